@@ -2,15 +2,52 @@
 add_library(blizzard_text STATIC files/decoder.cc files/text_file.cc report/xml.cc)
 target_link_libraries(blizzard_text PUBLIC blizzard_engine PRIVATE absl::cleanup)
 
+# Started for every run, so it is static: loading libraries would take longer than its work.
+add_executable(blizzard_supervisor
+  run/supervisor/as_nobody.cc
+  run/supervisor/child.cc
+  run/supervisor/main.cc
+  run/supervisor/process_tree.cc
+  run/supervisor/watch.cc)
+target_include_directories(blizzard_supervisor PRIVATE ${PROJECT_SOURCE_DIR})
+set_target_properties(blizzard_supervisor PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+if(NOT BLIZZARD_SANITIZE)
+  target_link_options(blizzard_supervisor PRIVATE -static -s)
+endif()
+add_custom_command(OUTPUT supervisor_path.h
+  COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:blizzard_supervisor> -DHEADER=supervisor_path.h
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_supervisor.cmake
+  DEPENDS blizzard_supervisor VERBATIM)
+add_custom_target(blizzard_supervisor_path DEPENDS supervisor_path.h)
+
+# Runs programs. It has no gRPC in it, so that ThreadSanitizer can run it.
+add_library(blizzard_run STATIC
+  files/disk.cc
+  run/interrupt.cc
+  run/process.cc
+  run/sandbox.cc
+  run/scratch_folder.cc
+  run/spawn.cc
+  run/supervisor_image.cc
+  run/tool.cc
+  solution/attempt_stream.cc)
+add_dependencies(blizzard_run blizzard_supervisor_path)
+target_include_directories(blizzard_run SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(blizzard_run PUBLIC blizzard_judge blizzard_text)
+
 add_library(blizzard_client STATIC
   cases/answer_files.cc
   cases/case_stream.cc
   cases/input_reader.cc
   files/archive.cc
   files/archive_reader.cc
-  files/disk.cc
   files/json_tests.cc
   files/output_file.cc
+  grade/grader.cc
+  grade/marker.cc
+  grade/roster.cc
+  grade/test_set.cc
   layout/case_file.cc
   layout/content.cc
   layout/file_role.cc
@@ -26,10 +63,14 @@ add_library(blizzard_client STATIC
   report/columns.cc
   report/console.cc
   report/csv.cc
+  report/destination.cc
+  report/gradebook.cc
+  report/gradebook_format.cc
   report/gradescope.cc
   report/json.cc
   report/junit.cc
   report/report.cc
+  report/run_wording.cc
   report/summary.cc
   report/table.cc
   report/wording.cc
@@ -38,11 +79,25 @@ add_library(blizzard_client STATIC
   rpc/download.cc
   rpc/judge_client.cc
   rpc/retry.cc
-  rpc/upload.cc)
+  rpc/upload.cc
+  solution/attempt.cc
+  solution/code_scan.cc
+  solution/command_solution.cc
+  solution/command_words.cc
+  solution/confinement.cc
+  solution/digest.cc
+  solution/language.cc
+  solution/run_options.cc
+  solution/saved_outputs.cc
+  solution/source_reader.cc
+  solution/source_solution.cc
+  solution/sources.cc
+  solution/toolchain.cc)
 target_link_libraries(blizzard_client
-  PUBLIC blizzard_judge blizzard_rpc blizzard_stubs blizzard_text
+  PUBLIC blizzard_rpc blizzard_run blizzard_stubs
   PRIVATE absl::flat_hash_map absl::flat_hash_set absl::random_random absl::str_format
-          LibArchive::LibArchive nlohmann_json::nlohmann_json PkgConfig::utf8proc ZLIB::ZLIB)
+          LibArchive::LibArchive nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::utf8proc
+          ZLIB::ZLIB)
 
 add_executable(blizzard
   command_line.cc
@@ -50,9 +105,11 @@ add_executable(blizzard
   commands/batches.cc
   commands/cancel.cc
   commands/delete.cc
+  commands/grade.cc
   commands/judge.cc
   commands/results.cc
   commands/shared_flags.cc
+  commands/solution_flags.cc
   commands/solve.cc
   commands/status.cc
   commands/submit.cc

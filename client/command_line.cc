@@ -12,14 +12,16 @@ namespace {
 
 constexpr const char* kFooter = R"(Examples:
   blizzard judge tests/
+  blizzard judge tests/ --source main.cpp
+  blizzard grade submissions/ --tests tests/
   blizzard solve < case.in
   blizzard submit tests/ --id week-3 && blizzard results week-3 --wait
   blizzard judge --help
 
 Exit codes:
-  0  every case is solved or accepted
+  0  every case is solved or accepted, or the whole class is graded
   1  a case failed or is invalid
-  2  wrong usage, or no case found
+  2  wrong usage, no case found, or a compiler or command that cannot start
   3  judging did not finish)";
 
 // CLI11 would read a path such as "[BOJ]" as a list. A NUL after it, which no real
@@ -110,6 +112,10 @@ void Flags::Integer(const Help& help, int least, int most, int& value) {
 
 void Flags::Seconds(const Help& help, double& value) {
   Add(app_, help, value)->check(Between(0.0, 1e9, "a number of seconds"))->capture_default_str();
+}
+
+void Flags::TimeLimit(const Help& help, std::optional<double>& seconds) {
+  Add(app_, help, seconds)->check(Between(0.001, 86400.0, "from 0.001 to 86400 seconds"));
 }
 
 void Flags::Check(const std::string& name,

@@ -43,6 +43,7 @@ class Flags {
                std::vector<std::string>& values);
   void Integer(const Help& help, int least, int most, int& value);
   void Seconds(const Help& help, double& value);
+  void TimeLimit(const Help& help, std::optional<double>& seconds);
 
   // These restrict flags that are already declared.
   void Check(const std::string& name, const std::function<absl::Status(const std::string&)>& check);

@@ -1,6 +1,8 @@
 #ifndef BLIZZARD_CLIENT_CASES_CHUNK_H_
 #define BLIZZARD_CLIENT_CASES_CHUNK_H_
 
+#include <absl/status/statusor.h>
+
 #include <functional>
 
 #include "service/judge/judge_case.h"
@@ -14,8 +16,8 @@ struct Chunk {
   bool last = false;
 };
 
-// Gives a run's chunks in order. It is not called again after the last.
-using ChunkSource = std::function<Chunk()>;
+// Gives a run's chunks in order. It is not called again after the last, or an error.
+using ChunkSource = std::function<absl::StatusOr<Chunk>()>;
 
 }  // namespace blizzard::client
 

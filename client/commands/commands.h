@@ -9,6 +9,7 @@
 namespace blizzard::client {
 
 std::unique_ptr<Command> JudgeCommand();
+std::unique_ptr<Command> GradeCommand();
 std::unique_ptr<Command> SolveCommand();
 std::unique_ptr<Command> SubmitCommand();
 std::unique_ptr<Command> ResultsCommand();

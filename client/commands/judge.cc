@@ -5,7 +5,9 @@
 
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
+#include "client/commands/solution_flags.h"
 #include "client/rpc/judge_client.h"
+#include "client/solution/attempt_stream.h"
 
 namespace blizzard::client {
 namespace {
@@ -13,8 +15,10 @@ namespace {
 class Judge final : public Command {
  public:
   Help help() const override {
-    return {"judge", "Judge test files now, and store nothing", R"(
+    return {"judge", "Judge test files, or a solution on them, and store nothing", R"(
   blizzard judge tests/
+  blizzard judge tests/ --source Main.java
+  blizzard judge tests/ --run 'python3 solution.py' --time-limit 2
   blizzard judge a.in b.in --strict
   blizzard judge problem.zip --require-answers --output junit.xml
   blizzard judge tests/ --server 127.0.0.1:50051 --format jsonl)"};
@@ -22,6 +26,7 @@ class Judge final : public Command {
 
   void Declare(Flags& flags) override {
     DeclareCases(flags, paths_, case_options_);
+    DeclareSolution(flags, solution_options_);
     DeclareReport(flags, report_options_);
     DeclareServer(flags, connection_options_, "the service runs in this process");
   }
@@ -31,21 +36,29 @@ class Judge final : public Command {
     if (!files.ok()) return files.status();
     absl::StatusOr<Report> report = Report::Open(report_options_, console);
     if (!report.ok()) return report.status();
-    const absl::StatusOr<Connection> connection =
-        connection_options_.server ? Connection::Open(connection_options_, console)
-                                   : Connection::InProcess(console);
+    const absl::StatusOr<Connection> connection = ConnectOrHost(connection_options_, console);
     if (!connection.ok()) return connection.status();
+    const auto opened = OpenSolution(solution_options_, paths_, *files);
+    if (!opened.ok()) return opened.status();
+    Solution* const solution = opened->get();
+    const Say say = std::bind_front(&Console::Say, &console);
 
     CaseStream cases(*std::move(files), case_options_);
-    const absl::Status judged = JudgeOverStream(
-        *connection, [&cases] { return cases.NextChunk(); },
-        std::bind_front(&Report::Add, &*report));
+    ChunkSource source = [&cases] { return cases.NextChunk(); };
+    if (solution) {
+      if (absl::Status built = solution->Build(say); !built.ok()) return built;
+      source = WithAttempts(source, *solution, solution_options_.run.jobs, /*stored=*/0);
+    }
+    const absl::Status judged =
+        JudgeOverStream(*connection, source, std::bind_front(&Report::Add, &*report));
+    if (solution && judged.ok()) solution->Finish(say);
     return report->Finish(judged);
   }
 
  private:
   std::vector<std::string> paths_;
   CaseOptions case_options_;
+  SolutionOptions solution_options_;
   ReportOptions report_options_;
   ConnectionOptions connection_options_;
 };

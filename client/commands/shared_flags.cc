@@ -5,6 +5,9 @@
 
 #include "client/layout/file_role.h"
 #include "client/layout/finder.h"
+#include "client/solution/language.h"
+#include "engine/text/utf8.h"
+#include "service/rpc/batch_id.h"
 
 namespace blizzard::client {
 namespace {
@@ -33,11 +36,15 @@ void DeclareCases(Flags& flags, std::vector<std::string>& paths, CaseOptions& op
                options.require_answers);
 }
 
-void DeclareReport(Flags& flags, ReportOptions& options) {
-  flags.Choice({"--format", "FORMAT", "The form of the results"}, ReportFormats(), options.format);
+void DeclareOutput(Flags& flags, const std::vector<std::string>& formats, ReportOptions& options) {
+  flags.Choice({"--format", "FORMAT", "The form of the results"}, formats, options.format);
   flags.Text({"--output", "FILE",
               "Save them, and print the table; .json, .jsonl, .csv and .xml imply a format"},
              options.output);
+}
+
+void DeclareReport(Flags& flags, ReportOptions& options) {
+  DeclareOutput(flags, ReportFormats(), options);
   flags.Choice({"--visibility", "WHEN", "Of cases other than samples, in Gradescope"},
                {"hidden", "after_due_date", "after_published", "visible"}, options.visibility);
   flags.Switch("--all", "List every case, even in a long table", options.all);
@@ -50,12 +57,46 @@ void DeclareServer(Flags& flags, ConnectionOptions& options, const std::string& 
                 options.retry_seconds);
 }
 
+absl::StatusOr<Connection> ConnectOrHost(const ConnectionOptions& options, Console& console) {
+  return options.server ? Connection::Open(options, console) : Connection::InProcess(console);
+}
+
+// With an empty $ID, "--id $ID --wait" would make a batch named --wait.
+absl::Status CheckNewId(const std::string& id) {
+  return id.starts_with('-')
+             ? absl::InvalidArgumentError(Quoted(id) + " looks like a flag, not an id")
+             : service::CheckBatchId(id);
+}
+
+void DeclareLabels(Flags& flags, std::vector<std::string>& labels) {
+  flags.Texts({"--label", "KEY=VALUE", "A note to keep with the batch; may be repeated"}, labels);
+  flags.Check("--label", [](const std::string& label) {
+    return label.find('=') != std::string::npos
+               ? absl::OkStatus()
+               : absl::InvalidArgumentError(Quoted(label) + " is not KEY=VALUE");
+  });
+}
+
+std::map<std::string, std::string> ParseLabels(const std::vector<std::string>& labels) {
+  std::map<std::string, std::string> parsed;
+  for (const std::string& label : labels) {
+    const size_t equals = label.find('=');
+    parsed[EscapeNonUtf8(label.substr(0, equals))] = EscapeNonUtf8(label.substr(equals + 1));
+  }
+  return parsed;
+}
+
 absl::StatusOr<CaseFiles> FindCases(const std::vector<std::string>& paths,
                                     const ReportOptions& report, Console& console) {
   absl::StatusOr<CaseFiles> files =
       FindCaseFiles(paths, [&console](std::string_view note) { console.Say(note); });
   if (files.ok() && report.output && IsTestFile(*report.output, *files)) {
     return absl::InvalidArgumentError("--output would replace the test file " + *report.output);
+  }
+  std::error_code error;
+  if (report.output && LanguageOfFile(*report.output) &&
+      std::filesystem::exists(*report.output, error)) {
+    return absl::InvalidArgumentError("--output would replace the program " + *report.output);
   }
   return files;
 }

@@ -1,6 +1,7 @@
 #ifndef BLIZZARD_CLIENT_COMMANDS_SHARED_FLAGS_H_
 #define BLIZZARD_CLIENT_COMMANDS_SHARED_FLAGS_H_
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -18,13 +19,26 @@ void DeclareReading(Flags& flags, CaseOptions& options);
 // The paths, the flags above and --require-answers.
 void DeclareCases(Flags& flags, std::vector<std::string>& paths, CaseOptions& options);
 
-// --format, --output, --visibility and --all.
+// --format and --output.
+void DeclareOutput(Flags& flags, const std::vector<std::string>& formats, ReportOptions& options);
+
+// Those two, --visibility and --all.
 void DeclareReport(Flags& flags, ReportOptions& options);
 
 // --server and --retry-for. `without` says what happens when no server is named.
 void DeclareServer(Flags& flags, ConnectionOptions& options, const std::string& without);
 
-// The cases in `paths`. INVALID_ARGUMENT also if the report would replace a test file.
+// The server that --server names, or else a service in this process.
+absl::StatusOr<Connection> ConnectOrHost(const ConnectionOptions& options, Console& console);
+
+// For --id.
+absl::Status CheckNewId(const std::string& id);
+
+// --label, and what it gave.
+void DeclareLabels(Flags& flags, std::vector<std::string>& labels);
+std::map<std::string, std::string> ParseLabels(const std::vector<std::string>& labels);
+
+// The cases in `paths`. INVALID_ARGUMENT also if the report would replace a test or a program.
 absl::StatusOr<CaseFiles> FindCases(const std::vector<std::string>& paths,
                                     const ReportOptions& report, Console& console);
 

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "client/report/columns.h"
+#include "client/report/run_wording.h"
 #include "client/report/wording.h"
 #include "engine/text/directions.h"
 #include "engine/text/utf8.h"
@@ -39,7 +40,7 @@ void AddResult(const v1::CaseResult& result, Columns& columns) {
   for (const std::string& warning : Warnings(result)) {
     columns.AddField("warning", {warning, Colour::kYellow});
   }
-  if (result.has_run()) columns.AddField("run", {RunText(result.run())});
+  if (WasRun(result.run())) columns.AddField("run", {RunText(result.run())});
   columns.AddField("stderr", {result.run().standard_error()});
 }
 

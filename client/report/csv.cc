@@ -1,3 +1,5 @@
+#include "client/report/csv.h"
+
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
@@ -9,6 +11,7 @@
 #include <vector>
 
 #include "client/report/format.h"
+#include "client/report/run_wording.h"
 #include "client/report/wording.h"
 #include "engine/puzzle.h"
 #include "engine/text/utf8.h"
@@ -35,13 +38,6 @@ bool StartsFormula(std::string_view text) {
   return false;
 }
 
-std::string Text(std::string_view text) {
-  std::string cell = PrintableLines(text);
-  if (StartsFormula(cell)) cell.insert(0, "'");
-  if (cell.find_first_of("\",; \t\n") == std::string::npos) return cell;
-  return '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
-}
-
 std::string Number(bool present, int32_t value) { return present ? std::to_string(value) : ""; }
 
 std::string Seconds(bool present, double value) {
@@ -55,7 +51,7 @@ class Csv final : public Format {
 
   void Add(const v1::CaseResult& result, std::string& out) override {
     std::vector<std::string> cells = {
-        std::to_string(result.index()), Text(result.name()), VerdictName(result.verdict()),
+        std::to_string(result.index()), CsvText(result.name()), VerdictName(result.verdict()),
         Number(result.has_score(), result.score()), Number(result.has_claimed(), result.claimed())};
     for (int i = 0; i < kMaxMarble; ++i) {
       cells.push_back(i < result.exploded_size() ? std::to_string(result.exploded(i)) : "");
@@ -65,12 +61,11 @@ class Csv final : public Format {
     const v1::RunFigures& run = result.run();
     cells.insert(
         cells.end(),
-        {Text(result.error().code()), Text(WhyFailed(result)), Text(absl::StrJoin(codes, " ")),
-         Text(absl::StrJoin(Warnings(result), "\n")), Seconds(result.has_run(), run.cpu_seconds()),
-         Seconds(result.has_run(), run.wall_seconds()),
-         Number(result.has_run(), run.peak_memory_kib()),
-         Number(run.has_exit_code(), run.exit_code()), Number(run.has_signal(), run.signal()),
-         Text(run.standard_error())});
+        {CsvText(result.error().code()), CsvText(WhyFailed(result)),
+         CsvText(absl::StrJoin(codes, " ")), CsvText(absl::StrJoin(Warnings(result), "\n")),
+         Seconds(WasRun(run), run.cpu_seconds()), Seconds(WasRun(run), run.wall_seconds()),
+         Number(WasRun(run), run.peak_memory_kib()), Number(run.has_exit_code(), run.exit_code()),
+         Number(run.has_signal(), run.signal()), CsvText(run.standard_error())});
     absl::StrAppend(&out, std::exchange(header_, ""), absl::StrJoin(cells, ","), "\r\n");
   }
 
@@ -81,6 +76,13 @@ class Csv final : public Format {
 };
 
 }  // namespace
+
+std::string CsvText(std::string_view text) {
+  std::string cell = PrintableLines(text);
+  if (StartsFormula(cell)) cell.insert(0, "'");
+  if (cell.find_first_of("\",; \t\n") == std::string::npos) return cell;
+  return '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
+}
 
 std::unique_ptr<Format> CsvFormat(bool byte_order_mark) {
   return std::make_unique<Csv>(byte_order_mark);

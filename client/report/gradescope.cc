@@ -26,10 +26,12 @@ class Gradescope final : public Format {
 
   void Add(const v1::CaseResult& result, std::string& out) override {
     const bool passed = Passed(result.verdict());
+    // A case that has no right answer is the test's fault, and must not cost a point.
+    const bool counts = result.verdict() != v1::VERDICT_INVALID_INPUT || result.has_score();
     out += std::exchange(started_, true) ? ",\n" : "{\"tests\":[\n";
     out += Dump({{"name", NameOf(result)},
                  {"score", passed ? 1 : 0},
-                 {"max_score", 1},
+                 {"max_score", counts ? 1 : 0},
                  {"status", passed ? "passed" : "failed"},
                  {"output", Explanation(result)},
                  {"visibility", result.source().sample() ? "visible" : visibility_}});

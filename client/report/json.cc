@@ -6,6 +6,7 @@
 
 #include "client/report/case_detail.h"
 #include "client/report/format.h"
+#include "client/report/run_wording.h"
 #include "client/report/wording.h"
 #include "engine/text/utf8.h"
 
@@ -30,41 +31,34 @@ Json ToJson(const v1::RunFigures& run) {
                {"peak_memory_kib", run.peak_memory_kib()}};
   if (run.has_exit_code()) json["exit_code"] = run.exit_code();
   if (run.has_signal()) json["signal"] = run.signal();
+  if (run.exceeded() != v1::RunFigures::LIMIT_UNSPECIFIED) {
+    json["exceeded"] = LimitName(run.exceeded());
+    json["allowed"] = run.allowed();
+  }
   json["standard_error"] = EscapeNonUtf8(run.standard_error());
   return json;
 }
 
-// In a document the summary comes last, so that the cases need not be held until
-// it is known.
 class JsonCases final : public Format {
  public:
-  explicit JsonCases(bool document) : document_(document) {}
+  explicit JsonCases(bool document) : list_("cases", document) {}
 
   void Add(const v1::CaseResult& result, std::string& out) override {
-    Write(client::ToJson(result), out);
+    list_.Add(client::ToJson(result), out);
   }
 
   void AddInFull(const v1::CaseResult& result, const v1::Case& input, std::string& out) override {
     Json json = client::ToJson(result);
     if (std::string text = InputText(input); !text.empty()) json["input"] = std::move(text);
-    Write(json, out);
+    list_.Add(json, out);
   }
 
   void Finish(const Summary& summary, std::string& out) override {
-    if (!document_) return;
-    out += started_ ? "\n" : "{\"cases\":[";
-    out += "],\"summary\":" + Dump(client::ToJson(summary)) + "}\n";
+    list_.Finish(client::ToJson(summary), out);
   }
 
  private:
-  void Write(const Json& json, std::string& out) {
-    if (document_) out += std::exchange(started_, true) ? ",\n" : "{\"cases\":[\n";
-    out += Dump(json);
-    if (!document_) out += '\n';
-  }
-
-  const bool document_;  // Or else a line for each case.
-  bool started_ = false;
+  JsonList list_;
 };
 
 }  // namespace
@@ -107,6 +101,16 @@ std::string Dump(const Json& json) {
   std::string text = dump(false);
   const bool plain = std::ranges::all_of(text, [](uint8_t byte) { return byte < 0x7F; });
   return plain || Printable(text) == text ? text : dump(true);
+}
+
+void JsonList::Add(const Json& json, std::string& out) {
+  if (document_) out += std::exchange(started_, true) ? ",\n" : start_ + '\n';
+  out += Dump(json);
+  if (!document_) out += '\n';
+}
+
+void JsonList::Finish(const Json& summary, std::string& out) const {
+  if (document_) out += (started_ ? "\n" : start_) + "],\"summary\":" + Dump(summary) + "}\n";
 }
 
 std::unique_ptr<Format> JsonFormat() { return std::make_unique<JsonCases>(true); }

@@ -1,3 +1,5 @@
+#include "client/report/junit.h"
+
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
@@ -10,94 +12,93 @@
 namespace blizzard::client {
 namespace {
 
-// A suite states its counts before its cases, so it must be held until it is full.
 constexpr int kCasesInSuite = 1000;
 
-struct Counts {
-  int tests = 0;
-  int failures = 0;
-  int errors = 0;
-  int skipped = 0;
-  double seconds = 0;
-
-  std::string Attributes() const {
-    return absl::StrFormat(R"( tests="%d" failures="%d" errors="%d" skipped="%d" time="%.3f")",
-                           tests, failures, errors, skipped, seconds);
-  }
-};
+std::string FaultElement(const char* tag, const std::string& type, const std::string& detail) {
+  const std::string text = EscapeXml(detail);
+  return absl::StrFormat(R"(<%s type="%s" message="%s">%s</%s>)", tag, type, text, text, tag);
+}
 
 class Junit final : public Format {
  public:
   void Add(const v1::CaseResult& result, std::string& out) override {
-    std::string inside = Fault(result);
-    const auto add = [&inside](const char* tag, const std::string& text) {
-      if (!text.empty()) absl::StrAppend(&inside, "<", tag, ">", EscapeXml(text), "</", tag, ">");
-    };
-    std::string warnings;
-    for (const std::string& warning : Warnings(result)) warnings += "warning: " + warning + '\n';
-    add("system-out", warnings);
-    add("system-err", result.run().standard_error());
-    AddCase("blizzard", NameOf(result), result.run().cpu_seconds(), inside);
-    if (counts_.tests == kCasesInSuite) WriteSuite(/*last=*/false, out);
+    suite_.Add("blizzard", result);
+    if (suite_.tests() == kCasesInSuite) WriteSuite(/*last=*/false, out);
   }
 
   void Finish(const Summary& summary, std::string& out) override {
-    // Tools that read only the report must not take part of a run for a pass.
-    if (!summary.complete()) {
-      ++counts_.errors;
-      AddCase("blizzard.run", "judging did not finish", 0,
-              Element("error", "incomplete", summary.Sentence()));
-    }
-    if (counts_.tests > 0 || suites_ == 0) WriteSuite(/*last=*/true, out);
-    out += "</testsuites>\n";
+    if (!summary.complete()) suite_.AddIncomplete(summary.Sentence());
+    if (suite_.tests() > 0 || suites_ == 0) WriteSuite(/*last=*/true, out);
+    out += kJunitEnd;
   }
 
  private:
-  static std::string Element(const char* tag, const std::string& type, const std::string& detail) {
-    const std::string text = EscapeXml(detail);
-    return absl::StrFormat(R"(<%s type="%s" message="%s">%s</%s>)", tag, type, text, text, tag);
-  }
-
-  // A failure is a wrong answer or a solution's fault. An error kept the case from being judged.
-  std::string Fault(const v1::CaseResult& result) {
-    const v1::Verdict verdict = Known(result.verdict());
-    if (Passed(verdict)) return "";
-    const std::string type = VerdictName(verdict);
-    if (verdict == v1::VERDICT_PENDING || verdict == v1::VERDICT_CANCELLED) {
-      ++counts_.skipped;
-      return absl::StrFormat(R"(<skipped message="%s"/>)", type);
-    }
-    const bool error = verdict == v1::VERDICT_INVALID_INPUT || verdict == v1::VERDICT_JUDGE_ERROR;
-    ++(error ? counts_.errors : counts_.failures);
-    return Element(error ? "error" : "failure", type, VerdictWithReason(result));
-  }
-
-  void AddCase(const char* group, const std::string& name, double seconds,
-               const std::string& inside) {
-    ++counts_.tests;
-    counts_.seconds += seconds;
-    absl::StrAppendFormat(&cases_, R"(<testcase classname="%s" name="%s" time="%.3f")", group,
-                          EscapeXml(name), seconds);
-    cases_ += inside.empty() ? "/>\n" : ">" + inside + "</testcase>\n";
-  }
-
   void WriteSuite(bool last, std::string& out) {
-    const std::string counts = std::exchange(counts_, {}).Attributes();
-    if (++suites_ == 1) {
-      absl::StrAppend(&out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n",
-                      "<testsuites name=\"blizzard\"", last ? counts : "", ">\n");
-    }
-    absl::StrAppend(&out, "<testsuite name=\"blizzard",
-                    suites_ > 1 ? absl::StrCat(" ", suites_) : "", "\"", counts, ">\n",
-                    std::exchange(cases_, ""), "</testsuite>\n");
+    if (++suites_ == 1) out += JunitStart(last ? suite_.Attributes() : "");
+    out += std::exchange(suite_, {})
+               .Text(suites_ > 1 ? absl::StrCat("blizzard ", suites_) : "blizzard");
   }
 
-  std::string cases_;
-  Counts counts_;
+  JunitSuite suite_;
   int suites_ = 0;
 };
 
 }  // namespace
+
+std::string JunitStart(const std::string& attributes) {
+  return absl::StrCat("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"blizzard\"",
+                      attributes, ">\n");
+}
+
+void JunitSuite::Add(const std::string& group, const v1::CaseResult& result) {
+  std::string inside = Fault(result);
+  const auto add = [&inside](const char* tag, const std::string& text) {
+    if (!text.empty()) absl::StrAppend(&inside, "<", tag, ">", EscapeXml(text), "</", tag, ">");
+  };
+  std::string warnings;
+  for (const std::string& warning : Warnings(result)) warnings += "warning: " + warning + '\n';
+  add("system-out", warnings);
+  add("system-err", result.run().standard_error());
+  AddCase(group, NameOf(result), result.run().cpu_seconds(), inside);
+}
+
+void JunitSuite::AddIncomplete(const std::string& detail) {
+  ++errors_;
+  AddCase("blizzard.run", "judging did not finish", 0, FaultElement("error", "incomplete", detail));
+}
+
+std::string JunitSuite::Attributes() const {
+  return absl::StrFormat(R"( tests="%d" failures="%d" errors="%d" skipped="%d" time="%.3f")",
+                         tests_, failures_, errors_, skipped_, seconds_);
+}
+
+std::string JunitSuite::Text(const std::string& name) const {
+  return absl::StrCat("<testsuite name=\"", EscapeXml(name), "\"", Attributes(), ">\n", cases_,
+                      "</testsuite>\n");
+}
+
+// A failure is a wrong answer or a solution's fault. An error kept the case from being judged.
+std::string JunitSuite::Fault(const v1::CaseResult& result) {
+  const v1::Verdict verdict = Known(result.verdict());
+  if (Passed(verdict)) return "";
+  const std::string type = VerdictName(verdict);
+  if (verdict == v1::VERDICT_PENDING || verdict == v1::VERDICT_CANCELLED) {
+    ++skipped_;
+    return absl::StrFormat(R"(<skipped message="%s"/>)", type);
+  }
+  const bool error = verdict == v1::VERDICT_INVALID_INPUT || verdict == v1::VERDICT_JUDGE_ERROR;
+  ++(error ? errors_ : failures_);
+  return FaultElement(error ? "error" : "failure", type, VerdictWithReason(result));
+}
+
+void JunitSuite::AddCase(const std::string& group, const std::string& name, double seconds,
+                         const std::string& inside) {
+  ++tests_;
+  seconds_ += seconds;
+  absl::StrAppendFormat(&cases_, R"(<testcase classname="%s" name="%s" time="%.3f")",
+                        EscapeXml(group), EscapeXml(name), seconds);
+  cases_ += inside.empty() ? "/>\n" : ">" + inside + "</testcase>\n";
+}
 
 std::unique_ptr<Format> JunitFormat() { return std::make_unique<Junit>(); }
 

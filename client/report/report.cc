@@ -1,23 +1,12 @@
 #include "client/report/report.h"
 
-#include <absl/strings/match.h>
-
 #include <utility>
 
 namespace blizzard::client {
 namespace {
 
-std::string FormatName(const ReportOptions& options) {
-  if (!options.format.empty()) return options.format;
-  const std::string path = options.output.value_or("");
-  for (const std::string name : {"json", "jsonl", "csv"}) {
-    if (absl::EndsWithIgnoreCase(path, '.' + name)) return name;
-  }
-  return absl::EndsWithIgnoreCase(path, ".xml") ? "junit" : "table";
-}
-
 std::unique_ptr<Format> MakeFormat(const ReportOptions& options, bool to_file, bool colour) {
-  const std::string name = FormatName(options);
+  const std::string name = FormatName(options.format, options.output);
   if (name == "json") return JsonFormat();
   if (name == "jsonl") return JsonLinesFormat();
   if (name == "csv") return CsvFormat(/*byte_order_mark=*/to_file);
@@ -33,18 +22,17 @@ std::vector<std::string> ReportFormats() {
 }
 
 absl::StatusOr<Report> Report::Open(const ReportOptions& options, Console& console) {
-  Report report(console);
-  if (!options.output || *options.output == "-" || console.WritesTo(*options.output)) {
-    report.printed_ = MakeFormat(options, /*to_file=*/false, console.colour());
-    return report;
-  }
-  absl::StatusOr<std::unique_ptr<OutputFile>> file = OutputFile::Open(*options.output);
-  if (!file.ok()) return file.status();
-  report.file_ = *std::move(file);
-  report.saved_ = MakeFormat(options, /*to_file=*/true, console.colour());
-  report.printed_ = TableFormat(options.all, console.colour());
-  return report;
+  absl::StatusOr<Destination> destination = Destination::Open(options.output, console);
+  if (!destination.ok()) return destination.status();
+  return Report(options, *std::move(destination), console);
 }
+
+Report::Report(const ReportOptions& options, Destination destination, Console& console)
+    : console_(&console),
+      destination_(std::move(destination)),
+      printed_(destination_.has_file() ? TableFormat(options.all, console.colour())
+                                       : MakeFormat(options, /*to_file=*/false, console.colour())),
+      saved_(MakeFormat(options, /*to_file=*/true, console.colour())) {}
 
 absl::Status Report::Add(const service::Results& results, double progress) {
   for (const v1::CaseResult& result : results) summary_.Add(result);
@@ -60,10 +48,9 @@ absl::StatusOr<ExitCode> Report::Finish(const absl::Status& status) {
   if (!status.ok()) summary_.MarkCutShort();
   absl::Status ended = status;
   ended.Update(Write([this](Format& format, std::string& text) { format.Finish(summary_, text); }));
-  if (file_ && ended.ok()) ended = file_->Commit();
-  if (ended.ok()) return summary_.exit_code();
-  if (file_) console_->Say("saved no report as " + file_->path());
-  return ended;
+  ended = destination_.Close(ended);
+  if (!ended.ok()) return ended;
+  return summary_.exit_code();
 }
 
 absl::StatusOr<ExitCode> Report::ShowInFull(const v1::CaseResult& result, const v1::Case& input) {
@@ -73,15 +60,8 @@ absl::StatusOr<ExitCode> Report::ShowInFull(const v1::CaseResult& result, const 
 }
 
 absl::Status Report::Write(const std::function<void(Format&, std::string&)>& step) {
-  std::string text;
-  step(*printed_, text);
-  absl::Status written = console_->Print(text);
-  written.Update(console_->Flush());
-  if (!file_) return written;
-  text.clear();
-  step(*saved_, text);
-  written.Update(file_->Write(text));
-  return written;
+  return destination_.Write(
+      [&](bool for_file, std::string& text) { step(for_file ? *saved_ : *printed_, text); });
 }
 
 }  // namespace blizzard::client

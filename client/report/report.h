@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "client/exit_code.h"
-#include "client/files/output_file.h"
 #include "client/report/console.h"
+#include "client/report/destination.h"
 #include "client/report/format.h"
 #include "client/report/summary.h"
 #include "service/judge/judge_case.h"
@@ -49,15 +49,15 @@ class Report {
   absl::StatusOr<ExitCode> ShowInFull(const v1::CaseResult& result, const v1::Case& input);
 
  private:
-  explicit Report(Console& console) : console_(&console) {}
+  Report(const ReportOptions& options, Destination destination, Console& console);
 
   // Lets each format append its next text, and writes that.
   absl::Status Write(const std::function<void(Format&, std::string&)>& step);
 
   Console* console_;
+  Destination destination_;
   std::unique_ptr<Format> printed_;
   std::unique_ptr<Format> saved_;
-  std::unique_ptr<OutputFile> file_;  // Both null, or neither.
   Summary summary_;
 };
 

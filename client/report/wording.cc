@@ -4,6 +4,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
 
+#include "client/report/run_wording.h"
+
 namespace blizzard::client {
 
 v1::Verdict Known(v1::Verdict verdict) {
@@ -63,8 +65,10 @@ std::vector<std::string> Warnings(const v1::CaseResult& result) {
 
 std::string WhyFailed(const v1::CaseResult& result) {
   if (result.has_error()) return Describe(result.error(), FileOf(result.error(), result));
-  if (result.verdict() != v1::VERDICT_WRONG_ANSWER) return "";
-  return absl::StrCat("expected ", result.score(), ", got ", result.claimed());
+  if (result.verdict() == v1::VERDICT_WRONG_ANSWER) {
+    return absl::StrCat("expected ", result.score(), ", got ", result.claimed());
+  }
+  return Passed(result.verdict()) ? "" : WhyRunFailed(result.run());
 }
 
 std::string VerdictWithReason(const v1::CaseResult& result) {

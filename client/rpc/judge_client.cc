@@ -41,6 +41,7 @@ class StreamedRun {
       const absl::Status ended = FromGrpc(stream->Finish());
 
       if (!read.ok() || finished_) return read;
+      if (!source_failure_.ok()) return source_failure_;
       if (ended.ok()) {
         return absl::DataLossError(absl::StrCat(
             "the server ended the stream with results missing, after ", answered_, " of them"));
@@ -65,10 +66,12 @@ class StreamedRun {
       if (!stream.Write(sent->request)) return;
     }
     while (!source_ended_) {
-      Chunk chunk = source_();
-      source_ended_ = chunk.last;
-      const auto sent = std::make_shared<Sent>(Sent{{}, chunk.progress, chunk.last});
-      *sent->request.mutable_cases() = std::move(chunk.cases);
+      absl::StatusOr<Chunk> chunk = source_();
+      source_failure_ = chunk.status();
+      if (!chunk.ok()) break;
+      source_ended_ = chunk->last;
+      const auto sent = std::make_shared<Sent>(Sent{{}, chunk->progress, chunk->last});
+      *sent->request.mutable_cases() = std::move(chunk->cases);
       lock.lock();
       unanswered_.push_back(sent);
       const bool room =
@@ -115,8 +118,9 @@ class StreamedRun {
   Retry retry_;
   const ChunkSource& source_;
   const ResultSink& sink_;
-  bool source_ended_ = false;  // The writer's.
-  bool finished_ = false;      // The reader's, as is the next.
+  bool source_ended_ = false;  // The writer's, as is the next.
+  absl::Status source_failure_;
+  bool finished_ = false;  // The reader's, as is the next.
   int answered_ = 0;
 
   std::mutex mutex_;

@@ -30,21 +30,23 @@ absl::Status Explain(const BatchClient& client, const std::string& id,
 
 absl::StatusOr<v1::Batch> Upload(const BatchClient& client, const std::string& id,
                                  const std::map<std::string, std::string>& labels,
-                                 const ChunkSource& source, Console& console) {
+                                 const ChunkSource& source, Console* progress) {
   v1::SubmitCasesRequest request;
   request.set_batch_id(id);
   request.mutable_labels()->insert(labels.begin(), labels.end());
-  for (Chunk chunk = source();;) {
-    std::future<Chunk> next;
+  for (absl::StatusOr<Chunk> read = source();;) {
+    if (!read.ok()) return read.status();
+    Chunk& chunk = *read;
+    std::future<absl::StatusOr<Chunk>> next;
     if (!chunk.last) next = std::async(std::launch::async, std::cref(source));
     *request.mutable_cases() = std::move(chunk.cases);
     request.set_keep_open(!chunk.last);
     absl::StatusOr<v1::SubmitCasesResponse> reply = client.Call(request);
     if (!reply.ok()) return Explain(client, id, reply.status());
     request.set_first_index(request.first_index() + request.cases_size());
-    console.ShowProgress(chunk.progress, request.first_index(), "stored");
+    if (progress) progress->ShowProgress(chunk.progress, request.first_index(), "stored");
     if (chunk.last) return std::move(*reply->mutable_batch());
-    chunk = next.get();
+    read = next.get();
   }
 }
 

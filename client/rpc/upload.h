@@ -19,7 +19,7 @@ namespace blizzard::client {
 // `source` runs on another thread, so that reading files overlaps with storing.
 absl::StatusOr<v1::Batch> Upload(const BatchClient& client, const std::string& id,
                                  const std::map<std::string, std::string>& labels,
-                                 const ChunkSource& source, Console& console);
+                                 const ChunkSource& source, Console* progress = nullptr);
 
 }  // namespace blizzard::client
 

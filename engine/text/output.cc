@@ -8,13 +8,22 @@
 #include "engine/text/utf8.h"
 
 namespace blizzard {
+namespace {
 
-Checked<std::optional<int32_t>> ParseOutput(std::string_view output) {
-  constexpr std::string_view kWhitespace = " \t\r\n\v\f";
+constexpr std::string_view kWhitespace = " \t\r\n\v\f";
+
+std::string_view Trimmed(std::string_view output) {
   if (output.starts_with(kByteOrderMark)) output.remove_prefix(kByteOrderMark.size());
   const size_t first = output.find_first_not_of(kWhitespace);
-  if (first == std::string_view::npos) return std::optional<int32_t>();
-  output = output.substr(first, output.find_last_not_of(kWhitespace) + 1 - first);
+  if (first == std::string_view::npos) return {};
+  return output.substr(first, output.find_last_not_of(kWhitespace) + 1 - first);
+}
+
+}  // namespace
+
+Checked<std::optional<int32_t>> ParseOutput(std::string_view output) {
+  output = Trimmed(output);
+  if (output.empty()) return std::optional<int32_t>();
 
   const auto refuse = [output](const char* why) {
     return Diagnostic{.code = codes::kBadOutput, .message = "the output " + Quoted(output) + why};
@@ -30,6 +39,14 @@ Checked<std::optional<int32_t>> ParseOutput(std::string_view output) {
   if (error != std::errc()) return refuse(" is beyond any score");
   if (output != std::to_string(score)) return refuse(" has a needless sign or leading zero");
   return std::optional(score);
+}
+
+std::string ShortenOutput(std::string_view output) {
+  constexpr size_t kKept = 256;
+  if (output.size() <= kKept) return std::string(output);
+  // The space keeps a second byte-order mark from passing for the first.
+  const std::string_view text = Trimmed(output);
+  return ' ' + std::string(text.substr(0, kKept)) + (text.size() > kKept ? "..." : "");
 }
 
 }  // namespace blizzard

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "engine/diagnostic.h"
@@ -13,6 +14,9 @@ namespace blizzard {
 // other judges, only whitespace and a byte-order mark may surround it, and 05,
 // +5 and 5.0 are errors. `output` may be any bytes.
 Checked<std::optional<int32_t>> ParseOutput(std::string_view output);
+
+// At most 260 bytes in which ParseOutput finds the same score, or the same lack of one.
+std::string ShortenOutput(std::string_view output);
 
 }  // namespace blizzard
 

@@ -43,6 +43,10 @@ std::string Difference(const v1::Case& stored, const v1::Case& sent) {
       !SameCause(stored.answer_error(), sent.answer_error())) {
     return "another answer";
   }
+  // What attempts hold is not compared: no two runs take the same time.
+  if (stored.has_attempt() != sent.has_attempt()) {
+    return stored.has_attempt() ? "a solution's attempt" : "no attempt";
+  }
   return stored.strict() != sent.strict() ? "another strictness" : "";
 }
 

@@ -1,0 +1,109 @@
+#include "client/grade/roster.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <system_error>
+
+#include "client/files/tree.h"
+#include "client/layout/file_role.h"
+#include "client/layout/natural_order.h"
+#include "client/solution/source_reader.h"
+#include "engine/text/utf8.h"
+
+namespace blizzard::client {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Names as they are listed: a folder's ends in a slash.
+using Entries = std::vector<std::string>;
+
+// macOS takes Korean syllables apart, and a zip from Korean Windows unpacks to CP949 names.
+std::string StudentName(std::string_view entry) {
+  std::string_view stem =
+      entry.ends_with('/') ? entry.substr(0, entry.size() - 1) : WithoutSuffix(entry);
+  if (entry.ends_with(".tar.gz")) stem = WithoutSuffix(stem);
+  const std::string name =
+      IsUtf8(stem) ? std::string(stem) : FromCp949(stem).value_or(EscapeNonUtf8(stem));
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> composed(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(name.c_str())), std::free);
+  return composed ? reinterpret_cast<const char*>(composed.get()) : name;
+}
+
+bool MayHoldProgram(const std::string& entry) {
+  return entry.ends_with('/') || LanguageOfFile(entry) != nullptr ||
+         RoleOfFile(entry).role == Role::kArchive;
+}
+
+// A class list or an earlier gradebook. Any other file is somebody's submission.
+bool IsPaperwork(const std::string& entry) {
+  const auto suffixes = {".ans", ".csv", ".html", ".in",  ".json", ".jsonl", ".log",
+                         ".md",  ".out", ".tsv",  ".txt", ".xls",  ".xlsx",  ".xml"};
+  const bool saved_by_notepad = LanguageOfFile(WithoutSuffix(entry)) != nullptr;
+  return !saved_by_notepad &&
+         std::ranges::count(suffixes, absl::AsciiStrToLower(std::string(SuffixOf(entry)))) > 0;
+}
+
+bool Holds(const std::string& outer, const std::string& inner) {
+  std::error_code error;
+  const fs::path real = fs::canonical(outer, error);
+  return !error && AsFolder(fs::canonical(inner, error)).starts_with(AsFolder(real)) && !error;
+}
+
+absl::StatusOr<Sources> ReadSubmission(const std::string& top, Entries entries) {
+  // Beside a program may lie its report, or its build.
+  if (std::ranges::any_of(entries, MayHoldProgram)) {
+    std::erase_if(entries, [](const std::string& entry) { return !MayHoldProgram(entry); });
+  }
+  std::ranges::sort(entries);
+  if (entries.size() > 1 && MayHoldProgram(entries.front())) {
+    return absl::InvalidArgumentError("ambiguous: there is more than one submission: " +
+                                      absl::StrJoin(entries, ", "));
+  }
+  std::string path = top + entries.front();
+  if (path.ends_with('/')) path.pop_back();
+  std::error_code error;
+  if (fs::is_symlink(path, error) && Holds(top, path)) {
+    return absl::InvalidArgumentError("it is a link to another submission");
+  }
+  return ReadSources(path, /*neighbours=*/false);
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Student>> ReadRoster(const std::string& folder,
+                                                const std::vector<std::string>& not_students,
+                                                const Say& say) {
+  const std::string top = AsFolder(folder);
+  std::map<std::string, Entries> by_student;
+  const std::string error = Disk().List(top, [&](std::string_view listed) {
+    const std::string entry(listed);
+    const auto is_held = [&](const std::string& path) { return Holds(top + entry, path); };
+    if (IsLitter(entry) || entry == "__pycache__/") return;
+    if (IsPaperwork(entry) || std::ranges::any_of(not_students, is_held)) {
+      return say("passed over " + top + entry + ": it is not a submission");
+    }
+    by_student[StudentName(entry)].push_back(entry);
+  });
+  if (folder.empty() || !error.empty() || by_student.empty()) {
+    return absl::InvalidArgumentError(
+        "found no submission in " + folder + (error.empty() ? "" : " (" + error + ")") +
+        ": it must be a folder with one source file, folder or zip for each student");
+  }
+  std::vector<Student> students;
+  students.reserve(by_student.size());
+  for (const auto& [name, entries] : by_student) {
+    students.push_back({name, ReadSubmission(top, entries)});
+  }
+  std::ranges::sort(students, NaturallyBefore, &Student::name);
+  return students;
+}
+
+}  // namespace blizzard::client

@@ -1,0 +1,41 @@
+#ifndef BLIZZARD_CLIENT_RUN_DESCRIPTOR_H_
+#define BLIZZARD_CLIENT_RUN_DESCRIPTOR_H_
+
+#include <unistd.h>
+
+#include <string_view>
+#include <utility>
+
+namespace blizzard::client {
+
+// Owns a file descriptor, or holds -1.
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  ~Descriptor() { Close(); }
+
+  bool ok() const { return number_ >= 0; }
+  int get() const { return number_; }
+
+  // On failure, sets errno.
+  bool WriteAll(std::string_view bytes) const {
+    while (!bytes.empty()) {
+      const ssize_t count = TEMP_FAILURE_RETRY(write(number_, bytes.data(), bytes.size()));
+      if (count < 0) return false;
+      bytes.remove_prefix(count);
+    }
+    return true;
+  }
+
+  void Close() {
+    if (ok()) close(std::exchange(number_, -1));
+  }
+
+ private:
+  int number_;
+};
+
+}  // namespace blizzard::client
+
+#endif  // BLIZZARD_CLIENT_RUN_DESCRIPTOR_H_

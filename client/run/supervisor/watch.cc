@@ -1,0 +1,174 @@
+#include "client/run/supervisor/watch.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <utility>
+
+#include "client/run/supervisor/child.h"
+#include "client/run/supervisor/process_tree.h"
+
+namespace blizzard::supervisor {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds kLookEvery(10);
+
+// Reads a pipe all the time, so that the program never waits on it, and keeps its start.
+class Capture {
+ public:
+  Capture(int pipe, size_t kept_bytes) : pipe_(pipe), kept_bytes_(kept_bytes) {
+    fcntl(pipe_, F_SETFL, O_NONBLOCK);
+  }
+
+  pollfd waiting() const { return {.fd = pipe_, .events = POLLIN}; }
+  int64_t total() const { return total_; }
+  std::string Take() { return std::move(text_); }
+
+  bool ReadSome() {
+    static std::array<char, 64 << 10> block;
+    const ssize_t count = pipe_ < 0 ? 0 : read(pipe_, block.data(), block.size());
+    if (count == 0) pipe_ = -1;
+    if (count <= 0) return false;
+    total_ += count;
+    text_.append(block.data(), std::min<size_t>(count, kept_bytes_ - text_.size()));
+    return true;
+  }
+
+  // Bounded, in case the pipe was handed to a process outside the tree.
+  void ReadRest() {
+    int blocks = 0;
+    while (blocks < 1024 && ReadSome()) ++blocks;
+  }
+
+ private:
+  int pipe_;
+  const size_t kept_bytes_;
+  std::string text_;
+  int64_t total_ = 0;
+};
+
+class Watcher {
+ public:
+  Watcher(const Request& request, const Child& child, int child_signals)
+      : request_(request),
+        child_(child),
+        child_signals_(child_signals),
+        output_(child.output, request.limits.output_bytes),
+        errors_(child.errors, kKeptErrorBytes) {}
+
+  std::optional<Watched> Run() {
+    const bool followed = Follow();
+    figures_.wait_status = EndProcessTree(child_.id, request_.sandbox_file_bytes > 0);
+    if (!followed) return std::nullopt;
+    output_.ReadRest();
+    errors_.ReadRest();
+    const Spent spent = SpentByReaped();
+    Record(spent.cpu_seconds, spent.largest_process_kib);
+    figures_.exec_error = child_.exec_error;
+    return Watched{{.figures = figures_}, output_.Take(), errors_.Take()};
+  }
+
+ private:
+  bool Follow() {
+    for (auto next_look = began_ + kLookEvery; figures_.exceeded == Exceeded::kNothing;) {
+      std::array<pollfd, 4> events = {{output_.waiting(),
+                                       errors_.waiting(),
+                                       {.fd = child_signals_, .events = POLLIN},
+                                       {.fd = kControlDescriptor, .events = POLLIN}}};
+      const auto wait = std::chrono::ceil<std::chrono::milliseconds>(next_look - Clock::now());
+      const int ready = poll(events.data(), events.size(), std::max<int>(wait.count(), 0));
+      if ((ready < 0 && errno != EINTR) || events[3].revents != 0) return false;
+      figures_.wall_seconds = std::chrono::duration<double>(Clock::now() - began_).count();
+      if (events[0].revents != 0) output_.ReadSome();
+      if (events[1].revents != 0) errors_.ReadSome();
+      const bool due = Clock::now() >= next_look;
+      if ((due || events[2].revents != 0) && LeaderEnded()) break;
+      if (due) {
+        if (!Look()) return false;
+        next_look = Clock::now() + kLookEvery;
+      }
+      CheckLimits();
+    }
+    return true;
+  }
+
+  // Reaps orphans, but not the leader: its id must go on naming its group.
+  bool LeaderEnded() const {
+    signalfd_siginfo signal;
+    [[maybe_unused]] const ssize_t taken = read(child_signals_, &signal, sizeof(signal));
+    for (int orphans = 0; orphans < kMaxProcesses; ++orphans) {
+      siginfo_t ended = {};
+      waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT | __WALL);
+      if (ended.si_pid == 0 || ended.si_pid == child_.id) return ended.si_pid != 0;
+      waitpid(ended.si_pid, nullptr, __WALL);
+    }
+    return false;
+  }
+
+  bool Look() {
+    const std::optional<ProcessTree> tree = ProcessTree::Look();
+    if (!tree) return false;
+    int64_t memory = tree->resident_kib();
+    if (tree->processes() > 1) {
+      // Between vfork and exec a child shows all its parent's memory, so a sum counts
+      // only once it is seen twice.
+      if (memory > figures_.peak_memory_kib) memory = tree->proportional_kib();
+      memory = std::min(memory, std::exchange(last_sum_kib_, memory));
+    }
+    if (tree->processes() > kMaxProcesses) figures_.exceeded = Exceeded::kProcesses;
+    Record(tree->cpu_seconds(), memory);
+    return true;
+  }
+
+  void Record(double cpu_seconds, int64_t memory_kib) {
+    figures_.cpu_seconds = std::max(figures_.cpu_seconds, cpu_seconds);
+    figures_.peak_memory_kib = std::max(figures_.peak_memory_kib, memory_kib);
+    CheckLimits();
+  }
+
+  // The first limit to be passed stands.
+  void CheckLimits() {
+    const Limits& limits = request_.limits;
+    for (const auto& [over, limit] :
+         {std::pair(output_.total() > limits.output_bytes, Exceeded::kOutput),
+          std::pair(figures_.peak_memory_kib > limits.memory_kib, Exceeded::kMemory),
+          std::pair(figures_.cpu_seconds > limits.cpu_seconds, Exceeded::kCpuTime),
+          std::pair(figures_.wall_seconds > limits.wall_seconds, Exceeded::kWallTime)}) {
+      if (over && figures_.exceeded == Exceeded::kNothing) figures_.exceeded = limit;
+    }
+  }
+
+  const Request request_;
+  const Child child_;
+  const int child_signals_;
+  const Clock::time_point began_ = child_.began;
+  Capture output_;
+  Capture errors_;
+  Figures figures_;
+  int64_t last_sum_kib_ = 0;
+};
+
+}  // namespace
+
+std::optional<Watched> Watch(char** command, const Request& request) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGCHLD);
+  const int child_signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+  const std::optional<Child> child =
+      child_signals < 0 ? std::nullopt : StartChild(command, request);
+  if (!child) return Watched{{.setup_error = errno}};
+  return Watcher(request, *child, child_signals).Run();
+}
+
+}  // namespace blizzard::supervisor

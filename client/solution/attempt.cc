@@ -1,0 +1,90 @@
+#include "client/solution/attempt.h"
+
+#include <absl/strings/match.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <limits>
+#include <system_error>
+
+#include "engine/text/output.h"
+#include "engine/text/utf8.h"
+#include "service/rpc/limits.h"
+
+namespace blizzard::client {
+namespace {
+
+using supervisor::Exceeded;
+
+void KeepErrors(std::string_view errors, v1::Attempt& attempt) {
+  attempt.mutable_run()->set_standard_error(
+      std::string(Utf8Prefix(errors, service::kMaxStandardErrorBytes)));
+}
+
+// Java stops short of the limit by itself, since its heap is given just that much.
+bool RanOutOfHeap(const ProcessResult& result) {
+  return result.figures.wait_status != 0 &&
+         absl::StrContains(result.errors, "java.lang.OutOfMemoryError: Java heap space");
+}
+
+void SetEnd(const ProcessResult& result, const supervisor::Limits& limits, v1::Attempt& attempt) {
+  const auto passed = [&attempt](v1::Attempt::End end, v1::RunFigures::Limit limit, double most) {
+    attempt.set_end(end);
+    attempt.mutable_run()->set_exceeded(limit);
+    attempt.mutable_run()->set_allowed(most);
+  };
+  const Exceeded exceeded = result.figures.exceeded;
+  if (exceeded == Exceeded::kCpuTime) {
+    passed(v1::Attempt::END_TIME_LIMIT, v1::RunFigures::LIMIT_CPU_TIME, limits.cpu_seconds);
+  } else if (exceeded == Exceeded::kWallTime) {
+    passed(v1::Attempt::END_TIME_LIMIT, v1::RunFigures::LIMIT_WALL_TIME, limits.wall_seconds);
+  } else if (exceeded == Exceeded::kOutput) {
+    passed(v1::Attempt::END_OUTPUT_LIMIT, v1::RunFigures::LIMIT_OUTPUT,
+           static_cast<double>(limits.output_bytes >> 20));
+  } else if (exceeded == Exceeded::kProcesses) {
+    passed(v1::Attempt::END_RUNTIME_ERROR, v1::RunFigures::LIMIT_PROCESSES,
+           supervisor::kMaxProcesses);
+  } else if (exceeded == Exceeded::kMemory || RanOutOfHeap(result)) {
+    passed(v1::Attempt::END_MEMORY_LIMIT, v1::RunFigures::LIMIT_MEMORY,
+           static_cast<double>(limits.memory_kib >> 10));
+  } else {
+    attempt.set_end(result.succeeded() ? v1::Attempt::END_FINISHED
+                                       : v1::Attempt::END_RUNTIME_ERROR);
+  }
+}
+
+}  // namespace
+
+v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& limits) {
+  const supervisor::Figures& figures = result.figures;
+  v1::Attempt attempt;
+  attempt.set_output(ShortenOutput(result.output));
+  v1::RunFigures& run = *attempt.mutable_run();
+  run.set_cpu_seconds(figures.cpu_seconds);
+  run.set_wall_seconds(figures.wall_seconds);
+  run.set_peak_memory_kib(static_cast<int32_t>(
+      std::min<int64_t>(figures.peak_memory_kib, std::numeric_limits<int32_t>::max())));
+  if (WIFSIGNALED(figures.wait_status)) {
+    run.set_signal(WTERMSIG(figures.wait_status));
+  } else {
+    run.set_exit_code(WEXITSTATUS(figures.wait_status));
+  }
+  KeepErrors(figures.exec_error == 0
+                 ? result.errors
+                 : "cannot start: " + std::generic_category().message(figures.exec_error),
+             attempt);
+  SetEnd(result, limits, attempt);
+  return attempt;
+}
+
+v1::Attempt BrokenBuild(const std::string& why) {
+  // A trail of includes or templates could fill all the room before the error itself.
+  const size_t error = why.find("error: ");
+  const bool far = error != std::string::npos && error > service::kMaxStandardErrorBytes / 2;
+  v1::Attempt attempt;
+  attempt.set_end(v1::Attempt::END_COMPILE_ERROR);
+  KeepErrors(std::string_view(why).substr(far ? why.rfind('\n', error) + 1 : 0), attempt);
+  return attempt;
+}
+
+}  // namespace blizzard::client

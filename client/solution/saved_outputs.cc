@@ -1,0 +1,180 @@
+#include "client/solution/saved_outputs.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <system_error>
+#include <utility>
+
+#include "client/files/archive.h"
+#include "client/layout/file_role.h"
+#include "client/solution/digest.h"
+#include "engine/text/output.h"
+#include "engine/text/utf8.h"
+
+namespace blizzard::client {
+namespace {
+
+namespace fs = std::filesystem;
+
+// What "a/input3" shares with "a/out/output3.txt".
+std::string LooseKey(const std::string& path) {
+  const size_t slash = path.rfind('/') + 1;
+  return KeyOfFolder(path.substr(0, slash)) + RoleOfFile(path.substr(slash)).key;
+}
+
+// The folders that the names of all cases start with.
+std::string SharedFolder(const CaseFiles& run) {
+  std::string shared = run.files.front().Name();
+  for (const CaseFile& file : run.files) {
+    const std::string name = file.Name();
+    shared.erase(std::ranges::mismatch(shared, name).in1, shared.end());
+  }
+  return shared.substr(0, shared.rfind('/') + 1);
+}
+
+class OutputFolder final : public Solution {
+ public:
+  OutputFolder(std::unique_ptr<Tree> archive, const std::string& path, const RunOptions& options)
+      : archive_(std::move(archive)),
+        tree_(archive_ ? *archive_ : Disk()),
+        top_(AsFolder(path)),
+        limit_mib_(options.output_mib) {}
+
+  absl::Status Index(const CaseFiles& run) {
+    shared_ = SharedFolder(run);
+    for (const CaseFile& file : run.files) ++cases_with_key_[LooseKey(Below(file.Name()) + ".txt")];
+    std::set<std::string> seen;
+    for (std::deque<std::string> folders = {""}; !folders.empty(); folders.pop_front()) {
+      const std::string& folder = folders.front();
+      if (!seen.insert(tree_.Identity(top_ + folder)).second) continue;
+      const std::string error = tree_.List(top_ + folder, [&](std::string_view name) {
+        if (IsLitter(name)) return;
+        if (name.ends_with('/')) return folders.push_back(folder + std::string(name));
+        Add(folder, std::string(name));
+      });
+      if (!error.empty()) {
+        return absl::InvalidArgumentError("--attempts: cannot read " + top_ + folder + ": " +
+                                          error);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  Labels Identify() const override {
+    Digest digest;
+    for (const auto& [name, file] : files_) {
+      digest.Add(name);
+      digest.Add(Read(*tree_.Open(file.path)));
+    }
+    return {{kSolutionLabel, digest.Hex()}};
+  }
+
+  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
+                                      const std::string& /*input*/) const override {
+    v1::Attempt attempt;
+    attempt.set_end(v1::Attempt::END_FINISHED);
+    const File* const found = Find(test);
+    if (found == nullptr) return attempt;
+    found->used = true;
+    const std::unique_ptr<TextFile> file = tree_.Open(found->path);
+    const std::string output = Read(*file);
+    if (const auto& error = file->error()) {
+      return absl::InvalidArgumentError("--attempts: " + file->name() + ": " + error->message);
+    }
+    if (output.size() > limit_mib_ << 20) attempt.set_end(v1::Attempt::END_OUTPUT_LIMIT);
+    attempt.set_output(ShortenOutput(output));
+    return attempt;
+  }
+
+  void Finish(const Say& say) const override {
+    const auto unused = [](const auto& entry) { return entry.second.meant && !entry.second.used; };
+    const auto first = std::ranges::find_if(files_, unused);
+    if (first == files_.end()) return;
+    say(absl::StrCat("judged no case by ", Counted(std::ranges::count_if(files_, unused), "file"),
+                     " of --attempts, such as ", first->second.path,
+                     "; the output of case X is X.out"));
+  }
+
+ private:
+  struct File {
+    std::string path;
+    bool meant = false;  // Its name looks like that of an output.
+    mutable std::atomic<bool> used = false;
+  };
+
+  void Add(const std::string& folder, const std::string& name) {
+    File& file = files_[EscapeNonUtf8(folder + name)];
+    file.path = top_ + folder + name;
+    const Role role = RoleOfFile(name).role;
+    file.meant = role == Role::kAnswer ? SuffixOf(name) != ".ans" : SuffixOf(name) == ".txt";
+    if (role == Role::kAnswer) by_key_.emplace(LooseKey(folder + name), &file);
+  }
+
+  std::string Below(const std::string& name) const {
+    return name.starts_with(shared_) ? name.substr(shared_.size()) : name;
+  }
+
+  std::string Read(TextFile& file) const { return file.ReadAtLeast(limit_mib_ << 20); }
+
+  const File* Find(const v1::Case& test) const {
+    for (const std::string& name : {test.name(), Below(test.name())}) {
+      for (const char* suffix : {".out", ".output", ".txt", ".out.txt", "", ".ans"}) {
+        const auto found = files_.find(name + suffix);
+        if (found != files_.end() && !IsPartOf(test, found->second)) return &found->second;
+      }
+    }
+    // A looser match counts only if it is the one such case and the one such file.
+    const std::string key = LooseKey(Below(test.name()) + ".txt");
+    const auto cases = cases_with_key_.find(key);
+    if (cases == cases_with_key_.end() || cases->second > 1 || by_key_.count(key) != 1) {
+      return nullptr;
+    }
+    const File* const file = by_key_.find(key)->second;
+    return IsPartOf(test, *file) ? nullptr : file;
+  }
+
+  // Outputs may lie beside the tests, and a case's own answer must not pass for one.
+  static bool IsPartOf(const v1::Case& test, const File& file) {
+    std::error_code error;
+    return fs::equivalent(file.path, test.source().file(), error) ||
+           (SuffixOf(file.path) == ".ans" &&
+            fs::equivalent(file.path, test.source().answer_file(), error));
+  }
+
+  const std::unique_ptr<Tree> archive_;
+  const Tree& tree_;
+  const std::string top_;
+  const size_t limit_mib_;
+  std::string shared_;
+  std::map<std::string, File> files_;
+  std::multimap<std::string, const File*> by_key_;
+  std::map<std::string, int> cases_with_key_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Solution>> SavedOutputs(const std::string& path,
+                                                       const RunOptions& options, CaseFiles& run) {
+  std::error_code error;
+  absl::StatusOr<std::unique_ptr<Tree>> archive = nullptr;
+  if (fs::is_regular_file(path, error) && RoleOfFile(path).role == Role::kArchive) {
+    archive = ReadArchive(path, [](std::string_view) { return true; });
+  }
+  if (!archive.ok()) return archive.status();
+  const std::string top = AsFolder(fs::weakly_canonical(path, error));
+  std::erase_if(run.files, [&](const CaseFile& file) {
+    return file.kind == CaseFile::Kind::kLoneAnswer &&
+           fs::canonical(file.file.path(), error).string().starts_with(top);
+  });
+  auto outputs = std::make_unique<OutputFolder>(*std::move(archive), path, options);
+  if (absl::Status indexed = outputs->Index(run); !indexed.ok()) return indexed;
+  return outputs;
+}
+
+}  // namespace blizzard::client

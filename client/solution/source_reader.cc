@@ -1,0 +1,181 @@
+#include "client/solution/source_reader.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+
+#include <climits>
+#include <deque>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "client/files/archive.h"
+#include "client/layout/file_role.h"
+#include "client/solution/code_scan.h"
+#include "engine/text/utf8.h"
+
+namespace blizzard::client {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxSourceMib = 4;
+constexpr size_t kMaxSourceFiles = 256;
+constexpr size_t kMaxSourceFolders = 4096;
+constexpr size_t kMaxSourcePathBytes = 200;
+
+bool IsSource(std::string_view name) { return LanguageOfFile(name) != nullptr || IsHeader(name); }
+
+// What tools leave in a project, with source files of their own.
+bool IsGenerated(std::string_view name) {
+  return name == "CMakeFiles/" || name == "venv/" || name == "site-packages/" ||
+         name == "__pycache__/" || name == "node_modules/";
+}
+
+// Python reads such a file by itself, and would misread it as UTF-8.
+bool DeclaresLegacyCoding(std::string_view bytes) {
+  const std::string top =
+      absl::AsciiStrToLower(std::string(bytes.substr(0, bytes.find('\n', bytes.find('\n') + 1))));
+  return (absl::StrContains(top, "coding:") || absl::StrContains(top, "coding=")) &&
+         !absl::StrContains(top, "utf");
+}
+
+class SourceCollector {
+ public:
+  explicit SourceCollector(const Tree& tree) : tree_(tree) {}
+
+  absl::Status AddFile(const std::string& path, const std::string& name) {
+    const std::unique_ptr<TextFile> file = tree_.Open(path);
+    std::string bytes;
+    for (std::string_view block; !(block = file->NextBlock()).empty(); bytes += block) {
+      bytes_ += block.size();
+      if (bytes_ > kMaxSourceMib << 20) return TooMuch(absl::StrCat(kMaxSourceMib, " MiB"));
+    }
+    if (file->error()) return absl::InvalidArgumentError(name + ": " + file->error()->message);
+    if (files_.size() == kMaxSourceFiles) return TooMuch(Counted(kMaxSourceFiles, "file"));
+    std::string& text = files_[name];
+    if (absl::EndsWithIgnoreCase(name, ".py") && DeclaresLegacyCoding(bytes)) {
+      text = std::move(bytes);
+      return absl::OkStatus();
+    }
+    Decoder decoder;
+    if (!bytes.empty()) decoder.Decode(bytes, text);
+    decoder.Decode("", text);
+    if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+    return absl::OkStatus();
+  }
+
+  absl::Status AddFolder(const std::string& top) {
+    std::deque<std::string> waiting = {""};
+    for (size_t folders = 0; !waiting.empty(); waiting.pop_front()) {
+      const std::string& name = waiting.front();
+      const bool is_folder = name.empty() || name.ends_with('/');
+      if (absl::Status allowed = Check(top, name); !allowed.ok()) return allowed;
+      if (is_folder && ++folders > kMaxSourceFolders) {
+        return TooMuch(Counted(kMaxSourceFolders, "folder"));
+      }
+      absl::Status added = is_folder ? List(top, name, waiting) : AddFile(top + name, name);
+      if (!added.ok()) return added;
+    }
+    return absl::OkStatus();
+  }
+
+  // They are named by their real paths at first, since an include may lead upwards.
+  absl::Status AddWithNeighbours(const fs::path& first) {
+    std::error_code error;
+    const fs::path home = fs::canonical(fs::absolute(first, error).parent_path(), error);
+    fs::path top = home;
+    for (std::deque<fs::path> waiting = {home / first.filename()}; !waiting.empty();
+         waiting.pop_front()) {
+      const fs::path path = waiting.front().lexically_normal();
+      const bool wanted = files_.empty() || (IsSource(path.string()) && exists(path, error));
+      if (!wanted || files_.contains(path)) continue;
+      if (absl::Status added = AddFile(path, path); !added.ok()) return added;
+      while (*path.lexically_relative(top).begin() == "..") top = top.parent_path();
+      for (const std::string& name : Needs(path)) {
+        waiting.push_back((path.extension() == ".py" ? home : path.parent_path()) / name);
+      }
+    }
+    for (auto& [path, text] : std::exchange(files_, {})) {
+      files_[fs::path(path).lexically_relative(top)] = std::move(text);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Sources> Arrange(const absl::Status& read) {
+    if (!read.ok()) return read;
+    return ArrangeSources(std::move(files_));
+  }
+
+ private:
+  static absl::Status TooMuch(const std::string& limit) {
+    return absl::InvalidArgumentError("the source is over the limit of " + limit);
+  }
+
+  // A link could lead to the tests, or to another student's work.
+  absl::Status Check(const std::string& top, const std::string& name) const {
+    if (name.size() > kMaxSourcePathBytes) {
+      return TooMuch(Counted(kMaxSourcePathBytes, "byte") + " for a path");
+    }
+    const std::string bare = name.substr(0, name.find_last_not_of('/') + 1);
+    std::error_code error;
+    if (bare.empty() || &tree_ != &Disk() || !fs::is_symlink(top + bare, error)) {
+      return absl::OkStatus();
+    }
+    return absl::InvalidArgumentError(bare + " is a link, and links are not followed");
+  }
+
+  absl::Status List(const std::string& top, const std::string& folder,
+                    std::deque<std::string>& waiting) const {
+    const std::string error = tree_.List(top + folder, [&](std::string_view name) {
+      if (IsLitter(name) || IsGenerated(name) || name == "../") return;
+      if (name.ends_with('/') || IsSource(name)) waiting.push_back(folder + std::string(name));
+    });
+    if (error.empty()) return absl::OkStatus();
+    return absl::InvalidArgumentError("cannot read the folder " + top + folder + ": " + error);
+  }
+
+  std::vector<std::string> Needs(const fs::path& path) {
+    const std::string& text = files_[path];
+    if (path.extension() != ".py") {
+      std::vector<std::string> headers = LocalIncludes(text);
+      std::erase_if(headers, [](const std::string& name) { return !IsHeader(name); });
+      return headers;
+    }
+    std::vector<std::string> modules;
+    for (const std::string& module : PythonImports(text)) {
+      modules.insert(modules.end(), {module + ".py", "./" + module + "/__init__.py"});
+    }
+    return modules;
+  }
+
+  const Tree& tree_;
+  SourceFiles files_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<Sources> ReadSources(const std::string& path, bool neighbours) {
+  const std::string name = fs::path(path).filename();
+  std::error_code error;
+  const bool is_folder = fs::is_directory(path, error);
+  if (error) return absl::InvalidArgumentError(error.message());
+  if (!is_folder && RoleOfFile(name).role == Role::kArchive) {
+    const absl::StatusOr<std::unique_ptr<Tree>> archive = ReadArchive(path, IsSource);
+    if (!archive.ok()) return archive.status();
+    SourceCollector packed(**archive);
+    return packed.Arrange(packed.AddFolder(path + '/'));
+  }
+  SourceCollector sources(Disk());
+  if (is_folder) return sources.Arrange(sources.AddFolder(AsFolder(path)));
+  if (LanguageOfFile(name) == nullptr) {
+    return absl::InvalidArgumentError(name + " is not a source file (" + SourceSuffixes() + ")");
+  }
+  return sources.Arrange(neighbours ? sources.AddWithNeighbours(path)
+                                    : sources.AddFile(path, name));
+}
+
+}  // namespace blizzard::client

@@ -1,0 +1,20 @@
+#ifndef BLIZZARD_CLIENT_SOLUTION_SOURCE_READER_H_
+#define BLIZZARD_CLIENT_SOLUTION_SOURCE_READER_H_
+
+#include <absl/status/statusor.h>
+
+#include <string>
+
+#include "client/solution/sources.h"
+
+namespace blizzard::client {
+
+// Reads the program in a file, a folder or an archive, as UTF-8. With `neighbours`, a lone
+// file brings along the files that it includes or imports.
+//
+// INVALID_ARGUMENT says what is wrong with it, without naming `path`.
+absl::StatusOr<Sources> ReadSources(const std::string& path, bool neighbours);
+
+}  // namespace blizzard::client
+
+#endif  // BLIZZARD_CLIENT_SOLUTION_SOURCE_READER_H_
