@@ -48,7 +48,7 @@ std::string LimitPassed(const v1::RunFigures& run) {
 }
 
 std::string HowItEnded(const v1::RunFigures& run) {
-  if (run.has_exit_code()) return absl::StrCat("exit code ", run.exit_code());
+  if (run.exit_code() != 0) return absl::StrCat("exit code ", run.exit_code());
   if (!run.has_signal()) return "";
   const char* const meaning = sigdescr_np(run.signal());
   return absl::StrCat("signal ", run.signal(), meaning ? absl::StrCat(" (", meaning, ")") : "");

@@ -5,6 +5,7 @@
 #include <absl/strings/strip.h>
 
 #include "client/report/run_wording.h"
+#include "engine/codes.h"
 
 namespace blizzard::client {
 
@@ -39,6 +40,8 @@ Colour ColourOf(v1::Verdict verdict) {
 }
 
 const std::string& FileOf(const v1::Diagnostic& diagnostic, const v1::CaseResult& result) {
+  static const std::string kNone;
+  if (diagnostic.code() == codes::kBadOutput) return kNone;  // The input is not at fault.
   return diagnostic.in_answer_file() ? result.source().answer_file() : result.source().file();
 }
 

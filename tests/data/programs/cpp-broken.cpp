@@ -1,0 +1,1 @@
+int Main() { return 0; }

@@ -1,0 +1,5 @@
+public class Main {
+  public static void main(String[] arguments) {
+    while (true) Thread.onSpinWait();
+  }
+}

@@ -1,0 +1,2 @@
+while True:
+    print("20 " * 1000)
