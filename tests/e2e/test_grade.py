@@ -1,0 +1,162 @@
+"""blizzard grade: who is in a class, what counts, and the gradebook."""
+
+import csv
+import json
+import os
+import shutil
+import unicodedata
+from xml.etree import ElementTree
+
+import pytest
+
+from programs import DATA, SAMPLE, blizzard, finish, start, write
+from solutions import CASE, grade, outcomes
+
+RIGHT = "print(20)"
+ZERO = "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n"
+JAVA = "public class %s { public static void main(String[] a) { System.out.println(%s); } }"
+
+
+def test_every_submission_gets_a_row_whatever_it_holds(tmp_path):
+    folder = write(tmp_path / "class", {
+        "s2.py": RIGHT, "s2.pdf": "report", "s10.v2.py": RIGHT,
+        "nested/week 3/a.py": "import util\nprint(util.SCORE)", "nested/week 3/util.py": "SCORE=20",
+        "nested/venv/x.py": "", "nested/__MACOSX/._a.py": "", "nested/notes.txt": "",
+        "split/main.c": '#include <stdio.h>\n#include "f.h"\nint main() { printf("%d", F()); }',
+        "split/f.h": "int F(void);", "split/f.c": "// main() calls it.\nint F(void) { return 20; }",
+        "ide/src/module-info.java": "module m {}",
+        "ide/src/p/A.java": "package p; " + JAVA % ("A", "B.SCORE"),
+        "ide/src/p/B.java": "package p; class B { static int SCORE = 20; }",
+        "empty/report.pdf": "", "blank.py": "", "rust.rs": "", "notepad.py.txt": RIGHT,
+        "languages/a.py": RIGHT, "languages/a.c": "", "scripts/a.py": RIGHT, "scripts/b.py": RIGHT,
+        "mains/A.java": JAVA % ("A", 20), "mains/B.java": JAVA % ("B", 20),
+        "twice.py": RIGHT, "twice/a.py": RIGHT, "torn.zip": "PK", "huge.py": "#" * (5 << 20),
+        "links/.keep": "", "roster.csv": "", ".DS_Store": "", "tests/1.in": SAMPLE})
+    shutil.make_archive(folder / "zipped", "zip", folder / "nested")
+    (folder / "links/a.py").symlink_to("../s2.py")
+    (folder / "copier.py").symlink_to("s2.py")
+    (folder / "dangling.py").symlink_to("none")
+    os.mkfifo(folder / "pipe.py")
+    rows = grade(folder, "--no-sandbox", tests=folder / "tests")
+    assert list(rows).index("s2") + 1 == list(rows).index("s10.v2")
+    for name, why in {
+            "empty": "there is no source file", "rust": "rust.rs is not a source file",
+            "notepad.py": "notepad.py.txt is not a source file",
+            "languages": "ambiguous: there is more than one language: a.c, a.py",
+            "scripts": "ambiguous: there is more than one program: a.py, b.py",
+            "mains": "ambiguous: there is more than one program: A.java, B.java",
+            "twice": "ambiguous: there is more than one submission: twice.py, twice/",
+            "torn": "cannot read the archive", "huge": "over the limit of 4 MiB",
+            "links": "a.py is a link", "copier": "a link to another submission",
+            "dangling": "No such file", "pipe": "not a regular file"}.items():
+        row = rows.pop(name)
+        assert (row["passed"], row["total"]) == (0, 1) and why in row["first_failure"]["detail"]
+        assert row["first_failure"]["verdict"] == "compile_error"
+    assert outcomes(rows) == {"blank": "no_output", **dict.fromkeys(
+        ["s2", "s10.v2", "nested", "split", "ide", "zipped"], "accepted")}
+
+
+@pytest.fixture
+def course(tmp_path):
+    return write(tmp_path, {
+        "tests/1.in": SAMPLE, "tests/2.in": ZERO,
+        unicodedata.normalize("NFD", "class/김철수.py"): "print(20 * (input() != '3 1'))",
+        os.fsdecode("class/이영희.py".encode("cp949")): RIGHT,
+        "class/=1+1 <b>\033.py": "raise SystemExit('=2, \"x\"')"})
+
+
+def run(course, *arguments, **options):
+    return blizzard("grade", "class", "--tests=tests", "--no-sandbox", *arguments, cwd=course,
+                    **options)
+
+
+def test_the_table_and_a_spreadsheet(course):
+    table = run(course, "--output=out/grades.csv").stdout.split("\n")
+    assert table[0].split() == "STUDENT PASSED TOTAL TIME MEMORY FIRST FAILURE".split()
+    assert table[1].startswith("=1+1 <b>\\x1b ") and table[2].split()[:3] == ["김철수", "2", "2"]
+    assert table[3].endswith("2: wrong_answer: expected 0, got 20")
+    assert table[5] == "3 students on 2 tests: 1 with full marks"
+    saved = (course / "out/grades.csv").read_bytes().decode()
+    assert saved.startswith("\ufeffstudent,passed,total,first_failure,") and saved.endswith("\r\n")
+    assert [row[:7] for row in csv.reader(saved.splitlines()[1:])] == [
+        ["'=1+1 <b>\\x1b", "0", "2", "1", "runtime_error", 'exit code 1: =2, "x"', "python"],
+        ["김철수", "2", "2", "", "accepted", "", "python"],
+        ["이영희", "1", "2", "2", "wrong_answer", "expected 0, got 20", "python"]]
+    assert run(course, "--format=csv").stdout.startswith("\ufeffstudent,")
+
+
+def test_json_and_junit(course):
+    book = json.loads(run(course, "--format=json").stdout)
+    assert book["summary"] == {"students": 3, "full_marks": 1, "tests": 2, "tests_left_out": 0,
+                               "complete": True}
+    assert [(row["student"], row["passed"], [case["name"] for case in row["cases"]])
+            for row in book["students"]] == [
+        ("=1+1 <b>\033", 0, ["1", "2"]), ("김철수", 2, ["1", "2"]), ("이영희", 1, ["1", "2"])]
+    suites = ElementTree.fromstring(run(course, "--format=junit").stdout)
+    assert [(suite.get("name"), suite.get("failures"), suite[0].get("classname"))
+            for suite in suites][1:] == [("김철수", "0", "김철수"), ("이영희", "1", "이영희")]
+
+
+def test_faulty_tests_never_cost_a_mark(course):
+    write(course, {"tests/1.ans": "7", "tests/2.ans": "none"})
+    shutil.copytree(DATA / "warned", course / "tests/warned")
+    done = run(course)
+    assert "on 2 tests: 1 with full marks; 5 more tests left out" in done.stdout
+    assert done.stderr.count("left out of the marks") == 5
+    assert done.stderr.count("tests/1.ans: the answer file says 7") == 1
+    assert "because of 5 invalid tests" in run(course, "--strict", code=1).stderr
+    assert "no test is left" in blizzard("grade", "class", "--tests=tests/warned", "--no-sandbox",
+                                         cwd=course, code=2).stderr
+
+
+@pytest.mark.parametrize("files, arguments, code, message", [
+    ({"tests/3.in": "4 1"}, [], 1, "the test 3 is invalid: tests/3.in:1"),
+    ({"class/z.c": ""}, ["--build-command=c=no-such-cc"], 2, "cannot find no-such-cc"),
+    ({}, ["--id=a"], 2, "need --server")])
+def test_what_stops_the_run_stops_it_before_anyone_is_graded(course, files, arguments, code,
+                                                             message):
+    write(course, {**files, "class/a.py": f"open('{course}/ran', 'w')", "old.csv": "old"})
+    done = run(course, *arguments, "--output=old.csv", code=code)
+    assert message in done.stderr and done.stdout == ""
+    assert not (course / "ran").exists() and (course / "old.csv").read_text() == "old"
+
+
+def test_there_must_be_a_class(tmp_path):
+    for folder in (tmp_path, tmp_path / "none", CASE):
+        assert "found no submission" in blizzard("grade", folder, "--tests", CASE, code=2).stderr
+
+
+def test_results_are_stored_and_only_changed_work_is_run_again(course, server):
+    counted = f"open('{course}/runs', 'a').write('x')\n"
+    write(course, {"class/a.py": counted + RIGHT, "class/b/.keep": ""})
+
+    def rows():
+        return grade(course / "class", "--no-sandbox", server.flag, "--id=w3", "--label=course=cs",
+                     tests=course / "tests")
+
+    first = rows()
+    assert first["김철수"]["batch"] == "w3/김철수"
+    assert server.batches()["w3/김철수"]["labels"].items() >= {
+        "student": "김철수", "course": "cs"}.items()
+    assert server.results("w3/a", code=1) == first["a"]["cases"]
+    assert rows() == first and (course / "runs").read_text() == "xx"
+
+    write(course, {"class/a.py": counted + "print(0)"})
+    second = rows()
+    assert second.pop("a")["batch"] == "w3/a~2" and (course / "runs").read_text() == "xxxx"
+    assert server.results("w3/a", code=1) == first.pop("a")["cases"] and second == first
+    write(course, {"tests/3.in": ZERO})
+    assert [(row["batch"], row["total"]) for row in rows().values()][1:3] == [
+        ("w3/a~3", 3), ("w3/b~2", 3)]
+
+
+def test_a_lost_server_leaves_the_gradebook_marked_as_incomplete(course, server):
+    write(course, {"class/z.py": f"import os, time\nwhile not os.path.exists('{course}/go'):\n"
+                                 "    time.sleep(0.05)"})
+    client = start("grade", "class", "--tests=tests", "--no-sandbox", "--format=json", server.flag,
+                   "--jobs=4", "--wall-limit=100", "--retry-for=0", cwd=course)
+    printed = client.stdout.buffer.raw.read(1).decode()  # The first row is out.
+    server.kill()
+    write(course, {"go": ""})
+    summary = json.loads(printed + finish(client, 3).stdout)["summary"]
+    assert (summary["students"], summary["complete"]) == (1, False)

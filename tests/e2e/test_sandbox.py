@@ -1,0 +1,121 @@
+"""What docs/grading.md promises of the sandbox, tried on files and a port made here."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+
+import pytest
+
+from programs import BIN, ENVIRONMENT, PATIENCE, SAMPLE, blizzard, write
+from solutions import CASE, PROGRAMS, attempt, grade, needs_sandbox, outcomes
+
+
+def tries(action):
+    """A program that earns its marks only if it can do this."""
+    return f"import os, socket\n{action}\nprint(20)\n"
+
+
+@needs_sandbox
+def test_what_works_outside_fails_inside(tmp_path):
+    tests, home, students = tmp_path / "tests", tmp_path / "home", tmp_path / "class"
+    write(tmp_path, {"tests/1.in": SAMPLE, "tests/1.ans": "20", "home/key": "x",
+                     "tests/score.h": "20"})
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        write(students, {
+            "answers.py": tries(f"open('{tests}/1.ans')"),
+            "peer.py": tries(f"open('{students}/answers.py')"),
+            "home.py": tries(f"open('{home}/key')"),
+            "variable.py": tries("os.environ['COURSE_KEY']"),
+            "network.py": tries(f"socket.create_connection({listener.getsockname()})"),
+            "grader.py": tries(f"open('/proc/{os.getpid()}/stat')"),
+            "write.py": tries(f"open('{tmp_path}/written', 'w'); open('{tests}/1.in')"),
+            "rewrite.py": tries("open(__file__, 'a')"),
+            "fill.py": tries("for i in range(80): open(str(i), 'wb').write(bytes(1 << 20))"),
+            "build.c": f'#include <stdio.h>\nint main() {{ printf("%d",\n#include "{tests}/score.h"'
+                       "\n); }"})
+        options = {"tests": tests, "env": {"HOME": str(home), "COURSE_KEY": "x"}}
+        inside = outcomes(grade(students, **options))
+        assert not (tmp_path / "written").exists()
+        assert set(outcomes(grade(students, "--no-sandbox", **options)).values()) == {"accepted"}
+    assert inside.pop("build") == "compile_error"
+    assert set(inside.values()) == {"runtime_error"}, inside
+
+
+@needs_sandbox
+def test_each_run_has_scratch_room_of_its_own(tmp_path):
+    write(tmp_path, {"class/a.py": tries("open('note', 'x').write('x' * (8 << 20))"),
+                     "all.in": SAMPLE * 3})
+    assert grade(tmp_path / "class", tests=tmp_path / "all.in")["a"]["passed"] == 3
+
+
+@needs_sandbox
+def test_processes_are_capped_even_for_root(tmp_path):
+    write(tmp_path, {"a.c": """#include <stdio.h>
+        #include <unistd.h>
+        int main() {
+          int made = 0;
+          for (int id; made < 200 && (id = fork()) >= 0; ++made) if (id == 0) return sleep(60);
+          printf("%d", getuid() == 0 ? 0 : made);
+        }"""})
+    assert 100 < attempt("--source", tmp_path / "a.c", "--sandbox", code=1)["claimed"] < 128
+
+
+@needs_sandbox
+def test_tests_stay_hidden_inside_a_folder_that_is_shown(tmp_path):
+    write(tmp_path, {"course/tests/1.in": SAMPLE, "course/key/1.ans": "20", "course/data": "20"})
+    (tmp_path / "course/tests/1.ans").symlink_to("../key/1.ans")
+    run = ["judge", "course/tests", "--sandbox", "--run", "cat course/d?ta course/*/*.ans; true"]
+    assert "1 no_output" in blizzard(*run, cwd=tmp_path, code=1).stdout
+    assert "1 accepted" in blizzard(*run, "--sandbox-read=course", cwd=tmp_path).stdout
+    assert "cannot show none" in blizzard(*run, "--sandbox-read=none", cwd=tmp_path, code=2).stderr
+
+
+@needs_sandbox
+def test_a_toolchain_in_the_home_folder_works_and_shows_nothing_else(tmp_path):
+    home = tmp_path / "home"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", "--copies", home], check=True)
+    [packages] = home.glob("lib/*/site-packages")
+    write(tmp_path, {
+        packages / "course.py": "", "home/key": "x",
+        "shims/python3": f'#!/bin/sh\ncat {home}/key >/dev/null && exec {home}/bin/python3 "$@"',
+        "home/bin/mycc": f'#!/bin/sh\nexec gcc -include {home}/include/mine.h "$@"',
+        "home/include/mine.h": "#include <stdio.h>\n#define SCORE \"20\"",
+        "class/a.py": tries("import course"), "class/b.py": tries(f"open('{home}/key')"),
+        "class/c.c": "int main() { puts(SCORE); }"})
+    for program in ("shims/python3", "home/bin/mycc"):
+        (tmp_path / program).chmod(0o755)
+    env = {"HOME": str(home), "PATH": f"{tmp_path}/shims:{home}/bin:{os.environ['PATH']}"}
+    rows = grade(tmp_path / "class", "--build-command=c=mycc -o {program} {sources}", env=env)
+    assert outcomes(rows) == {"a": "accepted", "b": "runtime_error", "c": "accepted"}
+
+
+@needs_sandbox
+@pytest.mark.skipif(os.getuid() != 0, reason="the other tests already run without root")
+def test_it_needs_no_root():
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        for path in (BIN / "blizzard", CASE, PROGRAMS / "c-right.c"):
+            shutil.copy(path, folder)
+        done = subprocess.run(["./blizzard", "judge", CASE.name, "--source=c-right.c", "--sandbox"],
+                              cwd=folder, user=65534, group=65534, extra_groups=[], text=True,
+                              env={**ENVIRONMENT, "PATH": "/usr/bin", "LSAN_OPTIONS": ""},
+                              capture_output=True, timeout=PATIENCE)
+    assert done.returncode == 0 and "1 accepted" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize("refusal", [None, "No permissions to create new namespace"])
+def test_without_bubblewrap_nothing_runs_unless_asked(tmp_path, refusal):
+    write(tmp_path, {"class/a.py": tries(f"open('{tmp_path}/ran', 'w')"), "bin/.keep": ""})
+    (tmp_path / "bin/python3").symlink_to(sys.executable)
+    if refusal:
+        write(tmp_path, {"bin/bwrap": f"#!/bin/sh\necho 'bwrap: {refusal}' >&2; exit 1"})
+        (tmp_path / "bin/bwrap").chmod(0o755)
+    options = {"cwd": tmp_path, "env": {"PATH": str(tmp_path / "bin")}}
+    said = blizzard("grade", "class", "--tests", CASE, code=2, **options).stderr
+    assert (refusal or "no bwrap on the PATH") in said and "--no-sandbox" in said
+    blizzard("judge", CASE, "--source=class/a.py", "--sandbox", code=2, **options)
+    assert not (tmp_path / "ran").exists()
+    assert outcomes(grade("class", "--no-sandbox", **options)) == {"a": "accepted"}
