@@ -33,6 +33,7 @@ add_library(blizzard_run STATIC
   run/tool.cc
   solution/attempt_stream.cc)
 add_dependencies(blizzard_run blizzard_supervisor_path)
+set_source_files_properties(run/supervisor_image.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(blizzard_run SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blizzard_run PUBLIC blizzard_judge blizzard_text)
 

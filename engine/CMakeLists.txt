@@ -17,5 +17,7 @@ add_library(blizzard_engine STATIC
   text/text_window.cc
   text/tokenizer.cc
   text/utf8.cc)
+# The static analyzer follows only the file that it is given.
+set_target_properties(blizzard_engine PROPERTIES UNITY_BUILD OFF)
 target_include_directories(blizzard_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(blizzard_engine SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})

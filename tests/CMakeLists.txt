@@ -33,7 +33,8 @@ add_suite(engine SOURCES
   engine/utf8_test.cc)
 
 # No gRPC in here, so that ThreadSanitizer can run it.
-add_suite(threaded LIBRARIES blizzard_workers SOURCES
+add_suite(threaded LIBRARIES blizzard_run blizzard_workers SOURCES
+  client/attempt_stream_test.cc
   service/judge_case_test.cc
   service/store/faults_test.cc
   service/store/fixture.cc
@@ -48,6 +49,7 @@ add_suite(rpc LIBRARIES blizzard_server blizzard_stubs SOURCES
   service/judge_rpc_test.cc)
 
 add_suite(client LIBRARIES blizzard_client blizzard_server SOURCES
+  client/code_scan_test.cc
   client/decoder_test.cc
   client/download_test.cc
   client/judge_client_test.cc

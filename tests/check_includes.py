@@ -26,6 +26,12 @@ RULES = [
     ("client/(?!rpc/)", GRPC, "the client sees gRPC only in client/rpc"),
     ("client/check/", rf"service/|absl/|{PROTOBUF}|client/(?!check/|files/text_file|report/xml)",
      "the checker is copied to other judges, so it needs no shared library"),
+    ("client/run/supervisor/", rf"engine/|service/|absl/|{PROTOBUF}|client/(?!run/supervisor/)",
+     "the supervisor starts for every run, so it stays small"),
+    ("client/run/", rf"service/|{PROTOBUF}|client/(?!run/|files/)",
+     "running a program knows nothing of cases"),
+    ("client/solution/", "client/(?!solution/|run/|cases/|layout/|files/)",
+     "a solution knows neither the server nor reports"),
     ("client/files/", "client/(?!files/)", "files know nothing of cases or layouts"),
     ("(engine|service|client)/", r"tests/|\.\./", "includes start at the top, outside tests"),
 ]

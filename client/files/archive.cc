@@ -16,8 +16,6 @@
 namespace blizzard::client {
 namespace {
 
-using Kind = ArchiveEntry::Kind;
-
 constexpr int kMaxLinksInARow = 16;
 
 // `stored`, taken from `folder`, as a path from the top with no "." or ".." in it.
@@ -55,7 +53,7 @@ class Archive final : public Tree {
     }
     return ForEachEntry(path_, [&](const ArchiveEntry& entry) {
       const auto found = files_.find(Normalised("", entry.path, false));
-      if (entry.kind != Kind::kFile || found == files_.end()) return;
+      if (entry.kind != ArchiveEntry::Kind::kFile || found == files_.end()) return;
       File& file = found->second;
       if (!needed.contains(&file) || !file.error.empty()) return;
       absl::StatusOr<std::string> bytes = entry.read();
@@ -104,15 +102,17 @@ class Archive final : public Tree {
 
   void Note(const ArchiveEntry& entry) {
     const std::string path = Normalised("", entry.path, false);
-    if (entry.kind == Kind::kFolder || path.empty()) return;
+    if (entry.kind == ArchiveEntry::Kind::kFolder || path.empty()) return;
     File file;
-    if (entry.kind == Kind::kOther) file.error = "it is not a regular file";
-    if (entry.kind == Kind::kHardLink) file = {true, Normalised("", entry.target, false)};
-    if (entry.kind == Kind::kSymbolicLink) {
+    if (entry.kind == ArchiveEntry::Kind::kOther) file.error = "it is not a regular file";
+    if (entry.kind == ArchiveEntry::Kind::kHardLink)
+      file = {true, Normalised("", entry.target, false)};
+    if (entry.kind == ArchiveEntry::Kind::kSymbolicLink) {
       file = {true, Normalised(path.substr(0, path.rfind('/') + 1), entry.target, true)};
     }
     // tar stores a file that it is given twice as a link to itself.
-    if (entry.kind == Kind::kHardLink && file.target == path && files_.contains(path)) return;
+    if (entry.kind == ArchiveEntry::Kind::kHardLink && file.target == path && files_.contains(path))
+      return;
     if (!files_.emplace(path, std::move(file)).second) {
       files_[path] = {.error = "the archive holds two files of this name"};
     }

@@ -16,13 +16,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kMaxLinksInARow = 40;
+constexpr int kMaxLinksToFile = 40;
 constexpr mode_t kUsualMode = 0666;
 
 // Unlike fs::canonical, this also follows a link to a file that is not there yet.
 fs::path Followed(fs::path path) {
   std::error_code error;
-  for (int links = 0; links < kMaxLinksInARow && fs::is_symlink(path, error); ++links) {
+  for (int links = 0; links < kMaxLinksToFile && fs::is_symlink(path, error); ++links) {
     path = path.parent_path() / fs::read_symlink(path, error);
   }
   return path;

@@ -25,3 +25,12 @@ def test_the_include_check_catches_a_dependency_in_the_wrong_direction(tmp_path)
                           capture_output=True, text=True)
     assert done.returncode == 1
     assert re.findall(r"^\S+:\d+", done.stderr, re.M) == ["engine/a.cc:2", "client/b.h:1"]
+
+
+def test_the_manual_gives_each_languages_commands():
+    source = (ROOT / "client" / "solution" / "language.cc").read_text()
+    commands = re.findall(r'"([^"\n]*\{(?:program|main|folder)\}[^"\n]*)"',
+                          re.sub(r'"\s+"', "", source))
+    assert len(commands) == 8
+    for command in commands:
+        assert f"`{command}`" in (ROOT / "docs" / "solutions.md").read_text()

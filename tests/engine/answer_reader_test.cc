@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,7 +12,7 @@
 namespace blizzard {
 namespace {
 
-std::string Place(const Diagnostic& diagnostic) {
+std::string CodeAndLine(const Diagnostic& diagnostic) {
   return std::string(diagnostic.code) + '@' + std::to_string(diagnostic.line) + ' ';
 }
 
@@ -20,10 +21,10 @@ std::string Read(std::string_view text, int cases) {
   std::string seen;
   for (int i = 0; i < cases; ++i) {
     const Checked<Answer> answer = reader.Next();
-    seen += answer.ok() ? std::to_string(answer->score) + ' ' : Place(answer.error());
-    if (answer.ok() && answer->warning) seen += Place(*answer->warning);
+    seen += answer.ok() ? std::to_string(answer->score) + ' ' : CodeAndLine(answer.error());
+    if (answer.ok() && answer->warning) seen += CodeAndLine(*answer->warning);
   }
-  if (const auto extra = reader.CheckEnd()) seen += Place(*extra);
+  if (const auto extra = reader.CheckEnd()) seen += CodeAndLine(*extra);
   return seen.substr(0, seen.size() - 1);
 }
 
@@ -67,6 +68,23 @@ TEST(Output, IsOnePlainIntegerInAnyWhitespace) {
     const auto parsed = ParseOutput(output);
     ASSERT_FALSE(parsed.ok()) << output;
     EXPECT_NE(parsed.error().message.find(why), std::string::npos) << parsed.error().message;
+  }
+}
+
+TEST(Output, ShorteningNeverChangesItsMeaning) {
+  const auto meaning = [](const std::string& output) {
+    const auto parsed = ParseOutput(output);
+    return !parsed.ok() ? "bad" : *parsed ? std::to_string(**parsed) : "nothing";
+  };
+  const std::vector<std::string> pieces = {
+      "\xEF\xBB\xBF",       "5", "0", "\n", std::string(253, ' '), std::string(300, '\n'),
+      std::string(255, '1')};
+  std::mt19937 random(1);
+  for (int round = 0; round < 5000; ++round) {
+    std::string output;
+    for (size_t n = random() % 6; n > 0; --n) output += pieces[random() % pieces.size()];
+    ASSERT_LE(ShortenOutput(output).size(), 260U);
+    ASSERT_EQ(meaning(ShortenOutput(output)), meaning(output)) << output;
   }
 }
 

@@ -14,8 +14,10 @@ public class 마법사_상어와_블리자드 {
     List<Run> runs = new ArrayList<>();
     Run last = new Run();
     for (int marble : line) {
-      if (marble == 0) continue;
-      if (marble != last.marble) runs.add(last = new Run());
+      if (marble == 0)
+        continue;
+      if (marble != last.marble)
+        runs.add(last = new Run());
       last.marble = marble;
       last.count++;
     }
@@ -42,7 +44,8 @@ public class 마법사_상어와_블리자드 {
         int[] left = new int[line.length];
         int next = 0;
         for (Run run : runs(line)) {
-          if (run.count >= 4) score += run.count * run.marble;
+          if (run.count >= 4)
+            score += run.count * run.marble;
           for (int i = 0; run.count < 4 && i < run.count; i++) left[next++] = run.marble;
         }
         line = left;

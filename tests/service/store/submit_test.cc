@@ -49,7 +49,6 @@ TEST_P(StoreTest, AnEqualRepeatSucceedsWhereverItsChunksAreCut) {
   v1::SubmitCasesRequest again = Chunk(0, 6, kClose);
   again.mutable_cases(0)->set_rules(v1::RULES_BOJ);
   again.mutable_cases(1)->mutable_source()->set_file("elsewhere.in");
-  again.mutable_cases(3)->mutable_attempt()->set_output("1");
   EXPECT_EQ(Submit(again), "COMPLETED 4 ACCEPTED 2 WRONG_ANSWER");
   EXPECT_EQ(store_->GetBatch(kBatch)->DebugString(), before);
   EXPECT_EQ(List(), "0A 1A 2W 3A 4A 5W");
@@ -70,6 +69,7 @@ TEST_P(StoreTest, OtherContentIsRefusedWithTheReasonAndStoresNothing) {
       {"another answer", [](Request& r) { r.mutable_cases(2)->set_expected_score(0); }},
       {"other rules", [](Request& r) { r.mutable_cases(1)->set_rules(v1::RULES_CODETREE); }},
       {"another strictness", [](Request& r) { r.mutable_cases(1)->set_strict(true); }},
+      {"no attempt", [](Request& r) { r.mutable_cases(1)->mutable_attempt(); }},
       {"other labels", [](Request& r) { (*r.mutable_labels())["course"] = "cs102"; }}};
   for (const auto& [reason, change] : changes) {
     Request other = first;
