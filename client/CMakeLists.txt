@@ -43,6 +43,7 @@ add_library(blizzard_client STATIC
   cases/input_reader.cc
   files/archive.cc
   files/archive_reader.cc
+  files/file_name.cc
   files/json_tests.cc
   files/output_file.cc
   grade/grader.cc

@@ -54,6 +54,9 @@ class Grade final : public Command {
     if (!stores && (prefix_ || !labels_.empty())) {
       return absl::InvalidArgumentError("--id and --label need --server");
     }
+    if (ParseLabels(labels_).contains("student")) {
+      return absl::InvalidArgumentError("--label: the key student is for each student's name");
+    }
     if (stores && !prefix_) prefix_ = service::NewBatchId();
     const Say say = std::bind_front(&Console::Say, &console);
     absl::StatusOr<CaseFiles> files = FindCases(test_paths_, report_options_, console);

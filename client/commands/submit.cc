@@ -87,6 +87,7 @@ class Submit final : public BatchCommand {
     const absl::StatusOr<int> stored = StoredAttempts(client, id, labels);
     if (!stored.ok()) return stored.status();
     const Say say = std::bind_front(&Console::Say, &console);
+    if (*stored > 0) say("not running again the " + Counted(*stored, "case") + " already stored");
     if (absl::Status built = solution->Build(say); !built.ok()) return built;
     labels.merge(ParseLabels(labels_));
     source = WithAttempts(source, *solution, solution_options_.run.jobs, *stored);

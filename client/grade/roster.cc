@@ -2,20 +2,17 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
-#include <utf8proc.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <system_error>
 
+#include "client/files/file_name.h"
 #include "client/files/tree.h"
 #include "client/layout/file_role.h"
 #include "client/layout/natural_order.h"
 #include "client/solution/source_reader.h"
-#include "engine/text/utf8.h"
 
 namespace blizzard::client {
 namespace {
@@ -25,16 +22,11 @@ namespace fs = std::filesystem;
 // Names as they are listed: a folder's ends in a slash.
 using Entries = std::vector<std::string>;
 
-// macOS takes Korean syllables apart, and a zip from Korean Windows unpacks to CP949 names.
 std::string StudentName(std::string_view entry) {
   std::string_view stem =
       entry.ends_with('/') ? entry.substr(0, entry.size() - 1) : WithoutSuffix(entry);
   if (entry.ends_with(".tar.gz")) stem = WithoutSuffix(stem);
-  const std::string name =
-      IsUtf8(stem) ? std::string(stem) : FromCp949(stem).value_or(EscapeNonUtf8(stem));
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> composed(
-      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(name.c_str())), std::free);
-  return composed ? reinterpret_cast<const char*>(composed.get()) : name;
+  return ComposedName(stem);
 }
 
 bool MayHoldProgram(const std::string& entry) {
@@ -81,18 +73,19 @@ absl::StatusOr<Sources> ReadSubmission(const std::string& top, Entries entries) 
 absl::StatusOr<std::vector<Student>> ReadRoster(const std::string& folder,
                                                 const std::vector<std::string>& not_students,
                                                 const Say& say) {
+  if (folder.empty()) return absl::InvalidArgumentError("SUBMISSIONS names no folder");
   const std::string top = AsFolder(folder);
   std::map<std::string, Entries> by_student;
   const std::string error = Disk().List(top, [&](std::string_view listed) {
     const std::string entry(listed);
     const auto is_held = [&](const std::string& path) { return Holds(top + entry, path); };
-    if (IsLitter(entry) || entry == "__pycache__/") return;
+    if (IsClutter(entry)) return;
     if (IsPaperwork(entry) || std::ranges::any_of(not_students, is_held)) {
       return say("passed over " + top + entry + ": it is not a submission");
     }
     by_student[StudentName(entry)].push_back(entry);
   });
-  if (folder.empty() || !error.empty() || by_student.empty()) {
+  if (!error.empty() || by_student.empty()) {
     return absl::InvalidArgumentError(
         "found no submission in " + folder + (error.empty() ? "" : " (" + error + ")") +
         ": it must be a folder with one source file, folder or zip for each student");

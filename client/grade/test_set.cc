@@ -60,7 +60,7 @@ absl::StatusOr<TestSet> VetTests(CaseStream& cases, const Connection& connection
   }
   TestSet tests;
   std::vector<bool> counts;
-  const absl::Status judged =
+  absl::Status judged =
       JudgeOverStream(connection, SourceOf(all), [&](const service::Results& results, double) {
         for (const v1::CaseResult& result : results) counts.push_back(Vet(result, tests, say));
         return absl::OkStatus();

@@ -22,7 +22,8 @@ std::string TellingLine(const std::string& errors) {
   for (const absl::string_view line : absl::StrSplit(errors, '\n', absl::SkipWhitespace())) {
     if (absl::ascii_isspace(line[0]) || absl::StartsWith(line, "Traceback (")) continue;
     const bool is_cause = absl::StrContains(line, "rror") || absl::StrContains(line, "Exception") ||
-                          absl::StrContains(line, "undefined reference");
+                          absl::StrContains(line, "undefined reference") ||
+                          absl::StrContains(line, "multiple definition");
     if (is_cause || chosen.empty()) chosen = absl::StripTrailingAsciiWhitespace(line);
     if (is_cause) break;
   }

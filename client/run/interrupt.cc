@@ -9,7 +9,6 @@
 #include <condition_variable>
 #include <csignal>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -36,9 +35,10 @@ struct Interrupts {
 
   Interrupts() {
     caught_event = eventfd(0, EFD_CLOEXEC);
-    if (caught_event < 0) throw std::system_error(errno, std::generic_category(), "eventfd");
+    if (caught_event < 0)
+      return;  // A signal then ends the client at once, and supervisors the runs.
     std::thread([this] { EndAfterSignal(); }).detach();
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) {
       struct sigaction action = {};
       sigaction(signal, nullptr, &action);
       if (action.sa_handler == SIG_IGN) continue;  // As under nohup.

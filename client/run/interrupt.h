@@ -3,7 +3,7 @@
 
 #include <functional>
 
-// Ctrl-C, SIGTERM and SIGHUP still end the client as they would any program, but only once
+// Ctrl-C and its like still end the client as they would any program, but only once
 // every run has ended and the files are removed.
 namespace blizzard::client {
 

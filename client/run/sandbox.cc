@@ -130,6 +130,8 @@ Launch Sandbox::Enclose(Words command, const Place& place) const {
                    "--as-pid-1", "--die-with-parent", "--hostname",     "sandbox"};
   Append(options, {"--proc", "/proc", "--dev", "/dev"});
   Append(options, {"--size", std::to_string(scratch_bytes), "--tmpfs", kScratchFolder});
+  // Python's multiprocessing keeps its locks there.
+  Append(options, {"--size", std::to_string(1 << 20), "--tmpfs", "/dev/shm"});
   Words to_lock = {"/dev", "/"};
   AddMounts(options, to_lock);
   if (!place.solution.empty()) {

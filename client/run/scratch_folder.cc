@@ -70,22 +70,26 @@ ScratchFolder::~ScratchFolder() {
 
 absl::Status ScratchFolder::Write(const std::string& name, std::string_view bytes) const {
   const InterruptDelay delay;
+  const auto failure = [&](int error) {
+    if (error != ENAMETOOLONG && error != ENOTDIR && error != EISDIR && error != EILSEQ) {
+      return NoScratch(path_, error);
+    }
+    return absl::InvalidArgumentError(std::generic_category().message(error) + ": " + name);
+  };
   fs::path path = path_;
   for (const fs::path& part : fs::path(name).parent_path()) {
     path /= part;
-    if ((mkdir(path.c_str(), S_IRWXU) != 0 && errno != EEXIST) || !Own(path)) {
-      return NoScratch(path);
-    }
+    if ((mkdir(path.c_str(), S_IRWXU) != 0 && errno != EEXIST) || !Own(path)) return failure(errno);
   }
   path = fs::path(path_) / name;
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-  return file.ok() && file.WriteAll(bytes) && Own(path) ? absl::OkStatus() : NoScratch(path);
+  return file.ok() && file.WriteAll(bytes) && Own(path) ? absl::OkStatus() : failure(errno);
 }
 
-absl::Status ScratchFolder::CheckRoom() const {
+absl::Status ScratchFolder::CheckRoom() {
   std::error_code error;
-  return fs::space(path_, error).available < kLeastFreeBytes ? NoScratch(Parent(), ENOSPC)
-                                                             : absl::OkStatus();
+  return fs::space(Parent(), error).available < kLeastFreeBytes ? NoScratch(Parent(), ENOSPC)
+                                                                : absl::OkStatus();
 }
 
 bool ScratchFolder::Own(const std::string& path) const {

@@ -25,11 +25,11 @@ class ScratchFolder {
   // From the root, and through no link.
   const std::string& path() const { return path_; }
 
-  // `name` may have folders in it.
+  // `name` may have folders in it. INVALID_ARGUMENT if it is the name that is at fault.
   absl::Status Write(const std::string& name, std::string_view bytes) const;
 
   // An error if the disk is so full that a compiler may have failed for that.
-  absl::Status CheckRoom() const;
+  static absl::Status CheckRoom();
 
  private:
   ScratchFolder(std::string path, bool give_away);

@@ -21,9 +21,19 @@ void KeepErrors(std::string_view errors, v1::Attempt& attempt) {
       std::string(Utf8Prefix(errors, service::kMaxStandardErrorBytes)));
 }
 
-// Java stops short of the limit by itself, since its heap is given just that much.
+// Python names the exception last, so a long traceback gives up its middle.
+std::string WithLastLine(const std::string& errors) {
+  constexpr size_t kMost = service::kMaxStandardErrorBytes;
+  if (errors.size() <= kMost || !absl::StrContains(errors, "Traceback (most recent")) return errors;
+  const std::string_view last = Utf8Prefix(
+      std::string_view(errors).substr(errors.rfind('\n', errors.size() - 2) + 1), kMost / 3);
+  return std::string(Utf8Prefix(errors, kMost - last.size() - 7)) + "\n  ...\n" + std::string(last);
+}
+
+// Java stops short of the limit by itself, since its heap is given just that much. If a
+// thread other than the first runs out, it still exits with 0.
 bool RanOutOfHeap(const ProcessResult& result) {
-  return result.figures.wait_status != 0 &&
+  return (result.figures.wait_status != 0 || result.output.empty()) &&
          absl::StrContains(result.errors, "java.lang.OutOfMemoryError: Java heap space");
 }
 
@@ -70,7 +80,7 @@ v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& lim
     run.set_exit_code(WEXITSTATUS(figures.wait_status));
   }
   KeepErrors(figures.exec_error == 0
-                 ? result.errors
+                 ? WithLastLine(result.errors)
                  : "cannot start: " + std::generic_category().message(figures.exec_error),
              attempt);
   SetEnd(result, limits, attempt);
@@ -79,7 +89,8 @@ v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& lim
 
 v1::Attempt BrokenBuild(const std::string& why) {
   // A trail of includes or templates could fill all the room before the error itself.
-  const size_t error = why.find("error: ");
+  const size_t error = std::min(
+      {why.find("error: "), why.find("undefined reference"), why.find("multiple definition")});
   const bool far = error != std::string::npos && error > service::kMaxStandardErrorBytes / 2;
   v1::Attempt attempt;
   attempt.set_end(v1::Attempt::END_COMPILE_ERROR);

@@ -104,8 +104,9 @@ absl::Status AddAttempt(const Solution& solution, bool stored, v1::Case& test) t
     return absl::OkStatus();
   }
   absl::StatusOr<v1::Attempt> attempt = solution.Attempt(test, WriteCase(parsed->puzzle));
-  if (attempt.ok()) *test.mutable_attempt() = *std::move(attempt);
-  return attempt.status();
+  if (!attempt.ok()) return attempt.status();
+  *test.mutable_attempt() = *std::move(attempt);
+  return absl::OkStatus();
 } catch (const std::exception& failure) {  // A pool's thread must not throw.
   return absl::InternalError(failure.what());
 }

@@ -61,8 +61,8 @@ class JavaScan {
   }
 
   JavaFile Result() const {
-    JavaFile file = {.type = type_.empty() ? "Main" : type_, .has_main = !mains_.empty()};
-    std::string chosen = file.has_main ? mains_.front() : file.type;
+    JavaFile file = {.type = type_, .has_main = !mains_.empty()};
+    std::string chosen = file.has_main ? mains_.front() : type_.empty() ? "Main" : type_;
     for (const std::string& preferred : {std::string("Main"), public_type_}) {
       if (std::ranges::count(mains_, preferred) > 0) chosen = preferred;
     }

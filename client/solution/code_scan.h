@@ -20,7 +20,7 @@ std::vector<std::string> LocalIncludes(std::string_view code);
 std::vector<std::string> PythonImports(std::string_view code);
 
 struct JavaFile {
-  std::string type;        // The public one, or else the first. The file must have its name.
+  std::string type;        // The public one, or else the first, if any. It names the file.
   std::string main_class;  // As `java` takes it: "boj.Outer$Inner". Without a main, `type`'s.
   bool has_main = false;
 };

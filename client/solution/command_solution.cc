@@ -84,18 +84,19 @@ class ShellCommand final : public Solution {
     }
     if (!result.output.empty() || !WIFEXITED(figures.wait_status)) return "";
     const int code = WEXITSTATUS(figures.wait_status);
-    const std::string first = result.errors.substr(0, result.errors.find('\n'));
+    std::string first = result.errors.substr(0, result.errors.find('\n'));
     const bool refused = code == 126 || code == 127;
     if (first.starts_with(kShellName) && (refused || code == 0 || code == 2)) {
       return "sh" + first.substr(std::string_view(kShellName).size());
     }
     if (refused && HasAny(first, {"not found", "No such file", "Permission denied"})) return first;
-    if (code == 0) return "";
     if (HasAny(first, {": can't open file '", "Error: Could not find or load main class",
-                       "Error: Unable to access jarfile"})) {
+                       "Error: Unable to access jarfile"}) ||
+        (first.starts_with(launch_.command.front() + ':') && HasAny(first, {"No module named"})) ||
+        (code == 2 && HasAny(first, {"nknown option"}) && HasAny(result.errors, {"usage: "}))) {
       return first;
     }
-    return MissingScript(result.errors);
+    return code == 0 ? "" : MissingScript(result.errors);
   }
 
   std::string MissingScript(const std::string& errors) const {

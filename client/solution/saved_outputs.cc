@@ -59,8 +59,8 @@ class OutputFolder final : public Solution {
         Add(folder, std::string(name));
       });
       if (!error.empty()) {
-        return absl::InvalidArgumentError("--attempts: cannot read " + top_ + folder + ": " +
-                                          error);
+        return absl::InvalidArgumentError(
+            absl::StrCat("--attempts: cannot read ", top_, folder, ": ", error));
       }
     }
     return absl::OkStatus();
@@ -82,6 +82,9 @@ class OutputFolder final : public Solution {
     const File* const found = Find(test);
     if (found == nullptr) return attempt;
     found->used = true;
+    if (std::error_code error; fs::equivalent(found->path, test.source().answer_file(), error)) {
+      ++also_answers_;
+    }
     const std::unique_ptr<TextFile> file = tree_.Open(found->path);
     const std::string output = Read(*file);
     if (const auto& error = file->error()) {
@@ -93,6 +96,10 @@ class OutputFolder final : public Solution {
   }
 
   void Finish(const Say& say) const override {
+    if (also_answers_ > 0) {
+      say("warning: in " + Counted(also_answers_, "case") +
+          ", the output that was judged is also the test's answer file");
+    }
     const auto unused = [](const auto& entry) { return entry.second.meant && !entry.second.used; };
     const auto first = std::ranges::find_if(files_, unused);
     if (first == files_.end()) return;
@@ -112,7 +119,8 @@ class OutputFolder final : public Solution {
     File& file = files_[EscapeNonUtf8(folder + name)];
     file.path = top_ + folder + name;
     const Role role = RoleOfFile(name).role;
-    file.meant = role == Role::kAnswer ? SuffixOf(name) != ".ans" : SuffixOf(name) == ".txt";
+    file.meant = role == Role::kAnswer ? SuffixOf(name) != ".ans"
+                                       : SuffixOf(name) == ".txt" && !name.starts_with("in");
     if (role == Role::kAnswer) by_key_.emplace(LooseKey(folder + name), &file);
   }
 
@@ -151,6 +159,7 @@ class OutputFolder final : public Solution {
   const Tree& tree_;
   const std::string top_;
   const size_t limit_mib_;
+  mutable std::atomic<int> also_answers_ = 0;
   std::string shared_;
   std::map<std::string, File> files_;
   std::multimap<std::string, const File*> by_key_;
@@ -161,6 +170,7 @@ class OutputFolder final : public Solution {
 
 absl::StatusOr<std::unique_ptr<Solution>> SavedOutputs(const std::string& path,
                                                        const RunOptions& options, CaseFiles& run) {
+  if (path.empty()) return absl::InvalidArgumentError("--attempts names no folder");
   std::error_code error;
   absl::StatusOr<std::unique_ptr<Tree>> archive = nullptr;
   if (fs::is_regular_file(path, error) && RoleOfFile(path).role == Role::kArchive) {

@@ -4,7 +4,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
-#include <climits>
+#include <algorithm>
 #include <deque>
 #include <filesystem>
 #include <system_error>
@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "client/files/archive.h"
+#include "client/files/file_name.h"
 #include "client/layout/file_role.h"
 #include "client/solution/code_scan.h"
 #include "engine/text/utf8.h"
@@ -27,12 +28,6 @@ constexpr size_t kMaxSourceFolders = 4096;
 constexpr size_t kMaxSourcePathBytes = 200;
 
 bool IsSource(std::string_view name) { return LanguageOfFile(name) != nullptr || IsHeader(name); }
-
-// What tools leave in a project, with source files of their own.
-bool IsGenerated(std::string_view name) {
-  return name == "CMakeFiles/" || name == "venv/" || name == "site-packages/" ||
-         name == "__pycache__/" || name == "node_modules/";
-}
 
 // Python reads such a file by itself, and would misread it as UTF-8.
 bool DeclaresLegacyCoding(std::string_view bytes) {
@@ -106,7 +101,20 @@ class SourceCollector {
 
   absl::StatusOr<Sources> Arrange(const absl::Status& read) {
     if (!read.ok()) return read;
-    return ArrangeSources(std::move(files_));
+    SourceFiles named;
+    for (auto& [path, text] : files_) {
+      fs::path composed;
+      for (const fs::path& part : fs::path(path)) composed /= ComposedName(part.string());
+      if (!named.emplace(composed, std::move(text)).second) {
+        return absl::InvalidArgumentError("ambiguous: two files are named " + composed.string());
+      }
+    }
+    return ArrangeSources(std::move(named));
+  }
+
+  // A course site puts whatever was uploaded in a folder, so that may be just an archive.
+  std::string LoneArchive() const {
+    return files_.empty() && archives_.size() == 1 ? archives_.front() : "";
   }
 
  private:
@@ -128,22 +136,28 @@ class SourceCollector {
   }
 
   absl::Status List(const std::string& top, const std::string& folder,
-                    std::deque<std::string>& waiting) const {
-    const std::string error = tree_.List(top + folder, [&](std::string_view name) {
-      if (IsLitter(name) || IsGenerated(name) || name == "../") return;
-      if (name.ends_with('/') || IsSource(name)) waiting.push_back(folder + std::string(name));
-    });
-    if (error.empty()) return absl::OkStatus();
-    return absl::InvalidArgumentError("cannot read the folder " + top + folder + ": " + error);
+                    std::deque<std::string>& waiting) {
+    std::vector<std::string> names;
+    const std::string error =
+        tree_.List(top + folder, [&names](std::string_view name) { names.emplace_back(name); });
+    if (!error.empty()) {
+      return absl::InvalidArgumentError("cannot read the folder " + top + folder + ": " + error);
+    }
+    const bool is_environment = !folder.empty() && std::ranges::count(names, "pyvenv.cfg") > 0;
+    for (const std::string& name : names) {
+      if (is_environment || IsClutter(name)) continue;
+      if (name.ends_with('/') || IsSource(name)) {
+        waiting.push_back(folder + name);
+      } else if (RoleOfFile(name).role == Role::kArchive && Check(top, folder + name).ok()) {
+        archives_.push_back(absl::StrCat(top, folder, name));
+      }
+    }
+    return absl::OkStatus();
   }
 
   std::vector<std::string> Needs(const fs::path& path) {
     const std::string& text = files_[path];
-    if (path.extension() != ".py") {
-      std::vector<std::string> headers = LocalIncludes(text);
-      std::erase_if(headers, [](const std::string& name) { return !IsHeader(name); });
-      return headers;
-    }
+    if (path.extension() != ".py") return LocalIncludes(text);
     std::vector<std::string> modules;
     for (const std::string& module : PythonImports(text)) {
       modules.insert(modules.end(), {module + ".py", "./" + module + "/__init__.py"});
@@ -153,24 +167,37 @@ class SourceCollector {
 
   const Tree& tree_;
   SourceFiles files_;
+  std::vector<std::string> archives_;
   size_t bytes_ = 0;
 };
 
+absl::StatusOr<Sources> ReadPacked(const std::string& path) {
+  const absl::StatusOr<std::unique_ptr<Tree>> archive = ReadArchive(path, IsSource);
+  if (!archive.ok()) return archive.status();
+  SourceCollector packed(**archive);
+  return packed.Arrange(packed.AddFolder(path + '/'));
+}
+
 }  // namespace
+
+bool IsClutter(std::string_view name) {
+  if (IsSource(name)) return name.starts_with('.');
+  return IsLitter(name) || name == "CMakeFiles/" || name == "venv/" || name == "site-packages/" ||
+         name == "__pycache__/" || name == "node_modules/";
+}
 
 absl::StatusOr<Sources> ReadSources(const std::string& path, bool neighbours) {
   const std::string name = fs::path(path).filename();
   std::error_code error;
   const bool is_folder = fs::is_directory(path, error);
   if (error) return absl::InvalidArgumentError(error.message());
-  if (!is_folder && RoleOfFile(name).role == Role::kArchive) {
-    const absl::StatusOr<std::unique_ptr<Tree>> archive = ReadArchive(path, IsSource);
-    if (!archive.ok()) return archive.status();
-    SourceCollector packed(**archive);
-    return packed.Arrange(packed.AddFolder(path + '/'));
-  }
+  if (!is_folder && RoleOfFile(name).role == Role::kArchive) return ReadPacked(path);
   SourceCollector sources(Disk());
-  if (is_folder) return sources.Arrange(sources.AddFolder(AsFolder(path)));
+  if (is_folder) {
+    const absl::Status read = sources.AddFolder(AsFolder(path));
+    return read.ok() && !sources.LoneArchive().empty() ? ReadPacked(sources.LoneArchive())
+                                                       : sources.Arrange(read);
+  }
   if (LanguageOfFile(name) == nullptr) {
     return absl::InvalidArgumentError(name + " is not a source file (" + SourceSuffixes() + ")");
   }

@@ -4,10 +4,14 @@
 #include <absl/status/statusor.h>
 
 #include <string>
+#include <string_view>
 
 #include "client/solution/sources.h"
 
 namespace blizzard::client {
+
+// Hidden files, backups and what tools generate. A folder's name ends in a slash.
+bool IsClutter(std::string_view name);
 
 // Reads the program in a file, a folder or an archive, as UTF-8. With `neighbours`, a lone
 // file brings along the files that it includes or imports.

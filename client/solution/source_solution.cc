@@ -56,18 +56,16 @@ class BuiltSolution final : public Solution {
     if (!made.ok()) return made.status();
     folder_ = *std::move(made);
     for (const auto& [path, text] : sources_.files) {
-      if (absl::Status written = folder_->Write(path, text); !written.ok()) return written;
+      absl::Status written = folder_->Write(path, text);
+      if (absl::IsInvalidArgument(written)) return Fail(std::string(written.message()), say);
+      if (!written.ok()) return written;
     }
     const std::optional<Launch> step = tools_->BuildStep(sources_, folder_->path());
     if (!step) return absl::OkStatus();
     const absl::StatusOr<ProcessResult> built = Tidied(RunProcess(*step, kBuildLimits, ""));
     if (!built.ok() || built->succeeded()) return built.status();
-    if (absl::Status room = folder_->CheckRoom(); !room.ok()) return room;
-    failure_ = WhyStepFailed(*built);
-    for (const absl::string_view line : absl::StrSplit(failure_, '\n', absl::SkipEmpty())) {
-      say(absl::StrReplaceAll(line, {{"\t", " "}}));
-    }
-    return absl::OkStatus();
+    if (absl::Status room = ScratchFolder::CheckRoom(); !room.ok()) return room;
+    return Fail(WhyStepFailed(*built), say);
   }
 
   absl::StatusOr<v1::Attempt> Attempt(const v1::Case& /*test*/,
@@ -89,6 +87,15 @@ class BuiltSolution final : public Solution {
   }
 
  private:
+  absl::Status Fail(std::string why, const Say& say) {
+    failure_ = std::move(why);
+    folder_.reset();
+    for (const absl::string_view line : absl::StrSplit(failure_, '\n', absl::SkipEmpty())) {
+      say(absl::StrReplaceAll(line, {{"\t", " "}}));
+    }
+    return absl::OkStatus();
+  }
+
   absl::StatusOr<ProcessResult> Run(const supervisor::Limits& limits,
                                     const std::string& input) const {
     absl::StatusOr<std::unique_ptr<ScratchFolder>> scratch = nullptr;

@@ -1,29 +1,63 @@
 #include "client/solution/sources.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 #include <utility>
-#include <vector>
 
 #include "client/layout/file_role.h"
 #include "client/solution/code_scan.h"
-#include "engine/text/utf8.h"
 
 namespace blizzard::client {
 namespace {
 
-absl::Status Ambiguous(std::string_view what, const std::vector<std::string>& paths) {
+using Paths = std::vector<std::string>;
+
+absl::Status Ambiguous(std::string_view what, const Paths& paths) {
   return absl::InvalidArgumentError(
       absl::StrCat("ambiguous: ", std::string(what), ": ", absl::StrJoin(paths, ", ")));
 }
 
+std::string LastName(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+// What an IDE or a test framework keeps beside a program.
+bool IsByproduct(const std::string& path, const std::string& text,
+                 const std::set<std::string>& names) {
+  const std::string name = LastName(path);
+  if (IsHeader(name) || name == "__init__.py") return false;
+  if (name.starts_with("tempCodeRunnerFile.") || absl::StripAsciiWhitespace(text).empty()) {
+    return true;
+  }
+  if (name.ends_with(".java")) {
+    return ScanJava(text).type.empty() || absl::StrContains(text, "import org.junit");
+  }
+  if (!name.ends_with(".py")) return false;
+  // A solution may be called test_21611.py too, but a test imports what it tests.
+  const bool named_as_test = name.starts_with("test_") || name.ends_with("_test.py");
+  return std::ranges::any_of(PythonImports(text), [&](const std::string& module) {
+    return module == "unittest" || module == "pytest" ||
+           (named_as_test && names.contains(LastName(module) + ".py"));
+  });
+}
+
+void DropByproducts(SourceFiles& files) {
+  std::set<std::string> names;
+  for (const auto& [path, text] : files) names.insert(LastName(path));
+  SourceFiles rest = files;
+  std::erase_if(rest,
+                [&](const auto& file) { return IsByproduct(file.first, file.second, names); });
+  const auto is_source = [](const auto& file) { return LanguageOfFile(file.first) != nullptr; };
+  if (std::ranges::any_of(rest, is_source)) files = std::move(rest);
+}
+
 absl::StatusOr<const Language*> OnlyLanguage(const SourceFiles& files) {
   std::set<const Language*> languages;
-  std::vector<std::string> examples;
+  Paths examples;
   for (const auto& [path, text] : files) {
     const Language* const language = LanguageOfFile(path);
     if (language != nullptr && languages.insert(language).second) examples.push_back(path);
@@ -35,27 +69,41 @@ absl::StatusOr<const Language*> OnlyLanguage(const SourceFiles& files) {
   return *languages.begin();
 }
 
-// Those that no other file imports.
-std::vector<std::string> PythonEntries(const SourceFiles& files) {
-  std::vector<std::string> entries;
-  std::map<std::string, std::set<std::string>> importers;  // By a module's last name.
+// The last names of the files that another imports or includes.
+std::set<std::string> UsedByOthers(const Language& language, const SourceFiles& files) {
+  std::set<std::string> used;
+  const bool python = language.name == "python";
   for (const auto& [path, text] : files) {
-    for (const std::string& module : PythonImports(text)) {
-      importers[module.substr(module.rfind('/') + 1)].insert(path);
+    for (const std::string& needed : python ? PythonImports(text) : LocalIncludes(text)) {
+      const std::string name = LastName(needed) + (python ? ".py" : "");
+      if (name != LastName(path)) used.insert(name);
     }
   }
+  return used;
+}
+
+Paths PythonEntries(const SourceFiles& files, const std::set<std::string>& used) {
+  Paths entries;
+  Paths guarded;
   for (const auto& [path, text] : files) {
-    const std::string module = std::filesystem::path(path).stem();
-    importers[module].erase(path);
-    if (importers[module].empty() && module != "__init__") entries.push_back(path);
+    if (LastName(path) == "__init__.py") continue;
+    if (!used.contains(LastName(path))) {
+      entries.push_back(path);
+    } else if (absl::StrContains(text, "__main__")) {
+      guarded.push_back(path);
+    }
   }
+  // A script that imports a program may be a checker for it, unless its name says otherwise.
+  if (entries.size() == 1 && LastName(entries.front()) == "main.py") return entries;
+  entries.insert(entries.end(), guarded.begin(), guarded.end());
   return entries;
 }
 
-absl::StatusOr<std::string> OnlyEntry(const Language& language, const SourceFiles& files) {
+absl::StatusOr<std::string> OnlyEntry(const Language& language, const SourceFiles& files,
+                                      const std::set<std::string>& used) {
   const bool python = language.name == "python";
-  std::vector<std::string> all;
-  std::vector<std::string> entries = python ? PythonEntries(files) : std::vector<std::string>();
+  Paths all;
+  Paths entries = python ? PythonEntries(files, used) : Paths();
   for (const auto& [path, text] : files) {
     if (LanguageOfFile(path) == nullptr) continue;
     all.push_back(path);
@@ -75,24 +123,24 @@ std::string NeededName(const Language& language, const std::string& path, const 
   if (IsHeader(path)) return path;
   // Alone, queue.py would hide Python's own module of that name.
   if (language.name == "python" && alone) return "main.py";
-  std::filesystem::path name = EscapeNonUtf8(WithoutSuffix(path));
-  if (language.name == "java") name.replace_filename(Utf8Prefix(ScanJava(text).type, 200));
+  std::filesystem::path name = WithoutSuffix(path);
+  if (const std::string type = language.name == "java" ? ScanJava(text).type : ""; !type.empty()) {
+    name.replace_filename(type);
+  }
   return name.string() + absl::AsciiStrToLower(std::string(SuffixOf(path)));
 }
 
 }  // namespace
 
 absl::StatusOr<Sources> ArrangeSources(SourceFiles files) {
-  // An IDE's description of a module or package is no part of a contest program.
-  std::erase_if(files, [](const auto& file) {
-    return file.first.ends_with("module-info.java") || file.first.ends_with("package-info.java");
-  });
+  DropByproducts(files);
   const absl::StatusOr<const Language*> language = OnlyLanguage(files);
   if (!language.ok()) return language.status();
   if (!(*language)->uses_headers()) {
     std::erase_if(files, [](const auto& file) { return IsHeader(file.first); });
   }
-  const absl::StatusOr<std::string> entry = OnlyEntry(**language, files);
+  const std::set<std::string> used = UsedByOthers(**language, files);
+  const absl::StatusOr<std::string> entry = OnlyEntry(**language, files, used);
   if (!entry.ok()) return entry.status();
 
   Sources sources = {.language = *language};
@@ -100,6 +148,8 @@ absl::StatusOr<Sources> ArrangeSources(SourceFiles files) {
   for (auto& [path, text] : files) {
     const std::string name = NeededName(**language, path, text, files.size() == 1);
     if (path == *entry) sources.main = name;
+    const bool included = (*language)->uses_headers() && used.contains(LastName(path));
+    if (!IsHeader(name) && !included) sources.units.push_back(name);
     if (!sources.files.emplace(name, std::move(text)).second) {
       return Ambiguous("two files stand for " + name + ", of which one is", {path});
     }

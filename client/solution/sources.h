@@ -5,6 +5,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "client/solution/language.h"
 
@@ -17,8 +18,9 @@ using SourceFiles = std::map<std::string, std::string>;
 struct Sources {
   const Language* language = nullptr;
   SourceFiles files;
-  std::string main;        // The file that it starts in.
-  std::string main_class;  // In Java.
+  std::vector<std::string> units;  // Those to give to the compiler.
+  std::string main;                // The file that it starts in.
+  std::string main_class;          // In Java.
 };
 
 // Finds the one program in `files`. INVALID_ARGUMENT if there is none, or if it could be one

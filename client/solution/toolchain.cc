@@ -5,6 +5,7 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "client/solution/command_words.h"
@@ -19,6 +20,15 @@ constexpr int kLeastHeapMib = 16;
 // So that a student's file name cannot pass for an option.
 std::string AsArgument(const std::string& path) {
   return path.starts_with('-') || path.starts_with('@') ? "./" + path : path;
+}
+
+// After the system's folders, so that a student's own string.h hides nothing.
+Words IncludeOptions(const Sources& sources) {
+  std::set<std::string> options;
+  for (const auto& [path, text] : sources.files) {
+    if (IsHeader(path)) options.insert("-idirafter./" + path.substr(0, path.rfind('/') + 1));
+  }
+  return {options.begin(), options.end()};
 }
 
 // Compilers then speak English and UTF-8, and their temporary files go with the folder.
@@ -83,9 +93,10 @@ Words Toolchain::Expand(const Words& command, const Sources& sources,
   const std::string top = sandbox_ ? Sandbox::kSolutionFolder : folder;
   Words words;
   for (const std::string& word : command) {
-    if (word == "{sources}") {
-      for (const auto& [path, text] : sources.files) {
-        if (!IsHeader(path)) words.push_back(AsArgument(path));
+    if (word == "{sources}" || word == "{includes}") {
+      const Words several = word == "{sources}" ? sources.units : IncludeOptions(sources);
+      for (const std::string& one : several) {
+        words.push_back(word == "{sources}" ? AsArgument(one) : one);
       }
       continue;
     }

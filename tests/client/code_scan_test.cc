@@ -30,7 +30,7 @@ TEST(CodeScan, FindsAJavaFilesNameAndMainClass) {
             "E a.b.E$F");
   EXPECT_EQ(Java("@Uses({X.class}) public record R<T>(T record)" + main), "R R");
   EXPECT_EQ(Java("class A { public class B {} void main(int x) {} }"), "A A none");
-  EXPECT_EQ(Java(""), "Main Main none");
+  EXPECT_EQ(Java(""), " Main none");
 }
 
 TEST(CodeScan, IsNotMisledByCommentsOrLiterals) {

@@ -37,11 +37,19 @@ def test_names_match_as_people_give_them(tmp_path, paths, inputs, outputs):
 def test_no_output_is_taken_for_the_wrong_case(tmp_path):
     write(tmp_path, {"t/a/1.in": SAMPLE, "t/a/1.ans": "20", "t/b/1.in": SAMPLE, "mine/1.out": "20"})
     done = blizzard("judge", "t", "--attempts=mine", cwd=tmp_path, code=1)
-    assert "2 no_output" in done.stdout and "1 file of --attempts, such as mine/1.out" in done.stderr
+    assert "2 no_output" in done.stdout
+    assert "1 file of --attempts, such as mine/1.out" in done.stderr
     assert set(verdicts("t", "--attempts=t", cwd=tmp_path, code=1).values()) == {"no_output"}
+
+
+def test_judging_the_tests_own_answers_draws_a_warning(tmp_path):
+    write(tmp_path, {"input1.txt": SAMPLE, "output1.txt": "20"})
+    assert blizzard("judge", ".", "--attempts=.", cwd=tmp_path).stderr == (
+        "blizzard: warning: in 1 case, the output that was judged is also the test's answer file\n")
 
 
 def test_a_missing_folder_is_no_verdict(tmp_path):
     write(tmp_path, {"1.in": SAMPLE})
     assert "cannot read none/" in blizzard("judge", ".", "--attempts=none", cwd=tmp_path,
                                            code=2).stderr
+    assert "no folder" in blizzard("judge", ".", "--attempts", "", cwd=tmp_path, code=2).stderr

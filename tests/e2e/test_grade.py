@@ -28,7 +28,8 @@ def test_every_submission_gets_a_row_whatever_it_holds(tmp_path):
         "ide/src/p/A.java": "package p; " + JAVA % ("A", "B.SCORE"),
         "ide/src/p/B.java": "package p; class B { static int SCORE = 20; }",
         "empty/report.pdf": "", "blank.py": "", "rust.rs": "", "notepad.py.txt": RIGHT,
-        "languages/a.py": RIGHT, "languages/a.c": "", "scripts/a.py": RIGHT, "scripts/b.py": RIGHT,
+        "languages/a.py": RIGHT, "languages/a.c": "int x;",
+        "scripts/a.py": RIGHT, "scripts/test_b.py": RIGHT,
         "mains/A.java": JAVA % ("A", 20), "mains/B.java": JAVA % ("B", 20),
         "twice.py": RIGHT, "twice/a.py": RIGHT, "torn.zip": "PK", "huge.py": "#" * (5 << 20),
         "links/.keep": "", "roster.csv": "", ".DS_Store": "", "tests/1.in": SAMPLE})
@@ -43,7 +44,7 @@ def test_every_submission_gets_a_row_whatever_it_holds(tmp_path):
             "empty": "there is no source file", "rust": "rust.rs is not a source file",
             "notepad.py": "notepad.py.txt is not a source file",
             "languages": "ambiguous: there is more than one language: a.c, a.py",
-            "scripts": "ambiguous: there is more than one program: a.py, b.py",
+            "scripts": "ambiguous: there is more than one program: a.py, test_b.py",
             "mains": "ambiguous: there is more than one program: A.java, B.java",
             "twice": "ambiguous: there is more than one submission: twice.py, twice/",
             "torn": "cannot read the archive", "huge": "over the limit of 4 MiB",
@@ -54,6 +55,35 @@ def test_every_submission_gets_a_row_whatever_it_holds(tmp_path):
         assert row["first_failure"]["verdict"] == "compile_error"
     assert outcomes(rows) == {"blank": "no_output", **dict.fromkeys(
         ["s2", "s10.v2", "nested", "split", "ide", "zipped"], "accepted")}
+
+
+def test_projects_as_tools_leave_them(tmp_path):
+    guarded = "def solve():\n    return 20\nif __name__ == '__main__':\n    print(solve())"
+    main = "#include <stdio.h>\n%s\nint main() { printf(\"%%d\", SCORE); }"
+    legacy = os.fsdecode("과제".encode("cp949"))
+    write(tmp_path, {
+        "unit/a.py": guarded, "unit/test_a.py": "import a", "unit/check.py": "import unittest",
+        "editor/a.py": RIGHT, "editor/tempCodeRunnerFile.py": "x", "editor/new.py": "",
+        "editor/env/pyvenv.cfg": "", "editor/env/bin/activate_this.py": "x",
+        "maven/src/Main.java": JAVA % ("Main", 20), "maven/src/Old.java": "// class Old {}",
+        "maven/test/T.java": "import org.junit.Test; class T {}",
+        "layout/src/a.c": main % '#include <score.h>\n#include "b.c"', "layout/src/b.c": "int b=1;",
+        "layout/include/score.h": "#define SCORE 20", "layout/include/stdio.h": "#error",
+        f"korean/{legacy}/{legacy * 20}.c": main % '#include "점수.h"',
+        f"korean/{legacy}/" + unicodedata.normalize("NFD", "점수.h"): "#define SCORE 20",
+        "driver/main.py": "import a\nprint(a.solve())", "driver/a.py": guarded,
+        "readme_kim.py": RIGHT, "upload/.keep": "",
+        "checker/a.py": guarded, "checker/compare.py": "import a\n" + RIGHT,
+        "clash/A.java": JAVA % ("Main", 20), "clash/Main.java/B.java": "class B {}",
+        "link.c": "int main() { return " + "+".join(f"missing{i}()" for i in range(20)) + "; }",
+        "deep.py": "".join(f"def f{i}():\n    f{i + 1}()\n" for i in range(30)) + "f0()"})
+    shutil.make_archive(tmp_path / "upload/work", "zip", tmp_path / "driver")
+    rows = grade(tmp_path, "--no-sandbox")
+    for name, why in {"checker": "more than one program", "clash": "Not a directory: Main.java/",
+                      "link": "undefined reference to `missing0'", "deep": "NameError"}.items():
+        assert why in rows.pop(name)["first_failure"]["detail"]
+    assert outcomes(rows) == dict.fromkeys(
+        "driver editor korean layout maven readme_kim unit upload".split(), "accepted")
 
 
 @pytest.fixture

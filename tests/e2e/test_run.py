@@ -107,8 +107,8 @@ def test_no_process_outlives_the_client(tmp_path, marker, sandbox, end):
 
 @both_ways
 def test_a_program_that_signals_its_parent_gets_a_verdict(sandbox):
-    result = attempt("--run", "kill -TERM $PPID; kill -KILL $PPID; sleep 1; exit 1", *sandbox, code=1)
-    assert result["verdict"] == "runtime_error"
+    command = "kill -TERM $PPID; kill -KILL $PPID; sleep 1; exit 1"
+    assert attempt("--run", command, *sandbox, code=1)["verdict"] == "runtime_error"
 
 
 def test_cases_run_together_and_come_back_in_order(tmp_path):
@@ -119,9 +119,9 @@ def test_cases_run_together_and_come_back_in_order(tmp_path):
 
 
 def test_the_program_gets_no_descriptor_setting_or_signal_mask_of_the_client():
-    report = "{ ls /proc/$$/fd; grep -E '^Sig(Blk|Ign)' /proc/self/status; env | grep BLIZ; } >&2"
+    report = '{ ls /proc/$$/fd; grep -E "^Sig(Blk|Ign)" /proc/self/status; env | grep BLIZ; } >&2'
     with open(os.devnull) as extra:
-        result = attempt("--run", f"exec bash -c '{report.replace(chr(39), chr(34))}'", code=1,
+        result = attempt("--run", f"exec bash -c '{report}'", code=1,
                          pass_fds=[extra.fileno()], env={"BLIZZARD_TOKEN": "secret"})
     *descriptors, _, blocked, _, ignored = result["run"]["standard_error"].split()
     assert set(descriptors) - {"10"} == {"0", "1", "2"}  # The shell keeps one while it redirects.
@@ -134,6 +134,9 @@ def test_the_program_gets_no_descriptor_setting_or_signal_mask_of_the_client():
     ("./plain.txt", "Permission denied"),
     ("./foreign", "its interpreter may be missing"),
     ("python3 missing.py", "can't open file"),
+    ("python3 missing.py | cat", "can't open file"),
+    ("python3 -m missing", "No module named missing"),
+    ("python3 --no-such-flag", "nknown option"),
     ("sh missing.sh", "there is no file missing.sh"),
     ("java Missing", "Could not find or load main class"),
     ("echo 'open", "Syntax error"),

@@ -46,7 +46,8 @@ def test_what_works_outside_fails_inside(tmp_path):
 
 @needs_sandbox
 def test_each_run_has_scratch_room_of_its_own(tmp_path):
-    write(tmp_path, {"class/a.py": tries("open('note', 'x').write('x' * (8 << 20))"),
+    write(tmp_path, {"class/a.py": tries("open('note', 'x').write('x' * (8 << 20))\n"
+                                         "import multiprocessing; multiprocessing.Lock()"),
                      "all.in": SAMPLE * 3})
     assert grade(tmp_path / "class", tests=tmp_path / "all.in")["a"]["passed"] == 3
 
