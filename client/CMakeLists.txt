@@ -37,10 +37,19 @@ set_source_files_properties(run/supervisor_image.cc PROPERTIES SKIP_UNITY_BUILD_
 target_include_directories(blizzard_run SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blizzard_run PUBLIC blizzard_judge blizzard_text)
 
+foreach(part IN ITEMS html:page.html style:style.css trace:trace.js board:board.js player:player.js)
+  string(REGEX MATCH "(.*):(.*)" part ${part})
+  file(READ explain/page/${CMAKE_MATCH_2} page_${CMAKE_MATCH_1})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS explain/page/${CMAKE_MATCH_2})
+endforeach()
+configure_file(explain/page_text.h.in page_text.h @ONLY)
+
 add_library(blizzard_client STATIC
   cases/answer_files.cc
   cases/case_stream.cc
   cases/input_reader.cc
+  explain/replay_page.cc
+  explain/replay_text.cc
   files/archive.cc
   files/archive_reader.cc
   files/file_name.cc
@@ -50,6 +59,12 @@ add_library(blizzard_client STATIC
   grade/marker.cc
   grade/roster.cc
   grade/test_set.cc
+  lab/audit.cc
+  lab/audit_report.cc
+  lab/case_saver.cc
+  lab/hints.cc
+  lab/hunt_report.cc
+  lab/hunter.cc
   layout/case_file.cc
   layout/content.cc
   layout/file_role.cc
@@ -71,6 +86,7 @@ add_library(blizzard_client STATIC
   report/gradescope.cc
   report/json.cc
   report/junit.cc
+  report/mistake_wording.cc
   report/report.cc
   report/run_wording.cc
   report/summary.cc
@@ -95,19 +111,24 @@ add_library(blizzard_client STATIC
   solution/source_solution.cc
   solution/sources.cc
   solution/toolchain.cc)
+target_include_directories(blizzard_client SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blizzard_client
-  PUBLIC blizzard_rpc blizzard_run blizzard_stubs
+  PUBLIC blizzard_lab blizzard_rpc blizzard_run blizzard_stubs
   PRIVATE absl::flat_hash_map absl::flat_hash_set absl::random_random absl::str_format
           LibArchive::LibArchive nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::utf8proc
           ZLIB::ZLIB)
 
 add_executable(blizzard
   command_line.cc
+  commands/audit.cc
   commands/batch_command.cc
   commands/batches.cc
   commands/cancel.cc
   commands/delete.cc
+  commands/explain.cc
+  commands/generate.cc
   commands/grade.cc
+  commands/hunt.cc
   commands/judge.cc
   commands/results.cc
   commands/shared_flags.cc

@@ -14,13 +14,14 @@ constexpr const char* kFooter = R"(Examples:
   blizzard judge tests/
   blizzard judge tests/ --source main.cpp
   blizzard grade submissions/ --tests tests/
+  blizzard hunt --source main.py --html replay.html
   blizzard solve < case.in
   blizzard submit tests/ --id week-3 && blizzard results week-3 --wait
   blizzard judge --help
 
 Exit codes:
   0  every case is solved or accepted, or the whole class is graded
-  1  a case failed or is invalid
+  1  a case failed or is invalid, hunt found a failure, or audit a weakness
   2  wrong usage, no case found, or a compiler or command that cannot start
   3  judging did not finish)";
 

@@ -13,9 +13,11 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   try {
     std::vector<std::unique_ptr<client::Command>> commands;
-    for (const auto make : {client::JudgeCommand, client::GradeCommand, client::SolveCommand,
-                            client::SubmitCommand, client::ResultsCommand, client::StatusCommand,
-                            client::BatchesCommand, client::CancelCommand, client::DeleteCommand}) {
+    for (const auto make :
+         {client::JudgeCommand, client::GradeCommand, client::HuntCommand, client::ExplainCommand,
+          client::AuditCommand, client::GenerateCommand, client::SolveCommand,
+          client::SubmitCommand, client::ResultsCommand, client::StatusCommand,
+          client::BatchesCommand, client::CancelCommand, client::DeleteCommand}) {
       commands.push_back(make());
     }
     return static_cast<int>(client::RunCommandLine(argc, argv, commands));

@@ -32,6 +32,10 @@ add_suite(engine SOURCES
   engine/solver_test.cc
   engine/utf8_test.cc)
 
+add_suite(lab LIBRARIES blizzard_lab SOURCES
+  engine/lab/generator_test.cc
+  engine/lab/mistakes_test.cc)
+
 # No gRPC in here, so that ThreadSanitizer can run it.
 add_suite(threaded LIBRARIES blizzard_run blizzard_workers SOURCES
   client/attempt_stream_test.cc

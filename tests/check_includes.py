@@ -15,6 +15,7 @@ RULES = [
      "the engine knows neither protobuf nor gRPC nor files"),
     (r"engine/reference\.", r"engine/(spiral|solver|kernel)",
      "the reference shares no code with the solver"),
+    ("engine/(?!lab/)|service/", "engine/lab/", "no verdict depends on the known mistakes"),
     ("service/", "client/", "the service does not know the client"),
     ("service/(judge|rpc)/", rf"service/(?!judge/|rpc/)|{DATABASES}",
      "what the client links knows no database"),

@@ -6,6 +6,7 @@
 #include "client/commands/shared_flags.h"
 #include "client/report/batches.h"
 #include "client/rpc/download.h"
+#include "engine/text/utf8.h"
 #include "service/rpc/address.h"
 #include "service/rpc/batch_id.h"
 
@@ -28,6 +29,20 @@ absl::StatusOr<BatchClient> BatchCommand::Connect(Console& console) const {
   absl::StatusOr<Connection> connection = Connection::Open(connection_options_, console);
   if (!connection.ok()) return connection.status();
   return BatchClient(*std::move(connection));
+}
+
+v1::GetCaseResultRequest BatchCommand::CaseRequest(const std::string& id,
+                                                   const std::optional<std::string>& name,
+                                                   int index) {
+  v1::GetCaseResultRequest request;
+  request.set_batch_id(id);
+  request.set_include_input(true);
+  if (name) {
+    request.set_name(EscapeNonUtf8(*name));
+  } else {
+    request.set_index(index);
+  }
+  return request;
 }
 
 absl::StatusOr<ExitCode> BatchCommand::ReportBatch(const BatchClient& client,

@@ -1,6 +1,7 @@
 #ifndef BLIZZARD_CLIENT_COMMANDS_BATCH_COMMAND_H_
 #define BLIZZARD_CLIENT_COMMANDS_BATCH_COMMAND_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,10 @@ class BatchCommand : public Command {
   static void DeclareBatchFormat(Flags& flags, std::string& format);
 
   absl::StatusOr<BatchClient> Connect(Console& console) const;
+
+  // For the case with this name, or without one at this index, and its input.
+  static v1::GetCaseResultRequest CaseRequest(const std::string& id,
+                                              const std::optional<std::string>& name, int index);
 
   // Prints the batch's results as `judge` would. The summary and the exit code
   // speak for the whole batch, whatever `verdicts` lets through.

@@ -10,6 +10,10 @@ namespace blizzard::client {
 
 std::unique_ptr<Command> JudgeCommand();
 std::unique_ptr<Command> GradeCommand();
+std::unique_ptr<Command> HuntCommand();
+std::unique_ptr<Command> ExplainCommand();
+std::unique_ptr<Command> AuditCommand();
+std::unique_ptr<Command> GenerateCommand();
 std::unique_ptr<Command> SolveCommand();
 std::unique_ptr<Command> SubmitCommand();
 std::unique_ptr<Command> ResultsCommand();

@@ -8,6 +8,7 @@
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
 #include "client/grade/grader.h"
+#include "client/lab/hints.h"
 #include "client/report/gradebook.h"
 #include "client/solution/confinement.h"
 #include "service/rpc/batch_id.h"
@@ -108,9 +109,11 @@ class Grade final : public Command {
     if (prefix_)
       console.Say("storing each student's results as the batch " + *prefix_ + "/STUDENT");
     const auto size = static_cast<double>(entrants.size());
+    ClassHints hints(tests.chunks, case_options_.rules());
     console.ShowProgress(0, 0, "graded");
     return GradeAll(std::move(entrants), tests, Marker(connection, prefix_, labels),
-                    run_options_.jobs, [&](const Mark& mark) {
+                    run_options_.jobs, [&](Mark mark) {
+                      mark.summary.SetMistakes(hints.Conclude(mark.cases));
                       absl::Status added = book.Add(mark);
                       console.ShowProgress(book.students() / size, book.students(), "graded");
                       return added;

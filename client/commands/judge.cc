@@ -6,6 +6,7 @@
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
+#include "client/lab/hints.h"
 #include "client/rpc/judge_client.h"
 #include "client/solution/attempt_stream.h"
 
@@ -49,8 +50,19 @@ class Judge final : public Command {
       if (absl::Status built = solution->Build(say); !built.ok()) return built;
       source = WithAttempts(source, *solution, solution_options_.run.jobs, /*stored=*/0);
     }
-    const absl::Status judged =
-        JudgeOverStream(*connection, source, std::bind_front(&Report::Add, &*report));
+    HintCollector hints(case_options_.rules());
+    const absl::Status judged = JudgeOverStream(
+        *connection,
+        [&] {
+          absl::StatusOr<Chunk> chunk = source();
+          if (chunk.ok()) hints.SeeCases(chunk->cases);
+          return chunk;
+        },
+        [&](const service::Results& results, double progress) {
+          hints.SeeResults(results);
+          return report->Add(results, progress);
+        });
+    if (judged.ok()) report->summary().SetMistakes(hints.Conclude());
     if (solution && judged.ok()) solution->Finish(say);
     return report->Finish(judged);
   }

@@ -10,7 +10,6 @@
 #include "client/commands/shared_flags.h"
 #include "client/report/batches.h"
 #include "client/report/wording.h"
-#include "engine/text/utf8.h"
 #include "service/rpc/limits.h"
 
 namespace blizzard::client {
@@ -61,14 +60,7 @@ class Results final : public BatchCommand {
 
  private:
   absl::StatusOr<ExitCode> ShowOne(const BatchClient& client, Report& report) const {
-    v1::GetCaseResultRequest request;
-    request.set_batch_id(id_);
-    request.set_include_input(true);
-    if (case_name_) {
-      request.set_name(EscapeNonUtf8(*case_name_));
-    } else {
-      request.set_index(index_);
-    }
+    const v1::GetCaseResultRequest request = CaseRequest(id_, case_name_, index_);
     while (true) {
       // Asked first: a batch that was closed by then will gain no case.
       const absl::StatusOr<v1::Batch> batch = client.GetBatch(id_);

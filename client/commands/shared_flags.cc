@@ -1,6 +1,7 @@
 #include "client/commands/shared_flags.h"
 
 #include <filesystem>
+#include <limits>
 #include <system_error>
 
 #include "client/layout/file_role.h"
@@ -23,9 +24,18 @@ bool IsTestFile(const std::filesystem::path& path, const CaseFiles& run) {
 
 }  // namespace
 
-void DeclareReading(Flags& flags, CaseOptions& options) {
+void DeclareRules(Flags& flags, CaseOptions& options) {
   flags.Choice({"--rules", "RULES", "Whose version of the puzzle"}, {"boj", "codetree"},
                options.rules_name);
+}
+
+void DeclareSeed(Flags& flags, int& seed) {
+  flags.Integer({"--seed", "S", "The same seed gives the same cases; by default 1"}, 0,
+                std::numeric_limits<int>::max(), seed);
+}
+
+void DeclareReading(Flags& flags, CaseOptions& options) {
+  DeclareRules(flags, options);
   flags.Switch("--strict", "Refuse any case that would draw a warning", options.strict);
 }
 
@@ -61,6 +71,18 @@ absl::StatusOr<Connection> ConnectOrHost(const ConnectionOptions& options, Conso
   return options.server ? Connection::Open(options, console) : Connection::InProcess(console);
 }
 
+absl::Status CheckNotEmpty(const std::string& path) {
+  return path.empty() ? absl::InvalidArgumentError("the path is empty") : absl::OkStatus();
+}
+
+absl::Status CheckNotProgram(const std::string& path) {
+  std::error_code error;
+  if (LanguageOfFile(path) == nullptr || !std::filesystem::exists(path, error)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError("the output would replace the program " + path);
+}
+
 // With an empty $ID, "--id $ID --wait" would make a batch named --wait.
 absl::Status CheckNewId(const std::string& id) {
   return id.starts_with('-')
@@ -93,11 +115,8 @@ absl::StatusOr<CaseFiles> FindCases(const std::vector<std::string>& paths,
   if (files.ok() && report.output && IsTestFile(*report.output, *files)) {
     return absl::InvalidArgumentError("--output would replace the test file " + *report.output);
   }
-  std::error_code error;
-  if (report.output && LanguageOfFile(*report.output) &&
-      std::filesystem::exists(*report.output, error)) {
-    return absl::InvalidArgumentError("--output would replace the program " + *report.output);
-  }
+  absl::Status safe = report.output ? CheckNotProgram(*report.output) : absl::OkStatus();
+  if (!safe.ok()) return safe;
   return files;
 }
 

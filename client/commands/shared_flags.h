@@ -13,6 +13,9 @@
 // Flags that mean the same in every command that has them.
 namespace blizzard::client {
 
+void DeclareRules(Flags& flags, CaseOptions& options);
+void DeclareSeed(Flags& flags, int& seed);
+
 // --rules and --strict.
 void DeclareReading(Flags& flags, CaseOptions& options);
 
@@ -30,6 +33,12 @@ void DeclareServer(Flags& flags, ConnectionOptions& options, const std::string& 
 
 // The server that --server names, or else a service in this process.
 absl::StatusOr<Connection> ConnectOrHost(const ConnectionOptions& options, Console& console);
+
+// For a folder's path, which an unset shell variable would leave empty.
+absl::Status CheckNotEmpty(const std::string& path);
+
+// For a path to write: INVALID_ARGUMENT if that would replace a source file.
+absl::Status CheckNotProgram(const std::string& path);
 
 // For --id.
 absl::Status CheckNewId(const std::string& id);

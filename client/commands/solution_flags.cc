@@ -66,14 +66,19 @@ void DeclareRunning(Flags& flags, RunOptions& options) {
               options.sandbox_reads);
 }
 
-void DeclareSolution(Flags& flags, SolutionOptions& options) {
+void DeclareProgram(Flags& flags, SolutionOptions& options) {
   flags.Text({"--run", "CMD", "Judge this shell command's output for each case"}, options.command);
   flags.Text({"--source", "FILE", "Build and judge a solution in C, C++, Python or Java"},
              options.source);
-  flags.Text({"--attempts", "DIR", "Judge saved outputs: X.out for the case X"}, options.attempts);
-  flags.AtMostOne({"--run", "--source", "--attempts"});
+  flags.AtMostOne({"--run", "--source"});
   flags.Switch("--sandbox", "Build and run inside bubblewrap", options.sandbox);
   DeclareRunning(flags, options.run);
+}
+
+void DeclareSolution(Flags& flags, SolutionOptions& options) {
+  DeclareProgram(flags, options);
+  flags.Text({"--attempts", "DIR", "Judge saved outputs: X.out for the case X"}, options.attempts);
+  flags.AtMostOne({"--run", "--source", "--attempts"});
 }
 
 absl::StatusOr<std::unique_ptr<Solution>> OpenSolution(const SolutionOptions& options,

@@ -27,7 +27,10 @@ struct SolutionOptions {
 // The limits, --jobs, the languages' commands and --sandbox-read.
 void DeclareRunning(Flags& flags, RunOptions& options);
 
-// --run, --source, --attempts, --sandbox and the flags above.
+// --run, --source, --sandbox and the flags above.
+void DeclareProgram(Flags& flags, SolutionOptions& options);
+
+// Those and --attempts.
 void DeclareSolution(Flags& flags, SolutionOptions& options);
 
 // The solution that the flags name, not yet built, or null if they name none. `run` holds the

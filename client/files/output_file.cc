@@ -105,4 +105,10 @@ std::string OutputFile::Failure() const {
   return "cannot write " + path_ + ": " + cause;
 }
 
+absl::Status SaveFile(const std::string& path, std::string_view bytes) {
+  const absl::StatusOr<std::unique_ptr<OutputFile>> file = OutputFile::Open(path);
+  const absl::Status written = file.ok() ? (*file)->Write(bytes) : file.status();
+  return written.ok() ? (*file)->Commit() : written;
+}
+
 }  // namespace blizzard::client

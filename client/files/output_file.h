@@ -40,6 +40,9 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
+// The same in one step.
+absl::Status SaveFile(const std::string& path, std::string_view bytes);
+
 }  // namespace blizzard::client
 
 #endif  // BLIZZARD_CLIENT_FILES_OUTPUT_FILE_H_

@@ -79,7 +79,7 @@ absl::StatusOr<std::vector<Entrant>> Enter(std::vector<Student> students, const 
 }
 
 absl::Status GradeAll(std::vector<Entrant> entrants, const TestSet& tests, const Marker& marker,
-                      int jobs, const std::function<absl::Status(const Mark&)>& take) {
+                      int jobs, const std::function<absl::Status(Mark)>& take) {
   // Enough students are under way that one slow build leaves no core idle.
   const size_t window = jobs + std::min(3 * jobs, 32);
   Runs runs(tests, jobs);

@@ -31,7 +31,7 @@ absl::StatusOr<std::vector<Entrant>> Enter(std::vector<Student> students, const 
 
 // Builds and runs `jobs` programs at a time, and hands over the marks in order, on this thread.
 absl::Status GradeAll(std::vector<Entrant> entrants, const TestSet& tests, const Marker& marker,
-                      int jobs, const std::function<absl::Status(const Mark&)>& take);
+                      int jobs, const std::function<absl::Status(Mark)>& take);
 
 }  // namespace blizzard::client
 

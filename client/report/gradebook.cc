@@ -19,6 +19,7 @@ absl::Status Gradebook::Add(const Mark& mark) {
   }
   ++summary_.students;
   summary_.full_marks += mark.first_failure() == nullptr ? 1 : 0;
+  for (const lab::Mistake* mistake : mark.summary.mistakes()) summary_.Count(mistake);
   return destination_.Write(
       [&](bool for_file, std::string& text) { (for_file ? saved_ : printed_)->Add(mark, text); });
 }

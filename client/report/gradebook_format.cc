@@ -12,6 +12,7 @@
 #include "client/report/csv.h"
 #include "client/report/json.h"
 #include "client/report/junit.h"
+#include "client/report/mistake_wording.h"
 #include "client/report/run_wording.h"
 #include "client/report/wording.h"
 #include "engine/diagnostic.h"
@@ -22,7 +23,7 @@ namespace {
 
 class GradeTable final : public GradebookFormat {
  public:
-  explicit GradeTable(bool colour) : columns_("lrrrrl", colour) {
+  explicit GradeTable(bool colour) : colour_(colour), columns_("lrrrrl", colour) {
     columns_.AddHeader({"STUDENT", "PASSED", "TOTAL", "TIME", "MEMORY", "FIRST FAILURE"});
   }
 
@@ -30,6 +31,9 @@ class GradeTable final : public GradebookFormat {
     std::string failure;
     if (const v1::CaseResult* const first = mark.first_failure()) {
       failure = (mark.was_run ? NameOf(*first) + ": " : "") + VerdictWithReason(*first);
+    }
+    if (const auto& mistakes = mark.summary.mistakes(); !mistakes.empty()) {
+      failure += "; consistent with " + MistakeNames(mistakes);
     }
     columns_.Add(
         {{mark.student},
@@ -42,10 +46,22 @@ class GradeTable final : public GradebookFormat {
 
   void Finish(const ClassSummary& summary, std::string& out) override {
     columns_.Write(out);
+    if (!summary.mistakes.empty()) {
+      Columns mistakes("lrl", colour_);
+      mistakes.AddHeader({"CONSISTENT WITH", "STUDENTS", "ADVICE"});
+      for (const auto& [mistake, students] : summary.mistakes) {
+        mistakes.Add({{std::string(mistake->name)},
+                      {std::to_string(students)},
+                      {std::string(mistake->advice)}});
+      }
+      out += '\n';
+      mistakes.Write(out);
+    }
     absl::StrAppend(&out, "\n", summary.Sentence(), "\n");
   }
 
  private:
+  const bool colour_;
   Columns columns_;
 };
 
@@ -54,6 +70,9 @@ class GradeCsv final : public GradebookFormat {
  public:
   void Add(const Mark& mark, std::string& out) override {
     const v1::CaseResult* const first = mark.first_failure();
+    std::vector<std::string> mistakes;
+    for (const lab::Mistake* mistake : mark.summary.mistakes())
+      mistakes.emplace_back(mistake->name);
     const std::vector<std::string> cells = {
         CsvText(mark.student),
         std::to_string(mark.summary.passed()),
@@ -64,7 +83,8 @@ class GradeCsv final : public GradebookFormat {
         mark.language,
         mark.was_run ? absl::StrFormat("%.3f", mark.cpu_seconds) : "",
         mark.was_run ? std::to_string(mark.peak_memory_kib) : "",
-        CsvText(mark.batch)};
+        CsvText(mark.batch),
+        CsvText(absl::StrJoin(mistakes, " "))};
     absl::StrAppend(&out, std::exchange(header_, ""), absl::StrJoin(cells, ","), "\r\n");
   }
 
@@ -73,7 +93,7 @@ class GradeCsv final : public GradebookFormat {
  private:
   std::string header_ = std::string(kByteOrderMark) +
                         "student,passed,total,first_failure,verdict,detail,language,cpu_seconds,"
-                        "peak_memory_kib,batch\r\n";
+                        "peak_memory_kib,batch,mistakes\r\n";
 };
 
 class GradeJson final : public GradebookFormat {
@@ -90,6 +110,7 @@ class GradeJson final : public GradebookFormat {
                                {"verdict", VerdictName(first->verdict())},
                                {"detail", WhyFailed(*first)}};
     }
+    json["mistakes"] = ToJson(mark.summary.mistakes());
     if (!mark.language.empty()) json["language"] = mark.language;
     if (!mark.batch.empty()) json["batch"] = mark.batch;
     for (const v1::CaseResult& result : mark.cases) json["cases"].push_back(ToJson(result));
@@ -97,11 +118,16 @@ class GradeJson final : public GradebookFormat {
   }
 
   void Finish(const ClassSummary& summary, std::string& out) override {
+    Json mistakes = Json::object();
+    for (const auto& [mistake, students] : summary.mistakes) {
+      mistakes[std::string(mistake->name)] = students;
+    }
     list_.Finish({{"students", summary.students},
                   {"full_marks", summary.full_marks},
                   {"tests", summary.tests},
                   {"tests_left_out", summary.tests_left_out},
-                  {"complete", summary.complete}},
+                  {"complete", summary.complete},
+                  {"mistakes", mistakes}},
                  out);
   }
 
@@ -149,6 +175,14 @@ Mark::Mark(std::string student_name, std::string language_name, std::string batc
 const v1::CaseResult* Mark::first_failure() const {
   const auto first = std::ranges::find_if_not(cases, Passed, &v1::CaseResult::verdict);
   return first == cases.end() ? nullptr : &*first;
+}
+
+void ClassSummary::Count(const lab::Mistake* mistake) {
+  using Entry = decltype(mistakes)::value_type;
+  auto entry = std::ranges::find(mistakes, mistake, &Entry::first);
+  if (entry == mistakes.end()) entry = mistakes.emplace(entry, mistake, 0);
+  ++entry->second;
+  std::ranges::stable_sort(mistakes, std::greater(), &Entry::second);
 }
 
 std::string ClassSummary::Sentence() const {

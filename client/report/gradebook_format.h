@@ -3,6 +3,8 @@
 
 #include <memory>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "client/report/summary.h"
 #include "service/judge/judge_case.h"
@@ -33,6 +35,10 @@ struct ClassSummary {
   int tests = 0;
   int tests_left_out = 0;
   bool complete = true;
+  std::vector<std::pair<const lab::Mistake*, int>> mistakes;  // With students, the most first.
+
+  // One more student's answers are consistent with it.
+  void Count(const lab::Mistake* mistake);
 
   // "12 students on 30 tests: 7 with full marks".
   std::string Sentence() const;

@@ -6,6 +6,7 @@
 
 #include "client/report/case_detail.h"
 #include "client/report/format.h"
+#include "client/report/mistake_wording.h"
 #include "client/report/run_wording.h"
 #include "client/report/wording.h"
 #include "engine/text/utf8.h"
@@ -86,11 +87,13 @@ Json ToJson(const Summary& summary) {
   for (const v1::Verdict verdict : AllVerdicts()) {
     verdicts[VerdictName(verdict)] = summary.count(verdict);
   }
-  return {
+  Json json = {
       {"total", summary.total()},       {"passed", summary.passed()},
       {"failed", summary.failed()},     {"nothing_to_compare", summary.count(v1::VERDICT_SOLVED)},
       {"warned", summary.warned()},     {"complete", summary.complete()},
       {"verdicts", std::move(verdicts)}};
+  if (!summary.mistakes().empty()) json["mistakes"] = ToJson(summary.mistakes());
+  return json;
 }
 
 std::string Dump(const Json& json) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "client/report/mistake_wording.h"
+
 namespace blizzard::client {
 namespace {
 
@@ -32,7 +34,10 @@ Report::Report(const ReportOptions& options, Destination destination, Console& c
       destination_(std::move(destination)),
       printed_(destination_.has_file() ? TableFormat(options.all, console.colour())
                                        : MakeFormat(options, /*to_file=*/false, console.colour())),
-      saved_(MakeFormat(options, /*to_file=*/true, console.colour())) {}
+      saved_(MakeFormat(options, /*to_file=*/true, console.colour())) {
+  const std::string format = FormatName(options.format, options.output);
+  prints_hint_ = destination_.has_file() || format == "table" || format == "json";
+}
 
 absl::Status Report::Add(const service::Results& results, double progress) {
   for (const v1::CaseResult& result : results) summary_.Add(result);
@@ -48,6 +53,9 @@ absl::StatusOr<ExitCode> Report::Finish(const absl::Status& status) {
   if (!status.ok()) summary_.MarkCutShort();
   absl::Status ended = status;
   ended.Update(Write([this](Format& format, std::string& text) { format.Finish(summary_, text); }));
+  if (!summary_.mistakes().empty() && !prints_hint_) {
+    console_->Say("the answers are " + Hint(summary_.mistakes()));
+  }
   ended = destination_.Close(ended);
   if (!ended.ok()) return ended;
   return summary_.exit_code();

@@ -58,6 +58,7 @@ class Report {
   Destination destination_;
   std::unique_ptr<Format> printed_;
   std::unique_ptr<Format> saved_;
+  bool prints_hint_;  // Or else it goes to standard error.
   Summary summary_;
 };
 

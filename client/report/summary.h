@@ -4,9 +4,12 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "blizzard/v1/case.pb.h"
 #include "client/exit_code.h"
+#include "engine/lab/mistakes.h"
 
 namespace blizzard::client {
 
@@ -19,6 +22,10 @@ class Summary {
 
   // There are, or may be, cases that this summary does not count.
   void MarkCutShort() { cut_short_ = true; }
+
+  // The known mistakes that would have given these results.
+  void SetMistakes(std::vector<const lab::Mistake*> mistakes) { mistakes_ = std::move(mistakes); }
+  const std::vector<const lab::Mistake*>& mistakes() const { return mistakes_; }
 
   int64_t count(v1::Verdict verdict) const { return counts_[verdict]; }
   int64_t total() const;
@@ -40,6 +47,7 @@ class Summary {
   std::array<int64_t, v1::Verdict_ARRAYSIZE> counts_ = {};
   int64_t warned_ = 0;
   bool cut_short_ = false;
+  std::vector<const lab::Mistake*> mistakes_;
 };
 
 }  // namespace blizzard::client

@@ -7,6 +7,7 @@
 #include "client/report/case_detail.h"
 #include "client/report/columns.h"
 #include "client/report/format.h"
+#include "client/report/mistake_wording.h"
 #include "client/report/run_wording.h"
 #include "client/report/wording.h"
 #include "engine/diagnostic.h"
@@ -43,6 +44,7 @@ class Table final : public Format {
       absl::StrAppend(&out, "Not listed: ", Counted(static_cast<int64_t>(seen_ - listed_), "case"),
                       " with no fault or warning; --all lists them.\n");
     }
+    if (!summary.mistakes().empty()) out += "The answers are " + Hint(summary.mistakes()) + '\n';
     const Colour colour = summary.exit_code() == ExitCode::kPassed ? Colour::kGreen : Colour::kRed;
     absl::StrAppend(&out, Columns("", colour_).Painted({summary.Sentence(), colour}), "\n");
   }

@@ -1,0 +1,146 @@
+#include <absl/strings/str_join.h>
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "client/commands/batch_command.h"
+#include "client/commands/commands.h"
+#include "client/commands/shared_flags.h"
+#include "client/explain/replay_page.h"
+#include "client/explain/replay_text.h"
+#include "client/files/output_file.h"
+#include "client/report/case_detail.h"
+#include "client/report/wording.h"
+#include "engine/text/case_reader.h"
+#include "engine/text/utf8.h"
+#include "service/rpc/batch_id.h"
+#include "service/rpc/limits.h"
+
+namespace blizzard::client {
+namespace {
+
+absl::StatusOr<const lab::Mistake*> FindMistake(const std::optional<std::string>& name,
+                                                Rules rules) {
+  if (!name) return nullptr;
+  if (const lab::Mistake* const mistake = lab::MistakeNamed(*name, rules)) return mistake;
+  std::vector<std::string> names;
+  for (const lab::Mistake* known : lab::KnownMistakes(rules)) names.emplace_back(known->name);
+  return absl::InvalidArgumentError("--mistake: " + Quoted(*name) + " is not one of " +
+                                    absl::StrJoin(names, ", "));
+}
+
+class Explain final : public BatchCommand {
+ public:
+  Help help() const override {
+    return {"explain", "Replay a case step by step, as text or as a page", R"(
+  blizzard explain case.in
+  blizzard explain case.in --mistake stale-tail --html replay.html
+  blizzard explain tests/ --case secret/03 --steps transform --line
+  blizzard explain --batch week-3 --case secret/03)"};
+  }
+
+  void Declare(Flags& flags) override {
+    flags.Text({"FILE", "", "A test file, folder or archive; by default standard input"}, path_);
+    flags.Text({"--batch", "ID", "Take the case from this stored batch"}, batch_);
+    flags.Check("--batch", service::CheckBatchId);
+    flags.AtMostOne({"FILE", "--batch"});
+    flags.Text({"--case", "NAME", "Which case, if there are several"}, case_name_);
+    flags.Integer({"--index", "N", "The same by its index, from 0"}, 0,
+                  service::kMaxCasesPerBatch - 1, index_);
+    flags.AtMostOne({"--case", "--index"});
+    flags.Text({"--mistake", "NAME", "Show a known mistake beside the right play"}, mistake_);
+    flags.Text({"--html", "FILE", "Write a page in place of the text"}, report_.output);
+    flags.Choices({"--steps", "PHASES", "Which to print; by default all but close-up"},
+                  PhaseNames(), style_.phases);
+    flags.Switch("--line", "Print the marbles in spiral order, not the board", style_.as_line);
+    DeclareRules(flags, case_options_);
+    DeclareConnection(flags);
+  }
+
+  absl::StatusOr<ExitCode> Run(Console& console) override {
+    if (style_.phases.empty()) style_.phases = {"strike", "explosion", "transform"};
+    const absl::StatusOr<v1::Case> test = batch_ ? FromBatch(console) : FromFile(console);
+    if (!test.ok()) return test.status();
+    const v1::CaseResult result = service::JudgeCase(*test, 0);
+    if (!result.has_score()) {
+      console.Say(WhyFailed(result));
+      return ExitCode::kFailed;
+    }
+    for (const std::string& warning : Warnings(result)) console.Say("warning: " + warning);
+    const Rules rules = test->rules() == v1::RULES_CODETREE ? Rules::kCodeTree : Rules::kBoj;
+    const absl::StatusOr<const lab::Mistake*> mistake = FindMistake(mistake_, rules);
+    if (!mistake.ok()) return mistake.status();
+    const Checked<ParsedCase> parsed = ParseCase(InputText(*test), rules);
+    const Checked<lab::Replay> replay =
+        parsed.ok() ? lab::RecordReplay(parsed->puzzle, *mistake) : parsed.error();
+    if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
+    absl::Status shown = report_.output
+                             ? WritePage(NameOf(result), parsed->puzzle, *replay, console)
+                             : PrintReplay(parsed->puzzle, *replay, style_, console);
+    if (!shown.ok()) return shown;
+    return ExitCode::kPassed;
+  }
+
+ private:
+  absl::StatusOr<v1::Case> FromBatch(Console& console) const {
+    if (!case_name_ && index_ < 0) return absl::InvalidArgumentError("give --case or --index too");
+    const absl::StatusOr<BatchClient> client = Connect(console);
+    if (!client.ok()) return client.status();
+    const absl::StatusOr<v1::GetCaseResultResponse> reply =
+        client->Call(CaseRequest(*batch_, case_name_, index_));
+    if (!reply.ok()) return reply.status();
+    return reply->input();
+  }
+
+  absl::StatusOr<v1::Case> FromFile(Console& console) const {
+    const std::string path = path_.value_or(std::string(kStandardInput));
+    absl::StatusOr<CaseFiles> files = FindCases({path}, report_, console);
+    if (!files.ok()) return files.status();
+    CaseStream cases(*std::move(files), case_options_);
+    std::string first_name;
+    int index = 0;
+    for (Chunk chunk; !chunk.last;) {
+      chunk = cases.NextChunk();
+      if (index == 0) first_name = chunk.cases[0].name();
+      if (!case_name_ && index_ < 0) {
+        if (chunk.last && chunk.cases.size() == 1) return chunk.cases[0];
+        break;
+      }
+      for (const v1::Case& test : chunk.cases) {
+        if (case_name_ ? test.name() == EscapeNonUtf8(*case_name_) : index == index_) return test;
+        ++index;
+      }
+    }
+    return absl::InvalidArgumentError(
+        path + (case_name_ || index_ >= 0 ? " holds no such case" : " holds several cases") +
+        "; choose one with --index, or with --case and a name such as " + first_name);
+  }
+
+  absl::Status WritePage(const std::string& name, const Puzzle& puzzle, const lab::Replay& replay,
+                         Console& console) const {
+    const absl::StatusOr<std::string> page = ReplayPage(name, puzzle, replay);
+    if (!page.ok()) return page.status();
+    const std::string& path = *report_.output;
+    if (path == "-" || console.WritesTo(path)) return console.Print(*page);
+    absl::Status saved = SaveFile(path, *page);
+    if (!saved.ok()) return saved;
+    return console.Print(ReplayOutcome(replay) + " The replay is in " + Printable(path) + '\n');
+  }
+
+  std::optional<std::string> path_;
+  std::optional<std::string> batch_;
+  std::optional<std::string> case_name_;
+  int index_ = -1;
+  std::optional<std::string> mistake_;
+  ReplayStyle style_;
+  CaseOptions case_options_;
+  ReportOptions report_;  // Only for the page's path.
+};
+
+}  // namespace
+
+std::unique_ptr<Command> ExplainCommand() { return std::make_unique<Explain>(); }
+
+}  // namespace blizzard::client

@@ -1,0 +1,103 @@
+#include <absl/strings/str_cat.h>
+
+#include <string>
+#include <vector>
+
+#include "client/commands/commands.h"
+#include "client/commands/shared_flags.h"
+#include "client/lab/case_saver.h"
+#include "client/layout/file_role.h"
+#include "engine/lab/generator.h"
+#include "engine/text/utf8.h"
+
+namespace blizzard::client {
+namespace {
+
+constexpr int kMostGenerated = 1'000'000;
+constexpr int kGeneratedTogether = 100;
+
+class Generate final : public Command {
+ public:
+  Help help() const override {
+    return {"generate", "Write legal cases with their answers", R"(
+  blizzard generate --output tests/
+  blizzard generate --output tests/ --seed 7 --count 500
+  blizzard generate --output big/ --family deep-chain,overflow --size 49 --spells 100)"};
+  }
+
+  void Declare(Flags& flags) override {
+    flags.Required({"--output", "DIR", "The folder to write in"}, folder_);
+    flags.Check("--output", CheckNotEmpty);
+    flags.Integer({"--count", "N", "How many; by default a set that catches every known mistake"},
+                  1, kMostGenerated, count_);
+    DeclareSeed(flags, seed_);
+    flags.Choices({"--family", "NAME", "Only cases of these families; may be repeated"},
+                  lab::FamilyNames(), families_);
+    flags.Integer({"--size", "N", "Only boards of this odd size"}, kMinSize, kContestMaxSize,
+                  size_);
+    flags.Integer({"--spells", "M", "Only cases with this many spells"}, 1, kContestMaxSpells,
+                  spells_);
+    DeclareRules(flags, options_);
+    flags.Switch("--force", "Replace files of the same names that hold other cases", force_);
+  }
+
+  absl::StatusOr<ExitCode> Run(Console& console) override {
+    if (size_ > 0 && size_ % 2 == 0) return absl::InvalidArgumentError("--size must be odd");
+    lab::Recipe recipe = {static_cast<uint64_t>(seed_), options_.rules(), families_};
+    if (size_ > 0) recipe.shape.size = size_;
+    if (spells_ > 0) recipe.shape.spells = spells_;
+    lab::Generator generator(recipe);
+    int written = 0;
+    do {
+      const std::vector<lab::Generated> cases = generator.Take(
+          count_ > 0 ? std::min(count_ - written, kGeneratedTogether) : kGeneratedTogether);
+      if (cases.empty()) break;
+      if (absl::Status saved = Save(cases, written); !saved.ok()) return saved;
+      written += static_cast<int>(cases.size());
+      console.ShowProgress(static_cast<double>(written) / std::max(count_, 1), written, "written");
+    } while (written < count_);
+
+    if (written == 0) {
+      return absl::InvalidArgumentError(
+          "those families have no case with that --size and --spells");
+    }
+    if (written < count_) console.Say("found no more different cases of that kind");
+    return console.PrintAndExit(
+        absl::StrCat("Wrote ", Counted(written, "case"), " to ", Printable(folder_), "\n"),
+        ExitCode::kPassed);
+  }
+
+ private:
+  // All are checked first, so that a refused default set leaves nothing half written.
+  absl::Status Save(const std::vector<lab::Generated>& cases, int number) const {
+    std::vector<std::pair<std::string, CaseTexts>> files;
+    for (const auto& [name, draft] : cases) {
+      const auto& [stem, texts] =
+          files.emplace_back(AsFolder(folder_) + NumberedName(++number, count_, name),
+                             CaseTexts(draft, options_.rules()));
+      if (!force_ && texts.WouldReplace(stem)) {
+        return absl::InvalidArgumentError(
+            stem + ".in or its answer holds something else; choose another folder, or add --force");
+      }
+    }
+    for (const auto& [stem, texts] : files) {
+      if (absl::Status saved = texts.Save(stem); !saved.ok()) return saved;
+    }
+    return absl::OkStatus();
+  }
+
+  std::string folder_;
+  int count_ = 0;  // Like the size and the spells, 0 if not given.
+  int seed_ = 1;
+  std::vector<std::string> families_;
+  int size_ = 0;
+  int spells_ = 0;
+  bool force_ = false;
+  CaseOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> GenerateCommand() { return std::make_unique<Generate>(); }
+
+}  // namespace blizzard::client

@@ -1,0 +1,134 @@
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "client/commands/commands.h"
+#include "client/commands/shared_flags.h"
+#include "client/commands/solution_flags.h"
+#include "client/explain/replay_page.h"
+#include "client/files/output_file.h"
+#include "client/lab/case_saver.h"
+#include "client/lab/hunt_report.h"
+#include "client/layout/file_role.h"
+#include "client/run/interrupt.h"
+
+namespace blizzard::client {
+namespace {
+
+class HuntFailure final : public Command {
+ public:
+  Help help() const override {
+    return {"hunt", "Find a small case that a solution fails, and name the likely mistake", R"(
+  blizzard hunt --source main.cpp
+  blizzard hunt --run 'python3 solution.py' --output small.in --html replay.html
+  blizzard hunt --source Main.java --budget 60 --seed 2)"};
+  }
+
+  void Declare(Flags& flags) override {
+    DeclareProgram(flags, solution_options_);
+    flags.Seconds({"--budget", "SECONDS", "How long to search"}, options_.search_seconds);
+    flags.Seconds({"--shrink-budget", "SECONDS", "How long to shrink what is found"},
+                  options_.shrink_seconds);
+    DeclareSeed(flags, options_.seed);
+    DeclareRules(flags, case_options_);
+    flags.Text({"--output", "FILE", "Save the case; beside X.in, its answer goes in X.ans"},
+               case_file_);
+    flags.Text({"--html", "FILE", "Save a page that replays it, right beside wrong"}, page_file_);
+    flags.Choice({"--format", "FORMAT", "How to print"}, {"table", "json"}, format_);
+  }
+
+  absl::StatusOr<ExitCode> Run(Console& console) override {
+    options_.rules = case_options_.rules();
+    options_.jobs = solution_options_.run.jobs;
+    // An hour's search must not end at a path that cannot be written.
+    for (const std::optional<std::string>& path : {case_file_, page_file_}) {
+      absl::Status usable = path ? CheckNotProgram(*path) : absl::OkStatus();
+      if (path && usable.ok()) usable = OutputFile::Open(*path).status();
+      if (!usable.ok()) return usable;
+    }
+    CaseFiles no_tests;
+    const auto solution = OpenSolution(solution_options_, {}, no_tests);
+    if (!solution.ok()) return solution.status();
+    if (*solution == nullptr) return absl::InvalidArgumentError("give --run CMD or --source FILE");
+    bool broken = false;
+    absl::Status built = (*solution)->Build([&](std::string_view line) {
+      broken = true;
+      console.Say(line);
+    });
+    if (!built.ok()) return built;
+    if (!broken) return Pursue(**solution, console);
+    console.Say("compile_error: the solution does not build, so no case was tried");
+    return ExitCode::kFailed;
+  }
+
+ private:
+  // After Ctrl-C it is another thread that reports.
+  absl::StatusOr<ExitCode> Pursue(const Solution& solution, Console& console) {
+    std::mutex console_mutex;
+    bool reported = false;
+    Hunter hunter(solution, options_, [&](double done, const Hunt& hunt) {
+      const std::lock_guard lock(console_mutex);
+      if (reported) return;
+      console.ShowProgress(done, hunt.passed, hunt.failure ? "passed, 1 failed" : "passed");
+    });
+    const auto report = [&](bool interrupted) {
+      const std::lock_guard lock(console_mutex);
+      if (std::exchange(reported, true)) return absl::OkStatus();
+      absl::Status status = Conclude({hunter.state(), options_, interrupted}, console);
+      if (interrupted && !status.ok()) console.Say(std::string(status.message()));
+      return status;
+    };
+    const OnInterrupt keep_the_best([&report] { report(/*interrupted=*/true).IgnoreError(); });
+    absl::Status status = hunter.Run();
+    const bool found = hunter.state().failure.has_value();
+    const InterruptDelay delay;
+    if (status.ok() || found) status.Update(report(/*interrupted=*/false));
+    if (!status.ok()) return status;
+    return found ? ExitCode::kFailed : ExitCode::kPassed;
+  }
+
+  // The case is printed even if it cannot be saved.
+  absl::Status Conclude(HuntReport report, Console& console) const {
+    absl::Status status;
+    if (report.hunt.failure && case_file_) {
+      const CaseTexts texts(report.hunt.failure->draft, options_.rules);
+      status = SuffixOf(*case_file_) == ".in" ? texts.Save(std::string(WithoutSuffix(*case_file_)))
+                                              : SaveFile(*case_file_, texts.input);
+      if (status.ok()) report.case_file = case_file_;
+    }
+    if (report.hunt.failure && page_file_) {
+      const absl::Status saved = SavePage(report.hunt);
+      if (saved.ok()) report.page_file = page_file_;
+      status.Update(saved);
+    }
+    status.Update(
+        console.Print(format_ == "json" ? report.JsonText() : report.Text(console.colour())));
+    status.Update(console.Flush());
+    return status;
+  }
+
+  absl::Status SavePage(const Hunt& hunt) const {
+    const Puzzle puzzle = hunt.failure->draft.ToPuzzle(options_.rules);
+    const Checked<lab::Replay> replay =
+        lab::RecordReplay(puzzle, hunt.mistakes.empty() ? nullptr : hunt.mistakes.front());
+    if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
+    const absl::StatusOr<std::string> page =
+        ReplayPage(case_file_.value_or("A failing case"), puzzle, *replay);
+    return page.ok() ? SaveFile(*page_file_, *page) : page.status();
+  }
+
+  SolutionOptions solution_options_;
+  HuntOptions options_;
+  CaseOptions case_options_;
+  std::optional<std::string> case_file_;
+  std::optional<std::string> page_file_;
+  std::string format_ = "table";
+};
+
+}  // namespace
+
+std::unique_ptr<Command> HuntCommand() { return std::make_unique<HuntFailure>(); }
+
+}  // namespace blizzard::client

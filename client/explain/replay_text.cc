@@ -1,0 +1,156 @@
+#include "client/explain/replay_text.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+
+#include "engine/spiral.h"
+
+namespace blizzard::client {
+namespace {
+
+using Frames = std::vector<lab::Frame>;
+
+// A line of text, and the columns that it takes without its colours.
+struct TextRow {
+  std::string text;
+  size_t width = 0;
+};
+
+std::string PhaseName(Phase phase) { return PhaseNames()[static_cast<int>(phase)]; }
+
+std::string Heading(const Puzzle& puzzle, const lab::Frame& frame) {
+  constexpr std::array kDirections = {"up", "down", "left", "right"};
+  if (frame.spell == 0) return "start";
+  std::string text = absl::StrCat("spell ", frame.spell, " ", PhaseName(frame.phase));
+  if (frame.phase == Phase::kStrike) {
+    const auto [direction, distance] = puzzle.spells()[frame.spell - 1];
+    absl::StrAppend(&text, " ", kDirections[static_cast<int>(direction) - 1], " ", distance);
+  }
+  if (frame.phase == Phase::kExplode) absl::StrAppend(&text, " ", frame.wave);
+  return frame.crashed ? text + ", crash" : absl::StrCat(text, ", score ", frame.score);
+}
+
+class Printer {
+ public:
+  Printer(const Puzzle& puzzle, const ReplayStyle& style, bool colour)
+      : puzzle_(puzzle), style_(style), colour_(colour), positions_(puzzle.cells().size(), -1) {
+    for (int i = 0; i < std::ssize(puzzle.line()); ++i) positions_[CellAt(puzzle.size(), i)] = i;
+  }
+
+  bool Shows(const lab::Frame& frame) const {
+    return frame.spell == 0 || std::ranges::count(style_.phases, PhaseName(frame.phase)) > 0;
+  }
+
+  std::string Alone(const Frames& frames, size_t index) const {
+    std::string text;
+    for (const TextRow& row : Rows(frames, index)) text += row.text + '\n';
+    return text + '\n';
+  }
+
+  // As diff --side-by-side does, a bar marks the rows that differ.
+  std::string Together(const lab::Replay& replay, lab::Replay::Step step, size_t width) const {
+    const std::vector<TextRow> right = Rows(replay.right, step.right);
+    const std::vector<TextRow> wrong = Rows(replay.wrong, step.wrong);
+    std::string text;
+    for (size_t i = 0; i < right.size(); ++i) {
+      const std::string padding(width - std::min(width, right[i].width), ' ');
+      absl::StrAppend(&text, right[i].text, padding, right[i].text == wrong[i].text ? "   " : " | ",
+                      wrong[i].text, "\n");
+    }
+    return text + '\n';
+  }
+
+ private:
+  std::vector<TextRow> Rows(const Frames& frames, size_t index) const {
+    const std::string heading = Heading(puzzle_, frames[index]);
+    std::vector<TextRow> rows = {{Painted("1", heading), heading.size()}};
+    if (style_.as_line) {
+      const std::vector<uint8_t>& line = frames[index].line;
+      const auto marbles = line.rend() - std::find_if(line.rbegin(), line.rend(), std::identity());
+      rows.emplace_back();
+      for (int i = 0; i < marbles; ++i) AddCell(frames, index, i, rows.back());
+      return rows;
+    }
+    for (size_t cell = 0; cell < positions_.size(); ++cell) {
+      if (cell % puzzle_.size() == 0) rows.emplace_back();
+      AddCell(frames, index, positions_[cell], rows.back());
+    }
+    return rows;
+  }
+
+  // In colour, a marble that has just gone still shows, reversed.
+  void AddCell(const Frames& frames, size_t index, int position, TextRow& row) const {
+    constexpr std::array kMarbleCodes = {"2", "33", "36", "35", "1;31"};
+    const lab::Frame& frame = frames[index];
+    const bool gone = colour_ && std::ranges::binary_search(frame.removed, position);
+    const int marble = position < 0 ? 0 : frames[gone ? index - 1 : index].line[position];
+    const std::string text = colour_ && position < 0 ? "@" : std::to_string(marble);
+    const char* code = position < 0 ? "1" : kMarbleCodes[std::min(marble, kMaxMarble + 1)];
+    if (gone) code = frame.phase == Phase::kStrike ? "7;34" : "7;31";
+    const char* const space = row.width > 0 ? " " : "";
+    absl::StrAppend(&row.text, space, Painted(code, text));
+    row.width += (row.width > 0 ? 1 : 0) + text.size();
+  }
+
+  std::string Painted(const char* code, const std::string& text) const {
+    return colour_ ? absl::StrCat("\x1b[", code, "m", text, "\x1b[0m") : text;
+  }
+
+  const Puzzle& puzzle_;
+  const ReplayStyle& style_;
+  const bool colour_;
+  std::vector<int> positions_;  // Of each cell on the spiral; -1 for the centre.
+};
+
+absl::Status PrintBothSides(const Puzzle& puzzle, const lab::Replay& replay, const Printer& printer,
+                            Console& console) {
+  const size_t width = std::max(2 * puzzle.size(), 38);
+  const size_t parting = *replay.parting;
+  absl::Status status = console.Print(absl::StrFormat(
+      "%s: %s\nThe two part at %s.\n\n%-*s   %s\n\n", std::string(replay.mistake->name),
+      std::string(replay.mistake->advice),
+      Heading(puzzle, replay.right[replay.steps[parting].right]), width, "RIGHT", "WRONG"));
+  for (size_t i = parting - 1; i < replay.steps.size() && status.ok(); ++i) {
+    const lab::Replay::Step step = replay.steps[i];
+    const bool right_moved = i == 0 || replay.steps[i - 1].right != step.right;
+    const lab::Frame& frame = right_moved ? replay.right[step.right] : replay.wrong[step.wrong];
+    if (i <= parting || printer.Shows(frame)) {
+      status = console.Print(printer.Together(replay, step, width));
+    }
+    if (replay.wrong[step.wrong].crashed) break;
+  }
+  return status;
+}
+
+}  // namespace
+
+std::vector<std::string> PhaseNames() { return {"strike", "close-up", "explosion", "transform"}; }
+
+std::string ReplayOutcome(const lab::Replay& replay) {
+  const int64_t score = replay.right.back().score;
+  std::string text = absl::StrCat("The score is ", score, ".");
+  if (replay.mistake == nullptr) return text;
+  const lab::Frame& last = replay.wrong.back();
+  absl::StrAppend(&text, " With ", std::string(replay.mistake->name));
+  if (last.crashed) return absl::StrCat(text, " the program crashes in spell ", last.spell, ".");
+  if (last.score != score) return absl::StrCat(text, " it is ", last.score, ".");
+  return text + (replay.parting ? " the boards differ, but the score is the same."
+                                : " every spell ends the same: this case does not expose it.");
+}
+
+absl::Status PrintReplay(const Puzzle& puzzle, const lab::Replay& replay, const ReplayStyle& style,
+                         Console& console) {
+  const Printer printer(puzzle, style, console.colour());
+  absl::Status status;
+  if (replay.parting) status = PrintBothSides(puzzle, replay, printer, console);
+  for (size_t i = 0; !replay.mistake && i < replay.right.size() && status.ok(); ++i) {
+    if (printer.Shows(replay.right[i])) status = console.Print(printer.Alone(replay.right, i));
+  }
+  return status.ok() ? console.Print(ReplayOutcome(replay) + '\n') : status;
+}
+
+}  // namespace blizzard::client

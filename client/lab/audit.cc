@@ -1,0 +1,170 @@
+#include "client/lab/audit.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "client/lab/case_saver.h"
+#include "client/lab/hints.h"
+#include "client/layout/file_role.h"
+#include "client/report/wording.h"
+#include "client/solution/digest.h"
+#include "engine/lab/generator.h"
+#include "engine/text/case_reader.h"
+#include "engine/text/case_writer.h"
+
+namespace blizzard::client {
+namespace {
+
+// Says which goals one case meets.
+class Trial {
+ public:
+  Trial(const lab::Draft& draft, Rules rules)
+      : draft_(draft),
+        rules_(rules),
+        events_(lab::EventsOf(draft)),
+        right_(lab::Play(draft, rules)) {}
+
+  bool Meets(const Goal& goal) const {
+    return goal.mistake ? lab::Play(draft_, rules_, goal.mistake->phases) != right_
+                        : lab::Has(events_, goal.event);
+  }
+
+ private:
+  const lab::Draft& draft_;
+  const Rules rules_;
+  const lab::Events events_;
+  const lab::Ending right_;
+};
+
+bool AllMet(const std::vector<Goal>& goals) {
+  return std::ranges::all_of(goals, [](const Goal& goal) { return goal.met_by.has_value(); });
+}
+
+class Auditor {
+ public:
+  explicit Auditor(Rules rules) : audit_{.rules = rules} {
+    for (int i = 0; i < lab::kEventCount; ++i) audit_.goals.push_back({static_cast<lab::Event>(i)});
+    for (const lab::Mistake* mistake : lab::KnownMistakes(rules)) {
+      audit_.goals.push_back({.mistake = mistake});
+    }
+  }
+
+  void Add(const service::Cases& cases) {
+    std::vector<Examined> examined(cases.size());
+    std::vector<std::atomic<int>> first(audit_.goals.size());
+    for (std::atomic<int>& index : first) index = cases.size();
+    pool_.ForEach(
+        cases.size(), [&](int i) { examined[i] = Examine(cases[i], i, first); },
+        [] { return false; });
+    for (const Examined& one : examined) Record(one);
+    for (size_t i = 0; i < first.size(); ++i) {
+      if (first[i] < cases.size()) audit_.goals[i].met_by = cases[first[i]].name();
+    }
+  }
+
+  Audit& audit() { return audit_; }
+
+ private:
+  struct Examined {
+    v1::CaseResult result;
+    std::string digest;  // Of the puzzle, however it was spelt.
+    std::vector<Diagnostic> broken_guarantees;
+  };
+
+  // Lowers each open goal's entry in `first` to `index` if this case meets it.
+  Examined Examine(const v1::Case& test, int index, std::vector<std::atomic<int>>& first) const {
+    Examined examined = {service::JudgeCase(test, index)};
+    if (!examined.result.has_score()) return examined;
+    const Puzzle puzzle = ParseCase(test.text(), audit_.rules)->puzzle;
+    Digest digest;
+    digest.Add(WriteCase(puzzle));
+    examined.digest = digest.Hex();
+    examined.broken_guarantees = puzzle.warnings();
+    if (!puzzle.warnings().empty() || AllMet(audit_.goals)) return examined;
+    const lab::Draft draft = lab::Draft::Of(puzzle);
+    const Trial trial(draft, audit_.rules);
+    for (size_t i = 0; i < first.size(); ++i) {
+      int known = first[i];
+      if (audit_.goals[i].met_by || known < index || !trial.Meets(audit_.goals[i])) continue;
+      while (index < known && !first[i].compare_exchange_weak(known, index)) {
+      }
+    }
+    return examined;
+  }
+
+  void Record(const Examined& examined) {
+    const v1::CaseResult& result = examined.result;
+    const auto fault = [&](const char* kind, std::string detail) {
+      audit_.faults.push_back({result.name(), kind, std::move(detail)});
+    };
+    ++audit_.cases;
+    if (!result.has_score()) return fault("invalid", WhyFailed(result));
+    audit_.legal += examined.broken_guarantees.empty() ? 1 : 0;
+    for (const Diagnostic& broken : examined.broken_guarantees) fault("illegal", broken.message);
+    const auto [first, is_new] = names_.try_emplace(examined.digest, result.name());
+    if (!is_new) fault("duplicate", "the same case as " + first->second);
+    if (result.verdict() == v1::VERDICT_SOLVED) ++audit_.unanswered;
+    if (result.verdict() == v1::VERDICT_INVALID_INPUT) fault("bad_answer", WhyFailed(result));
+    if (result.verdict() == v1::VERDICT_WRONG_ANSWER) {
+      fault("wrong_answer", "the answer file says " + std::to_string(result.claimed()) +
+                                ", but the score is " + std::to_string(result.score()));
+    }
+  }
+
+  Audit audit_;
+  absl::flat_hash_map<std::string, std::string> names_;  // By digest.
+  service::ThreadPool pool_{service::ThreadPool::Cores()};
+};
+
+}  // namespace
+
+bool Audit::sound() const { return faults.empty() && AllMet(goals); }
+
+std::string NameOf(const Goal& goal) {
+  return std::string(goal.mistake ? goal.mistake->name : lab::Describe(goal.event).name);
+}
+
+Audit AuditCases(CaseStream& cases, Rules rules, Console& console) {
+  Auditor auditor(rules);
+  for (bool last = false; !last;) {
+    const Chunk chunk = cases.NextChunk();
+    auditor.Add(chunk.cases);
+    console.ShowProgress(chunk.progress, auditor.audit().cases, "audited");
+    last = chunk.last;
+  }
+  return std::move(auditor.audit());
+}
+
+// Greedy: the case that closes the most holes comes next, and of equals the smallest.
+absl::Status FillHoles(const std::string& folder, Audit& audit) {
+  const std::vector<lab::Generated> stock = lab::Generator({.rules = audit.rules}).Take(100);
+  std::vector<std::vector<std::string>> closes;
+  for (const lab::Generated& made : stock) {
+    const Trial trial(made.draft, audit.rules);
+    closes.emplace_back();
+    for (const Goal& goal : audit.goals) {
+      if (!goal.met_by && trial.Meets(goal)) closes.back().push_back(NameOf(goal));
+    }
+  }
+  for (int number = 0;;) {
+    const auto best = std::ranges::max_element(closes, {}, &std::vector<std::string>::size);
+    const std::vector<std::string> closed = *best;
+    if (closed.empty()) return absl::OkStatus();
+    const lab::Generated& made = stock[best - closes.begin()];
+    const CaseTexts texts(made.draft, audit.rules);
+    std::string stem;
+    do {
+      stem = AsFolder(folder) + "fill-" + NumberedName(++number, 0, made.name);
+    } while (texts.WouldReplace(stem));
+    if (absl::Status saved = texts.Save(stem); !saved.ok()) return saved;
+    audit.filled.push_back({stem + ".in", closed});
+    for (std::vector<std::string>& holes : closes) {
+      std::erase_if(holes, [&](const auto& hole) { return std::ranges::count(closed, hole) > 0; });
+    }
+  }
+}
+
+}  // namespace blizzard::client

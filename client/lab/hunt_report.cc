@@ -1,0 +1,100 @@
+#include "client/lab/hunt_report.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "client/report/mistake_wording.h"
+#include "client/report/wording.h"
+#include "engine/text/case_writer.h"
+#include "engine/text/utf8.h"
+
+namespace blizzard::client {
+namespace {
+
+using Stage = Hunt::Stage;
+
+std::string Dimensions(const lab::Draft& draft) {
+  return absl::StrFormat("N = %d, M = %d", draft.size, draft.spells.size());
+}
+
+std::string NothingFound(const Hunt& hunt, bool interrupted) {
+  std::string text =
+      absl::StrFormat("%s: the solution passed %s, %d of them with N = 49 and M = 100.\n",
+                      interrupted ? "Interrupted with no failure" : "No failure found",
+                      Counted(hunt.passed, "case"), hunt.passed_largest);
+  if (hunt.stage == Stage::kDirected && !interrupted) {
+    text += "The time ran out before the largest directed cases; a larger --budget reaches them.\n";
+  }
+  return text;
+}
+
+std::string Conclusion(const HuntReport& report) {
+  const Hunt& hunt = report.hunt;
+  if (hunt.stage != Stage::kCompared) return "The comparison with known mistakes did not finish.\n";
+  if (hunt.mistakes.empty()) return "No known mistake is consistent with what the solution does.\n";
+  std::string text = absl::StrCat("On all ", hunt.compared, " cases compared, the solution is ",
+                                  "consistent with ", MistakeNames(hunt.mistakes), ".\n");
+  for (const lab::Mistake* mistake : hunt.mistakes) text += std::string(mistake->advice) + '\n';
+  if (report.page_file) return text;
+  absl::StrAppend(&text, "To see where it goes wrong: blizzard explain FILE --mistake ",
+                  std::string(hunt.mistakes.front()->name),
+                  report.options.rules == Rules::kCodeTree ? " --rules codetree\n" : "\n");
+  return text;
+}
+
+}  // namespace
+
+std::string HuntReport::Text(bool colour) const {
+  if (!hunt.failure) return NothingFound(hunt, interrupted);
+  const auto& [draft, result] = *hunt.failure;
+  std::string text = absl::StrCat("After ", Counted(hunt.passed, "passed case"), ", one with ",
+                                  Dimensions(hunt.found.draft), " failed.");
+  if (draft.Cost() != hunt.found.draft.Cost())
+    absl::StrAppend(&text, " It shrank to ", Dimensions(draft), ".");
+  if (!hunt.fully_shrunk) {
+    text += interrupted ? " Shrinking was interrupted."
+                        : " More --shrink-budget may shrink it further.";
+  }
+  absl::StrAppend(&text, "\n\n", WriteCase(draft.ToPuzzle(options.rules)), "\n");
+
+  Columns fields("ll", colour);
+  fields.AddField("verdict", {VerdictName(result.verdict()), ColourOf(result.verdict())});
+  fields.AddField("expected", {std::to_string(result.score())});
+  fields.AddField(
+      "got", {result.has_claimed() ? std::to_string(result.claimed()) : VerdictWithReason(result)});
+  if (!hunt.repeats) {
+    fields.AddField("warning", {"a second run ended otherwise; look for an uninitialised value",
+                                Colour::kYellow});
+  }
+  fields.AddField("saved", {case_file.value_or("")});
+  fields.AddField("replay", {page_file.value_or("")});
+  fields.Write(text);
+  return text + '\n' + Conclusion(*this);
+}
+
+std::string HuntReport::JsonText() const {
+  Json json = {{"found", hunt.failure.has_value()},
+               {"passed", hunt.passed},
+               {"passed_largest", hunt.passed_largest},
+               {"seed", options.seed},
+               {"interrupted", interrupted}};
+  if (hunt.failure) {
+    const auto& [draft, result] = *hunt.failure;
+    Json& failed = json["case"] = ToJson(result);
+    for (const char* meaningless : {"index", "name", "warnings"}) failed.erase(meaningless);
+    failed.update({{"input", WriteCase(draft.ToPuzzle(options.rules))},
+                   {"size", draft.size},
+                   {"spells", draft.spells.size()},
+                   {"family", hunt.found.name},
+                   {"repeats", hunt.repeats},
+                   {"fully_shrunk", hunt.fully_shrunk}});
+  }
+  if (hunt.stage == Stage::kCompared) {
+    json.update({{"compared", hunt.compared}, {"mistakes", ToJson(hunt.mistakes)}});
+  }
+  return Dump(json) + '\n';
+}
+
+}  // namespace blizzard::client

@@ -1,0 +1,41 @@
+#ifndef BLIZZARD_ENGINE_LAB_DRAFT_H_
+#define BLIZZARD_ENGINE_LAB_DRAFT_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/puzzle.h"
+
+namespace blizzard::lab {
+
+// Marbles in spiral order, without the empty cells after the last. A mistaken program may
+// hold numbers above 3, or more marbles than the board has cells.
+using Line = std::vector<int>;
+
+constexpr int Capacity(int size) { return size * size - 1; }
+
+// A case that can be edited, and so may be illegal.
+struct Draft {
+  int size = kMinSize;
+  Line line;
+  std::vector<Spell> spells;
+
+  static Draft Of(const Puzzle& puzzle);
+
+  // Within all of the contest's guarantees.
+  bool IsLegal() const;
+
+  // Requires IsLegal().
+  Puzzle ToPuzzle(Rules rules) const;
+
+  // Roughly how long a plain solution takes.
+  int64_t Cost() const { return int64_t{size} * size * static_cast<int64_t>(spells.size()); }
+
+  uint64_t Fingerprint() const;
+
+  bool operator==(const Draft&) const = default;
+};
+
+}  // namespace blizzard::lab
+
+#endif  // BLIZZARD_ENGINE_LAB_DRAFT_H_

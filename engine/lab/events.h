@@ -1,0 +1,55 @@
+#ifndef BLIZZARD_ENGINE_LAB_EVENTS_H_
+#define BLIZZARD_ENGINE_LAB_EVENTS_H_
+
+#include <bitset>
+#include <cstdint>
+#include <string_view>
+
+#include "engine/lab/draft.h"
+
+namespace blizzard::lab {
+
+// The limits that a case can reach, and what can happen in it. A good test set has them all.
+enum class Event : uint8_t {
+  kSmallestBoard,
+  kLargestBoard,
+  kOneSpell,
+  kMostSpells,
+  kLargestCase,
+  kFarthestUp,  // These four are in the order of Direction.
+  kFarthestDown,
+  kFarthestLeft,
+  kFarthestRight,
+  kEmptyBoard,
+  kOneMarble,
+  kBoardEmpties,
+  kStrikeMisses,
+  kLineShrinks,
+  kOverflow,
+  kLastCellExplodes,
+  kLastSpellScores,
+  kEveryMarbleExplodes,
+  kLongRun,
+  kDeepChain,
+  kChainsMeet,
+};
+
+inline constexpr int kEventCount = static_cast<int>(Event::kChainsMeet) + 1;
+
+using Events = std::bitset<kEventCount>;
+
+struct EventText {
+  std::string_view name;  // Programs depend on it: never change one.
+  std::string_view meaning;
+};
+
+const EventText& Describe(Event event);
+
+// Requires a legal draft.
+Events EventsOf(const Draft& draft);
+
+inline bool Has(const Events& events, Event event) { return events[static_cast<int>(event)]; }
+
+}  // namespace blizzard::lab
+
+#endif  // BLIZZARD_ENGINE_LAB_EVENTS_H_

@@ -1,0 +1,49 @@
+#ifndef BLIZZARD_ENGINE_LAB_EVIDENCE_H_
+#define BLIZZARD_ENGINE_LAB_EVIDENCE_H_
+
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "engine/lab/mistakes.h"
+
+namespace blizzard::lab {
+
+// What a program did on one case.
+struct Sighting {
+  enum class Kind : uint8_t {
+    kScore,
+    kCrash,
+    kNonsense,  // No known mistake does this, such as printing nothing.
+    kUnknown,   // It was stopped at a limit, which says nothing about its answer.
+  };
+
+  size_t index;  // Of the case in an Evidence.
+  Kind kind;
+  int64_t score = 0;
+};
+
+// Legal cases, and what each known mistake does on them, which is worked out only when needed.
+class Evidence {
+ public:
+  explicit Evidence(Rules rules) : rules_(rules) {}
+
+  // Returns its index.
+  size_t Add(Draft draft);
+  size_t size() const { return cases_.size(); }
+
+  // The mistakes that would have done just this on every case. None if no answer is wrong.
+  std::vector<const Mistake*> Explain(std::vector<Sighting> sightings);
+
+ private:
+  bool Matches(const Sighting& sighting, const Mistake* mistake);
+
+  const Rules rules_;
+  std::vector<Draft> cases_;
+  std::map<std::pair<size_t, const Mistake*>, Ending> endings_;  // Null stands for no mistake.
+};
+
+}  // namespace blizzard::lab
+
+#endif  // BLIZZARD_ENGINE_LAB_EVIDENCE_H_

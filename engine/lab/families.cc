@@ -1,0 +1,183 @@
+#include "engine/lab/families.h"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+
+#include "engine/lab/mistakes.h"
+#include "engine/lab/sketch.h"
+
+namespace blizzard::lab {
+namespace {
+
+constexpr int kTries = 60;
+
+Spell ToTheEdge(int size, Random& random) { return {AnySpell(size, random).direction, size / 2}; }
+
+Draft OfRuns(int size, int marbles, int shortest, int longest, Random& random) {
+  Draft draft = {size};
+  for (int marble = 0; std::ssize(draft.line) < marbles;) {
+    marble = OtherMarble(marble, random);
+    draft.line.insert(draft.line.end(), random.Between(shortest, longest), marble);
+  }
+  draft.line.resize(marbles);
+  return draft;
+}
+
+Draft NoMarble(int size, int /*turn*/, Random& /*random*/) { return {size}; }
+
+Draft OneMarble(int size, int /*turn*/, Random& random) { return OfRuns(size, 1, 1, 1, random); }
+
+Draft Triples(int size, int /*turn*/, Random& random) {
+  return OfRuns(size, random.Between(Capacity(size) / 2, Capacity(size)), 3, 3, random);
+}
+
+Draft ShortRuns(int size, int /*turn*/, Random& random) {
+  return OfRuns(size, random.Between(Capacity(size) * 3 / 4, Capacity(size)), 1, 2, random);
+}
+
+Draft FullBoard(int size, int turn, Random& random) {
+  return OfRuns(size, Capacity(size), 1 + turn % 2, 3, random);
+}
+
+Draft AnyBoard(int size, int /*turn*/, Random& random) {
+  const int marbles = random.Between(0, random.OneIn(4) ? size : Capacity(size));
+  return OfRuns(size, marbles, random.Between(1, 2), 3, random);
+}
+
+Draft AllExplode(int size, int /*turn*/, Random& random) {
+  const Spell spell = AnySpell(size, random);
+  Sketch sketch(size, spell, random);
+  sketch.Cut(sketch.Wrap(sketch.Junction(spell.distance), 0, sketch.length()));
+  return sketch.Finish();
+}
+
+Draft ChainFrom(int size, Spell spell, Random& random) {
+  Sketch sketch(size, spell, random);
+  sketch.Wrap(sketch.Junction(spell.distance), 0, sketch.length());
+  return sketch.Finish();
+}
+
+Draft ChainToTheEnd(int size, int /*turn*/, Random& random) {
+  return ChainFrom(size, ToTheEdge(size, random), random);
+}
+
+// The middle of the line is about seven tenths of the way to the edge.
+Draft ChainFromTheMiddle(int size, int /*turn*/, Random& random) {
+  return ChainFrom(size, {AnySpell(size, random).direction, (size * 7 + 10) / 20}, random);
+}
+
+Draft ChainAtTheEdge(int size, int turn, Random& random) {
+  Sketch sketch(size, {static_cast<Direction>(turn % 4 + 1), size / 2}, random);
+  const int junction = sketch.Junction(size / 2);
+  sketch.Wrap(junction, std::max(junction - 3, 0), std::min(junction + 3, sketch.length()));
+  return sketch.Finish();
+}
+
+Draft ChainsThatMeet(int size, int /*turn*/, Random& random) {
+  Sketch sketch(size, ToTheEdge(size, random), random);
+  for (int distance = 1, begin = 0; distance <= size / 2; ++distance) {
+    const int halfway = (sketch.Junction(distance) + sketch.Junction(distance + 1)) / 2;
+    const int end = std::min(halfway + random.Between(-3, 3), sketch.length());
+    begin = sketch.Wrap(sketch.Junction(distance), begin, end);
+  }
+  Draft draft = sketch.Finish();
+  // Where two chains' outer runs touch, they may be too long together.
+  for (size_t i = 3; i < draft.line.size(); ++i) {
+    if (std::count(&draft.line[i - 3], &draft.line[i], draft.line[i]) == 3) {
+      draft.line[i] = OtherMarble(draft.line[i], random);
+    }
+  }
+  return draft;
+}
+
+// Chains of equal depth end in the same wave, and the 3s between them all meet at once.
+Draft ChainsInStep(int size, int /*turn*/, Random& random) {
+  Sketch sketch(size, {AnySpell(size, random).direction, size / 2}, random);
+  int distance = size / 2 - (random.OneIn(2) || size > 7 ? 1 : 0);
+  const auto gap_inside = [&sketch](int k) { return sketch.Junction(k) - sketch.Junction(k - 1); };
+  const int depth = std::max(1, (gap_inside(std::max(distance, 2)) + 2) / 6);
+  for (int outward = 2 * depth; distance >= 1; --distance) {
+    const int junction = sketch.Junction(distance);
+    const int shared = distance > 1 ? gap_inside(distance) - 3 : 0;
+    const int inward = std::max(shared / 2, 2 * depth);
+    sketch.WrapExactly(junction, depth, inward, outward);
+    sketch.Paint(junction + outward, 3, kMaxMarble);
+    sketch.Paint(junction - inward - 3, 3, kMaxMarble);
+    if (shared < 4 * depth) break;
+    outward = shared - inward;
+  }
+  return sketch.Finish();
+}
+
+using enum Event;
+
+constexpr auto kFamilies = std::to_array<Family>({
+    {"empty", 3, 3, 16, kEmptyBoard, NoMarble, "phantom-marble"},
+    {"one-marble", 3, 3, 16, kOneMarble, OneMarble, "lone-marble-dropped"},
+    {"empties", 4, 3, 16, kBoardEmpties, AllExplode, "phantom-marble"},
+    {"shrinks", 4, 3, 6, kLineShrinks, Triples, "stale-tail"},
+    {"last-cell", 4, 3, 2, kLastCellExplodes, ChainToTheEnd},
+    {"overflow", 4, 3, 10, kOverflow, ShortRuns, "overflow-kept"},
+    {"long-run", 4, 7, 2, kLongRun, ChainsInStep},
+    {"deep-chain", 4, 5, 2, kDeepChain, ChainFromTheMiddle},
+    {"chains-meet", 8, 5, 2, kChainsMeet, ChainsThatMeet, "stack-cascade"},
+    {"edge", 4, 3, 2, {}, ChainAtTheEdge},
+    {"farthest", 4, 3, 1, {}, ChainAtTheEdge, "strike-one-short", {.size = 49}},
+    {"smallest", 2, 3, 1, {}, AnyBoard, "", {3, 1}},
+    {"most-spells", 3, 5, 100, kLastSpellScores, AnyBoard, "", {.spells = 100}},
+    {"largest", 3, 3, 100, kLastSpellScores, FullBoard, "", {49, 100}},
+    {"random", 8, 3, 20, {}, AnyBoard},
+});
+
+// Without a foil, a case is dull if it scores 0: too many wrong programs agree with that.
+bool IsDull(const Draft& draft, const Family& family) {
+  const Mistake* const foil = MistakeNamed(family.foil, Rules::kBoj);
+  return Play(draft, Rules::kBoj) == (foil ? Play(draft, Rules::kBoj, foil->phases) : Ending());
+}
+
+int SizeFor(const Family& family, int turn, Random& random) {
+  if (turn % 4 == 3 && !family.fixed.spells) return kContestMaxSize;
+  const int most_above_least = std::array{0, 2, 8, 8}[turn % 4];
+  return family.least_size + 2 * random.Between(std::min(turn % 4, 1), most_above_least);
+}
+
+// A spell at random seldom scores on a small board, so most are the best of a few.
+void AddSpells(Draft& draft, int count, Random& random) {
+  Game game = {draft.size, Rules::kBoj, draft.line};
+  for (const Spell& spell : draft.spells) Cast(game, spell);
+  while (std::ssize(draft.spells) < count) {
+    int tries = std::ssize(draft.spells) + 1 == count ? 8 : random.Between(1, 3);
+    const Game before = game;
+    draft.spells.emplace_back();
+    do {
+      game = before;
+      Cast(game, draft.spells.back() = AnySpell(draft.size, random));
+    } while (game.score == before.score && --tries > 0);
+  }
+}
+
+bool Clash(std::optional<int> a, std::optional<int> b) { return a && b && *a != *b; }
+
+}  // namespace
+
+std::span<const Family> Families() { return kFamilies; }
+
+std::optional<Draft> MakeCase(const Family& family, const Shape& shape, int turn, Random& random) {
+  if (Clash(shape.size, family.fixed.size) || Clash(shape.spells, family.fixed.spells) ||
+      shape.size.value_or(kContestMaxSize) < family.least_size) {
+    return std::nullopt;
+  }
+  for (int tries = 0; tries < kTries; ++tries) {
+    const int size = shape.size.value_or(family.fixed.size.value_or(SizeFor(family, turn, random)));
+    const int spells =
+        shape.spells.value_or(family.fixed.spells.value_or(random.Between(1, family.most_spells)));
+    Draft draft = family.start(size, turn, random);
+    AddSpells(draft, spells, random);
+    if (!draft.IsLegal() || (tries < kTries / 2 && IsDull(draft, family))) continue;
+    if (!family.aim || Has(EventsOf(draft), *family.aim)) return draft;
+  }
+  return std::nullopt;
+}
+
+}  // namespace blizzard::lab

@@ -1,0 +1,18 @@
+#ifndef BLIZZARD_ENGINE_LAB_SHRINKER_H_
+#define BLIZZARD_ENGINE_LAB_SHRINKER_H_
+
+#include <functional>
+
+#include "engine/lab/draft.h"
+
+namespace blizzard::lab {
+
+// Makes a legal case smaller for as long as it still `fails`: first by N, then M, then its
+// marbles. `fails` sees only legal cases, none twice, each smaller than the last that it said
+// yes to; that one is the result. `stop` is asked before each.
+Draft Shrink(Draft draft, const std::function<bool(const Draft&)>& fails,
+             const std::function<bool()>& stop);
+
+}  // namespace blizzard::lab
+
+#endif  // BLIZZARD_ENGINE_LAB_SHRINKER_H_

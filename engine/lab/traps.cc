@@ -1,0 +1,87 @@
+#include "engine/lab/traps.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "engine/lab/families.h"
+#include "engine/lab/shrinker.h"
+
+namespace blizzard::lab {
+namespace {
+
+constexpr int kMostTurns = 2000;
+constexpr int kMostSmallSpells = 12;
+
+// Gives `take` small cases of every family, on ever larger boards, until it has had enough.
+void Search(uint64_t seed, int least_size, const std::function<bool(const Draft&)>& take) {
+  Random random(seed);
+  for (int turn = 0; turn < kMostTurns; ++turn) {
+    const Shape shape = {.size = std::min(least_size + turn / 40 * 2, 9)};
+    for (const Family& family : Families()) {
+      if (family.fixed.spells) continue;
+      const std::optional<Draft> draft = MakeCase(family, shape, turn, random);
+      if (draft && draft->spells.size() <= kMostSmallSpells && take(*draft)) return;
+    }
+  }
+}
+
+std::vector<Trap> FindTraps(Rules rules) {
+  std::vector<Trap> traps;
+  for (const Mistake* mistake : KnownMistakes(rules)) traps.push_back({mistake});
+  const auto missing = [](const Trap& trap) { return trap.draft.spells.empty(); };
+  Search(1, kMinSize, [&](const Draft& found) {
+    const Ending right = Play(found, rules);
+    for (Trap& trap : traps) {
+      const Phases& phases = trap.mistake->phases;
+      if (!missing(trap) || Play(found, rules, phases) == right) continue;
+      trap.draft = Shrink(
+          found,
+          [&](const Draft& draft) { return Play(draft, rules, phases) != Play(draft, rules); },
+          [] { return false; });
+    }
+    return std::ranges::none_of(traps, missing);
+  });
+  std::erase_if(traps, missing);
+  return traps;
+}
+
+}  // namespace
+
+const std::vector<Trap>& Traps(Rules rules) {
+  if (rules == Rules::kCodeTree) {
+    static const std::vector<Trap> kCodeTree = FindTraps(Rules::kCodeTree);
+    return kCodeTree;
+  }
+  static const std::vector<Trap> kBoj = FindTraps(Rules::kBoj);
+  return kBoj;
+}
+
+std::vector<Draft> TellingCases(const std::vector<const Mistake*>& suspects, Rules rules) {
+  constexpr int kCasesASuspect = 8;
+  std::vector<int> wanted(suspects.size(), kCasesASuspect);
+  std::set<std::pair<size_t, size_t>> alike;
+  for (size_t a = 0; a < suspects.size(); ++a) {
+    for (size_t b = 0; b < a; ++b) alike.emplace(a, b);
+  }
+  std::vector<Draft> cases;
+  Search(2, 5, [&](const Draft& draft) {
+    const Ending right = Play(draft, rules);
+    std::vector<Ending> endings;
+    bool tells = false;
+    for (size_t i = 0; i < suspects.size(); ++i) {
+      endings.push_back(Play(draft, rules, suspects[i]->phases));
+      if (endings[i] == right || wanted[i] == 0) continue;
+      --wanted[i];
+      tells = true;
+    }
+    const auto parted = [&](const auto& pair) {
+      return endings[pair.first] != endings[pair.second];
+    };
+    if (std::erase_if(alike, parted) > 0 || tells) cases.push_back(draft);
+    return alike.empty() && std::ranges::count(wanted, 0) == std::ssize(wanted);
+  });
+  return cases;
+}
+
+}  // namespace blizzard::lab

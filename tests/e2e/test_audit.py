@@ -1,0 +1,117 @@
+"""blizzard generate and blizzard audit."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from programs import DATA, ROOT, SAMPLE, blizzard, verdicts, write
+from solutions import PROGRAMS
+
+
+def audit(*arguments, code=1, **options):
+    return json.loads(blizzard("audit", *arguments, "--format=json", code=code, **options).stdout)
+
+
+def contents(folder):
+    return {path.name: path.read_text() for path in sorted(folder.iterdir())}
+
+
+@pytest.mark.parametrize("rules", ["boj", "codetree"])
+def test_the_default_set_is_sound(tmp_path, rules):
+    blizzard("generate", "--output", tmp_path, "--seed=9", "--rules", rules)
+    report = audit(tmp_path, "--strict", "--require-answers", "--rules", rules, code=0)
+    assert report["sound"] and 50 < report["cases"] == report["legal"] <= 100
+    assert all(re.fullmatch(r"\d{3}-[a-z-]+\.(in|ans)", name) for name in contents(tmp_path))
+
+
+def test_the_answers_are_those_of_an_independent_program(tmp_path):
+    blizzard("generate", "--output", tmp_path, "--count=130")
+    assert list(verdicts(tmp_path).values()) == ["accepted"] * 130
+    assert set(verdicts(tmp_path, "--source", PROGRAMS / "cpp-right.cpp").values()) == {"accepted"}
+
+
+def test_narrowing(tmp_path):
+    blizzard("generate", "--output", tmp_path, "--family=overflow,deep-chain", "--size=9",
+             "--spells=4", "--count=1000")
+    files = contents(tmp_path)
+    inputs = [text for name, text in files.items() if name.endswith(".in")]
+    assert len(set(inputs)) == 1000 and all(text.startswith("9 4\n") for text in inputs)
+    assert {re.fullmatch(r"\d{4}-(.*)\..*", name)[1] for name in files} == {"overflow", "deep-chain"}
+
+
+def test_a_seed_repeats_and_another_replaces_nothing_unasked(tmp_path):
+    generate = ["generate", "--output", tmp_path, "--family=random"]
+    blizzard(*generate)
+    first = contents(tmp_path)
+    blizzard(*generate)
+    assert "--force" in blizzard(*generate, "--seed=2", code=2).stderr
+    assert contents(tmp_path) == first
+    blizzard(*generate, "--seed=2", "--force")
+    assert contents(tmp_path) != first
+
+
+@pytest.mark.parametrize("arguments, message", [
+    (["--size=4"], "must be odd"), (["--size=51"], "from 3 to 49"),
+    (["--family=none"], "is not one of trap, empty"),
+    (["--family=long-run", "--size=3"], "have no case with that --size")])
+def test_what_cannot_be_generated(tmp_path, arguments, message):
+    assert message in blizzard("generate", "--output", tmp_path / "a", *arguments, code=2).stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_each_fault_of_a_test_set_is_named(tmp_path):
+    small = "3 1\n0 0 0\n%d 0 0\n0 0 0\n1 1\n"
+    write(tmp_path, {"1.in": SAMPLE, "1.ans": "20", "2.in": SAMPLE.replace(" ", ", "), "3.in": "4 1",
+                     "4.in": small % 1, "4.ans": "5", "5.in": small % 2, "5.ans": "none",
+                     "6\033.in": (DATA / "warned" / "size-51.in").read_text()})
+    report = audit(tmp_path)
+    assert [(fault["case"], fault["fault"]) for fault in report["faults"]] == [
+        ("2", "duplicate"), ("3", "invalid"), ("4", "wrong_answer"), ("5", "bad_answer"),
+        ("6\033", "illegal")]
+    assert (report["cases"], report["legal"], report["unanswered"]) == (6, 4, 2)
+    events = {event["name"]: event["case"] for event in report["events"]}
+    assert (events["smallest-board"], events["largest-board"]) == ("4", None)
+    table = blizzard("audit", tmp_path, "--output", tmp_path / "audit.json", code=1).stdout
+    assert "the same case as 1" in table and "6\\x1b " in table and "MISTAKE THAT WOULD" in table
+    assert json.loads((tmp_path / "audit.json").read_text()) == report
+
+
+@pytest.mark.parametrize("trap, mistake", [
+    *((name, name) for name in ["stale-tail", "lone-marble-dropped", "phantom-marble",
+                                "empty-cells-as-group", "run-after-explosion", "overflow-one-long",
+                                "overflow-pair-short"]),
+    ("lone-marble", "lone-marble-crash"), ("transform-doubles-line", "overflow-crash"),
+    ("simultaneous-5", "stack-cascade"), ("simultaneous-7", "stack-cascade")])
+def test_a_case_made_for_a_real_mistake_exposes_its_model(trap, mistake):
+    assert mistake not in audit(DATA / "traps" / f"{trap}.in")["uncaught"]
+
+
+@pytest.mark.parametrize("outside", [False, True], ids=["examples", "official"])
+def test_fill_closes_every_hole_and_replaces_nothing(tmp_path, outside):
+    if outside and "BLIZZARD_OUTSIDE_CASES" not in os.environ:
+        pytest.skip("BLIZZARD_OUTSIDE_CASES names no folder with the official samples")
+    tests = Path(os.environ["BLIZZARD_OUTSIDE_CASES"], "official") if outside else ROOT / "examples"
+    report = audit(tests, "--fill", tmp_path / "a")
+    assert "stale-tail" in report["uncaught"] and "largest-case" in report["unreached"]
+    assert sorted(hole for file in report["filled"] for hole in file["closes"]) == sorted(
+        report["uncaught"] + report["unreached"])
+    assert len(report["filled"]) <= 12
+    assert audit(tests, tmp_path / "a", "--fill", tmp_path / "none", code=0)["filled"] == []
+
+    taken = write(tmp_path / "b", {Path(report["filled"][0]["file"]).name: "mine"})
+    assert len(audit(tests, "--fill", taken)["filled"]) == len(report["filled"])
+    assert "mine" in contents(taken).values() and not (tmp_path / "none").exists()
+
+
+def test_the_manual_lists_every_mistake_event_and_family():
+    manual = (ROOT / "docs" / "mistakes.md").read_text() + (ROOT / "docs/test-sets.md").read_text()
+    for rules in ("boj", "codetree"):
+        report = audit(ROOT / "examples", "--rules", rules)
+        for goal in report["events"] + report["mistakes"]:
+            assert f"| `{goal['name']}` | {goal['meaning']}".lower() in manual.lower()
+    families = blizzard("generate", "--output=a", "--family=?", code=2).stderr
+    for name in re.search("one of (.*);", families)[1].split(", "):
+        assert f"| `{name}` |" in manual

@@ -1,0 +1,174 @@
+"""blizzard hunt, and the hints that judge and grade give."""
+
+import csv
+import json
+import shutil
+import signal
+
+import pytest
+
+from programs import BIN, DATA, SAMPLE, blizzard, finish, start, wait_until, write
+from solutions import PROGRAMS, both_ways
+
+MISTAKEN = DATA / "mistaken"
+RIGHT = (PROGRAMS / "c-right.c").read_text()
+# The budgets only end a hunt that finds nothing, so a slow machine changes no result.
+PATIENT = ["--budget=100", "--shrink-budget=100"]
+
+
+def hunt(*arguments, code=1, **options):
+    return json.loads(blizzard("hunt", *arguments, "--format=json", code=code, **options).stdout)
+
+
+def names(report):
+    return [mistake["name"] for mistake in report["mistakes"]]
+
+
+def spoilt(folder, *changes):
+    """The right C program, with each old text replaced by the new."""
+    source = RIGHT
+    for old, new in changes:
+        assert source.count(old) == 1
+        source = source.replace(old, new)
+    return write(folder, {"a.c": source}) / "a.c"
+
+
+@pytest.mark.parametrize("program", sorted(MISTAKEN.iterdir()), ids=lambda path: path.name)
+def test_a_known_mistake_is_found_shrunk_and_named(tmp_path, program):
+    report = hunt("--source", program, *PATIENT, "--output=a.in", "--html=a.html", cwd=tmp_path)
+    case = report["case"]
+    assert names(report) == [program.stem] and case["size"] <= 7 and case["fully_shrunk"]
+    assert (tmp_path / "a.in").read_text() == case["input"]
+    blizzard("judge", "a.in", "--strict", "--require-answers", cwd=tmp_path)
+    again = blizzard("judge", "a.in", "--source", program, cwd=tmp_path, code=1).stdout
+    assert f"expected {case['score']}, got {case['claimed']}" in again
+    assert f'"name":"{program.stem}"' in (tmp_path / "a.html").read_text()
+
+
+def test_the_report_shows_the_case_and_what_to_do():
+    text = blizzard("hunt", "--source", MISTAKEN / "stale-tail.c", *PATIENT, code=1).stdout
+    _, case, fields, conclusion = text.split("\n\n")
+    assert fields.split() == ["verdict", "wrong_answer", "expected",
+                              blizzard("solve", text=case).stdout.strip(), "got", fields.split()[-1]]
+    assert "consistent with stale-tail" in conclusion and "clear the rest" in conclusion
+
+
+@pytest.mark.parametrize("change, verdict, size, spells", [
+    (("(points = Explode()) > 0;)", "(points = Explode()) > 0 && score < 200;)"), "wrong_answer",
+     range(3, 25), range(1, 30)),
+    (("points += run * line[i];", "points += (run > 6 ? 6 : run) * line[i];"), "wrong_answer",
+     range(3, 8), [1]),
+    (("int n, spells, score = 0;", "int n, spells;\nunsigned char score = 0;"), "wrong_answer",
+     range(3, 25), range(1, 40)),
+    (("for (; s > 0; --s)", "for (s %= 24; s > 0; --s)"), "wrong_answer", [49], [1]),
+    (("&n, &spells);", "&n, &spells);\nif (spells > 99) spells = 99;"), "wrong_answer",
+     range(3, 10), [100]),
+    (("&n, &spells);", "&n, &spells);\nif (n * spells == 4900) return 3;"), "runtime_error",
+     [49], [100])], ids=["cap", "long-run", "narrow", "distance-24", "spell-100", "largest"])
+def test_a_mistake_that_is_not_in_the_list_is_found_and_not_named(tmp_path, change, verdict, size,
+                                                                  spells):
+    report = hunt("--source", spoilt(tmp_path, change), "--budget=100", "--shrink-budget=3")
+    case = report["case"]
+    assert (case["verdict"], names(report)) == (verdict, [])
+    assert case["size"] >= min(size) and case["spells"] >= min(spells)
+    if case["fully_shrunk"]:
+        assert case["size"] in size and case["spells"] in spells
+
+
+def test_two_mistakes_together_are_not_taken_for_one(tmp_path):
+    program = spoilt(tmp_path, ("if (run < 4)", "if (run < 4 || i + run == length)"),
+                     ("made < n * n - 1;", "made < n * n - 3;"))
+    text = blizzard("hunt", "--source", program, *PATIENT, code=1).stdout
+    assert "No known mistake is consistent" in text
+
+
+def test_a_crash_is_named_and_a_hang_is_not(tmp_path):
+    lone = "int made = 0;"
+    crash = hunt("--source", spoilt(tmp_path, (lone, lone + "if (length == 1) return 1;")), *PATIENT)
+    assert (crash["case"]["verdict"], names(crash)) == ("runtime_error", ["lone-marble-crash"])
+    hang = hunt("--source", spoilt(tmp_path, (lone, lone + "while (*(volatile int*)&length == 1);")),
+                "--time-limit=0.2", "--budget=100", "--shrink-budget=0.5")
+    assert (hang["case"]["verdict"], names(hang)) == ("time_limit", [])
+
+
+@both_ways
+def test_a_right_program_is_not_accused(tmp_path, sandbox):
+    report = hunt("--source", PROGRAMS / "cpp-right.cpp", "--budget=1", "--seed=5", *sandbox,
+                  "--output=a.in", cwd=tmp_path, code=0)
+    assert not report["found"] and report["passed"] > 0 and list(tmp_path.iterdir()) == []
+
+
+def test_one_slow_run_accuses_nobody(tmp_path):
+    slow_once = f"mkdir once 2>/dev/null && sleep 60; {shutil.which('python3')} a.py"
+    shutil.copy(PROGRAMS / "python-right.py", tmp_path / "a.py")
+    text = blizzard("hunt", "--run", slow_once, "--wall-limit=3", "--budget=0", "--jobs=1",
+                    cwd=tmp_path).stdout
+    assert "passed 1 case," in text and "a larger --budget" in text
+
+
+def test_the_codetree_rules():
+    report = hunt("--run", f"{BIN}/blizzard solve --rules codetree",
+                  "--rules=codetree", "--budget=0.5", code=0)
+    assert report["passed"] > 0
+
+
+def test_ctrl_c_keeps_the_best_case_so_far(tmp_path):
+    # It is wrong every time, and stops answering once shrinking is under way.
+    client = start("hunt", "--run", "echo >> runs; [ $(wc -l < runs) -lt 3 ] || sleep 100; echo -1",
+                   "--jobs=1", "--wall-limit=200", *PATIENT, "--output=a.in", cwd=tmp_path,
+                   preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    wait_until(lambda: (tmp_path / "runs").exists() and (tmp_path / "runs").stat().st_size == 3)
+    client.send_signal(signal.SIGINT)
+    text = finish(client, -signal.SIGINT).stdout
+    assert "Shrinking was interrupted" in text and (tmp_path / "a.in").read_text() in text
+    blizzard("judge", tmp_path / "a.in", "--strict", "--require-answers")
+
+
+@pytest.mark.parametrize("arguments, code, message", [
+    ([], 2, "give --run CMD or --source FILE"),
+    (["--run=no-such-program"], 2, "not found"),
+    (["--source=a.c", "--output=a.c"], 2, "would replace the program"),
+    (["--run=touch ran", "--html=a.c/page.html"], 2, "a.c/page.html"),
+    (["--source=a.c"], 1, "does not build")])
+def test_what_keeps_a_hunt_from_starting(tmp_path, arguments, code, message):
+    done = blizzard("hunt", *arguments, cwd=write(tmp_path, {"a.c": "broken"}), code=code)
+    assert message in done.stderr and [path.name for path in tmp_path.iterdir()] == ["a.c"]
+
+
+@pytest.fixture(scope="module")
+def small_tests(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tests")
+    blizzard("generate", "--output", folder, "--family=trap,chains-meet")
+    return folder
+
+
+def test_judge_gives_the_hint_from_what_it_has(small_tests):
+    judge = ["judge", small_tests, DATA / "warned", "--source", MISTAKEN / "stale-tail.c"]
+    assert "The answers are consistent with stale-tail: When" in blizzard(*judge, code=1).stdout
+    report = json.loads(blizzard(*judge, "--format=json", code=1).stdout)
+    assert names(report["summary"]) == ["stale-tail"]
+    assert "consistent with stale-tail" in blizzard(*judge, "--format=csv", code=1).stderr
+    done = blizzard("judge", small_tests, "--run=echo 1", code=1)
+    assert "consistent" not in done.stdout + done.stderr
+
+
+def test_thin_evidence_names_no_single_mistake(tmp_path):
+    write(tmp_path, {"1.in": SAMPLE, "1.ans": "0"})
+    assert "; blizzard hunt can tell them apart" in blizzard("judge", tmp_path, code=1).stdout
+
+
+def test_grade_counts_students_by_mistake(small_tests, tmp_path):
+    for name, path in {"a.c": MISTAKEN / "stale-tail.c", "b.py": MISTAKEN / "stack-cascade.py",
+                       "c.py": MISTAKEN / "stack-cascade.py", "d.c": PROGRAMS / "c-right.c",
+                       "e.c": PROGRAMS / "c-wrong.c"}.items():
+        write(tmp_path / "class", {name: path.read_bytes()})
+    grade = ["grade", tmp_path / "class", "--tests", small_tests, "--no-sandbox"]
+    table = blizzard(*grade, "--output", tmp_path / "a.csv").stdout.split("\n\n")[1]
+    assert [row.split()[:2] for row in table.split("\n")[1:]] == [
+        ["stack-cascade", "2"], ["stale-tail", "1"]]
+    with open(tmp_path / "a.csv") as book:
+        assert [row["mistakes"] for row in csv.DictReader(book)] == [
+            "stale-tail", "stack-cascade", "stack-cascade", "", ""]
+    book = json.loads(blizzard(*grade, "--format=json").stdout)
+    assert book["summary"]["mistakes"] == {"stack-cascade": 2, "stale-tail": 1}
+    assert names(book["students"][0]) == ["stale-tail"]

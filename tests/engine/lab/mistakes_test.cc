@@ -1,0 +1,132 @@
+#include "engine/lab/mistakes.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/lab/evidence.h"
+#include "engine/lab/replay.h"
+#include "engine/lab/traps.h"
+#include "tests/support/puzzles.h"
+
+namespace blizzard::lab {
+namespace {
+
+using enum Direction;
+
+constexpr std::array kBothRules = {Rules::kBoj, Rules::kCodeTree};
+
+TEST(LabGame, WithNoMistakePlaysAsTheReferenceDoes) {
+  test::Random random(6);
+  for (int round = 0; round < 600; ++round) {
+    const Rules rules = kBothRules[round % 2];
+    const int size = 3 + 2 * (round % 5);
+    const Puzzle puzzle = round % 3 == 0   ? test::Restless(random, size, 6, rules)
+                          : round % 3 == 1 ? test::MeetingChains(random, size, 6)
+                                           : test::Legal(random, size, round % 9, 12, rules);
+    ASSERT_EQ(Play(Draft::Of(puzzle), puzzle.rules()), Ending{Simulate(puzzle).score}) << round;
+    ASSERT_EQ(Draft::Of(puzzle).IsLegal(), puzzle.warnings().empty()) << round;
+  }
+}
+
+TEST(KnownMistakes, EachDiffersFromTheReferenceOnASmallLegalCase) {
+  for (const Rules rules : kBothRules) {
+    EXPECT_GE(KnownMistakes(rules).size(), 30U);
+    ASSERT_EQ(Traps(rules).size(), KnownMistakes(rules).size());
+    for (const auto& [mistake, draft] : Traps(rules)) {
+      SCOPED_TRACE(mistake->name);
+      const Puzzle puzzle = draft.ToPuzzle(rules);
+      EXPECT_TRUE(puzzle.warnings().empty());
+      EXPECT_LE(puzzle.size(), 7);
+      EXPECT_NE(Play(draft, rules, mistake->phases), Ending{Simulate(puzzle).score});
+      EXPECT_EQ(MistakeNamed(mistake->name, rules), mistake);
+      EXPECT_THAT(std::string(mistake->advice), testing::MatchesRegex("[A-Zd][^;]+; [^;]+\\."));
+    }
+  }
+}
+
+// The line after one spell, and the score, worked out by hand.
+TEST(KnownMistakes, DoWhatTheirNamesSay) {
+  const auto after = [](const char* name, int size, const Line& line, Spell spell) {
+    Game game = {size, Rules::kBoj, line};
+    Cast(game, spell, MistakeNamed(name, Rules::kBoj)->phases);
+    std::string text;
+    for (const int marble : game.line) text += std::to_string(marble);
+    return game.crashed ? "crash" : text + '=' + std::to_string(game.score);
+  };
+  const Line chain = {1, 1, 2, 2, 3, 2, 2, 1, 1, 3};  // The strike to the right hits the first 3.
+  EXPECT_EQ(after("no-chain-reaction", 5, chain, {kRight, 1}), "4113=8");
+  EXPECT_EQ(after("struck-marbles-scored", 5, chain, {kRight, 1}), "13=15");
+  EXPECT_EQ(after("one-point-a-marble", 5, chain, {kRight, 1}), "13=8");
+  EXPECT_EQ(after("length-number-swapped", 5, chain, {kRight, 1}), "31=12");
+  EXPECT_EQ(after("lone-marble-dropped", 5, chain, {kRight, 1}), "=12");
+  EXPECT_EQ(after("lone-marble-crash", 5, chain, {kRight, 1}), "crash");
+  EXPECT_EQ(after("four-stay", 5, chain, {kRight, 1}), "21422113=0");
+  EXPECT_EQ(after("last-group-dropped", 5, chain, {kLeft, 1}), "1122132221=0");
+  EXPECT_EQ(after("strike-while-shifting", 5, {1, 2, 1, 2, 1, 2, 1, 2, 1, 2, 3}, {kLeft, 2}),
+            "121112111211121112=0");
+  const Line five = {2, 2, 1, 2, 2, 2};
+  EXPECT_EQ(after("last-run-stays", 3, five, {kDown, 1}), "52=0");
+  EXPECT_EQ(after("four-at-a-time", 3, five, {kDown, 1}), "12=8");
+  EXPECT_EQ(after("phantom-marble", 3, five, {kDown, 1}), "1=10");
+  EXPECT_EQ(after("empty-cells-as-group", 3, five, {kDown, 1}), "8=10");
+  EXPECT_EQ(after("stale-tail", 3, {1, 1, 1, 3, 3, 3}, {kUp, 1}), "313333=0");
+  const Line full = {1, 2, 3, 1, 2, 3};
+  EXPECT_EQ(after("overflow-pair-short", 3, full, {kUp, 1}), "111213=0");
+  EXPECT_EQ(after("overflow-one-long", 3, full, {kUp, 1}), "111213111=0");
+  EXPECT_EQ(after("overflow-kept", 3, full, {kUp, 1}), "111213111213=0");
+  EXPECT_EQ(after("overflow-crash", 3, full, {kUp, 1}), "crash");
+}
+
+TEST(Evidence, TellsEveryMistakeFromEveryOther) {
+  for (const Rules rules : kBothRules) {
+    const std::vector<Draft> cases = TellingCases(KnownMistakes(rules), rules);
+    Evidence evidence(rules);
+    for (const Draft& draft : cases) evidence.Add(draft);
+    const auto sightings_of = [&](const Phases& phases) {
+      std::vector<Sighting> sightings;
+      for (const Draft& draft : cases) {
+        const auto [score, crashed] = Play(draft, rules, phases);
+        sightings.push_back(
+            {sightings.size(), crashed ? Sighting::Kind::kCrash : Sighting::Kind::kScore, score});
+      }
+      return sightings;
+    };
+    EXPECT_THAT(evidence.Explain(sightings_of({})), testing::IsEmpty());
+    for (const Mistake* mistake : KnownMistakes(rules)) {
+      std::vector<Sighting> sightings = sightings_of(mistake->phases);
+      EXPECT_THAT(evidence.Explain(sightings), testing::ElementsAre(mistake)) << mistake->name;
+      sightings.back() = {sightings.size() - 1, Sighting::Kind::kScore, -1};
+      EXPECT_THAT(evidence.Explain(sightings), testing::IsEmpty()) << mistake->name;
+    }
+  }
+}
+
+TEST(Replay, KeepsBothSidesInStepAndPartsWhereTheyFirstDiffer) {
+  for (const auto& [mistake, draft] : Traps(Rules::kBoj)) {
+    SCOPED_TRACE(mistake->name);
+    const Replay replay = *RecordReplay(draft.ToPuzzle(Rules::kBoj), mistake);
+    ASSERT_TRUE(replay.parting);
+    std::set<size_t> right_seen;
+    std::set<size_t> wrong_seen;
+    for (size_t i = 0; i < replay.steps.size(); ++i) {
+      const Frame& right = replay.right[*right_seen.insert(replay.steps[i].right).first];
+      const Frame& wrong = replay.wrong[*wrong_seen.insert(replay.steps[i].wrong).first];
+      const bool same = right.line == wrong.line && right.score == wrong.score && !wrong.crashed;
+      if (i + 1 == *replay.parting || i == *replay.parting) {
+        EXPECT_EQ(same, i < *replay.parting);
+      }
+      if (wrong.crashed) continue;
+      EXPECT_EQ(right.spell, wrong.spell);
+      EXPECT_EQ(right.phase == Phase::kTransform, wrong.phase == Phase::kTransform);
+    }
+    EXPECT_EQ(right_seen.size(), replay.right.size());
+    EXPECT_EQ(wrong_seen.size(), replay.wrong.size());
+  }
+}
+
+}  // namespace
+}  // namespace blizzard::lab
