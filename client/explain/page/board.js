@@ -88,20 +88,14 @@ class Board {
     this.roomy = this.cell / devicePixelRatio >= 26;
     this.canvas.width = this.canvas.height = this.cell * trace.size + 2 * this.margin;
     this.canvas.style.width = `${this.canvas.width / devicePixelRatio}px`;
-    this.sprites = new Map();
+    this.places = trace.spiral.map((cell) => this.corner(cell));
+    this.sprites = {};
     this.ground = this.drawGround();
   }
 
   corner(cell) {
     return [cell % trace.size, Math.floor(cell / trace.size)].map(
         (n) => this.margin + n * this.cell);
-  }
-
-  /** A position between two whole ones is that of a marble on its way. */
-  place(position) {
-    const [x, y] = this.corner(trace.spiral[Math.floor(position)]);
-    const [nextX, nextY] = this.corner(trace.spiral[Math.ceil(position)]);
-    return [x + (nextX - x) * (position % 1), y + (nextY - y) * (position % 1)];
   }
 
   /** The walls are what is left of a block once the spiral is cut through it. */
@@ -123,17 +117,19 @@ class Board {
   }
 
   sprite(shape, marble = 0) {
-    const key = shape + marble;
-    if (!this.sprites.has(key)) {
-      const canvas = document.createElement('canvas');
-      this.sprites.set(key, drawShape(canvas, this.cell, shape, marble, this.roomy));
-    }
-    return this.sprites.get(key);
+    const sprites = this.sprites[shape] ??= [];
+    return sprites[marble] ??=
+               drawShape(document.createElement('canvas'), this.cell, shape, marble, this.roomy);
   }
 
+  /** A position between two whole ones is that of a marble on its way. */
   put(shape, marble, position, scale = 1) {
-    const [x, y] = this.place(position).map((n) => Math.round(n - this.cell * (scale - 1) / 2));
-    this.pen.drawImage(this.sprite(shape, marble), x, y, this.cell * scale, this.cell * scale);
+    const from = this.places[Math.floor(position)];
+    const to = this.places[Math.ceil(position)];
+    const size = this.cell * scale;
+    const x = Math.round(from[0] + (to[0] - from[0]) * (position % 1) - (size - this.cell) / 2);
+    const y = Math.round(from[1] + (to[1] - from[1]) * (position % 1) - (size - this.cell) / 2);
+    this.pen.drawImage(this.sprite(shape, marble), x, y, size, size);
   }
 
   drawBeam([direction, distance], done) {

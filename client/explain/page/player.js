@@ -59,17 +59,18 @@ function showWords() {
   byId('explosion').disabled = nextExplosion() < 0;
 }
 
-function paint() {
+function paint(settled = false) {
   cancelAnimationFrame(pending);
   const age = (performance.now() - arrived) * byId('speed').value / STEP_MILLISECONDS;
   if (playing && age >= 1) return go(step + 1, true);
   const part = calm.matches ? 1 : Math.min(1, age / 0.6);
   const frames = sides.map((side, i) => side.frame(steps[step][i]));
   panels.forEach(({side, board}, i) => {
+    if (settled) return;
     const before = side.frame(Math.max(0, steps[step][i] - 1));
     board.draw(frames[i], before, moved(step, i) ? 1 - (1 - part) ** 2 : 1, frames[1 - i]);
   });
-  if (playing || part < 1) pending = requestAnimationFrame(paint);
+  if (playing || part < 1) pending = requestAnimationFrame(() => paint(part === 1));
 }
 
 function go(to, keepPlaying = false) {
