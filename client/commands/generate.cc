@@ -62,12 +62,21 @@ class Generate final : public Command {
           "those families have no case with that --size and --spells");
     }
     if (written < count_) console.Say("found no more different cases of that kind");
+    if (const int others = InputsInFolder() - written; others > 0) {
+      console.Say("warning: the folder also holds " + Counted(others, "other .in file"));
+    }
     return console.PrintAndExit(
         absl::StrCat("Wrote ", Counted(written, "case"), " to ", Printable(folder_), "\n"),
         ExitCode::kPassed);
   }
 
  private:
+  int InputsInFolder() const {
+    int inputs = 0;
+    Disk().List(AsFolder(folder_), [&](std::string_view name) { inputs += name.ends_with(".in"); });
+    return inputs;
+  }
+
   // All are checked first, so that a refused default set leaves nothing half written.
   absl::Status Save(const std::vector<lab::Generated>& cases, int number) const {
     std::vector<std::pair<std::string, CaseTexts>> files;

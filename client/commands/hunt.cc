@@ -1,7 +1,10 @@
+#include <algorithm>
+#include <filesystem>
 #include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <utility>
 
 #include "client/commands/commands.h"
@@ -13,6 +16,7 @@
 #include "client/lab/hunt_report.h"
 #include "client/layout/file_role.h"
 #include "client/run/interrupt.h"
+#include "client/solution/command_words.h"
 
 namespace blizzard::client {
 namespace {
@@ -42,12 +46,7 @@ class HuntFailure final : public Command {
   absl::StatusOr<ExitCode> Run(Console& console) override {
     options_.rules = case_options_.rules();
     options_.jobs = solution_options_.run.jobs;
-    // An hour's search must not end at a path that cannot be written.
-    for (const std::optional<std::string>& path : {case_file_, page_file_}) {
-      absl::Status usable = path ? CheckNotProgram(*path) : absl::OkStatus();
-      if (path && usable.ok()) usable = OutputFile::Open(*path).status();
-      if (!usable.ok()) return usable;
-    }
+    if (absl::Status usable = CheckOutputs(); !usable.ok()) return usable;
     CaseFiles no_tests;
     const auto solution = OpenSolution(solution_options_, {}, no_tests);
     if (!solution.ok()) return solution.status();
@@ -60,10 +59,33 @@ class HuntFailure final : public Command {
     if (!built.ok()) return built;
     if (!broken) return Pursue(**solution, console);
     console.Say("compile_error: the solution does not build, so no case was tried");
-    return ExitCode::kFailed;
+    const HuntReport report = {.options = options_, .builds = false};
+    return console.PrintAndExit(format_ == "json" ? report.JsonText() : "", ExitCode::kFailed);
   }
 
  private:
+  // A long search must not end at a path that cannot be written, or that should not be.
+  absl::Status CheckOutputs() const {
+    Words taken = SplitCommand(solution_options_.command.value_or("")).value_or(Words());
+    for (const std::optional<std::string>& path : {case_file_, page_file_}) {
+      if (!path) continue;
+      const auto is_it = [&path](const std::string& other) {
+        std::error_code error;
+        return other == *path || std::filesystem::equivalent(other, *path, error);
+      };
+      if (*path == "-") return absl::InvalidArgumentError("--output and --html each need a file");
+      if (std::ranges::any_of(taken, is_it)) {
+        return absl::InvalidArgumentError("the output would replace " + *path +
+                                          ", which is in use");
+      }
+      absl::Status usable = CheckNotProgram(*path);
+      if (usable.ok()) usable = OutputFile::Open(*path).status();
+      if (!usable.ok()) return usable;
+      taken.push_back(*path);
+    }
+    return absl::OkStatus();
+  }
+
   // After Ctrl-C it is another thread that reports.
   absl::StatusOr<ExitCode> Pursue(const Solution& solution, Console& console) {
     std::mutex console_mutex;

@@ -113,7 +113,7 @@ absl::StatusOr<CaseFiles> FindCases(const std::vector<std::string>& paths,
   absl::StatusOr<CaseFiles> files =
       FindCaseFiles(paths, [&console](std::string_view note) { console.Say(note); });
   if (files.ok() && report.output && IsTestFile(*report.output, *files)) {
-    return absl::InvalidArgumentError("--output would replace the test file " + *report.output);
+    return absl::InvalidArgumentError("the output would replace the test file " + *report.output);
   }
   absl::Status safe = report.output ? CheckNotProgram(*report.output) : absl::OkStatus();
   if (!safe.ok()) return safe;

@@ -49,8 +49,8 @@ Json Edit(const lab::Frame& frame, const lab::Frame& before) {
     for (const int position : frame.removed) Extend(ranges, position);
     rest = frame.line.end();
   }
-  return {frame.spell, static_cast<int>(frame.phase),    frame.wave, frame.score,
-          ranges,      Literal({rest, frame.line.end()})};
+  return {frame.spell, static_cast<int>(frame.phase),     frame.wave,  frame.score,
+          ranges,      Literal({rest, frame.line.end()}), frame.beyond};
 }
 
 Json SideOf(const std::vector<lab::Frame>& frames) {

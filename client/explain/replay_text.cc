@@ -31,7 +31,15 @@ std::string Heading(const Puzzle& puzzle, const lab::Frame& frame) {
     absl::StrAppend(&text, " ", kDirections[static_cast<int>(direction) - 1], " ", distance);
   }
   if (frame.phase == Phase::kExplode) absl::StrAppend(&text, " ", frame.wave);
+  if (frame.beyond > 0) absl::StrAppend(&text, ", ", frame.beyond, " kept off the board");
   return frame.crashed ? text + ", crash" : absl::StrCat(text, ", score ", frame.score);
+}
+
+// Those just emptied count.
+size_t CellsInUse(const lab::Frame& frame) {
+  const auto last = std::find_if(frame.line.rbegin(), frame.line.rend(), std::identity());
+  return std::max<size_t>(frame.line.rend() - last,
+                          frame.removed.empty() ? 0 : frame.removed.back() + 1);
 }
 
 class Printer {
@@ -49,6 +57,15 @@ class Printer {
     std::string text;
     for (const TextRow& row : Rows(frames, index)) text += row.text + '\n';
     return text + '\n';
+  }
+
+  // Enough for any heading or row.
+  size_t Width(const Frames& frames) const {
+    size_t cells = puzzle_.size();
+    for (const lab::Frame& frame : frames) {
+      if (style_.as_line) cells = std::max(cells, CellsInUse(frame));
+    }
+    return std::max<size_t>(2 * cells, 38);
   }
 
   // As diff --side-by-side does, a bar marks the rows that differ.
@@ -69,8 +86,7 @@ class Printer {
     const std::string heading = Heading(puzzle_, frames[index]);
     std::vector<TextRow> rows = {{Painted("1", heading), heading.size()}};
     if (style_.as_line) {
-      const std::vector<uint8_t>& line = frames[index].line;
-      const auto marbles = line.rend() - std::find_if(line.rbegin(), line.rend(), std::identity());
+      const auto marbles = static_cast<int>(CellsInUse(frames[index]));
       rows.emplace_back();
       for (int i = 0; i < marbles; ++i) AddCell(frames, index, i, rows.back());
       return rows;
@@ -108,7 +124,7 @@ class Printer {
 
 absl::Status PrintBothSides(const Puzzle& puzzle, const lab::Replay& replay, const Printer& printer,
                             Console& console) {
-  const size_t width = std::max(2 * puzzle.size(), 38);
+  const size_t width = printer.Width(replay.right);
   const size_t parting = *replay.parting;
   absl::Status status = console.Print(absl::StrFormat(
       "%s: %s\nThe two part at %s.\n\n%-*s   %s\n\n", std::string(replay.mistake->name),

@@ -14,7 +14,7 @@
 namespace blizzard::client {
 namespace {
 
-using Json = nlohmann::json;
+using TestsJson = nlohmann::json;
 
 std::vector<JsonTest> Failed(const TextFile& file, Diagnostic error) {
   std::vector<JsonTest> tests;
@@ -22,25 +22,25 @@ std::vector<JsonTest> Failed(const TextFile& file, Diagnostic error) {
   return tests;
 }
 
-Checked<Json> Parse(const std::string& text) {
+Checked<TestsJson> Parse(const std::string& text) {
   // Values deeper than a test's own are dropped, so that nesting cannot fill memory.
-  const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= 3; };
+  const auto shallow = [](int depth, TestsJson::parse_event_t, TestsJson&) { return depth <= 3; };
   try {
-    return Json::parse(text, shallow, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-  } catch (const Json::parse_error& error) {
+    return TestsJson::parse(text, shallow, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const TestsJson::parse_error& error) {
     const size_t stop = std::min(error.byte - 1, text.size());
     return Diagnostic{.code = codes::kBadJson,
                       .message = stop == text.size()
                                      ? "the JSON is cut short"
                                      : "the JSON is not valid at " + Quoted(text.substr(stop, 20)),
                       .line = 1 + std::count(text.data(), text.data() + stop, '\n')};
-  } catch (const Json::out_of_range&) {
+  } catch (const TestsJson::out_of_range&) {
     return Diagnostic{.code = codes::kBadJson, .message = "a number in the JSON is too large"};
   }
 }
 
 // Null if the test has no such text.
-std::unique_ptr<TextFile> Field(const Json& test, const char* key, const std::string& name) {
+std::unique_ptr<TextFile> Field(const TestsJson& test, const char* key, const std::string& name) {
   const auto value = test.find(key);
   if (value == test.end() || value->is_null()) return nullptr;
   if (!value->is_string() && !value->is_number()) {
@@ -53,9 +53,9 @@ std::unique_ptr<TextFile> Field(const Json& test, const char* key, const std::st
 }
 
 // The list of tests, or null. Only "tests" is believed on its name alone.
-const Json* ListOfTests(const Json& json) {
-  const auto has_input = [](const Json& test) { return test.contains("input"); };
-  const auto has_numbers = [](const Json& test) {
+const TestsJson* ListOfTests(const TestsJson& json) {
+  const auto has_input = [](const TestsJson& test) { return test.contains("input"); };
+  const auto has_numbers = [](const TestsJson& test) {
     const auto input = test.find("input");
     return input != test.end() && input->is_string() &&
            absl::ascii_isdigit(input->get_ref<const std::string&>()[0]);
@@ -69,7 +69,7 @@ const Json* ListOfTests(const Json& json) {
   return nullptr;
 }
 
-const char* AnswerKey(const Json& test) {
+const char* AnswerKey(const TestsJson& test) {
   for (const char* key : {"expected_output", "expectedOutput", "expected", "answer"}) {
     if (test.contains(key)) return key;
   }
@@ -88,13 +88,13 @@ std::vector<JsonTest> ReadJsonTests(TextFile& file) {
                          .message = absl::StrCat("a JSON file is over the limit of ",
                                                  kMaxJsonBytes >> 20, " MiB")});
   }
-  const Checked<Json> json = Parse(text);
+  const Checked<TestsJson> json = Parse(text);
   if (!json.ok() && says_tests) return Failed(file, json.error());
-  const Json* const list = json.ok() ? ListOfTests(*json) : nullptr;
+  const TestsJson* const list = json.ok() ? ListOfTests(*json) : nullptr;
   if (list == nullptr) return {};
 
   std::vector<JsonTest> tests;
-  for (const Json& test : *list) {
+  for (const TestsJson& test : *list) {
     const auto name = [&](const char* key) {
       return absl::StrCat(file.name(), " (", key, " ", tests.size() + 1, ")");
     };

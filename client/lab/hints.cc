@@ -1,6 +1,5 @@
 #include "client/lab/hints.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "engine/text/case_reader.h"
@@ -11,13 +10,6 @@ namespace {
 // Of passed cases, and again of failed ones.
 constexpr size_t kMostKeptCases = 1000;
 constexpr size_t kMostKeptBytes = 2 << 20;
-
-// A program that crashes on everything matches a known crash only by chance.
-Mistakes IfItEverAnswered(Mistakes suspects, const std::vector<lab::Sighting>& sightings) {
-  if (std::ranges::count(sightings, lab::Sighting::Kind::kScore, &lab::Sighting::kind) == 0)
-    return {};
-  return suspects;
-}
 
 }  // namespace
 
@@ -63,7 +55,6 @@ void HintCollector::SeeResults(const service::Results& results) {
 Mistakes HintCollector::Conclude() const {
   lab::Evidence evidence(rules_);
   std::vector<lab::Sighting> sightings;
-  Mistakes suspects;
   // The passed cases are read only if the failed ones leave a suspect.
   for (const Shelf* shelf : {&failed_, &passed_}) {
     for (const auto& [text, sighting] : shelf->cases) {
@@ -71,10 +62,9 @@ Mistakes HintCollector::Conclude() const {
         sightings.push_back({evidence.Add(*std::move(draft)), sighting.kind, sighting.score});
       }
     }
-    suspects = evidence.Explain(sightings);
-    if (suspects.empty()) break;
+    if (evidence.Explain(sightings).empty()) return {};
   }
-  return IfItEverAnswered(suspects, sightings);
+  return evidence.Suggest(sightings);
 }
 
 ClassHints::ClassHints(const std::vector<Chunk>& tests, Rules rules) : evidence_(rules) {
@@ -91,7 +81,7 @@ Mistakes ClassHints::Conclude(const service::Results& results) {
   for (int i = 0; i < results.size(); ++i) {
     if (const auto index = indices_.at(i)) sightings.push_back(SightingOf(*index, results[i]));
   }
-  return IfItEverAnswered(evidence_.Explain(sightings), sightings);
+  return evidence_.Suggest(sightings);
 }
 
 }  // namespace blizzard::client

@@ -1,8 +1,12 @@
 #include "client/lab/hunt_report.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "client/report/mistake_wording.h"
@@ -30,6 +34,12 @@ std::string NothingFound(const Hunt& hunt, bool interrupted) {
   return text;
 }
 
+std::string ShellWord(const std::string& path) {
+  const auto plain = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("./_-", c); };
+  if (std::ranges::all_of(path, plain)) return path;
+  return '\'' + absl::StrReplaceAll(Printable(path), {{"'", R"('\'')"}}) + '\'';
+}
+
 std::string Conclusion(const HuntReport& report) {
   const Hunt& hunt = report.hunt;
   if (hunt.stage != Stage::kCompared) return "The comparison with known mistakes did not finish.\n";
@@ -38,7 +48,9 @@ std::string Conclusion(const HuntReport& report) {
                                   "consistent with ", MistakeNames(hunt.mistakes), ".\n");
   for (const lab::Mistake* mistake : hunt.mistakes) text += std::string(mistake->advice) + '\n';
   if (report.page_file) return text;
-  absl::StrAppend(&text, "To see where it goes wrong: blizzard explain FILE --mistake ",
+  if (!report.case_file) return text + "To see where it goes wrong, add --html replay.html.\n";
+  absl::StrAppend(&text, "To see where it goes wrong: blizzard explain ",
+                  ShellWord(*report.case_file), " --mistake ",
                   std::string(hunt.mistakes.front()->name),
                   report.options.rules == Rules::kCodeTree ? " --rules codetree\n" : "\n");
   return text;
@@ -79,7 +91,8 @@ std::string HuntReport::JsonText() const {
                {"passed", hunt.passed},
                {"passed_largest", hunt.passed_largest},
                {"seed", options.seed},
-               {"interrupted", interrupted}};
+               {"interrupted", interrupted},
+               {"builds", builds}};
   if (hunt.failure) {
     const auto& [draft, result] = *hunt.failure;
     Json& failed = json["case"] = ToJson(result);

@@ -12,6 +12,7 @@ struct HuntReport {
   Hunt hunt;
   HuntOptions options;
   bool interrupted = false;
+  bool builds = true;
   std::optional<std::string> case_file;  // Where the case and the page were saved.
   std::optional<std::string> page_file;
 

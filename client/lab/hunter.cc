@@ -134,7 +134,10 @@ absl::Status Hunter::Shrink() {
   absl::Status status;
   bool stopped = false;
   const auto fails = [&](const lab::Draft& draft) {
-    const absl::StatusOr<v1::CaseResult> result = Judge(draft);
+    absl::StatusOr<v1::CaseResult> result = Judge(draft);
+    if (result.ok() && result->verdict() == verdict && StoppedAtLimit(*result)) {
+      result = Judge(draft);
+    }
     status = result.status();
     if (!result.ok()) return false;
     Remember(draft, *result);

@@ -17,7 +17,8 @@ std::string MistakeNames(const std::vector<const lab::Mistake*>& mistakes) {
 
 std::string Hint(const std::vector<const lab::Mistake*>& mistakes) {
   const std::string start = "consistent with " + MistakeNames(mistakes);
-  return mistakes.size() == 1 ? start + ": " + std::string(mistakes.front()->advice)
+  return mistakes.size() == 1 ? start + ": " + std::string(mistakes.front()->advice) +
+                                    " (blizzard hunt can confirm it.)"
                               : start + "; blizzard hunt can tell them apart.";
 }
 

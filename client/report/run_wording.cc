@@ -20,7 +20,9 @@ constexpr size_t kTellingLineBytes = 160;
 std::string TellingLine(const std::string& errors) {
   absl::string_view chosen;
   for (const absl::string_view line : absl::StrSplit(errors, '\n', absl::SkipWhitespace())) {
-    if (absl::ascii_isspace(line[0]) || absl::StartsWith(line, "Traceback (")) continue;
+    if (absl::ascii_isspace(line[0]) || absl::StartsWith(line, "Traceback (") ||
+        absl::StartsWith(line, "====="))
+      continue;
     const bool is_cause = absl::StrContains(line, "rror") || absl::StrContains(line, "Exception") ||
                           absl::StrContains(line, "undefined reference") ||
                           absl::StrContains(line, "multiple definition");

@@ -21,6 +21,19 @@ std::vector<const Mistake*> Evidence::Explain(std::vector<Sighting> sightings) {
   return suspects;
 }
 
+// Many mistakes give 0 or a crash, and so do many programs that make none of them.
+std::vector<const Mistake*> Evidence::Suggest(const std::vector<Sighting>& sightings) {
+  constexpr int kEnoughScores = 8;
+  int scores = 0;
+  bool telling = false;
+  for (const Sighting& sighting : sightings) {
+    if (sighting.kind != Sighting::Kind::kScore) continue;
+    telling = telling || ++scores == kEnoughScores ||
+              (sighting.score != 0 && !Matches(sighting, nullptr));
+  }
+  return telling ? Explain(sightings) : std::vector<const Mistake*>();
+}
+
 bool Evidence::Matches(const Sighting& sighting, const Mistake* mistake) {
   if (sighting.kind == Sighting::Kind::kUnknown) return true;
   if (sighting.kind == Sighting::Kind::kNonsense) return false;

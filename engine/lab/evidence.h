@@ -36,6 +36,10 @@ class Evidence {
   // The mistakes that would have done just this on every case. None if no answer is wrong.
   std::vector<const Mistake*> Explain(std::vector<Sighting> sightings);
 
+  // The same for cases that were not chosen to tell mistakes apart: none if a match would be
+  // little more than chance.
+  std::vector<const Mistake*> Suggest(const std::vector<Sighting>& sightings);
+
  private:
   bool Matches(const Sighting& sighting, const Mistake* mistake);
 

@@ -32,6 +32,7 @@ struct Game {
   int64_t score = 0;
   bool crashed = false;
   std::vector<int> removed;  // The positions emptied in this phase.
+  Line leftover;             // What a mistaken program still has in another array.
 
   // Returns the marble that was there, or 0.
   int Remove(int position);

@@ -41,6 +41,7 @@ class Recorder {
 
 Frame FrameOf(const Game& game, Phase phase) {
   Frame frame = {.spell = game.spell, .phase = phase, .score = game.score, .crashed = game.crashed};
+  frame.beyond = std::max(0, static_cast<int>(game.line.size()) - Capacity(game.size));
   frame.line.resize(Capacity(game.size));
   for (size_t i = 0; i < std::min(frame.line.size(), game.line.size()); ++i) {
     frame.line[i] = std::min(game.line[i], 255);
@@ -76,7 +77,8 @@ std::optional<size_t> FindParting(const Replay& replay) {
   for (size_t i = 0; i < replay.steps.size(); ++i) {
     const Frame& right = replay.right[replay.steps[i].right];
     const Frame& wrong = replay.wrong[replay.steps[i].wrong];
-    const bool differs = right.line != wrong.line || right.score != wrong.score || wrong.crashed;
+    const bool differs =
+        right.line != wrong.line || right.score != wrong.score || wrong.crashed || wrong.beyond > 0;
     if (differs && !first) first = i;
     if (right.phase != Phase::kTransform) continue;
     if (differs) return first;

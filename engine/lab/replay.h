@@ -20,6 +20,7 @@ struct Frame {
   std::vector<uint8_t> line;  // Every cell in spiral order. A mistake's number stops at 255.
   std::vector<int> removed;   // Positions in it.
   int64_t score = 0;
+  int beyond = 0;        // Marbles that a mistake keeps past the last cell.
   bool crashed = false;  // The program ends here, in this phase.
 };
 

@@ -10,12 +10,28 @@ namespace {
 
 void LayOnBoard(Game& game, Line marbles) { Lay(game, std::move(marbles), Capacity(game.size)); }
 
-void KeepOldTail(Game& game) {
+void LayOver(Game& game, const Line& old) {
   Line marbles = Pairs(game.line);
-  if (marbles.size() < game.line.size()) {
-    marbles.insert(marbles.end(), game.line.begin() + std::ssize(marbles), game.line.end());
+  if (marbles.size() < old.size()) {
+    marbles.insert(marbles.end(), old.begin() + std::ssize(marbles), old.end());
   }
   LayOnBoard(game, std::move(marbles));
+}
+
+// Which old marbles show depends on what the program writes its pairs over.
+void LayOverLine(Game& game) { LayOver(game, game.line); }
+
+void LayOverLeftover(Game& game) {
+  LayOver(game, game.leftover);
+  game.leftover = game.line;
+}
+
+// The board stays as it is while a copy explodes.
+template <bool ClosedUp>
+void SettleACopy(Game& game) {
+  game.leftover = game.line;
+  if (ClosedUp) std::erase(game.leftover, 0);
+  Settle(game);
 }
 
 void NumberFirst(Game& game) {
@@ -71,7 +87,19 @@ constexpr auto kTransformMistakes = std::to_array<Mistake>({
     {"stale-tail",
      "When the transform makes the line shorter, the old marbles after it stay; clear the rest of "
      "the board, or build a new one.",
-     {.transform = KeepOldTail}},
+     {.transform = LayOverLine}},
+    {"stale-tail-after-strike",
+     "The new line is written back over the board as the strike left it, and old marbles after it "
+     "stay; clear the board first.",
+     {.settle = SettleACopy<false>, .transform = LayOverLeftover}},
+    {"stale-tail-after-close-up",
+     "The new line is written back over the board as it was before the explosions, and old marbles "
+     "after it stay; clear the board first.",
+     {.settle = SettleACopy<true>, .transform = LayOverLeftover}},
+    {"stale-tail-in-buffer",
+     "The transform's own array still holds the end of the last spell's line; clear it for each "
+     "spell.",
+     {.transform = LayOverLeftover}},
     {"length-number-swapped",
      "A run becomes its number and then its length; put the length first.",
      {.transform = NumberFirst}},

@@ -39,7 +39,8 @@ def test_narrowing(tmp_path):
     files = contents(tmp_path)
     inputs = [text for name, text in files.items() if name.endswith(".in")]
     assert len(set(inputs)) == 1000 and all(text.startswith("9 4\n") for text in inputs)
-    assert {re.fullmatch(r"\d{4}-(.*)\..*", name)[1] for name in files} == {"overflow", "deep-chain"}
+    families = {re.fullmatch(r"\d{4}-(.*)\..*", name)[1] for name in files}
+    assert families == {"overflow", "deep-chain"}
 
 
 def test_a_seed_repeats_and_another_replaces_nothing_unasked(tmp_path):
@@ -51,6 +52,7 @@ def test_a_seed_repeats_and_another_replaces_nothing_unasked(tmp_path):
     assert contents(tmp_path) == first
     blizzard(*generate, "--seed=2", "--force")
     assert contents(tmp_path) != first
+    assert "also holds 8 other" in blizzard(*generate[:3], "--family=edge").stderr
 
 
 @pytest.mark.parametrize("arguments, message", [
@@ -64,8 +66,9 @@ def test_what_cannot_be_generated(tmp_path, arguments, message):
 
 def test_each_fault_of_a_test_set_is_named(tmp_path):
     small = "3 1\n0 0 0\n%d 0 0\n0 0 0\n1 1\n"
-    write(tmp_path, {"1.in": SAMPLE, "1.ans": "20", "2.in": SAMPLE.replace(" ", ", "), "3.in": "4 1",
-                     "4.in": small % 1, "4.ans": "5", "5.in": small % 2, "5.ans": "none",
+    write(tmp_path, {"1.in": SAMPLE, "1.ans": "20", "2.in": SAMPLE.replace(" ", ", "),
+                     "3.in": "4 1", "4.in": small % 1, "4.ans": "5", "5.in": small % 2,
+                     "5.ans": "none",
                      "6\033.in": (DATA / "warned" / "size-51.in").read_text()})
     report = audit(tmp_path)
     assert [(fault["case"], fault["fault"]) for fault in report["faults"]] == [

@@ -48,8 +48,8 @@ def test_a_known_mistake_is_found_shrunk_and_named(tmp_path, program):
 def test_the_report_shows_the_case_and_what_to_do():
     text = blizzard("hunt", "--source", MISTAKEN / "stale-tail.c", *PATIENT, code=1).stdout
     _, case, fields, conclusion = text.split("\n\n")
-    assert fields.split() == ["verdict", "wrong_answer", "expected",
-                              blizzard("solve", text=case).stdout.strip(), "got", fields.split()[-1]]
+    score = blizzard("solve", text=case).stdout.strip()
+    assert fields.split()[:5] == ["verdict", "wrong_answer", "expected", score, "got"]
     assert "consistent with stale-tail" in conclusion and "clear the rest" in conclusion
 
 
@@ -83,10 +83,12 @@ def test_two_mistakes_together_are_not_taken_for_one(tmp_path):
 
 
 def test_a_crash_is_named_and_a_hang_is_not(tmp_path):
-    lone = "int made = 0;"
-    crash = hunt("--source", spoilt(tmp_path, (lone, lone + "if (length == 1) return 1;")), *PATIENT)
+    def with_one_marble(action):
+        return spoilt(tmp_path, ("int made = 0;", f"int made = 0; if (length == 1) {action};"))
+
+    crash = hunt("--source", with_one_marble("return 1"), *PATIENT)
     assert (crash["case"]["verdict"], names(crash)) == ("runtime_error", ["lone-marble-crash"])
-    hang = hunt("--source", spoilt(tmp_path, (lone, lone + "while (*(volatile int*)&length == 1);")),
+    hang = hunt("--source", with_one_marble("for (volatile int i = 0;; i = 1)"),
                 "--time-limit=0.2", "--budget=100", "--shrink-budget=0.5")
     assert (hang["case"]["verdict"], names(hang)) == ("time_limit", [])
 
@@ -104,6 +106,24 @@ def test_one_slow_run_accuses_nobody(tmp_path):
     text = blizzard("hunt", "--run", slow_once, "--wall-limit=3", "--budget=0", "--jobs=1",
                     cwd=tmp_path).stdout
     assert "passed 1 case," in text and "a larger --budget" in text
+
+
+def test_one_slow_run_does_not_mislead_the_shrinker(tmp_path):
+    script = ("read n m; { [ $n -ge 9 ] || { [ -e seen ] && mkdir once; }; } 2>/dev/null && "
+              f"touch seen && sleep 60; {{ echo $n $m; cat; }} | {BIN}/blizzard solve")
+    report = hunt("--run", script, "--wall-limit=2", "--jobs=1", "--budget=100",
+                  "--shrink-budget=1", cwd=tmp_path)
+    assert (tmp_path / "once").exists() and report["case"]["size"] >= 9
+
+
+@pytest.mark.parametrize("copy, name", [
+    ("", "stale-tail-in-buffer"), ("memcpy(next, line, sizeof(line));", "stale-tail-after-strike"),
+    ("CloseGaps(); memset(next, 0, sizeof(next)); memcpy(next, line, length * sizeof(int));",
+     "stale-tail-after-close-up")])
+def test_a_stale_tail_is_named_wherever_it_comes_from(tmp_path, copy, name):
+    program = spoilt(tmp_path, ("length = made;", "length = n * n - 1;"),
+                     ("for (int points;", copy + "for (int points;"))
+    assert names(hunt("--source", program, *PATIENT)) == [name]
 
 
 def test_the_codetree_rules():
@@ -129,6 +149,8 @@ def test_ctrl_c_keeps_the_best_case_so_far(tmp_path):
     (["--run=no-such-program"], 2, "not found"),
     (["--source=a.c", "--output=a.c"], 2, "would replace the program"),
     (["--run=touch ran", "--html=a.c/page.html"], 2, "a.c/page.html"),
+    (["--run=./prog", "--output=x", "--html=x"], 2, "would replace x"),
+    (["--run=./prog", "--output=./prog"], 2, "would replace ./prog"),
     (["--source=a.c"], 1, "does not build")])
 def test_what_keeps_a_hunt_from_starting(tmp_path, arguments, code, message):
     done = blizzard("hunt", *arguments, cwd=write(tmp_path, {"a.c": "broken"}), code=code)
@@ -154,6 +176,8 @@ def test_judge_gives_the_hint_from_what_it_has(small_tests):
 
 def test_thin_evidence_names_no_single_mistake(tmp_path):
     write(tmp_path, {"1.in": SAMPLE, "1.ans": "0"})
+    assert "consistent" not in blizzard("judge", tmp_path, code=1).stdout
+    write(tmp_path, {"1.in": (DATA / "traps/stale-tail.in").read_text(), "1.ans": "12"})
     assert "; blizzard hunt can tell them apart" in blizzard("judge", tmp_path, code=1).stdout
 
 

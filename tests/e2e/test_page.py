@@ -50,7 +50,7 @@ def every_step(browser):
     return browser.execute_script("""
         document.getElementById('as-text').open = true;
         const scrub = document.getElementById('scrub'), seen = [];
-        const all = (selector) => [...document.querySelectorAll(selector)].map((e) => e.textContent);
+        const all = (query) => [...document.querySelectorAll(query)].map((e) => e.textContent);
         for (let at = scrub.max; at >= 0; --at) {
           scrub.value = at;
           scrub.dispatchEvent(new Event('input'));
@@ -91,7 +91,9 @@ def test_both_sides_open_where_they_part_and_match_the_text(browser, show, trap,
     assert press(browser, "d") == parting
     blocks = blizzard("explain", *arguments, ALL_STEPS).stdout.split("\n\n")[2:-1]
     shown = every_step(browser)[parting - 1:]
-    assert shown[0][0][0] == shown[0][0][1] and shown[1][0][0] != shown[1][0][1]
+    assert shown[0][0][0] == shown[0][0][1]
+    press(browser, "d")
+    assert shown[1][0][0] != shown[1][0][1] or "1 kept off" in texts(browser, ".caption")[1]
     assert [boards for boards, _ in shown] == [
         ["\n".join(row[:38].strip() for row in rows), "\n".join(row[41:] for row in rows)]
         for rows in (block.split("\n")[1:] for block in blocks)]

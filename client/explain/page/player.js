@@ -44,7 +44,8 @@ function showWords() {
   panels.forEach(({side, find, text, label}, i) => {
     const frame = side.frame(steps[step][i]);
     const spell = `Spell ${frame.spell} of ${trace.spells.length}`;
-    const words = caption(frame, !moved(step, i));
+    const extra = frame.beyond > 0 ? `, ${frame.beyond} kept off the board` : '';
+    const words = caption(frame, !moved(step, i)) + extra;
     find('h2').textContent = trace.mistake ? `${label} \u00b7 ${spell}` : spell;
     find('.caption').textContent = words;
     find('.caption').setAttribute('aria-live', playing ? 'off' : 'polite');

@@ -7,7 +7,7 @@ const [STRIKE, CLOSE_UP, EXPLOSION, TRANSFORM] = [0, 1, 2, 3];
 
 /**
  * One way of playing the case. Each frame is stored as an edit of the one before:
- * [spell, phase, wave, score, ranges, rest], where ranges are pairs of a position and a count.
+ * [spell, phase, wave, score, ranges, rest, beyond]. Ranges are pairs of a position and a count.
  * After a strike or an explosion the ranges are empty cells. Otherwise the line is those ranges
  * of the old one, and then the marbles of `rest`.
  */
@@ -30,7 +30,7 @@ class Side {
   }
 
   apply(index, before) {
-    const [spell, phase, wave, score, ranges, rest] = this.edits[index];
+    const [spell, phase, wave, score, ranges, rest, beyond] = this.edits[index];
     const positions = [];
     for (let i = 0; i < ranges.length; i += 2) {
       for (let n = 0; n < ranges[i + 1]; ++n) positions.push(ranges[i] + n);
@@ -49,6 +49,7 @@ class Side {
       wave,
       score,
       line,
+      beyond,
       removed: new Set(removes ? positions : []),
       from: removes ? [] : Uint16Array.from(positions),
       gain: index > 0 ? score - this.edits[index - 1][3] : 0,

@@ -54,7 +54,7 @@ TEST(Generator, ASeedGivesTheSameCasesEverywhere) {
     }
     return all;
   };
-  EXPECT_EQ(digest(1), 12703994612990465551U);
+  EXPECT_EQ(digest(1), 9395320052925880503U);
   EXPECT_NE(digest(2), digest(1));
 }
 

@@ -74,6 +74,8 @@ TEST(KnownMistakes, DoWhatTheirNamesSay) {
   EXPECT_EQ(after("phantom-marble", 3, five, {kDown, 1}), "1=10");
   EXPECT_EQ(after("empty-cells-as-group", 3, five, {kDown, 1}), "8=10");
   EXPECT_EQ(after("stale-tail", 3, {1, 1, 1, 3, 3, 3}, {kUp, 1}), "313333=0");
+  EXPECT_EQ(after("stale-tail-after-strike", 5, chain, {kRight, 1}), "1322022113=12");
+  EXPECT_EQ(after("stale-tail-after-close-up", 5, chain, {kRight, 1}), "132222113=12");
   const Line full = {1, 2, 3, 1, 2, 3};
   EXPECT_EQ(after("overflow-pair-short", 3, full, {kUp, 1}), "111213=0");
   EXPECT_EQ(after("overflow-one-long", 3, full, {kUp, 1}), "111213111=0");
@@ -115,7 +117,8 @@ TEST(Replay, KeepsBothSidesInStepAndPartsWhereTheyFirstDiffer) {
     for (size_t i = 0; i < replay.steps.size(); ++i) {
       const Frame& right = replay.right[*right_seen.insert(replay.steps[i].right).first];
       const Frame& wrong = replay.wrong[*wrong_seen.insert(replay.steps[i].wrong).first];
-      const bool same = right.line == wrong.line && right.score == wrong.score && !wrong.crashed;
+      const bool same = right.line == wrong.line && right.score == wrong.score && !wrong.crashed &&
+                        wrong.beyond == 0;
       if (i + 1 == *replay.parting || i == *replay.parting) {
         EXPECT_EQ(same, i < *replay.parting);
       }
