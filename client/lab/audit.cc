@@ -151,7 +151,7 @@ absl::Status FillHoles(const std::string& folder, Audit& audit) {
   }
   for (int number = 0;;) {
     const auto best = std::ranges::max_element(closes, {}, &std::vector<std::string>::size);
-    const std::vector<std::string> closed = *best;
+    const std::vector<std::string> closed = std::exchange(*best, {});
     if (closed.empty()) return absl::OkStatus();
     const lab::Generated& made = stock[best - closes.begin()];
     const CaseTexts texts(made.draft, audit.rules);

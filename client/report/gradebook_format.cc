@@ -182,7 +182,8 @@ void ClassSummary::Count(const lab::Mistake* mistake) {
   auto entry = std::ranges::find(mistakes, mistake, &Entry::first);
   if (entry == mistakes.end()) entry = mistakes.emplace(entry, mistake, 0);
   ++entry->second;
-  std::ranges::stable_sort(mistakes, std::greater(), &Entry::second);
+  std::ranges::sort(mistakes, {},
+                    [](const Entry& one) { return std::pair(-one.second, one.first->name); });
 }
 
 std::string ClassSummary::Sentence() const {
