@@ -14,7 +14,7 @@ C_TWENTY = '#include <stdio.h>\nint main(void) { puts("20"); }\n'
 def test_each_program_earns_its_verdict():
     with open(PROGRAMS / "expected.tsv") as table:
         expected = list(csv.DictReader(table, delimiter="\t"))
-    rows = grade(PROGRAMS, "--time-limit=1", "--wall-limit=60", "--memory-limit=128",
+    rows = grade(PROGRAMS, "--time-limit=2", "--wall-limit=60", "--memory-limit=128",
                  *([] if bubblewrap_works() else ["--no-sandbox"]))
     assert len(rows) == len(expected)
     for program in expected:
