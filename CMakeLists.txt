@@ -17,3 +17,11 @@ if(BLIZZARD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+# ./dev lint reads files in groups, and only a group's own list may include a .cc file.
+get_directory_property(folders SUBDIRECTORIES)
+foreach(folder IN LISTS folders)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  set_property(TARGET ${targets} PROPERTY
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+endforeach()

@@ -7,6 +7,7 @@
 #include "client/layout/sample.h"
 #include "engine/codes.h"
 #include "service/judge/diagnostics.h"
+#include "service/judge/judge_case.h"
 
 namespace blizzard::client {
 
@@ -55,7 +56,7 @@ void InputReader::Read(v1::Case& test) {
 }
 
 void InputReader::Fill(Part& part, v1::Case& test) const {
-  test.set_rules(options_.rules() == Rules::kCodeTree ? v1::RULES_CODETREE : v1::RULES_BOJ);
+  test.set_rules(service::ToProto(options_.rules()));
   test.set_strict(options_.strict);
   test.mutable_source()->set_file(part.text->name());
   test.mutable_source()->set_sample(sample_);

@@ -11,9 +11,7 @@
 #include "client/explain/replay_page.h"
 #include "client/explain/replay_text.h"
 #include "client/files/output_file.h"
-#include "client/report/case_detail.h"
 #include "client/report/wording.h"
-#include "engine/text/case_reader.h"
 #include "engine/text/utf8.h"
 #include "service/rpc/batch_id.h"
 #include "service/rpc/limits.h"
@@ -69,16 +67,13 @@ class Explain final : public BatchCommand {
       return ExitCode::kFailed;
     }
     for (const std::string& warning : Warnings(result)) console.Say("warning: " + warning);
-    const Rules rules = test->rules() == v1::RULES_CODETREE ? Rules::kCodeTree : Rules::kBoj;
-    const absl::StatusOr<const lab::Mistake*> mistake = FindMistake(mistake_, rules);
+    const Puzzle puzzle = service::ReadCase(*test)->puzzle;
+    const absl::StatusOr<const lab::Mistake*> mistake = FindMistake(mistake_, puzzle.rules());
     if (!mistake.ok()) return mistake.status();
-    const Checked<ParsedCase> parsed = ParseCase(InputText(*test), rules);
-    const Checked<lab::Replay> replay =
-        parsed.ok() ? lab::RecordReplay(parsed->puzzle, *mistake) : parsed.error();
+    const Checked<lab::Replay> replay = lab::RecordReplay(puzzle, *mistake);
     if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
-    absl::Status shown = report_.output
-                             ? WritePage(NameOf(result), parsed->puzzle, *replay, console)
-                             : PrintReplay(parsed->puzzle, *replay, style_, console);
+    absl::Status shown = report_.output ? WritePage(NameOf(result), puzzle, *replay, console)
+                                        : PrintReplay(puzzle, *replay, style_, console);
     if (!shown.ok()) return shown;
     return ExitCode::kPassed;
   }

@@ -51,13 +51,9 @@ class HuntFailure final : public Command {
     const auto solution = OpenSolution(solution_options_, {}, no_tests);
     if (!solution.ok()) return solution.status();
     if (*solution == nullptr) return absl::InvalidArgumentError("give --run CMD or --source FILE");
-    bool broken = false;
-    absl::Status built = (*solution)->Build([&](std::string_view line) {
-      broken = true;
-      console.Say(line);
-    });
+    absl::Status built = (*solution)->Build(std::bind_front(&Console::Say, &console));
     if (!built.ok()) return built;
-    if (!broken) return Pursue(**solution, console);
+    if (!(*solution)->broken()) return Pursue(**solution, console);
     console.Say("compile_error: the solution does not build, so no case was tried");
     const HuntReport report = {.options = options_, .builds = false};
     return console.PrintAndExit(format_ == "json" ? report.JsonText() : "", ExitCode::kFailed);

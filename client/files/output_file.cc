@@ -11,6 +11,8 @@
 #include <random>
 #include <system_error>
 
+#include "client/files/descriptor.h"
+
 namespace blizzard::client {
 namespace {
 
@@ -76,12 +78,7 @@ OutputFile::~OutputFile() {
 }
 
 absl::Status OutputFile::Write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor_, bytes.data(), bytes.size()));
-    if (count < 0) return absl::DataLossError(Failure());
-    bytes.remove_prefix(count);
-  }
-  return absl::OkStatus();
+  return WriteAll(descriptor_, bytes) ? absl::OkStatus() : absl::DataLossError(Failure());
 }
 
 absl::Status OutputFile::Commit() {

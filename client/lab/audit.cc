@@ -7,12 +7,10 @@
 #include <utility>
 
 #include "client/lab/case_saver.h"
-#include "client/lab/hints.h"
 #include "client/layout/file_role.h"
 #include "client/report/wording.h"
 #include "client/solution/digest.h"
 #include "engine/lab/generator.h"
-#include "engine/text/case_reader.h"
 #include "engine/text/case_writer.h"
 
 namespace blizzard::client {
@@ -78,7 +76,7 @@ class Auditor {
   Examined Examine(const v1::Case& test, int index, std::vector<std::atomic<int>>& first) const {
     Examined examined = {service::JudgeCase(test, index)};
     if (!examined.result.has_score()) return examined;
-    const Puzzle puzzle = ParseCase(test.text(), audit_.rules)->puzzle;
+    const Puzzle puzzle = service::ReadCase(test)->puzzle;
     Digest digest;
     digest.Add(WriteCase(puzzle));
     examined.digest = digest.Hex();

@@ -11,6 +11,13 @@ namespace {
 constexpr size_t kMostKeptCases = 1000;
 constexpr size_t kMostKeptBytes = 2 << 20;
 
+// The case, if it is legal. What a mistake does on any other is anyone's guess.
+std::optional<lab::Draft> LegalDraft(const std::string& text, Rules rules) {
+  const Checked<ParsedCase> parsed = ParseCase(text, rules);
+  if (!parsed.ok() || !parsed->puzzle.warnings().empty()) return std::nullopt;
+  return lab::Draft::Of(parsed->puzzle);
+}
+
 }  // namespace
 
 lab::Sighting SightingOf(size_t index, const v1::CaseResult& result) {
@@ -20,12 +27,6 @@ lab::Sighting SightingOf(size_t index, const v1::CaseResult& result) {
   const bool printed_no_score =
       result.verdict() == v1::VERDICT_WRONG_ANSWER || result.verdict() == v1::VERDICT_NO_OUTPUT;
   return {index, printed_no_score ? kNonsense : kUnknown};
-}
-
-std::optional<lab::Draft> LegalDraft(const std::string& text, Rules rules) {
-  const Checked<ParsedCase> parsed = ParseCase(text, rules);
-  if (!parsed.ok() || !parsed->puzzle.warnings().empty()) return std::nullopt;
-  return lab::Draft::Of(parsed->puzzle);
 }
 
 void HintCollector::SeeCases(const service::Cases& cases) {

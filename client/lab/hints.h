@@ -17,9 +17,6 @@ using Mistakes = std::vector<const lab::Mistake*>;
 
 lab::Sighting SightingOf(size_t index, const v1::CaseResult& result);
 
-// The case, if it is legal. What a mistake does on any other is anyone's guess.
-std::optional<lab::Draft> LegalDraft(const std::string& text, Rules rules);
-
 // Watches a run of any length in bounded memory, by keeping only its first cases.
 class HintCollector {
  public:

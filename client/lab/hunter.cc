@@ -66,10 +66,11 @@ absl::Status Hunter::Search() {
 }
 
 absl::Status Hunter::SearchAmong(std::deque<lab::Generated>& cases) {
-  const std::deque<lab::Generated> named = cases;
-  absl::StatusOr<std::vector<Hunt::Failure>> runs = RunUntilFailure(cases);
+  absl::StatusOr<std::vector<Tried>> runs = RunUntilFailure(cases);
   if (!runs.ok()) return runs.status();
-  for (auto& [draft, result] : *runs) {
+  for (Tried& run : *runs) {
+    const lab::Draft& draft = run.made.draft;
+    v1::CaseResult& result = run.result;
     bool repeats = true;
     if (!Accepted(result)) {
       const absl::StatusOr<v1::CaseResult> again = Judge(draft);
@@ -87,12 +88,10 @@ absl::Status Hunter::SearchAmong(std::deque<lab::Generated>& cases) {
       });
       continue;
     }
-    const lab::Generated& found = *std::ranges::find(named, draft, &lab::Generated::draft);
-    const Hunt::Failure failure = {draft, result};
     Change([&](Hunt& hunt) {
       hunt.stage = Hunt::Stage::kShrinking;
-      hunt.failure = failure;
-      hunt.found = found;
+      hunt.failure = {draft, result};
+      hunt.found = run.made;
       hunt.repeats = repeats;
     });
     break;
@@ -100,7 +99,7 @@ absl::Status Hunter::SearchAmong(std::deque<lab::Generated>& cases) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::vector<Hunt::Failure>> Hunter::RunUntilFailure(
+absl::StatusOr<std::vector<Hunter::Tried>> Hunter::RunUntilFailure(
     std::deque<lab::Generated>& cases) {
   std::vector<std::optional<absl::StatusOr<v1::CaseResult>>> results(cases.size());
   std::atomic<bool> stop = false;
@@ -114,13 +113,13 @@ absl::StatusOr<std::vector<Hunt::Failure>> Hunter::RunUntilFailure(
     if (TimeIsUp()) stop = true;
     return false;
   });
-  std::vector<Hunt::Failure> runs;
+  std::vector<Tried> runs;
   size_t i = 0;
   for (lab::Generated& made : std::exchange(cases, {})) {
     if (auto& result = results[i++]; !result) {
       cases.push_back(std::move(made));
     } else if (result->ok()) {
-      runs.push_back({std::move(made.draft), **std::move(result)});
+      runs.push_back({std::move(made), **std::move(result)});
     } else {
       return result->status();
     }
@@ -166,11 +165,11 @@ absl::Status Hunter::Compare() {
   StartClock(kComparingSeconds);
   while (!cases.empty() && !suspects.empty()) {
     if (TimeIsUp()) return absl::OkStatus();
-    const absl::StatusOr<std::vector<Hunt::Failure>> runs = RunUntilFailure(cases);
+    const absl::StatusOr<std::vector<Tried>> runs = RunUntilFailure(cases);
     if (!runs.ok()) return runs.status();
-    for (const auto& [draft, result] : *runs) Remember(draft, result);
+    for (const auto& [made, result] : *runs) Remember(made.draft, result);
     // These cases are small, and no known mistake hangs.
-    const bool hung = std::ranges::any_of(*runs, StoppedAtLimit, &Hunt::Failure::result);
+    const bool hung = std::ranges::any_of(*runs, StoppedAtLimit, &Tried::result);
     suspects = hung ? Mistakes() : evidence_.Explain(sightings_);
   }
   Change([&](Hunt& hunt) {
@@ -184,7 +183,7 @@ absl::Status Hunter::Compare() {
 absl::StatusOr<v1::CaseResult> Hunter::Judge(const lab::Draft& draft) const {
   v1::Case test;
   test.set_text(WriteCase(draft.ToPuzzle(options_.rules)));
-  test.set_rules(options_.rules == Rules::kCodeTree ? v1::RULES_CODETREE : v1::RULES_BOJ);
+  test.set_rules(service::ToProto(options_.rules));
   if (absl::Status run = AddAttempt(solution_, /*stored=*/false, test); !run.ok()) return run;
   v1::CaseResult result = service::JudgeCase(test, 0);
   if (!result.has_score()) return absl::InternalError("cannot judge: " + result.error().message());

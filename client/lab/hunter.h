@@ -62,9 +62,14 @@ class Hunter {
  private:
   using Clock = std::chrono::steady_clock;
 
+  struct Tried {
+    lab::Generated made;
+    v1::CaseResult result;
+  };
+
   // Each takes what it has run off `cases`.
   absl::Status SearchAmong(std::deque<lab::Generated>& cases);
-  absl::StatusOr<std::vector<Hunt::Failure>> RunUntilFailure(std::deque<lab::Generated>& cases);
+  absl::StatusOr<std::vector<Tried>> RunUntilFailure(std::deque<lab::Generated>& cases);
 
   absl::Status Search();
   absl::Status Shrink();

@@ -13,6 +13,7 @@
 #include "client/report/wording.h"
 #include "engine/text/directions.h"
 #include "engine/text/utf8.h"
+#include "service/judge/judge_case.h"
 
 namespace blizzard::client {
 namespace {
@@ -57,7 +58,7 @@ std::string InputText(const v1::Case& input) {
     absl::StrAppend(&text, static_cast<uint8_t>(cells[i - 1]) + 0,
                     i % width == 0 || i == cells.size() ? "\n" : " ");
   }
-  const Rules rules = input.rules() == v1::RULES_CODETREE ? Rules::kCodeTree : Rules::kBoj;
+  const Rules rules = service::RulesOf(input);
   for (const v1::Spell& spell : puzzle.spells()) {
     absl::StrAppend(&text, NumberOfDirection(static_cast<Direction>(spell.direction()), rules), " ",
                     spell.distance(), "\n");

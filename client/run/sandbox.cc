@@ -28,10 +28,6 @@ std::string RealPath(const std::string& path) {
   return fs::canonical(path, error);
 }
 
-bool Below(const std::string& path, const std::string& folder) {
-  return path.size() > folder.size() && path.starts_with(folder) && path[folder.size()] == '/';
-}
-
 // The entry for the nearest folder above `path`, or the end.
 template <typename Value>
 auto NearestAbove(const std::map<std::string, Value>& entries, fs::path path) {
@@ -80,13 +76,7 @@ absl::StatusOr<Sandbox> Sandbox::Create(const Words& shown, const Words& secrets
 }
 
 void Sandbox::ShowSystem() {
-  for (const std::string path : {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"}) {
-    if (const std::string real = RealPath(path); Below(real, "/usr")) {
-      links_[path] = real;
-    } else {
-      Show(path);
-    }
-  }
+  for (const char* path : {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"}) Show(path);
   // The rest of /etc holds the machine's names, users and keys.
   Disk().List("/etc/", [this](std::string_view name) {
     if (name == "alternatives/" || name == "ld.so.cache" || name.starts_with("java")) {

@@ -19,7 +19,7 @@ class Sandbox {
   // Where a solution's own folder appears.
   static constexpr const char* kSolutionFolder = "/solution";
 
-  // The one place that a run can write in.
+  // Where a run keeps its files.
   static constexpr const char* kScratchFolder = "/tmp";
 
   // It shows the system's programs and `shown`. The paths in `secrets`, the home folder and

@@ -9,7 +9,7 @@
 #include <system_error>
 #include <utility>
 
-#include "client/run/descriptor.h"
+#include "client/files/descriptor.h"
 #include "client/run/supervisor/protocol.h"
 
 namespace blizzard::client {
@@ -83,7 +83,7 @@ absl::Status ScratchFolder::Write(const std::string& name, std::string_view byte
   }
   path = fs::path(path_) / name;
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-  return file.ok() && file.WriteAll(bytes) && Own(path) ? absl::OkStatus() : failure(errno);
+  return file.ok() && WriteAll(file.get(), bytes) && Own(path) ? absl::OkStatus() : failure(errno);
 }
 
 absl::Status ScratchFolder::CheckRoom() {

@@ -37,7 +37,8 @@ Descriptor SealedFile(const char* name, std::string_view bytes, unsigned flags =
   int number = memfd_create(name, kUsual | flags);
   if (number < 0 && errno == EINVAL) number = memfd_create(name, kUsual);
   Descriptor file = Raised(number);
-  if (file.ok() && (!file.WriteAll(bytes) || lseek(file.get(), 0, SEEK_SET) != 0)) file.Close();
+  if (file.ok() && (!WriteAll(file.get(), bytes) || lseek(file.get(), 0, SEEK_SET) != 0))
+    file.Close();
   if (file.ok()) fcntl(file.get(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK);
   return file;
 }
@@ -113,7 +114,7 @@ absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch, const superviso
   Descriptor log = Raised(memfd_create("log", MFD_CLOEXEC));
   const supervisor::Request request = {limits, launch.sandbox_file_bytes};
   if (!theirs.ok() || !input_file.ok() || !log.ok() ||
-      !ours.WriteAll({reinterpret_cast<const char*>(&request), sizeof(request)})) {
+      !WriteAll(ours.get(), {reinterpret_cast<const char*>(&request), sizeof(request)})) {
     return Failed("cannot hold the input");
   }
   const absl::StatusOr<pid_t> id =

@@ -6,7 +6,7 @@
 
 #include <string_view>
 
-#include "client/run/descriptor.h"
+#include "client/files/descriptor.h"
 #include "client/run/process.h"
 
 namespace blizzard::client {

@@ -10,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include "engine/text/case_reader.h"
 #include "engine/text/case_writer.h"
 #include "service/judge/thread_pool.h"
 
@@ -94,10 +93,8 @@ class AttemptStream {
 absl::Status AddAttempt(const Solution& solution, bool stored, v1::Case& test) try {
   // With an attempt, what --require-answers found would be only a warning.
   const bool lacks_answer = test.has_answer_error() && test.source().answer_file().empty();
-  if (!test.has_text() || lacks_answer) return absl::OkStatus();
-  const Rules rules = test.rules() == v1::RULES_CODETREE ? Rules::kCodeTree : Rules::kBoj;
-  Checked<ParsedCase> parsed = ParseCase(test.text(), rules);
-  if (test.strict()) parsed = RefuseWarnings(std::move(parsed));
+  if (lacks_answer) return absl::OkStatus();
+  const Checked<ParsedCase> parsed = service::ReadCase(test);
   if (!parsed.ok()) return absl::OkStatus();
   if (stored) {
     test.mutable_attempt()->set_end(kStandInEnd);

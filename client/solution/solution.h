@@ -33,6 +33,9 @@ class Solution {
   // Once, before any attempt. `say` gets what the compiler says of a failed build.
   virtual absl::Status Build(const Say& /*say*/) { return absl::OkStatus(); }
 
+  // After Build: whether every attempt will be a compile error.
+  virtual bool broken() const { return false; }
+
   // `input` is the case in the clean contest format. Thread-safe.
   virtual absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
                                               const std::string& input) const = 0;

@@ -68,9 +68,11 @@ class BuiltSolution final : public Solution {
     return Fail(WhyStepFailed(*built), say);
   }
 
+  bool broken() const override { return !failure_.empty(); }
+
   absl::StatusOr<v1::Attempt> Attempt(const v1::Case& /*test*/,
                                       const std::string& input) const override {
-    if (!failure_.empty()) return BrokenBuild(failure_);
+    if (broken()) return BrokenBuild(failure_);
     const absl::StatusOr<ProcessResult> result = Run(limits_, input);
     if (!result.ok()) return result.status();
     return AttemptOf(*result, limits_);
@@ -79,7 +81,7 @@ class BuiltSolution final : public Solution {
   // Why this does not build or does not print 1, or nothing if it does.
   absl::StatusOr<std::string> Try() {
     if (absl::Status built = Build([](std::string_view) {}); !built.ok()) return built;
-    if (!failure_.empty()) return "the build failed: " + failure_;
+    if (broken()) return "the build failed: " + failure_;
     const absl::StatusOr<ProcessResult> result = Run(kBuildLimits, "");
     if (!result.ok()) return result.status();
     if (!result->succeeded()) return "the run failed: " + WhyStepFailed(*result);
@@ -123,6 +125,8 @@ class BuiltSolution final : public Solution {
 class NoSolution final : public Solution {
  public:
   explicit NoSolution(std::string why) : why_(std::move(why)) {}
+
+  bool broken() const override { return true; }
 
   Labels Identify() const override {
     Digest digest;

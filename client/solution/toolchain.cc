@@ -5,6 +5,7 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -77,12 +78,17 @@ absl::Status Toolchain::Adopt(std::string_view usual, const Words& overrides, co
   recipe_ += text + '\n';
   command = SplitCommand(text).value_or(Words());
   if (command.empty() || command.front().starts_with('{')) return absl::OkStatus();
+  if (const auto known = found_.find(command.front()); known != found_.end()) {
+    command.front() = known->second;
+    return absl::OkStatus();
+  }
   const std::optional<Tool> tool = FindTool(command.front());
   if (!tool) {
     return absl::InvalidArgumentError(absl::StrFormat(
         "cannot find %s, which %s needs; install it, or name another with %s '%s...'",
         command.front(), std::string(language_->title), flag, key));
   }
+  found_[command.front()] = tool->path;
   command.front() = tool->path;
   if (sandbox_) sandbox_->Show(*tool);
   return absl::OkStatus();
@@ -93,19 +99,18 @@ Words Toolchain::Expand(const Words& command, const Sources& sources,
   const std::string top = sandbox_ ? Sandbox::kSolutionFolder : folder;
   Words words;
   for (const std::string& word : command) {
-    if (word == "{sources}" || word == "{includes}") {
-      const Words several = word == "{sources}" ? sources.units : IncludeOptions(sources);
-      for (const std::string& one : several) {
-        words.push_back(word == "{sources}" ? AsArgument(one) : one);
-      }
-      continue;
+    if (word == "{sources}") {
+      std::ranges::transform(sources.units, std::back_inserter(words), AsArgument);
+    } else if (word == "{includes}") {
+      std::ranges::copy(IncludeOptions(sources), std::back_inserter(words));
+    } else {
+      words.push_back(absl::StrReplaceAll(
+          word, {{"{folder}", top},
+                 {"{program}", top + "/.program"},
+                 {"{main}", AsArgument(sources.main)},
+                 {"{class}", AsArgument(sources.main_class)},
+                 {"{memory}", std::to_string(std::max(options_.memory_mib, kLeastHeapMib))}}));
     }
-    words.push_back(absl::StrReplaceAll(
-        word, {{"{folder}", top},
-               {"{program}", top + "/.program"},
-               {"{main}", AsArgument(sources.main)},
-               {"{class}", AsArgument(sources.main_class)},
-               {"{memory}", std::to_string(std::max(options_.memory_mib, kLeastHeapMib))}}));
   }
   return words;
 }

@@ -3,6 +3,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -44,6 +45,7 @@ class Toolchain {
   const Language* language_ = nullptr;
   RunOptions options_;
   std::optional<Sandbox> sandbox_;
+  std::map<std::string, std::string> found_;  // Paths by name: finding a tool may mean running it.
   std::string recipe_;
   Words build_;
   Words run_;

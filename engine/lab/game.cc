@@ -24,6 +24,11 @@ int Game::Remove(int position) {
   return std::exchange(line[position], 0);
 }
 
+void Game::Hit(int position) {
+  const int marble = Remove(position);
+  if (rules == Rules::kCodeTree) score += marble;
+}
+
 void Game::Explode(const MarbleRun& run) {
   for (int i = 0; i < run.length; ++i) score += Remove(run.first + i);
 }
@@ -54,10 +59,7 @@ std::vector<int> Targets(const Game& game, Spell spell) {
 }
 
 void Strike(Game& game, Spell spell) {
-  for (const int position : Targets(game, spell)) {
-    const int marble = game.Remove(position);
-    if (game.rules == Rules::kCodeTree) game.score += marble;
-  }
+  for (const int position : Targets(game, spell)) game.Hit(position);
 }
 
 void Settle(Game& game) {

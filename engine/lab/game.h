@@ -37,6 +37,9 @@ struct Game {
   // Returns the marble that was there, or 0.
   int Remove(int position);
 
+  // Removes the marble, and scores it if the rules do.
+  void Hit(int position);
+
   // Scores the run and removes it.
   void Explode(const MarbleRun& run);
 

@@ -23,21 +23,16 @@ void ScoreByOtherRules(Game& game, Spell spell) {
   game.rules = rules;
 }
 
-void StrikeAt(Game& game, int position) {
-  const int marble = game.Remove(position);
-  if (game.rules == Rules::kCodeTree) game.score += marble;
-}
-
 void StrikeWhileShifting(Game& game, Spell spell) {
   int erased = 0;
-  for (const int position : Targets(game, spell)) StrikeAt(game, position + erased++);
+  for (const int position : Targets(game, spell)) game.Hit(position + erased++);
 }
 
 void StrikeOneShort(Game& game, Spell spell) {
   Strike(game, {spell.direction, spell.distance - 1});
 }
 
-void StrikeOneCell(Game& game, Spell spell) { StrikeAt(game, Targets(game, spell).back()); }
+void StrikeOneCell(Game& game, Spell spell) { game.Hit(Targets(game, spell).back()); }
 
 void StrikeUnchecked(Game& game, Spell spell) {
   game.crashed = Targets(game, spell).back() >= std::ssize(game.line);

@@ -52,7 +52,7 @@ Checked<ParsedCase> ReadInput(const v1::Case& test) {
   if (!v1::Attempt::End_IsValid(test.attempt().end())) {
     return BadField("the attempt has the unknown end " + to_string(test.attempt().end()));
   }
-  const Rules rules = test.rules() == v1::RULES_CODETREE ? Rules::kCodeTree : Rules::kBoj;
+  const Rules rules = RulesOf(test);
   if (test.has_puzzle()) return FromProto(test.puzzle(), rules);
   if (test.has_text())
     return ParseCase(test.text(), rules, std::max(test.source().first_line(), 1));
@@ -145,8 +145,7 @@ void Judge(const v1::Case& test, v1::CaseResult& result) {
     Refuse(Capped(test.input_error()), result);
     return;
   }
-  const Checked<ParsedCase> parsed =
-      test.strict() ? RefuseWarnings(ReadInput(test)) : ReadInput(test);
+  const Checked<ParsedCase> parsed = ReadCase(test);
   if (!parsed.ok()) {
     Refuse(ToProto(parsed.error()), result);
     return;
@@ -168,6 +167,18 @@ void Judge(const v1::Case& test, v1::CaseResult& result) {
 }
 
 }  // namespace
+
+Rules RulesOf(const v1::Case& test) {
+  return test.rules() == v1::RULES_CODETREE ? Rules::kCodeTree : Rules::kBoj;
+}
+
+v1::Rules ToProto(Rules rules) {
+  return rules == Rules::kCodeTree ? v1::RULES_CODETREE : v1::RULES_BOJ;
+}
+
+Checked<ParsedCase> ReadCase(const v1::Case& test) {
+  return test.strict() ? RefuseWarnings(ReadInput(test)) : ReadInput(test);
+}
 
 v1::CaseResult BareResult(const v1::Case& test, int index, v1::Verdict verdict) {
   v1::CaseResult result;

@@ -5,12 +5,19 @@
 #include <optional>
 
 #include "blizzard/v1/case.pb.h"
+#include "engine/text/case_parser.h"
 #include "service/judge/thread_pool.h"
 
 namespace blizzard::service {
 
 using Cases = google::protobuf::RepeatedPtrField<v1::Case>;
 using Results = google::protobuf::RepeatedPtrField<v1::CaseResult>;
+
+Rules RulesOf(const v1::Case& test);
+v1::Rules ToProto(Rules rules);
+
+// The case's puzzle as JudgeCase reads it, strictly if the case says so.
+Checked<ParsedCase> ReadCase(const v1::Case& test);
 
 // The only place that turns a case into a verdict. Any case at all gets a result,
 // and the same one every time. Thread-safe.

@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_CLIENT_RUN_DESCRIPTOR_H_
-#define BLIZZARD_CLIENT_RUN_DESCRIPTOR_H_
+#ifndef BLIZZARD_CLIENT_FILES_DESCRIPTOR_H_
+#define BLIZZARD_CLIENT_FILES_DESCRIPTOR_H_
 
 #include <unistd.h>
 
@@ -7,6 +7,16 @@
 #include <utility>
 
 namespace blizzard::client {
+
+// On failure, sets errno.
+inline bool WriteAll(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
+    if (count < 0) return false;
+    bytes.remove_prefix(count);
+  }
+  return true;
+}
 
 // Owns a file descriptor, or holds -1.
 class Descriptor {
@@ -18,16 +28,6 @@ class Descriptor {
   bool ok() const { return number_ >= 0; }
   int get() const { return number_; }
 
-  // On failure, sets errno.
-  bool WriteAll(std::string_view bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t count = TEMP_FAILURE_RETRY(write(number_, bytes.data(), bytes.size()));
-      if (count < 0) return false;
-      bytes.remove_prefix(count);
-    }
-    return true;
-  }
-
   void Close() {
     if (ok()) close(std::exchange(number_, -1));
   }
@@ -38,4 +38,4 @@ class Descriptor {
 
 }  // namespace blizzard::client
 
-#endif  // BLIZZARD_CLIENT_RUN_DESCRIPTOR_H_
+#endif  // BLIZZARD_CLIENT_FILES_DESCRIPTOR_H_
