@@ -30,10 +30,18 @@ if(BLIZZARD_INSTALL)
   include(cmake/install.cmake)
 endif()
 
-# For clang-tidy, only a group's own list may include a .cc file.
 get_directory_property(folders SUBDIRECTORIES)
 foreach(folder IN LISTS folders)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  # For clang-tidy, only a group's own list may include a .cc file.
   set_property(TARGET ${targets} PROPERTY
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  # Two files' names may collide in only one order, so sanitized builds group them in reverse.
+  if(BLIZZARD_SANITIZE)
+    foreach(target IN LISTS targets)
+      get_property(sources TARGET ${target} PROPERTY SOURCES)
+      list(REVERSE sources)
+      set_property(TARGET ${target} PROPERTY SOURCES ${sources})
+    endforeach()
+  endif()
 endforeach()

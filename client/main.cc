@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "client/command_line.h"
+#include "client/commands/command_line.h"
 #include "client/commands/commands.h"
 #include "service/rpc/process_setup.h"
 

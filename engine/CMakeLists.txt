@@ -32,9 +32,10 @@ target_sources(blizzard_engine PUBLIC FILE_SET HEADERS BASE_DIRS include FILES
   include/blizzard/solver.h
   include/blizzard/text.h)
 target_compile_features(blizzard_engine PUBLIC cxx_std_20)
-# No unity build, since the static analyzer follows only the file that it is given.
-set_target_properties(blizzard_engine PROPERTIES
-  EXPORT_NAME engine POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
+set_target_properties(blizzard_engine PROPERTIES EXPORT_NAME engine POSITION_INDEPENDENT_CODE ON)
+# Each of these sets its own instruction set.
+set_source_files_properties(kernel/avx512.cc kernel/vector.cc PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 # Or position-independent code would not inline the engine's own functions.
 target_compile_options(blizzard_engine PRIVATE -fno-semantic-interposition)
 
@@ -49,7 +50,7 @@ if(NOT BLIZZARD_PROGRAMS)
   return()
 endif()
 
-# Known mistakes, and the cases that expose them. The server does not need it.
+# Known mistakes, and the cases that expose them. No verdict depends on it.
 add_library(blizzard_lab STATIC
   lab/draft.cc
   lab/events.cc
@@ -65,5 +66,4 @@ add_library(blizzard_lab STATIC
   lab/strike_mistakes.cc
   lab/transform_mistakes.cc
   lab/traps.cc)
-set_target_properties(blizzard_lab PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(blizzard_lab PUBLIC blizzard_engine)

@@ -15,6 +15,8 @@ function(add_proto_library target kind root)
     COMMAND protobuf::protoc -I ${root} -I ${Protobuf_INCLUDE_DIR} ${generator} ${schemas}
     DEPENDS ${schemas} VERBATIM)
   add_library(${target} STATIC ${sources})
+  add_custom_target(${target}_headers DEPENDS ${headers})
+  add_dependencies(${target} ${target}_headers)
   target_include_directories(${target} SYSTEM PUBLIC ${out})
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf)
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
@@ -28,6 +30,14 @@ add_proto_library(blizzard_proto pb ${CMAKE_CURRENT_SOURCE_DIR}
 
 add_proto_library(blizzard_stubs grpc.pb ${CMAKE_CURRENT_SOURCE_DIR} ${services})
 target_link_libraries(blizzard_stubs PUBLIC blizzard_proto gRPC::grpc++)
+optimize_lightly(blizzard_stubs)
 
 add_proto_library(blizzard_grpc_proto pb ${GRPC_PROTO_DIR}
   grpc/health/v1/health grpc/reflection/v1/reflection)
+optimize_lightly(blizzard_grpc_proto)
+
+# The messages, with the hand-written code that both sides of the schema share.
+add_library(blizzard_schema STATIC batch_id.cc conversions.cc)
+target_link_libraries(blizzard_schema
+  PUBLIC blizzard_engine blizzard_proto absl::statusor absl::strings absl::time
+  PRIVATE absl::random_random)

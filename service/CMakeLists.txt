@@ -1,12 +1,85 @@
-# The first four have no gRPC in them, so that ThreadSanitizer can run them.
+# Only blizzard_rpc and what links it use gRPC, so ThreadSanitizer can run all the others.
+
+# blizzard-check shares these two. It links ICU statically, and the others get it from blizzard_base.
+add_library(blizzard_decoder OBJECT base/decoder.cc)
+target_include_directories(blizzard_decoder SYSTEM PRIVATE ${ICU_INCLUDE_DIRS})
+add_library(blizzard_xml STATIC report/xml.cc)
+target_link_libraries(blizzard_xml PUBLIC blizzard_engine)
+
+add_library(blizzard_base STATIC base/digest.cc base/file_name.cc)
+target_link_libraries(blizzard_base PUBLIC blizzard_engine absl::strings
+                      PRIVATE blizzard_decoder ICU::i18n ICU::uc OpenSSL::Crypto PkgConfig::utf8proc)
+
 add_library(blizzard_judge STATIC
   judge/cores.cc
-  judge/diagnostics.cc
   judge/judge_case.cc
   judge/judge_service.cc
-  judge/thread_pool.cc)
-target_link_libraries(blizzard_judge PUBLIC
-  blizzard_engine blizzard_proto absl::statusor absl::strings absl::time Threads::Threads)
+  judge/thread_pool.cc
+  judge/wording.cc)
+target_link_libraries(blizzard_judge PUBLIC blizzard_schema absl::str_format Threads::Threads)
+
+# Started for every run, so it is static: loading libraries would take longer than its work.
+add_executable(blizzard_supervisor
+  runner/supervisor/main.cc
+  runner/supervisor/process_tree.cc
+  runner/supervisor/watch.cc)
+set_target_properties(blizzard_supervisor PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+if(NOT BLIZZARD_SANITIZE)
+  target_link_options(blizzard_supervisor PRIVATE -static -s)
+endif()
+add_custom_command(OUTPUT supervisor_path.h
+  COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:blizzard_supervisor> -DHEADER=supervisor_path.h
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_supervisor.cmake
+  DEPENDS blizzard_supervisor VERBATIM)
+add_custom_target(blizzard_supervisor_path DEPENDS supervisor_path.h)
+
+add_library(blizzard_runner STATIC
+  runner/attempt.cc
+  runner/code_scan.cc
+  runner/command_solution.cc
+  runner/interrupt.cc
+  runner/language.cc
+  runner/process.cc
+  runner/sandbox.cc
+  runner/scratch_folder.cc
+  runner/source_solution.cc
+  runner/sources.cc
+  runner/spawn.cc
+  runner/tool.cc
+  runner/toolchain.cc)
+add_dependencies(blizzard_runner blizzard_supervisor_path)
+target_include_directories(blizzard_runner SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(blizzard_runner PUBLIC blizzard_base blizzard_judge)
+
+add_library(blizzard_grading STATIC
+  grading/audit.cc
+  grading/diagnosis.cc
+  grading/grader.cc
+  grading/hunter.cc
+  grading/scheduler.cc
+  grading/summary.cc
+  grading/test_set.cc)
+target_link_libraries(blizzard_grading
+  PUBLIC blizzard_base blizzard_judge blizzard_lab absl::node_hash_map PRIVATE absl::flat_hash_map)
+
+foreach(part IN ITEMS html:page.html style:style.css trace:trace.js board:board.js player:player.js)
+  string(REGEX MATCH "(.*):(.*)" part ${part})
+  file(READ web/page/${CMAKE_MATCH_2} page_${CMAKE_MATCH_1})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS web/page/${CMAKE_MATCH_2})
+endforeach()
+configure_file(web/page_text.h.in page_text.h @ONLY)
+
+add_library(blizzard_report STATIC
+  report/csv.cc
+  report/findings.cc
+  report/gradescope.cc
+  report/json.cc
+  report/junit.cc
+  web/replay_page.cc)
+target_include_directories(blizzard_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(blizzard_report
+  PUBLIC blizzard_grading nlohmann_json::nlohmann_json PRIVATE blizzard_xml PkgConfig::utf8proc)
 
 add_library(blizzard_log STATIC log.cc)
 target_link_libraries(blizzard_log PUBLIC blizzard_engine absl::strings PRIVATE spdlog::spdlog)
@@ -18,7 +91,6 @@ add_library(blizzard_store STATIC
   store/packing.cc
   store/postgres.cc
   store/postgres_handle.cc
-  store/postgres_url.cc
   store/queue.cc
   store/removal.cc
   store/results.cc
@@ -28,36 +100,31 @@ add_library(blizzard_store STATIC
   store/store.cc
   store/submit.cc
   store/transaction.cc)
-target_link_libraries(blizzard_store
-  PUBLIC blizzard_proto absl::statusor absl::strings absl::time Threads::Threads
-  PRIVATE blizzard_log PostgreSQL::PostgreSQL SQLite::SQLite3 ZLIB::ZLIB)
+target_link_libraries(blizzard_store PUBLIC blizzard_schema Threads::Threads
+                      PRIVATE blizzard_log PostgreSQL::PostgreSQL SQLite::SQLite3 ZLIB::ZLIB)
 
-add_library(blizzard_workers STATIC batch/workers.cc)
-target_link_libraries(blizzard_workers PUBLIC blizzard_judge blizzard_log blizzard_store)
+add_library(blizzard_batch STATIC
+  batch/batch_service.cc
+  batch/page_token.cc
+  batch/request_checks.cc
+  batch/workers.cc)
+target_link_libraries(blizzard_batch PUBLIC blizzard_judge blizzard_log blizzard_store)
 
 add_library(blizzard_rpc STATIC
   rpc/address.cc
-  rpc/batch_id.cc
-  rpc/call_limit.cc
   rpc/credentials.cc
   rpc/grpc_service.cc
   rpc/host.cc
   rpc/process_setup.cc
   rpc/request_parser.cc)
 target_link_libraries(blizzard_rpc PUBLIC blizzard_engine protobuf::libprotobuf gRPC::grpc++
-                      PRIVATE absl::random_random OpenSSL::Crypto)
+                      PRIVATE OpenSSL::Crypto)
 
-add_library(blizzard_server STATIC
-  batch/batch_service.cc
-  batch/page_token.cc
-  batch/request_checks.cc
-  metrics.cc
-  reflection.cc
-  server.cc
-  tokens.cc)
-target_link_libraries(blizzard_server PUBLIC blizzard_rpc blizzard_workers
-                      PRIVATE blizzard_grpc_proto OpenSSL::Crypto PkgConfig::prometheus)
+add_library(blizzard_server STATIC metrics.cc reflection.cc server.cc tokens.cc)
+target_link_libraries(blizzard_server PUBLIC blizzard_batch blizzard_rpc PkgConfig::prometheus
+                      PRIVATE blizzard_grpc_proto OpenSSL::Crypto)
 
 add_executable(blizzard-server flags.cc main.cc)
 target_compile_definitions(blizzard-server PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(blizzard-server PRIVATE blizzard_server CLI11::CLI11)
+optimize_lightly(blizzard-server)

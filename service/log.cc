@@ -45,9 +45,9 @@ void Log(Level level, const char* event, std::initializer_list<LogField> fields)
   logger->log(level == Level::kInfo ? spdlog::level::info : problem, LineOf(event, fields));
 }
 
-void LogSparingly(const char* event, std::initializer_list<LogField> fields) {
+void LogRateLimited(const char* event, std::initializer_list<LogField> fields) {
   constexpr int kLinesPerSecond = 5;
-  static std::mutex mutex;
+  static std::mutex mutex;  // Guards the next three.
   static std::chrono::steady_clock::time_point second_began;
   static int logged = 0;
   static int64_t dropped = 0;

@@ -28,7 +28,7 @@ void Log(Level level, const char* event, std::initializer_list<LogField> fields 
 
 // For what outsiders can cause at will, such as a refused call. Logs a warning, but
 // only a few a second; the next one that is logged says how many were not.
-void LogSparingly(const char* event, std::initializer_list<LogField> fields);
+void LogRateLimited(const char* event, std::initializer_list<LogField> fields);
 
 }  // namespace blizzard::service
 

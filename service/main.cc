@@ -26,7 +26,7 @@ sigset_t BlockSignals() {
 void LogForGrpc(const char* message) {
   // A client that lists replicas greets each by the name of the first.
   if (std::string_view(message).starts_with("No match found for server name")) return;
-  LogSparingly("grpc", {{"message", message}});
+  LogRateLimited("grpc", {{"message", message}});
 }
 
 int Run(int argc, char** argv) {

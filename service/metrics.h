@@ -2,11 +2,18 @@
 #define BLIZZARD_SERVICE_METRICS_H_
 
 #include <absl/status/statusor.h>
+#include <prometheus/counter.h>
+#include <prometheus/exposer.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
 
+#include <array>
 #include <memory>
 #include <string>
 
-#include "service/judge/judge_case.h"
+#include "proto/chunk.h"
+#include "service/judge/thread_pool.h"
+#include "service/rpc/address.h"
 #include "service/rpc/host.h"
 #include "service/store/store.h"
 
@@ -21,13 +28,23 @@ class Metrics {
                                                         const ThreadPool& pool,
                                                         store::Store& store);
 
-  virtual ~Metrics() = default;
-
   // HOST:PORT, with the port that was bound.
-  virtual std::string address() const = 0;
+  std::string address() const { return endpoint_.ToString(); }
 
-  virtual void CountCases(const Results& results) = 0;
-  virtual void CountCall(const CallRecord& call) = 0;
+  void CountCases(const Results& results);
+  void CountCall(const CallRecord& call);
+
+ private:
+  // Throws if it cannot listen.
+  Metrics(const Endpoint& endpoint, const ThreadPool& pool, store::Store& store);
+
+  Endpoint endpoint_;
+  const std::shared_ptr<prometheus::Collectable> readings_;
+  const std::shared_ptr<prometheus::Registry> registry_ = std::make_shared<prometheus::Registry>();
+  std::array<prometheus::Counter*, v1::Verdict_ARRAYSIZE> cases_ = {};
+  prometheus::Family<prometheus::Counter>& calls_;
+  prometheus::Family<prometheus::Histogram>& latency_;
+  prometheus::Exposer exposer_;
 };
 
 }  // namespace blizzard::service

@@ -9,6 +9,7 @@
 
 #include "grpc/health/v1/health.pb.h"
 #include "grpc/reflection/v1/reflection.pb.h"
+#include "service/base/status_macros.h"
 
 namespace blizzard::service {
 namespace {
@@ -61,7 +62,7 @@ absl::Status ReflectAll(const std::vector<std::string>& services, Call& call) {
   for (Question question;;) {
     const absl::StatusOr<bool> read = call.Read(question);
     if (!read.ok() || !*read) return read.status();
-    if (absl::Status sent = call.Write(Reflect(services, question)); !sent.ok()) return sent;
+    RETURN_IF_ERROR(call.Write(Reflect(services, question)));
   }
 }
 

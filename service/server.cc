@@ -8,21 +8,20 @@
 #include <utility>
 #include <vector>
 
+#include "service/base/status_macros.h"
 #include "service/batch/batch_service.h"
 #include "service/judge/judge_service.h"
 #include "service/log.h"
 #include "service/reflection.h"
 #include "service/store/postgres.h"
-#include "service/store/postgres_url.h"
 #include "service/store/sqlite.h"
 
 namespace blizzard::service {
 namespace {
 
 absl::Status CheckAddresses(const ServerOptions& options) {
-  const absl::StatusOr<std::vector<Endpoint>> endpoints = Resolve(options.listen);
-  if (!endpoints.ok()) return endpoints.status();
-  if (!AllLoopback(*endpoints) && !(options.tls_key && options.tokens) && !options.insecure) {
+  ASSIGN_OR_RETURN(const std::vector<Endpoint> endpoints, Resolve(options.listen));
+  if (!AllLoopback(endpoints) && !(options.tls_key && options.tokens) && !options.insecure) {
     return absl::InvalidArgumentError(absl::StrCat(
         "other machines could reach ", options.listen,
         ", so it needs --tls-cert, --tls-key and --tokens; to do without, add --insecure"));
@@ -36,12 +35,12 @@ absl::Status CheckAddresses(const ServerOptions& options) {
 
 absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const ServerOptions& options) {
   const std::string& where = options.database;
-  // Taken for a path, a slip would make a file with a password in its name.
+  // Anything that looks like a connection string counts as one. If a mistyped URL were taken for a
+  // path, a file would be created with the password in its name.
   const bool postgres = absl::StrContains(where, "://") || absl::StrContains(where, "password=") ||
                         where.starts_with("postgres:") || where.starts_with("postgresql:") ||
                         where.starts_with("host=") || where.starts_with("dbname=");
-  const absl::StatusOr<std::string> name = postgres ? store::DescribePostgresUrl(where) : where;
-  if (!name.ok()) return name.status();
+  ASSIGN_OR_RETURN(const std::string name, postgres ? store::DescribePostgresUrl(where) : where);
   auto database = postgres ? store::OpenPostgres(where, options.database_connections)
                            : store::OpenSqlite(where, !options.skip_database_check);
   const store::StoreOptions settings = {.max_waiting = options.max_owner_waiting,
@@ -49,20 +48,20 @@ absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const ServerOptions& opt
   auto store =
       database.ok() ? store::Store::Open(*std::move(database), settings) : database.status();
   if (store.ok()) return store;
-  return absl::Status(store.status().code(), absl::StrCat("cannot use the database ", *name, ": ",
+  return absl::Status(store.status().code(), absl::StrCat("cannot use the database ", name, ": ",
                                                           store.status().message()));
 }
 
-// The rest are the caller's own business, or are logged where they start.
-void LogIfTelling(const CallRecord& call) {
+// Other errors concern only the caller, or are logged where they arise.
+void LogIfOperatorShouldKnow(const CallRecord& call) {
   const absl::Status& status = call.status;
   if (absl::IsUnauthenticated(status) || absl::IsResourceExhausted(status) ||
       absl::IsInternal(status) || absl::IsDataLoss(status)) {
-    LogSparingly("call failed", {{"method", call.method},
-                                 {"owner", call.owner},
-                                 {"peer", call.peer},
-                                 {"code", absl::StatusCodeToString(status.code())},
-                                 {"error", status.message()}});
+    LogRateLimited("call failed", {{"method", call.method},
+                                   {"owner", call.owner},
+                                   {"peer", call.peer},
+                                   {"code", absl::StatusCodeToString(status.code())},
+                                   {"error", status.message()}});
   }
 }
 
@@ -70,29 +69,24 @@ void LogIfTelling(const CallRecord& call) {
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
   // The database comes last, so that a server that cannot start leaves no new one behind.
-  if (absl::Status usable = CheckAddresses(options); !usable.ok()) return usable;
+  RETURN_IF_ERROR(CheckAddresses(options));
   std::unique_ptr<Server> server(new Server(options.threads));
   HostOptions host;
-  if (absl::Status loaded = server->LoadAccess(options, host); !loaded.ok()) return loaded;
-  auto store = OpenStore(options);
-  if (!store.ok()) return store.status();
-  server->store_ = *std::move(store);
-  if (absl::Status serving = server->Serve(options, std::move(host)); !serving.ok()) return serving;
+  RETURN_IF_ERROR(server->LoadAccess(options, host));
+  ASSIGN_OR_RETURN(server->store_, OpenStore(options));
+  RETURN_IF_ERROR(server->Serve(options, std::move(host)));
   return server;
 }
 
 absl::Status Server::LoadAccess(const ServerOptions& options, HostOptions& host) {
   if (options.tls_certificate && options.tls_key) {
-    absl::StatusOr<TlsIdentity> tls = ReadTlsIdentity(*options.tls_certificate, *options.tls_key);
-    if (!tls.ok()) return tls.status();
-    host.tls = *std::move(tls);
+    ASSIGN_OR_RETURN(host.tls, ReadTlsIdentity(*options.tls_certificate, *options.tls_key));
   }
   const int share = options.tokens ? std::max(1, options.max_calls / 4) : options.max_calls;
   host.max_owner_calls = options.max_owner_calls.value_or(share);
   if (!options.tokens) return absl::OkStatus();
-  const absl::StatusOr<int> count = tokens_.emplace(*options.tokens).Load();
-  if (!count.ok()) return count.status();
-  if (*count == 0) return absl::InvalidArgumentError(*options.tokens + ": it has no tokens");
+  ASSIGN_OR_RETURN(const int count, tokens_.emplace(*options.tokens).Load());
+  if (count == 0) return absl::InvalidArgumentError(*options.tokens + ": it has no tokens");
   host.authenticate = std::bind_front(&Tokens::OwnerOf, &*tokens_);
   return absl::OkStatus();
 }
@@ -100,14 +94,12 @@ absl::Status Server::LoadAccess(const ServerOptions& options, HostOptions& host)
 absl::Status Server::Serve(const ServerOptions& options, HostOptions host) {
   ResultObserver count_cases;
   if (options.metrics_listen) {
-    auto metrics = Metrics::Start(*options.metrics_listen, pool_, *store_);
-    if (!metrics.ok()) return metrics.status();
-    metrics_ = *std::move(metrics);
+    ASSIGN_OR_RETURN(metrics_, Metrics::Start(*options.metrics_listen, pool_, *store_));
     count_cases = std::bind_front(&Metrics::CountCases, metrics_.get());
     Log(Level::kInfo, "serving metrics", {{"address", metrics_->address()}});
   }
   host.on_call_end = [this](const CallRecord& call) {
-    LogIfTelling(call);
+    LogIfOperatorShouldKnow(call);
     if (metrics_) metrics_->CountCall(call);
   };
   std::vector<Service> services = {JudgeService(pool_, options.max_calls, count_cases),
@@ -116,9 +108,7 @@ absl::Status Server::Serve(const ServerOptions& options, HostOptions host) {
     host_->SetServing(name, healthy);
   };
   AddReflection(services, options.max_calls);
-  auto started = Host::Start(options.listen, std::move(services), std::move(host));
-  if (!started.ok()) return started.status();
-  host_ = *std::move(started);
+  ASSIGN_OR_RETURN(host_, Host::Start(options.listen, std::move(services), std::move(host)));
   set_health(store_->health().ok());
   workers_.emplace(*store_, pool_,
                    WorkerOptions{.count = 2 + options.threads / 8,

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "engine/text/utf8.h"
+#include "service/base/status_macros.h"
 #include "service/log.h"
 #include "service/rpc/credentials.h"
 
@@ -49,13 +50,12 @@ absl::Status CheckLine(const std::vector<std::string>& words) {
 }  // namespace
 
 absl::StatusOr<int> Tokens::Load() {
-  absl::StatusOr<std::string> text = ReadCredentialFile(path_);
-  if (!text.ok()) return text.status();
-  absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &*text);
+  ASSIGN_OR_RETURN(std::string text, ReadCredentialFile(path_));
+  absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &text);
   std::vector<Entry> entries;
   std::map<std::string, int> lines_of_tokens;
   int number = 0;
-  for (const absl::string_view line : absl::StrSplit(*text, '\n')) {
+  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
     const std::string place = absl::StrCat(Printable(path_), ":", ++number);
     const std::vector<std::string> words = WordsOf(line);
     if (words.empty()) continue;
@@ -67,7 +67,7 @@ absl::StatusOr<int> Tokens::Load() {
       return absl::InvalidArgumentError(absl::StrCat(place, ": the token is also on line ", first));
     }
     if (words[1].size() < kShortestSafeToken) {
-      LogSparingly("token short enough to guess", {{"place", place}});
+      LogRateLimited("token short enough to guess", {{"place", place}});
     }
     entries.push_back({words[0], DigestOf(words[1])});
   }

@@ -1,6 +1,7 @@
 #ifndef BLIZZARD_SERVICE_TOKENS_H_
 #define BLIZZARD_SERVICE_TOKENS_H_
 
+#include <absl/base/thread_annotations.h>
 #include <absl/status/statusor.h>
 
 #include <array>
@@ -33,7 +34,7 @@ class Tokens {
 
   const std::string path_;
   mutable std::shared_mutex mutex_;
-  std::vector<Entry> entries_;
+  std::vector<Entry> entries_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace blizzard::service

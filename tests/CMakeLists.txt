@@ -12,63 +12,89 @@ add_library(test_support STATIC support/puzzles.cc)
 target_link_libraries(test_support PUBLIC blizzard_engine)
 
 # Each program is one ctest entry: a process for every test would mostly measure start-up.
+# Optimizing test code takes longer than it saves, except in a suite that is marked OPTIMIZED.
 function(add_suite name)
-  cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "LAUNCHER;SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 suite "OPTIMIZED" "" "LAUNCHER;SOURCES;LIBRARIES")
   add_executable(${name}_tests ${suite_SOURCES})
   target_link_libraries(${name}_tests PRIVATE test_support GTest::gmock_main ${suite_LIBRARIES})
+  target_compile_definitions(${name}_tests PRIVATE BLIZZARD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  if(NOT suite_OPTIMIZED)
+    target_compile_options(${name}_tests PRIVATE -O0)
+  endif()
   add_test(NAME ${name} COMMAND ${suite_LAUNCHER} $<TARGET_FILE:${name}_tests>)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  schedule_test(${name})
   add_dependencies(all_tests ${name}_tests)
 endfunction()
 
-add_custom_target(all_tests)
-add_dependencies(all_tests blizzard blizzard-check blizzard-server benchmarks)
+# ./dev gives ctest two slots a core. A test that keeps a core busy takes both, and one that mostly
+# waits takes one. The longest start first.
+set(mostly_waiting threaded e2e_backup e2e_operation e2e_replicas e2e_server e2e_tls)
+set(longest threaded e2e_grade e2e_hunt e2e_install e2e_recipes e2e_replicas e2e_source)
+function(schedule_test name)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  if(NOT name IN_LIST mostly_waiting)
+    set_tests_properties(${name} PROPERTIES PROCESSORS 2)
+  endif()
+  if(name IN_LIST longest)
+    set_tests_properties(${name} PROPERTIES COST 100)
+  endif()
+endfunction()
 
-add_suite(engine SOURCES
+add_custom_target(all_tests)
+add_dependencies(all_tests blizzard blizzard-check blizzard-server)
+
+add_suite(engine OPTIMIZED LIBRARIES blizzard_lab SOURCES
   engine/answer_reader_test.cc
   engine/case_reader_test.cc
+  engine/lab/generator_test.cc
+  engine/lab/mistakes_test.cc
   engine/puzzle_test.cc
   engine/reference_test.cc
   engine/solver_test.cc
   engine/utf8_test.cc)
 
-add_suite(lab LIBRARIES blizzard_lab SOURCES
-  engine/lab/generator_test.cc
-  engine/lab/mistakes_test.cc)
-
 # No gRPC in here, so that ThreadSanitizer can run it.
-add_suite(threaded LIBRARIES blizzard_run blizzard_workers PostgreSQL::PostgreSQL
+add_suite(threaded LIBRARIES blizzard_batch blizzard_grading blizzard_runner PostgreSQL::PostgreSQL
   LAUNCHER ${BLIZZARD_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/e2e/postgres.py SOURCES
-  client/attempt_stream_test.cc
-  service/cores_test.cc
-  service/judge_case_test.cc
+  service/batch/workers_test.cc
+  service/grading/grader_test.cc
+  service/grading/scheduler_test.cc
+  service/judge/thread_pool_test.cc
   service/store/faults_test.cc
   service/store/fixture.cc
-  service/store/packing_test.cc
   service/store/queue_test.cc
   service/store/replicas_test.cc
   service/store/results_test.cc
-  service/store/submit_test.cc
-  service/store/workers_test.cc
-  service/thread_pool_test.cc)
+  service/store/submit_test.cc)
 
-add_suite(rpc LIBRARIES blizzard_server blizzard_stubs SOURCES
-  service/batch_rpc_test.cc
-  service/judge_rpc_test.cc
-  service/process_setup_test.cc)
+if(BLIZZARD_SANITIZE STREQUAL "thread")
+  # It takes half of the suite's time, and has only one thread.
+  set_tests_properties(threaded PROPERTIES ENVIRONMENT "GTEST_FILTER=-*FailureOfEveryStatement*")
+endif()
 
-add_suite(client LIBRARIES blizzard_client blizzard_server SOURCES
-  client/code_scan_test.cc
-  client/decoder_test.cc
-  client/download_test.cc
-  client/judge_client_test.cc
-  client/names_test.cc
-  client/site_names_test.cc)
+add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server blizzard_stubs SOURCES
+  service/base/decoder_test.cc
+  service/batch/batch_rpc_test.cc
+  service/judge/cores_test.cc
+  service/judge/judge_case_test.cc
+  service/judge/judge_rpc_test.cc
+  service/report/formats_test.cc
+  service/rpc/process_setup_test.cc
+  service/runner/code_scan_test.cc
+  service/runner/runner_test.cc
+  service/store/packing_test.cc)
+
+add_suite(client LIBRARIES blizzard_batch blizzard_client blizzard_input SOURCES
+  client/input/names_test.cc
+  client/input/pairing_test.cc
+  client/input/site_names_test.cc
+  client/rpc/download_test.cc
+  client/rpc/judge_client_test.cc
+  client/terminal/report_test.cc)
 
 add_library(fuzz_targets STATIC fuzz/engine_targets.cc fuzz/program_targets.cc)
-target_link_libraries(fuzz_targets PUBLIC blizzard_client blizzard_server test_support)
+target_link_libraries(fuzz_targets PUBLIC blizzard_batch blizzard_input blizzard_rpc test_support)
 add_suite(fuzz LIBRARIES fuzz_targets SOURCES fuzz/replay_test.cc)
-target_compile_definitions(fuzz_tests PRIVATE BLIZZARD_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 # Only Clang can link it, as ./dev fuzz has it do.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/entry.cc)
 target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
@@ -78,11 +104,18 @@ add_library(consumer OBJECT EXCLUDE_FROM_ALL consumer/main.cc)
 target_link_libraries(consumer PRIVATE blizzard::engine)
 
 file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/test_*.py)
+set(pytest ${BLIZZARD_PYTHON} -B -m pytest -q -rs -p no:cacheprovider)
+if(BLIZZARD_SANITIZE)
+  # These are about packaging, the browser, the project's own checks, and whole deployments whose
+  # code the other tests also run.
+  list(FILTER e2e_tests EXCLUDE REGEX "test_(backup|install|page|project|recipes|replicas)\\.py$")
+  list(APPEND pytest -m "not plain_only")
+endif()
 foreach(file IN LISTS e2e_tests)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "e2e_\\1" name ${file})
-  add_test(NAME ${name} COMMAND ${BLIZZARD_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${file})
-  set_tests_properties(${name} PROPERTIES
-    TIMEOUT 600 ENVIRONMENT
+  add_test(NAME ${name} COMMAND ${pytest} ${file})
+  schedule_test(${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "BLIZZARD_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};BLIZZARD_SANITIZE=${BLIZZARD_SANITIZE}")
 endforeach()
 
@@ -99,3 +132,6 @@ target_link_libraries(write_cases PRIVATE test_support)
 
 add_custom_target(benchmarks)
 add_dependencies(benchmarks blizzard blizzard-server plain_solver solver_bench write_cases)
+if(NOT BLIZZARD_SANITIZE)
+  add_dependencies(all_tests benchmarks)  # test_replicas.py takes its right scores from these.
+endif()

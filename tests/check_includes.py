@@ -4,8 +4,8 @@ import re
 import sys
 from pathlib import Path
 
-GRPC = r"grpc(pp)?/|.*\.grpc\.pb\.h"
-PROTOBUF = r"google/protobuf/|.*\.pb\.h"
+GRPC = r"grpc(pp)?/(?!.*\.pb\.h)|.*\.grpc\.pb\.h"
+PROTOBUF = r"google/protobuf/|.*\.pb\.h|proto/"
 ENGINE = r"engine/|blizzard/\w+\.h"
 DATABASES = r"sqlite3\.h|libpq"
 FILES = r"(filesystem|fstream|iostream|cstdio|fcntl\.h|unistd\.h)$"
@@ -17,32 +17,48 @@ RULES = [
     ("engine/include/", "engine/", "the public headers are installed without the others"),
     (r"engine/reference\.", r"engine/(spiral|kernel)|blizzard/solver",
      "the reference shares no code with the solver"),
-    ("engine/(?!lab/)|service/", "engine/lab/", "no verdict depends on the known mistakes"),
+    ("engine/(?!lab/)|proto/|service/(judge|batch|store|runner)/", "engine/lab/",
+     "no verdict depends on the known mistakes"),
+
+    ("proto/", "service/|client/", "what both sides share depends on neither"),
     ("service/", "client/", "the service does not know the client"),
-    ("service/(judge|rpc)/", rf"service/(?!judge/|rpc/)|{DATABASES}",
-     "what the client links knows no database"),
-    ("service/rpc/", "service/judge/", "the transport knows no service"),
-    ("service/(judge|batch)/", GRPC, "services see gRPC only through service/rpc"),
-    ("service/store/", rf"{ENGINE}|service/(?!store/|log\.h)|{GRPC}",
-     "the store knows neither gRPC nor the engine"),
-    ("client/", rf"service/(?!judge/|rpc/)|{DATABASES}", "the client links no database"),
-    ("client/(?!rpc/)", GRPC, "the client sees gRPC only in client/rpc"),
-    ("client/check/", rf"service/|absl/|{PROTOBUF}|client/(?!check/|files/text_file|report/xml)",
-     "the checker is copied to other judges, so it needs no shared library"),
-    ("client/run/supervisor/", rf"{ENGINE}|service/|absl/|{PROTOBUF}|client/(?!run/supervisor/)",
+    ("service/(?!runner/)", r"service/runner/(?!solution\.h)",
+     "blizzard-server links no runner, so the service may know only its interface"),
+    (r"service/runner/solution\.h", "service/runner/",
+     "the interface must be usable without the runner"),
+    ("service/base/", rf"service/(?!base/)|{PROTOBUF}", "it lies below the rest of the service"),
+    ("service/rpc/", "service/(?!rpc/|base/)", "the transport knows no service"),
+    ("service/judge/", "service/(?!judge/|rpc/|base/)", "judging needs only the engine"),
+    ("service/store/", rf"{ENGINE}|service/(?!store/|base/|log\.h)",
+     "the store knows neither the engine nor the services"),
+    ("service/runner/", r"service/(?!runner/|base/|judge/cores\.h)",
+     "the runner makes attempts, and knows neither verdicts nor marks"),
+    ("service/runner/supervisor/",
+     rf"{ENGINE}|absl/|{PROTOBUF}|service/(?!runner/supervisor/)",
      "the supervisor starts for every run, so it stays small"),
-    ("client/run/", rf"service/|{PROTOBUF}|client/(?!run/|files/)",
-     "running a program knows nothing of cases"),
-    ("client/solution/", "client/(?!solution/|run/|cases/|layout/|files/)",
-     "a solution knows neither the server nor reports"),
-    ("client/files/", "client/(?!files/)", "files know nothing of cases or layouts"),
-    ("(engine|service|client)/", r"tests/|\.\./", "includes start at the top, outside tests"),
+    ("service/grading/", "service/(report|web)/", "reports depend on grading, not the reverse"),
+    ("service/(grading|report|web)/", r"service/(batch/|store/|\w+\.h)",
+     "the client links this, and the client links no database"),
+    ("service/(?!rpc/)|client/(?!rpc/)|proto/", GRPC,
+     "gRPC is slow to compile, so only service/rpc and client/rpc see it"),
+    ("service/(?!store/)|client/|proto/", DATABASES, "only the store sees a database"),
+
+    ("client/", r"service/(batch/|store/|\w+\.h|rpc/(grpc_service|request_parser))",
+     "the client does not reach into the server"),
+    ("client/input/", "client/(?!input/)|service/(?!base/|runner/)",
+     "reading files knows nothing of commands, calls or verdicts"),
+    ("client/terminal/", "client/(?!terminal/)", "printing knows nothing of commands or calls"),
+    ("client/rpc/", "client/(commands|input)/", "calls know nothing of commands or files"),
+    (r"client/check/|client/input/text_file|service/base/decoder|service/report/xml",
+     rf"absl/|{PROTOBUF}|client/(?!check/|input/text_file)|service/(?!base/decoder|report/xml)",
+     "the checker is copied to other judges, so it needs no shared library"),
+    ("", r"tests/|\.\./", "includes start at the top, outside tests"),
 ]
 
 
 def violations(root: Path) -> list[str]:
     found = []
-    for folder in ("engine", "service", "client"):
+    for folder in ("engine", "proto", "service", "client"):
         for path in sorted((root / folder).rglob("*.[ch]*")):
             name = path.relative_to(root).as_posix()
             for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):

@@ -7,10 +7,9 @@
 #include <iostream>
 #include <system_error>
 
-#include "client/check/input.h"
-#include "client/check/output.h"
-#include "client/report/xml.h"
+#include "client/check/checks.h"
 #include "engine/text/utf8.h"
+#include "service/report/xml.h"
 
 namespace blizzard::client {
 namespace {
@@ -107,8 +106,8 @@ int TestlibOutput(const CheckCall& call) {
   const TestlibOutcome& outcome = kTestlibOutcomes[static_cast<size_t>(finding.kind)];
   if (call.paths.size() > 3) {
     const std::string xml = R"(<?xml version="1.0" encoding="UTF-8"?><result outcome=")" +
-                            std::string(outcome.in_xml) + "\">" + EscapeXml(finding.message) +
-                            "</result>";
+                            std::string(outcome.in_xml) + "\">" +
+                            service::EscapeXml(finding.message) + "</result>";
     if (!Save(call.paths[3], call.xml_report ? xml : Printable(finding.message)))
       return kExitJuryFault;
   }

@@ -1,17 +1,34 @@
-#include "client/lab/audit.h"
+#include "service/grading/audit.h"
 
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "client/commands/case_saver.h"
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
-#include "client/lab/audit_report.h"
-#include "client/report/destination.h"
+#include "client/terminal/tables.h"
+#include "service/base/file_name.h"
+#include "service/base/status_macros.h"
 
 namespace blizzard::client {
 namespace {
+
+// Writes cases that meet the goals which the audited ones did not. No file is replaced.
+absl::Status SaveFillers(const std::string& folder, service::Audit& audit) {
+  int number = 0;
+  for (const auto& [generated, closes] : service::ChooseFillers(audit)) {
+    const CaseTexts texts(generated.draft, audit.rules);
+    std::string stem;
+    do {
+      stem = AsFolder(folder) + "fill-" + NumberedName(++number, 0, generated.name);
+    } while (texts.WouldReplace(stem));
+    RETURN_IF_ERROR(texts.Save(stem));
+    audit.filled.push_back({stem + ".in", closes});
+  }
+  return absl::OkStatus();
+}
 
 class AuditTests final : public Command {
  public:
@@ -37,21 +54,21 @@ class AuditTests final : public Command {
     if (format != "json" && format != "table") {
       return absl::InvalidArgumentError("an audit is a table or JSON, not " + format);
     }
-    absl::StatusOr<CaseFiles> files = FindCases(paths_, report_, console);
-    if (!files.ok()) return files.status();
-    absl::StatusOr<Destination> destination = Destination::Open(report_.output, console);
-    if (!destination.ok()) return destination.status();
-    CaseStream cases(*std::move(files), case_options_);
-    Audit audit = AuditCases(cases, case_options_.rules(), console);
-    if (absl::Status filled = fill_ ? FillHoles(*fill_, audit) : absl::OkStatus(); !filled.ok()) {
-      return filled;
-    }
-    const absl::Status written = destination->Write([&](bool for_file, std::string& text) {
-      text = format == "json" && for_file == destination->has_file()
-                 ? AuditJson(audit)
-                 : AuditTable(audit, report_.all, console.colour() && !for_file);
-    });
-    if (absl::Status closed = destination->Close(written); !closed.ok()) return closed;
+    ASSIGN_OR_RETURN(CaseFiles files, FindCases(paths_, report_, console));
+    ASSIGN_OR_RETURN(ReportOutput output,
+                     ReportOutput::Open(report_.format, report_.paths(), console));
+    ASSIGN_OR_RETURN(
+        service::Audit audit,
+        service::AuditCases(ReadCases(std::move(files), case_options_), case_options_.rules(),
+                            [&console](double done, int64_t cases) {
+                              console.ShowProgress(done, cases, "audited");
+                            }));
+    if (fill_) RETURN_IF_ERROR(SaveFillers(*fill_, audit));
+    RETURN_IF_ERROR(output.Close(output.Write([&](size_t i) {
+      const Destination& destination = output.destinations()[i];
+      return destination.format == "json" ? service::AuditJson(audit)
+                                          : AuditTable(audit, report_.all, destination.colour);
+    })));
     return audit.sound() ? ExitCode::kPassed : ExitCode::kFailed;
   }
 

@@ -4,11 +4,12 @@
 #include <utility>
 
 #include "client/commands/shared_flags.h"
-#include "client/files/file_name.h"
-#include "client/report/batches.h"
-#include "client/rpc/download.h"
+#include "client/rpc/transfer.h"
+#include "client/terminal/batch_table.h"
+#include "proto/batch_id.h"
+#include "service/base/file_name.h"
+#include "service/base/status_macros.h"
 #include "service/rpc/address.h"
-#include "service/rpc/batch_id.h"
 
 namespace blizzard::client {
 
@@ -18,7 +19,7 @@ void BatchCommand::DeclareConnection(Flags& flags) {
 
 void BatchCommand::DeclareId(Flags& flags, std::string& id) {
   flags.Required({"ID", "", "The batch's id, as submit printed it"}, id);
-  flags.Check("ID", service::CheckBatchId);
+  flags.Check("ID", CheckBatchId);
 }
 
 void BatchCommand::DeclareBatchFormat(Flags& flags, std::string& format) {
@@ -26,9 +27,8 @@ void BatchCommand::DeclareBatchFormat(Flags& flags, std::string& format) {
 }
 
 absl::StatusOr<BatchClient> BatchCommand::Connect(Console& console) const {
-  absl::StatusOr<Connection> connection = Connection::Open(connection_options_, console);
-  if (!connection.ok()) return connection.status();
-  return BatchClient(*std::move(connection));
+  ASSIGN_OR_RETURN(Connection connection, Connection::Open(connection_options_, console));
+  return BatchClient(std::move(connection));
 }
 
 v1::GetCaseResultRequest BatchCommand::CaseRequest(const std::string& id,
@@ -53,18 +53,20 @@ absl::Status BatchCommand::WhyNoCase(const absl::Status& failure, const v1::Batc
 absl::StatusOr<ExitCode> BatchCommand::ReportBatch(const BatchClient& client,
                                                    const v1::Batch& batch,
                                                    const std::vector<v1::Verdict>& verdicts,
-                                                   bool wait, Report& report, Console& console) {
+                                                   bool wait, CaseReport& report,
+                                                   Console& console) {
   const absl::StatusOr<v1::Batch> reported = (wait ? AwaitResults : ListResults)(
-      client, batch, verdicts, std::bind_front(&Report::Add, &report));
+      client, batch, verdicts, std::bind_front(&CaseReport::Add, &report));
   if (!reported.ok()) return report.Finish(reported.status());
 
   // Without a filter the report has counted what it showed.
   if (!verdicts.empty()) report.summary() = SummaryOf(*reported);
   const std::string why = WhyIncomplete(wait ? *reported : batch);
   if (!why.empty()) report.summary().MarkCutShort();
-  absl::StatusOr<ExitCode> code = report.Finish(absl::OkStatus());
+  const absl::Status finished = report.Finish(absl::OkStatus());
   if (!why.empty()) console.Say(why);
-  return code;
+  RETURN_IF_ERROR(finished);
+  return ExitCodeFor(report.summary());
 }
 
 }  // namespace blizzard::client

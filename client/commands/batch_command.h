@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "client/command_line.h"
-#include "client/report/report.h"
+#include "client/commands/command_line.h"
 #include "client/rpc/batch_client.h"
+#include "client/terminal/report.h"
 
 namespace blizzard::client {
 
@@ -26,18 +26,19 @@ class BatchCommand : public Command {
   absl::StatusOr<BatchClient> Connect(Console& console) const;
   const ConnectionOptions& connection_options() const { return connection_options_; }
 
-  // For the case with this name, or without one at this index, and its input.
+  // A request for a case and its input: by `name` if there is one, and otherwise by `index`.
   static v1::GetCaseResultRequest CaseRequest(const std::string& id,
                                               const std::optional<std::string>& name, int index);
 
-  // For a failure of that request. A case that a closed batch lacks is wrong usage.
+  // Interprets a failure of that request. If a closed batch has no such case, the user's argument
+  // was wrong.
   static absl::Status WhyNoCase(const absl::Status& failure, const v1::Batch& batch);
 
-  // Prints the batch's results as `judge` would. The summary and the exit code
-  // speak for the whole batch, whatever `verdicts` lets through.
+  // Prints the batch's results as `judge` would. The summary and the exit code cover the whole
+  // batch, even if `verdicts` filters the rows.
   static absl::StatusOr<ExitCode> ReportBatch(const BatchClient& client, const v1::Batch& batch,
                                               const std::vector<v1::Verdict>& verdicts, bool wait,
-                                              Report& report, Console& console);
+                                              CaseReport& report, Console& console);
 
  private:
   ConnectionOptions connection_options_;

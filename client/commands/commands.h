@@ -3,9 +3,10 @@
 
 #include <memory>
 
-#include "client/command_line.h"
+#include "client/commands/command_line.h"
 
-// Each command lives in the file of its name.
+// Each command is in the file of its name, except that batches.cc also has status, cancel and
+// delete.
 namespace blizzard::client {
 
 std::unique_ptr<Command> JudgeCommand();

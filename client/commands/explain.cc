@@ -9,14 +9,17 @@
 #include "client/commands/batch_command.h"
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
-#include "client/explain/replay_page.h"
-#include "client/explain/replay_text.h"
-#include "client/files/file_name.h"
-#include "client/files/output_file.h"
-#include "client/report/wording.h"
+#include "client/terminal/output_file.h"
+#include "client/terminal/replay_text.h"
 #include "engine/text/utf8.h"
-#include "service/rpc/batch_id.h"
-#include "service/rpc/limits.h"
+#include "proto/batch_id.h"
+#include "proto/limits.h"
+#include "service/base/file_name.h"
+#include "service/base/status_macros.h"
+#include "service/grading/diagnosis.h"
+#include "service/judge/judge_case.h"
+#include "service/judge/wording.h"
+#include "service/web/replay_page.h"
 
 namespace blizzard::client {
 namespace {
@@ -44,11 +47,11 @@ class Explain final : public BatchCommand {
   void Declare(Flags& flags) override {
     flags.Text({"FILE", "", "A test file, folder or archive; by default standard input"}, path_);
     flags.Text({"--batch", "ID", "Take the case from this stored batch"}, batch_);
-    flags.Check("--batch", service::CheckBatchId);
+    flags.Check("--batch", CheckBatchId);
     flags.AtMostOne({"FILE", "--batch"});
     flags.Text({"--case", "NAME", "Which case, if there are several"}, case_name_);
-    flags.Integer({"--index", "N", "The same by its index, from 0"}, 0,
-                  service::kMaxCasesPerBatch - 1, index_);
+    flags.Integer({"--index", "N", "The same by its index, from 0"}, 0, kMaxCasesPerBatch - 1,
+                  index_);
     flags.AtMostOne({"--case", "--index"});
     flags.Text({"--mistake", "NAME", "Show a known mistake beside the right play"}, mistake_);
     flags.Text({"--html", "FILE", "Write a page in place of the text"}, report_.output);
@@ -63,48 +66,42 @@ class Explain final : public BatchCommand {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     if (style_.phases.empty()) style_.phases = {"strike", "explosion", "transform"};
-    const absl::StatusOr<v1::Case> test = batch_ ? FromBatch(console) : FromFile(console);
-    if (!test.ok()) return test.status();
-    const v1::CaseResult result = service::JudgeCase(*test, 0);
+    ASSIGN_OR_RETURN(const v1::Case test, batch_ ? FromBatch(console) : FromFile(console));
+    const v1::CaseResult result = service::JudgeCase(test, 0);
     if (!result.has_score()) {
-      console.Say(WhyFailed(result));
+      console.Say(service::WhyFailed(result));
       return result.error().code() == codes::kNoCase ? ExitCode::kUsage : ExitCode::kFailed;
     }
-    for (const std::string& warning : Warnings(result)) console.Say("warning: " + warning);
-    const Puzzle puzzle = service::ReadCase(*test)->puzzle;
-    const absl::StatusOr<const lab::Mistake*> mistake = FindMistake(mistake_, puzzle.rules());
-    if (!mistake.ok()) return mistake.status();
-    const Checked<lab::Replay> replay = lab::RecordReplay(puzzle, *mistake);
+    for (const std::string& warning : service::Warnings(result)) console.Say("warning: " + warning);
+    const Puzzle puzzle = service::ReadCase(test)->puzzle;
+    ASSIGN_OR_RETURN(const lab::Mistake* const mistake, FindMistake(mistake_, puzzle.rules()));
+    const Checked<lab::Replay> replay = lab::RecordReplay(puzzle, mistake);
     if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
-    absl::Status shown = report_.output ? WritePage(NameOf(result), puzzle, *replay, console)
-                                        : PrintReplay(puzzle, *replay, style_, console);
-    if (!shown.ok()) return shown;
+    RETURN_IF_ERROR(report_.output ? WritePage(service::NameOf(result), puzzle, *replay, console)
+                                   : PrintReplay(puzzle, *replay, style_, console));
     return ExitCode::kPassed;
   }
 
  private:
   absl::StatusOr<v1::Case> FromBatch(Console& console) const {
     if (!case_name_ && index_ < 0) return absl::InvalidArgumentError("give --case or --index too");
-    if (absl::Status safe = CheckReportPath(report_); !safe.ok()) return safe;
-    const absl::StatusOr<BatchClient> client = Connect(console);
-    if (!client.ok()) return client.status();
-    const absl::StatusOr<v1::Batch> batch = client->GetBatch(*batch_);
-    if (!batch.ok()) return batch.status();
+    RETURN_IF_ERROR(CheckReportPath(report_));
+    ASSIGN_OR_RETURN(const BatchClient client, Connect(console));
+    ASSIGN_OR_RETURN(const v1::Batch batch, client.GetBatch(*batch_));
     const absl::StatusOr<v1::GetCaseResultResponse> reply =
-        client->Call(CaseRequest(*batch_, case_name_, index_));
-    if (!reply.ok()) return WhyNoCase(reply.status(), *batch);
+        client.Call(CaseRequest(*batch_, case_name_, index_));
+    if (!reply.ok()) return WhyNoCase(reply.status(), batch);
     return reply->input();
   }
 
   absl::StatusOr<v1::Case> FromFile(Console& console) const {
     const std::string path = path_.value_or(std::string(kStandardInput));
-    absl::StatusOr<CaseFiles> files = FindCases({path}, report_, console);
-    if (!files.ok()) return files.status();
-    CaseStream cases(*std::move(files), case_options_);
+    ASSIGN_OR_RETURN(CaseFiles files, FindCases({path}, report_, console));
+    const ChunkSource cases = ReadCases(std::move(files), case_options_);
     std::string first_name;
     int index = 0;
     for (Chunk chunk; !chunk.last;) {
-      chunk = cases.NextChunk();
+      ASSIGN_OR_RETURN(chunk, cases());
       if (index == 0) first_name = chunk.cases[0].name();
       if (!case_name_ && index_ < 0) {
         if (chunk.last && chunk.cases.size() == 1) return chunk.cases[0];
@@ -122,13 +119,12 @@ class Explain final : public BatchCommand {
 
   absl::Status WritePage(const std::string& name, const Puzzle& puzzle, const lab::Replay& replay,
                          Console& console) const {
-    const absl::StatusOr<std::string> page = ReplayPage(name, puzzle, replay);
-    if (!page.ok()) return page.status();
+    ASSIGN_OR_RETURN(const std::string page, service::ReplayPage(name, puzzle, replay));
     const std::string& path = *report_.output;
-    if (path == "-" || console.WritesTo(path)) return console.Print(*page);
-    absl::Status saved = SaveFile(path, *page);
-    if (!saved.ok()) return saved;
-    return console.Print(ReplayOutcome(replay) + " The replay is in " + Printable(path) + '\n');
+    if (path == "-" || console.WritesTo(path)) return console.Print(page);
+    RETURN_IF_ERROR(SaveFile(path, page));
+    return console.Print(service::ReplayOutcome(replay) + " The replay is in " + Printable(path) +
+                         '\n');
   }
 
   std::optional<std::string> path_;

@@ -3,13 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "client/commands/case_saver.h"
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
-#include "client/files/file_name.h"
-#include "client/lab/case_saver.h"
 #include "engine/lab/generator.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
+#include "service/base/file_name.h"
+#include "service/base/status_macros.h"
 
 namespace blizzard::client {
 namespace {
@@ -54,7 +55,7 @@ class Generate final : public Command {
           count_ > 0 ? generator.Take(std::min(count_ - written, kGeneratedTogether))
                      : generator.TakeDefaultSet();
       if (cases.empty()) break;
-      if (absl::Status saved = Save(cases, written); !saved.ok()) return saved;
+      RETURN_IF_ERROR(Save(cases, written));
       written += static_cast<int>(cases.size());
       console.ShowProgress(static_cast<double>(written) / std::max(count_, 1), written, "written");
     } while (written < count_);
@@ -67,8 +68,8 @@ class Generate final : public Command {
     if (const int others = InputsInFolder() - written; others > 0) {
       console.Say("warning: the folder also holds " + Counted(others, "other .in file"));
     }
-    return console.PrintAndExit(
-        absl::StrCat("Wrote ", Counted(written, "case"), " to ", Printable(folder_), "\n"),
+    return PrintAndExit(
+        console, absl::StrCat("Wrote ", Counted(written, "case"), " to ", Printable(folder_), "\n"),
         ExitCode::kPassed);
   }
 
@@ -87,12 +88,12 @@ class Generate final : public Command {
           files.emplace_back(AsFolder(folder_) + NumberedName(++number, count_, name),
                              CaseTexts(draft, options_.rules()));
       if (!force_ && texts.WouldReplace(stem)) {
-        return absl::InvalidArgumentError(
+        return absl::AlreadyExistsError(
             stem + ".in or its answer holds something else; choose another folder, or add --force");
       }
     }
     for (const auto& [stem, texts] : files) {
-      if (absl::Status saved = texts.Save(stem); !saved.ok()) return saved;
+      RETURN_IF_ERROR(texts.Save(stem));
     }
     return absl::OkStatus();
   }

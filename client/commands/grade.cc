@@ -7,13 +7,14 @@
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
-#include "client/grade/grader.h"
-#include "client/grade/site_names.h"
-#include "client/lab/hints.h"
-#include "client/report/gradebook.h"
-#include "client/solution/confinement.h"
+#include "client/input/roster.h"
+#include "client/input/site_names.h"
+#include "client/rpc/transfer.h"
 #include "engine/text/counted.h"
-#include "service/rpc/batch_id.h"
+#include "proto/batch_id.h"
+#include "service/base/status_macros.h"
+#include "service/grading/grader.h"
+#include "service/runner/runner.h"
 
 namespace blizzard::client {
 namespace {
@@ -24,6 +25,24 @@ constexpr size_t kMaxPrefixBytes = 64;
 absl::Status CheckPrefix(const std::string& prefix) {
   if (prefix.size() <= kMaxPrefixBytes) return CheckNewId(prefix);
   return absl::InvalidArgumentError("it is over the limit of " + Counted(kMaxPrefixBytes, "byte"));
+}
+
+// Finds the toolchain of every language in the class, so that a missing one stops the command
+// before anyone is graded.
+absl::StatusOr<std::vector<service::Submission>> ToSubmissions(std::vector<Student> students,
+                                                               service::Runner runner) {
+  std::vector<service::Submission> submissions;
+  for (auto& [name, sources] : students) {
+    service::Submission& submission =
+        submissions.emplace_back(service::Submission{.student = name});
+    if (sources.ok()) {
+      submission.language = sources->language->name;
+      ASSIGN_OR_RETURN(submission.solution, runner.FromSources(*std::move(sources)));
+    } else {
+      submission.solution = service::MissingSolution(std::string(sources.status().message()));
+    }
+  }
+  return submissions;
 }
 
 class Grade final : public Command {
@@ -45,8 +64,7 @@ class Grade final : public Command {
     flags.Switch("--no-sandbox", "Run the submissions unconfined, with all of your rights",
                  no_sandbox_);
     flags.AtMostOne({"--no-sandbox", "--sandbox-read"});
-    flags.Choice({"--format", "FORMAT", "The form of the gradebook"},
-                 {"table", "json", "jsonl", "csv", "junit"}, format_);
+    flags.Choice({"--format", "FORMAT", "The form of the gradebook"}, GradebookFormats(), format_);
     flags.Texts({"--output", "FILE",
                  "Save it as .json, .jsonl, .csv or .xml, and print the table; may be repeated"},
                 outputs_);
@@ -60,92 +78,86 @@ class Grade final : public Command {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    const bool stores = connection_options_.server.has_value();
-    if (!stores && (prefix_ || !labels_.empty())) {
-      return absl::InvalidArgumentError("--id and --label need --server");
+    ASSIGN_OR_RETURN(const service::GraderOptions options, MakeOptions());
+    ASSIGN_OR_RETURN(CaseFiles files, FindCases(test_paths_, {}, console));
+    for (const std::string& output : outputs_) {
+      RETURN_IF_ERROR(CheckReportPath({.output = output}, {}, files));
     }
-    if (ParseLabels(labels_).contains("student")) {
-      return absl::InvalidArgumentError("--label: the key student is for each student's name");
-    }
-    if (stores && !prefix_) prefix_ = service::NewBatchId();
-    const Say say = std::bind_front(&Console::Say, &console);
-    absl::StatusOr<CaseFiles> files = FindTests(console);
-    if (!files.ok()) return files.status();
-    absl::StatusOr<std::vector<Student>> students =
-        ReadRoster(submissions_, site_, test_paths_, say);
-    if (!students.ok()) return students.status();
-    absl::StatusOr<Gradebook> book = Gradebook::Open(format_, outputs_, console);
-    if (!book.ok()) return book.status();
-    run_options_.token_file = connection_options_.token_file;
-    const absl::StatusOr<std::optional<Sandbox>> sandbox = Confine(*files);
-    if (!sandbox.ok()) return sandbox.status();
-    const absl::StatusOr<Connection> connection = ConnectOrHost(connection_options_, console);
-    if (!connection.ok()) return connection.status();
+    ASSIGN_OR_RETURN(
+        std::vector<Student> students,
+        ReadRoster(submissions_, site_, test_paths_, std::bind_front(&Console::Say, &console)));
+    ASSIGN_OR_RETURN(GradebookReport report, OpenGradebook(format_, outputs_, console));
+    ASSIGN_OR_RETURN(const std::optional<service::Sandbox> sandbox, SandboxUnlessDeclined(files));
+    ASSIGN_OR_RETURN(const Connection connection, ConnectOrHost(connection_options_, console));
+    const service::GraderCalls calls = GraderCallsOver(connection);
 
-    files->has_answers = false;
-    CaseStream cases(*std::move(files), case_options_);
-    const absl::StatusOr<TestSet> tests = VetTests(cases, *connection, say);
-    if (!tests.ok()) return tests.status();
-    if (tests->invalid > 0) {
-      say("graded nobody, because of " + Counted(tests->invalid, "invalid test"));
+    files.has_answers = false;
+    ASSIGN_OR_RETURN(
+        const service::TestSet tests,
+        service::ValidateTests(ReadCases(std::move(files), case_options_), calls.judge));
+    console.SayEach(tests.notes);
+    if (tests.invalid > 0) {
+      console.Say("graded nobody, because of " + Counted(tests.invalid, "invalid test"));
       return ExitCode::kFailed;
     }
-    if (tests->size == 0) return absl::InvalidArgumentError("no test is left to grade by");
-    absl::StatusOr<std::vector<Entrant>> entrants =
-        Enter(*std::move(students), run_options_, *sandbox);
-    if (!entrants.ok()) return entrants.status();
-
-    book->SetTests(tests->size, tests->left_out);
-    absl::Status graded =
-        book->Finish(Fill(*book, *std::move(entrants), *tests, *connection, console));
-    if (!graded.ok()) return graded;
-    if (students_under_ == 0) return ExitCode::kPassed;
-    say(Counted(students_under_, "student") + " passed under " + std::to_string(fail_under_) +
-        "% of the tests");
-    return ExitCode::kFailed;
+    if (tests.size == 0) return absl::InvalidArgumentError("no test is left to grade by");
+    ASSIGN_OR_RETURN(std::vector<service::Submission> submissions,
+                     ToSubmissions(std::move(students), service::Runner(run_options_, sandbox)));
+    if (const auto& prefix = options.batch_prefix) {
+      console.Say("storing each student's results as the batch " + *prefix + "/STUDENT");
+    }
+    return GradeAndReport(service::Grader(tests, options, calls), std::move(submissions), report,
+                          console);
   }
 
  private:
-  absl::StatusOr<CaseFiles> FindTests(Console& console) const {
-    absl::StatusOr<CaseFiles> files = FindCases(test_paths_, {}, console);
-    if (!files.ok()) return files;
-    for (const std::string& output : outputs_) {
-      if (absl::Status safe = CheckReportPath({.output = output}, {}, *files); !safe.ok())
-        return safe;
+  absl::StatusOr<service::GraderOptions> MakeOptions() const {
+    service::GraderOptions options = {
+        .rules = case_options_.rules(), .jobs = run_options_.jobs, .labels = ParseLabels(labels_)};
+    if (connection_options_.server) {
+      options.batch_prefix = prefix_.value_or(NewBatchId());
+    } else if (prefix_ || !labels_.empty()) {
+      return absl::InvalidArgumentError("--id and --label need --server");
     }
-    return files;
+    if (!options.labels.contains("student")) return options;
+    return absl::InvalidArgumentError("--label: the key student is for each student's name");
   }
 
-  absl::StatusOr<std::optional<Sandbox>> Confine(const CaseFiles& files) const {
+  absl::StatusOr<std::optional<service::Sandbox>> SandboxUnlessDeclined(
+      const CaseFiles& tests) const {
     if (no_sandbox_) return std::nullopt;
-    Words secrets = test_paths_;
+    std::vector<std::string> secrets = test_paths_;
     secrets.push_back(submissions_);
     secrets.insert(secrets.end(), outputs_.begin(), outputs_.end());
-    absl::StatusOr<Sandbox> sandbox = SandboxHiding(files, secrets, run_options_);
+    absl::StatusOr<service::Sandbox> sandbox =
+        MakeSandbox(run_options_, secrets, connection_options_, tests);
     if (sandbox.ok()) return *std::move(sandbox);
-    return absl::InvalidArgumentError(
+    return absl::Status(
+        sandbox.status().code(),
         std::string(sandbox.status().message()) +
-        "; to run the submissions unconfined, with all of your rights, add --no-sandbox");
+            "; to run the submissions unconfined, with all of your rights, add --no-sandbox");
   }
 
-  absl::Status Fill(Gradebook& book, std::vector<Entrant> entrants, const TestSet& tests,
-                    const Connection& connection, Console& console) {
-    Labels labels = ParseLabels(labels_);
-    labels["blizzard.tests"] = tests.digest;
-    if (prefix_)
-      console.Say("storing each student's results as the batch " + *prefix_ + "/STUDENT");
-    const auto size = static_cast<double>(entrants.size());
-    ClassHints hints(tests.chunks, case_options_.rules());
+  absl::StatusOr<ExitCode> GradeAndReport(service::Grader grader,
+                                          std::vector<service::Submission> submissions,
+                                          GradebookReport& report, Console& console) const {
+    const auto class_size = static_cast<double>(submissions.size());
+    int students_under = 0;
     console.ShowProgress(0, 0, "graded");
-    return GradeAll(std::move(entrants), tests, Marker(connection, prefix_, labels),
-                    run_options_.jobs, [&](Mark mark) {
-                      mark.summary.SetMistakes(hints.Conclude(mark.cases));
-                      students_under_ +=
-                          100 * mark.summary.passed() < fail_under_ * mark.summary.total() ? 1 : 0;
-                      absl::Status added = book.Add(mark);
-                      console.ShowProgress(book.students() / size, book.students(), "graded");
-                      return added;
-                    });
+    const absl::Status graded =
+        grader.Grade(std::move(submissions), [&](const service::Mark& mark) {
+          if (100 * mark.summary.passed() < fail_under_ * mark.summary.total()) ++students_under;
+          RETURN_IF_ERROR(
+              report.Write([&mark](auto& format, std::string& text) { format.Add(mark, text); }));
+          const int done = grader.summary().students;
+          console.ShowProgress(done / class_size, done, "graded");
+          return absl::OkStatus();
+        });
+    RETURN_IF_ERROR(report.Finish(grader.summary(), graded));
+    if (students_under == 0) return ExitCode::kPassed;
+    console.Say(Counted(students_under, "student") + " passed under " +
+                std::to_string(fail_under_) + "% of the tests");
+    return ExitCode::kFailed;
   }
 
   std::string submissions_;
@@ -154,12 +166,11 @@ class Grade final : public Command {
   std::optional<std::string> prefix_;
   std::vector<std::string> labels_;
   CaseOptions case_options_;
-  RunOptions run_options_;
+  service::RunOptions run_options_;
   std::string site_;
   std::string format_;
   std::vector<std::string> outputs_;
   int fail_under_ = 0;
-  int students_under_ = 0;
   ConnectionOptions connection_options_;
 };
 

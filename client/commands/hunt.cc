@@ -1,18 +1,18 @@
-#include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
 
+#include "client/commands/case_saver.h"
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
-#include "client/explain/replay_page.h"
-#include "client/files/file_name.h"
-#include "client/files/output_file.h"
-#include "client/lab/case_saver.h"
-#include "client/lab/hunt_report.h"
-#include "client/run/interrupt.h"
+#include "client/terminal/output_file.h"
+#include "client/terminal/tables.h"
+#include "service/base/file_name.h"
+#include "service/base/status_macros.h"
+#include "service/runner/interrupt.h"
+#include "service/web/replay_page.h"
 
 namespace blizzard::client {
 namespace {
@@ -42,21 +42,21 @@ class HuntFailure final : public Command {
   absl::StatusOr<ExitCode> Run(Console& console) override {
     options_.rules = case_options_.rules();
     options_.jobs = solution_options_.run.jobs;
-    if (absl::Status usable = CheckOutputs(); !usable.ok()) return usable;
+    RETURN_IF_ERROR(CheckOutputs());
     CaseFiles no_tests;
-    const auto solution = OpenSolution(solution_options_, {}, no_tests);
-    if (!solution.ok()) return solution.status();
-    if (*solution == nullptr) return absl::InvalidArgumentError("give --run CMD or --source FILE");
-    absl::Status built = (*solution)->Build(std::bind_front(&Console::Say, &console));
-    if (!built.ok()) return built;
-    if (!(*solution)->broken()) return Pursue(**solution, console);
+    ASSIGN_OR_RETURN(const std::unique_ptr<service::Solution> solution,
+                     OpenSolution(solution_options_, {}, {}, no_tests));
+    if (solution == nullptr) return absl::InvalidArgumentError("give --run CMD or --source FILE");
+    RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
+    if (solution->build_failure().empty()) return HuntAndReport(*solution, console);
     console.Say("compile_error: the solution does not build, so no case was tried");
-    const HuntReport report = {.options = options_, .builds = false};
-    return console.PrintAndExit(format_ == "json" ? report.JsonText() : "", ExitCode::kFailed);
+    const service::HuntReport report = {.options = options_, .builds = false};
+    return PrintAndExit(console, format_ == "json" ? service::HuntJson(report) : "",
+                        ExitCode::kFailed);
   }
 
  private:
-  // A long search must not end at a path that cannot be written, or that should not be.
+  // Checked first, so that a long search is not wasted on a path that cannot be written.
   absl::Status CheckOutputs() const {
     if (case_file_ && case_file_ == page_file_) {
       return absl::InvalidArgumentError("--output and --html each need a file of their own");
@@ -64,18 +64,17 @@ class HuntFailure final : public Command {
     for (const std::optional<std::string>& path : {case_file_, page_file_}) {
       if (!path) continue;
       if (*path == "-") return absl::InvalidArgumentError("--output and --html each need a file");
-      absl::Status usable = CheckNotProgram(*path, solution_options_.command);
-      if (usable.ok()) usable = OutputFile::Open(*path).status();
-      if (!usable.ok()) return usable;
+      RETURN_IF_ERROR(CheckNotProgram(*path, solution_options_.command));
+      RETURN_IF_ERROR(OutputFile::Open(*path).status());
     }
     return absl::OkStatus();
   }
 
-  // After Ctrl-C it is another thread that reports.
-  absl::StatusOr<ExitCode> Pursue(const Solution& solution, Console& console) {
-    std::mutex console_mutex;
+  // After Ctrl-C, another thread reports what has been found so far.
+  absl::StatusOr<ExitCode> HuntAndReport(const service::Solution& solution, Console& console) {
+    std::mutex console_mutex;  // Guards `console` and `reported`.
     bool reported = false;
-    Hunter hunter(solution, options_, [&](double done, const Hunt& hunt) {
+    service::Hunter hunter(solution, options_, [&](double done, const service::Hunt& hunt) {
       const std::lock_guard lock(console_mutex);
       if (reported) return;
       console.ShowProgress(done, hunt.passed, hunt.failure ? "passed, 1 failed" : "passed");
@@ -83,21 +82,22 @@ class HuntFailure final : public Command {
     const auto report = [&](bool interrupted) {
       const std::lock_guard lock(console_mutex);
       if (std::exchange(reported, true)) return absl::OkStatus();
-      absl::Status status = Conclude({hunter.state(), options_, interrupted}, console);
+      absl::Status status = SaveAndPrint({hunter.state(), options_, interrupted}, console);
       if (interrupted && !status.ok()) console.Say(std::string(status.message()));
       return status;
     };
-    const OnInterrupt keep_the_best([&report] { report(/*interrupted=*/true).IgnoreError(); });
+    const service::OnInterrupt report_progress_so_far(
+        [&report] { report(/*interrupted=*/true).IgnoreError(); });
     absl::Status status = hunter.Run();
     const bool found = hunter.state().failure.has_value();
-    const InterruptDelay delay;
+    const service::InterruptDelay delay;
     if (status.ok() || found) status.Update(report(/*interrupted=*/false));
-    if (!status.ok()) return status;
+    RETURN_IF_ERROR(status);
     return found ? ExitCode::kFailed : ExitCode::kPassed;
   }
 
   // The case is printed even if it cannot be saved.
-  absl::Status Conclude(HuntReport report, Console& console) const {
+  absl::Status SaveAndPrint(service::HuntReport report, Console& console) const {
     absl::Status status;
     if (report.hunt.failure && case_file_) {
       const CaseTexts texts(report.hunt.failure->draft, options_.rules);
@@ -110,24 +110,24 @@ class HuntFailure final : public Command {
       if (saved.ok()) report.page_file = page_file_;
       status.Update(saved);
     }
-    status.Update(
-        console.Print(format_ == "json" ? report.JsonText() : report.Text(console.colour())));
+    status.Update(console.Print(format_ == "json" ? service::HuntJson(report)
+                                                  : HuntText(report, console.colour())));
     status.Update(console.Flush());
     return status;
   }
 
-  absl::Status SavePage(const Hunt& hunt) const {
+  absl::Status SavePage(const service::Hunt& hunt) const {
     const Puzzle puzzle = hunt.failure->draft.ToPuzzle(options_.rules);
     const Checked<lab::Replay> replay =
         lab::RecordReplay(puzzle, hunt.mistakes.empty() ? nullptr : hunt.mistakes.front());
     if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
-    const absl::StatusOr<std::string> page =
-        ReplayPage(case_file_.value_or("A failing case"), puzzle, *replay);
-    return page.ok() ? SaveFile(*page_file_, *page) : page.status();
+    ASSIGN_OR_RETURN(const std::string page,
+                     service::ReplayPage(case_file_.value_or("A failing case"), puzzle, *replay));
+    return SaveFile(*page_file_, page);
   }
 
   SolutionOptions solution_options_;
-  HuntOptions options_;
+  service::HuntOptions options_;
   CaseOptions case_options_;
   std::optional<std::string> case_file_;
   std::optional<std::string> page_file_;

@@ -6,9 +6,10 @@
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
-#include "client/lab/hints.h"
 #include "client/rpc/judge_client.h"
-#include "client/solution/attempt_stream.h"
+#include "service/base/status_macros.h"
+#include "service/grading/diagnosis.h"
+#include "service/grading/scheduler.h"
 
 namespace blizzard::client {
 namespace {
@@ -33,40 +34,27 @@ class Judge final : public Command {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    absl::StatusOr<CaseFiles> files =
-        FindCases(paths_, report_options_, console, solution_options_.command);
-    if (!files.ok()) return files.status();
-    absl::StatusOr<Report> report = Report::Open(report_options_, console);
-    if (!report.ok()) return report.status();
-    const absl::StatusOr<Connection> connection = ConnectOrHost(connection_options_, console);
-    if (!connection.ok()) return connection.status();
-    solution_options_.run.token_file = connection_options_.token_file;
-    const auto opened = OpenSolution(solution_options_, paths_, *files);
-    if (!opened.ok()) return opened.status();
-    Solution* const solution = opened->get();
-    const Say say = std::bind_front(&Console::Say, &console);
+    ASSIGN_OR_RETURN(CaseFiles files,
+                     FindCases(paths_, report_options_, console, solution_options_.command));
+    ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
+    ASSIGN_OR_RETURN(const Connection connection, ConnectOrHost(connection_options_, console));
+    ASSIGN_OR_RETURN(const std::shared_ptr<service::Solution> solution,
+                     OpenSolution(solution_options_, paths_, connection_options_, files));
 
-    CaseStream cases(*std::move(files), case_options_);
-    ChunkSource source = [&cases] { return cases.NextChunk(); };
+    std::optional<service::Scheduler> scheduler;
+    ChunkSource cases = ReadCases(std::move(files), case_options_);
     if (solution) {
-      if (absl::Status built = solution->Build(say); !built.ok()) return built;
-      source = WithAttempts(source, *solution, solution_options_.run.jobs, /*stored=*/0);
+      RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
+      cases = scheduler.emplace(solution_options_.run.jobs).Start(solution, cases);
     }
-    HintCollector hints(case_options_.rules());
-    const absl::Status judged = JudgeOverStream(
-        *connection,
-        [&] {
-          absl::StatusOr<Chunk> chunk = source();
-          if (chunk.ok()) hints.SeeCases(chunk->cases);
-          return chunk;
-        },
-        [&](const service::Results& results, double progress) {
-          hints.SeeResults(results);
-          return report->Add(results, progress);
-        });
-    if (judged.ok()) report->summary().SetMistakes(hints.Conclude());
-    if (solution && judged.ok()) solution->Finish(say);
-    return report->Finish(judged);
+    service::Diagnoser diagnoser(case_options_.rules(), service::kStreamSample);
+    const absl::Status judged =
+        JudgeOverStream(connection, cases, std::bind_front(&CaseReport::Add, &report),
+                        std::bind_front(&service::Diagnoser::Add, &diagnoser));
+    if (judged.ok()) report.summary().SetMistakes(diagnoser.Finish());
+    if (judged.ok() && solution) console.SayEach(solution->Notes());
+    RETURN_IF_ERROR(report.Finish(judged));
+    return ExitCodeFor(report.summary());
   }
 
  private:

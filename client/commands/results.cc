@@ -8,14 +8,15 @@
 #include "client/commands/batch_command.h"
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
-#include "client/report/batches.h"
-#include "client/report/wording.h"
-#include "service/rpc/limits.h"
+#include "client/terminal/batch_table.h"
+#include "proto/limits.h"
+#include "service/base/status_macros.h"
+#include "service/judge/wording.h"
 
 namespace blizzard::client {
 namespace {
 
-class Results final : public BatchCommand {
+class ShowResults final : public BatchCommand {
  public:
   Help help() const override {
     return {"results", "Show the results of a stored batch", R"(
@@ -28,9 +29,10 @@ class Results final : public BatchCommand {
     DeclareId(flags, id_);
     flags.Text({"--case", "NAME", "Show one case in full, with its input"}, case_name_);
     flags.Integer({"--index", "N", "The same for the case at this index, from 0"}, 0,
-                  service::kMaxCasesPerBatch - 1, index_);
+                  kMaxCasesPerBatch - 1, index_);
     std::vector<std::string> names;
-    for (const v1::Verdict verdict : AllVerdicts()) names.push_back(VerdictName(verdict));
+    for (const v1::Verdict verdict : service::AllVerdicts())
+      names.push_back(service::VerdictName(verdict));
     flags.Choices(
         {"--verdict", "VERDICT", "Show only these, such as wrong_answer; may be repeated"}, names,
         verdict_names_);
@@ -41,38 +43,37 @@ class Results final : public BatchCommand {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    if (absl::Status safe = CheckReportPath(report_options_); !safe.ok()) return safe;
+    RETURN_IF_ERROR(CheckReportPath(report_options_));
     report_options_.all = report_options_.all || !verdict_names_.empty();
-    absl::StatusOr<Report> report = Report::Open(report_options_, console);
-    if (!report.ok()) return report.status();
-    const absl::StatusOr<BatchClient> client = Connect(console);
-    if (!client.ok()) return client.status();
-    if (case_name_ || index_ >= 0) return ShowOne(*client, *report);
+    ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
+    ASSIGN_OR_RETURN(const BatchClient client, Connect(console));
+    if (case_name_ || index_ >= 0) return ShowOne(client, report);
 
-    const absl::StatusOr<v1::Batch> batch = client->GetBatch(id_);
-    if (!batch.ok()) return batch.status();
-    if (wait_ && batch->state() == v1::Batch::STATE_OPEN) console.Say(WhyIncomplete(*batch));
+    ASSIGN_OR_RETURN(const v1::Batch batch, client.GetBatch(id_));
+    if (wait_ && batch.state() == v1::Batch::STATE_OPEN) console.Say(WhyIncomplete(batch));
     std::vector<v1::Verdict> verdicts;
-    for (const v1::Verdict verdict : AllVerdicts()) {
-      if (std::ranges::count(verdict_names_, VerdictName(verdict)) > 0) verdicts.push_back(verdict);
+    for (const v1::Verdict verdict : service::AllVerdicts()) {
+      if (std::ranges::count(verdict_names_, service::VerdictName(verdict)) > 0)
+        verdicts.push_back(verdict);
     }
-    return ReportBatch(*client, *batch, verdicts, wait_, *report, console);
+    return ReportBatch(client, batch, verdicts, wait_, report, console);
   }
 
  private:
-  absl::StatusOr<ExitCode> ShowOne(const BatchClient& client, Report& report) const {
+  absl::StatusOr<ExitCode> ShowOne(const BatchClient& client, CaseReport& report) const {
     const v1::GetCaseResultRequest request = CaseRequest(id_, case_name_, index_);
     while (true) {
-      // Asked first: a batch that was closed by then will gain no case.
-      const absl::StatusOr<v1::Batch> batch = client.GetBatch(id_);
-      if (!batch.ok()) return batch.status();
+      // Get the batch first. If it was already closed, a case that is then not found will never
+      // come.
+      ASSIGN_OR_RETURN(const v1::Batch batch, client.GetBatch(id_));
       const absl::StatusOr<v1::GetCaseResultResponse> reply = client.Call(request);
       const bool to_come =
           reply.ok() ? reply->result().verdict() == v1::VERDICT_PENDING
-                     : absl::IsNotFound(reply.status()) && batch->state() == v1::Batch::STATE_OPEN;
+                     : absl::IsNotFound(reply.status()) && batch.state() == v1::Batch::STATE_OPEN;
       if (!wait_ || !to_come) {
-        if (!reply.ok()) return WhyNoCase(reply.status(), *batch);
-        return report.ShowInFull(reply->result(), reply->input());
+        if (!reply.ok()) return WhyNoCase(reply.status(), batch);
+        RETURN_IF_ERROR(report.Finish(report.AddInFull(reply->result(), reply->input())));
+        return ExitCodeFor(report.summary());
       }
       absl::SleepFor(absl::Milliseconds(200));
     }
@@ -88,6 +89,6 @@ class Results final : public BatchCommand {
 
 }  // namespace
 
-std::unique_ptr<Command> ResultsCommand() { return std::make_unique<Results>(); }
+std::unique_ptr<Command> ResultsCommand() { return std::make_unique<ShowResults>(); }
 
 }  // namespace blizzard::client

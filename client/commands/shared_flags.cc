@@ -3,26 +3,30 @@
 #include <algorithm>
 #include <filesystem>
 #include <limits>
+#include <string>
 #include <system_error>
+#include <vector>
 
-#include "client/files/file_name.h"
-#include "client/layout/file_role.h"
-#include "client/layout/finder.h"
-#include "client/solution/command_words.h"
-#include "client/solution/language.h"
+#include "client/input/file_role.h"
+#include "client/input/finder.h"
 #include "engine/text/utf8.h"
-#include "service/rpc/batch_id.h"
+#include "proto/batch_id.h"
+#include "service/base/file_name.h"
+#include "service/base/status_macros.h"
+#include "service/runner/language.h"
+#include "service/runner/tool.h"
 
 namespace blizzard::client {
 namespace {
 
-// Not only the run's own: "--output tests/*.in" takes the first input out of the run.
-bool IsTestFile(const std::filesystem::path& path, const CaseFiles& run) {
+// Any file named like a test counts, and not only those in `tests`: in "--output tests/*.in", the
+// shell makes the first input the output.
+bool IsTestFile(const std::filesystem::path& path, const CaseFiles& tests) {
   std::error_code error;
   if (!std::filesystem::exists(path, error)) return false;
   const std::string name = path.filename();
   return RoleOfFile(name).role == Role::kArchive || SuffixOf(name) == ".in" ||
-         SuffixOf(name) == ".ans" || run.Include(path);
+         SuffixOf(name) == ".ans" || tests.Include(path);
 }
 
 }  // namespace
@@ -50,7 +54,7 @@ void DeclareCases(Flags& flags, std::vector<std::string>& paths, CaseOptions& op
 }
 
 void DeclareReport(Flags& flags, ReportOptions& options) {
-  flags.Choice({"--format", "FORMAT", "The form of the results"}, ReportFormats(), options.format);
+  flags.Choice({"--format", "FORMAT", "The form of the results"}, CaseFormats(), options.format);
   flags.Text({"--output", "FILE",
               "Save them, and print the table; .json, .jsonl, .csv and .xml imply a format"},
              options.output);
@@ -86,11 +90,12 @@ absl::Status CheckNotEmpty(const std::string& path) {
 absl::Status CheckNotProgram(const std::string& path, const std::optional<std::string>& run) {
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) return absl::OkStatus();
-  const Words words = SplitCommand(run.value_or("")).value_or(Words());
+  const std::vector<std::string> words =
+      service::SplitCommand(run.value_or("")).value_or(std::vector<std::string>());
   const bool in_use = std::ranges::any_of(words, [&](const std::string& word) {
     return std::filesystem::equivalent(word, path, error);
   });
-  if (!in_use && LanguageOfFile(path) == nullptr) return absl::OkStatus();
+  if (!in_use && service::LanguageOfFile(path) == nullptr) return absl::OkStatus();
   return absl::InvalidArgumentError("the output would replace the program " + path);
 }
 
@@ -105,7 +110,7 @@ absl::Status CheckReportPath(const ReportOptions& report, const std::optional<st
 absl::Status CheckNewId(const std::string& id) {
   return id.starts_with('-')
              ? absl::InvalidArgumentError(Quoted(id) + " looks like a flag, not an id")
-             : service::CheckBatchId(id);
+             : CheckBatchId(id);
 }
 
 void DeclareLabels(Flags& flags, std::vector<std::string>& labels) {
@@ -120,8 +125,8 @@ void DeclareLabels(Flags& flags, std::vector<std::string>& labels) {
   });
 }
 
-std::map<std::string, std::string> ParseLabels(const std::vector<std::string>& labels) {
-  std::map<std::string, std::string> parsed;
+Labels ParseLabels(const std::vector<std::string>& labels) {
+  Labels parsed;
   for (const std::string& label : labels) {
     const size_t equals = label.find('=');
     parsed[EscapeNonUtf8(label.substr(0, equals))] = EscapeNonUtf8(label.substr(equals + 1));
@@ -134,8 +139,7 @@ absl::StatusOr<CaseFiles> FindCases(const std::vector<std::string>& paths,
                                     const std::optional<std::string>& run) {
   absl::StatusOr<CaseFiles> files =
       FindCaseFiles(paths, [&console](std::string_view note) { console.Say(note); });
-  absl::Status safe = files.ok() ? CheckReportPath(report, run, *files) : files.status();
-  if (!safe.ok()) return safe;
+  RETURN_IF_ERROR(files.ok() ? CheckReportPath(report, run, *files) : files.status());
   return files;
 }
 

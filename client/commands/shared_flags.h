@@ -1,15 +1,14 @@
 #ifndef BLIZZARD_CLIENT_COMMANDS_SHARED_FLAGS_H_
 #define BLIZZARD_CLIENT_COMMANDS_SHARED_FLAGS_H_
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "client/cases/case_stream.h"
-#include "client/command_line.h"
-#include "client/report/report.h"
+#include "client/commands/command_line.h"
+#include "client/input/case_stream.h"
 #include "client/rpc/connection.h"
+#include "client/terminal/report.h"
 
 // Flags that mean the same in every command that has them.
 namespace blizzard::client {
@@ -35,8 +34,8 @@ absl::StatusOr<Connection> ConnectOrHost(const ConnectionOptions& options, Conso
 // For a folder's path, which an unset shell variable would leave empty.
 absl::Status CheckNotEmpty(const std::string& path);
 
-// For a path to write: INVALID_ARGUMENT if that would replace a source file, or a file that
-// the shell command `run` names.
+// Refuses an output path that would replace a source file, or a file that the shell command `run`
+// names.
 absl::Status CheckNotProgram(const std::string& path, const std::optional<std::string>& run = {});
 
 // The same for a report's path, which must not replace a test file either.
@@ -49,9 +48,9 @@ absl::Status CheckNewId(const std::string& id);
 
 // --label, and what it gave.
 void DeclareLabels(Flags& flags, std::vector<std::string>& labels);
-std::map<std::string, std::string> ParseLabels(const std::vector<std::string>& labels);
+Labels ParseLabels(const std::vector<std::string>& labels);
 
-// The cases in `paths`. Also makes the check above.
+// Finds the cases in `paths`, and calls CheckReportPath.
 absl::StatusOr<CaseFiles> FindCases(const std::vector<std::string>& paths,
                                     const ReportOptions& report, Console& console,
                                     const std::optional<std::string>& run = {});

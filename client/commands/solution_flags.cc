@@ -1,26 +1,32 @@
 #include "client/commands/solution_flags.h"
 
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
+
+#include <filesystem>
+#include <set>
+#include <system_error>
 #include <utility>
 
-#include "client/solution/command_solution.h"
-#include "client/solution/confinement.h"
-#include "client/solution/saved_outputs.h"
-#include "client/solution/source_reader.h"
-#include "client/solution/source_solution.h"
+#include "client/input/saved_outputs.h"
+#include "client/input/source_reader.h"
+#include "service/base/status_macros.h"
+#include "service/runner/runner.h"
 
 namespace blizzard::client {
 namespace {
 
-// A flag that did nothing would let its user believe in a limit that is not there.
+// Refuses flags that would have no effect, so that nobody relies on a limit that is not applied.
 absl::Status CheckFlagsApply(const SolutionOptions& options) {
-  const RunOptions& run = options.run;
+  const service::RunOptions& run = options.run;
   const bool runs = options.command || options.source;
   const bool limited = run.cpu_seconds || run.wall_seconds ||
-                       run.memory_mib != RunOptions().memory_mib || options.sandbox;
+                       run.memory_mib != service::RunOptions().memory_mib || options.sandbox;
   if (limited && !runs) {
     return absl::InvalidArgumentError("limits and --sandbox need --run or --source");
   }
-  if (run.output_mib != RunOptions().output_mib && !runs && !options.attempts) {
+  if (run.output_mib != service::RunOptions().output_mib && !runs && !options.attempts) {
     return absl::InvalidArgumentError("--output-limit needs --run, --source or --attempts");
   }
   if (!options.source && !(run.build_commands.empty() && run.run_commands.empty())) {
@@ -32,23 +38,9 @@ absl::Status CheckFlagsApply(const SolutionOptions& options) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::unique_ptr<Solution>> OpenSource(const std::string& path,
-                                                     const RunOptions& options,
-                                                     const std::optional<Sandbox>& sandbox) {
-  // Code that needs a sandbox must not choose which files come into it.
-  absl::StatusOr<Sources> sources = ReadSources(path, /*neighbours=*/!sandbox);
-  if (!sources.ok()) {
-    return absl::InvalidArgumentError("--source " + path + ": " +
-                                      std::string(sources.status().message()));
-  }
-  auto tools = ProvenToolchain(*sources->language, options, sandbox);
-  if (!tools.ok()) return tools.status();
-  return SourceSolution(*std::move(tools), *std::move(sources));
-}
-
 }  // namespace
 
-void DeclareRunning(Flags& flags, RunOptions& options) {
+void DeclareRunning(Flags& flags, service::RunOptions& options) {
   flags.TimeLimit({"--time-limit", "SECONDS", "CPU time for a case; 1 in C and C++, or else 5"},
                   options.cpu_seconds);
   flags.TimeLimit({"--wall-limit", "SECONDS", "Wall time; by default twice the CPU time and 1"},
@@ -61,10 +53,10 @@ void DeclareRunning(Flags& flags, RunOptions& options) {
                 options.jobs);
   flags.Texts({"--build-command", "LANG=CMD", "How to build c, cpp, python or java"},
               options.build_commands);
-  flags.Check("--build-command", CheckCommandOverride);
+  flags.Check("--build-command", service::CheckCommandOverride);
   flags.Texts({"--run-command", "LANG=CMD", "How to run it: 'python=pypy3 {folder}/{main}'"},
               options.run_commands);
-  flags.Check("--run-command", CheckCommandOverride);
+  flags.Check("--run-command", service::CheckCommandOverride);
   flags.Texts({"--sandbox-read", "PATH", "One more file or folder to show in the sandbox"},
               options.sandbox_reads);
 }
@@ -84,21 +76,54 @@ void DeclareSolution(Flags& flags, SolutionOptions& options) {
   flags.AtMostOne({"--run", "--source", "--attempts"});
 }
 
-absl::StatusOr<std::unique_ptr<Solution>> OpenSolution(const SolutionOptions& options,
-                                                       const std::vector<std::string>& paths,
-                                                       CaseFiles& run) {
-  if (absl::Status apply = CheckFlagsApply(options); !apply.ok()) return apply;
-  if (!options.command && !options.source && !options.attempts) return nullptr;
-  run.has_answers = false;
-  if (options.attempts) return SavedOutputs(*options.attempts, options.run, run);
-  std::optional<Sandbox> sandbox;
-  if (options.sandbox) {
-    absl::StatusOr<Sandbox> made = SandboxHiding(run, paths, options.run);
-    if (!made.ok()) return made.status();
-    sandbox = *std::move(made);
+absl::StatusOr<service::Sandbox> MakeSandbox(const service::RunOptions& options,
+                                             std::vector<std::string> paths,
+                                             const ConnectionOptions& connection,
+                                             const CaseFiles& tests) {
+  std::error_code error;
+  std::set<std::filesystem::path> shown;
+  for (const std::string& path : options.sandbox_reads) {
+    shown.insert(std::filesystem::canonical(path, error));
   }
-  if (options.command) return CommandSolution(*options.command, options.run, std::move(sandbox));
-  return OpenSource(*options.source, options.run, sandbox);
+  std::set<std::string> hidden;
+  // In a folder that the user asked to show, only the test file itself is hidden.
+  const auto hide = [&](const FileRef& file) {
+    const std::filesystem::path real = std::filesystem::canonical(file.path(), error);
+    hidden.insert(shown.contains(real.parent_path()) ? real : real.parent_path());
+  };
+  for (const CaseFile& file : tests.files) hide(file.file);
+  for (const FileRef& answer : tests.answers) hide(answer);
+  paths.insert(paths.end(), hidden.begin(), hidden.end());
+  if (connection.token_file) paths.push_back(*connection.token_file);
+  return service::Sandbox::Create(options.sandbox_reads, paths);
+}
+
+absl::StatusOr<std::unique_ptr<service::Solution>> OpenSolution(
+    const SolutionOptions& options, const std::vector<std::string>& paths,
+    const ConnectionOptions& connection, CaseFiles& tests) {
+  RETURN_IF_ERROR(CheckFlagsApply(options));
+  if (!options.command && !options.source && !options.attempts) return nullptr;
+  tests.has_answers = false;
+  if (options.attempts) return SavedOutputs(*options.attempts, options.run, tests);
+  std::optional<service::Sandbox> sandbox;
+  if (options.sandbox) {
+    ASSIGN_OR_RETURN(sandbox, MakeSandbox(options.run, paths, connection, tests));
+  }
+  service::Runner runner(options.run, std::move(sandbox));
+  if (options.command) return runner.FromCommand(*options.command);
+  // Untrusted code must not pull other files into the sandbox by including them.
+  absl::StatusOr<service::Sources> sources =
+      ReadSources(*options.source, /*neighbours=*/!options.sandbox);
+  if (sources.ok()) return runner.FromSources(*std::move(sources));
+  return absl::InvalidArgumentError(
+      absl::StrCat("--source ", *options.source, ": ", sources.status().message()));
+}
+
+absl::Status BuildAndShowErrors(service::Solution& solution, Console& console) {
+  RETURN_IF_ERROR(solution.Build());
+  console.SayEach(absl::StrSplit(absl::StrReplaceAll(solution.build_failure(), {{"\t", " "}}), '\n',
+                                 absl::SkipEmpty()));
+  return absl::OkStatus();
 }
 
 }  // namespace blizzard::client

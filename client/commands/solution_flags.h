@@ -8,10 +8,12 @@
 #include <string>
 #include <vector>
 
-#include "client/command_line.h"
-#include "client/layout/case_file.h"
-#include "client/solution/run_options.h"
-#include "client/solution/solution.h"
+#include "client/commands/command_line.h"
+#include "client/input/case_file.h"
+#include "client/rpc/connection.h"
+#include "service/runner/run_options.h"
+#include "service/runner/sandbox.h"
+#include "service/runner/solution.h"
 
 // The flags of the commands that run solutions.
 namespace blizzard::client {
@@ -21,11 +23,11 @@ struct SolutionOptions {
   std::optional<std::string> source;
   std::optional<std::string> attempts;
   bool sandbox = false;
-  RunOptions run;
+  service::RunOptions run;
 };
 
 // The limits, --jobs, the languages' commands and --sandbox-read.
-void DeclareRunning(Flags& flags, RunOptions& options);
+void DeclareRunning(Flags& flags, service::RunOptions& options);
 
 // --run, --source, --sandbox and the flags above.
 void DeclareProgram(Flags& flags, SolutionOptions& options);
@@ -33,11 +35,20 @@ void DeclareProgram(Flags& flags, SolutionOptions& options);
 // Those and --attempts.
 void DeclareSolution(Flags& flags, SolutionOptions& options);
 
-// The solution that the flags name, not yet built, or null if they name none. `run` holds the
-// cases in `paths`, which then need no answers.
-absl::StatusOr<std::unique_ptr<Solution>> OpenSolution(const SolutionOptions& options,
-                                                       const std::vector<std::string>& paths,
-                                                       CaseFiles& run);
+// A sandbox that hides `paths`, the token file, and the real folders of the files in `tests`.
+absl::StatusOr<service::Sandbox> MakeSandbox(const service::RunOptions& options,
+                                             std::vector<std::string> paths,
+                                             const ConnectionOptions& connection,
+                                             const CaseFiles& tests);
+
+// The solution that the flags name, not yet built, or null if they name none. `tests` are the
+// files in `paths`. With a solution they need no answers, and are marked so.
+absl::StatusOr<std::unique_ptr<service::Solution>> OpenSolution(
+    const SolutionOptions& options, const std::vector<std::string>& paths,
+    const ConnectionOptions& connection, CaseFiles& tests);
+
+// Builds `solution`, and shows the compiler's messages if that fails.
+absl::Status BuildAndShowErrors(service::Solution& solution, Console& console);
 
 }  // namespace blizzard::client
 

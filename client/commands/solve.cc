@@ -6,10 +6,11 @@
 #include "blizzard/solver.h"
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
-#include "client/files/text_file.h"
-#include "client/report/wording.h"
+#include "client/input/text_file.h"
 #include "engine/text/case_reader.h"
-#include "service/judge/diagnostics.h"
+#include "proto/conversions.h"
+#include "service/base/status_macros.h"
+#include "service/judge/wording.h"
 
 namespace blizzard::client {
 namespace {
@@ -30,7 +31,7 @@ class Solve final : public Command {
   absl::StatusOr<ExitCode> Run(Console& console) override {
     TextFile file(path_.value_or(std::string(kStandardInput)), TextFile::Accept::kAnyStream);
     const auto describe = [&file](const Diagnostic& diagnostic) {
-      return Describe(service::ToProto(diagnostic), file.name());
+      return service::Describe(ToProto(diagnostic), file.name());
     };
     CaseReader reader(file.Window(), options_.rules());
     while (!reader.done()) {
@@ -44,9 +45,7 @@ class Solve final : public Command {
       for (const Diagnostic& warning : parsed->warnings)
         console.Say("warning: " + describe(warning));
       const int score = blizzard::Solve(parsed->puzzle).score;
-      if (absl::Status printed = console.Print(std::to_string(score) + '\n'); !printed.ok()) {
-        return printed;
-      }
+      RETURN_IF_ERROR(console.Print(std::to_string(score) + '\n'));
     }
     return ExitCode::kPassed;
   }

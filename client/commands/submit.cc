@@ -1,4 +1,3 @@
-#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -8,27 +7,28 @@
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
-#include "client/report/batches.h"
-#include "client/rpc/upload.h"
-#include "client/solution/attempt_stream.h"
+#include "client/rpc/transfer.h"
+#include "client/terminal/batch_table.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
-#include "service/rpc/batch_id.h"
+#include "proto/batch_id.h"
+#include "service/base/status_macros.h"
+#include "service/grading/scheduler.h"
 
 namespace blizzard::client {
 namespace {
 
-// How many cases the batch holds. Attempts are not compared, so it is the labels that keep
-// one solution from taking over another's results.
-absl::StatusOr<int> StoredAttempts(const BatchClient& client, const std::string& id,
-                                   const Labels& solution) {
+// Returns how many cases the batch already holds. The server does not compare attempts, so this
+// checks the labels, or one solution could take over another's results.
+absl::StatusOr<int> CountStored(const BatchClient& client, const std::string& id,
+                                const Labels& solution) {
   const absl::StatusOr<v1::Batch> batch = client.GetBatch(id);
   if (absl::IsNotFound(batch.status())) return 0;
-  if (!batch.ok()) return batch.status();
+  RETURN_IF_ERROR(batch.status());
   for (const auto& [key, value] : solution) {
     const auto stored = batch->labels().find(key);
     if (stored != batch->labels().end() && stored->second == value) continue;
-    return absl::InvalidArgumentError(
+    return absl::AlreadyExistsError(
         "the batch " + Quoted(id) +
         " is not of this solution under these limits; choose another --id, or delete that batch");
   }
@@ -61,43 +61,40 @@ class Submit final : public BatchCommand {
           std::string(report_options_.output ? "--output" : "--format") +
           " needs --wait: without it there are no results");
     }
-    absl::StatusOr<CaseFiles> files =
-        FindCases(paths_, report_options_, console, solution_options_.command);
-    if (!files.ok()) return files.status();
-    absl::StatusOr<Report> report = Report::Open(report_options_, console);
-    if (!report.ok()) return report.status();
-    const absl::StatusOr<BatchClient> client = Connect(console);
-    if (!client.ok()) return client.status();
-    solution_options_.run.token_file = connection_options().token_file;
-    const auto solution = OpenSolution(solution_options_, paths_, *files);
-    if (!solution.ok()) return solution.status();
+    ASSIGN_OR_RETURN(CaseFiles files,
+                     FindCases(paths_, report_options_, console, solution_options_.command));
+    ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
+    ASSIGN_OR_RETURN(const BatchClient client, Connect(console));
+    ASSIGN_OR_RETURN(const std::shared_ptr<service::Solution> solution,
+                     OpenSolution(solution_options_, paths_, connection_options(), files));
 
-    const std::string id = id_.value_or(service::NewBatchId());
+    const std::string id = id_.value_or(NewBatchId());
     if (wait_) console.SayPlainly(id);
-    CaseStream cases(*std::move(files), case_options_);
-    const absl::StatusOr<v1::Batch> batch =
-        Store(*client, id, [&cases] { return cases.NextChunk(); }, solution->get(), console);
-    if (!batch.ok()) return batch.status();
-    if (wait_) return ReportBatch(*client, *batch, {}, /*wait=*/true, *report, console);
-    if (batch->state() == v1::Batch::STATE_CANCELLED)
-      return absl::AbortedError(WhyIncomplete(*batch));
-    return console.PrintAndExit(id + '\n', ExitCode::kPassed);
+    const ChunkSource cases = ReadCases(std::move(files), case_options_);
+    ASSIGN_OR_RETURN(const v1::Batch batch,
+                     solution ? UploadAttempts(client, id, cases, solution, console)
+                              : Upload(client, id, ParseLabels(labels_), cases, &console));
+    if (wait_) return ReportBatch(client, batch, {}, /*wait=*/true, report, console);
+    if (batch.state() == v1::Batch::STATE_CANCELLED)
+      return absl::AbortedError(WhyIncomplete(batch));
+    return PrintAndExit(console, id + '\n', ExitCode::kPassed);
   }
 
  private:
-  absl::StatusOr<v1::Batch> Store(const BatchClient& client, const std::string& id,
-                                  ChunkSource source, Solution* solution, Console& console) const {
-    if (solution == nullptr) return Upload(client, id, ParseLabels(labels_), source, &console);
+  absl::StatusOr<v1::Batch> UploadAttempts(const BatchClient& client, const std::string& id,
+                                           const ChunkSource& cases,
+                                           const std::shared_ptr<service::Solution>& solution,
+                                           Console& console) const {
     Labels labels = solution->Identify();
-    const absl::StatusOr<int> stored = StoredAttempts(client, id, labels);
-    if (!stored.ok()) return stored.status();
-    const Say say = std::bind_front(&Console::Say, &console);
-    if (*stored > 0) say("not running again the " + Counted(*stored, "case") + " already stored");
-    if (absl::Status built = solution->Build(say); !built.ok()) return built;
+    ASSIGN_OR_RETURN(const int stored, CountStored(client, id, labels));
+    if (stored > 0)
+      console.Say("not running again the " + Counted(stored, "case") + " already stored");
+    RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
     labels.merge(ParseLabels(labels_));
-    source = WithAttempts(source, *solution, solution_options_.run.jobs, *stored);
-    absl::StatusOr<v1::Batch> batch = Upload(client, id, labels, source, &console);
-    if (batch.ok() && *stored == 0) solution->Finish(say);
+    service::Scheduler scheduler(solution_options_.run.jobs);
+    const ChunkSource attempts = scheduler.Start(solution, cases, {.stored = stored});
+    ASSIGN_OR_RETURN(v1::Batch batch, Upload(client, id, labels, attempts, &console));
+    if (stored == 0) console.SayEach(solution->Notes());
     return batch;
   }
 

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "blizzard/v1/batch_service.grpc.pb.h"
+#include "service/base/status_macros.h"
 
 namespace blizzard::client {
 namespace {
@@ -26,7 +27,7 @@ StatusOr<Reply> Repeat(const Connection& connection,
     Reply reply;
     const absl::Status status = FromGrpc((stub.*method)(context.get(), request, &reply));
     if (status.ok()) return reply;
-    if (absl::Status waited = retry.Wait(status); !waited.ok()) return waited;
+    RETURN_IF_ERROR(retry.Wait(status));
   }
 }
 
@@ -62,9 +63,8 @@ StatusOr<v1::Batch> BatchClient::GetBatch(const std::string& id, int wait_second
   v1::GetBatchRequest request;
   request.set_batch_id(id);
   request.mutable_wait()->set_seconds(wait_seconds);
-  const StatusOr<v1::GetBatchResponse> reply = Repeat(connection_, &Stub::GetBatch, request);
-  if (!reply.ok()) return reply.status();
-  return reply->batch();
+  ASSIGN_OR_RETURN(const v1::GetBatchResponse reply, Repeat(connection_, &Stub::GetBatch, request));
+  return reply.batch();
 }
 
 absl::Status BatchClient::Watch(
@@ -83,7 +83,7 @@ absl::Status BatchClient::Watch(
     if (!taken.ok()) context->TryCancel();
     const absl::Status ended = FromGrpc(stream->Finish());
     if (!taken.ok() || ended.ok()) return taken;
-    if (absl::Status waited = retry.Wait(ended); !waited.ok()) return waited;
+    RETURN_IF_ERROR(retry.Wait(ended));
   }
 }
 

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "blizzard/v1/judge_service.grpc.pb.h"
+#include "service/base/status_macros.h"
 #include "service/rpc/address.h"
 #include "service/rpc/credentials.h"
 #include "service/rpc/host.h"
@@ -101,9 +102,8 @@ std::string TargetOf(std::vector<service::Endpoint> endpoints) {
 absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const ChannelOptions& options) {
   std::vector<std::string> hosts;
   for (const std::string& address : options.addresses) {
-    absl::StatusOr<service::Address> parsed = service::ParseAddress(address);
-    if (!parsed.ok()) return parsed.status();
-    hosts.push_back(std::move(parsed->host));
+    ASSIGN_OR_RETURN(service::Address parsed, service::ParseAddress(address));
+    hosts.push_back(std::move(parsed.host));
   }
   // gRPC looks a lone name up again after a failure. One that must stay on loopback is pinned.
   std::string target = "dns:///" + options.addresses.front();

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "client/rpc/channel.h"
+#include "service/base/status_macros.h"
 #include "service/judge/cores.h"
 #include "service/judge/judge_service.h"
 #include "service/rpc/address.h"
@@ -33,10 +34,9 @@ absl::StatusOr<std::string> ReadToken(const std::optional<std::string>& file) {
   constexpr const char* kVariable = "BLIZZARD_TOKEN";
   const char* const variable = std::getenv(kVariable);
   if (!file && (variable == nullptr || *variable == '\0')) return "";
-  absl::StatusOr<std::string> token = file ? service::ReadCredentialFile(*file) : variable;
-  if (!token.ok()) return token;
-  absl::StripAsciiWhitespace(&*token);
-  const absl::Status valid = service::CheckToken(*token);
+  ASSIGN_OR_RETURN(std::string token, file ? service::ReadCredentialFile(*file) : variable);
+  absl::StripAsciiWhitespace(&token);
+  const absl::Status valid = service::CheckToken(token);
   if (valid.ok()) return token;
   return absl::InvalidArgumentError(absl::StrCat(file.value_or(kVariable), ": ", valid.message()));
 }
@@ -47,9 +47,7 @@ absl::StatusOr<ChannelOptions> ChannelOptionsOf(const ConnectionOptions& options
   for (std::string& address : channel.addresses) absl::StripAsciiWhitespace(&address);
   channel.loopback_only = has_token && !channel.tls && !options.insecure;
   if (options.tls_ca) {
-    absl::StatusOr<std::string> authorities = service::ReadCertificates(*options.tls_ca);
-    if (!authorities.ok()) return authorities.status();
-    channel.authorities = *std::move(authorities);
+    ASSIGN_OR_RETURN(channel.authorities, service::ReadCertificates(*options.tls_ca));
   }
   return channel;
 }
@@ -65,8 +63,9 @@ bool Reach(grpc::Channel& channel) {
   }
 }
 
-// A busy server gets the whole pause. One that is gone is tried as soon as it is back.
-void Pause(const std::shared_ptr<grpc::Channel>& channel, absl::Duration pause) {
+// If the server is connected but busy, waits the whole time. If it is gone, returns as soon as it
+// is back.
+void Sleep(const std::shared_ptr<grpc::Channel>& channel, absl::Duration pause) {
   if (channel->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_READY) {
     absl::SleepFor(pause);
   } else {
@@ -82,35 +81,32 @@ struct Connection::Local {
 };
 
 absl::StatusOr<Connection> Connection::Open(const ConnectionOptions& options, Console& console) {
-  absl::StatusOr<std::string> token = ReadToken(options.token_file);
-  if (!token.ok()) return token.status();
-  const absl::StatusOr<ChannelOptions> where = ChannelOptionsOf(options, !token->empty());
-  if (!where.ok()) return where.status();
-  const std::string name = absl::StrJoin(where->addresses, ",");
-  const absl::StatusOr<std::shared_ptr<grpc::Channel>> channel = NewChannel(*where);
+  ASSIGN_OR_RETURN(std::string token, ReadToken(options.token_file));
+  ASSIGN_OR_RETURN(const ChannelOptions where, ChannelOptionsOf(options, !token.empty()));
+  const std::string name = absl::StrJoin(where.addresses, ",");
+  const absl::StatusOr<std::shared_ptr<grpc::Channel>> channel = NewChannel(where);
   if (absl::IsPermissionDenied(channel.status())) {
     return absl::InvalidArgumentError("the token would go to " + name +
                                       " in the clear; add --tls, or --insecure to allow that");
   }
-  if (!channel.ok()) return channel.status();
+  RETURN_IF_ERROR(channel.status());
   if (!Reach(**channel)) {
     return absl::UnavailableError("cannot reach a server at " + name + ": " +
-                                  WhyUnreachable(**channel, where->tls));
+                                  WhyUnreachable(**channel, where.tls));
   }
-  Connection connection(Retry({name, static_cast<int>(where->addresses.size()), !token->empty()},
+  Connection connection(Retry({name, static_cast<int>(where.addresses.size()), !token.empty()},
                               absl::Seconds(options.retry_seconds),
-                              std::bind_front(Pause, *channel), console));
+                              std::bind_front(Sleep, *channel), console));
   connection.channel_ = *channel;
-  connection.token_ = *std::move(token);
+  connection.token_ = std::move(token);
   return connection;
 }
 
 absl::StatusOr<Connection> Connection::InProcess(Console& console) {
   Connection connection(Retry({"this process"}, absl::ZeroDuration(), absl::SleepFor, console));
   connection.local_ = std::make_shared<Local>();
-  auto host = service::Host::Start("", {service::JudgeService(connection.local_->pool, 1)});
-  if (!host.ok()) return host.status();
-  connection.local_->host = *std::move(host);
+  ASSIGN_OR_RETURN(connection.local_->host,
+                   service::Host::Start("", {service::JudgeService(connection.local_->pool, 1)}));
   connection.channel_ = connection.local_->host->InProcessChannel();
   return connection;
 }

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
-#include "client/report/console.h"
 #include "client/rpc/retry.h"
+#include "client/terminal/console.h"
 
 namespace grpc {
 class Channel;

@@ -1,5 +1,6 @@
 #include "client/rpc/judge_client.h"
 
+#include <absl/base/thread_annotations.h>
 #include <absl/strings/str_cat.h>
 #include <grpcpp/channel.h>
 
@@ -11,6 +12,7 @@
 #include <utility>
 
 #include "blizzard/v1/judge_service.grpc.pb.h"
+#include "service/base/status_macros.h"
 
 namespace blizzard::client {
 namespace {
@@ -21,14 +23,16 @@ using Stream = grpc::ClientReaderWriter<v1::JudgeRequest, v1::JudgeResponse>;
 constexpr size_t kChunksInFlight = 4;
 
 // One thread writes while the other reads, or both ends could stall on full buffers.
-class StreamedRun {
+class JudgeStreamCall {
  public:
-  StreamedRun(const Connection& connection, const ChunkSource& source, const ResultSink& sink)
+  JudgeStreamCall(const Connection& connection, const ChunkSource& source, const ResultSink& sink,
+                  const CaseObserver& observer)
       : connection_(connection),
         stub_(v1::JudgeService::NewStub(connection.channel())),
         retry_(connection.NewRetry()),
         source_(source),
-        sink_(sink) {}
+        sink_(sink),
+        observer_(observer) {}
 
   absl::Status Run() {
     while (true) {
@@ -42,12 +46,12 @@ class StreamedRun {
       const absl::Status ended = FromGrpc(stream->Finish());
 
       if (!read.ok() || finished_) return read;
-      if (!source_failure_.ok()) return source_failure_;
+      RETURN_IF_ERROR(source_failure_);
       if (ended.ok()) {
         return absl::DataLossError(absl::StrCat(
             "the server ended the stream with results missing, after ", answered_, " of them"));
       }
-      if (absl::Status waited = retry_.Wait(ended); !waited.ok()) return waited;
+      RETURN_IF_ERROR(retry_.Wait(ended));
     }
   }
 
@@ -92,8 +96,10 @@ class StreamedRun {
             "the server's results do not match the cases sent, after ", answered_, " of them"));
       }
       for (v1::CaseResult& result : *reply.mutable_results()) result.set_index(answered_++);
+      for (int i = 0; observer_ && i < reply.results_size(); ++i)
+        observer_(sent->request.cases(i), reply.results(i));
       retry_.Reset();
-      if (absl::Status taken = sink_(reply.results(), sent->progress); !taken.ok()) return taken;
+      RETURN_IF_ERROR(sink_(reply.results(), sent->progress));
       finished_ = sent->last;
     }
     return absl::OkStatus();
@@ -108,7 +114,7 @@ class StreamedRun {
     return sent;
   }
 
-  static bool Matches(const service::Cases& cases, const service::Results& results) {
+  static bool Matches(const Cases& cases, const Results& results) {
     return std::equal(cases.begin(), cases.end(), results.begin(), results.end(),
                       [](const v1::Case& test, const v1::CaseResult& result) {
                         return test.name() == result.name();
@@ -120,21 +126,26 @@ class StreamedRun {
   Retry retry_;
   const ChunkSource& source_;
   const ResultSink& sink_;
-  bool source_ended_ = false;  // The writer's, as is the next.
+  const CaseObserver& observer_;
+
+  // Used by the writing thread.
+  bool source_ended_ = false;
   absl::Status source_failure_;
-  bool finished_ = false;  // The reader's, as is the next.
+
+  // Used by the reading thread.
+  bool finished_ = false;
   int answered_ = 0;
 
   std::mutex mutex_;
   std::condition_variable_any answered_one_;
-  std::deque<std::shared_ptr<const Sent>> unanswered_;
+  std::deque<std::shared_ptr<const Sent>> unanswered_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace
 
 absl::Status JudgeOverStream(const Connection& connection, const ChunkSource& source,
-                             const ResultSink& sink) {
-  return StreamedRun(connection, source, sink).Run();
+                             const ResultSink& sink, const CaseObserver& observer) {
+  return JudgeStreamCall(connection, source, sink, observer).Run();
 }
 
 }  // namespace blizzard::client

@@ -3,19 +3,23 @@
 
 #include <absl/status/status.h>
 
-#include "client/cases/chunk.h"
+#include <functional>
+
 #include "client/rpc/connection.h"
-#include "client/rpc/result_sink.h"
+#include "proto/chunk.h"
 
 namespace blizzard::client {
+
+// Sees a case together with its result.
+using CaseObserver = std::function<void(const v1::Case&, const v1::CaseResult&)>;
 
 // Sends every chunk through JudgeStream. OK means that `sink` got exactly one
 // result for each case, in order, even if the stream broke and was opened again.
 //
 // `source` runs on another thread, so that reading files overlaps with judging.
-// `sink` runs on this one.
+// `sink` and `observer` run on this one.
 absl::Status JudgeOverStream(const Connection& connection, const ChunkSource& source,
-                             const ResultSink& sink);
+                             const ResultSink& sink, const CaseObserver& observer = {});
 
 }  // namespace blizzard::client
 

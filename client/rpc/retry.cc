@@ -11,7 +11,7 @@ namespace {
 
 // CANCELLED comes from a server that stopped before the call was done. A proxy resets the stream
 // when its replica dies or stays quiet, and gRPC calls that INTERNAL.
-bool MayPass(const absl::Status& failure) {
+bool IsRetryable(const absl::Status& failure) {
   if (absl::IsInternal(failure)) return absl::StrContains(failure.message(), "RST_STREAM");
   return absl::IsUnavailable(failure) || absl::IsResourceExhausted(failure) ||
          absl::IsCancelled(failure) || absl::IsDeadlineExceeded(failure);
@@ -29,21 +29,21 @@ absl::Status Retry::Wait(const absl::Status& failure) {
         (server_.gets_token ? " does not accept this token"
                             : " needs a token; give one with --token-file or BLIZZARD_TOKEN"));
   }
-  if (!MayPass(failure)) return failure;
+  if (!IsRetryable(failure)) return failure;
   // The next call goes to the next replica, which may well be fine.
   if (++failures_ < server_.replicas) return absl::OkStatus();
   const std::string trouble = absl::StrCat("the server at ", server_.name, ": ", failure.message());
   const auto now = std::chrono::steady_clock::now();
-  const absl::Duration waited = absl::FromChrono(now - trouble_began_.value_or(now));
-  if (waited >= patience_) return absl::UnavailableError("gave up on " + trouble);
-  if (!trouble_began_) {
-    trouble_began_ = now;
+  const absl::Duration waited = absl::FromChrono(now - failing_since_.value_or(now));
+  if (waited >= timeout_) return absl::UnavailableError("gave up on " + trouble);
+  if (!failing_since_) {
+    failing_since_ = now;
     console_->Say(absl::StrCat("trouble with ", trouble, " (retrying for up to ",
-                               absl::FormatDuration(patience_), ")"));
+                               absl::FormatDuration(timeout_), ")"));
   }
-  // The pause grows with the trouble's age. Jitter keeps clients from returning together.
+  // The pause grows the longer the failures last. Jitter keeps clients from all retrying at once.
   const absl::Duration pause = std::clamp(waited / 2, absl::Milliseconds(50), absl::Seconds(2));
-  pause_(std::min(pause * absl::Uniform(absl::BitGen(), 0.5, 1.0), patience_ - waited));
+  sleep_(std::min(pause * absl::Uniform(absl::BitGen(), 0.5, 1.0), timeout_ - waited));
   return absl::OkStatus();
 }
 

@@ -10,15 +10,15 @@
 #include <string>
 #include <utility>
 
-#include "client/report/console.h"
+#include "client/terminal/console.h"
 
 namespace blizzard::client {
 
-// Sits out a server's restart or overload, with back-off.
+// Retries calls through a server's restart or overload, with back-off, for up to `timeout`.
 class Retry {
  public:
   // Waits for up to this long, or less if it sees that the server is back.
-  using Pause = std::function<void(absl::Duration)>;
+  using Sleep = std::function<void(absl::Duration)>;
 
   struct Server {
     std::string name;
@@ -26,29 +26,29 @@ class Retry {
     bool gets_token = false;
   };
 
-  Retry(Server server, absl::Duration patience, Pause pause, Console& console)
+  Retry(Server server, absl::Duration timeout, Sleep sleep, Console& console)
       : server_(std::move(server)),
-        patience_(patience),
-        pause_(std::move(pause)),
+        timeout_(timeout),
+        sleep_(std::move(sleep)),
         console_(&console) {}
 
   // Pauses and returns OK if the call that ended in `failure` should be made
   // again. Otherwise returns the error to show.
   absl::Status Wait(const absl::Status& failure);
 
-  // The server has answered, so the next trouble gets the whole patience again.
+  // Call when the server has answered, so that the next failure gets the whole timeout again.
   void Reset() {
-    trouble_began_.reset();
+    failing_since_.reset();
     failures_ = 0;
   }
 
  private:
   Server server_;
-  absl::Duration patience_;
-  Pause pause_;
+  absl::Duration timeout_;
+  Sleep sleep_;
   Console* console_;
   int failures_ = 0;
-  std::optional<std::chrono::steady_clock::time_point> trouble_began_;
+  std::optional<std::chrono::steady_clock::time_point> failing_since_;
 };
 
 }  // namespace blizzard::client

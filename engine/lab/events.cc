@@ -11,8 +11,8 @@ namespace blizzard::lab {
 namespace {
 
 // Two runs that a gap kept apart make at most six.
-constexpr int kLongRun = 7;
-constexpr int kDeepChain = 5;
+constexpr int kLongRunLength = 7;
+constexpr int kDeepChainWaves = 5;
 
 constexpr std::array<EventText, kEventCount> kEventTexts = {{
     {"smallest-board", "N is 3"},
@@ -80,7 +80,7 @@ class EventWatcher {
   }
 
   void SeeWave(const Game& game) {
-    Note(Event::kDeepChain, ++waves_ >= kDeepChain);
+    Note(Event::kDeepChain, ++waves_ >= kDeepChainWaves);
     Note(Event::kLastSpellScores, game.spell == kContestMaxSpells);
     Note(Event::kLastCellExplodes, last_cell_in_play_ && game.line.back() == 0);
     int since_explosion = 2;
@@ -89,7 +89,7 @@ class EventWatcher {
         ++since_explosion;
         continue;
       }
-      Note(Event::kLongRun, run.length >= kLongRun);
+      Note(Event::kLongRun, run.length >= kLongRunLength);
       Note(Event::kChainsMeet, since_explosion <= 1);
       Note(Event::kEveryMarbleExplodes, exploded_.set(run.marble - 1).all());
       since_explosion = 0;

@@ -11,12 +11,12 @@
 namespace blizzard::lab {
 
 // What a program did on one case.
-struct Sighting {
+struct Observation {
   enum class Kind : uint8_t {
     kScore,
     kCrash,
-    kNonsense,  // No known mistake does this, such as printing nothing.
-    kUnknown,   // It was stopped at a limit, which says nothing about its answer.
+    kNoScore,  // It printed no score, which no known mistake does.
+    kUnknown,  // It was stopped at a limit, which says nothing about its answer.
   };
 
   size_t index;  // Of the case in an Evidence.
@@ -34,14 +34,14 @@ class Evidence {
   size_t size() const { return cases_.size(); }
 
   // The mistakes that would have done just this on every case. None if no answer is wrong.
-  std::vector<const Mistake*> Explain(std::vector<Sighting> sightings);
+  std::vector<const Mistake*> Explain(std::vector<Observation> observations);
 
   // The same for cases that were not chosen to tell mistakes apart: none if a match would be
   // little more than chance.
-  std::vector<const Mistake*> Suggest(const std::vector<Sighting>& sightings);
+  std::vector<const Mistake*> Suggest(const std::vector<Observation>& observations);
 
  private:
-  bool Matches(const Sighting& sighting, const Mistake* mistake);
+  bool Matches(const Observation& observation, const Mistake* mistake);
 
   const Rules rules_;
   std::vector<Draft> cases_;

@@ -8,10 +8,11 @@
 #include <set>
 #include <utility>
 
+#include "proto/batch_id.h"
+#include "proto/limits.h"
+#include "service/base/status_macros.h"
 #include "service/batch/page_token.h"
 #include "service/batch/request_checks.h"
-#include "service/rpc/batch_id.h"
-#include "service/rpc/limits.h"
 
 namespace blizzard::service {
 namespace {
@@ -35,9 +36,8 @@ std::set<v1::Verdict> ToSet(const google::protobuf::RepeatedField<int>& verdicts
 
 template <typename Reply>
 StatusOr<Reply> ReplyWith(StatusOr<v1::Batch> batch) {
-  if (!batch.ok()) return batch.status();
   Reply reply;
-  *reply.mutable_batch() = *std::move(batch);
+  ASSIGN_OR_RETURN(*reply.mutable_batch(), std::move(batch));
   return reply;
 }
 
@@ -60,7 +60,7 @@ StatusOr<v1::GetBatchResponse> GetBatch(Store& store, Call& call,
   const absl::Duration wait =
       absl::Seconds(request.wait().seconds()) + absl::Nanoseconds(request.wait().nanos());
   if (wait > absl::ZeroDuration()) {
-    if (absl::Status admitted = call.StartWaiting(); !admitted.ok()) return admitted;
+    RETURN_IF_ERROR(call.StartWaiting());
   }
   for (const steady_clock::time_point start = steady_clock::now();;) {
     const uint64_t seen = store.changes().count();
@@ -69,7 +69,7 @@ StatusOr<v1::GetBatchResponse> GetBatch(Store& store, Call& call,
         absl::FromChrono(steady_clock::now() - start) >= wait) {
       return ReplyWith<v1::GetBatchResponse>(std::move(batch));
     }
-    if (absl::Status waited = AwaitChange(store, call, seen); !waited.ok()) return waited;
+    RETURN_IF_ERROR(AwaitChange(store, call, seen));
   }
 }
 
@@ -78,17 +78,16 @@ StatusOr<v1::ListBatchesResponse> ListBatches(Store& store, Call& call,
   const std::string listing = absl::StrCat("batches ", request.state());
   std::optional<store::BatchKey> before;
   if (!request.page_token().empty()) {
-    const StatusOr<PagePosition> position = ReadPageToken(listing, request.page_token());
-    if (!position.ok()) return position.status();
-    before = position->batch_key;
+    ASSIGN_OR_RETURN(const PagePosition position, ReadPageToken(listing, request.page_token()));
+    before = position.batch_key;
   }
-  StatusOr<store::BatchPage> page =
+  ASSIGN_OR_RETURN(
+      store::BatchPage page,
       store.ListBatches(call.owner(), request.state(), before,
-                        PageSize(request.page_size(), kUsualBatchesPerPage, kMaxBatchesPerPage));
-  if (!page.ok()) return page.status();
+                        PageSize(request.page_size(), kUsualBatchesPerPage, kMaxBatchesPerPage)));
   v1::ListBatchesResponse reply;
-  for (v1::Batch& batch : page->batches) *reply.add_batches() = std::move(batch);
-  if (const auto next = page->next) reply.set_next_page_token(MakePageToken(listing, {*next}));
+  for (v1::Batch& batch : page.batches) *reply.add_batches() = std::move(batch);
+  if (const auto next = page.next) reply.set_next_page_token(MakePageToken(listing, {*next}));
   return reply;
 }
 
@@ -110,42 +109,41 @@ StatusOr<v1::ListCaseResultsResponse> ListCaseResults(Store& store, Call& call,
       absl::StrCat(query.include_pending ? "all " : "judged ", absl::StrJoin(query.verdicts, ","),
                    " ", request.batch_id());
   if (!request.page_token().empty()) {
-    const StatusOr<PagePosition> position = ReadPageToken(listing, request.page_token());
-    if (!position.ok()) return position.status();
-    query.key = position->batch_key;
-    query.first_index = position->index;
+    ASSIGN_OR_RETURN(const PagePosition position, ReadPageToken(listing, request.page_token()));
+    query.key = position.batch_key;
+    query.first_index = position.index;
   }
-  StatusOr<store::ResultPage> page = store.ListResults(Named(call, request.batch_id()), query);
-  if (!page.ok()) return page.status();
+  ASSIGN_OR_RETURN(store::ResultPage page,
+                   store.ListResults(Named(call, request.batch_id()), query));
   v1::ListCaseResultsResponse reply;
-  *reply.mutable_results() = std::move(page->results);
-  *reply.mutable_batch() = std::move(page->batch);
-  if (!page->last) reply.set_next_page_token(MakePageToken(listing, {page->key, page->next_index}));
+  *reply.mutable_results() = std::move(page.results);
+  *reply.mutable_batch() = std::move(page.batch);
+  if (!page.last) reply.set_next_page_token(MakePageToken(listing, {page.key, page.next_index}));
   return reply;
 }
 
 absl::Status WatchBatch(Store& store, Call& call, const v1::WatchBatchRequest& request) {
-  if (absl::Status valid = Check(request); !valid.ok()) return valid;
-  if (absl::Status admitted = call.StartWaiting(); !admitted.ok()) return admitted;
+  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(call.StartWaiting());
   store::ResultQuery query = {.first_index = request.first_index(),
                               .limit = kMaxCasesPerMessage,
                               .verdicts = ToSet(request.verdicts())};
   for (v1::Batch::State sent_state = v1::Batch::STATE_UNSPECIFIED;;) {
     const uint64_t seen = store.changes().count();
-    StatusOr<store::ResultPage> page = store.ListResults(Named(call, request.batch_id()), query);
-    if (!page.ok()) return page.status();
-    if (page->next_index == query.first_index && page->batch.state() == sent_state) {
-      if (absl::Status waited = AwaitChange(store, call, seen); !waited.ok()) return waited;
+    ASSIGN_OR_RETURN(store::ResultPage page,
+                     store.ListResults(Named(call, request.batch_id()), query));
+    if (page.next_index == query.first_index && page.batch.state() == sent_state) {
+      RETURN_IF_ERROR(AwaitChange(store, call, seen));
       continue;
     }
-    query.key = page->key;
-    query.first_index = page->next_index;
-    sent_state = page->batch.state();
+    query.key = page.key;
+    query.first_index = page.next_index;
+    sent_state = page.batch.state();
     v1::WatchBatchResponse reply;
-    *reply.mutable_results() = std::move(page->results);
-    *reply.mutable_batch() = std::move(page->batch);
-    reply.set_next_index(page->next_index);
-    if (absl::Status sent = call.Write(reply); !sent.ok() || page->last) return sent;
+    *reply.mutable_results() = std::move(page.results);
+    *reply.mutable_batch() = std::move(page.batch);
+    reply.set_next_index(page.next_index);
+    if (absl::Status sent = call.Write(reply); !sent.ok() || page.last) return sent;
   }
 }
 
@@ -156,14 +154,13 @@ StatusOr<v1::CancelBatchResponse> CancelBatch(Store& store, Call& call,
 
 StatusOr<v1::DeleteBatchResponse> DeleteBatch(Store& store, Call& call,
                                               const v1::DeleteBatchRequest& request) {
-  const StatusOr<bool> deleted = store.Delete(Named(call, request.batch_id()));
-  if (!deleted.ok()) return deleted.status();
+  ASSIGN_OR_RETURN(const bool deleted, store.Delete(Named(call, request.batch_id())));
   // So that the caller's next batch can use the space. Workers purge whatever is left.
   const steady_clock::time_point limit = steady_clock::now() + std::chrono::seconds(2);
   while (steady_clock::now() < limit && store.Purge().value_or(false)) {
   }
   v1::DeleteBatchResponse reply;
-  reply.set_deleted(*deleted);
+  reply.set_deleted(deleted);
   return reply;
 }
 
@@ -171,7 +168,7 @@ template <typename Request, typename Reply>
 Handler CheckedUnary(Store& store, StatusOr<Reply> (*method)(Store&, Call&, const Request&)) {
   return Unary<Request, Reply>(
       [&store, method](Call& call, const Request& request) -> StatusOr<Reply> {
-        if (absl::Status valid = Check(request); !valid.ok()) return valid;
+        RETURN_IF_ERROR(Check(request));
         return method(store, call, request);
       });
 }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "service/rpc/batch_id.h"
-#include "service/rpc/limits.h"
+#include "proto/batch_id.h"
+#include "proto/limits.h"
 
 namespace blizzard::service {
 namespace {

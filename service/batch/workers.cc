@@ -9,17 +9,18 @@
 
 #include "blizzard/codes.h"
 #include "engine/text/counted.h"
-#include "service/judge/diagnostics.h"
+#include "proto/conversions.h"
+#include "service/base/status_macros.h"
 #include "service/log.h"
 
 namespace blizzard::service {
 namespace {
 
-// For what no signal announces: a lease running out, or trouble passing.
+// How often to poll for what nothing signals, such as an expired lease or the end of an outage.
 constexpr std::chrono::milliseconds kPause(250);
 
 void Pause(const std::stop_token& stop) {
-  std::mutex mutex;
+  std::mutex mutex;  // Guards nothing: waiting on a stop token needs one.
   std::unique_lock lock(mutex);
   std::condition_variable_any().wait_for(lock, stop, kPause, [] { return false; });
 }
@@ -45,16 +46,16 @@ class TroubleLog {
   absl::StatusCode last_ = absl::StatusCode::kOk;
 };
 
-// Holds on to finished work through an outage or a full disk. Letting it go would
-// use up the chunk's leases through no fault of its own.
-absl::StatusOr<bool> Persist(const std::function<absl::StatusOr<bool>()>& write,
-                             const std::stop_token& stop) {
+// Retries through an outage or a full disk. Dropping the finished results would use up the chunk's
+// leases, and in the end fail it.
+absl::StatusOr<bool> RetryWrite(const std::function<absl::StatusOr<bool>()>& write,
+                                const std::stop_token& stop) {
   TroubleLog log("recording results");
   while (true) {
     absl::StatusOr<bool> recorded = write();
     const absl::Status& status = recorded.status();
-    const bool may_pass = absl::IsUnavailable(status) || absl::IsResourceExhausted(status);
-    if ((!may_pass && !status.ok()) || log.Check(status)) return recorded;
+    const bool retryable = absl::IsUnavailable(status) || absl::IsResourceExhausted(status);
+    if ((!retryable && !status.ok()) || log.Check(status)) return recorded;
     if (stop.stop_requested()) return false;
     Pause(stop);
   }
@@ -102,7 +103,7 @@ absl::Status Workers::JudgeChunk(const store::Lease& lease, const std::stop_toke
   const auto fail = [&](const std::string& why) {
     LogChunk(Level::kError, "chunk failed", lease, {"error", why});
     const v1::Diagnostic error = ToProto({.code = codes::kJudgeFailed, .message = why});
-    return Persist([&] { return store_.Fail(lease, error); }, stop).status();
+    return RetryWrite([&] { return store_.Fail(lease, error); }, stop).status();
   };
   if (lease.times_leased > options_.max_leases) {
     return fail("judging was started " + Counted(options_.max_leases, "time") +
@@ -114,12 +115,12 @@ absl::Status Workers::JudgeChunk(const store::Lease& lease, const std::stop_toke
   const absl::StatusOr<Cases> cases = store_.LoadCases(lease);
   if (absl::IsNotFound(cases.status())) return absl::OkStatus();
   if (absl::IsDataLoss(cases.status())) return fail(std::string(cases.status().message()));
-  if (!cases.ok()) return cases.status();
+  RETURN_IF_ERROR(cases.status());
 
   // Not cut short by a stop, since other replicas would have to wait out the lease.
   const Results results = *JudgeCases(pool_, *cases, lease.first_index, [] { return false; });
   const absl::StatusOr<bool> recorded =
-      Persist([&] { return store_.Complete(lease, results); }, stop);
+      RetryWrite([&] { return store_.Complete(lease, results); }, stop);
   if (recorded.value_or(false) && options_.on_recorded) options_.on_recorded(results);
   return recorded.status();
 }

@@ -13,8 +13,8 @@
 #include "engine/text/counted.h"
 #include "engine/text/output.h"
 #include "engine/text/utf8.h"
-#include "service/judge/diagnostics.h"
-#include "service/rpc/limits.h"
+#include "proto/conversions.h"
+#include "proto/limits.h"
 
 namespace blizzard::service {
 namespace {
@@ -184,14 +184,6 @@ v1::CaseResult BareResult(const v1::Case& test, int index, v1::Verdict verdict) 
 }
 
 }  // namespace
-
-Rules RulesOf(const v1::Case& test) {
-  return test.rules() == v1::RULES_CODETREE ? Rules::kCodeTree : Rules::kBoj;
-}
-
-v1::Rules ToProto(Rules rules) {
-  return rules == Rules::kCodeTree ? v1::RULES_CODETREE : v1::RULES_BOJ;
-}
 
 Checked<ParsedCase> ReadCase(const v1::Case& test) {
   return test.strict() ? RefuseWarnings(ReadInput(test)) : ReadInput(test);

@@ -6,18 +6,13 @@
 
 #include "blizzard/v1/case.pb.h"
 #include "engine/text/case_parser.h"
+#include "proto/chunk.h"
 #include "service/judge/thread_pool.h"
 
 namespace blizzard::service {
 
-using Cases = google::protobuf::RepeatedPtrField<v1::Case>;
-using Results = google::protobuf::RepeatedPtrField<v1::CaseResult>;
-
-// Is shown results, on any thread, so as to count them. May be unset.
+// Called with results as they are made, on any thread, to count them. May be unset.
 using ResultObserver = std::function<void(const Results&)>;
-
-Rules RulesOf(const v1::Case& test);
-v1::Rules ToProto(Rules rules);
 
 // The case's puzzle as JudgeCase reads it, strictly if the case says so.
 Checked<ParsedCase> ReadCase(const v1::Case& test);

@@ -6,7 +6,8 @@
 #include <utility>
 
 #include "blizzard/v1/judge_service.pb.h"
-#include "service/rpc/limits.h"
+#include "proto/limits.h"
+#include "service/base/status_macros.h"
 
 namespace blizzard::service {
 namespace {
@@ -30,9 +31,8 @@ absl::Status JudgeStream(ThreadPool& pool, const ResultObserver& on_judged, Call
     auto& request = *google::protobuf::Arena::CreateMessage<v1::JudgeRequest>(&arena);
     const absl::StatusOr<bool> read = call.Read(request);
     if (!read.ok() || !*read) return read.status();
-    const absl::StatusOr<v1::JudgeResponse> reply = Judge(pool, on_judged, call, request, index);
-    if (!reply.ok()) return reply.status();
-    if (absl::Status sent = call.Write(*reply); !sent.ok()) return sent;
+    ASSIGN_OR_RETURN(const v1::JudgeResponse reply, Judge(pool, on_judged, call, request, index));
+    RETURN_IF_ERROR(call.Write(reply));
     index += request.cases_size();
   }
   return absl::UnavailableError("this stream has run out of indices; open another");

@@ -8,16 +8,16 @@
 namespace blizzard::service {
 namespace {
 
-// Long enough to hide the lock, and about as long as a call takes to arrive.
+// Long enough that locking costs little, and short enough not to delay a new call.
 constexpr std::chrono::microseconds kTurn(200);
 constexpr std::chrono::milliseconds kCancelCheck(5);
 
-// While every core judges, a thread that has a call to read or answer would wait for the end
-// of a time slice, which is some milliseconds. So a judging thread offers its core after each
-// turn, but for no longer than it has worked: other busy programs would take every offer.
-class Courtesy {
+// While every core is judging, a thread with a call to read or answer would wait some milliseconds
+// for a time slice. So a judging thread yields its core after each turn. In total it yields for no
+// longer than it has worked, or other busy programs would starve it.
+class Yielder {
  public:
-  void OfferCore(std::chrono::nanoseconds worked) {
+  void Yield(std::chrono::nanoseconds worked) {
     credit_ = std::min<std::chrono::nanoseconds>(credit_ + worked, kMostCredit);
     if (credit_.count() <= 0) return;
     const auto start = std::chrono::steady_clock::now();
@@ -92,7 +92,7 @@ ThreadPool::Load ThreadPool::load() const {
 }
 
 void ThreadPool::Serve() {
-  Courtesy courtesy;
+  Yielder yielder;
   std::unique_lock lock(mutex_);
   while (true) {
     wake_.wait(lock, [this] { return stopping_ || !jobs_.empty(); });
@@ -105,7 +105,7 @@ void ThreadPool::Serve() {
     ++load_.busy_threads;
     lock.unlock();
     const std::chrono::nanoseconds taken = job.TakeTurn();
-    if (!job.exhausted()) courtesy.OfferCore(taken);
+    if (!job.exhausted()) yielder.Yield(taken);
     lock.lock();
     load_.busy_time += taken;
     --load_.busy_threads;

@@ -1,6 +1,8 @@
 #ifndef BLIZZARD_SERVICE_JUDGE_THREAD_POOL_H_
 #define BLIZZARD_SERVICE_JUDGE_THREAD_POOL_H_
 
+#include <absl/base/thread_annotations.h>
+
 #include <chrono>
 #include <condition_variable>
 #include <deque>
@@ -45,10 +47,11 @@ class ThreadPool {
   void Serve();
 
   mutable std::mutex mutex_;
-  Load load_;
+  Load load_ ABSL_GUARDED_BY(mutex_);
   std::condition_variable wake_;
-  std::deque<Job*> jobs_;  // Those with items to start, the next to get a turn first.
-  bool stopping_ = false;
+  // The jobs with items still to start. The front one gets the next turn.
+  std::deque<Job*> jobs_ ABSL_GUARDED_BY(mutex_);
+  bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
   std::vector<std::jthread> threads_;
 };
 

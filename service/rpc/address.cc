@@ -14,6 +14,7 @@
 #include <system_error>
 
 #include "engine/text/utf8.h"
+#include "service/base/status_macros.h"
 
 namespace blizzard::service {
 namespace {
@@ -21,14 +22,13 @@ namespace {
 using AddressList = std::unique_ptr<addrinfo, void (*)(addrinfo*)>;
 
 absl::StatusOr<AddressList> LookUp(const std::string& address) {
-  const absl::StatusOr<Address> parsed = ParseAddress(address);
-  if (!parsed.ok()) return parsed.status();
+  ASSIGN_OR_RETURN(const Address parsed, ParseAddress(address));
   const addrinfo hints = {.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  const std::string port = std::to_string(parsed->port);
-  if (const int error = getaddrinfo(parsed->host.c_str(), port.c_str(), &hints, &found)) {
+  const std::string port = std::to_string(parsed.port);
+  if (const int error = getaddrinfo(parsed.host.c_str(), port.c_str(), &hints, &found)) {
     return absl::UnavailableError(
-        absl::StrCat("cannot look up ", Quoted(parsed->host), ": ", gai_strerror(error)));
+        absl::StrCat("cannot look up ", Quoted(parsed.host), ": ", gai_strerror(error)));
   }
   return AddressList(found, freeaddrinfo);
 }
@@ -66,11 +66,10 @@ std::string Endpoint::ToString() const {
 }
 
 absl::StatusOr<std::vector<Endpoint>> Resolve(const std::string& address) {
-  const absl::StatusOr<AddressList> found = LookUp(address);
-  if (!found.ok()) return found.status();
+  ASSIGN_OR_RETURN(const AddressList found, LookUp(address));
   const int port = ParseAddress(address)->port;
   std::vector<Endpoint> endpoints;
-  for (const addrinfo* each = found->get(); each != nullptr; each = each->ai_next) {
+  for (const addrinfo* each = found.get(); each != nullptr; each = each->ai_next) {
     std::array<char, NI_MAXHOST> ip = {};
     getnameinfo(each->ai_addr, each->ai_addrlen, ip.data(), ip.size(), nullptr, 0, NI_NUMERICHOST);
     endpoints.push_back({ip.data(), port});
@@ -85,14 +84,13 @@ bool AllLoopback(const std::vector<Endpoint>& endpoints) {
 }
 
 absl::Status CheckCanListen(const std::string& address, const std::string& flag) {
-  const absl::StatusOr<AddressList> found = LookUp(address);
-  if (!found.ok()) return found.status();
+  ASSIGN_OR_RETURN(const AddressList found, LookUp(address));
   const auto refuse = [&address](const std::string& why) {
     return absl::UnavailableError(absl::StrCat("cannot listen on ", address, ": ", why));
   };
   bool bound = false;
   int error = 0;
-  for (const addrinfo* each = found->get(); each != nullptr; each = each->ai_next) {
+  for (const addrinfo* each = found.get(); each != nullptr; each = each->ai_next) {
     error = TryBind(*each);
     if (error == EADDRINUSE) {
       return refuse("the port is already in use; stop that program, or choose another with " +

@@ -11,6 +11,8 @@
 #include <string>
 #include <utility>
 
+#include "service/base/status_macros.h"
+
 // What a service needs from the transport. Host implements it with gRPC, whose
 // headers are slow to compile and so stay out of the services.
 namespace blizzard::service {
@@ -62,9 +64,8 @@ Handler OneRequest(std::function<absl::Status(Call&, const Request&)> method) {
   return [method = std::move(method)](Call& call) {
     google::protobuf::Arena arena;
     Request& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
-    const absl::StatusOr<bool> read = call.Read(request);
-    if (!read.ok()) return read.status();
-    return *read ? method(call, request) : absl::InvalidArgumentError("the call has no request");
+    ASSIGN_OR_RETURN(const bool read, call.Read(request));
+    return read ? method(call, request) : absl::InvalidArgumentError("the call has no request");
   };
 }
 

@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include "engine/text/utf8.h"
+#include "service/base/status_macros.h"
 
 namespace blizzard::service {
 namespace {
@@ -70,19 +71,17 @@ absl::StatusOr<std::string> ReadCertificates(const std::string& path) {
 
 absl::StatusOr<TlsIdentity> ReadTlsIdentity(const std::string& certificate_path,
                                             const std::string& key_path) {
-  const absl::StatusOr<std::string> certificates = ReadCertificates(certificate_path);
-  if (!certificates.ok()) return certificates.status();
-  const absl::StatusOr<std::string> key_text = ReadCredentialFile(key_path);
-  if (!key_text.ok()) return key_text.status();
-  const auto key = FirstIn(*key_text, PEM_read_bio_PrivateKey, EVP_PKEY_free);
+  ASSIGN_OR_RETURN(const std::string certificates, ReadCertificates(certificate_path));
+  ASSIGN_OR_RETURN(const std::string key_text, ReadCredentialFile(key_path));
+  const auto key = FirstIn(key_text, PEM_read_bio_PrivateKey, EVP_PKEY_free);
   if (key == nullptr) {
     return BadFile(key_path, "it holds no private key in PEM form without a pass phrase");
   }
-  if (X509_check_private_key(FirstCertificate(*certificates).get(), key.get()) != 1) {
+  if (X509_check_private_key(FirstCertificate(certificates).get(), key.get()) != 1) {
     return BadFile(key_path,
                    "it is not the key of the first certificate in " + Printable(certificate_path));
   }
-  return TlsIdentity{*certificates, *key_text};
+  return TlsIdentity{certificates, key_text};
 }
 
 bool IsCertificateFor(std::string_view certificate, const std::string& host) {

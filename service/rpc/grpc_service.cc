@@ -5,6 +5,8 @@
 
 #include "service/rpc/grpc_service.h"
 
+#include <absl/base/thread_annotations.h>
+#include <absl/status/status.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
@@ -14,14 +16,58 @@
 
 #include <chrono>
 #include <deque>
+#include <map>
+#include <mutex>
+#include <string>
 #include <utility>
 
 #include "engine/text/utf8.h"
-#include "service/rpc/call_limit.h"
+#include "service/base/status_macros.h"
 #include "service/rpc/request_parser.h"
 
 namespace blizzard::service {
 namespace {
+
+// Counts calls of one kind, in all and for each owner. Thread-safe.
+class CallLimit {
+ public:
+  // `kind` is for messages: "waiting calls".
+  CallLimit(const char* kind, int most, int most_for_one)
+      : kind_(kind), most_(most), most_for_one_(most_for_one) {}
+
+  // RESOURCE_EXHAUSTED, with nothing counted, if there is no room.
+  absl::Status Enter(const std::string& owner);
+  void Leave(const std::string& owner);
+
+ private:
+  const char* const kind_;
+  const int most_;
+  const int most_for_one_;
+
+  std::mutex mutex_;
+  int total_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::map<std::string, int> by_owner_ ABSL_GUARDED_BY(mutex_);
+};
+
+absl::Status CallLimit::Enter(const std::string& owner) {
+  const auto refuse = [this](const char* who, int limit) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat(who, " limit of ", limit, " ", kind_, "; try again later"));
+  };
+  const std::lock_guard lock(mutex_);
+  if (total_ >= most_) return refuse("the server is at its", most_);
+  int& own = by_owner_[owner];
+  if (own >= most_for_one_) return refuse("you are at your", most_for_one_);
+  ++own;
+  ++total_;
+  return absl::OkStatus();
+}
+
+void CallLimit::Leave(const std::string& owner) {
+  const std::lock_guard lock(mutex_);
+  --by_owner_[owner];
+  --total_;
+}
 
 using google::protobuf::Message;
 using RawStream = grpc::ServerReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
@@ -65,9 +111,7 @@ class GrpcCall final : public Call {
   ~GrpcCall() override { LeaveLimit(); }
 
   absl::Status Admit() {
-    absl::StatusOr<std::string> owner = Authenticate();
-    if (!owner.ok()) return owner.status();
-    owner_ = *std::move(owner);
+    ASSIGN_OR_RETURN(owner_, Authenticate());
     return CountIn(admission_.working);
   }
 
@@ -76,19 +120,18 @@ class GrpcCall final : public Call {
   absl::StatusOr<bool> Read(Message& request) override {
     grpc::ByteBuffer buffer;
     if (!stream_.Read(&buffer)) return false;
-    if (absl::Status allowed = CheckStillAllowed(); !allowed.ok()) return allowed;
+    RETURN_IF_ERROR(CheckStillAllowed());
     grpc::Slice bytes;
     if (!buffer.DumpToSingleSlice(&bytes).ok()) {
       return absl::InvalidArgumentError("the request cannot be decompressed");
     }
-    absl::Status parsed =
-        ParseRequest({reinterpret_cast<const char*>(bytes.begin()), bytes.size()}, request);
-    if (!parsed.ok()) return parsed;
+    RETURN_IF_ERROR(
+        ParseRequest({reinterpret_cast<const char*>(bytes.begin()), bytes.size()}, request));
     return true;
   }
 
   absl::Status Write(const Message& reply) override {
-    if (absl::Status allowed = CheckStillAllowed(); !allowed.ok()) return allowed;
+    RETURN_IF_ERROR(CheckStillAllowed());
     return stream_.Write(Serialize(reply)) ? absl::OkStatus()
                                            : absl::CancelledError("the caller is gone");
   }

@@ -12,8 +12,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "proto/limits.h"
 #include "service/rpc/grpc_service.h"
-#include "service/rpc/limits.h"
 
 namespace blizzard::service {
 namespace {

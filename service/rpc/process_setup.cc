@@ -9,7 +9,7 @@
 #include <csignal>
 #include <thread>
 
-#include "service/rpc/limits.h"
+#include "proto/limits.h"
 
 namespace blizzard::service {
 namespace {
@@ -25,8 +25,9 @@ void TuneAllocator() {
 #endif
 }
 
-// The next file to be opened would take the number of a closed stream, and receive what is
-// printed. The stand-in is opened the wrong way round, so that using it still fails.
+// If a standard stream is closed, the next file opened would get its number and receive what is
+// printed. So /dev/null takes the number, opened in the wrong direction so that using it still
+// fails.
 void FillClosedStreams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "blizzard/puzzle.h"
-#include "service/rpc/limits.h"
+#include "proto/limits.h"
 
 namespace blizzard::service {
 namespace {

@@ -18,7 +18,7 @@ google::protobuf::Timestamp ToTimestamp(absl::Time time) {
 
 std::optional<BatchRow> FindWhere(Transaction& transaction, const char* condition,
                                   std::initializer_list<Value> parameters) {
-  const Rows rows = transaction.Lock(
+  const Rows rows = transaction.SelectForUpdate(
       absl::StrCat("SELECT key, owner, record FROM batches WHERE ", condition), parameters);
   if (rows.empty()) return std::nullopt;
   BatchRow row = {.key = rows[0][0].number, .owner = rows[0][1].bytes};

@@ -1,6 +1,8 @@
 #ifndef BLIZZARD_SERVICE_STORE_CHANGE_SIGNAL_H_
 #define BLIZZARD_SERVICE_STORE_CHANGE_SIGNAL_H_
 
+#include <absl/base/thread_annotations.h>
+
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
@@ -33,7 +35,7 @@ class ChangeSignal {
  private:
   mutable std::mutex mutex_;
   mutable std::condition_variable_any changed_;
-  uint64_t count_ = 0;
+  uint64_t count_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace blizzard::store

@@ -15,7 +15,7 @@
 // The thin layer between the store and a SQL database. Faults enter tests here.
 namespace blizzard::store {
 
-// Its errors: a full disk, damage, trouble that may pass, and a mistake of ours.
+// The layer's errors: a full disk, damage, a temporary outage, and a bug in our own SQL.
 inline absl::Status FullDisk() {
   return absl::ResourceExhaustedError("the database's disk is full");
 }
@@ -62,9 +62,10 @@ struct Dialect {
   std::string_view begin_write;
 
   // All three are empty if `begin_write` excludes other writers, in any process.
-  std::string_view lock_rows;       // Ends a SELECT.
-  std::string_view lock_free_rows;  // The same, but passes over rows that others have locked.
-  std::string_view lock_schema;     // A statement that excludes other migrations.
+  std::string_view for_update;  // Ends a SELECT.
+  std::string_view
+      for_update_skip_locked;    // The same, but passes over rows that others have locked.
+  std::string_view lock_schema;  // A statement that excludes other migrations.
 
   std::string_view list_tables;  // Gives their names.
   std::string_view key_type;     // A generated primary key that is never used twice.

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <set>
 
+#include "service/base/status_macros.h"
 #include "service/store/transaction.h"
 
 namespace blizzard::store {
@@ -121,9 +122,8 @@ absl::Status Migrate(Database& database, std::span<const Migration> migrations) 
   return Transact(database, Access::kWrite, [&](Transaction& transaction) {
     // Read again under the lock, in case another server has been quicker.
     if (!database.dialect().lock_schema.empty()) transaction.Run(database.dialect().lock_schema);
-    const absl::StatusOr<int64_t> version = read_version(transaction);
-    if (!version.ok()) return version.status();
-    for (const Migration& migration : migrations.subspan(*version)) {
+    ASSIGN_OR_RETURN(const int64_t version, read_version(transaction));
+    for (const Migration& migration : migrations.subspan(version)) {
       for (const std::string& sql : migration) transaction.Run(sql);
     }
     transaction.Run("UPDATE schema_version SET version = ?1", {newest});

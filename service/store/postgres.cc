@@ -4,15 +4,21 @@
 
 #include "service/store/postgres.h"
 
+#include <absl/base/thread_annotations.h>
+#include <absl/cleanup/cleanup.h>
 #include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
+#include <libpq-fe.h>
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <mutex>
 #include <utility>
 
-#include "service/store/lender.h"
+#include "service/base/status_macros.h"
+#include "service/store/connection_pool.h"
 #include "service/store/postgres_handle.h"
 
 namespace blizzard::store {
@@ -20,12 +26,12 @@ namespace {
 
 using std::chrono::steady_clock;
 
-// For a statement that does no work, and for any other.
-constexpr std::chrono::seconds kShortPatience(4);
-constexpr std::chrono::seconds kLongPatience(25);
+// The short time-out is for statements that do no real work, such as BEGIN.
+constexpr std::chrono::seconds kShortTimeout(4);
+constexpr std::chrono::seconds kLongTimeout(25);
 
-// After a failure to connect. Callers that have queued up meanwhile then fail at once,
-// and not one time-out after another.
+// After a failure to connect, other callers fail at once for this long. Otherwise each would wait
+// out a time-out of its own.
 constexpr std::chrono::milliseconds kConnectPause(200);
 
 // Every statement is written for an index. The planner would pass it over while a table
@@ -53,19 +59,19 @@ constexpr std::string_view kEndFrozenSessions = R"(
 
 class PostgresConnection final : public Connection {
  public:
-  explicit PostgresConnection(Lender<PostgresHandle>& lender)
-      : lender_(lender), handle_(lender.Take()) {}
+  explicit PostgresConnection(ConnectionPool<PostgresHandle>& pool)
+      : pool_(pool), handle_(pool.Acquire()) {}
 
   // NOLINTNEXTLINE(bugprone-exception-escape): only parameters could throw, and it passes none.
   ~PostgresConnection() override {
-    if (handle_->in_transaction()) handle_->Run("ROLLBACK", {}, kShortPatience).IgnoreError();
-    if (was_blocked_) handle_->Run(kEndFrozenSessions, {}, kShortPatience).IgnoreError();
-    lender_.Put(std::move(handle_));
+    if (handle_->in_transaction()) handle_->Run("ROLLBACK", {}, kShortTimeout).IgnoreError();
+    if (was_blocked_) handle_->Run(kEndFrozenSessions, {}, kShortTimeout).IgnoreError();
+    pool_.Release(std::move(handle_));
   }
 
   absl::StatusOr<Rows> Run(std::string_view sql, std::span<const Value> parameters) override {
     absl::StatusOr<Rows> rows =
-        handle_->Run(sql, parameters, sql.starts_with("BEGIN") ? kShortPatience : kLongPatience);
+        handle_->Run(sql, parameters, sql.starts_with("BEGIN") ? kShortTimeout : kLongTimeout);
     was_blocked_ = !rows.ok() && handle_->timed_out_on_lock();
     return rows;
   }
@@ -76,24 +82,23 @@ class PostgresConnection final : public Connection {
   PostgresHandle& handle() { return *handle_; }
 
  private:
-  Lender<PostgresHandle>& lender_;
+  ConnectionPool<PostgresHandle>& pool_;
   std::unique_ptr<PostgresHandle> handle_;
   bool was_blocked_ = false;
 };
 
 absl::Status OpenSession(PostgresHandle& handle, const std::string& url) {
-  if (absl::Status opened = handle.Open(url); !opened.ok()) return opened;
-  const absl::StatusOr<Rows> facts = handle.Run(kSetUpSession, {}, kShortPatience);
-  if (!facts.ok()) return facts.status();
-  if ((*facts)[0][0].number < 150000) return NotAnswering("it is older than PostgreSQL 15");
-  const std::string& encoding = (*facts)[0][1].bytes;
+  RETURN_IF_ERROR(handle.Open(url));
+  ASSIGN_OR_RETURN(const Rows facts, handle.Run(kSetUpSession, {}, kShortTimeout));
+  if (facts[0][0].number < 150000) return NotAnswering("it is older than PostgreSQL 15");
+  const std::string& encoding = facts[0][1].bytes;
   if (encoding == "UTF8" || encoding == "SQL_ASCII") return absl::OkStatus();
   return NotAnswering("its encoding is " + encoding + ", and batch ids need UTF8");
 }
 
-// A standby or a full server answers, and may yet come to serve. libpq gives no SQLSTATE for a
-// failure to connect.
-bool MayYetServe(const absl::Status& refusal) {
+// A standby or a server with no free connection refuses now, but may accept later. libpq gives no
+// SQLSTATE for a failure to connect, so this goes by the message.
+bool IsTemporary(const absl::Status& refusal) {
   const auto signs = {"session is read-only", "too many clients", "too many connections",
                       "connection slots"};
   return std::ranges::any_of(
@@ -106,7 +111,7 @@ class Postgres final : public Database {
  public:
   Postgres(std::string url, int connections) : url_(std::move(url)) {
     for (int i = 0; i < connections; ++i) {
-      (i % 2 == 0 ? writers_ : readers_).Put(std::make_unique<PostgresHandle>());
+      (i % 2 == 0 ? writers_ : readers_).Release(std::make_unique<PostgresHandle>());
     }
   }
 
@@ -114,7 +119,7 @@ class Postgres final : public Database {
     auto connection =
         std::make_unique<PostgresConnection>(access == Access::kWrite ? writers_ : readers_);
     if (!connection->handle().IsAlive()) {
-      if (absl::Status opened = Reopen(connection->handle()); !opened.ok()) return opened;
+      RETURN_IF_ERROR(Reopen(connection->handle()));
     }
     return connection;
   }
@@ -123,8 +128,8 @@ class Postgres final : public Database {
     static constexpr Dialect kDialect = {
         .begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
         .begin_write = "BEGIN ISOLATION LEVEL READ COMMITTED",
-        .lock_rows = " FOR UPDATE",
-        .lock_free_rows = " FOR UPDATE SKIP LOCKED",
+        .for_update = " FOR UPDATE",
+        .for_update_skip_locked = " FOR UPDATE SKIP LOCKED",
         .lock_schema = "SELECT pg_advisory_xact_lock(21611)",
         .list_tables = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()",
         .key_type = "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
@@ -149,21 +154,45 @@ class Postgres final : public Database {
   }
 
   const std::string url_;
-  Lender<PostgresHandle> writers_;
-  Lender<PostgresHandle> readers_;
+  ConnectionPool<PostgresHandle> writers_;
+  ConnectionPool<PostgresHandle> readers_;
 
   std::mutex mutex_;
-  steady_clock::time_point pause_until_;
-  absl::Status last_failure_;
+  steady_clock::time_point pause_until_ ABSL_GUARDED_BY(mutex_);
+  absl::Status last_failure_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace
+
+absl::StatusOr<std::string> DescribePostgresUrl(const std::string& url) {
+  const auto malformed = [] {
+    return absl::InvalidArgumentError(
+        "the database URL is not of the form postgresql://USER:PASSWORD@HOST:PORT/NAME?KEY=VALUE, "
+        "or has an unknown KEY; within a part, write % @ / ? & as %25 %40 %2F %3F %26");
+  };
+  if (!url.starts_with("postgresql://") && !url.starts_with("postgres://")) return malformed();
+  const size_t last_at = url.rfind('@');
+  if (last_at != std::string::npos && url.find_first_of("@/?", url.find("//") + 2) != last_at) {
+    return malformed();
+  }
+  PQconninfoOption* const options = PQconninfoParse(url.c_str(), nullptr);
+  if (options == nullptr) return malformed();
+  const absl::Cleanup free_options = [options] { PQconninfoFree(options); };
+  std::map<std::string, std::string> parts;
+  for (const PQconninfoOption* option = options; option->keyword != nullptr; ++option) {
+    if (option->val != nullptr) parts[option->keyword] = option->val;
+  }
+  const std::string& port = parts["port"];
+  if (port.find_first_not_of("0123456789,") != std::string::npos) return malformed();
+  return absl::StrCat("postgresql://", parts["host"], port.empty() ? "" : ":", port, "/",
+                      parts["dbname"]);
+}
 
 absl::StatusOr<std::unique_ptr<Database>> OpenPostgres(const std::string& url, int connections) {
   PostgresHandle trial;
   if (!OpenSession(trial, url).ok() && PostgresHandle::Answers(url)) {
     // Once more, since it may only just have come up.
-    if (const absl::Status opened = OpenSession(trial, url); !opened.ok() && !MayYetServe(opened)) {
+    if (const absl::Status opened = OpenSession(trial, url); !opened.ok() && !IsTemporary(opened)) {
       return absl::FailedPreconditionError(
           absl::StripPrefix(opened.message(), NotAnswering("").message()));
     }

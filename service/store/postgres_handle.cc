@@ -12,6 +12,8 @@
 #include <iterator>
 #include <vector>
 
+#include "service/base/status_macros.h"
+
 namespace blizzard::store {
 namespace {
 
@@ -89,9 +91,9 @@ Rows RowsOf(const PGresult* result) {
 absl::Status ErrorOf(std::string_view state, const std::string& why) {
   if (state == "53100") return FullDisk();
   if (state == "XX001" || state == "XX002") return Damaged(why);
-  constexpr auto kMayPass =
+  constexpr auto kRetryable =
       std::to_array<std::string_view>({"08", "25", "40", "53", "55", "57", "58"});
-  return std::ranges::count(kMayPass, state.substr(0, 2)) > 0 ? NotAnswering(why) : Refused(why);
+  return std::ranges::count(kRetryable, state.substr(0, 2)) > 0 ? NotAnswering(why) : Refused(why);
 }
 
 }  // namespace
@@ -102,7 +104,7 @@ absl::Status PostgresHandle::Open(const std::string& url) {
   statement_names_.clear();
   connection_.reset(WithSettings(PQconnectdbParams, url));
   if (PQstatus(connection_.get()) != CONNECTION_OK || PQsetnonblocking(connection_.get(), 1) != 0) {
-    return Lose(PQerrorMessage(connection_.get()));
+    return Disconnect(PQerrorMessage(connection_.get()));
   }
   // libpq would print these among the log's lines.
   PQsetNoticeProcessor(connection_.get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
@@ -115,7 +117,7 @@ bool PostgresHandle::Answers(const std::string& url) {
 }
 
 bool PostgresHandle::IsAlive() {
-  // An idle server has nothing to say but goodbye.
+  // Anything to read on an idle connection means that the server is closing it.
   pollfd socket = {.fd = PQsocket(connection_.get()), .events = POLLIN};
   if (poll(&socket, 1, 0) != 0 || PQtransactionStatus(connection_.get()) != PQTRANS_IDLE) {
     connection_.reset();
@@ -128,9 +130,9 @@ bool PostgresHandle::in_transaction() const {
 }
 
 absl::StatusOr<Rows> PostgresHandle::Run(std::string_view sql, std::span<const Value> parameters,
-                                         std::chrono::seconds patience) {
+                                         std::chrono::seconds timeout) {
   if (connection_ == nullptr) return NotAnswering("the connection was lost");
-  const Deadline deadline = std::chrono::steady_clock::now() + patience;
+  const Deadline deadline = std::chrono::steady_clock::now() + timeout;
   const BinaryParameters binary(parameters);
   const int count = static_cast<int>(parameters.size());
   auto known = statement_names_.find(sql);
@@ -140,14 +142,14 @@ absl::StatusOr<Rows> PostgresHandle::Run(std::string_view sql, std::span<const V
     std::ranges::replace(text, '?', '$');
     if (PQsendPrepare(connection_.get(), name.c_str(), text.c_str(), count, binary.types.data()) ==
         0) {
-      return Lose(PQerrorMessage(connection_.get()));
+      return Disconnect(PQerrorMessage(connection_.get()));
     }
-    if (absl::StatusOr<Rows> prepared = Receive(deadline); !prepared.ok()) return prepared;
+    RETURN_IF_ERROR(Receive(deadline).status());
     known = statement_names_.emplace(sql, name).first;
   }
   if (PQsendQueryPrepared(connection_.get(), known->second.c_str(), count, binary.starts.data(),
                           binary.sizes.data(), binary.formats.data(), kBinaryFormat) == 0) {
-    return Lose(PQerrorMessage(connection_.get()));
+    return Disconnect(PQerrorMessage(connection_.get()));
   }
   return Receive(deadline);
 }
@@ -155,7 +157,7 @@ absl::StatusOr<Rows> PostgresHandle::Run(std::string_view sql, std::span<const V
 absl::StatusOr<Rows> PostgresHandle::Receive(Deadline deadline) {
   absl::StatusOr<Rows> reply = Rows();
   while (true) {
-    if (absl::Status ready = AwaitResult(deadline); !ready.ok()) return ready;
+    RETURN_IF_ERROR(AwaitResult(deadline));
     const std::unique_ptr<PGresult, void (*)(PGresult*)> result(PQgetResult(connection_.get()),
                                                                 PQclear);
     if (result == nullptr) return reply;
@@ -166,9 +168,9 @@ absl::StatusOr<Rows> PostgresHandle::Receive(Deadline deadline) {
     }
     const char* const state = PQresultErrorField(result.get(), PG_DIAG_SQLSTATE);
     const char* const why = PQresultErrorField(result.get(), PG_DIAG_MESSAGE_PRIMARY);
-    if (state == nullptr || why == nullptr) return Lose(PQresultErrorMessage(result.get()));
+    if (state == nullptr || why == nullptr) return Disconnect(PQresultErrorMessage(result.get()));
     // The server has become a standby. A new connection looks for the primary.
-    if (std::string_view(state) == "25006") return Lose(why);
+    if (std::string_view(state) == "25006") return Disconnect(why);
     timed_out_on_lock_ = std::string_view(state) == "55P03";
     reply = ErrorOf(state, why);
   }
@@ -177,19 +179,20 @@ absl::StatusOr<Rows> PostgresHandle::Receive(Deadline deadline) {
 absl::Status PostgresHandle::AwaitResult(Deadline deadline) {
   while (true) {
     const int unsent = PQflush(connection_.get());
-    if (unsent < 0) return Lose(PQerrorMessage(connection_.get()));
+    if (unsent < 0) return Disconnect(PQerrorMessage(connection_.get()));
     if (unsent == 0 && PQisBusy(connection_.get()) == 0) return absl::OkStatus();
     pollfd socket = {.fd = PQsocket(connection_.get()), .events = POLLIN};
     if (unsent > 0) socket.events |= POLLOUT;
     const auto left =
         std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
     const int ready = poll(&socket, 1, std::max(0, static_cast<int>(left.count())));
-    if (ready == 0 || (ready < 0 && errno != EINTR)) return Lose("no reply came in time");
-    if (PQconsumeInput(connection_.get()) == 0) return Lose(PQerrorMessage(connection_.get()));
+    if (ready == 0 || (ready < 0 && errno != EINTR)) return Disconnect("no reply came in time");
+    if (PQconsumeInput(connection_.get()) == 0)
+      return Disconnect(PQerrorMessage(connection_.get()));
   }
 }
 
-absl::Status PostgresHandle::Lose(const std::string& why) {
+absl::Status PostgresHandle::Disconnect(const std::string& why) {
   connection_.reset();
   return NotAnswering(OneLine(why.c_str()));
 }

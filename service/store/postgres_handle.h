@@ -22,16 +22,16 @@ class PostgresHandle {
   // UNAVAILABLE whatever the cause, since libpq gives no code for it.
   absl::Status Open(const std::string& url);
 
-  // Whether a server at `url` is taking connections, be they from others.
+  // Whether a server at `url` is accepting connections, even if it would refuse ours.
   static bool Answers(const std::string& url);
 
   // Between transactions: whether it is open, and the server has not hung up meanwhile.
   bool IsAlive();
 
-  // Gives up after `patience`, as when the server is frozen or cut off. A statement's
+  // Gives up after `timeout`, as when the server is frozen or cut off. A statement's
   // parameters must have the same types each time.
   absl::StatusOr<Rows> Run(std::string_view sql, std::span<const Value> parameters,
-                           std::chrono::seconds patience);
+                           std::chrono::seconds timeout);
 
   bool in_transaction() const;
 
@@ -48,7 +48,7 @@ class PostgresHandle {
   // The reply to what has just been sent.
   absl::StatusOr<Rows> Receive(Deadline deadline);
   absl::Status AwaitResult(Deadline deadline);
-  absl::Status Lose(const std::string& why);
+  absl::Status Disconnect(const std::string& why);
 
   std::unique_ptr<pg_conn, Finish> connection_;
   std::map<std::string, std::string, std::less<>> statement_names_;

@@ -15,6 +15,7 @@
 #include <string>
 #include <vector>
 
+#include "service/base/status_macros.h"
 #include "service/store/batch_row.h"
 #include "service/store/chunk_row.h"
 #include "service/store/store.h"
@@ -24,7 +25,7 @@ namespace blizzard::store {
 absl::StatusOr<std::optional<Lease>> Store::Claim(absl::Duration duration) {
   return Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Lease>> {
     const absl::Time now = clock_();
-    const Rows free = transaction.LockFree(
+    const Rows free = transaction.SelectSkipLocked(
         "SELECT batch, first_index, case_count, leases + 1, "
         "(SELECT owner FROM batches WHERE key = batch), (SELECT id FROM batches WHERE key = batch) "
         "FROM queue WHERE leased_until <= ?1 ORDER BY turn, batch LIMIT 1",
@@ -98,17 +99,17 @@ absl::StatusOr<bool> Store::Complete(const Lease& lease, const Results& results)
 
 absl::StatusOr<bool> Store::Fail(const Lease& lease, const v1::Diagnostic& why) {
   // The names come from their own rows, since the chunk itself may be the trouble.
-  const absl::StatusOr<Rows> names = Read([&](Transaction& transaction) -> absl::StatusOr<Rows> {
-    return transaction.Run(
-        "SELECT name FROM cases WHERE batch = ?1 AND case_index >= ?2 ORDER BY case_index LIMIT ?3",
-        {lease.batch, lease.first_index, lease.case_count});
-  });
-  if (!names.ok()) return names.status();
+  ASSIGN_OR_RETURN(const Rows names, Read([&](Transaction& transaction) -> absl::StatusOr<Rows> {
+                     return transaction.Run(
+                         "SELECT name FROM cases WHERE batch = ?1 AND case_index >= ?2 ORDER BY "
+                         "case_index LIMIT ?3",
+                         {lease.batch, lease.first_index, lease.case_count});
+                   }));
   Results results;
   for (int i = 0; i < lease.case_count; ++i) {
     v1::CaseResult& result = *results.Add();
     result.set_index(lease.first_index + i);
-    if (i < std::ssize(*names)) result.set_name((*names)[i][0].bytes);
+    if (i < std::ssize(names)) result.set_name(names[i][0].bytes);
     result.set_verdict(v1::VERDICT_JUDGE_ERROR);
     *result.mutable_error() = why;
   }

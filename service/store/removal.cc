@@ -44,7 +44,8 @@ absl::StatusOr<bool> Store::Delete(const BatchName& name) {
 
 absl::StatusOr<bool> Store::Purge() {
   return Write([](Transaction& transaction) -> absl::StatusOr<bool> {
-    const Rows deleted = transaction.LockFree("SELECT key FROM batches WHERE state = 0 LIMIT 1");
+    const Rows deleted =
+        transaction.SelectSkipLocked("SELECT key FROM batches WHERE state = 0 LIMIT 1");
     if (deleted.empty()) return false;
     const BatchKey key = deleted[0][0].number;
     const Rows chunks = transaction.Run(
@@ -66,7 +67,7 @@ absl::StatusOr<bool> Store::Expire(absl::Duration age) {
   return Write([&](Transaction& transaction) -> absl::StatusOr<bool> {
     const absl::Time now = clock_();
     // Waiting cases are not idleness: the server may simply have been down.
-    const Rows old = transaction.LockFree(
+    const Rows old = transaction.SelectSkipLocked(
         "SELECT key FROM batches WHERE state IN (?1, ?2, ?3, ?4) AND updated < ?5 "
         "AND waiting = 0 LIMIT ?6",
         {int64_t{v1::Batch::STATE_OPEN}, int64_t{v1::Batch::STATE_COMPLETED},

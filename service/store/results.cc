@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "service/base/status_macros.h"
 #include "service/store/batch_row.h"
 #include "service/store/chunk_row.h"
 #include "service/store/store.h"
@@ -88,10 +89,10 @@ absl::StatusOr<v1::GetCaseResultResponse> Store::GetResult(
     v1::GetCaseResultResponse reply;
     *reply.mutable_result() = ToResult(transaction, row->batch, found[0]);
     if (request.include_input()) {
-      absl::StatusOr<Cases> cases =
-          ReadChunkFrom(transaction, row->key, static_cast<int>(found[0][0].number), /*most=*/1);
-      if (!cases.ok()) return cases.status();
-      *reply.mutable_input() = std::move((*cases)[0]);
+      ASSIGN_OR_RETURN(
+          Cases cases,
+          ReadChunkFrom(transaction, row->key, static_cast<int>(found[0][0].number), /*most=*/1));
+      *reply.mutable_input() = std::move(cases[0]);
     }
     return reply;
   });

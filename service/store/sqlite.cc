@@ -6,7 +6,8 @@
 #include <initializer_list>
 #include <utility>
 
-#include "service/store/lender.h"
+#include "service/base/status_macros.h"
+#include "service/store/connection_pool.h"
 #include "service/store/sqlite_file.h"
 #include "service/store/sqlite_handle.h"
 
@@ -18,22 +19,22 @@ constexpr int kPageBytes = 4096;
 
 absl::Status RunAll(SqliteHandle& handle, std::initializer_list<std::string> statements) {
   for (const std::string& sql : statements) {
-    if (absl::Status status = handle.Run(sql).status(); !status.ok()) return status;
+    RETURN_IF_ERROR(handle.Run(sql).status());
   }
   return absl::OkStatus();
 }
 
 class SqliteConnection final : public Connection {
  public:
-  SqliteConnection(Lender<SqliteHandle>& lender, const SqliteFile& file, bool writes)
-      : lender_(lender), file_(file), writes_(writes), handle_(lender.Take()) {}
+  SqliteConnection(ConnectionPool<SqliteHandle>& pool, const SqliteFile& file, bool writes)
+      : pool_(pool), file_(file), writes_(writes), handle_(pool.Acquire()) {}
 
   // NOLINTNEXTLINE(bugprone-exception-escape): only parameters could throw, and it passes none.
   ~SqliteConnection() override {
     handle_->RollBack();
     // Once the log is in the main file, the next write can use the log's space again.
     if (met_full_disk_) handle_->Run("PRAGMA wal_checkpoint(PASSIVE)").IgnoreError();
-    lender_.Put(std::move(handle_));
+    pool_.Release(std::move(handle_));
   }
 
   absl::StatusOr<Rows> Run(std::string_view sql, std::span<const Value> parameters) override {
@@ -44,11 +45,11 @@ class SqliteConnection final : public Connection {
 
   absl::Status CheckRoom() override {
     // Pages in use include those that are still only in the log, and need room twice.
-    const absl::StatusOr<Rows> used = handle_->Run(
-        "SELECT (page_count - freelist_count) * page_size "
-        "FROM pragma_page_count, pragma_freelist_count, pragma_page_size");
-    if (!used.ok()) return used.status();
-    if (file_.HasRoomFor((*used)[0][0].number)) return absl::OkStatus();
+    ASSIGN_OR_RETURN(
+        const Rows used,
+        handle_->Run("SELECT (page_count - freelist_count) * page_size "
+                     "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"));
+    if (file_.HasRoomFor(used[0][0].number)) return absl::OkStatus();
     return absl::ResourceExhaustedError(
         "the database's disk is too full for new cases; delete batches or free some space");
   }
@@ -56,7 +57,7 @@ class SqliteConnection final : public Connection {
   SqliteHandle& handle() { return *handle_; }
 
  private:
-  Lender<SqliteHandle>& lender_;
+  ConnectionPool<SqliteHandle>& pool_;
   const SqliteFile& file_;
   const bool writes_;
   bool met_full_disk_ = false;
@@ -73,15 +74,13 @@ class Sqlite final : public Database {
     const bool is_new = file_->empty();
     const bool has_log = file_->has_log();
     for (int i = 0; i <= kReaders; ++i) {
-      absl::StatusOr<std::unique_ptr<SqliteHandle>> opened = SqliteHandle::Open(file_->path());
-      if (!opened.ok()) return opened.status();
-      SqliteHandle& handle = **opened;
+      ASSIGN_OR_RETURN(std::unique_ptr<SqliteHandle> opened, SqliteHandle::Open(file_->path()));
+      SqliteHandle& handle = *opened;
       const bool writer = i == 0;
       handle.SetCheckpointOnClose(writer && !has_log);
-      absl::Status ready =
-          writer ? SetUpWriter(handle, is_new, check) : RunAll(handle, {"PRAGMA query_only = ON"});
-      if (!ready.ok()) return ready;
-      (writer ? writer_ : readers_).Put(*std::move(opened));
+      RETURN_IF_ERROR(writer ? SetUpWriter(handle, is_new, check)
+                             : RunAll(handle, {"PRAGMA query_only = ON"}));
+      (writer ? writer_ : readers_).Release(std::move(opened));
     }
     return absl::OkStatus();
   }
@@ -91,9 +90,8 @@ class Sqlite final : public Database {
     auto connection = std::make_unique<SqliteConnection>(write ? writer_ : readers_, *file_, write);
     if (write && !adopted_) {
       // The second statement opens the log, which only a connection that has done so removes.
-      absl::Status logging =
-          RunAll(connection->handle(), {"PRAGMA journal_mode = WAL", "PRAGMA schema_version"});
-      if (!logging.ok()) return logging;
+      RETURN_IF_ERROR(
+          RunAll(connection->handle(), {"PRAGMA journal_mode = WAL", "PRAGMA schema_version"}));
       connection->handle().SetCheckpointOnClose(true);
       adopted_ = true;
     }
@@ -118,41 +116,38 @@ class Sqlite final : public Database {
     // is also faster: it is written over, which needs neither new blocks nor new memory.
     const int64_t log_bytes = file_->ReserveBytes() / 32;
     // FULL syncs every commit. No kill test can tell it from NORMAL, but a power cut can.
-    absl::Status status =
+    RETURN_IF_ERROR(
         RunAll(handle, {"PRAGMA synchronous = FULL",
                         absl::StrCat("PRAGMA wal_autocheckpoint = ", 1 + log_bytes / kPageBytes),
                         absl::StrCat("PRAGMA journal_size_limit = ", 2 * log_bytes),
                         "PRAGMA cache_size = -16384", "PRAGMA secure_delete = OFF",
                         // Or each insert of many rows would write its undo log to /var/tmp.
-                        "PRAGMA temp_store = MEMORY"});
-    if (!status.ok()) return status;
+                        "PRAGMA temp_store = MEMORY"}));
     if (is_new) {
       // Before WAL is on, so that the mark is in the main file from the start.
       return RunAll(handle, {absl::StrCat("PRAGMA page_size = ", kPageBytes),
                              absl::StrCat("PRAGMA application_id = ", kApplicationId)});
     }
-    if (!check) return status;
-    const absl::StatusOr<Rows> report = handle.Run("PRAGMA quick_check(1)");
-    if (!report.ok()) return report.status();
-    const std::string& finding = (*report)[0][0].bytes;
-    if (finding == "ok") return status;
+    if (!check) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const Rows report, handle.Run("PRAGMA quick_check(1)"));
+    const std::string& finding = report[0][0].bytes;
+    if (finding == "ok") return absl::OkStatus();
     return Damaged(absl::StrReplaceAll(finding, {{"\n", " "}}));
   }
 
   // Closed from the bottom up: the writer's close is the last, and checkpoints.
   const std::unique_ptr<SqliteFile> file_;
-  Lender<SqliteHandle> writer_;
-  Lender<SqliteHandle> readers_;
+  ConnectionPool<SqliteHandle> writer_;
+  ConnectionPool<SqliteHandle> readers_;
   bool adopted_ = false;  // Belongs to whoever holds the writer.
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Database>> OpenSqlite(const std::string& path, bool check) {
-  absl::StatusOr<std::unique_ptr<SqliteFile>> file = SqliteFile::Lock(path);
-  if (!file.ok()) return file.status();
-  auto database = std::make_unique<Sqlite>(*std::move(file));
-  if (absl::Status opened = database->Open(check); !opened.ok()) return opened;
+  ASSIGN_OR_RETURN(std::unique_ptr<SqliteFile> file, SqliteFile::Lock(path));
+  auto database = std::make_unique<Sqlite>(std::move(file));
+  RETURN_IF_ERROR(database->Open(check));
   return database;
 }
 

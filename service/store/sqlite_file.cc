@@ -17,6 +17,8 @@
 #include <system_error>
 #include <thread>
 
+#include "service/base/status_macros.h"
+
 namespace blizzard::store {
 namespace {
 
@@ -69,8 +71,8 @@ absl::StatusOr<std::unique_ptr<SqliteFile>> SqliteFile::Lock(const std::string& 
   if (!fs::is_regular_file(file->path_, error)) {
     return absl::FailedPreconditionError("it is not a regular file");
   }
-  if (absl::Status locked = LockSoon(descriptor); !locked.ok()) return locked;
-  if (absl::Status ours = file->CheckIsOurs(); !ours.ok()) return ours;
+  RETURN_IF_ERROR(LockSoon(descriptor));
+  RETURN_IF_ERROR(file->CheckIsOurs());
   return file;
 }
 

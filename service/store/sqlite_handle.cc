@@ -6,6 +6,8 @@
 #include <cerrno>
 #include <initializer_list>
 
+#include "service/base/status_macros.h"
+
 namespace blizzard::store {
 namespace {
 
@@ -67,9 +69,7 @@ absl::StatusOr<std::unique_ptr<SqliteHandle>> SqliteHandle::Open(const std::stri
 }
 
 absl::StatusOr<Rows> SqliteHandle::Run(std::string_view sql, std::span<const Value> parameters) {
-  const absl::StatusOr<sqlite3_stmt*> prepared = Prepare(sql);
-  if (!prepared.ok()) return prepared.status();
-  sqlite3_stmt* const statement = *prepared;
+  ASSIGN_OR_RETURN(sqlite3_stmt* const statement, Prepare(sql));
   const absl::Cleanup reset = [statement] {
     sqlite3_reset(statement);
     sqlite3_clear_bindings(statement);

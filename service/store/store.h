@@ -1,6 +1,7 @@
 #ifndef BLIZZARD_SERVICE_STORE_STORE_H_
 #define BLIZZARD_SERVICE_STORE_STORE_H_
 
+#include <absl/base/thread_annotations.h>
 #include <absl/status/statusor.h>
 #include <absl/time/clock.h>
 #include <absl/time/time.h>
@@ -17,15 +18,14 @@
 #include <vector>
 
 #include "blizzard/v1/batch_service.pb.h"
+#include "proto/chunk.h"
+#include "service/base/status_macros.h"
 #include "service/store/change_signal.h"
 #include "service/store/database.h"
 #include "service/store/migrations.h"
 #include "service/store/transaction.h"
 
 namespace blizzard::store {
-
-using Cases = google::protobuf::RepeatedPtrField<v1::Case>;
-using Results = google::protobuf::RepeatedPtrField<v1::CaseResult>;
 
 // How callers name a batch. To any other owner, it does not exist.
 struct BatchName {
@@ -147,7 +147,7 @@ class Store {
 
   template <typename Body>
   std::invoke_result_t<Body, Transaction&> IfHealthy(Access access, Body body) {
-    if (absl::Status healthy = health(); !healthy.ok()) return healthy;
+    RETURN_IF_ERROR(health());
     return Transact(*database_, access, std::move(body));
   }
 
@@ -177,7 +177,7 @@ class Store {
 
   bool migrated_ = false;  // Belongs to the thread that probes.
   mutable std::mutex health_mutex_;
-  absl::Status health_;
+  absl::Status health_ ABSL_GUARDED_BY(health_mutex_);
 };
 
 }  // namespace blizzard::store

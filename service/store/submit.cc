@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "service/base/status_macros.h"
 #include "service/store/batch_row.h"
 #include "service/store/chunk_row.h"
 #include "service/store/store.h"
@@ -60,9 +61,9 @@ bool SameLabels(const v1::Batch& batch, const v1::SubmitCasesRequest& request) {
 }
 
 // One call of Submit, inside its transaction.
-class Submission {
+class SubmitCall {
  public:
-  Submission(Transaction& transaction, const BatchName& name, const v1::SubmitCasesRequest& request,
+  SubmitCall(Transaction& transaction, const BatchName& name, const v1::SubmitCasesRequest& request,
              BatchRow& row)
       : transaction_(transaction),
         name_(name),
@@ -80,7 +81,7 @@ class Submission {
     if (!request_.labels().empty() && !SameLabels(row_.batch, request_)) {
       return absl::AlreadyExistsError(Mention(name_) + " already exists with other labels");
     }
-    if (absl::Status same = CompareWithStored(); !same.ok()) return same;
+    RETURN_IF_ERROR(CompareWithStored());
     if (end_ < stored_ && !request_.keep_open()) {
       return absl::AlreadyExistsError(
           absl::StrCat(Mention(name_), " already holds more cases: ", stored_, ", and not ", end_));
@@ -122,12 +123,11 @@ class Submission {
   absl::Status CompareWithStored() {
     const int overlap_end = std::min(end_, stored_);
     for (int index = request_.first_index(); index < overlap_end;) {
-      const absl::StatusOr<Cases> chunk =
-          ReadChunkFrom(transaction_, row_.key, index, overlap_end - index);
-      if (!chunk.ok()) return chunk.status();
-      for (int i = 0; i < chunk->size(); ++i, ++index) {
+      ASSIGN_OR_RETURN(const Cases chunk,
+                       ReadChunkFrom(transaction_, row_.key, index, overlap_end - index));
+      for (int i = 0; i < chunk.size(); ++i, ++index) {
         const v1::Case& sent = request_.cases(index - request_.first_index());
-        const std::string difference = Difference((*chunk)[i], sent);
+        const std::string difference = Difference(chunk[i], sent);
         if (difference.empty()) continue;
         return absl::AlreadyExistsError(absl::StrCat(
             Mention(name_), " already holds other cases: where \"", std::string(IndexedName(sent)),
@@ -181,10 +181,10 @@ absl::StatusOr<v1::Batch> Store::Submit(const BatchName& name,
     if (!row) return absl::UnavailableError(Mention(name) + " was deleted just now; try again");
     const bool is_new = row->saved_state == v1::Batch::STATE_UNSPECIFIED;
     if (is_new) *row->batch.mutable_labels() = request.labels();
-    Submission submission(transaction, name, request, *row);
-    if (absl::Status allowed = submission.Check(); !allowed.ok()) return allowed;
-    if (absl::Status room = submission.CheckBacklog(max_waiting_); !room.ok()) return room;
-    if (submission.Apply(now) || is_new) row->Save(transaction, now);
+    SubmitCall call(transaction, name, request, *row);
+    RETURN_IF_ERROR(call.Check());
+    RETURN_IF_ERROR(call.CheckBacklog(max_waiting_));
+    if (call.Apply(now) || is_new) row->Save(transaction, now);
     return std::move(row->batch);
   });
 }

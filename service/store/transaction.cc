@@ -20,13 +20,15 @@ Rows Transaction::Run(std::string_view sql, std::initializer_list<Value> paramet
   return Execute(sql, parameters);
 }
 
-Rows Transaction::Lock(std::string_view select, std::initializer_list<Value> parameters) {
+Rows Transaction::SelectForUpdate(std::string_view select,
+                                  std::initializer_list<Value> parameters) {
   if (access_ == Access::kRead) return Run(select, parameters);
-  return Run(std::string(select).append(dialect_.lock_rows), parameters);
+  return Run(std::string(select).append(dialect_.for_update), parameters);
 }
 
-Rows Transaction::LockFree(std::string_view select, std::initializer_list<Value> parameters) {
-  return Run(std::string(select).append(dialect_.lock_free_rows), parameters);
+Rows Transaction::SelectSkipLocked(std::string_view select,
+                                   std::initializer_list<Value> parameters) {
+  return Run(std::string(select).append(dialect_.for_update_skip_locked), parameters);
 }
 
 void Transaction::InsertRows(std::string_view insert, size_t width, std::span<const Value> values,

@@ -13,15 +13,15 @@
 #include <utility>
 #include <vector>
 
+#include "service/base/status_macros.h"
 #include "service/store/database.h"
 
 namespace blizzard::store {
 
 // Statements that take effect together or not at all. See Transact.
 //
-// The first failure sticks: later statements do nothing and give no rows, and the
-// transaction ends with that failure whatever its body made of the missing rows.
-// So a body checks only for what it means to check.
+// After the first failure, later statements do nothing and return no rows, and the transaction ends
+// with that failure whatever its body returns. So a body need not check each statement.
 class Transaction {
  public:
   Transaction(Database& database, Access access);
@@ -29,10 +29,10 @@ class Transaction {
   Rows Run(std::string_view sql, std::initializer_list<Value> parameters = {});
 
   // Runs a SELECT. A write transaction also locks its rows, and gets them as they then are.
-  Rows Lock(std::string_view select, std::initializer_list<Value> parameters);
+  Rows SelectForUpdate(std::string_view select, std::initializer_list<Value> parameters);
 
   // The same, but leaves out the rows that others have locked.
-  Rows LockFree(std::string_view select, std::initializer_list<Value> parameters = {});
+  Rows SelectSkipLocked(std::string_view select, std::initializer_list<Value> parameters = {});
 
   // Runs "`insert` VALUES (...), (...) `suffix`" over rows of `width` values. It takes a
   // few statements, where one for each row would mostly wait for the network.
@@ -69,7 +69,7 @@ std::invoke_result_t<Body, Transaction&> Transact(Database& database, Access acc
   Transaction transaction(database, access);
   auto result = body(transaction);
   if (result.ok()) transaction.Commit();
-  if (!transaction.status().ok()) return transaction.status();
+  RETURN_IF_ERROR(transaction.status());
   return result;
 }
 

@@ -62,7 +62,7 @@ std::string ReadAndSolve(const Workload& work) {
 // As the server judges a request. Its time is wall time.
 Path OnPool(int threads, const Workload& work) {
   auto pool = std::make_shared<service::ThreadPool>(threads);
-  service::Cases cases;
+  Cases cases;
   for (const Puzzle& puzzle : work.puzzles) cases.Add()->set_text(WriteCase(puzzle));
   return [pool, cases](const Workload& /*same*/) {
     const auto results = service::JudgeCases(*pool, cases, 0, [] { return false; });

@@ -1,10 +1,21 @@
 import contextlib
+import os
 
 import pytest
 
 from parts import require
 from postgres import PROGRAMS, Cluster
 from programs import Server
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item):
+    """Under ./dev test --all a skip is a failure, so that CI cannot pass with a part untested."""
+    report = (yield).get_result()
+    everything = os.environ.get("BLIZZARD_TEST_ALL")
+    if report.skipped and everything and not item.get_closest_marker("may_skip"):
+        report.outcome = "failed"
+        report.longrepr = f"{report.longrepr[-1]}\nUnder --all, no test may skip."
 
 
 @pytest.fixture

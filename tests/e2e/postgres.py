@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from programs import PATIENCE, wait_until
+from programs import TIMEOUT, wait_until
 
 PROGRAMS = max((path.parent for path in Path("/usr/lib/postgresql").glob("*/bin/initdb")),
                default=None)
@@ -73,7 +73,7 @@ class Cluster:
     def crash(self):
         """Stops with no checkpoint, so that the next start recovers from the log."""
         self.process.send_signal(signal.SIGQUIT)
-        self.process.wait(PATIENCE)
+        self.process.wait(TIMEOUT)
 
     @contextlib.contextmanager
     def frozen(self):

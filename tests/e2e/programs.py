@@ -22,7 +22,7 @@ ENVIRONMENT = {name: value for name, value in os.environ.items()
 # A sanitizer's report must not pass for one of the programs' own exit codes.
 ENVIRONMENT.update(TERM="xterm", ASAN_OPTIONS="exitcode=99", UBSAN_OPTIONS="exitcode=99")
 ENVIRONMENT["LSAN_OPTIONS"] = f"suppressions='{ROOT}/tests/e2e/leaks.supp':print_suppressions=0"
-PATIENCE = 120
+TIMEOUT = 120
 SANITIZED = bool(os.environ.get("BLIZZARD_SANITIZE"))
 
 
@@ -36,7 +36,7 @@ def start(*arguments, program="blizzard", env=None, **options):
 def finish(process, code, text=None):
     """Waits for a process, checks its exit code if one is given, and returns what it printed."""
     try:
-        out, err = process.communicate(text, timeout=PATIENCE)
+        out, err = process.communicate(text, timeout=TIMEOUT)
     finally:
         process.kill()
     assert code in (process.returncode, None), f"{out and out[-2000:]}\n{err}"
@@ -101,7 +101,7 @@ def scores(cases):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
@@ -137,7 +137,7 @@ class Server:
     def metrics(self):
         address = self.events("serving metrics")[-1]["address"]
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(f"http://{address}/metrics", timeout=PATIENCE) as reply:
+        with direct.open(f"http://{address}/metrics", timeout=TIMEOUT) as reply:
             samples = re.findall(r"^(blizzard_\S+) (\S+)$", reply.read().decode(), re.M)
         return {name: float(value) for name, value in samples}
 

@@ -19,6 +19,7 @@ def contents(folder):
     return {path.name: path.read_text() for path in sorted(folder.iterdir())}
 
 
+@pytest.mark.plain_only
 @pytest.mark.parametrize("rules", ["boj", "codetree"])
 def test_the_default_set_is_sound(tmp_path, rules):
     blizzard("generate", "--output", tmp_path, "--seed=9", "--rules", rules)
@@ -27,12 +28,14 @@ def test_the_default_set_is_sound(tmp_path, rules):
     assert all(re.fullmatch(r"\d{3}-[a-z-]+\.(in|ans)", name) for name in contents(tmp_path))
 
 
+@pytest.mark.plain_only
 def test_the_answers_are_those_of_an_independent_program(tmp_path):
     blizzard("generate", "--output", tmp_path, "--count=130")
     assert list(verdicts(tmp_path).values()) == ["accepted"] * 130
     assert set(verdicts(tmp_path, "--source", PROGRAMS / "cpp-right.cpp").values()) == {"accepted"}
 
 
+@pytest.mark.plain_only
 def test_narrowing(tmp_path):
     blizzard("generate", "--output", tmp_path, "--family=overflow,deep-chain", "--size=9",
              "--spells=4", "--count=1000")
@@ -82,6 +85,7 @@ def test_each_fault_of_a_test_set_is_named(tmp_path):
     assert json.loads((tmp_path / "audit.json").read_text()) == report
 
 
+@pytest.mark.plain_only
 @pytest.mark.parametrize("trap, mistake", [
     *((name, name) for name in ["stale-tail", "lone-marble-dropped", "phantom-marble",
                                 "empty-cells-as-group", "run-after-explosion", "overflow-one-long",
@@ -92,7 +96,8 @@ def test_a_case_made_for_a_real_mistake_exposes_its_model(trap, mistake):
     assert mistake not in audit(DATA / "traps" / f"{trap}.in")["uncaught"]
 
 
-@pytest.mark.parametrize("outside", [False, True], ids=["examples", "official"])
+@pytest.mark.parametrize("outside", [False, pytest.param(True, marks=pytest.mark.may_skip)],
+                         ids=["examples", "official"])
 def test_fill_closes_every_hole_and_replaces_nothing(tmp_path, outside):
     if outside and "BLIZZARD_OUTSIDE_CASES" not in os.environ:
         pytest.skip("BLIZZARD_OUTSIDE_CASES names no folder with the official samples")

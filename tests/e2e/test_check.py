@@ -118,6 +118,12 @@ def test_checks_several_cases_and_other_rules(tmp_path):
     judge(tmp_path, answer, 0, case, answer, flags=["--rules=codetree"])
 
 
+@pytest.mark.parametrize("encoding, space", [("cp949", "\u3000"), ("cp1252", "\xa0"),
+                                             ("utf-16", " ")])
+def test_the_jurys_files_may_be_in_any_promised_encoding(tmp_path, encoding, space):
+    judge(tmp_path, "14", 0, LEGAL.replace(" ", space).encode(encoding), "14".encode(encoding))
+
+
 def test_an_endless_output_is_cut_off(tmp_path):
     write(tmp_path, {"in": LEGAL, "ans": "14"})
     with subprocess.Popen(["yes", "14"], stdout=subprocess.PIPE) as endless:

@@ -67,7 +67,7 @@ def test_a_full_disk_refuses_new_work_answers_reads_and_recovers(server, tmp_pat
 def small_disk(tmp_path_factory):
     folder = tmp_path_factory.mktemp("disk")
     if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=24m", "tmpfs", folder]).returncode != 0:
-        pytest.skip("cannot mount a small file system here")
+        pytest.skip("cannot mount a small file system here; it takes root")
     yield folder
     subprocess.run(["umount", "--lazy", folder], check=True)
 

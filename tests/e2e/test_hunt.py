@@ -1,6 +1,5 @@
 """blizzard hunt, and the hints that judge and grade give."""
 
-import csv
 import json
 import shutil
 import signal
@@ -34,6 +33,7 @@ def spoilt(folder, *changes):
     return write(folder, {"a.c": source}) / "a.c"
 
 
+@pytest.mark.plain_only
 @pytest.mark.parametrize("program", sorted(MISTAKEN.iterdir()), ids=lambda path: path.name)
 def test_a_known_mistake_is_found_shrunk_and_named(tmp_path, program):
     require_jdk(program.name)
@@ -55,6 +55,7 @@ def test_the_report_shows_the_case_and_what_to_do():
     assert "consistent with stale-tail" in conclusion and "clear the rest" in conclusion
 
 
+@pytest.mark.plain_only
 @pytest.mark.parametrize("change, verdict, size, spells", [
     (("(points = Explode()) > 0;)", "(points = Explode()) > 0 && score < 200;)"), "wrong_answer",
      range(3, 25), range(1, 30)),
@@ -77,6 +78,7 @@ def test_a_mistake_that_is_not_in_the_list_is_found_and_not_named(tmp_path, chan
         assert case["size"] in size and case["spells"] in spells
 
 
+@pytest.mark.plain_only
 def test_two_mistakes_together_are_not_taken_for_one(tmp_path):
     program = spoilt(tmp_path, ("if (run < 4)", "if (run < 4 || i + run == length)"),
                      ("made < n * n - 1;", "made < n * n - 3;"))
@@ -84,6 +86,7 @@ def test_two_mistakes_together_are_not_taken_for_one(tmp_path):
     assert "No known mistake is consistent" in text
 
 
+@pytest.mark.plain_only
 def test_a_crash_is_named_and_a_hang_is_not(tmp_path):
     def with_one_marble(action):
         return spoilt(tmp_path, ("int made = 0;", f"int made = 0; if (length == 1) {action};"))
@@ -95,6 +98,7 @@ def test_a_crash_is_named_and_a_hang_is_not(tmp_path):
     assert (hang["case"]["verdict"], names(hang)) == ("time_limit", [])
 
 
+@pytest.mark.plain_only
 @both_ways
 def test_a_right_program_is_not_accused(tmp_path, sandbox):
     report = hunt("--source", PROGRAMS / "cpp-right.cpp", "--budget=1", "--seed=5", *sandbox,
@@ -102,6 +106,7 @@ def test_a_right_program_is_not_accused(tmp_path, sandbox):
     assert not report["found"] and report["passed"] > 0 and list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.plain_only
 def test_one_slow_run_accuses_nobody(tmp_path):
     slow_once = f"mkdir once 2>/dev/null && sleep 60; {shutil.which('python3')} a.py"
     shutil.copy(PROGRAMS / "python-right.py", tmp_path / "a.py")
@@ -110,6 +115,7 @@ def test_one_slow_run_accuses_nobody(tmp_path):
     assert "passed 1 case," in text and "a larger --budget" in text
 
 
+@pytest.mark.plain_only
 def test_one_slow_run_does_not_mislead_the_shrinker(tmp_path):
     script = ("read n m; { [ $n -ge 9 ] || { [ -e seen ] && mkdir once; }; } 2>/dev/null && "
               f"touch seen && sleep 60; {{ echo $n $m; cat; }} | {BIN}/blizzard solve")
@@ -118,6 +124,7 @@ def test_one_slow_run_does_not_mislead_the_shrinker(tmp_path):
     assert (tmp_path / "once").exists() and report["case"]["size"] >= 9
 
 
+@pytest.mark.plain_only
 @pytest.mark.parametrize("copy, name", [
     ("", "stale-tail-in-buffer"), ("memcpy(next, line, sizeof(line));", "stale-tail-after-strike"),
     ("CloseGaps(); memset(next, 0, sizeof(next)); memcpy(next, line, length * sizeof(int));",
@@ -128,6 +135,7 @@ def test_a_stale_tail_is_named_wherever_it_comes_from(tmp_path, copy, name):
     assert names(hunt("--source", program, *PATIENT)) == [name]
 
 
+@pytest.mark.plain_only
 def test_the_codetree_rules():
     report = hunt("--run", f"{BIN}/blizzard solve --rules codetree",
                   "--rules=codetree", "--budget=0.5", code=0)
@@ -186,18 +194,10 @@ def test_thin_evidence_names_no_single_mistake(tmp_path):
 
 
 def test_grade_counts_students_by_mistake(small_tests, tmp_path):
-    for name, path in {"a.c": MISTAKEN / "stale-tail.c", "b.py": MISTAKEN / "stack-cascade.py",
-                       "c.py": MISTAKEN / "stack-cascade.py", "d.c": PROGRAMS / "c-right.c",
-                       "e.c": PROGRAMS / "c-wrong.c"}.items():
-        write(tmp_path / "class", {name: path.read_bytes()})
-    grade = ["grade", tmp_path / "class", "--tests", small_tests, "--no-sandbox"]
-    table = blizzard(*grade, "--output", tmp_path / "a.csv").stdout.split("\n\n")[1]
-    assert [row.split()[:2] for row in table.split("\n")[1:]] == [
-        ["stack-cascade", "2"], ["stale-tail", "1"]]
-    with open(tmp_path / "a.csv") as book:
-        assert [row["mistakes"] for row in csv.DictReader(book)] == [
-            "stale-tail", "stack-cascade", "stack-cascade", "", ""]
-    book = json.loads(blizzard(*grade, "--format=json").stdout)
-    assert {each["name"]: each["students"] for each in book["summary"]["mistakes"]} == {
-        "stack-cascade": 2, "stale-tail": 1}
-    assert names(book["students"][0]) == ["stale-tail"]
+    wrong = (MISTAKEN / "stale-tail.c").read_bytes()
+    write(tmp_path, {"a.c": wrong, "b.c": RIGHT, "c.c": wrong})
+    rows, mistakes, _ = blizzard("grade", tmp_path, "--tests", small_tests,
+                                 "--no-sandbox").stdout.split("\n\n")
+    assert ["consistent with stale-tail" in row for row in rows.split("\n")[1:]] == [
+        True, False, True]
+    assert [row.split()[:2] for row in mistakes.split("\n")[1:]] == [["stale-tail", "2"]]

@@ -7,9 +7,8 @@ import subprocess
 
 import pytest
 
-from programs import BIN, ROOT, SANITIZED
+from programs import BIN, ROOT
 
-pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitized build is not for installing")
 CONSUMER_PRINTS = ("1 10 5\n3 9 8 1 0 1 0\nportable 1\n1 5 9 10\n1\n10\n0\n1 8 2 3 0 1 0\n"
                    "0 1 1 49 100 4\n")
 
@@ -57,7 +56,7 @@ def test_fetch_content_gives_the_engine_with_no_package_at_all(tmp_path):
     for command in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Copy"]):
         run("git", "-c", "user.name=test", "-c", "user.email=", *command, cwd=origin)
     assert consume(tmp_path, f"-DBLIZZARD_URL={origin.as_uri()}", "-DHIGHWAY_INCLUDE_DIR=",
-                   "-DCMAKE_DISABLE_FIND_PACKAGE_gRPC=ON") == CONSUMER_PRINTS
+                   "-DCMAKE_DISABLE_FIND_PACKAGE_gRPC=ON", "-DCMAKE_UNITY_BUILD=ON") == CONSUMER_PRINTS
     assert "CMAKE_BUILD_TYPE:STRING=\n" in (tmp_path / "build/CMakeCache.txt").read_text()
 
 

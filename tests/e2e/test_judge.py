@@ -19,8 +19,10 @@ def where(request):
     return [request.getfixturevalue("server").flag] if request.param == "server" else []
 
 
-@pytest.mark.parametrize("folder", [DATA / "traps", DATA / "warned", DATA / "messy",
-                                    OUTSIDE / "official", OUTSIDE / "public"], ids=lambda p: p.name)
+@pytest.mark.parametrize("folder", [
+    DATA / "traps", DATA / "warned", DATA / "messy",
+    *(pytest.param(OUTSIDE / name, marks=pytest.mark.may_skip) for name in ("official", "public"))
+], ids=lambda path: path.name)
 def test_accepts_every_known_case(folder, where):
     if folder.parent == OUTSIDE and not folder.exists():
         pytest.skip(f"{folder} is absent")

@@ -1,4 +1,4 @@
-"""Finding cases as people keep them: docs/layouts.md."""
+"""Finding cases in archives, in JSON, and by any route. tests/client/input has each layout."""
 
 import io
 import json
@@ -33,36 +33,7 @@ LITTER = {name: STRAY for name in (
 LAYOUTS = {
     "kattis": ({**KATTIS, **KATTIS_REST, "problem.yaml": "", "extra/1.in": STRAY},
                ["data/sample/1", "data/secret/g/1"]),
-    "kattis without yaml": ({**KATTIS, **KATTIS_REST}, ["data/sample/1", "data/secret/g/1"]),
-    "oj": (two("test/sample-1.in", "test/sample-1.out", "test/sample-2.in", "test/sample-2.out"),
-           ["test/sample-1", "test/sample-2"]),
-    "polygon": (two("tests/01", "tests/01.a", "tests/02", "tests/02.a"), ["tests/01", "tests/02"]),
-    "polygon package": ({**two("tests/01", "tests/01.a", "tests/02", "tests/02.a"),
-                         "problem.xml": "", "files/tests/validator-tests/01": STRAY},
-                        ["tests/01", "tests/02"]),
-    "cms": (two("input/input0.txt", "output/output0.txt", "input/input1.txt", "output/output1.txt"),
-            ["input/input0", "input/input1"]),
-    "hydro": (two("input1.txt", "output1.txt", "input2.txt", "output2.txt"), ["input1", "input2"]),
-    "hydro suffixes": (two("a.in1", "a.out1", "a.in2", "a.out2"), ["a.in1", "a.in2"]),
-    "upper case": (two("A.IN", "A.OUT", "INPUT2.TXT", "OUTPUT2.TXT"), ["A", "INPUT2"]),
-    "input.txt": (two("a/input.txt", "a/output.txt", "b/input.txt", "b/output.txt"),
-                  ["a/input", "b/input"]),
-    "in.txt": (two("1.in.txt", "1.out.txt", "2.in.txt", "2.out.txt"), ["1", "2"]),
-    "in and out": (two("in/1.txt", "out/1.txt", "in/2.txt", "out/2.txt"), ["in/1", "in/2"]),
-    "korean": (two("입력1.txt", "출력1.txt", "입력2.txt", "출력2.txt"), ["입력1", "입력2"]),
-    "coci": (two("b.in.1", "b.out.1", "b.in.2", "b.out.2"), ["b.in.1", "b.in.2"]),
-    "other suffixes": (two("1.inp", "1.sol", "2.i", "2.o"), ["1", "2"]),
-    "other words": (two("1/stdin", "1/stdout", "2.in", "result2.txt"), ["1/stdin", "2"]),
-    "longer folders": (two("test_inputs/1.txt", "expected-output/1.txt", "test_inputs/2.in",
-                           "expected-output/2.out"), ["test_inputs/1", "test_inputs/2"]),
-    "padding": (two("01.in", "1.out", "10.in", "010.out"), ["01", "10"]),
-    "copies": (two("input (1).txt", "output (1).txt", "input1.txt", "output1.txt"),
-               ["input (1)", "input1"]),
-    "two habits": (two("1.in", "1.out", "in/1.txt", "out/1.txt"), ["1", "in/1"]),
-    "hydro package": ({**two("data/1.in", "data/1.ans", "testdata/1.in", "testdata/1.out"),
-                       "problem.yaml": ""}, ["data/1", "testdata/1"]),
-    "swea": ({"sample_input.txt": f"2\n{SAMPLE}{OTHER}", "sample_output.txt": "#1 20\n#2 0\n"},
-             ["sample_input#1", "sample_input#2"]),
+    "korean": (two("입력/1.txt", "출력/1.txt", "입력/2.txt", "출력/2.txt"), ["입력/1", "입력/2"]),
     "companion": ({"p.json": json.dumps({"name": "P", "tests": TESTS}), "tsconfig.json": "{}"},
                   ["p#1", "p#2"]),
     "cph": ({".cph/.a.cpp_1f.prob": json.dumps({"tests": TESTS})},
@@ -103,22 +74,6 @@ def test_layout(tmp_path, layout, container):
     assert os.listdir(tmp_path) == [container]
 
 
-@pytest.mark.parametrize("layout", ["oj", "polygon", "cms", "hydro", "hydro suffixes", "input.txt",
-                                    "in.txt", "in and out", "upper case"])
-def test_one_file_finds_its_other_half(tmp_path, layout):
-    files, _ = LAYOUTS[layout]
-    write(tmp_path, files)
-    for name, score in zip(files, [20, 20, 0, 0]):
-        assert [(case["verdict"], case["score"]) for case in results("judge", name, cwd=tmp_path)
-                ] == [("accepted", score)], name
-
-
-def test_a_folder_of_inputs_finds_the_folder_of_answers(tmp_path):
-    write(tmp_path, LAYOUTS["in and out"][0])
-    assert verdicts("in", cwd=tmp_path) == {"1": "accepted", "2": "accepted"}
-    assert verdicts("in", "out", cwd=tmp_path) == {"in/1": "accepted", "in/2": "accepted"}
-
-
 def test_the_result_does_not_depend_on_how_a_path_is_typed(tmp_path):
     write(tmp_path, {"t/in/g/1.txt": SAMPLE, "t/out/g/1.txt": "21"})
     (tmp_path / "link").symlink_to("t/in")
@@ -135,14 +90,6 @@ def test_inputs_and_answers_in_two_archives_or_behind_two_links(tmp_path):
         (tmp_path / name).symlink_to(write(tmp_path / f"store{len(name)}", {"1.txt": text}))
     assert verdicts("in.zip", "out.zip", cwd=tmp_path) == {"in.zip/1": "accepted"}
     assert verdicts("in", cwd=tmp_path) == {"1": "accepted"}
-
-
-def test_an_answer_is_not_lent_to_a_similar_name(tmp_path):
-    write(tmp_path, {"input1.txt": SAMPLE, "output1.txt": "20", "input (1).txt": OTHER,
-                     "input-2.txt": SAMPLE, "input_2.txt": OTHER, "output2.txt": "20"})
-    assert verdicts(tmp_path, code=1) == {
-        "input1": "accepted", **dict.fromkeys(["input (1)", "input-2", "input_2"], "solved"),
-        "output2.txt": "no_input"}
 
 
 def test_says_what_it_passed_over_that_holds_a_case_or_a_score(tmp_path):
@@ -200,14 +147,6 @@ def test_links_that_multiply_the_routes_are_cut_off(tmp_path):
             (tmp_path / str(level) / name).symlink_to(f"../{level + 1}")
     found = list(verdicts(tmp_path / "0", code=1).values())
     assert found.count("solved") == 8 and set(found) == {"solved", "unreadable"}
-
-
-def test_finds_cases_in_natural_order_and_skips_litter(tmp_path):
-    write(tmp_path, {"10.in": SAMPLE, "10.out": "20", "2.in": SAMPLE, "2.ans": "21",
-                     "secret/A.IN": SAMPLE, "secret/A.OUT": "20", "secret/b.in": SAMPLE,
-                     "._2.in": b"\0\5", "__MACOSX/2.in": "", "2.in~": "", "README.md": "hi"})
-    assert list(verdicts(tmp_path, code=1).items()) == [
-        ("2", "wrong_answer"), ("10", "accepted"), ("secret/A", "accepted"), ("secret/b", "solved")]
 
 
 def test_names_follow_the_paths_as_typed(tmp_path):

@@ -1,13 +1,15 @@
 """The docs and the project's own checks."""
 
+import json
+import os
 import re
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
-from parts import require
-from programs import ROOT, blizzard, write
+from programs import BIN, DATA, ROOT, blizzard, write
 
 
 def test_the_readme_shows_what_the_examples_give():
@@ -15,33 +17,69 @@ def test_the_readme_shows_what_the_examples_give():
 
 
 def test_the_docs_explain_every_code():
-    codes = re.findall(r'= "(\w+)";', (ROOT / "engine/include/blizzard/codes.h").read_text())
+    """test_release.py keeps this list of codes complete."""
+    facts = [line.split() for line in (DATA / "release" / "surface.txt").read_text().splitlines()]
+    codes = [fact[-1] for fact in facts if fact[0] == "code"]
     manual = (ROOT / "docs" / "rules.md").read_text()
     assert codes and [code for code in codes if f"`{code}`" not in manual] == []
 
 
+def test_every_path_on_the_architecture_page_exists():
+    page = (ROOT / "docs" / "architecture.md").read_text()
+    paths = re.findall(r"`((?:client|cmake|engine|proto|service|tests)/[\w./*-]*)`", page)
+    assert paths and [path for path in paths if not list(ROOT.glob(path))] == []
+
+
+def test_the_server_cannot_start_a_program():
+    def starters(program):
+        symbols = subprocess.check_output(["nm", "--dynamic", BIN / program], text=True)
+        return re.findall(r" U (posix_spawnp?|v?fork|clone|f?exec[lv]\w*|system|popen)@", symbols)
+
+    assert starters("blizzard") == ["posix_spawn"] and starters("blizzard-server") == []
+
+
+def test_the_checker_needs_only_glibc():
+    headers = subprocess.check_output(["objdump", "-p", BIN / "blizzard-check"], text=True)
+    assert set(re.findall(r"NEEDED +(lib[^.]+)", headers)) - {"libm"} == {"libc"}
+
+
+def check(script, *arguments):
+    return subprocess.run([sys.executable, ROOT / "tests" / script, *arguments],
+                          capture_output=True, text=True)
+
+
 def test_the_include_check_catches_a_dependency_in_the_wrong_direction(tmp_path):
     write(tmp_path, {"engine/a.cc": '#include <vector>\n#include "blizzard/v1/case.pb.h"\n',
+                     "service/d.cc": '#include "service/runner/process.h"\n',
+                     "service/grading/e.cc": '#include "service/runner/solution.h"\n',
                      "client/b.h": '#include "service/store/store.h"\n',
                      "client/c.cc": '#include "service/judge/judge_case.h"\n'})
-    done = subprocess.run([sys.executable, ROOT / "tests" / "check_includes.py", tmp_path],
-                          capture_output=True, text=True)
+    done = check("check_includes.py", tmp_path)
     assert done.returncode == 1
-    assert re.findall(r"^\S+:\d+", done.stderr, re.M) == ["engine/a.cc:2", "client/b.h:1"]
+    assert re.findall(r"^\S+:\d+", done.stderr, re.M) == [
+        "engine/a.cc:2", "service/d.cc:1", "client/b.h:1"]
 
 
-@pytest.mark.parametrize("everything, outcome", [("", pytest.skip), ("1", pytest.fail)])
-def test_a_missing_part_skips_unless_everything_is_asked_for(monkeypatch, everything, outcome):
-    monkeypatch.setenv("BLIZZARD_TEST_ALL", everything)
-    with pytest.raises((pytest.skip.Exception, pytest.fail.Exception)) as raised:
-        require("a part", None)
-    assert raised.type is outcome.Exception
+def test_the_compilation_check_catches_a_file_that_leans_on_another(tmp_path):
+    sources = {"a.cc": "#include <absl/status/statusor.h>\nabsl::StatusOr<int> a = 1;\n",
+               "b.cc": "absl::StatusOr<int> b = 1;\n"}
+    commands = [{"file": str(tmp_path / name), "command": f"c++ -c {name}"} for name in sources]
+    write(tmp_path, {**sources, "build/compile_commands.json": json.dumps(commands)})
+    done = check("check_compilation.py", tmp_path / "build")
+    assert done.returncode == 1 and set(re.findall(r"(\w+\.cc):\d+", done.stderr)) == {"b.cc"}
 
 
-def test_the_manual_gives_each_languages_commands():
-    source = (ROOT / "client" / "solution" / "language.cc").read_text()
-    commands = re.findall(r'"([^"\n]*\{(?:program|main|folder)\}[^"\n]*)"',
-                          re.sub(r'"\s+"', "", source))
-    assert len(commands) == 8
-    for command in commands:
-        assert f"`{command}`" in (ROOT / "docs" / "solutions.md").read_text()
+@pytest.mark.parametrize("everything, code", [("", 0), ("1", 1)])
+@pytest.mark.parametrize("program, test", [
+    ("bwrap", "test_sandbox.py::test_each_run_has_scratch_room_of_its_own"),
+    ("mount", "test_durability.py::test_a_disk_that_batches_fill_keeps_room_to_judge_and_delete")])
+def test_a_skip_is_a_failure_when_everything_is_asked_for(program, test, everything, code):
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)  # bwrap is started as the user nobody.
+        os.symlink("/bin/false", f"{folder}/{program}")
+        done = subprocess.run(
+            [sys.executable, "-B", "-m", "pytest", "-rs", "-pno:cacheprovider", test],
+            cwd=ROOT / "tests" / "e2e", capture_output=True, text=True,
+            env={**os.environ, "BLIZZARD_TEST_ALL": everything,
+                 "PATH": f"{folder}:{os.environ['PATH']}"})
+    assert done.returncode == code and "cannot" in done.stdout, done.stdout

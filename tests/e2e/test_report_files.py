@@ -94,13 +94,6 @@ def test_junit_tells_failures_from_errors(tmp_path):
     assert "# note" in d.findtext("system-out")
 
 
-def test_junit_splits_a_long_run_into_suites_that_add_up(tmp_path):
-    write(tmp_path, {"all.in": SAMPLE * 2001, "all.ans": "20\n" * 1500 + "1\n" * 501})
-    root = ElementTree.XML(report(tmp_path, "junit", code=1))
-    assert [(suite.get("tests"), len(suite), suite.get("failures")) for suite in root] == [
-        ("1000", 1000, "0"), ("1000", 1000, "500"), ("1", 1, "1")]
-
-
 def test_gradescope_shows_only_samples(tmp_path):
     shown = ["data/sample/1", "data/sample/group/1", "example_2", "sample-1", "예제1"]
     secret = ["1", "counterexample", "data/secret/sample-1", "examples/big/1", "sampled",

@@ -9,7 +9,7 @@ import tempfile
 
 import pytest
 
-from programs import BIN, ENVIRONMENT, PATIENCE, SAMPLE, blizzard, write
+from programs import BIN, ENVIRONMENT, TIMEOUT, SAMPLE, blizzard, write
 from solutions import CASE, PROGRAMS, attempt, grade, needs_sandbox, outcomes
 
 
@@ -107,6 +107,7 @@ def test_a_toolchain_in_the_home_folder_works_and_shows_nothing_else(tmp_path):
 
 
 @needs_sandbox
+@pytest.mark.may_skip
 @pytest.mark.skipif(os.getuid() != 0, reason="the other tests already run without root")
 def test_it_needs_no_root():
     with tempfile.TemporaryDirectory() as folder:
@@ -116,7 +117,7 @@ def test_it_needs_no_root():
         done = subprocess.run(["./blizzard", "judge", CASE.name, "--source=c-right.c", "--sandbox"],
                               cwd=folder, user=65534, group=65534, extra_groups=[], text=True,
                               env={**ENVIRONMENT, "PATH": "/usr/bin", "LSAN_OPTIONS": ""},
-                              capture_output=True, timeout=PATIENCE)
+                              capture_output=True, timeout=TIMEOUT)
     assert done.returncode == 0 and "1 accepted" in done.stdout, done.stderr
 
 

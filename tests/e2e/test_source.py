@@ -12,6 +12,7 @@ from solutions import CASE, PROGRAMS, attempt, bubblewrap_works, grade
 C_TWENTY = '#include <stdio.h>\nint main(void) { puts("20"); }\n'
 
 
+@pytest.mark.plain_only
 def test_each_program_earns_its_verdict():
     require_jdk()
     with open(PROGRAMS / "expected.tsv") as table:
@@ -26,6 +27,7 @@ def test_each_program_earns_its_verdict():
         assert re.search(program["detail"], (row["first_failure"] or {}).get("detail", "")), row
 
 
+@pytest.mark.plain_only
 @pytest.mark.parametrize("program", sorted(PROGRAMS.glob("*-right.*")), ids=lambda path: path.name)
 def test_a_right_program_passes_however_the_cases_were_saved(program):
     require_jdk(program.name)

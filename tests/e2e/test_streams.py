@@ -12,6 +12,7 @@ from programs import DATA, SAMPLE, blizzard, write
 CASE = DATA / "messy" / "clean.in"
 
 
+@pytest.mark.plain_only
 @pytest.mark.parametrize("sink", ["full disk", "closed pipe", "closed"])
 def test_every_command_reports_output_that_it_cannot_write(server, tmp_path, sink):
     server.run("submit", CASE, "--id=b", "--wait")

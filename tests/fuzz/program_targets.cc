@@ -1,21 +1,23 @@
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "blizzard/v1/batch_service.pb.h"
-#include "client/files/decoder.h"
-#include "client/files/file_name.h"
-#include "client/files/json_tests.h"
-#include "client/grade/site_names.h"
-#include "client/layout/file_role.h"
-#include "client/layout/natural_order.h"
-#include "client/solution/command_words.h"
-#include "client/solution/sources.h"
+#include "client/input/file_role.h"
+#include "client/input/json_tests.h"
+#include "client/input/site_names.h"
 #include "engine/text/utf8.h"
+#include "service/base/decoder.h"
+#include "service/base/file_name.h"
 #include "service/batch/page_token.h"
 #include "service/judge/judge_case.h"
 #include "service/rpc/address.h"
 #include "service/rpc/request_parser.h"
+#include "service/runner/sources.h"
+#include "service/runner/tool.h"
 #include "service/store/packing.h"
 #include "tests/fuzz/targets.h"
 
@@ -54,7 +56,7 @@ void FuzzRequest(std::string_view bytes) {
 }
 
 void FuzzEncodings(std::string_view bytes) {
-  client::Decoder decoder;
+  Decoder decoder;
   std::string text;
   for (size_t i = 0; i < bytes.size(); i += 61) decoder.Decode(bytes.substr(i, 61), text);
   decoder.Decode("", text);
@@ -74,20 +76,25 @@ void FuzzNames(std::string_view bytes) {
   const std::string_view a = bytes.substr(0, bytes.size() / 3);
   const std::string_view b = bytes.substr(a.size(), a.size());
   const std::string_view c = bytes.substr(2 * a.size());
-  using client::NaturallyBefore;
   Require(a == b ? !NaturallyBefore(a, b) : NaturallyBefore(a, b) != NaturallyBefore(b, a),
           "names have one order");
   Require(!(NaturallyBefore(a, b) && NaturallyBefore(b, c)) || NaturallyBefore(a, c),
           "the order is transitive");
-  Require(client::RoleOfFile(bytes).stem.size() <= bytes.size(), "a stem is part of the name");
-  client::KeyOfFolder(client::AsFolder(std::string(bytes)));
-  Require(IsUtf8(client::CaseName(bytes)) && IsUtf8(client::ComposedName(bytes)),
-          "names are UTF-8");
-  for (const std::string& site : client::CourseSites()) {
-    const auto uploaded = client::ReadSiteName(site, bytes);
-    Require(!uploaded || uploaded->student.size() + uploaded->file.size() < bytes.size(),
-            "a student and a file are parts of the name");
-  }
+  client::RoleOfFile(bytes);
+  const std::string stem = "x" + absl::StrReplaceAll(std::string(bytes), {{"/", ""}});
+  const std::string input = stem + ".in";
+  const std::string answer = stem + ".ANS";
+  const client::FileRole as_input = client::RoleOfFile(input);
+  const client::FileRole as_answer = client::RoleOfFile(answer);
+  Require(as_input.role == client::Role::kInput && as_answer.role == client::Role::kAnswer &&
+              as_input.stem == stem && as_answer.stem == stem,
+          "X.in pairs with X.ANS, whatever X is");
+  client::KeyOfFolder(AsFolder(std::string(bytes)));
+  Require(IsUtf8(CaseName(bytes)) && IsUtf8(ComposedName(bytes)), "names are UTF-8");
+  for (const std::string& site : client::CourseSites()) client::ReadSiteName(site, bytes);
+  const auto uploaded = client::ReadSiteName("moodle", "kim_7_assignsubmission_file_" + stem);
+  Require(uploaded && uploaded->student == "kim_7" && uploaded->file == stem,
+          "no file name can change whose submission it is");
   if (const auto address = service::ParseAddress(std::string(bytes)); address.ok()) {
     Require(address->port >= 0 && address->port <= 65535, "a port has 16 bits");
   }
@@ -96,14 +103,18 @@ void FuzzNames(std::string_view bytes) {
 void FuzzSources(std::string_view bytes) {
   const std::string code(bytes);
   for (const std::string suffix : {".cpp", ".py", ".java"}) {
-    const auto sources = client::ArrangeSources({{"a" + suffix, code}});
+    const auto sources = service::ArrangeSources({{"a" + suffix, code}});
     Require(sources.ok() && sources->files.contains(sources->main), "one file is one program");
     Require(!sources->main.starts_with('/') && sources->main.find("../") == std::string::npos,
             "code cannot choose a path");
-    client::ArrangeSources({{"a" + suffix, code}, {"b" + suffix, "x"}}).IgnoreError();
+    service::ArrangeSources({{"a" + suffix, code}, {"b" + suffix, "x"}}).IgnoreError();
   }
-  Require(client::SplitCommand(bytes).value_or(client::Words()).size() <= bytes.size(),
-          "a word takes a byte");
+  service::SplitCommand(bytes);
+  const std::string single = '\'' + absl::StrReplaceAll(code, {{"'", R"('\'')"}}) + '\'';
+  const std::string doubled =
+      '"' + absl::StrReplaceAll(code, {{"\\", "\\\\"}, {"\"", "\\\""}}) + '"';
+  Require(service::SplitCommand(single + ' ' + doubled, "|;") == std::vector{code, code},
+          "a quoted word comes back as it was");
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ namespace {
 
 TEST(FuzzTargets, KeepTheirPromisesOnTheTestData) {
   int files = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(BLIZZARD_TEST_DATA)) {
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(BLIZZARD_SOURCE_DIR "/tests/data")) {
     if (!entry.is_regular_file()) continue;
     std::ifstream file(entry.path(), std::ios::binary);
     const std::string bytes(std::istreambuf_iterator<char>(file), {});

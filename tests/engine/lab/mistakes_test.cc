@@ -89,20 +89,21 @@ TEST(Evidence, TellsEveryMistakeFromEveryOther) {
     Evidence evidence(rules);
     for (const Draft& draft : cases) evidence.Add(draft);
     const auto sightings_of = [&](const Phases& phases) {
-      std::vector<Sighting> sightings;
+      std::vector<Observation> observations;
       for (const Draft& draft : cases) {
         const auto [score, crashed] = Play(draft, rules, phases);
-        sightings.push_back(
-            {sightings.size(), crashed ? Sighting::Kind::kCrash : Sighting::Kind::kScore, score});
+        observations.push_back({observations.size(),
+                                crashed ? Observation::Kind::kCrash : Observation::Kind::kScore,
+                                score});
       }
-      return sightings;
+      return observations;
     };
     EXPECT_THAT(evidence.Explain(sightings_of({})), testing::IsEmpty());
     for (const Mistake* mistake : KnownMistakes(rules)) {
-      std::vector<Sighting> sightings = sightings_of(mistake->phases);
-      EXPECT_THAT(evidence.Explain(sightings), testing::ElementsAre(mistake)) << mistake->name;
-      sightings.back() = {sightings.size() - 1, Sighting::Kind::kScore, -1};
-      EXPECT_THAT(evidence.Explain(sightings), testing::IsEmpty()) << mistake->name;
+      std::vector<Observation> observations = sightings_of(mistake->phases);
+      EXPECT_THAT(evidence.Explain(observations), testing::ElementsAre(mistake)) << mistake->name;
+      observations.back() = {observations.size() - 1, Observation::Kind::kScore, -1};
+      EXPECT_THAT(evidence.Explain(observations), testing::IsEmpty()) << mistake->name;
     }
   }
 }

@@ -1,0 +1,31 @@
+#ifndef BLIZZARD_CLIENT_COMMANDS_CASE_SAVER_H_
+#define BLIZZARD_CLIENT_COMMANDS_CASE_SAVER_H_
+
+#include <absl/status/status.h>
+
+#include <string>
+
+#include "engine/lab/draft.h"
+
+namespace blizzard::client {
+
+// A case in the clean contest format, and its answer.
+struct CaseTexts {
+  CaseTexts(const lab::Draft& draft, Rules rules);
+
+  // Whether STEM.in or STEM.ans exists, and holds something else.
+  bool WouldReplace(const std::string& stem) const;
+
+  // Writes both.
+  absl::Status Save(const std::string& stem) const;
+
+  std::string input;
+  std::string answer;
+};
+
+// "007-overflow".
+std::string NumberedName(int64_t number, int64_t most, const std::string& name);
+
+}  // namespace blizzard::client
+
+#endif  // BLIZZARD_CLIENT_COMMANDS_CASE_SAVER_H_

@@ -1,0 +1,35 @@
+#ifndef BLIZZARD_CLIENT_INPUT_ARCHIVE_READER_H_
+#define BLIZZARD_CLIENT_INPUT_ARCHIVE_READER_H_
+
+#include <absl/status/statusor.h>
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+// One pass over a zip or tar archive. This is the only user of libarchive.
+namespace blizzard::client {
+
+// What an archive may expand to, and the entries that it may have.
+inline constexpr int64_t kMaxArchiveBytes = int64_t{512} << 20;
+inline constexpr int64_t kMaxArchiveEntries = 500'000;
+
+struct ArchiveEntry {
+  enum class Kind : uint8_t { kFile, kFolder, kSymbolicLink, kHardLink, kOther };
+
+  Kind kind;
+  std::string path;    // Bytes in any encoding, as stored.
+  std::string target;  // Of a link.
+
+  // A file's bytes. Valid only during the visit.
+  std::function<absl::StatusOr<std::string>()> read;
+};
+
+// Shows `visit` each entry. An archive that is damaged, or over a limit, is
+// INVALID_ARGUMENT; a file that is damaged alone only fails its `read`.
+absl::Status ForEachEntry(const std::string& path,
+                          const std::function<void(const ArchiveEntry&)>& visit);
+
+}  // namespace blizzard::client
+
+#endif  // BLIZZARD_CLIENT_INPUT_ARCHIVE_READER_H_

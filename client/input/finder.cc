@@ -1,0 +1,259 @@
+#include "client/input/finder.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "client/input/json_tests.h"
+#include "client/input/pairing.h"
+#include "client/input/search.h"
+#include "engine/text/answer_reader.h"
+#include "engine/text/case_reader.h"
+#include "engine/text/counted.h"
+#include "service/base/file_name.h"
+#include "service/base/status_macros.h"
+
+namespace blizzard::client {
+namespace {
+
+constexpr size_t kSampleBytes = 64 << 10;
+
+enum class Content : uint8_t {
+  kCases,    // Valid ones, or at least mostly rows of numbers.
+  kAnswers,  // Starts with a score.
+  kOtherText,
+  kBinary,
+  kUnknown,  // It cannot be read.
+};
+
+// Lenient on purpose: a faulty case must be reported, and not skipped as a note. The same goes for
+// one that is longer than the sample, or written for other rules.
+bool LooksLikeCases(std::string_view text) {
+  int numbers = 0;
+  int words = 0;
+  bool has_row = false;
+  for (Tokenizer in(text, 1); in.Seek();) {
+    int on_line = 0;
+    while (in.SeekOnLine()) ++(in.Take().numeric() ? on_line : words);
+    numbers += on_line;
+    has_row = has_row || on_line >= kMinSize;
+  }
+  if (has_row && numbers > words) return true;
+  const Checked<ParsedCase> first = CaseReader(TextWindow(text), Rules::kBoj).Next();
+  return first.ok() || first.error().row > 0 || first.error().spell > 0;
+}
+
+Content ClassifyContent(TextFile& file) {
+  const std::string text = file.ReadAtLeast(kSampleBytes);
+  if (file.error()) return Content::kUnknown;
+  if (LooksLikeCases(text)) return Content::kCases;
+  if (text.find('\0') != std::string::npos) return Content::kBinary;
+  return AnswerReader(TextWindow(text)).Next().ok() ? Content::kAnswers : Content::kOtherText;
+}
+
+// Other JSON that is given by name may be a case written as a list.
+void ResolveJson(Candidate& found) {
+  const std::vector<JsonTest> tests = ReadJsonTests(*found.file.Open());
+  found.holds_answers =
+      std::ranges::any_of(tests, [](const JsonTest& test) { return test.answer != nullptr; });
+  if (!tests.empty()) return;
+  found.role = found.origin == Candidate::Origin::kGiven ? Role::kInput : Role::kNone;
+  found.certain = true;
+}
+
+void ResolveText(Candidate& found) {
+  switch (ClassifyContent(*found.file.Open())) {
+    case Content::kCases:
+      found.role = Role::kInput;
+      found.certain = true;
+      break;
+    case Content::kAnswers:
+      found.certain = found.role == Role::kAnswer;
+      found.holds_answers = true;
+      break;
+    case Content::kBinary:
+      found.role = Role::kNone;
+      break;
+    case Content::kOtherText:
+    case Content::kUnknown:
+      break;
+  }
+  if (found.origin == Candidate::Origin::kGiven && !found.certain) {
+    found.role = found.role == Role::kAnswer ? Role::kAnswer : Role::kInput;
+    found.certain = true;
+  }
+}
+
+// A file with an unknown suffix is never judged. The user is told of it only if it clearly holds a
+// case or a score.
+void ResolveUnknownSuffix(Candidate& found) {
+  const std::string text = found.file.Open()->ReadAtLeast(kSampleBytes);
+  found.certain = CaseReader(TextWindow(text), Rules::kBoj).Next().ok();
+  const Checked<Answer> answer = AnswerReader(TextWindow(text)).Next();
+  found.holds_answers = !found.certain && answer.ok() && !answer->warning;
+}
+
+bool IsBinary(const FileRef& file) { return ClassifyContent(*file.Open()) == Content::kBinary; }
+
+// If a file's name leaves its role in doubt, reads its start, to confirm, change or remove the
+// role.
+void ResolveRole(Candidate& found) {
+  if (found.role == Role::kJsonTests && found.asked_for()) {
+    ResolveJson(found);
+  } else if (found.role == Role::kUnknownSuffix && found.asked_for()) {
+    ResolveUnknownSuffix(found);
+  } else if (found.role == Role::kAnswer && std::string_view(found.file.name) == "a.out") {
+    // a.out is also a compiler's default output.
+    if (IsBinary(found.file)) found.role = Role::kNone;
+  } else if (!found.certain &&
+             (found.role == Role::kAnswer || (found.role == Role::kInput && found.asked_for()))) {
+    ResolveText(found);
+  }
+}
+
+using Kind = CaseFile::Kind;
+
+constexpr size_t kMaxNotes = 5;
+
+// Decides which candidates give results, and adds those to `tests`.
+class Selection {
+ public:
+  Selection(const std::vector<std::string>& paths, SearchResult& search, CaseFiles& tests)
+      : paths_(paths),
+        search_(search),
+        tests_(tests),
+        pairs_(PairUp(search.files)),
+        in_pair_(search.files.size()),
+        has_case_(paths.size()) {}
+
+  absl::Status Select() {
+    MarkPairs();
+    for (uint32_t i = 0; i < search_.files.size(); ++i) Add(i);
+    const bool any = std::ranges::count(has_case_, true) > 0;
+    for (size_t i = 0; i < paths_.size(); ++i) {
+      if (has_case_[i] || (any && !search_.searched[i])) continue;
+      return absl::InvalidArgumentError(
+          "found no case in " + paths_[i] +
+          ": a case is a file such as X.in or input1.txt, with its answer in X.ans or output1.txt");
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  // If the user names only an answer file, its input is judged.
+  void MarkPairs() {
+    const Candidates& files = search_.files;
+    for (const auto [input, answer] : pairs_) {
+      if (files[input].asked_for()) in_pair_[input] = in_pair_[answer] = true;
+    }
+    for (const auto [input, answer] : pairs_) {
+      if (files[answer].asked_for() && !in_pair_[answer]) in_pair_[input] = true;
+    }
+    for (const auto [input, answer] : pairs_) {
+      if (!in_pair_[input]) continue;
+      in_pair_[answer] = true;
+      has_case_[files[answer].argument] = true;
+    }
+  }
+
+  void Add(uint32_t index) {
+    const Candidate& found = search_.files[index];
+    const std::string name = found.file.name;
+    if (in_pair_[index]) {
+      if (found.role == Role::kInput) TakeAnswers(index, Keep(found, Kind::kInput));
+    } else if (!found.asked_for()) {
+      return;
+    } else if (name.empty()) {
+      Keep(found, Kind::kBadFolder);
+    } else if (found.role == Role::kJsonTests) {
+      Keep(found, Kind::kJsonTests);
+    } else if (found.role == Role::kArchive) {
+      NoteSkipped(found, "an archive is read only if it is given as a path");
+    } else if (found.certain && found.role == Role::kUnknownSuffix) {
+      NoteSkipped(found, "it holds a case, but is not named as one; give it as a path to judge it");
+    } else if (found.certain && found.role == Role::kInput) {
+      Keep(found, Kind::kInput);
+    } else if (found.certain && found.role == Role::kAnswer) {
+      // A compiled program may be called sol.out.
+      if (!IsBinary(found.file)) Keep(found, Kind::kLoneAnswer);
+    } else if (found.holds_answers) {
+      NoteSkipped(found, "it may be an answer, but its name ties it to no input");
+    } else if (absl::EndsWithIgnoreCase(name, ".txt") || absl::EndsWithIgnoreCase(name, ".dat") ||
+               absl::EndsWithIgnoreCase(name, ".prob")) {
+      NoteSkipped(found, "it does not look like a case; give it as a path to see why");
+    }
+  }
+
+  CaseFile& Keep(const Candidate& found, Kind kind) {
+    if (kind != Kind::kLoneAnswer && found.asked_for()) has_case_[found.argument] = true;
+    tests_.has_answers = tests_.has_answers || (kind == Kind::kJsonTests && found.holds_answers);
+    return tests_.files.emplace_back(
+        CaseFile{.file = found.file, .kind = kind, .name_begin = NameBegin(found)});
+  }
+
+  // With one path, names start below it. With several, they start with it as typed.
+  uint32_t NameBegin(const Candidate& found) const {
+    if (paths_.size() > 1) return 0;
+    if (!search_.searched[0]) return found.file.folder->path.size();
+    const size_t top = AsFolder(paths_[0]).size();
+    return found.asked_for() && found.file.path().size() > top ? top : 0;
+  }
+
+  // One file may have been found by several routes.
+  void TakeAnswers(uint32_t input, CaseFile& file) {
+    std::vector<FileRef> answers;
+    for (; !pairs_.empty() && pairs_.front().input <= input; pairs_.pop_front()) {
+      const Pair pair = pairs_.front();
+      if (pair.input == input) answers.push_back(search_.files[pair.answer].file);
+    }
+    std::ranges::sort(answers, {}, &FileRef::canonical_path);
+    answers.erase(std::ranges::unique(answers, {}, &FileRef::canonical_path).begin(),
+                  answers.end());
+    file.first_answer = tests_.answers.size();
+    file.answer_count = answers.size();
+    tests_.answers.insert(tests_.answers.end(), answers.begin(), answers.end());
+    tests_.has_answers = true;
+  }
+
+  void NoteSkipped(const Candidate& found, const char* why) {
+    search_.notes.push_back(absl::StrCat("passed over ", found.file.path(), ": ", why));
+  }
+
+  const std::vector<std::string>& paths_;
+  SearchResult& search_;
+  CaseFiles& tests_;
+  std::deque<Pair> pairs_;
+  std::vector<bool> in_pair_;   // For each search file.
+  std::vector<bool> has_case_;  // For each path.
+};
+
+absl::Status Select(const std::vector<std::string>& paths, const MessageSink& say,
+                    CaseFiles& tests) {
+  ASSIGN_OR_RETURN(SearchResult search, SearchPaths(paths, *tests.table));
+  for (Candidate& found : search.files) ResolveRole(found);
+  absl::Status selected = Selection(paths, search, tests).Select();
+
+  const std::vector<std::string>& notes = search.notes;
+  for (size_t i = 0; i < std::min(notes.size(), kMaxNotes); ++i) say(notes[i]);
+  if (notes.size() > kMaxNotes) {
+    say("passed over " + Counted(static_cast<int64_t>(notes.size() - kMaxNotes), "more file"));
+  }
+  return selected;
+}
+
+}  // namespace
+
+absl::StatusOr<CaseFiles> FindCaseFiles(const std::vector<std::string>& paths,
+                                        const MessageSink& say) {
+  CaseFiles tests;
+  RETURN_IF_ERROR(Select(paths, say, tests));
+  MakeNamesUnique(tests.files);
+  return tests;
+}
+
+}  // namespace blizzard::client

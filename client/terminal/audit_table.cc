@@ -1,0 +1,72 @@
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+
+#include "client/terminal/columns.h"
+#include "client/terminal/tables.h"
+#include "engine/text/counted.h"
+
+namespace blizzard::client {
+namespace {
+
+void EndSection(Columns& columns, std::string& out) {
+  if (columns.waiting() <= 1) return;
+  columns.Write(out);
+  out += '\n';
+}
+
+// Returns "12 of 21".
+std::string AddGoals(const service::Audit& audit, bool mistakes, bool all, bool colour,
+                     std::string& out) {
+  Columns columns("lll", colour);
+  const char* const title = mistakes ? "MISTAKE THAT WOULD PASS" : "NOT REACHED";
+  const char* const title_for_all = mistakes ? "MISTAKE" : "LIMIT OR EVENT";
+  columns.AddHeader(all ? std::vector<std::string>{title_for_all, "FIRST CASE", "MEANING"}
+                        : std::vector<std::string>{title, "MEANING"});
+  int met = 0;
+  int total = 0;
+  for (const service::Goal& goal : audit.goals) {
+    if ((goal.mistake != nullptr) != mistakes) continue;
+    ++total;
+    met += goal.met_by ? 1 : 0;
+    const Columns::Cell name = {service::NameOf(goal), goal.met_by ? Colour::kGreen : Colour::kRed};
+    if (all) {
+      columns.Add({name, {goal.met_by.value_or("-")}, {service::MeaningOf(goal)}});
+    } else if (!goal.met_by) {
+      columns.Add({name, {service::MeaningOf(goal)}});
+    }
+  }
+  EndSection(columns, out);
+  return absl::StrCat(met, " of ", total);
+}
+
+}  // namespace
+
+std::string AuditTable(const service::Audit& audit, bool all, bool colour) {
+  std::string out;
+  Columns faults("lll", colour);
+  faults.AddHeader({"CASE", "FAULT", "DETAIL"});
+  for (const auto& [name, kind, code, detail] : audit.faults) {
+    faults.Add({{name}, {kind, Colour::kRed}, {detail}});
+  }
+  EndSection(faults, out);
+  const std::string reached = AddGoals(audit, /*mistakes=*/false, all, colour, out);
+  const std::string caught = AddGoals(audit, /*mistakes=*/true, all, colour, out);
+  Columns filled("ll", colour);
+  filled.AddHeader({"WRITTEN", "CLOSES"});
+  for (const auto& [file, closes] : audit.filled)
+    filled.Add({{file}, {absl::StrJoin(closes, ", ")}});
+  EndSection(filled, out);
+
+  const std::string sentence = absl::StrFormat(
+      "%s, %d legal, %d with nothing to compare: %s; %s limits and events reached; %s known "
+      "mistakes caught",
+      Counted(audit.cases, "case"), audit.legal, audit.nothing_to_compare,
+      Counted(std::ssize(audit.faults), "fault"), reached, caught);
+  return out + faults.Painted({sentence, audit.sound() ? Colour::kGreen : Colour::kRed}) + '\n' +
+         (audit.filled.empty()
+              ? ""
+              : "That is the set as it was given. Audit again to count the new cases too.\n");
+}
+
+}  // namespace blizzard::client

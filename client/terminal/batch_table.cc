@@ -1,0 +1,132 @@
+#include "client/terminal/batch_table.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/strip.h>
+#include <absl/time/time.h>
+#include <google/protobuf/util/time_util.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "service/report/json.h"
+
+namespace blizzard::client {
+namespace {
+
+using google::protobuf::Timestamp;
+using google::protobuf::util::TimeUtil;
+
+std::map<std::string, std::string> SortedLabels(const v1::Batch& batch) {
+  return {batch.labels().begin(), batch.labels().end()};
+}
+
+std::string LabelsText(const v1::Batch& batch) {
+  return absl::StrJoin(SortedLabels(batch), " ", absl::PairFormatter("="));
+}
+
+std::string LocalTime(const Timestamp& time) {
+  return absl::FormatTime("%Y-%m-%d %H:%M:%S %Z", absl::FromUnixSeconds(time.seconds()),
+                          absl::LocalTimeZone());
+}
+
+Columns::Cell StateCell(const v1::Batch& batch) {
+  if (batch.state() == v1::Batch::STATE_COMPLETED) return {StateName(batch.state())};
+  const bool failed = batch.state() == v1::Batch::STATE_FAILED;
+  return {StateName(batch.state()), failed ? Colour::kRed : Colour::kYellow};
+}
+
+std::string JsonText(const v1::Batch& batch) {
+  service::Json json = {{"id", batch.id()},
+                        {"state", StateName(batch.state())},
+                        {"labels", SortedLabels(batch)},
+                        {"created", TimeUtil::ToString(batch.create_time())},
+                        {"updated", TimeUtil::ToString(batch.update_time())}};
+  if (batch.has_end_time()) json["ended"] = TimeUtil::ToString(batch.end_time());
+  json["summary"] = service::ToJson(SummaryOf(batch));
+  return service::Dump(json);
+}
+
+}  // namespace
+
+std::vector<std::string> BatchFormats() { return {"table", "json", "jsonl"}; }
+
+std::string StateName(v1::Batch::State state) {
+  return absl::AsciiStrToLower(absl::StripPrefix(v1::Batch::State_Name(state), "STATE_"));
+}
+
+service::Summary SummaryOf(const v1::Batch& batch) {
+  service::Summary summary;
+  for (const auto& each : batch.verdict_counts()) summary.Add(each.verdict(), each.count());
+  summary.AddWarned(batch.warned_count());
+  if (batch.state() != v1::Batch::STATE_COMPLETED) summary.MarkCutShort();
+  return summary;
+}
+
+std::string WhyIncomplete(const v1::Batch& batch) {
+  const std::string it = "batch \"" + batch.id() + "\" ";
+  switch (batch.state()) {
+    case v1::Batch::STATE_OPEN:
+      return it + "is open: its upload is still going on or was abandoned. To resume it, submit " +
+             "the same files with this --id; to end it, cancel it";
+    case v1::Batch::STATE_RUNNING:
+      return it + "is still being judged; --wait waits for it";
+    case v1::Batch::STATE_CANCELLED:
+      return it + "was cancelled";
+    case v1::Batch::STATE_FAILED:
+      return it + "has cases that the server failed to judge; see --verdict judge_error";
+    default:
+      return "";
+  }
+}
+
+std::string ShowBatch(const v1::Batch& batch, const std::string& format, bool colour) {
+  if (format != "table") return JsonText(batch) + '\n';
+  Columns columns("ll", colour);
+  columns.AddField("batch", {batch.id()});
+  columns.AddField("state", StateCell(batch));
+  columns.AddField("cases", {SummaryOf(batch).Sentence()});
+  columns.AddField("labels", {LabelsText(batch)});
+  columns.AddField("created", {LocalTime(batch.create_time())});
+  columns.AddField(batch.has_end_time() ? "ended" : "updated", {LocalTime(batch.update_time())});
+  std::string text;
+  columns.Write(text);
+  return text;
+}
+
+BatchList::BatchList(std::string format, bool colour)
+    : format_(std::move(format)), columns_("llrrrll", colour) {}
+
+std::string BatchList::Add(const google::protobuf::RepeatedPtrField<v1::Batch>& batches) {
+  std::string text;
+  for (const v1::Batch& batch : batches) {
+    const bool first = std::exchange(empty_, false);
+    if (format_ == "json") {
+      absl::StrAppend(&text, first ? "{\"batches\":[\n" : ",\n", JsonText(batch));
+    } else if (format_ == "jsonl") {
+      absl::StrAppend(&text, JsonText(batch), "\n");
+    } else {
+      if (first)
+        columns_.AddHeader({"BATCH", "STATE", "CASES", "PASSED", "FAILED", "CREATED", "LABELS"});
+      const service::Summary summary = SummaryOf(batch);
+      columns_.Add({{batch.id()},
+                    StateCell(batch),
+                    {std::to_string(summary.total())},
+                    {std::to_string(summary.passed())},
+                    {std::to_string(summary.failed())},
+                    {LocalTime(batch.create_time())},
+                    {LabelsText(batch)}});
+    }
+  }
+  columns_.Write(text);
+  return text;
+}
+
+std::string BatchList::Finish() const {
+  if (format_ == "json") return empty_ ? "{\"batches\":[]}\n" : "\n]}\n";
+  return format_ == "table" && empty_ ? "No batches.\n" : "";
+}
+
+}  // namespace blizzard::client

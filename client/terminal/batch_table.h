@@ -1,0 +1,43 @@
+#ifndef BLIZZARD_CLIENT_TERMINAL_BATCH_TABLE_H_
+#define BLIZZARD_CLIENT_TERMINAL_BATCH_TABLE_H_
+
+#include <string>
+#include <vector>
+
+#include "blizzard/v1/batch_service.pb.h"
+#include "client/terminal/columns.h"
+#include "service/grading/summary.h"
+
+// How stored batches are shown. A `format` is one of BatchFormats().
+namespace blizzard::client {
+
+std::vector<std::string> BatchFormats();
+
+// "running".
+std::string StateName(v1::Batch::State state);
+
+service::Summary SummaryOf(const v1::Batch& batch);
+
+// Why the batch has no complete results and what to do about it, or nothing.
+std::string WhyIncomplete(const v1::Batch& batch);
+
+// One batch in full.
+std::string ShowBatch(const v1::Batch& batch, const std::string& format, bool colour);
+
+// Any number of batches, a line each. Each call returns the text that is ready.
+class BatchList {
+ public:
+  BatchList(std::string format, bool colour);
+
+  std::string Add(const google::protobuf::RepeatedPtrField<v1::Batch>& batches);
+  std::string Finish() const;
+
+ private:
+  const std::string format_;
+  Columns columns_;
+  bool empty_ = true;
+};
+
+}  // namespace blizzard::client
+
+#endif  // BLIZZARD_CLIENT_TERMINAL_BATCH_TABLE_H_

@@ -1,0 +1,27 @@
+#ifndef BLIZZARD_PROTO_LIMITS_H_
+#define BLIZZARD_PROTO_LIMITS_H_
+
+#include <cstddef>
+
+// The limits that the schema's comments state. The server enforces them, and the client keeps
+// within them.
+namespace blizzard {
+
+inline constexpr int kMaxCasesPerMessage = 1000;
+inline constexpr size_t kMaxMessageBytes = size_t{4} << 20;
+
+inline constexpr int kMaxCasesPerBatch = 10'000'000;
+inline constexpr size_t kMaxBatchIdBytes = 128;
+inline constexpr size_t kMaxLabels = 16;
+inline constexpr size_t kMaxLabelKeyBytes = 64;
+inline constexpr size_t kMaxLabelValueBytes = 256;
+
+inline constexpr size_t kMaxNameBytes = 512;
+inline constexpr size_t kMaxFileBytes = 256;
+inline constexpr size_t kMaxCodeBytes = 32;
+inline constexpr size_t kMaxDiagnosticBytes = 200;
+inline constexpr size_t kMaxStandardErrorBytes = 512;
+
+}  // namespace blizzard
+
+#endif  // BLIZZARD_PROTO_LIMITS_H_

@@ -1,0 +1,31 @@
+#include "service/base/digest.h"
+
+#include <absl/strings/escaping.h>
+#include <openssl/sha.h>
+
+#include <array>
+#include <fstream>
+
+namespace blizzard {
+
+// Each step hashes the last hash and one text.
+void Digest::Add(std::string_view text) {
+  state_.resize(SHA256_DIGEST_LENGTH);
+  state_ += text;
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> hash;
+  SHA256(reinterpret_cast<const unsigned char*>(state_.data()), state_.size(), hash.data());
+  state_.assign(hash.begin(), hash.end());
+}
+
+void Digest::AddFile(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string block(128 << 10, '\0');
+  while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
+    Add(std::string_view(block).substr(0, file.gcount()));
+  }
+  Add("");
+}
+
+std::string Digest::Hex() const { return absl::BytesToHexString(state_); }
+
+}  // namespace blizzard

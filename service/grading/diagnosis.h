@@ -1,0 +1,80 @@
+#ifndef BLIZZARD_SERVICE_GRADING_DIAGNOSIS_H_
+#define BLIZZARD_SERVICE_GRADING_DIAGNOSIS_H_
+
+#include <absl/container/node_hash_map.h>
+
+#include <cstddef>
+#include <limits>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/lab/evidence.h"
+#include "engine/lab/replay.h"
+#include "proto/chunk.h"
+
+// Naming a solution's likely mistake from results that it already has, with no further runs.
+namespace blizzard::service {
+
+using Mistakes = std::vector<const lab::Mistake*>;
+
+// What `result` shows of the program's behaviour. `index` is the case's place in a lab::Evidence.
+lab::Observation ObservationOf(size_t index, const v1::CaseResult& result);
+
+// How many passed cases a Diagnoser keeps of one solution, and again how many failed ones.
+struct SampleLimit {
+  size_t cases = std::numeric_limits<size_t>::max();
+  size_t bytes = std::numeric_limits<size_t>::max();
+};
+
+// Bounds the memory for a stream of any length.
+inline constexpr SampleLimit kStreamSample = {.cases = 1000, .bytes = 2 << 20};
+
+// Compares one solution's results after another's with the known mistakes. What a mistake does on
+// a case is worked out once, so a class costs little more than one student. Not thread-safe.
+class Diagnoser {
+ public:
+  explicit Diagnoser(Rules rules, SampleLimit limit = {})
+      : rules_(rules), limit_(limit), evidence_(rules) {}
+
+  void Add(const v1::Case& test, const v1::CaseResult& result);
+
+  // Returns the mistakes that would have given every result that was kept. The next call of Add
+  // starts on a new solution.
+  Mistakes Finish();
+
+ private:
+  struct CaseState {
+    bool parsed = false;
+    std::optional<size_t> index;  // In `evidence_`. Nothing if the case is not legal.
+  };
+  using CasesByText = absl::node_hash_map<std::string, CaseState>;
+
+  struct CaseSample {
+    std::vector<std::pair<CasesByText::value_type*, lab::Observation>> cases;
+    size_t bytes = 0;
+  };
+
+  void AddObservations(const CaseSample& sample, std::vector<lab::Observation>& observations);
+
+  const Rules rules_;
+  const SampleLimit limit_;
+  lab::Evidence evidence_;
+  CasesByText cases_;
+  CaseSample passed_;
+  CaseSample failed_;
+};
+
+// "stale-tail", "a or b", or for more than three, "a, b, c or 2 others".
+std::string MistakeNames(const Mistakes& mistakes);
+
+// "consistent with stale-tail: When the transform...". For several, how to tell them apart.
+std::string Hint(const Mistakes& mistakes);
+
+// "The score is 20.", followed by the score with the replay's mistake if it has one.
+std::string ReplayOutcome(const lab::Replay& replay);
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_GRADING_DIAGNOSIS_H_

@@ -1,0 +1,86 @@
+#ifndef BLIZZARD_SERVICE_GRADING_GRADER_H_
+#define BLIZZARD_SERVICE_GRADING_GRADER_H_
+
+#include <absl/status/statusor.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "blizzard/v1/batch_service.pb.h"
+#include "service/grading/diagnosis.h"
+#include "service/grading/summary.h"
+#include "service/grading/test_set.h"
+#include "service/runner/solution.h"
+
+namespace blizzard::service {
+
+struct Submission {
+  std::string student;
+  std::string language;  // Empty if the submission holds no program.
+  std::shared_ptr<Solution> solution;
+};
+
+// How a Grader reaches the judge. Without a batch prefix it needs only the first.
+struct GraderCalls {
+  JudgeCall judge;
+
+  // As BatchService.GetBatch.
+  std::function<absl::StatusOr<v1::Batch>(const std::string& id)> get_batch;
+
+  // Stores the cases as a batch, or resumes doing so, and waits for all of their results.
+  std::function<absl::Status(const std::string& id, const Labels&, const ChunkSource&,
+                             const ResultSink&)>
+      store;
+};
+
+struct GraderOptions {
+  Rules rules = Rules::kBoj;
+  int jobs = 1;  // Builds and runs at a time.
+
+  // If set, each student's results are stored as the batch PREFIX/STUDENT, and what that already
+  // holds is not run again. A batch of other code, limits or tests is left as it is, and the new
+  // one is PREFIX/STUDENT~2, then ~3, and so on.
+  std::optional<std::string> batch_prefix;
+  Labels labels;  // For each of those batches.
+};
+
+// Turns a class's submissions into marks: it runs each on the tests, has the attempts judged, and
+// names the likely mistake.
+class Grader {
+ public:
+  // `tests` must not be empty, and must outlive this.
+  Grader(const TestSet& tests, GraderOptions options, GraderCalls calls);
+
+  // Calls `take` with each student's mark, in order and on this thread. Stops at the first error,
+  // so a fault of the machine or the judge never becomes a mark: ABORTED if a case got no verdict.
+  absl::Status Grade(std::vector<Submission> submissions,
+                     const std::function<absl::Status(const Mark&)>& take);
+
+  // Of the marks made so far.
+  const ClassSummary& summary() const { return summary_; }
+
+ private:
+  // Where one student's results go.
+  struct StoredBatch {
+    std::string id;  // Empty if they are not stored.
+    Labels labels;
+    int case_count = 0;  // That the batch already holds.
+  };
+
+  absl::StatusOr<StoredBatch> FindBatch(const Submission& submission) const;
+  absl::StatusOr<Mark> MakeMark(const Submission& submission, const StoredBatch& batch,
+                                const ChunkSource& attempts);
+
+  const TestSet& tests_;
+  const GraderOptions options_;
+  const GraderCalls calls_;
+  Diagnoser diagnoser_;
+  ClassSummary summary_;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_GRADING_GRADER_H_

@@ -1,0 +1,53 @@
+#ifndef BLIZZARD_SERVICE_GRADING_SCHEDULER_H_
+#define BLIZZARD_SERVICE_GRADING_SCHEDULER_H_
+
+#include <absl/status/status.h>
+
+#include <atomic>
+#include <memory>
+
+#include "proto/chunk.h"
+#include "service/judge/thread_pool.h"
+#include "service/runner/solution.h"
+
+namespace blizzard::service {
+
+// Runs the built `solution` on `test`, and attaches the attempt. An invalid case is not run, and
+// gets no attempt. Thread-safe, and does not throw.
+absl::Status AddAttempt(const Solution& solution, v1::Case& test);
+
+struct RunPlan {
+  // This many of the first cases are in a stored batch already. They are not run again, and get a
+  // placeholder attempt, which the server only compares with the batch.
+  int stored = 0;
+
+  // Wait for all cases of a chunk, rather than hand over the finished ones every quarter second.
+  bool whole_chunks = false;
+};
+
+// Builds and runs solutions on a fixed number of threads, which they share fairly.
+class Scheduler {
+ public:
+  explicit Scheduler(int jobs) : pool_(jobs) {}
+
+  // Starts to build `solution` and run it on `cases`, in the background. The result returns the
+  // same cases in order, with their attempts, and never one whose run failed with an error.
+  // Work goes at most one chunk ahead of the reader.
+  //
+  // The result must not outlive this object. Destroying it waits for the runs in progress and drops
+  // the rest. `solution` is released after its last run, so that its files need not stay on disk.
+  ChunkSource Start(std::shared_ptr<Solution> solution, ChunkSource cases, RunPlan plan = {});
+
+  // Starts no more builds or runs for any solution. Unfinished sources return CANCELLED.
+  void Cancel() { cancelled_ = true; }
+
+ private:
+  class Job;
+
+  std::atomic<bool> cancelled_ = false;
+  ThreadPool pool_;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_GRADING_SCHEDULER_H_

@@ -1,0 +1,82 @@
+#include "service/grading/test_set.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "blizzard/codes.h"
+#include "service/base/digest.h"
+#include "service/base/status_macros.h"
+#include "service/judge/wording.h"
+
+namespace blizzard::service {
+namespace {
+
+// A correct solution may assume that none of these happens.
+bool BreaksGuarantee(const v1::Diagnostic& warning) {
+  const auto guarantees = {codes::kGap,      codes::kRunOfFour,  codes::kStrikePastEdge,
+                           codes::kNoSpells, codes::kLargeBoard, codes::kManySpells};
+  return std::ranges::count(guarantees, warning.code()) > 0;
+}
+
+// Returns whether the case counts, and records in `tests` why not.
+bool Validate(const v1::CaseResult& result, TestSet& tests) {
+  if (result.verdict() == v1::VERDICT_INVALID_INPUT) {
+    ++tests.invalid;
+    tests.notes.push_back("the test " + NameOf(result) + " is invalid: " + WhyFailed(result));
+    return false;
+  }
+  const auto broken = std::ranges::find_if(result.warnings(), BreaksGuarantee);
+  if (broken != result.warnings().end()) {
+    ++tests.left_out;
+    tests.notes.push_back("warning: the test " + NameOf(result) +
+                          " is outside the contest's guarantees, and is left out of the marks: " +
+                          Describe(*broken, FileOf(*broken, result)));
+    return false;
+  }
+  for (const std::string& warning : Warnings(result)) tests.notes.push_back("warning: " + warning);
+  return true;
+}
+
+void Keep(v1::Case test, Chunk& chunk, Digest& digest) {
+  // A faulty answer file is reported once in the notes, and not again for every student.
+  test.clear_attempt();
+  test.clear_answer();
+  test.clear_answer_warning();
+  for (const std::string& part : {test.name(), test.text(), std::to_string(test.rules()),
+                                  std::string(test.strict() ? "strict" : "")}) {
+    digest.Add(part);
+  }
+  *chunk.cases.Add() = std::move(test);
+}
+
+}  // namespace
+
+absl::StatusOr<TestSet> ValidateTests(const ChunkSource& cases, const JudgeCall& judge) {
+  ASSIGN_OR_RETURN(std::vector<Chunk> all, ReadAllChunks(cases));
+  // An empty attempt makes a bad answer file a warning, where it would otherwise fail the case.
+  for (Chunk& chunk : all) {
+    for (v1::Case& test : chunk.cases) test.mutable_attempt();
+  }
+  TestSet tests;
+  std::vector<bool> counts;
+  RETURN_IF_ERROR(judge(SourceOf(all), [&](const Results& results, double /*progress*/) {
+    for (const v1::CaseResult& result : results) counts.push_back(Validate(result, tests));
+    return absl::OkStatus();
+  }));
+
+  Digest digest;
+  size_t index = 0;
+  for (Chunk& chunk : all) {
+    Chunk kept;
+    for (v1::Case& test : chunk.cases) {
+      if (counts[index++]) Keep(std::move(test), kept, digest);
+    }
+    tests.size += kept.cases.size();
+    if (!kept.cases.empty()) tests.chunks.push_back(std::move(kept));
+  }
+  if (!tests.chunks.empty()) tests.chunks.back().last = true;
+  tests.digest = digest.Hex();
+  return tests;
+}
+
+}  // namespace blizzard::service

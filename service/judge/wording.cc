@@ -1,0 +1,171 @@
+#include "service/judge/wording.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "blizzard/codes.h"
+#include "engine/text/directions.h"
+#include "engine/text/utf8.h"
+#include "proto/conversions.h"
+
+namespace blizzard::service {
+namespace {
+
+constexpr size_t kMaxCauseBytes = 160;
+
+// Picks the line of standard error that names the cause. Compilers and tracebacks put it after some
+// indented lines about the place.
+std::string LineWithCause(const std::string& errors) {
+  absl::string_view chosen;
+  for (const absl::string_view line : absl::StrSplit(errors, '\n', absl::SkipWhitespace())) {
+    if (absl::ascii_isspace(line[0]) || absl::StartsWith(line, "Traceback (") ||
+        absl::StartsWith(line, "====="))
+      continue;
+    const bool is_cause = absl::StrContains(line, "rror") || absl::StrContains(line, "Exception") ||
+                          absl::StrContains(line, "undefined reference") ||
+                          absl::StrContains(line, "multiple definition");
+    if (is_cause || chosen.empty()) chosen = absl::StripTrailingAsciiWhitespace(line);
+    if (is_cause) break;
+  }
+  const std::string_view start = Utf8Prefix({chosen.data(), chosen.size()}, kMaxCauseBytes);
+  return EscapeNonUtf8(start) + (start.size() < chosen.size() ? "..." : "");
+}
+
+std::string LimitExceeded(const v1::RunFigures& run) {
+  switch (run.exceeded()) {
+    case v1::RunFigures::LIMIT_CPU_TIME:
+      return absl::StrCat("over ", run.allowed(), " s of CPU time");
+    case v1::RunFigures::LIMIT_WALL_TIME:
+      return absl::StrCat("over ", run.allowed(), " s of wall time");
+    case v1::RunFigures::LIMIT_MEMORY:
+      return absl::StrCat("over ", run.allowed(), " MiB of memory");
+    case v1::RunFigures::LIMIT_OUTPUT:
+      return absl::StrCat("over ", run.allowed(), " MiB of output");
+    case v1::RunFigures::LIMIT_PROCESSES:
+      return absl::StrCat("over ", run.allowed(), " processes");
+    default:
+      return "";
+  }
+}
+
+std::string HowItEnded(const v1::RunFigures& run) {
+  if (run.exit_code() != 0) return absl::StrCat("exit code ", run.exit_code());
+  if (!run.has_signal()) return "";
+  const char* const meaning = sigdescr_np(run.signal());
+  return absl::StrCat("signal ", run.signal(), meaning ? absl::StrCat(" (", meaning, ")") : "");
+}
+
+// The limit that the run exceeded, or else how it ended and the cause from its standard error.
+std::string WhyRunFailed(const v1::RunFigures& run) {
+  if (std::string passed = LimitExceeded(run); !passed.empty()) return passed;
+  const std::string end = HowItEnded(run);
+  const std::string line = LineWithCause(run.standard_error());
+  return absl::StrCat(end, end.empty() || line.empty() ? "" : ": ", line);
+}
+
+}  // namespace
+
+v1::Verdict KnownVerdict(v1::Verdict verdict) {
+  const bool known = verdict != v1::VERDICT_UNSPECIFIED && v1::Verdict_IsValid(verdict);
+  return known ? verdict : v1::VERDICT_JUDGE_ERROR;
+}
+
+std::string VerdictName(v1::Verdict verdict) {
+  return absl::AsciiStrToLower(
+      absl::StripPrefix(v1::Verdict_Name(KnownVerdict(verdict)), "VERDICT_"));
+}
+
+const std::vector<v1::Verdict>& AllVerdicts() {
+  static const std::vector<v1::Verdict> kAll = [] {
+    std::vector<v1::Verdict> all;
+    for (int number = v1::VERDICT_SOLVED; number <= v1::Verdict_MAX; ++number) {
+      all.push_back(static_cast<v1::Verdict>(number));
+    }
+    return all;
+  }();
+  return kAll;
+}
+
+bool Passed(v1::Verdict verdict) {
+  return verdict == v1::VERDICT_SOLVED || verdict == v1::VERDICT_ACCEPTED;
+}
+
+const std::string& FileOf(const v1::Diagnostic& diagnostic, const v1::CaseResult& result) {
+  static const std::string kNone;
+  if (diagnostic.code() == codes::kBadOutput) return kNone;  // The input is not at fault.
+  return diagnostic.in_answer_file() ? result.source().answer_file() : result.source().file();
+}
+
+std::string Describe(const v1::Diagnostic& diagnostic, const std::string& file) {
+  std::string text = file;
+  if (diagnostic.line() > 0)
+    absl::StrAppend(&text, file.empty() ? "line " : ":", diagnostic.line());
+  absl::StrAppend(&text, text.empty() ? "" : ": ", diagnostic.message());
+  if (diagnostic.count() > 1) absl::StrAppend(&text, " (and ", diagnostic.count() - 1, " more)");
+  return text;
+}
+
+std::string NameOf(const v1::CaseResult& result) {
+  return result.name().empty() ? absl::StrCat("(index ", result.index(), ")") : result.name();
+}
+
+std::vector<std::string> Warnings(const v1::CaseResult& result) {
+  std::vector<std::string> described;
+  for (const v1::Diagnostic& warning : result.warnings()) {
+    described.push_back(Describe(warning, FileOf(warning, result)));
+  }
+  return described;
+}
+
+std::string WhyFailed(const v1::CaseResult& result) {
+  if (result.has_error()) return Describe(result.error(), FileOf(result.error(), result));
+  if (result.verdict() == v1::VERDICT_WRONG_ANSWER) {
+    return absl::StrCat("expected ", result.score(), ", got ", result.claimed());
+  }
+  return Passed(result.verdict()) ? "" : WhyRunFailed(result.run());
+}
+
+std::string VerdictWithReason(const v1::CaseResult& result) {
+  const std::string why = WhyFailed(result);
+  return absl::StrCat(VerdictName(result.verdict()), why.empty() ? "" : ": ", why);
+}
+
+// WriteCase would not do, since it takes only a valid puzzle.
+std::string InputText(const v1::Case& input) {
+  if (!input.has_puzzle()) return input.text();
+  const v1::Puzzle& puzzle = input.puzzle();
+  const size_t width = std::max(puzzle.board().size(), 1);
+  const std::string& cells = puzzle.board().cells();
+  std::string text = absl::StrCat(puzzle.board().size(), " ", puzzle.spells_size(), "\n");
+  for (size_t i = 1; i <= cells.size(); ++i) {
+    absl::StrAppend(&text, static_cast<uint8_t>(cells[i - 1]) + 0,
+                    i % width == 0 || i == cells.size() ? "\n" : " ");
+  }
+  const Rules rules = RulesOf(input);
+  for (const v1::Spell& spell : puzzle.spells()) {
+    absl::StrAppend(&text, NumberOfDirection(static_cast<Direction>(spell.direction()), rules), " ",
+                    spell.distance(), "\n");
+  }
+  return text;
+}
+
+bool WasRun(const v1::RunFigures& run) {
+  return run.status_case() != v1::RunFigures::STATUS_NOT_SET || run.cpu_seconds() > 0;
+}
+
+std::string LimitName(v1::RunFigures::Limit limit) {
+  return absl::AsciiStrToLower(absl::StripPrefix(v1::RunFigures::Limit_Name(limit), "LIMIT_"));
+}
+
+std::string TimeText(double seconds) { return absl::StrFormat("%.3f s", seconds); }
+
+std::string MemoryText(int kib) { return absl::StrFormat("%.1f MiB", kib / 1024.0); }
+
+}  // namespace blizzard::service

@@ -1,0 +1,57 @@
+#ifndef BLIZZARD_SERVICE_JUDGE_WORDING_H_
+#define BLIZZARD_SERVICE_JUDGE_WORDING_H_
+
+#include <string>
+#include <vector>
+
+#include "blizzard/v1/case.pb.h"
+
+// The words that every report uses for a result. They may hold text from users and their programs,
+// which each format must still escape.
+namespace blizzard::service {
+
+// The verdict itself, or judge_error for one that only a newer server knows.
+v1::Verdict KnownVerdict(v1::Verdict verdict);
+
+// "wrong_answer".
+std::string VerdictName(v1::Verdict verdict);
+
+// Every verdict that a result can have, in the schema's order.
+const std::vector<v1::Verdict>& AllVerdicts();
+
+bool Passed(v1::Verdict verdict);
+
+// The file that holds the diagnostic's place. May be empty.
+const std::string& FileOf(const v1::Diagnostic& diagnostic, const v1::CaseResult& result);
+
+// "tests/3.in:4: row 3 has 4 cells, but N is 5".
+std::string Describe(const v1::Diagnostic& diagnostic, const std::string& file);
+
+// The case's name, or "(index 3)" if it has none.
+std::string NameOf(const v1::CaseResult& result);
+
+// Each of the result's warnings, described.
+std::vector<std::string> Warnings(const v1::CaseResult& result);
+
+// Why the case did not pass, or nothing if it did or the verdict says it all.
+std::string WhyFailed(const v1::CaseResult& result);
+
+// "wrong_answer: expected 20, got 19", or the verdict alone.
+std::string VerdictWithReason(const v1::CaseResult& result);
+
+// The case's input as contest text, even if it is invalid. Empty if it has none.
+std::string InputText(const v1::Case& input);
+
+// Whether a program ran. After a compile error, none did.
+bool WasRun(const v1::RunFigures& run);
+
+// "cpu_time".
+std::string LimitName(v1::RunFigures::Limit limit);
+
+// "0.012 s" and "3.4 MiB".
+std::string TimeText(double seconds);
+std::string MemoryText(int kib);
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_JUDGE_WORDING_H_

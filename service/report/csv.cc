@@ -1,0 +1,124 @@
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+#include <utf8proc.h>
+
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "blizzard/puzzle.h"
+#include "engine/text/utf8.h"
+#include "service/judge/wording.h"
+#include "service/report/format.h"
+
+namespace blizzard::service {
+namespace {
+
+constexpr const char* kCaseColumns =
+    "index,name,verdict,score,claimed,exploded_1,exploded_2,exploded_3,error_code,detail,"
+    "warning_codes,warnings,cpu_seconds,wall_seconds,peak_memory_kib,exit_code,signal,"
+    "standard_error\r\n";
+
+// Spreadsheets may skip leading spaces, and East Asian ones also accept full-width signs.
+bool StartsFormula(std::string_view text) {
+  while (!text.empty()) {
+    const CodePoint c = DecodeUtf8(text);
+    const utf8proc_category_t kind = utf8proc_category(static_cast<int32_t>(c.value));
+    if (kind != UTF8PROC_CATEGORY_ZS && kind != UTF8PROC_CATEGORY_CC &&
+        kind != UTF8PROC_CATEGORY_CF) {
+      return std::u32string_view(U"=+-@＝＋－＠").find(c.value) != std::u32string_view::npos;
+    }
+    text.remove_prefix(c.size);
+  }
+  return false;
+}
+
+// Any bytes as a cell that a spreadsheet takes for text, never for a formula.
+std::string CsvText(std::string_view text) {
+  std::string cell = PrintableLines(text);
+  if (StartsFormula(cell)) cell.insert(0, "'");
+  if (cell.find_first_of("\",; \t\n") == std::string::npos) return cell;
+  return '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
+}
+
+std::string NumberCell(bool present, int32_t value) { return present ? std::to_string(value) : ""; }
+
+std::string SecondsCell(bool present, double value) {
+  return present ? absl::StrFormat("%.3f", value) : "";
+}
+
+class CsvCases final : public CaseFormat {
+ public:
+  explicit CsvCases(bool byte_order_mark)
+      : header_(std::string(byte_order_mark ? kByteOrderMark : "") + kCaseColumns) {}
+
+  void Add(const v1::CaseResult& result, std::string& out) override {
+    std::vector<std::string> cells = {std::to_string(result.index()), CsvText(result.name()),
+                                      VerdictName(result.verdict()),
+                                      NumberCell(result.has_score(), result.score()),
+                                      NumberCell(result.has_claimed(), result.claimed())};
+    for (int i = 0; i < kMaxMarble; ++i) {
+      cells.push_back(i < result.exploded_size() ? std::to_string(result.exploded(i)) : "");
+    }
+    std::vector<std::string> codes;
+    for (const v1::Diagnostic& warning : result.warnings()) codes.push_back(warning.code());
+    const v1::RunFigures& run = result.run();
+    cells.insert(
+        cells.end(),
+        {CsvText(result.error().code()), CsvText(WhyFailed(result)),
+         CsvText(absl::StrJoin(codes, " ")), CsvText(absl::StrJoin(Warnings(result), "\n")),
+         SecondsCell(WasRun(run), run.cpu_seconds()), SecondsCell(WasRun(run), run.wall_seconds()),
+         NumberCell(WasRun(run), run.peak_memory_kib()),
+         NumberCell(run.has_exit_code(), run.exit_code()),
+         NumberCell(run.has_signal(), run.signal()), CsvText(run.standard_error())});
+    absl::StrAppend(&out, std::exchange(header_, ""), absl::StrJoin(cells, ","), "\r\n");
+  }
+
+  void Finish(const Summary& /*summary*/, std::string& out) override { out += header_; }
+
+ private:
+  std::string header_;  // Until it is written.
+};
+
+class CsvGradebook final : public GradebookFormat {
+ public:
+  void Add(const Mark& mark, std::string& out) override {
+    const v1::CaseResult* const first = mark.first_failure();
+    std::vector<std::string> mistakes;
+    for (const lab::Mistake* mistake : mark.summary.mistakes())
+      mistakes.emplace_back(mistake->name);
+    const std::vector<std::string> cells = {
+        CsvText(mark.student),
+        std::to_string(mark.summary.passed()),
+        std::to_string(mark.summary.total()),
+        first ? CsvText(NameOf(*first)) : "",
+        VerdictName(first ? first->verdict() : v1::VERDICT_ACCEPTED),
+        first ? CsvText(WhyFailed(*first)) : "",
+        mark.language,
+        mark.was_run ? absl::StrFormat("%.3f", mark.cpu_seconds) : "",
+        mark.was_run ? std::to_string(mark.peak_memory_kib) : "",
+        CsvText(mark.batch),
+        CsvText(absl::StrJoin(mistakes, " "))};
+    absl::StrAppend(&out, std::exchange(header_, ""), absl::StrJoin(cells, ","), "\r\n");
+  }
+
+  void Finish(const ClassSummary& /*summary*/, std::string& /*out*/) override {}
+
+ private:
+  std::string header_ = std::string(kByteOrderMark) +
+                        "student,passed,total,first_failure,verdict,detail,language,cpu_seconds,"
+                        "peak_memory_kib,batch,mistakes\r\n";
+};
+
+}  // namespace
+
+std::unique_ptr<CaseFormat> CasesAsCsv(bool byte_order_mark) {
+  return std::make_unique<CsvCases>(byte_order_mark);
+}
+
+std::unique_ptr<GradebookFormat> GradebookAsCsv() { return std::make_unique<CsvGradebook>(); }
+
+}  // namespace blizzard::service

@@ -1,0 +1,27 @@
+#ifndef BLIZZARD_SERVICE_REPORT_FINDINGS_H_
+#define BLIZZARD_SERVICE_REPORT_FINDINGS_H_
+
+#include <optional>
+#include <string>
+
+#include "service/grading/audit.h"
+#include "service/grading/hunter.h"
+
+// What `audit` and `hunt` found, as JSON. docs/test-sets.md and docs/mistakes.md list the keys.
+namespace blizzard::service {
+
+struct HuntReport {
+  Hunt hunt;
+  HuntOptions options;
+  bool interrupted = false;
+  bool builds = true;
+  std::optional<std::string> case_file;  // Where the failing case was saved.
+  std::optional<std::string> page_file;  // Where its replay was saved.
+};
+
+std::string HuntJson(const HuntReport& report);
+std::string AuditJson(const Audit& audit);
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_REPORT_FINDINGS_H_

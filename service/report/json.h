@@ -1,0 +1,26 @@
+#ifndef BLIZZARD_SERVICE_REPORT_JSON_H_
+#define BLIZZARD_SERVICE_REPORT_JSON_H_
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "blizzard/v1/case.pb.h"
+#include "service/grading/summary.h"
+
+// The JSON that scripts depend on. docs/reports.md lists its keys.
+namespace blizzard::service {
+
+using Json = nlohmann::ordered_json;
+
+Json ToJson(const v1::CaseResult& result);
+Json ToJson(const Summary& summary);
+
+// A list of objects with `name` and `advice`.
+Json ToJson(const Mistakes& mistakes);
+
+// On one line, and safe to show on a terminal.
+std::string Dump(const Json& json);
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_REPORT_JSON_H_

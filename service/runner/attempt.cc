@@ -1,0 +1,102 @@
+#include "service/runner/attempt.h"
+
+#include <absl/strings/match.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <limits>
+#include <system_error>
+
+#include "engine/text/output.h"
+#include "engine/text/utf8.h"
+#include "proto/limits.h"
+
+namespace blizzard::service {
+namespace {
+
+using supervisor::Exceeded;
+
+void SetStandardError(std::string_view errors, v1::Attempt& attempt) {
+  attempt.mutable_run()->set_standard_error(
+      std::string(Utf8Prefix(errors, kMaxStandardErrorBytes)));
+}
+
+// Python prints the exception on the last line, so a long traceback is shortened in the middle.
+std::string WithLastLine(const std::string& errors) {
+  constexpr size_t kMost = kMaxStandardErrorBytes;
+  if (errors.size() <= kMost || !absl::StrContains(errors, "Traceback (most recent")) return errors;
+  const std::string_view last = Utf8Prefix(
+      std::string_view(errors).substr(errors.rfind('\n', errors.size() - 2) + 1), kMost / 3);
+  return std::string(Utf8Prefix(errors, kMost - last.size() - 7)) + "\n  ...\n" + std::string(last);
+}
+
+// Java's heap is set to the memory limit, so it throws before the supervisor sees the limit
+// exceeded. If the exception is in a thread other than the main one, the exit code is still 0.
+bool RanOutOfHeap(const ProcessResult& result) {
+  return (result.figures.wait_status != 0 || result.output.empty()) &&
+         absl::StrContains(result.errors, "java.lang.OutOfMemoryError: Java heap space");
+}
+
+void SetEnd(const ProcessResult& result, const supervisor::Limits& limits, v1::Attempt& attempt) {
+  const auto passed = [&attempt](v1::Attempt::End end, v1::RunFigures::Limit limit, double most) {
+    attempt.set_end(end);
+    attempt.mutable_run()->set_exceeded(limit);
+    attempt.mutable_run()->set_allowed(most);
+  };
+  const Exceeded exceeded = result.figures.exceeded;
+  if (exceeded == Exceeded::kCpuTime) {
+    passed(v1::Attempt::END_TIME_LIMIT, v1::RunFigures::LIMIT_CPU_TIME, limits.cpu_seconds);
+  } else if (exceeded == Exceeded::kWallTime) {
+    passed(v1::Attempt::END_TIME_LIMIT, v1::RunFigures::LIMIT_WALL_TIME, limits.wall_seconds);
+  } else if (exceeded == Exceeded::kOutput) {
+    passed(v1::Attempt::END_OUTPUT_LIMIT, v1::RunFigures::LIMIT_OUTPUT,
+           static_cast<double>(limits.output_bytes >> 20));
+  } else if (exceeded == Exceeded::kProcesses) {
+    passed(v1::Attempt::END_RUNTIME_ERROR, v1::RunFigures::LIMIT_PROCESSES,
+           supervisor::kMaxProcesses);
+  } else if (exceeded == Exceeded::kMemory || RanOutOfHeap(result)) {
+    passed(v1::Attempt::END_MEMORY_LIMIT, v1::RunFigures::LIMIT_MEMORY,
+           static_cast<double>(limits.memory_kib >> 10));
+  } else {
+    attempt.set_end(result.succeeded() ? v1::Attempt::END_FINISHED
+                                       : v1::Attempt::END_RUNTIME_ERROR);
+  }
+}
+
+}  // namespace
+
+v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& limits) {
+  const supervisor::Figures& figures = result.figures;
+  v1::Attempt attempt;
+  attempt.set_output(ShortenOutput(result.output));
+  v1::RunFigures& run = *attempt.mutable_run();
+  run.set_cpu_seconds(figures.cpu_seconds);
+  run.set_wall_seconds(figures.wall_seconds);
+  run.set_peak_memory_kib(static_cast<int32_t>(
+      std::min<int64_t>(figures.peak_memory_kib, std::numeric_limits<int32_t>::max())));
+  if (WIFSIGNALED(figures.wait_status)) {
+    run.set_signal(WTERMSIG(figures.wait_status));
+  } else {
+    run.set_exit_code(WEXITSTATUS(figures.wait_status));
+  }
+  SetStandardError(figures.exec_error == 0
+                       ? WithLastLine(result.errors)
+                       : "cannot start: " + std::generic_category().message(figures.exec_error),
+                   attempt);
+  SetEnd(result, limits, attempt);
+  return attempt;
+}
+
+v1::Attempt CompileError(const std::string& why) {
+  // Skip ahead to the first error if a long list of includes or templates comes before it, since
+  // only the start of the text is kept.
+  const size_t error = std::min(
+      {why.find("error: "), why.find("undefined reference"), why.find("multiple definition")});
+  const bool far = error != std::string::npos && error > kMaxStandardErrorBytes / 2;
+  v1::Attempt attempt;
+  attempt.set_end(v1::Attempt::END_COMPILE_ERROR);
+  SetStandardError(std::string_view(why).substr(far ? why.rfind('\n', error) + 1 : 0), attempt);
+  return attempt;
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,19 @@
+#ifndef BLIZZARD_SERVICE_RUNNER_ATTEMPT_H_
+#define BLIZZARD_SERVICE_RUNNER_ATTEMPT_H_
+
+#include <string>
+
+#include "blizzard/v1/case.pb.h"
+#include "service/runner/process.h"
+
+namespace blizzard::service {
+
+// What the judge needs to know of a run: how it ended, its output and its figures.
+v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& limits);
+
+// The attempt of a solution that does not compile.
+v1::Attempt CompileError(const std::string& why);
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_RUNNER_ATTEMPT_H_

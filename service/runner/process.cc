@@ -1,0 +1,141 @@
+#include "service/runner/process.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <optional>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "service/base/status_macros.h"
+#include "service/runner/interrupt.h"
+#include "service/runner/spawn.h"
+
+namespace blizzard::service {
+namespace {
+
+// How long past the wall limit to wait for a reply. A supervisor that takes longer is stuck,
+// perhaps because its program sent it SIGSTOP.
+constexpr double kGraceSeconds = 20;
+constexpr int kHangUpMilliseconds = 5000;
+
+absl::Status CannotRun(const std::string& why) {
+  return absl::UnavailableError("cannot run a program: " + why);
+}
+
+// Reads a supervisor's reply, and gives up at a deadline or an interrupt.
+class ReplyReader {
+ public:
+  ReplyReader(const Supervisor& supervisor, const InterruptDelay& delay, double seconds)
+      : events_{{{.fd = supervisor.control.get(), .events = POLLIN},
+                 {.fd = delay.descriptor(), .events = POLLIN}}},
+        deadline_(Now() + seconds) {}
+
+  bool interrupted() const { return events_[1].revents != 0; }
+
+  bool Receive(void* bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+      const int ready = poll(events_.data(), events_.size(), 1000);
+      if (interrupted() || (ready == 0 && Now() > deadline_)) return false;
+      if (ready <= 0) continue;
+      const ssize_t count = read(events_[0].fd, static_cast<char*>(bytes) + done, size - done);
+      if (count <= 0) return false;
+      done += count;
+    }
+    return true;
+  }
+
+  bool Receive(std::string& text, size_t size) {
+    text.resize(size);
+    return Receive(text.data(), size);
+  }
+
+ private:
+  static double Now() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
+        .count();
+  }
+
+  std::array<pollfd, 2> events_;
+  const double deadline_;
+};
+
+// A supervisor that has not replied is first asked to kill its program, and is killed itself only
+// if it does not.
+void StopAndReap(const Supervisor& supervisor, bool replied) {
+  if (!replied) {
+    shutdown(supervisor.control.get(), SHUT_WR);
+    kill(supervisor.id, SIGCONT);
+    pollfd gone = {.fd = supervisor.control.get(), .events = POLLRDHUP};
+    if (TEMP_FAILURE_RETRY(poll(&gone, 1, kHangUpMilliseconds)) == 0) kill(supervisor.id, SIGKILL);
+  }
+  TEMP_FAILURE_RETRY(waitpid(supervisor.id, nullptr, 0));
+}
+
+std::string StartupError(const Supervisor& supervisor) {
+  std::string text(1024, '\0');
+  text.resize(std::max<ssize_t>(pread(supervisor.log.get(), text.data(), text.size(), 0), 0));
+  absl::StripAsciiWhitespace(&text);
+  return text.empty() ? "it ended before the program began" : text;
+}
+
+// Returns nothing if the supervisor died or stopped answering during the run.
+absl::StatusOr<std::optional<ProcessResult>> RunOnce(const Launch& launch,
+                                                     const supervisor::Limits& limits,
+                                                     std::string_view input) {
+  InterruptDelay delay;
+  const absl::StatusOr<Supervisor> started = StartSupervisor(launch, limits, input);
+  if (!started.ok()) return CannotRun(std::string(started.status().message()));
+
+  ReplyReader reader(*started, delay, limits.wall_seconds + kGraceSeconds);
+  char ready_byte = 0;
+  supervisor::Reply reply;
+  ProcessResult result;
+  const bool ready = reader.Receive(&ready_byte, 1);
+  const bool replied = ready && reader.Receive(&reply, sizeof(reply)) &&
+                       reader.Receive(result.output, reply.output_bytes) &&
+                       reader.Receive(result.errors, reply.error_bytes);
+  StopAndReap(*started, replied);
+  if (reader.interrupted()) delay.ReleaseAndAwaitExit();
+  if (!ready) return CannotRun(StartupError(*started));
+  if (!replied) return std::nullopt;
+  if (reply.setup_error != 0) return CannotRun(std::generic_category().message(reply.setup_error));
+  result.figures = reply.figures;
+  return result;
+}
+
+}  // namespace
+
+bool ProcessResult::succeeded() const {
+  return figures.exceeded == supervisor::Exceeded::kNothing && figures.wait_status == 0;
+}
+
+std::vector<std::string> CallersEnvironment() {
+  std::vector<std::string> environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!std::string_view(*entry).starts_with("BLIZZARD_")) environment.emplace_back(*entry);
+  }
+  return environment;
+}
+
+absl::StatusOr<ProcessResult> RunProcess(const Launch& launch, const supervisor::Limits& limits,
+                                         std::string_view input) {
+  // Retry once if the supervisor is lost, because the machine can cause that by chance. If it
+  // happens again, the program most likely killed or stopped it.
+  for (int tries = 0; tries < 2; ++tries) {
+    ASSIGN_OR_RETURN(std::optional<ProcessResult> result, RunOnce(launch, limits, input));
+    if (result) return *std::move(result);
+  }
+  return ProcessResult{.figures = {.wait_status = SIGKILL},
+                       .errors = "the process that watched this run was killed or stopped"};
+}
+
+}  // namespace blizzard::service

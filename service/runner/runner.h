@@ -1,0 +1,49 @@
+#ifndef BLIZZARD_SERVICE_RUNNER_RUNNER_H_
+#define BLIZZARD_SERVICE_RUNNER_RUNNER_H_
+
+#include <absl/status/statusor.h>
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "service/runner/run_options.h"
+#include "service/runner/sandbox.h"
+#include "service/runner/solution.h"
+#include "service/runner/sources.h"
+#include "service/runner/toolchain.h"
+
+namespace blizzard::service {
+
+// Turns source code or a command into a Solution that runs on this machine, under the limits in
+// `options` and inside `sandbox` if there is one. The solutions may outlive it. Not thread-safe.
+class Runner {
+ public:
+  Runner(RunOptions options, std::optional<Sandbox> sandbox)
+      : options_(std::move(options)), sandbox_(std::move(sandbox)) {}
+
+  // The solution is built once, in a folder of its own.
+  //
+  // The first call for a language finds its toolchain and tries it on a program that is known to
+  // be right. So a missing or broken toolchain is FAILED_PRECONDITION here, and never a student's
+  // verdict later.
+  absl::StatusOr<std::unique_ptr<Solution>> FromSources(Sources sources);
+
+  // A shell command, run in the working folder. The sandbox shows it the programs and files that
+  // it names. Its attempts fail with FAILED_PRECONDITION if the command cannot start.
+  absl::StatusOr<std::unique_ptr<Solution>> FromCommand(const std::string& command) const;
+
+ private:
+  const RunOptions options_;
+  const std::optional<Sandbox> sandbox_;
+  std::map<const Language*, std::shared_ptr<const Toolchain>> toolchains_;
+};
+
+// Stands for a submission that holds no program: every attempt is a compile error that says `why`.
+std::unique_ptr<Solution> MissingSolution(const std::string& why);
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_RUNNER_RUNNER_H_

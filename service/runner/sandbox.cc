@@ -1,0 +1,183 @@
+#include "service/runner/sandbox.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "service/runner/scratch_folder.h"
+
+namespace blizzard::service {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int64_t kScratchBytes = 64 << 20;
+
+// A compiler's temporary files need more.
+constexpr int64_t kBuildScratchBytes = 256 << 20;
+
+// Empty if there is no such file.
+std::string RealPath(const std::string& path) {
+  std::error_code error;
+  return fs::canonical(path, error);
+}
+
+// The names in `folder`, each folder's with a slash at its end. Empty if it cannot be read.
+std::vector<std::string> NamesIn(const std::string& folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    names.push_back(entry.path().filename().string() + (entry.is_directory(error) ? "/" : ""));
+  }
+  return names;
+}
+
+// The entry for the nearest folder above `path`, or the end.
+template <typename Value>
+auto NearestAbove(const std::map<std::string, Value>& entries, fs::path path) {
+  while (path.has_relative_path()) {
+    path = path.parent_path();
+    if (const auto entry = entries.find(path); entry != entries.end()) return entry;
+  }
+  return entries.end();
+}
+
+void Append(std::vector<std::string>& words, const std::vector<std::string>& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
+
+absl::Status CannotIsolate(std::string_view why) {
+  return absl::FailedPreconditionError("bubblewrap cannot isolate programs here: " +
+                                       std::string(why));
+}
+
+}  // namespace
+
+absl::StatusOr<Sandbox> Sandbox::Create(const std::vector<std::string>& shown,
+                                        const std::vector<std::string>& secrets) {
+  Sandbox sandbox;
+  sandbox.bubblewrap_ = FindProgram("bwrap").value_or("");
+  if (sandbox.bubblewrap_.empty()) return CannotIsolate("there is no bwrap on the PATH");
+  sandbox.ShowSystem();
+  const char* const home = std::getenv("HOME");
+  // Container images keep their work in /usr/src.
+  std::vector<std::string> hidden = {ScratchFolder::Parent(), home != nullptr ? home : "",
+                                     "/usr/src"};
+  Append(hidden, secrets);
+  for (const std::string& path : hidden) sandbox.secrets_.insert(RealPath(path));
+
+  const absl::StatusOr<ProcessResult> trial = RunProcess(
+      sandbox.Wrap({"/bin/sh", "-c", ":"}, {}),
+      {.cpu_seconds = 10, .wall_seconds = 30, .memory_kib = 1 << 20, .output_bytes = 1 << 10}, "");
+  if (!trial.ok()) return CannotIsolate(std::string(trial.status().message()));
+  if (!trial->succeeded()) return CannotIsolate("/bin/sh fails in it. " + trial->errors);
+
+  for (const std::string& path : shown) {
+    if (RealPath(path).size() <= 1) {
+      return absl::InvalidArgumentError("cannot show " + path +
+                                        " in the sandbox: it is missing, or is the root folder");
+    }
+    sandbox.Show(path);
+  }
+  return sandbox;
+}
+
+void Sandbox::ShowSystem() {
+  for (const char* path : {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"}) Show(path);
+  // The rest of /etc holds the machine's names, users and keys.
+  for (const std::string& name : NamesIn("/etc")) {
+    if (name == "alternatives/" || name == "ld.so.cache" || name.starts_with("java")) {
+      Show("/etc/" + name);
+    }
+  }
+}
+
+void Sandbox::Show(const std::string& path) {
+  const std::string real = RealPath(path);
+  if (real.empty()) return;
+  std::error_code error;
+  std::string inside = fs::absolute(path, error).lexically_normal();
+  if (inside.ends_with('/')) inside.pop_back();
+  shown_.insert(real);
+  if (inside != real) links_[inside] = real;
+}
+
+void Sandbox::Show(const Tool& tool) {
+  Show(tool.path);
+  for (const std::string& home : tool.homes) ShowHome(home);
+  search_path_ = absl::StrCat(fs::path(tool.path).parent_path().string(), ":", search_path_);
+}
+
+// Shows only the parts that a tool needs. For a tool in ~/bin, `home` is the user's whole home
+// folder.
+void Sandbox::ShowHome(const std::string& home) {
+  for (const std::string& name : NamesIn(home + '/')) {
+    const auto parts = {"bin/",   "conf/",    "include/", "jre/",      "lib/",
+                        "lib64/", "libexec/", "release",  "pyvenv.cfg"};
+    // A cross compiler keeps its system below a name such as x86_64-conda-linux-gnu.
+    const bool is_target = absl::EndsWith(name, "-linux-gnu/");
+    if (is_target || std::ranges::count(parts, name) > 0) Show(fs::path(home) / name);
+  }
+}
+
+Launch Sandbox::Wrap(std::vector<std::string> command, const Folders& folders) const {
+  const int64_t scratch_bytes = folders.writable ? kBuildScratchBytes : kScratchBytes;
+  // The supervisor is the first process, which no other in the sandbox can kill.
+  std::vector<std::string> options = {bubblewrap_,        "--unshare-all", "--unshare-user",
+                                      "--disable-userns", "--as-pid-1",    "--die-with-parent",
+                                      "--hostname",       "sandbox"};
+  Append(options, {"--proc", "/proc", "--dev", "/dev"});
+  Append(options, {"--size", std::to_string(scratch_bytes), "--tmpfs", kScratchFolder});
+  // Python's multiprocessing keeps its locks there.
+  Append(options, {"--size", std::to_string(1 << 20), "--tmpfs", "/dev/shm"});
+  std::vector<std::string> read_only = {"/dev", "/"};
+  AddMounts(options, read_only);
+  if (!folders.solution.empty()) {
+    Append(options, {folders.writable ? "--bind" : "--ro-bind", folders.solution, kSolutionFolder});
+  }
+  Append(options, {"--dir", folders.working_folder, "--chdir", folders.working_folder});
+  for (const std::string& path : read_only) Append(options, {"--remount-ro", path});
+  // Without OMP_NUM_THREADS, numeric libraries start a thread for each core, and may exceed the
+  // limit on processes.
+  return {.command = std::move(command),
+          .environment = {"PATH=" + search_path_, absl::StrCat("HOME=", kScratchFolder),
+                          "LC_ALL=C.UTF-8", "OMP_NUM_THREADS=1"},
+          .sandbox = std::move(options),
+          .sandbox_file_bytes = scratch_bytes};
+}
+
+// Each path is shown or hidden by the rule for the nearest folder at or above it. Sorting puts a
+// folder before its contents, which is the order that the mounts need.
+void Sandbox::AddMounts(std::vector<std::string>& options,
+                        std::vector<std::string>& read_only) const {
+  std::map<std::string, bool> rules;
+  for (const std::string& path : secrets_) rules[path] = false;
+  for (const std::string& path : shown_) rules[path] = true;
+  const auto seen_from_above = [&rules](const std::string& path) {
+    const auto above = NearestAbove(rules, path);
+    return above != rules.end() && above->second;
+  };
+  for (const auto& [path, seen] : rules) {
+    if (seen_from_above(path) == seen) continue;
+    std::error_code error;
+    if (!seen && fs::is_directory(path, error)) {
+      Append(options, {"--tmpfs", path});
+      read_only.push_back(path);
+    } else {
+      Append(options, {"--ro-bind", seen ? path : "/dev/null", path});
+    }
+  }
+  for (const auto& [path, target] : links_) {
+    if (seen_from_above(path) || NearestAbove(links_, path) != links_.end()) continue;
+    Append(options, {"--symlink", target, path});
+  }
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,105 @@
+#include "service/runner/scratch_folder.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "service/base/descriptor.h"
+#include "service/runner/supervisor/protocol.h"
+
+namespace blizzard::service {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uintmax_t kLeastFreeBytes = 8 << 20;
+
+absl::Status CannotWriteScratch(const std::string& path, int error = errno) {
+  return absl::UnavailableError("cannot write in " + path + ": " +
+                                std::generic_category().message(error) +
+                                "; TMPDIR can name another folder");
+}
+
+void RemoveAll(const std::string& path) {
+  if (rmdir(path.c_str()) == 0) return;
+  std::error_code error;
+  fs::remove_all(path, error);
+  if (!error) return;
+  // The program may have taken away the permissions of a folder that it made.
+  chmod(path.c_str(), S_IRWXU);
+  for (fs::recursive_directory_iterator entry(path, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    if (is_directory(entry->symlink_status(error))) chmod(entry->path().c_str(), S_IRWXU);
+  }
+  fs::remove_all(path, error);
+}
+
+}  // namespace
+
+std::string ScratchFolder::Parent() {
+  const char* const chosen = std::getenv("TMPDIR");
+  const std::string path = chosen != nullptr && *chosen != 0 ? chosen : "/tmp";
+  std::error_code error;
+  const fs::path real = fs::canonical(path, error);
+  return error ? path : real.string();
+}
+
+absl::StatusOr<std::unique_ptr<ScratchFolder>> ScratchFolder::Create(bool for_sandbox) {
+  static const std::string kParent = Parent();
+  std::string path = fs::path(kParent) / "blizzard-XXXXXX";
+  // Declared before `delay`, because its destructor takes a delay of its own.
+  std::unique_ptr<ScratchFolder> folder;
+  const InterruptDelay delay;
+  if (mkdtemp(path.data()) == nullptr) return CannotWriteScratch(kParent);
+  folder.reset(new ScratchFolder(path, for_sandbox && getuid() == 0));
+  if (!folder->SetOwner(path)) return CannotWriteScratch(path);
+  return folder;
+}
+
+ScratchFolder::ScratchFolder(std::string path, bool owned_by_nobody)
+    : path_(std::move(path)),
+      owned_by_nobody_(owned_by_nobody),
+      on_interrupt_([this] { RemoveAll(path_); }) {}
+
+ScratchFolder::~ScratchFolder() {
+  const InterruptDelay delay;
+  RemoveAll(path_);
+}
+
+absl::Status ScratchFolder::Write(const std::string& name, std::string_view bytes) const {
+  const InterruptDelay delay;
+  const auto failure = [&](int error) {
+    if (error != ENAMETOOLONG && error != ENOTDIR && error != EISDIR && error != EILSEQ) {
+      return CannotWriteScratch(path_, error);
+    }
+    return absl::InvalidArgumentError(std::generic_category().message(error) + ": " + name);
+  };
+  fs::path path = path_;
+  for (const fs::path& part : fs::path(name).parent_path()) {
+    path /= part;
+    if ((mkdir(path.c_str(), S_IRWXU) != 0 && errno != EEXIST) || !SetOwner(path))
+      return failure(errno);
+  }
+  path = fs::path(path_) / name;
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+  return file.ok() && WriteAll(file.get(), bytes) && SetOwner(path) ? absl::OkStatus()
+                                                                    : failure(errno);
+}
+
+absl::Status ScratchFolder::CheckRoom() {
+  std::error_code error;
+  return fs::space(Parent(), error).available < kLeastFreeBytes
+             ? CannotWriteScratch(Parent(), ENOSPC)
+             : absl::OkStatus();
+}
+
+bool ScratchFolder::SetOwner(const std::string& path) const {
+  return !owned_by_nobody_ || lchown(path.c_str(), supervisor::kNobody, supervisor::kNobody) == 0;
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,47 @@
+#ifndef BLIZZARD_SERVICE_RUNNER_SCRATCH_FOLDER_H_
+#define BLIZZARD_SERVICE_RUNNER_SCRATCH_FOLDER_H_
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "service/runner/interrupt.h"
+
+namespace blizzard::service {
+
+// A private folder in $TMPDIR. It is removed with all that it holds, even after Ctrl-C.
+class ScratchFolder {
+ public:
+  // With `for_sandbox`, the folder and its files belong to the user that sandboxes run as.
+  static absl::StatusOr<std::unique_ptr<ScratchFolder>> Create(bool for_sandbox);
+
+  // The folder in which scratch folders are made.
+  static std::string Parent();
+
+  ~ScratchFolder();
+
+  // Absolute, with links resolved.
+  const std::string& path() const { return path_; }
+
+  // Writes a file, and creates any folders in `name`. INVALID_ARGUMENT if no file can have that
+  // name.
+  absl::Status Write(const std::string& name, std::string_view bytes) const;
+
+  // UNAVAILABLE if the disk is so full that this may be why a compiler failed.
+  static absl::Status CheckRoom();
+
+ private:
+  ScratchFolder(std::string path, bool owned_by_nobody);
+
+  bool SetOwner(const std::string& path) const;
+
+  const std::string path_;
+  const bool owned_by_nobody_;
+  const OnInterrupt on_interrupt_;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_RUNNER_SCRATCH_FOLDER_H_

@@ -1,0 +1,46 @@
+#ifndef BLIZZARD_SERVICE_RUNNER_SOLUTION_H_
+#define BLIZZARD_SERVICE_RUNNER_SOLUTION_H_
+
+#include <absl/status/statusor.h>
+
+#include <string>
+#include <vector>
+
+#include "blizzard/v1/case.pb.h"
+#include "proto/chunk.h"
+
+// This header is all that grading knows of the runner, and using it links nothing.
+namespace blizzard::service {
+
+// The keys of the labels that tell one solution's batch from another's.
+inline constexpr const char* kSolutionLabel = "blizzard.solution";
+inline constexpr const char* kLimitsLabel = "blizzard.limits";
+
+// Something that answers cases: source code, a shell command, or outputs saved earlier.
+//
+// Whatever the solution itself does wrong, such as crashing or failing to compile, is reported in
+// its attempts. An error status is never the solution's fault, and must not become a verdict.
+class Solution {
+ public:
+  virtual ~Solution() = default;
+
+  // Labels that change with anything that could change an attempt, such as the code or its limits.
+  virtual Labels Identify() const = 0;
+
+  // Must be called before the first attempt. After one success, further calls do nothing.
+  virtual absl::Status Build() { return absl::OkStatus(); }
+
+  // After Build: the compiler's messages if the solution does not compile, and otherwise empty.
+  virtual std::string build_failure() const { return ""; }
+
+  // Runs the solution on one case. `input` is that case in the clean contest format. Thread-safe.
+  virtual absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
+                                              const std::string& input) const = 0;
+
+  // After every case has had its attempt: anything that the user should be told.
+  virtual std::vector<std::string> Notes() const { return {}; }
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_RUNNER_SOLUTION_H_

@@ -1,0 +1,147 @@
+#include "service/runner/spawn.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "service/base/status_macros.h"
+
+// The supervisor's program file is embedded here, so that whatever links the runner needs no other
+// file. The generated header holds its path, and its hash so that a compiler cache sees a change.
+#include <cstdint>
+
+#include "supervisor_path.h"
+
+asm(".pushsection .rodata\n"
+    ".balign 8\n"
+    ".globl kBlizzardSupervisorSize, kBlizzardSupervisor\n"
+    "kBlizzardSupervisorSize: .quad 1f - kBlizzardSupervisor\n"
+    "kBlizzardSupervisor: .incbin \"" BLIZZARD_SUPERVISOR_PATH
+    "\"\n"
+    "1: .popsection\n");
+
+extern "C" const uint64_t kBlizzardSupervisorSize;
+extern "C" const char kBlizzardSupervisor[];  // NOLINT(*-avoid-c-arrays)
+
+namespace blizzard::service {
+namespace {
+
+// MFD_EXEC. Linux before 6.3 neither knows it nor needs it.
+constexpr unsigned kMayExecute = 0x10;
+
+absl::Status Failed(const std::string& step, int error = errno) {
+  return absl::UnavailableError(step + ": " + std::generic_category().message(error));
+}
+
+// Moves a descriptor above the numbers that the supervisor's will get, so that setting those up
+// cannot overwrite it.
+Descriptor AboveReserved(int number) {
+  Descriptor low(number);
+  if (!low.ok() || number > supervisor::kImageDescriptor) return low;
+  return Descriptor(fcntl(number, F_DUPFD_CLOEXEC, supervisor::kImageDescriptor + 1));
+}
+
+// A read-only file in memory. Input cannot be a pipe, because some solutions mmap it or ask for its
+// size.
+Descriptor SealedFile(const char* name, std::string_view bytes, unsigned flags = 0) {
+  constexpr unsigned kBaseFlags = MFD_CLOEXEC | MFD_ALLOW_SEALING;
+  int number = memfd_create(name, kBaseFlags | flags);
+  if (number < 0 && errno == EINVAL) number = memfd_create(name, kBaseFlags);
+  Descriptor file = AboveReserved(number);
+  if (file.ok() && (!WriteAll(file.get(), bytes) || lseek(file.get(), 0, SEEK_SET) != 0))
+    file.Close();
+  if (file.ok()) fcntl(file.get(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK);
+  return file;
+}
+
+absl::StatusOr<Descriptor> LoadImage() {
+  const std::string children = "/proc/self/task/" + std::to_string(getpid()) + "/children";
+  if (access(children.c_str(), R_OK) != 0) return Failed("cannot follow processes by " + children);
+  Descriptor image =
+      SealedFile("blizzard-run", {kBlizzardSupervisor, kBlizzardSupervisorSize}, kMayExecute);
+  if (!image.ok()) return Failed("cannot hold a program in memory (see vm.memfd_noexec)");
+  return image;
+}
+
+std::vector<std::string> CommandOf(const Launch& launch) {
+  std::vector<std::string> words;
+  if (!launch.sandbox.empty()) {
+    if (getuid() == 0) words = {supervisor::kImagePath, std::string(supervisor::kAsNobodyMode)};
+    words.insert(words.end(), launch.sandbox.begin(), launch.sandbox.end());
+    words.emplace_back("--");
+  }
+  words.insert(words.end(), {supervisor::kImagePath, std::string(supervisor::kRunMode)});
+  words.insert(words.end(), launch.command.begin(), launch.command.end());
+  return words;
+}
+
+std::vector<char*> Pointers(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// `descriptors` become 0, 1, 2 and so on, and no other is passed.
+absl::StatusOr<pid_t> Spawn(const Launch& launch, const std::array<int, 5>& descriptors) {
+  posix_spawn_file_actions_t actions;
+  posix_spawnattr_t attributes;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawnattr_init(&attributes);
+  const absl::Cleanup destroy = [&] {
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+  };
+  int next = 0;
+  for (const int from : descriptors) posix_spawn_file_actions_adddup2(&actions, from, next++);
+  posix_spawn_file_actions_addclosefrom_np(&actions, next);
+  if (!launch.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
+  sigset_t all;
+  sigfillset(&all);
+  posix_spawnattr_setsigdefault(&attributes, &all);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+
+  const std::vector<std::string> command = CommandOf(launch);
+  pid_t id = 0;
+  const int error = posix_spawn(&id, command.front().c_str(), &actions, &attributes,
+                                Pointers(command).data(), Pointers(launch.environment).data());
+  if (error != 0) return Failed("cannot start a process", error);
+  return id;
+}
+
+}  // namespace
+
+absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch, const supervisor::Limits& limits,
+                                           std::string_view input) {
+  static const absl::StatusOr<Descriptor> kImage = LoadImage();
+  RETURN_IF_ERROR(kImage.status());
+
+  std::array<int, 2> ends;
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    return Failed("cannot open a socket");
+  }
+  Descriptor ours(ends[0]);
+  const Descriptor theirs = AboveReserved(ends[1]);
+  const Descriptor input_file = SealedFile("input", input);
+  Descriptor log = AboveReserved(memfd_create("log", MFD_CLOEXEC));
+  const supervisor::Request request = {limits, launch.sandbox_file_bytes};
+  if (!theirs.ok() || !input_file.ok() || !log.ok() ||
+      !WriteAll(ours.get(), {reinterpret_cast<const char*>(&request), sizeof(request)})) {
+    return Failed("cannot hold the input");
+  }
+  ASSIGN_OR_RETURN(const pid_t id, Spawn(launch, {input_file.get(), log.get(), log.get(),
+                                                  theirs.get(), kImage->get()}));
+  return Supervisor{id, std::move(ours), std::move(log)};
+}
+
+}  // namespace blizzard::service

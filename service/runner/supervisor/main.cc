@@ -1,0 +1,131 @@
+// Runs one program under limits, and reports to the runner. See protocol.h.
+//
+// It is a separate program for two reasons. Linux starts a child's peak memory at its parent's, so
+// the parent must be small. And if the runner is killed, it survives to kill the program.
+
+#include <fcntl.h>
+#include <grp.h>
+#include <sched.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <deque>
+#include <string>
+#include <string_view>
+
+#include "service/runner/supervisor/protocol.h"
+#include "service/runner/supervisor/watch.h"
+
+namespace blizzard::supervisor {
+namespace {
+
+struct BindMount {
+  char** argument;
+  int descriptor;
+  std::string new_path;
+};
+
+bool MakeMountPoint(const BindMount& source) {
+  struct stat status = {};
+  if (fstat(source.descriptor, &status) != 0) return false;
+  const char* const path = source.new_path.c_str();
+  return (S_ISDIR(status.st_mode) ? mkdir(path, 0755) : mknod(path, S_IFREG | 0644, 0)) == 0;
+}
+
+// A path that bubblewrap must mount may lie in a folder that only root can enter, such as a Python
+// in /root. So each is first mounted where anyone can reach it, in a private mount namespace, and
+// its argument is changed to match.
+bool RemountForNobody(char** command, std::deque<BindMount>& sources) {
+  // Root in a container may lack this right. Paths that are open to all work without it.
+  if (unshare(CLONE_NEWNS) != 0 || mount("", "/", "", MS_REC | MS_PRIVATE, nullptr) != 0) {
+    return true;
+  }
+  for (char** word = command; *word != nullptr && std::string_view(*word) != "--"; ++word) {
+    if (std::string_view(*word) != "--ro-bind" && std::string_view(*word) != "--bind") continue;
+    ++word;
+    sources.push_back(
+        {word, open(*word, O_PATH | O_CLOEXEC), "/tmp/" + std::to_string(sources.size())});
+    if (sources.back().descriptor < 0) return false;
+  }
+  if (mount("tmpfs", "/tmp", "tmpfs", MS_NOSUID, "mode=755") != 0) return false;
+  for (BindMount& source : sources) {
+    const std::string from = "/proc/self/fd/" + std::to_string(source.descriptor);
+    if (!MakeMountPoint(source) ||
+        mount(from.c_str(), source.new_path.c_str(), "", MS_BIND | MS_REC, nullptr) != 0) {
+      return false;
+    }
+    *source.argument = source.new_path.data();
+  }
+  return true;
+}
+
+// Switches from root to the user nobody, and executes `command`, which is bubblewrap with its
+// arguments. The kernel does not apply the limit on processes to root, even in a sandbox.
+//
+// Returns only on failure, with errno set, and names the step that failed.
+const char* BecomeBubblewrapAsNobody(char** command) {
+  // Not closed on exec, or a bwrap that is a script could not be read.
+  const int program = open(command[0], O_PATH);
+  if (program < 0) return "cannot open bwrap";
+  std::deque<BindMount> sources;
+  if (!RemountForNobody(command, sources)) return "cannot mount the sandbox's files";
+  if (chdir("/") != 0 || setgroups(0, nullptr) != 0 || setgid(kNobody) != 0 ||
+      setuid(kNobody) != 0) {
+    return "cannot change from root to the user nobody";
+  }
+  fexecve(program, command, environ);
+  return "cannot start bwrap";
+}
+
+bool Send(const void* bytes, size_t size) {
+  for (size_t sent = 0; sent < size;) {
+    const ssize_t count =
+        send(kControlDescriptor, static_cast<const char*>(bytes) + sent, size - sent, MSG_NOSIGNAL);
+    if (count <= 0) return false;
+    sent += count;
+  }
+  return true;
+}
+
+bool Supervise(char** command) {
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, nullptr);
+  closefrom(kImageDescriptor);
+  fcntl(kControlDescriptor, F_SETFD, FD_CLOEXEC);
+  prctl(PR_SET_NAME, "blizzard-run");
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  prctl(PR_SET_DUMPABLE, 0);  // The program can then neither trace this one nor use its files.
+
+  Request request;
+  if (recv(kControlDescriptor, &request, sizeof(request), MSG_WAITALL) != sizeof(request) ||
+      !Send(&kReady, 1)) {
+    return false;
+  }
+  std::optional<Watched> run = Watch(command, request);
+  if (!run) return false;
+  run->reply.output_bytes = run->output.size();
+  run->reply.error_bytes = run->errors.size();
+  return Send(&run->reply, sizeof(run->reply)) && Send(run->output.data(), run->output.size()) &&
+         Send(run->errors.data(), run->errors.size());
+}
+
+}  // namespace
+
+}  // namespace blizzard::supervisor
+
+// It ends by _exit, since LeakSanitizer cannot examine a process that refuses tracing.
+int main(int argc, char** argv) {
+  namespace supervisor = blizzard::supervisor;
+  const std::string_view mode = argc > 2 ? argv[1] : "";
+  if (mode == supervisor::kRunMode) _exit(supervisor::Supervise(argv + 2) ? 0 : 1);
+  if (mode == supervisor::kAsNobodyMode) {
+    std::perror(supervisor::BecomeBubblewrapAsNobody(argv + 2));
+  }
+  _exit(2);
+}

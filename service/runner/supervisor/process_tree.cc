@@ -1,0 +1,155 @@
+#include "service/runner/supervisor/process_tree.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdlib>
+#include <string_view>
+
+#include "service/runner/supervisor/protocol.h"
+
+namespace blizzard::supervisor {
+namespace {
+
+std::optional<std::string> ReadProcFile(const std::string& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return std::nullopt;
+  std::string text;
+  std::array<char, 4096> block;
+  for (ssize_t count = 0; (count = read(file, block.data(), block.size())) > 0;) {
+    text.append(block.data(), count);
+  }
+  close(file);
+  return text;
+}
+
+// The integers in `text`, up to the first word that is not one.
+std::vector<int64_t> Numbers(const std::string& text, size_t from = 0) {
+  std::vector<int64_t> numbers;
+  const char* next = text.c_str() + std::min(from, text.size());
+  for (char* end = nullptr;; next = end) {
+    const int64_t number = std::strtoll(next, &end, 10);
+    if (end == next) return numbers;
+    numbers.push_back(number);
+  }
+}
+
+std::optional<std::vector<pid_t>> ChildrenOf(const std::string& thread_folder) {
+  const std::optional<std::string> text = ReadProcFile(thread_folder + "/children");
+  if (!text) return std::nullopt;
+  const std::vector<int64_t> numbers = Numbers(*text);
+  return std::vector<pid_t>(numbers.begin(), numbers.end());
+}
+
+std::optional<std::vector<pid_t>> OwnChildren() {
+  return ChildrenOf("/proc/self/task/" + std::to_string(getpid()));
+}
+
+std::vector<std::string> ThreadFolders(const std::string& process_folder) {
+  std::vector<std::string> folders;
+  DIR* const listing = opendir((process_folder + "/task").c_str());
+  if (listing == nullptr) return folders;
+  while (const dirent* const entry = readdir(listing)) {
+    if (entry->d_name[0] != '.') folders.push_back(process_folder + "/task/" + entry->d_name);
+  }
+  closedir(listing);
+  return folders;
+}
+
+// Includes the time of the children that it has reaped.
+double CpuSeconds(const std::string& process_folder) {
+  // The name in brackets may hold anything. A letter follows it, and then field 4.
+  const std::string stat = ReadProcFile(process_folder + "/stat").value_or("");
+  const std::vector<int64_t> fields = Numbers(stat, stat.rfind(')') + 3);
+  if (fields.size() < 14) return 0;
+  return static_cast<double>(fields[10] + fields[11] + fields[12] + fields[13]) /
+         static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
+double Seconds(const timeval& time) {
+  return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) / 1e6;
+}
+
+}  // namespace
+
+// Parents are read before children, so one that is reaped meanwhile is never counted twice.
+std::optional<ProcessTree> ProcessTree::Sample() {
+  ProcessTree tree;
+  tree.cpu_seconds_ = UsageOfReaped().cpu_seconds;
+  std::optional<std::vector<pid_t>> found = OwnChildren();
+  if (!found) return std::nullopt;
+  for (size_t i = 0; i < found->size() && tree.processes() <= kMaxProcesses; ++i) {
+    const auto here = found->begin() + static_cast<ptrdiff_t>(i);
+    if (std::find(found->begin(), here, *here) == here) tree.Add(*here, *found);
+  }
+  return tree;
+}
+
+void ProcessTree::Add(pid_t process, std::vector<pid_t>& children) {
+  const std::string folder = "/proc/" + std::to_string(process);
+  cpu_seconds_ += CpuSeconds(folder);
+  Member member = {folder, 0};
+  for (const std::string& thread : ThreadFolders(folder)) {
+    if (const auto own = ChildrenOf(thread)) {
+      children.insert(children.end(), own->begin(), own->end());
+    }
+    // The first thread shows no memory once it has ended, though others run on.
+    if (member.resident_kib > 0) continue;
+    const std::vector<int64_t> pages = Numbers(ReadProcFile(thread + "/statm").value_or(""));
+    if (pages.size() > 1) member = {thread, pages[1] * (getpagesize() / 1024)};
+  }
+  members_.push_back(member);
+}
+
+int64_t ProcessTree::resident_kib() const {
+  int64_t total = 0;
+  for (const Member& member : members_) total += member.resident_kib;
+  return total;
+}
+
+int64_t ProcessTree::proportional_kib() const {
+  constexpr std::string_view kLabel = "\nPss:";
+  int64_t total = 0;
+  for (const Member& member : members_) {
+    const std::string text = ReadProcFile(member.folder + "/smaps_rollup").value_or("");
+    const size_t label = text.find(kLabel);
+    total += label == std::string::npos
+                 ? member.resident_kib
+                 : std::strtoll(text.c_str() + label + kLabel.size(), nullptr, 10);
+  }
+  return total;
+}
+
+ResourceUsage UsageOfReaped() {
+  rusage usage = {};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return {Seconds(usage.ru_utime) + Seconds(usage.ru_stime), usage.ru_maxrss};
+}
+
+// Only our own children and their groups are killed, because a child's id cannot be reused by an
+// unrelated process until we reap it. Their children then become ours, and the loop repeats.
+int EndProcessTree(pid_t leader, bool sandboxed) {
+  const auto kill_with_group = [](pid_t child) {
+    kill(-child, SIGKILL);
+    kill(child, SIGKILL);
+  };
+  // To the first process of a PID namespace, -1 means just the others in it.
+  if (sandboxed && getpid() == 1) kill(-1, SIGKILL);
+  kill_with_group(leader);
+  int status = 0;
+  waitpid(leader, &status, 0);
+  while (true) {
+    const pid_t reaped = waitpid(-1, nullptr, WNOHANG | __WALL);
+    if (reaped < 0) return status;
+    for (const pid_t child : OwnChildren().value_or(std::vector<pid_t>())) kill_with_group(child);
+    if (reaped == 0) usleep(200);
+  }
+}
+
+}  // namespace blizzard::supervisor

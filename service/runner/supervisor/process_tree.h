@@ -1,0 +1,55 @@
+#ifndef BLIZZARD_SERVICE_RUNNER_SUPERVISOR_PROCESS_TREE_H_
+#define BLIZZARD_SERVICE_RUNNER_SUPERVISOR_PROCESS_TREE_H_
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// All descendants of this process. It is a subreaper, so orphans become its children and none can
+// escape.
+namespace blizzard::supervisor {
+
+class ProcessTree {
+ public:
+  // Reads their current state. Returns nothing if /proc cannot be read.
+  static std::optional<ProcessTree> Sample();
+
+  int processes() const { return static_cast<int>(members_.size()); }
+
+  // Includes the processes that have already ended.
+  double cpu_seconds() const { return cpu_seconds_; }
+
+  int64_t resident_kib() const;
+
+  // The proportional set size, which counts a shared page only once. Slow to read.
+  int64_t proportional_kib() const;
+
+ private:
+  struct Member {
+    std::string folder;  // The /proc folder of one of its threads.
+    int64_t resident_kib;
+  };
+
+  void Add(pid_t process, std::vector<pid_t>& children);
+
+  std::vector<Member> members_;
+  double cpu_seconds_ = 0;
+};
+
+struct ResourceUsage {
+  double cpu_seconds;
+  int64_t largest_process_kib;
+};
+
+// What the processes that have been reaped used.
+ResourceUsage UsageOfReaped();
+
+// Kills and reaps them all, and returns the wait status of `leader`, an unreaped child.
+int EndProcessTree(pid_t leader, bool sandboxed);
+
+}  // namespace blizzard::supervisor
+
+#endif  // BLIZZARD_SERVICE_RUNNER_SUPERVISOR_PROCESS_TREE_H_

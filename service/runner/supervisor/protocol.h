@@ -1,0 +1,64 @@
+#ifndef BLIZZARD_SERVICE_RUNNER_SUPERVISOR_PROTOCOL_H_
+#define BLIZZARD_SERVICE_RUNNER_SUPERVISOR_PROTOCOL_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+// The messages between the runner and the supervisor. Both come from one build, so plain structs
+// will do.
+//
+// The runner starts `supervisor run PROGRAM ARGUMENT...` with the program's input as
+// standard input, and sends a Request. The supervisor answers kReady, and at the end a
+// Reply followed by the two texts. If the runner hangs up, it ends the program.
+namespace blizzard::supervisor {
+
+inline constexpr int kControlDescriptor = 3;
+
+// The supervisor's own program file. It is on no disk, so no sandbox has to show it.
+inline constexpr int kImageDescriptor = 4;
+inline constexpr const char* kImagePath = "/proc/self/fd/4";
+
+inline constexpr std::string_view kRunMode = "run";
+
+// `supervisor as-nobody BWRAP ARGUMENT...` gives up root and becomes bubblewrap.
+inline constexpr std::string_view kAsNobodyMode = "as-nobody";
+inline constexpr int kNobody = 65534;
+
+inline constexpr char kReady = 'R';
+inline constexpr int kMaxProcesses = 128;
+inline constexpr size_t kKeptErrorBytes = 32 << 10;
+
+struct Limits {
+  double cpu_seconds = 0;
+  double wall_seconds = 0;
+  int64_t memory_kib = 0;
+  int64_t output_bytes = 0;
+};
+
+struct Request {
+  Limits limits;
+  int64_t sandbox_file_bytes = 0;  // The largest file that may be written; 0 outside a sandbox.
+};
+
+enum class Exceeded : uint8_t { kNothing, kCpuTime, kWallTime, kMemory, kOutput, kProcesses };
+
+struct Figures {
+  double cpu_seconds = 0;
+  double wall_seconds = 0;
+  int64_t peak_memory_kib = 0;
+  int wait_status = 0;
+  int exec_error = 0;  // The errno, if the program never started.
+  Exceeded exceeded = Exceeded::kNothing;
+};
+
+struct Reply {
+  Figures figures;
+  int setup_error = 0;  // The errno, if the machine had no room for a run.
+  size_t output_bytes = 0;
+  size_t error_bytes = 0;
+};
+
+}  // namespace blizzard::supervisor
+
+#endif  // BLIZZARD_SERVICE_RUNNER_SUPERVISOR_PROTOCOL_H_

@@ -1,0 +1,260 @@
+#include "service/runner/supervisor/watch.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/types.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <optional>
+#include <utility>
+
+#include "service/runner/supervisor/process_tree.h"
+#include "service/runner/supervisor/protocol.h"
+
+namespace blizzard::supervisor {
+namespace {
+
+struct Child {
+  pid_t id;  // Also that of its session and its group.
+  std::chrono::steady_clock::time_point began;
+  int output;  // The reading ends of two pipes.
+  int errors;
+  int exec_error;
+};
+
+// Fixed, so that results do not depend on the limits of the user's shell.
+constexpr rlim_t kStackBytes = 64 << 20;
+constexpr rlim_t kSandboxOpenFiles = 256;
+
+void Restrict(int resource, rlim_t most) {
+  rlimit limit = {};
+  getrlimit(resource, &limit);
+  limit.rlim_cur = limit.rlim_max = std::min(most, limit.rlim_max);
+  setrlimit(resource, &limit);
+}
+
+void RestrictAll(const Request& request) {
+  Restrict(RLIMIT_CORE, 0);
+  // Only a fallback: this limit counts whole seconds, and each process separately.
+  Restrict(RLIMIT_CPU, static_cast<rlim_t>(request.limits.cpu_seconds) + 2);
+  // Only the soft limit is set, because solutions raise it themselves, and Python fails if it
+  // cannot.
+  rlimit stack = {};
+  getrlimit(RLIMIT_STACK, &stack);
+  stack.rlim_cur = std::min(kStackBytes, stack.rlim_max);
+  setrlimit(RLIMIT_STACK, &stack);
+  if (request.sandbox_file_bytes == 0) return;
+  Restrict(RLIMIT_FSIZE, request.sandbox_file_bytes);
+  Restrict(RLIMIT_NPROC, kMaxProcesses);
+  Restrict(RLIMIT_NOFILE, kSandboxOpenFiles);
+}
+
+// If the machine runs out of memory, the kernel should pick the program and not the judge.
+void PreferForOomKiller() {
+  const int file = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+  if (file >= 0) {
+    [[maybe_unused]] const ssize_t written = write(file, "1000", 4);
+  }
+}
+
+// Starts `command`, whose first word is a path. Gives nothing, and sets errno, if the
+// machine has no room for a process.
+std::optional<Child> StartChild(char** command, const Request& request) {
+  std::array<int, 2> output;
+  std::array<int, 2> errors;
+  std::array<int, 2> failure;
+  for (int* const ends : {output.data(), errors.data(), failure.data()}) {
+    if (pipe2(ends, O_CLOEXEC) != 0) return std::nullopt;
+  }
+  const auto began = std::chrono::steady_clock::now();
+  Child child = {.id = fork(), .began = began, .output = output[0], .errors = errors[0]};
+  if (child.id < 0) return std::nullopt;
+  if (child.id == 0) {
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_DUMPABLE, 1);  // Otherwise it could not write its own files in /proc.
+    PreferForOomKiller();
+    RestrictAll(request);
+    dup2(output[1], STDOUT_FILENO);
+    dup2(errors[1], STDERR_FILENO);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
+    execv(command[0], command);
+    const int error = errno;
+    _exit(write(failure[1], &error, sizeof(error)) > 0 ? 127 : 126);
+  }
+  for (const int end : {output[1], errors[1], failure[1]}) close(end);
+  if (read(failure[0], &child.exec_error, sizeof(child.exec_error)) <= 0) child.exec_error = 0;
+  return child;
+}
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds kSampleInterval(10);
+
+// Drains a pipe so that the program never blocks on it. Keeps the start of the text, and the end,
+// where a crash is reported.
+class Capture {
+ public:
+  Capture(int pipe, size_t start_bytes, size_t end_bytes)
+      : pipe_(pipe), start_bytes_(start_bytes), end_bytes_(end_bytes) {
+    fcntl(pipe_, F_SETFL, O_NONBLOCK);
+  }
+
+  pollfd waiting() const { return {.fd = pipe_, .events = POLLIN}; }
+  int64_t total() const { return total_; }
+  std::string Take() { return std::move(text_); }
+
+  bool ReadSome() {
+    static std::array<char, 64 << 10> block;
+    const ssize_t count = pipe_ < 0 ? 0 : read(pipe_, block.data(), block.size());
+    if (count == 0) pipe_ = -1;
+    if (count <= 0) return false;
+    total_ += count;
+    text_.append(block.data(), count);
+    if (text_.size() > start_bytes_ + end_bytes_) {
+      text_.erase(start_bytes_, text_.size() - start_bytes_ - end_bytes_);
+    }
+    return true;
+  }
+
+  // Bounded, in case the pipe was handed to a process outside the tree.
+  void ReadRest() {
+    int blocks = 0;
+    while (blocks < 1024 && ReadSome()) ++blocks;
+  }
+
+ private:
+  int pipe_;
+  const size_t start_bytes_;
+  const size_t end_bytes_;
+  std::string text_;
+  int64_t total_ = 0;
+};
+
+class Watcher {
+ public:
+  Watcher(const Request& request, const Child& child, int child_signals)
+      : request_(request),
+        child_(child),
+        child_signals_(child_signals),
+        output_(child.output, request.limits.output_bytes, 0),
+        errors_(child.errors, kKeptErrorBytes / 2, kKeptErrorBytes / 2) {}
+
+  std::optional<Watched> Run() {
+    const bool followed = Follow();
+    figures_.wait_status = EndProcessTree(child_.id, request_.sandbox_file_bytes > 0);
+    if (!followed) return std::nullopt;
+    output_.ReadRest();
+    errors_.ReadRest();
+    const ResourceUsage usage = UsageOfReaped();
+    Record(usage.cpu_seconds, usage.largest_process_kib);
+    figures_.exec_error = child_.exec_error;
+    return Watched{{.figures = figures_}, output_.Take(), errors_.Take()};
+  }
+
+ private:
+  bool Follow() {
+    for (auto next_sample = began_ + kSampleInterval; figures_.exceeded == Exceeded::kNothing;) {
+      std::array<pollfd, 4> events = {{output_.waiting(),
+                                       errors_.waiting(),
+                                       {.fd = child_signals_, .events = POLLIN},
+                                       {.fd = kControlDescriptor, .events = POLLIN}}};
+      const auto wait = std::chrono::ceil<std::chrono::milliseconds>(next_sample - Clock::now());
+      const int ready = poll(events.data(), events.size(), std::max<int>(wait.count(), 0));
+      if ((ready < 0 && errno != EINTR) || events[3].revents != 0) return false;
+      figures_.wall_seconds = std::chrono::duration<double>(Clock::now() - began_).count();
+      if (events[0].revents != 0) output_.ReadSome();
+      if (events[1].revents != 0) errors_.ReadSome();
+      const bool due = Clock::now() >= next_sample;
+      if ((due || events[2].revents != 0) && LeaderEnded()) break;
+      if (due) {
+        if (!TakeSample()) return false;
+        next_sample = Clock::now() + kSampleInterval;
+      }
+      CheckLimits();
+    }
+    return true;
+  }
+
+  // Reaps orphans. The leader is left unreaped, so that its id cannot be reused before its group is
+  // killed.
+  bool LeaderEnded() const {
+    signalfd_siginfo signal;
+    [[maybe_unused]] const ssize_t taken = read(child_signals_, &signal, sizeof(signal));
+    for (int orphans = 0; orphans < kMaxProcesses; ++orphans) {
+      siginfo_t ended = {};
+      waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT | __WALL);
+      if (ended.si_pid == 0 || ended.si_pid == child_.id) return ended.si_pid != 0;
+      waitpid(ended.si_pid, nullptr, __WALL);
+    }
+    return false;
+  }
+
+  bool TakeSample() {
+    const std::optional<ProcessTree> tree = ProcessTree::Sample();
+    if (!tree) return false;
+    int64_t memory = tree->resident_kib();
+    if (tree->processes() > 1) {
+      // Between vfork and exec a child shows all its parent's memory, so a sum counts
+      // only once it is seen twice.
+      if (memory > figures_.peak_memory_kib) memory = tree->proportional_kib();
+      memory = std::min(memory, std::exchange(last_sum_kib_, memory));
+    }
+    if (tree->processes() > kMaxProcesses) figures_.exceeded = Exceeded::kProcesses;
+    Record(tree->cpu_seconds(), memory);
+    return true;
+  }
+
+  void Record(double cpu_seconds, int64_t memory_kib) {
+    figures_.cpu_seconds = std::max(figures_.cpu_seconds, cpu_seconds);
+    figures_.peak_memory_kib = std::max(figures_.peak_memory_kib, memory_kib);
+    CheckLimits();
+  }
+
+  // Records the first limit that is exceeded.
+  void CheckLimits() {
+    const Limits& limits = request_.limits;
+    for (const auto& [over, limit] :
+         {std::pair(output_.total() > limits.output_bytes, Exceeded::kOutput),
+          std::pair(figures_.peak_memory_kib > limits.memory_kib, Exceeded::kMemory),
+          std::pair(figures_.cpu_seconds > limits.cpu_seconds, Exceeded::kCpuTime),
+          std::pair(figures_.wall_seconds > limits.wall_seconds, Exceeded::kWallTime)}) {
+      if (over && figures_.exceeded == Exceeded::kNothing) figures_.exceeded = limit;
+    }
+  }
+
+  const Request request_;
+  const Child child_;
+  const int child_signals_;
+  const Clock::time_point began_ = child_.began;
+  Capture output_;
+  Capture errors_;
+  Figures figures_;
+  int64_t last_sum_kib_ = 0;
+};
+
+}  // namespace
+
+std::optional<Watched> Watch(char** command, const Request& request) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGCHLD);
+  const int child_signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+  const std::optional<Child> child =
+      child_signals < 0 ? std::nullopt : StartChild(command, request);
+  if (!child) return Watched{{.setup_error = errno}};
+  return Watcher(request, *child, child_signals).Run();
+}
+
+}  // namespace blizzard::supervisor

@@ -1,0 +1,24 @@
+#ifndef BLIZZARD_SERVICE_RUNNER_SUPERVISOR_WATCH_H_
+#define BLIZZARD_SERVICE_RUNNER_SUPERVISOR_WATCH_H_
+
+#include <optional>
+#include <string>
+
+#include "service/runner/supervisor/protocol.h"
+
+namespace blizzard::supervisor {
+
+struct Watched {
+  Reply reply;
+  std::string output;
+  std::string errors;
+};
+
+// Runs `command` until its first process ends or it exceeds a limit, and then kills every process
+// that it started. Returns nothing if the runner hung up, or if the run could no longer be
+// measured.
+std::optional<Watched> Watch(char** command, const Request& request);
+
+}  // namespace blizzard::supervisor
+
+#endif  // BLIZZARD_SERVICE_RUNNER_SUPERVISOR_WATCH_H_

@@ -1,0 +1,130 @@
+#include "service/runner/tool.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "service/runner/process.h"
+
+namespace blizzard::service {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool IsProgram(const fs::path& path) {
+  std::error_code error;
+  return is_regular_file(path, error) && access(path.c_str(), X_OK) == 0;
+}
+
+// The lines that a tool prints, or none if it fails.
+std::vector<std::string> OutputLines(std::vector<std::string> command) {
+  const absl::StatusOr<ProcessResult> answer = RunProcess(
+      {.command = std::move(command), .environment = CallersEnvironment()},
+      {.cpu_seconds = 30, .wall_seconds = 60, .memory_kib = 2 << 20, .output_bytes = 1 << 20}, "");
+  if (!answer.ok() || !answer->succeeded()) return {};
+  return absl::StrSplit(answer->output + answer->errors, '\n');
+}
+
+void ResolvePython(Tool& tool) {
+  const std::vector<std::string> lines =
+      OutputLines({tool.path, "-I", "-c",
+                   "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')"});
+  if (lines.size() < 3 || !IsProgram(lines[0])) return;
+  tool = {lines[0], {lines[1], lines[2]}};
+}
+
+void ResolveJava(Tool& tool) {
+  const fs::path launcher = tool.path;
+  for (const std::string& line :
+       OutputLines({launcher.parent_path() / "java", "-XshowSettings:properties", "-version"})) {
+    const std::pair<std::string, std::string> setting =
+        absl::StrSplit(absl::StripAsciiWhitespace(line), " = ");
+    const fs::path real = fs::path(setting.second) / "bin" / launcher.filename();
+    if (setting.first == "java.home" && IsProgram(real)) tool.path = real;
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> FindProgram(const std::string& name) {
+  const char* const search = std::getenv("PATH");
+  std::vector<std::string> folders =
+      absl::StrSplit(search != nullptr ? search : "/usr/local/bin:/usr/bin:/bin", ':');
+  if (name.find('/') != std::string::npos) folders = {""};
+  for (const std::string& folder : folders) {
+    const fs::path path = fs::path(folder) / name;
+    std::error_code error;
+    // If the program itself is a link, it is not resolved: clang++ and a virtual environment's
+    // Python behave according to the path that they are started by.
+    if (IsProgram(path)) {
+      return fs::canonical(fs::absolute(path, error).parent_path(), error) / path.filename();
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Tool> FindTool(const std::string& name) {
+  const std::optional<std::string> path = FindProgram(name);
+  if (!path) return std::nullopt;
+  Tool tool = {*path};
+  const std::string base = fs::path(*path).filename();
+  const std::string family = base.substr(0, base.find_last_not_of("0123456789.") + 1);
+  std::error_code error;
+  if (family == "python" || family == "pypy") {
+    ResolvePython(tool);
+  } else if (base == "java" || base == "javac") {
+    const fs::path real = fs::canonical(*path, error);
+    if (real.filename() == base && !StartOfFile(real).starts_with("#!")) {
+      tool.path = real;
+    } else {
+      ResolveJava(tool);
+    }
+  }
+  const fs::path folder = fs::canonical(tool.path, error).parent_path();
+  if (folder.filename() == "bin") tool.homes.push_back(folder.parent_path());
+  return tool;
+}
+
+std::string StartOfFile(const std::string& path) {
+  std::string start(256, '\0');
+  start.resize(
+      std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  return start;
+}
+
+std::optional<std::vector<std::string>> SplitCommand(std::string_view command,
+                                                     std::string_view also) {
+  const auto among = [](char c, std::string_view set) { return set.find(c) < set.size(); };
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (size_t i = 0; i < command.size(); ++i) {
+    const char c = command[i];
+    if (quote == 0 && (absl::ascii_isspace(c) || among(c, also))) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) words.emplace_back();
+    const bool escapes = c == '\\' && i + 1 < command.size() &&
+                         (quote == 0 || (quote == '"' && among(command[i + 1], "\"\\$`")));
+    if (quote == 0 && among(c, "\"'")) {
+      quote = c;
+    } else if (c == quote) {
+      quote = 0;
+    } else {
+      words.back() += escapes ? command[++i] : c;
+    }
+  }
+  if (quote != 0) return std::nullopt;
+  return words;
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,36 @@
+#ifndef BLIZZARD_SERVICE_RUNNER_TOOL_H_
+#define BLIZZARD_SERVICE_RUNNER_TOOL_H_
+
+#include <absl/status/statusor.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace blizzard::service {
+
+// A compiler, an interpreter or any other program that a command starts with.
+struct Tool {
+  std::string path;                // Absolute.
+  std::vector<std::string> homes;  // The folders that it is installed in, above "bin".
+};
+
+// The path of the program that a shell would start for `name`.
+std::optional<std::string> FindProgram(const std::string& name);
+
+// Like FindProgram, but for a wrapper script such as pyenv's it returns the real Python or Java.
+// The wrapper would add its own time to every run, and cannot work in a sandbox.
+std::optional<Tool> FindTool(const std::string& name);
+
+// The first bytes of a file, or none if it cannot be read.
+std::string StartOfFile(const std::string& path);
+
+// Splits a command at whitespace and at the characters in `also`, and reads quotes and backslashes
+// as a shell does. Nothing is expanded. Returns nothing if a quote is left open.
+std::optional<std::vector<std::string>> SplitCommand(std::string_view command,
+                                                     std::string_view also = "");
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_RUNNER_TOOL_H_

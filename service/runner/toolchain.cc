@@ -1,0 +1,142 @@
+#include "service/runner/toolchain.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/text/utf8.h"
+#include "service/base/status_macros.h"
+#include "service/runner/tool.h"
+
+namespace blizzard::service {
+namespace {
+
+// With a smaller heap Java fails to start, which would not be reported as a memory limit.
+constexpr int kLeastHeapMib = 16;
+
+// Keeps a student's file name from being read as an option.
+std::string AsArgument(const std::string& path) {
+  return path.starts_with('-') || path.starts_with('@') ? "./" + path : path;
+}
+
+// These folders are searched after the system's, so that a student's own string.h does not replace
+// the standard one.
+std::vector<std::string> IncludeOptions(const Sources& sources) {
+  std::set<std::string> options;
+  for (const auto& [path, text] : sources.files) {
+    if (IsHeader(path)) options.insert("-idirafter./" + path.substr(0, path.rfind('/') + 1));
+  }
+  return {options.begin(), options.end()};
+}
+
+// Sets the locale so that compilers' messages are English and UTF-8, and TMPDIR so that their
+// temporary files are removed with the folder.
+Launch LaunchUnsandboxed(std::vector<std::string> command, const std::string& folder) {
+  std::vector<std::string> environment = CallersEnvironment();
+  std::erase_if(environment, [](const std::string& entry) {
+    return entry.starts_with("LC_ALL=") || entry.starts_with("TMPDIR=");
+  });
+  environment.insert(environment.end(), {"LC_ALL=C.UTF-8", "TMPDIR=" + folder});
+  return {.command = std::move(command), .environment = std::move(environment), .folder = folder};
+}
+
+}  // namespace
+
+absl::Status CheckCommandOverride(const std::string& text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos || LanguageNamed(text.substr(0, equals)) == nullptr) {
+    return absl::InvalidArgumentError(Quoted(text) +
+                                      " does not start with c=, cpp=, python= or java=");
+  }
+  return SplitCommand(text) ? absl::OkStatus()
+                            : absl::InvalidArgumentError(Quoted(text) + " leaves a quote open");
+}
+
+absl::StatusOr<Toolchain> Toolchain::Find(const Language& language, const RunOptions& options,
+                                          std::optional<Sandbox> sandbox) {
+  Toolchain tools;
+  tools.language_ = &language;
+  tools.options_ = options;
+  tools.sandbox_ = std::move(sandbox);
+  RETURN_IF_ERROR(tools.ResolveCommand(language.build, options.build_commands, "--build-command",
+                                       tools.build_));
+  RETURN_IF_ERROR(
+      tools.ResolveCommand(language.run, options.run_commands, "--run-command", tools.run_));
+  if (tools.run_.empty()) return absl::InvalidArgumentError("--run-command names no command");
+  return tools;
+}
+
+absl::Status Toolchain::ResolveCommand(std::string_view default_command,
+                                       const std::vector<std::string>& overrides, const char* flag,
+                                       std::vector<std::string>& command) {
+  const std::string key = std::string(language_->name) + '=';
+  std::string text(default_command);
+  for (const std::string& given : overrides) {
+    if (given.starts_with(key)) text = given.substr(key.size());
+  }
+  commands_ += text + '\n';
+  command = SplitCommand(text).value_or(std::vector<std::string>());
+  if (command.empty() || command.front().starts_with('{')) return absl::OkStatus();
+  if (const auto known = found_.find(command.front()); known != found_.end()) {
+    command.front() = known->second;
+    return absl::OkStatus();
+  }
+  const std::optional<Tool> tool = FindTool(command.front());
+  if (!tool) {
+    return absl::FailedPreconditionError(absl::StrFormat(
+        "cannot find %s, which %s needs; install it, or name another with %s '%s...'",
+        command.front(), std::string(language_->title), flag, key));
+  }
+  found_[command.front()] = tool->path;
+  command.front() = tool->path;
+  if (sandbox_) sandbox_->Show(*tool);
+  return absl::OkStatus();
+}
+
+std::vector<std::string> Toolchain::Expand(const std::vector<std::string>& command,
+                                           const Sources& sources,
+                                           const std::string& folder) const {
+  const std::string top = sandbox_ ? Sandbox::kSolutionFolder : folder;
+  std::vector<std::string> words;
+  for (const std::string& word : command) {
+    if (word == "{sources}") {
+      std::ranges::transform(sources.units, std::back_inserter(words), AsArgument);
+    } else if (word == "{includes}") {
+      std::ranges::copy(IncludeOptions(sources), std::back_inserter(words));
+    } else {
+      words.push_back(absl::StrReplaceAll(
+          word, {{"{folder}", top},
+                 {"{program}", top + "/.program"},
+                 {"{main}", AsArgument(sources.main)},
+                 {"{class}", AsArgument(sources.main_class)},
+                 {"{memory}", std::to_string(std::max(options_.memory_mib, kLeastHeapMib))}}));
+    }
+  }
+  return words;
+}
+
+std::optional<Launch> Toolchain::BuildStep(const Sources& sources,
+                                           const std::string& folder) const {
+  if (build_.empty()) return std::nullopt;
+  std::vector<std::string> command = Expand(build_, sources, folder);
+  if (!sandbox_) return LaunchUnsandboxed(std::move(command), folder);
+  return sandbox_->Wrap(
+      std::move(command),
+      {.solution = folder, .writable = true, .working_folder = Sandbox::kSolutionFolder});
+}
+
+Launch Toolchain::RunStep(const Sources& sources, const std::string& folder,
+                          const std::string& scratch) const {
+  std::vector<std::string> command = Expand(run_, sources, folder);
+  if (!sandbox_) return LaunchUnsandboxed(std::move(command), scratch);
+  return sandbox_->Wrap(std::move(command), {.solution = folder});
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,60 @@
+#ifndef BLIZZARD_SERVICE_RUNNER_TOOLCHAIN_H_
+#define BLIZZARD_SERVICE_RUNNER_TOOLCHAIN_H_
+
+#include <absl/status/statusor.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "service/runner/run_options.h"
+#include "service/runner/sandbox.h"
+#include "service/runner/sources.h"
+
+namespace blizzard::service {
+
+// Checks a value of --build-command or --run-command: LANGUAGE=COMMAND.
+absl::Status CheckCommandOverride(const std::string& text);
+
+// How one language is built and run on this machine.
+class Toolchain {
+ public:
+  // FAILED_PRECONDITION if a program that it needs is missing.
+  static absl::StatusOr<Toolchain> Find(const Language& language, const RunOptions& options,
+                                        std::optional<Sandbox> sandbox);
+
+  const Language& language() const { return *language_; }
+  const RunOptions& options() const { return options_; }
+  bool sandboxed() const { return sandbox_.has_value(); }
+
+  // The build and run commands before expansion, which help to identify a solution.
+  const std::string& commands() const { return commands_; }
+
+  // `folder` holds the sources. Returns nothing if there is no build step.
+  std::optional<Launch> BuildStep(const Sources& sources, const std::string& folder) const;
+
+  // `scratch` is the working folder outside a sandbox.
+  Launch RunStep(const Sources& sources, const std::string& folder,
+                 const std::string& scratch) const;
+
+ private:
+  absl::Status ResolveCommand(std::string_view default_command,
+                              const std::vector<std::string>& overrides, const char* flag,
+                              std::vector<std::string>& command);
+  std::vector<std::string> Expand(const std::vector<std::string>& command, const Sources& sources,
+                                  const std::string& folder) const;
+
+  const Language* language_ = nullptr;
+  RunOptions options_;
+  std::optional<Sandbox> sandbox_;
+  // A cache of tool paths, since finding a tool may mean running it.
+  std::map<std::string, std::string> found_;
+  std::string commands_;
+  std::vector<std::string> build_;
+  std::vector<std::string> run_;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_RUNNER_TOOLCHAIN_H_
