@@ -63,8 +63,8 @@ int Misused(const std::string& why) {
   return kExitJuryFault;
 }
 
-// What Polygon tells a validator or a checker about the test, each with a value.
-bool IsTestlibNote(std::string_view flag) {
+// Flags with a value that Polygon passes to describe the test.
+bool IsTestlibMetadataFlag(std::string_view flag) {
   return flag == "--testset" || flag == "--group" || flag == "--testOverviewLogFileName" ||
          flag == "--testMarkupFileName" || flag == "--testCase" || flag == "--testCaseFileName";
 }
@@ -81,7 +81,7 @@ std::string Parse(std::span<const std::string> words, CheckCall& call) {
   for (size_t i = 0; i < words.size() && why.empty(); ++i) {
     const std::string& word = words[i];
     const std::string flag = word.substr(0, word.find('='));
-    if (flag == "--rules" || IsTestlibNote(flag)) {
+    if (flag == "--rules" || IsTestlibMetadataFlag(flag)) {
       if (flag == word && ++i == words.size()) return flag + " needs a value";
       const std::string value = flag == word ? words[i] : word.substr(flag.size() + 1);
       if (flag == "--rules") why = SetRules(value, call);

@@ -71,7 +71,8 @@ int KattisOutput(const CheckCall& call) {
 
   const std::filesystem::path folder = call.paths[2];
   bool saved = Save(folder / "judgemessage.txt", Printable(finding.message));
-  // Quoting the output to its author would let a program that echoes its input read the tests.
+  // The team gets a fixed message: quoting the output would leak the tests to a program that echoes
+  // its input.
   if (saved && KattisCode(finding.kind) == kKattisBad) {
     saved = Save(folder / "teammessage.txt",
                  finding.kind == Kind::kWrong

@@ -62,7 +62,7 @@ absl::StatusOr<ExitCode> BatchCommand::ReportBatch(const BatchClient& client,
   // Without a filter the report has counted what it showed.
   if (!verdicts.empty()) report.summary() = SummaryOf(*reported);
   const std::string why = WhyIncomplete(wait ? *reported : batch);
-  if (!why.empty()) report.summary().MarkCutShort();
+  if (!why.empty()) report.summary().SetIncomplete();
   const absl::Status finished = report.Finish(absl::OkStatus());
   if (!why.empty()) console.Say(why);
   RETURN_IF_ERROR(finished);

@@ -79,13 +79,13 @@ class Grade final : public Command {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     ASSIGN_OR_RETURN(const service::GraderOptions options, MakeOptions());
+    const MessageSink say = std::bind_front(&Console::Say, &console);
     ASSIGN_OR_RETURN(CaseFiles files, FindCases(test_paths_, {}, console));
     for (const std::string& output : outputs_) {
       RETURN_IF_ERROR(CheckReportPath({.output = output}, {}, files));
     }
-    ASSIGN_OR_RETURN(
-        std::vector<Student> students,
-        ReadRoster(submissions_, site_, test_paths_, std::bind_front(&Console::Say, &console)));
+    ASSIGN_OR_RETURN(std::vector<Student> students,
+                     ReadRoster(submissions_, site_, test_paths_, say));
     ASSIGN_OR_RETURN(GradebookReport report, OpenGradebook(format_, outputs_, console));
     ASSIGN_OR_RETURN(const std::optional<service::Sandbox> sandbox, SandboxUnlessDeclined(files));
     ASSIGN_OR_RETURN(const Connection connection, ConnectOrHost(connection_options_, console));
@@ -94,8 +94,7 @@ class Grade final : public Command {
     files.has_answers = false;
     ASSIGN_OR_RETURN(
         const service::TestSet tests,
-        service::ValidateTests(ReadCases(std::move(files), case_options_), calls.judge));
-    console.SayEach(tests.notes);
+        service::ValidateTests(ReadCases(std::move(files), case_options_), calls.judge, say));
     if (tests.invalid > 0) {
       console.Say("graded nobody, because of " + Counted(tests.invalid, "invalid test"));
       return ExitCode::kFailed;

@@ -70,7 +70,7 @@ std::string CaseFile::Name() const {
   }
   std::string name = path == kStandardInput ? "stdin" : CaseName(kept);
   if (name.size() > kMaxBytes) name = "..." + std::string(Utf8Suffix(name, kMaxBytes));
-  if (copy > 1) name += '~' + std::to_string(copy);
+  if (duplicate_number > 1) name += '~' + std::to_string(duplicate_number);
   return name;
 }
 
@@ -89,10 +89,10 @@ bool CaseFiles::Include(const std::string& path) const {
 
 void MakeNamesUnique(std::deque<CaseFile>& files) {
   {
-    const NameHashes places(files, &CaseFile::CanonicalPath);
+    const NameHashes paths(files, &CaseFile::CanonicalPath);
     absl::flat_hash_set<std::string> seen;
     std::erase_if(files, [&](const CaseFile& file) {
-      return places.Repeated(file.CanonicalPath()) && !seen.insert(file.CanonicalPath()).second;
+      return paths.Repeated(file.CanonicalPath()) && !seen.insert(file.CanonicalPath()).second;
     });
   }
   for (bool first_round = true, clashed = true; clashed; first_round = false) {
@@ -107,7 +107,7 @@ void MakeNamesUnique(std::deque<CaseFile>& files) {
       if (first_round) {
         file.keep_suffix = true;
       } else {
-        file.copy += step;
+        file.duplicate_number += step;
       }
       clashed = clashed || step > 0;
     }
@@ -115,8 +115,8 @@ void MakeNamesUnique(std::deque<CaseFile>& files) {
 }
 
 bool IsSample(const FileRef& file) {
-  const std::string place = absl::AsciiStrToLower(ComposedName(file.canonical_path()));
-  const auto says = [&place](const char* word) { return absl::StrContains(place, word); };
+  const std::string canonical = absl::AsciiStrToLower(ComposedName(file.canonical_path()));
+  const auto says = [&canonical](const char* word) { return absl::StrContains(canonical, word); };
   if (!says("sample") && !says("example") && !says("예제")) return false;
   const std::string typed = absl::AsciiStrToLower(ComposedName(file.path()));
   for (const char* word : {"secret", "hidden", "private", "비공개"}) {

@@ -68,9 +68,9 @@ struct CaseFile {
   Kind kind = Kind::kInput;
   bool keep_suffix = false;
   uint32_t answer_count = 0;
-  uint32_t first_answer = 0;  // In CaseFiles::answers.
-  uint32_t name_begin = 0;    // The name is the path from here on.
-  uint32_t copy = 1;          // Above 1, it tells apart names that are otherwise equal.
+  uint32_t first_answer = 0;      // In CaseFiles::answers.
+  uint32_t name_begin = 0;        // The name is the path from here on.
+  uint32_t duplicate_number = 1;  // Appended as ~N if above 1, to make the name unique.
 
   // UTF-8, and short enough for the schema even with a case number after it.
   std::string Name() const;

@@ -46,9 +46,9 @@ bool IsProgramOrDocument(std::string_view suffix) {
                   ".sh", ".so", ".svg",   ".tex",  ".ts",  ".xlsx", ".xml",  ".yaml", ".yml"});
 }
 
-// The length of the number or word that `text` starts with; 0 at punctuation. A word
-// also ends before a capital, as in "sampleInput". Beyond ASCII, where words may run
-// together, one is a single byte unless it gives a role.
+// The length of the number or word that `text` starts with; 0 at punctuation. A word also ends
+// before a capital, as in "sampleInput". A non-ASCII byte counts as a word by itself, unless it
+// starts a Korean word for input or answer.
 size_t WordLength(std::string_view text) {
   if (static_cast<uint8_t>(text[0]) >= 0x80) {
     constexpr size_t kTwoSyllables = 6;
@@ -116,7 +116,7 @@ FileRole RoleBySuffix(std::string_view name) {
 FileRole RoleByWords(std::string_view stem, Role in_folder) {
   NameWords words = SplitWords(stem);
   if (words.role != Role::kNone) return {words.role, words.only_numbers, stem, words.rest};
-  // A folder "out" may lie far above, and hold inputs too.
+  // Not certain: a distant parent folder named "out" may also hold inputs.
   if (in_folder == Role::kAnswer || words.may_be_answer)
     return {Role::kAnswer, false, stem, words.rest};
   return {Role::kInput, IsNumber(stem), stem, words.rest};

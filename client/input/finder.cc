@@ -116,8 +116,6 @@ void ResolveRole(Candidate& found) {
   }
 }
 
-using Kind = CaseFile::Kind;
-
 constexpr size_t kMaxNotes = 5;
 
 // Decides which candidates give results, and adds those to `tests`.
@@ -165,22 +163,22 @@ class Selection {
     const Candidate& found = search_.files[index];
     const std::string name = found.file.name;
     if (in_pair_[index]) {
-      if (found.role == Role::kInput) TakeAnswers(index, Keep(found, Kind::kInput));
+      if (found.role == Role::kInput) TakeAnswers(index, Keep(found, CaseFile::Kind::kInput));
     } else if (!found.asked_for()) {
       return;
     } else if (name.empty()) {
-      Keep(found, Kind::kBadFolder);
+      Keep(found, CaseFile::Kind::kBadFolder);
     } else if (found.role == Role::kJsonTests) {
-      Keep(found, Kind::kJsonTests);
+      Keep(found, CaseFile::Kind::kJsonTests);
     } else if (found.role == Role::kArchive) {
       NoteSkipped(found, "an archive is read only if it is given as a path");
     } else if (found.certain && found.role == Role::kUnknownSuffix) {
       NoteSkipped(found, "it holds a case, but is not named as one; give it as a path to judge it");
     } else if (found.certain && found.role == Role::kInput) {
-      Keep(found, Kind::kInput);
+      Keep(found, CaseFile::Kind::kInput);
     } else if (found.certain && found.role == Role::kAnswer) {
       // A compiled program may be called sol.out.
-      if (!IsBinary(found.file)) Keep(found, Kind::kLoneAnswer);
+      if (!IsBinary(found.file)) Keep(found, CaseFile::Kind::kLoneAnswer);
     } else if (found.holds_answers) {
       NoteSkipped(found, "it may be an answer, but its name ties it to no input");
     } else if (absl::EndsWithIgnoreCase(name, ".txt") || absl::EndsWithIgnoreCase(name, ".dat") ||
@@ -189,9 +187,10 @@ class Selection {
     }
   }
 
-  CaseFile& Keep(const Candidate& found, Kind kind) {
-    if (kind != Kind::kLoneAnswer && found.asked_for()) has_case_[found.argument] = true;
-    tests_.has_answers = tests_.has_answers || (kind == Kind::kJsonTests && found.holds_answers);
+  CaseFile& Keep(const Candidate& found, CaseFile::Kind kind) {
+    if (kind != CaseFile::Kind::kLoneAnswer && found.asked_for()) has_case_[found.argument] = true;
+    tests_.has_answers =
+        tests_.has_answers || (kind == CaseFile::Kind::kJsonTests && found.holds_answers);
     return tests_.files.emplace_back(
         CaseFile{.file = found.file, .kind = kind, .name_begin = NameBegin(found)});
   }
@@ -228,7 +227,7 @@ class Selection {
   SearchResult& search_;
   CaseFiles& tests_;
   std::deque<Pair> pairs_;
-  std::vector<bool> in_pair_;   // For each search file.
+  std::vector<bool> in_pair_;   // For each candidate.
   std::vector<bool> has_case_;  // For each path.
 };
 

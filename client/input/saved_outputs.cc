@@ -40,7 +40,7 @@ std::string SharedFolder(const CaseFiles& tests) {
   return shared.substr(0, shared.rfind('/') + 1);
 }
 
-// Files in an archive have paths that go on past the archive's own.
+// Also compares the paths, since a file inside an archive is not on disk.
 bool SameFile(const std::string& a, const std::string& b) {
   std::error_code error;
   if (fs::equivalent(a, b, error)) return true;
@@ -152,7 +152,7 @@ class OutputFolder final : public service::Solution {
         if (found != files_.end() && !IsPartOf(test, found->second)) return &found->second;
       }
     }
-    // A looser match counts only if it is the one such case and the one such file.
+    // A loose match is accepted only if exactly one case and one file have the key.
     const std::string key = LooseKey(Below(test.name()) + ".txt");
     const auto cases = cases_with_key_.find(key);
     if (cases == cases_with_key_.end() || cases->second > 1 || by_key_.count(key) != 1) {

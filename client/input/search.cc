@@ -131,7 +131,7 @@ void FolderSearch::Search(const std::string& path, const std::string& canonical_
     if (name.ends_with('/')) {
       if (deep) Search(path + std::string(name), canonical_path + std::string(name), deep);
     } else if (const FileRole role = RoleOfFile(name, in_folder); role.role != Role::kNone) {
-      Add({&folder, name.data()}, role);  // NOLINT(*-stringview-data-usage): the table ends it.
+      Add({&folder, name.data()}, role);  // NOLINT(*-stringview-data-usage): FileTable adds a NUL.
     }
   }
   ancestors_.pop_back();
@@ -307,11 +307,11 @@ class PathSearch {
 }  // namespace
 
 absl::StatusOr<SearchResult> SearchPaths(const std::vector<std::string>& paths, FileTable& table) {
-  PathSearch gatherer(table);
+  PathSearch search(table);
   for (const std::string& path : paths) {
-    RETURN_IF_ERROR(gatherer.Add(path, paths.size() == 1));
+    RETURN_IF_ERROR(search.Add(path, paths.size() == 1));
   }
-  return gatherer.Take();
+  return search.Take();
 }
 
 }  // namespace blizzard::client

@@ -24,7 +24,7 @@ struct Candidate {
 
   FileRef file;
   Role role = Role::kNone;
-  // As in FileRole. With an unknown suffix, it means that the file holds a case.
+  // As in FileRole. For kUnknownSuffix, true if the content is a case.
   bool certain = false;
   Origin origin = Origin::kSearched;
   bool holds_answers = false;  // Known only of JSON tests, and of files whose role was in doubt.

@@ -55,7 +55,8 @@ std::vector<std::string> CourseSites() { return {"canvas", "moodle"}; }
 std::optional<SiteFileName> ReadSiteName(std::string_view site, std::string_view name) {
   if (site.empty()) return std::nullopt;
   const auto read = site == "canvas" ? ReadCanvas : ReadMoodle;
-  // A person's name and a file's may both hold underscores and digits: the first fit counts.
+  // A person's name and a file's may both hold underscores and digits, so use the first split that
+  // parses.
   for (size_t at = 1; at < name.size(); ++at) {
     std::string_view rest = name.substr(at);
     if (!SkipNumber('_', rest)) continue;

@@ -104,7 +104,8 @@ class SourceCollector {
     return service::ArrangeSources(std::move(renamed), named);
   }
 
-  // A course site puts whatever was uploaded in a folder, so that may be just an archive.
+  // The archive's path, if the folder holds one archive and no source file, as when a course site
+  // has put an uploaded zip in a folder.
   std::string LoneArchive() const {
     return files_.empty() && archives_.size() == 1 ? archives_.front() : "";
   }

@@ -13,7 +13,7 @@ namespace {
 using absl::StatusOr;
 using Stub = v1::BatchService::Stub;
 
-// Keepalive notices a dead server sooner. This is for one that lives but is stuck.
+// For a server that is alive but stuck. Keepalive detects a dead one sooner.
 constexpr std::chrono::minutes kCallDeadline(2);
 
 template <typename Request, typename Reply>

@@ -105,7 +105,8 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const ChannelOptions& 
     ASSIGN_OR_RETURN(service::Address parsed, service::ParseAddress(address));
     hosts.push_back(std::move(parsed.host));
   }
-  // gRPC looks a lone name up again after a failure. One that must stay on loopback is pinned.
+  // With one name, gRPC resolves it again after a failure. A name that must be loopback is resolved
+  // once, here, so that it cannot later point elsewhere.
   std::string target = "dns:///" + options.addresses.front();
   if (options.addresses.size() > 1 || options.loopback_only) {
     std::vector<service::Endpoint> all;

@@ -26,7 +26,7 @@ namespace {
 
 constexpr std::chrono::seconds kConnectTimeout(4);
 
-// For a script that starts the server on the line before.
+// Gives a server that was just started time to begin listening.
 constexpr std::chrono::seconds kStartUpGrace(1);
 
 // Empty if there is none.

@@ -61,7 +61,7 @@ service::Summary SummaryOf(const v1::Batch& batch) {
   service::Summary summary;
   for (const auto& each : batch.verdict_counts()) summary.Add(each.verdict(), each.count());
   summary.AddWarned(batch.warned_count());
-  if (batch.state() != v1::Batch::STATE_COMPLETED) summary.MarkCutShort();
+  if (batch.state() != v1::Batch::STATE_COMPLETED) summary.SetIncomplete();
   return summary;
 }
 

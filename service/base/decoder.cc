@@ -58,7 +58,7 @@ namespace {
 constexpr const char* kCp949 = "windows-949-2000";
 constexpr const char* kWindows1252 = "ibm-5348_P100-1997";
 
-// An encoding is chosen from at least this many bytes, or from all that are left.
+// Wait for this many bytes, or the end of the file, before choosing an encoding.
 constexpr size_t kDetectionBytes = 4096;
 
 // ICU gives this confidence to any encoding that it cannot rule out.
@@ -71,17 +71,23 @@ bool IsPlainAscii(std::string_view bytes) {
   return bits < 0x80;
 }
 
-// ICU's best guess among UTF-8, UTF-16 and UTF-32.
+// The encoding that a byte-order mark names, or else ICU's best guess among UTF-8 and UTF-16.
+// UTF-32 needs a mark, since "0\n" in UTF-16 is also one valid character of UTF-32.
 std::optional<std::string> DetectUnicode(std::string sample) {
-  if (sample.size() == 2) sample += sample;  // One digit in UTF-16 is too short for ICU.
   UErrorCode error = U_ZERO_ERROR;
+  const char* const marked = ucnv_detectUnicodeSignature(
+      sample.data(), static_cast<int32_t>(sample.size()), nullptr, &error);
+  if (marked != nullptr && std::string_view(marked).starts_with("UTF-")) return marked;
+  if (sample.size() == 2) sample += sample;  // One digit in UTF-16 is too short for ICU.
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&error));
   ucsdet_setText(detector.getAlias(), sample.data(), static_cast<int32_t>(sample.size()), &error);
   int32_t count = 0;
   const UCharsetMatch** const matches = ucsdet_detectAll(detector.getAlias(), &count, &error);
   for (const UCharsetMatch* match : std::span(matches, count)) {
     std::string name = ucsdet_getName(match, &error);
-    if (name.starts_with("UTF-") && ucsdet_getConfidence(match, &error) > kNoEvidence) return name;
+    if ((name == "UTF-8" || name.starts_with("UTF-16")) &&
+        ucsdet_getConfidence(match, &error) > kNoEvidence)
+      return name;
   }
   return std::nullopt;
 }

@@ -11,8 +11,9 @@ namespace blizzard {
 
 class Utf8Converter;
 
-// Decodes one file, block by block. The file may be in UTF-8, UTF-16, UTF-32, CP949 or
-// Windows-1252. Its encoding is chosen once, at the first block that is not plain ASCII.
+// Decodes one file, block by block. The file may be in UTF-8, UTF-16, CP949, Windows-1252, or
+// UTF-32 with a byte-order mark. Its encoding is chosen once, at the first block that is not plain
+// ASCII.
 class Decoder {
  public:
   Decoder();

@@ -8,7 +8,7 @@
 
 // Evaluates an absl::Status, and returns it from the enclosing function unless it is OK.
 #define RETURN_IF_ERROR(...) \
-  BLIZZARD_RETURN_IF_ERROR(BLIZZARD_CONCAT(status_, __COUNTER__), __VA_ARGS__)
+  BLIZZARD_RETURN_IF_ERROR(BLIZZARD_CONCAT(status_, __LINE__), __VA_ARGS__)
 
 // Evaluates an absl::StatusOr. Returns its error from the enclosing function, or else moves its
 // value into `target`, which may be a declaration:
@@ -17,7 +17,7 @@
 //
 // It expands to several statements, so an `if` or a loop needs braces around it.
 #define ASSIGN_OR_RETURN(target, ...) \
-  BLIZZARD_ASSIGN_OR_RETURN(BLIZZARD_CONCAT(status_or_, __COUNTER__), target, __VA_ARGS__)
+  BLIZZARD_ASSIGN_OR_RETURN(BLIZZARD_CONCAT(status_or_, __LINE__), target, __VA_ARGS__)
 
 // The rest is the implementation.
 

@@ -16,7 +16,7 @@
 
 namespace blizzard::service {
 
-// Something that a test set should do: reach an event, or else expose a mistake.
+// A coverage goal: some case exposes `mistake` if that is set, or else triggers `event`.
 struct Goal {
   lab::Event event = {};
   const lab::Mistake* mistake = nullptr;
@@ -42,7 +42,7 @@ struct Audit {
   int64_t nothing_to_compare = 0;
   std::vector<Fault> faults;
   std::vector<Goal> goals;
-  std::vector<SavedFiller> filled;  // For the caller to record.
+  std::vector<SavedFiller> filled;  // Set by the caller once it has saved the fillers.
 
   // Whether there is no fault, and every goal is met.
   bool sound() const;

@@ -22,7 +22,7 @@ using Mistakes = std::vector<const lab::Mistake*>;
 // What `result` shows of the program's behaviour. `index` is the case's place in a lab::Evidence.
 lab::Observation ObservationOf(size_t index, const v1::CaseResult& result);
 
-// How many passed cases a Diagnoser keeps of one solution, and again how many failed ones.
+// The most passed cases, and separately failed cases, that are kept for one solution.
 struct SampleLimit {
   size_t cases = std::numeric_limits<size_t>::max();
   size_t bytes = std::numeric_limits<size_t>::max();
@@ -31,8 +31,9 @@ struct SampleLimit {
 // Bounds the memory for a stream of any length.
 inline constexpr SampleLimit kStreamSample = {.cases = 1000, .bytes = 2 << 20};
 
-// Compares one solution's results after another's with the known mistakes. What a mistake does on
-// a case is worked out once, so a class costs little more than one student. Not thread-safe.
+// Matches a solution's results against the known mistakes. Reuse it across solutions: what a
+// mistake does on a case is worked out once, so a class costs little more than one student. Not
+// thread-safe.
 class Diagnoser {
  public:
   explicit Diagnoser(Rules rules, SampleLimit limit = {})

@@ -34,7 +34,7 @@ absl::Status Grader::Grade(std::vector<Submission> submissions,
       ASSIGN_OR_RETURN(const StoredBatch batch, FindBatch(submission));
       started.emplace_back(batch,
                            scheduler.Start(std::move(submission.solution), SourceOf(tests_.chunks),
-                                           {.stored = batch.case_count, .whole_chunks = true}));
+                                           {.stored = batch.case_count, .run_ahead = true}));
     }
     const auto& [batch, attempts] = started.front();
     ASSIGN_OR_RETURN(const Mark mark, MakeMark(submissions[next], batch, attempts));

@@ -23,7 +23,7 @@ struct Submission {
   std::shared_ptr<Solution> solution;
 };
 
-// How a Grader reaches the judge. Without a batch prefix it needs only the first.
+// How a Grader reaches the judge. Without a batch prefix, only `judge` is used.
 struct GraderCalls {
   JudgeCall judge;
 
@@ -59,7 +59,7 @@ class Grader {
   absl::Status Grade(std::vector<Submission> submissions,
                      const std::function<absl::Status(const Mark&)>& take);
 
-  // Of the marks made so far.
+  // The totals of the marks made so far.
   const ClassSummary& summary() const { return summary_; }
 
  private:
@@ -67,7 +67,7 @@ class Grader {
   struct StoredBatch {
     std::string id;  // Empty if they are not stored.
     Labels labels;
-    int case_count = 0;  // That the batch already holds.
+    int case_count = 0;  // How many cases the batch already holds.
   };
 
   absl::StatusOr<StoredBatch> FindBatch(const Submission& submission) const;

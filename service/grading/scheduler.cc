@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <deque>
 #include <exception>
 #include <functional>
 #include <limits>
@@ -23,13 +24,14 @@ namespace {
 // Long enough to avoid a message for each case, and short enough that results appear as they come.
 constexpr std::chrono::milliseconds kHandOverInterval(250);
 
-// The server judges a placeholder only if the batch has lost the case meanwhile. An end that the
-// schema does not know then makes the case invalid, so it cannot pass for the solution's work.
+// If the batch has lost the case meanwhile, the server judges the placeholder. This out-of-range
+// value then gives invalid_input, so it never counts as the solution's result.
 constexpr auto kPlaceholderEnd = static_cast<v1::Attempt::End>(std::numeric_limits<int32_t>::max());
 
 // Returns nothing for a case that must not be run.
 std::optional<Puzzle> PuzzleToRun(const v1::Case& test) {
-  // --require-answers has refused it. An attempt would turn that error into a warning.
+  // Skip a case that --require-answers rejects: with an attempt, the judge would only warn about
+  // the missing answer.
   if (test.has_answer_error() && test.source().answer_file().empty()) return std::nullopt;
   Checked<ParsedCase> parsed = ReadCase(test);
   if (!parsed.ok()) return std::nullopt;
@@ -53,8 +55,8 @@ absl::Status AddAttempt(const Solution& solution, v1::Case& test) try {
   return absl::InternalError(failure.what());
 }
 
-// One solution's work. Its own thread reads a chunk and gives the cases to the pool, while the
-// caller takes the finished ones from the front of that chunk.
+// One solution's work. Its own thread reads a chunk, gives the cases to the pool, and moves the
+// finished ones to a queue from which the caller takes them.
 class Scheduler::Job {
  public:
   Job(Scheduler& scheduler, std::shared_ptr<Solution> solution, ChunkSource cases, RunPlan plan)
@@ -68,19 +70,10 @@ class Scheduler::Job {
 
   absl::StatusOr<Chunk> TakeFinished() {
     std::unique_lock lock(mutex_);
-    const auto some_ready = [this] { return !status_.ok() || finished_prefix_ > taken_; };
-    const auto all_ready = [&] {
-      return !status_.ok() || (some_ready() && finished_prefix_ == chunk_.cases.size());
-    };
-    if (!plan_.whole_chunks) changed_.wait_for(lock, kHandOverInterval, all_ready);
-    changed_.wait(lock, [&] { return plan_.whole_chunks ? all_ready() : some_ready(); });
+    changed_.wait(lock, [this] { return !status_.ok() || !ready_.empty(); });
     RETURN_IF_ERROR(status_);
-
-    const int count = chunk_.cases.size();
-    Chunk part;
-    while (taken_ < finished_prefix_) *part.cases.Add() = std::move(chunk_.cases[taken_++]);
-    part.progress = progress_before_ + (chunk_.progress - progress_before_) * taken_ / count;
-    part.last = chunk_.last && taken_ == count;
+    Chunk part = std::move(ready_.front());
+    ready_.pop_front();
     changed_.notify_all();
     return part;
   }
@@ -88,54 +81,75 @@ class Scheduler::Job {
  private:
   absl::Status RunAll(Solution& solution, const ChunkSource& cases, const std::stop_token& stop) {
     int stored = plan_.stored;  // Counted from the start of the current chunk.
+    double progress = 0;
     for (bool last = false; !last;) {
-      ASSIGN_OR_RETURN(Chunk next, cases());
-      last = next.last;
-      const int count = next.cases.size();
-      ReplaceChunk(std::move(next), stop);
-      if (stored < count) {
-        RETURN_IF_ERROR(ForEach(1, stop, [&](int /*only*/) { Record(solution.Build()); }));
+      if (!plan_.run_ahead) WaitUntilTaken(stop);
+      RETURN_IF_ERROR(Status(stop));
+      ASSIGN_OR_RETURN(Chunk chunk, cases());
+      if (stored < chunk.cases.size()) {
+        scheduler_.pool_.ForEach(
+            1, [&](int /*only*/) { Record(solution.Build()); }, [&] { return !Status(stop).ok(); });
       }
-      RETURN_IF_ERROR(ForEach(count, stop, [&](int i) {
-        v1::Case& test = chunk_.cases[i];
-        Record(i < stored ? AddPlaceholder(test) : AddAttempt(solution, test), i);
-      }));
-      stored -= count;
+      RETURN_IF_ERROR(RunChunk(solution, chunk, stored, progress, stop));
+      stored -= chunk.cases.size();
+      progress = chunk.progress;
+      last = chunk.last;
     }
     return absl::OkStatus();
   }
 
-  // Waits until the caller has taken all of the current chunk, or has gone.
-  void ReplaceChunk(Chunk next, const std::stop_token& stop) {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, stop, [this] { return taken_ == chunk_.cases.size(); });
-    progress_before_ = chunk_.progress;
-    chunk_ = std::move(next);
-    finished_.assign(chunk_.cases.size(), false);
-    finished_prefix_ = taken_ = 0;
-  }
-
-  // Runs `work` on the pool, until it is done or the job fails or is cancelled.
-  absl::Status ForEach(int count, const std::stop_token& stop,
-                       const std::function<void(int)>& work) {
-    const auto job_status = [&] {
-      if (stop.stop_requested() || scheduler_.cancelled_) {
-        return absl::CancelledError("the runs were cancelled");
-      }
+  absl::Status RunChunk(const Solution& solution, Chunk& chunk, int stored, double progress_before,
+                        const std::stop_token& stop) {
+    const int count = chunk.cases.size();
+    std::vector<std::atomic<bool>> finished(count);
+    int queued = 0;
+    auto queued_at = std::chrono::steady_clock::now();
+    const auto queue_finished = [&] {
+      Chunk part;
+      while (queued < count && finished[queued])
+        *part.cases.Add() = std::move(chunk.cases[queued++]);
+      if (part.cases.empty()) return;
+      part.progress = progress_before + (chunk.progress - progress_before) * queued / count;
+      part.last = chunk.last && queued == count;
+      queued_at = std::chrono::steady_clock::now();
       const std::lock_guard lock(mutex_);
-      return status_;
+      ready_.push_back(std::move(part));
+      changed_.notify_all();
     };
-    scheduler_.pool_.ForEach(count, work, [&] { return !job_status().ok(); });
-    return job_status();
+    const auto run = [&](int i) {
+      v1::Case& test = chunk.cases[i];
+      Record(i < stored ? AddPlaceholder(test) : AddAttempt(solution, test));
+      finished[i] = true;
+    };
+    // The pool calls the second function on this thread, every few milliseconds.
+    scheduler_.pool_.ForEach(count, run, [&] {
+      const bool due = std::chrono::steady_clock::now() - queued_at >= kHandOverInterval;
+      if (due && !plan_.run_ahead) queue_finished();
+      return !Status(stop).ok();
+    });
+    RETURN_IF_ERROR(Status(stop));
+    queue_finished();
+    return absl::OkStatus();
   }
 
-  // Records how a step went. If the step was a case's run, `index` is that case.
-  void Record(const absl::Status& status, std::optional<int> index = std::nullopt) {
+  void WaitUntilTaken(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, stop, [this] { return ready_.empty(); });
+  }
+
+  // OK as long as the work should go on.
+  absl::Status Status(const std::stop_token& stop) {
+    if (stop.stop_requested() || scheduler_.cancelled_) {
+      return absl::CancelledError("the runs were cancelled");
+    }
+    const std::lock_guard lock(mutex_);
+    return status_;
+  }
+
+  void Record(const absl::Status& status) {
+    if (status.ok()) return;
     const std::lock_guard lock(mutex_);
     status_.Update(status);
-    if (index) finished_[*index] = true;
-    while (finished_prefix_ < std::ssize(finished_) && finished_[finished_prefix_])
-      ++finished_prefix_;
     changed_.notify_all();
   }
 
@@ -144,12 +158,8 @@ class Scheduler::Job {
 
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  Chunk chunk_;  // Guarded by mutex_, except that an unfinished case belongs to its run.
-  double progress_before_ ABSL_GUARDED_BY(mutex_) = 0;
-  std::vector<bool> finished_ ABSL_GUARDED_BY(mutex_);
-  int finished_prefix_ ABSL_GUARDED_BY(mutex_) = 0;  // All cases before this one are finished.
-  int taken_ ABSL_GUARDED_BY(mutex_) = 0;
-  absl::Status status_ ABSL_GUARDED_BY(mutex_);  // The first error.
+  std::deque<Chunk> ready_ ABSL_GUARDED_BY(mutex_);
+  absl::Status status_ ABSL_GUARDED_BY(mutex_);  // The first error. It overrides `ready_`.
 
   std::jthread thread_;  // Declared last, so that it stops before the rest is destroyed.
 };

@@ -21,8 +21,10 @@ struct RunPlan {
   // placeholder attempt, which the server only compares with the batch.
   int stored = 0;
 
-  // Wait for all cases of a chunk, rather than hand over the finished ones every quarter second.
-  bool whole_chunks = false;
+  // Run every chunk without waiting for the reader, and hand each over whole. Otherwise finished
+  // cases are handed over every quarter second, and the next chunk starts once they have all been
+  // read, which bounds the memory.
+  bool run_ahead = false;
 };
 
 // Builds and runs solutions on a fixed number of threads, which they share fairly.
@@ -30,11 +32,10 @@ class Scheduler {
  public:
   explicit Scheduler(int jobs) : pool_(jobs) {}
 
-  // Starts to build `solution` and run it on `cases`, in the background. The result returns the
-  // same cases in order, with their attempts, and never one whose run failed with an error.
-  // Work goes at most one chunk ahead of the reader.
+  // Starts to build `solution` and run it on `cases`, in the background. The returned source gives
+  // the same cases in order, with their attempts, and never one whose run failed with an error.
   //
-  // The result must not outlive this object. Destroying it waits for the runs in progress and drops
+  // The source must not outlive this object. Destroying it waits for the runs in progress and drops
   // the rest. `solution` is released after its last run, so that its files need not stay on disk.
   ChunkSource Start(std::shared_ptr<Solution> solution, ChunkSource cases, RunPlan plan = {});
 

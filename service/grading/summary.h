@@ -21,7 +21,7 @@ class Summary {
   void AddWarned(int64_t cases) { warned_ += cases; }
 
   // There are, or may be, cases that this summary does not count.
-  void MarkCutShort() { cut_short_ = true; }
+  void SetIncomplete() { incomplete_ = true; }
 
   // The known mistakes that would have given these results.
   void SetMistakes(Mistakes mistakes) { mistakes_ = std::move(mistakes); }
@@ -34,7 +34,7 @@ class Summary {
   int64_t warned() const { return warned_; }
 
   // Whether every case has been judged.
-  bool complete() const { return !cut_short_ && unjudged() == 0; }
+  bool complete() const { return !incomplete_ && unjudged() == 0; }
 
   bool all_passed() const { return complete() && failed() == 0; }
 
@@ -46,7 +46,7 @@ class Summary {
 
   std::array<int64_t, v1::Verdict_ARRAYSIZE> counts_ = {};
   int64_t warned_ = 0;
-  bool cut_short_ = false;
+  bool incomplete_ = false;
   Mistakes mistakes_;
 };
 

@@ -18,27 +18,28 @@ bool BreaksGuarantee(const v1::Diagnostic& warning) {
   return std::ranges::count(guarantees, warning.code()) > 0;
 }
 
-// Returns whether the case counts, and records in `tests` why not.
-bool Validate(const v1::CaseResult& result, TestSet& tests) {
+// Returns whether the case counts, and otherwise says why and counts it in `tests`.
+bool Validate(const v1::CaseResult& result, TestSet& tests,
+              const std::function<void(std::string_view)>& say) {
   if (result.verdict() == v1::VERDICT_INVALID_INPUT) {
     ++tests.invalid;
-    tests.notes.push_back("the test " + NameOf(result) + " is invalid: " + WhyFailed(result));
+    say("the test " + NameOf(result) + " is invalid: " + WhyFailed(result));
     return false;
   }
   const auto broken = std::ranges::find_if(result.warnings(), BreaksGuarantee);
   if (broken != result.warnings().end()) {
     ++tests.left_out;
-    tests.notes.push_back("warning: the test " + NameOf(result) +
-                          " is outside the contest's guarantees, and is left out of the marks: " +
-                          Describe(*broken, FileOf(*broken, result)));
+    say("warning: the test " + NameOf(result) +
+        " is outside the contest's guarantees, and is left out of the marks: " +
+        Describe(*broken, FileOf(*broken, result)));
     return false;
   }
-  for (const std::string& warning : Warnings(result)) tests.notes.push_back("warning: " + warning);
+  for (const std::string& warning : Warnings(result)) say("warning: " + warning);
   return true;
 }
 
 void Keep(v1::Case test, Chunk& chunk, Digest& digest) {
-  // A faulty answer file is reported once in the notes, and not again for every student.
+  // A faulty answer file is reported once, and not again for every student.
   test.clear_attempt();
   test.clear_answer();
   test.clear_answer_warning();
@@ -51,7 +52,8 @@ void Keep(v1::Case test, Chunk& chunk, Digest& digest) {
 
 }  // namespace
 
-absl::StatusOr<TestSet> ValidateTests(const ChunkSource& cases, const JudgeCall& judge) {
+absl::StatusOr<TestSet> ValidateTests(const ChunkSource& cases, const JudgeCall& judge,
+                                      const std::function<void(std::string_view)>& say) {
   ASSIGN_OR_RETURN(std::vector<Chunk> all, ReadAllChunks(cases));
   // An empty attempt makes a bad answer file a warning, where it would otherwise fail the case.
   for (Chunk& chunk : all) {
@@ -60,7 +62,7 @@ absl::StatusOr<TestSet> ValidateTests(const ChunkSource& cases, const JudgeCall&
   TestSet tests;
   std::vector<bool> counts;
   RETURN_IF_ERROR(judge(SourceOf(all), [&](const Results& results, double /*progress*/) {
-    for (const v1::CaseResult& result : results) counts.push_back(Validate(result, tests));
+    for (const v1::CaseResult& result : results) counts.push_back(Validate(result, tests, say));
     return absl::OkStatus();
   }));
 

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "proto/chunk.h"
@@ -21,13 +22,12 @@ struct TestSet {
   int left_out = 0;    // Cases that break the contest's guarantees, and so would be unfair.
   int invalid = 0;     // If there are any, nobody should be graded.
   std::string digest;  // Changes whenever the cases in `chunks` do.
-
-  // A line for each case that is invalid or left out, and for each warning about the others.
-  std::vector<std::string> notes;
 };
 
-// Judges each case by itself, to decide whether it counts.
-absl::StatusOr<TestSet> ValidateTests(const ChunkSource& cases, const JudgeCall& judge);
+// Judges each case by itself, to decide whether it counts. `say` gets a line for each case that is
+// invalid or left out, and for each warning about the others.
+absl::StatusOr<TestSet> ValidateTests(const ChunkSource& cases, const JudgeCall& judge,
+                                      const std::function<void(std::string_view)>& say);
 
 }  // namespace blizzard::service
 

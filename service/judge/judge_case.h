@@ -17,8 +17,8 @@ using ResultObserver = std::function<void(const Results&)>;
 // The case's puzzle as JudgeCase reads it, strictly if the case says so.
 Checked<ParsedCase> ReadCase(const v1::Case& test);
 
-// The only place that turns a case into a verdict. Any case at all gets a result,
-// and the same one every time. Thread-safe.
+// The only place that turns a case into a verdict. Every case gets a result, and the same one every
+// time. Thread-safe.
 v1::CaseResult JudgeCase(const v1::Case& test, int index);
 
 // Judges `cases` on `pool`, and numbers the results from `first_index`. Gives

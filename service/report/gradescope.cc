@@ -26,7 +26,7 @@ class Gradescope final : public CaseFormat {
 
   void Add(const v1::CaseResult& result, std::string& out) override {
     const bool passed = Passed(result.verdict());
-    // A case that has no right answer is the test's fault, and must not cost a point.
+    // An invalid test has no score, so it must not cost the student a point.
     const bool counts = result.verdict() != v1::VERDICT_INVALID_INPUT || result.has_score();
     out += std::exchange(started_, true) ? ",\n" : "{\"tests\":[\n";
     out += Dump({{"name", NameOf(result)},

@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 constexpr int64_t kScratchBytes = 64 << 20;
 
-// A compiler's temporary files need more.
+// Builds get a larger /tmp, for the compiler's temporary files.
 constexpr int64_t kBuildScratchBytes = 256 << 20;
 
 // Empty if there is no such file.
@@ -33,8 +33,11 @@ std::string RealPath(const std::string& path) {
 std::vector<std::string> NamesIn(const std::string& folder) {
   std::vector<std::string> names;
   std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    names.push_back(entry.path().filename().string() + (entry.is_directory(error) ? "/" : ""));
+  for (fs::directory_iterator entry(folder, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    std::error_code unknown_type;
+    names.push_back(entry->path().filename().string() +
+                    (entry->is_directory(unknown_type) ? "/" : ""));
   }
   return names;
 }
@@ -121,7 +124,7 @@ void Sandbox::ShowHome(const std::string& home) {
   for (const std::string& name : NamesIn(home + '/')) {
     const auto parts = {"bin/",   "conf/",    "include/", "jre/",      "lib/",
                         "lib64/", "libexec/", "release",  "pyvenv.cfg"};
-    // A cross compiler keeps its system below a name such as x86_64-conda-linux-gnu.
+    // A cross compiler keeps its sysroot in a folder such as x86_64-conda-linux-gnu.
     const bool is_target = absl::EndsWith(name, "-linux-gnu/");
     if (is_target || std::ranges::count(parts, name) > 0) Show(fs::path(home) / name);
   }

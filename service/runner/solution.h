@@ -9,7 +9,7 @@
 #include "blizzard/v1/case.pb.h"
 #include "proto/chunk.h"
 
-// This header is all that grading knows of the runner, and using it links nothing.
+// Grading uses only this interface, so it need not link the runner.
 namespace blizzard::service {
 
 // The keys of the labels that tell one solution's batch from another's.

@@ -83,7 +83,7 @@ class BuiltSolution final : public Solution {
       if (absl::IsInvalidArgument(written)) return std::string(written.message());
       RETURN_IF_ERROR(written);
     }
-    const std::optional<Launch> step = tools_->BuildStep(sources_, folder.path());
+    const std::optional<Launch> step = tools_->BuildLaunch(sources_, folder.path());
     if (!step) return "";
     ASSIGN_OR_RETURN(const ProcessResult built, RunStep(*step, folder, kBuildLimits, ""));
     if (built.succeeded()) return "";
@@ -97,7 +97,8 @@ class BuiltSolution final : public Solution {
     if (!tools_->sandboxed()) {
       ASSIGN_OR_RETURN(scratch, ScratchFolder::Create(/*for_sandbox=*/false));
     }
-    const Launch step = tools_->RunStep(sources_, folder_->path(), scratch ? scratch->path() : "");
+    const Launch step =
+        tools_->RunLaunch(sources_, folder_->path(), scratch ? scratch->path() : "");
     return RunStep(step, *folder_, limits, input);
   }
 

@@ -122,8 +122,8 @@ std::vector<std::string> Toolchain::Expand(const std::vector<std::string>& comma
   return words;
 }
 
-std::optional<Launch> Toolchain::BuildStep(const Sources& sources,
-                                           const std::string& folder) const {
+std::optional<Launch> Toolchain::BuildLaunch(const Sources& sources,
+                                             const std::string& folder) const {
   if (build_.empty()) return std::nullopt;
   std::vector<std::string> command = Expand(build_, sources, folder);
   if (!sandbox_) return LaunchUnsandboxed(std::move(command), folder);
@@ -132,8 +132,8 @@ std::optional<Launch> Toolchain::BuildStep(const Sources& sources,
       {.solution = folder, .writable = true, .working_folder = Sandbox::kSolutionFolder});
 }
 
-Launch Toolchain::RunStep(const Sources& sources, const std::string& folder,
-                          const std::string& scratch) const {
+Launch Toolchain::RunLaunch(const Sources& sources, const std::string& folder,
+                            const std::string& scratch) const {
   std::vector<std::string> command = Expand(run_, sources, folder);
   if (!sandbox_) return LaunchUnsandboxed(std::move(command), scratch);
   return sandbox_->Wrap(std::move(command), {.solution = folder});

@@ -32,11 +32,11 @@ class Toolchain {
   const std::string& commands() const { return commands_; }
 
   // `folder` holds the sources. Returns nothing if there is no build step.
-  std::optional<Launch> BuildStep(const Sources& sources, const std::string& folder) const;
+  std::optional<Launch> BuildLaunch(const Sources& sources, const std::string& folder) const;
 
   // `scratch` is the working folder outside a sandbox.
-  Launch RunStep(const Sources& sources, const std::string& folder,
-                 const std::string& scratch) const;
+  Launch RunLaunch(const Sources& sources, const std::string& folder,
+                   const std::string& scratch) const;
 
  private:
   absl::Status ResolveCommand(std::string_view default_command,

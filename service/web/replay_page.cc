@@ -26,7 +26,7 @@ void Extend(std::vector<int>& ranges, int position) {
   ++ranges.back();
 }
 
-// Digits, unless a mistake has made a larger number.
+// The marbles as a string of digits, or as an array if a mistake has made one over 9.
 Json Literal(std::vector<uint8_t> marbles) {
   while (!marbles.empty() && marbles.back() == 0) marbles.pop_back();
   if (std::ranges::any_of(marbles, [](uint8_t marble) { return marble > 9; })) return marbles;
@@ -86,7 +86,7 @@ Json TraceOf(const std::string& name, const Puzzle& puzzle, const lab::Replay& r
 
 absl::StatusOr<std::string> ReplayPage(const std::string& name, const Puzzle& puzzle,
                                        const lab::Replay& replay) {
-  // Without a "<", no name can end the script element that holds the data.
+  // Escape "<", so that a name cannot close the script element that holds the data.
   const std::string data =
       absl::StrReplaceAll(Dump(TraceOf(name, puzzle, replay)), {{"<", "\\u003c"}});
   std::string page = absl::StrReplaceAll(

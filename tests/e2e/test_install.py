@@ -56,7 +56,8 @@ def test_fetch_content_gives_the_engine_with_no_package_at_all(tmp_path):
     for command in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Copy"]):
         run("git", "-c", "user.name=test", "-c", "user.email=", *command, cwd=origin)
     assert consume(tmp_path, f"-DBLIZZARD_URL={origin.as_uri()}", "-DHIGHWAY_INCLUDE_DIR=",
-                   "-DCMAKE_DISABLE_FIND_PACKAGE_gRPC=ON", "-DCMAKE_UNITY_BUILD=ON") == CONSUMER_PRINTS
+                   "-DCMAKE_DISABLE_FIND_PACKAGE_gRPC=ON",
+                   "-DCMAKE_UNITY_BUILD=ON") == CONSUMER_PRINTS
     assert "CMAKE_BUILD_TYPE:STRING=\n" in (tmp_path / "build/CMakeCache.txt").read_text()
 
 

@@ -8,9 +8,10 @@
 // The messages between the runner and the supervisor. Both come from one build, so plain structs
 // will do.
 //
-// The runner starts `supervisor run PROGRAM ARGUMENT...` with the program's input as
-// standard input, and sends a Request. The supervisor answers kReady, and at the end a
-// Reply followed by the two texts. If the runner hangs up, it ends the program.
+// The runner starts `supervisor run PROGRAM ARGUMENT...` with the program's input as standard
+// input, and sends a Request. The supervisor answers kReady, and at the end a Reply followed by the
+// program's standard output and standard error. If the runner disconnects, the supervisor kills the
+// program.
 namespace blizzard::supervisor {
 
 inline constexpr int kControlDescriptor = 3;

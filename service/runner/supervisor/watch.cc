@@ -206,8 +206,8 @@ class Watcher {
     if (!tree) return false;
     int64_t memory = tree->resident_kib();
     if (tree->processes() > 1) {
-      // Between vfork and exec a child shows all its parent's memory, so a sum counts
-      // only once it is seen twice.
+      // Between vfork and exec a child shows all of its parent's memory, so a total counts only if
+      // two samples in a row show it.
       if (memory > figures_.peak_memory_kib) memory = tree->proportional_kib();
       memory = std::min(memory, std::exchange(last_sum_kib_, memory));
     }

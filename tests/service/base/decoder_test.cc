@@ -37,8 +37,18 @@ TEST(Decoder, ReadsUtf16AndUtf32InEitherOrder) {
     ExpectDecodes(Bytes(utf16, big), text);
     ExpectDecodes(Bytes(std::u32string(U"\uFEFF5 3"), big), "\uFEFF5 3");
   }
-  ExpectDecodes(Bytes(std::u16string(u"20"), false), "20");
-  ExpectDecodes(Bytes(std::u16string(u"7"), false), "7");
+}
+
+TEST(Decoder, ReadsAShortAnswerInUtf16WithNoMark) {
+  for (const bool big : {false, true}) {
+    for (const std::string text : {"7", "20", "0\n", "7\r\n", "20\n", "120\r\n"}) {
+      ExpectDecodes(Bytes(std::u16string(text.begin(), text.end()), big), text);
+    }
+  }
+}
+
+TEST(Decoder, ObeysAByteOrderMarkDespiteAnInvalidByte) {
+  ExpectDecodes("\uFEFFint x; // caf\xE9\n", "\uFEFFint x; // caf\uFFFD\n");
 }
 
 TEST(Decoder, MarksBrokenUtf16AndGoesOn) {

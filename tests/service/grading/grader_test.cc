@@ -8,9 +8,8 @@
 
 #include <atomic>
 #include <functional>
-#include <future>
+#include <latch>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
@@ -93,11 +92,15 @@ v1::Case TextCase(const std::string& name, const std::string& text) {
 }
 
 // Two cases to a chunk.
-TestSet Validated(const std::vector<v1::Case>& cases) {
+TestSet Validated(const std::vector<v1::Case>& cases, std::vector<std::string>* notes = nullptr) {
   std::vector<Chunk> chunks((cases.size() + 1) / 2);
   for (size_t i = 0; i < cases.size(); ++i) *chunks[i / 2].cases.Add() = cases[i];
   chunks.back().last = true;
-  return ValidateTests(SourceOf(chunks), JudgeHere).value();
+  return ValidateTests(SourceOf(chunks), JudgeHere,
+                       [notes](std::string_view note) {
+                         if (notes != nullptr) notes->emplace_back(note);
+                       })
+      .value();
 }
 
 constexpr const char* kWorthZero = "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n";
@@ -129,15 +132,17 @@ class GraderTest : public testing::Test {
 };
 
 TEST(ValidateTests, LeavesOutUnfairCasesAndDropsAnswers) {
+  std::vector<std::string> notes;
   const TestSet tests =
       Validated({test::SampleCase("wrong answer file", 7), TextCase("fine", kWorthZero),
-                 TextCase("gap", kWithGap), TextCase("invalid", "4 1")});
+                 TextCase("gap", kWithGap), TextCase("invalid", "4 1")},
+                &notes);
   EXPECT_EQ(tests.size, 2);
   EXPECT_EQ(tests.left_out, 1);
   EXPECT_EQ(tests.invalid, 1);
-  EXPECT_THAT(tests.notes, ElementsAre(HasSubstr("the answer file says 7"),
-                                       HasSubstr("gap is outside the contest's guarantees"),
-                                       HasSubstr("the test invalid is invalid")));
+  EXPECT_THAT(notes, ElementsAre(HasSubstr("the answer file says 7"),
+                                 HasSubstr("gap is outside the contest's guarantees"),
+                                 HasSubstr("the test invalid is invalid")));
   ASSERT_EQ(tests.chunks.size(), 1U);
   EXPECT_TRUE(tests.chunks[0].last);
   EXPECT_FALSE(tests.chunks[0].cases[0].has_expected_score());
@@ -152,14 +157,14 @@ TEST(ValidateTests, TheDigestFollowsTheCasesAndNotTheirAnswers) {
 }
 
 TEST_F(GraderTest, MarksComeInOrderThoughALaterStudentRunsFirst) {
-  std::promise<void> second_ran;
-  std::once_flag once;
-  const auto waits = [ran = second_ran.get_future().share()](const std::string&) {
-    std::shared_future<void>(ran).wait();
+  // The first student cannot finish until the second has run every chunk.
+  std::latch second_ran(tests_.size);
+  const auto waits = [&](const std::string&) {
+    second_ran.wait();
     return 20;
   };
   const auto signals = [&](const std::string&) {
-    std::call_once(once, [&] { second_ran.set_value(); });
+    second_ran.count_down();
     return 0;
   };
   EXPECT_THAT(Grade({{"a", "", std::make_shared<ScriptedSolution>("", waits)},

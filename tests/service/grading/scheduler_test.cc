@@ -96,7 +96,7 @@ TEST(Scheduler, SolutionsShareItsJobs) {
   Scheduler scheduler(echo->jobs);
   std::vector<ChunkSource> sources(3);
   for (ChunkSource& source : sources)
-    source = scheduler.Start(echo, NumberedCases(), {.whole_chunks = true});
+    source = scheduler.Start(echo, NumberedCases(), {.run_ahead = true});
   for (const ChunkSource& source : sources) {
     EXPECT_EQ(ReadAllChunks(source).value().size(), size_t{kStreamChunks});
   }

@@ -55,7 +55,7 @@ std::string Render(const std::unique_ptr<CaseFormat>& format, const Results& res
     summary.Add(result);
     format->Add(result, text);
   }
-  if (!complete) summary.MarkCutShort();
+  if (!complete) summary.SetIncomplete();
   format->Finish(summary, text);
   return text;
 }
