@@ -15,7 +15,7 @@
 namespace blizzard::client {
 namespace {
 
-class Solve final : public Command {
+class SolveFile final : public Command {
  public:
   Help help() const override {
     return {"solve", "Print the score of each case in one file, as a contest solution would", R"(
@@ -44,7 +44,7 @@ class Solve final : public Command {
       }
       for (const Diagnostic& warning : parsed->warnings)
         console.Say("warning: " + describe(warning));
-      const int score = blizzard::Solve(parsed->puzzle).score;
+      const int score = Solve(parsed->puzzle).score;
       RETURN_IF_ERROR(console.Print(std::to_string(score) + '\n'));
     }
     return ExitCode::kPassed;
@@ -57,6 +57,6 @@ class Solve final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> SolveCommand() { return std::make_unique<Solve>(); }
+std::unique_ptr<Command> SolveCommand() { return std::make_unique<SolveFile>(); }
 
 }  // namespace blizzard::client
