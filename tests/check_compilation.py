@@ -3,10 +3,11 @@
 Usage: check_compilation.py FOLDER [PREFIX...], where FOLDER was configured with
 -DCMAKE_UNITY_BUILD=OFF. Files whose path starts with a PREFIX are left out.
 
-Most of the time would go to a few large headers, so those are precompiled. A file gets only
-headers that it includes anyway, so they cannot hide a missing #include.
+Most of the time would go to other people's headers, so files that share some get them precompiled.
+A file gets only headers that it includes anyway, so they cannot hide a missing #include.
 """
 
+import collections
 import functools
 import json
 import os
@@ -15,15 +16,22 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
-STATUS, CASE, GTEST = "absl/status/statusor.h", "blizzard/v1/case.pb.h", "gtest/gtest.h"
+# GCC would instantiate a precompiled header's templates again for each file.
+COMPILER = ["clang++-22", "-std=c++20", "-w"]
 
-# A file gets the first of these that it includes all of.
-PRECOMPILED = [(GTEST, CASE, STATUS), (CASE, STATUS), (CASE,), (GTEST,), (STATUS,)]
+# Fewer files than this do not repay a precompiled header.
+LEAST_SHARERS = 3
 
-LANGUAGE = ["-std=c++20", "-pthread"]
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    flags: tuple[str, ...]
+    outside_headers: frozenset[str]
 
 
 @functools.cache
@@ -31,50 +39,70 @@ def direct_includes(path: Path) -> list[str]:
     return re.findall(r'^#include [<"](.*)[>"]', path.read_text(encoding="utf-8"), re.M)
 
 
-def all_includes(path: Path, folders: list[Path]) -> set[str]:
-    """What the file includes, directly or through the headers in `folders`."""
-    names: set[str] = set()
+def read_source(path: Path, command: str) -> Source:
+    words = shlex.split(command)
+    flags = tuple(word for before, word in zip(words, words[1:])
+                  if word.startswith(("-I", "-D", "-isystem")) or before == "-isystem")
+    folders = [Path(flag[2:]) for flag in flags if flag.startswith("-I")]
+    seen: set[str] = set()
+    outside = set()
     waiting = [path]
     while waiting:
-        new = set(direct_includes(waiting.pop())) - names
-        names |= new
-        waiting += [folder / name for name in new for folder in folders if (folder / name).exists()]
-    return names
+        for name in set(direct_includes(waiting.pop())) - seen:
+            seen.add(name)
+            own = [folder / name for folder in folders if (folder / name).exists()]
+            waiting += own
+            if not own:
+                outside.add(name)
+    return Source(path, flags, frozenset(outside))
 
 
-def run(command: list[str]) -> str:
-    """Returns the errors."""
-    done = subprocess.run(command, capture_output=True, text=True)
+def run(arguments: list[str]) -> str:
+    """Returns the compiler's errors."""
+    done = subprocess.run([*COMPILER, *arguments], capture_output=True, text=True)
     return (done.stderr or "the compiler failed\n") if done.returncode else ""
 
 
-def check(folder: Path, left_out: tuple[str, ...], scratch: Path) -> str:
-    generated = folder / "proto"
-    headers = {names: scratch / f"{number}.h" for number, names in enumerate(PRECOMPILED)}
-    precompile, compile_alone = {}, []
-    for entry in json.loads((folder / "compile_commands.json").read_text()):
-        path = Path(entry["file"])
-        if str(path).startswith((str(folder) + "/", *left_out)):
-            continue
-        compiler, *flags = shlex.split(entry["command"])
-        paths = [flag for before, flag in zip(["", *flags], flags)
-                 if flag.startswith(("-I", "-D", "-isystem")) or before == "-isystem"]
-        command = [compiler, *LANGUAGE, *paths, "-fsyntax-only", str(path)]
-        included = all_includes(path, [generated, *(Path(f[2:]) for f in paths if f[:2] == "-I")])
-        if names := next((each for each in PRECOMPILED if included.issuperset(each)), None):
-            header = headers[names]
-            header.write_text("".join(f"#include <{name}>\n" for name in names))
-            precompile[names] = [compiler, *LANGUAGE, "-isystem", str(generated), "-xc++-header",
-                                 str(header)]
-            command += ["-include", str(header)]
-        compile_alone.append(command)
-    if not compile_alone:
+class Checker:
+    def __init__(self, scratch: Path, pool: ThreadPoolExecutor) -> None:
+        self.scratch, self.pool = scratch, pool
+        self.jobs: list[Future[str]] = []
+
+    def check(self, sources: list[Source], known: frozenset[str], use_known: list[str]) -> None:
+        """Every source includes the `known` headers, which the flags `use_known` load."""
+        counts = collections.Counter(name for source in sources
+                                     for name in sorted(source.outside_headers - known)
+                                     if "/" in name)
+        name, count = max(counts.items(), key=lambda item: item[1], default=("", 0))
+        if count < LEAST_SHARERS:
+            self.jobs += [self.pool.submit(run, [*use_known, *source.flags, "-fsyntax-only",
+                                                 str(source.path)]) for source in sources]
+            return
+        sharers = [source for source in sources if name in source.outside_headers]
+        self.check([source for source in sources if source not in sharers], known, use_known)
+        shared = frozenset.intersection(*(source.outside_headers for source in sharers))
+        header = self.scratch / f"{len(self.jobs)}.h"
+        header.write_text("".join(f"#include <{each}>\n" for each in sorted(shared - known)))
+        paths = [flag for flag in sharers[0].flags if not flag.startswith("-D")]
+        self.jobs.append(self.pool.submit(run, [
+            *use_known, *paths, "-fpch-instantiate-templates", "-xc++-header", str(header),
+            "-o", f"{header}.pch"]))
+        if not self.jobs[-1].result():
+            self.check(sharers, shared, ["-include-pch", f"{header}.pch"])
+
+
+def main(folder: Path, left_out: list[str]) -> str:
+    sources = [read_source(Path(entry["file"]), entry["command"])
+               for entry in json.loads((folder / "compile_commands.json").read_text())
+               if not entry["file"].startswith((f"{folder}/", *left_out))]
+    if not sources:
         return f"{folder} lists no file to check\n"
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return "".join(pool.map(run, precompile.values())) or "".join(pool.map(run, compile_alone))
+    with tempfile.TemporaryDirectory() as scratch, \
+            ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        checker = Checker(Path(scratch), pool)
+        checker.check(sources, frozenset(), [])
+        return "".join(job.result() for job in checker.jobs)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        errors = check(Path(sys.argv[1]).resolve(), tuple(sys.argv[2:]), Path(temporary))
-    sys.exit(errors or 0)
+    sys.exit(main(Path(sys.argv[1]).resolve(), sys.argv[2:]) or 0)

@@ -3,12 +3,14 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 
 import pytest
 
+from parts import require
 from programs import BIN, DATA, ROOT, blizzard, write
 
 
@@ -61,8 +63,10 @@ def test_the_include_check_catches_a_dependency_in_the_wrong_direction(tmp_path)
 
 
 def test_the_compilation_check_catches_a_file_that_leans_on_another(tmp_path):
-    sources = {"a.cc": "#include <absl/status/statusor.h>\nabsl::StatusOr<int> a = 1;\n",
-               "b.cc": "absl::StatusOr<int> b = 1;\n"}
+    require("Clang", shutil.which("clang++-22"))
+    use = "absl::optional<int> number;\n"
+    sources = {f"{name}.cc": "#include <absl/types/optional.h>\n" + use for name in "acd"}
+    sources["b.cc"] = use
     commands = [{"file": str(tmp_path / name), "command": f"c++ -c {name}"} for name in sources]
     write(tmp_path, {**sources, "build/compile_commands.json": json.dumps(commands)})
     done = check("check_compilation.py", tmp_path / "build")
