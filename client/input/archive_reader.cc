@@ -1,6 +1,7 @@
 #include "client/input/archive_reader.h"
 
 #include <absl/cleanup/cleanup.h>
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <archive.h>
@@ -15,7 +16,11 @@
 #include <cerrno>
 #include <clocale>
 #include <memory>
+#include <string_view>
 #include <system_error>
+
+#include "engine/text/utf8.h"
+#include "service/base/status_macros.h"
 
 namespace blizzard::client {
 namespace {
@@ -123,8 +128,40 @@ absl::Status CheckEnd(archive* reader) {
   return cut ? absl::InvalidArgumentError("it is damaged or cut short") : absl::OkStatus();
 }
 
+// A search keeps the whole path of every folder, so a short archive could fill the memory.
+class PathLimits {
+ public:
+  absl::Status Add(const ArchiveEntry& entry) {
+    const std::string_view path = entry.path;
+    const auto refuse = [path](const std::string& why) {
+      return OverLimit(absl::StrCat("its entry ", Quoted(path), " ", why));
+    };
+    if (std::max(path.size(), entry.target.size()) > kMaxArchivePathBytes) {
+      return refuse(absl::StrCat("has a path of over ", kMaxArchivePathBytes, " bytes"));
+    }
+    name_bytes_ += path.size() + entry.target.size();
+    int depth = 0;
+    for (size_t end = 0; (end = path.find_first_of("/\\", end + 1)) != std::string_view::npos;) {
+      if (++depth > kMaxArchiveDepth) {
+        return refuse(absl::StrCat("is over ", kMaxArchiveDepth, " folders deep"));
+      }
+      if (folders_.emplace(path.substr(0, end)).second) name_bytes_ += end;
+    }
+    if (std::ssize(folders_) > kMaxArchiveEntries) {
+      return OverLimit(absl::StrCat("it has over ", kMaxArchiveEntries, " folders"));
+    }
+    if (name_bytes_ <= kMaxArchiveNameBytes) return absl::OkStatus();
+    return OverLimit(absl::StrCat("its paths add up to over ", kMaxArchiveNameBytes >> 20, " MiB"));
+  }
+
+ private:
+  absl::flat_hash_set<std::string> folders_;
+  size_t name_bytes_ = 0;
+};
+
 absl::Status VisitAll(archive* reader, const std::function<void(const ArchiveEntry&)>& visit) {
   int64_t room = kMaxArchiveBytes;
+  PathLimits paths;
   for (int64_t count = 0;; ++count) {
     archive_entry* header = nullptr;
     const int read = archive_read_next_header(reader, &header);
@@ -139,7 +176,8 @@ absl::Status VisitAll(archive* reader, const std::function<void(const ArchiveEnt
     const int64_t size = archive_entry_size(header);
     if (size < 0 || size > room) return ExpandsTooFar();
     const ArchiveEntry entry = EntryOf(reader, header);
-    room -= size + std::ssize(entry.path) + std::ssize(entry.target);
+    RETURN_IF_ERROR(paths.Add(entry));
+    room -= size;
     visit(entry);
   }
 }

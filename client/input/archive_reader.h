@@ -10,9 +10,15 @@
 // One pass over a zip or tar archive. This is the only user of libarchive.
 namespace blizzard::client {
 
-// What an archive may expand to, and the entries that it may have.
+// What an archive may expand to, and the entries that it may have. It may have as many folders,
+// counting those that a path only implies.
 inline constexpr int64_t kMaxArchiveBytes = int64_t{512} << 20;
 inline constexpr int64_t kMaxArchiveEntries = 500'000;
+
+// One path or link's target, and those of all entries and folders together.
+inline constexpr size_t kMaxArchivePathBytes = 1024;
+inline constexpr int kMaxArchiveDepth = 64;
+inline constexpr size_t kMaxArchiveNameBytes = size_t{64} << 20;
 
 struct ArchiveEntry {
   enum class Kind : uint8_t { kFile, kFolder, kSymbolicLink, kHardLink, kOther };

@@ -108,6 +108,24 @@ def test_refuses_too_many_entries(tmp_path):
     assert "500000 entries" in refusal(tmp_path, "p.tgz", folders * 501)
 
 
+@pytest.mark.parametrize("name, most, why", [
+    (lambda n: "a/" * n + "1.in", 64, "64 folders deep"),
+    (lambda n: "a\\" * n + "1.in", 64, "64 folders deep"),
+    (lambda n: ("a" * 200 + "/") * 4 + "1.in".rjust(n - 804, "1"), 1024, "over 1024 bytes")],
+    ids=["depth", "windows", "length"])
+def test_refuses_a_path_past_its_limits(tmp_path, name, most, why):
+    write(tmp_path, {"p.zip": zipped([(name(most), SAMPLE)])})
+    assert len(results("judge", tmp_path / "p.zip")) == 1
+    assert why in refusal(tmp_path, "p.zip", zipped([(name(most + 1), SAMPLE)]))
+
+
+@pytest.mark.parametrize("below, count, why", [("a/" * 60, 9_000, "500000 folders"),
+                                               (("a" * 15 + "/") * 60, 3_000, "64 MiB")],
+                         ids=["folders", "names"])
+def test_refuses_paths_that_are_too_much_together(tmp_path, below, count, why):
+    assert why in refusal(tmp_path, "p.zip", zipped((f"{i}/{below}1.in", "") for i in range(count)))
+
+
 def test_says_what_it_cannot_open(tmp_path):
     assert "unpack it first" in refusal(tmp_path, "p.7z", "7z")
     assert "no case" in refusal(tmp_path, "p.zip", zipped([("README.md", "")]))
