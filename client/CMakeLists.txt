@@ -29,6 +29,7 @@ add_library(blizzard_client STATIC
   rpc/judge_client.cc
   rpc/retry.cc
   rpc/transfer.cc
+  rpc/unreachable.cc
   terminal/audit_table.cc
   terminal/batch_table.cc
   terminal/case_table.cc
@@ -41,7 +42,7 @@ add_library(blizzard_client STATIC
   terminal/report.cc)
 target_link_libraries(blizzard_client
   PUBLIC blizzard_report blizzard_rpc blizzard_stubs
-  PRIVATE absl::random_random PkgConfig::utf8proc)
+  PRIVATE absl::random_random OpenSSL::SSL PkgConfig::utf8proc)
 
 add_executable(blizzard
   commands/audit.cc

@@ -33,11 +33,11 @@ target_link_libraries(blizzard_stubs PUBLIC blizzard_proto gRPC::grpc++)
 optimize_lightly(blizzard_stubs)
 
 add_proto_library(blizzard_grpc_proto pb ${GRPC_PROTO_DIR}
-  grpc/health/v1/health grpc/reflection/v1/reflection)
+  grpc/health/v1/health grpc/reflection/v1/reflection grpc/reflection/v1alpha/reflection)
 optimize_lightly(blizzard_grpc_proto)
 
 # The messages, with the hand-written code that both sides of the schema share.
-add_library(blizzard_schema STATIC batch_id.cc conversions.cc)
+add_library(blizzard_schema STATIC batch_id.cc case_difference.cc conversions.cc)
 target_link_libraries(blizzard_schema
   PUBLIC blizzard_engine blizzard_proto absl::statusor absl::strings absl::time
   PRIVATE absl::random_random)

@@ -16,6 +16,7 @@ inline constexpr size_t kMaxLabels = 16;
 inline constexpr size_t kMaxLabelKeyBytes = 64;
 inline constexpr size_t kMaxLabelValueBytes = 256;
 
+inline constexpr size_t kMaxResultBytes = 4000;
 inline constexpr size_t kMaxNameBytes = 512;
 inline constexpr size_t kMaxFileBytes = 256;
 inline constexpr size_t kMaxCodeBytes = 32;

@@ -86,6 +86,7 @@ target_link_libraries(blizzard_log PUBLIC blizzard_engine absl::strings PRIVATE 
 
 add_library(blizzard_store STATIC
   store/batch_row.cc
+  store/case_row.cc
   store/chunk_row.cc
   store/migrations.cc
   store/packing.cc
@@ -112,6 +113,7 @@ target_link_libraries(blizzard_batch PUBLIC blizzard_judge blizzard_log blizzard
 
 add_library(blizzard_rpc STATIC
   rpc/address.cc
+  rpc/call_limits.cc
   rpc/credentials.cc
   rpc/grpc_service.cc
   rpc/host.cc

@@ -87,7 +87,7 @@ void DeclareLimits(CLI::App& app, ServerOptions& options) {
   app.add_option("--threads", options.threads, "Threads that judge; by default one a core")
       ->check(Between(1, 1024));
   app.add_option("--max-calls", options.max_calls,
-                 "Calls at once for each service; more get RESOURCE_EXHAUSTED")
+                 "Calls at work for each service; more get RESOURCE_EXHAUSTED")
       ->check(Between(1, 10000));
   app.add_option("--max-owner-calls", options.max_owner_calls,
                  "The same for one owner; by default, with --tokens, a quarter of that")

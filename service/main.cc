@@ -35,7 +35,7 @@ int Run(int argc, char** argv) {
   if (const std::optional<int> exit_code = ParseFlags(argc, argv, flags)) return *exit_code;
   const sigset_t signals = BlockSignals();
   StartLogging();
-  DivertGrpcLog(LogForGrpc);
+  DivertLibraryLogs(LogForGrpc);
 
   absl::StatusOr<std::unique_ptr<Server>> started = Server::Start(flags.server);
   if (!started.ok()) {

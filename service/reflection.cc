@@ -9,6 +9,7 @@
 
 #include "grpc/health/v1/health.pb.h"
 #include "grpc/reflection/v1/reflection.pb.h"
+#include "grpc/reflection/v1alpha/reflection.pb.h"
 #include "service/base/status_macros.h"
 
 namespace blizzard::service {
@@ -18,8 +19,11 @@ using google::protobuf::FileDescriptor;
 using Question = grpc::reflection::v1::ServerReflectionRequest;
 using Answer = grpc::reflection::v1::ServerReflectionResponse;
 
-// The same on the wire as the current version, and all that older tools ask for.
-constexpr const char* kOldReflection = "grpc.reflection.v1alpha.ServerReflection";
+// Taking the name from the schema also links that in.
+template <typename Request>
+std::string ServiceOf() {
+  return Request::descriptor()->file()->service(0)->full_name();
+}
 
 void AddWithImports(const FileDescriptor* file, Answer& answer) {
   std::vector<const FileDescriptor*> files = {file};
@@ -41,6 +45,7 @@ Answer Reflect(const std::vector<std::string>& services, const Question& questio
           ? pool.FindFileByName(question.file_by_filename())
           : pool.FindFileContainingSymbol(question.file_containing_symbol());
   Answer answer;
+  answer.set_valid_host(question.host());
   *answer.mutable_original_request() = question;
   if (file != nullptr) {
     AddWithImports(file, answer);
@@ -48,7 +53,7 @@ Answer Reflect(const std::vector<std::string>& services, const Question& questio
     for (const std::string& name : services) {
       answer.mutable_list_services_response()->add_service()->set_name(name);
     }
-  } else if (question.has_all_extension_numbers_of_type()) {
+  } else if (pool.FindMessageTypeByName(question.all_extension_numbers_of_type()) != nullptr) {
     answer.mutable_all_extension_numbers_response()->set_base_type_name(
         question.all_extension_numbers_of_type());  // The schema has none.
   } else {
@@ -69,13 +74,13 @@ absl::Status ReflectAll(const std::vector<std::string>& services, Call& call) {
 }  // namespace
 
 void AddReflection(std::vector<Service>& services, int max_calls) {
-  // Taking the names from the schemas also links those in.
-  const std::string reflection = Question::descriptor()->file()->service(0)->full_name();
-  std::vector<std::string> names = {
-      grpc::health::v1::HealthCheckRequest::descriptor()->file()->service(0)->full_name(),
-      reflection};
+  // The two versions are the same on the wire, and older tools ask only for the second.
+  const std::vector<std::string> versions = {
+      ServiceOf<Question>(), ServiceOf<grpc::reflection::v1alpha::ServerReflectionRequest>()};
+  std::vector<std::string> names = versions;
+  names.insert(names.begin(), ServiceOf<grpc::health::v1::HealthCheckRequest>());
   for (const Service& service : services) names.push_back(service.name);
-  for (const std::string& name : {reflection, std::string(kOldReflection)}) {
+  for (const std::string& name : versions) {
     services.push_back({.name = name,
                         .methods = {{"ServerReflectionInfo", std::bind_front(ReflectAll, names)}},
                         .max_calls = max_calls});

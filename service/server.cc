@@ -98,6 +98,8 @@ absl::Status Server::Serve(const ServerOptions& options, HostOptions host) {
     count_cases = std::bind_front(&Metrics::CountCases, metrics_.get());
     Log(Level::kInfo, "serving metrics", {{"address", metrics_->address()}});
   }
+  // The client's requests are of about 1 MiB.
+  host.max_buffer_bytes = static_cast<size_t>(std::max(options.max_calls, 128)) << 20;
   host.on_call_end = [this](const CallRecord& call) {
     LogIfOperatorShouldKnow(call);
     if (metrics_) metrics_->CountCall(call);

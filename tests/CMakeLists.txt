@@ -28,7 +28,8 @@ endfunction()
 
 # ./dev gives ctest two slots a core. A test that keeps a core busy takes both, and one that mostly
 # waits takes one. The longest start first.
-set(mostly_waiting threaded e2e_backup e2e_operation e2e_replicas e2e_server e2e_tls)
+set(mostly_waiting threaded e2e_backup e2e_database_start e2e_operation e2e_replicas e2e_server
+                   e2e_tls)
 set(longest threaded e2e_grade e2e_hunt e2e_install e2e_recipes e2e_replicas e2e_source)
 function(schedule_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
@@ -60,6 +61,7 @@ add_suite(threaded LIBRARIES blizzard_batch blizzard_grading blizzard_runner Pos
   service/grading/grader_test.cc
   service/grading/scheduler_test.cc
   service/judge/thread_pool_test.cc
+  service/store/damage_test.cc
   service/store/faults_test.cc
   service/store/fixture.cc
   service/store/queue_test.cc
@@ -73,12 +75,14 @@ if(BLIZZARD_SANITIZE STREQUAL "thread")
 endif()
 
 add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server blizzard_stubs SOURCES
+  proto/case_difference_test.cc
   service/base/decoder_test.cc
   service/batch/batch_rpc_test.cc
   service/judge/cores_test.cc
   service/judge/judge_case_test.cc
   service/judge/judge_rpc_test.cc
   service/report/formats_test.cc
+  service/rpc/call_limits_test.cc
   service/rpc/process_setup_test.cc
   service/runner/code_scan_test.cc
   service/runner/runner_test.cc

@@ -32,6 +32,9 @@ absl::Status CheckFlagsApply(const SolutionOptions& options) {
   if (!options.source && !(run.build_commands.empty() && run.run_commands.empty())) {
     return absl::InvalidArgumentError("--build-command and --run-command need --source");
   }
+  if (!options.source && run.program_mib != service::RunOptions().program_mib) {
+    return absl::InvalidArgumentError("--program-limit needs --source");
+  }
   if (!options.sandbox && !run.sandbox_reads.empty()) {
     return absl::InvalidArgumentError("--sandbox-read needs --sandbox");
   }
@@ -49,6 +52,8 @@ void DeclareRunning(Flags& flags, service::RunOptions& options) {
                 options.memory_mib);
   flags.Integer({"--output-limit", "MIB", "Standard output; by default 8"}, 1, 1024,
                 options.output_mib);
+  flags.Integer({"--program-limit", "MIB", "What a build may produce; by default 64"}, 1, 256,
+                options.program_mib);
   flags.Integer({"--jobs", "N", "Programs to run at once; by default one for each core"}, 1, 256,
                 options.jobs);
   flags.Texts({"--build-command", "LANG=CMD", "How to build c, cpp, python or java"},

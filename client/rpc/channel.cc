@@ -1,6 +1,5 @@
 #include "client/rpc/channel.h"
 
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <grpcpp/channel.h>
@@ -8,11 +7,8 @@
 #include <grpcpp/security/credentials.h>
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
 #include <utility>
 
-#include "blizzard/v1/judge_service.grpc.pb.h"
 #include "service/base/status_macros.h"
 #include "service/rpc/address.h"
 #include "service/rpc/credentials.h"
@@ -22,15 +18,6 @@ namespace blizzard::client {
 namespace {
 
 namespace tls = grpc::experimental;
-
-constexpr const char* kWrongName = "its certificate is made out to another name";
-
-// gRPC only logs why a handshake has failed.
-std::atomic<bool> certificate_refused = false;
-
-void NoteGrpcLog(const char* message) {
-  if (absl::StrContains(message, "certificate verify failed")) certificate_refused = true;
-}
 
 // Runs after the chain of trust has been checked. gRPC's own check knows one name for a
 // whole channel, but each replica may have its own.
@@ -44,7 +31,7 @@ class AnyOfNames final : public tls::ExternalCertificateVerifier {
     const bool named = std::ranges::any_of(hosts_, [certificate](const std::string& host) {
       return service::IsCertificateFor(certificate, host);
     });
-    *now = named ? grpc::Status::OK : grpc::Status(grpc::UNAUTHENTICATED, kWrongName);
+    *now = named ? grpc::Status::OK : grpc::Status(grpc::UNAUTHENTICATED, "wrong name");
     return true;
   }
 
@@ -122,30 +109,9 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const ChannelOptions& 
     }
     target = TargetOf(std::move(all));
   }
-  service::DivertGrpcLog(NoteGrpcLog);
+  service::DivertLibraryLogs([](const char* /*message*/) {});
   return grpc::CreateCustomChannel(target, CredentialsFor(options, hosts),
                                    Arguments(options.addresses.front(), hosts.front()));
-}
-
-std::string WhyUnreachable(grpc::Channel& channel, bool tls) {
-  // A channel gives its reason only to a call.
-  grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() + std::chrono::milliseconds(100));
-  v1::JudgeResponse unused;
-  const std::string reason = v1::JudgeService::Stub(channel.shared_from_this())
-                                 .Judge(&context, {}, &unused)
-                                 .error_message();
-  if (absl::StrContains(reason, kWrongName)) return kWrongName;
-  if (certificate_refused) {
-    return "its certificate has expired or is not trusted; name its authority with --tls-ca";
-  }
-  if (absl::StrContains(reason, "DNS resolution failed")) return "the host is not known";
-  if (absl::StrContains(reason, "andshake") || absl::StrContains(reason, "Socket closed") ||
-      absl::StrContains(reason, "reset by peer") || absl::StrContains(reason, "http1.x")) {
-    return tls ? "the TLS handshake failed; if it has no TLS, leave out --tls and --tls-ca"
-               : "it hung up; if it has TLS, add --tls or --tls-ca";
-  }
-  return "start one with blizzard-server, or name another with --server";
 }
 
 }  // namespace blizzard::client

@@ -25,9 +25,6 @@ struct ChannelOptions {
 // connected yet.
 absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const ChannelOptions& options);
 
-// Why a channel from NewChannel has not connected, and what to do about it.
-std::string WhyUnreachable(grpc::Channel& channel, bool tls);
-
 }  // namespace blizzard::client
 
 #endif  // BLIZZARD_CLIENT_RPC_CHANNEL_H_

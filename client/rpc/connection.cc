@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "client/rpc/channel.h"
+#include "client/rpc/unreachable.h"
 #include "service/base/status_macros.h"
 #include "service/judge/cores.h"
 #include "service/judge/judge_service.h"
@@ -92,7 +93,7 @@ absl::StatusOr<Connection> Connection::Open(const ConnectionOptions& options, Co
   RETURN_IF_ERROR(channel.status());
   if (!Reach(**channel)) {
     return absl::UnavailableError("cannot reach a server at " + name + ": " +
-                                  WhyUnreachable(**channel, where.tls));
+                                  WhyUnreachable(where));
   }
   Connection connection(Retry({name, static_cast<int>(where.addresses.size()), !token.empty()},
                               absl::Seconds(options.retry_seconds),

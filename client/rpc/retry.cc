@@ -1,7 +1,6 @@
 #include "client/rpc/retry.h"
 
 #include <absl/random/random.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -9,10 +8,12 @@
 namespace blizzard::client {
 namespace {
 
-// CANCELLED comes from a server that stopped before the call was done. A proxy resets the stream
-// when its replica dies or stays quiet, and gRPC calls that INTERNAL.
+// INTERNAL is either a fault of the server, which will not mend, or gRPC's code for a stream that a
+// proxy has reset because its replica died or stayed quiet. Only trying again tells them apart.
+constexpr int kMostInternalErrors = 4;
+
+// CANCELLED comes from a server that has stopped, or that needed an idle call's place.
 bool IsRetryable(const absl::Status& failure) {
-  if (absl::IsInternal(failure)) return absl::StrContains(failure.message(), "RST_STREAM");
   return absl::IsUnavailable(failure) || absl::IsResourceExhausted(failure) ||
          absl::IsCancelled(failure) || absl::IsDeadlineExceeded(failure);
 }
@@ -29,7 +30,10 @@ absl::Status Retry::Wait(const absl::Status& failure) {
         (server_.gets_token ? " does not accept this token"
                             : " needs a token; give one with --token-file or BLIZZARD_TOKEN"));
   }
-  if (!IsRetryable(failure)) return failure;
+  if (absl::IsInternal(failure) ? ++internal_errors_ > kMostInternalErrors
+                                : !IsRetryable(failure)) {
+    return failure;
+  }
   // The next call goes to the next replica, which may well be fine.
   if (++failures_ < server_.replicas) return absl::OkStatus();
   const std::string trouble = absl::StrCat("the server at ", server_.name, ": ", failure.message());

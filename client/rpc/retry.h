@@ -40,6 +40,7 @@ class Retry {
   void Reset() {
     failing_since_.reset();
     failures_ = 0;
+    internal_errors_ = 0;
   }
 
  private:
@@ -48,6 +49,7 @@ class Retry {
   Sleep sleep_;
   Console* console_;
   int failures_ = 0;
+  int internal_errors_ = 0;
   std::optional<std::chrono::steady_clock::time_point> failing_since_;
 };
 

@@ -136,6 +136,11 @@ service::GraderCalls GraderCallsOver(const Connection& connection) {
                        const ChunkSource& cases,
                        const ResultSink& sink) { return JudgeOverStream(connection, cases, sink); },
           .get_batch = [client](const std::string& id) { return client.GetBatch(id); },
+          .list_results =
+              [client](const v1::Batch& batch, const std::vector<v1::Verdict>& verdicts,
+                       const ResultSink& sink) {
+                return ListResults(client, batch, verdicts, sink).status();
+              },
           .store =
               [client](const std::string& id, const Labels& labels, const ChunkSource& cases,
                        const ResultSink& sink) {

@@ -41,11 +41,16 @@ StatusOr<Reply> ReplyWith(StatusOr<v1::Batch> batch) {
   return reply;
 }
 
-// Waits briefly for the store to change, unless the call should end instead.
-absl::Status AwaitChange(const Store& store, const Call& call, uint64_t seen) {
-  if (call.cancelled()) return absl::CancelledError("the call was cancelled");
-  if (call.draining()) return absl::UnavailableError("the server is stopping");
-  store.changes().Wait(seen, std::chrono::milliseconds(100));
+// Waits for a change to the batch, for up to `limit`, unless the call should end instead.
+absl::Status AwaitChange(store::ChangeSignal::Subscription& changes, const Call& call,
+                         absl::Duration limit = absl::InfiniteDuration()) {
+  // gRPC does not tell a waiting thread that its call is over, so it must be asked.
+  constexpr absl::Duration kPoll = absl::Milliseconds(250);
+  for (; limit > absl::ZeroDuration(); limit -= kPoll) {
+    if (call.cancelled()) return absl::CancelledError("the call was cancelled");
+    if (call.draining()) return absl::UnavailableError("the server is stopping");
+    if (changes.Wait(absl::ToChronoNanoseconds(std::min(limit, kPoll)))) break;
+  }
   return absl::OkStatus();
 }
 
@@ -62,14 +67,15 @@ StatusOr<v1::GetBatchResponse> GetBatch(Store& store, Call& call,
   if (wait > absl::ZeroDuration()) {
     RETURN_IF_ERROR(call.StartWaiting());
   }
+  const store::BatchName name = Named(call, request.batch_id());
+  store::ChangeSignal::Subscription changes = store.WatchBatch(name);
   for (const steady_clock::time_point start = steady_clock::now();;) {
-    const uint64_t seen = store.changes().count();
-    StatusOr<v1::Batch> batch = store.GetBatch(Named(call, request.batch_id()));
-    if (!batch.ok() || batch->has_end_time() ||
-        absl::FromChrono(steady_clock::now() - start) >= wait) {
+    StatusOr<v1::Batch> batch = store.GetBatch(name);
+    const absl::Duration left = wait - absl::FromChrono(steady_clock::now() - start);
+    if (!batch.ok() || batch->has_end_time() || left <= absl::ZeroDuration()) {
       return ReplyWith<v1::GetBatchResponse>(std::move(batch));
     }
-    RETURN_IF_ERROR(AwaitChange(store, call, seen));
+    RETURN_IF_ERROR(AwaitChange(changes, call, left));
   }
 }
 
@@ -128,12 +134,12 @@ absl::Status WatchBatch(Store& store, Call& call, const v1::WatchBatchRequest& r
   store::ResultQuery query = {.first_index = request.first_index(),
                               .limit = kMaxCasesPerMessage,
                               .verdicts = ToSet(request.verdicts())};
+  const store::BatchName name = Named(call, request.batch_id());
+  store::ChangeSignal::Subscription changes = store.WatchBatch(name);
   for (v1::Batch::State sent_state = v1::Batch::STATE_UNSPECIFIED;;) {
-    const uint64_t seen = store.changes().count();
-    ASSIGN_OR_RETURN(store::ResultPage page,
-                     store.ListResults(Named(call, request.batch_id()), query));
+    ASSIGN_OR_RETURN(store::ResultPage page, store.ListResults(name, query));
     if (page.next_index == query.first_index && page.batch.state() == sent_state) {
-      RETURN_IF_ERROR(AwaitChange(store, call, seen));
+      RETURN_IF_ERROR(AwaitChange(changes, call));
       continue;
     }
     query.key = page.key;

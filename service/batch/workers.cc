@@ -1,29 +1,26 @@
 #include "service/batch/workers.h"
 
 #include <chrono>
-#include <condition_variable>
 #include <functional>
-#include <mutex>
 #include <string>
 #include <utility>
 
 #include "blizzard/codes.h"
 #include "engine/text/counted.h"
 #include "proto/conversions.h"
+#include "service/base/sleep.h"
 #include "service/base/status_macros.h"
 #include "service/log.h"
 
 namespace blizzard::service {
 namespace {
 
-// How often to poll for what nothing signals, such as an expired lease or the end of an outage.
+// How often to poll for what nothing signals, such as the end of an outage, or a lease that has run
+// out.
 constexpr std::chrono::milliseconds kPause(250);
+constexpr std::chrono::seconds kLeasePoll(1);
 
-void Pause(const std::stop_token& stop) {
-  std::mutex mutex;  // Guards nothing: waiting on a stop token needs one.
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, kPause, [] { return false; });
-}
+void Pause(const std::stop_token& stop) { SleepUnlessStopped(kPause, stop); }
 
 // Logs trouble when it starts and when it ends, not at every try.
 class TroubleLog {
@@ -79,6 +76,7 @@ Workers::Workers(store::Store& store, ThreadPool& pool, const WorkerOptions& opt
   }
   threads_.emplace_back([this](const std::stop_token& stop) { Sweep(stop); });
   threads_.emplace_back([this](const std::stop_token& stop) { Probe(stop); });
+  threads_.emplace_back([this](const std::stop_token& stop) { Relay(stop); });
 }
 
 Workers::~Workers() {
@@ -87,14 +85,14 @@ Workers::~Workers() {
 
 void Workers::JudgeQueue(const std::stop_token& stop) {
   TroubleLog log("working on the queue");
+  store::ChangeSignal::Subscription new_work = store_.WatchQueue();
   while (!stop.stop_requested()) {
-    const uint64_t seen = store_.changes().count();
     const absl::StatusOr<std::optional<store::Lease>> lease = store_.Claim(options_.lease);
     const bool claimed = lease.ok() && lease->has_value();
     if (!log.Check(claimed ? JudgeChunk(**lease, stop) : lease.status())) {
       Pause(stop);
     } else if (!claimed) {
-      store_.changes().Wait(seen, kPause, stop);
+      new_work.Wait(kLeasePoll, stop);
     }
   }
 }
@@ -130,6 +128,7 @@ void Workers::Sweep(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     absl::StatusOr<bool> worked = store_.Purge();
     if (worked.ok() && !*worked && options_.retention) worked = store_.Expire(*options_.retention);
+    if (worked.ok() && !*worked) worked = store_.AddChecksums();
     if (!log.Check(worked.status()) || !*worked) Pause(stop);
   }
 }
@@ -141,6 +140,13 @@ void Workers::Probe(const std::stop_token& stop) {
     if (healthy != std::exchange(was_healthy, healthy) && options_.on_health) {
       options_.on_health(healthy);
     }
+  }
+}
+
+void Workers::Relay(const std::stop_token& stop) {
+  TroubleLog log("listening for other replicas' changes");
+  while (!stop.stop_requested()) {
+    if (!log.Check(store_.RelayChanges(kPause, stop))) Pause(stop);
   }
 }
 

@@ -37,7 +37,8 @@ struct WorkerOptions {
 };
 
 // The threads that work through the store's queue, one that clears away deleted and
-// expired batches, and one that probes the database. They outlast any trouble with it.
+// expired batches, one that probes the database, and one that listens to it for other replicas'
+// changes. They outlast any trouble with it.
 // Destroying this stops them, once they have finished the chunks that they hold.
 class Workers {
  public:
@@ -50,6 +51,7 @@ class Workers {
   absl::Status JudgeChunk(const store::Lease& lease, const std::stop_token& stop);
   void Sweep(const std::stop_token& stop);
   void Probe(const std::stop_token& stop);
+  void Relay(const std::stop_token& stop);
 
   store::Store& store_;
   ThreadPool& pool_;

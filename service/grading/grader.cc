@@ -1,6 +1,7 @@
 #include "service/grading/grader.h"
 
 #include <absl/cleanup/cleanup.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -13,6 +14,16 @@
 #include "service/grading/scheduler.h"
 
 namespace blizzard::service {
+namespace {
+
+// Release 1.0.0 stored such results.
+bool MayBeTheMachinesFault(const v1::CaseResult& result) {
+  const v1::RunFigures& run = result.run();
+  return (run.exceeded() == v1::RunFigures::LIMIT_WALL_TIME && !run.has_waited_seconds()) ||
+         absl::StrContains(run.standard_error(), "No space left on device");
+}
+
+}  // namespace
 
 Grader::Grader(const TestSet& tests, GraderOptions options, GraderCalls calls)
     : tests_(tests),
@@ -46,7 +57,7 @@ absl::Status Grader::Grade(std::vector<Submission> submissions,
   return absl::OkStatus();
 }
 
-absl::StatusOr<Grader::StoredBatch> Grader::FindBatch(const Submission& submission) const {
+absl::StatusOr<Grader::StoredBatch> Grader::FindBatch(const Submission& submission) {
   if (!options_.batch_prefix) return StoredBatch();
   StoredBatch wanted = {.labels = submission.solution->Identify()};
   wanted.labels["student"] = Utf8Prefix(submission.student, kMaxLabelValueBytes);
@@ -57,16 +68,40 @@ absl::StatusOr<Grader::StoredBatch> Grader::FindBatch(const Submission& submissi
                                   kMaxBatchIdBytes - kVersionBytes));
   for (int version = 1;; ++version) {
     wanted.id = version > 1 ? absl::StrCat(id, "~", version) : id;
+    // Long names are cut to the same id, and one name may be another's with "~2".
+    if (batches_taken_.contains(wanted.id)) continue;
     const absl::StatusOr<v1::Batch> found = calls_.get_batch(wanted.id);
-    if (absl::IsNotFound(found.status())) return wanted;
+    if (absl::IsNotFound(found.status())) break;
     RETURN_IF_ERROR(found.status());
-    const bool usable =
-        found->state() != v1::Batch::STATE_CANCELLED && found->state() != v1::Batch::STATE_FAILED;
-    if (usable && Labels(found->labels().begin(), found->labels().end()) == wanted.labels) {
+    ASSIGN_OR_RETURN(const bool usable, CanResume(*found, wanted.labels));
+    if (usable) {
       wanted.case_count = found->case_count();
-      return wanted;
+      break;
     }
   }
+  batches_taken_.insert(wanted.id);
+  return wanted;
+}
+
+absl::StatusOr<bool> Grader::CanResume(const v1::Batch& batch, const Labels& labels) const {
+  if (batch.state() == v1::Batch::STATE_CANCELLED || batch.state() == v1::Batch::STATE_FAILED ||
+      Labels(batch.labels().begin(), batch.labels().end()) != labels) {
+    return false;
+  }
+  std::vector<v1::Verdict> doubtful;
+  for (const v1::Batch::VerdictCount& each : batch.verdict_counts()) {
+    if (each.verdict() == v1::VERDICT_TIME_LIMIT || each.verdict() == v1::VERDICT_COMPILE_ERROR) {
+      doubtful.push_back(each.verdict());
+    }
+  }
+  if (doubtful.empty()) return true;
+  bool spoilt = false;
+  RETURN_IF_ERROR(
+      calls_.list_results(batch, doubtful, [&](const Results& results, double /*progress*/) {
+        spoilt |= std::ranges::any_of(results, MayBeTheMachinesFault);
+        return absl::OkStatus();
+      }));
+  return !spoilt;
 }
 
 absl::StatusOr<Mark> Grader::MakeMark(const Submission& submission, const StoredBatch& batch,

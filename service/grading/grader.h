@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,10 @@ struct GraderCalls {
   // As BatchService.GetBatch.
   std::function<absl::StatusOr<v1::Batch>(const std::string& id)> get_batch;
 
+  // The results so far of that batch that have one of the verdicts.
+  std::function<absl::Status(const v1::Batch&, const std::vector<v1::Verdict>&, const ResultSink&)>
+      list_results;
+
   // Stores the cases as a batch, or resumes doing so, and waits for all of their results.
   std::function<absl::Status(const std::string& id, const Labels&, const ChunkSource&,
                              const ResultSink&)>
@@ -41,8 +46,9 @@ struct GraderOptions {
   int jobs = 1;  // Builds and runs at a time.
 
   // If set, each student's results are stored as the batch PREFIX/STUDENT, and what that already
-  // holds is not run again. A batch of other code, limits or tests is left as it is, and the new
-  // one is PREFIX/STUDENT~2, then ~3, and so on.
+  // holds is not run again. A batch of another student, of other code, limits or tests, or with a
+  // result that the machine may have spoilt, is left as it is. The new one is PREFIX/STUDENT~2,
+  // then ~3, and so on.
   std::optional<std::string> batch_prefix;
   Labels labels;  // For each of those batches.
 };
@@ -70,7 +76,8 @@ class Grader {
     int case_count = 0;  // How many cases the batch already holds.
   };
 
-  absl::StatusOr<StoredBatch> FindBatch(const Submission& submission) const;
+  absl::StatusOr<StoredBatch> FindBatch(const Submission& submission);
+  absl::StatusOr<bool> CanResume(const v1::Batch& batch, const Labels& labels) const;
   absl::StatusOr<Mark> MakeMark(const Submission& submission, const StoredBatch& batch,
                                 const ChunkSource& attempts);
 
@@ -79,6 +86,7 @@ class Grader {
   const GraderCalls calls_;
   Diagnoser diagnoser_;
   ClassSummary summary_;
+  std::set<std::string> batches_taken_;  // By this class, whether or not they are stored yet.
 };
 
 }  // namespace blizzard::service

@@ -10,6 +10,7 @@
 #include <limits>
 #include <mutex>
 #include <optional>
+#include <shared_mutex>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -64,7 +65,8 @@ class Scheduler::Job {
         plan_(plan),
         thread_([this, solution = std::move(solution),
                  cases = std::move(cases)](const std::stop_token& stop) mutable {
-          Record(RunAll(*solution, cases, stop));
+          DiskShare disk = {std::shared_lock(scheduler_.disk_)};
+          Record(RunAll(*solution, cases, disk, stop));
           solution.reset();
         }) {}
 
@@ -79,17 +81,38 @@ class Scheduler::Job {
   }
 
  private:
-  absl::Status RunAll(Solution& solution, const ChunkSource& cases, const std::stop_token& stop) {
+  struct DiskShare {
+    std::shared_lock<std::shared_mutex> with_others;
+    std::unique_lock<std::shared_mutex> alone;
+  };
+
+  absl::Status Build(Solution& solution, DiskShare& disk, const std::stop_token& stop) {
+    absl::Status built;
+    const auto build = [&] {
+      scheduler_.pool_.ForEach(
+          1,
+          [&](int /*only*/) {
+            built = disk.alone ? solution.Build() : solution.BuildAmongOthers();
+          },
+          [&] { return !Status(stop).ok(); });
+    };
+    build();
+    if (!absl::IsResourceExhausted(built) || disk.alone) return built;
+    disk.with_others.unlock();
+    disk.alone = std::unique_lock(scheduler_.disk_);
+    build();
+    return built;
+  }
+
+  absl::Status RunAll(Solution& solution, const ChunkSource& cases, DiskShare& disk,
+                      const std::stop_token& stop) {
     int stored = plan_.stored;  // Counted from the start of the current chunk.
     double progress = 0;
     for (bool last = false; !last;) {
       if (!plan_.run_ahead) WaitUntilTaken(stop);
       RETURN_IF_ERROR(Status(stop));
       ASSIGN_OR_RETURN(Chunk chunk, cases());
-      if (stored < chunk.cases.size()) {
-        scheduler_.pool_.ForEach(
-            1, [&](int /*only*/) { Record(solution.Build()); }, [&] { return !Status(stop).ok(); });
-      }
+      if (stored < chunk.cases.size()) Record(Build(solution, disk, stop));
       RETURN_IF_ERROR(RunChunk(solution, chunk, stored, progress, stop));
       stored -= chunk.cases.size();
       progress = chunk.progress;

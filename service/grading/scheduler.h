@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <memory>
+#include <shared_mutex>
 
 #include "proto/chunk.h"
 #include "service/judge/thread_pool.h"
@@ -27,7 +28,8 @@ struct RunPlan {
   bool run_ahead = false;
 };
 
-// Builds and runs solutions on a fixed number of threads, which they share fairly.
+// Builds and runs solutions on a fixed number of threads, which they share fairly. A build that
+// finds no room is made again once no other solution is on the disk.
 class Scheduler {
  public:
   explicit Scheduler(int jobs) : pool_(jobs) {}
@@ -46,6 +48,10 @@ class Scheduler {
   class Job;
 
   std::atomic<bool> cancelled_ = false;
+
+  // Stands for the disk that builds share. A solution holds it from its build until it is released.
+  std::shared_mutex disk_;
+
   ThreadPool pool_;
 };
 

@@ -38,7 +38,7 @@ bool Validate(const v1::CaseResult& result, TestSet& tests,
   return true;
 }
 
-void Keep(v1::Case test, Chunk& chunk, Digest& digest) {
+void Keep(v1::Case test, bool warned, Chunk& chunk, Digest& digest) {
   // A faulty answer file is reported once, and not again for every student.
   test.clear_attempt();
   test.clear_answer();
@@ -47,6 +47,9 @@ void Keep(v1::Case test, Chunk& chunk, Digest& digest) {
                                   std::string(test.strict() ? "strict" : "")}) {
     digest.Add(part);
   }
+  // A stored warning names its line, so it is untrue of a test that has moved within its file.
+  if (warned && test.source().first_line() > 1)
+    digest.Add(std::to_string(test.source().first_line()));
   *chunk.cases.Add() = std::move(test);
 }
 
@@ -61,8 +64,12 @@ absl::StatusOr<TestSet> ValidateTests(const ChunkSource& cases, const JudgeCall&
   }
   TestSet tests;
   std::vector<bool> counts;
+  std::vector<bool> warned;
   RETURN_IF_ERROR(judge(SourceOf(all), [&](const Results& results, double /*progress*/) {
-    for (const v1::CaseResult& result : results) counts.push_back(Validate(result, tests, say));
+    for (const v1::CaseResult& result : results) {
+      counts.push_back(Validate(result, tests, say));
+      warned.push_back(!std::ranges::all_of(result.warnings(), &v1::Diagnostic::in_answer_file));
+    }
     return absl::OkStatus();
   }));
 
@@ -71,7 +78,8 @@ absl::StatusOr<TestSet> ValidateTests(const ChunkSource& cases, const JudgeCall&
   for (Chunk& chunk : all) {
     Chunk kept;
     for (v1::Case& test : chunk.cases) {
-      if (counts[index++]) Keep(std::move(test), kept, digest);
+      if (counts[index]) Keep(std::move(test), warned[index], kept, digest);
+      ++index;
     }
     tests.size += kept.cases.size();
     if (!kept.cases.empty()) tests.chunks.push_back(std::move(kept));

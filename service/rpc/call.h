@@ -20,7 +20,8 @@ namespace blizzard::service {
 // Who every caller is on a server without tokens.
 inline constexpr const char* kDefaultOwner = "default";
 
-// One RPC, of any shape, in the hands of one thread.
+// One RPC, of any shape, in the hands of one thread. It counts as working from each Read until its
+// next Read or Write, and otherwise as idle. An idle call may be cancelled to make room.
 class Call {
  public:
   virtual ~Call() = default;
@@ -32,7 +33,7 @@ class Call {
   // Waits for room and sends a reply. CANCELLED if the caller is gone.
   virtual absl::Status Write(const google::protobuf::Message& reply) = 0;
 
-  // Sends the final reply in one packet with the status.
+  // Sends the final reply, if it is small in one packet with the status.
   virtual void WriteLast(const google::protobuf::Message& reply) = 0;
 
   // Counts this call among those that wait, which have a limit of their own so that

@@ -84,14 +84,17 @@ absl::StatusOr<TlsIdentity> ReadTlsIdentity(const std::string& certificate_path,
   return TlsIdentity{certificates, key_text};
 }
 
-bool IsCertificateFor(std::string_view certificate, const std::string& host) {
+bool IsCertificateFor(X509& certificate, const std::string& host) {
   constexpr int kNotAnAddress = -2;
-  const auto parsed = FirstCertificate(certificate);
-  if (parsed == nullptr) return false;
-  const int by_address = X509_check_ip_asc(parsed.get(), host.c_str(), 0);
+  const int by_address = X509_check_ip_asc(&certificate, host.c_str(), 0);
   if (by_address != kNotAnAddress) return by_address == 1;
-  return X509_check_host(parsed.get(), host.data(), host.size(),
+  return X509_check_host(&certificate, host.data(), host.size(),
                          X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS, nullptr) == 1;
+}
+
+bool IsCertificateFor(std::string_view certificate, const std::string& host) {
+  const auto parsed = FirstCertificate(certificate);
+  return parsed != nullptr && IsCertificateFor(*parsed, host);
 }
 
 }  // namespace blizzard::service

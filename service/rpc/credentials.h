@@ -2,6 +2,7 @@
 #define BLIZZARD_SERVICE_RPC_CREDENTIALS_H_
 
 #include <absl/status/statusor.h>
+#include <openssl/ossl_typ.h>
 
 #include <string>
 #include <string_view>
@@ -30,6 +31,7 @@ absl::StatusOr<TlsIdentity> ReadTlsIdentity(const std::string& certificate_path,
 
 // Whether a certificate in PEM form is made out to `host`, a name or an IP address.
 bool IsCertificateFor(std::string_view certificate, const std::string& host);
+bool IsCertificateFor(X509& certificate, const std::string& host);
 
 }  // namespace blizzard::service
 

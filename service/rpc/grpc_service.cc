@@ -5,7 +5,6 @@
 
 #include "service/rpc/grpc_service.h"
 
-#include <absl/base/thread_annotations.h>
 #include <absl/status/status.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
@@ -14,60 +13,20 @@
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/method_handler.h>
 
+#include <algorithm>
 #include <chrono>
 #include <deque>
-#include <map>
-#include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 
 #include "engine/text/utf8.h"
 #include "service/base/status_macros.h"
+#include "service/rpc/call_limits.h"
 #include "service/rpc/request_parser.h"
 
 namespace blizzard::service {
 namespace {
-
-// Counts calls of one kind, in all and for each owner. Thread-safe.
-class CallLimit {
- public:
-  // `kind` is for messages: "waiting calls".
-  CallLimit(const char* kind, int most, int most_for_one)
-      : kind_(kind), most_(most), most_for_one_(most_for_one) {}
-
-  // RESOURCE_EXHAUSTED, with nothing counted, if there is no room.
-  absl::Status Enter(const std::string& owner);
-  void Leave(const std::string& owner);
-
- private:
-  const char* const kind_;
-  const int most_;
-  const int most_for_one_;
-
-  std::mutex mutex_;
-  int total_ ABSL_GUARDED_BY(mutex_) = 0;
-  std::map<std::string, int> by_owner_ ABSL_GUARDED_BY(mutex_);
-};
-
-absl::Status CallLimit::Enter(const std::string& owner) {
-  const auto refuse = [this](const char* who, int limit) {
-    return absl::ResourceExhaustedError(
-        absl::StrCat(who, " limit of ", limit, " ", kind_, "; try again later"));
-  };
-  const std::lock_guard lock(mutex_);
-  if (total_ >= most_) return refuse("the server is at its", most_);
-  int& own = by_owner_[owner];
-  if (own >= most_for_one_) return refuse("you are at your", most_for_one_);
-  ++own;
-  ++total_;
-  return absl::OkStatus();
-}
-
-void CallLimit::Leave(const std::string& owner) {
-  const std::lock_guard lock(mutex_);
-  --by_owner_[owner];
-  --total_;
-}
 
 using google::protobuf::Message;
 using RawStream = grpc::ServerReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
@@ -95,12 +54,16 @@ std::string_view BearerToken(const grpc::ServerContext& context) {
   return {value.begin() + kScheme.size(), value.end()};
 }
 
+// Enough that calls whose requests are merely on their way do not push each other out.
+constexpr int kLeastIdleCalls = 64;
+
 // What the calls of one service share.
 struct Admission {
   const HostOptions& options;
   const std::atomic<bool>& draining;
   CallLimit working;
   CallLimit waiting;
+  IdleCalls idle;
 };
 
 class GrpcCall final : public Call {
@@ -112,6 +75,7 @@ class GrpcCall final : public Call {
 
   absl::Status Admit() {
     ASSIGN_OR_RETURN(owner_, Authenticate());
+    // A full server refuses a call before its request is read.
     return CountIn(admission_.working);
   }
 
@@ -119,7 +83,9 @@ class GrpcCall final : public Call {
 
   absl::StatusOr<bool> Read(Message& request) override {
     grpc::ByteBuffer buffer;
+    BecomeIdle();
     if (!stream_.Read(&buffer)) return false;
+    RETURN_IF_ERROR(ResumeWork());
     RETURN_IF_ERROR(CheckStillAllowed());
     grpc::Slice bytes;
     if (!buffer.DumpToSingleSlice(&bytes).ok()) {
@@ -132,11 +98,21 @@ class GrpcCall final : public Call {
 
   absl::Status Write(const Message& reply) override {
     RETURN_IF_ERROR(CheckStillAllowed());
+    BecomeIdle();
     return stream_.Write(Serialize(reply)) ? absl::OkStatus()
                                            : absl::CancelledError("the caller is gone");
   }
 
-  void WriteLast(const Message& reply) override { stream_.WriteLast(Serialize(reply), {}); }
+  // gRPC sends a last message after the handler has returned, where no limit counts the call. So
+  // one that could keep its thread waiting for the caller to read is sent as any other.
+  void WriteLast(const Message& reply) override {
+    constexpr size_t kSurelySent = 16 << 10;
+    const grpc::ByteBuffer bytes = Serialize(reply);
+    if (bytes.Length() <= kSurelySent) return stream_.WriteLast(bytes, {});
+    BecomeIdle();
+    stream_.Write(bytes);
+  }
+
   const std::string& owner() const override { return owner_; }
   bool cancelled() const override { return context_.IsCancelled(); }
   bool draining() const override { return admission_.draining; }
@@ -154,22 +130,39 @@ class GrpcCall final : public Call {
     return absl::UnauthenticatedError("the token has been withdrawn");
   }
 
-  absl::Status CountIn(CallLimit& limit) {
+  // If there is no room, the call stays counted as it was.
+  absl::Status CountIn(CallLimit& limit, std::chrono::milliseconds patience = {}) {
+    RETURN_IF_ERROR(limit.Enter(owner_, patience));
     LeaveLimit();
-    absl::Status entered = limit.Enter(owner_);
-    if (entered.ok()) counted_in_ = &limit;
-    return entered;
+    counted_in_ = &limit;
+    return absl::OkStatus();
+  }
+
+  void BecomeIdle() {
+    if (counted_in_ != &admission_.working) return;
+    LeaveLimit();
+    idle_ticket_ = admission_.idle.Enter(owner_, [this] { context_.TryCancel(); });
+  }
+
+  // A call that has been admitted waits for its turn, and is not refused.
+  absl::Status ResumeWork() {
+    while (idle_ticket_ && !CountIn(admission_.working, std::chrono::milliseconds(100)).ok()) {
+      if (cancelled()) return absl::CancelledError("the call was cancelled");
+    }
+    return absl::OkStatus();
   }
 
   void LeaveLimit() {
     if (counted_in_ != nullptr) std::exchange(counted_in_, nullptr)->Leave(owner_);
+    if (idle_ticket_) admission_.idle.Leave(owner_, *std::exchange(idle_ticket_, std::nullopt));
   }
 
   grpc::ServerContext& context_;
   RawStream& stream_;
   Admission& admission_;
   std::string owner_;
-  CallLimit* counted_in_ = nullptr;
+  CallLimit* counted_in_ = nullptr;  // At most one of these two is set.
+  std::optional<IdleCalls::Ticket> idle_ticket_;
 };
 
 class GrpcService final : public grpc::Service {
@@ -180,7 +173,8 @@ class GrpcService final : public grpc::Service {
         admission_{options,
                    draining,
                    {"calls", service_.max_calls, options.max_owner_calls},
-                   {"waiting calls", service_.max_calls, options.max_owner_calls}} {
+                   {"waiting calls", service_.max_calls, options.max_owner_calls},
+                   IdleCalls(std::max(2 * service_.max_calls, kLeastIdleCalls))} {
     using RawHandler =
         grpc::internal::BidiStreamingHandler<GrpcService, grpc::ByteBuffer, grpc::ByteBuffer>;
     for (const auto& method : service_.methods) {

@@ -2,9 +2,11 @@
 
 #include <absl/strings/str_cat.h>
 #include <absl/time/clock.h>
+#include <google/protobuf/stubs/logging.h>
 #include <grpc/support/log.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/impl/service_type.h>
+#include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
@@ -25,8 +27,12 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const std::optional<TlsId
   return grpc::SslServerCredentials(options);
 }
 
-void Configure(grpc::ServerBuilder& builder) {
+void Configure(grpc::ServerBuilder& builder, const HostOptions& options) {
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  // gRPC applies that limit only once it has received the whole message.
+  if (options.max_buffer_bytes) {
+    builder.SetResourceQuota(grpc::ResourceQuota().Resize(*options.max_buffer_bytes));
+  }
   // gRPC inflates a whole message before it looks at its size.
   for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP}) {
     builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
@@ -47,7 +53,7 @@ absl::StatusOr<std::unique_ptr<Host>> Host::Start(const std::string& address,
   std::unique_ptr<Host> host(new Host(std::move(options)));
   grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;
-  Configure(builder);
+  Configure(builder, host->options_);
   int port = 0;
   if (!address.empty()) {
     builder.AddListeningPort(address, CredentialsOf(host->options_.tls), &port);
@@ -85,10 +91,13 @@ void Host::Drain(absl::Duration grace) {
   server_->Wait();
 }
 
-void DivertGrpcLog(void (*take)(const char* message)) {
+void DivertLibraryLogs(void (*take)(const char* message)) {
   static std::atomic<void (*)(const char*)> taker;
-  if (std::getenv("GRPC_VERBOSITY") != nullptr) return;
   taker = take;
+  google::protobuf::SetLogHandler(
+      [](google::protobuf::LogLevel /*level*/, const char* /*file*/, int /*line*/,
+         const std::string& message) { taker.load()(message.c_str()); });
+  if (std::getenv("GRPC_VERBOSITY") != nullptr) return;
   gpr_set_log_function([](gpr_log_func_args* entry) { taker.load()(entry->message); });
 }
 

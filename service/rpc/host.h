@@ -33,7 +33,7 @@ struct CallRecord {
   std::chrono::duration<double> time;
 };
 
-// Apart from TLS, these do not apply to the health service.
+// Apart from TLS and the buffers, these do not apply to the health service.
 struct HostOptions {
   std::optional<TlsIdentity> tls;
 
@@ -43,6 +43,10 @@ struct HostOptions {
 
   // One owner's share of a service's `max_calls`.
   int max_owner_calls = std::numeric_limits<int>::max();
+
+  // What gRPC may hold of requests that have not been read, over all calls. Past it, calls are
+  // ended with RESOURCE_EXHAUSTED.
+  std::optional<size_t> max_buffer_bytes;
 
   std::function<void(const CallRecord&)> on_call_end;
 };
@@ -81,9 +85,9 @@ class Host {
   std::unique_ptr<grpc::Server> server_;
 };
 
-// Hands what gRPC would print on standard error to `take`, from any thread, unless
-// GRPC_VERBOSITY asks for it.
-void DivertGrpcLog(void (*take)(const char* message));
+// Hands what gRPC and Protobuf would print on standard error to `take`, from any thread.
+// GRPC_VERBOSITY leaves gRPC's own log as it is.
+void DivertLibraryLogs(void (*take)(const char* message));
 
 }  // namespace blizzard::service
 

@@ -1,5 +1,6 @@
 #include "service/runner/attempt.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <sys/wait.h>
 
@@ -30,11 +31,23 @@ std::string WithLastLine(const std::string& errors) {
   return std::string(Utf8Prefix(errors, kMost - last.size() - 7)) + "\n  ...\n" + std::string(last);
 }
 
-// Java's heap is set to the memory limit, so it throws before the supervisor sees the limit
-// exceeded. If the exception is in a thread other than the main one, the exit code is still 0.
-bool RanOutOfHeap(const ProcessResult& result) {
-  return (result.figures.wait_status != 0 || result.output.empty()) &&
-         absl::StrContains(result.errors, "java.lang.OutOfMemoryError: Java heap space");
+// An allocation can fail before the supervisor sees the limit exceeded: Java's heap is set to the
+// limit, and the kernel refuses a request for more than the machine has. Java's exit code is still
+// 0 if the exception is in a thread other than the main one.
+bool FailedToAllocate(const ProcessResult& result) {
+  const absl::string_view errors = absl::StripTrailingAsciiWhitespace(result.errors);
+  const auto said = [errors](const char* words) { return absl::StrContains(errors, words); };
+  const bool failed = result.figures.wait_status != 0;
+  if (said("java.lang.OutOfMemoryError: Java heap space") ||
+      said("java.lang.OutOfMemoryError: Requested array size")) {
+    return failed || result.output.empty();
+  }
+  // Python's last line is the exception's type, and any message after a colon.
+  const absl::string_view last_line = errors.substr(errors.rfind('\n') + 1);
+  return failed &&
+         (said("an instance of 'std::bad_alloc'") || said("exception of type std::bad_alloc") ||
+          (said("Traceback (most recent") &&
+           absl::EndsWith(last_line.substr(0, last_line.find(':')), "MemoryError")));
 }
 
 void SetEnd(const ProcessResult& result, const supervisor::Limits& limits, v1::Attempt& attempt) {
@@ -54,7 +67,7 @@ void SetEnd(const ProcessResult& result, const supervisor::Limits& limits, v1::A
   } else if (exceeded == Exceeded::kProcesses) {
     passed(v1::Attempt::END_RUNTIME_ERROR, v1::RunFigures::LIMIT_PROCESSES,
            supervisor::kMaxProcesses);
-  } else if (exceeded == Exceeded::kMemory || RanOutOfHeap(result)) {
+  } else if (exceeded == Exceeded::kMemory || FailedToAllocate(result)) {
     passed(v1::Attempt::END_MEMORY_LIMIT, v1::RunFigures::LIMIT_MEMORY,
            static_cast<double>(limits.memory_kib >> 10));
   } else {
@@ -72,6 +85,7 @@ v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& lim
   v1::RunFigures& run = *attempt.mutable_run();
   run.set_cpu_seconds(figures.cpu_seconds);
   run.set_wall_seconds(figures.wall_seconds);
+  run.set_waited_seconds(std::min(figures.waited_seconds, figures.wall_seconds));
   run.set_peak_memory_kib(static_cast<int32_t>(
       std::min<int64_t>(figures.peak_memory_kib, std::numeric_limits<int32_t>::max())));
   if (WIFSIGNALED(figures.wait_status)) {

@@ -22,9 +22,10 @@
 namespace blizzard::service {
 namespace {
 
-// How long past the wall limit to wait for a reply. A supervisor that takes longer is stuck,
-// perhaps because its program sent it SIGSTOP.
+// How long past its own deadline to wait for a supervisor's reply, or for one that its program has
+// stopped with a signal.
 constexpr double kGraceSeconds = 20;
+constexpr int kMostStarvedRuns = 3;
 constexpr int kHangUpMilliseconds = 5000;
 
 absl::Status CannotRun(const std::string& why) {
@@ -34,17 +35,21 @@ absl::Status CannotRun(const std::string& why) {
 // Reads a supervisor's reply, and gives up at a deadline or an interrupt.
 class ReplyReader {
  public:
-  ReplyReader(const Supervisor& supervisor, const InterruptDelay& delay, double seconds)
-      : events_{{{.fd = supervisor.control.get(), .events = POLLIN},
+  ReplyReader(const Supervisor& supervisor, const InterruptDelay& delay,
+              const supervisor::Limits& limits)
+      : id_(supervisor.id),
+        events_{{{.fd = supervisor.control.get(), .events = POLLIN},
                  {.fd = delay.descriptor(), .events = POLLIN}}},
-        deadline_(Now() + seconds) {}
+        deadline_(Now() + limits.starved_seconds() + kGraceSeconds),
+        deadline_if_stopped_(Now() + limits.wall_seconds + kGraceSeconds) {}
 
   bool interrupted() const { return events_[1].revents != 0; }
 
   bool Receive(void* bytes, size_t size) {
     for (size_t done = 0; done < size;) {
       const int ready = poll(events_.data(), events_.size(), 1000);
-      if (interrupted() || (ready == 0 && Now() > deadline_)) return false;
+      if (interrupted() || (ready == 0 && Now() > (IsStopped() ? deadline_if_stopped_ : deadline_)))
+        return false;
       if (ready <= 0) continue;
       const ssize_t count = read(events_[0].fd, static_cast<char*>(bytes) + done, size - done);
       if (count <= 0) return false;
@@ -64,8 +69,16 @@ class ReplyReader {
         .count();
   }
 
+  bool IsStopped() const {
+    siginfo_t state = {};
+    waitid(P_PID, id_, &state, WSTOPPED | WNOHANG | WNOWAIT);
+    return state.si_pid != 0;
+  }
+
+  const pid_t id_;
   std::array<pollfd, 2> events_;
   const double deadline_;
+  const double deadline_if_stopped_;
 };
 
 // A supervisor that has not replied is first asked to kill its program, and is killed itself only
@@ -95,7 +108,7 @@ absl::StatusOr<std::optional<ProcessResult>> RunOnce(const Launch& launch,
   const absl::StatusOr<Supervisor> started = StartSupervisor(launch, limits, input);
   if (!started.ok()) return CannotRun(std::string(started.status().message()));
 
-  ReplyReader reader(*started, delay, limits.wall_seconds + kGraceSeconds);
+  ReplyReader reader(*started, delay, limits);
   char ready_byte = 0;
   supervisor::Reply reply;
   ProcessResult result;
@@ -128,11 +141,21 @@ std::vector<std::string> CallersEnvironment() {
 
 absl::StatusOr<ProcessResult> RunProcess(const Launch& launch, const supervisor::Limits& limits,
                                          std::string_view input) {
-  // Retry once if the supervisor is lost, because the machine can cause that by chance. If it
-  // happens again, the program most likely killed or stopped it.
-  for (int tries = 0; tries < 2; ++tries) {
+  // Retry once if the supervisor is lost or the program is killed from outside, because the machine
+  // can cause that by chance, as when it is out of memory. A second time, it is the program's
+  // doing.
+  for (int killed = 0, starved = 0; killed < 2;) {
     ASSIGN_OR_RETURN(std::optional<ProcessResult> result, RunOnce(launch, limits, input));
-    if (result) return *std::move(result);
+    if (!result) {
+      ++killed;
+    } else if (result->figures.exceeded == supervisor::Exceeded::kStarved) {
+      if (++starved < kMostStarvedRuns) continue;
+      return CannotRun(
+          "the machine is too busy to give it a core; try later, or with fewer --jobs");
+    } else if (result->figures.exceeded != supervisor::Exceeded::kNothing ||
+               result->figures.wait_status != SIGKILL || ++killed == 2) {
+      return *std::move(result);
+    }
   }
   return ProcessResult{.figures = {.wait_status = SIGKILL},
                        .errors = "the process that watched this run was killed or stopped"};

@@ -35,7 +35,7 @@ std::vector<std::string> CallersEnvironment();
 
 // Runs a program with `input` as its standard input. None of its processes outlives the call, or
 // this process. Whatever the program does, there is a result. An error is UNAVAILABLE, and means
-// that the machine or the sandbox failed. Thread-safe.
+// that the machine or the sandbox failed, or is too busy. Thread-safe.
 absl::StatusOr<ProcessResult> RunProcess(const Launch& launch, const supervisor::Limits& limits,
                                          std::string_view input);
 

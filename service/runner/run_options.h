@@ -22,6 +22,7 @@ struct RunOptions {
   std::optional<double> wall_seconds;
   int memory_mib = 1024;
   int output_mib = 8;
+  int program_mib = 64;
   int jobs = Cores();
   std::vector<std::string> build_commands;  // Each is LANGUAGE=COMMAND.
   std::vector<std::string> run_commands;
@@ -41,7 +42,10 @@ struct RunOptions {
   std::string Describe(double default_cpu_seconds) const {
     return absl::StrCat(cpu_seconds.value_or(default_cpu_seconds), " s CPU, ",
                         wall_seconds ? absl::StrCat(*wall_seconds, " s wall, ") : "", memory_mib,
-                        " MiB memory, ", output_mib, " MiB output");
+                        " MiB memory, ", output_mib, " MiB output",
+                        program_mib == RunOptions().program_mib
+                            ? ""
+                            : absl::StrCat(", ", program_mib, " MiB program"));
   }
 };
 

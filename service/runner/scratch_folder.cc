@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "service/base/descriptor.h"
+#include "service/base/status_macros.h"
 #include "service/runner/supervisor/protocol.h"
 
 namespace blizzard::service {
@@ -17,12 +18,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr uintmax_t kLeastFreeBytes = 8 << 20;
-
 absl::Status CannotWriteScratch(const std::string& path, int error = errno) {
-  return absl::UnavailableError("cannot write in " + path + ": " +
-                                std::generic_category().message(error) +
-                                "; TMPDIR can name another folder");
+  const bool full = error == ENOSPC || error == EDQUOT;
+  return {full ? absl::StatusCode::kResourceExhausted : absl::StatusCode::kUnavailable,
+          "cannot write in " + path + ": " + std::generic_category().message(error) +
+              "; TMPDIR can name another folder"};
 }
 
 void RemoveAll(const std::string& path) {
@@ -91,11 +91,25 @@ absl::Status ScratchFolder::Write(const std::string& name, std::string_view byte
                                                                     : failure(errno);
 }
 
-absl::Status ScratchFolder::CheckRoom() {
+int64_t ScratchFolder::Bytes() const {
+  int64_t total = 0;
   std::error_code error;
-  return fs::space(Parent(), error).available < kLeastFreeBytes
-             ? CannotWriteScratch(Parent(), ENOSPC)
-             : absl::OkStatus();
+  for (fs::recursive_directory_iterator entry(path_, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    struct stat status = {};
+    if (lstat(entry->path().c_str(), &status) == 0 && S_ISREG(status.st_mode))
+      total += status.st_size;
+  }
+  return total;
+}
+
+absl::Status ScratchFolder::CheckRoom(int64_t bytes) {
+  std::error_code error;
+  if (std::cmp_less(fs::space(Parent(), error).available, bytes))
+    return CannotWriteScratch(Parent(), ENOSPC);
+  // A quota, or a lack of inodes, shows only in writing.
+  ASSIGN_OR_RETURN(const std::unique_ptr<ScratchFolder> trial, Create(/*for_sandbox=*/false));
+  return trial->Write("trial", std::string(1 << 20, 'x'));
 }
 
 bool ScratchFolder::SetOwner(const std::string& path) const {

@@ -3,6 +3,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@
 namespace blizzard::service {
 
 // A private folder in $TMPDIR. It is removed with all that it holds, even after Ctrl-C.
+// A lack of room is RESOURCE_EXHAUSTED.
 class ScratchFolder {
  public:
   // With `for_sandbox`, the folder and its files belong to the user that sandboxes run as.
@@ -29,8 +31,11 @@ class ScratchFolder {
   // name.
   absl::Status Write(const std::string& name, std::string_view bytes) const;
 
-  // UNAVAILABLE if the disk is so full that this may be why a compiler failed.
-  static absl::Status CheckRoom();
+  // The size of its files.
+  int64_t Bytes() const;
+
+  // Whether $TMPDIR has that much free, and this user may still write there.
+  static absl::Status CheckRoom(int64_t bytes);
 
  private:
   ScratchFolder(std::string path, bool owned_by_nobody);

@@ -30,6 +30,10 @@ class Solution {
   // Must be called before the first attempt. After one success, further calls do nothing.
   virtual absl::Status Build() { return absl::OkStatus(); }
 
+  // The same while other solutions use the machine. RESOURCE_EXHAUSTED if they may be why it
+  // failed; call Build once they are gone.
+  virtual absl::Status BuildAmongOthers() { return Build(); }
+
   // After Build: the compiler's messages if the solution does not compile, and otherwise empty.
   virtual std::string build_failure() const { return ""; }
 

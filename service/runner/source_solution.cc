@@ -1,7 +1,12 @@
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
+#include <sys/resource.h>
 
+#include <algorithm>
+#include <csignal>
+#include <initializer_list>
 #include <system_error>
 #include <utility>
 
@@ -30,6 +35,20 @@ std::string WhyStepFailed(const ProcessResult& step) {
   return said.empty() ? "the command failed, and printed nothing" : said;
 }
 
+// A compiler's exit code does not say why a write failed, but it passes on the C library's words,
+// which are English in the locale that builds get.
+bool Mentions(const ProcessResult& build, std::initializer_list<const char*> phrases) {
+  return std::ranges::any_of(phrases, [&build](const char* phrase) {
+    return absl::StrContains(build.errors, phrase) || absl::StrContains(build.output, phrase);
+  });
+}
+
+std::string TooLarge(const RunOptions& options) {
+  return absl::StrCat("error: the program is too large: over ", options.program_mib,
+                      " MiB once built. A large array with an initial value, such as = {1}, is "
+                      "stored whole in the program; fill it at run time instead");
+}
+
 class BuiltSolution final : public Solution {
  public:
   BuiltSolution(std::shared_ptr<const Toolchain> tools, Sources sources)
@@ -49,13 +68,8 @@ class BuiltSolution final : public Solution {
             {kLimitsLabel, tools_->options().Describe(tools_->language().cpu_seconds)}};
   }
 
-  absl::Status Build() override {
-    if (folder_ != nullptr || !failure_.empty()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(auto folder, ScratchFolder::Create(tools_->sandboxed()));
-    ASSIGN_OR_RETURN(failure_, BuildIn(*folder));
-    if (failure_.empty()) folder_ = std::move(folder);
-    return absl::OkStatus();
-  }
+  absl::Status Build() override { return BuildOnce(/*alone=*/true); }
+  absl::Status BuildAmongOthers() override { return BuildOnce(/*alone=*/false); }
 
   std::string build_failure() const override { return failure_; }
 
@@ -76,8 +90,16 @@ class BuiltSolution final : public Solution {
   }
 
  private:
+  absl::Status BuildOnce(bool alone) {
+    if (folder_ != nullptr || !failure_.empty()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(auto folder, ScratchFolder::Create(tools_->sandboxed()));
+    ASSIGN_OR_RETURN(failure_, BuildIn(*folder, alone));
+    if (failure_.empty()) folder_ = std::move(folder);
+    return absl::OkStatus();
+  }
+
   // Returns why the solution does not compile, or an empty string if it does.
-  absl::StatusOr<std::string> BuildIn(const ScratchFolder& folder) const {
+  absl::StatusOr<std::string> BuildIn(const ScratchFolder& folder, bool alone) const {
     for (const auto& [path, text] : sources_.files) {
       const absl::Status written = folder.Write(path, text);
       if (absl::IsInvalidArgument(written)) return std::string(written.message());
@@ -85,10 +107,31 @@ class BuiltSolution final : public Solution {
     }
     const std::optional<Launch> step = tools_->BuildLaunch(sources_, folder.path());
     if (!step) return "";
-    ASSIGN_OR_RETURN(const ProcessResult built, RunStep(*step, folder, kBuildLimits, ""));
-    if (built.succeeded()) return "";
-    RETURN_IF_ERROR(ScratchFolder::CheckRoom());
-    return WhyStepFailed(built);
+    const RunOptions& options = tools_->options();
+    supervisor::Limits limits = kBuildLimits;
+    limits.file_bytes = int64_t{options.program_mib} << 20;
+    const int64_t source_bytes = folder.Bytes();
+    ASSIGN_OR_RETURN(const ProcessResult built, RunStep(*step, folder, limits, ""));
+    if (built.succeeded()) {
+      return folder.Bytes() - source_bytes > limits.file_bytes ? TooLarge(options) : "";
+    }
+    if (built.figures.wait_status == SIGXFSZ ||
+        Mentions(built, {"File size limit exceeded", "File too large"})) {
+      rlimit own = {};
+      getrlimit(RLIMIT_FSIZE, &own);
+      if (std::cmp_greater_equal(own.rlim_max, limits.file_bytes)) return TooLarge(options);
+      return absl::FailedPreconditionError(
+          "a build met this shell's limit on file size; raise it with ulimit -f");
+    }
+    const bool no_room = Mentions(built, {"No space left on device", "Disk quota exceeded"});
+    if (!alone && (no_room || Mentions(built, {"Killed signal terminated"}))) {
+      return absl::ResourceExhaustedError("other builds may have taken the disk or the memory");
+    }
+    // A compiler removes its files when it fails, so the disk is to blame unless it has room for
+    // all that a build may write. Outside a sandbox, that is also the assembly and the object file.
+    const int files = tools_->sandboxed() ? 1 : 3;
+    RETURN_IF_ERROR(ScratchFolder::CheckRoom(no_room ? files * limits.file_bytes : 0));
+    return no_room ? TooLarge(options) : WhyStepFailed(built);
   }
 
   absl::StatusOr<ProcessResult> Run(const supervisor::Limits& limits,

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "service/log.h"
+#include "service/store/checksum.h"
 
 namespace blizzard::store {
 namespace {
@@ -16,22 +17,27 @@ google::protobuf::Timestamp ToTimestamp(absl::Time time) {
   return google::protobuf::util::TimeUtil::MicrosecondsToTimestamp(absl::ToUnixMicros(time));
 }
 
+int64_t RecordChecksum(const BatchRow& row, const std::string& record) {
+  return RowChecksum({row.key}, row.name.owner + row.name.id + record);
+}
+
 std::optional<BatchRow> FindWhere(Transaction& transaction, const char* condition,
                                   std::initializer_list<Value> parameters) {
   const Rows rows = transaction.SelectForUpdate(
-      absl::StrCat("SELECT key, owner, record FROM batches WHERE ", condition), parameters);
-  if (rows.empty()) return std::nullopt;
-  BatchRow row = {.key = rows[0][0].number, .owner = rows[0][1].bytes};
-  transaction.Parse(rows[0][2], row.batch);
-  row.saved_state = row.batch.state();
+      absl::StrCat(BatchRow::kSelect, " WHERE ", condition), parameters);
+  return rows.empty() ? std::nullopt : std::optional(BatchRow::From(rows[0]));
+}
+
+std::optional<BatchRow> IfSound(Transaction& transaction, std::optional<BatchRow> row) {
+  if (row) row->RequireSound(transaction);
   return row;
 }
 
 void LogState(Transaction& transaction, const BatchRow& row, const std::string& state) {
   transaction.OnCommit([row, state] {
     service::Log(state == "failed" ? service::Level::kError : service::Level::kInfo, "batch",
-                 {{"batch", row.batch.id()},
-                  {"owner", row.owner},
+                 {{"batch", row.name.id},
+                  {"owner", row.name.owner},
                   {"state", state},
                   {"cases", row.batch.case_count()}});
   });
@@ -39,12 +45,31 @@ void LogState(Transaction& transaction, const BatchRow& row, const std::string& 
 
 }  // namespace
 
-std::optional<BatchRow> BatchRow::Find(Transaction& transaction, const BatchName& name) {
+BatchRow BatchRow::From(const Row& selected) {
+  BatchRow row = {.key = selected[0].number, .name = {selected[1].bytes, selected[2].bytes}};
+  const std::string& record = selected[3].bytes;
+  row.damaged = !ChecksumHolds(selected[4], RecordChecksum(row, record)) ||
+                !row.batch.ParseFromString(record);
+  if (row.damaged) row.batch.Clear();
+  row.saved_state = row.batch.state();
+  return row;
+}
+
+std::optional<BatchRow> BatchRow::FindEvenIfDamaged(Transaction& transaction,
+                                                    const BatchName& name) {
   return FindWhere(transaction, "owner = ?1 AND id = ?2", {name.owner, name.id});
 }
 
-std::optional<BatchRow> BatchRow::Find(Transaction& transaction, BatchKey key) {
+std::optional<BatchRow> BatchRow::FindEvenIfDamaged(Transaction& transaction, BatchKey key) {
   return FindWhere(transaction, "key = ?1 AND id IS NOT NULL", {key});
+}
+
+std::optional<BatchRow> BatchRow::Find(Transaction& transaction, const BatchName& name) {
+  return IfSound(transaction, FindEvenIfDamaged(transaction, name));
+}
+
+std::optional<BatchRow> BatchRow::Find(Transaction& transaction, BatchKey key) {
+  return IfSound(transaction, FindEvenIfDamaged(transaction, key));
 }
 
 std::optional<BatchRow> BatchRow::Insert(Transaction& transaction, const BatchName& name,
@@ -54,11 +79,15 @@ std::optional<BatchRow> BatchRow::Insert(Transaction& transaction, const BatchNa
       "ON CONFLICT DO NOTHING RETURNING key",
       {name.owner, name.id, int64_t{v1::Batch::STATE_OPEN}, absl::ToUnixMillis(now), Blob()});
   if (inserted.empty()) return Find(transaction, name);
-  BatchRow row = {.key = inserted[0][0].number, .owner = name.owner};
+  BatchRow row = {.key = inserted[0][0].number, .name = name};
   row.batch.set_id(name.id);
   row.batch.set_state(v1::Batch::STATE_OPEN);
   *row.batch.mutable_create_time() = ToTimestamp(now);
   return row;
+}
+
+void BatchRow::RequireSound(Transaction& transaction) const {
+  if (damaged) transaction.ReportDamage(Mention(name) + " has changed since it was stored");
 }
 
 int BatchRow::count(v1::Verdict verdict) const {
@@ -91,19 +120,30 @@ void BatchRow::Save(Transaction& transaction, absl::Time now) {
   if (batch.state() != v1::Batch::STATE_OPEN && batch.state() != v1::Batch::STATE_RUNNING) {
     *batch.mutable_end_time() = ToTimestamp(now);
   }
-  transaction.Run(
-      "UPDATE batches SET state = ?2, updated = ?3, waiting = ?4, record = ?5 WHERE key = ?1",
-      {key, int64_t{batch.state()}, absl::ToUnixMillis(now), count(v1::VERDICT_PENDING),
-       Blob{batch.SerializeAsString()}});
+  SaveRecord(transaction);
+  transaction.Announce(TopicOf(name));
   if (batch.state() == saved_state) return;
   const std::string& state = v1::Batch::State_Name(batch.state());
   LogState(transaction, *this, absl::AsciiStrToLower(absl::StripPrefix(state, "STATE_")));
 }
 
+void BatchRow::SaveRecord(Transaction& transaction) const {
+  const std::string record = batch.SerializeAsString();
+  transaction.Run(
+      "UPDATE batches SET state = ?2, updated = ?3, waiting = ?4, record = ?5, checksum = ?6 "
+      "WHERE key = ?1",
+      {key, int64_t{batch.state()},
+       google::protobuf::util::TimeUtil::TimestampToMilliseconds(batch.update_time()),
+       count(v1::VERDICT_PENDING), Blob{record}, RecordChecksum(*this, record)});
+}
+
 void BatchRow::Hide(Transaction& transaction) const {
   transaction.Run("UPDATE batches SET id = NULL, state = 0, waiting = 0 WHERE key = ?1", {key});
+  transaction.Announce(TopicOf(name));
   LogState(transaction, *this, "deleted");
 }
+
+std::string TopicOf(const BatchName& name) { return name.owner + ' ' + name.id; }
 
 std::string Mention(const BatchName& name) { return "batch \"" + name.id + '"'; }
 

@@ -5,37 +5,68 @@
 
 #include <chrono>
 #include <condition_variable>
-#include <cstdint>
+#include <map>
 #include <mutex>
 #include <stop_token>
+#include <string>
+#include <utility>
 
 namespace blizzard::store {
 
-// Tells waiting threads that this process has changed the store. Take count()
-// before looking at the store and wait with it afterwards, and no change is missed.
+// Wakes the threads that wait for a change to one topic, and no others. Thread-safe.
 class ChangeSignal {
  public:
-  uint64_t count() const {
+  // Subscribe before looking at the store, and no change is missed.
+  class Subscription {
+   public:
+    Subscription(ChangeSignal& signal, const std::string& topic) : signal_(signal) {
+      const std::lock_guard lock(signal_.mutex_);
+      entry_ = signal_.subscriptions_.emplace(topic, this);
+    }
+
+    ~Subscription() {
+      const std::lock_guard lock(signal_.mutex_);
+      signal_.subscriptions_.erase(entry_);
+    }
+
+    // Returns true once the topic may have changed since the last call, or false once `limit` is up
+    // or `stop` is requested.
+    bool Wait(std::chrono::nanoseconds limit, const std::stop_token& stop = {}) {
+      std::unique_lock lock(signal_.mutex_);
+      woken_.wait_for(lock, stop, limit, [this] { return changed_; });
+      return std::exchange(changed_, false);
+    }
+
+   private:
+    friend ChangeSignal;
+
+    void Wake() {
+      changed_ = true;
+      woken_.notify_one();
+    }
+
+    ChangeSignal& signal_;
+    std::multimap<std::string, Subscription*>::iterator entry_;
+    std::condition_variable_any woken_;
+    bool changed_ = false;  // Guarded by the signal's mutex.
+  };
+
+  void Notify(const std::string& topic) {
     const std::lock_guard lock(mutex_);
-    return count_;
+    for (auto [each, end] = subscriptions_.equal_range(topic); each != end; ++each) {
+      each->second->Wake();
+    }
   }
 
-  void Notify() {
+  // For when changes may have gone unnoticed.
+  void NotifyAll() {
     const std::lock_guard lock(mutex_);
-    ++count_;
-    changed_.notify_all();
-  }
-
-  // Returns once count() is past `seen`, `limit` is up or `stop` is requested.
-  void Wait(uint64_t seen, std::chrono::nanoseconds limit, const std::stop_token& stop = {}) const {
-    std::unique_lock lock(mutex_);
-    changed_.wait_for(lock, stop, limit, [&] { return count_ != seen; });
+    for (const auto& [topic, subscription] : subscriptions_) subscription->Wake();
   }
 
  private:
-  mutable std::mutex mutex_;
-  mutable std::condition_variable_any changed_;
-  uint64_t count_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::mutex mutex_;
+  std::multimap<std::string, Subscription*> subscriptions_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace blizzard::store

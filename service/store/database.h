@@ -4,9 +4,12 @@
 #include <absl/status/status.h>
 #include <absl/status/statusor.h>
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -52,8 +55,9 @@ class Connection {
   // Runs one statement, whose parameters are ?1, ?2 and so on.
   virtual absl::StatusOr<Rows> Run(std::string_view sql, std::span<const Value> parameters) = 0;
 
-  // RESOURCE_EXHAUSTED if the space that is left should go to work already accepted.
-  virtual absl::Status CheckRoom() = 0;
+  // How many more bytes the database may hold, which is negative if it has taken some of the disk's
+  // reserve. Nothing if that is not known.
+  virtual absl::StatusOr<std::optional<int64_t>> Room() = 0;
 };
 
 // The words in which databases differ.
@@ -67,6 +71,8 @@ struct Dialect {
       for_update_skip_locked;    // The same, but passes over rows that others have locked.
   std::string_view lock_schema;  // A statement that excludes other migrations.
 
+  std::string_view notify;  // Gives ?1 to every server's Listen at the commit. Empty if exclusive.
+
   std::string_view list_tables;  // Gives their names.
   std::string_view key_type;     // A generated primary key that is never used twice.
   std::string_view blob_type;
@@ -74,7 +80,14 @@ struct Dialect {
   bool compresses_blobs;
 };
 
-enum class Access : uint8_t { kRead, kWrite };
+enum class Access : uint8_t {
+  kRead,
+  kWrite,
+  kEssentialWrite,  // Such as a deletion. If it finds the disk full, room is made for a second try.
+};
+
+// From Listen: topics may have been missed, as while it was connecting.
+inline constexpr const char* kAllTopics = "";
 
 // Thread-safe. It must outlive its connections.
 class Database {
@@ -83,6 +96,15 @@ class Database {
 
   // May wait for another thread's connection, so a thread must not hold two.
   virtual absl::StatusOr<std::unique_ptr<Connection>> Connect(Access access) = 0;
+
+  // Waits up to `limit` for topics from Dialect::notify. After an error, some may be missed.
+  // For one thread only.
+  virtual absl::StatusOr<std::vector<std::string>> Listen(std::chrono::milliseconds limit,
+                                                          const std::stop_token& stop) = 0;
+
+  // If the disk is short of space, gives back some that deleted rows took. False if there is no
+  // more to do. `purged` says whether this server has deleted any since that answer.
+  virtual absl::StatusOr<bool> Shrink(bool purged) = 0;
 
   virtual const Dialect& dialect() const = 0;
 

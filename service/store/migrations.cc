@@ -53,7 +53,7 @@ Migration Version1(const Dialect& dialect) {
            PRIMARY KEY (batch, first_index)) $CLUSTERED)",
       "CREATE INDEX queue_by_turn ON queue (turn, batch)",
 
-      // `result` is a v1.CaseResult, or NULL while the verdict is pending. Cancelling
+      // `result` is a v1.CaseResult, or NULL or empty while the verdict is pending. Cancelling
       // leaves these rows alone: in a cancelled batch, pending means cancelled.
       R"(CREATE TABLE cases (
            batch BIGINT NOT NULL,
@@ -69,6 +69,37 @@ Migration Version1(const Dialect& dialect) {
   if (dialect.compresses_blobs) {
     statements.emplace_back("ALTER TABLE chunks ALTER cases SET STORAGE EXTERNAL");
   }
+  return statements;
+}
+
+// No step rewrites the cases, so this is quick and needs little room.
+Migration Version2(const Dialect& dialect) {
+  Migration statements = {
+      // See checksum.h. The batches that are stored already get theirs in the background.
+      "ALTER TABLE batches ADD checksum INTEGER",
+      "ALTER TABLE cases ADD checksum INTEGER",
+      "CREATE TABLE without_checksums (batch BIGINT PRIMARY KEY, next_index INTEGER NOT NULL)",
+      "INSERT INTO without_checksums SELECT key, 0 FROM batches",
+
+      "ALTER TABLE queue ADD owner TEXT NOT NULL DEFAULT ''",
+      "UPDATE queue SET owner = COALESCE((SELECT owner FROM batches WHERE key = batch), '')",
+      "DROP INDEX queue_by_turn",
+      "CREATE INDEX queue_by_turn ON queue (owner, turn, batch)",
+  };
+  if (dialect.lock_schema.empty()) return statements;
+  // See postgres.cc.
+  statements.emplace_back("CREATE TABLE reserve (filler INTEGER) WITH (fillfactor = 10)");
+  // An older replica may write once more before it notices the new schema, and would leave stale
+  // checksums. Each such write ends by saving its batch, so that is refused, with a code that the
+  // replica takes for an outage.
+  statements.emplace_back(R"(
+      CREATE FUNCTION refuse_older_server() RETURNS trigger LANGUAGE plpgsql AS
+      'BEGIN RAISE ''its schema has become newer'' USING ERRCODE = ''55000''; END')");
+  statements.emplace_back(R"(
+      CREATE TRIGGER older_server BEFORE UPDATE OF record ON batches FOR EACH ROW
+      WHEN (NEW.record <> OLD.record AND NEW.checksum IS NOT DISTINCT FROM OLD.checksum
+            AND current_setting('application_name') = 'blizzard-server')
+      EXECUTE FUNCTION refuse_older_server())");
   return statements;
 }
 
@@ -99,7 +130,7 @@ absl::StatusOr<int64_t> FindVersion(Transaction& transaction, const Dialect& dia
 }  // namespace
 
 std::vector<Migration> Migrations(const Dialect& dialect) {
-  std::vector<Migration> migrations = {Version1(dialect)};
+  std::vector<Migration> migrations = {Version1(dialect), Version2(dialect)};
   for (Migration& migration : migrations) {
     for (std::string& sql : migration) {
       absl::StrReplaceAll({{"$KEY", std::string(dialect.key_type)},
@@ -119,16 +150,20 @@ absl::Status Migrate(Database& database, std::span<const Migration> migrations) 
   const absl::StatusOr<int64_t> found = Transact(database, Access::kRead, read_version);
   if (!found.ok() || *found == newest) return found.status();
 
-  return Transact(database, Access::kWrite, [&](Transaction& transaction) {
-    // Read again under the lock, in case another server has been quicker.
-    if (!database.dialect().lock_schema.empty()) transaction.Run(database.dialect().lock_schema);
-    ASSIGN_OR_RETURN(const int64_t version, read_version(transaction));
-    for (const Migration& migration : migrations.subspan(version)) {
-      for (const std::string& sql : migration) transaction.Run(sql);
-    }
-    transaction.Run("UPDATE schema_version SET version = ?1", {newest});
-    return absl::OkStatus();
-  });
+  const absl::Status migrated =
+      Transact(database, Access::kEssentialWrite, [&](Transaction& transaction) {
+        // Read again under the lock, in case another server has been quicker.
+        if (!database.dialect().lock_schema.empty())
+          transaction.Run(database.dialect().lock_schema);
+        ASSIGN_OR_RETURN(const int64_t version, read_version(transaction));
+        for (const Migration& migration : migrations.subspan(version)) {
+          for (const std::string& sql : migration) transaction.Run(sql);
+        }
+        transaction.Run("UPDATE schema_version SET version = ?1", {newest});
+        return absl::OkStatus();
+      });
+  if (!absl::IsResourceExhausted(migrated)) return migrated;
+  return absl::ResourceExhaustedError("its disk is too full to set up the tables; free a few MiB");
 }
 
 absl::Status CheckVersion(Database& database, std::span<const Migration> migrations) {

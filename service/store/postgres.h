@@ -18,7 +18,8 @@ namespace blizzard::store {
 absl::StatusOr<std::string> DescribePostgresUrl(const std::string& url);
 
 // The PostgreSQL database at `url`, which DescribePostgresUrl has accepted. Any number
-// of servers may share it. `connections`, at least 2, are opened as they are needed.
+// of servers may share it. `connections`, at least 2, are opened as they are needed, and one more
+// for Listen.
 //
 // A database that is down is no error here. One that is up and will not do, as when it
 // refuses the password, is FAILED_PRECONDITION.

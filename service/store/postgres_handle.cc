@@ -24,7 +24,7 @@ constexpr Oid kInt4Type = 23;
 constexpr Oid kTextType = 25;
 constexpr int kBinaryFormat = 1;
 
-// Calls PQconnectdbParams or PQpingParams. The URL overrides what comes before it.
+// Calls PQconnectdbParams or its like. The URL overrides what comes before it.
 template <typename Function>
 auto WithSettings(Function function, const std::string& url) {
   const auto keys = std::to_array<const char*>({"connect_timeout", "target_session_attrs", "dbname",
@@ -111,9 +111,21 @@ absl::Status PostgresHandle::Open(const std::string& url) {
   return absl::OkStatus();
 }
 
-bool PostgresHandle::Answers(const std::string& url) {
-  const PGPing ping = WithSettings(PQpingParams, url);
-  return ping != PQPING_NO_RESPONSE && ping != PQPING_REJECT;
+// Messages come in the server's language, so this goes by SQLSTATE. libpq gives that for a failure
+// to connect only within the message, and only if told to on a connection that already exists.
+bool PostgresHandle::IsRefusedForGood(const std::string& url) {
+  if (WithSettings(PQpingParams, url) == PQPING_NO_ATTEMPT) return true;
+  const std::unique_ptr<pg_conn, Finish> trial(WithSettings(PQconnectStartParams, url));
+  PQsetErrorVerbosity(trial.get(), PQERRORS_SQLSTATE);
+  PQreset(trial.get());
+  if (PQstatus(trial.get()) == CONNECTION_OK) return false;
+  // The classes are: a bad value, bad credentials, no such database, and no right or no such name.
+  const auto is_lasting = [message =
+                               std::string_view(PQerrorMessage(trial.get()))](const char* mark) {
+    return message.find(mark) != std::string_view::npos;
+  };
+  return PQconnectionNeedsPassword(trial.get()) != 0 ||
+         std::ranges::any_of(std::array{":  22", ":  28", ":  3D", ":  42"}, is_lasting);
 }
 
 bool PostgresHandle::IsAlive() {
@@ -152,6 +164,23 @@ absl::StatusOr<Rows> PostgresHandle::Run(std::string_view sql, std::span<const V
     return Disconnect(PQerrorMessage(connection_.get()));
   }
   return Receive(deadline);
+}
+
+absl::StatusOr<std::vector<std::string>> PostgresHandle::AwaitNotifications(
+    std::chrono::milliseconds limit) {
+  std::vector<std::string> payloads;
+  for (const bool waited : {false, true}) {
+    while (PGnotify* const notification = PQnotifies(connection_.get())) {
+      payloads.emplace_back(notification->extra);
+      PQfreemem(notification);
+    }
+    if (waited || !payloads.empty()) break;
+    pollfd socket = {.fd = PQsocket(connection_.get()), .events = POLLIN};
+    poll(&socket, 1, static_cast<int>(limit.count()));
+    if (PQconsumeInput(connection_.get()) == 0)
+      return Disconnect(PQerrorMessage(connection_.get()));
+  }
+  return payloads;
 }
 
 absl::StatusOr<Rows> PostgresHandle::Receive(Deadline deadline) {

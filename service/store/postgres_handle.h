@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "service/store/database.h"
 
@@ -22,8 +23,9 @@ class PostgresHandle {
   // UNAVAILABLE whatever the cause, since libpq gives no code for it.
   absl::Status Open(const std::string& url);
 
-  // Whether a server at `url` is accepting connections, even if it would refuse ours.
-  static bool Answers(const std::string& url);
+  // Whether trying `url` again later would be of no use: the server refuses the user, password,
+  // database or settings, or libpq cannot use the settings at all.
+  static bool IsRefusedForGood(const std::string& url);
 
   // Between transactions: whether it is open, and the server has not hung up meanwhile.
   bool IsAlive();
@@ -33,6 +35,10 @@ class PostgresHandle {
   absl::StatusOr<Rows> Run(std::string_view sql, std::span<const Value> parameters,
                            std::chrono::seconds timeout);
 
+  // The payloads of the notifications that have come. If there are none, waits up to `limit`.
+  absl::StatusOr<std::vector<std::string>> AwaitNotifications(std::chrono::milliseconds limit);
+
+  bool is_open() const { return connection_ != nullptr; }
   bool in_transaction() const;
 
   // Whether the last error was a wait for a lock that ran out.

@@ -1,22 +1,27 @@
 // How the queue works. It holds one narrow row for each chunk that is not judged.
 //
-// A worker leases the free chunk with the lowest turn, and judges it outside any
+// A worker leases a free chunk, and judges it outside any
 // transaction. To complete, it deletes the row, and writes results only if there was
 // a row to delete. Results are deterministic, so when a lease has run out and two
 // workers finish the same chunk, the first wins and the second changes nothing.
 // Cancelling or deleting a batch removes its rows, which has the same effect.
 //
-// A new chunk's turn is one past that of its batch's last waiting chunk or, if it
-// has none, one past the lowest turn of all. So batches take turns chunk by chunk,
-// and a newcomer starts near the front.
+// Owners take turns, chunk by chunk: each server goes round them in the order of their names.
+// An owner's batches take turns likewise, and its free chunk with the lowest `turn` is next. A new
+// chunk's turn is one past that of its batch's last waiting chunk or, if it has none, one past
+// the owner's lowest. So a newcomer starts near the front.
+
+#include <absl/strings/str_cat.h>
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "service/base/status_macros.h"
 #include "service/store/batch_row.h"
+#include "service/store/case_row.h"
 #include "service/store/chunk_row.h"
 #include "service/store/store.h"
 
@@ -25,13 +30,23 @@ namespace blizzard::store {
 absl::StatusOr<std::optional<Lease>> Store::Claim(absl::Duration duration) {
   return Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Lease>> {
     const absl::Time now = clock_();
-    const Rows free = transaction.SelectSkipLocked(
-        "SELECT batch, first_index, case_count, leases + 1, "
-        "(SELECT owner FROM batches WHERE key = batch), (SELECT id FROM batches WHERE key = batch) "
-        "FROM queue WHERE leased_until <= ?1 ORDER BY turn, batch LIMIT 1",
-        {absl::ToUnixMillis(now)});
+    std::unique_lock lock(turn_mutex_);
+    const std::string last_owner = last_owner_;
+    lock.unlock();
+    const auto first_free = [&](const char* owners) {
+      return transaction.SelectSkipLocked(
+          absl::StrCat("SELECT batch, first_index, case_count, leases + 1, owner, "
+                       "(SELECT id FROM batches WHERE key = batch) FROM queue WHERE ",
+                       owners, " AND leased_until <= ?2 ORDER BY owner, turn, batch LIMIT 1"),
+          {last_owner, absl::ToUnixMillis(now)});
+    };
+    Rows free = first_free("owner > ?1");
+    if (free.empty()) free = first_free("owner <= ?1");
     if (free.empty()) return std::nullopt;
     const Row& row = free[0];
+    lock.lock();
+    last_owner_ = row[4].bytes;
+    lock.unlock();
     transaction.Run(
         "UPDATE queue SET leased_until = ?3, leases = ?4 WHERE batch = ?1 AND first_index = ?2",
         {row[0].number, row[1].number, absl::ToUnixMillis(now + duration), row[3].number});
@@ -66,26 +81,26 @@ absl::StatusOr<bool> Store::Complete(const Lease& lease, const Results& results)
   if (results.size() != lease.case_count) {
     return absl::InternalError("a chunk's results do not match its cases");
   }
-  std::vector<std::string> records;
-  records.reserve(results.size());
-  std::vector<Value> values;
+  std::vector<CaseRow> rows;
   int index = lease.first_index;
   for (const v1::CaseResult& result : results) {
-    const Blob record = {records.emplace_back(result.SerializeAsString())};
-    values.insert(values.end(), {lease.batch, index++, Blob(), int64_t{result.verdict()}, record});
+    rows.push_back(
+        {.index = index++, .verdict = result.verdict(), .result = result.SerializeAsString()});
   }
-  return Change([&](Transaction& transaction) -> absl::StatusOr<bool> {
-    std::optional<BatchRow> row = BatchRow::Find(transaction, lease.batch);
+  return Write([&](Transaction& transaction) -> absl::StatusOr<bool> {
+    std::optional<BatchRow> row = BatchRow::FindEvenIfDamaged(transaction, lease.batch);
+    if (row && row->damaged) {
+      // It can only be deleted now, and must not hold up the queue until then.
+      transaction.Run("DELETE FROM queue WHERE batch = ?1", {lease.batch});
+      transaction.Run("UPDATE batches SET waiting = 0 WHERE key = ?1", {lease.batch});
+      return false;
+    }
     const Rows dequeued =
         transaction.Run("DELETE FROM queue WHERE batch = ?1 AND first_index = ?2 RETURNING 1",
                         {lease.batch, lease.first_index});
     if (!row || dequeued.empty()) return false;
 
-    // The rows exist. This is the one form of update that takes many rows and needs no plan.
-    transaction.InsertRows("INSERT INTO cases (batch, case_index, name, verdict, result)", 5,
-                           values,
-                           "ON CONFLICT (batch, case_index) DO UPDATE "
-                           "SET verdict = excluded.verdict, result = excluded.result");
+    UpdateCases(transaction, lease.batch, rows);
     std::map<v1::Verdict, int> counts = {{v1::VERDICT_PENDING, -results.size()}};
     for (const v1::CaseResult& result : results) {
       ++counts[result.verdict()];

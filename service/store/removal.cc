@@ -1,3 +1,10 @@
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <limits>
+#include <string>
+
+#include "proto/limits.h"
 #include "service/store/batch_row.h"
 #include "service/store/store.h"
 
@@ -5,7 +12,7 @@ namespace blizzard::store {
 namespace {
 
 // How much one transaction removes.
-constexpr int kChunksPerPurge = 8;
+constexpr int kCasesPerPurge = 8 * kMaxCasesPerMessage;
 constexpr int kBatchesPerExpiry = 100;
 
 void Dequeue(Transaction& transaction, BatchKey key) {
@@ -21,10 +28,33 @@ void CancelRow(Transaction& transaction, BatchRow& row, absl::Time now) {
   row.Save(transaction, now);
 }
 
+// Removes up to `cases` cases of a deleted batch, and a share of its chunks. False if there is
+// none.
+bool PurgeSome(Transaction& transaction, int cases) {
+  const Rows deleted =
+      transaction.SelectSkipLocked("SELECT key FROM batches WHERE state = 0 LIMIT 1");
+  if (deleted.empty()) return false;
+  const BatchKey key = deleted[0][0].number;
+  const auto delete_first = [&](const char* table, const char* order, int count) {
+    const std::string rows = absl::StrCat(" FROM ", table, " WHERE batch = ?1 ");
+    const Rows next = transaction.Run(
+        absl::StrCat("SELECT ", order, rows, "ORDER BY ", order, " LIMIT 1 OFFSET ?2"),
+        {key, count});
+    transaction.Run(absl::StrCat("DELETE", rows, "AND ", order, " < ?2"),
+                    {key, next.empty() ? std::numeric_limits<int64_t>::max() : next[0][0].number});
+    return next.empty();
+  };
+  const bool no_chunks =
+      delete_first("chunks", "first_index", std::max(1, cases / kMaxCasesPerMessage));
+  const bool no_cases = delete_first("cases", "case_index", cases);
+  if (no_chunks && no_cases) transaction.Run("DELETE FROM batches WHERE key = ?1", {key});
+  return true;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::Batch> Store::Cancel(const BatchName& name) {
-  return Change([&](Transaction& transaction) -> absl::StatusOr<v1::Batch> {
+  return Remove([&](Transaction& transaction) -> absl::StatusOr<v1::Batch> {
     std::optional<BatchRow> row = BatchRow::Find(transaction, name);
     if (!row) return NoSuchBatch(name);
     if (!row->batch.has_end_time()) CancelRow(transaction, *row, clock_());
@@ -33,8 +63,8 @@ absl::StatusOr<v1::Batch> Store::Cancel(const BatchName& name) {
 }
 
 absl::StatusOr<bool> Store::Delete(const BatchName& name) {
-  return Change([&](Transaction& transaction) -> absl::StatusOr<bool> {
-    const std::optional<BatchRow> row = BatchRow::Find(transaction, name);
+  return Remove([&](Transaction& transaction) -> absl::StatusOr<bool> {
+    const std::optional<BatchRow> row = BatchRow::FindEvenIfDamaged(transaction, name);
     if (!row) return false;
     Dequeue(transaction, row->key);
     row->Hide(transaction);
@@ -43,43 +73,37 @@ absl::StatusOr<bool> Store::Delete(const BatchName& name) {
 }
 
 absl::StatusOr<bool> Store::Purge() {
-  return Write([](Transaction& transaction) -> absl::StatusOr<bool> {
-    const Rows deleted =
-        transaction.SelectSkipLocked("SELECT key FROM batches WHERE state = 0 LIMIT 1");
-    if (deleted.empty()) return false;
-    const BatchKey key = deleted[0][0].number;
-    const Rows chunks = transaction.Run(
-        "SELECT first_index + case_count FROM chunks WHERE batch = ?1 ORDER BY first_index LIMIT "
-        "?2",
-        {key, kChunksPerPurge});
-    if (!chunks.empty()) {
-      const int64_t end = chunks.back()[0].number;
-      transaction.Run("DELETE FROM chunks WHERE batch = ?1 AND first_index < ?2", {key, end});
-      transaction.Run("DELETE FROM cases WHERE batch = ?1 AND case_index < ?2", {key, end});
-    }
-    if (chunks.size() < kChunksPerPurge)
-      transaction.Run("DELETE FROM batches WHERE key = ?1", {key});
-    return true;
-  });
+  absl::StatusOr<bool> purged;
+  // Deleting rows takes room in the log, so on a full disk it must be done in smaller steps.
+  for (int cases = kCasesPerPurge; cases > 0; cases /= 16) {
+    purged = Remove([cases](Transaction& transaction) -> absl::StatusOr<bool> {
+      return PurgeSome(transaction, cases);
+    });
+    if (!absl::IsResourceExhausted(purged.status())) break;
+  }
+  if (!purged.ok()) return purged;
+  if (!*purged) purged = database_->Shrink(may_shrink_.exchange(false));
+  if (purged.value_or(true)) may_shrink_ = true;
+  return purged;
 }
 
 absl::StatusOr<bool> Store::Expire(absl::Duration age) {
-  return Write([&](Transaction& transaction) -> absl::StatusOr<bool> {
+  return Remove([&](Transaction& transaction) -> absl::StatusOr<bool> {
     const absl::Time now = clock_();
     // Waiting cases are not idleness: the server may simply have been down.
     const Rows old = transaction.SelectSkipLocked(
-        "SELECT key FROM batches WHERE state IN (?1, ?2, ?3, ?4) AND updated < ?5 "
-        "AND waiting = 0 LIMIT ?6",
+        absl::StrCat(BatchRow::kSelect,
+                     " WHERE state IN (?1, ?2, ?3, ?4) AND updated < ?5 "
+                     "AND waiting = 0 LIMIT ?6"),
         {int64_t{v1::Batch::STATE_OPEN}, int64_t{v1::Batch::STATE_COMPLETED},
          int64_t{v1::Batch::STATE_CANCELLED}, int64_t{v1::Batch::STATE_FAILED},
          absl::ToUnixMillis(now - age), kBatchesPerExpiry});
     for (const Row& each : old) {
-      std::optional<BatchRow> row = BatchRow::Find(transaction, each[0].number);
-      if (!row) continue;
-      if (row->batch.has_end_time()) {
-        row->Hide(transaction);
+      BatchRow row = BatchRow::From(each);
+      if (row.damaged || row.batch.has_end_time()) {
+        row.Hide(transaction);
       } else {
-        CancelRow(transaction, *row, now);
+        CancelRow(transaction, row, now);
       }
     }
     return !old.empty();

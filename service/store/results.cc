@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <iterator>
 #include <utility>
+#include <vector>
 
+#include "proto/limits.h"
 #include "service/base/status_macros.h"
 #include "service/store/batch_row.h"
+#include "service/store/case_row.h"
 #include "service/store/chunk_row.h"
 #include "service/store/store.h"
 
@@ -16,23 +19,15 @@ v1::Verdict VerdictOfUnjudged(const v1::Batch& batch) {
   return batch.state() == v1::Batch::STATE_CANCELLED ? v1::VERDICT_CANCELLED : v1::VERDICT_PENDING;
 }
 
-// Each search is a range, in an order that only its own index can give. With a plain "=",
-// PostgreSQL takes a batch that is newer than its statistics for empty, and walks any index.
-std::string SelectCases(const char* rest) {
-  return absl::StrCat("SELECT case_index, name, verdict, result FROM cases WHERE batch = ?1 AND ",
-                      rest);
-}
-
-// From a row of SelectCases.
-v1::CaseResult ToResult(Transaction& transaction, const v1::Batch& batch, const Row& row) {
+v1::CaseResult ToResult(Transaction& transaction, const BatchRow& batch, const CaseRow& row) {
   v1::CaseResult result;
-  if (row[2].number != v1::VERDICT_PENDING) {
-    transaction.Parse(row[3], result);
+  if (row.verdict != v1::VERDICT_PENDING) {
+    if (!result.ParseFromString(row.result)) ReportDamagedCase(transaction, batch, row.index);
     return result;
   }
-  result.set_index(static_cast<int>(row[0].number));
-  result.set_name(row[1].bytes);
-  result.set_verdict(VerdictOfUnjudged(batch));
+  result.set_index(row.index);
+  result.set_name(row.name);
+  result.set_verdict(VerdictOfUnjudged(batch.batch));
   return result;
 }
 
@@ -43,25 +38,36 @@ int FirstWaiting(Transaction& transaction, const BatchRow& row) {
 }
 
 // The first rows of the query that lie before `end`.
-Rows SelectPage(Transaction& transaction, const BatchRow& row, const ResultQuery& query, int end) {
+//
+// Each search is a range, in an order that only its own index can give. With a plain "=",
+// PostgreSQL takes a batch that is newer than its statistics for empty, and walks any index.
+std::vector<CaseRow> SelectPage(Transaction& transaction, const BatchRow& row,
+                                const ResultQuery& query, int end) {
+  std::vector<CaseRow> rows;
   if (query.verdicts.empty()) {
-    return transaction.Run(
-        SelectCases("case_index >= ?2 AND case_index < ?3 ORDER BY case_index LIMIT ?4"),
-        {row.key, query.first_index, end, query.limit});
+    rows = SelectCases(transaction, row,
+                       "case_index >= ?2 AND case_index < ?3 ORDER BY case_index LIMIT ?4",
+                       {row.key, query.first_index, end, query.limit});
+    for (int i = 0; i < std::min(query.limit, end - query.first_index); ++i) {
+      if (i < std::ssize(rows) && rows[i].index == query.first_index + i) continue;
+      ReportDamagedCase(transaction, row, query.first_index + i);
+      break;
+    }
+    return rows;
   }
   // One indexed range for each verdict. Asked for several at once, the database would sort
   // the whole batch for every page.
-  Rows rows;
   for (const v1::Verdict verdict : query.verdicts) {
     if (row.count(verdict) == 0) continue;
     if (verdict == v1::VERDICT_PENDING && !query.include_pending) continue;
     const v1::Verdict stored = verdict == v1::VERDICT_CANCELLED ? v1::VERDICT_PENDING : verdict;
-    Rows more = transaction.Run(
-        SelectCases("(verdict, case_index) >= (?5, ?2) AND verdict <= ?5 AND case_index < ?3 "
-                    "ORDER BY verdict, case_index LIMIT ?4"),
-        {row.key, query.first_index, end, query.limit, int64_t{stored}});
+    std::vector<CaseRow> more =
+        SelectCases(transaction, row,
+                    "(verdict, case_index) >= (?5, ?2) AND verdict <= ?5 AND case_index < ?3 "
+                    "ORDER BY verdict, case_index LIMIT ?4",
+                    {row.key, query.first_index, end, query.limit, int64_t{stored}});
     std::ranges::move(more, std::back_inserter(rows));
-    std::ranges::sort(rows, {}, [](const Row& each) { return each[0].number; });
+    std::ranges::sort(rows, {}, &CaseRow::index);
     if (std::ssize(rows) > query.limit) rows.resize(query.limit);
   }
   return rows;
@@ -74,24 +80,30 @@ absl::StatusOr<v1::GetCaseResultResponse> Store::GetResult(
   return Read([&](Transaction& transaction) -> absl::StatusOr<v1::GetCaseResultResponse> {
     const std::optional<BatchRow> row = BatchRow::Find(transaction, name);
     if (!row) return NoSuchBatch(name);
-    const Rows found =
+    const std::vector<CaseRow> found =
         request.has_index()
-            ? transaction.Run(SelectCases("case_index BETWEEN ?2 AND ?2 ORDER BY case_index"),
-                              {row->key, request.index()})
-            : transaction.Run(
-                  SelectCases("name BETWEEN ?2 AND ?2 ORDER BY name, case_index LIMIT 1"),
-                  {row->key, Blob{request.name()}});
+            ? SelectCases(transaction, *row, "case_index BETWEEN ?2 AND ?2 ORDER BY case_index",
+                          {row->key, request.index()})
+            : SelectCases(transaction, *row,
+                          "name BETWEEN ?2 AND ?2 ORDER BY name, case_index LIMIT 1",
+                          {row->key, Blob{request.name()}});
+    if (found.empty() && request.has_index() && request.index() < row->batch.case_count()) {
+      ReportDamagedCase(transaction, *row, request.index());
+    }
     if (found.empty()) {
       return absl::NotFoundError(Mention(name) + " has no case " +
                                  (request.has_index() ? absl::StrCat("at index ", request.index())
                                                       : "named \"" + request.name() + '"'));
     }
     v1::GetCaseResultResponse reply;
-    *reply.mutable_result() = ToResult(transaction, row->batch, found[0]);
+    *reply.mutable_result() = ToResult(transaction, *row, found[0]);
+    // A name that is too long for the index is there as an empty one.
+    if (!request.name().empty() && reply.result().name() != request.name()) {
+      ReportDamagedCase(transaction, *row, found[0].index);
+    }
     if (request.include_input()) {
-      ASSIGN_OR_RETURN(
-          Cases cases,
-          ReadChunkFrom(transaction, row->key, static_cast<int>(found[0][0].number), /*most=*/1));
+      ASSIGN_OR_RETURN(Cases cases,
+                       ReadChunkFrom(transaction, row->key, found[0].index, /*most=*/1));
       *reply.mutable_input() = std::move(cases[0]);
     }
     return reply;
@@ -107,15 +119,45 @@ absl::StatusOr<ResultPage> Store::ListResults(const BatchName& name, const Resul
     if (!row) return NoSuchBatch(name);
     const v1::Batch& batch = row->batch;
     const int end = query.include_pending ? batch.case_count() : FirstWaiting(transaction, *row);
-    const Rows rows = SelectPage(transaction, *row, query, end);
+    const std::vector<CaseRow> rows = SelectPage(transaction, *row, query, end);
 
     ResultPage page = {.key = row->key, .batch = batch};
-    for (const Row& each : rows) *page.results.Add() = ToResult(transaction, batch, each);
-    page.next_index = std::ssize(rows) == query.limit ? static_cast<int>(rows.back()[0].number) + 1
-                                                      : std::max(query.first_index, end);
+    for (const CaseRow& each : rows) *page.results.Add() = ToResult(transaction, *row, each);
+    page.next_index =
+        std::ssize(rows) == query.limit ? rows.back().index + 1 : std::max(query.first_index, end);
     page.last =
         page.next_index >= batch.case_count() && (query.include_pending || batch.has_end_time());
     return page;
+  });
+}
+
+absl::StatusOr<bool> Store::AddChecksums() {
+  static constexpr int64_t kRoom = kMaxCasesPerMessage * kRoomForResult;
+  return Write([](Transaction& transaction) -> absl::StatusOr<bool> {
+    const Rows next =
+        transaction.SelectSkipLocked("SELECT batch, next_index FROM without_checksums LIMIT 1");
+    if (next.empty() || transaction.Room().value_or(kRoom) < kRoom) {
+      return false;
+    }
+    const BatchKey key = next[0][0].number;
+    const int64_t end = next[0][1].number + kMaxCasesPerMessage;
+    std::optional<BatchRow> row = BatchRow::FindEvenIfDamaged(transaction, key);
+    if (row && row->damaged) row.reset();
+    if (row) {
+      UpdateCases(
+          transaction, key,
+          SelectCases(
+              transaction, *row,
+              "case_index >= ?2 AND case_index < ?3 AND checksum IS NULL ORDER BY case_index",
+              {key, next[0][1].number, end}));
+      row->SaveRecord(transaction);
+    }
+    if (row && end < row->batch.case_count()) {
+      transaction.Run("UPDATE without_checksums SET next_index = ?2 WHERE batch = ?1", {key, end});
+    } else {
+      transaction.Run("DELETE FROM without_checksums WHERE batch = ?1", {key});
+    }
+    return true;
   });
 }
 

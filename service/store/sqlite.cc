@@ -3,9 +3,11 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
+#include <algorithm>
 #include <initializer_list>
 #include <utility>
 
+#include "service/base/sleep.h"
 #include "service/base/status_macros.h"
 #include "service/store/connection_pool.h"
 #include "service/store/sqlite_file.h"
@@ -26,40 +28,75 @@ absl::Status RunAll(SqliteHandle& handle, std::initializer_list<std::string> sta
 
 class SqliteConnection final : public Connection {
  public:
-  SqliteConnection(ConnectionPool<SqliteHandle>& pool, const SqliteFile& file, bool writes)
-      : pool_(pool), file_(file), writes_(writes), handle_(pool.Acquire()) {}
+  SqliteConnection(ConnectionPool<SqliteHandle>& pool, SqliteFile& file, Access access)
+      : pool_(pool), file_(file), access_(access), handle_(pool.Acquire()) {}
 
   // NOLINTNEXTLINE(bugprone-exception-escape): only parameters could throw, and it passes none.
   ~SqliteConnection() override {
     handle_->RollBack();
-    // Once the log is in the main file, the next write can use the log's space again.
-    if (met_full_disk_) handle_->Run("PRAGMA wal_checkpoint(PASSIVE)").IgnoreError();
+    if (met_full_disk_ && access_ == Access::kEssentialWrite) file_.DropBallast();
+    if (met_full_disk_) Checkpoint();
     pool_.Release(std::move(handle_));
   }
 
   absl::StatusOr<Rows> Run(std::string_view sql, std::span<const Value> parameters) override {
     absl::StatusOr<Rows> rows = handle_->Run(sql, parameters);
-    if (writes_ && absl::IsResourceExhausted(rows.status())) met_full_disk_ = true;
+    met_full_disk_ |= access_ != Access::kRead && absl::IsResourceExhausted(rows.status());
     return rows;
   }
 
-  absl::Status CheckRoom() override {
-    // Pages in use include those that are still only in the log, and need room twice.
-    ASSIGN_OR_RETURN(
-        const Rows used,
-        handle_->Run("SELECT (page_count - freelist_count) * page_size "
-                     "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"));
-    if (file_.HasRoomFor(used[0][0].number)) return absl::OkStatus();
-    return absl::ResourceExhaustedError(
-        "the database's disk is too full for new cases; delete batches or free some space");
+  // Pages in use include those that are still only in the log, and need room twice.
+  absl::StatusOr<std::optional<int64_t>> Room() override {
+    ASSIGN_OR_RETURN(const Pages pages, CountPages());
+    return file_.RoomBeyond(pages.used_bytes);
+  }
+
+  // The ballast's room is for essential writes. While it is given up and the disk is still full,
+  // others are refused, unless deletion has left them free pages within the file.
+  absl::Status PrepareToWrite() {
+    if (!file_.has_ballast()) file_.TakeBallast(/*leave_free=*/file_.BallastBytes());
+    if (file_.has_ballast() || access_ == Access::kEssentialWrite) return absl::OkStatus();
+    const int64_t enough = file_.BallastBytes();
+    if (file_.FreeBytes().value_or(enough) >= enough) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const Pages pages, CountPages());
+    return pages.free_bytes >= enough ? absl::OkStatus() : FullDisk();
+  }
+
+  // See Database::Shrink. A file from before schema version 2 cannot, and reuses its free pages.
+  absl::StatusOr<bool> Shrink() {
+    const int64_t wanted = file_.ReserveBytes();
+    if (file_.FreeBytes().value_or(wanted) >= wanted) return false;
+    ASSIGN_OR_RETURN(const Pages before, CountPages());
+    const int64_t step = std::max<int64_t>(1, file_.BallastBytes() / 8 / kPageBytes);
+    RETURN_IF_ERROR(Run(absl::StrCat("PRAGMA incremental_vacuum(", step, ")"), {}).status());
+    Checkpoint();
+    ASSIGN_OR_RETURN(const Pages after, CountPages());
+    return after.free_bytes < before.free_bytes;
   }
 
   SqliteHandle& handle() { return *handle_; }
 
  private:
+  struct Pages {
+    int64_t used_bytes;
+    int64_t free_bytes;
+  };
+
+  absl::StatusOr<Pages> CountPages() {
+    ASSIGN_OR_RETURN(
+        const Rows sizes,
+        handle_->Run("SELECT (page_count - freelist_count) * page_size, freelist_count * page_size "
+                     "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"));
+    return Pages{sizes[0][0].number, sizes[0][1].number};
+  }
+
+  // Moves the log into the main file and waits for its readers, so that the next write can use the
+  // log's space again.
+  void Checkpoint() { handle_->Run("PRAGMA wal_checkpoint(RESTART)").IgnoreError(); }
+
   ConnectionPool<SqliteHandle>& pool_;
-  const SqliteFile& file_;
-  const bool writes_;
+  SqliteFile& file_;
+  const Access access_;
   bool met_full_disk_ = false;
   std::unique_ptr<SqliteHandle> handle_;
 };
@@ -86,16 +123,31 @@ class Sqlite final : public Database {
   }
 
   absl::StatusOr<std::unique_ptr<Connection>> Connect(Access access) override {
-    const bool write = access == Access::kWrite;
-    auto connection = std::make_unique<SqliteConnection>(write ? writer_ : readers_, *file_, write);
-    if (write && !adopted_) {
+    if (access == Access::kRead)
+      return std::make_unique<SqliteConnection>(readers_, *file_, access);
+    auto connection = std::make_unique<SqliteConnection>(writer_, *file_, access);
+    if (!adopted_) {
       // The second statement opens the log, which only a connection that has done so removes.
       RETURN_IF_ERROR(
           RunAll(connection->handle(), {"PRAGMA journal_mode = WAL", "PRAGMA schema_version"}));
       connection->handle().SetCheckpointOnClose(true);
+      file_->TakeBallast(/*leave_free=*/0);
       adopted_ = true;
     }
+    RETURN_IF_ERROR(connection->PrepareToWrite());
     return connection;
+  }
+
+  // No other server can announce anything.
+  absl::StatusOr<std::vector<std::string>> Listen(std::chrono::milliseconds limit,
+                                                  const std::stop_token& stop) override {
+    SleepUnlessStopped(limit, stop);
+    return std::vector<std::string>();
+  }
+
+  absl::StatusOr<bool> Shrink(bool purged) override {
+    if (!purged) return false;
+    return SqliteConnection(writer_, *file_, Access::kEssentialWrite).Shrink();
   }
 
   const Dialect& dialect() const override {
@@ -126,6 +178,7 @@ class Sqlite final : public Database {
     if (is_new) {
       // Before WAL is on, so that the mark is in the main file from the start.
       return RunAll(handle, {absl::StrCat("PRAGMA page_size = ", kPageBytes),
+                             "PRAGMA auto_vacuum = INCREMENTAL",
                              absl::StrCat("PRAGMA application_id = ", kApplicationId)});
     }
     if (!check) return absl::OkStatus();

@@ -17,12 +17,15 @@
 #include <system_error>
 #include <thread>
 
+#include "service/base/descriptor.h"
 #include "service/base/status_macros.h"
 
 namespace blizzard::store {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* kBallastSuffix = "-reserve";
 
 absl::Status SystemError() {
   return absl::FailedPreconditionError(std::generic_category().message(errno));
@@ -76,7 +79,10 @@ absl::StatusOr<std::unique_ptr<SqliteFile>> SqliteFile::Lock(const std::string& 
   return file;
 }
 
-SqliteFile::~SqliteFile() { close(descriptor_); }
+SqliteFile::~SqliteFile() {
+  if (has_ballast_) DropBallast();
+  close(descriptor_);
+}
 
 bool SqliteFile::empty() const { return SizeOf(path_) == 0; }
 
@@ -88,9 +94,31 @@ int64_t SqliteFile::ReserveBytes() const {
   return disk ? std::min(kUsual, static_cast<int64_t>(disk->capacity / 4)) : kUsual;
 }
 
-bool SqliteFile::HasRoomFor(int64_t bytes) const {
+std::optional<int64_t> SqliteFile::FreeBytes() const {
   const std::optional<fs::space_info> disk = DiskOf(path_);
-  return !disk || bytes + ReserveBytes() <= SizeOf(path_) + static_cast<int64_t>(disk->available);
+  return disk ? std::optional(static_cast<int64_t>(disk->available)) : std::nullopt;
+}
+
+std::optional<int64_t> SqliteFile::RoomBeyond(int64_t used) const {
+  const std::optional<int64_t> free = FreeBytes();
+  if (!free) return std::nullopt;
+  return SizeOf(path_) + SizeOf(path_ + kBallastSuffix) + *free - ReserveBytes() - used;
+}
+
+int64_t SqliteFile::BallastBytes() const { return ReserveBytes() / 4; }
+
+void SqliteFile::TakeBallast(int64_t leave_free) {
+  // A server that crashed has left its own.
+  const std::string path = path_ + kBallastSuffix;
+  if (FreeBytes().value_or(0) + SizeOf(path) < BallastBytes() + leave_free) return;
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600));
+  has_ballast_ = file.ok() && posix_fallocate(file.get(), 0, BallastBytes()) == 0;
+  if (!has_ballast_) DropBallast();
+}
+
+void SqliteFile::DropBallast() {
+  unlink((path_ + kBallastSuffix).c_str());
+  has_ballast_ = false;
 }
 
 absl::Status SqliteFile::CheckIsOurs() const {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace blizzard::store {
@@ -37,8 +38,18 @@ class SqliteFile {
   // The free space that new cases must leave on its disk.
   int64_t ReserveBytes() const;
 
-  // Whether it could hold this many bytes in all, and leave that reserve.
-  bool HasRoomFor(int64_t bytes) const;
+  // The disk's free space, or nothing for a file system that gives no figures.
+  std::optional<int64_t> FreeBytes() const;
+
+  // How much it could grow from `used` bytes, and leave that reserve.
+  std::optional<int64_t> RoomBeyond(int64_t used) const;
+
+  // Other programs can use up the reserve, so a part of it is held as a file, NAME-reserve, to be
+  // removed when a deletion needs the room. These are for whoever holds the writing connection.
+  int64_t BallastBytes() const;
+  bool has_ballast() const { return has_ballast_; }
+  void TakeBallast(int64_t leave_free);  // Or does nothing.
+  void DropBallast();
 
  private:
   explicit SqliteFile(int descriptor) : descriptor_(descriptor) {}
@@ -47,6 +58,7 @@ class SqliteFile {
 
   const int descriptor_;
   std::string path_;
+  bool has_ballast_ = false;
 };
 
 }  // namespace blizzard::store

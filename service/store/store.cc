@@ -38,6 +38,7 @@ absl::Status Store::Probe() {
   absl::Status found = (migrated_ ? CheckVersion : Migrate)(*database_, migrations_);
   migrated_ = migrated_ || found.ok();
   const std::lock_guard lock(health_mutex_);
+  if (!found.ok()) changes_.NotifyAll();  // So that calls do not wait through an outage.
   health_ =
       found.ok() || absl::IsUnavailable(found)
           ? found
@@ -48,6 +49,20 @@ absl::Status Store::Probe() {
 absl::Status Store::health() const {
   const std::lock_guard lock(health_mutex_);
   return health_;
+}
+
+ChangeSignal::Subscription Store::WatchBatch(const BatchName& name) {
+  return {changes_, TopicOf(name)};
+}
+
+ChangeSignal::Subscription Store::WatchQueue() { return {changes_, kQueueTopic}; }
+
+absl::Status Store::RelayChanges(std::chrono::milliseconds limit, const std::stop_token& stop) {
+  const absl::StatusOr<std::vector<std::string>> topics = database_->Listen(limit, stop);
+  for (const std::string& topic : topics.value_or(std::vector<std::string>{kAllTopics})) {
+    topic == kAllTopics ? changes_.NotifyAll() : changes_.Notify(topic);
+  }
+  return topics.status();
 }
 
 absl::StatusOr<v1::Batch> Store::GetBatch(const BatchName& name) {
@@ -62,15 +77,20 @@ absl::StatusOr<BatchPage> Store::ListBatches(const std::string& owner, v1::Batch
                                              std::optional<BatchKey> before, int limit) {
   return Read([&](Transaction& transaction) -> absl::StatusOr<BatchPage> {
     Rows rows = transaction.Run(
-        "SELECT key, record FROM batches WHERE owner = ?1 AND key < ?2 AND id IS NOT NULL "
-        "AND (?3 = 0 OR state = ?3) ORDER BY key DESC LIMIT ?4",
+        absl::StrCat(BatchRow::kSelect,
+                     " WHERE owner = ?1 AND key < ?2 AND id IS NOT NULL "
+                     "AND (?3 = 0 OR state = ?3) ORDER BY key DESC LIMIT ?4"),
         {owner, before.value_or(std::numeric_limits<BatchKey>::max()), int64_t{state}, limit + 1});
     BatchPage page;
     if (std::ssize(rows) > limit) {
       rows.pop_back();
       page.next = rows.back()[0].number;
     }
-    for (const Row& row : rows) transaction.Parse(row[1], page.batches.emplace_back());
+    for (const Row& each : rows) {
+      BatchRow row = BatchRow::From(each);
+      row.RequireSound(transaction);
+      page.batches.push_back(std::move(row.batch));
+    }
     return page;
   });
 }

@@ -6,12 +6,15 @@
 #include <absl/time/clock.h>
 #include <absl/time/time.h>
 
+#include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
+#include <stop_token>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -19,6 +22,7 @@
 
 #include "blizzard/v1/batch_service.pb.h"
 #include "proto/chunk.h"
+#include "proto/limits.h"
 #include "service/base/status_macros.h"
 #include "service/store/change_signal.h"
 #include "service/store/database.h"
@@ -101,7 +105,13 @@ class Store {
   // OK, or else UNAVAILABLE with what the last probe found.
   absl::Status health() const;
 
-  const ChangeSignal& changes() const { return changes_; }
+  // These wake on a change to one batch, and on new work in the queue.
+  ChangeSignal::Subscription WatchBatch(const BatchName& name);
+  ChangeSignal::Subscription WatchQueue();
+
+  // Waits up to `limit` for other servers' changes, and passes them on to those subscriptions. An
+  // error wakes them all. For one thread only.
+  absl::Status RelayChanges(std::chrono::milliseconds limit, const std::stop_token& stop = {});
 
   // submit.cc. As BatchService.SubmitCases; the request's own batch id is ignored.
   absl::StatusOr<v1::Batch> Submit(const BatchName& name, const v1::SubmitCasesRequest& request);
@@ -115,6 +125,9 @@ class Store {
   absl::StatusOr<v1::GetCaseResultResponse> GetResult(const BatchName& name,
                                                       const v1::GetCaseResultRequest& request);
   absl::StatusOr<ResultPage> ListResults(const BatchName& name, const ResultQuery& query);
+
+  // Gives checksums to some rows from before schema version 2. False if it found none, or no room.
+  absl::StatusOr<bool> AddChecksums();
 
   // queue.cc. Leases the chunk whose turn it is, if any is free.
   absl::StatusOr<std::optional<Lease>> Claim(absl::Duration duration);
@@ -134,8 +147,8 @@ class Store {
   // Hides a batch and frees its id at once; Purge frees its space. False if there is none.
   absl::StatusOr<bool> Delete(const BatchName& name);
 
-  // Removes some rows of deleted batches, few enough not to hold up other writers.
-  // False if there were none.
+  // Frees some of the space of deleted batches, little enough not to hold up other writers.
+  // False if there was none.
   absl::StatusOr<bool> Purge();
 
   // Deletes some batches that ended more than `age` ago, and cancels some open ones
@@ -145,10 +158,21 @@ class Store {
  private:
   Store(std::unique_ptr<Database> database, StoreOptions options);
 
+  // The disk space that a case's result can need. A long row takes a page of its own.
+  static constexpr int64_t kRoomForResult = kMaxResultBytes + 1200;
+
   template <typename Body>
   std::invoke_result_t<Body, Transaction&> IfHealthy(Access access, Body body) {
     RETURN_IF_ERROR(health());
-    return Transact(*database_, access, std::move(body));
+    std::vector<std::string> topics;
+    auto result = Transact(*database_, access, [&](Transaction& transaction) {
+      auto outcome = body(transaction);
+      topics = transaction.announced();
+      return outcome;
+    });
+    // Also after an error, which may be a commit whose reply was lost.
+    for (const std::string& topic : topics) changes_.Notify(topic);
+    return result;
   }
 
   template <typename Body>
@@ -161,12 +185,10 @@ class Store {
     return IfHealthy(Access::kWrite, std::move(body));
   }
 
-  // A write that others may be waiting for.
+  // A write that must succeed on a full disk.
   template <typename Body>
-  auto Change(Body body) {
-    auto result = Write(std::move(body));
-    if (result.ok()) changes_.Notify();
-    return result;
+  auto Remove(Body body) {
+    return IfHealthy(Access::kEssentialWrite, std::move(body));
   }
 
   const std::unique_ptr<Database> database_;
@@ -174,6 +196,10 @@ class Store {
   const int64_t max_waiting_;
   const std::function<absl::Time()> clock_;
   ChangeSignal changes_;
+  std::atomic<bool> may_shrink_ = true;  // Rows have been purged since the database last shrank.
+
+  std::mutex turn_mutex_;
+  std::string last_owner_ ABSL_GUARDED_BY(turn_mutex_);  // Of the chunk that was leased last.
 
   bool migrated_ = false;  // Belongs to the thread that probes.
   mutable std::mutex health_mutex_;

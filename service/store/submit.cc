@@ -1,55 +1,33 @@
 #include <absl/strings/str_cat.h>
-#include <google/protobuf/util/message_differencer.h>
 
 #include <algorithm>
+#include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <thread>
+#include <utility>
 #include <vector>
 
+#include "proto/case_difference.h"
 #include "service/base/status_macros.h"
 #include "service/store/batch_row.h"
+#include "service/store/case_row.h"
 #include "service/store/chunk_row.h"
 #include "service/store/store.h"
 
 namespace blizzard::store {
 namespace {
 
+// How long a call waits for room that judging or purging is about to make.
+constexpr std::chrono::seconds kRoomPatience(10);
+constexpr std::chrono::milliseconds kRoomPause(20);
+
 // A longer name makes its case invalid, and is too long for an index.
 constexpr size_t kMaxIndexedName = 512;
 
 std::string_view IndexedName(const v1::Case& test) {
   return test.name().size() <= kMaxIndexedName ? test.name() : std::string_view();
-}
-
-// Not by the message, which a newer client may have reworded.
-bool SameCause(const v1::Diagnostic& a, const v1::Diagnostic& b) {
-  return a.code() == b.code() && a.line() == b.line();
-}
-
-// How `sent` differs from `stored`, or nothing. Serialized bytes are not canonical,
-// so fields are compared.
-std::string Difference(const v1::Case& stored, const v1::Case& sent) {
-  using google::protobuf::util::MessageDifferencer;
-  if (stored.name() != sent.name())
-    return "the name " + ('"' + std::string(IndexedName(stored))) + '"';
-  if (std::max(stored.rules(), v1::RULES_BOJ) != std::max(sent.rules(), v1::RULES_BOJ)) {
-    return "other rules";
-  }
-  if (stored.input_case() != sent.input_case() || stored.text() != sent.text() ||
-      !SameCause(stored.input_error(), sent.input_error()) ||
-      (stored.has_puzzle() && !MessageDifferencer::Equals(stored.puzzle(), sent.puzzle()))) {
-    return "another input";
-  }
-  if (stored.answer_case() != sent.answer_case() ||
-      stored.expected_score() != sent.expected_score() ||
-      !SameCause(stored.answer_error(), sent.answer_error())) {
-    return "another answer";
-  }
-  // What attempts hold is not compared: no two runs take the same time.
-  if (stored.has_attempt() != sent.has_attempt()) {
-    return stored.has_attempt() ? "a solution's attempt" : "no attempt";
-  }
-  return stored.strict() != sent.strict() ? "another strictness" : "";
 }
 
 bool SameLabels(const v1::Batch& batch, const v1::SubmitCasesRequest& request) {
@@ -111,6 +89,25 @@ class SubmitCall {
                                                      "; try again once some are judged"));
   }
 
+  // The disk must hold the new cases, and the results of all that are waiting. After a refusal,
+  // `room_is_coming` says whether it would be enough to wait.
+  absl::Status CheckRoom(int64_t room_for_result, bool& room_is_coming) {
+    const std::optional<int64_t> room = end_ > stored_ ? transaction_.Room() : std::nullopt;
+    if (!room) return absl::OkStatus();
+    const Rows others = transaction_.Run(
+        "SELECT (SELECT SUM(waiting) FROM batches WHERE waiting > 0), "
+        "EXISTS (SELECT 1 FROM batches WHERE state = 0)");
+    if (others.empty()) return transaction_.status();
+    // A name is stored twice more, in its row and in an index.
+    int64_t own =
+        static_cast<int64_t>(request_.ByteSizeLong()) + (end_ - stored_) * room_for_result;
+    for (const v1::Case& test : request_.cases()) own += 2 * std::ssize(IndexedName(test));
+    if (own + others[0][0].number * room_for_result <= *room) return absl::OkStatus();
+    room_is_coming = own <= *room || others[0][1].number != 0;
+    return absl::ResourceExhaustedError(
+        "the database's disk is too full for new cases; delete batches or free some space");
+  }
+
   // Says whether the batch has changed.
   bool Apply(absl::Time now) {
     const bool closes = !request_.keep_open() && row_.batch.state() == v1::Batch::STATE_OPEN;
@@ -127,7 +124,7 @@ class SubmitCall {
                        ReadChunkFrom(transaction_, row_.key, index, overlap_end - index));
       for (int i = 0; i < chunk.size(); ++i, ++index) {
         const v1::Case& sent = request_.cases(index - request_.first_index());
-        const std::string difference = Difference(chunk[i], sent);
+        const std::string difference = CaseDifference(chunk[i], sent);
         if (difference.empty()) continue;
         return absl::AlreadyExistsError(absl::StrCat(
             Mention(name_), " already holds other cases: where \"", std::string(IndexedName(sent)),
@@ -139,21 +136,20 @@ class SubmitCall {
 
   void Append(absl::Time now) {
     const int skip = stored_ - request_.first_index();
-    transaction_.RequireRoom();
     InsertChunk(transaction_, row_.key, stored_, request_.cases(), skip);
-    std::vector<Value> values;
+    std::vector<CaseRow> rows;
     for (int i = skip; i < request_.cases_size(); ++i) {
-      values.insert(values.end(),
-                    {row_.key, request_.first_index() + i, Blob{IndexedName(request_.cases(i))},
-                     int64_t{v1::VERDICT_PENDING}});
+      rows.push_back({request_.first_index() + i, std::string(IndexedName(request_.cases(i)))});
     }
-    transaction_.InsertRows("INSERT INTO cases (batch, case_index, name, verdict)", 4, values);
+    InsertCases(transaction_, row_.key, rows);
     // queue.cc explains turns.
     transaction_.Run(
-        "INSERT INTO queue (batch, first_index, case_count, queued, turn) VALUES (?1, ?2, ?3, ?4, "
-        "1 + COALESCE((SELECT turn FROM queue WHERE batch = ?1 ORDER BY first_index DESC LIMIT 1), "
-        "(SELECT MIN(turn) FROM queue), 0))",
-        {row_.key, stored_, end_ - stored_, absl::ToUnixMillis(now)});
+        "INSERT INTO queue (batch, first_index, case_count, queued, owner, turn) "
+        "VALUES (?1, ?2, ?3, ?4, ?5, 1 + COALESCE("
+        "(SELECT turn FROM queue WHERE batch = ?1 ORDER BY first_index DESC LIMIT 1), "
+        "(SELECT MIN(turn) FROM queue WHERE owner = ?5), 0))",
+        {row_.key, stored_, end_ - stored_, absl::ToUnixMillis(now), name_.owner});
+    transaction_.Announce(kQueueTopic);
     row_.batch.set_case_count(end_);
     row_.AddToCount(v1::VERDICT_PENDING, end_ - stored_);
   }
@@ -170,7 +166,8 @@ class SubmitCall {
 
 absl::StatusOr<v1::Batch> Store::Submit(const BatchName& name,
                                         const v1::SubmitCasesRequest& request) {
-  return Change([&](Transaction& transaction) -> absl::StatusOr<v1::Batch> {
+  bool room_is_coming = false;
+  const auto submit = [&](Transaction& transaction) -> absl::StatusOr<v1::Batch> {
     std::optional<BatchRow> row = BatchRow::Find(transaction, name);
     if (!row && request.first_index() > 0) {
       return absl::FailedPreconditionError("there is no " + Mention(name) +
@@ -184,9 +181,17 @@ absl::StatusOr<v1::Batch> Store::Submit(const BatchName& name,
     SubmitCall call(transaction, name, request, *row);
     RETURN_IF_ERROR(call.Check());
     RETURN_IF_ERROR(call.CheckBacklog(max_waiting_));
+    RETURN_IF_ERROR(call.CheckRoom(kRoomForResult, room_is_coming));
     if (call.Apply(now) || is_new) row->Save(transaction, now);
     return std::move(row->batch);
-  });
+  };
+  for (const auto limit = std::chrono::steady_clock::now() + kRoomPatience;;) {
+    absl::StatusOr<v1::Batch> batch = Write(submit);
+    if (!std::exchange(room_is_coming, false) || std::chrono::steady_clock::now() > limit) {
+      return batch;
+    }
+    std::this_thread::sleep_for(kRoomPause);
+  }
 }
 
 }  // namespace blizzard::store

@@ -62,14 +62,16 @@ Rows Transaction::Execute(std::string_view sql, std::span<const Value> parameter
   return {};
 }
 
-void Transaction::Parse(const Field& field, google::protobuf::MessageLite& message) {
-  if (!message.ParseFromString(field.bytes)) {
-    status_.Update(Damaged("a stored " + message.GetTypeName() + " does not parse"));
-  }
+std::optional<int64_t> Transaction::Room() {
+  if (!status_.ok()) return std::nullopt;
+  const absl::StatusOr<std::optional<int64_t>> room = connection_->Room();
+  status_ = room.status();
+  return room.value_or(std::nullopt);
 }
 
-void Transaction::RequireRoom() {
-  if (status_.ok()) status_ = connection_->CheckRoom();
+void Transaction::Announce(const std::string& topic) {
+  announced_.push_back(topic);
+  if (!dialect_.notify.empty()) Run(dialect_.notify, {topic});
 }
 
 }  // namespace blizzard::store

@@ -1,11 +1,10 @@
 #ifndef BLIZZARD_SERVICE_STORE_TRANSACTION_H_
 #define BLIZZARD_SERVICE_STORE_TRANSACTION_H_
 
-#include <google/protobuf/message_lite.h>
-
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -39,11 +38,15 @@ class Transaction {
   void InsertRows(std::string_view insert, size_t width, std::span<const Value> values,
                   std::string_view suffix = "");
 
-  // Parses a stored message. One that does not parse fails the transaction.
-  void Parse(const Field& field, google::protobuf::MessageLite& message);
+  // Fails the transaction with DATA_LOSS.
+  void ReportDamage(const std::string& why) { status_.Update(Damaged(why)); }
 
-  // Fails the transaction if the database has no room for new work.
-  void RequireRoom();
+  // As Connection::Room.
+  std::optional<int64_t> Room();
+
+  // Has those who wait for `topic` woken after the commit, in every server.
+  void Announce(const std::string& topic);
+  const std::vector<std::string>& announced() const { return announced_; }
 
   // Calls `action` once the commit is known to have succeeded.
   void OnCommit(std::function<void()> action) { on_commit_.push_back(std::move(action)); }
@@ -58,6 +61,7 @@ class Transaction {
   const Dialect& dialect_;
   const Access access_;
   std::vector<std::function<void()>> on_commit_;
+  std::vector<std::string> announced_;
   absl::Status status_;
   std::unique_ptr<Connection> connection_;
 };
@@ -66,11 +70,14 @@ class Transaction {
 // returns is OK. An error may also mean that only the reply to the commit was lost.
 template <typename Body>
 std::invoke_result_t<Body, Transaction&> Transact(Database& database, Access access, Body body) {
-  Transaction transaction(database, access);
-  auto result = body(transaction);
-  if (result.ok()) transaction.Commit();
-  RETURN_IF_ERROR(transaction.status());
-  return result;
+  for (bool may_retry = access == Access::kEssentialWrite;; may_retry = false) {
+    Transaction transaction(database, access);
+    auto result = body(transaction);
+    if (result.ok()) transaction.Commit();
+    if (may_retry && absl::IsResourceExhausted(transaction.status())) continue;
+    RETURN_IF_ERROR(transaction.status());
+    return result;
+  }
 }
 
 }  // namespace blizzard::store

@@ -1,4 +1,4 @@
-"""Shows that memory and look-up time do not grow with a batch, on the built programs."""
+"""Shows that costs grow neither with a batch nor with idle callers, on the built programs."""
 
 import os
 import random
@@ -10,10 +10,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from programs import SAMPLE, Server, generate_stubs, start
+from postgres import Cluster
+from programs import SAMPLE, Server, generate_stubs, start, write
 
 SIZES = (1_000, 1_000_000)
 LOOKUPS = 2_000
+TINY_BATCHES = 300
 
 
 def measure(server, *arguments):
@@ -84,6 +86,46 @@ def show_lookups(server, folder):
         print(f"{label:<28}{small:>10.0f}{large:>18.0f}{large / small:>18.2f}")
 
 
+def cpu_seconds(server):
+    """Of all its threads, those that have ended too."""
+    return time.clock_gettime(~server.process.pid << 3 | 2)  # As clock_getcpuclockid makes it.
+
+
+def show_watchers(folder, kind, database):
+    import grpc
+    from blizzard.v1 import batch_service_pb2 as schema, batch_service_pb2_grpc
+
+    owners = ["busy", "idle-1", "idle-2", "idle-3"]
+    write(folder, {"tokens": "".join(f"{name} token-of-the-owner-{name}\n" for name in owners)})
+    server = Server(folder, "--db", database, "--tokens=tokens")
+    stub = batch_service_pb2_grpc.BatchServiceStub(grpc.insecure_channel(server.address))
+
+    def watch(owner, batch_id, **request):
+        token = [("authorization", f"Bearer token-of-the-owner-{owner}")]
+        stub.SubmitCases(schema.SubmitCasesRequest(batch_id=batch_id, **request), metadata=token)
+        return stub.WatchBatch(schema.WatchBatchRequest(batch_id=batch_id), metadata=token)
+
+    def cost(name):
+        before = cpu_seconds(server)
+        for i in range(TINY_BATCHES):
+            assert list(watch("busy", f"{name}-{i}", cases=[{"text": SAMPLE}]))[-1].next_index == 1
+        return (cpu_seconds(server) - before) / TINY_BATCHES * 1e6
+
+    try:
+        alone, watched = [], []
+        for turn in range(5):
+            alone.append(cost(f"alone-{turn}"))
+            idle = [watch(owner, str(i), keep_open=True) for owner in owners[1:] for i in range(30)]
+            assert all(next(stream) for stream in idle)
+            watched.append(cost(f"watched-{turn}"))
+            assert all(stream.cancel() for stream in idle)
+            time.sleep(0.5)
+    finally:
+        server.stop()
+    small, large = statistics.median(alone), statistics.median(watched)
+    print(f"{kind:<28}{small:>10.0f}{large:>18.0f}{large / small:>18.2f}")
+
+
 def main():
     with tempfile.TemporaryDirectory() as name:
         server = Server(Path(name))
@@ -93,6 +135,10 @@ def main():
             show_lookups(server, Path(name))
         finally:
             server.stop()
+        print(f"\n{'A tiny batch, server CPU us':<28}{'alone':>10}{'90 watchers':>18}{'ratio':>18}")
+        show_watchers(Path(name), "SQLite", "watched.db")
+        with Cluster() as cluster:
+            show_watchers(Path(name), "PostgreSQL", cluster.new_database())
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 import contextlib
 import os
+import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -49,3 +52,25 @@ def cluster():
 def postgres(cluster):
     """The URL of a blank database."""
     return cluster.new_database()
+
+
+@pytest.fixture
+def small_disk():
+    """Gives a function that mounts a file system of so many MiB, and returns its folder."""
+    with contextlib.ExitStack() as stack:
+        def mount(mib):
+            # Not under pytest's own folder, which only its owner may enter.
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="disk-")))
+            command = ["mount", "-t", "tmpfs", "-o", f"size={mib}m", "tmpfs", folder]
+            if subprocess.run(command).returncode != 0:
+                pytest.skip("cannot mount a small file system here; it takes root")
+            stack.callback(subprocess.run, ["umount", "--lazy", folder], check=True)
+            return folder
+
+        yield mount
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request):
+    """A blank database of each kind, as a value for --db."""
+    return "blizzard.db" if request.param == "sqlite" else request.getfixturevalue("postgres")

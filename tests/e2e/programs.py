@@ -40,7 +40,7 @@ def finish(process, code, text=None):
     finally:
         process.kill()
     assert code in (process.returncode, None), f"{out and out[-2000:]}\n{err}"
-    return subprocess.CompletedProcess(process.args, code, out, err)
+    return subprocess.CompletedProcess(process.args, process.returncode, out, err)
 
 
 def blizzard(*arguments, code=0, text=None, **options):

@@ -80,7 +80,8 @@ def main(version):
             Path(name), url, lambda sql: cluster.sql(sql, url),
             "ALTER TABLE queue ADD CONSTRAINT hold CHECK (leases = 0)",
             "ALTER TABLE queue DROP CONSTRAINT hold"))
-        dump = subprocess.check_output([PROGRAMS / "pg_dump", "--no-owner", "--inserts", url])
+        dump = subprocess.check_output([PROGRAMS / "pg_dump", "--no-owner", "--inserts",
+                                        "--exclude-table-data=reserve", url])
         Path(f"{stem}.sql").write_bytes(b"".join(
             line for line in dump.splitlines(True) if line[:1] not in b"-\\\n"))
 

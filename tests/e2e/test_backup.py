@@ -11,7 +11,7 @@ from programs import DATA, ROOT, finish, start, varied_cases, wait_until
 
 
 def run_as_documented(program, folder, **variables):
-    [command] = re.findall(rf"^\(?(?:umask 077; )?{program} .*$",
+    [command] = re.findall(rf"^\(?(?:umask 077; )?{program}\b.*$",
                            (ROOT / "docs" / "operations.md").read_text(), re.M)
     environment = {**os.environ, "PATH": f"{PROGRAMS}:{os.environ['PATH']}", **variables}
     subprocess.run(command, shell=True, cwd=folder, env=environment, check=True)
@@ -35,7 +35,8 @@ def test_a_backup_under_load_restores_whole(kind, request, start_server, tmp_pat
     feeder = subprocess.Popen(["head", "-c", "-10", tmp_path / "all.in"], stdout=client.stdin)
     wait_until(lambda: server.stored("b") > 0)
     acknowledged = server.stored("b")
-    run_as_documented("sqlite3" if kind == "sqlite" else "pg_dump", tmp_path, BLIZZARD_DB=live)
+    run_as_documented("sqlite3 .*backup" if kind == "sqlite" else "pg_dump", tmp_path,
+                      BLIZZARD_DB=live)
     assert feeder.wait() == 0
     finish(client, 0, text[-10:])
 

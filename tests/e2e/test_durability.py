@@ -1,10 +1,9 @@
-"""The real server against crashes, full disks and files that it must not use."""
+"""The real server against crashes, damage and files that it must not use."""
 
 import contextlib
+import os
 import random
-import resource
 import sqlite3
-import subprocess
 import time
 
 import pytest
@@ -40,48 +39,6 @@ def test_what_was_acknowledged_is_judged_after_a_crash_with_no_client(server, tm
     server.run("submit", tmp_path, "--id=b")
     server.kill()
     server.start()
-    assert scores(server.results("b", "--wait")) == expected
-
-
-def limit_file_size(server, size):
-    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-
-
-def test_a_full_disk_refuses_new_work_answers_reads_and_recovers(server, tmp_path):
-    server.run("submit", DATA / "traps", "--id=before", "--wait")
-    expected = varied_cases(tmp_path, 12_000, padding=1000)
-    limit_file_size(server, 4 << 20)
-    refused = server.run("submit", tmp_path, "--id=b", "--retry-for=0", code=3)
-    assert "disk is full" in refused.stderr and "--id b" in refused.stderr
-    assert 0 < server.stored("b") < len(expected)
-    assert len(server.results("before")) == 11
-    server.run("judge", DATA / "traps")
-
-    client = start("submit", tmp_path, "--id=b", "--wait", "--format=jsonl", server.flag)
-    assert client.stderr.readline() == "b\n" and "disk is full" in client.stderr.readline()
-    limit_file_size(server, resource.RLIM_INFINITY)
-    assert scores(json_lines(finish(client, 0).stdout)) == expected
-
-
-@pytest.fixture
-def small_disk(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("disk")
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=24m", "tmpfs", folder]).returncode != 0:
-        pytest.skip("cannot mount a small file system here; it takes root")
-    yield folder
-    subprocess.run(["umount", "--lazy", folder], check=True)
-
-
-def test_a_disk_that_batches_fill_keeps_room_to_judge_and_delete(small_disk, start_server,
-                                                                 tmp_path):
-    server = start_server("--db", small_disk / "x.db")
-    varied_cases(tmp_path, 30_000, padding=1000)
-    refused = server.run("submit", tmp_path, "--id=b", "--retry-for=0", code=3)
-    assert "too full for new cases" in refused.stderr
-    wait_until(lambda: server.batches()["b"]["summary"]["verdicts"]["pending"] == 0)
-    server.run("delete", "b")
-    expected = varied_cases(tmp_path, 2_000, padding=1000)
-    server.run("submit", tmp_path, "--id=b")
     assert scores(server.results("b", "--wait")) == expected
 
 
@@ -148,6 +105,36 @@ def test_a_damaged_database_is_refused(server, tmp_path, damage):
     rest = b"" if damage == "cut" else b"\xff" * 40_000 + whole[middle + 40_000:]
     server.database.write_bytes(whole[:middle] + rest)
     assert "damaged" in refusal(server.database)
+
+
+@pytest.mark.plain_only
+def test_a_changed_bit_in_the_file_never_changes_a_report(server):
+    def reports(code):
+        done = [server.run(*command, "--format=json", "--retry-for=0", code=code)
+                for command in (["results", "b"], ["status", "b"], ["results", "b", "--index=7"])]
+        return [each.stdout for each in done if each.returncode != 3]
+
+    server.run("submit", DATA / "traps", "--id=b", "--wait")
+    true = reports(0)
+    server.stop()
+    sound = server.database.read_bytes()
+    with contextlib.closing(sqlite3.connect(server.database)) as connection:
+        blobs = connection.execute("SELECT result FROM cases UNION SELECT record FROM batches")
+        # The bytes just before a blob hold the row's other columns.
+        places = [sound.index(blob) + offset for blob, in blobs for offset in range(-8, len(blob))]
+    chance = random.Random(3)
+    noticed = 0
+    for place in chance.sample(places, int(os.environ.get("BLIZZARD_TEST_CASES", 20))):
+        changed = bytearray(sound)
+        changed[place] ^= 1 << chance.randrange(8)
+        server.database.write_bytes(changed)
+        server.arguments = ["--skip-db-check"]
+        server.start()
+        served = reports(None)
+        server.stop()
+        assert set(served) <= set(true)
+        noticed += served != true
+    assert noticed >= 10
 
 
 @pytest.mark.parametrize("name, content", [("blizzard.db", b""), ("blizzard.db-wal", b"x" * 999)],

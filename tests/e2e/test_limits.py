@@ -1,12 +1,14 @@
 """Each stated limit on a case or a batch, met exactly and passed by one, under a memory cap."""
 
 import json
+import os
 import resource
+import threading
 
 import grpc
 import pytest
 
-from programs import SAMPLE, SANITIZED, blizzard, field, verdicts, write
+from programs import SAMPLE, SANITIZED, blizzard, field, verdicts, wait_until, write
 
 MIB = 1 << 20
 
@@ -22,6 +24,11 @@ def server(start_server):
     started = start_server("--threads=2")
     cap_memory(started.process.pid)
     return started
+
+
+def peak_kib(server):
+    with open(f"/proc/{server.process.pid}/status") as status:
+        return next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
 
 
 def board(size, spells):
@@ -80,15 +87,42 @@ def test_a_message(server, make, most, code):
         assert judge(make(most))
 
 
+@pytest.mark.parametrize("method", ["blizzard.v1.JudgeService/Judge",
+                                    "grpc.health.v1.Health/Check"])
+def test_a_huge_message_is_refused_before_it_has_all_come(server, method):
+    with grpc.insecure_channel(server.address) as channel:
+        with pytest.raises(grpc.RpcError) as refusal:
+            channel.unary_unary("/" + method)(bytes(700 * MIB))
+        assert refusal.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+    assert SANITIZED or peak_kib(server) < 300 << 10
+    server.run("judge", "-", text=SAMPLE)
+
+
+@pytest.mark.parametrize("method, silent", [("JudgeStream", 128), ("Judge", 400)])
+def test_silent_calls_do_not_block_working_ones(start_server, method, silent):
+    server = start_server()
+    over = threading.Event()
+    with grpc.insecure_channel(server.address) as channel:
+        try:
+            begin = channel.stream_stream(f"/blizzard.v1.JudgeService/{method}")
+            calls = [begin(iter(over.wait, True)) for _ in range(silent)]
+            # Each call that has reached the server has a thread.
+            threads = f"/proc/{server.process.pid}/task"
+            wait_until(lambda: len(os.listdir(threads)) > min(silent, 256))
+            server.run("judge", "-", text=SAMPLE)
+            assert channel.unary_unary("/blizzard.v1.JudgeService/Judge")(field(1, b""))
+            wait_until(lambda: sum(call.is_active() for call in calls) <= 256)
+        finally:
+            over.set()
+
+
 def test_a_compressed_message_is_refused_before_it_can_expand(server):
     with grpc.insecure_channel(server.address, compression=grpc.Compression.Gzip) as channel:
         for method in ("/blizzard.v1.JudgeService/Judge", "/grpc.health.v1.Health/Check"):
             with pytest.raises(grpc.RpcError) as refusal:
                 channel.unary_unary(method)(request_of(64 * MIB))
             assert refusal.value.code() == grpc.StatusCode.UNIMPLEMENTED
-    with open(f"/proc/{server.process.pid}/status") as status:
-        [peak] = [int(line.split()[1]) for line in status if line.startswith("VmHWM")]
-    assert SANITIZED or peak < 64 << 10
+    assert SANITIZED or peak_kib(server) < 64 << 10
 
 
 def test_a_solutions_source_and_output(tmp_path):

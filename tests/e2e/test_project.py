@@ -76,7 +76,7 @@ def test_the_compilation_check_catches_a_file_that_leans_on_another(tmp_path):
 @pytest.mark.parametrize("everything, code", [("", 0), ("1", 1)])
 @pytest.mark.parametrize("program, test", [
     ("bwrap", "test_sandbox.py::test_each_run_has_scratch_room_of_its_own"),
-    ("mount", "test_durability.py::test_a_disk_that_batches_fill_keeps_room_to_judge_and_delete")])
+    ("mount", "test_full_disk.py::test_all_that_is_admitted_can_be_judged_and_deleted[cases]")])
 def test_a_skip_is_a_failure_when_everything_is_asked_for(program, test, everything, code):
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)  # bwrap is started as the user nobody.

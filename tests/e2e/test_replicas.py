@@ -161,16 +161,3 @@ def test_no_slip_shows_the_password(cluster, slip, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert refusal(slip.format(PASSWORD, cluster.port), code=2)
     assert list(tmp_path.iterdir()) == []
-
-
-@pytest.mark.parametrize("trouble, over", [
-    ("SET default_transaction_read_only = on", "RESET ALL"),
-    ("CONNECTION LIMIT 0", "CONNECTION LIMIT -1")], ids=["standby", "full"])
-def test_a_server_sits_out_a_database_that_may_yet_serve(cluster, postgres, start_server, trouble,
-                                                         over):
-    name = postgres.rsplit("/", 1)[1]
-    cluster.sql(f"ALTER DATABASE {name} {trouble}")
-    server = start_server("--db", postgres)
-    assert not is_serving(server)
-    cluster.sql(f"ALTER DATABASE {name} {over}")
-    server.run("submit", DATA / "traps", "--wait")

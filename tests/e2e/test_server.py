@@ -27,6 +27,28 @@ def test_health_and_reflection(server, version):
     assert b"JudgeStream" in judge and b"HealthCheckRequest" in health
 
 
+@pytest.mark.parametrize("version", ["v1", "v1alpha"])
+def test_reflection_describes_itself_and_knows_no_other_type(server, version):
+    name = f"grpc.reflection.{version}.ServerReflection".encode()
+    with grpc.insecure_channel(server.address) as channel:
+        listed, described, known, unknown = channel.stream_stream(
+            f"/{name.decode()}/ServerReflectionInfo")(iter([
+                field(7, b""), field(4, name),
+                field(6, b"blizzard.v1.Case"), field(6, b"a.Nothing")]))
+    assert field(1, name) in listed and f"{version}/reflection.proto".encode() in described
+    assert field(5, field(1, b"blizzard.v1.Case")) in known and b"no such file or symbol" in unknown
+
+
+def test_protobufs_complaints_go_through_the_log_and_its_rate_limit(server):
+    with grpc.insecure_channel(server.address) as channel:
+        judge = channel.unary_unary("/blizzard.v1.JudgeService/Judge")
+        for _ in range(200):
+            with pytest.raises(grpc.RpcError, match="not UTF-8"):
+                judge(field(1, field(1, "과제".encode("cp949"))))
+    assert all(line.startswith("time=") for line in server.log().splitlines())
+    assert 0 < len(server.events("grpc")) < 200 and "Case.name" in server.log()
+
+
 def test_a_port_in_use_is_a_clear_error(server, tmp_path):
     done = blizzard("--listen", server.address, program="blizzard-server", cwd=tmp_path, code=1)
     assert done.stdout == "" and f"{server.address}: the port is already in use" in done.stderr

@@ -150,10 +150,14 @@ def test_sighup_reloads_tokens_ends_withdrawn_streams_and_survives_a_bad_file(gu
 def test_one_owners_streams_leave_room_for_the_rest(guarded, schema):
     server = guarded("--max-calls=8")
     with contextlib.ExitStack() as streams:
-        codes = [streams.enter_context(judge_stream(server, token))()
-                 for token in (ALGO, ALGO, ALGO, DATABASES)]
-        assert codes == [Code.OK, Code.OK, Code.RESOURCE_EXHAUSTED, Code.OK]
-    server.run("judge", DATA / "traps", env={"BLIZZARD_TOKEN": ALGO})
+        other = streams.enter_context(judge_stream(server, DATABASES))
+        assert other() == Code.OK
+        own = []
+        for _ in range(70):
+            own.append(streams.enter_context(judge_stream(server, ALGO)))
+            assert own[-1]() == Code.OK
+        assert (own[0](), own[-1](), other()) == (Code.CANCELLED, Code.OK, Code.OK)
+        server.run("judge", DATA / "traps", "--retry-for=0", env={"BLIZZARD_TOKEN": ALGO})
 
     with grpc.insecure_channel(server.address) as channel:
         def watch(token):

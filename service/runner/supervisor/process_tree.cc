@@ -99,12 +99,35 @@ void ProcessTree::Add(pid_t process, std::vector<pid_t>& children) {
     if (const auto own = ChildrenOf(thread)) {
       children.insert(children.end(), own->begin(), own->end());
     }
+    const std::vector<int64_t> times = Numbers(ReadProcFile(thread + "/schedstat").value_or(""));
+    if (times.size() > 1) threads_[thread] = {times[0], times[1]};
     // The first thread shows no memory once it has ended, though others run on.
     if (member.resident_kib > 0) continue;
     const std::vector<int64_t> pages = Numbers(ReadProcFile(thread + "/statm").value_or(""));
     if (pages.size() > 1) member = {thread, pages[1] * (getpagesize() / 1024)};
   }
   members_.push_back(member);
+}
+
+ProcessTree::ThreadTimes ProcessTree::TimesOf(const std::string& thread) const {
+  const auto found = threads_.find(thread);
+  return found == threads_.end() ? ThreadTimes() : found->second;
+}
+
+double ProcessTree::WaitedSince(const ProcessTree& earlier) const {
+  int64_t longest = 0;
+  for (const auto& [thread, times] : threads_) {
+    longest = std::max(longest, times.waited - earlier.TimesOf(thread).waited);
+  }
+  return static_cast<double>(longest) / 1e9;
+}
+
+bool ProcessTree::StalledSince(const ProcessTree& earlier) const {
+  return std::ranges::any_of(threads_, [&earlier](const auto& thread) {
+    if (thread.second.ran != earlier.TimesOf(thread.first).ran) return false;
+    const std::string stat = ReadProcFile(thread.first + "/stat").value_or("");
+    return stat.compare(stat.rfind(')') + 1, 2, " R") == 0;
+  });
 }
 
 int64_t ProcessTree::resident_kib() const {

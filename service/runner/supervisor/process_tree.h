@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,12 @@ class ProcessTree {
   // Includes the processes that have already ended.
   double cpu_seconds() const { return cpu_seconds_; }
 
+  // The longest that any one thread has waited for a core since `earlier` was sampled.
+  double WaitedSince(const ProcessTree& earlier) const;
+
+  // Whether some thread is ready to run, but has not been given a core since then. Slow to read.
+  bool StalledSince(const ProcessTree& earlier) const;
+
   int64_t resident_kib() const;
 
   // The proportional set size, which counts a shared page only once. Slow to read.
@@ -33,9 +40,16 @@ class ProcessTree {
     int64_t resident_kib;
   };
 
+  struct ThreadTimes {
+    int64_t ran = 0;  // In nanoseconds, as is the next.
+    int64_t waited = 0;
+  };
+
+  ThreadTimes TimesOf(const std::string& thread) const;
   void Add(pid_t process, std::vector<pid_t>& children);
 
   std::vector<Member> members_;
+  std::map<std::string, ThreadTimes> threads_;  // By folder.
   double cpu_seconds_ = 0;
 };
 

@@ -32,9 +32,13 @@ inline constexpr size_t kKeptErrorBytes = 32 << 10;
 
 struct Limits {
   double cpu_seconds = 0;
-  double wall_seconds = 0;
+  double wall_seconds = 0;  // Time spent waiting for a core does not count.
   int64_t memory_kib = 0;
   int64_t output_bytes = 0;
+  int64_t file_bytes = 0;  // The largest file that may be written; 0 for no limit of its own.
+
+  // A run that is still going by then has had too little of the machine to be judged.
+  double starved_seconds() const { return 10 * wall_seconds + 5; }
 };
 
 struct Request {
@@ -42,11 +46,20 @@ struct Request {
   int64_t sandbox_file_bytes = 0;  // The largest file that may be written; 0 outside a sandbox.
 };
 
-enum class Exceeded : uint8_t { kNothing, kCpuTime, kWallTime, kMemory, kOutput, kProcesses };
+enum class Exceeded : uint8_t {
+  kNothing,
+  kCpuTime,
+  kWallTime,
+  kMemory,
+  kOutput,
+  kProcesses,
+  kStarved,  // The machine's fault: see Limits::starved_seconds.
+};
 
 struct Figures {
   double cpu_seconds = 0;
   double wall_seconds = 0;
+  double waited_seconds = 0;  // For a core.
   int64_t peak_memory_kib = 0;
   int wait_status = 0;
   int exec_error = 0;  // The errno, if the program never started.

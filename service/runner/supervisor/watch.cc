@@ -52,6 +52,7 @@ void RestrictAll(const Request& request) {
   getrlimit(RLIMIT_STACK, &stack);
   stack.rlim_cur = std::min(kStackBytes, stack.rlim_max);
   setrlimit(RLIMIT_STACK, &stack);
+  if (request.limits.file_bytes > 0) Restrict(RLIMIT_FSIZE, request.limits.file_bytes);
   if (request.sandbox_file_bytes == 0) return;
   Restrict(RLIMIT_FSIZE, request.sandbox_file_bytes);
   Restrict(RLIMIT_NPROC, kMaxProcesses);
@@ -179,7 +180,7 @@ class Watcher {
       const bool due = Clock::now() >= next_sample;
       if ((due || events[2].revents != 0) && LeaderEnded()) break;
       if (due) {
-        if (!TakeSample()) return false;
+        if (!TakeSample(Clock::now() - next_sample)) return false;
         next_sample = Clock::now() + kSampleInterval;
       }
       CheckLimits();
@@ -201,9 +202,12 @@ class Watcher {
     return false;
   }
 
-  bool TakeSample() {
-    const std::optional<ProcessTree> tree = ProcessTree::Sample();
+  bool TakeSample(std::chrono::duration<double> lateness) {
+    std::optional<ProcessTree> tree = ProcessTree::Sample();
     if (!tree) return false;
+    // A sample that is long overdue means that the whole run was held up, as in a paused machine.
+    figures_.waited_seconds += std::max(tree->WaitedSince(last_tree_),
+                                        lateness > 10 * kSampleInterval ? lateness.count() : 0);
     int64_t memory = tree->resident_kib();
     if (tree->processes() > 1) {
       // Between vfork and exec a child shows all of its parent's memory, so a total counts only if
@@ -213,6 +217,8 @@ class Watcher {
     }
     if (tree->processes() > kMaxProcesses) figures_.exceeded = Exceeded::kProcesses;
     Record(tree->cpu_seconds(), memory);
+    CheckWallTime(*tree);
+    last_tree_ = *std::move(tree);
     return true;
   }
 
@@ -228,9 +234,20 @@ class Watcher {
     for (const auto& [over, limit] :
          {std::pair(output_.total() > limits.output_bytes, Exceeded::kOutput),
           std::pair(figures_.peak_memory_kib > limits.memory_kib, Exceeded::kMemory),
-          std::pair(figures_.cpu_seconds > limits.cpu_seconds, Exceeded::kCpuTime),
-          std::pair(figures_.wall_seconds > limits.wall_seconds, Exceeded::kWallTime)}) {
+          std::pair(figures_.cpu_seconds > limits.cpu_seconds, Exceeded::kCpuTime)}) {
       if (over && figures_.exceeded == Exceeded::kNothing) figures_.exceeded = limit;
+    }
+  }
+
+  // Only right after a sample, which brings the time spent waiting up to date.
+  void CheckWallTime(const ProcessTree& tree) {
+    if (figures_.exceeded != Exceeded::kNothing) return;
+    // The kernel counts a wait only once it is over, so one that may be under way must end first.
+    if (figures_.wall_seconds - figures_.waited_seconds > request_.limits.wall_seconds &&
+        !tree.StalledSince(last_tree_)) {
+      figures_.exceeded = Exceeded::kWallTime;
+    } else if (figures_.wall_seconds > request_.limits.starved_seconds()) {
+      figures_.exceeded = Exceeded::kStarved;
     }
   }
 
@@ -241,6 +258,7 @@ class Watcher {
   Capture output_;
   Capture errors_;
   Figures figures_;
+  ProcessTree last_tree_;
   int64_t last_sum_kib_ = 0;
 };
 

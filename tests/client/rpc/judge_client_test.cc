@@ -57,14 +57,14 @@ TEST(JudgeClient, GetsEachResultOnceThroughRestartsAndOverloads) {
   EXPECT_EQ(received, kChunks * kChunkCases);
 }
 
-TEST(JudgeClient, ResumesAfterAProxysResetButNotAfterAnotherInternalError) {
-  const auto failing_with = [](const char* why) {
-    return RunWith([why](int n, v1::JudgeResponse& /*reply*/) {
-      return n == 3 ? absl::InternalError(why) : absl::OkStatus();
+TEST(JudgeClient, ResumesAfterAProxysResetsButNotAfterALastingInternalError) {
+  const auto failing_every = [](int period) {
+    return RunWith([period](int n, v1::JudgeResponse& /*reply*/) {
+      return n % period == 0 ? absl::InternalError("in any words") : absl::OkStatus();
     });
   };
-  EXPECT_EQ(failing_with("Received RST_STREAM with error code 2").second, kChunks * kChunkCases);
-  EXPECT_EQ(failing_with("a mistake").first.code(), absl::StatusCode::kInternal);
+  EXPECT_EQ(failing_every(3).second, kChunks * kChunkCases);
+  EXPECT_EQ(failing_every(1).first.code(), absl::StatusCode::kInternal);
 }
 
 TEST(JudgeClient, GivesUpAfterItsTimeout) {

@@ -19,11 +19,10 @@ using test::kKeepOpen;
 
 // Returns at once for a batch that does not exist.
 void AwaitEnd(Store& store, const BatchName& name) {
-  while (true) {
-    const uint64_t seen = store.changes().count();
+  for (ChangeSignal::Subscription changes = store.WatchBatch(name);;) {
     const absl::StatusOr<v1::Batch> batch = store.GetBatch(name);
     if (!batch.ok() || batch->has_end_time()) return;
-    store.changes().Wait(seen, std::chrono::minutes(1));
+    ASSERT_TRUE(changes.Wait(std::chrono::minutes(1)));
   }
 }
 

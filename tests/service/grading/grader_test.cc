@@ -48,11 +48,12 @@ class ScriptedSolution final : public Solution {
     EXPECT_TRUE(built);
     ++runs;
     ASSIGN_OR_RETURN(const int64_t score, script_(input));
-    v1::Attempt attempt;
+    v1::Attempt attempt = base;
     attempt.set_output(std::to_string(score));
     return attempt;
   }
 
+  v1::Attempt base;  // What each attempt holds besides its output.
   std::atomic<bool> built = false;
   mutable std::atomic<int> runs = 0;
 
@@ -230,6 +231,12 @@ class StoringGraderTest : public GraderTest {
     options_.batch_prefix = "w";
     options_.labels = {{"course", "cs"}};
     calls_.get_batch = [this](const std::string& id) { return store_->GetBatch({"", id}); };
+    calls_.list_results = [this](const v1::Batch& batch, const std::vector<v1::Verdict>& verdicts,
+                                 const ResultSink& sink) {
+      const store::ResultQuery query = {.limit = 100,
+                                        .verdicts = {verdicts.begin(), verdicts.end()}};
+      return sink(store_->ListResults({"", batch.id()}, query)->results, 1);
+    };
     calls_.store = std::bind_front(&StoringGraderTest::StoreAndWait, this);
   }
 
@@ -245,11 +252,10 @@ class StoringGraderTest : public GraderTest {
       RETURN_IF_ERROR(store_->Submit({"", id}, request).status());
       request.set_first_index(request.first_index() + chunk.cases.size());
     }
-    while (true) {
-      const uint64_t seen = store_->changes().count();
+    for (store::ChangeSignal::Subscription changes = store_->WatchBatch({"", id});;) {
       ASSIGN_OR_RETURN(const store::ResultPage page, store_->ListResults({"", id}, {.limit = 100}));
       if (page.last) return sink(page.results, 1);
-      store_->changes().Wait(seen, std::chrono::seconds(1));
+      changes.Wait(std::chrono::seconds(1));
     }
   }
 
@@ -280,6 +286,51 @@ TEST_F(StoringGraderTest, OtherCodeOrTestsGetANewBatch) {
   EXPECT_THAT(Grade({{"a", "", Printing(0)}}), ElementsAre("a 1/3 w/a~2"));
   tests_ = Validated({test::SampleCase("1")});
   EXPECT_THAT(Grade({{"a", "", Printing(20)}}), ElementsAre("a 1/1 w/a~3"));
+}
+
+TEST_F(StoringGraderTest, ATestWithAWarningGetsANewBatchWhenItMoves) {
+  std::vector<v1::Case> cases = {test::SampleCase("1"),
+                                 TextCase("2", std::string("Title\n") + kWorthZero)};
+  const auto grade_after_moving = [&](int index) {
+    v1::Source& source = *cases[index].mutable_source();
+    source.set_first_line(source.first_line() + 5);
+    tests_ = Validated(cases);
+    return Grade({{"a", "", Printing(20)}});
+  };
+  EXPECT_THAT(grade_after_moving(0), ElementsAre("a 1/2 w/a"));
+  EXPECT_THAT(grade_after_moving(0), ElementsAre("a 1/2 w/a"));
+  EXPECT_THAT(grade_after_moving(1), ElementsAre("a 1/2 w/a~2"));
+}
+
+TEST_F(StoringGraderTest, StudentsWhoseIdsWouldCollideGetABatchEach) {
+  const std::string start(300, 'n');
+  const std::string id = "w/" + start.substr(0, 118);
+  Grade({{"a", "", Printing(0)}});
+  for (const int runs : {3, 0}) {
+    const auto last = Printing(20);
+    EXPECT_THAT(Grade({{start + "1", "", Printing(20)},
+                       {start + "2", "", Printing(0)},
+                       {"a", "", Printing(20)},
+                       {"a~2", "", last}}),
+                ElementsAre(start + "1 2/3 " + id, start + "2 1/3 " + id + "~2", "a 2/3 w/a~2",
+                            "a~2 2/3 w/a~2~2"));
+    EXPECT_EQ(last->runs, runs);
+  }
+}
+
+TEST_F(StoringGraderTest, AStoredResultThatTheMachineMayHaveSpoiltIsNotKept) {
+  const auto slow = Printing(20);
+  slow->base.set_end(v1::Attempt::END_TIME_LIMIT);
+  slow->base.mutable_run()->set_exceeded(v1::RunFigures::LIMIT_WALL_TIME);
+  const auto asleep = Printing(20);
+  asleep->base = slow->base;
+  asleep->base.mutable_run()->set_waited_seconds(0);
+  const auto unbuilt = Printing(20);
+  unbuilt->base.set_end(v1::Attempt::END_COMPILE_ERROR);
+  unbuilt->base.mutable_run()->set_standard_error("ld: final link failed: No space left on device");
+  Grade({{"a", "", slow}, {"b", "", asleep}, {"c", "", unbuilt}});
+  EXPECT_THAT(Grade({{"a", "", Printing(20)}, {"b", "", Printing(20)}, {"c", "", Printing(20)}}),
+              ElementsAre("a 2/3 w/a~2", "b 0/3 w/b", "c 2/3 w/c~2"));
 }
 
 TEST_F(StoringGraderTest, AnInterruptedUploadResumesUnlessItWasCancelled) {

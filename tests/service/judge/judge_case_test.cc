@@ -11,6 +11,7 @@
 
 #include "blizzard/reference.h"
 #include "blizzard/text.h"
+#include "proto/limits.h"
 #include "tests/support/cases.h"
 
 namespace blizzard::service {
@@ -122,7 +123,7 @@ TEST(JudgeCase, KeepsTheLargestResultUnder4000Bytes) {
 
   const v1::CaseResult result = JudgeCase(test, 9'999'999);
   EXPECT_EQ(result.warnings_size(), 8);
-  EXPECT_LT(result.ByteSizeLong(), 4000U);
+  EXPECT_LT(result.ByteSizeLong(), kMaxResultBytes);
   EXPECT_TRUE(v1::CaseResult().ParseFromString(result.SerializeAsString())) << "a cut split UTF-8";
 }
 

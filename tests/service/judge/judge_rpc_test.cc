@@ -27,8 +27,8 @@ v1::JudgeRequest Request(int cases) {
 
 class JudgeRpc : public testing::Test {
  protected:
-  void Start(int max_calls) {
-    Service service = JudgeService(pool_, max_calls);
+  void Start(int max_calls, const ResultObserver& on_judged = {}) {
+    Service service = JudgeService(pool_, max_calls, on_judged);
     for (auto& method : service.methods) {
       method.second = [this, handler = method.second](Call& call) {
         absl::Status status = handler(call);
@@ -123,14 +123,26 @@ TEST_F(JudgeRpc, StreamNumbersItsResultsAndReportsAMessageThatDoesNotParse) {
   }
 }
 
-TEST_F(JudgeRpc, TurnsCallsAwayAtItsLimitAndRecovers) {
-  Start(1);
-  grpc::ClientContext context;
-  const auto stream = stub_->JudgeStream(&context);
-  ASSERT_TRUE(stream->Write(Request(1)) && stream->Read(&reply_));
+TEST_F(JudgeRpc, OnlyACallThatIsWorkingTurnsOthersAway) {
+  std::latch working(1);
+  std::latch release(1);
+  Start(1, [&](const Results& results) {
+    if (results.size() != 2) return;
+    working.count_down();
+    release.wait();
+  });
+  grpc::ClientContext idle_context;
+  const auto idle = stub_->JudgeStream(&idle_context);
+  ASSERT_TRUE(idle->Write(Request(1)) && idle->Read(&reply_));
+  grpc::ClientContext busy_context;
+  const auto busy = stub_->JudgeStream(&busy_context);
+  ASSERT_TRUE(busy->Write(Request(2)));
+  working.wait();
   EXPECT_EQ(Judge(Request(1)).error_code(), grpc::RESOURCE_EXHAUSTED);
-  stream->WritesDone();
-  ASSERT_TRUE(stream->Finish().ok());
+  EXPECT_TRUE(idle->Write(Request(3))) << "a stream that was admitted waits for its turn";
+  release.count_down();
+  ASSERT_TRUE(busy->Read(&reply_) && idle->Read(&reply_));
+  EXPECT_EQ(reply_.results_size(), 3);
   EXPECT_TRUE(Judge(Request(1)).ok());
 }
 

@@ -27,7 +27,7 @@ class InterceptedConnection final : public Connection {
     const auto run = [&](std::string_view text) { return real_->Run(text, parameters); };
     return interceptor_ ? interceptor_(sql, run) : run(sql);
   }
-  absl::Status CheckRoom() override { return real_->CheckRoom(); }
+  absl::StatusOr<std::optional<int64_t>> Room() override { return real_->Room(); }
 
  private:
   const std::unique_ptr<Connection> real_;
@@ -44,6 +44,11 @@ class InterceptedDatabase final : public Database {
     if (!real.ok()) return real;
     return std::make_unique<InterceptedConnection>(*std::move(real), interceptor_);
   }
+  absl::StatusOr<std::vector<std::string>> Listen(std::chrono::milliseconds limit,
+                                                  const std::stop_token& stop) override {
+    return real_->Listen(limit, stop);
+  }
+  absl::StatusOr<bool> Shrink(bool purged) override { return real_->Shrink(purged); }
   const Dialect& dialect() const override { return real_->dialect(); }
   bool exclusive() const override { return real_->exclusive(); }
 

@@ -47,6 +47,40 @@ TEST_P(StoreTest, AStreamOfSmallBatchesDoesNotStarveAHugeOne) {
   EXPECT_EQ(Counts(), "COMPLETED 4 ACCEPTED 1 WRONG_ANSWER");
 }
 
+TEST_P(StoreTest, OwnersTakeTurnsHoweverManyBatchesEachHas) {
+  for (int i = 0; i < 30; ++i) Submit(Chunk(0, 1, kClose, std::to_string(i)));
+  ASSERT_TRUE(Judge(Claim()).ok());
+  for (int i = 0; i < 3; ++i) {
+    ASSERT_TRUE(store_->Submit({"zed", "b"}, Chunk(i, i + 1, kKeepOpen)).ok());
+  }
+  ASSERT_TRUE(store_->Submit({"ann", "b"}, Chunk(0, 1, kClose)).ok());
+  std::string order;
+  for (int i = 0; i < 9; ++i) order += Claim().name.owner[0];
+  EXPECT_EQ(order, "zaozozooo");
+}
+
+TEST_P(StoreTest, AChangeWakesOnlyThoseWhomItConcerns) {
+  ChangeSignal::Subscription own = store_->WatchBatch(kBatch);
+  ChangeSignal::Subscription other_id = store_->WatchBatch({kBatch.owner, "other"});
+  ChangeSignal::Subscription other_owner = store_->WatchBatch({"other", kBatch.id});
+  ChangeSignal::Subscription queue = store_->WatchQueue();
+  const auto woken = [&] {
+    return std::tuple(own.Wait({}), queue.Wait({}), other_id.Wait({}) || other_owner.Wait({}));
+  };
+  Submit(Chunk(0, 1, kKeepOpen));
+  EXPECT_EQ(woken(), std::tuple(true, true, false));
+  Submit(Chunk(0, 1, kKeepOpen));
+  EXPECT_EQ(woken(), std::tuple(false, false, false));
+  JudgeAll();
+  EXPECT_EQ(woken(), std::tuple(true, false, false));
+  for (const char* outcome : {"CANCELLED 1 ACCEPTED", "NOT_FOUND"}) {
+    Advance(absl::Hours(2));
+    ASSERT_TRUE(store_->Expire(absl::Hours(1)).value());
+    EXPECT_EQ(Counts(), outcome);
+    EXPECT_EQ(woken(), std::tuple(true, false, false));
+  }
+}
+
 TEST_P(StoreTest, MeasuresWhatWaitsAndForHowLong) {
   const auto measure = [this] {
     const QueueSize size = store_->MeasureQueue().value();
@@ -76,7 +110,7 @@ TEST_P(StoreTest, CapsEachOwnersWaitingCases) {
   EXPECT_EQ(Submit(Chunk(0, 3, kKeepOpen)), "OPEN 3 PENDING") << "a repeat adds nothing";
   ASSERT_TRUE(store_->Delete({kBatch.owner, "second"}).ok());
   EXPECT_EQ(Submit(Chunk(3, 5, kKeepOpen)), "OPEN 5 PENDING");
-  EXPECT_TRUE(store_->Submit({"another", "b"}, Chunk(0, 9, kClose)).ok());
+  EXPECT_TRUE(store_->Submit({"somebody", "b"}, Chunk(0, 9, kClose)).ok());
   ASSERT_TRUE(Judge(Claim()).ok());
   EXPECT_EQ(Submit(Chunk(5, 8, kClose)), "RUNNING 2 ACCEPTED 1 WRONG_ANSWER 5 PENDING");
 }

@@ -63,6 +63,35 @@ TEST_P(StoreTest, ServersThatStartTogetherMigrateOnce) {
   }
 }
 
+TEST_P(StoreTest, AnotherServersChangeWakesOnlyThoseWhomItConcerns) {
+  if (database_->exclusive()) GTEST_SKIP() << "only one server can open it";
+  const std::unique_ptr<Store> other = Store::Open(GetParam().open(*folder_)).value();
+  ChangeSignal::Subscription own = other->WatchBatch(kBatch);
+  ChangeSignal::Subscription unrelated = other->WatchBatch({"other", kBatch.id});
+  const auto relay_until_woken = [&] {
+    for (int tries = 0; !own.Wait({}); ++tries) {
+      ASSERT_LT(tries, 60);
+      other->RelayChanges(std::chrono::seconds(1)).IgnoreError();
+    }
+  };
+  relay_until_woken();
+  EXPECT_TRUE(unrelated.Wait({})) << "changes from before it listened are unknown";
+  Submit(Chunk(0, 1, kClose));
+  relay_until_woken();
+  EXPECT_FALSE(unrelated.Wait({}));
+  Sql("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query = 'LISTEN blizzard'");
+  relay_until_woken();
+  EXPECT_TRUE(unrelated.Wait({}));
+}
+
+TEST_P(StoreTest, AServerFromBeforeChecksumsCannotSaveABatch) {
+  if (database_->exclusive()) GTEST_SKIP() << "only one server can open it";
+  Submit(Chunk(0, 1, kClose));
+  Transaction older(*database_, Access::kWrite);
+  older.Run("UPDATE batches SET record = ?1", {Blob{"other"}});
+  EXPECT_TRUE(absl::IsUnavailable(older.status())) << older.status();
+}
+
 // One freezes between two statements, and the other in the middle of a long reply.
 TEST_P(StoreTest, AServerThatFreezesWithALockLosesItAndItsChanges) {
   if (database_->exclusive()) GTEST_SKIP() << "only one server can open it";

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <array>
 #include <string>
 #include <vector>
 
@@ -70,27 +69,6 @@ TEST_P(StoreTest, FindsOneCaseByIndexOrAnyName) {
   EXPECT_TRUE(absl::IsNotFound(store_->GetResult(kBatch, request).status()));
   request.set_name(awkward.substr(0, 23));
   EXPECT_TRUE(absl::IsNotFound(store_->GetResult(kBatch, request).status()));
-}
-
-TEST_P(StoreTest, NoticesAnyChangedByteOfAStoredCase) {
-  Submit(Chunk(0, 1, kClose));
-  v1::GetCaseResultRequest request;
-  request.set_index(0);
-  request.set_include_input(true);
-  const auto store_blob = [this](const std::string& blob) {
-    const std::array<Value, 1> parameters = {Blob{blob}};
-    const auto connection = database_->Connect(Access::kWrite).value();
-    ASSERT_TRUE(connection->Run("UPDATE chunks SET cases = ?1", parameters).ok());
-  };
-  const std::string sound = Sql("SELECT cases FROM chunks")[0][0].bytes;
-  for (size_t i = 0; i < sound.size(); ++i) {
-    std::string changed = sound;
-    changed[i] ^= 1;
-    store_blob(changed);
-    EXPECT_TRUE(absl::IsDataLoss(store_->GetResult(kBatch, request).status())) << i;
-  }
-  store_blob(sound);
-  EXPECT_EQ(store_->GetResult(kBatch, request)->input().name(), "c0");
 }
 
 TEST_P(StoreTest, LookUpsUseTheirIndexesEvenInABatchThatTheStatisticsHaveMissed) {

@@ -1,0 +1,64 @@
+#ifndef BLIZZARD_SERVICE_RPC_CALL_LIMITS_H_
+#define BLIZZARD_SERVICE_RPC_CALL_LIMITS_H_
+
+#include <absl/base/thread_annotations.h>
+#include <absl/status/status.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <string>
+
+// Each call has a thread, so each state that a call can be in has a limit. Both are thread-safe.
+namespace blizzard::service {
+
+// Counts calls of one kind, in all and for each owner.
+class CallLimit {
+ public:
+  // `kind` is for messages: "waiting calls".
+  CallLimit(const char* kind, int most, int most_for_one)
+      : kind_(kind), most_(most), most_for_one_(most_for_one) {}
+
+  // RESOURCE_EXHAUSTED, with nothing counted, if there is no room within `patience`.
+  absl::Status Enter(const std::string& owner, std::chrono::milliseconds patience = {});
+  void Leave(const std::string& owner);
+
+ private:
+  const char* const kind_;
+  const int most_;
+  const int most_for_one_;
+
+  std::mutex mutex_;
+  std::condition_variable left_;
+  int total_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::map<std::string, int> by_owner_ ABSL_GUARDED_BY(mutex_);
+};
+
+// The calls that wait for their callers to send or to read. Every call starts so, and turning new
+// ones away would let silent ones lock them out. So past the limit, the owner with the most loses
+// the one that has been idle longest.
+class IdleCalls {
+ public:
+  using Ticket = uint64_t;
+
+  explicit IdleCalls(int most) : most_(most) {}
+
+  // `cancel` may be called, on another thread, until Leave returns.
+  Ticket Enter(const std::string& owner, std::function<void()> cancel);
+  void Leave(const std::string& owner, Ticket ticket);
+
+ private:
+  const int most_;
+
+  std::mutex mutex_;
+  int total_ ABSL_GUARDED_BY(mutex_) = 0;
+  Ticket next_ticket_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::map<std::string, std::map<Ticket, std::function<void()>>> by_owner_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_RPC_CALL_LIMITS_H_

@@ -1,0 +1,40 @@
+#include "service/rpc/call_limits.h"
+
+#include <gtest/gtest.h>
+
+#include <string>
+
+namespace blizzard::service {
+namespace {
+
+TEST(CallLimit, OneOwnersShareLeavesRoomForTheRest) {
+  CallLimit limit("calls", 3, 2);
+  EXPECT_TRUE(limit.Enter("a").ok() && limit.Enter("a").ok());
+  EXPECT_EQ(limit.Enter("a").message(), "you are at your limit of 2 calls; try again later");
+  EXPECT_TRUE(limit.Enter("b").ok());
+  EXPECT_EQ(limit.Enter("b").message(), "the server is at its limit of 3 calls; try again later");
+  limit.Leave("a");
+  EXPECT_TRUE(limit.Enter("b").ok());
+}
+
+TEST(IdleCalls, TheOwnerWithTheMostLosesItsOldest) {
+  IdleCalls idle(3);
+  std::string cancelled;
+  const auto enter = [&](const std::string& owner, char name) {
+    return idle.Enter(owner, [&cancelled, name] { cancelled += name; });
+  };
+  enter("quiet", 'q');
+  const IdleCalls::Ticket first = enter("busy", '1');
+  const IdleCalls::Ticket second = enter("busy", '2');
+  enter("busy", '3');
+  EXPECT_EQ(cancelled, "1");
+  idle.Leave("busy", first);
+  idle.Leave("busy", second);
+  enter("busy", '4');
+  EXPECT_EQ(cancelled, "1");
+  enter("new", 'n');
+  EXPECT_EQ(cancelled, "13");
+}
+
+}  // namespace
+}  // namespace blizzard::service
