@@ -26,6 +26,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kBallastSuffix = "-reserve";
+constexpr int64_t kLogIndexBytes = 32 << 10;
 
 absl::Status SystemError() {
   return absl::FailedPreconditionError(std::generic_category().message(errno));
@@ -76,11 +77,19 @@ absl::StatusOr<std::unique_ptr<SqliteFile>> SqliteFile::Lock(const std::string& 
   }
   RETURN_IF_ERROR(LockSoon(descriptor));
   RETURN_IF_ERROR(file->CheckIsOurs());
+  // SQLite makes an index of the log as it opens the file, unless a crash has left one.
+  const auto lacks_room = [&file] {
+    return file->FreeBytes().value_or(kLogIndexBytes) + SizeOf(file->path_ + "-shm") <
+           kLogIndexBytes;
+  };
+  if (lacks_room()) file->DropBallast();
+  if (lacks_room()) return absl::ResourceExhaustedError("its disk is full; free a few MiB");
   return file;
 }
 
 SqliteFile::~SqliteFile() {
-  if (has_ballast_) DropBallast();
+  // On a disk that is short of space, the next server may need it to start.
+  if (has_ballast_ && FreeBytes().value_or(0) + BallastBytes() >= ReserveBytes()) DropBallast();
   close(descriptor_);
 }
 
@@ -108,7 +117,7 @@ std::optional<int64_t> SqliteFile::RoomBeyond(int64_t used) const {
 int64_t SqliteFile::BallastBytes() const { return ReserveBytes() / 4; }
 
 void SqliteFile::TakeBallast(int64_t leave_free) {
-  // A server that crashed has left its own.
+  // An earlier server may have left its own.
   const std::string path = path_ + kBallastSuffix;
   if (FreeBytes().value_or(0) + SizeOf(path) < BallastBytes() + leave_free) return;
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600));

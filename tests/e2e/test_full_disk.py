@@ -8,7 +8,8 @@ import shutil
 import pytest
 
 from postgres import ACCOUNT
-from programs import DATA, finish, json_lines, scores, start, varied_cases, wait_until, write
+from programs import (DATA, Server, blizzard, finish, json_lines, scores, start, varied_cases,
+                      wait_until, write)
 
 # Its result, with three warnings, is many times its size.
 WARNED = "3 1\n1 1 1\n1 0 0\n1 1 1\n4 9\n"
@@ -63,22 +64,31 @@ def test_all_that_is_admitted_can_be_judged_and_deleted(small_disk, start_server
     assert takes_a_new_batch(server, tmp_path) and not server.events("trouble")
 
 
-@pytest.mark.parametrize("crash", [False, True], ids=["running", "after-a-crash"])
-def test_deletion_frees_space_on_a_disk_with_none_left(small_disk, start_server, tmp_path, crash):
+@pytest.mark.parametrize("end", [None, Server.kill, Server.stop])
+def test_deletion_frees_space_on_a_disk_with_none_left(small_disk, start_server, tmp_path, end):
     disk = small_disk(48)
     server = start_server("--db", disk / "x.db", "--threads=1")
     server.run("submit", DATA / "traps", "--id=kept", "--wait")
     write(tmp_path, {"all.in": WARNED * 40_000})
     server.run("submit", tmp_path, "--id=b")
     fill(disk)
-    if crash:
-        server.kill()
-        server.start()
+    if end:
+        end(server)
         fill(disk)
+        server.start()
     assert "full" in server.run("submit", DATA / "traps", "--retry-for=0", code=3).stderr
     server.run("delete", "b", "--retry-for=0")
     wait_until(lambda: shutil.disk_usage(disk).free > 8 << 20)
     assert takes_a_new_batch(server, tmp_path) and len(server.results("kept")) == 11
+
+
+def test_a_disk_that_filled_while_the_server_was_down_is_named(small_disk, start_server):
+    disk = small_disk(24)
+    start_server("--db", disk / "x.db").stop()
+    fill(disk)
+    refused = blizzard("--listen=127.0.0.1:0", "--db", disk / "x.db", program="blizzard-server",
+                       code=1)
+    assert "its disk is full" in refused.stderr
 
 
 def test_deletion_frees_space_on_postgresqls_full_disk(small_disk, cluster, start_server, tmp_path):
