@@ -112,7 +112,8 @@ set(pytest ${BLIZZARD_PYTHON} -B -m pytest -q -rs -p no:cacheprovider)
 if(BLIZZARD_SANITIZE)
   # These are about packaging, the browser, the project's own checks, and whole deployments whose
   # code the other tests also run.
-  list(FILTER e2e_tests EXCLUDE REGEX "test_(backup|install|page|project|recipes|replicas)\\.py$")
+  list(FILTER e2e_tests EXCLUDE REGEX
+    "test_(backup|install|page|project|recipes|replicas|resubmission)\\.py$")
   list(APPEND pytest -m "not plain_only")
 endif()
 foreach(file IN LISTS e2e_tests)

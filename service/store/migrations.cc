@@ -150,7 +150,7 @@ absl::Status Migrate(Database& database, std::span<const Migration> migrations) 
   const absl::StatusOr<int64_t> found = Transact(database, Access::kRead, read_version);
   if (!found.ok() || *found == newest) return found.status();
 
-  const absl::Status migrated =
+  absl::Status migrated =
       Transact(database, Access::kEssentialWrite, [&](Transaction& transaction) {
         // Read again under the lock, in case another server has been quicker.
         if (!database.dialect().lock_schema.empty())

@@ -33,6 +33,7 @@ def test_a_database_that_may_yet_serve(cluster, postgres, start_server, trouble,
     server.run("submit", DATA / "traps", "--wait")
 
 
+@pytest.mark.plain_only
 def test_a_standby_until_it_is_promoted(start_server):
     require("PostgreSQL", PROGRAMS)
     with Cluster() as standby:
@@ -77,6 +78,7 @@ client_login_timeout = 1
         process.wait()
 
 
+@pytest.mark.plain_only
 def test_a_pooler_whose_database_is_down(cluster, postgres, start_server):
     require("PgBouncer", PGBOUNCER)
     with pooler(cluster) as port:

@@ -52,6 +52,7 @@ def takes_a_new_batch(server, folder):
     return scores(server.results("new", "--wait")) == expected
 
 
+@pytest.mark.plain_only
 @pytest.mark.parametrize("text", [WARNED * 100_000, (WARNED + " " * 1000 + "\n") * 30_000],
                          ids=["results", "cases"])
 def test_all_that_is_admitted_can_be_judged_and_deleted(small_disk, start_server, tmp_path, text):
@@ -64,7 +65,8 @@ def test_all_that_is_admitted_can_be_judged_and_deleted(small_disk, start_server
     assert takes_a_new_batch(server, tmp_path) and not server.events("trouble")
 
 
-@pytest.mark.parametrize("end", [None, Server.kill, Server.stop])
+@pytest.mark.parametrize("end", [
+    Server.stop, *(pytest.param(end, marks=pytest.mark.plain_only) for end in (None, Server.kill))])
 def test_deletion_frees_space_on_a_disk_with_none_left(small_disk, start_server, tmp_path, end):
     disk = small_disk(48)
     server = start_server("--db", disk / "x.db", "--threads=1")

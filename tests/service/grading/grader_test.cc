@@ -305,6 +305,8 @@ TEST_F(StoringGraderTest, ATestWithAWarningGetsANewBatchWhenItMoves) {
 TEST_F(StoringGraderTest, StudentsWhoseIdsWouldCollideGetABatchEach) {
   const std::string start(300, 'n');
   const std::string id = "w/" + start.substr(0, 118);
+  const std::vector<std::string> rows = {start + "1 2/3 " + id, start + "2 1/3 " + id + "~2",
+                                         "a 2/3 w/a~2", "a~2 2/3 w/a~2~2"};
   Grade({{"a", "", Printing(0)}});
   for (const int runs : {3, 0}) {
     const auto last = Printing(20);
@@ -312,8 +314,7 @@ TEST_F(StoringGraderTest, StudentsWhoseIdsWouldCollideGetABatchEach) {
                        {start + "2", "", Printing(0)},
                        {"a", "", Printing(20)},
                        {"a~2", "", last}}),
-                ElementsAre(start + "1 2/3 " + id, start + "2 1/3 " + id + "~2", "a 2/3 w/a~2",
-                            "a~2 2/3 w/a~2~2"));
+                testing::ElementsAreArray(rows));
     EXPECT_EQ(last->runs, runs);
   }
 }

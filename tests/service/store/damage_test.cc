@@ -49,11 +49,12 @@ TEST_P(StoreTest, NoticesAChangedBitAnywhereInACaseAResultOrABatch) {
 }
 
 TEST_P(StoreTest, NoticesAResultThatIsMissingMovedOrMislabelled) {
+  const char* const copy_another =
+      "UPDATE cases SET result = (SELECT result FROM cases WHERE case_index = 0) "
+      "WHERE case_index = 2";
   for (const char* damage : {"DELETE FROM cases WHERE case_index = 1",
                              "UPDATE cases SET case_index = 9 WHERE case_index = 2",
-                             "UPDATE cases SET verdict = 11 WHERE case_index = 2",
-                             "UPDATE cases SET result = (SELECT result FROM cases WHERE case_index "
-                             "= 0) WHERE case_index = 2",
+                             "UPDATE cases SET verdict = 11 WHERE case_index = 2", copy_another,
                              "UPDATE cases SET name = 'c9' WHERE case_index = 3"}) {
     Wipe();
     ASSERT_TRUE(Reopen().ok());
