@@ -69,9 +69,14 @@ add_suite(threaded LIBRARIES blizzard_batch blizzard_grading blizzard_runner Pos
   service/store/results_test.cc
   service/store/submit_test.cc)
 
+# Sanitizers make these exhaustive tests slow. The test of faults has only one thread, and its
+# SQLite form runs the same code of the store.
 if(BLIZZARD_SANITIZE STREQUAL "thread")
-  # It takes half of the suite's time, and has only one thread.
   set_tests_properties(threaded PROPERTIES ENVIRONMENT "GTEST_FILTER=-*FailureOfEveryStatement*")
+elseif(BLIZZARD_SANITIZE)
+  set_tests_properties(threaded PROPERTIES ENVIRONMENT
+    "GTEST_FILTER=-*FailureOfEveryStatement*/postgres")
+  set_tests_properties(engine PROPERTIES ENVIRONMENT "GTEST_FILTER=-*EveryBoardOfSizeThree")
 endif()
 
 add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server blizzard_stubs SOURCES

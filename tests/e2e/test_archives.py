@@ -103,6 +103,7 @@ def test_refuses_what_expands_past_the_limit(tmp_path):
     assert verdicts(write(tmp_path, {"p.zip": stating(9)}) / "p.zip", code=1) == {"1": "unreadable"}
 
 
+@pytest.mark.plain_only
 def test_refuses_too_many_entries(tmp_path):
     folders = gzip.compress(tar_entry("a", type=tarfile.DIRTYPE) * 1000)
     assert "500000 entries" in refusal(tmp_path, "p.tgz", folders * 501)

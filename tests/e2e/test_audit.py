@@ -96,6 +96,7 @@ def test_a_case_made_for_a_real_mistake_exposes_its_model(trap, mistake):
     assert mistake not in audit(DATA / "traps" / f"{trap}.in")["uncaught"]
 
 
+@pytest.mark.plain_only
 @pytest.mark.parametrize("outside", [False, pytest.param(True, marks=pytest.mark.may_skip)],
                          ids=["examples", "official"])
 def test_fill_closes_every_hole_and_replaces_nothing(tmp_path, outside):

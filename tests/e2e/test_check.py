@@ -47,6 +47,7 @@ def test_the_validator_names_the_flaw(text, reason):
     assert validate(text, valid=False) == f"stdin{reason}\n"
 
 
+@pytest.mark.plain_only
 def test_the_validator_takes_several_cases_and_other_rules_when_told():
     many = LEGAL * 40_000
     validate(many, "--several", valid=True)

@@ -12,6 +12,7 @@ from programs import (DATA, SAMPLE, blizzard, finish, json_lines, scores, start,
                       wait_until, write)
 
 
+@pytest.mark.plain_only
 def test_kill_9_at_varied_moments_loses_and_repeats_nothing(server, tmp_path):
     expected = varied_cases(tmp_path, 60_000)
     client = start("submit", tmp_path, "--id=b", "--wait", "--format=jsonl", server.flag)

@@ -41,15 +41,19 @@ def json_tests(size):
     return json.dumps({"tests": [{"input": SAMPLE}]}).ljust(size)
 
 
+def nested_json(lists):
+    return '{"tests": [{"input": %s}], "x": %s}' % (
+        json.dumps(SAMPLE), "[" * (lists - 3) + "]" * (lists - 3))
+
+
 @pytest.mark.parametrize("name, make, most, step, code", [
     ("1.in", lambda size: board(size, 1000), 499, 2, "bad_size"),
     ("1.in", lambda size: board(size, 1), 3, -2, "bad_size"),
     ("1.in", lambda spells: board(3, spells), 1000, 1, "bad_spell_count"),
     ("1.in", lambda size: SAMPLE.strip().replace(" ", " " * (size - len(SAMPLE) + 2), 1), MIB, 1,
      "too_large"),
-    ("1.json", json_tests, 16 * MIB, 1, "too_large"),
-    ("1.json", lambda lists: '{"tests": [{"input": %s}], "x": %s}' % (
-        json.dumps(SAMPLE), "[" * (lists - 3) + "]" * (lists - 3)), 2_000_000, 1, "too_large")],
+    pytest.param("1.json", json_tests, 16 * MIB, 1, "too_large", marks=pytest.mark.plain_only),
+    pytest.param("1.json", nested_json, 2_000_000, 1, "too_large", marks=pytest.mark.plain_only)],
     ids=["largest", "smallest", "spells", "text", "json", "nesting"])
 def test_a_case(server, tmp_path, name, make, most, step, code):
     for amount, exit_code, outcome in ((most, 0, "solved"), (most + step, 1, code)):
