@@ -23,13 +23,11 @@ target_link_libraries(blizzard_input
           nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 add_library(blizzard_client STATIC
-  rpc/batch_client.cc
-  rpc/channel.cc
-  rpc/connection.cc
+  rpc/connect.cc
+  rpc/grading_client.cc
   rpc/judge_client.cc
-  rpc/retry.cc
   rpc/transfer.cc
-  rpc/unreachable.cc
+  terminal/assignment_table.cc
   terminal/audit_table.cc
   terminal/batch_table.cc
   terminal/case_table.cc
@@ -41,10 +39,12 @@ add_library(blizzard_client STATIC
   terminal/replay_text.cc
   terminal/report.cc)
 target_link_libraries(blizzard_client
-  PUBLIC blizzard_report blizzard_rpc blizzard_stubs
-  PRIVATE absl::random_random OpenSSL::SSL PkgConfig::utf8proc)
+  PUBLIC blizzard_report blizzard_stubs blizzard_worker
+  PRIVATE blizzard_backend PkgConfig::utf8proc)
 
 add_executable(blizzard
+  commands/assignment_flags.cc
+  commands/assignments.cc
   commands/audit.cc
   commands/batch_command.cc
   commands/batches.cc
@@ -53,16 +53,21 @@ add_executable(blizzard
   commands/explain.cc
   commands/generate.cc
   commands/grade.cc
+  commands/gradebook_output.cc
+  commands/handin.cc
+  commands/health.cc
   commands/hunt.cc
   commands/judge.cc
+  commands/own_worker.cc
   commands/results.cc
   commands/shared_flags.cc
   commands/solution_flags.cc
   commands/solve.cc
+  commands/stored_batch.cc
   commands/submit.cc
   main.cc)
 target_compile_definitions(blizzard PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(blizzard PRIVATE blizzard_client blizzard_input CLI11::CLI11)
+target_link_libraries(blizzard PRIVATE blizzard_client blizzard_grpc_proto blizzard_input CLI11::CLI11)
 optimize_lightly(blizzard)
 
 # It is copied into problem packages and runs on other judges' machines, so it needs no shared

@@ -1,4 +1,4 @@
-# Bash completion for blizzard, blizzard-server and blizzard-check. It reads their own --help,
+# Bash completion for all of the programs. It reads their own --help,
 # so it knows every command, flag and choice that they do.
 
 _blizzard_complete() {
@@ -26,4 +26,4 @@ _blizzard_complete() {
 }
 
 # With nothing else to offer, file names.
-complete -o default -F _blizzard_complete blizzard blizzard-check blizzard-server
+complete -o default -F _blizzard_complete blizzard blizzard-check blizzard-server blizzard-worker

@@ -16,7 +16,9 @@ int main(int argc, char** argv) {
          {client::JudgeCommand, client::GradeCommand, client::HuntCommand, client::ExplainCommand,
           client::AuditCommand, client::GenerateCommand, client::SolveCommand,
           client::SubmitCommand, client::ResultsCommand, client::StatusCommand,
-          client::BatchesCommand, client::CancelCommand, client::DeleteCommand}) {
+          client::BatchesCommand, client::CancelCommand, client::DeleteCommand,
+          client::AssignCommand, client::HandInCommand, client::GradebookCommand,
+          client::AssignmentsCommand, client::HealthCommand}) {
       commands.push_back(make());
     }
     return static_cast<int>(client::RunCommandLine(argc, argv, commands));

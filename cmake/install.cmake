@@ -13,12 +13,13 @@ if(NOT BLIZZARD_PROGRAMS)
   return()
 endif()
 
-install(TARGETS blizzard blizzard-check blizzard-server)
+install(TARGETS blizzard blizzard-check blizzard-server blizzard-worker)
 # Beside the headers, where protoc looks by default.
 install(DIRECTORY proto/blizzard TYPE INCLUDE)
-install(FILES service/blizzard-server.service DESTINATION lib/systemd/system)
-install(FILES service/blizzard-server.sysusers DESTINATION lib/sysusers.d RENAME blizzard.conf)
-foreach(program IN ITEMS blizzard blizzard-check blizzard-server)
+install(FILES service/blizzard-server.service service/worker/blizzard-worker.service
+        DESTINATION lib/systemd/system)
+install(FILES service/blizzard.sysusers DESTINATION lib/sysusers.d RENAME blizzard.conf)
+foreach(program IN ITEMS blizzard blizzard-check blizzard-server blizzard-worker)
   install(FILES client/completion.bash RENAME ${program}
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endforeach()

@@ -26,7 +26,12 @@ endfunction()
 set(services blizzard/v1/batch_service blizzard/v1/judge_service)
 
 add_proto_library(blizzard_proto pb ${CMAKE_CURRENT_SOURCE_DIR}
-  blizzard/v1/case blizzard/v1/puzzle ${services})
+  blizzard/v1/case blizzard/v1/diagnosis blizzard/v1/puzzle ${services})
+# No message of these is on a path where speed counts.
+add_proto_library(blizzard_grading_proto pb ${CMAKE_CURRENT_SOURCE_DIR}
+  blizzard/v1/grading_service blizzard/v1/worker_service)
+target_link_libraries(blizzard_grading_proto PUBLIC blizzard_proto)
+optimize_lightly(blizzard_grading_proto)
 
 add_proto_library(blizzard_stubs grpc.pb ${CMAKE_CURRENT_SOURCE_DIR} ${services})
 target_link_libraries(blizzard_stubs PUBLIC blizzard_proto gRPC::grpc++)
@@ -37,7 +42,7 @@ add_proto_library(blizzard_grpc_proto pb ${GRPC_PROTO_DIR}
 optimize_lightly(blizzard_grpc_proto)
 
 # The messages, with the hand-written code that both sides of the schema share.
-add_library(blizzard_schema STATIC batch_id.cc case_difference.cc conversions.cc)
+add_library(blizzard_schema STATIC batch_id.cc case_difference.cc conversions.cc hand_in.cc)
 target_link_libraries(blizzard_schema
-  PUBLIC blizzard_engine blizzard_proto absl::statusor absl::strings absl::time
+  PUBLIC blizzard_engine blizzard_grading_proto absl::statusor absl::strings absl::time
   PRIVATE absl::random_random)

@@ -5,10 +5,7 @@
 
 #include <functional>
 #include <map>
-#include <memory>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "blizzard/v1/case.pb.h"
 
@@ -33,23 +30,6 @@ using ChunkSource = std::function<absl::StatusOr<Chunk>()>;
 // Receives the next results, and the share of all cases that is then done. Returning an error
 // stops the sender.
 using ResultSink = std::function<absl::Status(const Results&, double progress)>;
-
-// A source that returns `chunks` in order. The final one must be marked as `last`.
-inline ChunkSource SourceOf(std::vector<Chunk> chunks) {
-  return [held = std::make_shared<std::vector<Chunk>>(std::move(chunks)),
-          next = size_t{0}]() mutable { return std::move((*held)[next++]); };
-}
-
-// The reverse: reads `source` to its end.
-inline absl::StatusOr<std::vector<Chunk>> ReadAllChunks(const ChunkSource& source) {
-  std::vector<Chunk> chunks;
-  while (chunks.empty() || !chunks.back().last) {
-    absl::StatusOr<Chunk> chunk = source();
-    if (!chunk.ok()) return chunk.status();
-    chunks.push_back(*std::move(chunk));
-  }
-  return chunks;
-}
 
 }  // namespace blizzard
 

@@ -23,6 +23,23 @@ inline constexpr size_t kMaxCodeBytes = 32;
 inline constexpr size_t kMaxDiagnosticBytes = 200;
 inline constexpr size_t kMaxStandardErrorBytes = 512;
 
+inline constexpr size_t kMaxAssignmentIdBytes = 64;
+inline constexpr size_t kMaxAssignmentLabels = 12;
+inline constexpr int kMaxTests = 100'000;
+inline constexpr size_t kMaxTestTextBytes = size_t{256} << 20;
+inline constexpr int kMaxListedTests = 2000;
+inline constexpr size_t kMaxStudentBytes = 1024;
+inline constexpr int kMaxSubmittedFiles = 256;
+inline constexpr size_t kMaxSubmittedBytes = 4'000'000;
+inline constexpr size_t kMaxSubmittedNameBytes = 1024;
+inline constexpr size_t kMaxReadErrorBytes = 1000;
+inline constexpr int kMaxWaitingForStudent = 10;
+inline constexpr int kMaxSubmissionsOfStudent = 1000;
+inline constexpr int kMaxFailedLeases = 5;
+
+// Where a page of large entries ends.
+inline constexpr size_t kPageOfEntriesBytes = size_t{1} << 20;
+
 }  // namespace blizzard
 
 #endif  // BLIZZARD_PROTO_LIMITS_H_

@@ -34,32 +34,37 @@ add_custom_command(OUTPUT supervisor_path.h
   DEPENDS blizzard_supervisor VERBATIM)
 add_custom_target(blizzard_supervisor_path DEPENDS supervisor_path.h)
 
+# Working out a program from its files needs no compiler, so the server may link it.
+add_library(blizzard_program STATIC
+  program/code_scan.cc
+  program/language.cc
+  program/run_options.cc
+  program/sources.cc)
+target_link_libraries(blizzard_program PUBLIC blizzard_base blizzard_judge)
+
 add_library(blizzard_runner STATIC
   runner/attempt.cc
-  runner/code_scan.cc
   runner/command_solution.cc
   runner/interrupt.cc
-  runner/language.cc
   runner/process.cc
   runner/sandbox.cc
   runner/scratch_folder.cc
   runner/source_solution.cc
-  runner/sources.cc
   runner/spawn.cc
+  runner/syscall_filter.cc
   runner/tool.cc
   runner/toolchain.cc)
 add_dependencies(blizzard_runner blizzard_supervisor_path)
 target_include_directories(blizzard_runner SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(blizzard_runner PUBLIC blizzard_base blizzard_judge)
+target_link_libraries(blizzard_runner PUBLIC blizzard_program PRIVATE PkgConfig::seccomp)
 
 add_library(blizzard_grading STATIC
   grading/audit.cc
   grading/diagnosis.cc
-  grading/grader.cc
   grading/hunter.cc
+  grading/marks.cc
   grading/scheduler.cc
-  grading/summary.cc
-  grading/test_set.cc)
+  grading/summary.cc)
 target_link_libraries(blizzard_grading
   PUBLIC blizzard_base blizzard_judge blizzard_lab absl::node_hash_map PRIVATE absl::flat_hash_map)
 
@@ -85,13 +90,18 @@ add_library(blizzard_log STATIC log.cc)
 target_link_libraries(blizzard_log PUBLIC blizzard_engine absl::strings PRIVATE spdlog::spdlog)
 
 add_library(blizzard_store STATIC
+  store/assignment_row.cc
+  store/assignments.cc
+  store/batch_index.cc
   store/batch_row.cc
   store/case_row.cc
   store/chunk_row.cc
+  store/gradebook.cc
+  store/job_queue.cc
+  store/job_results.cc
+  store/job_row.cc
   store/migrations.cc
   store/packing.cc
-  store/postgres.cc
-  store/postgres_handle.cc
   store/queue.cc
   store/removal.cc
   store/results.cc
@@ -99,17 +109,36 @@ add_library(blizzard_store STATIC
   store/sqlite_file.cc
   store/sqlite_handle.cc
   store/store.cc
+  store/submission_row.cc
+  store/submissions.cc
   store/submit.cc
+  store/test_row.cc
   store/transaction.cc)
 target_link_libraries(blizzard_store PUBLIC blizzard_schema Threads::Threads
-                      PRIVATE blizzard_log PostgreSQL::PostgreSQL SQLite::SQLite3 ZLIB::ZLIB)
+                      PRIVATE absl::random_random blizzard_base blizzard_log SQLite::SQLite3 ZLIB::ZLIB)
+
+# Apart, because libpq loads a dozen libraries that would slow the client's start.
+add_library(blizzard_postgres STATIC store/postgres.cc store/postgres_handle.cc)
+target_link_libraries(blizzard_postgres PUBLIC blizzard_store PRIVATE PostgreSQL::PostgreSQL)
 
 add_library(blizzard_batch STATIC
   batch/batch_service.cc
   batch/page_token.cc
   batch/request_checks.cc
   batch/workers.cc)
-target_link_libraries(blizzard_batch PUBLIC blizzard_judge blizzard_log blizzard_store)
+target_link_libraries(blizzard_batch PUBLIC blizzard_base blizzard_judge blizzard_log blizzard_store)
+
+add_library(blizzard_backend STATIC
+  backend.cc
+  grading/explaining.cc
+  grading/grader.cc
+  grading/grading_checks.cc
+  grading/grading_service.cc
+  grading/revision.cc
+  grading/test_set.cc
+  grading/worker_service.cc)
+target_link_libraries(blizzard_backend PUBLIC blizzard_batch blizzard_grading blizzard_program)
+optimize_lightly(blizzard_backend)
 
 add_library(blizzard_rpc STATIC
   rpc/address.cc
@@ -123,10 +152,27 @@ target_link_libraries(blizzard_rpc PUBLIC blizzard_engine protobuf::libprotobuf 
                       PRIVATE OpenSSL::Crypto)
 
 add_library(blizzard_server STATIC metrics.cc reflection.cc server.cc tokens.cc)
-target_link_libraries(blizzard_server PUBLIC blizzard_batch blizzard_rpc PkgConfig::prometheus
-                      PRIVATE blizzard_grpc_proto OpenSSL::Crypto)
+target_link_libraries(blizzard_server PUBLIC blizzard_backend blizzard_rpc PkgConfig::prometheus
+                      PRIVATE blizzard_grpc_proto blizzard_postgres OpenSSL::Crypto)
 
 add_executable(blizzard-server flags.cc main.cc)
 target_compile_definitions(blizzard-server PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(blizzard-server PRIVATE blizzard_server CLI11::CLI11)
 optimize_lightly(blizzard-server)
+
+# The calling side of gRPC, and the worker. The client links both.
+add_library(blizzard_worker STATIC
+  connection/channel.cc
+  connection/connection.cc
+  connection/retry.cc
+  connection/unreachable.cc
+  worker/toolchains.cc
+  worker/worker.cc)
+target_link_libraries(blizzard_worker PUBLIC blizzard_grading blizzard_rpc blizzard_runner
+                      PRIVATE absl::random_random OpenSSL::SSL)
+optimize_lightly(blizzard_worker)
+
+add_executable(blizzard-worker worker/main.cc)
+target_compile_definitions(blizzard-worker PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(blizzard-worker PRIVATE blizzard_log blizzard_worker CLI11::CLI11)
+optimize_lightly(blizzard-worker)

@@ -6,18 +6,19 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdlib>
+#include <string>
 
 namespace blizzard::service {
 namespace {
 
 // Abseil's durations stop at hours.
-absl::Duration ParseRetention(std::string text) {
+absl::Duration ParseAge(const char* flag, std::string text) {
   const bool days = text.ends_with('d');
   if (days) text.back() = 'h';
   absl::Duration age;
   if (!absl::ParseDuration(text, &age) || age < absl::Seconds(1) ||
       (days && text.find_first_not_of("0123456789.") != text.size() - 1)) {
-    throw CLI::ValidationError("--retention", "write one second or more, as in 30d, 12h or 90m");
+    throw CLI::ValidationError(flag, "write one second or more, as in 30d, 12h or 90m");
   }
   return days ? age * 24 : age;
 }
@@ -65,8 +66,8 @@ void DeclareStorage(CLI::App& app, ServerOptions& options) {
                "Start without reading the whole SQLite file for damage");
   app.add_option_function<std::string>(
          "--retention",
-         [&options](const std::string& text) { options.retention = ParseRetention(text); },
-         "Delete batches this long after they end, such as 30d; by default never")
+         [&options](const std::string& text) { options.retention = ParseAge("--retention", text); },
+         "Delete batches and assignments once idle this long, such as 30d; by default never")
       ->type_name("AGE");
 }
 
@@ -78,7 +79,7 @@ void DeclareAccess(CLI::App& app, ServerOptions& options) {
       ->needs(certificate);
   certificate->needs("--tls-key");
   AddOptional(app, "--tokens", options.tokens,
-              "Lines of NAME TOKEN. Calls then need a token; SIGHUP reads the file again");
+              "Lines of NAME TOKEN [ROLE]. Calls then need a token; SIGHUP reads it again");
   app.add_flag("--insecure", options.insecure, "Listen beyond loopback without TLS or tokens");
 }
 
@@ -95,6 +96,17 @@ void DeclareLimits(CLI::App& app, ServerOptions& options) {
   app.add_option("--max-owner-waiting", options.max_owner_waiting,
                  "Stored cases of one owner that may wait to be judged")
       ->check(Between(1, 1'000'000'000));
+  app.add_option("--worker-lease", options.worker_lease_seconds,
+                 "How long a silent worker keeps a submission")
+      ->type_name("SECONDS")
+      ->check(Between(1.0, 3600.0));
+  app.add_option_function<std::string>(
+         "--worker-timeout",
+         [&options](const std::string& text) {
+           options.worker_timeout = ParseAge("--worker-timeout", text);
+         },
+         "Fail a submission whose language has had no worker this long; by default 1h")
+      ->type_name("AGE");
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ using prometheus::MetricType;
 // The figures that are read when they are asked for.
 class Readings final : public prometheus::Collectable {
  public:
-  Readings(const ThreadPool& pool, store::Store& store) : pool_(pool), store_(store) {}
+  Readings(const ThreadPool& pool, Backend& backend) : pool_(pool), backend_(backend) {}
 
   std::vector<prometheus::MetricFamily> Collect() const override {
     std::vector<prometheus::MetricFamily> families;
@@ -30,26 +30,34 @@ class Readings final : public prometheus::Collectable {
     add("blizzard_worker_busy_seconds_total", "Time that threads have spent judging.",
         load.busy_time.count(), MetricType::Counter);
 
-    const absl::StatusOr<store::QueueSize> queue = store_.MeasureQueue();
+    const absl::StatusOr<store::QueueSize> queue = backend_.store().MeasureQueue();
     add("blizzard_database_up", "Whether the database answers.", queue.ok() ? 1 : 0);
     if (!queue.ok()) return families;
     add("blizzard_queue_cases", "Stored cases not yet judged, by any replica.", queue->cases);
     add("blizzard_queue_chunks", "The chunks that hold those cases.", queue->chunks);
     add("blizzard_queue_age_seconds", "How long the oldest of them has waited.",
         absl::ToDoubleSeconds(queue->age));
+    const absl::StatusOr<store::JobCounts> jobs = backend_.grading_store().CountJobs();
+    if (!jobs.ok()) return families;
+    add("blizzard_queue_submissions", "Submissions not yet graded, by any replica.", jobs->waiting);
+    add("blizzard_running_submissions", "Those that a worker has now.", jobs->running);
+    add("blizzard_queue_submission_age_seconds", "How long the oldest of them has waited.",
+        absl::ToDoubleSeconds(jobs->age));
+    add("blizzard_connected_workers", "Programs that run submissions, and have called lately.",
+        jobs->workers);
     return families;
   }
 
  private:
   const ThreadPool& pool_;
-  store::Store& store_;
+  Backend& backend_;
 };
 
 }  // namespace
 
-Metrics::Metrics(const Endpoint& endpoint, const ThreadPool& pool, store::Store& store)
+Metrics::Metrics(const Endpoint& endpoint, const ThreadPool& pool, Backend& backend)
     : endpoint_(endpoint),
-      readings_(std::make_shared<Readings>(pool, store)),
+      readings_(std::make_shared<Readings>(pool, backend)),
       calls_(prometheus::BuildCounter()
                  .Name("blizzard_rpcs_total")
                  .Help("Calls that have ended.")
@@ -87,13 +95,12 @@ void Metrics::CountCall(const CallRecord& call) {
 }
 
 absl::StatusOr<std::unique_ptr<Metrics>> Metrics::Start(const std::string& address,
-                                                        const ThreadPool& pool,
-                                                        store::Store& store) {
+                                                        const ThreadPool& pool, Backend& backend) {
   ASSIGN_OR_RETURN(const std::vector<Endpoint> endpoints, Resolve(address));
   std::string why;
   for (const Endpoint& endpoint : endpoints) {
     try {
-      return std::unique_ptr<Metrics>(new Metrics(endpoint, pool, store));
+      return std::unique_ptr<Metrics>(new Metrics(endpoint, pool, backend));
     } catch (const std::exception& failure) {
       why = failure.what();
     }

@@ -12,10 +12,10 @@
 #include <string>
 
 #include "proto/chunk.h"
+#include "service/backend.h"
 #include "service/judge/thread_pool.h"
 #include "service/rpc/address.h"
 #include "service/rpc/host.h"
-#include "service/store/store.h"
 
 namespace blizzard::service {
 
@@ -23,10 +23,9 @@ namespace blizzard::service {
 // Thread-safe.
 class Metrics {
  public:
-  // `pool` and `store` must outlive it.
+  // `pool` and `backend` must outlive it.
   static absl::StatusOr<std::unique_ptr<Metrics>> Start(const std::string& address,
-                                                        const ThreadPool& pool,
-                                                        store::Store& store);
+                                                        const ThreadPool& pool, Backend& backend);
 
   // HOST:PORT, with the port that was bound.
   std::string address() const { return endpoint_.ToString(); }
@@ -36,7 +35,7 @@ class Metrics {
 
  private:
   // Throws if it cannot listen.
-  Metrics(const Endpoint& endpoint, const ThreadPool& pool, store::Store& store);
+  Metrics(const Endpoint& endpoint, const ThreadPool& pool, Backend& backend);
 
   Endpoint endpoint_;
   const std::shared_ptr<prometheus::Collectable> readings_;

@@ -83,7 +83,9 @@ void AddReflection(std::vector<Service>& services, int max_calls) {
   for (const std::string& name : versions) {
     services.push_back({.name = name,
                         .methods = {{"ServerReflectionInfo", std::bind_front(ReflectAll, names)}},
-                        .max_calls = max_calls});
+                        .max_calls = max_calls,
+                        .for_readers = {"ServerReflectionInfo"},
+                        .for_workers = {"ServerReflectionInfo"}});
   }
 }
 

@@ -9,8 +9,6 @@
 #include <vector>
 
 #include "service/base/status_macros.h"
-#include "service/batch/batch_service.h"
-#include "service/judge/judge_service.h"
 #include "service/log.h"
 #include "service/reflection.h"
 #include "service/store/postgres.h"
@@ -55,8 +53,8 @@ absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const ServerOptions& opt
 // Other errors concern only the caller, or are logged where they arise.
 void LogIfOperatorShouldKnow(const CallRecord& call) {
   const absl::Status& status = call.status;
-  if (absl::IsUnauthenticated(status) || absl::IsResourceExhausted(status) ||
-      absl::IsInternal(status) || absl::IsDataLoss(status)) {
+  if (absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status) ||
+      absl::IsResourceExhausted(status) || absl::IsInternal(status) || absl::IsDataLoss(status)) {
     LogRateLimited("call failed", {{"method", call.method},
                                    {"owner", call.owner},
                                    {"peer", call.peer},
@@ -73,9 +71,16 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   std::unique_ptr<Server> server(new Server(options.threads));
   HostOptions host;
   RETURN_IF_ERROR(server->LoadAccess(options, host));
-  ASSIGN_OR_RETURN(server->store_, OpenStore(options));
+  ASSIGN_OR_RETURN(std::unique_ptr<store::Store> store, OpenStore(options));
+  server->backend_.emplace(std::move(store), server->pool_,
+                           absl::Seconds(options.worker_lease_seconds));
   RETURN_IF_ERROR(server->Serve(options, std::move(host)));
   return server;
+}
+
+// The threads report to the host and the metrics, so they must stop first.
+Server::~Server() {
+  if (backend_) backend_->StopWork();
 }
 
 absl::Status Server::LoadAccess(const ServerOptions& options, HostOptions& host) {
@@ -87,14 +92,14 @@ absl::Status Server::LoadAccess(const ServerOptions& options, HostOptions& host)
   if (!options.tokens) return absl::OkStatus();
   ASSIGN_OR_RETURN(const int count, tokens_.emplace(*options.tokens).Load());
   if (count == 0) return absl::InvalidArgumentError(*options.tokens + ": it has no tokens");
-  host.authenticate = std::bind_front(&Tokens::OwnerOf, &*tokens_);
+  host.authenticate = std::bind_front(&Tokens::HolderOf, &*tokens_);
   return absl::OkStatus();
 }
 
 absl::Status Server::Serve(const ServerOptions& options, HostOptions host) {
   ResultObserver count_cases;
   if (options.metrics_listen) {
-    ASSIGN_OR_RETURN(metrics_, Metrics::Start(*options.metrics_listen, pool_, *store_));
+    ASSIGN_OR_RETURN(metrics_, Metrics::Start(*options.metrics_listen, pool_, *backend_));
     count_cases = std::bind_front(&Metrics::CountCases, metrics_.get());
     Log(Level::kInfo, "serving metrics", {{"address", metrics_->address()}});
   }
@@ -104,19 +109,20 @@ absl::Status Server::Serve(const ServerOptions& options, HostOptions host) {
     LogIfOperatorShouldKnow(call);
     if (metrics_) metrics_->CountCall(call);
   };
-  std::vector<Service> services = {JudgeService(pool_, options.max_calls, count_cases),
-                                   BatchService(*store_, options.max_calls)};
-  const auto set_health = [this, name = services.back().name](bool healthy) {
-    host_->SetServing(name, healthy);
+  std::vector<Service> services = backend_->Services(options.max_calls, count_cases);
+  std::vector<std::string> need_database;
+  for (size_t i = 1; i < services.size(); ++i) need_database.push_back(services[i].name);
+  const auto set_health = [this, need_database](bool healthy) {
+    for (const std::string& name : need_database) host_->SetServing(name, healthy);
   };
   AddReflection(services, options.max_calls);
   ASSIGN_OR_RETURN(host_, Host::Start(options.listen, std::move(services), std::move(host)));
-  set_health(store_->health().ok());
-  workers_.emplace(*store_, pool_,
-                   WorkerOptions{.count = 2 + options.threads / 8,
-                                 .retention = options.retention,
-                                 .on_recorded = count_cases,
-                                 .on_health = set_health});
+  set_health(backend_->store().health().ok());
+  backend_->StartWork({.count = 2 + options.threads / 8,
+                       .retention = options.retention,
+                       .on_recorded = count_cases,
+                       .on_health = set_health},
+                      {.worker_timeout = options.worker_timeout, .on_recorded = count_cases});
   return absl::OkStatus();
 }
 

@@ -8,13 +8,12 @@
 #include <optional>
 #include <string>
 
-#include "service/batch/workers.h"
+#include "service/backend.h"
 #include "service/judge/cores.h"
 #include "service/judge/thread_pool.h"
 #include "service/metrics.h"
 #include "service/rpc/address.h"
 #include "service/rpc/host.h"
-#include "service/store/store.h"
 #include "service/tokens.h"
 
 namespace blizzard::service {
@@ -28,6 +27,8 @@ struct ServerOptions {
   int database_connections = 8;
   bool skip_database_check = false;
   std::optional<absl::Duration> retention;
+  double worker_lease_seconds = absl::ToDoubleSeconds(kUsualWorkerLease);
+  absl::Duration worker_timeout = GraderOptions().worker_timeout;
 
   std::optional<std::string> tls_certificate;  // These three are paths.
   std::optional<std::string> tls_key;
@@ -46,6 +47,8 @@ class Server {
   // INVALID_ARGUMENT if the options are at fault.
   static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options);
 
+  ~Server();
+
   const std::string& address() const { return host_->address(); }
 
   // Logs how it went. A bad file leaves the tokens as they were.
@@ -63,10 +66,9 @@ class Server {
   // Each uses those above it.
   ThreadPool pool_;
   std::optional<Tokens> tokens_;
-  std::unique_ptr<store::Store> store_;
+  std::optional<Backend> backend_;
   std::unique_ptr<Metrics> metrics_;  // May be null.
   std::unique_ptr<Host> host_;
-  std::optional<Workers> workers_;
 };
 
 }  // namespace blizzard::service

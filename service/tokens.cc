@@ -38,13 +38,20 @@ std::vector<std::string> WordsOf(absl::string_view line) {
   return words;
 }
 
-absl::Status CheckLine(const std::vector<std::string>& words) {
-  if (words.size() != 2) return absl::InvalidArgumentError("the line is not NAME TOKEN");
+absl::StatusOr<Caller> ReadHolder(const std::vector<std::string>& words) {
+  if (words.size() < 2 || words.size() > 3) {
+    return absl::InvalidArgumentError("the line is not NAME TOKEN or NAME TOKEN ROLE");
+  }
   if (words[0].size() > kMaxOwnerBytes || Printable(words[0]) != words[0]) {
     return absl::InvalidArgumentError(
         absl::StrCat("the name is not 1 to ", kMaxOwnerBytes, " bytes of printable UTF-8"));
   }
-  return CheckToken(words[1]);
+  RETURN_IF_ERROR(CheckToken(words[1]));
+  if (words.size() == 2 || words[2] == "owner") return Caller{words[0]};
+  if (words[2] == "reader") return Caller{words[0], Role::kReader};
+  if (words[2] == "worker") return Caller{words[0], Role::kWorker};
+  return absl::InvalidArgumentError(
+      "the line is not NAME TOKEN, and its third word is not owner, reader or worker");
 }
 
 }  // namespace
@@ -59,8 +66,9 @@ absl::StatusOr<int> Tokens::Load() {
     const std::string place = absl::StrCat(Printable(path_), ":", ++number);
     const std::vector<std::string> words = WordsOf(line);
     if (words.empty()) continue;
-    if (const absl::Status valid = CheckLine(words); !valid.ok()) {
-      return absl::InvalidArgumentError(absl::StrCat(place, ": ", valid.message()));
+    const absl::StatusOr<Caller> holder = ReadHolder(words);
+    if (!holder.ok()) {
+      return absl::InvalidArgumentError(absl::StrCat(place, ": ", holder.status().message()));
     }
     if (const int first = lines_of_tokens.emplace(words[1], number).first->second;
         first != number) {
@@ -69,14 +77,14 @@ absl::StatusOr<int> Tokens::Load() {
     if (words[1].size() < kShortestSafeToken) {
       LogRateLimited("token short enough to guess", {{"place", place}});
     }
-    entries.push_back({words[0], DigestOf(words[1])});
+    entries.push_back({*holder, DigestOf(words[1])});
   }
   const std::lock_guard lock(mutex_);
   entries_ = std::move(entries);
   return static_cast<int>(entries_.size());
 }
 
-absl::StatusOr<std::string> Tokens::OwnerOf(std::string_view token) const {
+absl::StatusOr<Caller> Tokens::HolderOf(std::string_view token) const {
   if (token.empty()) {
     return absl::UnauthenticatedError("the call needs the header \"authorization: Bearer TOKEN\"");
   }
@@ -87,7 +95,7 @@ absl::StatusOr<std::string> Tokens::OwnerOf(std::string_view token) const {
     if (CRYPTO_memcmp(entry.digest.data(), digest.data(), digest.size()) == 0) match = &entry;
   }
   if (match == nullptr) return absl::UnauthenticatedError("the token is not known");
-  return match->owner;
+  return match->holder;
 }
 
 }  // namespace blizzard::service

@@ -12,9 +12,11 @@
 #include <utility>
 #include <vector>
 
+#include "service/rpc/call.h"
+
 namespace blizzard::service {
 
-// Who may call: a file with lines of "NAME TOKEN". Thread-safe.
+// Who may call: a file with lines of "NAME TOKEN [ROLE]". Thread-safe.
 class Tokens {
  public:
   explicit Tokens(std::string path) : path_(std::move(path)) {}
@@ -23,12 +25,12 @@ class Tokens {
   // and never quotes it, the tokens are as before.
   absl::StatusOr<int> Load();
 
-  // The token's name, or UNAUTHENTICATED. The time taken tells nothing of the known tokens.
-  absl::StatusOr<std::string> OwnerOf(std::string_view token) const;
+  // The token's holder, or UNAUTHENTICATED. The time taken tells nothing of the known tokens.
+  absl::StatusOr<Caller> HolderOf(std::string_view token) const;
 
  private:
   struct Entry {
-    std::string owner;
+    Caller holder;
     std::array<uint8_t, 32> digest;
   };
 

@@ -42,7 +42,7 @@ function(schedule_test name)
 endfunction()
 
 add_custom_target(all_tests)
-add_dependencies(all_tests blizzard blizzard-check blizzard-server)
+add_dependencies(all_tests blizzard blizzard-check blizzard-server blizzard-worker)
 
 add_suite(engine OPTIMIZED LIBRARIES blizzard_lab SOURCES
   engine/answer_reader_test.cc
@@ -55,15 +55,19 @@ add_suite(engine OPTIMIZED LIBRARIES blizzard_lab SOURCES
   engine/utf8_test.cc)
 
 # No gRPC in here, so that ThreadSanitizer can run it.
-add_suite(threaded LIBRARIES blizzard_batch blizzard_grading blizzard_runner PostgreSQL::PostgreSQL
+add_suite(threaded LIBRARIES blizzard_backend blizzard_postgres blizzard_runner PostgreSQL::PostgreSQL
   LAUNCHER ${BLIZZARD_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/e2e/postgres.py SOURCES
   service/batch/workers_test.cc
-  service/grading/grader_test.cc
   service/grading/scheduler_test.cc
+  service/grading/test_set_test.cc
   service/judge/thread_pool_test.cc
+  service/store/assignments_test.cc
+  service/store/batch_index_test.cc
   service/store/damage_test.cc
   service/store/faults_test.cc
   service/store/fixture.cc
+  service/store/job_queue_test.cc
+  service/store/plans_test.cc
   service/store/queue_test.cc
   service/store/replicas_test.cc
   service/store/results_test.cc
@@ -89,7 +93,7 @@ add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server bliz
   service/report/formats_test.cc
   service/rpc/call_limits_test.cc
   service/rpc/process_setup_test.cc
-  service/runner/code_scan_test.cc
+  service/program/code_scan_test.cc
   service/runner/runner_test.cc
   service/store/packing_test.cc)
 
@@ -141,7 +145,8 @@ add_executable(write_cases bench/write_cases.cc)
 target_link_libraries(write_cases PRIVATE test_support)
 
 add_custom_target(benchmarks)
-add_dependencies(benchmarks blizzard blizzard-server plain_solver solver_bench write_cases)
+add_dependencies(benchmarks blizzard blizzard-server blizzard-worker plain_solver solver_bench
+                 write_cases)
 if(NOT BLIZZARD_SANITIZE)
   add_dependencies(all_tests benchmarks)  # test_replicas.py takes its right scores from these.
 endif()

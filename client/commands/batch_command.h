@@ -1,13 +1,14 @@
 #ifndef BLIZZARD_CLIENT_COMMANDS_BATCH_COMMAND_H_
 #define BLIZZARD_CLIENT_COMMANDS_BATCH_COMMAND_H_
 
+#include <absl/status/statusor.h>
+
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "blizzard/v1/batch_service.pb.h"
 #include "client/commands/command_line.h"
-#include "client/rpc/batch_client.h"
-#include "client/terminal/report.h"
+#include "client/rpc/connect.h"
 
 namespace blizzard::client {
 
@@ -23,8 +24,9 @@ class BatchCommand : public Command {
   // --format, for showing batches.
   static void DeclareBatchFormat(Flags& flags, std::string& format);
 
-  absl::StatusOr<BatchClient> Connect(Console& console) const;
+  absl::StatusOr<Connection> Connect(Console& console, Need need = Need::kExistingData) const;
   const ConnectionOptions& connection_options() const { return connection_options_; }
+  ConnectionOptions& connection_options() { return connection_options_; }
 
   // A request for a case and its input: by `name` if there is one, and otherwise by `index`.
   static v1::GetCaseResultRequest CaseRequest(const std::string& id,
@@ -33,12 +35,6 @@ class BatchCommand : public Command {
   // Interprets a failure of that request. If a closed batch has no such case, the user's argument
   // was wrong.
   static absl::Status WhyNoCase(const absl::Status& failure, const v1::Batch& batch);
-
-  // Prints the batch's results as `judge` would. The summary and the exit code cover the whole
-  // batch, even if `verdicts` filters the rows.
-  static absl::StatusOr<ExitCode> ReportBatch(const BatchClient& client, const v1::Batch& batch,
-                                              const std::vector<v1::Verdict>& verdicts, bool wait,
-                                              CaseReport& report, Console& console);
 
  private:
   ConnectionOptions connection_options_;

@@ -1,12 +1,18 @@
 // The commands that manage stored batches: batches, status, cancel and delete.
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "client/commands/batch_command.h"
 #include "client/commands/commands.h"
+#include "client/commands/shared_flags.h"
+#include "client/commands/stored_batch.h"
+#include "client/rpc/grading_client.h"
 #include "client/terminal/batch_table.h"
+#include "engine/text/counted.h"
+#include "engine/text/utf8.h"
 #include "service/base/status_macros.h"
 
 namespace blizzard::client {
@@ -17,7 +23,8 @@ class Batches final : public BatchCommand {
   Help help() const override {
     return {"batches", "List the stored batches, the newest first", R"(
   blizzard batches
-  blizzard batches --state open --format jsonl)"};
+  blizzard batches --state open --format jsonl
+  blizzard batches --prefix week-3/ --label student=kim --since 2026-03-01)"};
   }
 
   void Declare(Flags& flags) override {
@@ -27,17 +34,32 @@ class Batches final : public BatchCommand {
       states_[names.emplace_back(StateName(state))] = state;
     }
     flags.Choice({"--state", "STATE", "List only these"}, names, state_name_);
+    flags.Texts({"--label", "KEY=VALUE", "Only those with this label; may be repeated"}, labels_);
+    flags.Check("--label", CheckLabel);
+    flags.Text({"--prefix", "TEXT", "Only those whose id starts with this"}, prefix_);
+    DeclareTime(flags, "--since", "Only those created at or after this", since_);
+    DeclareTime(flags, "--until", "Only those created before this", until_);
     DeclareBatchFormat(flags, format_);
     DeclareConnection(flags);
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    ASSIGN_OR_RETURN(const BatchClient client, Connect(console));
+    ASSIGN_OR_RETURN(const Connection connection, Connect(console));
     BatchList list(format_, console.colour());
     v1::ListBatchesRequest request;
     if (!state_name_.empty()) request.set_state(states_.at(state_name_));
+    for (const auto& [key, value] : ParseLabels(labels_)) (*request.mutable_labels())[key] = value;
+    request.set_id_prefix(EscapeNonUtf8(prefix_.value_or("")));
+    if (since_) *request.mutable_since() = ParseTime(*since_);
+    if (until_) *request.mutable_until() = ParseTime(*until_);
+    // Release 1.0.0 would ignore these filters. It is told by its lack of assignments.
+    if (!labels_.empty() || prefix_ || since_ || until_) {
+      RETURN_IF_ERROR(
+          connection.Call<v1::ListAssignmentsResponse>(v1::ListAssignmentsRequest()).status());
+    }
     do {
-      ASSIGN_OR_RETURN(const v1::ListBatchesResponse page, client.Call(request));
+      ASSIGN_OR_RETURN(const v1::ListBatchesResponse page,
+                       connection.Call<v1::ListBatchesResponse>(request));
       RETURN_IF_ERROR(console.Print(list.Add(page.batches())));
       request.set_page_token(page.next_page_token());
     } while (!request.page_token().empty());
@@ -47,6 +69,10 @@ class Batches final : public BatchCommand {
  private:
   std::map<std::string, v1::Batch::State> states_;
   std::string state_name_;
+  std::vector<std::string> labels_;
+  std::optional<std::string> prefix_;
+  std::optional<std::string> since_;
+  std::optional<std::string> until_;
   std::string format_ = "table";
 };
 
@@ -66,13 +92,14 @@ class Status final : public BatchCommand {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    ASSIGN_OR_RETURN(const BatchClient client, Connect(console));
-    ASSIGN_OR_RETURN(v1::Batch batch, client.GetBatch(id_));
+    ASSIGN_OR_RETURN(const Connection connection, Connect(console));
+    ASSIGN_OR_RETURN(v1::Batch batch, GetBatch(connection, id_));
     if (batch.state() == v1::Batch::STATE_OPEN) console.Say(WhyIncomplete(batch));
     while (wait_ && !batch.has_end_time()) {
-      ASSIGN_OR_RETURN(batch, client.GetBatch(id_, /*wait_seconds=*/1));
+      ASSIGN_OR_RETURN(batch, GetBatch(connection, id_, /*wait_seconds=*/1));
     }
-    return PrintAndExit(console, ShowBatch(batch, format_, console.colour()),
+    ASSIGN_OR_RETURN(const v1::Diagnosis diagnosis, Diagnose(connection, batch));
+    return PrintAndExit(console, ShowBatch(batch, diagnosis, format_, console.colour()),
                         wait_ ? ExitCodeFor(SummaryOf(batch)) : ExitCode::kPassed);
   }
 
@@ -96,14 +123,15 @@ class Cancel final : public BatchCommand {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    ASSIGN_OR_RETURN(const BatchClient client, Connect(console));
+    ASSIGN_OR_RETURN(const Connection connection, Connect(console));
     v1::CancelBatchRequest request;
     request.set_batch_id(id_);
-    ASSIGN_OR_RETURN(const v1::CancelBatchResponse reply, client.Call(request));
+    ASSIGN_OR_RETURN(const v1::CancelBatchResponse reply,
+                     connection.Call<v1::CancelBatchResponse>(request));
     if (reply.batch().state() != v1::Batch::STATE_CANCELLED) {
       console.Say("the batch had already ended, so there was nothing to cancel");
     }
-    return PrintAndExit(console, ShowBatch(reply.batch(), format_, console.colour()),
+    return PrintAndExit(console, ShowBatch(reply.batch(), {}, format_, console.colour()),
                         ExitCode::kPassed);
   }
 
@@ -115,7 +143,7 @@ class Cancel final : public BatchCommand {
 class Delete final : public BatchCommand {
  public:
   Help help() const override {
-    return {"delete", "Remove a stored batch with all its cases and results", R"(
+    return {"delete", "Remove a stored batch, or an assignment with its submissions", R"(
   blizzard delete week-3)"};
   }
 
@@ -125,16 +153,29 @@ class Delete final : public BatchCommand {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    ASSIGN_OR_RETURN(const BatchClient client, Connect(console));
+    ASSIGN_OR_RETURN(const Connection connection, Connect(console));
+    if (absl::IsNotFound(GetBatch(connection, id_).status()) && IsAssignment(connection, id_))
+      return DeleteAssignment(connection, console);
     v1::DeleteBatchRequest request;
     request.set_batch_id(id_);
-    ASSIGN_OR_RETURN(const v1::DeleteBatchResponse reply, client.Call(request));
+    ASSIGN_OR_RETURN(const v1::DeleteBatchResponse reply,
+                     connection.Call<v1::DeleteBatchResponse>(request));
     console.Say(reply.deleted() ? "deleted batch \"" + id_ + '"'
                                 : "there is no batch \"" + id_ + "\" to delete");
     return ExitCode::kPassed;
   }
 
  private:
+  absl::StatusOr<ExitCode> DeleteAssignment(const Connection& connection, Console& console) const {
+    v1::DeleteAssignmentRequest request;
+    request.set_assignment_id(id_);
+    ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::DeleteAssignmentResponse>(request));
+    console.Say("deleted assignment \"" + id_ + "\" with " +
+                Counted(reply.assignment().submission_count(), "submission") +
+                " and their batches");
+    return ExitCode::kPassed;
+  }
+
   std::string id_;
 };
 

@@ -6,7 +6,7 @@
 #include "client/commands/command_line.h"
 
 // Each command is in the file of its name, except that batches.cc also has status, cancel and
-// delete.
+// delete, and assignments.cc has assign and gradebook.
 namespace blizzard::client {
 
 std::unique_ptr<Command> JudgeCommand();
@@ -22,6 +22,11 @@ std::unique_ptr<Command> StatusCommand();
 std::unique_ptr<Command> BatchesCommand();
 std::unique_ptr<Command> CancelCommand();
 std::unique_ptr<Command> DeleteCommand();
+std::unique_ptr<Command> AssignCommand();
+std::unique_ptr<Command> HandInCommand();
+std::unique_ptr<Command> GradebookCommand();
+std::unique_ptr<Command> AssignmentsCommand();
+std::unique_ptr<Command> HealthCommand();
 
 }  // namespace blizzard::client
 

@@ -9,6 +9,7 @@
 #include "client/commands/batch_command.h"
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
+#include "client/rpc/transfer.h"
 #include "client/terminal/output_file.h"
 #include "client/terminal/replay_text.h"
 #include "engine/text/utf8.h"
@@ -86,10 +87,10 @@ class Explain final : public BatchCommand {
   absl::StatusOr<v1::Case> FromBatch(Console& console) const {
     if (!case_name_ && index_ < 0) return absl::InvalidArgumentError("give --case or --index too");
     RETURN_IF_ERROR(CheckReportPath(report_));
-    ASSIGN_OR_RETURN(const BatchClient client, Connect(console));
-    ASSIGN_OR_RETURN(const v1::Batch batch, client.GetBatch(*batch_));
+    ASSIGN_OR_RETURN(const Connection connection, Connect(console));
+    ASSIGN_OR_RETURN(const v1::Batch batch, GetBatch(connection, *batch_));
     const absl::StatusOr<v1::GetCaseResultResponse> reply =
-        client.Call(CaseRequest(*batch_, case_name_, index_));
+        connection.Call<v1::GetCaseResultResponse>(CaseRequest(*batch_, case_name_, index_));
     if (!reply.ok()) return WhyNoCase(reply.status(), batch);
     return reply->input();
   }

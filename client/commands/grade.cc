@@ -1,48 +1,55 @@
+#include <absl/strings/str_cat.h>
+
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "client/commands/assignment_flags.h"
 #include "client/commands/commands.h"
-#include "client/commands/shared_flags.h"
+#include "client/commands/gradebook_output.h"
+#include "client/commands/own_worker.h"
 #include "client/commands/solution_flags.h"
 #include "client/input/roster.h"
 #include "client/input/site_names.h"
-#include "client/rpc/transfer.h"
+#include "client/rpc/grading_client.h"
 #include "engine/text/counted.h"
+#include "engine/text/utf8.h"
 #include "proto/batch_id.h"
+#include "proto/limits.h"
 #include "service/base/status_macros.h"
-#include "service/grading/grader.h"
-#include "service/runner/runner.h"
+#include "service/program/sources.h"
 
 namespace blizzard::client {
 namespace {
 
-// The rest of a batch's id is for the student's name.
-constexpr size_t kMaxPrefixBytes = 64;
-
-absl::Status CheckPrefix(const std::string& prefix) {
-  if (prefix.size() <= kMaxPrefixBytes) return CheckNewId(prefix);
-  return absl::InvalidArgumentError("it is over the limit of " + Counted(kMaxPrefixBytes, "byte"));
+// Files that the service would refuse cost their student the marks, and must not stop the class.
+v1::CreateSubmissionRequest RequestFor(const std::string& id, Student student) {
+  v1::CreateSubmissionRequest request = HandInRequest(id, student.name);
+  request.set_unless_unchanged(true);
+  absl::Status fault = student.files.status();
+  if (fault.ok())
+    fault = student.files->empty() ? service::ProgramIn({}).status() : CheckFiles(*student.files);
+  if (fault.ok()) {
+    request.mutable_files()->Swap(&*student.files);
+  } else {
+    request.set_read_error(
+        std::string(Utf8Prefix(EscapeNonUtf8(std::string(fault.message())), kMaxReadErrorBytes)));
+  }
+  return request;
 }
 
 // Finds the toolchain of every language in the class, so that a missing one stops the command
 // before anyone is graded.
-absl::StatusOr<std::vector<service::Submission>> ToSubmissions(std::vector<Student> students,
-                                                               service::Runner runner) {
-  std::vector<service::Submission> submissions;
-  for (auto& [name, sources] : students) {
-    service::Submission& submission =
-        submissions.emplace_back(service::Submission{.student = name});
-    if (sources.ok()) {
-      submission.language = sources->language->name;
-      ASSIGN_OR_RETURN(submission.solution, runner.FromSources(*std::move(sources)));
-    } else {
-      submission.solution = service::MissingSolution(std::string(sources.status().message()));
-    }
+absl::Status PrepareFor(const std::vector<v1::CreateSubmissionRequest>& hand_ins,
+                        const v1::RunSettings& settings, service::Toolchains& toolchains) {
+  for (const v1::CreateSubmissionRequest& request : hand_ins) {
+    const absl::StatusOr<service::Sources> program = service::ProgramIn(request.files());
+    if (program.ok()) RETURN_IF_ERROR(toolchains.Prepare(*program->language, settings));
   }
-  return submissions;
+  return absl::OkStatus();
 }
 
 class Grade final : public Command {
@@ -51,126 +58,139 @@ class Grade final : public Command {
     return {"grade", "Build, run and judge a whole class, and print a gradebook", R"(
   blizzard grade submissions/ --tests tests/
   blizzard grade submissions/ --tests tests.zip --output grades.csv --output junit.xml
-  blizzard grade submissions/ --tests tests/ --server 127.0.0.1:50051 --id week-3)"};
+  blizzard grade submissions/ --tests tests/ --db course.db --id week-3
+  blizzard grade submissions/ --tests tests/ --server 127.0.0.1:50051 --id week-3 --remote)"};
   }
 
   void Declare(Flags& flags) override {
     flags.Required({"SUBMISSIONS", "", "A folder with a source file, folder or zip a student"},
                    submissions_);
     flags.Choice({"--names", "SITE", "The course site that named the files"}, CourseSites(), site_);
-    flags.Required({"--tests", "PATH", "Test files, folders or archives"}, test_paths_);
-    DeclareReading(flags, case_options_);
-    DeclareRunning(flags, run_options_);
+    DeclareAssignment(flags, assignment_);
+    DeclareRunning(flags, assignment_.run);
     flags.Switch("--no-sandbox", "Run the submissions unconfined, with all of your rights",
                  no_sandbox_);
-    flags.AtMostOne({"--no-sandbox", "--sandbox-read"});
-    flags.Choice({"--format", "FORMAT", "The form of the gradebook"}, GradebookFormats(), format_);
-    flags.Texts({"--output", "FILE",
-                 "Save it as .json, .jsonl, .csv or .xml, and print the table; may be repeated"},
-                outputs_);
-    flags.Integer({"--fail-under", "PERCENT", "Exit with 1 if a student passes less of the tests"},
-                  0, 100, fail_under_);
+    flags.Switch("--remote", "Leave the runs to the server's workers", remote_);
+    flags.AtMostOne({"--no-sandbox", "--sandbox-read", "--remote"});
+    DeclareGradebook(flags, gradebook_);
     DeclareServer(flags, connection_options_, "nothing is stored");
-    flags.Text({"--id", "ID", "Store each student as the batch ID/STUDENT; the same ID resumes"},
-               prefix_);
-    flags.Check("--id", CheckPrefix);
-    DeclareLabels(flags, labels_);
+    flags.Text({"--id", "ID", "The assignment to store; with the same ID, only changes are run"},
+               id_);
+    flags.Check("--id", CheckNewAssignmentId);
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    ASSIGN_OR_RETURN(const service::GraderOptions options, MakeOptions());
-    const MessageSink say = std::bind_front(&Console::Say, &console);
-    ASSIGN_OR_RETURN(CaseFiles files, FindCases(test_paths_, {}, console));
-    for (const std::string& output : outputs_) {
-      RETURN_IF_ERROR(CheckReportPath({.output = output}, {}, files));
+    if (!connection_options_.named() && (id_ || !assignment_.labels.empty())) {
+      return absl::InvalidArgumentError("--id and --label need --server or --db");
     }
+    if (remote_ && (!connection_options_.server || connection_options_.database)) {
+      return absl::InvalidArgumentError("--remote needs --server");
+    }
+    const std::string id = id_.value_or(NewBatchId());
+    ASSIGN_OR_RETURN(CaseFiles files, FindCases(assignment_.test_paths, {}, console));
+    ASSIGN_OR_RETURN(GradebookOutput output, GradebookOutput::Open(gradebook_, files, console));
     ASSIGN_OR_RETURN(std::vector<Student> students,
-                     ReadRoster(submissions_, site_, test_paths_, say));
-    ASSIGN_OR_RETURN(GradebookReport report, OpenGradebook(format_, outputs_, console));
-    ASSIGN_OR_RETURN(const std::optional<service::Sandbox> sandbox, SandboxUnlessDeclined(files));
-    ASSIGN_OR_RETURN(const Connection connection, ConnectOrHost(connection_options_, console));
-    const service::GraderCalls calls = GraderCallsOver(connection);
+                     ReadRoster(submissions_, site_, assignment_.test_paths,
+                                std::bind_front(&Console::Say, &console)));
+    for (Student& student : students) hand_ins_.push_back(RequestFor(id, std::move(student)));
+    ASSIGN_OR_RETURN(const Connection connection,
+                     Connect(connection_options_, Need::kGrading, console));
+    ASSIGN_OR_RETURN(std::unique_ptr<service::Toolchains> toolchains, OwnToolchains(files));
 
+    v1::PutAssignmentRequest request = assignment_.Request(id);
+    request.mutable_settings()->set_no_sandbox(no_sandbox_);
+    std::optional<AssignmentUpload> upload(std::in_place, connection, request);
     files.has_answers = false;
-    ASSIGN_OR_RETURN(
-        const service::TestSet tests,
-        service::ValidateTests(ReadCases(std::move(files), case_options_), calls.judge, say));
-    if (tests.invalid > 0) {
-      console.Say("graded nobody, because of " + Counted(tests.invalid, "invalid test"));
+    ASSIGN_OR_RETURN(const int invalid,
+                     upload->Validate(ReadCases(std::move(files), assignment_.reading), console));
+    if (invalid > 0) {
+      console.Say("graded nobody, because of " + Counted(invalid, "invalid test"));
       return ExitCode::kFailed;
     }
-    if (tests.size == 0) return absl::InvalidArgumentError("no test is left to grade by");
-    ASSIGN_OR_RETURN(std::vector<service::Submission> submissions,
-                     ToSubmissions(std::move(students), service::Runner(run_options_, sandbox)));
-    if (const auto& prefix = options.batch_prefix) {
-      console.Say("storing each student's results as the batch " + *prefix + "/STUDENT");
+    if (toolchains) RETURN_IF_ERROR(PrepareFor(hand_ins_, request.settings(), *toolchains));
+    ASSIGN_OR_RETURN(const v1::PutAssignmentResponse put, upload->Put());
+    upload.reset();
+    if (connection_options_.named()) {
+      console.Say(absl::StrCat("storing the assignment ", id,
+                               ", and each student's results as the batch ", id, "/STUDENT"));
     }
-    return GradeAndReport(service::Grader(tests, options, calls), std::move(submissions), report,
-                          console);
+
+    std::optional<OwnWorker> worker;
+    if (toolchains) worker.emplace(connection, std::move(toolchains), /*reserved_only=*/true);
+    service::ClassTally tally(put.assignment().revision(), put.assignment().test_count(),
+                              {put.test_names().begin(), put.test_names().end()});
+    const absl::Status graded =
+        GradeAll(connection, worker ? &*worker : nullptr, tally, output, console);
+    if (graded.ok()) TellOfOthers(connection, id, console);
+    v1::ClassSummary summary = tally.Summary();
+    summary.set_tests_left_out(put.assignment().tests_left_out());
+    return output.Finish(summary, graded);
   }
 
  private:
-  absl::StatusOr<service::GraderOptions> MakeOptions() const {
-    service::GraderOptions options = {
-        .rules = case_options_.rules(), .jobs = run_options_.jobs, .labels = ParseLabels(labels_)};
-    if (connection_options_.server) {
-      options.batch_prefix = prefix_.value_or(NewBatchId());
-    } else if (prefix_ || !labels_.empty()) {
-      return absl::InvalidArgumentError("--id and --label need --server");
+  // Null if the runs are left to others.
+  absl::StatusOr<std::unique_ptr<service::Toolchains>> OwnToolchains(const CaseFiles& tests) const {
+    if (remote_) return nullptr;
+    std::optional<service::Sandbox> sandbox;
+    if (!no_sandbox_) {
+      std::vector<std::string> secrets = assignment_.test_paths;
+      secrets.push_back(submissions_);
+      secrets.insert(secrets.end(), gradebook_.outputs.begin(), gradebook_.outputs.end());
+      absl::StatusOr<service::Sandbox> made =
+          MakeSandbox(assignment_.run, secrets, connection_options_, tests);
+      if (!made.ok()) {
+        return absl::Status(
+            made.status().code(),
+            std::string(made.status().message()) +
+                "; to run the submissions unconfined, with all of your rights, add --no-sandbox");
+      }
+      sandbox = *std::move(made);
     }
-    if (!options.labels.contains("student")) return options;
-    return absl::InvalidArgumentError("--label: the key student is for each student's name");
+    return std::make_unique<service::Toolchains>(std::move(sandbox), assignment_.run.jobs,
+                                                 /*trusted=*/true);
   }
 
-  absl::StatusOr<std::optional<service::Sandbox>> SandboxUnlessDeclined(
-      const CaseFiles& tests) const {
-    if (no_sandbox_) return std::nullopt;
-    std::vector<std::string> secrets = test_paths_;
-    secrets.push_back(submissions_);
-    secrets.insert(secrets.end(), outputs_.begin(), outputs_.end());
-    absl::StatusOr<service::Sandbox> sandbox =
-        MakeSandbox(run_options_, secrets, connection_options_, tests);
-    if (sandbox.ok()) return *std::move(sandbox);
-    return absl::Status(
-        sandbox.status().code(),
-        std::string(sandbox.status().message()) +
-            "; to run the submissions unconfined, with all of your rights, add --no-sandbox");
-  }
-
-  absl::StatusOr<ExitCode> GradeAndReport(service::Grader grader,
-                                          std::vector<service::Submission> submissions,
-                                          GradebookReport& report, Console& console) const {
-    const auto class_size = static_cast<double>(submissions.size());
-    int students_under = 0;
+  absl::Status GradeAll(const Connection& connection, const OwnWorker* worker,
+                        service::ClassTally& tally, GradebookOutput& output, Console& console) {
     console.ShowProgress(0, 0, "graded");
-    const absl::Status graded =
-        grader.Grade(std::move(submissions), [&](const service::Mark& mark) {
-          if (100 * mark.summary.passed() < fail_under_ * mark.summary.total()) ++students_under;
-          RETURN_IF_ERROR(
-              report.Write([&mark](auto& format, std::string& text) { format.Add(mark, text); }));
-          const int done = grader.summary().students;
-          console.ShowProgress(done / class_size, done, "graded");
-          return absl::OkStatus();
-        });
-    RETURN_IF_ERROR(report.Finish(grader.summary(), graded));
-    if (students_under == 0) return ExitCode::kPassed;
-    console.Say(Counted(students_under, "student") + " passed under " +
-                std::to_string(fail_under_) + "% of the tests");
-    return ExitCode::kFailed;
+    std::vector<v1::Submission> submissions;
+    for (v1::CreateSubmissionRequest& request : hand_ins_) {
+      if (worker != nullptr) request.set_worker(worker->name());
+      ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::CreateSubmissionResponse>(request));
+      submissions.push_back(reply.submission());
+    }
+    for (int i = 0; i < std::ssize(submissions); ++i) {
+      ASSIGN_OR_RETURN(const v1::Submission row,
+                       AwaitAndTell(connection, submissions[i], worker, console,
+                                    worker != nullptr ? &hand_ins_[i] : nullptr));
+      tally.Add(row);
+      RETURN_IF_ERROR(output.Add(connection, row, connection_options_.named()));
+      console.ShowProgress((i + 1.0) / static_cast<double>(submissions.size()), i + 1, "graded");
+    }
+    return absl::OkStatus();
+  }
+
+  // Students who are not in this folder keep their submissions, which this command does not run.
+  static void TellOfOthers(const Connection& connection, const std::string& id, Console& console) {
+    v1::GetAssignmentRequest request;
+    request.set_assignment_id(id);
+    const auto reply = connection.Call<v1::GetAssignmentResponse>(request);
+    if (!reply.ok() || reply->assignment().regrading_count() == 0) return;
+    console.Say(
+        absl::StrCat("the stored gradebook keeps its earlier marks until a worker has regraded ",
+                     Counted(reply->assignment().regrading_count(), "other student"),
+                     "; see blizzard gradebook ", id, " --wait"));
   }
 
   std::string submissions_;
-  std::vector<std::string> test_paths_;
-  bool no_sandbox_ = false;
-  std::optional<std::string> prefix_;
-  std::vector<std::string> labels_;
-  CaseOptions case_options_;
-  service::RunOptions run_options_;
   std::string site_;
-  std::string format_;
-  std::vector<std::string> outputs_;
-  int fail_under_ = 0;
+  AssignmentOptions assignment_;
+  bool no_sandbox_ = false;
+  bool remote_ = false;
+  GradebookOptions gradebook_;
   ConnectionOptions connection_options_;
+  std::optional<std::string> id_;
+  std::vector<v1::CreateSubmissionRequest> hand_ins_;
 };
 
 }  // namespace

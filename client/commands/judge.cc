@@ -6,7 +6,9 @@
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
+#include "client/commands/stored_batch.h"
 #include "client/rpc/judge_client.h"
+#include "proto/batch_id.h"
 #include "service/base/status_macros.h"
 #include "service/grading/diagnosis.h"
 #include "service/grading/scheduler.h"
@@ -17,7 +19,7 @@ namespace {
 class Judge final : public Command {
  public:
   Help help() const override {
-    return {"judge", "Judge test files, or a solution on them, and store nothing", R"(
+    return {"judge", "Judge test files, or a solution on them", R"(
   blizzard judge tests/
   blizzard judge tests/ --source Main.java
   blizzard judge tests/ --run 'python3 solution.py' --time-limit 2
@@ -37,21 +39,29 @@ class Judge final : public Command {
     ASSIGN_OR_RETURN(CaseFiles files,
                      FindCases(paths_, report_options_, console, solution_options_.command));
     ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
-    ASSIGN_OR_RETURN(const Connection connection, ConnectOrHost(connection_options_, console));
+    ASSIGN_OR_RETURN(const Connection connection,
+                     Connect(connection_options_, Need::kJudging, console));
     ASSIGN_OR_RETURN(const std::shared_ptr<service::Solution> solution,
                      OpenSolution(solution_options_, paths_, connection_options_, files));
 
     std::optional<service::Scheduler> scheduler;
     ChunkSource cases = ReadCases(std::move(files), case_options_);
+    if (connection_options_.database) {
+      const std::string id = NewBatchId();
+      console.Say("keeping the results as the batch " + id);
+      ASSIGN_OR_RETURN(const v1::Batch batch, StoreCases(connection, id, {}, cases, solution,
+                                                         solution_options_.run.jobs, console));
+      return ReportBatch(connection, batch, {}, /*wait=*/true, report, console);
+    }
     if (solution) {
       RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
       cases = scheduler.emplace(solution_options_.run.jobs).Start(solution, cases);
     }
-    service::Diagnoser diagnoser(case_options_.rules(), service::kStreamSample);
+    service::Diagnoser diagnoser(case_options_.rules());
     const absl::Status judged =
         JudgeOverStream(connection, cases, std::bind_front(&CaseReport::Add, &report),
                         std::bind_front(&service::Diagnoser::Add, &diagnoser));
-    if (judged.ok()) report.summary().SetMistakes(diagnoser.Finish());
+    if (judged.ok()) report.summary().SetDiagnosis(diagnoser.Finish());
     if (judged.ok() && solution) console.SayEach(solution->Notes());
     RETURN_IF_ERROR(report.Finish(judged));
     return ExitCodeFor(report.summary());

@@ -7,8 +7,12 @@
 
 #include "client/commands/batch_command.h"
 #include "client/commands/commands.h"
+#include "client/commands/gradebook_output.h"
 #include "client/commands/shared_flags.h"
+#include "client/commands/stored_batch.h"
+#include "client/rpc/grading_client.h"
 #include "client/terminal/batch_table.h"
+#include "engine/text/utf8.h"
 #include "proto/limits.h"
 #include "service/base/status_macros.h"
 #include "service/judge/wording.h"
@@ -19,7 +23,7 @@ namespace {
 class ShowResults final : public BatchCommand {
  public:
   Help help() const override {
-    return {"results", "Show the results of a stored batch", R"(
+    return {"results", "Show the results of a stored batch, or an assignment's gradebook", R"(
   blizzard results week-3 --wait
   blizzard results week-3 --verdict wrong_answer,invalid_input --format jsonl
   blizzard results week-3 --case secret/03)"};
@@ -46,27 +50,46 @@ class ShowResults final : public BatchCommand {
     RETURN_IF_ERROR(CheckReportPath(report_options_));
     report_options_.all = report_options_.all || !verdict_names_.empty();
     ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
-    ASSIGN_OR_RETURN(const BatchClient client, Connect(console));
-    if (case_name_ || index_ >= 0) return ShowOne(client, report);
-
-    ASSIGN_OR_RETURN(const v1::Batch batch, client.GetBatch(id_));
+    ASSIGN_OR_RETURN(const Connection connection, Connect(console));
+    v1::GetBatchRequest request;
+    request.set_batch_id(id_);
+    const auto found = connection.Call<v1::GetBatchResponse>(request);
+    if (absl::IsNotFound(found.status()) && IsAssignment(connection, id_))
+      return ShowClass(connection, console);
+    RETURN_IF_ERROR(found.status());
+    if (found->has_superseded_by()) console.Say(WhatSupersedes(*found));
+    if (case_name_ || index_ >= 0) return ShowOne(connection, report);
+    const v1::Batch& batch = found->batch();
     if (wait_ && batch.state() == v1::Batch::STATE_OPEN) console.Say(WhyIncomplete(batch));
     std::vector<v1::Verdict> verdicts;
     for (const v1::Verdict verdict : service::AllVerdicts()) {
       if (std::ranges::count(verdict_names_, service::VerdictName(verdict)) > 0)
         verdicts.push_back(verdict);
     }
-    return ReportBatch(client, batch, verdicts, wait_, report, console);
+    return ReportBatch(connection, batch, verdicts, wait_, report, console);
   }
 
  private:
-  absl::StatusOr<ExitCode> ShowOne(const BatchClient& client, CaseReport& report) const {
+  absl::StatusOr<ExitCode> ShowClass(const Connection& connection, Console& console) const {
+    if (case_name_ || index_ >= 0 || !verdict_names_.empty() ||
+        report_options_.format == "gradescope") {
+      return absl::InvalidArgumentError(
+          Quoted(id_) + " is an assignment; for one student's cases, name their batch, such as " +
+          id_ + "/STUDENT");
+    }
+    return ShowGradebook(connection, connection_options(), {.id = id_, .wait = wait_},
+                         {.format = report_options_.format, .outputs = report_options_.paths()},
+                         console);
+  }
+
+  absl::StatusOr<ExitCode> ShowOne(const Connection& connection, CaseReport& report) const {
     const v1::GetCaseResultRequest request = CaseRequest(id_, case_name_, index_);
     while (true) {
       // Get the batch first. If it was already closed, a case that is then not found will never
       // come.
-      ASSIGN_OR_RETURN(const v1::Batch batch, client.GetBatch(id_));
-      const absl::StatusOr<v1::GetCaseResultResponse> reply = client.Call(request);
+      ASSIGN_OR_RETURN(const v1::Batch batch, GetBatch(connection, id_));
+      const absl::StatusOr<v1::GetCaseResultResponse> reply =
+          connection.Call<v1::GetCaseResultResponse>(request);
       const bool to_come =
           reply.ok() ? reply->result().verdict() == v1::VERDICT_PENDING
                      : absl::IsNotFound(reply.status()) && batch.state() == v1::Batch::STATE_OPEN;

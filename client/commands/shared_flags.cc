@@ -11,10 +11,11 @@
 #include "client/input/finder.h"
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
+#include "proto/times.h"
 #include "service/base/file_name.h"
 #include "service/base/status_macros.h"
-#include "service/runner/language.h"
-#include "service/runner/tool.h"
+#include "service/program/language.h"
+#include "service/program/run_options.h"
 
 namespace blizzard::client {
 namespace {
@@ -27,6 +28,17 @@ bool IsTestFile(const std::filesystem::path& path, const CaseFiles& tests) {
   const std::string name = path.filename();
   return RoleOfFile(name).role == Role::kArchive || SuffixOf(name) == ".in" ||
          SuffixOf(name) == ".ans" || tests.Include(path);
+}
+
+std::optional<absl::Time> ReadTime(std::string text) {
+  if (text.size() > 10 && text[10] == ' ') text[10] = 'T';
+  for (const char* format : {"%E4Y-%m-%d%ET%H:%M:%E*S%Ez", "%E4Y-%m-%d%ET%H:%M%Ez",
+                             "%E4Y-%m-%d%ET%H:%M:%E*S", "%E4Y-%m-%d%ET%H:%M", "%E4Y-%m-%d"}) {
+    absl::Time time;
+    const bool parsed = absl::ParseTime(format, text, absl::LocalTimeZone(), &time, nullptr);
+    if (parsed && !text.starts_with("infinite")) return time;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -67,6 +79,7 @@ void DeclareServer(Flags& flags, ConnectionOptions& options, const std::string& 
   flags.Text({"--server", "HOST:PORT",
               "The server, or replicas with commas between; by default " + without},
              options.server, "BLIZZARD_SERVER");
+  flags.Text({"--db", "FILE", "Use this SQLite file, with no server"}, options.database);
   flags.Seconds({"--retry-for", "SECONDS", "How long to sit out a restart or an overload"},
                 options.retry_seconds);
   flags.Switch("--tls", "Use TLS, and trust the system's certificate authorities", options.tls,
@@ -75,12 +88,8 @@ void DeclareServer(Flags& flags, ConnectionOptions& options, const std::string& 
              "BLIZZARD_TLS_CA");
   flags.Text({"--token-file", "FILE", "Holds your token; without it, BLIZZARD_TOKEN does"},
              options.token_file);
-  for (const char* name : {"--tls-ca", "--token-file"}) flags.Check(name, CheckNotEmpty);
+  for (const char* name : {"--db", "--tls-ca", "--token-file"}) flags.Check(name, CheckNotEmpty);
   flags.Switch("--insecure", "Send the token without TLS even beyond loopback", options.insecure);
-}
-
-absl::StatusOr<Connection> ConnectOrHost(const ConnectionOptions& options, Console& console) {
-  return options.server ? Connection::Open(options, console) : Connection::InProcess(console);
 }
 
 absl::Status CheckNotEmpty(const std::string& path) {
@@ -106,11 +115,23 @@ absl::Status CheckReportPath(const ReportOptions& report, const std::optional<st
   return absl::InvalidArgumentError("the output would replace the test file " + *report.output);
 }
 
+absl::Status CheckReportNeedsWait(const ReportOptions& report, bool wait) {
+  if (wait || (!report.output && report.format.empty())) return absl::OkStatus();
+  return absl::InvalidArgumentError(std::string(report.output ? "--output" : "--format") +
+                                    " needs --wait: without it there are no results");
+}
+
 // With an empty $ID, "--id $ID --wait" would make a batch named --wait.
 absl::Status CheckNewId(const std::string& id) {
   return id.starts_with('-')
              ? absl::InvalidArgumentError(Quoted(id) + " looks like a flag, not an id")
              : CheckBatchId(id);
+}
+
+absl::Status CheckLabel(const std::string& label) {
+  return label.find('=') != std::string::npos
+             ? absl::OkStatus()
+             : absl::InvalidArgumentError(Quoted(label) + " is not KEY=VALUE");
 }
 
 void DeclareLabels(Flags& flags, std::vector<std::string>& labels) {
@@ -119,9 +140,7 @@ void DeclareLabels(Flags& flags, std::vector<std::string>& labels) {
     if (label.starts_with("blizzard.")) {
       return absl::InvalidArgumentError("keys that start with \"blizzard.\" are the judge's own");
     }
-    return label.find('=') != std::string::npos
-               ? absl::OkStatus()
-               : absl::InvalidArgumentError(Quoted(label) + " is not KEY=VALUE");
+    return CheckLabel(label);
   });
 }
 
@@ -132,6 +151,22 @@ Labels ParseLabels(const std::vector<std::string>& labels) {
     parsed[EscapeNonUtf8(label.substr(0, equals))] = EscapeNonUtf8(label.substr(equals + 1));
   }
   return parsed;
+}
+
+void DeclareTime(Flags& flags, const std::string& name, const std::string& help,
+                 std::optional<std::string>& text) {
+  flags.Text({name, "TIME", help}, text);
+  flags.Check(name, [](const std::string& value) {
+    return ReadTime(value)
+               ? absl::OkStatus()
+               : absl::InvalidArgumentError(
+                     Quoted(value) +
+                     " is not like 2026-03-01, '2026-03-01 18:00' or 2026-03-01T18:00:00+09:00");
+  });
+}
+
+google::protobuf::Timestamp ParseTime(const std::string& text) {
+  return ToTimestamp(ReadTime(text).value());
 }
 
 absl::StatusOr<CaseFiles> FindCases(const std::vector<std::string>& paths,

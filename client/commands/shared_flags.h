@@ -1,13 +1,16 @@
 #ifndef BLIZZARD_CLIENT_COMMANDS_SHARED_FLAGS_H_
 #define BLIZZARD_CLIENT_COMMANDS_SHARED_FLAGS_H_
 
+#include <absl/status/status.h>
+#include <google/protobuf/timestamp.pb.h>
+
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "client/commands/command_line.h"
 #include "client/input/case_stream.h"
-#include "client/rpc/connection.h"
+#include "client/rpc/connect.h"
 #include "client/terminal/report.h"
 
 // Flags that mean the same in every command that has them.
@@ -25,11 +28,9 @@ void DeclareCases(Flags& flags, std::vector<std::string>& paths, CaseOptions& op
 // --format, --output, --visibility and --all.
 void DeclareReport(Flags& flags, ReportOptions& options);
 
-// --server and --retry-for. `without` says what happens when no server is named.
+// --server, --db and the flags that go with them. `without` says what happens when no server is
+// named.
 void DeclareServer(Flags& flags, ConnectionOptions& options, const std::string& without);
-
-// The server that --server names, or else a service in this process.
-absl::StatusOr<Connection> ConnectOrHost(const ConnectionOptions& options, Console& console);
 
 // For a folder's path, which an unset shell variable would leave empty.
 absl::Status CheckNotEmpty(const std::string& path);
@@ -43,12 +44,21 @@ absl::Status CheckReportPath(const ReportOptions& report,
                              const std::optional<std::string>& run = {},
                              const CaseFiles& tests = {});
 
+// For a command that has results only with --wait.
+absl::Status CheckReportNeedsWait(const ReportOptions& report, bool wait);
+
 // For --id.
 absl::Status CheckNewId(const std::string& id);
 
-// --label, and what it gave.
+// --label, its check of form, and what it gave.
+absl::Status CheckLabel(const std::string& label);
 void DeclareLabels(Flags& flags, std::vector<std::string>& labels);
 Labels ParseLabels(const std::vector<std::string>& labels);
+
+// A flag whose value is a time, as in RFC 3339 or else in the local time zone.
+void DeclareTime(Flags& flags, const std::string& name, const std::string& help,
+                 std::optional<std::string>& text);
+google::protobuf::Timestamp ParseTime(const std::string& text);
 
 // Finds the cases in `paths`, and calls CheckReportPath.
 absl::StatusOr<CaseFiles> FindCases(const std::vector<std::string>& paths,

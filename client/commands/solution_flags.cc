@@ -43,7 +43,7 @@ absl::Status CheckFlagsApply(const SolutionOptions& options) {
 
 }  // namespace
 
-void DeclareRunning(Flags& flags, service::RunOptions& options) {
+void DeclareRunSettings(Flags& flags, service::RunOptions& options) {
   flags.TimeLimit({"--time-limit", "SECONDS", "CPU time for a case; 1 in C and C++, or else 5"},
                   options.cpu_seconds);
   flags.TimeLimit({"--wall-limit", "SECONDS", "Wall time; by default twice the CPU time and 1"},
@@ -54,14 +54,18 @@ void DeclareRunning(Flags& flags, service::RunOptions& options) {
                 options.output_mib);
   flags.Integer({"--program-limit", "MIB", "What a build may produce; by default 64"}, 1, 256,
                 options.program_mib);
-  flags.Integer({"--jobs", "N", "Programs to run at once; by default one for each core"}, 1, 256,
-                options.jobs);
   flags.Texts({"--build-command", "LANG=CMD", "How to build c, cpp, python or java"},
               options.build_commands);
   flags.Check("--build-command", service::CheckCommandOverride);
   flags.Texts({"--run-command", "LANG=CMD", "How to run it: 'python=pypy3 {folder}/{main}'"},
               options.run_commands);
   flags.Check("--run-command", service::CheckCommandOverride);
+}
+
+void DeclareRunning(Flags& flags, service::RunOptions& options) {
+  DeclareRunSettings(flags, options);
+  flags.Integer({"--jobs", "N", "Programs to run at once; by default one for each core"}, 1, 256,
+                options.jobs);
   flags.Texts({"--sandbox-read", "PATH", "One more file or folder to show in the sandbox"},
               options.sandbox_reads);
 }
@@ -100,6 +104,8 @@ absl::StatusOr<service::Sandbox> MakeSandbox(const service::RunOptions& options,
   for (const FileRef& answer : tests.answers) hide(answer);
   paths.insert(paths.end(), hidden.begin(), hidden.end());
   if (connection.token_file) paths.push_back(*connection.token_file);
+  if (connection.database)
+    paths.insert(paths.end(), {*connection.database, *connection.database + "-wal"});
   return service::Sandbox::Create(options.sandbox_reads, paths);
 }
 

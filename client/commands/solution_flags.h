@@ -10,8 +10,8 @@
 
 #include "client/commands/command_line.h"
 #include "client/input/case_file.h"
-#include "client/rpc/connection.h"
-#include "service/runner/run_options.h"
+#include "client/rpc/connect.h"
+#include "service/program/run_options.h"
 #include "service/runner/sandbox.h"
 #include "service/runner/solution.h"
 
@@ -26,7 +26,10 @@ struct SolutionOptions {
   service::RunOptions run;
 };
 
-// The limits, --jobs, the languages' commands and --sandbox-read.
+// The limits and the languages' commands.
+void DeclareRunSettings(Flags& flags, service::RunOptions& options);
+
+// Those, --jobs and --sandbox-read.
 void DeclareRunning(Flags& flags, service::RunOptions& options);
 
 // --run, --source, --sandbox and the flags above.
@@ -35,7 +38,8 @@ void DeclareProgram(Flags& flags, SolutionOptions& options);
 // Those and --attempts.
 void DeclareSolution(Flags& flags, SolutionOptions& options);
 
-// A sandbox that hides `paths`, the token file, and the real folders of the files in `tests`.
+// A sandbox that hides `paths`, the token file, the database, and the real folders of the files in
+// `tests`.
 absl::StatusOr<service::Sandbox> MakeSandbox(const service::RunOptions& options,
                                              std::vector<std::string> paths,
                                              const ConnectionOptions& connection,

@@ -7,33 +7,14 @@
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
+#include "client/commands/stored_batch.h"
 #include "client/rpc/transfer.h"
 #include "client/terminal/batch_table.h"
-#include "engine/text/counted.h"
-#include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "service/base/status_macros.h"
-#include "service/grading/scheduler.h"
 
 namespace blizzard::client {
 namespace {
-
-// Returns how many cases the batch already holds. The server does not compare attempts, so this
-// checks the labels, or one solution could take over another's results.
-absl::StatusOr<int> CountStored(const BatchClient& client, const std::string& id,
-                                const Labels& solution) {
-  const absl::StatusOr<v1::Batch> batch = client.GetBatch(id);
-  if (absl::IsNotFound(batch.status())) return 0;
-  RETURN_IF_ERROR(batch.status());
-  for (const auto& [key, value] : solution) {
-    const auto stored = batch->labels().find(key);
-    if (stored != batch->labels().end() && stored->second == value) continue;
-    return absl::AlreadyExistsError(
-        "the batch " + Quoted(id) +
-        " is not of this solution under these limits; choose another --id, or delete that batch");
-  }
-  return batch->case_count();
-}
 
 class Submit final : public BatchCommand {
  public:
@@ -56,48 +37,30 @@ class Submit final : public BatchCommand {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    if ((report_options_.output || !report_options_.format.empty()) && !wait_) {
-      return absl::InvalidArgumentError(
-          std::string(report_options_.output ? "--output" : "--format") +
-          " needs --wait: without it there are no results");
-    }
+    RETURN_IF_ERROR(CheckReportNeedsWait(report_options_, wait_));
     ASSIGN_OR_RETURN(CaseFiles files,
                      FindCases(paths_, report_options_, console, solution_options_.command));
     ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
-    ASSIGN_OR_RETURN(const BatchClient client, Connect(console));
+    ASSIGN_OR_RETURN(const Connection connection, Connect(console, Need::kNewData));
     ASSIGN_OR_RETURN(const std::shared_ptr<service::Solution> solution,
                      OpenSolution(solution_options_, paths_, connection_options(), files));
 
     const std::string id = id_.value_or(NewBatchId());
     if (wait_) console.SayPlainly(id);
     const ChunkSource cases = ReadCases(std::move(files), case_options_);
-    ASSIGN_OR_RETURN(const v1::Batch batch,
-                     solution ? UploadAttempts(client, id, cases, solution, console)
-                              : Upload(client, id, ParseLabels(labels_), cases, &console));
-    if (wait_) return ReportBatch(client, batch, {}, /*wait=*/true, report, console);
+    ASSIGN_OR_RETURN(v1::Batch batch, StoreCases(connection, id, ParseLabels(labels_), cases,
+                                                 solution, solution_options_.run.jobs, console));
+    if (wait_) return ReportBatch(connection, batch, {}, /*wait=*/true, report, console);
+    // With no server, nothing would be left to judge it.
+    while (connection_options().database && !batch.has_end_time()) {
+      ASSIGN_OR_RETURN(batch, GetBatch(connection, id, /*wait_seconds=*/1));
+    }
     if (batch.state() == v1::Batch::STATE_CANCELLED)
       return absl::AbortedError(WhyIncomplete(batch));
     return PrintAndExit(console, id + '\n', ExitCode::kPassed);
   }
 
  private:
-  absl::StatusOr<v1::Batch> UploadAttempts(const BatchClient& client, const std::string& id,
-                                           const ChunkSource& cases,
-                                           const std::shared_ptr<service::Solution>& solution,
-                                           Console& console) const {
-    Labels labels = solution->Identify();
-    ASSIGN_OR_RETURN(const int stored, CountStored(client, id, labels));
-    if (stored > 0)
-      console.Say("not running again the " + Counted(stored, "case") + " already stored");
-    RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
-    labels.merge(ParseLabels(labels_));
-    service::Scheduler scheduler(solution_options_.run.jobs);
-    const ChunkSource attempts = scheduler.Start(solution, cases, {.stored = stored});
-    ASSIGN_OR_RETURN(v1::Batch batch, Upload(client, id, labels, attempts, &console));
-    if (stored == 0) console.SayEach(solution->Notes());
-    return batch;
-  }
-
   std::vector<std::string> paths_;
   std::optional<std::string> id_;
   std::vector<std::string> labels_;

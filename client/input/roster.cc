@@ -85,10 +85,9 @@ void SuggestSite(const std::map<std::string, Entries>& by_student, const Message
   }
 }
 
-absl::StatusOr<service::Sources> ReadSubmission(const std::string& top, std::string_view site,
-                                                Entries entries) {
-  if (const auto files = LooseSources(top, site, entries); !files.empty())
-    return ReadSources(files);
+absl::StatusOr<Files> ReadSubmission(const std::string& top, std::string_view site,
+                                     Entries entries) {
+  if (const auto files = LooseSources(top, site, entries); !files.empty()) return ReadFiles(files);
   // Ignore a report or a compiled program that was handed in beside the source.
   if (std::ranges::any_of(entries, MayHoldProgram)) {
     std::erase_if(entries, [](const std::string& entry) { return !MayHoldProgram(entry); });
@@ -104,7 +103,7 @@ absl::StatusOr<service::Sources> ReadSubmission(const std::string& top, std::str
   if (fs::is_symlink(path, error) && Holds(top, path)) {
     return absl::InvalidArgumentError("it is a link to another submission");
   }
-  return ReadSources(path, /*neighbours=*/false);
+  return ReadFiles(path);
 }
 
 }  // namespace

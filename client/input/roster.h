@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "client/input/finder.h"
-#include "service/runner/sources.h"
+#include "proto/hand_in.h"
 
 namespace blizzard::client {
 
 struct Student {
-  std::string name;                          // Composed UTF-8.
-  absl::StatusOr<service::Sources> sources;  // Or what is wrong with the submission.
+  std::string name;             // Composed UTF-8.
+  absl::StatusOr<Files> files;  // Or what is wrong with the submission.
 };
 
 // Returns a student for each source file, folder or archive in `folder`, in natural order. Entries

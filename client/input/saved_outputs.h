@@ -7,7 +7,7 @@
 #include <string>
 
 #include "client/input/case_file.h"
-#include "service/runner/run_options.h"
+#include "service/program/run_options.h"
 #include "service/runner/solution.h"
 
 namespace blizzard::client {

@@ -14,7 +14,7 @@
 #include "engine/text/counted.h"
 #include "service/base/file_name.h"
 #include "service/base/status_macros.h"
-#include "service/runner/code_scan.h"
+#include "service/program/code_scan.h"
 
 namespace blizzard::client {
 namespace {
@@ -28,6 +28,13 @@ constexpr size_t kMaxSourcePathBytes = 200;
 
 bool IsSource(std::string_view name) {
   return service::LanguageOfFile(name) != nullptr || service::IsHeader(name);
+}
+
+// Each part of a path may be in another encoding.
+std::string ComposedPath(const std::string& path) {
+  fs::path composed;
+  for (const fs::path& part : fs::path(path)) composed /= ComposedName(part.string());
+  return composed;
 }
 
 absl::Status NotFollowed(const std::string& link) {
@@ -47,7 +54,7 @@ class SourceCollector {
     }
     if (file->error()) return absl::InvalidArgumentError(name + ": " + file->error()->message);
     if (files_.size() == kMaxSourceFiles) return TooMuch(Counted(kMaxSourceFiles, "file"));
-    files_[name] = service::DecodeSource(name, std::move(bytes));
+    files_[name] = std::move(bytes);
     return absl::OkStatus();
   }
 
@@ -89,20 +96,20 @@ class SourceCollector {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<service::Sources> Arrange(const absl::Status& read) {
+  // What has been added, unless `read` is an error.
+  absl::StatusOr<Files> Take(const absl::Status& read) {
     RETURN_IF_ERROR(read);
-    service::SourceFiles renamed;
-    std::string named;
-    for (auto& [path, text] : files_) {
-      fs::path composed;
-      for (const fs::path& part : fs::path(path)) composed /= ComposedName(part.string());
-      if (path == named_) named = composed;
-      if (!renamed.emplace(composed, std::move(text)).second) {
-        return absl::InvalidArgumentError("ambiguous: two files are named " + composed.string());
-      }
+    Files files;
+    for (auto& [path, bytes] : files_) {
+      v1::File& file = *files.Add();
+      file.set_name(ComposedPath(path));
+      file.set_content(std::move(bytes));
     }
-    return service::ArrangeSources(std::move(renamed), named);
+    return files;
   }
+
+  // The file that AddWithNeighbours started from.
+  std::string named() const { return ComposedPath(named_); }
 
   // The archive's path, if the folder holds one archive and no source file, as when a course site
   // has put an uploaded zip in a folder.
@@ -149,7 +156,7 @@ class SourceCollector {
   }
 
   std::vector<std::string> Needs(const fs::path& path) {
-    const std::string& text = files_[path];
+    const std::string text = service::DecodeSource(path, files_[path]);
     if (path.extension() != ".py") return service::LocalIncludes(text);
     std::vector<std::string> modules;
     for (const std::string& module : service::PythonImports(text)) {
@@ -165,21 +172,20 @@ class SourceCollector {
   size_t bytes_ = 0;
 };
 
-absl::StatusOr<service::Sources> ReadPacked(const std::string& path) {
+absl::StatusOr<Files> ReadPacked(const std::string& path) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Tree> archive, ReadArchive(path, IsSource));
   SourceCollector packed(*archive);
-  return packed.Arrange(packed.AddFolder(path + '/'));
+  return packed.Take(packed.AddFolder(path + '/'));
 }
 
 }  // namespace
 
 bool IsToolArtifact(std::string_view name) {
-  if (IsSource(name)) return name.starts_with('.');
-  return IsNeverATest(name) || name == "CMakeFiles/" || name == "venv/" ||
-         name == "site-packages/" || name == "__pycache__/" || name == "node_modules/";
+  if (name.ends_with('/')) return service::IsToolFolder(name.substr(0, name.size() - 1));
+  return IsSource(name) ? name.starts_with('.') : IsNeverATest(name);
 }
 
-absl::StatusOr<service::Sources> ReadSources(const std::vector<RenamedFile>& files) {
+absl::StatusOr<Files> ReadFiles(const std::vector<RenamedFile>& files) {
   SourceCollector sources(Disk());
   absl::Status read;
   for (const auto& [path, own_name] : files) {
@@ -189,10 +195,10 @@ absl::StatusOr<service::Sources> ReadSources(const std::vector<RenamedFile>& fil
     if (std::error_code error; fs::is_symlink(path, error)) return NotFollowed(own_name);
     if (read.ok()) read = sources.AddFile(path, own_name);
   }
-  return sources.Arrange(read);
+  return sources.Take(read);
 }
 
-absl::StatusOr<service::Sources> ReadSources(const std::string& path, bool neighbours) {
+absl::StatusOr<Files> ReadFiles(const std::string& path) {
   const std::string name = fs::path(path).filename();
   std::error_code error;
   const bool is_folder = fs::is_directory(path, error);
@@ -202,14 +208,24 @@ absl::StatusOr<service::Sources> ReadSources(const std::string& path, bool neigh
   if (is_folder) {
     const absl::Status read = sources.AddFolder(AsFolder(path));
     return read.ok() && !sources.LoneArchive().empty() ? ReadPacked(sources.LoneArchive())
-                                                       : sources.Arrange(read);
+                                                       : sources.Take(read);
   }
   if (service::LanguageOfFile(name) == nullptr) {
     return absl::InvalidArgumentError(name + " is not a source file (" + service::SourceSuffixes() +
                                       ")");
   }
-  return sources.Arrange(neighbours ? sources.AddWithNeighbours(path)
-                                    : sources.AddFile(path, name));
+  return sources.Take(sources.AddFile(path, name));
+}
+
+absl::StatusOr<service::Sources> ReadSources(const std::string& path, bool neighbours) {
+  std::error_code error;
+  if (neighbours && fs::is_regular_file(path, error) && service::LanguageOfFile(path) != nullptr) {
+    SourceCollector sources(Disk());
+    ASSIGN_OR_RETURN(const Files files, sources.Take(sources.AddWithNeighbours(path)));
+    return service::ProgramIn(files, sources.named());
+  }
+  ASSIGN_OR_RETURN(const Files files, ReadFiles(path));
+  return service::ProgramIn(files);
 }
 
 }  // namespace blizzard::client

@@ -7,25 +7,28 @@
 #include <string_view>
 #include <vector>
 
-#include "service/runner/sources.h"
+#include "service/program/sources.h"
 
 namespace blizzard::client {
 
 // Hidden files, backups and what tools generate. A folder's name ends in a slash.
 bool IsToolArtifact(std::string_view name);
 
-// Reads the program in a file, a folder or an archive, as UTF-8. With `neighbours`, a lone
-// file brings along the files that it includes or imports.
+// Reads the source files in a file, a folder or an archive, byte for byte.
 //
-// INVALID_ARGUMENT says what is wrong with it, without naming `path`.
-absl::StatusOr<service::Sources> ReadSources(const std::string& path, bool neighbours);
+// INVALID_ARGUMENT says what is wrong with them, without naming `path`.
+absl::StatusOr<Files> ReadFiles(const std::string& path);
 
-// The same for separate files that a course site has renamed.
+// The same for separate files that are to have other names, as when a course site has renamed them.
 struct RenamedFile {
   std::string path;
   std::string own_name;
 };
-absl::StatusOr<service::Sources> ReadSources(const std::vector<RenamedFile>& files);
+absl::StatusOr<Files> ReadFiles(const std::vector<RenamedFile>& files);
+
+// Reads the program there. With `neighbours`, a lone file brings along the files that it includes
+// or imports.
+absl::StatusOr<service::Sources> ReadSources(const std::string& path, bool neighbours);
 
 }  // namespace blizzard::client
 

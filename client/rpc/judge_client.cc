@@ -43,7 +43,7 @@ class JudgeStreamCall {
       if (!read.ok()) context->TryCancel();
       writer.request_stop();
       writer.join();
-      const absl::Status ended = FromGrpc(stream->Finish());
+      const absl::Status ended = service::FromGrpc(stream->Finish());
 
       if (!read.ok() || finished_) return read;
       RETURN_IF_ERROR(source_failure_);
@@ -123,7 +123,7 @@ class JudgeStreamCall {
 
   const Connection& connection_;
   const std::unique_ptr<v1::JudgeService::Stub> stub_;
-  Retry retry_;
+  service::Retry retry_;
   const ChunkSource& source_;
   const ResultSink& sink_;
   const CaseObserver& observer_;

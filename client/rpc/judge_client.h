@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "client/rpc/connection.h"
+#include "client/rpc/connect.h"
 #include "proto/chunk.h"
 
 namespace blizzard::client {

@@ -7,14 +7,13 @@
 #include <future>
 #include <utility>
 
-#include "client/rpc/judge_client.h"
 #include "service/base/status_macros.h"
 
 namespace blizzard::client {
 namespace {
 
 // Adds what the user can do about a failed upload.
-absl::Status WithAdvice(const BatchClient& client, const std::string& id,
+absl::Status WithAdvice(const Connection& connection, const std::string& id,
                         const absl::Status& failure) {
   if (absl::IsUnavailable(failure)) {
     return absl::UnavailableError(
@@ -22,7 +21,7 @@ absl::Status WithAdvice(const BatchClient& client, const std::string& id,
   }
   if (absl::IsFailedPrecondition(failure)) {
     // Either the batch was closed with fewer cases, or it was cancelled or deleted.
-    const absl::StatusOr<v1::Batch> batch = client.GetBatch(id);
+    const absl::StatusOr<v1::Batch> batch = GetBatch(connection, id);
     if (!batch.ok() || batch->state() == v1::Batch::STATE_CANCELLED) {
       return absl::AbortedError(failure.message());
     }
@@ -80,9 +79,18 @@ class CheckedReceiver {
 
 }  // namespace
 
-absl::StatusOr<v1::Batch> Upload(const BatchClient& client, const std::string& id,
-                                 const Labels& labels, const ChunkSource& source,
-                                 Console* progress) {
+absl::StatusOr<v1::Batch> GetBatch(const Connection& connection, const std::string& id,
+                                   int wait_seconds) {
+  v1::GetBatchRequest request;
+  request.set_batch_id(id);
+  request.mutable_wait()->set_seconds(wait_seconds);
+  ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::GetBatchResponse>(request));
+  return reply.batch();
+}
+
+absl::StatusOr<v1::Batch> Upload(const Connection& connection, const std::string& id,
+                                 const Labels& labels, const ChunkSource& source, Console* progress,
+                                 int omitted_attempts) {
   v1::SubmitCasesRequest request;
   request.set_batch_id(id);
   request.mutable_labels()->insert(labels.begin(), labels.end());
@@ -92,8 +100,11 @@ absl::StatusOr<v1::Batch> Upload(const BatchClient& client, const std::string& i
     if (!chunk.last) next = std::async(std::launch::async, std::cref(source));
     *request.mutable_cases() = std::move(chunk.cases);
     request.set_keep_open(!chunk.last);
-    absl::StatusOr<v1::SubmitCasesResponse> reply = client.Call(request);
-    if (!reply.ok()) return WithAdvice(client, id, reply.status());
+    request.set_omitted_attempts(
+        std::clamp(omitted_attempts - request.first_index(), 0, request.cases_size()));
+    absl::StatusOr<v1::SubmitCasesResponse> reply =
+        connection.Call<v1::SubmitCasesResponse>(request);
+    if (!reply.ok()) return WithAdvice(connection, id, reply.status());
     request.set_first_index(request.first_index() + request.cases_size());
     if (progress) progress->ShowProgress(chunk.progress, request.first_index(), "stored");
     if (chunk.last) return std::move(*reply->mutable_batch());
@@ -101,20 +112,22 @@ absl::StatusOr<v1::Batch> Upload(const BatchClient& client, const std::string& i
   }
 }
 
-absl::StatusOr<v1::Batch> AwaitResults(const BatchClient& client, const v1::Batch& batch,
+absl::StatusOr<v1::Batch> AwaitResults(const Connection& connection, const v1::Batch& batch,
                                        const std::vector<v1::Verdict>& verdicts,
                                        const ResultSink& sink) {
   CheckedReceiver receiver(batch, verdicts, sink);
   v1::WatchBatchRequest request;
   request.set_batch_id(batch.id());
   request.mutable_verdicts()->Add(verdicts.begin(), verdicts.end());
-  RETURN_IF_ERROR(client.Watch(request, [&receiver](const v1::WatchBatchResponse& reply) {
+  v1::WatchBatchResponse reply;
+  RETURN_IF_ERROR(connection.Stream(request, reply, [&] {
+    request.set_first_index(reply.next_index());
     return receiver.Take(reply.results(), reply.batch());
   }));
   return receiver.Finish();
 }
 
-absl::StatusOr<v1::Batch> ListResults(const BatchClient& client, const v1::Batch& batch,
+absl::StatusOr<v1::Batch> ListResults(const Connection& connection, const v1::Batch& batch,
                                       const std::vector<v1::Verdict>& verdicts,
                                       const ResultSink& sink) {
   CheckedReceiver receiver(batch, verdicts, sink);
@@ -123,30 +136,12 @@ absl::StatusOr<v1::Batch> ListResults(const BatchClient& client, const v1::Batch
   request.mutable_verdicts()->Add(verdicts.begin(), verdicts.end());
   request.set_include_pending(true);
   do {
-    ASSIGN_OR_RETURN(const v1::ListCaseResultsResponse page, client.Call(request));
+    ASSIGN_OR_RETURN(const v1::ListCaseResultsResponse page,
+                     connection.Call<v1::ListCaseResultsResponse>(request));
     RETURN_IF_ERROR(receiver.Take(page.results(), page.batch()));
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
   return batch.has_end_time() ? receiver.Finish() : receiver.batch();
-}
-
-service::GraderCalls GraderCallsOver(const Connection& connection) {
-  const BatchClient client(connection);
-  return {.judge = [connection](
-                       const ChunkSource& cases,
-                       const ResultSink& sink) { return JudgeOverStream(connection, cases, sink); },
-          .get_batch = [client](const std::string& id) { return client.GetBatch(id); },
-          .list_results =
-              [client](const v1::Batch& batch, const std::vector<v1::Verdict>& verdicts,
-                       const ResultSink& sink) {
-                return ListResults(client, batch, verdicts, sink).status();
-              },
-          .store =
-              [client](const std::string& id, const Labels& labels, const ChunkSource& cases,
-                       const ResultSink& sink) {
-                ASSIGN_OR_RETURN(const v1::Batch batch, Upload(client, id, labels, cases));
-                return AwaitResults(client, batch, {}, sink).status();
-              }};
 }
 
 }  // namespace blizzard::client

@@ -27,25 +27,22 @@ std::string LabelsText(const v1::Batch& batch) {
   return absl::StrJoin(SortedLabels(batch), " ", absl::PairFormatter("="));
 }
 
-std::string LocalTime(const Timestamp& time) {
-  return absl::FormatTime("%Y-%m-%d %H:%M:%S %Z", absl::FromUnixSeconds(time.seconds()),
-                          absl::LocalTimeZone());
-}
-
 Columns::Cell StateCell(const v1::Batch& batch) {
   if (batch.state() == v1::Batch::STATE_COMPLETED) return {StateName(batch.state())};
   const bool failed = batch.state() == v1::Batch::STATE_FAILED;
   return {StateName(batch.state()), failed ? Colour::kRed : Colour::kYellow};
 }
 
-std::string JsonText(const v1::Batch& batch) {
+std::string JsonText(const v1::Batch& batch, const v1::Diagnosis& diagnosis = {}) {
   service::Json json = {{"id", batch.id()},
                         {"state", StateName(batch.state())},
                         {"labels", SortedLabels(batch)},
                         {"created", TimeUtil::ToString(batch.create_time())},
                         {"updated", TimeUtil::ToString(batch.update_time())}};
   if (batch.has_end_time()) json["ended"] = TimeUtil::ToString(batch.end_time());
-  json["summary"] = service::ToJson(SummaryOf(batch));
+  service::Summary summary = SummaryOf(batch);
+  summary.SetDiagnosis(diagnosis);
+  json["summary"] = service::ToJson(summary);
   return service::Dump(json);
 }
 
@@ -82,12 +79,26 @@ std::string WhyIncomplete(const v1::Batch& batch) {
   }
 }
 
-std::string ShowBatch(const v1::Batch& batch, const std::string& format, bool colour) {
-  if (format != "table") return JsonText(batch) + '\n';
+std::string WhatSupersedes(const v1::GetBatchResponse& found) {
+  return absl::StrCat("this is no longer the result that counts for ", found.batch().student(),
+                      ": ",
+                      found.superseded_by().empty() ? "their latest submission has no results yet"
+                                                    : "that is the batch " + found.superseded_by());
+}
+
+std::string LocalTime(const Timestamp& time) {
+  return absl::FormatTime("%Y-%m-%d %H:%M:%S %Z", absl::FromUnixSeconds(time.seconds()),
+                          absl::LocalTimeZone());
+}
+
+std::string ShowBatch(const v1::Batch& batch, const v1::Diagnosis& diagnosis,
+                      const std::string& format, bool colour) {
+  if (format != "table") return JsonText(batch, diagnosis) + '\n';
   Columns columns("ll", colour);
   columns.AddField("batch", {batch.id()});
   columns.AddField("state", StateCell(batch));
   columns.AddField("cases", {SummaryOf(batch).Sentence()});
+  columns.AddField("consistent with", {service::MistakeNames(diagnosis)});
   columns.AddField("labels", {LabelsText(batch)});
   columns.AddField("created", {LocalTime(batch.create_time())});
   columns.AddField(batch.has_end_time() ? "ended" : "updated", {LocalTime(batch.update_time())});

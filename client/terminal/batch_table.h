@@ -21,8 +21,15 @@ service::Summary SummaryOf(const v1::Batch& batch);
 // Why the batch has no complete results and what to do about it, or nothing.
 std::string WhyIncomplete(const v1::Batch& batch);
 
+// For a submission's batch that is no longer the current one: which is.
+std::string WhatSupersedes(const v1::GetBatchResponse& found);
+
+// "2026-03-01 18:00:00 KST".
+std::string LocalTime(const google::protobuf::Timestamp& time);
+
 // One batch in full.
-std::string ShowBatch(const v1::Batch& batch, const std::string& format, bool colour);
+std::string ShowBatch(const v1::Batch& batch, const v1::Diagnosis& diagnosis,
+                      const std::string& format, bool colour);
 
 // Any number of batches, a line each. Each call returns the text that is ready.
 class BatchList {

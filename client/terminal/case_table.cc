@@ -100,8 +100,8 @@ class ResultTable final : public service::CaseFormat {
       absl::StrAppend(&out, "Not listed: ", Counted(static_cast<int64_t>(seen_ - listed_), "case"),
                       " with no fault or warning; --all lists them.\n");
     }
-    if (!summary.mistakes().empty())
-      out += "The answers are " + service::Hint(summary.mistakes()) + '\n';
+    if (!summary.diagnosis().mistakes().empty())
+      out += "The answers are " + service::Hint(summary.diagnosis()) + '\n';
     const Colour colour = summary.all_passed() ? Colour::kGreen : Colour::kRed;
     absl::StrAppend(&out, Columns("", colour_).Painted({summary.Sentence(), colour}), "\n");
   }

@@ -1,4 +1,11 @@
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
 
 #include "client/terminal/tables.h"
 #include "service/judge/wording.h"
@@ -6,49 +13,114 @@
 namespace blizzard::client {
 namespace {
 
+constexpr size_t kHardestTestsShown = 5;
+constexpr int kSpreadBands = 10;
+constexpr int kLongestBar = 30;
+
+// A smaller class is taken in at a glance.
+constexpr int kLeastClassForStatistics = 10;
+
+std::string OutOf(double points, double most) {
+  return service::PointsText(points) + '/' + service::PointsText(most);
+}
+
 class MarkTable final : public service::GradebookFormat {
  public:
-  explicit MarkTable(bool colour) : colour_(colour), columns_("lrrrrl", colour) {
+  explicit MarkTable(bool colour)
+      : colour_(colour), columns_("lrrrrl", colour), moved_("lrr", colour) {
     columns_.AddHeader({"STUDENT", "PASSED", "TOTAL", "TIME", "MEMORY", "FIRST FAILURE"});
+    moved_.AddHeader({"MOVED IN THE REGRADE", "FROM", "TO"});
   }
 
   void Add(const service::Mark& mark, std::string& /*out*/) override {
+    const v1::Submission& row = mark.submission;
+    if (!row.has_points()) {
+      const std::string state =
+          service::StateName(row.state()) + (row.note().empty() ? "" : ": " + row.note());
+      return columns_.Add({{row.student()}, {"-"}, {"-"}, {"-"}, {"-"}, {state, Colour::kYellow}});
+    }
+    const bool was_run = row.has_cpu_seconds();
     std::string failure;
-    if (const v1::CaseResult* const first = mark.first_failure()) {
-      failure =
-          (mark.was_run ? service::NameOf(*first) + ": " : "") + service::VerdictWithReason(*first);
+    if (row.has_first_failure()) {
+      failure = (was_run ? service::NameOf(row.first_failure()) + ": " : "") +
+                service::VerdictWithReason(row.first_failure());
     }
-    if (const auto& mistakes = mark.summary.mistakes(); !mistakes.empty()) {
-      failure += "; consistent with " + service::MistakeNames(mistakes);
-    }
-    columns_.Add(
-        {{mark.student},
-         {std::to_string(mark.summary.passed()), failure.empty() ? Colour::kGreen : Colour::kRed},
-         {std::to_string(mark.summary.total())},
-         {mark.was_run ? service::TimeText(mark.cpu_seconds) : "-"},
-         {mark.was_run ? service::MemoryText(mark.peak_memory_kib) : "-"},
-         {failure}});
+    if (!row.diagnosis().mistakes().empty())
+      failure += "; consistent with " + service::MistakeNames(row.diagnosis());
+    columns_.Add({{row.student()},
+                  {std::to_string(service::PassedCount(row)),
+                   failure.empty() ? Colour::kGreen : Colour::kRed},
+                  {std::to_string(row.verdicts_size())},
+                  {was_run ? service::TimeText(row.cpu_seconds()) : "-"},
+                  {was_run ? service::MemoryText(row.peak_memory_kib()) : "-"},
+                  {failure}});
+    if (!service::HasMoved(row)) return;
+    moved_.Add({{row.student()},
+                {OutOf(row.previous_points(), row.previous_max_points())},
+                {OutOf(row.points(), row.max_points()),
+                 row.points() > row.previous_points() ? Colour::kGreen : Colour::kRed}});
   }
 
-  void Finish(const service::ClassSummary& summary, std::string& out) override {
+  void Finish(const v1::ClassSummary& summary, std::string& out) override {
     columns_.Write(out);
-    if (!summary.mistakes.empty()) {
-      Columns mistakes("lrl", colour_);
-      mistakes.AddHeader({"CONSISTENT WITH", "STUDENTS", "ADVICE"});
-      for (const auto& [mistake, students] : summary.mistakes) {
-        mistakes.Add({{std::string(mistake->name)},
-                      {std::to_string(students)},
-                      {std::string(mistake->advice)}});
-      }
-      out += '\n';
-      mistakes.Write(out);
+    WriteUnlessEmpty(moved_, out);
+    Columns mistakes("lrl", colour_);
+    mistakes.AddHeader({"CONSISTENT WITH", "STUDENTS", "ADVICE"});
+    for (const auto& count : summary.mistakes()) {
+      mistakes.Add({{count.mistake().name()},
+                    {std::to_string(count.students())},
+                    {count.mistake().advice()}});
     }
-    absl::StrAppend(&out, "\n", summary.Sentence(), "\n");
+    WriteUnlessEmpty(mistakes, out);
+    if (summary.graded_count() >= kLeastClassForStatistics) {
+      WriteHardestTests(summary, out);
+      WriteSpread(summary, out);
+    }
+    absl::StrAppend(&out, "\n", service::Sentence(summary), "\n");
   }
 
  private:
+  static void WriteUnlessEmpty(Columns& section, std::string& out) {
+    if (section.waiting() > 1) section.Write(out += '\n');
+  }
+
+  void WriteHardestTests(const v1::ClassSummary& summary, std::string& out) const {
+    std::multimap<int, const v1::ClassSummary::Test*, std::greater<>> hardest;
+    for (const auto& test : summary.tests()) {
+      if (test.failed() > 0) hardest.emplace(test.failed(), &test);
+    }
+    Columns section("lrr", colour_);
+    section.AddHeader({"MOST FAILED TESTS", "STUDENTS", "SHARE"});
+    for (const auto& [failed, test] : hardest) {
+      if (section.waiting() > kHardestTestsShown) break;
+      section.Add({{test->name()},
+                   {std::to_string(failed)},
+                   {absl::StrFormat("%.0f%%", 100 * test->failure_rate())}});
+    }
+    WriteUnlessEmpty(section, out);
+  }
+
+  // The bands are tenths of the full marks, which have one of their own. Empty ones are left out.
+  void WriteSpread(const v1::ClassSummary& summary, std::string& out) const {
+    std::map<int, int, std::greater<>> bands;
+    for (const auto& count : summary.spread()) {
+      bands[std::min(kSpreadBands, static_cast<int>(kSpreadBands * count.points() /
+                                                    summary.test_count()))] += count.students();
+    }
+    Columns section("lrl", colour_);
+    section.AddHeader({"MARKS", "STUDENTS", ""});
+    for (const auto& [band, students] : bands) {
+      section.Add(
+          {{band == kSpreadBands ? "100%" : absl::StrCat(10 * band, "-", 10 * band + 9, "%")},
+           {std::to_string(students)},
+           {std::string(std::max(1, kLongestBar * students / summary.graded_count()), '#')}});
+    }
+    WriteUnlessEmpty(section, out);
+  }
+
   const bool colour_;
   Columns columns_;
+  Columns moved_;
 };
 
 }  // namespace

@@ -44,8 +44,9 @@ std::string Conclusion(const service::HuntReport& report) {
   const service::Hunt& hunt = report.hunt;
   if (hunt.stage != Stage::kCompared) return "The comparison with known mistakes did not finish.\n";
   if (hunt.mistakes.empty()) return "No known mistake is consistent with what the solution does.\n";
-  std::string text = absl::StrCat("On all ", hunt.compared, " cases compared, the solution is ",
-                                  "consistent with ", service::MistakeNames(hunt.mistakes), ".\n");
+  std::string text = absl::StrCat(
+      "On all ", hunt.compared, " cases compared, the solution is ", "consistent with ",
+      service::MistakeNames(service::DiagnosisOf(hunt.mistakes)), ".\n");
   for (const lab::Mistake* mistake : hunt.mistakes) text += std::string(mistake->advice) + '\n';
   if (report.page_file) return text;
   if (!report.case_file) return text + "To see where it goes wrong, add --html replay.html.\n";

@@ -132,8 +132,8 @@ absl::Status CaseReport::AddInFull(const v1::CaseResult& result, const v1::Case&
 absl::Status CaseReport::Finish(const absl::Status& status) {
   if (!status.ok()) summary_.SetIncomplete();
   absl::Status finished = report_.Finish(summary_, status);
-  if (!summary_.mistakes().empty() && !prints_hint_) {
-    console_->Say("the answers are " + service::Hint(summary_.mistakes()));
+  if (!summary_.diagnosis().mistakes().empty() && !prints_hint_) {
+    console_->Say("the answers are " + service::Hint(summary_.diagnosis()));
   }
   return finished;
 }

@@ -3,6 +3,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -60,6 +61,11 @@ class Report {
       : output_(std::move(output)) {
     for (const Destination& destination : output_.destinations())
       formats_.push_back(make(destination));
+  }
+
+  bool Any(bool (Format::*holds)() const) const {
+    return std::ranges::any_of(formats_,
+                               [holds](const auto& format) { return (*format.*holds)(); });
   }
 
   // Calls `add` for each format, and writes the text that it appends.

@@ -5,28 +5,31 @@
 
 #include <algorithm>
 #include <chrono>
+#include <optional>
 #include <set>
+#include <string>
 #include <utility>
 
 #include "proto/batch_id.h"
 #include "proto/limits.h"
+#include "proto/times.h"
+#include "service/base/digest.h"
 #include "service/base/status_macros.h"
 #include "service/batch/page_token.h"
 #include "service/batch/request_checks.h"
+#include "service/batch/waiting.h"
 
 namespace blizzard::service {
 namespace {
 
 using absl::StatusOr;
-using std::chrono::steady_clock;
+
 using store::Store;
 
 constexpr int kUsualBatchesPerPage = 100;
 constexpr int kMaxBatchesPerPage = 500;  // With the largest labels, these still fit a message.
 
 store::BatchName Named(const Call& call, const std::string& id) { return {call.owner(), id}; }
-
-int PageSize(int asked, int usual, int most) { return asked == 0 ? usual : std::min(asked, most); }
 
 std::set<v1::Verdict> ToSet(const google::protobuf::RepeatedField<int>& verdicts) {
   std::set<v1::Verdict> set;
@@ -41,19 +44,6 @@ StatusOr<Reply> ReplyWith(StatusOr<v1::Batch> batch) {
   return reply;
 }
 
-// Waits for a change to the batch, for up to `limit`, unless the call should end instead.
-absl::Status AwaitChange(store::ChangeSignal::Subscription& changes, const Call& call,
-                         absl::Duration limit = absl::InfiniteDuration()) {
-  // gRPC does not tell a waiting thread that its call is over, so it must be asked.
-  constexpr absl::Duration kPoll = absl::Milliseconds(250);
-  for (; limit > absl::ZeroDuration(); limit -= kPoll) {
-    if (call.cancelled()) return absl::CancelledError("the call was cancelled");
-    if (call.draining()) return absl::UnavailableError("the server is stopping");
-    if (changes.Wait(absl::ToChronoNanoseconds(std::min(limit, kPoll)))) break;
-  }
-  return absl::OkStatus();
-}
-
 StatusOr<v1::SubmitCasesResponse> SubmitCases(Store& store, Call& call,
                                               const v1::SubmitCasesRequest& request) {
   const std::string id = request.batch_id().empty() ? NewBatchId() : request.batch_id();
@@ -62,38 +52,47 @@ StatusOr<v1::SubmitCasesResponse> SubmitCases(Store& store, Call& call,
 
 StatusOr<v1::GetBatchResponse> GetBatch(Store& store, Call& call,
                                         const v1::GetBatchRequest& request) {
-  const absl::Duration wait =
-      absl::Seconds(request.wait().seconds()) + absl::Nanoseconds(request.wait().nanos());
-  if (wait > absl::ZeroDuration()) {
-    RETURN_IF_ERROR(call.StartWaiting());
-  }
   const store::BatchName name = Named(call, request.batch_id());
-  store::ChangeSignal::Subscription changes = store.WatchBatch(name);
-  for (const steady_clock::time_point start = steady_clock::now();;) {
-    StatusOr<v1::Batch> batch = store.GetBatch(name);
-    const absl::Duration left = wait - absl::FromChrono(steady_clock::now() - start);
-    if (!batch.ok() || batch->has_end_time() || left <= absl::ZeroDuration()) {
-      return ReplyWith<v1::GetBatchResponse>(std::move(batch));
-    }
-    RETURN_IF_ERROR(AwaitChange(changes, call, left));
+  v1::GetBatchResponse reply;
+  ASSIGN_OR_RETURN(*reply.mutable_batch(),
+                   ReadUntil(
+                       store.WatchBatch(name), call, ToDuration(request.wait()),
+                       [&] { return store.GetBatch(name); },
+                       [](const v1::Batch& batch) { return batch.has_end_time(); }));
+  ASSIGN_OR_RETURN(const std::optional<std::string> current,
+                   store.SupersededBy(name.owner, reply.batch()));
+  if (current) reply.set_superseded_by(*current);
+  return reply;
+}
+
+// Equal only for the same filters.
+std::string ListingOf(const v1::ListBatchesRequest& request) {
+  Digest digest;
+  digest.Add(absl::StrCat(request.state(), " ", MicrosOf(request.since()), " ",
+                          MicrosOf(request.until()), " ", request.id_prefix()));
+  for (const auto& [key, value] : Labels(request.labels().begin(), request.labels().end())) {
+    digest.Add(key);
+    digest.Add(value);
   }
+  return "batches " + digest.Hex().substr(0, 16);
 }
 
 StatusOr<v1::ListBatchesResponse> ListBatches(Store& store, Call& call,
                                               const v1::ListBatchesRequest& request) {
-  const std::string listing = absl::StrCat("batches ", request.state());
-  std::optional<store::BatchKey> before;
+  const std::string listing = ListingOf(request);
+  std::optional<store::BatchPlace> before;
   if (!request.page_token().empty()) {
     ASSIGN_OR_RETURN(const PagePosition position, ReadPageToken(listing, request.page_token()));
-    before = position.batch_key;
+    before = {.created = position.offset, .key = position.key};
   }
   ASSIGN_OR_RETURN(
       store::BatchPage page,
-      store.ListBatches(call.owner(), request.state(), before,
+      store.ListBatches(call.owner(), request, before,
                         PageSize(request.page_size(), kUsualBatchesPerPage, kMaxBatchesPerPage)));
   v1::ListBatchesResponse reply;
   for (v1::Batch& batch : page.batches) *reply.add_batches() = std::move(batch);
-  if (const auto next = page.next) reply.set_next_page_token(MakePageToken(listing, {*next}));
+  if (const auto next = page.next)
+    reply.set_next_page_token(MakePageToken(listing, {next->key, next->created}));
   return reply;
 }
 
@@ -116,8 +115,8 @@ StatusOr<v1::ListCaseResultsResponse> ListCaseResults(Store& store, Call& call,
                    " ", request.batch_id());
   if (!request.page_token().empty()) {
     ASSIGN_OR_RETURN(const PagePosition position, ReadPageToken(listing, request.page_token()));
-    query.key = position.batch_key;
-    query.first_index = position.index;
+    query.key = position.key;
+    query.first_index = position.index();
   }
   ASSIGN_OR_RETURN(store::ResultPage page,
                    store.ListResults(Named(call, request.batch_id()), query));
@@ -161,10 +160,7 @@ StatusOr<v1::CancelBatchResponse> CancelBatch(Store& store, Call& call,
 StatusOr<v1::DeleteBatchResponse> DeleteBatch(Store& store, Call& call,
                                               const v1::DeleteBatchRequest& request) {
   ASSIGN_OR_RETURN(const bool deleted, store.Delete(Named(call, request.batch_id())));
-  // So that the caller's next batch can use the space. Workers purge whatever is left.
-  const steady_clock::time_point limit = steady_clock::now() + std::chrono::seconds(2);
-  while (steady_clock::now() < limit && store.Purge().value_or(false)) {
-  }
+  PurgeForAMoment(store);
   v1::DeleteBatchResponse reply;
   reply.set_deleted(deleted);
   return reply;
@@ -181,18 +177,26 @@ Handler CheckedUnary(Store& store, StatusOr<Reply> (*method)(Store&, Call&, cons
 
 }  // namespace
 
+void PurgeForAMoment(Store& store) {
+  const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  while (std::chrono::steady_clock::now() < limit && store.Purge().value_or(false)) {
+  }
+}
+
 Service BatchService(Store& store, int max_calls) {
-  return {.name = "blizzard.v1.BatchService",
-          .methods = {{"SubmitCases", CheckedUnary(store, SubmitCases)},
-                      {"GetBatch", CheckedUnary(store, GetBatch)},
-                      {"ListBatches", CheckedUnary(store, ListBatches)},
-                      {"GetCaseResult", CheckedUnary(store, GetCaseResult)},
-                      {"ListCaseResults", CheckedUnary(store, ListCaseResults)},
-                      {"WatchBatch", OneRequest<v1::WatchBatchRequest>(
-                                         std::bind_front(WatchBatch, std::ref(store)))},
-                      {"CancelBatch", CheckedUnary(store, CancelBatch)},
-                      {"DeleteBatch", CheckedUnary(store, DeleteBatch)}},
-          .max_calls = max_calls};
+  return {
+      .name = "blizzard.v1.BatchService",
+      .methods = {{"SubmitCases", CheckedUnary(store, SubmitCases)},
+                  {"GetBatch", CheckedUnary(store, GetBatch)},
+                  {"ListBatches", CheckedUnary(store, ListBatches)},
+                  {"GetCaseResult", CheckedUnary(store, GetCaseResult)},
+                  {"ListCaseResults", CheckedUnary(store, ListCaseResults)},
+                  {"WatchBatch",
+                   OneRequest<v1::WatchBatchRequest>(std::bind_front(WatchBatch, std::ref(store)))},
+                  {"CancelBatch", CheckedUnary(store, CancelBatch)},
+                  {"DeleteBatch", CheckedUnary(store, DeleteBatch)}},
+      .max_calls = max_calls,
+      .for_readers = {"GetBatch", "ListBatches", "GetCaseResult", "ListCaseResults", "WatchBatch"}};
 }
 
 }  // namespace blizzard::service

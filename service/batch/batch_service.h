@@ -10,6 +10,9 @@ namespace blizzard::service {
 // unless Workers run on the same store.
 Service BatchService(store::Store& store, int max_calls);
 
+// After a deletion, so that the caller's next upload can use the space. Workers purge what is left.
+void PurgeForAMoment(store::Store& store);
+
 }  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_BATCH_BATCH_SERVICE_H_

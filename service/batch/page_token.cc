@@ -10,8 +10,7 @@
 namespace blizzard::service {
 
 std::string MakePageToken(const std::string& query, const PagePosition& position) {
-  return absl::WebSafeBase64Escape(
-      absl::StrCat(position.batch_key, " ", position.index, " ", query));
+  return absl::WebSafeBase64Escape(absl::StrCat(position.key, " ", position.offset, " ", query));
 }
 
 absl::StatusOr<PagePosition> ReadPageToken(const std::string& query, const std::string& token) {
@@ -19,8 +18,8 @@ absl::StatusOr<PagePosition> ReadPageToken(const std::string& query, const std::
   PagePosition position;
   if (absl::WebSafeBase64Unescape(token, &text)) {
     const std::vector<std::string> parts = absl::StrSplit(text, absl::MaxSplits(' ', 2));
-    if (parts.size() == 3 && absl::SimpleAtoi(parts[0], &position.batch_key) &&
-        absl::SimpleAtoi(parts[1], &position.index) && position.index >= 0 && parts[2] == query) {
+    if (parts.size() == 3 && absl::SimpleAtoi(parts[0], &position.key) &&
+        absl::SimpleAtoi(parts[1], &position.offset) && position.offset >= 0 && parts[2] == query) {
       return position;
     }
   }

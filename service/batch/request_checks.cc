@@ -11,24 +11,15 @@
 namespace blizzard::service {
 namespace {
 
-template <typename... Words>
-absl::Status Require(bool holds, const Words&... otherwise) {
-  return holds ? absl::OkStatus() : absl::InvalidArgumentError(absl::StrCat(otherwise...));
-}
-
-absl::Status FirstError(std::initializer_list<absl::Status> checks) {
-  absl::Status first;
-  for (const absl::Status& check : checks) first.Update(check);
-  return first;
-}
-
-absl::Status NotNegative(const char* field, int64_t value) {
-  return Require(value >= 0, field, " is negative");
-}
-
 absl::Status CheckVerdicts(const google::protobuf::RepeatedField<int>& verdicts) {
   const auto known = [](int verdict) { return verdict != 0 && v1::Verdict_IsValid(verdict); };
   return Require(std::ranges::all_of(verdicts, known), "verdicts holds an unknown verdict");
+}
+
+}  // namespace
+
+absl::Status CheckWait(const google::protobuf::Duration& wait) {
+  return FirstError({NotNegative("wait", wait.seconds()), NotNegative("wait", wait.nanos())});
 }
 
 absl::Status CheckLabels(const google::protobuf::Map<std::string, std::string>& labels) {
@@ -41,25 +32,27 @@ absl::Status CheckLabels(const google::protobuf::Map<std::string, std::string>& 
                  kMaxLabelKeyBytes, " bytes and values of at most ", kMaxLabelValueBytes);
 }
 
-}  // namespace
-
 absl::Status Check(const v1::SubmitCasesRequest& request) {
   const bool starts_unnamed = request.batch_id().empty() && request.first_index() == 0;
   return FirstError({starts_unnamed ? absl::OkStatus() : CheckBatchId(request.batch_id()),
                      NotNegative("first_index", request.first_index()),
                      Require(request.first_index() <= kMaxCasesPerBatch - request.cases_size(),
                              "a batch holds at most ", kMaxCasesPerBatch, " cases"),
+                     Require(request.omitted_attempts() >= 0 &&
+                                 request.omitted_attempts() <= request.cases_size(),
+                             "omitted_attempts is not from 0 to the number of cases"),
                      CheckLabels(request.labels())});
 }
 
 absl::Status Check(const v1::GetBatchRequest& request) {
-  return FirstError({CheckBatchId(request.batch_id()),
-                     NotNegative("wait", request.wait().seconds()),
-                     NotNegative("wait", request.wait().nanos())});
+  return FirstError({CheckBatchId(request.batch_id()), CheckWait(request.wait())});
 }
 
 absl::Status Check(const v1::ListBatchesRequest& request) {
   return FirstError({Require(v1::Batch::State_IsValid(request.state()), "state is unknown"),
+                     CheckLabels(request.labels()),
+                     Require(request.id_prefix().size() <= kMaxBatchIdBytes,
+                             "id_prefix is longer than an id can be"),
                      NotNegative("page_size", request.page_size())});
 }
 

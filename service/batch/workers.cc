@@ -8,55 +8,12 @@
 #include "blizzard/codes.h"
 #include "engine/text/counted.h"
 #include "proto/conversions.h"
-#include "service/base/sleep.h"
 #include "service/base/status_macros.h"
+#include "service/batch/trouble.h"
 #include "service/log.h"
 
 namespace blizzard::service {
 namespace {
-
-// How often to poll for what nothing signals, such as the end of an outage, or a lease that has run
-// out.
-constexpr std::chrono::milliseconds kPause(250);
-constexpr std::chrono::seconds kLeasePoll(1);
-
-void Pause(const std::stop_token& stop) { SleepUnlessStopped(kPause, stop); }
-
-// Logs trouble when it starts and when it ends, not at every try.
-class TroubleLog {
- public:
-  explicit TroubleLog(const char* activity) : activity_(activity) {}
-
-  // Says whether `status` is OK.
-  bool Check(const absl::Status& status) {
-    if (status.code() == std::exchange(last_, status.code())) return status.ok();
-    if (status.ok()) {
-      Log(Level::kInfo, "trouble over", {{"activity", activity_}});
-    } else {
-      Log(Level::kWarning, "trouble", {{"activity", activity_}, {"error", status.message()}});
-    }
-    return status.ok();
-  }
-
- private:
-  const char* activity_;
-  absl::StatusCode last_ = absl::StatusCode::kOk;
-};
-
-// Retries through an outage or a full disk. Dropping the finished results would use up the chunk's
-// leases, and in the end fail it.
-absl::StatusOr<bool> RetryWrite(const std::function<absl::StatusOr<bool>()>& write,
-                                const std::stop_token& stop) {
-  TroubleLog log("recording results");
-  while (true) {
-    absl::StatusOr<bool> recorded = write();
-    const absl::Status& status = recorded.status();
-    const bool retryable = absl::IsUnavailable(status) || absl::IsResourceExhausted(status);
-    if ((!retryable && !status.ok()) || log.Check(status)) return recorded;
-    if (stop.stop_requested()) return false;
-    Pause(stop);
-  }
-}
 
 void LogChunk(Level level, const char* event, const store::Lease& lease, const LogField& detail) {
   Log(level, event,

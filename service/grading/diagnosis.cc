@@ -4,6 +4,8 @@
 
 #include "engine/text/case_reader.h"
 #include "engine/text/counted.h"
+#include "engine/text/utf8.h"
+#include "service/judge/wording.h"
 
 namespace blizzard::service {
 
@@ -16,16 +18,28 @@ lab::Observation ObservationOf(size_t index, const v1::CaseResult& result) {
   return {index, printed_no_score ? kNoScore : kUnknown};
 }
 
-void Diagnoser::Add(const v1::Case& test, const v1::CaseResult& result) {
-  const lab::Observation observation = ObservationOf(0, result);
-  if (observation.kind == lab::Observation::Kind::kUnknown) return;
-  CaseSample& sample = result.verdict() == v1::VERDICT_ACCEPTED ? passed_ : failed_;
-  if (sample.cases.size() == limit_.cases || sample.bytes > limit_.bytes) return;
-  sample.bytes += test.text().size();
-  sample.cases.emplace_back(&*cases_.try_emplace(test.text()).first, observation);
+v1::Diagnosis DiagnosisOf(const Mistakes& mistakes) {
+  v1::Diagnosis diagnosis;
+  for (const lab::Mistake* known : mistakes) {
+    v1::Mistake& mistake = *diagnosis.add_mistakes();
+    mistake.set_name(std::string(known->name));
+    mistake.set_advice(std::string(known->advice));
+  }
+  return diagnosis;
 }
 
-Mistakes Diagnoser::Finish() {
+bool Diagnoser::Add(const v1::Case& test, const v1::CaseResult& result) {
+  const lab::Observation observation = ObservationOf(0, result);
+  if (observation.kind == lab::Observation::Kind::kUnknown) return true;
+  CaseSample& sample = result.verdict() == v1::VERDICT_ACCEPTED ? passed_ : failed_;
+  if (sample.cases.size() == kSampleCases || sample.bytes > kSampleBytes) return false;
+  const auto entry = cases_.try_emplace(InputText(test)).first;
+  sample.bytes += entry->first.size();
+  sample.cases.emplace_back(&*entry, observation);
+  return true;
+}
+
+v1::Diagnosis Diagnoser::Finish() {
   const CaseSample failed = std::exchange(failed_, {});
   const CaseSample passed = std::exchange(passed_, {});
   std::vector<lab::Observation> observations;
@@ -33,7 +47,7 @@ Mistakes Diagnoser::Finish() {
   // Replaying the passed cases takes time, and can only rule more mistakes out.
   if (evidence_.Explain(observations).empty()) return {};
   AddObservations(passed, observations);
-  return evidence_.Suggest(observations);
+  return DiagnosisOf(evidence_.Suggest(observations));
 }
 
 // Only legal cases count: correct programs disagree on the others.
@@ -51,22 +65,22 @@ void Diagnoser::AddObservations(const CaseSample& sample,
   }
 }
 
-std::string MistakeNames(const Mistakes& mistakes) {
-  constexpr size_t kMostNamed = 3;
+std::string MistakeNames(const v1::Diagnosis& diagnosis) {
+  constexpr int kMostNamed = 3;
+  const int count = diagnosis.mistakes_size();
   std::string names;
-  for (size_t i = 0; i < mistakes.size() && i < kMostNamed; ++i) {
-    if (i > 0) names += i + 1 == mistakes.size() ? " or " : ", ";
-    names += mistakes[i]->name;
+  for (int i = 0; i < count && i < kMostNamed; ++i) {
+    if (i > 0) names += i + 1 == count ? " or " : ", ";
+    names += Printable(diagnosis.mistakes(i).name());
   }
-  if (mistakes.size() <= kMostNamed) return names;
-  return names + " or " + Counted(static_cast<int64_t>(mistakes.size() - kMostNamed), "other");
+  return count <= kMostNamed ? names : names + " or " + Counted(count - kMostNamed, "other");
 }
 
-std::string Hint(const Mistakes& mistakes) {
-  const std::string start = "consistent with " + MistakeNames(mistakes);
-  return mistakes.size() == 1 ? start + ": " + std::string(mistakes.front()->advice) +
-                                    " (blizzard hunt can confirm it.)"
-                              : start + "; blizzard hunt can tell them apart.";
+std::string Hint(const v1::Diagnosis& diagnosis) {
+  const std::string start = "consistent with " + MistakeNames(diagnosis);
+  if (diagnosis.mistakes_size() > 1) return start + "; blizzard hunt can tell them apart.";
+  return start + ": " + Printable(diagnosis.mistakes(0).advice()) +
+         " (blizzard hunt can confirm it.)";
 }
 
 std::string ReplayOutcome(const lab::Replay& replay) {

@@ -4,12 +4,12 @@
 #include <absl/container/node_hash_map.h>
 
 #include <cstddef>
-#include <limits>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "blizzard/v1/diagnosis.pb.h"
 #include "engine/lab/evidence.h"
 #include "engine/lab/replay.h"
 #include "proto/chunk.h"
@@ -19,31 +19,29 @@ namespace blizzard::service {
 
 using Mistakes = std::vector<const lab::Mistake*>;
 
+v1::Diagnosis DiagnosisOf(const Mistakes& mistakes);
+
 // What `result` shows of the program's behaviour. `index` is the case's place in a lab::Evidence.
 lab::Observation ObservationOf(size_t index, const v1::CaseResult& result);
 
-// The most passed cases, and separately failed cases, that are kept for one solution.
-struct SampleLimit {
-  size_t cases = std::numeric_limits<size_t>::max();
-  size_t bytes = std::numeric_limits<size_t>::max();
-};
-
-// Bounds the memory for a stream of any length.
-inline constexpr SampleLimit kStreamSample = {.cases = 1000, .bytes = 2 << 20};
+// The most passed cases, and separately failed cases, that are kept for one solution. This bounds
+// the memory and the time for any number of cases.
+inline constexpr size_t kSampleCases = 1000;
+inline constexpr size_t kSampleBytes = 2 << 20;
 
 // Matches a solution's results against the known mistakes. Reuse it across solutions: what a
 // mistake does on a case is worked out once, so a class costs little more than one student. Not
 // thread-safe.
 class Diagnoser {
  public:
-  explicit Diagnoser(Rules rules, SampleLimit limit = {})
-      : rules_(rules), limit_(limit), evidence_(rules) {}
+  explicit Diagnoser(Rules rules) : rules_(rules), evidence_(rules) {}
 
-  void Add(const v1::Case& test, const v1::CaseResult& result);
+  // False if it has no room for a case that passed, or failed, as this one did.
+  bool Add(const v1::Case& test, const v1::CaseResult& result);
 
   // Returns the mistakes that would have given every result that was kept. The next call of Add
   // starts on a new solution.
-  Mistakes Finish();
+  v1::Diagnosis Finish();
 
  private:
   struct CaseState {
@@ -60,7 +58,7 @@ class Diagnoser {
   void AddObservations(const CaseSample& sample, std::vector<lab::Observation>& observations);
 
   const Rules rules_;
-  const SampleLimit limit_;
+
   lab::Evidence evidence_;
   CasesByText cases_;
   CaseSample passed_;
@@ -68,10 +66,10 @@ class Diagnoser {
 };
 
 // "stale-tail", "a or b", or for more than three, "a, b, c or 2 others".
-std::string MistakeNames(const Mistakes& mistakes);
+std::string MistakeNames(const v1::Diagnosis& diagnosis);
 
 // "consistent with stale-tail: When the transform...". For several, how to tell them apart.
-std::string Hint(const Mistakes& mistakes);
+std::string Hint(const v1::Diagnosis& diagnosis);
 
 // "The score is 20.", followed by the score with the replay's mistake if it has one.
 std::string ReplayOutcome(const lab::Replay& replay);

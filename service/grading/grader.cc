@@ -1,134 +1,152 @@
 #include "service/grading/grader.h"
 
-#include <absl/cleanup/cleanup.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <deque>
+#include <chrono>
 #include <utility>
 
 #include "engine/text/utf8.h"
 #include "proto/limits.h"
+#include "service/base/sleep.h"
 #include "service/base/status_macros.h"
-#include "service/grading/scheduler.h"
+#include "service/batch/trouble.h"
+#include "service/grading/marks.h"
+#include "service/program/run_options.h"
+#include "service/program/sources.h"
+#include "service/runner/solution.h"
 
 namespace blizzard::service {
 namespace {
 
-// Release 1.0.0 stored such results.
-bool MayBeTheMachinesFault(const v1::CaseResult& result) {
-  const v1::RunFigures& run = result.run();
-  return (run.exceeded() == v1::RunFigures::LIMIT_WALL_TIME && !run.has_waited_seconds()) ||
-         absl::StrContains(run.standard_error(), "No space left on device");
+// The runs of files that make no program: a compile error on every input, with the reason.
+store::Runs RunsWithoutProgram(const v1::CreateSubmissionRequest& source,
+                               const Revision& revision) {
+  const std::string why = source.read_error().empty()
+                              ? std::string(ProgramIn(source.files()).status().message())
+                              : source.read_error();
+  v1::Attempt attempt;
+  attempt.set_end(v1::Attempt::END_COMPILE_ERROR);
+  attempt.mutable_run()->set_standard_error(std::string(Utf8Prefix(why, kMaxStandardErrorBytes)));
+  store::Runs runs;
+  for (const std::string& input : revision.input_ids) runs[input] = {attempt};
+  return runs;
+}
+
+Labels BatchLabels(const v1::Submission& submission, const Revision& revision) {
+  Labels labels = revision.labels;
+  labels["student"] = Utf8Prefix(submission.student(), kMaxLabelValueBytes);
+  labels[kSolutionLabel] = revision.ProgramId(submission);
+  if (const Language* const language = LanguageNamed(submission.language())) {
+    labels[kLimitsLabel] = RunOptions::From(revision.settings).Describe(language->cpu_seconds);
+  }
+  return labels;
 }
 
 }  // namespace
 
-Grader::Grader(const TestSet& tests, GraderOptions options, GraderCalls calls)
-    : tests_(tests),
-      options_(std::move(options)),
-      calls_(std::move(calls)),
-      diagnoser_(options_.rules),
-      summary_{.tests = tests.size, .tests_left_out = tests.left_out} {}
+std::optional<std::string> WhyGivenUp(const store::Job& job) {
+  if (job.failures < kMaxFailedLeases) return std::nullopt;
+  return absl::StrCat("it was tried ", job.failures, " times; the last time, ",
+                      job.fault.empty()
+                          ? "its worker died or stopped answering, which it may have caused"
+                          : "its worker could not run it: " + job.fault);
+}
 
-absl::Status Grader::Grade(std::vector<Submission> submissions,
-                           const std::function<absl::Status(const Mark&)>& take) {
-  // Later students start early, so that one slow build leaves no core idle.
-  const size_t most_started = options_.jobs + std::min(3 * options_.jobs, 32);
-  Scheduler scheduler(options_.jobs);
-  std::deque<std::pair<StoredBatch, ChunkSource>> started;
-  const absl::Cleanup cancel_the_rest = [&scheduler] { scheduler.Cancel(); };
-  for (size_t next = 0; next < submissions.size(); ++next) {
-    while (started.size() < std::min(most_started, submissions.size() - next)) {
-      Submission& submission = submissions[next + started.size()];
-      ASSIGN_OR_RETURN(const StoredBatch batch, FindBatch(submission));
-      started.emplace_back(batch,
-                           scheduler.Start(std::move(submission.solution), SourceOf(tests_.chunks),
-                                           {.stored = batch.case_count, .run_ahead = true}));
+Grader::Grader(store::GradingStore& store, RevisionCache& revisions, ThreadPool& pool,
+               GraderOptions options)
+    : store_(store),
+      revisions_(revisions),
+      pool_(pool),
+      options_(std::move(options)),
+      judging_([this](const std::stop_token& stop) { WorkThroughQueue(stop); }),
+      watching_([this](const std::stop_token& stop) { WatchWorkers(stop); }) {}
+
+void Grader::WorkThroughQueue(const std::stop_token& stop) {
+  TroubleLog log("grading submissions");
+  store::ChangeSignal::Subscription new_work = store_.WatchServersJobs();
+  while (!stop.stop_requested()) {
+    const absl::StatusOr<std::optional<store::Job>> job = store_.ClaimToJudge();
+    const auto advance = [&]() -> absl::StatusOr<bool> {
+      absl::Status status = Advance(**job);
+      if (absl::IsDataLoss(status)) status = store_.Fail(**job, std::string(status.message()));
+      // Those two mean that the job is no longer ours.
+      if (!status.ok() && !absl::IsAborted(status) && !absl::IsNotFound(status)) return status;
+      return true;
+    };
+    const bool claimed = job.ok() && job->has_value();
+    if (!log.Check(claimed ? RetryWrite(advance, stop).status() : job.status())) {
+      Pause(stop);
+    } else if (!claimed) {
+      new_work.Wait(kLeasePoll, stop);
     }
-    const auto& [batch, attempts] = started.front();
-    ASSIGN_OR_RETURN(const Mark mark, MakeMark(submissions[next], batch, attempts));
-    summary_.Add(mark);
-    RETURN_IF_ERROR(take(mark));
-    started.pop_front();
   }
-  summary_.complete = true;
+}
+
+absl::Status Grader::Advance(const store::Job& job) {
+  if (job.submission.id().empty())
+    return store::Damaged("the submission has changed since it was stored");
+  if (const std::optional<std::string> why = WhyGivenUp(job)) return store_.Fail(job, *why);
+  ASSIGN_OR_RETURN(const auto revision, revisions_.Get(job.lease.assignment, job.revision));
+  if (job.submission.language().empty()) {
+    ASSIGN_OR_RETURN(const v1::CreateSubmissionRequest source, store_.LoadSource(job.lease));
+    return Judge(job, *revision, RunsWithoutProgram(source, *revision));
+  }
+  ASSIGN_OR_RETURN(const store::Runs runs,
+                   store_.LoadRuns(job.lease.assignment, revision->ProgramId(job.submission)));
+  if (revision->TestsToRun(job, runs).empty()) return Judge(job, *revision, runs);
+  return store_.Release(job, store::GradingStore::Next::kRun);
+}
+
+absl::Status Grader::Judge(const store::Job& job, const Revision& revision,
+                           const store::Runs& runs) {
+  store::Judged judged = {.labels = BatchLabels(job.submission, revision), .cases = revision.tests};
+  bool disturbed = false;
+  for (int i = 0; i < judged.cases.size(); ++i) {
+    const store::StoredRun& run = runs.at(revision.input_ids[i]);
+    *judged.cases[i].mutable_attempt() = run.attempt;
+    disturbed = disturbed || run.disturbed != 0;
+  }
+  judged.results = *JudgeCases(pool_, judged.cases, 0, [] { return false; });
+  for (const v1::CaseResult& result : judged.results) {
+    if (result.has_score()) continue;
+    return store_.Fail(
+        job, "the judge failed on the test " + result.name() + ": " + result.error().message());
+  }
+  for (int i = 0; i < judged.cases.size(); ++i)
+    revision.diagnoser.Add(judged.cases[i], judged.results[i]);
+  judged.marks = MarksFor(judged.results);
+  *judged.marks.mutable_diagnosis() = revision.diagnoser.Finish();
+  judged.marks.set_disturbed(disturbed);
+  const Results results = judged.results;
+  RETURN_IF_ERROR(store_.Complete(job, std::move(judged)));
+  if (options_.on_recorded) options_.on_recorded(results);
   return absl::OkStatus();
 }
 
-absl::StatusOr<Grader::StoredBatch> Grader::FindBatch(const Submission& submission) {
-  if (!options_.batch_prefix) return StoredBatch();
-  StoredBatch wanted = {.labels = submission.solution->Identify()};
-  wanted.labels["student"] = Utf8Prefix(submission.student, kMaxLabelValueBytes);
-  wanted.labels["blizzard.tests"] = tests_.digest;
-  wanted.labels.insert(options_.labels.begin(), options_.labels.end());
-  constexpr size_t kVersionBytes = 8;
-  const std::string id(Utf8Prefix(*options_.batch_prefix + '/' + Printable(submission.student),
-                                  kMaxBatchIdBytes - kVersionBytes));
-  for (int version = 1;; ++version) {
-    wanted.id = version > 1 ? absl::StrCat(id, "~", version) : id;
-    // Long names are cut to the same id, and one name may be another's with "~2".
-    if (batches_taken_.contains(wanted.id)) continue;
-    const absl::StatusOr<v1::Batch> found = calls_.get_batch(wanted.id);
-    if (absl::IsNotFound(found.status())) break;
-    RETURN_IF_ERROR(found.status());
-    ASSIGN_OR_RETURN(const bool usable, CanResume(*found, wanted.labels));
-    if (usable) {
-      wanted.case_count = found->case_count();
-      break;
-    }
+void Grader::WatchWorkers(const std::stop_token& stop) {
+  TroubleLog log("watching the workers");
+  // No worker can call while the server or its database is down. They get time to come back.
+  const absl::Duration grace = std::min(options_.worker_timeout, 2 * store_.lease());
+  for (auto up_since = std::chrono::steady_clock::now(); !stop.stop_requested();
+       SleepUnlessStopped(kLeasePoll, stop)) {
+    const bool due = absl::FromChrono(std::chrono::steady_clock::now() - up_since) >= grace;
+    if (!log.Check(due ? FailUnserved() : store_.CountJobs().status()))
+      up_since = std::chrono::steady_clock::now();
   }
-  batches_taken_.insert(wanted.id);
-  return wanted;
 }
 
-absl::StatusOr<bool> Grader::CanResume(const v1::Batch& batch, const Labels& labels) const {
-  if (batch.state() == v1::Batch::STATE_CANCELLED || batch.state() == v1::Batch::STATE_FAILED ||
-      Labels(batch.labels().begin(), batch.labels().end()) != labels) {
-    return false;
+absl::Status Grader::FailUnserved() {
+  RETURN_IF_ERROR(store_.ForgetLostWorkers(options_.worker_timeout));
+  while (true) {
+    ASSIGN_OR_RETURN(const std::optional<store::Job> job,
+                     store_.ClaimUnserved(options_.worker_timeout));
+    if (!job) return absl::OkStatus();
+    RETURN_IF_ERROR(store_.Fail(
+        *job, absl::StrCat("no worker that runs ", job->submission.language(),
+                           " was connected for ", absl::FormatDuration(options_.worker_timeout),
+                           "; start one, and put the assignment again")));
   }
-  std::vector<v1::Verdict> doubtful;
-  for (const v1::Batch::VerdictCount& each : batch.verdict_counts()) {
-    if (each.verdict() == v1::VERDICT_TIME_LIMIT || each.verdict() == v1::VERDICT_COMPILE_ERROR) {
-      doubtful.push_back(each.verdict());
-    }
-  }
-  if (doubtful.empty()) return true;
-  bool spoilt = false;
-  RETURN_IF_ERROR(
-      calls_.list_results(batch, doubtful, [&](const Results& results, double /*progress*/) {
-        spoilt |= std::ranges::any_of(results, MayBeTheMachinesFault);
-        return absl::OkStatus();
-      }));
-  return !spoilt;
-}
-
-absl::StatusOr<Mark> Grader::MakeMark(const Submission& submission, const StoredBatch& batch,
-                                      const ChunkSource& attempts) {
-  // All runs end before anything is sent, so that a failed run leaves no open batch behind.
-  ASSIGN_OR_RETURN(std::vector<Chunk> chunks, ReadAllChunks(attempts));
-  const ChunkSource cases = SourceOf(std::move(chunks));
-  Results results;
-  const ResultSink collect = [&results](const Results& more, double /*progress*/) {
-    results.MergeFrom(more);
-    return absl::OkStatus();
-  };
-  RETURN_IF_ERROR(batch.id.empty() ? calls_.judge(cases, collect)
-                                   : calls_.store(batch.id, batch.labels, cases, collect));
-
-  Mark mark(submission.student, submission.language, batch.id, std::move(results));
-  if (!mark.summary.complete() || mark.summary.total() != tests_.size ||
-      mark.summary.count(v1::VERDICT_INVALID_INPUT) > 0) {
-    return absl::AbortedError("not every case of " + mark.student +
-                              " was judged: " + mark.summary.Sentence());
-  }
-  int index = 0;
-  for (const Chunk& chunk : tests_.chunks) {
-    for (const v1::Case& test : chunk.cases) diagnoser_.Add(test, mark.cases[index++]);
-  }
-  mark.summary.SetMistakes(diagnoser_.Finish());
-  return mark;
 }
 
 }  // namespace blizzard::service

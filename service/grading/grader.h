@@ -1,93 +1,54 @@
 #ifndef BLIZZARD_SERVICE_GRADING_GRADER_H_
 #define BLIZZARD_SERVICE_GRADING_GRADER_H_
 
-#include <absl/status/statusor.h>
+#include <absl/status/status.h>
+#include <absl/time/time.h>
 
-#include <functional>
-#include <memory>
 #include <optional>
-#include <set>
+#include <stop_token>
 #include <string>
-#include <vector>
+#include <thread>
 
-#include "blizzard/v1/batch_service.pb.h"
-#include "service/grading/diagnosis.h"
-#include "service/grading/summary.h"
-#include "service/grading/test_set.h"
-#include "service/runner/solution.h"
+#include "service/grading/revision.h"
+#include "service/judge/judge_case.h"
+#include "service/judge/thread_pool.h"
 
 namespace blizzard::service {
 
-struct Submission {
-  std::string student;
-  std::string language;  // Empty if the submission holds no program.
-  std::shared_ptr<Solution> solution;
-};
-
-// How a Grader reaches the judge. Without a batch prefix, only `judge` is used.
-struct GraderCalls {
-  JudgeCall judge;
-
-  // As BatchService.GetBatch.
-  std::function<absl::StatusOr<v1::Batch>(const std::string& id)> get_batch;
-
-  // The results so far of that batch that have one of the verdicts.
-  std::function<absl::Status(const v1::Batch&, const std::vector<v1::Verdict>&, const ResultSink&)>
-      list_results;
-
-  // Stores the cases as a batch, or resumes doing so, and waits for all of their results.
-  std::function<absl::Status(const std::string& id, const Labels&, const ChunkSource&,
-                             const ResultSink&)>
-      store;
-};
-
 struct GraderOptions {
-  Rules rules = Rules::kBoj;
-  int jobs = 1;  // Builds and runs at a time.
+  // A submission fails if no worker for its language has been connected for this long.
+  absl::Duration worker_timeout = absl::Hours(1);
 
-  // If set, each student's results are stored as the batch PREFIX/STUDENT, and what that already
-  // holds is not run again. A batch of another student, of other code, limits or tests, or with a
-  // result that the machine may have spoilt, is left as it is. The new one is PREFIX/STUDENT~2,
-  // then ~3, and so on.
-  std::optional<std::string> batch_prefix;
-  Labels labels;  // For each of those batches.
+  // Sees the results of each submission that is graded.
+  ResultObserver on_recorded;
 };
 
-// Turns a class's submissions into marks: it runs each on the tests, has the attempts judged, and
-// names the likely mistake.
+// The server's side of the queue of jobs. One thread judges the submissions whose runs are all
+// stored, and passes the others to the workers. Another looks after those that no worker takes.
+// They outlast any trouble with the database. Destroying this stops them.
 class Grader {
  public:
-  // `tests` must not be empty, and must outlive this.
-  Grader(const TestSet& tests, GraderOptions options, GraderCalls calls);
-
-  // Calls `take` with each student's mark, in order and on this thread. Stops at the first error,
-  // so a fault of the machine or the judge never becomes a mark: ABORTED if a case got no verdict.
-  absl::Status Grade(std::vector<Submission> submissions,
-                     const std::function<absl::Status(const Mark&)>& take);
-
-  // The totals of the marks made so far.
-  const ClassSummary& summary() const { return summary_; }
+  // The references must outlive it.
+  Grader(store::GradingStore& store, RevisionCache& revisions, ThreadPool& pool,
+         GraderOptions options);
 
  private:
-  // Where one student's results go.
-  struct StoredBatch {
-    std::string id;  // Empty if they are not stored.
-    Labels labels;
-    int case_count = 0;  // How many cases the batch already holds.
-  };
+  void WorkThroughQueue(const std::stop_token& stop);
+  absl::Status Advance(const store::Job& job);
+  absl::Status Judge(const store::Job& job, const Revision& revision, const store::Runs& runs);
+  void WatchWorkers(const std::stop_token& stop);
+  absl::Status FailUnserved();
 
-  absl::StatusOr<StoredBatch> FindBatch(const Submission& submission);
-  absl::StatusOr<bool> CanResume(const v1::Batch& batch, const Labels& labels) const;
-  absl::StatusOr<Mark> MakeMark(const Submission& submission, const StoredBatch& batch,
-                                const ChunkSource& attempts);
-
-  const TestSet& tests_;
+  store::GradingStore& store_;
+  RevisionCache& revisions_;
+  ThreadPool& pool_;
   const GraderOptions options_;
-  const GraderCalls calls_;
-  Diagnoser diagnoser_;
-  ClassSummary summary_;
-  std::set<std::string> batches_taken_;  // By this class, whether or not they are stored yet.
+  std::jthread judging_;
+  std::jthread watching_;
 };
+
+// Why a job that has been tried too often has failed, or nothing if it may be tried again.
+std::optional<std::string> WhyGivenUp(const store::Job& job);
 
 }  // namespace blizzard::service
 

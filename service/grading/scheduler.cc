@@ -2,12 +2,12 @@
 
 #include <absl/base/thread_annotations.h>
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <exception>
 #include <functional>
-#include <limits>
 #include <mutex>
 #include <optional>
 #include <shared_mutex>
@@ -25,10 +25,6 @@ namespace {
 // Long enough to avoid a message for each case, and short enough that results appear as they come.
 constexpr std::chrono::milliseconds kHandOverInterval(250);
 
-// If the batch has lost the case meanwhile, the server judges the placeholder. This out-of-range
-// value then gives invalid_input, so it never counts as the solution's result.
-constexpr auto kPlaceholderEnd = static_cast<v1::Attempt::End>(std::numeric_limits<int32_t>::max());
-
 // Returns nothing for a case that must not be run.
 std::optional<Puzzle> PuzzleToRun(const v1::Case& test) {
   // Skip a case that --require-answers rejects: with an attempt, the judge would only warn about
@@ -37,11 +33,6 @@ std::optional<Puzzle> PuzzleToRun(const v1::Case& test) {
   Checked<ParsedCase> parsed = ReadCase(test);
   if (!parsed.ok()) return std::nullopt;
   return std::move(parsed->puzzle);
-}
-
-absl::Status AddPlaceholder(v1::Case& test) {
-  if (PuzzleToRun(test)) test.mutable_attempt()->set_end(kPlaceholderEnd);
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -60,9 +51,9 @@ absl::Status AddAttempt(const Solution& solution, v1::Case& test) try {
 // finished ones to a queue from which the caller takes them.
 class Scheduler::Job {
  public:
-  Job(Scheduler& scheduler, std::shared_ptr<Solution> solution, ChunkSource cases, RunPlan plan)
+  Job(Scheduler& scheduler, std::shared_ptr<Solution> solution, ChunkSource cases, int skip)
       : scheduler_(scheduler),
-        plan_(plan),
+        skip_(skip),
         thread_([this, solution = std::move(solution),
                  cases = std::move(cases)](const std::stop_token& stop) mutable {
           DiskShare disk = {std::shared_lock(scheduler_.disk_)};
@@ -106,22 +97,22 @@ class Scheduler::Job {
 
   absl::Status RunAll(Solution& solution, const ChunkSource& cases, DiskShare& disk,
                       const std::stop_token& stop) {
-    int stored = plan_.stored;  // Counted from the start of the current chunk.
+    int to_skip = skip_;  // Counted from the start of the current chunk.
     double progress = 0;
     for (bool last = false; !last;) {
-      if (!plan_.run_ahead) WaitUntilTaken(stop);
+      WaitUntilTaken(stop);
       RETURN_IF_ERROR(Status(stop));
       ASSIGN_OR_RETURN(Chunk chunk, cases());
-      if (stored < chunk.cases.size()) Record(Build(solution, disk, stop));
-      RETURN_IF_ERROR(RunChunk(solution, chunk, stored, progress, stop));
-      stored -= chunk.cases.size();
+      if (to_skip < chunk.cases.size()) Record(Build(solution, disk, stop));
+      RETURN_IF_ERROR(RunChunk(solution, chunk, to_skip, progress, stop));
+      to_skip -= chunk.cases.size();
       progress = chunk.progress;
       last = chunk.last;
     }
     return absl::OkStatus();
   }
 
-  absl::Status RunChunk(const Solution& solution, Chunk& chunk, int stored, double progress_before,
+  absl::Status RunChunk(const Solution& solution, Chunk& chunk, int to_skip, double progress_before,
                         const std::stop_token& stop) {
     const int count = chunk.cases.size();
     std::vector<std::atomic<bool>> finished(count);
@@ -140,14 +131,13 @@ class Scheduler::Job {
       changed_.notify_all();
     };
     const auto run = [&](int i) {
-      v1::Case& test = chunk.cases[i];
-      Record(i < stored ? AddPlaceholder(test) : AddAttempt(solution, test));
+      if (i >= to_skip) Record(AddAttempt(solution, chunk.cases[i]));
       finished[i] = true;
     };
     // The pool calls the second function on this thread, every few milliseconds.
     scheduler_.pool_.ForEach(count, run, [&] {
       const bool due = std::chrono::steady_clock::now() - queued_at >= kHandOverInterval;
-      if (due && !plan_.run_ahead) queue_finished();
+      if (due) queue_finished();
       return !Status(stop).ok();
     });
     RETURN_IF_ERROR(Status(stop));
@@ -162,7 +152,7 @@ class Scheduler::Job {
 
   // OK as long as the work should go on.
   absl::Status Status(const std::stop_token& stop) {
-    if (stop.stop_requested() || scheduler_.cancelled_) {
+    if (stop.stop_requested()) {
       return absl::CancelledError("the runs were cancelled");
     }
     const std::lock_guard lock(mutex_);
@@ -177,7 +167,7 @@ class Scheduler::Job {
   }
 
   Scheduler& scheduler_;
-  const RunPlan plan_;
+  const int skip_;
 
   std::mutex mutex_;
   std::condition_variable_any changed_;
@@ -187,9 +177,9 @@ class Scheduler::Job {
   std::jthread thread_;  // Declared last, so that it stops before the rest is destroyed.
 };
 
-ChunkSource Scheduler::Start(std::shared_ptr<Solution> solution, ChunkSource cases, RunPlan plan) {
+ChunkSource Scheduler::Start(std::shared_ptr<Solution> solution, ChunkSource cases, int skip) {
   return std::bind_front(&Job::TakeFinished,
-                         std::make_shared<Job>(*this, std::move(solution), std::move(cases), plan));
+                         std::make_shared<Job>(*this, std::move(solution), std::move(cases), skip));
 }
 
 }  // namespace blizzard::service

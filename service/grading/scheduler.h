@@ -3,7 +3,6 @@
 
 #include <absl/status/status.h>
 
-#include <atomic>
 #include <memory>
 #include <shared_mutex>
 
@@ -17,17 +16,6 @@ namespace blizzard::service {
 // gets no attempt. Thread-safe, and does not throw.
 absl::Status AddAttempt(const Solution& solution, v1::Case& test);
 
-struct RunPlan {
-  // This many of the first cases are in a stored batch already. They are not run again, and get a
-  // placeholder attempt, which the server only compares with the batch.
-  int stored = 0;
-
-  // Run every chunk without waiting for the reader, and hand each over whole. Otherwise finished
-  // cases are handed over every quarter second, and the next chunk starts once they have all been
-  // read, which bounds the memory.
-  bool run_ahead = false;
-};
-
 // Builds and runs solutions on a fixed number of threads, which they share fairly. A build that
 // finds no room is made again once no other solution is on the disk.
 class Scheduler {
@@ -37,17 +25,16 @@ class Scheduler {
   // Starts to build `solution` and run it on `cases`, in the background. The returned source gives
   // the same cases in order, with their attempts, and never one whose run failed with an error.
   //
+  // The first `skip` cases pass through without being run. Finished cases are handed over every
+  // quarter second, and the next chunk starts once they have all been read, which bounds the
+  // memory.
+  //
   // The source must not outlive this object. Destroying it waits for the runs in progress and drops
   // the rest. `solution` is released after its last run, so that its files need not stay on disk.
-  ChunkSource Start(std::shared_ptr<Solution> solution, ChunkSource cases, RunPlan plan = {});
-
-  // Starts no more builds or runs for any solution. Unfinished sources return CANCELLED.
-  void Cancel() { cancelled_ = true; }
+  ChunkSource Start(std::shared_ptr<Solution> solution, ChunkSource cases, int skip = 0);
 
  private:
   class Job;
-
-  std::atomic<bool> cancelled_ = false;
 
   // Stands for the disk that builds share. A solution holds it from its build until it is released.
   std::shared_mutex disk_;

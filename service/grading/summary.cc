@@ -2,7 +2,6 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <numeric>
 
 #include "blizzard/diagnostic.h"
@@ -38,46 +37,6 @@ std::string Summary::Sentence() const {
   if (warned_ > 0) absl::StrAppend(&text, "; ", warned_, " with warnings");
   if (!complete()) absl::StrAppend(&text, "; judging did not finish");
   return text;
-}
-
-Mark::Mark(std::string student_name, std::string language_name, std::string batch_id,
-           Results results)
-    : student(std::move(student_name)),
-      language(std::move(language_name)),
-      batch(std::move(batch_id)),
-      cases(std::move(results)) {
-  for (const v1::CaseResult& result : cases) {
-    summary.Add(result);
-    was_run = was_run || WasRun(result.run());
-    cpu_seconds = std::max(cpu_seconds, result.run().cpu_seconds());
-    peak_memory_kib = std::max(peak_memory_kib, result.run().peak_memory_kib());
-  }
-}
-
-const v1::CaseResult* Mark::first_failure() const {
-  const auto first = std::ranges::find_if_not(cases, Passed, &v1::CaseResult::verdict);
-  return first == cases.end() ? nullptr : &*first;
-}
-
-void ClassSummary::Add(const Mark& mark) {
-  ++students;
-  full_marks += mark.first_failure() == nullptr ? 1 : 0;
-  using Entry = decltype(mistakes)::value_type;
-  for (const lab::Mistake* mistake : mark.summary.mistakes()) {
-    auto entry = std::ranges::find(mistakes, mistake, &Entry::first);
-    if (entry == mistakes.end()) entry = mistakes.emplace(entry, mistake, 0);
-    ++entry->second;
-  }
-  std::ranges::sort(mistakes, {},
-                    [](const Entry& one) { return std::pair(-one.second, one.first->name); });
-}
-
-std::string ClassSummary::Sentence() const {
-  return absl::StrCat(
-      Counted(students, "student"), " on ", Counted(tests, "test"), ": ", full_marks,
-      " with full marks",
-      tests_left_out > 0 ? "; " + Counted(tests_left_out, "more test") + " left out" : "",
-      complete ? "" : "; grading did not finish");
 }
 
 }  // namespace blizzard::service

@@ -1,11 +1,11 @@
 #include "service/grading/test_set.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "blizzard/codes.h"
+#include "proto/limits.h"
 #include "service/base/digest.h"
-#include "service/base/status_macros.h"
+#include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
 
 namespace blizzard::service {
@@ -18,75 +18,61 @@ bool BreaksGuarantee(const v1::Diagnostic& warning) {
   return std::ranges::count(guarantees, warning.code()) > 0;
 }
 
-// Returns whether the case counts, and otherwise says why and counts it in `tests`.
-bool Validate(const v1::CaseResult& result, TestSet& tests,
-              const std::function<void(std::string_view)>& say) {
-  if (result.verdict() == v1::VERDICT_INVALID_INPUT) {
-    ++tests.invalid;
-    say("the test " + NameOf(result) + " is invalid: " + WhyFailed(result));
+// Returns whether the case counts, and otherwise says why and counts it in `set`.
+bool Validate(const v1::CaseResult& result, TestSet& set) {
+  if (!result.has_score()) {
+    set.notes.push_back("the test " + NameOf(result) + " is invalid: " + WhyFailed(result));
+    if (set.invalid++ == 0) set.first_invalid = set.notes.back();
     return false;
   }
   const auto broken = std::ranges::find_if(result.warnings(), BreaksGuarantee);
   if (broken != result.warnings().end()) {
-    ++tests.left_out;
-    say("warning: the test " + NameOf(result) +
-        " is outside the contest's guarantees, and is left out of the marks: " +
-        Describe(*broken, FileOf(*broken, result)));
+    ++set.left_out;
+    set.notes.push_back("warning: the test " + NameOf(result) +
+                        " is outside the contest's guarantees, and is left out of the marks: " +
+                        Describe(*broken, FileOf(*broken, result)));
     return false;
   }
-  for (const std::string& warning : Warnings(result)) say("warning: " + warning);
+  for (const std::string& warning : Warnings(result)) set.notes.push_back("warning: " + warning);
   return true;
 }
 
-void Keep(v1::Case test, bool warned, Chunk& chunk, Digest& digest) {
-  // A faulty answer file is reported once, and not again for every student.
-  test.clear_attempt();
-  test.clear_answer();
-  test.clear_answer_warning();
+// A faulty answer file is reported once, and not again for every student.
+v1::Case WithoutAnswer(const v1::Case& test, const v1::CaseResult& result) {
+  v1::Case kept;
+  kept.set_name(test.name());
+  kept.set_text(InputText(test));
+  kept.set_rules(test.rules());
+  kept.set_strict(test.strict());
+  *kept.mutable_source() = result.source();
+  return kept;
+}
+
+void AddToDigest(const v1::Case& test, const v1::CaseResult& result, Digest& digest) {
   for (const std::string& part : {test.name(), test.text(), std::to_string(test.rules()),
                                   std::string(test.strict() ? "strict" : "")}) {
     digest.Add(part);
   }
   // A stored warning names its line, so it is untrue of a test that has moved within its file.
+  const bool warned = !std::ranges::all_of(result.warnings(), &v1::Diagnostic::in_answer_file);
   if (warned && test.source().first_line() > 1)
     digest.Add(std::to_string(test.source().first_line()));
-  *chunk.cases.Add() = std::move(test);
 }
 
 }  // namespace
 
-absl::StatusOr<TestSet> ValidateTests(const ChunkSource& cases, const JudgeCall& judge,
-                                      const std::function<void(std::string_view)>& say) {
-  ASSIGN_OR_RETURN(std::vector<Chunk> all, ReadAllChunks(cases));
+TestSet ValidateTests(ThreadPool& pool, Cases cases) {
   // An empty attempt makes a bad answer file a warning, where it would otherwise fail the case.
-  for (Chunk& chunk : all) {
-    for (v1::Case& test : chunk.cases) test.mutable_attempt();
-  }
-  TestSet tests;
-  std::vector<bool> counts;
-  std::vector<bool> warned;
-  RETURN_IF_ERROR(judge(SourceOf(all), [&](const Results& results, double /*progress*/) {
-    for (const v1::CaseResult& result : results) {
-      counts.push_back(Validate(result, tests, say));
-      warned.push_back(!std::ranges::all_of(result.warnings(), &v1::Diagnostic::in_answer_file));
-    }
-    return absl::OkStatus();
-  }));
-
+  for (v1::Case& test : cases) test.mutable_attempt()->Clear();
+  const Results results = *JudgeCases(pool, cases, 0, [] { return false; });
+  TestSet set;
   Digest digest;
-  size_t index = 0;
-  for (Chunk& chunk : all) {
-    Chunk kept;
-    for (v1::Case& test : chunk.cases) {
-      if (counts[index]) Keep(std::move(test), warned[index], kept, digest);
-      ++index;
-    }
-    tests.size += kept.cases.size();
-    if (!kept.cases.empty()) tests.chunks.push_back(std::move(kept));
+  for (int i = 0; i < cases.size(); ++i) {
+    if (!Validate(results[i], set)) continue;
+    AddToDigest(*set.tests.Add() = WithoutAnswer(cases[i], results[i]), results[i], digest);
   }
-  if (!tests.chunks.empty()) tests.chunks.back().last = true;
-  tests.digest = digest.Hex();
-  return tests;
+  set.digest = digest.Hex();
+  return set;
 }
 
 }  // namespace blizzard::service

@@ -1,33 +1,29 @@
 #ifndef BLIZZARD_SERVICE_GRADING_TEST_SET_H_
 #define BLIZZARD_SERVICE_GRADING_TEST_SET_H_
 
-#include <absl/status/statusor.h>
-
-#include <functional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "proto/chunk.h"
+#include "service/judge/thread_pool.h"
 
 namespace blizzard::service {
 
-// Judges every case of the source, and gives the sink their results in order.
-using JudgeCall = std::function<absl::Status(const ChunkSource&, const ResultSink&)>;
-
-// The cases that count towards a mark. They carry no answers, since the engine is the authority.
+// The cases that count towards a mark, and what there is to say about the others.
 struct TestSet {
-  std::vector<Chunk> chunks;
-  int size = 0;
-  int left_out = 0;    // Cases that break the contest's guarantees, and so would be unfair.
-  int invalid = 0;     // If there are any, nobody should be graded.
-  std::string digest;  // Changes whenever the cases in `chunks` do.
+  Cases tests;       // Each as text, and with no answer, since the engine is the authority.
+  int left_out = 0;  // Cases that break the contest's guarantees, and so would be unfair.
+  int invalid = 0;   // If there are any, nobody should be graded.
+
+  // A line for each case that is invalid or left out, and for each warning about the others.
+  std::vector<std::string> notes;
+  std::string first_invalid;  // The first of those lines that is about an invalid case.
+
+  std::string digest;  // Changes whenever a result on `tests` could, their files' paths aside.
 };
 
-// Judges each case by itself, to decide whether it counts. `say` gets a line for each case that is
-// invalid or left out, and for each warning about the others.
-absl::StatusOr<TestSet> ValidateTests(const ChunkSource& cases, const JudgeCall& judge,
-                                      const std::function<void(std::string_view)>& say);
+// Judges each case by itself, to decide whether it counts.
+TestSet ValidateTests(ThreadPool& pool, Cases cases);
 
 }  // namespace blizzard::service
 

@@ -47,7 +47,8 @@ Service JudgeService(ThreadPool& pool, int max_calls, const ResultObserver& on_j
   return {.name = "blizzard.v1.JudgeService",
           .methods = {{"Judge", Unary<v1::JudgeRequest, v1::JudgeResponse>(judge)},
                       {"JudgeStream", std::bind_front(JudgeStream, std::ref(pool), on_judged)}},
-          .max_calls = max_calls};
+          .max_calls = max_calls,
+          .for_readers = {"Judge", "JudgeStream"}};
 }
 
 }  // namespace blizzard::service

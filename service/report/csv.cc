@@ -5,6 +5,7 @@
 #include <absl/strings/str_replace.h>
 #include <utf8proc.h>
 
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -86,31 +87,36 @@ class CsvCases final : public CaseFormat {
 class CsvGradebook final : public GradebookFormat {
  public:
   void Add(const Mark& mark, std::string& out) override {
-    const v1::CaseResult* const first = mark.first_failure();
+    const v1::Submission& row = mark.submission;
+    const bool graded = row.has_points();
+    const bool failed = row.has_first_failure();
     std::vector<std::string> mistakes;
-    for (const lab::Mistake* mistake : mark.summary.mistakes())
-      mistakes.emplace_back(mistake->name);
+    for (const v1::Mistake& mistake : row.diagnosis().mistakes())
+      mistakes.push_back(mistake.name());
     const std::vector<std::string> cells = {
-        CsvText(mark.student),
-        std::to_string(mark.summary.passed()),
-        std::to_string(mark.summary.total()),
-        first ? CsvText(NameOf(*first)) : "",
-        VerdictName(first ? first->verdict() : v1::VERDICT_ACCEPTED),
-        first ? CsvText(WhyFailed(*first)) : "",
-        mark.language,
-        mark.was_run ? absl::StrFormat("%.3f", mark.cpu_seconds) : "",
-        mark.was_run ? std::to_string(mark.peak_memory_kib) : "",
-        CsvText(mark.batch),
-        CsvText(absl::StrJoin(mistakes, " "))};
+        CsvText(row.student()),
+        NumberCell(graded, PassedCount(row)),
+        NumberCell(graded, row.verdicts_size()),
+        failed ? CsvText(NameOf(row.first_failure())) : "",
+        VerdictName(OverallVerdict(row)),
+        CsvText(failed ? WhyFailed(row.first_failure()) : row.note()),
+        CsvText(row.language()),
+        SecondsCell(row.has_cpu_seconds(), row.cpu_seconds()),
+        NumberCell(row.has_peak_memory_kib(), row.peak_memory_kib()),
+        CsvText(row.batch_id()),
+        CsvText(absl::StrJoin(mistakes, " ")),
+        graded ? PointsText(row.points()) : "",
+        graded ? PointsText(row.max_points()) : "",
+        row.has_previous_points() ? PointsText(row.previous_points()) : ""};
     absl::StrAppend(&out, std::exchange(header_, ""), absl::StrJoin(cells, ","), "\r\n");
   }
 
-  void Finish(const ClassSummary& /*summary*/, std::string& /*out*/) override {}
+  void Finish(const v1::ClassSummary& /*summary*/, std::string& out) override { out += header_; }
 
  private:
   std::string header_ = std::string(kByteOrderMark) +
                         "student,passed,total,first_failure,verdict,detail,language,cpu_seconds,"
-                        "peak_memory_kib,batch,mistakes\r\n";
+                        "peak_memory_kib,batch,mistakes,points,max_points,previous_points\r\n";
 };
 
 }  // namespace

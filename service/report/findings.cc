@@ -38,7 +38,7 @@ std::string HuntJson(const HuntReport& report) {
                    {"fully_shrunk", hunt.fully_shrunk}});
   }
   if (hunt.stage == Hunt::Stage::kCompared) {
-    json.update({{"compared", hunt.compared}, {"mistakes", ToJson(hunt.mistakes)}});
+    json.update({{"compared", hunt.compared}, {"mistakes", ToJson(DiagnosisOf(hunt.mistakes))}});
   }
   return Dump(json) + '\n';
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "blizzard/v1/case.pb.h"
+#include "service/grading/marks.h"
 #include "service/grading/summary.h"
 
 // The formats that other programs read. docs/reports.md describes each.
@@ -32,8 +33,11 @@ class CaseFormat {
 class GradebookFormat {
  public:
   virtual ~GradebookFormat() = default;
+  // Whether it needs each mark's `cases`.
+  virtual bool ShowsCases() const { return false; }
+
   virtual void Add(const Mark& mark, std::string& out) = 0;
-  virtual void Finish(const ClassSummary& summary, std::string& out) = 0;
+  virtual void Finish(const v1::ClassSummary& summary, std::string& out) = 0;
 };
 
 // One JSON document, or with `lines` an object on each line and no summary.

@@ -1,6 +1,7 @@
 #include "service/report/json.h"
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -51,8 +52,9 @@ class JsonList {
     if (!document_) out += '\n';
   }
 
-  void Finish(const Json& summary, std::string& out) const {
-    if (document_) out += (started_ ? "\n" : start_) + "],\"summary\":" + Dump(summary) + "}\n";
+  // `rest` is an object of the document's other keys.
+  void Finish(const Json& rest, std::string& out) const {
+    if (document_) out += (started_ ? "\n" : start_) + "]," + Dump(rest).substr(1) + '\n';
   }
 
  private:
@@ -76,47 +78,85 @@ class JsonCases final : public CaseFormat {
   }
 
   void Finish(const Summary& summary, std::string& out) override {
-    list_.Finish(ToJson(summary), out);
+    list_.Finish({{"summary", ToJson(summary)}}, out);
   }
 
  private:
   JsonList list_;
 };
 
+// A whole number is written without a fraction.
+Json PointsJson(double points) {
+  return points == std::floor(points) ? Json(static_cast<int64_t>(points)) : Json(points);
+}
+
+Json StatisticsJson(const v1::ClassSummary& summary) {
+  Json json = {{"graded", summary.graded_count()},
+               {"mean_points", PointsJson(summary.mean_points())},
+               {"median_points", PointsJson(summary.median_points())},
+               {"spread", Json::array()},
+               {"tests", Json::array()}};
+  for (const auto& count : summary.spread()) {
+    json["spread"].push_back(
+        {{"points", PointsJson(count.points())}, {"students", count.students()}});
+  }
+  for (const auto& test : summary.tests()) {
+    json["tests"].push_back(
+        {{"name", test.name()}, {"failed", test.failed()}, {"failure_rate", test.failure_rate()}});
+  }
+  return json;
+}
+
 class JsonGradebook final : public GradebookFormat {
  public:
   explicit JsonGradebook(bool document) : list_("students", document) {}
 
+  bool ShowsCases() const override { return true; }
+
   void Add(const Mark& mark, std::string& out) override {
-    Json json = {{"student", mark.student},
-                 {"passed", mark.summary.passed()},
-                 {"total", mark.summary.total()},
+    const v1::Submission& row = mark.submission;
+    const auto if_graded = [&row](const Json& value) { return row.has_points() ? value : Json(); };
+    Json json = {{"student", row.student()},
+                 {"passed", if_graded(PassedCount(row))},
+                 {"total", if_graded(row.verdicts_size())},
+                 {"points", if_graded(PointsJson(row.points()))},
+                 {"max_points", if_graded(PointsJson(row.max_points()))},
+                 {"state", StateName(row.state())},
+                 {"submission", row.id()},
                  {"first_failure", nullptr}};
-    if (const v1::CaseResult* const first = mark.first_failure()) {
-      json["first_failure"] = {{"name", first->name()},
-                               {"verdict", VerdictName(first->verdict())},
-                               {"detail", WhyFailed(*first)}};
+    if (row.has_first_failure()) {
+      json["first_failure"] = {{"name", row.first_failure().name()},
+                               {"verdict", VerdictName(row.first_failure().verdict())},
+                               {"detail", WhyFailed(row.first_failure())}};
+    } else if (!row.has_points()) {
+      // A script may take null to mean that every test passed.
+      json["first_failure"] = {
+          {"name", ""}, {"verdict", VerdictName(OverallVerdict(row))}, {"detail", row.note()}};
     }
-    json["mistakes"] = ToJson(mark.summary.mistakes());
-    if (!mark.language.empty()) json["language"] = mark.language;
-    if (!mark.batch.empty()) json["batch"] = mark.batch;
-    for (const v1::CaseResult& result : mark.cases) json["cases"].push_back(ToJson(result));
+    json["mistakes"] = ToJson(row.diagnosis());
+    if (row.has_previous_points()) {
+      json["previous_points"] = PointsJson(row.previous_points());
+      json["previous_max_points"] = PointsJson(row.previous_max_points());
+    }
+    if (!row.language().empty()) json["language"] = row.language();
+    if (!row.batch_id().empty()) json["batch"] = row.batch_id();
+    Json& cases = json["cases"] = Json::array();
+    for (const v1::CaseResult& result : mark.cases) cases.push_back(ToJson(result));
     list_.Add(json, out);
   }
 
-  void Finish(const ClassSummary& summary, std::string& out) override {
+  void Finish(const v1::ClassSummary& summary, std::string& out) override {
     Json mistakes = Json::array();
-    for (const auto& [mistake, students] : summary.mistakes) {
-      mistakes.push_back(
-          {{"name", mistake->name}, {"advice", mistake->advice}, {"students", students}});
+    for (const auto& count : summary.mistakes()) {
+      mistakes.push_back({{"name", count.mistake().name()},
+                          {"advice", count.mistake().advice()},
+                          {"students", count.students()}});
     }
-    list_.Finish({{"students", summary.students},
-                  {"full_marks", summary.full_marks},
-                  {"tests", summary.tests},
-                  {"tests_left_out", summary.tests_left_out},
-                  {"complete", summary.complete},
-                  {"mistakes", mistakes}},
-                 out);
+    const Json totals = {
+        {"students", summary.student_count()}, {"full_marks", summary.full_marks_count()},
+        {"tests", summary.test_count()},       {"tests_left_out", summary.tests_left_out()},
+        {"complete", summary.complete()},      {"mistakes", mistakes}};
+    list_.Finish({{"summary", totals}, {"statistics", StatisticsJson(summary)}}, out);
   }
 
  private:
@@ -153,13 +193,13 @@ Json ToJson(const Summary& summary) {
       {"total", summary.total()},        {"passed", summary.passed()},
       {"failed", summary.failed()},      {"nothing_to_compare", summary.count(v1::VERDICT_SOLVED)},
       {"warned", summary.warned()},      {"complete", summary.complete()},
-      {"verdicts", std::move(verdicts)}, {"mistakes", ToJson(summary.mistakes())}};
+      {"verdicts", std::move(verdicts)}, {"mistakes", ToJson(summary.diagnosis())}};
 }
 
-Json ToJson(const Mistakes& mistakes) {
+Json ToJson(const v1::Diagnosis& diagnosis) {
   Json list = Json::array();
-  for (const lab::Mistake* mistake : mistakes) {
-    list.push_back({{"name", mistake->name}, {"advice", mistake->advice}});
+  for (const v1::Mistake& mistake : diagnosis.mistakes()) {
+    list.push_back({{"name", mistake.name()}, {"advice", mistake.advice()}});
   }
   return list;
 }

@@ -16,7 +16,7 @@ Json ToJson(const v1::CaseResult& result);
 Json ToJson(const Summary& summary);
 
 // A list of objects with `name` and `advice`.
-Json ToJson(const Mistakes& mistakes);
+Json ToJson(const v1::Diagnosis& diagnosis);
 
 // On one line, and safe to show on a terminal.
 std::string Dump(const Json& json);

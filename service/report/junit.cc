@@ -2,6 +2,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
+#include <string>
 #include <utility>
 
 #include "service/judge/wording.h"
@@ -129,16 +130,24 @@ class JunitCases final : public CaseFormat {
 
 class JunitGradebook final : public GradebookFormat {
  public:
+  bool ShowsCases() const override { return true; }
+
   void Add(const Mark& mark, std::string& out) override {
     JunitSuite suite;
-    for (const v1::CaseResult& result : mark.cases) suite.Add(mark.student, result);
-    out += std::exchange(start_, "") + suite.Text(mark.student);
+    const v1::Submission& row = mark.submission;
+    for (const v1::CaseResult& result : mark.cases) suite.Add(row.student(), result);
+    if (mark.cases.empty()) {
+      suite.AddIncomplete(row.has_points() ? "its batch has been deleted"
+                                           : StateName(row.state()) + ' ' + row.note());
+    }
+    out += std::exchange(start_, "") + suite.Text(row.student());
   }
 
-  void Finish(const ClassSummary& summary, std::string& out) override {
-    if (!summary.complete) {
+  void Finish(const v1::ClassSummary& summary, std::string& out) override {
+    out += start_;
+    if (!summary.complete()) {
       JunitSuite suite;
-      suite.AddIncomplete(summary.Sentence());
+      suite.AddIncomplete(Sentence(summary));
       out += suite.Text("blizzard");
     }
     out += kJunitEnd;

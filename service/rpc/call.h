@@ -6,8 +6,10 @@
 #include <google/protobuf/arena.h>
 #include <google/protobuf/message.h>
 
+#include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -19,6 +21,16 @@ namespace blizzard::service {
 
 // Who every caller is on a server without tokens.
 inline constexpr const char* kDefaultOwner = "default";
+
+enum class Role : uint8_t { kOwner, kReader, kWorker };
+
+// Whom a token stands for.
+struct Caller {
+  std::string owner;
+  Role role = Role::kOwner;
+
+  bool operator==(const Caller&) const = default;
+};
 
 // One RPC, of any shape, in the hands of one thread. It counts as working from each Read until its
 // next Read or Write, and otherwise as idle. An idle call may be cancelled to make room.
@@ -40,8 +52,10 @@ class Call {
   // they cannot lock out the calls that they wait for. RESOURCE_EXHAUSTED past it.
   virtual absl::Status StartWaiting() = 0;
 
+  virtual const Caller& caller() const = 0;
+
   // The name of the caller's token.
-  virtual const std::string& owner() const = 0;
+  const std::string& owner() const { return caller().owner; }
 
   // Whether the caller has cancelled, gone away or run out of time.
   virtual bool cancelled() const = 0;
@@ -57,6 +71,10 @@ struct Service {
   std::string name;  // As in the schema: "blizzard.v1.JudgeService".
   std::map<std::string, Handler> methods;
   int max_calls;  // Working at once, and as many waiting. More get RESOURCE_EXHAUSTED.
+
+  // The methods that these roles may call. An owner may call any.
+  std::set<std::string> for_readers;
+  std::set<std::string> for_workers;
 };
 
 // The handler of a method that takes one request, and writes its own replies.

@@ -73,8 +73,14 @@ class GrpcCall final : public Call {
 
   ~GrpcCall() override { LeaveLimit(); }
 
-  absl::Status Admit() {
-    ASSIGN_OR_RETURN(owner_, Authenticate());
+  absl::Status Admit(const Service& service, const std::string& method) {
+    ASSIGN_OR_RETURN(caller_, Authenticate());
+    const bool reader = caller_.role == Role::kReader;
+    if (caller_.role != Role::kOwner &&
+        !(reader ? service.for_readers : service.for_workers).contains(method)) {
+      return absl::PermissionDeniedError(
+          absl::StrCat(reader ? "a reader's" : "a worker's", " token may not call ", method));
+    }
     // A full server refuses a call before its request is read.
     return CountIn(admission_.working);
   }
@@ -113,26 +119,26 @@ class GrpcCall final : public Call {
     stream_.Write(bytes);
   }
 
-  const std::string& owner() const override { return owner_; }
+  const Caller& caller() const override { return caller_; }
   bool cancelled() const override { return context_.IsCancelled(); }
   bool draining() const override { return admission_.draining; }
 
  private:
-  absl::StatusOr<std::string> Authenticate() const {
+  absl::StatusOr<Caller> Authenticate() const {
     const auto& authenticate = admission_.options.authenticate;
-    return authenticate ? authenticate(BearerToken(context_)) : kDefaultOwner;
+    return authenticate ? authenticate(BearerToken(context_)) : Caller{kDefaultOwner};
   }
 
   // A stream must not outlive its token.
   absl::Status CheckStillAllowed() const {
-    const absl::StatusOr<std::string> owner = Authenticate();
-    if (owner.ok() && *owner == owner_) return absl::OkStatus();
+    const absl::StatusOr<Caller> now = Authenticate();
+    if (now.ok() && *now == caller_) return absl::OkStatus();
     return absl::UnauthenticatedError("the token has been withdrawn");
   }
 
   // If there is no room, the call stays counted as it was.
   absl::Status CountIn(CallLimit& limit, std::chrono::milliseconds patience = {}) {
-    RETURN_IF_ERROR(limit.Enter(owner_, patience));
+    RETURN_IF_ERROR(limit.Enter(owner(), patience));
     LeaveLimit();
     counted_in_ = &limit;
     return absl::OkStatus();
@@ -141,7 +147,7 @@ class GrpcCall final : public Call {
   void BecomeIdle() {
     if (counted_in_ != &admission_.working) return;
     LeaveLimit();
-    idle_ticket_ = admission_.idle.Enter(owner_, [this] { context_.TryCancel(); });
+    idle_ticket_ = admission_.idle.Enter(owner(), [this] { context_.TryCancel(); });
   }
 
   // A call that has been admitted waits for its turn, and is not refused.
@@ -153,14 +159,14 @@ class GrpcCall final : public Call {
   }
 
   void LeaveLimit() {
-    if (counted_in_ != nullptr) std::exchange(counted_in_, nullptr)->Leave(owner_);
-    if (idle_ticket_) admission_.idle.Leave(owner_, *std::exchange(idle_ticket_, std::nullopt));
+    if (counted_in_ != nullptr) std::exchange(counted_in_, nullptr)->Leave(owner());
+    if (idle_ticket_) admission_.idle.Leave(owner(), *std::exchange(idle_ticket_, std::nullopt));
   }
 
   grpc::ServerContext& context_;
   RawStream& stream_;
   Admission& admission_;
-  std::string owner_;
+  Caller caller_;
   CallLimit* counted_in_ = nullptr;  // At most one of these two is set.
   std::optional<IdleCalls::Ticket> idle_ticket_;
 };
@@ -194,7 +200,7 @@ class GrpcService final : public grpc::Service {
                    RawStream& stream) {
     const auto start = std::chrono::steady_clock::now();
     GrpcCall call(context, stream, admission_);
-    absl::Status status = call.Admit();
+    absl::Status status = call.Admit(service_, method);
     if (status.ok()) status = handler(call);
     if (admission_.options.on_call_end) {
       // To a handler, a caller who is gone may look like one who has finished.

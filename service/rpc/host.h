@@ -37,9 +37,9 @@ struct CallRecord {
 struct HostOptions {
   std::optional<TlsIdentity> tls;
 
-  // Gives the owner of a bearer token, which is empty if the call has none. It is asked
+  // Gives the holder of a bearer token, which is empty if the call has none. It is asked
   // again for each message. If it is unset, every caller is kDefaultOwner.
-  std::function<absl::StatusOr<std::string>(std::string_view token)> authenticate;
+  std::function<absl::StatusOr<Caller>(std::string_view token)> authenticate;
 
   // One owner's share of a service's `max_calls`.
   int max_owner_calls = std::numeric_limits<int>::max();

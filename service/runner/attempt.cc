@@ -78,6 +78,16 @@ void SetEnd(const ProcessResult& result, const supervisor::Limits& limits, v1::A
 
 }  // namespace
 
+supervisor::Limits LimitsFor(const RunOptions& options, double default_cpu_seconds) {
+  const double cpu = options.cpu_seconds.value_or(default_cpu_seconds);
+  // With more jobs than cores a program waits for its turn, so it gets more wall time.
+  const double jobs_per_core = std::max(1.0, static_cast<double>(options.jobs) / Cores());
+  return {.cpu_seconds = cpu,
+          .wall_seconds = options.wall_seconds.value_or((2 * cpu + 1) * jobs_per_core),
+          .memory_kib = int64_t{options.memory_mib} << 10,
+          .output_bytes = int64_t{options.output_mib} << 20};
+}
+
 v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& limits) {
   const supervisor::Figures& figures = result.figures;
   v1::Attempt attempt;

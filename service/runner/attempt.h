@@ -4,9 +4,13 @@
 #include <string>
 
 #include "blizzard/v1/case.pb.h"
+#include "service/program/run_options.h"
 #include "service/runner/process.h"
 
 namespace blizzard::service {
+
+// What the supervisor must enforce on each attempt.
+supervisor::Limits LimitsFor(const RunOptions& options, double default_cpu_seconds);
 
 // What the judge needs to know of a run: how it ended, its output and its figures.
 v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& limits);

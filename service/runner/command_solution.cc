@@ -52,7 +52,7 @@ class ShellCommand final : public Solution {
                Launch launch)
       : command_(std::move(command)),
         words_(std::move(words)),
-        limits_(options.LimitsFor(kSlowCpuSeconds)),
+        limits_(LimitsFor(options, kSlowCpuSeconds)),
         limits_label_(options.Describe(kSlowCpuSeconds)),
         launch_(std::move(launch)) {}
 

@@ -19,6 +19,7 @@ namespace {
 
 std::atomic<int> caught_signal = 0;
 std::atomic<int> caught_event = -1;
+std::atomic<bool> exits_normally = false;
 
 void Catch(int signal) {
   const int error = errno;
@@ -55,6 +56,7 @@ struct Interrupts {
     std::unique_lock lock(mutex);
     changed.wait(lock, [this] { return delays == 0; });
     for (const std::function<void()>* clean_up : clean_ups) (*clean_up)();
+    if (exits_normally) _exit(0);
     std::raise(caught_signal);
     // Needed as PID 1 of a container, which its own signal does not kill.
     _exit(128 + caught_signal);
@@ -100,6 +102,11 @@ OnInterrupt::~OnInterrupt() {
   Interrupts& interrupts = Interrupts::Get();
   const std::lock_guard lock(interrupts.mutex);
   std::erase(interrupts.clean_ups, &clean_up_);
+}
+
+void ExitNormallyOnInterrupt() {
+  exits_normally = true;
+  Interrupts::Get();
 }
 
 }  // namespace blizzard::service

@@ -36,6 +36,9 @@ class OnInterrupt {
   const std::function<void()> clean_up_;
 };
 
+// For a program that is meant to be stopped by a signal: after the clean-up, it exits with 0.
+void ExitNormallyOnInterrupt();
+
 }  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_RUNNER_INTERRUPT_H_

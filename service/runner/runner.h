@@ -1,6 +1,7 @@
 #ifndef BLIZZARD_SERVICE_RUNNER_RUNNER_H_
 #define BLIZZARD_SERVICE_RUNNER_RUNNER_H_
 
+#include <absl/status/status.h>
 #include <absl/status/statusor.h>
 
 #include <map>
@@ -9,10 +10,10 @@
 #include <string>
 #include <utility>
 
-#include "service/runner/run_options.h"
+#include "service/program/run_options.h"
+#include "service/program/sources.h"
 #include "service/runner/sandbox.h"
 #include "service/runner/solution.h"
-#include "service/runner/sources.h"
 #include "service/runner/toolchain.h"
 
 namespace blizzard::service {
@@ -24,11 +25,11 @@ class Runner {
   Runner(RunOptions options, std::optional<Sandbox> sandbox)
       : options_(std::move(options)), sandbox_(std::move(sandbox)) {}
 
-  // The solution is built once, in a folder of its own.
-  //
-  // The first call for a language finds its toolchain and tries it on a program that is known to
-  // be right. So a missing or broken toolchain is FAILED_PRECONDITION here, and never a student's
-  // verdict later.
+  // Finds a language's toolchain, and tries it once on a program that is known to be right. So a
+  // missing or broken toolchain is FAILED_PRECONDITION here, and never a student's verdict later.
+  absl::Status Prepare(const Language& language);
+
+  // The solution is built once, in a folder of its own. This calls Prepare.
   absl::StatusOr<std::unique_ptr<Solution>> FromSources(Sources sources);
 
   // A shell command, run in the working folder. The sandbox shows it the programs and files that
@@ -40,9 +41,6 @@ class Runner {
   const std::optional<Sandbox> sandbox_;
   std::map<const Language*, std::shared_ptr<const Toolchain>> toolchains_;
 };
-
-// Stands for a submission that holds no program: every attempt is a compile error that says `why`.
-std::unique_ptr<Solution> MissingSolution(const std::string& why);
 
 }  // namespace blizzard::service
 

@@ -7,11 +7,13 @@
 #include <cstdlib>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <system_error>
 #include <utility>
 #include <vector>
 
 #include "service/runner/scratch_folder.h"
+#include "service/runner/tool.h"
 
 namespace blizzard::service {
 namespace {
@@ -56,9 +58,25 @@ void Append(std::vector<std::string>& words, const std::vector<std::string>& mor
   words.insert(words.end(), more.begin(), more.end());
 }
 
-absl::Status CannotIsolate(std::string_view why) {
-  return absl::FailedPreconditionError("bubblewrap cannot isolate programs here: " +
-                                       std::string(why));
+// What the machine's administrator can do about a refusal from bubblewrap.
+const char* Remedy(std::string_view refusal) {
+  const auto says = [refusal](const char* words) { return refusal.find(words) < refusal.size(); };
+  if (says("no bwrap") || says("Unknown option")) return "install bubblewrap 0.8 or later";
+  // Under AppArmor's restriction a namespace can be made, but not set up.
+  if (says("RTM_NEWADDR") || says("uid map") ||
+      StartOfFile("/proc/sys/kernel/apparmor_restrict_unprivileged_userns").starts_with('1')) {
+    return "if AppArmor restricts user namespaces, as on Ubuntu 24.04, load bubblewrap's profile "
+           "as root: apt install apparmor-profiles && cp "
+           "/usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && "
+           "apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict";
+  }
+  return "it needs unprivileged user namespaces, which a container's profile or the setting "
+         "user.max_user_namespaces may forbid";
+}
+
+absl::Status CannotIsolate(const std::string& why) {
+  return absl::FailedPreconditionError(
+      absl::StrCat("bubblewrap cannot isolate programs here: ", why, "; ", Remedy(why)));
 }
 
 }  // namespace

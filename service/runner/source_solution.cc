@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csignal>
 #include <initializer_list>
+#include <memory>
 #include <system_error>
 #include <utility>
 
@@ -54,7 +55,7 @@ class BuiltSolution final : public Solution {
   BuiltSolution(std::shared_ptr<const Toolchain> tools, Sources sources)
       : tools_(std::move(tools)),
         sources_(std::move(sources)),
-        limits_(tools_->options().LimitsFor(tools_->language().cpu_seconds)) {}
+        limits_(LimitsFor(tools_->options(), tools_->language().cpu_seconds)) {}
 
   Labels Identify() const override {
     Digest digest;
@@ -162,27 +163,6 @@ class BuiltSolution final : public Solution {
   std::string failure_;
 };
 
-class NoSolution final : public Solution {
- public:
-  explicit NoSolution(std::string why) : why_(std::move(why)) {}
-
-  std::string build_failure() const override { return why_; }
-
-  Labels Identify() const override {
-    Digest digest;
-    digest.Add(why_);
-    return {{kSolutionLabel, digest.Hex()}};
-  }
-
-  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& /*test*/,
-                                      const std::string& /*input*/) const override {
-    return CompileError(why_);
-  }
-
- private:
-  const std::string why_;
-};
-
 absl::StatusOr<std::shared_ptr<const Toolchain>> VerifiedToolchain(
     const Language& language, const RunOptions& options, const std::optional<Sandbox>& sandbox) {
   ASSIGN_OR_RETURN(Toolchain found, Toolchain::Find(language, options, sandbox));
@@ -202,16 +182,17 @@ absl::StatusOr<std::shared_ptr<const Toolchain>> VerifiedToolchain(
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Solution>> Runner::FromSources(Sources sources) {
-  std::shared_ptr<const Toolchain>& tools = toolchains_[sources.language];
-  if (tools == nullptr) {
-    ASSIGN_OR_RETURN(tools, VerifiedToolchain(*sources.language, options_, sandbox_));
-  }
-  return std::make_unique<BuiltSolution>(tools, std::move(sources));
+absl::Status Runner::Prepare(const Language& language) {
+  if (toolchains_.contains(&language)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(auto tools, VerifiedToolchain(language, options_, sandbox_));
+  toolchains_[&language] = std::move(tools);
+  return absl::OkStatus();
 }
 
-std::unique_ptr<Solution> MissingSolution(const std::string& why) {
-  return std::make_unique<NoSolution>(why);
+absl::StatusOr<std::unique_ptr<Solution>> Runner::FromSources(Sources sources) {
+  RETURN_IF_ERROR(Prepare(*sources.language));
+  const std::shared_ptr<const Toolchain> tools = toolchains_[sources.language];
+  return std::make_unique<BuiltSolution>(tools, std::move(sources));
 }
 
 }  // namespace blizzard::service

@@ -19,7 +19,9 @@
 // The supervisor's program file is embedded here, so that whatever links the runner needs no other
 // file. The generated header holds its path, and its hash so that a compiler cache sees a change.
 #include <cstdint>
+#include <optional>
 
+#include "service/runner/syscall_filter.h"
 #include "supervisor_path.h"
 
 asm(".pushsection .rodata\n"
@@ -36,6 +38,9 @@ extern "C" const char kBlizzardSupervisor[];  // NOLINT(*-avoid-c-arrays)
 namespace blizzard::service {
 namespace {
 
+// Bubblewrap reads the filter of system calls from this descriptor.
+constexpr int kFilterDescriptor = supervisor::kImageDescriptor + 1;
+
 // MFD_EXEC. Linux before 6.3 neither knows it nor needs it.
 constexpr unsigned kMayExecute = 0x10;
 
@@ -47,8 +52,8 @@ absl::Status Failed(const std::string& step, int error = errno) {
 // cannot overwrite it.
 Descriptor AboveReserved(int number) {
   Descriptor low(number);
-  if (!low.ok() || number > supervisor::kImageDescriptor) return low;
-  return Descriptor(fcntl(number, F_DUPFD_CLOEXEC, supervisor::kImageDescriptor + 1));
+  if (!low.ok() || number > kFilterDescriptor) return low;
+  return Descriptor(fcntl(number, F_DUPFD_CLOEXEC, kFilterDescriptor + 1));
 }
 
 // A read-only file in memory. Input cannot be a pipe, because some solutions mmap it or ask for its
@@ -78,7 +83,7 @@ std::vector<std::string> CommandOf(const Launch& launch) {
   if (!launch.sandbox.empty()) {
     if (getuid() == 0) words = {supervisor::kImagePath, std::string(supervisor::kAsNobodyMode)};
     words.insert(words.end(), launch.sandbox.begin(), launch.sandbox.end());
-    words.emplace_back("--");
+    words.insert(words.end(), {"--seccomp", std::to_string(kFilterDescriptor), "--"});
   }
   words.insert(words.end(), {supervisor::kImagePath, std::string(supervisor::kRunMode)});
   words.insert(words.end(), launch.command.begin(), launch.command.end());
@@ -94,7 +99,7 @@ std::vector<char*> Pointers(const std::vector<std::string>& words) {
 }
 
 // `descriptors` become 0, 1, 2 and so on, and no other is passed.
-absl::StatusOr<pid_t> Spawn(const Launch& launch, const std::array<int, 5>& descriptors) {
+absl::StatusOr<pid_t> Spawn(const Launch& launch, const std::vector<int>& descriptors) {
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
   posix_spawn_file_actions_init(&actions);
@@ -140,8 +145,16 @@ absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch, const superviso
       !WriteAll(ours.get(), {reinterpret_cast<const char*>(&request), sizeof(request)})) {
     return Failed("cannot hold the input");
   }
-  ASSIGN_OR_RETURN(const pid_t id, Spawn(launch, {input_file.get(), log.get(), log.get(),
-                                                  theirs.get(), kImage->get()}));
+  std::vector<int> descriptors = {input_file.get(), log.get(), log.get(), theirs.get(),
+                                  kImage->get()};
+  // A file of its own for each run, since readers of one would share its position.
+  std::optional<Descriptor> filter;
+  if (!launch.sandbox.empty()) {
+    RETURN_IF_ERROR(SyscallFilter().status());
+    descriptors.push_back(filter.emplace(SealedFile("filter", *SyscallFilter())).get());
+    if (!filter->ok()) return Failed("cannot hold the filter of system calls");
+  }
+  ASSIGN_OR_RETURN(const pid_t id, Spawn(launch, descriptors));
   return Supervisor{id, std::move(ours), std::move(log)};
 }
 

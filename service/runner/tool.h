@@ -5,7 +5,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace blizzard::service {
@@ -25,11 +24,6 @@ std::optional<Tool> FindTool(const std::string& name);
 
 // The first bytes of a file, or none if it cannot be read.
 std::string StartOfFile(const std::string& path);
-
-// Splits a command at whitespace and at the characters in `also`, and reads quotes and backslashes
-// as a shell does. Nothing is expanded. Returns nothing if a quote is left open.
-std::optional<std::vector<std::string>> SplitCommand(std::string_view command,
-                                                     std::string_view also = "");
 
 }  // namespace blizzard::service
 

@@ -11,7 +11,6 @@
 #include <utility>
 #include <vector>
 
-#include "engine/text/utf8.h"
 #include "service/base/status_macros.h"
 #include "service/runner/tool.h"
 
@@ -49,38 +48,21 @@ Launch LaunchUnsandboxed(std::vector<std::string> command, const std::string& fo
 
 }  // namespace
 
-absl::Status CheckCommandOverride(const std::string& text) {
-  const size_t equals = text.find('=');
-  if (equals == std::string::npos || LanguageNamed(text.substr(0, equals)) == nullptr) {
-    return absl::InvalidArgumentError(Quoted(text) +
-                                      " does not start with c=, cpp=, python= or java=");
-  }
-  return SplitCommand(text) ? absl::OkStatus()
-                            : absl::InvalidArgumentError(Quoted(text) + " leaves a quote open");
-}
-
 absl::StatusOr<Toolchain> Toolchain::Find(const Language& language, const RunOptions& options,
                                           std::optional<Sandbox> sandbox) {
   Toolchain tools;
   tools.language_ = &language;
   tools.options_ = options;
   tools.sandbox_ = std::move(sandbox);
-  RETURN_IF_ERROR(tools.ResolveCommand(language.build, options.build_commands, "--build-command",
-                                       tools.build_));
   RETURN_IF_ERROR(
-      tools.ResolveCommand(language.run, options.run_commands, "--run-command", tools.run_));
+      tools.ResolveCommand(options.BuildCommand(language), "--build-command", tools.build_));
+  RETURN_IF_ERROR(tools.ResolveCommand(options.RunCommand(language), "--run-command", tools.run_));
   if (tools.run_.empty()) return absl::InvalidArgumentError("--run-command names no command");
   return tools;
 }
 
-absl::Status Toolchain::ResolveCommand(std::string_view default_command,
-                                       const std::vector<std::string>& overrides, const char* flag,
+absl::Status Toolchain::ResolveCommand(const std::string& text, const char* flag,
                                        std::vector<std::string>& command) {
-  const std::string key = std::string(language_->name) + '=';
-  std::string text(default_command);
-  for (const std::string& given : overrides) {
-    if (given.starts_with(key)) text = given.substr(key.size());
-  }
   commands_ += text + '\n';
   command = SplitCommand(text).value_or(std::vector<std::string>());
   if (command.empty() || command.front().starts_with('{')) return absl::OkStatus();
@@ -91,8 +73,8 @@ absl::Status Toolchain::ResolveCommand(std::string_view default_command,
   const std::optional<Tool> tool = FindTool(command.front());
   if (!tool) {
     return absl::FailedPreconditionError(absl::StrFormat(
-        "cannot find %s, which %s needs; install it, or name another with %s '%s...'",
-        command.front(), std::string(language_->title), flag, key));
+        "cannot find %s, which %s needs; install it, or name another with %s '%s=...'",
+        command.front(), std::string(language_->title), flag, std::string(language_->name)));
   }
   found_[command.front()] = tool->path;
   command.front() = tool->path;

@@ -1,6 +1,7 @@
 #ifndef BLIZZARD_SERVICE_RUNNER_TOOLCHAIN_H_
 #define BLIZZARD_SERVICE_RUNNER_TOOLCHAIN_H_
 
+#include <absl/status/status.h>
 #include <absl/status/statusor.h>
 
 #include <map>
@@ -8,14 +9,11 @@
 #include <string>
 #include <vector>
 
-#include "service/runner/run_options.h"
+#include "service/program/run_options.h"
+#include "service/program/sources.h"
 #include "service/runner/sandbox.h"
-#include "service/runner/sources.h"
 
 namespace blizzard::service {
-
-// Checks a value of --build-command or --run-command: LANGUAGE=COMMAND.
-absl::Status CheckCommandOverride(const std::string& text);
 
 // How one language is built and run on this machine.
 class Toolchain {
@@ -39,8 +37,7 @@ class Toolchain {
                    const std::string& scratch) const;
 
  private:
-  absl::Status ResolveCommand(std::string_view default_command,
-                              const std::vector<std::string>& overrides, const char* flag,
+  absl::Status ResolveCommand(const std::string& text, const char* flag,
                               std::vector<std::string>& command);
   std::vector<std::string> Expand(const std::vector<std::string>& command, const Sources& sources,
                                   const std::string& folder) const;

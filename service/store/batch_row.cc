@@ -3,19 +3,17 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
-#include <google/protobuf/util/time_util.h>
 
 #include <algorithm>
+#include <limits>
 
+#include "proto/times.h"
 #include "service/log.h"
+#include "service/store/batch_index.h"
 #include "service/store/checksum.h"
 
 namespace blizzard::store {
 namespace {
-
-google::protobuf::Timestamp ToTimestamp(absl::Time time) {
-  return google::protobuf::util::TimeUtil::MicrosecondsToTimestamp(absl::ToUnixMicros(time));
-}
 
 int64_t RecordChecksum(const BatchRow& row, const std::string& record) {
   return RowChecksum({row.key}, row.name.owner + row.name.id + record);
@@ -75,9 +73,11 @@ std::optional<BatchRow> BatchRow::Find(Transaction& transaction, BatchKey key) {
 std::optional<BatchRow> BatchRow::Insert(Transaction& transaction, const BatchName& name,
                                          absl::Time now) {
   const Rows inserted = transaction.Run(
-      "INSERT INTO batches (owner, id, state, updated, record) VALUES (?1, ?2, ?3, ?4, ?5) "
+      "INSERT INTO batches (owner, id, state, updated, record, created) VALUES (?1, ?2, ?3, ?4, "
+      "?5, ?6) "
       "ON CONFLICT DO NOTHING RETURNING key",
-      {name.owner, name.id, int64_t{v1::Batch::STATE_OPEN}, absl::ToUnixMillis(now), Blob()});
+      {name.owner, name.id, int64_t{v1::Batch::STATE_OPEN}, absl::ToUnixMillis(now), Blob(),
+       absl::ToUnixMicros(now)});
   if (inserted.empty()) return Find(transaction, name);
   BatchRow row = {.key = inserted[0][0].number, .name = name};
   row.batch.set_id(name.id);
@@ -121,6 +121,7 @@ void BatchRow::Save(Transaction& transaction, absl::Time now) {
     *batch.mutable_end_time() = ToTimestamp(now);
   }
   SaveRecord(transaction);
+  if (saved_state == v1::Batch::STATE_UNSPECIFIED) IndexBatch(transaction, name.owner, key, batch);
   transaction.Announce(TopicOf(name));
   if (batch.state() == saved_state) return;
   const std::string& state = v1::Batch::State_Name(batch.state());
@@ -129,12 +130,15 @@ void BatchRow::Save(Transaction& transaction, absl::Time now) {
 
 void BatchRow::SaveRecord(Transaction& transaction) const {
   const std::string record = batch.SerializeAsString();
+  // Retention goes by `updated`, and must leave a submission's batch for as long as its assignment.
+  const int64_t updated = batch.assignment_id().empty()
+                              ? absl::ToUnixMillis(ToTime(batch.update_time()))
+                              : std::numeric_limits<int64_t>::max();
   transaction.Run(
       "UPDATE batches SET state = ?2, updated = ?3, waiting = ?4, record = ?5, checksum = ?6 "
       "WHERE key = ?1",
-      {key, int64_t{batch.state()},
-       google::protobuf::util::TimeUtil::TimestampToMilliseconds(batch.update_time()),
-       count(v1::VERDICT_PENDING), Blob{record}, RecordChecksum(*this, record)});
+      {key, int64_t{batch.state()}, updated, count(v1::VERDICT_PENDING), Blob{record},
+       RecordChecksum(*this, record)});
 }
 
 void BatchRow::Hide(Transaction& transaction) const {

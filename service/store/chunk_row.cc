@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "service/store/packing.h"
+#include "service/store/test_row.h"
 
 namespace blizzard::store {
 namespace {
@@ -71,13 +72,15 @@ void InsertChunk(Transaction& transaction, BatchKey batch, int first_index, cons
 
 absl::StatusOr<Cases> ReadChunkFrom(Transaction& transaction, BatchKey batch, int index, int most) {
   const Rows rows = transaction.Run(
-      "SELECT first_index, cases FROM chunks WHERE batch = ?1 AND first_index <= ?2 "
+      "SELECT first_index, cases, (SELECT assignment FROM batches WHERE key = ?1) FROM chunks "
+      "WHERE batch = ?1 AND first_index <= ?2 "
       "ORDER BY first_index DESC LIMIT 1",
       {batch, index});
   std::optional<Cases> cases =
       rows.empty() ? Cases() : DecodeCases(rows[0][1].bytes, index - rows[0][0].number, most);
   if (!cases) return Damaged("a chunk of cases has changed since it was stored");
   if (cases->empty()) return Damaged("a chunk is missing");
+  if (rows[0][2].number != 0) ResolveTexts(transaction, rows[0][2].number, *cases);
   return *std::move(cases);
 }
 

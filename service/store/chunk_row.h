@@ -10,7 +10,8 @@
 
 // The `chunks` table, which holds cases as they were submitted. A chunk's blob has, for each
 // v1.Case, its length and then its bytes, packed as in packing.h. The CRC-32 of all that ends
-// the blob. Both numbers have 32 bits, the lowest byte first.
+// the blob. Both numbers have 32 bits, the lowest byte first. In a submission's batch, the texts
+// are references: see test_row.h.
 namespace blizzard::store {
 
 // Stores cases[skip...] as the chunk that starts at `first_index`.

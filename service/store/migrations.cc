@@ -7,14 +7,17 @@
 #include <set>
 
 #include "service/base/status_macros.h"
+#include "service/store/batch_index.h"
 #include "service/store/transaction.h"
 
 namespace blizzard::store {
 namespace {
 
+using Statements = std::vector<std::string>;
+
 // Times are milliseconds since 1970. States and verdicts are the schema's numbers.
-Migration Version1(const Dialect& dialect) {
-  Migration statements = {
+Statements Version1(const Dialect& dialect) {
+  Statements statements = {
       "CREATE TABLE schema_version (version INTEGER NOT NULL)",
       "INSERT INTO schema_version VALUES (0)",
 
@@ -73,8 +76,8 @@ Migration Version1(const Dialect& dialect) {
 }
 
 // No step rewrites the cases, so this is quick and needs little room.
-Migration Version2(const Dialect& dialect) {
-  Migration statements = {
+Statements Version2(const Dialect& dialect) {
+  Statements statements = {
       // See checksum.h. The batches that are stored already get theirs in the background.
       "ALTER TABLE batches ADD checksum INTEGER",
       "ALTER TABLE cases ADD checksum INTEGER",
@@ -100,6 +103,142 @@ Migration Version2(const Dialect& dialect) {
       WHEN (NEW.record <> OLD.record AND NEW.checksum IS NOT DISTINCT FROM OLD.checksum
             AND current_setting('application_name') = 'blizzard-server')
       EXECUTE FUNCTION refuse_older_server())");
+  return statements;
+}
+
+// Grading, and the search for batches. In these tables and columns, times are microseconds. Each
+// `record` is sealed, as in checksum.h.
+Statements Version3(const Dialect& dialect) {
+  Statements statements = {
+      // See batch_index.cc.
+      "ALTER TABLE batches ADD created BIGINT",
+      "DROP INDEX batches_by_owner",
+      "CREATE INDEX batches_by_owner ON batches (owner, state, created, key)",
+      R"(CREATE TABLE batch_terms (
+           term $BLOB NOT NULL,
+           created BIGINT NOT NULL,
+           batch BIGINT NOT NULL,
+           PRIMARY KEY (term, created, batch)) $CLUSTERED)",
+      // Set in a submission's batch.
+      "ALTER TABLE batches ADD assignment BIGINT",
+      "CREATE INDEX batches_by_assignment ON batches (assignment) WHERE assignment IS NOT NULL",
+
+      // `record` is a v1.Assignment. A deleted one has no id and is idle since 0 until its rows are
+      // purged. One with waiting submissions is idle since the end of time.
+      R"(CREATE TABLE assignments (
+           key $KEY,
+           owner TEXT NOT NULL,
+           id TEXT,
+           idle_since BIGINT NOT NULL,
+           record $BLOB NOT NULL,
+           UNIQUE (owner, id)))",
+      "CREATE INDEX assignments_by_owner ON assignments (owner, key)",
+      "CREATE INDEX assignments_by_idle ON assignments (idle_since)",
+
+      // `record` is a v1.PutAssignmentRequest with the tests that count. `published` is when the
+      // gradebook began to show the revision, if it ever did.
+      R"(CREATE TABLE revisions (
+           assignment BIGINT NOT NULL,
+           revision INTEGER NOT NULL,
+           published BIGINT,
+           fingerprint TEXT NOT NULL,
+           record $BLOB NOT NULL,
+           PRIMARY KEY (assignment, revision)))",
+
+      // See test_row.h.
+      R"(CREATE TABLE tests (
+           assignment BIGINT NOT NULL,
+           digest TEXT NOT NULL,
+           packed $BLOB NOT NULL,
+           PRIMARY KEY (assignment, digest)))",
+
+      // `latest` is the submission that counts, and `batch` and `failed` are of its newest result.
+      // `version` is the highest N of the student's batches ID/STUDENT~N.
+      R"(CREATE TABLE students (
+           assignment BIGINT NOT NULL,
+           student $BLOB NOT NULL,
+           latest INTEGER NOT NULL,
+           batch TEXT NOT NULL DEFAULT '',
+           failed INTEGER NOT NULL DEFAULT 0,
+           version INTEGER NOT NULL DEFAULT 0,
+           PRIMARY KEY (assignment, student)) $CLUSTERED)",
+
+      // Both are written once. The records are a v1.Submission as it was queued, and the files in a
+      // v1.CreateSubmissionRequest.
+      R"(CREATE TABLE submissions (
+           assignment BIGINT NOT NULL,
+           submission INTEGER NOT NULL,
+           student $BLOB NOT NULL,
+           created BIGINT NOT NULL,
+           request_id $BLOB NOT NULL,
+           files_digest TEXT NOT NULL,
+           record $BLOB NOT NULL,
+           PRIMARY KEY (assignment, submission)))",
+      "CREATE INDEX submissions_by_student ON submissions (assignment, student, submission)",
+      R"(CREATE TABLE sources (
+           assignment BIGINT NOT NULL,
+           submission INTEGER NOT NULL,
+           record $BLOB NOT NULL,
+           PRIMARY KEY (assignment, submission)))",
+
+      // Written once, each time that a submission's grading ends. `record` is a v1.Submission.
+      R"(CREATE TABLE results (
+           assignment BIGINT NOT NULL,
+           submission INTEGER NOT NULL,
+           ended BIGINT NOT NULL,
+           revision INTEGER NOT NULL,
+           record $BLOB NOT NULL,
+           PRIMARY KEY (assignment, submission, ended)))",
+      "CREATE INDEX results_by_time ON results (assignment, ended)",
+
+      // `record` is a v1.Attempt. A run that load may have spoilt has the submission that it was
+      // made
+      // for in `disturbed`, and any other has 0.
+      R"(CREATE TABLE runs (
+           assignment BIGINT NOT NULL,
+           program TEXT NOT NULL,
+           input TEXT NOT NULL,
+           disturbed INTEGER NOT NULL,
+           record $BLOB NOT NULL,
+           PRIMARY KEY (assignment, program, input)) $CLUSTERED)",
+
+      // See job_queue.cc.
+      R"(CREATE TABLE jobs (
+           assignment BIGINT NOT NULL,
+           submission INTEGER NOT NULL,
+           owner TEXT NOT NULL,
+           student $BLOB NOT NULL,
+           version INTEGER NOT NULL,
+           regrade INTEGER NOT NULL,
+           queued BIGINT NOT NULL,
+           queue TEXT NOT NULL,
+           turn INTEGER NOT NULL,
+           since BIGINT NOT NULL,
+           workers_queue TEXT NOT NULL,
+           language TEXT NOT NULL DEFAULT '',
+           lease BIGINT NOT NULL DEFAULT 0,
+           leased_until BIGINT NOT NULL DEFAULT 0,
+           revision INTEGER NOT NULL DEFAULT 0,
+           worker TEXT NOT NULL DEFAULT '',
+           failures INTEGER NOT NULL DEFAULT 0,
+           fault TEXT NOT NULL DEFAULT '',
+           PRIMARY KEY (assignment, submission)) $CLUSTERED)",
+      "CREATE INDEX jobs_by_turn ON jobs (queue, owner, turn, since, submission)",
+
+      // `owner` is empty for a worker that serves all. `languages` is like ",c,cpp,".
+      R"(CREATE TABLE workers (
+           owner TEXT NOT NULL,
+           name TEXT NOT NULL,
+           languages TEXT NOT NULL,
+           alive_until BIGINT NOT NULL,
+           PRIMARY KEY (owner, name)) $CLUSTERED)",
+  };
+  // An older replica would make a batch that no listing finds.
+  if (!dialect.lock_schema.empty()) {
+    statements.emplace_back(R"(
+        CREATE TRIGGER older_server_inserts BEFORE INSERT ON batches FOR EACH ROW
+        WHEN (NEW.created IS NULL) EXECUTE FUNCTION refuse_older_server())");
+  }
   return statements;
 }
 
@@ -130,9 +269,10 @@ absl::StatusOr<int64_t> FindVersion(Transaction& transaction, const Dialect& dia
 }  // namespace
 
 std::vector<Migration> Migrations(const Dialect& dialect) {
-  std::vector<Migration> migrations = {Version1(dialect), Version2(dialect)};
+  std::vector<Migration> migrations = {
+      {Version1(dialect)}, {Version2(dialect)}, {Version3(dialect), IndexOlderBatches}};
   for (Migration& migration : migrations) {
-    for (std::string& sql : migration) {
+    for (std::string& sql : migration.statements) {
       absl::StrReplaceAll({{"$KEY", std::string(dialect.key_type)},
                            {"$BLOB", std::string(dialect.blob_type)},
                            {"$CLUSTERED", std::string(dialect.clustered)}},
@@ -157,7 +297,8 @@ absl::Status Migrate(Database& database, std::span<const Migration> migrations) 
           transaction.Run(database.dialect().lock_schema);
         ASSIGN_OR_RETURN(const int64_t version, read_version(transaction));
         for (const Migration& migration : migrations.subspan(version)) {
-          for (const std::string& sql : migration) transaction.Run(sql);
+          for (const std::string& sql : migration.statements) transaction.Run(sql);
+          if (migration.then != nullptr) migration.then(transaction);
         }
         transaction.Run("UPDATE schema_version SET version = ?1", {newest});
         return absl::OkStatus();

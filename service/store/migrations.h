@@ -9,8 +9,13 @@
 
 namespace blizzard::store {
 
-// The statements that take a database from one version to the next.
-using Migration = std::vector<std::string>;
+class Transaction;
+
+// What takes a database from one version to the next.
+struct Migration {
+  std::vector<std::string> statements;
+  void (*then)(Transaction&) = nullptr;  // For what SQL cannot do.
+};
 
 // Those that make version 1 from nothing, then version 2, and so on. Never change
 // one that has been released: add another.

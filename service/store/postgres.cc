@@ -40,7 +40,9 @@ constexpr std::chrono::seconds kListenInterval(2);
 constexpr std::chrono::minutes kFullDiskMemory(10);
 constexpr std::chrono::seconds kVacuumInterval(10);
 
-constexpr std::string_view kVacuum = "VACUUM chunks, cases, queue, batches, reserve";
+constexpr std::string_view kVacuum =
+    "VACUUM chunks, cases, queue, batches, batch_terms, assignments, revisions, tests, students, "
+    "submissions, sources, results, runs, jobs, reserve";
 
 // Even a vacuum needs a few new pages. So one table holds 1 MiB, to be given up on a full disk.
 constexpr std::string_view kTakeBallast =

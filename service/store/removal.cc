@@ -5,6 +5,8 @@
 #include <string>
 
 #include "proto/limits.h"
+#include "service/store/assignment_row.h"
+#include "service/store/batch_index.h"
 #include "service/store/batch_row.h"
 #include "service/store/store.h"
 
@@ -31,8 +33,8 @@ void CancelRow(Transaction& transaction, BatchRow& row, absl::Time now) {
 // Removes up to `cases` cases of a deleted batch, and a share of its chunks. False if there is
 // none.
 bool PurgeSome(Transaction& transaction, int cases) {
-  const Rows deleted =
-      transaction.SelectSkipLocked("SELECT key FROM batches WHERE state = 0 LIMIT 1");
+  const Rows deleted = transaction.SelectSkipLocked(
+      "SELECT key, owner, record FROM batches WHERE state = 0 LIMIT 1");
   if (deleted.empty()) return false;
   const BatchKey key = deleted[0][0].number;
   const auto delete_first = [&](const char* table, const char* order, int count) {
@@ -47,7 +49,12 @@ bool PurgeSome(Transaction& transaction, int cases) {
   const bool no_chunks =
       delete_first("chunks", "first_index", std::max(1, cases / kMaxCasesPerMessage));
   const bool no_cases = delete_first("cases", "case_index", cases);
-  if (no_chunks && no_cases) transaction.Run("DELETE FROM batches WHERE key = ?1", {key});
+  if (!no_chunks || !no_cases) return true;
+  // A damaged record leaves its terms behind, where they lead to nothing.
+  if (v1::Batch batch; batch.ParseFromString(deleted[0][2].bytes)) {
+    UnindexBatch(transaction, deleted[0][1].bytes, key, batch);
+  }
+  transaction.Run("DELETE FROM batches WHERE key = ?1", {key});
   return true;
 }
 
@@ -77,7 +84,7 @@ absl::StatusOr<bool> Store::Purge() {
   // Deleting rows takes room in the log, so on a full disk it must be done in smaller steps.
   for (int cases = kCasesPerPurge; cases > 0; cases /= 16) {
     purged = Remove([cases](Transaction& transaction) -> absl::StatusOr<bool> {
-      return PurgeSome(transaction, cases);
+      return PurgeSome(transaction, cases) || PurgeAssignment(transaction, cases);
     });
     if (!absl::IsResourceExhausted(purged.status())) break;
   }
@@ -106,7 +113,7 @@ absl::StatusOr<bool> Store::Expire(absl::Duration age) {
         CancelRow(transaction, row, now);
       }
     }
-    return !old.empty();
+    return !old.empty() || ExpireAssignment(transaction, now - age);
   });
 }
 

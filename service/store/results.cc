@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -128,6 +129,14 @@ absl::StatusOr<ResultPage> Store::ListResults(const BatchName& name, const Resul
     page.last =
         page.next_index >= batch.case_count() && (query.include_pending || batch.has_end_time());
     return page;
+  });
+}
+
+absl::StatusOr<Cases> Store::ReadCases(const BatchName& name, int index) {
+  return Read([&](Transaction& transaction) -> absl::StatusOr<Cases> {
+    const std::optional<BatchRow> row = BatchRow::Find(transaction, name);
+    if (!row || index >= row->batch.case_count()) return NoSuchBatch(name);
+    return ReadChunkFrom(transaction, row->key, index);
   });
 }
 

@@ -4,8 +4,13 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
+#include <chrono>
 #include <initializer_list>
+#include <optional>
+#include <stop_token>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "service/base/sleep.h"
 #include "service/base/status_macros.h"
@@ -18,6 +23,13 @@ namespace {
 
 constexpr int kReaders = 4;
 constexpr int kPageBytes = 4096;
+
+constexpr Dialect kSqliteDialect = {.begin_read = "BEGIN",
+                                    .begin_write = "BEGIN IMMEDIATE",
+                                    .list_tables = "SELECT tbl_name FROM sqlite_schema",
+                                    .key_type = "INTEGER PRIMARY KEY AUTOINCREMENT",
+                                    .blob_type = "BLOB",
+                                    .clustered = "WITHOUT ROWID"};
 
 absl::Status RunAll(SqliteHandle& handle, std::initializer_list<std::string> statements) {
   for (const std::string& sql : statements) {
@@ -150,15 +162,7 @@ class Sqlite final : public Database {
     return SqliteConnection(writer_, *file_, Access::kEssentialWrite).Shrink();
   }
 
-  const Dialect& dialect() const override {
-    static constexpr Dialect kDialect = {.begin_read = "BEGIN",
-                                         .begin_write = "BEGIN IMMEDIATE",
-                                         .list_tables = "SELECT tbl_name FROM sqlite_schema",
-                                         .key_type = "INTEGER PRIMARY KEY AUTOINCREMENT",
-                                         .blob_type = "BLOB",
-                                         .clustered = "WITHOUT ROWID"};
-    return kDialect;
-  }
+  const Dialect& dialect() const override { return kSqliteDialect; }
 
   bool exclusive() const override { return true; }
 
@@ -195,7 +199,56 @@ class Sqlite final : public Database {
   bool adopted_ = false;  // Belongs to whoever holds the writer.
 };
 
+// Nothing but its one connection can reach such a database, so readers take turns with writers.
+class SqliteInMemory final : public Database {
+ public:
+  explicit SqliteInMemory(std::unique_ptr<SqliteHandle> handle) {
+    pool_.Release(std::move(handle));
+  }
+
+  absl::StatusOr<std::unique_ptr<Connection>> Connect(Access /*access*/) override {
+    return std::make_unique<Turn>(pool_);
+  }
+  absl::StatusOr<std::vector<std::string>> Listen(std::chrono::milliseconds limit,
+                                                  const std::stop_token& stop) override {
+    SleepUnlessStopped(limit, stop);
+    return std::vector<std::string>();
+  }
+  absl::StatusOr<bool> Shrink(bool /*purged*/) override { return false; }
+  const Dialect& dialect() const override { return kSqliteDialect; }
+  bool exclusive() const override { return true; }
+
+ private:
+  class Turn final : public Connection {
+   public:
+    explicit Turn(ConnectionPool<SqliteHandle>& pool) : pool_(pool), handle_(pool.Acquire()) {}
+
+    // NOLINTNEXTLINE(bugprone-exception-escape): only parameters could throw, and it passes none.
+    ~Turn() override {
+      handle_->RollBack();
+      pool_.Release(std::move(handle_));
+    }
+
+    absl::StatusOr<Rows> Run(std::string_view sql, std::span<const Value> parameters) override {
+      return handle_->Run(sql, parameters);
+    }
+    absl::StatusOr<std::optional<int64_t>> Room() override { return std::nullopt; }
+
+   private:
+    ConnectionPool<SqliteHandle>& pool_;
+    std::unique_ptr<SqliteHandle> handle_;
+  };
+
+  ConnectionPool<SqliteHandle> pool_;
+};
+
 }  // namespace
+
+absl::StatusOr<std::unique_ptr<Database>> OpenSqliteInMemory() {
+  ASSIGN_OR_RETURN(std::unique_ptr<SqliteHandle> handle, SqliteHandle::Open(":memory:"));
+  RETURN_IF_ERROR(RunAll(*handle, {"PRAGMA temp_store = MEMORY"}));
+  return std::make_unique<SqliteInMemory>(std::move(handle));
+}
 
 absl::StatusOr<std::unique_ptr<Database>> OpenSqlite(const std::string& path, bool check) {
   ASSIGN_OR_RETURN(std::unique_ptr<SqliteFile> file, SqliteFile::Lock(path));

@@ -1,6 +1,8 @@
 #ifndef BLIZZARD_SERVICE_STORE_SQLITE_H_
 #define BLIZZARD_SERVICE_STORE_SQLITE_H_
 
+#include <absl/status/statusor.h>
+
 #include <memory>
 #include <string>
 
@@ -14,6 +16,9 @@ namespace blizzard::store {
 // An existing file is not changed before the first write connection, so one that
 // is refused here, or by the store for its version, is left as it was.
 absl::StatusOr<std::unique_ptr<Database>> OpenSqlite(const std::string& path, bool check = true);
+
+// A database that lasts only as long as this object, for a command that stores nothing.
+absl::StatusOr<std::unique_ptr<Database>> OpenSqliteInMemory();
 
 }  // namespace blizzard::store
 

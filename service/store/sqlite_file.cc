@@ -40,7 +40,8 @@ absl::Status LockSoon(int descriptor) {
     std::this_thread::sleep_for(std::chrono::milliseconds(25));
   }
   return absl::FailedPreconditionError(
-      "another server is using it; stop that one, or name another file with --db");
+      "another server is using it, or a command with --db; stop that one, or name another file "
+      "with --db");
 }
 
 int64_t SizeOf(const std::string& path) {

@@ -2,10 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <iterator>
-#include <limits>
-
 #include "service/store/batch_row.h"
+#include "service/store/job_row.h"
 
 namespace blizzard::store {
 
@@ -26,6 +24,8 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(std::unique_ptr<Database> dat
     // run out by themselves, and reads should work meanwhile.
     const auto free_leases = [](Transaction& transaction) {
       transaction.Run("UPDATE queue SET leased_until = 0 WHERE leased_until > 0");
+      transaction.Run("UPDATE jobs SET leased_until = 0 WHERE queue = ?1 AND leased_until > 0",
+                      {kServersQueue});
       return absl::OkStatus();
     };
     store->Write(free_leases).IgnoreError();
@@ -70,28 +70,6 @@ absl::StatusOr<v1::Batch> Store::GetBatch(const BatchName& name) {
     std::optional<BatchRow> row = BatchRow::Find(transaction, name);
     if (!row) return NoSuchBatch(name);
     return std::move(row->batch);
-  });
-}
-
-absl::StatusOr<BatchPage> Store::ListBatches(const std::string& owner, v1::Batch::State state,
-                                             std::optional<BatchKey> before, int limit) {
-  return Read([&](Transaction& transaction) -> absl::StatusOr<BatchPage> {
-    Rows rows = transaction.Run(
-        absl::StrCat(BatchRow::kSelect,
-                     " WHERE owner = ?1 AND key < ?2 AND id IS NOT NULL "
-                     "AND (?3 = 0 OR state = ?3) ORDER BY key DESC LIMIT ?4"),
-        {owner, before.value_or(std::numeric_limits<BatchKey>::max()), int64_t{state}, limit + 1});
-    BatchPage page;
-    if (std::ssize(rows) > limit) {
-      rows.pop_back();
-      page.next = rows.back()[0].number;
-    }
-    for (const Row& each : rows) {
-      BatchRow row = BatchRow::From(each);
-      row.RequireSound(transaction);
-      page.batches.push_back(std::move(row.batch));
-    }
-    return page;
   });
 }
 

@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -41,9 +42,17 @@ struct BatchName {
 // on a deleted batch cannot land in its successor. Later batches have higher keys.
 using BatchKey = int64_t;
 
+// Where a batch stands in a listing, which goes from the highest down.
+struct BatchPlace {
+  int64_t created;  // Microseconds since 1970.
+  BatchKey key;
+
+  auto operator<=>(const BatchPlace&) const = default;
+};
+
 struct BatchPage {
   std::vector<v1::Batch> batches;
-  std::optional<BatchKey> next;  // What to pass as `before` for the next page, if there is one.
+  std::optional<BatchPlace> next;  // What to pass as `before` for the next page, if there is one.
 };
 
 struct ResultQuery {
@@ -109,6 +118,9 @@ class Store {
   ChangeSignal::Subscription WatchBatch(const BatchName& name);
   ChangeSignal::Subscription WatchQueue();
 
+  // Wakes every subscription, so that calls which wait look at whether they should end.
+  void WakeAll() { changes_.NotifyAll(); }
+
   // Waits up to `limit` for other servers' changes, and passes them on to those subscriptions. An
   // error wakes them all. For one thread only.
   absl::Status RelayChanges(std::chrono::milliseconds limit, const std::stop_token& stop = {});
@@ -116,15 +128,25 @@ class Store {
   // submit.cc. As BatchService.SubmitCases; the request's own batch id is ignored.
   absl::StatusOr<v1::Batch> Submit(const BatchName& name, const v1::SubmitCasesRequest& request);
 
-  // store.cc. ListBatches gives the newest first; STATE_UNSPECIFIED means any state.
+  // store.cc.
   absl::StatusOr<v1::Batch> GetBatch(const BatchName& name);
-  absl::StatusOr<BatchPage> ListBatches(const std::string& owner, v1::Batch::State state,
-                                        std::optional<BatchKey> before, int limit);
+
+  // batch_index.cc. As BatchService.ListBatches, but only the filters come from `filter`.
+  absl::StatusOr<BatchPage> ListBatches(const std::string& owner,
+                                        const v1::ListBatchesRequest& filter,
+                                        std::optional<BatchPlace> before, int limit);
 
   // results.cc. GetResult ignores the request's own batch id.
   absl::StatusOr<v1::GetCaseResultResponse> GetResult(const BatchName& name,
                                                       const v1::GetCaseResultRequest& request);
   absl::StatusOr<ResultPage> ListResults(const BatchName& name, const ResultQuery& query);
+
+  // The cases as they were submitted, from `index` to the end of the chunk that holds it.
+  absl::StatusOr<Cases> ReadCases(const BatchName& name, int index);
+
+  // As GetBatchResponse.superseded_by.
+  absl::StatusOr<std::optional<std::string>> SupersededBy(const std::string& owner,
+                                                          const v1::Batch& batch);
 
   // Gives checksums to some rows from before schema version 2. False if it found none, or no room.
   absl::StatusOr<bool> AddChecksums();
@@ -147,15 +169,18 @@ class Store {
   // Hides a batch and frees its id at once; Purge frees its space. False if there is none.
   absl::StatusOr<bool> Delete(const BatchName& name);
 
-  // Frees some of the space of deleted batches, little enough not to hold up other writers.
-  // False if there was none.
+  // Frees some of the space of deleted batches and assignments, little enough not to hold up other
+  // writers. False if there was none.
   absl::StatusOr<bool> Purge();
 
   // Deletes some batches that ended more than `age` ago, and cancels some open ones
-  // that have been idle that long. False if there were none.
+  // that have been idle that long. An assignment goes as a whole, with its batches, once it has
+  // been idle that long. False if there were none.
   absl::StatusOr<bool> Expire(absl::Duration age);
 
  private:
+  friend class GradingStore;  // The rest of the same database.
+
   Store(std::unique_ptr<Database> database, StoreOptions options);
 
   // The disk space that a case's result can need. A long row takes a page of its own.

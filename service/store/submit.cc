@@ -56,6 +56,11 @@ class SubmitCall {
           absl::StrCat("the next index of ", Mention(name_), " is ", stored_,
                        ", so cases from index ", request_.first_index(), " would leave a gap"));
     }
+    if (request_.first_index() + request_.omitted_attempts() > stored_) {
+      return absl::FailedPreconditionError(
+          absl::StrCat(Mention(name_), " holds ", stored_,
+                       " cases, and not all of those whose attempts were omitted"));
+    }
     if (!request_.labels().empty() && !SameLabels(row_.batch, request_)) {
       return absl::AlreadyExistsError(Mention(name_) + " already exists with other labels");
     }
@@ -120,10 +125,11 @@ class SubmitCall {
   absl::Status CompareWithStored() {
     const int overlap_end = std::min(end_, stored_);
     for (int index = request_.first_index(); index < overlap_end;) {
-      ASSIGN_OR_RETURN(const Cases chunk,
+      ASSIGN_OR_RETURN(Cases chunk,
                        ReadChunkFrom(transaction_, row_.key, index, overlap_end - index));
       for (int i = 0; i < chunk.size(); ++i, ++index) {
         const v1::Case& sent = request_.cases(index - request_.first_index());
+        if (index - request_.first_index() < request_.omitted_attempts()) chunk[i].clear_attempt();
         const std::string difference = CaseDifference(chunk[i], sent);
         if (difference.empty()) continue;
         return absl::AlreadyExistsError(absl::StrCat(

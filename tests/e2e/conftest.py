@@ -8,7 +8,8 @@ import pytest
 
 from parts import require
 from postgres import PROGRAMS, Cluster
-from programs import Server
+from programs import Server, Worker
+from solutions import bubblewrap_works
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -39,6 +40,24 @@ def start_server(tmp_path_factory):
 @pytest.fixture
 def server(start_server):
     return start_server()
+
+
+@pytest.fixture
+def start_worker(start_server, tmp_path_factory):
+    """Workers stop before the servers do. A killed one's scratch folders go with the test's."""
+    if not bubblewrap_works():
+        pytest.skip("bubblewrap cannot run here")
+    with contextlib.ExitStack() as stack:
+        def start(*arguments, languages="python", env=None):
+            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="worker-"))
+            os.chmod(scratch, 0o755)
+            worker = Worker(tmp_path_factory.mktemp("worker"), *arguments,
+                            *([f"--languages={languages}"] if languages else []),
+                            env={"TMPDIR": scratch, **(env or {})})
+            stack.callback(lambda: worker.process.returncode is None and worker.stop())
+            return worker
+
+        yield start
 
 
 @pytest.fixture(scope="module")

@@ -171,6 +171,28 @@ class Server:
         return self.batches().get(batch_id, {"summary": {"total": 0}})["summary"]["total"]
 
 
+class Worker:
+    """A blizzard-worker that is ready."""
+
+    def __init__(self, folder, *arguments, **options):
+        self.log_file = folder / "worker.log"
+        with open(self.log_file, "w") as log:
+            self.process = start(*arguments, program="blizzard-worker", stderr=log, **options)
+        assert self.process.stdout.readline().startswith("working for 127.0.0.1:"), self.log()
+
+    def log(self):
+        return self.log_file.read_text()
+
+    def stop(self):
+        self.process.terminate()
+        self.process.send_signal(signal.SIGCONT)
+        finish(self.process, 0)
+
+    def kill(self):
+        self.process.kill()
+        finish(self.process, -9)
+
+
 def field(number, content):
     """A short string or message as protobuf writes it."""
     return bytes([number << 3 | 2, len(content)]) + content

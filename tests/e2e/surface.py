@@ -52,7 +52,7 @@ def schema_facts(top=ROOT / "proto"):
 def flag_facts():
     commands = re.findall(r"^  ([a-z]+)  ", blizzard("--help").stdout, re.M)
     for program, *command in [*(["blizzard", each] for each in commands),
-                              ["blizzard-server"], ["blizzard-check"]]:
+                              ["blizzard-server"], ["blizzard-worker"], ["blizzard-check"]]:
         text = blizzard(*command, "--help", program=program).stdout
         for word in re.findall(r"^  (--[a-z-]+)", text, re.M) + re.findall(r"Env:(\w+)", text):
             yield " ".join(["flag", program, *command, word])
@@ -82,7 +82,9 @@ def output_facts(folder):
         for code, command, *arguments in [
                 (1, "judge", DATA / "traps", *patient), (1, "judge", "t", "--run=kill -9 $$"),
                 (1, "judge", DATA / "invalid", DATA / "warned"),
-                (0, "grade", "class", "--tests", DATA / "traps", "--no-sandbox", server.flag),
+                *((0, "grade", "class", "--tests", tests, "--no-sandbox", server.flag, "--id=w")
+                  for tests in ("t/1.in", DATA / "traps")),
+                (0, "gradebook", "w", server.flag), (0, "assignments", server.flag),
                 (1, "hunt", "--budget=600", *patient), (1, "audit", "t", "--fill=more"),
                 (1, "results", "b", server.flag), (0, "results", "b", "--index=0", server.flag),
                 (0, "status", "b", server.flag), (0, "batches", server.flag)]:
@@ -90,6 +92,8 @@ def output_facts(folder):
             yield from key_facts(command, json.loads(done.stdout))
         table = blizzard("judge", "t", "--format=csv", cwd=folder, code=1).stdout
         yield from (f"csv judge {i} {name}" for i, name in enumerate(table.split()[0].split(",")))
+        header = server.run("gradebook", "w", "--format=csv").stdout[1:].split()[0]
+        yield from (f"csv gradebook {i} {name}" for i, name in enumerate(header.split(",")))
         yield from (f"metric {name.split('{')[0]}" for name in server.metrics())
     finally:
         server.stop()

@@ -69,12 +69,13 @@ def test_the_debian_package_names_its_libraries(tmp_path):
         assert library in depends
     listing = run("dpkg-deb", "--contents", package)
     for path in ("bin/blizzard-server", "lib/systemd/system/blizzard-server.service",
+                 "bin/blizzard-worker", "lib/systemd/system/blizzard-worker.service",
                  "lib/sysusers.d/blizzard.conf", "include/blizzard/v1/case.proto"):
         assert f" ./usr/{path}\n" in listing
 
 
 @pytest.mark.parametrize("typed, offered", [
-    ("blizzard g", "grade generate"), ("blizzard judge --require", "--require-answers"),
+    ("blizzard g", "grade generate gradebook"), ("blizzard judge --require", "--require-answers"),
     ("blizzard judge --format js", "json jsonl"), ("blizzard audit --format =", "table json"),
     ("blizzard judge --rules = c", "codetree"), ("blizzard judge --source a", ""),
     ("blizzard judge --visibility after", "after_due_date after_published"),

@@ -62,7 +62,8 @@ def test_each_run_has_scratch_room_of_its_own(tmp_path):
     write(tmp_path, {"class/a.py": tries("open('note', 'x').write('x' * (8 << 20))\n"
                                          "import multiprocessing; multiprocessing.Lock()"),
                      "all.in": SAMPLE * 3})
-    assert grade(tmp_path / "class", tests=tmp_path / "all.in")["a"]["passed"] == 3
+    assert "3 accepted" in blizzard("judge", tmp_path / "all.in", "--sandbox",
+                                    "--source", tmp_path / "class/a.py").stdout
 
 
 @needs_sandbox
@@ -75,6 +76,24 @@ def test_processes_are_capped_even_for_root(tmp_path):
           printf("%d", getuid() == 0 ? 0 : made);
         }"""})
     assert 100 < attempt("--source", tmp_path / "a.c", "--sandbox", code=1)["claimed"] < 128
+
+
+@needs_sandbox
+def test_system_calls_that_no_solution_needs_are_filtered(tmp_path):
+    write(tmp_path, {"a.c": """#include <errno.h>
+        #include <stdio.h>
+        #include <sys/socket.h>
+        #include <sys/syscall.h>
+        #include <unistd.h>
+        int main() {
+          long calls[] = {SYS_unshare, SYS_ptrace, SYS_mount, SYS_vmsplice, SYS_splice};
+          int refused = socket(AF_NETLINK, SOCK_RAW, 0) < 0 && errno == ENOSYS;
+          for (int i = 0; i < 5; ++i)
+            refused += syscall(calls[i], -1, 0, 0, 0, 0, 0) < 0 && errno == ENOSYS;
+          printf("%d", refused);
+        }"""})
+    assert [attempt("--source", tmp_path / "a.c", *flags, code=1)["claimed"]
+            for flags in ([], ["--sandbox"])] == [0, 6]
 
 
 @needs_sandbox

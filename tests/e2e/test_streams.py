@@ -30,7 +30,8 @@ def test_every_command_reports_output_that_it_cannot_write(server, tmp_path, sin
             assert "cannot write" in blizzard(*arguments, cwd=tmp_path, code=3, **how).stderr
 
 
-@pytest.mark.parametrize("program, code", [("blizzard-server", 1), ("blizzard-check", 3)])
+@pytest.mark.parametrize("program, code", [
+    ("blizzard-server", 1), ("blizzard-worker", 1), ("blizzard-check", 3)])
 def test_so_do_the_other_programs(program, code):
     with open("/dev/full", "w") as full:
         assert "cannot write" in blizzard("--help", program=program, stdout=full, code=code).stderr

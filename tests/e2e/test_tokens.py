@@ -1,17 +1,15 @@
 """--tokens: who may call, whose batches they see, and each one's share."""
 
 import contextlib
-import importlib
 import queue
 import re
 import signal
-import sys
 
 import grpc
 import pytest
 
-from programs import (DATA, ROOT, SAMPLE, blizzard, field, generate_stubs, results, wait_until,
-                      write)
+from api import Api, Code, module
+from programs import DATA, ROOT, SAMPLE, blizzard, field, results, wait_until, write
 
 ALGO, DATABASES = "algo-0123456789abcdef", "databases-0123456789"
 TOKENS = f"algo {ALGO}\ndatabases {DATABASES}\n"
@@ -22,7 +20,6 @@ METHODS = [f"/blizzard.v1.{service}/{method}"
 REFLECTION = [f"/grpc.reflection.{version}.ServerReflection/ServerReflectionInfo"
               for version in ("v1", "v1alpha")]
 ONE_CASE = field(1, field(1, b"name"))
-Code = grpc.StatusCode
 
 
 @pytest.fixture
@@ -34,11 +31,8 @@ def guarded(start_server, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def schema(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stubs")
-    generate_stubs(folder)
-    sys.path.append(str(folder))
-    return importlib.import_module("blizzard.v1.batch_service_pb2")
+def schema():
+    return module("batch_service_pb2")
 
 
 def bearer(token):
@@ -57,7 +51,7 @@ def call(server, method, metadata, request=b""):
 
 def test_every_call_but_health_needs_a_known_token(guarded):
     server = guarded()
-    assert len(METHODS) == 10
+    assert len(METHODS) == 25
     for method in METHODS + REFLECTION:
         for metadata in ([], bearer("wrong"), bearer(ALGO[:-1]), bearer(ALGO + "0"), bearer("algo"),
                          [("authorization", ALGO)], [("authorization", f"Basic  {ALGO}")]):
@@ -81,7 +75,7 @@ def test_to_another_owner_a_batch_does_not_exist(guarded, schema, request, kind)
 
     def try_everything():
         about = {"GetBatch": {}, "GetCaseResult": {"index": 0}, "ListCaseResults": {},
-                 "WatchBatch": {}, "CancelBatch": {}, "DeleteBatch": {},
+                 "WatchBatch": {}, "DiagnoseBatch": {}, "CancelBatch": {}, "DeleteBatch": {},
                  "SubmitCases": {"first_index": 1, "cases": [{"text": SAMPLE}]}}
         answers = {name: ask(DATABASES, name, batch_id="b", **about[name]) for name in about}
         return {**answers, "ListBatches": ask(DATABASES, "ListBatches")}
@@ -97,6 +91,50 @@ def test_to_another_owner_a_batch_does_not_exist(guarded, schema, request, kind)
     assert ask(DATABASES, "ListCaseResults", batch_id="b", page_token=foreign)[0] == Code.NOT_FOUND
     [batch] = results("batches", server.flag, env={"BLIZZARD_TOKEN": ALGO})
     assert (batch["state"], batch["summary"]["total"]) == ("open", 1)
+
+
+def test_each_role_may_make_only_its_own_calls(guarded):
+    server = guarded(tokens="a a-owner owner\na a-reader reader\na a-worker worker\n"
+                            "* any-worker worker\n")
+
+    def allowed(token):
+        return {method.split("/")[-1] for method in METHODS + REFLECTION
+                if call(server, method, bearer(token))[0] != Code.PERMISSION_DENIED}
+
+    everything = allowed("a-owner")
+    assert len(everything) == len(METHODS) + 1
+    work = {"ClaimSubmission", "ListInputs", "RenewLease", "ReportAttempts"}
+    assert allowed("a-worker") == allowed("any-worker") == work | {"ServerReflectionInfo"}
+    assert everything - allowed("a-reader") == work | {
+        "SubmitCases", "CancelBatch", "DeleteBatch", "PutAssignment", "DeleteAssignment",
+        "CreateSubmission"}
+    assert server.events("call failed")[0]["code"] == "PERMISSION_DENIED"
+
+
+def test_to_another_owner_an_assignment_and_its_jobs_do_not_exist(guarded, database):
+    server = guarded("--db", database, tokens="a a-owner\na a-reader reader\nb b-owner\n* star\n"
+                                              "b b-worker worker\n* any-worker worker\n")
+    owner, stranger = Api(server, "a-owner"), Api(server, "b-owner")
+    about = {"GetAssignment": {}, "GetSubmission": {"submission_id": "1"}, "ListSubmissions": {},
+             "GetGradebook": {}, "WatchAssignment": {},
+             "CreateSubmission": {"student": "kim", "read_error": "x"}}
+
+    def try_everything():
+        return [stranger.ListAssignments(), stranger.DeleteAssignment(assignment_id="w"),
+                *(stranger.refusal(name, assignment_id="w", **about[name]) for name in about)]
+
+    before = try_everything()
+    assert len(before) + 1 == sum("GradingService" in method for method in METHODS)
+    owner.put()
+    submission = owner.hand_in("kim")
+    wait_until(lambda: owner.now(submission).note)
+    assert try_everything() == before
+    foreign = [Api(server, token) for token in ("b-owner", "b-worker", "star")]
+    assert not any(each.claim(wait=0).lease for each in foreign)
+    lease = Api(server, "any-worker").claim().lease
+    assert {each.refusal(method, lease=lease)[0] for each in foreign
+            for method in ("ListInputs", "RenewLease", "ReportAttempts")} == {Code.ABORTED}
+    assert Api(server, "a-reader").GetGradebook(assignment_id="w").rows[0].student == "kim"
 
 
 def test_batches_from_before_there_were_tokens_belong_to_default(server, guarded):

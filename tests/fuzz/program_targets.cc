@@ -14,10 +14,10 @@
 #include "service/base/file_name.h"
 #include "service/batch/page_token.h"
 #include "service/judge/judge_case.h"
+#include "service/program/run_options.h"
+#include "service/program/sources.h"
 #include "service/rpc/address.h"
 #include "service/rpc/request_parser.h"
-#include "service/runner/sources.h"
-#include "service/runner/tool.h"
 #include "service/store/packing.h"
 #include "tests/fuzz/targets.h"
 
@@ -27,10 +27,10 @@ namespace {
 void FuzzPageToken(std::string_view bytes) {
   const std::string text(bytes);
   if (const auto position = service::ReadPageToken("q", text); position.ok()) {
-    Require(position->index >= 0, "a page starts at a case");
+    Require(position->offset >= 0, "a page starts at a case");
   }
   const std::string token = service::MakePageToken(text, {7, 3});
-  Require(service::ReadPageToken(text, token)->index == 3, "a token reads back");
+  Require(service::ReadPageToken(text, token)->offset == 3, "a token reads back");
   Require(!service::ReadPageToken(text + ' ', token).ok(), "a token is for one query");
 }
 

@@ -25,10 +25,12 @@ std::string WatchWith(const test::Fault<Reply>& fault,
   const test::TempFolder folder;
   const auto store = store::Store::Open(store::OpenSqlite(folder / "db").value()).value();
   const auto host = test::HostWithFault(service::BatchService(*store, 8), "WatchBatch", fault);
-  Console console;
-  const BatchClient client(Connection::Open({host->address()}, console).value());
+  const Connection connection = Connection::Open({host->address()}).value();
   for (int first = 0; first < kCases; first += 500) {
-    EXPECT_TRUE(client.Call(test::Chunk(first, first + 500, first + 500 < kCases)).ok());
+    EXPECT_TRUE(
+        connection
+            .Call<v1::SubmitCasesResponse>(test::Chunk(first, first + 500, first + 500 < kCases))
+            .ok());
   }
   service::ThreadPool pool(2);
   const service::Workers workers(*store, pool, {});
@@ -38,7 +40,8 @@ std::string WatchWith(const test::Fault<Reply>& fault,
     received += results.size();
     return absl::OkStatus();
   };
-  const auto batch = AwaitResults(client, client.GetBatch("b", 100).value(), verdicts, sink);
+  const auto batch =
+      AwaitResults(connection, GetBatch(connection, "b", 100).value(), verdicts, sink);
   return absl::StatusCodeToString(batch.status().code()) + ' ' + std::to_string(received);
 }
 

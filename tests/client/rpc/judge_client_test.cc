@@ -24,8 +24,8 @@ std::pair<absl::Status, int> RunWith(const test::Fault<v1::JudgeResponse>& fault
                                      double retry_seconds = 60) {
   service::ThreadPool pool(2);
   const auto host = test::HostWithFault(service::JudgeService(pool, 8), "JudgeStream", fault);
-  Console console;
-  const Connection connection = Connection::Open({host->address(), retry_seconds}, console).value();
+
+  const Connection connection = Connection::Open({host->address(), retry_seconds}).value();
 
   int sent = 0;
   const auto source = [&sent] {

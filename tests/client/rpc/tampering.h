@@ -34,7 +34,7 @@ class TamperedCall final : public service::Call {
   absl::StatusOr<bool> Read(Message& request) override { return real_.Read(request); }
   void WriteLast(const Message& reply) override { real_.WriteLast(reply); }
   absl::Status StartWaiting() override { return real_.StartWaiting(); }
-  const std::string& owner() const override { return real_.owner(); }
+  const service::Caller& caller() const override { return real_.caller(); }
   bool cancelled() const override { return real_.cancelled(); }
   bool draining() const override { return real_.draining(); }
 

@@ -27,11 +27,14 @@ class ReportTest : public testing::Test {
     if (!report.ok()) return report.status();
     Results results;
     *results.Add() = service::JudgeCase(test::SampleCase(), 0);
-    const service::Mark mark("kim", "c", "", results);
+    service::Mark mark = {service::MarksFor(results), results};
+    mark.submission.set_student("kim");
     absl::Status status =
         report->Write([&](auto& format, std::string& text) { format.Add(mark, text); });
     status.Update(ended);
-    return report->Finish(service::ClassSummary{.complete = status.ok()}, status);
+    v1::ClassSummary summary;
+    summary.set_complete(status.ok());
+    return report->Finish(summary, status);
   }
 
   std::string Read(const std::string& name) const {

@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "service/judge/judge_case.h"
 #include "service/runner/process.h"
 #include "tests/support/cases.h"
 
@@ -60,15 +59,14 @@ TEST(Scheduler, GivesEachCaseItsOwnAttemptInOrderAndSkipsTheStored) {
   constexpr int kStored = kCasesInChunk + 5;
   const auto echo = std::make_shared<Echo>();
   Scheduler scheduler(4);
-  const ChunkSource source = scheduler.Start(echo, NumberedCases(), {.stored = kStored});
+  const ChunkSource source = scheduler.Start(echo, NumberedCases(), kStored);
   int seen = 0;
   for (bool last = false; !last;) {
     const Chunk chunk = source().value();
     for (const v1::Case& test : chunk.cases) {
       EXPECT_EQ(test.name(), std::to_string(seen));
       EXPECT_EQ(test.attempt().output(), seen < kStored ? "" : test.name());
-      // If a placeholder is ever judged, it must not pass for the solution's work.
-      EXPECT_EQ(JudgeCase(test, 0).verdict() == v1::VERDICT_INVALID_INPUT, seen < kStored);
+      EXPECT_EQ(test.has_attempt(), seen >= kStored);
       ++seen;
     }
     last = chunk.last;
@@ -95,23 +93,18 @@ TEST(Scheduler, SolutionsShareItsJobs) {
   echo->jobs = 2;
   Scheduler scheduler(echo->jobs);
   std::vector<ChunkSource> sources(3);
-  for (ChunkSource& source : sources)
-    source = scheduler.Start(echo, NumberedCases(), {.run_ahead = true});
+  for (ChunkSource& source : sources) source = scheduler.Start(echo, NumberedCases());
   for (const ChunkSource& source : sources) {
-    EXPECT_EQ(ReadAllChunks(source).value().size(), size_t{kStreamChunks});
+    for (bool last = false; !last;) last = source().value().last;
   }
   EXPECT_EQ(echo->runs, 3 * kStreamChunks * kCasesInChunk);
 }
 
-TEST(Scheduler, StopsWhenCancelledOrWhenNobodyReads) {
+TEST(Scheduler, StopsWhenNobodyReads) {
   const auto echo = std::make_shared<Echo>();
   Scheduler scheduler(echo->jobs);
   scheduler.Start(echo, NumberedCases());
   EXPECT_LE(echo->runs, kCasesInChunk);
-  const ChunkSource source = scheduler.Start(echo, NumberedCases());
-  scheduler.Cancel();
-  EXPECT_EQ(ReadAllChunks(source).status().code(), absl::StatusCode::kCancelled);
-  EXPECT_LE(echo->runs, 2 * kCasesInChunk);
 }
 
 }  // namespace

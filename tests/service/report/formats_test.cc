@@ -60,18 +60,31 @@ std::string Render(const std::unique_ptr<CaseFormat>& format, const Results& res
   return text;
 }
 
-// One student with full marks, and one whose name is a formula and whose program crashes.
+Mark MarkOf(const std::string& student, const Results& results) {
+  Mark mark = {MarksFor(results), results};
+  mark.submission.set_student(student);
+  mark.submission.set_max_points(results.size());
+  return mark;
+}
+
+// One student with full marks, and one whose name is a formula and whose program crashes. Unless it
+// is `complete`, a third is still waiting.
 std::string RenderClass(const std::unique_ptr<GradebookFormat>& format, bool complete = true) {
-  Mark crashed("=b<", "c", "w/b", Judged({test::SampleCase("1"), Crashing("2")}));
-  crashed.summary.SetMistakes({lab::MistakeNamed("stale-tail", Rules::kBoj)});
+  std::vector<Mark> marks = {MarkOf("a", Judged({test::SampleCase("1"), test::SampleCase("2")})),
+                             MarkOf("=b<", Judged({test::SampleCase("1"), Crashing("2")}))};
+  v1::Submission& crashed = marks[1].submission;
+  crashed.set_language("c");
+  crashed.set_batch_id("w/b");
+  crashed.set_previous_points(2);
+  *crashed.mutable_diagnosis() = DiagnosisOf({lab::MistakeNamed("stale-tail", Rules::kBoj)});
+  if (!complete) marks.emplace_back().submission.set_student("waits");
   std::string text;
-  ClassSummary summary = {.tests = 2, .complete = complete};
-  for (const Mark& mark :
-       {Mark("a", "", "", Judged({test::SampleCase("1"), test::SampleCase("2")})), crashed}) {
-    summary.Add(mark);
+  ClassTally tally(/*revision=*/0, /*test_count=*/2, {"1", "2"});
+  for (const Mark& mark : marks) {
+    tally.Add(mark.submission);
     format->Add(mark, text);
   }
-  format->Finish(summary, text);
+  format->Finish(tally.Summary(), text);
   return text;
 }
 
@@ -199,9 +212,9 @@ TEST(Gradebook, AsCsv) {
   EXPECT_EQ(
       RenderClass(GradebookAsCsv()),
       "\uFEFFstudent,passed,total,first_failure,verdict,detail,language,cpu_seconds,"
-      "peak_memory_kib,batch,mistakes\r\n"
-      "a,2,2,,accepted,,,,,,\r\n"
-      R"('=b<,1,2,2,runtime_error,"exit code 1: Error: <a>, ""b""",c,0.250,2048,w/b,stale-tail)"
+      "peak_memory_kib,batch,mistakes,points,max_points,previous_points\r\n"
+      "a,2,2,,accepted,,,,,,,2,2,\r\n"
+      R"('=b<,1,2,2,runtime_error,"exit code 1: Error: <a>, ""b""",c,0.250,2048,w/b,stale-tail,1,2,2)"
       "\r\n");
 }
 
@@ -217,6 +230,22 @@ TEST(Gradebook, AsJson) {
   EXPECT_EQ(json["summary"]["students"], 2);
   EXPECT_EQ(json["summary"]["full_marks"], 1);
   EXPECT_EQ(json["summary"]["mistakes"][0]["students"], 1);
+  EXPECT_EQ(json["statistics"], nlohmann::json::parse(R"({
+      "graded": 2, "mean_points": 1.5, "median_points": 1.5,
+      "spread": [{"points": 1, "students": 1}, {"points": 2, "students": 1}],
+      "tests": [{"name": "1", "failed": 0, "failure_rate": 0},
+                {"name": "2", "failed": 1, "failure_rate": 0.5}]})"));
+}
+
+TEST(Gradebook, AStudentWhoIsNotGradedHasNeitherZeroNorAPass) {
+  EXPECT_THAT(RenderClass(GradebookAsCsv(), /*complete=*/false),
+              HasSubstr("\nwaits,,,,pending,,,,,,,,,\r"));
+  const auto json =
+      nlohmann::json::parse(RenderClass(GradebookAsJson(/*lines=*/false), /*complete=*/false));
+  EXPECT_EQ(json["students"][2]["points"], nullptr);
+  EXPECT_EQ(json["students"][2]["first_failure"]["verdict"], "pending");
+  EXPECT_EQ(json["summary"]["complete"], false);
+  EXPECT_EQ(json["statistics"]["mean_points"], 1.5);
 }
 
 TEST(Gradebook, AsJunitHasASuiteForEachStudent) {

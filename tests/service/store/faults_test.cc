@@ -94,11 +94,12 @@ TEST_P(StoreTest, MigratesAllOrNothingAndThenRefusesTheOlderServer) {
   Submit(Chunk(0, 3, kClose));
   JudgeAll();
   std::vector<Migration> migrations = Migrations(database_->dialect());
-  migrations.push_back({"CREATE TABLE added (n INTEGER)", "INSERT INTO missing VALUES (1)"});
+  migrations.push_back(
+      {.statements = {"CREATE TABLE added (n INTEGER)", "INSERT INTO missing VALUES (1)"}});
   EXPECT_FALSE(Migrate(*database_, migrations).ok());
   ASSERT_TRUE(Reopen().ok());
 
-  migrations.back().back() = "INSERT INTO added SELECT COUNT(*) FROM cases";
+  migrations.back().statements.back() = "INSERT INTO added SELECT COUNT(*) FROM cases";
   for (int i = 0; i < 2; ++i) ASSERT_EQ(Migrate(*database_, migrations), absl::OkStatus());
   EXPECT_EQ(Sql("SELECT SUM(n) FROM added")[0][0].number, 3);
   EXPECT_EQ(List(), "0A 1A 2W");

@@ -79,6 +79,9 @@ INSTANTIATE_TEST_SUITE_P(On, StoreTest,
                                          Backend{"postgres", PostgresFor}),
                          testing::PrintToStringParamName());
 
+INSTANTIATE_TEST_SUITE_P(On, PostgresTest, testing::Values(Backend{"postgres", PostgresFor}),
+                         testing::PrintToStringParamName());
+
 std::string PostgresUrlFor(const test::TempFolder& folder) {
   return std::getenv(kPostgresVariable) + ("?options=-csearch_path%3D" + SchemaFor(folder));
 }

@@ -69,6 +69,9 @@ class StoreTest : public testing::TestWithParam<Backend> {
   std::unique_ptr<Store> store_;
 };
 
+// For what concerns PostgreSQL alone.
+class PostgresTest : public StoreTest {};
+
 }  // namespace blizzard::store
 
 #endif  // BLIZZARD_TESTS_SERVICE_STORE_FIXTURE_H_

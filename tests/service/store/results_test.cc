@@ -115,7 +115,9 @@ TEST_P(StoreTest, ListsBatchesNewestFirst) {
   const BatchPage first = store_->ListBatches(kBatch.owner, {}, {}, 2).value();
   EXPECT_EQ(ids(first), "42>");
   EXPECT_EQ(ids(store_->ListBatches(kBatch.owner, {}, first.next, 1).value()), "1");
-  EXPECT_EQ(ids(store_->ListBatches(kBatch.owner, v1::Batch::STATE_OPEN, {}, 9).value()), "2");
+  v1::ListBatchesRequest open;
+  open.set_state(v1::Batch::STATE_OPEN);
+  EXPECT_EQ(ids(store_->ListBatches(kBatch.owner, open, {}, 9).value()), "2");
 }
 
 }  // namespace

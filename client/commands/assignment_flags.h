@@ -1,0 +1,38 @@
+#ifndef BLIZZARD_CLIENT_COMMANDS_ASSIGNMENT_FLAGS_H_
+#define BLIZZARD_CLIENT_COMMANDS_ASSIGNMENT_FLAGS_H_
+
+#include <absl/status/status.h>
+
+#include <string>
+#include <vector>
+
+#include "blizzard/v1/grading_service.pb.h"
+#include "client/commands/shared_flags.h"
+#include "service/program/run_options.h"
+
+namespace blizzard::client {
+
+// What `assign` and `grade` both take: an assignment's tests, limits and labels.
+struct AssignmentOptions {
+  std::vector<std::string> test_paths;
+  CaseOptions reading;
+  service::RunOptions run;
+  std::vector<std::string> labels;
+
+  // Without the tests.
+  v1::PutAssignmentRequest Request(const std::string& id) const;
+};
+
+// All but the flags of `run`.
+void DeclareAssignment(Flags& flags, AssignmentOptions& options);
+
+// For a flag or an argument.
+absl::Status CheckNewAssignmentId(const std::string& id);
+
+// A request that is safe to repeat, without the files.
+v1::CreateSubmissionRequest HandInRequest(const std::string& assignment,
+                                          const std::string& student);
+
+}  // namespace blizzard::client
+
+#endif  // BLIZZARD_CLIENT_COMMANDS_ASSIGNMENT_FLAGS_H_

@@ -1,0 +1,84 @@
+#include "client/commands/stored_batch.h"
+
+#include <functional>
+#include <utility>
+
+#include "client/commands/solution_flags.h"
+#include "client/terminal/batch_table.h"
+#include "engine/text/counted.h"
+#include "engine/text/utf8.h"
+#include "service/base/status_macros.h"
+#include "service/grading/scheduler.h"
+
+namespace blizzard::client {
+namespace {
+
+// Returns how many cases the batch already holds. The server does not compare attempts, so this
+// checks the labels, or one solution could take over another's results.
+absl::StatusOr<int> CountStored(const Connection& connection, const std::string& id,
+                                const Labels& solution) {
+  const absl::StatusOr<v1::Batch> batch = GetBatch(connection, id);
+  if (absl::IsNotFound(batch.status())) return 0;
+  RETURN_IF_ERROR(batch.status());
+  for (const auto& [key, value] : solution) {
+    const auto stored = batch->labels().find(key);
+    if (stored != batch->labels().end() && stored->second == value) continue;
+    return absl::AlreadyExistsError(
+        "the batch " + Quoted(id) +
+        " is not of this solution under these limits; choose another --id, or delete that batch");
+  }
+  return batch->case_count();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Batch> StoreCases(const Connection& connection, const std::string& id,
+                                     Labels labels, const ChunkSource& cases,
+                                     const std::shared_ptr<service::Solution>& solution, int jobs,
+                                     Console& console) {
+  if (solution == nullptr) return Upload(connection, id, labels, cases, &console);
+  Labels identity = solution->Identify();
+  ASSIGN_OR_RETURN(const int stored, CountStored(connection, id, identity));
+  if (stored > 0)
+    console.Say("not running again the " + Counted(stored, "case") + " already stored");
+  RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
+  labels.merge(identity);
+  service::Scheduler scheduler(jobs);
+  const ChunkSource attempts = scheduler.Start(solution, cases, /*skip=*/stored);
+  ASSIGN_OR_RETURN(v1::Batch batch, Upload(connection, id, labels, attempts, &console, stored));
+  if (stored == 0) console.SayEach(solution->Notes());
+  return batch;
+}
+
+absl::StatusOr<v1::Diagnosis> Diagnose(const Connection& connection, const v1::Batch& batch) {
+  if (SummaryOf(batch).failed() == 0) return v1::Diagnosis();
+  v1::DiagnoseBatchRequest request;
+  request.set_batch_id(batch.id());
+  const absl::StatusOr<v1::DiagnoseBatchResponse> reply =
+      connection.Call<v1::DiagnoseBatchResponse>(request);
+  if (absl::IsUnimplemented(reply.status())) return v1::Diagnosis();
+  RETURN_IF_ERROR(reply.status());
+  return reply->diagnosis();
+}
+
+absl::StatusOr<ExitCode> ReportBatch(const Connection& connection, const v1::Batch& batch,
+                                     const std::vector<v1::Verdict>& verdicts, bool wait,
+                                     CaseReport& report, Console& console) {
+  const absl::StatusOr<v1::Batch> reported = (wait ? AwaitResults : ListResults)(
+      connection, batch, verdicts, std::bind_front(&CaseReport::Add, &report));
+  if (!reported.ok()) return report.Finish(reported.status());
+
+  // Without a filter the report has counted what it showed.
+  if (!verdicts.empty()) report.summary() = SummaryOf(*reported);
+  absl::StatusOr<v1::Diagnosis> diagnosis = Diagnose(connection, *reported);
+  if (!diagnosis.ok()) return report.Finish(diagnosis.status());
+  report.summary().SetDiagnosis(*std::move(diagnosis));
+  const std::string why = WhyIncomplete(wait ? *reported : batch);
+  if (!why.empty()) report.summary().SetIncomplete();
+  const absl::Status finished = report.Finish(absl::OkStatus());
+  if (!why.empty()) console.Say(why);
+  RETURN_IF_ERROR(finished);
+  return ExitCodeFor(report.summary());
+}
+
+}  // namespace blizzard::client

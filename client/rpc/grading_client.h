@@ -1,0 +1,59 @@
+#ifndef BLIZZARD_CLIENT_RPC_GRADING_CLIENT_H_
+#define BLIZZARD_CLIENT_RPC_GRADING_CLIENT_H_
+
+#include <absl/status/status.h>
+#include <absl/status/statusor.h>
+
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <utility>
+
+#include "blizzard/v1/grading_service.pb.h"
+#include "client/rpc/connect.h"
+#include "proto/chunk.h"
+
+// The uses of GradingService that take more than one call.
+namespace blizzard::client {
+
+// A request of PutAssignment with its tests. Those that do not fit it go through a batch, which
+// lasts for as long as this object.
+class AssignmentUpload {
+ public:
+  // `connection` must outlive it.
+  AssignmentUpload(const Connection& connection, v1::PutAssignmentRequest request)
+      : connection_(connection), request_(std::move(request)) {}
+  AssignmentUpload(const AssignmentUpload&) = delete;
+  AssignmentUpload& operator=(const AssignmentUpload&) = delete;
+  ~AssignmentUpload();
+
+  // Has the service check `tests`, and tells the user of each fault. Returns how many are invalid.
+  absl::StatusOr<int> Validate(const ChunkSource& tests, Console& console);
+
+  // After Validate.
+  absl::StatusOr<v1::PutAssignmentResponse> Put();
+
+ private:
+  const Connection& connection_;
+  v1::PutAssignmentRequest request_;
+};
+
+// False too if the server cannot tell.
+bool IsAssignment(const Connection& connection, const std::string& id);
+
+// Returns the submission once it no longer waits to be graded. `on_note` is called with each new
+// note of what is holding it up.
+absl::StatusOr<v1::Submission> AwaitGrading(
+    const Connection& connection, v1::Submission submission, const std::stop_token& stop,
+    const std::function<absl::Status(const std::string&)>& on_note);
+
+// The whole gradebook, as one page in natural order.
+absl::StatusOr<v1::GetGradebookResponse> FetchGradebook(const Connection& connection,
+                                                        v1::GetGradebookRequest request);
+
+// A submission's per-case results. None if it has no batch, or that has been deleted.
+absl::StatusOr<Results> FetchCases(const Connection& connection, const v1::Submission& submission);
+
+}  // namespace blizzard::client
+
+#endif  // BLIZZARD_CLIENT_RPC_GRADING_CLIENT_H_

@@ -1,0 +1,60 @@
+#include "proto/hand_in.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
+
+#include <set>
+#include <string_view>
+
+#include "engine/text/utf8.h"
+#include "proto/limits.h"
+
+namespace blizzard {
+namespace {
+
+// Returns why a file may not have this name, or null.
+const char* FaultOfName(const std::string& name) {
+  if (name.size() > kMaxSubmittedNameBytes) return "is too long";
+  if (name.find('\0') != std::string::npos) return "holds a NUL";
+  // Backslashes count too, since whoever downloads the file may be on Windows.
+  for (const absl::string_view part : absl::StrSplit(name, absl::ByAnyChar("/\\"))) {
+    if (part == "..") return "climbs out of the submission's folder";
+  }
+  for (const absl::string_view part : absl::StrSplit(name, '/')) {
+    if (part.empty() || part == ".") return "is not a plain relative path, such as src/main.c";
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+absl::Status CheckAssignmentId(const std::string& id) {
+  if (!id.empty() && id.size() <= kMaxAssignmentIdBytes && Printable(id) == id) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat("the assignment id ", Quoted(id), " is not 1 to ",
+                                                 kMaxAssignmentIdBytes,
+                                                 " bytes of printable UTF-8"));
+}
+
+absl::Status CheckFiles(const Files& files) {
+  if (files.empty() || files.size() > kMaxSubmittedFiles) {
+    return absl::InvalidArgumentError(absl::StrCat("a submission has 1 to ", kMaxSubmittedFiles,
+                                                   " files, and this has ", files.size()));
+  }
+  std::set<std::string_view> names;
+  size_t bytes = 0;
+  for (const v1::File& file : files) {
+    const char* const fault =
+        names.insert(file.name()).second ? FaultOfName(file.name()) : "occurs twice";
+    if (fault != nullptr) {
+      return absl::InvalidArgumentError("the file name " + Quoted(file.name()) + ' ' + fault);
+    }
+    bytes += file.name().size() + file.content().size();
+  }
+  if (bytes <= kMaxSubmittedBytes) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("the files have ", bytes, " bytes, over the limit of ", kMaxSubmittedBytes));
+}
+
+}  // namespace blizzard

@@ -1,0 +1,31 @@
+#ifndef BLIZZARD_PROTO_TIMES_H_
+#define BLIZZARD_PROTO_TIMES_H_
+
+#include <absl/time/time.h>
+#include <google/protobuf/duration.pb.h>
+#include <google/protobuf/timestamp.pb.h>
+#include <google/protobuf/util/time_util.h>
+
+#include <cstdint>
+
+// Conversions between Abseil's times and the schema's. None can overflow.
+namespace blizzard {
+
+// These three keep microseconds, which MicrosOf counts from 1970.
+inline google::protobuf::Timestamp ToTimestamp(absl::Time time) {
+  return google::protobuf::util::TimeUtil::MicrosecondsToTimestamp(absl::ToUnixMicros(time));
+}
+inline absl::Time ToTime(const google::protobuf::Timestamp& time) {
+  return absl::FromUnixSeconds(time.seconds()) + absl::Microseconds(time.nanos() / 1000);
+}
+inline int64_t MicrosOf(const google::protobuf::Timestamp& time) {
+  return absl::ToUnixMicros(ToTime(time));
+}
+
+inline absl::Duration ToDuration(const google::protobuf::Duration& duration) {
+  return absl::Seconds(duration.seconds()) + absl::Nanoseconds(duration.nanos());
+}
+
+}  // namespace blizzard
+
+#endif  // BLIZZARD_PROTO_TIMES_H_

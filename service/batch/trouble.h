@@ -1,0 +1,63 @@
+#ifndef BLIZZARD_SERVICE_BATCH_TROUBLE_H_
+#define BLIZZARD_SERVICE_BATCH_TROUBLE_H_
+
+#include <absl/status/status.h>
+#include <absl/status/statusor.h>
+
+#include <chrono>
+#include <functional>
+#include <stop_token>
+#include <utility>
+
+#include "service/base/sleep.h"
+#include "service/log.h"
+
+// How the server's background threads outlast trouble with the database.
+namespace blizzard::service {
+
+// How often to poll for what nothing signals, such as the end of an outage, or a lease that has run
+// out.
+inline constexpr std::chrono::milliseconds kPause(250);
+inline constexpr std::chrono::seconds kLeasePoll(1);
+
+inline void Pause(const std::stop_token& stop) { SleepUnlessStopped(kPause, stop); }
+
+// Logs trouble when it starts and when it ends, not at every try.
+class TroubleLog {
+ public:
+  explicit TroubleLog(const char* activity) : activity_(activity) {}
+
+  // Says whether `status` is OK.
+  bool Check(const absl::Status& status) {
+    if (status.code() == std::exchange(last_, status.code())) return status.ok();
+    if (status.ok()) {
+      Log(Level::kInfo, "trouble over", {{"activity", activity_}});
+    } else {
+      Log(Level::kWarning, "trouble", {{"activity", activity_}, {"error", status.message()}});
+    }
+    return status.ok();
+  }
+
+ private:
+  const char* activity_;
+  absl::StatusCode last_ = absl::StatusCode::kOk;
+};
+
+// Retries through an outage or a full disk. Dropping the finished results would use up the work's
+// leases, and in the end fail it.
+inline absl::StatusOr<bool> RetryWrite(const std::function<absl::StatusOr<bool>()>& write,
+                                       const std::stop_token& stop) {
+  TroubleLog log("recording results");
+  while (true) {
+    absl::StatusOr<bool> recorded = write();
+    const absl::Status& status = recorded.status();
+    const bool retryable = absl::IsUnavailable(status) || absl::IsResourceExhausted(status);
+    if ((!retryable && !status.ok()) || log.Check(status)) return recorded;
+    if (stop.stop_requested()) return false;
+    Pause(stop);
+  }
+}
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_BATCH_TROUBLE_H_

@@ -1,0 +1,26 @@
+#ifndef BLIZZARD_SERVICE_GRADING_GRADING_CHECKS_H_
+#define BLIZZARD_SERVICE_GRADING_GRADING_CHECKS_H_
+
+#include <absl/status/status.h>
+
+#include "blizzard/v1/worker_service.pb.h"
+
+// INVALID_ARGUMENT for a request of GradingService or WorkerService that breaks the schema's rules,
+// whatever is stored.
+namespace blizzard::service {
+
+absl::Status Check(const v1::PutAssignmentRequest& request);
+absl::Status Check(const v1::GetAssignmentRequest& request);
+absl::Status Check(const v1::ListAssignmentsRequest& request);
+absl::Status Check(const v1::DeleteAssignmentRequest& request);
+absl::Status Check(const v1::CreateSubmissionRequest& request);
+absl::Status Check(const v1::GetSubmissionRequest& request);
+absl::Status Check(const v1::ListSubmissionsRequest& request);
+absl::Status Check(const v1::GetGradebookRequest& request);
+absl::Status Check(const v1::WatchAssignmentRequest& request);
+absl::Status Check(const v1::ClaimSubmissionRequest& request);
+absl::Status Check(const v1::ReportAttemptsRequest& request);
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_GRADING_GRADING_CHECKS_H_

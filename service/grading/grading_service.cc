@@ -1,0 +1,334 @@
+#include "service/grading/grading_service.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <google/protobuf/util/time_util.h>
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "engine/text/counted.h"
+#include "proto/conversions.h"
+#include "proto/limits.h"
+#include "proto/times.h"
+#include "service/base/digest.h"
+#include "service/base/file_name.h"
+#include "service/base/status_macros.h"
+#include "service/batch/batch_service.h"
+#include "service/batch/page_token.h"
+#include "service/batch/waiting.h"
+#include "service/grading/grading_checks.h"
+#include "service/grading/marks.h"
+#include "service/grading/test_set.h"
+#include "service/program/run_options.h"
+#include "service/program/sources.h"
+
+namespace blizzard::service {
+namespace {
+
+using absl::StatusOr;
+
+constexpr int kAssignmentsPerPage = 50;  // With the longest commands, these still fit a message.
+constexpr int kUsualSubmissionsPerPage = 100;
+
+template <typename Request>
+store::AssignmentName AssignmentOf(const Call& call, const Request& request) {
+  return {call.owner(), request.assignment_id()};
+}
+
+// 0, which no submission has, for any text but a submission's id.
+int NumberOf(const std::string& id) {
+  int number = 0;
+  return absl::SimpleAtoi(id, &number) && std::to_string(number) == id ? number : 0;
+}
+
+absl::Status DeletedMeanwhile() { return absl::NotFoundError("the assignment has been deleted"); }
+
+StatusOr<Cases> ReadTests(store::Store& batches, const store::BatchName& name) {
+  ASSIGN_OR_RETURN(const v1::Batch batch, batches.GetBatch(name));
+  if (batch.state() == v1::Batch::STATE_OPEN || batch.state() == v1::Batch::STATE_CANCELLED) {
+    return absl::FailedPreconditionError("the batch of tests is still open, or was cancelled");
+  }
+  Cases tests;
+  for (size_t bytes = 0; tests.size() < batch.case_count();) {
+    if (batch.case_count() > kMaxTests || bytes > kMaxTestTextBytes) {
+      return absl::InvalidArgumentError(absl::StrCat("an assignment has at most ", kMaxTests,
+                                                     " tests, with ", kMaxTestTextBytes >> 20,
+                                                     " MiB of text"));
+    }
+    ASSIGN_OR_RETURN(Cases chunk, batches.ReadCases(name, tests.size()));
+    for (v1::Case& test : chunk) {
+      bytes += test.ByteSizeLong();
+      *tests.Add() = std::move(test);
+    }
+  }
+  return tests;
+}
+
+// Equal for revisions that would give the same results.
+std::string FingerprintOf(const v1::PutAssignmentRequest& revision,
+                          const std::string& tests_digest) {
+  Digest digest;
+  digest.Add(tests_digest);
+  std::string samples;
+  for (const v1::Case& test : revision.tests()) samples += test.source().sample() ? '1' : '0';
+  digest.Add(samples);
+  const RunOptions options = RunOptions::From(revision.settings());
+  digest.Add(options.Describe(/*default_cpu_seconds=*/0));
+  digest.Add(absl::StrJoin(options.build_commands, "\n"));
+  digest.Add(absl::StrJoin(options.run_commands, "\n"));
+  digest.Add(revision.settings().no_sandbox() ? "" : "sandboxed");
+  for (const auto& [key, value] : Labels(revision.labels().begin(), revision.labels().end())) {
+    digest.Add(key);
+    digest.Add(value);
+  }
+  return digest.Hex();
+}
+
+absl::Status CheckUsable(const TestSet& set) {
+  if (set.tests.empty()) return absl::InvalidArgumentError("no test is left to grade by");
+  for (const v1::Case& test : set.tests) {
+    if (RulesOf(test) == RulesOf(set.tests[0])) continue;
+    return absl::InvalidArgumentError("the test " + test.name() +
+                                      " has other rules than the first");
+  }
+  return absl::OkStatus();
+}
+
+StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Call& call,
+                                                  const v1::PutAssignmentRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  ASSIGN_OR_RETURN(Cases cases,
+                   request.tests().empty()
+                       ? ReadTests(parts.batches, {call.owner(), request.tests_batch_id()})
+                       : request.tests());
+  TestSet set = ValidateTests(parts.pool, std::move(cases));
+  if (set.invalid > 0 && !request.validate_only()) {
+    return absl::InvalidArgumentError(
+        set.first_invalid +
+        (set.invalid > 1 ? "; so are " + Counted(set.invalid - 1, "other") : ""));
+  }
+  if (set.invalid == 0) RETURN_IF_ERROR(CheckUsable(set));
+
+  v1::PutAssignmentRequest revision;
+  *revision.mutable_tests() = std::move(set.tests);
+  *revision.mutable_settings() = request.settings();
+  revision.mutable_settings()->DiscardUnknownFields();
+  *revision.mutable_labels() = request.labels();
+  (*revision.mutable_labels())[kTestsLabel] = set.digest;
+  v1::PutAssignmentResponse reply;
+  reply.mutable_assignment()->set_test_count(revision.tests_size());
+  reply.mutable_assignment()->set_tests_left_out(set.left_out);
+  if (!request.validate_only()) {
+    ASSIGN_OR_RETURN(reply, parts.store.Put(AssignmentOf(call, request), revision,
+                                            FingerprintOf(revision, set.digest), set.left_out));
+  }
+  set.notes.resize(std::min<size_t>(set.notes.size(), kMaxCasesPerMessage));
+  reply.mutable_notes()->Add(set.notes.begin(), set.notes.end());
+  reply.set_invalid_count(set.invalid);
+  for (std::string& name : ListedNames(revision.tests())) reply.add_test_names(std::move(name));
+  return reply;
+}
+
+StatusOr<v1::GetAssignmentResponse> GetAssignment(const GradingParts& parts, Call& call,
+                                                  const v1::GetAssignmentRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  v1::GetAssignmentResponse reply;
+  ASSIGN_OR_RETURN(*reply.mutable_assignment(),
+                   parts.store.GetAssignment(AssignmentOf(call, request)));
+  return reply;
+}
+
+StatusOr<v1::ListAssignmentsResponse> ListAssignments(const GradingParts& parts, Call& call,
+                                                      const v1::ListAssignmentsRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  const std::string listing = "assignments";
+  std::optional<store::AssignmentKey> before;
+  if (!request.page_token().empty()) {
+    ASSIGN_OR_RETURN(const PagePosition position, ReadPageToken(listing, request.page_token()));
+    before = position.key;
+  }
+  ASSIGN_OR_RETURN(const store::AssignmentPage page,
+                   parts.store.ListAssignments(
+                       call.owner(), before,
+                       PageSize(request.page_size(), kAssignmentsPerPage, kAssignmentsPerPage)));
+  v1::ListAssignmentsResponse reply;
+  reply.mutable_assignments()->Add(page.assignments.begin(), page.assignments.end());
+  if (page.next) reply.set_next_page_token(MakePageToken(listing, {*page.next}));
+  return reply;
+}
+
+StatusOr<v1::DeleteAssignmentResponse> DeleteAssignment(
+    const GradingParts& parts, Call& call, const v1::DeleteAssignmentRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  ASSIGN_OR_RETURN(const std::optional<v1::Assignment> held,
+                   parts.store.Delete(AssignmentOf(call, request)));
+  PurgeForAMoment(parts.batches);
+  v1::DeleteAssignmentResponse reply;
+  reply.set_deleted(held.has_value());
+  if (held) *reply.mutable_assignment() = *held;
+  return reply;
+}
+
+// What can be told from the request alone: the student, the language and the program's digest.
+v1::Submission Identify(const v1::CreateSubmissionRequest& request) {
+  v1::Submission submission;
+  submission.set_student(ComposedName(request.student()));
+  Digest digest;
+  if (const StatusOr<Sources> program = ProgramIn(request.files()); program.ok()) {
+    submission.set_language(std::string(program->language->name));
+    for (const auto& [path, text] : program->files) {
+      digest.Add(path);
+      digest.Add(text);
+    }
+  } else {
+    digest.Add(absl::StrCat(request.read_error(), program.status().message()));
+  }
+  submission.set_program_digest(digest.Hex().substr(0, 32));
+  return submission;
+}
+
+StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
+    const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  v1::CreateSubmissionResponse reply;
+  ASSIGN_OR_RETURN(*reply.mutable_submission(),
+                   parts.store.Create(AssignmentOf(call, request), request, Identify(request)));
+  return reply;
+}
+
+StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,
+                                                  const v1::GetSubmissionRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  const store::AssignmentName name = AssignmentOf(call, request);
+  const auto read = [&](bool files) {
+    return parts.store.GetSubmission(name, NumberOf(request.submission_id()), files);
+  };
+  StatusOr<v1::GetSubmissionResponse> reply = ReadUntil(
+      parts.store.WatchAssignment(name), call, ToDuration(request.wait()),
+      [&read] { return read(false); },
+      [](const v1::GetSubmissionResponse& now) { return !IsWaiting(now.submission()); });
+  return reply.ok() && request.include_files() ? read(true) : reply;
+}
+
+StatusOr<v1::ListSubmissionsResponse> ListSubmissions(const GradingParts& parts, Call& call,
+                                                      const v1::ListSubmissionsRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  const std::string student = ComposedName(request.student());
+  const std::string listing = absl::StrCat("submissions ", request.assignment_id(), "\n", student);
+  PagePosition position = {.offset = std::numeric_limits<int>::max()};
+  if (!request.page_token().empty()) {
+    ASSIGN_OR_RETURN(position, ReadPageToken(listing, request.page_token()));
+  }
+  ASSIGN_OR_RETURN(
+      const store::SubmissionPage page,
+      parts.store.ListSubmissions(
+          AssignmentOf(call, request), student, position.index(),
+          PageSize(request.page_size(), kUsualSubmissionsPerPage, kMaxCasesPerMessage)));
+  if (position.key != 0 && position.key != page.key) return DeletedMeanwhile();
+  v1::ListSubmissionsResponse reply;
+  reply.mutable_submissions()->Add(page.submissions.begin(), page.submissions.end());
+  if (page.more)
+    reply.set_next_page_token(
+        MakePageToken(listing, {page.key, NumberOf(page.submissions.back().id())}));
+  return reply;
+}
+
+StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call& call,
+                                                const v1::GetGradebookRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  const store::AssignmentName name = AssignmentOf(call, request);
+  const std::string listing =
+      absl::StrCat("gradebook ", MicrosOf(request.at()), " ", request.assignment_id());
+  store::GradebookQuery query = {.at = request.has_at() ? std::optional(ToTime(request.at()))
+                                                        : std::nullopt};
+  ASSIGN_OR_RETURN(const store::GradebookHead head, parts.store.FindGradebook(name, query.at));
+  query.key = head.key;
+  query.revision = head.revision;
+
+  // A token holds the revision and the last row's submission, in the two halves of its offset.
+  std::optional<ClassTally> tally;
+  if (!request.page_token().empty()) {
+    ASSIGN_OR_RETURN(const PagePosition position, ReadPageToken(listing, request.page_token()));
+    if (position.key != head.key) return DeletedMeanwhile();
+    query.revision = static_cast<int>(position.offset >> 32);
+    query.after_submission = static_cast<int>(position.offset & std::numeric_limits<int>::max());
+  } else {
+    ASSIGN_OR_RETURN(const auto revision,
+                     parts.revisions.Get(head.key, std::max(head.revision, 1)));
+    tally.emplace(head.revision, revision->tests.size(), ListedNames(revision->tests));
+  }
+
+  v1::GetGradebookResponse reply;
+  const int limit = PageSize(request.page_size(), kMaxCasesPerMessage, kMaxCasesPerMessage);
+  size_t bytes = 0;
+  RETURN_IF_ERROR(parts.store.ScanGradebook(query, [&](v1::Submission row) {
+    if (tally) tally->Add(row);
+    if (reply.rows_size() < limit && bytes <= kPageOfEntriesBytes) {
+      bytes += row.ByteSizeLong();
+      *reply.add_rows() = std::move(row);
+      return true;
+    }
+    const int64_t offset = int64_t{query.revision} << 32 | NumberOf(reply.rows().rbegin()->id());
+    reply.set_next_page_token(MakePageToken(listing, {head.key, offset}));
+    return tally.has_value();
+  }));
+  *reply.mutable_assignment() = head.assignment;
+  if (tally) {
+    *reply.mutable_summary() = tally->Summary();
+    reply.mutable_summary()->set_tests_left_out(head.assignment.tests_left_out());
+  }
+  return reply;
+}
+
+absl::Status WatchAssignment(const GradingParts& parts, Call& call,
+                             const v1::WatchAssignmentRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(call.StartWaiting());
+  const store::AssignmentName name = AssignmentOf(call, request);
+  store::ChangeSignal::Subscription changes = parts.store.WatchAssignment(name);
+  std::optional<store::AssignmentKey> key;
+  v1::WatchAssignmentResponse reply;
+  reply.set_position(request.position());
+  while (true) {
+    ASSIGN_OR_RETURN(store::SubmissionPage page, parts.store.ResultsAfter(name, reply.position()));
+    if (key.value_or(page.key) != page.key) return DeletedMeanwhile();
+    if (key && page.submissions.empty() &&
+        page.assignment.update_time() == reply.assignment().update_time()) {
+      RETURN_IF_ERROR(AwaitChange(changes, call));
+      continue;
+    }
+    key = page.key;
+    if (!page.submissions.empty()) reply.set_position(MicrosOf(page.submissions.back().end_time()));
+    reply.mutable_submissions()->Assign(page.submissions.begin(), page.submissions.end());
+    *reply.mutable_assignment() = std::move(page.assignment);
+    RETURN_IF_ERROR(call.Write(reply));
+    if (!request.follow() && !page.more && reply.assignment().waiting_count() == 0)
+      return absl::OkStatus();
+  }
+}
+
+}  // namespace
+
+Service GradingService(GradingParts parts, int max_calls) {
+  return {.name = "blizzard.v1.GradingService",
+          .methods = {{"PutAssignment", Handle(parts, PutAssignment)},
+                      {"GetAssignment", Handle(parts, GetAssignment)},
+                      {"ListAssignments", Handle(parts, ListAssignments)},
+                      {"DeleteAssignment", Handle(parts, DeleteAssignment)},
+                      {"CreateSubmission", Handle(parts, CreateSubmission)},
+                      {"GetSubmission", Handle(parts, GetSubmission)},
+                      {"ListSubmissions", Handle(parts, ListSubmissions)},
+                      {"GetGradebook", Handle(parts, GetGradebook)},
+                      {"WatchAssignment", OneRequest<v1::WatchAssignmentRequest>(
+                                              std::bind_front(WatchAssignment, parts))}},
+          .max_calls = max_calls,
+          .for_readers = {"GetAssignment", "ListAssignments", "GetSubmission", "ListSubmissions",
+                          "GetGradebook", "WatchAssignment"}};
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,35 @@
+#ifndef BLIZZARD_SERVICE_GRADING_GRADING_SERVICE_H_
+#define BLIZZARD_SERVICE_GRADING_GRADING_SERVICE_H_
+
+#include <absl/status/statusor.h>
+
+#include <functional>
+
+#include "service/grading/revision.h"
+#include "service/judge/thread_pool.h"
+#include "service/rpc/call.h"
+
+namespace blizzard::service {
+
+// What the handlers of GradingService and WorkerService work on. All of it must outlive them.
+struct GradingParts {
+  store::Store& batches;
+  store::GradingStore& store;
+  RevisionCache& revisions;
+  ThreadPool& pool;
+};
+
+// The handler of a unary method of either.
+template <typename Request, typename Reply>
+Handler Handle(GradingParts parts,
+               absl::StatusOr<Reply> (*method)(const GradingParts&, Call&, const Request&)) {
+  return Unary<Request, Reply>(std::bind_front(method, parts));
+}
+
+// Nothing is graded unless a Grader runs on the same store.
+Service GradingService(GradingParts parts, int max_calls);
+Service WorkerService(GradingParts parts, int max_calls);
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_GRADING_GRADING_SERVICE_H_

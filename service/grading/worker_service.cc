@@ -1,0 +1,228 @@
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
+#include <google/protobuf/util/time_util.h>
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "blizzard/v1/worker_service.pb.h"
+#include "engine/text/counted.h"
+#include "engine/text/output.h"
+#include "engine/text/utf8.h"
+#include "proto/conversions.h"
+#include "proto/limits.h"
+#include "proto/times.h"
+#include "service/base/status_macros.h"
+#include "service/batch/page_token.h"
+#include "service/batch/waiting.h"
+#include "service/grading/grader.h"
+#include "service/grading/grading_checks.h"
+#include "service/grading/grading_service.h"
+
+namespace blizzard::service {
+namespace {
+
+using absl::StatusOr;
+using Next = store::GradingStore::Next;
+
+constexpr absl::Duration kLongestWait = absl::Seconds(5);
+constexpr size_t kMaxFaultBytes = 500;
+
+// One lost worker may be chance.
+constexpr int kFailuresToRunAlone = 2;
+
+// Whose submissions the caller may run. Empty for everyone's.
+std::string OwnerServedBy(const Call& call) {
+  return call.caller() == Caller{"*", Role::kWorker} ? "" : call.owner();
+}
+
+std::string LeaseText(const store::JobLease& lease) {
+  return absl::StrCat(lease.assignment, ".", lease.submission, ".", lease.token);
+}
+
+StatusOr<store::JobLease> ReadLease(const std::string& text) {
+  const std::vector<std::string> parts = absl::StrSplit(text, absl::MaxSplits('.', 2));
+  store::JobLease lease;
+  if (parts.size() == 3 && absl::SimpleAtoi(parts[0], &lease.assignment) &&
+      absl::SimpleAtoi(parts[1], &lease.submission) && absl::SimpleAtoi(parts[2], &lease.token)) {
+    return lease;
+  }
+  return absl::InvalidArgumentError("the lease is not from ClaimSubmission");
+}
+
+StatusOr<v1::Job> JobMessage(const GradingParts& parts, const store::Job& job) {
+  const Language* const language = LanguageNamed(job.submission.language());
+  if (language == nullptr) return store::Damaged("the submission has changed since it was stored");
+  ASSIGN_OR_RETURN(const auto revision, parts.revisions.Get(job.lease.assignment, job.revision));
+  ASSIGN_OR_RETURN(v1::CreateSubmissionRequest source, parts.store.LoadSource(job.lease));
+  v1::Job message;
+  message.set_lease(LeaseText(job.lease));
+  *message.mutable_lease_duration() = google::protobuf::util::TimeUtil::MillisecondsToDuration(
+      absl::ToInt64Milliseconds(parts.store.lease()));
+  message.set_assignment_id(job.submission.assignment_id());
+  message.set_submission_id(job.submission.id());
+  message.mutable_files()->Swap(source.mutable_files());
+  *message.mutable_settings() = revision->SettingsFor(*language);
+  message.set_rules(ToProto(revision->rules));
+  message.set_run_alone(job.failures >= kFailuresToRunAlone);
+  return message;
+}
+
+// Ends the jobs that it meets and that cannot be run, and returns the first that can.
+StatusOr<v1::ClaimSubmissionResponse> ClaimOnce(const GradingParts& parts, const Call& call,
+                                                const v1::ClaimSubmissionRequest& request) {
+  for (v1::ClaimSubmissionResponse reply;;) {
+    ASSIGN_OR_RETURN(
+        const std::optional<store::Job> job,
+        parts.store.ClaimToRun({OwnerServedBy(call), request.worker()},
+                               {request.languages().begin(), request.languages().end()},
+                               request.reserved_only()));
+    if (!job) return reply;
+    std::optional<std::string> why_not = WhyGivenUp(*job);
+    if (!why_not) {
+      StatusOr<v1::Job> message = JobMessage(parts, *job);
+      if (absl::IsNotFound(message.status())) continue;
+      if (!absl::IsDataLoss(message.status())) {
+        ASSIGN_OR_RETURN(*reply.mutable_job(), std::move(message));
+        return reply;
+      }
+      why_not = std::string(message.status().message());
+    }
+    if (absl::Status failed = parts.store.Fail(*job, *why_not); absl::IsUnavailable(failed))
+      return failed;
+  }
+}
+
+StatusOr<v1::ClaimSubmissionResponse> ClaimSubmission(const GradingParts& parts, Call& call,
+                                                      const v1::ClaimSubmissionRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  // Nothing announces that a lease has run out, hence the interval.
+  return ReadUntil(
+      parts.store.WatchWorkersJobs(), call, std::min(ToDuration(request.wait()), kLongestWait),
+      [&] { return ClaimOnce(parts, call, request); },
+      [](const v1::ClaimSubmissionResponse& reply) { return reply.has_job(); }, absl::Seconds(1));
+}
+
+// A job whose lease the caller holds.
+struct HeldJob {
+  store::Job job;
+  std::shared_ptr<const Revision> revision;
+  std::string program;
+
+  static StatusOr<HeldJob> Find(const GradingParts& parts, const Call& call,
+                                const std::string& text) {
+    ASSIGN_OR_RETURN(const store::JobLease lease, ReadLease(text));
+    HeldJob held;
+    ASSIGN_OR_RETURN(held.job, parts.store.LeasedJob(lease, OwnerServedBy(call)));
+    ASSIGN_OR_RETURN(held.revision, parts.revisions.Get(lease.assignment, held.job.revision));
+    held.program = held.revision->ProgramId(held.job.submission);
+    return held;
+  }
+
+  StatusOr<std::vector<int>> TestsToRun(const GradingParts& parts) const {
+    ASSIGN_OR_RETURN(const store::Runs runs, parts.store.LoadRuns(job.lease.assignment, program));
+    return revision->TestsToRun(job, runs);
+  }
+};
+
+StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& call,
+                                            const v1::ListInputsRequest& request) {
+  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Find(parts, call, request.lease()));
+  PagePosition start;
+  if (!request.page_token().empty()) {
+    ASSIGN_OR_RETURN(start, ReadPageToken(request.lease(), request.page_token()));
+  }
+  ASSIGN_OR_RETURN(const std::vector<int> tests, held.TestsToRun(parts));
+  v1::ListInputsResponse reply;
+  size_t bytes = 0;
+  for (const int test : tests) {
+    if (test < start.index()) continue;
+    if (reply.inputs_size() == kMaxCasesPerMessage || bytes > kPageOfEntriesBytes) {
+      reply.set_next_page_token(MakePageToken(request.lease(), {.offset = test}));
+      break;
+    }
+    v1::ListInputsResponse::Input& input = *reply.add_inputs();
+    input.set_id(held.revision->input_ids[test]);
+    input.set_text(held.revision->InputOf(test));
+    bytes += input.text().size();
+  }
+  return reply;
+}
+
+StatusOr<v1::RenewLeaseResponse> RenewLease(const GradingParts& parts, Call& call,
+                                            const v1::RenewLeaseRequest& request) {
+  ASSIGN_OR_RETURN(const store::JobLease lease, ReadLease(request.lease()));
+  RETURN_IF_ERROR(parts.store.Renew(lease, OwnerServedBy(call)));
+  return v1::RenewLeaseResponse();
+}
+
+// A program that waited for a core half the time shared its caches too, and so used more CPU time.
+bool MayBeSpoiltByLoad(const v1::Attempt& attempt) {
+  return attempt.end() == v1::Attempt::END_TIME_LIMIT &&
+         attempt.run().waited_seconds() > attempt.run().wall_seconds() / 2;
+}
+
+absl::Status StoreRuns(const GradingParts& parts, const HeldJob& held,
+                       const v1::ReportAttemptsRequest& request) {
+  if (request.runs().empty()) return absl::OkStatus();
+  const std::set<std::string_view> known(held.revision->input_ids.begin(),
+                                         held.revision->input_ids.end());
+  store::Runs runs;
+  for (const v1::ReportAttemptsRequest::Run& run : request.runs()) {
+    if (!known.contains(run.input_id()))
+      return absl::InvalidArgumentError("the job has no input " + Quoted(run.input_id()));
+    v1::Attempt attempt = run.attempt();
+    attempt.DiscardUnknownFields();
+    attempt.set_output(ShortenOutput(attempt.output()));
+    if (attempt.run().standard_error().size() > kMaxStandardErrorBytes) {
+      attempt.mutable_run()->mutable_standard_error()->resize(kMaxStandardErrorBytes);
+    }
+    const int disturbed = MayBeSpoiltByLoad(attempt) ? held.job.lease.submission : 0;
+    runs.emplace(run.input_id(), store::StoredRun{std::move(attempt), disturbed});
+  }
+  return parts.store.AddRuns(held.job.lease, held.program, runs);
+}
+
+StatusOr<v1::ReportAttemptsResponse> ReportAttempts(const GradingParts& parts, Call& call,
+                                                    const v1::ReportAttemptsRequest& request) {
+  using Request = v1::ReportAttemptsRequest;
+  RETURN_IF_ERROR(Check(request));
+  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Find(parts, call, request.lease()));
+  RETURN_IF_ERROR(StoreRuns(parts, held, request));
+  if (request.outcome() == Request::OUTCOME_FINISHED) {
+    ASSIGN_OR_RETURN(const std::vector<int> missing, held.TestsToRun(parts));
+    if (!missing.empty())
+      return absl::InvalidArgumentError("the job still lacks " +
+                                        Counted(std::ssize(missing), "attempt"));
+    RETURN_IF_ERROR(parts.store.Release(held.job, Next::kJudge));
+  } else if (request.outcome() == Request::OUTCOME_RELEASED) {
+    RETURN_IF_ERROR(parts.store.Release(held.job, Next::kRun));
+  } else if (request.outcome() == Request::OUTCOME_FAULT) {
+    const std::string fault =
+        request.fault().empty() ? "it gave no reason" : Printable(request.fault());
+    RETURN_IF_ERROR(parts.store.Release(held.job, Next::kRunAfterFault,
+                                        std::string(Utf8Prefix(fault, kMaxFaultBytes))));
+  }
+  return v1::ReportAttemptsResponse();
+}
+
+}  // namespace
+
+Service WorkerService(GradingParts parts, int max_calls) {
+  return {.name = "blizzard.v1.WorkerService",
+          .methods = {{"ClaimSubmission", Handle(parts, ClaimSubmission)},
+                      {"ListInputs", Handle(parts, ListInputs)},
+                      {"RenewLease", Handle(parts, RenewLease)},
+                      {"ReportAttempts", Handle(parts, ReportAttempts)}},
+          .max_calls = max_calls,
+          .for_workers = {"ClaimSubmission", "ListInputs", "RenewLease", "ReportAttempts"}};
+}
+
+}  // namespace blizzard::service

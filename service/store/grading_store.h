@@ -1,0 +1,217 @@
+#ifndef BLIZZARD_SERVICE_STORE_GRADING_STORE_H_
+#define BLIZZARD_SERVICE_STORE_GRADING_STORE_H_
+
+#include <absl/base/thread_annotations.h>
+#include <absl/status/status.h>
+#include <absl/status/statusor.h>
+#include <absl/time/time.h>
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "blizzard/v1/grading_service.pb.h"
+#include "proto/hand_in.h"
+#include "service/store/store.h"
+
+namespace blizzard::store {
+
+// How callers name an assignment. To any other owner, it does not exist.
+struct AssignmentName {
+  std::string owner;
+  std::string id;
+};
+
+// The store's own number for an assignment. Unlike an id, it is never used again.
+using AssignmentKey = int64_t;
+
+struct AssignmentPage {
+  std::vector<v1::Assignment> assignments;
+  std::optional<AssignmentKey>
+      next;  // What to pass as `before` for the next page, if there is one.
+};
+
+struct SubmissionPage {
+  AssignmentKey key;
+  v1::Assignment assignment;
+  std::vector<v1::Submission> submissions;
+  bool more = false;
+};
+
+struct GradebookQuery {
+  AssignmentKey key = 0;
+  int revision = 0;
+  std::optional<absl::Time> at;
+  int after_submission = 0;  // If set, start after the student who made it.
+};
+
+struct GradebookHead {
+  AssignmentKey key;
+  v1::Assignment assignment;
+  int revision;  // The one that the gradebook shows. 0 at a time before the first.
+};
+
+// Who asks for work, or holds a lease.
+struct WorkerName {
+  std::string owner;  // Empty for one that serves every owner.
+  std::string name;
+};
+
+// The right to work on a submission for a while.
+struct JobLease {
+  AssignmentKey assignment = 0;
+  int submission = 0;
+  int64_t token = 0;
+};
+
+// A submission that waits to be graded, as whoever holds its lease sees it.
+struct Job {
+  JobLease lease;
+  std::string owner;
+  v1::Submission submission;  // As it was queued.
+  int revision;               // The assignment's, when the lease began.
+
+  int failures;       // Leases that were lost, or that ended in a fault.
+  std::string fault;  // What the last of those reported, if anything.
+};
+
+// One program's attempt on one input.
+struct StoredRun {
+  v1::Attempt attempt;
+
+  // If load on the machine may have spoilt it, the submission that it was made for, and otherwise
+  // 0.
+  // A run for a later submission replaces such a one.
+  int disturbed = 0;
+};
+using Runs = std::map<std::string, StoredRun>;  // By the input's id.
+
+// All that is stored when a submission has been judged.
+struct Judged {
+  v1::Submission marks;  // Only the points, and the other figures of the results.
+  Labels labels;         // These three are for its batch.
+  Cases cases;
+  Results results;
+};
+
+struct JobCounts {
+  int64_t waiting = 0;  // Those that are running too.
+  int64_t running = 0;
+  absl::Duration age;  // Of the oldest.
+  int64_t workers = 0;
+};
+
+// Assignments, submissions and their results, and the queue of jobs for workers. It shares the
+// database and the guarantees of a Store: thread-safe, atomic and safe to repeat. Methods that take
+// an AssignmentName give NOT_FOUND if there is no such assignment.
+class GradingStore {
+ public:
+  // `store` must outlive it. A worker's lease lasts for `lease`.
+  GradingStore(Store& store, absl::Duration lease) : store_(store), lease_(lease) {}
+
+  absl::Duration lease() const { return lease_; }
+
+  // These wake on a change to one assignment, and on a new job for workers or for servers.
+  ChangeSignal::Subscription WatchAssignment(const AssignmentName& name);
+  ChangeSignal::Subscription WatchWorkersJobs();
+  ChangeSignal::Subscription WatchServersJobs();
+
+  // assignments.cc. `revision` has the tests that count, each as text, and the settings and labels.
+  // It becomes a new revision unless the current one has the same `fingerprint`.
+  absl::StatusOr<v1::PutAssignmentResponse> Put(const AssignmentName& name,
+                                                const v1::PutAssignmentRequest& revision,
+                                                const std::string& fingerprint, int tests_left_out);
+  absl::StatusOr<v1::PutAssignmentRequest> LoadRevision(AssignmentKey key, int revision);
+  absl::StatusOr<v1::Assignment> GetAssignment(const AssignmentName& name);
+  absl::StatusOr<AssignmentPage> ListAssignments(const std::string& owner,
+                                                 std::optional<AssignmentKey> before, int limit);
+
+  // Hides it and its batches at once, and Store::Purge frees their space. Returns what it held.
+  absl::StatusOr<std::optional<v1::Assignment>> Delete(const AssignmentName& name);
+
+  // submissions.cc. As GradingService.CreateSubmission. The student, the language and the program's
+  // digest come from `known`, and not from the request.
+  absl::StatusOr<v1::Submission> Create(const AssignmentName& name,
+                                        const v1::CreateSubmissionRequest& request,
+                                        const v1::Submission& known);
+  absl::StatusOr<v1::GetSubmissionResponse> GetSubmission(const AssignmentName& name, int number,
+                                                          bool include_files);
+
+  // Those with numbers below `before`, from the highest down. An empty `student` means any.
+  absl::StatusOr<SubmissionPage> ListSubmissions(const AssignmentName& name,
+                                                 const std::string& student, int before, int limit);
+
+  // The files, or the error that came in their place.
+  absl::StatusOr<v1::CreateSubmissionRequest> LoadSource(const JobLease& lease);
+
+  // gradebook.cc. Without `at`, it is as it stands now.
+  absl::StatusOr<GradebookHead> FindGradebook(const AssignmentName& name,
+                                              std::optional<absl::Time> at);
+
+  // Gives `visit` each student's row in order, for as long as it returns true.
+  absl::Status ScanGradebook(const GradebookQuery& query,
+                             const std::function<bool(v1::Submission)>& visit);
+
+  // The results whose end_time is later than `position`, in microseconds, from the earliest on.
+  absl::StatusOr<SubmissionPage> ResultsAfter(const AssignmentName& name, int64_t position);
+
+  // job_queue.cc. Both lease the job whose turn it is, if any is free.
+  absl::StatusOr<std::optional<Job>> ClaimToJudge();
+  absl::StatusOr<std::optional<Job>> ClaimToRun(const WorkerName& worker,
+                                                const std::vector<std::string>& languages,
+                                                bool reserved_only);
+
+  // These are for a worker that serves `owner`, or everyone if that is empty. They give ABORTED,
+  // and change nothing, unless the lease is still the job's.
+  absl::StatusOr<Job> LeasedJob(const JobLease& lease, const std::string& owner);
+  absl::Status Renew(const JobLease& lease, const std::string& owner);
+
+  // What is to become of a job when its lease ends.
+  enum class Next : uint8_t { kJudge, kRun, kRunAfterFault };
+
+  // These two likewise give ABORTED. `program` identifies all of a run but its input: it is the
+  // submission's program_digest, and then up to 32 hex digits for the commands and limits.
+  absl::Status AddRuns(const JobLease& lease, const std::string& program, const Runs& runs);
+  absl::Status Release(const Job& job, Next next, const std::string& fault = "");
+
+  absl::StatusOr<Runs> LoadRuns(AssignmentKey key, const std::string& program);
+
+  // Opens to all workers the jobs that were left to one that is gone.
+  absl::Status ForgetLostWorkers(absl::Duration timeout);
+
+  // Leases a job that no worker has been able to take for `timeout`, if there is one.
+  absl::StatusOr<std::optional<Job>> ClaimUnserved(absl::Duration timeout);
+
+  absl::StatusOr<JobCounts> CountJobs();
+
+  // job_results.cc. Both end the job with a result, or give ABORTED as above. If the assignment has
+  // changed since the lease began, Complete queues the job again instead.
+  absl::Status Complete(const Job& job, Judged judged);
+  absl::Status Fail(const Job& job, const std::string& why);
+
+ private:
+  // Leases the first free job of `queue` that meets `condition`, whose parameter is ?3.
+  std::optional<Job> Claim(Transaction& transaction, const std::string& queue,
+                           const WorkerName& worker, const char* condition, const Value& parameter,
+                           absl::Duration duration);
+
+  // How long a worker that has just called counts as connected.
+  absl::Time AliveUntil() const;
+
+  Store& store_;
+  const absl::Duration lease_;
+
+  std::mutex turn_mutex_;
+
+  // For the servers' queue and then for the workers': the owner of the job that was leased last.
+  std::array<std::string, 2> last_owners_ ABSL_GUARDED_BY(turn_mutex_);
+};
+
+}  // namespace blizzard::store
+
+#endif  // BLIZZARD_SERVICE_STORE_GRADING_STORE_H_

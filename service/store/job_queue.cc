@@ -1,0 +1,289 @@
+// How the queue of jobs works. A job is one row that says: grade this submission under the
+// assignment's newest revision. It moves between queues until a result removes it.
+//
+// It starts in the servers' queue. A server leases it, and looks for the runs that it needs. If all
+// are stored, the server judges them and records the result. Otherwise it passes the job to the
+// workers' queue, or to the queue of the one worker that it was left to. A worker leases it, stores
+// the missing runs, and passes it back. Runs are stored under what identifies them and not under
+// the job, so none is wasted when a worker is lost or the assignment changes meanwhile.
+//
+// Each lease has a random token. A write takes effect only if the job still has that token, so
+// whoever has lost a lease changes nothing. A lease that has run out holds until it is taken over.
+//
+// Owners take turns: each server goes round them in the order of their names. Within an owner, the
+// lowest `turn` is next, and among equals the one that has had it longest. A job's turn is the
+// number of its student's jobs ahead of it, so nobody gains by handing in many. A regrade has turn
+// 1, so that students who are waiting go first.
+
+#include <absl/random/random.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <deque>
+#include <limits>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "service/base/status_macros.h"
+#include "service/log.h"
+#include "service/store/checksum.h"
+#include "service/store/grading_store.h"
+#include "service/store/job_row.h"
+#include "service/store/submission_row.h"
+
+namespace blizzard::store {
+namespace {
+
+// Far longer than judging a submission takes.
+constexpr absl::Duration kJudgingLease = absl::Seconds(10);
+
+// After a fault, so that another worker has the first chance.
+constexpr absl::Duration kPauseAfterFault = absl::Seconds(1);
+
+// The longest that an idle worker goes between two claims.
+constexpr absl::Duration kClaimInterval = absl::Seconds(6);
+
+constexpr const char* kSelectJob =
+    "SELECT assignment, submission, lease, owner, revision, failures, fault, worker FROM jobs ";
+
+Job JobFrom(Transaction& transaction, const Row& row) {
+  Job job = {.lease = {row[0].number, static_cast<int>(row[1].number), row[2].number},
+             .owner = row[3].bytes,
+             .revision = static_cast<int>(row[4].number),
+
+             .failures = static_cast<int>(row[5].number),
+             .fault = row[6].bytes};
+  // Damage must fail this job alone, later on, and not every claim that comes to it.
+  const Rows record = transaction.Run(
+      "SELECT record FROM submissions WHERE assignment = ?1 AND submission BETWEEN ?2 AND ?2 ORDER "
+      "BY submission",
+      {row[0].number, row[1].number});
+  if (!record.empty() && Unseal({row[0].number, row[1].number}, record[0][0].bytes)) {
+    job.submission =
+        UnsealSubmission(transaction, row[0].number, row[1].number, record[0][0].bytes);
+  }
+  return job;
+}
+
+// The row from kSelectJob, if the lease is still the job's.
+absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,
+                              const std::string& owner, bool lock) {
+  const std::string select = absl::StrCat(kSelectJob, "WHERE assignment = ?1 AND submission = ?2");
+  Rows rows = lock ? transaction.SelectForUpdate(select, {lease.assignment, lease.submission})
+                   : transaction.Run(select, {lease.assignment, lease.submission});
+  if (rows.empty() || lease.token == 0 || rows[0][2].number != lease.token ||
+      (!owner.empty() && owner != rows[0][3].bytes)) {
+    return LeaseLost();
+  }
+  return std::move(rows[0]);
+}
+
+// Leases the job of a locked row from kSelectJob. Nothing if the transaction has failed.
+std::optional<Job> BeginLease(Transaction& transaction, const Row& row, const std::string& worker,
+                              absl::Time until) {
+  Job job = JobFrom(transaction, row);
+  if (job.lease.token != 0) {
+    ++job.failures;
+    job.fault.clear();
+    transaction.OnCommit([job, lost = row[7].bytes] {
+      service::Log(service::Level::kWarning, "submission taken over",
+                   {{"assignment", job.submission.assignment_id()},
+                    {"owner", job.owner},
+                    {"submission", job.lease.submission},
+                    {"from", lost}});
+    });
+  }
+  job.lease.token = absl::Uniform<int64_t>(absl::BitGen(), 1, std::numeric_limits<int64_t>::max());
+  const Rows newest = transaction.Run("SELECT MAX(revision) FROM revisions WHERE assignment = ?1",
+                                      {job.lease.assignment});
+  if (newest.empty()) return std::nullopt;
+  job.revision = static_cast<int>(newest[0][0].number);
+  transaction.Run(
+      "UPDATE jobs SET lease = ?3, leased_until = ?4, revision = ?5, worker = ?6, failures = ?7, "
+      "fault = ?8 "
+      "WHERE assignment = ?1 AND submission = ?2",
+      {job.lease.assignment, job.lease.submission, job.lease.token, absl::ToUnixMicros(until),
+       job.revision, worker, job.failures, job.fault});
+  return job;
+}
+
+}  // namespace
+
+ChangeSignal::Subscription GradingStore::WatchWorkersJobs() {
+  return {store_.changes_, kWorkersQueue};
+}
+
+ChangeSignal::Subscription GradingStore::WatchServersJobs() {
+  return {store_.changes_, kServersQueue};
+}
+
+absl::Time GradingStore::AliveUntil() const {
+  return store_.clock_() + std::max(lease_, kClaimInterval);
+}
+
+std::optional<Job> GradingStore::Claim(Transaction& transaction, const std::string& queue,
+                                       const WorkerName& worker, const char* condition,
+                                       const Value& parameter, absl::Duration duration) {
+  const absl::Time now = store_.clock_();
+  const auto first_free = [&](const char* owners, const std::string& owner) {
+    return transaction.SelectSkipLocked(
+        absl::StrCat(kSelectJob, "WHERE queue = ?1 AND leased_until <= ?2 AND ", condition,
+                     " AND owner ", owners, " ?4 ORDER BY owner, turn, since, submission LIMIT 1"),
+        {queue, absl::ToUnixMicros(now), parameter, owner});
+  };
+  const size_t kind = queue == kServersQueue ? 0 : 1;
+  std::unique_lock lock(turn_mutex_);
+  const std::string last_owner = last_owners_[kind];
+  lock.unlock();
+  const bool for_all = worker.owner.empty();
+  Rows free = for_all ? first_free(">", last_owner) : first_free("=", worker.owner);
+  if (free.empty() && for_all) free = first_free("<=", last_owner);
+  if (free.empty()) return std::nullopt;
+  lock.lock();
+  if (for_all) last_owners_[kind] = free[0][3].bytes;
+  lock.unlock();
+  return BeginLease(transaction, free[0], worker.name, now + duration);
+}
+
+absl::StatusOr<std::optional<Job>> GradingStore::ClaimToJudge() {
+  return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
+    return Claim(transaction, kServersQueue, {.name = "a server"}, "turn >= ?3", 0, kJudgingLease);
+  });
+}
+
+absl::StatusOr<std::optional<Job>> GradingStore::ClaimToRun(
+    const WorkerName& worker, const std::vector<std::string>& languages, bool reserved_only) {
+  const std::string list = absl::StrCat(",", absl::StrJoin(languages, ","), ",");
+  return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
+    NoteWorker(transaction, worker, reserved_only ? "" : list, AliveUntil());
+    return Claim(transaction, reserved_only ? OwnQueueOf(worker.name) : kWorkersQueue, worker,
+                 "?3 LIKE '%,' || language || ',%'", list, lease_);
+  });
+}
+
+absl::StatusOr<std::optional<Job>> GradingStore::ClaimUnserved(absl::Duration timeout) {
+  return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
+    const absl::Time now = store_.clock_();
+    const Rows rows = transaction.SelectSkipLocked(
+        absl::StrCat(kSelectJob, "WHERE queue = ?1 AND since <= ?2 AND leased_until <= ?2 AND NOT ",
+                     kHasWorker, " LIMIT 1"),
+        {kWorkersQueue, absl::ToUnixMicros(now - timeout)});
+    if (rows.empty()) return std::nullopt;
+    return BeginLease(transaction, rows[0], "a server", now + kJudgingLease);
+  });
+}
+
+absl::StatusOr<Job> GradingStore::LeasedJob(const JobLease& lease, const std::string& owner) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<Job> {
+    ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/false));
+    return JobFrom(transaction, row);
+  });
+}
+
+absl::Status GradingStore::Renew(const JobLease& lease, const std::string& owner) {
+  return store_.Write([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/false));
+    transaction.Run("UPDATE workers SET alive_until = ?3 WHERE owner = ?1 AND name = ?2",
+                    {owner, row[7].bytes, absl::ToUnixMicros(AliveUntil())});
+    const Rows renewed = transaction.Run(
+        "UPDATE jobs SET leased_until = ?4 WHERE assignment = ?1 AND submission = ?2 AND lease = "
+        "?3 RETURNING 1",
+        {lease.assignment, lease.submission, lease.token,
+         absl::ToUnixMicros(store_.clock_() + lease_)});
+    return renewed.empty() ? LeaseLost() : absl::OkStatus();
+  });
+}
+
+absl::Status GradingStore::AddRuns(const JobLease& lease, const std::string& program,
+                                   const Runs& runs) {
+  std::deque<std::string> records;
+  std::vector<Value> values;
+  for (const auto& [input, run] : runs) {
+    records.push_back(Seal({lease.assignment, RowChecksum({}, program + input)},
+                           run.attempt.SerializeAsString()));
+    values.insert(values.end(),
+                  {lease.assignment, program, input, run.disturbed, Blob{records.back()}});
+  }
+  return store_.Write([&](Transaction& transaction) {
+    RETURN_IF_ERROR(LeasedRow(transaction, lease, "", /*lock=*/true).status());
+    transaction.InsertRows(
+        "INSERT INTO runs (assignment, program, input, disturbed, record)", 5, values,
+        "ON CONFLICT (assignment, program, input) DO UPDATE "
+        "SET disturbed = excluded.disturbed, record = excluded.record "
+        "WHERE runs.disturbed > 0 AND excluded.disturbed NOT BETWEEN 1 AND runs.disturbed");
+    return absl::OkStatus();
+  });
+}
+
+absl::StatusOr<Runs> GradingStore::LoadRuns(AssignmentKey key, const std::string& program) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<Runs> {
+    Runs runs;
+    for (const Row& row : transaction.Run(
+             "SELECT input, disturbed, record FROM runs WHERE assignment = ?1 AND program = ?2",
+             {key, program})) {
+      runs[row[0].bytes] = {
+          UnsealAs<v1::Attempt>(transaction, {key, RowChecksum({}, program + row[0].bytes)},
+                                row[2].bytes, "a run"),
+          static_cast<int>(row[1].number)};
+    }
+    return runs;
+  });
+}
+
+absl::Status GradingStore::Release(const Job& job, Next next, const std::string& fault) {
+  return store_.Write([&](Transaction& transaction) {
+    const int64_t faults = next == Next::kRunAfterFault ? 1 : 0;
+    const Rows released = transaction.Run(
+        "UPDATE jobs SET queue = CASE WHEN ?4 = '' THEN workers_queue ELSE ?4 END, language = ?5, "
+        "lease = 0, "
+        "leased_until = ?6, failures = failures + ?7, fault = ?8 "
+        "WHERE assignment = ?1 AND submission = ?2 AND lease = ?3 RETURNING 1",
+        {job.lease.assignment, job.lease.submission, job.lease.token,
+         next == Next::kJudge ? kServersQueue : "", job.submission.language(),
+         faults * absl::ToUnixMicros(store_.clock_() + kPauseAfterFault), faults, fault});
+    transaction.Announce(next == Next::kJudge ? kServersQueue : kWorkersQueue);
+    return released.empty() ? LeaseLost() : absl::OkStatus();
+  });
+}
+
+absl::Status GradingStore::ForgetLostWorkers(absl::Duration timeout) {
+  return store_.Write([&](Transaction& transaction) {
+    const absl::Time now = store_.clock_();
+    // A shared worker is remembered for longer, to tell how long its languages have had none.
+    const Rows lost = transaction.Run(
+        "DELETE FROM workers WHERE alive_until <= CASE WHEN languages = '' THEN ?1 ELSE ?2 END "
+        "RETURNING owner, name",
+        {absl::ToUnixMicros(now), absl::ToUnixMicros(now - timeout)});
+    for (const Row& worker : lost) {
+      transaction.Run(
+          "UPDATE jobs SET workers_queue = ?3, queue = CASE WHEN queue = ?2 THEN ?3 ELSE queue END "
+          "WHERE owner = ?1 AND workers_queue = ?2",
+          {worker[0].bytes, OwnQueueOf(worker[1].bytes), kWorkersQueue});
+    }
+    if (!lost.empty()) transaction.Announce(kWorkersQueue);
+    return absl::OkStatus();
+  });
+}
+
+absl::StatusOr<JobCounts> GradingStore::CountJobs() {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<JobCounts> {
+    const absl::Time now = store_.clock_();
+    const Rows sums = transaction.Run(
+        "SELECT COUNT(*), COUNT(CASE WHEN queue <> ?2 AND lease <> 0 AND leased_until > ?1 THEN 1 "
+        "END), "
+        "COALESCE(MIN(queued), ?1), (SELECT COUNT(*) FROM workers WHERE alive_until > ?1) FROM "
+        "jobs",
+        {absl::ToUnixMicros(now), kServersQueue});
+    if (sums.empty()) return JobCounts();
+    return JobCounts{sums[0][0].number, sums[0][1].number,
+                     std::max(absl::Microseconds(absl::ToUnixMicros(now) - sums[0][2].number),
+                              absl::ZeroDuration()),
+                     sums[0][3].number};
+  });
+}
+
+}  // namespace blizzard::store

@@ -1,0 +1,185 @@
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <exception>
+#include <future>
+#include <iostream>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "engine/text/utf8.h"
+#include "service/base/status_macros.h"
+#include "service/log.h"
+#include "service/rpc/address.h"
+#include "service/rpc/process_setup.h"
+#include "service/worker/worker.h"
+
+namespace blizzard::service {
+namespace {
+
+constexpr int kExitCannotWork = 1;
+constexpr int kExitWrongUsage = 2;
+
+struct WorkerFlags {
+  ConnectionOptions connection;
+  int jobs = Cores();
+  std::vector<std::string> languages;
+  std::vector<std::string> sandbox_reads;
+};
+
+void DeclareWorkerFlags(CLI::App& app, WorkerFlags& flags) {
+  std::vector<std::string> names;
+  for (const Language& language : Languages()) names.emplace_back(language.name);
+  ConnectionOptions& connection = flags.connection;
+  app.add_option(
+         "--server", connection.server,
+         absl::StrCat("The server, or replicas with commas between; by default ", kDefaultAddress))
+      ->type_name("HOST:PORT");
+  app.add_option("--jobs", flags.jobs, "Programs to run at once; by default one for each core")
+      ->type_name("N")
+      ->check(CLI::Range(1, 256).description(""));
+  app.add_option("--languages", flags.languages,
+                 "By default all that work here, of: " + absl::StrJoin(names, ", "))
+      ->type_name("LANG")
+      ->delimiter(',')
+      ->check(CLI::IsMember(names).description(""));
+  app.add_option("--sandbox-read", flags.sandbox_reads,
+                 "More files or folders to show in the sandbox")
+      ->type_name("PATH")
+      ->delimiter(',');
+  app.add_flag("--tls", connection.tls, "Use TLS, and trust the system's certificate authorities");
+  app.add_option("--tls-ca", connection.tls_ca, "Use TLS, and trust only these certificates")
+      ->type_name("FILE");
+  app.add_option("--token-file", connection.token_file,
+                 "Holds its token; without it, BLIZZARD_TOKEN does")
+      ->type_name("FILE");
+  app.add_flag("--insecure", connection.insecure,
+               "Send the token without TLS even beyond loopback");
+  for (CLI::Option* const option : app.get_options()) {
+    if (option == app.get_help_ptr() || option == app.get_version_ptr()) continue;
+    const std::string name = absl::StrReplaceAll(option->get_lnames().front(), {{"-", "_"}});
+    option->envname("BLIZZARD_" + absl::AsciiStrToUpper(name));
+  }
+  app.footer(R"(Examples:
+  blizzard-worker --server 127.0.0.1:50051
+  blizzard-worker --server judge.example.edu:50051 --tls --token-file token.txt --jobs 4
+
+Once ready it prints "working for HOST:PORT". Logs go to standard error.
+Exit codes: 0 stopped by SIGTERM or SIGINT, 1 no server or a refused token,
+2 wrong usage, or no working sandbox or toolchain.)");
+}
+
+// Those whose toolchains pass their trial. One that was asked for must.
+absl::StatusOr<std::vector<std::string>> WorkingLanguages(Toolchains& toolchains,
+                                                          const std::vector<std::string>& wanted) {
+  std::vector<std::string> working;
+  for (const Language& language : Languages()) {
+    const std::string name(language.name);
+    if (!wanted.empty() && std::ranges::count(wanted, name) == 0) continue;
+    const absl::Status prepared = toolchains.Prepare(language, {});
+    if (!wanted.empty()) RETURN_IF_ERROR(prepared);
+    if (prepared.ok()) {
+      working.push_back(name);
+    } else {
+      Log(Level::kWarning, "language left out",
+          {{"language", name}, {"error", prepared.message()}});
+    }
+  }
+  if (working.empty())
+    return absl::FailedPreconditionError("no language works here; install g++, python3 or a JDK");
+  return working;
+}
+
+bool IsRefusal(const absl::Status& status) {
+  return absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status) ||
+         absl::IsUnimplemented(status);
+}
+
+void LogEnd(const v1::Job* job, const absl::Status& status) {
+  if (job == nullptr) return Log(Level::kWarning, "cannot claim", {{"error", status.message()}});
+  const char* const outcome = status.ok() ? "finished" : absl::IsAborted(status) ? "lost" : "fault";
+  Log(status.ok() ? Level::kInfo : Level::kWarning, "job",
+      {{"assignment", job->assignment_id()},
+       {"submission", job->submission_id()},
+       {"outcome", outcome},
+       {"error", status.message()}});
+}
+
+// Returns only with an error: a signal ends the process.
+absl::Status Work(const WorkerFlags& flags) {
+  std::vector<std::string> secrets;
+  if (flags.connection.token_file) secrets.push_back(*flags.connection.token_file);
+  ASSIGN_OR_RETURN(Sandbox sandbox, Sandbox::Create(flags.sandbox_reads, secrets));
+  const auto log_trouble = [](std::string_view trouble) {
+    LogRateLimited("trouble", {{"error", std::string(trouble)}});
+  };
+  ASSIGN_OR_RETURN(const Connection connection, Connection::Open(flags.connection, log_trouble));
+
+  // A call that changes nothing, so that a refused token shows before the worker says it is ready.
+  v1::RenewLeaseRequest trial;
+  trial.set_lease("0.0.0");
+  if (absl::Status status = connection.Call<v1::RenewLeaseResponse>(trial).status();
+      IsRefusal(status))
+    return status;
+
+  Toolchains toolchains(std::move(sandbox), flags.jobs, /*trusted=*/false);
+  ASSIGN_OR_RETURN(const std::vector<std::string> languages,
+                   WorkingLanguages(toolchains, flags.languages));
+  std::promise<absl::Status> refused;
+  std::once_flag once;
+  const auto on_end = [&](const v1::Job* job, const absl::Status& status) {
+    LogEnd(job, status);
+    if (IsRefusal(status)) std::call_once(once, [&] { refused.set_value(status); });
+  };
+  std::future<absl::Status> refusal = refused.get_future();
+  const Worker worker(connection, toolchains, {.languages = languages, .on_end = on_end});
+  Log(Level::kInfo, "started",
+      {{"version", BLIZZARD_VERSION},
+       {"worker", worker.name()},
+       {"jobs", flags.jobs},
+       {"languages", absl::StrJoin(languages, ",")}});
+  std::cout << "working for " << flags.connection.server.value_or(kDefaultAddress) << '\n'
+            << std::flush;
+  return refusal.get();
+}
+
+int RunWorker(int argc, char** argv) {
+  SetUpProcess();
+  CLI::App app("Runs a blizzard-server's submissions in a sandbox.", "blizzard-worker");
+  app.set_version_flag("--version", "blizzard-worker " BLIZZARD_VERSION);
+  WorkerFlags flags;
+  DeclareWorkerFlags(app, flags);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (app.exit(error) != 0) return kExitWrongUsage;
+    if (std::cout.flush()) return 0;
+    std::cerr << "blizzard-worker: cannot write to standard output\n";
+    return kExitCannotWork;
+  }
+  StartLogging();
+  ExitNormallyOnInterrupt();
+  const absl::Status status = Work(flags);
+  std::cerr << "blizzard-worker: " << Printable(std::string(status.message())) << '\n';
+  return absl::IsInvalidArgument(status) || absl::IsFailedPrecondition(status) ? kExitWrongUsage
+                                                                               : kExitCannotWork;
+}
+
+}  // namespace
+}  // namespace blizzard::service
+
+int main(int argc, char** argv) {
+  try {
+    return blizzard::service::RunWorker(argc, argv);
+  } catch (const std::exception& failure) {
+    std::cerr << "blizzard-worker: " << failure.what() << '\n';
+    return blizzard::service::kExitCannotWork;
+  }
+}

@@ -1,0 +1,202 @@
+#include "service/worker/worker.h"
+
+#include <absl/random/random.h>
+#include <absl/strings/str_cat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <memory>
+#include <utility>
+
+#include "engine/text/utf8.h"
+#include "proto/times.h"
+#include "service/base/sleep.h"
+#include "service/base/status_macros.h"
+
+namespace blizzard::service {
+namespace {
+
+using Report = v1::ReportAttemptsRequest;
+
+// After a fault, so that a broken machine does not race through the queue.
+constexpr std::chrono::seconds kPauseAfterTrouble(2);
+
+// How long a worker that is stopping tries to reach the server. Failing that, its leases run out.
+constexpr std::chrono::seconds kHandBackTime(2);
+
+std::string NewWorkerName() {
+  std::array<char, 65> host = {};
+  gethostname(host.data(), host.size() - 1);
+  return absl::StrCat(std::string(Utf8Prefix(Printable(host.data()), host.size())), "-",
+                      absl::Hex(absl::Uniform<uint64_t>(absl::BitGen()), absl::kZeroPad16));
+}
+
+Report ReportOf(const v1::Job& job, Report::Outcome outcome) {
+  Report report;
+  report.set_lease(job.lease());
+  report.set_outcome(outcome);
+  return report;
+}
+
+// The job's inputs, as cases that are named by their ids.
+ChunkSource InputsOf(const Connection& connection, const v1::Job& job,
+                     const std::stop_token& stop) {
+  v1::ListInputsRequest request;
+  request.set_lease(job.lease());
+  return [&connection, request, rules = job.rules(), stop]() mutable -> absl::StatusOr<Chunk> {
+    ASSIGN_OR_RETURN(const auto page, connection.Call<v1::ListInputsResponse>(request, stop));
+    request.set_page_token(page.next_page_token());
+    Chunk chunk = {.last = page.next_page_token().empty()};
+    for (const v1::ListInputsResponse::Input& input : page.inputs()) {
+      v1::Case& test = *chunk.cases.Add();
+      test.set_name(input.id());
+      test.set_text(input.text());
+      test.set_rules(rules);
+    }
+    // Another submission of the same program has made the remaining runs.
+    if (chunk.cases.empty()) return absl::OutOfRangeError("no input is left");
+    return chunk;
+  };
+}
+
+}  // namespace
+
+Worker::Worker(Connection connection, Toolchains& toolchains, WorkerSetUp set_up)
+    : connection_(std::move(connection)),
+      toolchains_(toolchains),
+      set_up_(std::move(set_up)),
+      name_(NewWorkerName()),
+      scheduler_(toolchains.jobs()),
+      claiming_([this](const std::stop_token& stop) { ClaimJobs(stop); }) {
+  on_interrupt_.emplace([this] { HandBackAll(); });
+}
+
+Worker::~Worker() {
+  on_interrupt_.reset();
+  claiming_.request_stop();
+  claiming_.join();
+  HandBackAll();
+  tasks_.clear();
+}
+
+void Worker::ClaimJobs(const std::stop_token& stop) {
+  v1::ClaimSubmissionRequest request;
+  request.set_worker(name_);
+  request.mutable_languages()->Add(set_up_.languages.begin(), set_up_.languages.end());
+  request.set_reserved_only(set_up_.reserved_only);
+  request.mutable_wait()->set_seconds(5);
+  while (AwaitTasks(toolchains_.jobs() - 1, stop)) {
+    if (had_fault_.exchange(false)) SleepUnlessStopped(kPauseAfterTrouble, stop);
+    absl::StatusOr<v1::ClaimSubmissionResponse> reply =
+        connection_.Call<v1::ClaimSubmissionResponse>(request, stop);
+    if (reply.ok() && reply->has_job()) Begin(std::move(*reply->mutable_job()), stop);
+    if (reply.ok() || stop.stop_requested()) continue;
+    had_fault_ = true;
+    if (set_up_.on_end) set_up_.on_end(nullptr, reply.status());
+  }
+}
+
+void Worker::Begin(v1::Job job, const std::stop_token& stop) {
+  const bool alone = job.run_alone();
+  std::unique_lock lock(mutex_);
+  Task& task = tasks_.emplace_back();
+  task.job = std::move(job);
+  task.renewing = std::jthread([this, &task] { KeepLease(task); });
+  const auto others_are_done = [&] {
+    return std::ranges::all_of(
+        tasks_, [&task](const Task& each) { return &each == &task || each.done.stop_requested(); });
+  };
+  if (alone) task_ended_.wait(lock, stop, others_are_done);
+  if (stop.stop_requested()) return;
+  task.running = std::jthread([this, &task] { RunTask(task); });
+  lock.unlock();
+  if (alone) AwaitTasks(0, stop);
+}
+
+bool Worker::AwaitTasks(size_t most, const std::stop_token& stop) {
+  std::list<Task> ended;  // Declared first, so that their threads are joined without the lock.
+  std::unique_lock lock(mutex_);
+  task_ended_.wait(lock, stop, [&] {
+    for (auto task = tasks_.begin(); task != tasks_.end();) {
+      const auto each = task++;
+      if (each->done.stop_requested()) ended.splice(ended.end(), tasks_, each);
+    }
+    return tasks_.size() <= most;
+  });
+  return !stop.stop_requested();
+}
+
+void Worker::KeepLease(Task& task) const {
+  const std::stop_token done = task.done.get_token();
+  const auto interval = absl::ToChronoMilliseconds(ToDuration(task.job.lease_duration()) / 4);
+  v1::RenewLeaseRequest request;
+  request.set_lease(task.job.lease());
+  // If the lease is lost, the task's next report finds that out too.
+  do {
+    SleepUnlessStopped(interval, done);
+  } while (!done.stop_requested() &&
+           !absl::IsAborted(connection_.Call<v1::RenewLeaseResponse>(request, done).status()));
+}
+
+void Worker::RunTask(Task& task) {
+  const std::stop_token done = task.done.get_token();
+  const absl::Status status = RunJob(task.job, done);
+  if (!done.stop_requested()) {
+    // NOT_FOUND means that the assignment was deleted in the middle of a call.
+    const bool lost = absl::IsAborted(status) || absl::IsNotFound(status);
+    if (!status.ok() && !lost) {
+      had_fault_ = true;
+      Report report = ReportOf(task.job, Report::OUTCOME_FAULT);
+      report.set_fault(EscapeNonUtf8(std::string(status.message())));
+      connection_.Call<v1::ReportAttemptsResponse>(report, done).IgnoreError();
+    }
+    if (set_up_.on_end)
+      set_up_.on_end(&task.job, lost ? absl::AbortedError(status.message()) : status);
+  }
+  const std::lock_guard lock(mutex_);
+  task.done.request_stop();
+  task_ended_.notify_all();
+}
+
+absl::Status Worker::RunJob(const v1::Job& job, const std::stop_token& stop) {
+  ASSIGN_OR_RETURN(Sources sources, ProgramIn(job.files()));
+  ASSIGN_OR_RETURN(std::unique_ptr<Solution> solution,
+                   toolchains_.SolutionFor(std::move(sources), job.settings()));
+  const ChunkSource attempts =
+      scheduler_.Start(std::move(solution), InputsOf(connection_, job, stop));
+  for (bool last = false; !last;) {
+    absl::StatusOr<Chunk> chunk = attempts();
+    if (absl::IsOutOfRange(chunk.status())) chunk = Chunk{.last = true};
+    RETURN_IF_ERROR(chunk.status());
+    last = chunk->last;
+    Report report = ReportOf(job, last ? Report::OUTCOME_FINISHED : Report::OUTCOME_UNSPECIFIED);
+    for (v1::Case& test : chunk->cases) {
+      Report::Run& run = *report.add_runs();
+      run.set_input_id(test.name());
+      if (test.has_attempt()) run.mutable_attempt()->Swap(test.mutable_attempt());
+    }
+    RETURN_IF_ERROR(connection_.Call<v1::ReportAttemptsResponse>(report, stop).status());
+  }
+  return absl::OkStatus();
+}
+
+void Worker::HandBackAll() {
+  claiming_.request_stop();
+  std::stop_source give_up;
+  const std::jthread timer([&give_up](const std::stop_token& finished) {
+    SleepUnlessStopped(kHandBackTime, finished);
+    give_up.request_stop();
+  });
+  const std::lock_guard lock(mutex_);
+  for (Task& task : tasks_) {
+    if (!task.done.request_stop()) continue;
+    connection_
+        .Call<v1::ReportAttemptsResponse>(ReportOf(task.job, Report::OUTCOME_RELEASED),
+                                          give_up.get_token())
+        .IgnoreError();
+  }
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,85 @@
+#ifndef BLIZZARD_SERVICE_WORKER_WORKER_H_
+#define BLIZZARD_SERVICE_WORKER_WORKER_H_
+
+#include <absl/base/thread_annotations.h>
+#include <absl/status/status.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "blizzard/v1/worker_service.pb.h"
+#include "service/connection/connection.h"
+#include "service/grading/scheduler.h"
+#include "service/runner/interrupt.h"
+#include "service/worker/toolchains.h"
+
+namespace blizzard::service {
+
+struct WorkerSetUp {
+  std::vector<std::string> languages;
+  bool reserved_only = false;  // Take only the submissions that are handed in with its name.
+
+  // Is told when a job ends, and when a claim fails, for which `job` is null. An error other than
+  // ABORTED is a fault of this machine or of the server. Called on any thread; may be unset.
+  std::function<void(const v1::Job* job, const absl::Status&)> on_end;
+};
+
+// Claims submissions from WorkerService, runs them and reports the attempts, until it is destroyed.
+// It holds as many at a time as its toolchains have jobs, and they share that many runs.
+//
+// When it is destroyed, or the process is interrupted, it hands back the submissions that it holds.
+class Worker {
+ public:
+  // `toolchains` must outlive it.
+  Worker(Connection connection, Toolchains& toolchains, WorkerSetUp set_up);
+  ~Worker();
+
+  // The machine's name and a random number.
+  const std::string& name() const { return name_; }
+
+ private:
+  // One submission that is held. Its two threads end once `done` is requested.
+  struct Task {
+    v1::Job job;
+    std::stop_source done;
+    std::jthread renewing;
+    std::jthread running;
+  };
+
+  void ClaimJobs(const std::stop_token& stop);
+  void Begin(v1::Job job, const std::stop_token& stop);
+
+  // Waits until at most `most` tasks are left. False if `stop` comes first.
+  bool AwaitTasks(size_t most, const std::stop_token& stop);
+
+  void KeepLease(Task& task) const;
+  void RunTask(Task& task);
+  absl::Status RunJob(const v1::Job& job, const std::stop_token& stop);
+  void HandBackAll();
+
+  const Connection connection_;
+  Toolchains& toolchains_;
+  const WorkerSetUp set_up_;
+  const std::string name_;
+  Scheduler scheduler_;
+  std::atomic<bool> had_fault_ = false;  // Since the last claim.
+
+  std::mutex mutex_;
+  std::condition_variable_any task_ended_;
+  std::list<Task> tasks_ ABSL_GUARDED_BY(mutex_);
+
+  std::jthread claiming_;
+  std::optional<OnInterrupt> on_interrupt_;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_WORKER_WORKER_H_

@@ -1,0 +1,171 @@
+#include <absl/strings/str_cat.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tests/service/store/class.h"
+#include "tests/service/store/fixture.h"
+
+namespace blizzard::store {
+namespace {
+
+TEST_P(StoreTest, TheLatestSubmissionCountsAndEachHasABatchInOrder) {
+  Class week(*store_);
+  ASSERT_TRUE(week.Put(2).ok());
+  for (const char* prints : {"20", "19", "20"}) ASSERT_TRUE(week.HandIn("kim", prints).ok());
+  EXPECT_EQ(week.Gradebook(), "kim queued");
+  std::vector<Job> jobs;
+  while (const auto job = week.store.ClaimToJudge().value()) jobs.insert(jobs.begin(), *job);
+  for (const Job& last_first : jobs) ASSERT_TRUE(week.Judge(last_first).ok());
+  EXPECT_EQ(week.Gradebook(), "kim 2/2 w/kim~3");
+  EXPECT_EQ(Counts("w/kim~2"), "COMPLETED 2 WRONG_ANSWER");
+  const auto superseded_by = [this](const char* id) {
+    return store_->SupersededBy("owner", store_->GetBatch({"owner", id}).value()).value();
+  };
+  EXPECT_EQ(superseded_by("w/kim"), "w/kim~3");
+  EXPECT_EQ(superseded_by("w/kim~3"), std::nullopt);
+  EXPECT_EQ(store_->ReadCases({"owner", "w/kim"}, 1).value()[0].text(), test::kSample);
+  EXPECT_EQ(Sql("SELECT COUNT(*) FROM tests")[0][0].number, 1);
+}
+
+TEST_P(StoreTest, StudentsWhoseBatchIdsWouldCollideGetOneEach) {
+  Class week(*store_);
+  ASSERT_TRUE(week.Put(1).ok());
+  Submit(test::Chunk(0, 1, test::kClose, "w/a"));
+  const std::string start(118, 'x');
+  for (const std::string& student :
+       {std::string("a~2"), std::string("a"), start + "1", start + "2"}) {
+    ASSERT_TRUE(week.HandIn(student).ok());
+  }
+  ASSERT_TRUE(week.JudgeAll().ok());
+  EXPECT_EQ(week.Gradebook(), absl::StrCat("a 1/1 w/a~3, a~2 1/1 w/a~2, ", start, "1 1/1 w/", start,
+                                           ", ", start, "2 1/1 w/", start, "~2"));
+}
+
+TEST_P(StoreTest, TheGradebookKeepsItsMarksUntilTheWholeRegradeIsDone) {
+  Class week(*store_);
+  const auto now = [this] {
+    Advance(absl::Seconds(1));
+    const absl::Time time = absl::FromUnixMillis(now_);
+    Advance(absl::Seconds(1));
+    return time;
+  };
+  const absl::Time before_all = now();
+  ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.HandIn("lee").ok());
+  const absl::Time while_waiting = now();
+  ASSERT_TRUE(week.JudgeAll().ok() && week.Put(3).ok() && week.JudgeAll(1).ok());
+  EXPECT_EQ(week.Gradebook(), "kim 1/1 w/kim, lee 1/1* w/lee");
+  const absl::Time halfway = now();
+  ASSERT_TRUE(week.JudgeAll().ok());
+  EXPECT_EQ(week.Gradebook(), "kim 3/3 w/kim~2, lee 3/3 w/lee~2");
+  EXPECT_EQ(week.Get(1).previous_points(), 1);
+  const absl::Time afterwards = now();
+  ASSERT_TRUE(week.HandIn("kim", "0").ok() && week.JudgeAll().ok());
+
+  EXPECT_EQ(week.Gradebook(before_all), "");
+  EXPECT_EQ(week.Gradebook(while_waiting), "kim 1/1 w/kim, lee 1/1 w/lee");
+  EXPECT_EQ(week.Gradebook(halfway), "kim 1/1 w/kim, lee 1/1 w/lee");
+  EXPECT_EQ(week.Gradebook(afterwards), "kim 3/3 w/kim~2, lee 3/3 w/lee~2");
+  EXPECT_EQ(week.Gradebook(), "kim 0/3 w/kim~3, lee 3/3 w/lee~2");
+}
+
+TEST_P(StoreTest, ANewSubmissionEndsTheRegradeOfTheOldOne) {
+  Class week(*store_);
+  ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.JudgeAll().ok());
+  ASSERT_TRUE(week.Put(2).ok() && week.HandIn("kim", "0").ok() && week.JudgeAll().ok());
+  EXPECT_EQ(week.Gradebook(), "kim 0/2 w/kim~2");
+  EXPECT_EQ(week.store.GetAssignment(week.name)->waiting_count(), 0);
+}
+
+TEST_P(StoreTest, AResultUnderAnOutdatedRevisionIsNotRecorded) {
+  Class week(*store_);
+  ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok());
+  const Job early = *week.store.ClaimToJudge().value();
+  ASSERT_TRUE(week.Put(2).ok());
+  EXPECT_TRUE(absl::IsAborted(week.Judge(early)));
+  ASSERT_TRUE(week.JudgeAll().ok());
+  EXPECT_EQ(week.Gradebook(), "kim 2/2 w/kim");
+}
+
+TEST_P(StoreTest, RetentionTakesAnIdleAssignmentWholeWithItsSource) {
+  Class week(*store_);
+  ASSERT_TRUE(week.Put(2).ok() && week.HandIn("kim").ok() && week.JudgeAll().ok() &&
+              week.HandIn("lee").ok());
+  Advance(absl::Hours(2));
+  EXPECT_FALSE(store_->Expire(absl::Hours(1)).value()) << "a submission is waiting";
+  const Job job = *week.store.ClaimToJudge().value();
+  ASSERT_TRUE(week.store.AddRuns(job.lease, "program", {{"input", {}}}).ok() &&
+              week.Judge(job).ok());
+  EXPECT_FALSE(store_->Expire(absl::Hours(1)).value());
+  EXPECT_EQ(Counts("w/kim"), "COMPLETED 2 ACCEPTED");
+  Advance(absl::Hours(2));
+  EXPECT_TRUE(store_->Expire(absl::Hours(1)).value());
+  EXPECT_EQ(week.Gradebook() + ' ' + Counts("w/kim"), "NOT_FOUND NOT_FOUND");
+  while (store_->Purge().value()) {
+  }
+  for (const std::string table :
+       {"assignments", "revisions", "tests", "students", "submissions", "sources", "results",
+        "runs", "jobs", "batches", "batch_terms", "chunks", "cases"}) {
+    EXPECT_EQ(Sql("SELECT COUNT(*) FROM " + table)[0][0].number, 0) << table;
+  }
+}
+
+TEST_P(StoreTest, AChangedRecordOfGradingIsNeverBelievedAndCanBeDeleted) {
+  for (const std::string table : {"assignments", "revisions", "sources", "results", "tests"}) {
+    SCOPED_TRACE(table);
+    Class week(*store_, {"owner", table});
+    ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.JudgeAll().ok());
+    const AssignmentKey key = week.store.FindGradebook(week.name, {})->key;
+    const std::string column = table == "tests" ? "packed" : "record";
+    Sql(absl::StrCat("UPDATE ", table, " SET ", column, " = substr(", column, ", 2)"));
+    absl::Status status = week.store.LoadRevision(key, 1).status();
+    status.Update(week.store.GetSubmission(week.name, 1, /*include_files=*/true).status());
+    EXPECT_TRUE(absl::IsDataLoss(status)) << status;
+    EXPECT_TRUE(week.store.Delete(week.name).value().has_value());
+  }
+}
+
+// Plays an assignment's life once for each transaction in it. That one is first rolled back, and in
+// the next round committed with its reply lost. Then the step is repeated.
+TEST_P(StoreTest, GradingSurvivesTheLossOfEveryCommitOrItsReply) {
+  int target = 0;
+  for (bool struck = true; struck; ++target) {
+    SCOPED_TRACE(target);
+    Class week(*store_, {"owner", "w" + std::to_string(target)});
+    v1::CreateSubmissionRequest once;
+    once.set_request_id("1");
+    const auto judge = [&] {
+      Advance(absl::Minutes(1));  // In case a claim was made and its reply lost.
+      return week.JudgeAll();
+    };
+    struck = false;
+    int seen = 0;
+    interceptor_ = [&](std::string_view sql, const auto& run) -> absl::StatusOr<Rows> {
+      if (sql != "COMMIT" || seen++ != target / 2) return run(sql);
+      struck = true;
+      if (target % 2 == 1) run(sql).IgnoreError();
+      return absl::UnavailableError("injected");
+    };
+    for (const std::function<absl::Status()>& step : std::vector<std::function<absl::Status()>>{
+             [&] { return week.Put(1); }, [&] { return week.HandIn("kim", "20", once).status(); },
+             judge, [&] { return week.Put(2); }, judge}) {
+      if (!step().ok()) {
+        ASSERT_EQ(step(), absl::OkStatus());
+      }
+    }
+    interceptor_ = nullptr;
+    ASSERT_EQ(week.Gradebook(), "kim 2/2 " + week.name.id + "/kim~2");
+    ASSERT_EQ(week.store.ResultsAfter(week.name, 0)->submissions.size(), 2U);
+    const v1::Assignment assignment = week.store.GetAssignment(week.name).value();
+    ASSERT_EQ(absl::StrCat(assignment.revision(), assignment.submission_count(),
+                           assignment.waiting_count()),
+              "210");
+  }
+  EXPECT_GT(target, 20) << "the faults did not reach the store";
+}
+
+}  // namespace
+}  // namespace blizzard::store

@@ -1,0 +1,116 @@
+#ifndef BLIZZARD_TESTS_SERVICE_STORE_CLASS_H_
+#define BLIZZARD_TESTS_SERVICE_STORE_CLASS_H_
+
+#include <absl/status/status.h>
+#include <absl/status/statusor.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <absl/time/time.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "service/base/status_macros.h"
+#include "service/grading/marks.h"
+#include "service/judge/judge_case.h"
+#include "service/store/grading_store.h"
+#include "tests/support/cases.h"
+
+namespace blizzard::store {
+
+// A GradingStore, with the steps that the services would take on it. Every student's program prints
+// the text of its one file.
+class Class {
+ public:
+  static constexpr absl::Duration kWorkersLease = absl::Seconds(10);
+
+  explicit Class(Store& batches, AssignmentName assignment = {"owner", "w"})
+      : store(batches, kWorkersLease), name(std::move(assignment)) {}
+
+  // The assignment gets this many tests, each worth 20.
+  absl::Status Put(int tests) {
+    v1::PutAssignmentRequest revision;
+    for (int i = 0; i < tests; ++i)
+      *revision.add_tests() = test::SampleCase('c' + std::to_string(i));
+    return store.Put(name, revision, std::to_string(tests), 0).status();
+  }
+
+  absl::StatusOr<v1::Submission> HandIn(const std::string& student,
+                                        const std::string& prints = "20",
+                                        v1::CreateSubmissionRequest request = {},
+                                        const std::string& language = "c") {
+    request.add_files()->set_content(prints);
+    v1::Submission known;
+    known.set_student(student);
+    known.set_language(language);
+    return store.Create(name, request, known);
+  }
+
+  absl::Status Judge(const Job& job) {
+    ASSIGN_OR_RETURN(const v1::CreateSubmissionRequest source, store.LoadSource(job.lease));
+    ASSIGN_OR_RETURN(const v1::PutAssignmentRequest revision,
+                     store.LoadRevision(job.lease.assignment, job.revision));
+    Judged judged = {.cases = revision.tests()};
+    for (v1::Case& test : judged.cases) {
+      test.mutable_attempt()->set_output(source.files(0).content());
+      const int index = judged.results.size();
+      *judged.results.Add() = service::JudgeCase(test, index);
+    }
+    judged.marks = service::MarksFor(judged.results);
+    return store.Complete(job, judged);
+  }
+
+  // Both work off the servers' queue.
+  absl::Status JudgeAll(int most = 1000) {
+    return ForEachJob(most, [this](const Job& job) { return Judge(job); });
+  }
+  absl::Status PassAllToWorkers() {
+    return ForEachJob(
+        1000, [this](const Job& job) { return store.Release(job, GradingStore::Next::kRun); });
+  }
+
+  std::optional<Job> Claim(const std::string& worker = "one",
+                           const std::vector<std::string>& languages = {"c"}) {
+    return store.ClaimToRun({"", worker}, languages, /*reserved_only=*/false).value();
+  }
+
+  v1::Submission Get(int number) {
+    return store.GetSubmission(name, number, false).value().submission();
+  }
+
+  // "kim 2/2 w/kim~2, lee queued", with a star for a row that waits for its regrade.
+  std::string Gradebook(std::optional<absl::Time> at = {}) {
+    const absl::StatusOr<GradebookHead> head = store.FindGradebook(name, at);
+    if (!head.ok()) return absl::StatusCodeToString(head.status().code());
+    std::vector<std::string> rows;
+    const absl::Status scanned =
+        store.ScanGradebook({head->key, head->revision, at}, [&rows](const v1::Submission& row) {
+          rows.push_back(row.has_points()
+                             ? absl::StrCat(row.student(), " ", row.points(), "/", row.max_points(),
+                                            row.regrading() ? "* " : " ", row.batch_id())
+                             : row.student() + ' ' + service::StateName(row.state()));
+          return true;
+        });
+    return scanned.ok() ? absl::StrJoin(rows, ", ") : absl::StatusCodeToString(scanned.code());
+  }
+
+  GradingStore store;
+  const AssignmentName name;
+
+ private:
+  absl::Status ForEachJob(int most, const std::function<absl::Status(const Job&)>& work) {
+    for (int i = 0; i < most; ++i) {
+      ASSIGN_OR_RETURN(const std::optional<Job> job, store.ClaimToJudge());
+      if (!job) break;
+      RETURN_IF_ERROR(work(*job));
+    }
+    return absl::OkStatus();
+  }
+};
+
+}  // namespace blizzard::store
+
+#endif  // BLIZZARD_TESTS_SERVICE_STORE_CLASS_H_
