@@ -29,8 +29,8 @@ endfunction()
 # ./dev gives ctest two slots a core. A test that keeps a core busy takes both, and one that mostly
 # waits takes one. The longest start first.
 set(mostly_waiting threaded e2e_backup e2e_database_start e2e_operation e2e_replicas e2e_server
-                   e2e_tls)
-set(longest threaded e2e_grade e2e_hunt e2e_install e2e_recipes e2e_replicas e2e_source)
+                   e2e_tls e2e_worker)
+set(longest threaded e2e_grade e2e_hunt e2e_install e2e_recipes e2e_replicas e2e_source e2e_worker)
 function(schedule_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
   if(NOT name IN_LIST mostly_waiting)

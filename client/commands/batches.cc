@@ -93,7 +93,10 @@ class Status final : public BatchCommand {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
-    ASSIGN_OR_RETURN(v1::Batch batch, GetBatch(connection, id_));
+    const absl::StatusOr<v1::Batch> found = GetBatch(connection, id_);
+    if (absl::IsNotFound(found.status()) && IsAssignment(connection, id_))
+      console.Say(id_ + " is an assignment; see blizzard gradebook");
+    ASSIGN_OR_RETURN(v1::Batch batch, found);
     if (batch.state() == v1::Batch::STATE_OPEN) console.Say(WhyIncomplete(batch));
     while (wait_ && !batch.has_end_time()) {
       ASSIGN_OR_RETURN(batch, GetBatch(connection, id_, /*wait_seconds=*/1));
@@ -162,6 +165,8 @@ class Delete final : public BatchCommand {
                      connection.Call<v1::DeleteBatchResponse>(request));
     console.Say(reply.deleted() ? "deleted batch \"" + id_ + '"'
                                 : "there is no batch \"" + id_ + "\" to delete");
+    if (IsAssignment(connection, id_))
+      console.Say("an assignment of the same id remains; deleting again would remove that");
     return ExitCode::kPassed;
   }
 

@@ -1,4 +1,5 @@
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 
 #include <functional>
 #include <memory>
@@ -19,6 +20,7 @@
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "proto/limits.h"
+#include "service/base/file_name.h"
 #include "service/base/status_macros.h"
 #include "service/program/sources.h"
 
@@ -115,8 +117,15 @@ class Grade final : public Command {
                                ", and each student's results as the batch ", id, "/STUDENT"));
     }
 
+    if (put.changed() && put.assignment().revision() > 1) {
+      console.Say(absl::StrCat(
+          "the tests, limits or labels differ from the stored ones, so this is revision ",
+          put.assignment().revision()));
+    }
+    stored_before_ = put.assignment().submission_count();
+
     std::optional<OwnWorker> worker;
-    if (toolchains) worker.emplace(connection, std::move(toolchains), /*reserved_only=*/true);
+    if (toolchains) worker.emplace(connection, std::move(toolchains));
     service::ClassTally tally(put.assignment().revision(), put.assignment().test_count(),
                               {put.test_names().begin(), put.test_names().end()});
     const absl::Status graded =
@@ -159,6 +168,7 @@ class Grade final : public Command {
       ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::CreateSubmissionResponse>(request));
       submissions.push_back(reply.submission());
     }
+    TellOfReplaced(submissions, console);
     for (int i = 0; i < std::ssize(submissions); ++i) {
       ASSIGN_OR_RETURN(const v1::Submission row,
                        AwaitAndTell(connection, submissions[i], worker, console,
@@ -168,6 +178,18 @@ class Grade final : public Command {
       console.ShowProgress((i + 1.0) / static_cast<double>(submissions.size()), i + 1, "graded");
     }
     return absl::OkStatus();
+  }
+
+  // An old folder would otherwise undo a later hand-in unnoticed.
+  void TellOfReplaced(const std::vector<v1::Submission>& submissions, Console& console) const {
+    std::vector<std::string> students;
+    for (const v1::Submission& each : submissions) {
+      const bool is_new = NaturallyBefore(std::to_string(stored_before_), each.id());
+      if (is_new && !each.replaced_id().empty()) students.push_back(each.student());
+    }
+    if (!students.empty())
+      console.Say("these files now count in place of what was stored for " +
+                  absl::StrJoin(students, ", "));
   }
 
   // Students who are not in this folder keep their submissions, which this command does not run.
@@ -191,6 +213,7 @@ class Grade final : public Command {
   ConnectionOptions connection_options_;
   std::optional<std::string> id_;
   std::vector<v1::CreateSubmissionRequest> hand_ins_;
+  int stored_before_ = 0;  // The assignment's submissions before this command.
 };
 
 }  // namespace

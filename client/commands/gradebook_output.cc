@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <future>
 #include <memory>
 
 #include "client/commands/own_worker.h"
@@ -26,7 +27,7 @@ absl::StatusOr<v1::GetGradebookResponse> AwaitGradebook(const Connection& connec
         !request.has_at() && book.summary().revision() < book.assignment().revision();
     if (std::ranges::none_of(book.rows(), IsWaiting) && !is_old) return book;
     if (worker == nullptr) {
-      ASSIGN_OR_RETURN(worker, OwnWorker::ForDatabase(connection, where));
+      ASSIGN_OR_RETURN(worker, OwnWorker::ForDatabase(connection, where, request.assignment_id()));
     }
     int done = 0;
     for (const v1::Submission& row : book.rows()) {
@@ -58,16 +59,53 @@ absl::StatusOr<GradebookOutput> GradebookOutput::Open(const GradebookOptions& op
   return GradebookOutput(std::move(report), options.fail_under, console);
 }
 
-absl::Status GradebookOutput::Add(const Connection& connection, v1::Submission row,
+absl::Status GradebookOutput::Add(const Connection& connection, const v1::Submission& row,
                                   bool is_stored) {
+  ASSIGN_OR_RETURN(service::Mark mark, MarkOf(connection, row));
+  if (!is_stored) mark.submission.clear_batch_id();
+  return Write(mark);
+}
+
+absl::Status GradebookOutput::AddAll(
+    const Connection& connection, const google::protobuf::RepeatedPtrField<v1::Submission>& rows) {
+  // The next rows are fetched while these are written.
+  constexpr int kRowsTogether = 16;
+  const auto fetch = [this, quiet = connection.Telling({}),
+                      &rows](int first) -> absl::StatusOr<std::vector<service::Mark>> {
+    std::vector<service::Mark> marks;
+    for (int i = first; i < std::min(first + kRowsTogether, rows.size()); ++i) {
+      ASSIGN_OR_RETURN(marks.emplace_back(), MarkOf(quiet, rows[i]));
+    }
+    return marks;
+  };
+  auto next = std::async(std::launch::async, fetch, 0);
+  for (int first = 0; first < rows.size(); first += kRowsTogether) {
+    ASSIGN_OR_RETURN(const std::vector<service::Mark> marks, next.get());
+    next = std::async(std::launch::async, fetch, first + kRowsTogether);
+    for (const service::Mark& mark : marks) RETURN_IF_ERROR(Write(mark));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<service::Mark> GradebookOutput::MarkOf(const Connection& connection,
+                                                      const v1::Submission& row) const {
+  if (!report_.Any(&service::GradebookFormat::ShowsCases)) return service::Mark{row};
+  ASSIGN_OR_RETURN(Results cases, FetchCases(connection, row));
+  return service::Mark{row, std::move(cases)};
+}
+
+absl::Status GradebookOutput::Write(const service::Mark& mark) {
+  const v1::Submission& row = mark.submission;
   if (100 * service::PassedCount(row) < fail_under_ * row.verdicts_size()) ++students_under_;
   if (row.state() == v1::Submission::STATE_FAILED)
     console_->Say("could not grade " + row.student() + ": " + row.note());
-  service::Mark mark = {std::move(row)};
-  if (report_.Any(&service::GradebookFormat::ShowsCases)) {
-    ASSIGN_OR_RETURN(mark.cases, FetchCases(connection, mark.submission));
+  if (row.regrade_failed())
+    console_->Say("could not regrade " + row.student() +
+                  ", who keeps the earlier marks: " + row.note());
+  if (row.disturbed()) {
+    console_->Say("warning: a busy machine may have cost " + row.student() +
+                  " a test; hand in or grade the same files again to repeat that run");
   }
-  if (!is_stored) mark.submission.clear_batch_id();
   return report_.Write([&mark](auto& format, std::string& text) { format.Add(mark, text); });
 }
 
@@ -96,13 +134,12 @@ absl::StatusOr<ExitCode> ShowGradebook(const Connection& connection, const Conne
     console.Say(absl::StrCat("these are the marks from before the last change: ",
                              Counted(left, "submission"), " left to regrade"));
   }
-  if (std::ranges::any_of(book.rows(), IsWaiting))
-    console.Say("the class is still being graded; --wait waits for it");
-  absl::Status written;
-  for (const v1::Submission& row : book.rows()) {
-    if (written.ok()) written = output.Add(connection, row);
+  if (std::ranges::any_of(book.rows(), IsWaiting)) {
+    console.Say(where.database ? "some submissions have not been run; with --db there is no "
+                                 "worker, but --wait runs them here"
+                               : "the class is still being graded; --wait waits for it");
   }
-  return output.Finish(book.summary(), written);
+  return output.Finish(book.summary(), output.AddAll(connection, book.rows()));
 }
 
 }  // namespace blizzard::client

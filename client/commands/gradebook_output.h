@@ -32,8 +32,10 @@ class GradebookOutput {
   static absl::StatusOr<GradebookOutput> Open(const GradebookOptions& options,
                                               const CaseFiles& tests, Console& console);
 
-  // Fetches the row's cases if a format shows them. Without `is_stored`, its batch is not named.
-  absl::Status Add(const Connection& connection, v1::Submission row, bool is_stored = true);
+  // Both fetch the rows' cases if a format shows them. Without `is_stored`, the batch is not named.
+  absl::Status Add(const Connection& connection, const v1::Submission& row, bool is_stored);
+  absl::Status AddAll(const Connection& connection,
+                      const google::protobuf::RepeatedPtrField<v1::Submission>& rows);
 
   // As Report::Finish.
   absl::StatusOr<ExitCode> Finish(v1::ClassSummary summary, const absl::Status& status);
@@ -41,6 +43,10 @@ class GradebookOutput {
  private:
   GradebookOutput(GradebookReport report, int fail_under, Console& console)
       : report_(std::move(report)), fail_under_(fail_under), console_(&console) {}
+
+  absl::StatusOr<service::Mark> MarkOf(const Connection& connection,
+                                       const v1::Submission& row) const;
+  absl::Status Write(const service::Mark& mark);
 
   GradebookReport report_;
   int fail_under_;

@@ -1,3 +1,4 @@
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
@@ -61,17 +62,24 @@ class HandIn final : public BatchCommand {
   absl::StatusOr<ExitCode> Run(Console& console) override {
     RETURN_IF_ERROR(CheckReportNeedsWait(report_options_, wait_));
     RETURN_IF_ERROR(CheckReportPath(report_options_));
-    v1::CreateSubmissionRequest request = HandInRequest(id_, student_);
+    v1::CreateSubmissionRequest request =
+        HandInRequest(id_, std::string(absl::StripAsciiWhitespace(student_)));
     ASSIGN_OR_RETURN(*request.mutable_files(), ReadProgram());
     ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
     ASSIGN_OR_RETURN(const std::unique_ptr<OwnWorker> worker,
                      wait_ ? OwnWorker::ForDatabase(connection, connection_options()) : nullptr);
+    if (worker) request.set_worker(worker->name());
     ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::CreateSubmissionResponse>(request));
-    if (!wait_) return PrintAndExit(console, reply.submission().id() + '\n', ExitCode::kPassed);
+    if (!wait_) {
+      console.Say("handed in; this is the submission's id, and gradebook " + id_ +
+                  " --wait gives its marks");
+      return PrintAndExit(console, reply.submission().id() + '\n', ExitCode::kPassed);
+    }
 
     ASSIGN_OR_RETURN(const v1::Submission graded,
-                     AwaitAndTell(connection, reply.submission(), worker.get(), console));
+                     AwaitAndTell(connection, reply.submission(), worker.get(), console,
+                                  worker ? &request : nullptr));
     const std::string it = "submission " + graded.id();
     if (!graded.has_points())
       return absl::AbortedError(it + " could not be graded: " + graded.note());

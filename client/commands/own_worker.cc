@@ -19,24 +19,26 @@ std::vector<std::string> AllLanguages() {
 }  // namespace
 
 OwnWorker::OwnWorker(const Connection& connection, std::unique_ptr<service::Toolchains> toolchains,
-                     bool reserved_only)
+                     const std::string& assignment_id)
     : toolchains_(std::move(toolchains)),
       worker_(connection.Telling({}), *toolchains_,
               {.languages = AllLanguages(),
-               .reserved_only = reserved_only,
+               .reserved_only = assignment_id.empty(),
+               .assignment_id = assignment_id,
                .on_end = [this](const v1::Job* /*job*/, const absl::Status& status) {
                  NoteEnd(status);
                }}) {}
 
 absl::StatusOr<std::unique_ptr<OwnWorker>> OwnWorker::ForDatabase(
-    const Connection& connection, const ConnectionOptions& options) {
+    const Connection& connection, const ConnectionOptions& options,
+    const std::string& assignment_id) {
   if (!options.database) return nullptr;
   const service::RunOptions usual;
   ASSIGN_OR_RETURN(service::Sandbox sandbox, MakeSandbox(usual, {}, options, {}));
   return std::make_unique<OwnWorker>(
       connection,
       std::make_unique<service::Toolchains>(std::move(sandbox), usual.jobs, /*trusted=*/true),
-      /*reserved_only=*/false);
+      assignment_id);
 }
 
 absl::Status OwnWorker::fault() const {
@@ -61,7 +63,8 @@ absl::StatusOr<v1::Submission> AwaitAndTell(const Connection& connection,
       AwaitGrading(connection, submission, stop, [&](const std::string& note) {
         if (hand_in != nullptr)
           return connection.Call<v1::CreateSubmissionResponse>(*hand_in, stop).status();
-        console.Say("waiting for " + submission.student() + "'s submission: " + note);
+        if (worker == nullptr)
+          console.Say("waiting for " + submission.student() + "'s submission: " + note);
         return absl::OkStatus();
       });
   return !ended.ok() && stop.stop_requested() ? worker->fault() : ended;

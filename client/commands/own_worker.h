@@ -20,13 +20,14 @@ namespace blizzard::client {
 // machine, since the user is there to mend it.
 class OwnWorker {
  public:
-  // With `reserved_only`, it runs only what is handed in with its name.
+  // It runs what is handed in with its name, or with `assignment_id` all that waits for that.
   OwnWorker(const Connection& connection, std::unique_ptr<service::Toolchains> toolchains,
-            bool reserved_only);
+            const std::string& assignment_id = "");
 
   // With --db there is no other worker, so a command that waits needs one. Null with a server.
-  static absl::StatusOr<std::unique_ptr<OwnWorker>> ForDatabase(const Connection& connection,
-                                                                const ConnectionOptions& options);
+  static absl::StatusOr<std::unique_ptr<OwnWorker>> ForDatabase(
+      const Connection& connection, const ConnectionOptions& options,
+      const std::string& assignment_id = "");
 
   const std::string& name() const { return worker_.name(); }
 

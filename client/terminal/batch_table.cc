@@ -80,8 +80,7 @@ std::string WhyIncomplete(const v1::Batch& batch) {
 }
 
 std::string WhatSupersedes(const v1::GetBatchResponse& found) {
-  return absl::StrCat("this is no longer the result that counts for ", found.batch().student(),
-                      ": ",
+  return absl::StrCat("this is no longer the result that counts for the student: ",
                       found.superseded_by().empty() ? "their latest submission has no results yet"
                                                     : "that is the batch " + found.superseded_by());
 }

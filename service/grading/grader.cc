@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
 #include <utility>
 
 #include "engine/text/utf8.h"
@@ -31,6 +32,15 @@ store::Runs RunsWithoutProgram(const v1::CreateSubmissionRequest& source,
   store::Runs runs;
   for (const std::string& input : revision.input_ids) runs[input] = {attempt};
   return runs;
+}
+
+// For the rare job that takes seconds, as when it has many thousands of tests.
+void KeepLease(const std::stop_token& stop, store::GradingStore& store, store::JobLease lease) {
+  const auto interval = absl::ToChronoMilliseconds(std::min(store.lease() / 4, absl::Seconds(2)));
+  for (SleepUnlessStopped(interval, stop); !stop.stop_requested();
+       SleepUnlessStopped(interval, stop)) {
+    store.Renew(lease, "").IgnoreError();
+  }
 }
 
 Labels BatchLabels(const v1::Submission& submission, const Revision& revision) {
@@ -68,6 +78,7 @@ void Grader::WorkThroughQueue(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     const absl::StatusOr<std::optional<store::Job>> job = store_.ClaimToJudge();
     const auto advance = [&]() -> absl::StatusOr<bool> {
+      const std::jthread renewing(KeepLease, std::ref(store_), (*job)->lease);
       absl::Status status = Advance(**job);
       if (absl::IsDataLoss(status)) status = store_.Fail(**job, std::string(status.message()));
       // Those two mean that the job is no longer ours.

@@ -128,6 +128,8 @@ absl::Status Check(const v1::ClaimSubmissionRequest& request) {
            Printable(name) == name;
   };
   return FirstError({CheckWorkerName(request.worker()),
+                     request.assignment_id().empty() ? absl::OkStatus()
+                                                     : CheckAssignmentId(request.assignment_id()),
                      Require(request.languages_size() <= kMaxLanguages &&
                                  std::ranges::all_of(request.languages(), is_word),
                              "languages is not a list of at most ", kMaxLanguages, " names"),

@@ -56,7 +56,7 @@ ClassTally::ClassTally(int revision, int test_count, const std::vector<std::stri
 
 void ClassTally::Add(const v1::Submission& row) {
   summary_.set_student_count(summary_.student_count() + 1);
-  if (!row.has_points() || row.regrading()) summary_.set_complete(false);
+  if (!row.has_points() || row.regrading() || row.regrade_failed()) summary_.set_complete(false);
   if (!row.has_points()) return;
   summary_.set_graded_count(summary_.graded_count() + 1);
   if (!row.has_first_failure()) summary_.set_full_marks_count(summary_.full_marks_count() + 1);

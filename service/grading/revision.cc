@@ -16,9 +16,10 @@
 namespace blizzard::service {
 namespace {
 
-// Of the tests' text. A revision that is larger is still kept until another is needed.
+// Of the tests' text. The last few revisions are kept even if they are larger.
 constexpr size_t kCacheBytes = 16 << 20;
-constexpr size_t kCacheEntries = 64;
+constexpr size_t kLeastCached = 3;
+constexpr size_t kMostCached = 64;
 
 std::string ShortDigest(std::initializer_list<std::string> parts) {
   Digest digest;
@@ -54,15 +55,20 @@ std::string Revision::ProgramId(const v1::Submission& submission) const {
 }
 
 std::vector<int> Revision::TestsToRun(const store::Job& job, const store::Runs& runs) const {
-  std::vector<int> missing;
+  std::vector<int> wanted;
+  bool any_missing = false;
   std::set<std::string_view> seen;
   for (int i = 0; i < tests.size(); ++i) {
     const auto run = runs.find(input_ids[i]);
-    const bool usable = run != runs.end() && (run->second.disturbed == 0 ||
-                                              run->second.disturbed >= job.lease.submission);
-    if (!usable && seen.insert(input_ids[i]).second) missing.push_back(i);
+    const bool missing = run == runs.end();
+    any_missing = any_missing || missing;
+    const bool doubtful =
+        !missing && run->second.disturbed != 0 && run->second.disturbed < job.queued;
+    if ((missing || doubtful) && seen.insert(input_ids[i]).second) wanted.push_back(i);
   }
-  return missing;
+  // A change that needs no run, such as one of points, must not need a worker.
+  if (job.regrade && !any_missing) wanted.clear();
+  return wanted;
 }
 
 std::string Revision::InputOf(int test) const {
@@ -76,23 +82,29 @@ std::vector<std::string> ListedNames(const Cases& tests) {
   return names;
 }
 
+std::shared_ptr<const Revision> RevisionCache::Find(store::AssignmentKey key, int number) {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::ranges::find(entries_, std::pair(key, number), &Entry::id);
+  if (found == entries_.end()) return nullptr;
+  entries_.splice(entries_.begin(), entries_, found);
+  return found->revision;
+}
+
 absl::StatusOr<std::shared_ptr<const Revision>> RevisionCache::Get(store::AssignmentKey key,
                                                                    int number) {
-  std::unique_lock lock(mutex_);
-  if (const auto found = std::ranges::find(entries_, std::pair(key, number), &Entry::id);
-      found != entries_.end()) {
-    entries_.splice(entries_.begin(), entries_, found);
-    return found->revision;
-  }
-  lock.unlock();
+  if (auto cached = Find(key, number)) return cached;
+  const std::lock_guard loading(load_mutex_);
+  if (auto cached = Find(key, number)) return cached;
   ASSIGN_OR_RETURN(v1::PutAssignmentRequest stored, store_.LoadRevision(key, number));
   const size_t bytes = stored.ByteSizeLong();
   auto revision = std::make_shared<const Revision>(std::move(stored));
-  lock.lock();
+  const std::lock_guard lock(mutex_);
   size_t total = bytes;
   size_t count = 1;
   entries_.remove_if([&](const Entry& entry) {
-    return (total += entry.bytes) > kCacheBytes || ++count > kCacheEntries;
+    total += entry.bytes;
+    ++count;
+    return count > (total > kCacheBytes ? kLeastCached : kMostCached);
   });
   entries_.push_front({{key, number}, bytes, revision});
   return revision;

@@ -66,7 +66,11 @@ class RevisionCache {
     std::shared_ptr<const Revision> revision;
   };
 
+  // Null if it is not cached.
+  std::shared_ptr<const Revision> Find(store::AssignmentKey key, int number);
+
   store::GradingStore& store_;
+  std::mutex load_mutex_;  // So that callers who need the same revision load it once.
   std::mutex mutex_;
   std::list<Entry> entries_ ABSL_GUARDED_BY(mutex_);  // The one used last is first.
 };

@@ -1,9 +1,11 @@
+#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 #include <google/protobuf/util/time_util.h>
 
 #include <algorithm>
+#include <csignal>
 #include <memory>
 #include <optional>
 #include <set>
@@ -82,8 +84,9 @@ StatusOr<v1::ClaimSubmissionResponse> ClaimOnce(const GradingParts& parts, const
     ASSIGN_OR_RETURN(
         const std::optional<store::Job> job,
         parts.store.ClaimToRun({OwnerServedBy(call), request.worker()},
-                               {request.languages().begin(), request.languages().end()},
-                               request.reserved_only()));
+                               {{request.languages().begin(), request.languages().end()},
+                                request.reserved_only(),
+                                request.assignment_id()}));
     if (!job) return reply;
     std::optional<std::string> why_not = WhyGivenUp(*job);
     if (!why_not) {
@@ -164,9 +167,19 @@ StatusOr<v1::RenewLeaseResponse> RenewLease(const GradingParts& parts, Call& cal
 }
 
 // A program that waited for a core half the time shared its caches too, and so used more CPU time.
+// And a machine that is short of memory kills programs and compilers that are within their limits.
 bool MayBeSpoiltByLoad(const v1::Attempt& attempt) {
-  return attempt.end() == v1::Attempt::END_TIME_LIMIT &&
-         attempt.run().waited_seconds() > attempt.run().wall_seconds() / 2;
+  const v1::RunFigures& run = attempt.run();
+  switch (attempt.end()) {
+    case v1::Attempt::END_TIME_LIMIT:
+      return run.waited_seconds() > run.wall_seconds() / 2;
+    case v1::Attempt::END_RUNTIME_ERROR:
+      return run.signal() == SIGKILL && run.exceeded() == v1::RunFigures::LIMIT_UNSPECIFIED;
+    case v1::Attempt::END_COMPILE_ERROR:
+      return absl::StrContains(run.standard_error(), "Killed signal terminated");
+    default:
+      return false;
+  }
 }
 
 absl::Status StoreRuns(const GradingParts& parts, const HeldJob& held,
@@ -184,7 +197,7 @@ absl::Status StoreRuns(const GradingParts& parts, const HeldJob& held,
     if (attempt.run().standard_error().size() > kMaxStandardErrorBytes) {
       attempt.mutable_run()->mutable_standard_error()->resize(kMaxStandardErrorBytes);
     }
-    const int disturbed = MayBeSpoiltByLoad(attempt) ? held.job.lease.submission : 0;
+    const int64_t disturbed = MayBeSpoiltByLoad(attempt) ? held.job.queued : 0;
     runs.emplace(run.input_id(), store::StoredRun{std::move(attempt), disturbed});
   }
   return parts.store.AddRuns(held.job.lease, held.program, runs);
@@ -198,10 +211,11 @@ StatusOr<v1::ReportAttemptsResponse> ReportAttempts(const GradingParts& parts, C
   RETURN_IF_ERROR(StoreRuns(parts, held, request));
   if (request.outcome() == Request::OUTCOME_FINISHED) {
     ASSIGN_OR_RETURN(const std::vector<int> missing, held.TestsToRun(parts));
-    if (!missing.empty())
-      return absl::InvalidArgumentError("the job still lacks " +
-                                        Counted(std::ssize(missing), "attempt"));
-    RETURN_IF_ERROR(parts.store.Release(held.job, Next::kJudge));
+    RETURN_IF_ERROR(missing.empty()
+                        ? parts.store.Release(held.job, Next::kJudge)
+                        : parts.store.Release(
+                              held.job, Next::kRunAfterFault,
+                              "it finished without " + Counted(std::ssize(missing), "attempt")));
   } else if (request.outcome() == Request::OUTCOME_RELEASED) {
     RETURN_IF_ERROR(parts.store.Release(held.job, Next::kRun));
   } else if (request.outcome() == Request::OUTCOME_FAULT) {

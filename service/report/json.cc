@@ -138,6 +138,8 @@ class JsonGradebook final : public GradebookFormat {
       json["previous_points"] = PointsJson(row.previous_points());
       json["previous_max_points"] = PointsJson(row.previous_max_points());
     }
+    if (row.disturbed()) json["disturbed"] = true;
+    if (!row.note().empty()) json["note"] = row.note();
     if (!row.language().empty()) json["language"] = row.language();
     if (!row.batch_id().empty()) json["batch"] = row.batch_id();
     Json& cases = json["cases"] = Json::array();

@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "proto/times.h"
 #include "service/base/status_macros.h"
 #include "service/store/grading_store.h"
 #include "service/store/submission_row.h"
@@ -38,15 +39,34 @@ int RevisionShownAt(Transaction& transaction, const AssignmentRow& row,
   return shown.empty() ? 0 : static_cast<int>(shown[0][0].number);
 }
 
+// A regrade that has failed must not take away the marks that the submission had before it.
+v1::Submission WithEarlierMarks(Transaction& transaction, AssignmentKey key, int64_t number,
+                                v1::Submission result) {
+  if (result.state() != v1::Submission::STATE_FAILED) return result;
+  for (const Row& row : transaction.Run("SELECT record FROM results WHERE assignment = ?1 AND "
+                                        "submission BETWEEN ?2 AND ?2 AND ended < ?3 "
+                                        "ORDER BY submission DESC, ended DESC",
+                                        {key, number, MicrosOf(result.end_time())})) {
+    v1::Submission earlier = UnsealSubmission(transaction, key, number, row[0].bytes);
+    if (!earlier.has_points()) continue;
+    earlier.set_regrade_failed(true);
+    earlier.set_note(result.note());
+    return earlier;
+  }
+  return result;
+}
+
 // `selected` is from kSelectStudents.
 v1::Submission RowOf(Transaction& transaction, AssignmentKey key, const Row& selected, bool is_past,
                      absl::Time now) {
   const int64_t number = selected[1].number;
   if (!selected[2].bytes.empty()) {
-    v1::Submission result = UnsealSubmission(transaction, key, number, selected[2].bytes);
+    v1::Submission result = WithEarlierMarks(
+        transaction, key, number, UnsealSubmission(transaction, key, number, selected[2].bytes));
     if (is_past || selected[3].number == 0) return result;
     if (result.state() == v1::Submission::STATE_GRADED) {
       result.set_regrading(true);
+      result.set_regrade_failed(false);
       result.set_note(CurrentSubmission(transaction, key, number, now).note());
       return result;
     }

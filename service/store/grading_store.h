@@ -62,6 +62,13 @@ struct WorkerName {
   std::string name;
 };
 
+// Which jobs a worker takes.
+struct JobFilter {
+  std::vector<std::string> languages;
+  bool reserved_only = false;
+  std::string assignment_id;  // Empty for any.
+};
+
 // The right to work on a submission for a while.
 struct JobLease {
   AssignmentKey assignment = 0;
@@ -76,6 +83,8 @@ struct Job {
   v1::Submission submission;  // As it was queued.
   int revision;               // The assignment's, when the lease began.
 
+  bool regrade;
+  int64_t queued;     // When, in microseconds.
   int failures;       // Leases that were lost, or that ended in a fault.
   std::string fault;  // What the last of those reported, if anything.
 };
@@ -84,10 +93,9 @@ struct Job {
 struct StoredRun {
   v1::Attempt attempt;
 
-  // If load on the machine may have spoilt it, the submission that it was made for, and otherwise
-  // 0.
-  // A run for a later submission replaces such a one.
-  int disturbed = 0;
+  // If load on the machine may have spoilt it, when the job that it was made for was queued, and
+  // otherwise 0. A run for a later job replaces such a one.
+  int64_t disturbed = 0;
 };
 using Runs = std::map<std::string, StoredRun>;  // By the input's id.
 
@@ -162,9 +170,7 @@ class GradingStore {
 
   // job_queue.cc. Both lease the job whose turn it is, if any is free.
   absl::StatusOr<std::optional<Job>> ClaimToJudge();
-  absl::StatusOr<std::optional<Job>> ClaimToRun(const WorkerName& worker,
-                                                const std::vector<std::string>& languages,
-                                                bool reserved_only);
+  absl::StatusOr<std::optional<Job>> ClaimToRun(const WorkerName& worker, const JobFilter& filter);
 
   // These are for a worker that serves `owner`, or everyone if that is empty. They give ABORTED,
   // and change nothing, unless the lease is still the job's.
@@ -195,10 +201,11 @@ class GradingStore {
   absl::Status Fail(const Job& job, const std::string& why);
 
  private:
-  // Leases the first free job of `queue` that meets `condition`, whose parameter is ?3.
+  // Leases the first free job of `queue` that meets `condition`. That has the time in ?2, and
+  // `parameters` from ?4 on.
   std::optional<Job> Claim(Transaction& transaction, const std::string& queue,
-                           const WorkerName& worker, const char* condition, const Value& parameter,
-                           absl::Duration duration);
+                           const WorkerName& worker, const std::string& condition,
+                           const std::vector<Value>& parameters, absl::Duration duration);
 
   // How long a worker that has just called counts as connected.
   absl::Time AliveUntil() const;

@@ -48,13 +48,16 @@ constexpr absl::Duration kPauseAfterFault = absl::Seconds(1);
 constexpr absl::Duration kClaimInterval = absl::Seconds(6);
 
 constexpr const char* kSelectJob =
-    "SELECT assignment, submission, lease, owner, revision, failures, fault, worker FROM jobs ";
+    "SELECT assignment, submission, lease, owner, revision, failures, fault, worker, regrade, "
+    "queued FROM jobs ";
 
 Job JobFrom(Transaction& transaction, const Row& row) {
   Job job = {.lease = {row[0].number, static_cast<int>(row[1].number), row[2].number},
              .owner = row[3].bytes,
              .revision = static_cast<int>(row[4].number),
 
+             .regrade = row[8].number != 0,
+             .queued = row[9].number,
              .failures = static_cast<int>(row[5].number),
              .fault = row[6].bytes};
   // Damage must fail this job alone, later on, and not every claim that comes to it.
@@ -126,14 +129,17 @@ absl::Time GradingStore::AliveUntil() const {
 }
 
 std::optional<Job> GradingStore::Claim(Transaction& transaction, const std::string& queue,
-                                       const WorkerName& worker, const char* condition,
-                                       const Value& parameter, absl::Duration duration) {
+                                       const WorkerName& worker, const std::string& condition,
+                                       const std::vector<Value>& parameters,
+                                       absl::Duration duration) {
   const absl::Time now = store_.clock_();
   const auto first_free = [&](const char* owners, const std::string& owner) {
+    std::vector<Value> values = {queue, absl::ToUnixMicros(now), owner};
+    values.insert(values.end(), parameters.begin(), parameters.end());
     return transaction.SelectSkipLocked(
-        absl::StrCat(kSelectJob, "WHERE queue = ?1 AND leased_until <= ?2 AND ", condition,
-                     " AND owner ", owners, " ?4 ORDER BY owner, turn, since, submission LIMIT 1"),
-        {queue, absl::ToUnixMicros(now), parameter, owner});
+        absl::StrCat(kSelectJob, "WHERE queue = ?1 AND leased_until <= ?2 AND owner ", owners,
+                     " ?3", condition, " ORDER BY owner, turn, since, submission LIMIT 1"),
+        values);
   };
   const size_t kind = queue == kServersQueue ? 0 : 1;
   std::unique_lock lock(turn_mutex_);
@@ -151,17 +157,26 @@ std::optional<Job> GradingStore::Claim(Transaction& transaction, const std::stri
 
 absl::StatusOr<std::optional<Job>> GradingStore::ClaimToJudge() {
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
-    return Claim(transaction, kServersQueue, {.name = "a server"}, "turn >= ?3", 0, kJudgingLease);
+    return Claim(transaction, kServersQueue, {.name = "a server"}, "", {}, kJudgingLease);
   });
 }
 
-absl::StatusOr<std::optional<Job>> GradingStore::ClaimToRun(
-    const WorkerName& worker, const std::vector<std::string>& languages, bool reserved_only) {
-  const std::string list = absl::StrCat(",", absl::StrJoin(languages, ","), ",");
+absl::StatusOr<std::optional<Job>> GradingStore::ClaimToRun(const WorkerName& worker,
+                                                            const JobFilter& filter) {
+  const std::string languages = absl::StrCat(",", absl::StrJoin(filter.languages, ","), ",");
+  std::string condition = " AND ?4 LIKE '%,' || language || ',%'";
+  std::vector<Value> parameters = {languages};
+  if (!filter.reserved_only) {
+    // A broken worker is always idle, and would use up a job's tries while the others are busy.
+    absl::StrAppend(&condition, " AND (fault = '' OR worker <> ?5 OR NOT EXISTS (", kSelectWorkers,
+                    " AND name <> ?5))",
+                    " AND (?6 = '' OR ?6 = (SELECT id FROM assignments WHERE key = assignment))");
+    parameters.insert(parameters.end(), {worker.name, filter.assignment_id});
+  }
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
-    NoteWorker(transaction, worker, reserved_only ? "" : list, AliveUntil());
-    return Claim(transaction, reserved_only ? OwnQueueOf(worker.name) : kWorkersQueue, worker,
-                 "?3 LIKE '%,' || language || ',%'", list, lease_);
+    NoteWorker(transaction, worker, filter.reserved_only ? "" : languages, AliveUntil());
+    return Claim(transaction, filter.reserved_only ? OwnQueueOf(worker.name) : kWorkersQueue,
+                 worker, condition, parameters, lease_);
   });
 }
 
@@ -169,8 +184,9 @@ absl::StatusOr<std::optional<Job>> GradingStore::ClaimUnserved(absl::Duration ti
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
     const absl::Time now = store_.clock_();
     const Rows rows = transaction.SelectSkipLocked(
-        absl::StrCat(kSelectJob, "WHERE queue = ?1 AND since <= ?2 AND leased_until <= ?2 AND NOT ",
-                     kHasWorker, " LIMIT 1"),
+        absl::StrCat(kSelectJob,
+                     "WHERE queue = ?1 AND since <= ?2 AND leased_until <= ?2 AND NOT EXISTS (",
+                     kSelectWorkers, ") LIMIT 1"),
         {kWorkersQueue, absl::ToUnixMicros(now - timeout)});
     if (rows.empty()) return std::nullopt;
     return BeginLease(transaction, rows[0], "a server", now + kJudgingLease);
@@ -228,7 +244,7 @@ absl::StatusOr<Runs> GradingStore::LoadRuns(AssignmentKey key, const std::string
       runs[row[0].bytes] = {
           UnsealAs<v1::Attempt>(transaction, {key, RowChecksum({}, program + row[0].bytes)},
                                 row[2].bytes, "a run"),
-          static_cast<int>(row[1].number)};
+          row[1].number};
     }
     return runs;
   });

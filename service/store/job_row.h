@@ -18,10 +18,10 @@ inline constexpr const char* kServersQueue = "servers";
 inline constexpr const char* kWorkersQueue = "workers";
 inline std::string OwnQueueOf(const std::string& worker) { return '@' + worker; }
 
-// An SQL condition on a job: that some worker could take it, and has been connected since ?2.
-inline constexpr const char* kHasWorker =
-    "EXISTS (SELECT 1 FROM workers WHERE workers.owner IN (jobs.owner, '') AND alive_until > ?2 "
-    "AND languages LIKE '%,' || jobs.language || ',%')";
+// A subquery on a job: the workers that could take it, and have been connected since ?2.
+inline constexpr const char* kSelectWorkers =
+    "SELECT 1 FROM workers WHERE workers.owner IN (jobs.owner, '') AND alive_until > ?2 "
+    "AND languages LIKE '%,' || jobs.language || ',%'";
 
 // Queues a job for each student's latest submission that has none: as a regrade, or with
 // `failed_only` for those whose grading has failed.

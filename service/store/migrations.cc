@@ -170,7 +170,6 @@ Statements Version3(const Dialect& dialect) {
            submission INTEGER NOT NULL,
            student $BLOB NOT NULL,
            created BIGINT NOT NULL,
-           request_id $BLOB NOT NULL,
            files_digest TEXT NOT NULL,
            record $BLOB NOT NULL,
            PRIMARY KEY (assignment, submission)))",
@@ -180,6 +179,14 @@ Statements Version3(const Dialect& dialect) {
            submission INTEGER NOT NULL,
            record $BLOB NOT NULL,
            PRIMARY KEY (assignment, submission)))",
+
+      // What each call of CreateSubmission with a request id has returned.
+      R"(CREATE TABLE requests (
+           assignment BIGINT NOT NULL,
+           student $BLOB NOT NULL,
+           request_id $BLOB NOT NULL,
+           submission INTEGER NOT NULL,
+           PRIMARY KEY (assignment, student, request_id)) $CLUSTERED)",
 
       // Written once, each time that a submission's grading ends. `record` is a v1.Submission.
       R"(CREATE TABLE results (
@@ -191,14 +198,12 @@ Statements Version3(const Dialect& dialect) {
            PRIMARY KEY (assignment, submission, ended)))",
       "CREATE INDEX results_by_time ON results (assignment, ended)",
 
-      // `record` is a v1.Attempt. A run that load may have spoilt has the submission that it was
-      // made
-      // for in `disturbed`, and any other has 0.
+      // `record` is a v1.Attempt. StoredRun explains `disturbed`.
       R"(CREATE TABLE runs (
            assignment BIGINT NOT NULL,
            program TEXT NOT NULL,
            input TEXT NOT NULL,
-           disturbed INTEGER NOT NULL,
+           disturbed BIGINT NOT NULL,
            record $BLOB NOT NULL,
            PRIMARY KEY (assignment, program, input)) $CLUSTERED)",
 

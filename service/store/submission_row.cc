@@ -37,10 +37,10 @@ std::optional<v1::Submission> NewestResult(Transaction& transaction, AssignmentK
 v1::Submission CurrentSubmission(Transaction& transaction, AssignmentKey key, int64_t number,
                                  absl::Time now) {
   std::optional<v1::Submission> result = NewestResult(transaction, key, number);
-  const Rows jobs = transaction.Run(
-      absl::StrCat("SELECT queue, lease, leased_until, fault, CASE WHEN ", kHasWorker,
-                   " THEN 1 ELSE 0 END FROM jobs WHERE assignment = ?1 AND submission = ?3"),
-      {key, absl::ToUnixMicros(now), number});
+  const Rows jobs =
+      transaction.Run(absl::StrCat("SELECT queue, lease, leased_until, fault, (", kSelectWorkers,
+                                   " LIMIT 1) FROM jobs WHERE assignment = ?1 AND submission = ?3"),
+                      {key, absl::ToUnixMicros(now), number});
   if (jobs.empty() && result) return *std::move(result);
   const bool graded = result && result->state() == v1::Submission::STATE_GRADED;
   v1::Submission submission =

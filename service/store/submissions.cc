@@ -1,5 +1,6 @@
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -54,31 +55,48 @@ class CreateCall {
         digest_(FilesDigest(request)) {}
 
   absl::StatusOr<int> Run() {
+    const Blob student = {known_.student()};
+    const Blob request_id = {request_.request_id()};
     const Rows earlier = transaction_.Run(
-        "SELECT submission, request_id, files_digest FROM submissions WHERE assignment = ?1 "
+        "SELECT submission, files_digest FROM submissions WHERE assignment = ?1 "
         "AND student BETWEEN ?2 AND ?2 ORDER BY student DESC, submission DESC",
-        {row_.key, Blob{known_.student()}});
-    for (const Row& each : earlier) {
-      if (request_.request_id().empty() || each[1].bytes != request_.request_id()) continue;
-      const int number = static_cast<int>(each[0].number);
-      if (each[2].bytes == digest_) {
-        Reserve(transaction_, row_.key, number, request_.worker(), now_);
-        return number;
-      }
-      return absl::AlreadyExistsError(absl::StrCat(
-          "the student has used this request_id for other files, in submission ", number));
-    }
+        {row_.key, student});
+    const Rows repeated = transaction_.Run(
+        "SELECT submission FROM requests WHERE assignment = ?1 AND student = ?2 AND request_id = "
+        "?3",
+        {row_.key, student, request_id});
+    if (!repeated.empty()) return Repeat(earlier, static_cast<int>(repeated[0][0].number));
+
     const int latest = earlier.empty() ? 0 : static_cast<int>(earlier[0][0].number);
-    if (latest > 0 && request_.unless_unchanged() && earlier[0][2].bytes == digest_)
-      return Revisit(latest);
-    if (std::ssize(earlier) >= kMaxSubmissionsOfStudent) {
+    const bool unchanged =
+        latest > 0 && request_.unless_unchanged() && earlier[0][1].bytes == digest_;
+    if (!unchanged && std::ssize(earlier) >= kMaxSubmissionsOfStudent) {
       return absl::FailedPreconditionError(absl::StrCat("the student has made ", earlier.size(),
                                                         " submissions, which is the limit"));
     }
-    return Insert(latest);
+    ASSIGN_OR_RETURN(const int number, unchanged ? Revisit(latest) : Insert(latest));
+    if (!request_id.bytes.empty()) {
+      transaction_.Run(
+          "INSERT INTO requests (assignment, student, request_id, submission) VALUES (?1, ?2, ?3, "
+          "?4)",
+          {row_.key, student, request_id, number});
+    }
+    return number;
   }
 
  private:
+  absl::StatusOr<int> Repeat(const Rows& earlier, int number) {
+    const auto is_same = [&](const Row& row) {
+      return row[0].number == number && row[1].bytes == digest_;
+    };
+    if (std::ranges::none_of(earlier, is_same)) {
+      return absl::AlreadyExistsError(absl::StrCat(
+          "the student has used this request_id for other files, in submission ", number));
+    }
+    Reserve(transaction_, row_.key, number, request_.worker(), now_);
+    return number;
+  }
+
   // The same files have come again. They are graded again if the result that they have will not do.
   absl::StatusOr<int> Revisit(int number) {
     if (Reserve(transaction_, row_.key, number, request_.worker(), now_)) return number;
@@ -92,10 +110,11 @@ class CreateCall {
     if (graded && !deleted && !result.disturbed()) return number;
 
     // Whoever deletes a student's batch wants new runs, under the id that has become free.
-    transaction_.Run(
-        "DELETE FROM runs WHERE assignment = ?1 AND program BETWEEN ?2 AND ?4 AND disturbed >= ?3",
-        {row_.key, known_.program_digest() + '0', deleted ? 0 : 1,
-         known_.program_digest() + std::string(32, 'f')});
+    if (deleted) {
+      transaction_.Run("DELETE FROM runs WHERE assignment = ?1 AND program BETWEEN ?2 AND ?3",
+                       {row_.key, known_.program_digest() + '0',
+                        known_.program_digest() + std::string(32, 'f')});
+    }
     RETURN_IF_ERROR(QueueOne(transaction_, row_, known_.student(), number, deleted ? 1 : 0, now_));
     row_.Touch(now_);
     return Finish(number);
@@ -117,16 +136,16 @@ class CreateCall {
     v1::Submission queued = known_;
     queued.set_id(std::to_string(number));
     queued.set_assignment_id(row_.name.id);
+    if (latest > 0) queued.set_replaced_id(std::to_string(latest));
     queued.set_state(v1::Submission::STATE_QUEUED);
     *queued.mutable_create_time() = assignment.update_time();
     v1::CreateSubmissionRequest source;
     *source.mutable_files() = request_.files();
     source.set_read_error(request_.read_error());
     transaction_.Run(
-        "INSERT INTO submissions (assignment, submission, student, created, request_id, "
-        "files_digest, record) "
-        "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
-        {row_.key, number, Blob{known_.student()}, created, Blob{request_.request_id()}, digest_,
+        "INSERT INTO submissions (assignment, submission, student, created, files_digest, record) "
+        "VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+        {row_.key, number, Blob{known_.student()}, created, digest_,
          Blob{Seal({row_.key, number}, queued.SerializeAsString())}});
     transaction_.Run(
         "INSERT INTO sources (assignment, submission, record) VALUES (?1, ?2, ?3)",
@@ -218,14 +237,21 @@ absl::StatusOr<v1::CreateSubmissionRequest> GradingStore::LoadSource(const JobLe
 
 absl::StatusOr<std::optional<std::string>> Store::SupersededBy(const std::string& owner,
                                                                const v1::Batch& batch) {
-  if (batch.assignment_id().empty()) return std::nullopt;
+  AssignmentName name = {owner, batch.assignment_id()};
+  std::string student = batch.student();
+  // Release 1.0.0 had no assignments, and named the student in a label.
+  if (name.id.empty() && batch.labels().contains("blizzard.tests") &&
+      batch.labels().contains("student")) {
+    student = batch.labels().at("student");
+    name.id = batch.id().substr(0, batch.id().rfind('/'));
+  }
+  if (name.id.empty()) return std::nullopt;
   return Read([&](Transaction& transaction) -> absl::StatusOr<std::optional<std::string>> {
-    ASSIGN_OR_RETURN(
-        const AssignmentRow row,
-        AssignmentRow::Find(transaction, AssignmentName{owner, batch.assignment_id()}));
+    const absl::StatusOr<AssignmentRow> row = AssignmentRow::Find(transaction, name);
+    if (!row.ok()) return std::nullopt;
     const Rows current =
         transaction.Run("SELECT batch FROM students WHERE assignment = ?1 AND student = ?2",
-                        {row.key, Blob{batch.student()}});
+                        {row->key, Blob{student}});
     if (current.empty() || current[0][0].bytes == batch.id()) return std::nullopt;
     return current[0][0].bytes;
   });

@@ -26,9 +26,8 @@ Rows Transaction::SelectForUpdate(std::string_view select,
   return Run(std::string(select).append(dialect_.for_update), parameters);
 }
 
-Rows Transaction::SelectSkipLocked(std::string_view select,
-                                   std::initializer_list<Value> parameters) {
-  return Run(std::string(select).append(dialect_.for_update_skip_locked), parameters);
+Rows Transaction::SelectSkipLocked(std::string_view select, const std::vector<Value>& parameters) {
+  return Execute(std::string(select).append(dialect_.for_update_skip_locked), parameters);
 }
 
 void Transaction::InsertRows(std::string_view insert, size_t width, std::span<const Value> values,

@@ -31,7 +31,7 @@ class Transaction {
   Rows SelectForUpdate(std::string_view select, std::initializer_list<Value> parameters);
 
   // The same, but leaves out the rows that others have locked.
-  Rows SelectSkipLocked(std::string_view select, std::initializer_list<Value> parameters = {});
+  Rows SelectSkipLocked(std::string_view select, const std::vector<Value>& parameters = {});
 
   // Runs "`insert` VALUES (...), (...) `suffix`" over rows of `width` values. It takes a
   // few statements, where one for each row would mostly wait for the network.

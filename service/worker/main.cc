@@ -139,7 +139,8 @@ absl::Status Work(const WorkerFlags& flags) {
     if (IsRefusal(status)) std::call_once(once, [&] { refused.set_value(status); });
   };
   std::future<absl::Status> refusal = refused.get_future();
-  const Worker worker(connection, toolchains, {.languages = languages, .on_end = on_end});
+  const Worker worker(connection, toolchains,
+                      {.languages = languages, .rechecks = true, .on_end = on_end});
   Log(Level::kInfo, "started",
       {{"version", BLIZZARD_VERSION},
        {"worker", worker.name()},

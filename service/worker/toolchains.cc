@@ -36,6 +36,10 @@ absl::StatusOr<std::unique_ptr<Solution>> Toolchains::SolutionFor(Sources source
   return runner->FromSources(std::move(sources));
 }
 
+absl::Status Toolchains::Recheck(const Language& language) const {
+  return Runner({.jobs = jobs_}, sandbox_).Prepare(language);
+}
+
 absl::StatusOr<Runner*> Toolchains::RunnerFor(const Language& language,
                                               const v1::RunSettings& settings) {
   RunOptions options = RunOptions::From(settings).For(language);

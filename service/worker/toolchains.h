@@ -30,6 +30,9 @@ class Toolchains {
   absl::StatusOr<std::unique_ptr<Solution>> SolutionFor(Sources sources,
                                                         const v1::RunSettings& settings);
 
+  // Tries a language again with the usual settings, whatever was found before.
+  absl::Status Recheck(const Language& language) const;
+
  private:
   absl::StatusOr<Runner*> RunnerFor(const Language& language, const v1::RunSettings& settings);
 

@@ -86,16 +86,32 @@ void Worker::ClaimJobs(const std::stop_token& stop) {
   request.set_worker(name_);
   request.mutable_languages()->Add(set_up_.languages.begin(), set_up_.languages.end());
   request.set_reserved_only(set_up_.reserved_only);
+  request.set_assignment_id(set_up_.assignment_id);
   request.mutable_wait()->set_seconds(5);
   while (AwaitTasks(toolchains_.jobs() - 1, stop)) {
-    if (had_fault_.exchange(false)) SleepUnlessStopped(kPauseAfterTrouble, stop);
+    if (had_fault_.exchange(false) || request.languages_size() < std::ssize(set_up_.languages)) {
+      SleepUnlessStopped(kPauseAfterTrouble, stop);
+      const std::vector<std::string> working = WorkingLanguages();
+      request.mutable_languages()->Assign(working.begin(), working.end());
+    }
     absl::StatusOr<v1::ClaimSubmissionResponse> reply =
         connection_.Call<v1::ClaimSubmissionResponse>(request, stop);
     if (reply.ok() && reply->has_job()) Begin(std::move(*reply->mutable_job()), stop);
     if (reply.ok() || stop.stop_requested()) continue;
-    had_fault_ = true;
     if (set_up_.on_end) set_up_.on_end(nullptr, reply.status());
+    SleepUnlessStopped(kPauseAfterTrouble, stop);
   }
+}
+
+std::vector<std::string> Worker::WorkingLanguages() const {
+  std::vector<std::string> working;
+  for (const std::string& name : set_up_.languages) {
+    const absl::Status trial =
+        set_up_.rechecks ? toolchains_.Recheck(*LanguageNamed(name)) : absl::OkStatus();
+    if (trial.ok()) working.push_back(name);
+    if (!trial.ok() && set_up_.on_end) set_up_.on_end(nullptr, trial);
+  }
+  return working;
 }
 
 void Worker::Begin(v1::Job job, const std::stop_token& stop) {

@@ -26,9 +26,14 @@ namespace blizzard::service {
 struct WorkerSetUp {
   std::vector<std::string> languages;
   bool reserved_only = false;  // Take only the submissions that are handed in with its name.
+  std::string assignment_id;   // Take only this assignment's, if it is set.
 
-  // Is told when a job ends, and when a claim fails, for which `job` is null. An error other than
-  // ABORTED is a fault of this machine or of the server. Called on any thread; may be unset.
+  // After a fault, offer only the languages that still pass their trial, until the others do again.
+  bool rechecks = false;
+
+  // Is told when a job ends, and when a claim or a trial fails, for which `job` is null. An error
+  // other than ABORTED is a fault of this machine or of the server. Called on any thread; may be
+  // unset.
   std::function<void(const v1::Job* job, const absl::Status&)> on_end;
 };
 
@@ -55,6 +60,7 @@ class Worker {
   };
 
   void ClaimJobs(const std::stop_token& stop);
+  std::vector<std::string> WorkingLanguages() const;
   void Begin(v1::Job job, const std::stop_token& stop);
 
   // Waits until at most `most` tasks are left. False if `stop` comes first.

@@ -33,6 +33,7 @@ class Api:
 
     def __init__(self, server, token=None):
         self.channel = grpc.insecure_channel(server.address)
+        server.channels.append(self.channel)
         self.metadata = [("authorization", f"Bearer {token}")] if token else []
 
     def __getattr__(self, method):
@@ -41,8 +42,9 @@ class Api:
             if request:
                 stub = getattr(module(f"{name}_service_pb2_grpc"), f"{name.title()}ServiceStub")
                 call = getattr(stub(self.channel), method)
-                return lambda **fields: call(request(**fields), metadata=self.metadata,
-                                             timeout=TIMEOUT)
+                setattr(self, method, lambda **fields: call(
+                    request(**fields), metadata=self.metadata, timeout=TIMEOUT))
+                return getattr(self, method)
         raise AttributeError(method)
 
     def refusal(self, method, **fields):

@@ -115,6 +115,7 @@ class Server:
         self.env = env
         self.arguments = arguments
         self.address = "127.0.0.1:0"
+        self.channels = []  # An idle one of Python's would hold up a stop for five seconds.
         self.start()
 
     def start(self):
@@ -142,6 +143,8 @@ class Server:
         return {name: float(value) for name, value in samples}
 
     def stop(self):
+        for channel in self.channels:
+            channel.close()
         self.process.terminate()
         self.process.send_signal(signal.SIGCONT)
         assert finish(self.process, 0).stdout == ""

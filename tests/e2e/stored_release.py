@@ -13,7 +13,7 @@ from contextlib import closing
 from pathlib import Path
 
 from postgres import PROGRAMS, Cluster
-from programs import DATA, ROOT, SAMPLE, Server, results, write
+from programs import DATA, ROOT, SAMPLE, Server, results, wait_until, write
 
 RELEASE = DATA / "release"
 OWNERS = {"default": "default-owners-token", "과목": "another-owners-token"}
@@ -30,7 +30,7 @@ def as_owner(name):
 
 
 def contents(server):
-    """Every batch but the waiting one, and each of its cases with its input."""
+    """Every batch but the waiting one, and each of its cases with its input. Then gradebooks."""
     found = {}
     for owner in OWNERS:
         for batch in results("batches", server.flag, **as_owner(owner)):
@@ -39,6 +39,9 @@ def contents(server):
             found[f"{owner}/{batch['id']}"] = {"batch": batch, "cases": [
                 results("results", batch["id"], f"--index={i}", server.flag, code=None,
                         **as_owner(owner))[0] for i in range(batch["summary"]["total"])]}
+        for each in results("assignments", server.flag, **as_owner(owner)):
+            found[f"{owner}/assignment {each['id']}"] = {"assignment": each, "rows": results(
+                "gradebook", each["id"], server.flag, code=None, **as_owner(owner))}
     return found
 
 
@@ -52,6 +55,12 @@ def fill(folder, database, run_sql, hold, release):
     server.run("submit", "examples", "--id=mixed", "--run=echo 14; echo note >&2", "--wait", code=1,
                **theirs)
     server.run("submit", data / "codetree", "--rules=codetree", "--id=codetree", "--wait", **mine)
+    write(folder, {"class/김.py": "print(14)", "class/torn.zip": "PK"})
+    for tests in ("examples/chain-reaction.in", "examples"):
+        server.run("grade", folder / "class", "--tests", tests, "--id=week", "--no-sandbox", **mine)
+    late = write(folder, {"late.py": "print(18)"}) / "late.py"
+    server.run("handin", "week", late, "--student=late", **mine)
+    wait_until(lambda: "no worker" in server.run("gradebook", "week", code=3, **mine).stdout)
     run_sql(hold)
     for name in ("cancelled", "waiting"):
         server.run("submit", "-", "--id", name, text=WAITING, **mine)

@@ -69,7 +69,7 @@ def test_the_latest_version_counts_even_if_it_was_graded_before(course):
     version_a = (course / "class/a.py").read_text()
     grade_here(course)
     write(course, {"class/a.py": "print(-1)"})
-    grade_here(course)
+    assert "in place of what was stored for a\n" in grade_here(course)[0].stderr
     then = now()
     write(course, {"class/a.py": version_a})
     assert grade_here(course)[1] == ""
@@ -113,6 +113,8 @@ def test_grade_never_runs_a_submission_that_is_not_in_its_folder(course):
 def test_assign_and_handin_need_no_server_with_a_database(course):
     write(course, {"kim/src/main.py": "import a\nprint(a.X)", "kim/src/a.py": "X = 20",
                    "lee.py": "print(0)", "notes.txt": ""})
+    run(course, "assign", "cannot-run", "--tests=tests", "--run-command=python=no-such-python")
+    run(course, "handin", "cannot-run", "lee.py", "--student=lee")
     assert run(course, "assign", "w", "--tests=tests/1.in").stdout == (
         "w is now at revision 1, with 1 test\n")
     done = run(course, "handin", "w", "kim/src/main.py", "kim/src/a.py", "--student=kim", "--wait")
@@ -127,10 +129,11 @@ def test_assign_and_handin_need_no_server_with_a_database(course):
             (["handin", "w", "class", "--student=kim"], 2, "more than one program"),
             (["handin", "x", "lee.py", "--student=kim"], 3, 'there is no assignment "x"'),
             (["assign", "w", "--tests", DATA / "invalid"], 1, "stored nothing"),
+            (["gradebook", "cannot-run", "--wait"], 2, "cannot find no-such-python"),
             (["results", "w", "--case=1"], 2, "is an assignment"),
             (["batches", "--server=127.0.0.1:1"], 2, "either --db or --server")]:
         assert why in run(course, *arguments, code=code).stderr
-    [listed] = json.loads(run(course, "assignments", "--format=json").stdout)["assignments"]
+    listed, _ = json.loads(run(course, "assignments", "--format=json").stdout)["assignments"]
     assert (listed["revision"], listed["submissions"]) == (2, 2)
 
 

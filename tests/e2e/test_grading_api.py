@@ -49,10 +49,12 @@ def test_calls_are_safe_to_repeat(api):
     assert [api.put().changed for _ in range(2)] == [True, False]
     first = api.hand_in("kim", request_id="1")
     assert api.hand_in("kim", request_id="1").id == first.id
-    assert api.hand_in("kim", unless_unchanged=True).id == first.id
+    assert api.hand_in("kim", unless_unchanged=True, request_id="2").id == first.id
     assert api.refusal("CreateSubmission", assignment_id="w", student="kim", request_id="1",
                        read_error="other")[0] == Code.ALREADY_EXISTS
     assert len({first.id, api.hand_in("lee", request_id="1").id, api.hand_in("kim").id}) == 3
+    assert api.hand_in("kim", "print(1)").replaced_id
+    assert api.hand_in("kim", unless_unchanged=True, request_id="2").id == first.id
     assert [api.DeleteAssignment(assignment_id="w").deleted for _ in range(2)] == [True, False]
 
 
@@ -76,12 +78,20 @@ def test_only_the_runs_that_are_not_stored_are_made(on_either):
     assert api.graded(park).max_points == 1
 
 
-@pytest.mark.parametrize("waited, again", [(0.1, False), (2, True)])
-def test_a_time_limit_on_a_busy_machine_is_tried_again_at_the_next_hand_in(api, waited, again):
+@pytest.mark.parametrize("end, run, again", [
+    ("END_TIME_LIMIT", {"wall_seconds": 3, "waited_seconds": 0.1}, False),
+    ("END_TIME_LIMIT", {"wall_seconds": 3, "waited_seconds": 2}, True),
+    ("END_RUNTIME_ERROR", {"signal": 11}, False), ("END_RUNTIME_ERROR", {"signal": 9}, True)])
+def test_only_a_run_that_the_machine_may_have_spoilt_is_made_again(api, server, end, run, again):
     api.put()
     first = api.hand_in("kim")
-    api.work(end="END_TIME_LIMIT", run={"wall_seconds": 3, "waited_seconds": waited})
+    api.work(end=end, run=run)
     assert (api.graded(first).points, api.graded(first).disturbed) == (0, again)
+    assert ("a busy machine" in server.run("gradebook", "w").stderr) == again
+    api.put(SAMPLE, SAMPLE)
+    assert api.graded(first).max_points == 2
+    api.put(SAMPLE, ZERO)
+    assert len(api.work(end=end, run=run)) == 1 + again and api.graded(first).revision == 3
     for _ in range(again):
         assert api.hand_in("kim", unless_unchanged=True).regrading and api.work()
     assert api.graded(api.hand_in("kim", unless_unchanged=True)).points == again
@@ -188,14 +198,15 @@ def test_a_flood_from_one_student_is_refused_and_holds_up_nobody(api):
 
 def test_a_worker_cannot_end_a_job_early_or_invent_runs(api):
     api.put(SAMPLE, ZERO)
-    api.hand_in("kim")
+    submission = api.hand_in("kim")
     lease = api.claim().lease
     first, _ = api.ListInputs(lease=lease).inputs
     for runs, why in [([{"input_id": "other", "attempt": {}}], "no input"),
-                      ([{"input_id": first.id, "attempt": {"end": 99}}], "unknown end"),
-                      ([{"input_id": first.id, "attempt": {}}], "lacks 1 attempt")]:
-        assert why in api.refusal("ReportAttempts", lease=lease, runs=runs, outcome=1)[1]
-    assert [each.text for each in api.ListInputs(lease=lease).inputs] == [ZERO]
+                      ([{"input_id": first.id, "attempt": {"end": 99}}], "unknown end")]:
+        assert why in api.refusal("ReportAttempts", lease=lease, runs=runs)[1]
+    api.ReportAttempts(lease=lease, runs=[{"input_id": first.id, "attempt": {}}], outcome=1)
+    assert "finished without 1 attempt" in api.now(submission).note
+    assert api.work() == [ZERO]
 
 
 def test_a_submission_that_keeps_killing_workers_runs_alone_and_then_says_so(start_server):

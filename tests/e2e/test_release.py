@@ -9,8 +9,9 @@ import pytest
 
 import stored_release
 import surface
+from api import Api
 from postgres import PROGRAMS
-from programs import ROOT
+from programs import ROOT, results
 from stored_release import RELEASE, as_owner
 
 RELEASED = set((RELEASE / "surface.txt").read_text().splitlines())
@@ -57,8 +58,14 @@ def test_a_released_database_opens_whole(stored, request, tmp_path):
         mine = as_owner("default")
         assert [case["score"] for case in server.results("waiting", "--wait", **mine)] == [20, 10]
         found = stored_release.contents(server)
-        assert len(found) == len(expected) == 4 and as_far_as(expected, found) == expected
+        assert len(found) == len(expected) >= 4 and as_far_as(expected, found) == expected
         server.run("submit", "-", "--id=waiting", text=stored_release.WAITING, **mine)
         server.run("submit", "examples", "--id=new", "--wait", **mine)
+    assert len(results("batches", server.flag, "--label=주=3", "--prefix=m", **mine)) == 1
+        if "default/assignment week" in expected:
+            api = Api(server, stored_release.OWNERS["default"])
+            assert len(api.work(b"18")) == 3
+            rows = results("gradebook", "week", "--wait", server.flag, **mine)
+            assert {row["student"]: row["points"] for row in rows} == {"late": 1, "torn": 0, "김": 1}
     finally:
         server.stop()

@@ -83,6 +83,19 @@ def test_a_fault_of_the_worker_is_named_and_is_no_mark(server, start_worker, com
     assert api.graded(submission).points == 1
 
 
+def test_a_worker_whose_machine_breaks_takes_no_more_until_it_is_mended(server, start_worker,
+                                                                        tmp_path):
+    api = Api(server)
+    api.put()
+    (tmp_path / "scratch").mkdir()
+    worker = start_worker(server.flag, env={"TMPDIR": str(tmp_path / "scratch")})
+    (tmp_path / "scratch").rmdir()
+    submission = api.hand_in("kim")
+    wait_until(lambda: "no worker that runs python" in api.now(submission).note)
+    (tmp_path / "scratch").mkdir()
+    assert api.graded(submission).points == 1 and worker.log().count("outcome=fault") == 1
+
+
 @pytest.mark.parametrize("refusal, advice", [
     (None, "install bubblewrap"),
     ("loopback: Failed RTM_NEWADDR: Operation not permitted", "bwrap-userns-restrict")])

@@ -72,6 +72,19 @@ TEST_P(StoreTest, TheGradebookKeepsItsMarksUntilTheWholeRegradeIsDone) {
   EXPECT_EQ(week.Gradebook(), "kim 0/3 w/kim~3, lee 3/3 w/lee~2");
 }
 
+TEST_P(StoreTest, ARegradeThatFailsLeavesTheEarlierMarks) {
+  Class week(*store_);
+  ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.JudgeAll().ok() &&
+              week.Put(2).ok());
+  ASSERT_TRUE(week.store.Fail(*week.store.ClaimToJudge().value(), "no worker").ok());
+  EXPECT_EQ(week.Gradebook(), "kim 1/1 w/kim");
+  ASSERT_TRUE(week.Put(2).ok());
+  EXPECT_EQ(week.Gradebook(), "kim 1/1* w/kim");
+  ASSERT_TRUE(week.JudgeAll().ok());
+  EXPECT_EQ(week.Gradebook(), "kim 2/2 w/kim~2");
+  EXPECT_EQ(week.Get(1).previous_points(), 1);
+}
+
 TEST_P(StoreTest, ANewSubmissionEndsTheRegradeOfTheOldOne) {
   Class week(*store_);
   ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.JudgeAll().ok());
@@ -107,8 +120,8 @@ TEST_P(StoreTest, RetentionTakesAnIdleAssignmentWholeWithItsSource) {
   while (store_->Purge().value()) {
   }
   for (const std::string table :
-       {"assignments", "revisions", "tests", "students", "submissions", "sources", "results",
-        "runs", "jobs", "batches", "batch_terms", "chunks", "cases"}) {
+       {"assignments", "revisions", "tests", "students", "submissions", "requests", "sources",
+        "results", "runs", "jobs", "batches", "batch_terms", "chunks", "cases"}) {
     EXPECT_EQ(Sql("SELECT COUNT(*) FROM " + table)[0][0].number, 0) << table;
   }
 }

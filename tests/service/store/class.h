@@ -74,7 +74,7 @@ class Class {
 
   std::optional<Job> Claim(const std::string& worker = "one",
                            const std::vector<std::string>& languages = {"c"}) {
-    return store.ClaimToRun({"", worker}, languages, /*reserved_only=*/false).value();
+    return store.ClaimToRun({"", worker}, {languages}).value();
   }
 
   v1::Submission Get(int number) {

@@ -41,9 +41,9 @@ TEST_P(StoreTest, AWorkerGetsOnlyItsOwnersJobsInItsLanguages) {
   ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim", "20", {}, "cpp").ok() &&
               week.PassAllToWorkers().ok());
   EXPECT_FALSE(week.Claim("one", {"c", "python"}));
-  EXPECT_FALSE(week.store.ClaimToRun({"other", "two"}, {"cpp"}, false).value());
+  EXPECT_FALSE(week.store.ClaimToRun({"other", "two"}, {{"cpp"}}).value());
   EXPECT_THAT(week.Get(1).note(), testing::StartsWith("no worker that runs cpp is connected"));
-  const Job job = week.store.ClaimToRun({"owner", "three"}, {"cpp"}, false).value().value();
+  const Job job = week.store.ClaimToRun({"owner", "three"}, {{"cpp"}}).value().value();
   EXPECT_EQ(week.Get(1).state(), v1::Submission::STATE_RUNNING);
   EXPECT_TRUE(absl::IsAborted(week.store.Renew(job.lease, "other")));
   EXPECT_TRUE(absl::IsAborted(week.store.LeasedJob(job.lease, "other").status()));
@@ -68,6 +68,20 @@ TEST_P(StoreTest, AWorkerThatWakesAfterLosingItsLeaseChangesNothing) {
   EXPECT_TRUE(week.store.LoadRuns(taken.lease.assignment, "p")->empty());
   ASSERT_TRUE(week.Judge(taken).ok());
   EXPECT_EQ(week.Gradebook(), "kim 1/1 w/kim");
+}
+
+TEST_P(StoreTest, AfterAFaultAnotherWorkerGetsTheNextTryIfThereIsOne) {
+  Class week(*store_);
+  ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.PassAllToWorkers().ok());
+  for (int i = 0; i < 2; ++i) {
+    ASSERT_TRUE(
+        week.store.Release(week.Claim("broken").value(), Next::kRunAfterFault, "full").ok());
+    Advance(absl::Seconds(1));
+  }
+  EXPECT_FALSE(
+      week.store.ClaimToRun({"", "sound"}, {.languages = {"c"}, .assignment_id = "other"}).value());
+  EXPECT_FALSE(week.Claim("broken"));
+  EXPECT_EQ(week.Claim("sound").value().failures, 2);
 }
 
 TEST_P(StoreTest, OnlyARunThatLoadMayHaveSpoiltIsReplaced) {
@@ -114,9 +128,9 @@ TEST_P(StoreTest, AJobIsLeftToItsOwnWorkerOnlyWhileThatIsThere) {
   Advance(absl::Minutes(1));
   ASSERT_TRUE(week.store.ForgetLostWorkers(absl::Hours(1)).ok());
   ASSERT_TRUE(week.store.Release(week.Claim().value(), Next::kRun).ok());
-  EXPECT_FALSE(week.store.ClaimToRun({"owner", "mine"}, {"c"}, true).value());
+  EXPECT_FALSE(week.store.ClaimToRun({"owner", "mine"}, {{"c"}, true}).value());
   ASSERT_TRUE(week.HandIn("kim", "20", reserved).ok());
-  EXPECT_TRUE(week.store.ClaimToRun({"owner", "mine"}, {"c"}, true).value());
+  EXPECT_TRUE(week.store.ClaimToRun({"owner", "mine"}, {{"c"}, true}).value());
 }
 
 // Threads stand in for replicas and workers, while the assignment keeps changing.
