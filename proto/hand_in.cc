@@ -57,4 +57,10 @@ absl::Status CheckFiles(const Files& files) {
       absl::StrCat("the files have ", bytes, " bytes, over the limit of ", kMaxSubmittedBytes));
 }
 
+std::string FirstBatchId(const v1::Submission& submission) {
+  constexpr size_t kVersionBytes = 8;
+  return std::string(Utf8Prefix(submission.assignment_id() + '/' + Printable(submission.student()),
+                                kMaxBatchIdBytes - kVersionBytes));
+}
+
 }  // namespace blizzard

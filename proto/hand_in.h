@@ -16,6 +16,9 @@ using Files = google::protobuf::RepeatedPtrField<v1::File>;
 absl::Status CheckAssignmentId(const std::string& id);
 absl::Status CheckFiles(const Files& files);
 
+// "ASSIGNMENT/STUDENT", cut to leave room for a "~N".
+std::string FirstBatchId(const v1::Submission& submission);
+
 // Whether it waits to be graded, for the first time or again.
 inline bool IsWaiting(const v1::Submission& submission) {
   return !submission.has_end_time() || submission.regrading();

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "engine/text/utf8.h"
 #include "service/base/status_macros.h"
 #include "service/log.h"
 #include "service/store/batch_row.h"
@@ -97,10 +96,7 @@ void RecordResult(Transaction& transaction, AssignmentRow& row, const Job& job,
 }  // namespace
 
 absl::Status GradingStore::Complete(const Job& job, Judged judged) {
-  constexpr size_t kVersionBytes = 8;
-  const BatchName stem = {job.owner, std::string(Utf8Prefix(job.submission.assignment_id() + '/' +
-                                                                Printable(job.submission.student()),
-                                                            kMaxBatchIdBytes - kVersionBytes))};
+  const BatchName stem = {job.owner, FirstBatchId(job.submission)};
   ReferToTexts(judged.cases);
   ASSIGN_OR_RETURN(
       const bool current, store_.Write([&](Transaction& transaction) -> absl::StatusOr<bool> {

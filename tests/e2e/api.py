@@ -32,7 +32,8 @@ class Api:
     """api.GetBatch(batch_id="b") makes that call, of whichever service has it."""
 
     def __init__(self, server, token=None):
-        self.channel = grpc.insecure_channel(server.address)
+        self.channel = grpc.insecure_channel(server.address,
+                                             [("grpc.use_local_subchannel_pool", 1)])
         server.channels.append(self.channel)
         self.metadata = [("authorization", f"Bearer {token}")] if token else []
 
@@ -78,7 +79,7 @@ class Api:
 
     def work(self, output=b"20", **attempt):
         """Acts as a worker for one job, whose program always prints this. Returns the inputs."""
-        lease = self.claim().lease
+        lease = next(filter(None, (self.claim().lease for _ in range(TIMEOUT // 5))))
         inputs = self.ListInputs(lease=lease).inputs
         self.ReportAttempts(lease=lease, outcome="OUTCOME_FINISHED", runs=[
             {"input_id": each.id, "attempt": {"output": output, **attempt}} for each in inputs])

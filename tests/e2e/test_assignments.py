@@ -192,7 +192,8 @@ def test_batches_are_filtered_by_label_prefix_and_time(server):
         api.SubmitCases(batch_id=name, labels=labels, keep_open=True)
     for flags, found in [(["--label=s=a"], "w2/a w1/a"), (["--prefix=w1/"], "w1/b w1/a"),
                          (["--prefix=w1", "--label=s=a"], "w1/a"), (["--label=s="], ""),
-                         (["--since", before_last], "w2/a"), (["--until", before_last], "w1/b w1/a")]:
+                         (["--since", before_last], "w2/a"),
+                         (["--until", before_last], "w1/b w1/a")]:
         assert [each["id"] for each in results("batches", server.flag, *flags)] == found.split()
 
 

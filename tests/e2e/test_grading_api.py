@@ -177,7 +177,8 @@ def test_bad_input_is_refused_and_nothing_is_stored(api):
             ({"tests": [{"text": ZERO}, {"text": ZERO, "rules": 2}]}, "other rules"),
             ({"settings": {"cpu_seconds": float("nan")}}, "cpu_seconds"),
             ({"settings": {"run_commands": ["perl=x"]}}, "does not start with"),
-            ({"labels": {"student": "x"}}, "judge's own"), ({"assignment_id": "x" * 65}, "1 to 64")]:
+            ({"labels": {"student": "x"}}, "judge's own"),
+            ({"assignment_id": "x" * 65}, "1 to 64")]:
         code, message = api.refusal("PutAssignment",
                                     **{"assignment_id": "w", "tests": [{"text": ZERO}], **fields})
         assert code == Code.INVALID_ARGUMENT and why in message

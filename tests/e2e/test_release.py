@@ -61,7 +61,7 @@ def test_a_released_database_opens_whole(stored, request, tmp_path):
         assert len(found) == len(expected) >= 4 and as_far_as(expected, found) == expected
         server.run("submit", "-", "--id=waiting", text=stored_release.WAITING, **mine)
         server.run("submit", "examples", "--id=new", "--wait", **mine)
-    assert len(results("batches", server.flag, "--label=주=3", "--prefix=m", **mine)) == 1
+        assert len(results("batches", server.flag, "--label=주=3", "--prefix=m", **mine)) == 1
         if "default/assignment week" in expected:
             api = Api(server, stored_release.OWNERS["default"])
             assert len(api.work(b"18")) == 3

@@ -18,6 +18,16 @@ bool Wanted(const v1::Batch& batch, const v1::ListBatchesRequest& filter) {
   return wanted;
 }
 
+std::vector<std::string> IdsOnAllPages(Store& store, const v1::ListBatchesRequest& filter) {
+  std::vector<std::string> ids;
+  BatchPage page;
+  do {
+    page = store.ListBatches("owner", filter, page.next, 40).value();
+    for (const v1::Batch& batch : page.batches) ids.push_back(batch.id());
+  } while (page.next);
+  return ids;
+}
+
 TEST_P(StoreTest, AnyFiltersListWhatAPlainSearchFinds) {
   std::mt19937 random(1);
   const auto pick = [&random](const std::vector<std::string>& words) {
@@ -55,12 +65,7 @@ TEST_P(StoreTest, AnyFiltersListWhatAPlainSearchFinds) {
     for (const v1::Batch& batch : all) {
       if (Wanted(batch, filter)) expected.push_back(batch.id());
     }
-    std::vector<std::string> found;
-    for (BatchPage page; true;) {
-      page = store_->ListBatches(kBatch.owner, filter, page.next, 40).value();
-      for (const v1::Batch& batch : page.batches) found.push_back(batch.id());
-      if (!page.next) break;
-    }
+    const std::vector<std::string> found = IdsOnAllPages(*store_, filter);
     ASSERT_EQ(found, expected) << filter.DebugString();
     found_in_all += found.size();
   }
