@@ -39,6 +39,7 @@ def now():
     return datetime.datetime.now().astimezone().isoformat()
 
 
+@pytest.mark.plain_only
 def test_the_same_class_gives_the_same_gradebook_on_every_path(start_server, start_worker,
                                                                postgres, tmp_path):
     write(tmp_path / "class", {
@@ -85,6 +86,7 @@ def test_the_latest_version_counts_even_if_it_was_graded_before(course):
     assert "is not like 2026-03-01" in run(course, "gradebook", "w", "--at=Tuesday", code=2).stderr
 
 
+@pytest.mark.plain_only
 def test_a_regrade_runs_only_what_changed_and_shows_who_moved(course):
     assert grade_here(course)[1] == "aabb"
     write(course, {"tests/2.in": TEN})

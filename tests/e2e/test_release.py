@@ -17,6 +17,7 @@ from stored_release import RELEASE, as_owner
 RELEASED = set((RELEASE / "surface.txt").read_text().splitlines())
 
 
+@pytest.mark.plain_only
 def test_nothing_released_has_gone_or_changed():
     now = surface.facts()
     assert sorted(RELEASED - now) == [], "this breaks programs written for a release"
@@ -43,8 +44,9 @@ def as_far_as(old, new):
     return new
 
 
-@pytest.mark.parametrize("stored", [*sorted(RELEASE.glob("*.db")), *sorted(RELEASE.glob("*.sql"))],
-                         ids=lambda path: path.name)
+@pytest.mark.parametrize("stored", [
+    pytest.param(path, id=path.name, marks=[pytest.mark.plain_only] * (path.name != "format-1.db"))
+    for path in [*sorted(RELEASE.glob("*.db")), *sorted(RELEASE.glob("*.sql"))]])
 def test_a_released_database_opens_whole(stored, request, tmp_path):
     if stored.suffix == ".db":
         database = shutil.copy(stored, tmp_path)

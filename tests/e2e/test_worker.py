@@ -61,6 +61,7 @@ def test_a_worker_that_is_stopped_hands_its_submission_back_at_once(start_server
     assert api.graded(submission).points == 1 and not server.events("submission taken over")
 
 
+@pytest.mark.plain_only
 def test_a_run_that_is_longer_than_the_lease_keeps_it(start_server, start_worker):
     server = start_server("--worker-lease=2")
     api = Api(server)
@@ -83,6 +84,7 @@ def test_a_fault_of_the_worker_is_named_and_is_no_mark(server, start_worker, com
     assert api.graded(submission).points == 1
 
 
+@pytest.mark.plain_only
 def test_a_worker_whose_machine_breaks_takes_no_more_until_it_is_mended(server, start_worker,
                                                                         tmp_path):
     api = Api(server)

@@ -1,5 +1,6 @@
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "service/store/migrations.h"
@@ -29,7 +30,34 @@ void Play(const Steps& steps, const bool& struck) {
   }
 }
 
-// Plays a store's whole life once for each statement in it, with that one failing.
+// Fails the statement, or with `lose_reply` the commit, that comes after `target` others.
+Interceptor Striking(int target, bool lose_reply, bool& struck) {
+  struck = false;
+  return [=, &struck, seen = 0](std::string_view sql,
+                                const auto& run) mutable -> absl::StatusOr<Rows> {
+    if ((lose_reply && sql != "COMMIT") || seen++ != target) return run(sql);
+    struck = true;
+    if (lose_reply) run(sql).IgnoreError();
+    return absl::UnavailableError("injected");
+  };
+}
+
+TEST_P(StoreTest, MakesItsTablesDespiteAFailureOfEveryStatementOrItsReply) {
+  for (const bool lose_reply : {false, true}) {
+    int target = 0;
+    for (bool struck = true; struck; ++target) {
+      SCOPED_TRACE((lose_reply ? "commit " : "statement ") + std::to_string(target));
+      Wipe();
+      interceptor_ = Striking(target, lose_reply, struck);
+      ASSERT_NO_FATAL_FAILURE(Play({[this] { return Reopen(); }}, struck));
+      interceptor_ = nullptr;
+      ASSERT_EQ(Submit(Chunk(0, 1, kClose)), "RUNNING 1 PENDING");
+    }
+    EXPECT_GT(target, lose_reply ? 2 : 50) << "the faults did not reach the store";
+  }
+}
+
+// Plays the rest of a store's life once for each statement in it, with that one failing.
 // Each must end as if there had been no failure.
 TEST_P(StoreTest, SurvivesAFailureOfEveryStatementAndTheLossOfEveryCommitsReply) {
   const BatchName cancelled = {kBatch.owner, "cancelled"};
@@ -68,15 +96,9 @@ TEST_P(StoreTest, SurvivesAFailureOfEveryStatementAndTheLossOfEveryCommitsReply)
     int target = 0;
     for (bool struck = true; struck; ++target) {
       SCOPED_TRACE((lose_reply ? "commit " : "statement ") + std::to_string(target));
-      Wipe();
-      struck = false;
-      int seen = 0;
-      interceptor_ = [&](std::string_view sql, const auto& run) -> absl::StatusOr<Rows> {
-        if ((lose_reply && sql != "COMMIT") || seen++ != target) return run(sql);
-        struck = true;
-        if (lose_reply) run(sql).IgnoreError();
-        return absl::UnavailableError("injected");
-      };
+      for (const std::string table : {"batches", "batch_terms", "chunks", "cases"})
+        Sql("DELETE FROM " + table);
+      interceptor_ = Striking(target, lose_reply, struck);
       ASSERT_NO_FATAL_FAILURE(Play(steps, struck));
       interceptor_ = nullptr;
       ASSERT_EQ(Counts(), "COMPLETED 3 ACCEPTED 1 WRONG_ANSWER");
