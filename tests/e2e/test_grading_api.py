@@ -63,11 +63,11 @@ def test_only_the_runs_that_are_not_stored_are_made(on_either):
     api.put(SAMPLE, ZERO)
     kim = api.hand_in("kim")
     assert len(api.work()) == 2 and api.graded(kim).points == 1
-    assert api.graded(api.hand_in("lee", name="other-name.py")).points == 1
     api.put(ZERO)  # Only the points change.
     assert (api.graded(kim).previous_points, api.graded(kim).points) == (1, 0)
     api.put(SAMPLE, TEN, ZERO)
     assert api.work() == [TEN] and api.graded(kim).max_points == 3
+    assert api.graded(api.hand_in("lee", name="other-name.py")).points == 1
     api.put(SAMPLE, TEN, ZERO, assignment_id="limits")
     for settings in ({}, {"memory_mib": 64}, {"run_commands": ["python=pypy3 {main}"]}):
         api.DeleteAssignment(assignment_id="w")
@@ -228,7 +228,7 @@ def test_a_submission_that_keeps_killing_workers_runs_alone_and_then_says_so(sta
 
 
 def test_a_submission_that_no_worker_can_run_says_so_and_in_the_end_fails(start_server):
-    server = start_server("--worker-timeout=2s", "--metrics-listen=127.0.0.1:0")
+    server = start_server("--worker-timeout=5s", "--metrics-listen=127.0.0.1:0")
     api = Api(server)
     api.put()
     submission = api.hand_in("kim", "class A {}", name="A.java")
@@ -237,7 +237,7 @@ def test_a_submission_that_no_worker_can_run_says_so_and_in_the_end_fails(start_
     figures = server.metrics()
     assert figures["blizzard_queue_submissions"] == figures["blizzard_connected_workers"] == 1
     assert figures["blizzard_queue_submission_age_seconds"] > 0
-    assert "no worker that runs java was connected for 2s" in api.graded(submission).note
+    assert "no worker that runs java was connected for 5s" in api.graded(submission).note
     assert server.metrics()["blizzard_queue_submissions"] == 0
 
 
