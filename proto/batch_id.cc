@@ -15,10 +15,12 @@ std::string NewBatchId() {
                       absl::Hex(absl::Uniform<uint64_t>(absl::BitGen()), absl::kZeroPad16));
 }
 
-absl::Status CheckBatchId(const std::string& id) {
-  if (!id.empty() && id.size() <= kMaxBatchIdBytes && Printable(id) == id) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat("the batch id ", Quoted(id), " is not 1 to ",
-                                                 kMaxBatchIdBytes, " bytes of printable UTF-8"));
+absl::Status CheckId(const char* kind, const std::string& id, size_t max_bytes) {
+  if (!id.empty() && id.size() <= max_bytes && Printable(id) == id) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("the ", kind, " id ", Quoted(id), " is not 1 to ",
+                                                 max_bytes, " bytes of printable UTF-8"));
 }
+
+absl::Status CheckBatchId(const std::string& id) { return CheckId("batch", id, kMaxBatchIdBytes); }
 
 }  // namespace blizzard

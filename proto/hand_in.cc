@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "engine/text/utf8.h"
+#include "proto/batch_id.h"
 #include "proto/limits.h"
 
 namespace blizzard {
@@ -29,12 +30,7 @@ const char* FaultOfName(const std::string& name) {
 }  // namespace
 
 absl::Status CheckAssignmentId(const std::string& id) {
-  if (!id.empty() && id.size() <= kMaxAssignmentIdBytes && Printable(id) == id) {
-    return absl::OkStatus();
-  }
-  return absl::InvalidArgumentError(absl::StrCat("the assignment id ", Quoted(id), " is not 1 to ",
-                                                 kMaxAssignmentIdBytes,
-                                                 " bytes of printable UTF-8"));
+  return CheckId("assignment", id, kMaxAssignmentIdBytes);
 }
 
 absl::Status CheckFiles(const Files& files) {

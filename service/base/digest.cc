@@ -28,4 +28,6 @@ void Digest::AddFile(const std::string& path) {
 
 std::string Digest::Hex() const { return absl::BytesToHexString(state_); }
 
+std::string Digest::ShortHex() const { return Hex().substr(0, 32); }
+
 }  // namespace blizzard

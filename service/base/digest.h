@@ -19,6 +19,9 @@ class Digest {
 
   std::string Hex() const;
 
+  // The first 32 digits of Hex(), which identify a test's text, an input or a program.
+  std::string ShortHex() const;
+
  private:
   std::string state_;
 };

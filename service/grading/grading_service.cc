@@ -188,7 +188,7 @@ v1::Submission Identify(const v1::CreateSubmissionRequest& request) {
   } else {
     digest.Add(absl::StrCat(request.read_error(), program.status().message()));
   }
-  submission.set_program_digest(digest.Hex().substr(0, 32));
+  submission.set_program_digest(digest.ShortHex());
   return submission;
 }
 

@@ -24,7 +24,7 @@ constexpr size_t kMostCached = 64;
 std::string ShortDigest(std::initializer_list<std::string> parts) {
   Digest digest;
   for (const std::string& part : parts) digest.Add(part);
-  return digest.Hex().substr(0, 32);
+  return digest.ShortHex();
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace {
 std::string ReferenceTo(std::string_view text) {
   Digest digest;
   digest.Add(text);
-  return digest.Hex().substr(0, 32);
+  return digest.ShortHex();
 }
 
 }  // namespace
