@@ -11,16 +11,27 @@ add_library(blizzard_input STATIC
   input/finder.cc
   input/json_tests.cc
   input/pairing.cc
-  input/roster.cc
   input/saved_outputs.cc
   input/search.cc
-  input/site_names.cc
   input/source_reader.cc
   input/tree.cc)
 target_link_libraries(blizzard_input
   PUBLIC blizzard_runner
   PRIVATE blizzard_text_file absl::flat_hash_map absl::flat_hash_set LibArchive::LibArchive
           nlohmann_json::nlohmann_json ZLIB::ZLIB)
+
+# A course's files: settings, downloads and rosters. Each is read once, so speed does not count.
+add_library(blizzard_course STATIC
+  input/csv_table.cc
+  input/download.cc
+  input/kattis.cc
+  input/roster.cc
+  input/settings.cc
+  input/site_names.cc
+  input/site_uploads.cc
+  input/yaml_file.cc)
+target_link_libraries(blizzard_course PUBLIC blizzard_input PRIVATE yaml-cpp ${CSV_LIBRARY})
+optimize_lightly(blizzard_course)
 
 add_library(blizzard_client STATIC
   rpc/connect.cc
@@ -46,9 +57,11 @@ add_executable(blizzard
   commands/assignment_flags.cc
   commands/assignments.cc
   commands/audit.cc
+  commands/autograder.cc
   commands/batch_command.cc
   commands/batches.cc
   commands/case_saver.cc
+  commands/class_list.cc
   commands/command_line.cc
   commands/explain.cc
   commands/generate.cc
@@ -67,7 +80,7 @@ add_executable(blizzard
   commands/submit.cc
   main.cc)
 target_compile_definitions(blizzard PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(blizzard PRIVATE blizzard_client blizzard_grpc_proto blizzard_input CLI11::CLI11)
+target_link_libraries(blizzard PRIVATE blizzard_client blizzard_course blizzard_grpc_proto CLI11::CLI11)
 optimize_lightly(blizzard)
 
 # It is copied into problem packages and runs on other judges' machines, so it needs no shared

@@ -13,6 +13,8 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PostgreSQL REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(SQLite3 3.35 REQUIRED)  # For RETURNING.
+find_package(yaml-cpp CONFIG REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)

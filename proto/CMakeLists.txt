@@ -29,7 +29,7 @@ add_proto_library(blizzard_proto pb ${CMAKE_CURRENT_SOURCE_DIR}
   blizzard/v1/case blizzard/v1/diagnosis blizzard/v1/puzzle ${services})
 # No message of these is on a path where speed counts.
 add_proto_library(blizzard_grading_proto pb ${CMAKE_CURRENT_SOURCE_DIR}
-  blizzard/v1/grading_service blizzard/v1/worker_service)
+  blizzard/v1/feedback blizzard/v1/grading_service blizzard/v1/settings blizzard/v1/worker_service)
 target_link_libraries(blizzard_grading_proto PUBLIC blizzard_proto)
 optimize_lightly(blizzard_grading_proto)
 

@@ -53,6 +53,31 @@ absl::Status CheckFiles(const Files& files) {
       absl::StrCat("the files have ", bytes, " bytes, over the limit of ", kMaxSubmittedBytes));
 }
 
+v1::Review MakeReview(const char* code, std::string_view message) {
+  v1::Review review;
+  review.set_code(code);
+  review.set_message(std::string(Utf8Prefix(EscapeNonUtf8(message), kMaxReviewBytes)));
+  return review;
+}
+
+v1::Review ReviewOf(const absl::Status& error) {
+  return MakeReview(absl::IsNotFound(error)        ? review::kNoProgram
+                    : absl::IsAlreadyExists(error) ? review::kSeveralPrograms
+                                                   : review::kUnreadable,
+                    std::string(error.message()));
+}
+
+v1::StudentSettings SettingsOf(const std::string& student, const v1::Marking& marking) {
+  const auto found = marking.students().find(student);
+  return found == marking.students().end() ? v1::StudentSettings() : found->second;
+}
+
+double MaxPoints(const v1::Marking& marking, int test_count) {
+  double points = 0;
+  for (const v1::Group& group : marking.groups()) points += group.points();
+  return marking.groups().empty() ? test_count : points;
+}
+
 std::string FirstBatchId(const v1::Submission& submission) {
   constexpr size_t kVersionBytes = 8;
   return std::string(Utf8Prefix(submission.assignment_id() + '/' + Printable(submission.student()),

@@ -4,6 +4,7 @@
 #include <absl/status/status.h>
 
 #include <string>
+#include <string_view>
 
 #include "blizzard/v1/grading_service.pb.h"
 
@@ -18,6 +19,33 @@ absl::Status CheckFiles(const Files& files);
 
 // "ASSIGNMENT/STUDENT", cut to leave room for a "~N".
 std::string FirstBatchId(const v1::Submission& submission);
+
+// The codes of a v1::Review.
+namespace review {
+inline constexpr const char* kNoProgram = "no_program";
+inline constexpr const char* kSeveralPrograms = "several_programs";
+inline constexpr const char* kUnreadable = "unreadable";
+inline constexpr const char* kNotGraded = "not_graded";
+inline constexpr const char* kNoSubmission = "no_submission";
+inline constexpr const char* kNotOnRoster = "not_on_roster";
+}  // namespace review
+
+v1::Review MakeReview(const char* code, std::string_view message);
+
+// For an error in reading a student's files, or in finding the program among them: NOT_FOUND
+// means that there is none, and ALREADY_EXISTS that there are several.
+v1::Review ReviewOf(const absl::Status& error);
+
+// Whether it has points, other than the 0 of files that make no program.
+inline bool HasMark(const v1::Submission& submission) {
+  return submission.has_points() && !(submission.has_review() && submission.language().empty());
+}
+
+// What the settings say of this student.
+v1::StudentSettings SettingsOf(const std::string& student, const v1::Marking& marking);
+
+// What the tests are worth together.
+double MaxPoints(const v1::Marking& marking, int test_count);
 
 // Whether it waits to be graded, for the first time or again.
 inline bool IsWaiting(const v1::Submission& submission) {

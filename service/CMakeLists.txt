@@ -61,6 +61,9 @@ target_link_libraries(blizzard_runner PUBLIC blizzard_program PRIVATE PkgConfig:
 add_library(blizzard_grading STATIC
   grading/audit.cc
   grading/diagnosis.cc
+  grading/early_stop.cc
+  grading/feedback.cc
+  grading/groups.cc
   grading/hunter.cc
   grading/marks.cc
   grading/scheduler.cc
@@ -68,7 +71,8 @@ add_library(blizzard_grading STATIC
 target_link_libraries(blizzard_grading
   PUBLIC blizzard_base blizzard_judge blizzard_lab absl::node_hash_map PRIVATE absl::flat_hash_map)
 
-foreach(part IN ITEMS html:page.html style:style.css trace:trace.js board:board.js player:player.js)
+foreach(part IN ITEMS html:page.html style:style.css trace:trace.js board:board.js player:player.js
+                      feedback:feedback.html feedback_style:feedback.css)
   string(REGEX MATCH "(.*):(.*)" part ${part})
   file(READ web/page/${CMAKE_MATCH_2} page_${CMAKE_MATCH_1})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS web/page/${CMAKE_MATCH_2})
@@ -77,10 +81,12 @@ configure_file(web/page_text.h.in page_text.h @ONLY)
 
 add_library(blizzard_report STATIC
   report/csv.cc
+  report/feedback_text.cc
   report/findings.cc
   report/gradescope.cc
   report/json.cc
   report/junit.cc
+  web/feedback_page.cc
   web/replay_page.cc)
 target_include_directories(blizzard_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blizzard_report
@@ -105,6 +111,7 @@ add_library(blizzard_store STATIC
   store/queue.cc
   store/removal.cc
   store/results.cc
+  store/runs.cc
   store/sqlite.cc
   store/sqlite_file.cc
   store/sqlite_handle.cc

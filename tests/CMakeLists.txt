@@ -97,7 +97,7 @@ add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server bliz
   service/runner/runner_test.cc
   service/store/packing_test.cc)
 
-add_suite(client LIBRARIES blizzard_batch blizzard_client blizzard_input SOURCES
+add_suite(client LIBRARIES blizzard_batch blizzard_client blizzard_course SOURCES
   client/input/names_test.cc
   client/input/pairing_test.cc
   client/input/site_names_test.cc
@@ -106,7 +106,7 @@ add_suite(client LIBRARIES blizzard_batch blizzard_client blizzard_input SOURCES
   client/terminal/report_test.cc)
 
 add_library(fuzz_targets STATIC fuzz/engine_targets.cc fuzz/program_targets.cc)
-target_link_libraries(fuzz_targets PUBLIC blizzard_batch blizzard_input blizzard_rpc test_support)
+target_link_libraries(fuzz_targets PUBLIC blizzard_batch blizzard_course blizzard_rpc test_support)
 add_suite(fuzz LIBRARIES fuzz_targets SOURCES fuzz/replay_test.cc)
 # Only Clang can link it, as ./dev fuzz has it do.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/entry.cc)

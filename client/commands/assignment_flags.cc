@@ -1,5 +1,7 @@
 #include "client/commands/assignment_flags.h"
 
+#include <functional>
+
 #include "proto/batch_id.h"
 #include "proto/hand_in.h"
 #include "service/base/file_name.h"
@@ -7,16 +9,27 @@
 
 namespace blizzard::client {
 
-v1::PutAssignmentRequest AssignmentOptions::Request(const std::string& id) const {
+absl::StatusOr<Settings> AssignmentOptions::ReadAllSettings(const CaseFiles& tests,
+                                                            Console& console) const {
+  ASSIGN_OR_RETURN(Settings settings, ReadSettings(settings_file, test_paths, tests,
+                                                   std::bind_front(&Console::Say, &console)));
+  settings.run = run.Over(settings.run);
+  return settings;
+}
+
+v1::PutAssignmentRequest AssignmentOptions::Request(const std::string& id,
+                                                    const Settings& settings) const {
   v1::PutAssignmentRequest request;
   request.set_assignment_id(id);
-  *request.mutable_settings() = run.ToSettings();
+  *request.mutable_settings() = settings.run;
+  *request.mutable_marking() = settings.marking;
   for (const auto& [key, value] : ParseLabels(labels)) (*request.mutable_labels())[key] = value;
   return request;
 }
 
 void DeclareAssignment(Flags& flags, AssignmentOptions& options) {
   flags.Required({"--tests", "PATH", "Test files, folders or archives"}, options.test_paths);
+  DeclareSettingsFile(flags, options.settings_file);
   DeclareReading(flags, options.reading);
   DeclareLabels(flags, options.labels);
 }

@@ -3,24 +3,29 @@
 
 #include <absl/status/status.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "blizzard/v1/grading_service.pb.h"
 #include "client/commands/shared_flags.h"
-#include "service/program/run_options.h"
+#include "client/commands/solution_flags.h"
 
 namespace blizzard::client {
 
-// What `assign` and `grade` both take: an assignment's tests, limits and labels.
+// What `assign` and `grade` both take: an assignment's tests, settings and labels.
 struct AssignmentOptions {
   std::vector<std::string> test_paths;
   CaseOptions reading;
-  service::RunOptions run;
+  RunFlags run;
+  std::optional<std::string> settings_file;
   std::vector<std::string> labels;
 
+  // Those of the files, with the flags over them.
+  absl::StatusOr<Settings> ReadAllSettings(const CaseFiles& tests, Console& console) const;
+
   // Without the tests.
-  v1::PutAssignmentRequest Request(const std::string& id) const;
+  v1::PutAssignmentRequest Request(const std::string& id, const Settings& settings) const;
 };
 
 // All but the flags of `run`.

@@ -39,8 +39,9 @@ class Assign final : public BatchCommand {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     ASSIGN_OR_RETURN(CaseFiles files, FindCases(assignment_.test_paths, {}, console));
+    ASSIGN_OR_RETURN(const Settings settings, assignment_.ReadAllSettings(files, console));
     ASSIGN_OR_RETURN(const Connection connection, Connect(console, Need::kNewData));
-    AssignmentUpload upload(connection, assignment_.Request(id_));
+    AssignmentUpload upload(connection, assignment_.Request(id_, settings));
     files.has_answers = false;
     ASSIGN_OR_RETURN(const int invalid,
                      upload.Validate(ReadCases(std::move(files), assignment_.reading), console));
@@ -65,6 +66,7 @@ class Gradebook final : public BatchCommand {
   Help help() const override {
     return {"gradebook", "Show an assignment's marks: each student's latest submission", R"(
   blizzard gradebook week-3 --wait --output grades.csv
+  blizzard gradebook week-3 --roster export.csv --format canvas --output upload.csv
   blizzard gradebook week-3 --at '2026-03-03 18:00' --format json)"};
   }
 
@@ -74,6 +76,7 @@ class Gradebook final : public BatchCommand {
     flags.Switch("--wait", "Wait for submissions that are not graded yet", wanted_.wait);
     DeclareTime(flags, "--at", "The gradebook as it was then", at_);
     DeclareGradebook(flags, options_);
+    flags.AtMostOne({"--at", "--feedback"});
     DeclareConnection(flags);
   }
 

@@ -1,6 +1,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -13,13 +14,14 @@
 #include "client/commands/gradebook_output.h"
 #include "client/commands/own_worker.h"
 #include "client/commands/solution_flags.h"
-#include "client/input/roster.h"
+#include "client/input/download.h"
 #include "client/input/site_names.h"
 #include "client/rpc/grading_client.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "proto/limits.h"
+#include "proto/times.h"
 #include "service/base/file_name.h"
 #include "service/base/status_macros.h"
 #include "service/program/sources.h"
@@ -27,29 +29,68 @@
 namespace blizzard::client {
 namespace {
 
-// Files that the service would refuse cost their student the marks, and must not stop the class.
+// Files that the service would refuse leave their student to a person, and must not stop the class.
 v1::CreateSubmissionRequest RequestFor(const std::string& id, Student student) {
   v1::CreateSubmissionRequest request = HandInRequest(id, student.name);
   request.set_unless_unchanged(true);
-  absl::Status fault = student.files.status();
-  if (fault.ok())
-    fault = student.files->empty() ? service::ProgramIn({}).status() : CheckFiles(*student.files);
+  request.set_site_id(std::string(Utf8Prefix(student.site_id, kMaxSiteIdBytes)));
+  // The time of grading, or of a file on disk, says nothing of when it was handed in.
+  if (student.handed_in && !student.late) {
+    *request.mutable_hand_in_time() = ToTimestamp(*student.handed_in);
+  } else {
+    request.set_handed_in_late(student.late.value_or(false));
+  }
+  const absl::Status fault =
+      student.files.ok() ? CheckFiles(*student.files) : student.files.status();
   if (fault.ok()) {
     request.mutable_files()->Swap(&*student.files);
   } else {
-    request.set_read_error(
-        std::string(Utf8Prefix(EscapeNonUtf8(std::string(fault.message())), kMaxReadErrorBytes)));
+    *request.mutable_review() = ReviewOf(fault);
   }
   return request;
 }
 
-// Finds the toolchain of every language in the class, so that a missing one stops the command
-// before anyone is graded.
-absl::Status PrepareFor(const std::vector<v1::CreateSubmissionRequest>& hand_ins,
-                        const v1::RunSettings& settings, service::Toolchains& toolchains) {
-  for (const v1::CreateSubmissionRequest& request : hand_ins) {
-    const absl::StatusOr<service::Sources> program = service::ProgramIn(request.files());
-    if (program.ok()) RETURN_IF_ERROR(toolchains.Prepare(*program->language, settings));
+// Moodle has the times in its worksheet, and not in its download.
+absl::Status AddTimesFrom(const Roster& roster, const Settings& settings, Download& download) {
+  const bool has_own_ids = download.site == "canvas" || download.site == "moodle";
+  if (has_own_ids && !roster.site.empty() && roster.site != download.site) {
+    return absl::InvalidArgumentError(absl::StrCat("the submissions are from ", download.site,
+                                                   ", but ", roster.path, " is from ",
+                                                   roster.site));
+  }
+  for (Student& student : download.students) {
+    const std::vector<size_t> found = roster.Find(student.name, student.site_id);
+    if (found.empty() || student.late || student.handed_in) continue;
+    const Roster::Person& person = roster.people[found.front()];
+    student.late = person.late;
+    if (person.handed_in) student.handed_in = absl::FromCivil(*person.handed_in, settings.zone);
+  }
+  return absl::OkStatus();
+}
+
+// Refuses settings that name a file which is not there, and warns of those that can have no effect.
+absl::Status CheckSettingsFit(const Settings& settings, const Download& download,
+                              Console& console) {
+  for (const auto& [name, origin] : settings.student_origins) {
+    const auto student = std::ranges::find(download.students, name, &Student::name);
+    const std::string file = SettingsOf(name, settings.marking).file();
+    if (student == download.students.end()) {
+      console.Say(absl::StrCat("warning: ", origin, ": no submission here is from ", name));
+    } else if (!file.empty() &&
+               (!student->files.ok() || service::FileCalled(*student->files, file) == nullptr)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(origin, ": ", name, " has no one source file called ", file));
+    }
+  }
+  const auto untimed = std::ranges::count_if(download.students, [&](const Student& student) {
+    return !student.late && !student.handed_in &&
+           !SettingsOf(student.name, settings.marking).has_late();
+  });
+  if (untimed > 0 && (settings.marking.has_due() || settings.marking.late_penalty() > 0)) {
+    console.Say(
+        absl::StrCat("warning: nothing says when ", Counted(untimed, "student"),
+                     " handed in, so they count as on time",
+                     download.site == "moodle" ? "; an English worksheet as --roster does" : ""));
   }
   return absl::OkStatus();
 }
@@ -60,13 +101,16 @@ class Grade final : public Command {
     return {"grade", "Build, run and judge a whole class, and print a gradebook", R"(
   blizzard grade submissions/ --tests tests/
   blizzard grade submissions/ --tests tests.zip --output grades.csv --output junit.xml
+  blizzard grade submissions.zip --tests tests/ --feedback pages/ \
+      --roster export.csv --format canvas --output upload.csv
   blizzard grade submissions/ --tests tests/ --db course.db --id week-3
   blizzard grade submissions/ --tests tests/ --server 127.0.0.1:50051 --id week-3 --remote)"};
   }
 
   void Declare(Flags& flags) override {
-    flags.Required({"SUBMISSIONS", "", "A folder with a source file, folder or zip a student"},
-                   submissions_);
+    flags.Required(
+        {"SUBMISSIONS", "", "A folder or zip with a source file, folder or zip a student"},
+        submissions_);
     flags.Choice({"--names", "SITE", "The course site that named the files"}, CourseSites(), site_);
     DeclareAssignment(flags, assignment_);
     DeclareRunning(flags, assignment_.run);
@@ -90,18 +134,18 @@ class Grade final : public Command {
     }
     const std::string id = id_.value_or(NewBatchId());
     ASSIGN_OR_RETURN(CaseFiles files, FindCases(assignment_.test_paths, {}, console));
-    ASSIGN_OR_RETURN(GradebookOutput output, GradebookOutput::Open(gradebook_, files, console));
-    ASSIGN_OR_RETURN(std::vector<Student> students,
-                     ReadRoster(submissions_, site_, assignment_.test_paths,
-                                std::bind_front(&Console::Say, &console)));
-    for (Student& student : students) hand_ins_.push_back(RequestFor(id, std::move(student)));
+    ASSIGN_OR_RETURN(Settings settings, assignment_.ReadAllSettings(files, console));
+    settings.run.set_no_sandbox(no_sandbox_);
+    if (gradebook_.feedback) settings.marking.set_find_failing_board(true);
+    ASSIGN_OR_RETURN(GradebookOutput output,
+                     GradebookOutput::Open(gradebook_, id_.value_or(""), files, console));
+    RETURN_IF_ERROR(ReadClass(id, settings, output, console));
     ASSIGN_OR_RETURN(const Connection connection,
                      Connect(connection_options_, Need::kGrading, console));
     ASSIGN_OR_RETURN(std::unique_ptr<service::Toolchains> toolchains, OwnToolchains(files));
 
-    v1::PutAssignmentRequest request = assignment_.Request(id);
-    request.mutable_settings()->set_no_sandbox(no_sandbox_);
-    std::optional<AssignmentUpload> upload(std::in_place, connection, request);
+    std::optional<AssignmentUpload> upload(std::in_place, connection,
+                                           assignment_.Request(id, settings));
     files.has_answers = false;
     ASSIGN_OR_RETURN(const int invalid,
                      upload->Validate(ReadCases(std::move(files), assignment_.reading), console));
@@ -109,7 +153,6 @@ class Grade final : public Command {
       console.Say("graded nobody, because of " + Counted(invalid, "invalid test"));
       return ExitCode::kFailed;
     }
-    if (toolchains) RETURN_IF_ERROR(PrepareFor(hand_ins_, request.settings(), *toolchains));
     ASSIGN_OR_RETURN(const v1::PutAssignmentResponse put, upload->Put());
     upload.reset();
     if (connection_options_.named()) {
@@ -119,13 +162,14 @@ class Grade final : public Command {
 
     if (put.changed() && put.assignment().revision() > 1) {
       console.Say(absl::StrCat(
-          "the tests, limits or labels differ from the stored ones, so this is revision ",
+          "the tests, settings or labels differ from the stored ones, so this is revision ",
           put.assignment().revision()));
     }
     stored_before_ = put.assignment().submission_count();
 
     std::optional<OwnWorker> worker;
-    if (toolchains) worker.emplace(connection, std::move(toolchains));
+    if (toolchains) worker.emplace(connection, std::move(toolchains), connection_options_.named());
+    output.Begin(put.assignment());
     service::ClassTally tally(put.assignment().revision(), put.assignment().test_count(),
                               {put.test_names().begin(), put.test_names().end()});
     const absl::Status graded =
@@ -133,10 +177,32 @@ class Grade final : public Command {
     if (graded.ok()) TellOfOthers(connection, id, console);
     v1::ClassSummary summary = tally.Summary();
     summary.set_tests_left_out(put.assignment().tests_left_out());
-    return output.Finish(summary, graded);
+    const absl::StatusOr<ExitCode> code = output.Finish(summary, graded);
+    // This command's own worker fails a submission only for want of a toolchain.
+    return code.ok() && worker && !summary.complete() ? ExitCode::kUsage : code;
   }
 
  private:
+  absl::Status ReadClass(const std::string& id, const Settings& settings, GradebookOutput& output,
+                         Console& console) {
+    std::vector<std::string> not_students = assignment_.test_paths;
+    for (const auto& path :
+         {gradebook_.roster, gradebook_.feedback, connection_options_.database}) {
+      if (path) not_students.push_back(*path);
+    }
+    ASSIGN_OR_RETURN(Download download, ReadDownload(submissions_, site_, settings, not_students,
+                                                     std::bind_front(&Console::Say, &console)));
+    if (output.roster()) RETURN_IF_ERROR(AddTimesFrom(*output.roster(), settings, download));
+    RETURN_IF_ERROR(CheckSettingsFit(settings, download, console));
+    std::vector<v1::Submission> names;
+    for (Student& student : download.students) {
+      hand_ins_.push_back(RequestFor(id, std::move(student)));
+      names.emplace_back().set_student(hand_ins_.back().student());
+      names.back().set_site_id(hand_ins_.back().site_id());
+    }
+    return output.MatchRoster(names);
+  }
+
   // Null if the runs are left to others.
   absl::StatusOr<std::unique_ptr<service::Toolchains>> OwnToolchains(const CaseFiles& tests) const {
     if (remote_) return nullptr;
@@ -145,6 +211,9 @@ class Grade final : public Command {
       std::vector<std::string> secrets = assignment_.test_paths;
       secrets.push_back(submissions_);
       secrets.insert(secrets.end(), gradebook_.outputs.begin(), gradebook_.outputs.end());
+      for (const auto& path : {gradebook_.roster, gradebook_.feedback, assignment_.settings_file}) {
+        if (path) secrets.push_back(*path);
+      }
       absl::StatusOr<service::Sandbox> made =
           MakeSandbox(assignment_.run, secrets, connection_options_, tests);
       if (!made.ok()) {
@@ -194,13 +263,11 @@ class Grade final : public Command {
 
   // Students who are not in this folder keep their submissions, which this command does not run.
   static void TellOfOthers(const Connection& connection, const std::string& id, Console& console) {
-    v1::GetAssignmentRequest request;
-    request.set_assignment_id(id);
-    const auto reply = connection.Call<v1::GetAssignmentResponse>(request);
-    if (!reply.ok() || reply->assignment().regrading_count() == 0) return;
+    const absl::StatusOr<v1::Assignment> stored = GetAssignment(connection, id);
+    if (!stored.ok() || stored->regrading_count() == 0) return;
     console.Say(
         absl::StrCat("the stored gradebook keeps its earlier marks until a worker has regraded ",
-                     Counted(reply->assignment().regrading_count(), "other student"),
+                     Counted(stored->regrading_count(), "other student"),
                      "; see blizzard gradebook ", id, " --wait"));
   }
 

@@ -1,17 +1,22 @@
 #include "client/commands/gradebook_output.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <future>
 #include <memory>
+#include <system_error>
 
 #include "client/commands/own_worker.h"
 #include "client/commands/shared_flags.h"
 #include "client/rpc/grading_client.h"
 #include "engine/text/counted.h"
+#include "engine/text/utf8.h"
 #include "proto/hand_in.h"
 #include "service/base/status_macros.h"
+#include "service/web/feedback_page.h"
 
 namespace blizzard::client {
 namespace {
@@ -38,6 +43,15 @@ absl::StatusOr<v1::GetGradebookResponse> AwaitGradebook(const Connection& connec
   }
 }
 
+// A student's name as that of a visible file in one folder.
+std::string PageStem(const std::string& student) {
+  constexpr size_t kMaxStemBytes = 200;
+  std::string stem(Utf8Prefix(Printable(student), kMaxStemBytes));
+  std::ranges::replace_if(stem, [](char c) { return c == '/' || c == '\\'; }, '_');
+  if (stem.starts_with('.')) stem[0] = '_';
+  return stem;
+}
+
 }  // namespace
 
 void DeclareGradebook(Flags& flags, GradebookOptions& options) {
@@ -48,22 +62,76 @@ void DeclareGradebook(Flags& flags, GradebookOptions& options) {
               options.outputs);
   flags.Integer({"--fail-under", "PERCENT", "Exit with 1 if a student passes less of the tests"}, 0,
                 100, options.fail_under);
+  flags.Text(
+      {"--roster", "FILE", "The class list: the site's exported gradebook, or one name a line"},
+      options.roster);
+  flags.Text({"--column", "NAME", "The roster's column for the marks, if it has several"},
+             options.column);
+  flags.Text({"--feedback", "DIR", "Write a page for each student, safe to hand out"},
+             options.feedback);
+  for (const char* name : {"--roster", "--column", "--feedback"}) flags.Check(name, CheckNotEmpty);
 }
 
 absl::StatusOr<GradebookOutput> GradebookOutput::Open(const GradebookOptions& options,
-                                                      const CaseFiles& tests, Console& console) {
+                                                      const std::string& id, const CaseFiles& tests,
+                                                      Console& console) {
   for (const std::string& output : options.outputs) {
     RETURN_IF_ERROR(CheckReportPath({.output = output}, {}, tests));
+    if (std::error_code error;
+        options.roster && std::filesystem::equivalent(output, *options.roster, error))
+      return absl::InvalidArgumentError("the output would replace the roster " + output);
   }
-  ASSIGN_OR_RETURN(GradebookReport report, OpenGradebook(options.format, options.outputs, console));
-  return GradebookOutput(std::move(report), options.fail_under, console);
+  if (options.feedback)
+    RETURN_IF_ERROR(OutputFile::Open(*options.feedback + "/page.html").status());
+  std::optional<Roster> roster;
+  if (options.roster) {
+    ASSIGN_OR_RETURN(roster, Roster::Read(*options.roster));
+  }
+  service::Sheet sheet;
+  std::optional<double> sites_max_points;
+  if (options.format == "canvas" || options.format == "moodle") {
+    if (!roster || roster->site != options.format) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "--format ", options.format, " needs --roster with ",
+          options.format == "canvas"
+              ? "the gradebook that Canvas exports, which has the columns Student and ID"
+              : "the assignment's grading worksheet from Moodle"));
+    }
+    ASSIGN_OR_RETURN(const Roster::MarkColumn column, roster->FindMarkColumn(options.column, id));
+    console.Say("the marks go in the column " + roster->rows[0][column.index]);
+    sheet = {roster->rows, column.index, column.decimal_comma, roster->byte_order_mark};
+    sites_max_points = column.max_points;
+  } else if (options.column) {
+    return absl::InvalidArgumentError("--column needs --format canvas or moodle");
+  }
+  ASSIGN_OR_RETURN(GradebookReport report,
+                   OpenGradebook(options.format, options.outputs, sheet, console));
+  GradebookOutput output(std::move(report), options, console);
+  output.roster_ = std::move(roster);
+  output.sites_max_points_ = sites_max_points;
+  return output;
+}
+
+absl::Status GradebookOutput::MatchRoster(const std::vector<v1::Submission>& students) {
+  if (!roster_) return absl::OkStatus();
+  ASSIGN_OR_RETURN(class_list_, ClassList::Match(*roster_, students));
+  return absl::OkStatus();
+}
+
+void GradebookOutput::Begin(const v1::Assignment& assignment) {
+  report_.Prepare([&](service::GradebookFormat& format) { format.Begin(assignment.marking()); });
+  if (sites_max_points_.value_or(assignment.max_points()) == assignment.max_points()) return;
+  console_->Say(absl::StrCat("warning: the course site marks this out of ", *sites_max_points_,
+                             ", but the tests are worth ", assignment.max_points(),
+                             " points; groups in assignment.yaml set the points"));
 }
 
 absl::Status GradebookOutput::Add(const Connection& connection, const v1::Submission& row,
                                   bool is_stored) {
   ASSIGN_OR_RETURN(service::Mark mark, MarkOf(connection, row));
   if (!is_stored) mark.submission.clear_batch_id();
-  return Write(mark);
+  RETURN_IF_ERROR(SaveFeedback(connection, row));
+  return Write(std::move(mark));
 }
 
 absl::Status GradebookOutput::AddAll(
@@ -80,9 +148,12 @@ absl::Status GradebookOutput::AddAll(
   };
   auto next = std::async(std::launch::async, fetch, 0);
   for (int first = 0; first < rows.size(); first += kRowsTogether) {
-    ASSIGN_OR_RETURN(const std::vector<service::Mark> marks, next.get());
+    ASSIGN_OR_RETURN(std::vector<service::Mark> marks, next.get());
     next = std::async(std::launch::async, fetch, first + kRowsTogether);
-    for (const service::Mark& mark : marks) RETURN_IF_ERROR(Write(mark));
+    for (service::Mark& mark : marks) {
+      RETURN_IF_ERROR(SaveFeedback(connection, mark.submission));
+      RETURN_IF_ERROR(Write(std::move(mark)));
+    }
   }
   return absl::OkStatus();
 }
@@ -94,11 +165,35 @@ absl::StatusOr<service::Mark> GradebookOutput::MarkOf(const Connection& connecti
   return service::Mark{row, std::move(cases)};
 }
 
-absl::Status GradebookOutput::Write(const service::Mark& mark) {
+absl::Status GradebookOutput::SaveFeedback(const Connection& connection,
+                                           const v1::Submission& row) {
+  if (!options_.feedback) return absl::OkStatus();
+  v1::GetFeedbackRequest request;
+  request.set_assignment_id(row.assignment_id());
+  request.set_submission_id(row.id());
+  ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::GetFeedbackResponse>(request));
+  const std::string stem = PageStem(row.student());
+  std::string name = stem;
+  // Some file systems ignore case, and one student must never get another's page.
+  for (int number = 2; !page_names_.insert(absl::AsciiStrToLower(name)).second; ++number)
+    name = absl::StrCat(stem, "~", number);
+  if (name != row.student())
+    console_->Say("the page of " + row.student() + " is " + name + ".html");
+  return SaveFile(*options_.feedback + '/' + name + ".html",
+                  service::FeedbackPage(reply.feedback()));
+}
+
+absl::Status GradebookOutput::Write(service::Mark mark) {
+  if (class_list_) class_list_->Place(mark);
   const v1::Submission& row = mark.submission;
-  if (100 * service::PassedCount(row) < fail_under_ * row.verdicts_size()) ++students_under_;
-  if (row.state() == v1::Submission::STATE_FAILED)
+  if (100 * service::PassedCount(row) < options_.fail_under * row.verdicts_size())
+    ++students_under_;
+  if (row.has_review()) ++to_review_;
+  if (row.state() == v1::Submission::STATE_FAILED) {
     console_->Say("could not grade " + row.student() + ": " + row.note());
+  } else if (row.has_review() && !report_.Prints("table")) {
+    console_->Say("review " + row.student() + ": " + row.review().message());
+  }
   if (row.regrade_failed())
     console_->Say("could not regrade " + row.student() +
                   ", who keeps the earlier marks: " + row.note());
@@ -112,18 +207,24 @@ absl::Status GradebookOutput::Write(const service::Mark& mark) {
 absl::StatusOr<ExitCode> GradebookOutput::Finish(v1::ClassSummary summary,
                                                  const absl::Status& status) {
   if (!status.ok()) summary.set_complete(false);
+  if (status.ok() && class_list_) {
+    for (const v1::Submission& row : class_list_->missing()) RETURN_IF_ERROR(Write({row}));
+    summary.set_student_count(summary.student_count() +
+                              static_cast<int>(class_list_->missing().size()));
+  }
+  summary.set_review_count(to_review_);
   RETURN_IF_ERROR(report_.Finish(summary, status));
   if (!summary.complete()) return ExitCode::kUnfinished;
   if (students_under_ == 0) return ExitCode::kPassed;
   console_->Say(Counted(students_under_, "student") + " passed under " +
-                std::to_string(fail_under_) + "% of the tests");
+                std::to_string(options_.fail_under) + "% of the tests");
   return ExitCode::kFailed;
 }
 
 absl::StatusOr<ExitCode> ShowGradebook(const Connection& connection, const ConnectionOptions& where,
                                        const StoredGradebook& wanted,
                                        const GradebookOptions& options, Console& console) {
-  ASSIGN_OR_RETURN(GradebookOutput output, GradebookOutput::Open(options, {}, console));
+  ASSIGN_OR_RETURN(GradebookOutput output, GradebookOutput::Open(options, wanted.id, {}, console));
   v1::GetGradebookRequest request;
   request.set_assignment_id(wanted.id);
   if (wanted.at) *request.mutable_at() = *wanted.at;
@@ -139,6 +240,11 @@ absl::StatusOr<ExitCode> ShowGradebook(const Connection& connection, const Conne
                                  "worker, but --wait runs them here"
                                : "the class is still being graded; --wait waits for it");
   }
+  RETURN_IF_ERROR(output.MatchRoster({book.rows().begin(), book.rows().end()}));
+  output.Begin(book.assignment());
+  if (options.feedback && !book.assignment().marking().find_failing_board())
+    console.Say(
+        "the pages have no failing boards; for those, set find_failing_board in assignment.yaml");
   return output.Finish(book.summary(), output.AddAll(connection, book.rows()));
 }
 

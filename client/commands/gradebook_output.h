@@ -5,10 +5,12 @@
 #include <absl/status/statusor.h>
 
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "client/commands/class_list.h"
 #include "client/commands/command_line.h"
 #include "client/input/case_file.h"
 #include "client/rpc/connect.h"
@@ -20,17 +22,28 @@ struct GradebookOptions {
   std::string format;
   std::vector<std::string> outputs;
   int fail_under = 0;
+  std::optional<std::string> roster;
+  std::optional<std::string> column;
+  std::optional<std::string> feedback;
 };
 
-// --format, --output and --fail-under.
+// --format, --output, --fail-under, --roster, --column and --feedback.
 void DeclareGradebook(Flags& flags, GradebookOptions& options);
 
 // Writes a gradebook as its rows come, and chooses the command's exit code.
 class GradebookOutput {
  public:
-  // No output may replace one of `tests`. `console` must outlive it.
+  // No output may replace one of `tests`. `id` is the assignment's, if the user has named it.
+  // `console` must outlive it.
   static absl::StatusOr<GradebookOutput> Open(const GradebookOptions& options,
-                                              const CaseFiles& tests, Console& console);
+                                              const std::string& id, const CaseFiles& tests,
+                                              Console& console);
+
+  const std::optional<Roster>& roster() const { return roster_; }
+
+  // Both come before the first row. `students` need only their names and site ids.
+  absl::Status MatchRoster(const std::vector<v1::Submission>& students);
+  void Begin(const v1::Assignment& assignment);
 
   // Both fetch the rows' cases if a format shows them. Without `is_stored`, the batch is not named.
   absl::Status Add(const Connection& connection, const v1::Submission& row, bool is_stored);
@@ -41,17 +54,23 @@ class GradebookOutput {
   absl::StatusOr<ExitCode> Finish(v1::ClassSummary summary, const absl::Status& status);
 
  private:
-  GradebookOutput(GradebookReport report, int fail_under, Console& console)
-      : report_(std::move(report)), fail_under_(fail_under), console_(&console) {}
+  GradebookOutput(GradebookReport report, GradebookOptions options, Console& console)
+      : report_(std::move(report)), options_(std::move(options)), console_(&console) {}
 
   absl::StatusOr<service::Mark> MarkOf(const Connection& connection,
                                        const v1::Submission& row) const;
-  absl::Status Write(const service::Mark& mark);
+  absl::Status Write(service::Mark mark);
+  absl::Status SaveFeedback(const Connection& connection, const v1::Submission& row);
 
   GradebookReport report_;
-  int fail_under_;
+  GradebookOptions options_;
   Console* console_;
+  std::optional<Roster> roster_;
+  std::optional<double> sites_max_points_;
+  std::optional<ClassList> class_list_;
+  std::set<std::string> page_names_;
   int students_under_ = 0;
+  int to_review_ = 0;
 };
 
 struct StoredGradebook {

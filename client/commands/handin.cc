@@ -14,15 +14,17 @@
 #include "client/commands/own_worker.h"
 #include "client/commands/stored_batch.h"
 #include "client/input/source_reader.h"
+#include "client/rpc/grading_client.h"
 #include "service/base/status_macros.h"
 
 namespace blizzard::client {
 namespace {
 
 // Several files keep their places below the nearest folder that holds them all.
-absl::StatusOr<Files> ReadNamedFiles(const std::vector<std::string>& paths) {
+absl::StatusOr<Files> ReadNamedFiles(const std::vector<std::string>& paths,
+                                     const service::Languages& languages) {
   namespace fs = std::filesystem;
-  if (paths.size() == 1) return ReadFiles(paths[0]);
+  if (paths.size() == 1) return ReadFiles(paths[0], languages);
   std::error_code error;
   const auto full = [&error](const std::string& path) {
     return fs::absolute(path, error).lexically_normal();
@@ -34,10 +36,10 @@ absl::StatusOr<Files> ReadNamedFiles(const std::vector<std::string>& paths) {
                                         " is not a file; a folder or an archive must come alone");
     while (*full(path).lexically_relative(top).begin() == "..") top = top.parent_path();
   }
-  std::vector<RenamedFile> files;
+  std::vector<UploadedFile> files;
   files.reserve(paths.size());
   for (const std::string& path : paths) files.push_back({path, full(path).lexically_relative(top)});
-  return ReadFiles(files);
+  return ReadUploads(Disk(), files, languages);
 }
 
 class HandIn final : public BatchCommand {
@@ -64,9 +66,9 @@ class HandIn final : public BatchCommand {
     RETURN_IF_ERROR(CheckReportPath(report_options_));
     v1::CreateSubmissionRequest request =
         HandInRequest(id_, std::string(absl::StripAsciiWhitespace(student_)));
-    ASSIGN_OR_RETURN(*request.mutable_files(), ReadProgram());
     ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
+    ASSIGN_OR_RETURN(*request.mutable_files(), ReadSubmission(connection, request.student()));
     ASSIGN_OR_RETURN(const std::unique_ptr<OwnWorker> worker,
                      wait_ ? OwnWorker::ForDatabase(connection, connection_options()) : nullptr);
     if (worker) request.set_worker(worker->name());
@@ -94,10 +96,15 @@ class HandIn final : public BatchCommand {
 
  private:
   // A slip of the hand must not replace a good submission with one that holds no program.
-  absl::StatusOr<Files> ReadProgram() const {
-    absl::StatusOr<Files> files = ReadNamedFiles(paths_);
+  absl::StatusOr<Files> ReadSubmission(const Connection& connection,
+                                       const std::string& student) const {
+    ASSIGN_OR_RETURN(const v1::Assignment assignment, GetAssignment(connection, id_));
+    const service::Languages languages(assignment.settings());
+    absl::StatusOr<Files> files = ReadNamedFiles(paths_, languages);
     absl::Status fault = files.status();
-    if (fault.ok()) fault = service::ProgramIn(*files).status();
+    if (fault.ok())
+      fault =
+          service::ProgramIn(*files, languages, SettingsOf(student, assignment.marking())).status();
     if (fault.ok()) fault = CheckFiles(*files);
     if (fault.ok()) return files;
     return absl::InvalidArgumentError(

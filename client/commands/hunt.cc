@@ -45,7 +45,7 @@ class HuntFailure final : public Command {
     RETURN_IF_ERROR(CheckOutputs());
     CaseFiles no_tests;
     ASSIGN_OR_RETURN(const std::unique_ptr<service::Solution> solution,
-                     OpenSolution(solution_options_, {}, {}, no_tests));
+                     OpenSolution(solution_options_, {}, {}, {}, no_tests));
     if (solution == nullptr) return absl::InvalidArgumentError("give --run CMD or --source FILE");
     RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
     if (solution->build_failure().empty()) return HuntAndReport(*solution, console);

@@ -1,8 +1,14 @@
+#include <absl/time/clock.h>
+#include <unistd.h>
+
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "client/commands/autograder.h"
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
@@ -32,20 +38,43 @@ class Judge final : public Command {
     DeclareCases(flags, paths_, case_options_);
     DeclareSolution(flags, solution_options_);
     DeclareReport(flags, report_options_);
+    flags.TimeLimit(
+        {"--total-time", "SECONDS", "Start no run after this long; for Gradescope, by default 510"},
+        total_seconds_);
     DeclareServer(flags, connection_options_, "the service runs in this process");
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    ASSIGN_OR_RETURN(CaseFiles files,
-                     FindCases(paths_, report_options_, console, solution_options_.command));
+    if (report_options_.format == "gradescope" &&
+        (solution_options_.source || solution_options_.command)) {
+      autograder_.emplace(report_options_, case_options_.rules());
+      if (!total_seconds_) total_seconds_ = Autograder::kUsualTotalSeconds;
+      solution_options_.as_nobody = solution_options_.source && getuid() == 0;
+    }
+    if (total_seconds_) deadline_ = absl::Now() + absl::Seconds(*total_seconds_);
+    absl::StatusOr<CaseFiles> files = FindCases(paths_, {}, console);
+    const CaseFiles none;
+    RETURN_IF_ERROR(
+        CheckReportPath(report_options_, solution_options_.command, files.ok() ? *files : none));
+    if (autograder_) RETURN_IF_ERROR(autograder_->SaveUnfinished(console));
+    RETURN_IF_ERROR(files.status());
+    ASSIGN_OR_RETURN(Settings settings, SettingsFor(solution_options_, paths_, *files, console));
+    if (autograder_) RETURN_IF_ERROR(autograder_->Prepare(solution_options_, settings, console));
+    return JudgeAll(*std::move(files), settings, console);
+  }
+
+ private:
+  absl::StatusOr<ExitCode> JudgeAll(CaseFiles files, const Settings& settings, Console& console) {
     ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
     ASSIGN_OR_RETURN(const Connection connection,
                      Connect(connection_options_, Need::kJudging, console));
-    ASSIGN_OR_RETURN(const std::shared_ptr<service::Solution> solution,
-                     OpenSolution(solution_options_, paths_, connection_options_, files));
+    ASSIGN_OR_RETURN(
+        std::shared_ptr<service::Solution> solution,
+        OpenSolution(solution_options_, settings.run, paths_, connection_options_, files));
 
     std::optional<service::Scheduler> scheduler;
     ChunkSource cases = ReadCases(std::move(files), case_options_);
+    RETURN_IF_ERROR(ApplyMarking(settings.marking, cases, solution, report, console, deadline_));
     if (connection_options_.database) {
       const std::string id = NewBatchId();
       console.Say("keeping the results as the batch " + id);
@@ -57,17 +86,25 @@ class Judge final : public Command {
       RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
       cases = scheduler.emplace(solution_options_.run.jobs).Start(solution, cases);
     }
+    if (autograder_ && settings.marking.groups().empty()) report.MarkBy({});
     service::Diagnoser diagnoser(case_options_.rules());
     const absl::Status judged =
         JudgeOverStream(connection, cases, std::bind_front(&CaseReport::Add, &report),
-                        std::bind_front(&service::Diagnoser::Add, &diagnoser));
+                        [&](const v1::Case& test, const v1::CaseResult& result) {
+                          diagnoser.Add(test, result);
+                          if (autograder_) autograder_->Add(test, result);
+                        });
     if (judged.ok()) report.summary().SetDiagnosis(diagnoser.Finish());
     if (judged.ok() && solution) console.SayEach(solution->Notes());
+    if (judged.ok() && autograder_)
+      autograder_->AddFeedback(*solution, solution_options_.sandbox, report);
     RETURN_IF_ERROR(report.Finish(judged));
     return ExitCodeFor(report.summary());
   }
 
- private:
+  std::optional<double> total_seconds_;
+  absl::Time deadline_ = absl::InfiniteFuture();
+  std::optional<Autograder> autograder_;
   std::vector<std::string> paths_;
   CaseOptions case_options_;
   SolutionOptions solution_options_;

@@ -8,23 +8,16 @@
 #include "service/base/status_macros.h"
 
 namespace blizzard::client {
-namespace {
-
-std::vector<std::string> AllLanguages() {
-  std::vector<std::string> names;
-  for (const service::Language& language : service::Languages()) names.emplace_back(language.name);
-  return names;
-}
-
-}  // namespace
 
 OwnWorker::OwnWorker(const Connection& connection, std::unique_ptr<service::Toolchains> toolchains,
-                     const std::string& assignment_id)
+                     bool is_stored, const std::string& assignment_id)
     : toolchains_(std::move(toolchains)),
       worker_(connection.Telling({}), *toolchains_,
-              {.languages = AllLanguages(),
+              {.languages = service::WorkerLanguages(),
                .reserved_only = assignment_id.empty(),
                .assignment_id = assignment_id,
+               .gives_up = true,
+               .keeps_builds = is_stored,
                .on_end = [this](const v1::Job* /*job*/, const absl::Status& status) {
                  NoteEnd(status);
                }}) {}
@@ -33,12 +26,12 @@ absl::StatusOr<std::unique_ptr<OwnWorker>> OwnWorker::ForDatabase(
     const Connection& connection, const ConnectionOptions& options,
     const std::string& assignment_id) {
   if (!options.database) return nullptr;
-  const service::RunOptions usual;
+  const RunFlags usual;
   ASSIGN_OR_RETURN(service::Sandbox sandbox, MakeSandbox(usual, {}, options, {}));
   return std::make_unique<OwnWorker>(
       connection,
       std::make_unique<service::Toolchains>(std::move(sandbox), usual.jobs, /*trusted=*/true),
-      assignment_id);
+      /*is_stored=*/true, assignment_id);
 }
 
 absl::Status OwnWorker::fault() const {

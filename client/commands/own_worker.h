@@ -17,12 +17,13 @@
 namespace blizzard::client {
 
 // A worker in this process. Unlike blizzard-worker, it ends the command at the first fault of the
-// machine, since the user is there to mend it.
+// machine, since the user is there to mend it. A missing toolchain fails only the submissions that
+// need it.
 class OwnWorker {
  public:
   // It runs what is handed in with its name, or with `assignment_id` all that waits for that.
   OwnWorker(const Connection& connection, std::unique_ptr<service::Toolchains> toolchains,
-            const std::string& assignment_id = "");
+            bool is_stored, const std::string& assignment_id = "");
 
   // With --db there is no other worker, so a command that waits needs one. Null with a server.
   static absl::StatusOr<std::unique_ptr<OwnWorker>> ForDatabase(

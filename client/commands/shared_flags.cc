@@ -9,13 +9,13 @@
 
 #include "client/input/file_role.h"
 #include "client/input/finder.h"
+#include "client/input/settings.h"
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "proto/times.h"
 #include "service/base/file_name.h"
 #include "service/base/status_macros.h"
 #include "service/program/language.h"
-#include "service/program/run_options.h"
 
 namespace blizzard::client {
 namespace {
@@ -28,17 +28,6 @@ bool IsTestFile(const std::filesystem::path& path, const CaseFiles& tests) {
   const std::string name = path.filename();
   return RoleOfFile(name).role == Role::kArchive || SuffixOf(name) == ".in" ||
          SuffixOf(name) == ".ans" || tests.Include(path);
-}
-
-std::optional<absl::Time> ReadTime(std::string text) {
-  if (text.size() > 10 && text[10] == ' ') text[10] = 'T';
-  for (const char* format : {"%E4Y-%m-%d%ET%H:%M:%E*S%Ez", "%E4Y-%m-%d%ET%H:%M%Ez",
-                             "%E4Y-%m-%d%ET%H:%M:%E*S", "%E4Y-%m-%d%ET%H:%M", "%E4Y-%m-%d"}) {
-    absl::Time time;
-    const bool parsed = absl::ParseTime(format, text, absl::LocalTimeZone(), &time, nullptr);
-    if (parsed && !text.starts_with("infinite")) return time;
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -104,7 +93,7 @@ absl::Status CheckNotProgram(const std::string& path, const std::optional<std::s
   const bool in_use = std::ranges::any_of(words, [&](const std::string& word) {
     return std::filesystem::equivalent(word, path, error);
   });
-  if (!in_use && service::LanguageOfFile(path) == nullptr) return absl::OkStatus();
+  if (!in_use && service::Languages().OfFile(path) == nullptr) return absl::OkStatus();
   return absl::InvalidArgumentError("the output would replace the program " + path);
 }
 

@@ -30,6 +30,16 @@ absl::StatusOr<int> CountStored(const Connection& connection, const std::string&
   return batch->case_count();
 }
 
+// A submission has only its newest marks, so an earlier batch shows none.
+absl::Status ShowMarks(const Connection& connection, const v1::Batch& batch, CaseReport& report) {
+  v1::GetSubmissionRequest request;
+  request.set_assignment_id(batch.assignment_id());
+  request.set_submission_id(batch.submission_id());
+  ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::GetSubmissionResponse>(request));
+  if (reply.submission().batch_id() == batch.id()) report.SetMarks(reply.submission());
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<v1::Batch> StoreCases(const Connection& connection, const std::string& id,
@@ -64,12 +74,16 @@ absl::StatusOr<v1::Diagnosis> Diagnose(const Connection& connection, const v1::B
 absl::StatusOr<ExitCode> ReportBatch(const Connection& connection, const v1::Batch& batch,
                                      const std::vector<v1::Verdict>& verdicts, bool wait,
                                      CaseReport& report, Console& console) {
+  if (!batch.submission_id().empty()) RETURN_IF_ERROR(ShowMarks(connection, batch, report));
   const absl::StatusOr<v1::Batch> reported = (wait ? AwaitResults : ListResults)(
       connection, batch, verdicts, std::bind_front(&CaseReport::Add, &report));
   if (!reported.ok()) return report.Finish(reported.status());
 
   // Without a filter the report has counted what it showed.
-  if (!verdicts.empty()) report.summary() = SummaryOf(*reported);
+  if (!verdicts.empty()) {
+    const v1::Submission marks = report.summary().marks();
+    (report.summary() = SummaryOf(*reported)).SetMarks(marks);
+  }
   absl::StatusOr<v1::Diagnosis> diagnosis = Diagnose(connection, *reported);
   if (!diagnosis.ok()) return report.Finish(diagnosis.status());
   report.summary().SetDiagnosis(*std::move(diagnosis));

@@ -42,12 +42,16 @@ class Submit final : public BatchCommand {
                      FindCases(paths_, report_options_, console, solution_options_.command));
     ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
     ASSIGN_OR_RETURN(const Connection connection, Connect(console, Need::kNewData));
-    ASSIGN_OR_RETURN(const std::shared_ptr<service::Solution> solution,
-                     OpenSolution(solution_options_, paths_, connection_options(), files));
+    ASSIGN_OR_RETURN(const Settings settings,
+                     SettingsFor(solution_options_, paths_, files, console));
+    ASSIGN_OR_RETURN(
+        std::shared_ptr<service::Solution> solution,
+        OpenSolution(solution_options_, settings.run, paths_, connection_options(), files));
+    ChunkSource cases = ReadCases(std::move(files), case_options_);
+    RETURN_IF_ERROR(ApplyMarking(settings.marking, cases, solution, report, console));
 
     const std::string id = id_.value_or(NewBatchId());
     if (wait_) console.SayPlainly(id);
-    const ChunkSource cases = ReadCases(std::move(files), case_options_);
     ASSIGN_OR_RETURN(v1::Batch batch, StoreCases(connection, id, ParseLabels(labels_), cases,
                                                  solution, solution_options_.run.jobs, console));
     if (wait_) return ReportBatch(connection, batch, {}, /*wait=*/true, report, console);

@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
+#include <sys/mman.h>
 
 #include <map>
 #include <set>
@@ -12,6 +13,7 @@
 #include "client/input/archive_reader.h"
 #include "engine/text/utf8.h"
 #include "service/base/decoder.h"
+#include "service/base/descriptor.h"
 #include "service/base/status_macros.h"
 
 namespace blizzard::client {
@@ -42,16 +44,17 @@ std::string Normalised(const std::string& folder, const std::string& stored, boo
 
 class Archive final : public Tree {
  public:
-  explicit Archive(const std::string& path) : path_(path), top_(path + '/') {}
+  explicit Archive(const std::string& path) : top_(path + '/') {}
 
   // Two passes, so that an archive over the limit is refused before any of it is held.
-  absl::Status Load(const std::function<bool(std::string_view)>& wanted) {
-    RETURN_IF_ERROR(ForEachEntry(path_, std::bind_front(&Archive::Note, this)));
+  absl::Status Load(const std::string& on_disk,
+                    const std::function<bool(std::string_view)>& wanted) {
+    RETURN_IF_ERROR(ForEachEntry(on_disk, std::bind_front(&Archive::Note, this)));
     std::set<const File*> needed;
     for (const auto& [path, file] : files_) {
       if (wanted(std::string_view(path).substr(path.rfind('/') + 1))) needed.insert(Follow(path));
     }
-    return ForEachEntry(path_, [&](const ArchiveEntry& entry) {
+    return ForEachEntry(on_disk, [&](const ArchiveEntry& entry) {
       const auto found = files_.find(Normalised("", entry.path, false));
       if (entry.kind != ArchiveEntry::Kind::kFile || found == files_.end()) return;
       File& file = found->second;
@@ -85,6 +88,11 @@ class Archive final : public Tree {
 
   std::string Identity(const std::string& folder) const override { return folder; }
 
+  bool IsLink(const std::string& path) const override {
+    const auto found = files_.find(path.substr(top_.size()));
+    return found != files_.end() && found->second.symbolic;
+  }
+
   std::unique_ptr<TextFile> Open(const std::string& path) const override {
     const File* const file = Follow(path.substr(top_.size()));
     if (file != nullptr && file->bytes) return std::make_unique<TextFile>(path, file->bytes);
@@ -98,6 +106,7 @@ class Archive final : public Tree {
     std::string target;  // Empty if it lies outside.
     std::shared_ptr<const std::string> bytes;
     std::string error;
+    bool symbolic = false;
   };
 
   void Note(const ArchiveEntry& entry) {
@@ -109,6 +118,7 @@ class Archive final : public Tree {
       file = {true, Normalised("", entry.target, false)};
     if (entry.kind == ArchiveEntry::Kind::kSymbolicLink) {
       file = {true, Normalised(path.substr(0, path.rfind('/') + 1), entry.target, true)};
+      file.symbolic = true;
     }
     // tar stores a file that it is given twice as a link to itself.
     if (entry.kind == ArchiveEntry::Kind::kHardLink && file.target == path && files_.contains(path))
@@ -137,17 +147,30 @@ class Archive final : public Tree {
     return first != files_.end() && first->first.starts_with(folder);
   }
 
-  const std::string path_;
   const std::string top_;
   std::map<std::string, File> files_;  // By path from the top. Folders are implied.
 };
 
+// An archive is read with seeks, so one that is inside another is first copied to a file in memory.
+absl::Status LoadNested(Archive& archive, TextFile& packed,
+                        const std::function<bool(std::string_view)>& wanted) {
+  const Descriptor copy(memfd_create("archive", MFD_CLOEXEC));
+  for (std::string_view block; !(block = packed.NextBlock()).empty();) {
+    if (!WriteAll(copy.get(), block))
+      return absl::UnavailableError("there is no room for it in memory");
+  }
+  if (packed.error()) return absl::InvalidArgumentError(packed.error()->message);
+  return archive.Load(absl::StrCat("/proc/self/fd/", copy.get()), wanted);
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Tree>> ReadArchive(
-    const std::string& path, const std::function<bool(std::string_view)>& wanted) {
+    const std::string& path, const std::function<bool(std::string_view)>& wanted,
+    const Tree& holder) {
   auto archive = std::make_unique<Archive>(path);
-  const absl::Status loaded = archive->Load(wanted);
+  const absl::Status loaded = &holder == &Disk() ? archive->Load(path, wanted)
+                                                 : LoadNested(*archive, *holder.Open(path), wanted);
   if (loaded.ok()) return archive;
   return absl::InvalidArgumentError(
       absl::StrCat("cannot read the archive ", path, ": ", loaded.message()));

@@ -16,9 +16,12 @@ namespace blizzard::client {
 // and a slash. Only the files whose base names are `wanted` can be opened later.
 // Nothing is written to disk, and no link leads out of the archive.
 //
+// `holder` has the archive's own file, and may be another archive.
+//
 // INVALID_ARGUMENT if it is damaged, or over a limit in archive_reader.h.
 absl::StatusOr<std::unique_ptr<Tree>> ReadArchive(
-    const std::string& path, const std::function<bool(std::string_view)>& wanted);
+    const std::string& path, const std::function<bool(std::string_view)>& wanted,
+    const Tree& holder = Disk());
 
 }  // namespace blizzard::client
 

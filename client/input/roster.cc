@@ -1,145 +1,282 @@
 #include "client/input/roster.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <map>
-#include <optional>
-#include <system_error>
+#include <set>
+#include <string_view>
+#include <utility>
 
-#include "client/input/file_role.h"
-#include "client/input/site_names.h"
-#include "client/input/source_reader.h"
-#include "client/input/tree.h"
+#include "client/input/csv_table.h"
+#include "client/input/text_file.h"
+#include "engine/text/utf8.h"
 #include "service/base/file_name.h"
+#include "service/base/status_macros.h"
 
 namespace blizzard::client {
 namespace {
 
-namespace fs = std::filesystem;
+using Row = Roster::Row;
 
-// Names as they are listed: a folder's ends in a slash.
-using Entries = std::vector<std::string>;
+constexpr size_t kMaxRosterBytes = 16 << 20;
+constexpr size_t kMostRowsAboveHeader = 10;
+constexpr size_t kNoColumn = std::string::npos;
+constexpr const char* kDecimalDigits = "0123456789";
 
-std::optional<SiteFileName> ReadEntryName(std::string_view site, const std::string& entry) {
-  return ReadSiteName(site, entry.substr(0, entry.find('/')));
+std::string Trimmed(const std::string& text) {
+  return std::string(absl::StripAsciiWhitespace(absl::StrReplaceAll(text, {{"\u00A0", " "}})));
 }
 
-std::string StudentName(std::string_view site, const std::string& listed) {
-  if (const auto uploaded = ReadEntryName(site, listed)) return ComposedName(uploaded->student);
-  const std::string_view entry = listed;
-  std::string_view stem =
-      entry.ends_with('/') ? entry.substr(0, entry.size() - 1) : WithoutSuffix(entry);
-  if (entry.ends_with(".tar.gz")) stem = WithoutSuffix(stem);
-  return ComposedName(stem);
+std::string LookupKey(const std::string& name) {
+  return absl::AsciiStrToLower(ComposedName(Trimmed(name)));
 }
 
-bool MayHoldProgram(const std::string& entry) {
-  return entry.ends_with('/') || service::LanguageOfFile(entry) != nullptr ||
-         RoleOfFile(entry).role == Role::kArchive;
+size_t ColumnCalled(const Row& header, const std::string& title) {
+  const auto found = std::ranges::find(header, LookupKey(title), LookupKey);
+  return found == header.end() ? kNoColumn : found - header.begin();
 }
 
-// A class list or an earlier gradebook. Any other file is somebody's submission.
-bool IsClassListOrReport(const std::string& entry) {
-  const auto suffixes = {".ans", ".csv", ".html", ".in",  ".json", ".jsonl", ".log",
-                         ".md",  ".out", ".tsv",  ".txt", ".xls",  ".xlsx",  ".xml"};
-  const bool saved_by_notepad = service::LanguageOfFile(WithoutSuffix(entry)) != nullptr;
-  return !saved_by_notepad &&
-         std::ranges::count(suffixes, absl::AsciiStrToLower(std::string(SuffixOf(entry)))) > 0;
+std::string CellOf(const Row& row, size_t column) {
+  return column < row.size() ? Trimmed(row[column]) : "";
 }
 
-bool Holds(const std::string& outer, const std::string& inner) {
-  std::error_code error;
-  const fs::path real = fs::canonical(outer, error);
-  return !error && AsFolder(fs::canonical(inner, error)).starts_with(AsFolder(real)) && !error;
+std::optional<double> NumberIn(const std::string& cell) {
+  double number = 0;
+  const bool read = absl::SimpleAtod(absl::StrReplaceAll(cell, {{",", "."}}), &number);
+  return read ? std::optional(number) : std::nullopt;
 }
 
-// A course site puts the files of one program side by side, each with the student's name in front.
-std::vector<RenamedFile> LooseSources(const std::string& top, std::string_view site,
-                                      const Entries& entries) {
-  std::vector<RenamedFile> files;
-  for (const std::string& entry : entries) {
-    const std::optional<SiteFileName> uploaded = ReadEntryName(site, entry);
-    if (uploaded && (service::LanguageOfFile(entry) != nullptr || service::IsHeader(entry))) {
-      files.push_back({top + entry, uploaded->file});
-    } else if (MayHoldProgram(entry)) {
-      return {};
+// The number in "Participant 1042", whatever the language. Empty if it is not of that form.
+std::string ParticipantIn(const std::string& cell) {
+  const size_t number = cell.find_last_not_of(kDecimalDigits) + 1;
+  return number > 0 && cell.find_first_of(kDecimalDigits) == number ? cell.substr(number) : "";
+}
+
+// The site whose header this row is, if any. Moodle's is in the site's language, so it is known by
+// the row under it.
+std::string SiteOfHeader(const std::vector<Row>& rows, size_t place) {
+  const Row& header = rows[place];
+  if (ColumnCalled(header, "ID") != kNoColumn && (ColumnCalled(header, "Student") != kNoColumn ||
+                                                  ColumnCalled(header, "LastName") != kNoColumn)) {
+    return "canvas";
+  }
+  const auto is_filled = [](const std::string& cell) { return !cell.empty(); };
+  const bool is_moodle = std::ranges::count_if(header, is_filled) >= 3 && place + 1 < rows.size() &&
+                         ParticipantIn(CellOf(header, 0)).empty() &&
+                         !ParticipantIn(CellOf(rows[place + 1], 0)).empty();
+  return is_moodle ? "moodle" : "";
+}
+
+void AddPerson(Roster::Person person, const std::vector<std::string>& other_names, Roster& roster) {
+  std::set<std::string> keys = {LookupKey(person.name)};
+  for (const std::string& name : other_names) keys.insert(LookupKey(name));
+  for (const std::string& key : keys) {
+    if (!key.empty()) roster.by_name.emplace(key, roster.people.size());
+  }
+  roster.people.push_back(std::move(person));
+}
+
+// A row without any id is not a student's: it gives the points possible, or how marks are posted.
+void AddFromCanvas(size_t place, Roster& roster) {
+  const auto cell = [&](const char* title) {
+    return CellOf(roster.rows[place], ColumnCalled(roster.rows[0], title));
+  };
+  if (cell("ID").empty() && cell("SIS User ID").empty() && cell("SIS Login ID").empty()) return;
+  const std::string name =
+      cell("Student").empty() ? cell("LastName") + ", " + cell("FirstName") : cell("Student");
+  AddPerson({.name = ComposedName(name), .id = cell("ID"), .row = place},
+            {cell("SIS User ID"), cell("SIS Login ID"), cell("ID")}, roster);
+}
+
+void AddFromMoodle(size_t place, Roster& roster) {
+  const Row& row = roster.rows[place];
+  const auto cell = [&](const char* title) {
+    return CellOf(row, ColumnCalled(roster.rows[0], title));
+  };
+  Roster::Person person = {.id = ParticipantIn(CellOf(row, 0)), .row = place};
+  if (person.id.empty()) return;
+  // Under blind marking there is no column of names, and the second has the status.
+  const bool blind = ColumnCalled(roster.rows[0], "Status") == 1;
+  person.name = ComposedName(CellOf(row, blind ? 0 : 1));
+  const std::string status = cell("Status");
+  if (absl::StrContains(status, "Extension granted")) person.late = false;
+  if (absl::StrContains(status, " late")) person.late = true;
+  for (const char* format : {"%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p"}) {
+    if (absl::Time time;
+        absl::ParseTime(format, cell("Last modified (submission)"), &time, nullptr))
+      person.handed_in = absl::ToCivilSecond(time, absl::UTCTimeZone());
+  }
+  const std::string mail = cell("Email address");
+  AddPerson(std::move(person), {cell("ID number"), mail, mail.substr(0, mail.find('@'))}, roster);
+}
+
+absl::Status TakeTable(CsvTable table, size_t header, Roster& roster) {
+  const auto refuse = [&](int line, const std::string& why) {
+    return absl::InvalidArgumentError(absl::StrCat(roster.path, ":", line, ": ", why));
+  };
+  if (table.bad_line > 0)
+    return refuse(table.bad_line, "a quotation mark is out of place, or is not closed");
+  for (size_t i = header; i < table.rows.size(); ++i) {
+    Row& row = roster.rows.emplace_back(std::move(table.rows[i]));
+    const size_t width = roster.rows[0].size();
+    if (row.size() > width) return refuse(table.lines[i], "the row has more cells than the header");
+    row.resize(width);
+    const size_t before = roster.people.size();
+    if (i > header) (roster.site == "canvas" ? AddFromCanvas : AddFromMoodle)(i - header, roster);
+    if (roster.people.size() == before || roster.people.back().id.empty()) continue;
+    const std::string& id = roster.people.back().id;
+    if (id.find_first_not_of(kDecimalDigits) != std::string::npos)
+      return refuse(table.lines[i],
+                    "the ID " + Quoted(id) + " is not the site's; export the file again");
+    if (!roster.by_id.emplace(id, before).second)
+      return refuse(table.lines[i], "the ID " + id + " is on an earlier row too");
+  }
+  return absl::OkStatus();
+}
+
+// Spreadsheets save with commas, semicolons or tabs. The right one is that which shows a header.
+absl::Status TakeText(const std::string& text, Roster& roster) {
+  for (const char delimiter : {',', ';', '\t'}) {
+    CsvTable table = ReadCsv(text, delimiter);
+    for (size_t i = 0; i < std::min(table.rows.size(), kMostRowsAboveHeader); ++i) {
+      roster.site = SiteOfHeader(table.rows, i);
+      if (!roster.site.empty()) return TakeTable(std::move(table), i, roster);
     }
   }
-  return files;
+  for (const absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
+    std::string name = Trimmed(std::string(line));
+    if (name.size() > 2 && name.front() == '"' && name.back() == '"')
+      name = name.substr(1, name.size() - 2);
+    if (!name.empty())
+      AddPerson({.name = ComposedName(name), .row = roster.people.size()}, {}, roster);
+  }
+  return absl::OkStatus();
 }
 
-// A site is only suggested, and never assumed: "hw_3_2025001_kim.py" has the same shape as a name
-// from Canvas.
-void SuggestSite(const std::map<std::string, Entries>& by_student, const MessageSink& say) {
-  for (const std::string& site : CourseSites()) {
-    const auto fits = [&site](const auto& student) {
-      return ReadEntryName(site, student.second.front()).has_value();
+// "Blizzard" for Canvas's "Blizzard (4711)". Empty if the column is not an assignment's.
+std::string AssignmentTitle(const std::string& heading) {
+  const size_t open = heading.rfind(" (");
+  const bool has_id = open != std::string::npos && heading.ends_with(')') &&
+                      heading.size() > open + 3 &&
+                      heading.find_first_not_of(kDecimalDigits, open + 2) == heading.size() - 1;
+  return has_id ? heading.substr(0, open) : "";
+}
+
+std::string LettersAndDigits(std::string text) {
+  std::erase_if(text, [](char c) { return absl::ascii_ispunct(c) || absl::ascii_isspace(c); });
+  return LookupKey(text);
+}
+
+// The columns that may be meant: the assignments, or just those whose titles point to this one.
+std::vector<size_t> CanvasColumns(const Row& header, const std::string& assignment_id) {
+  std::vector<size_t> all;
+  std::vector<size_t> by_id;
+  std::vector<size_t> by_problem;
+  for (size_t i = 0; i < header.size(); ++i) {
+    const std::string title = LettersAndDigits(AssignmentTitle(Trimmed(header[i])));
+    if (title.empty()) continue;
+    all.push_back(i);
+    if (title == LettersAndDigits(assignment_id)) by_id.push_back(i);
+    const auto says = [&title](const char* word) { return absl::StrContains(title, word); };
+    if (says("blizzard") || says("21611") || says("블리자드")) by_problem.push_back(i);
+  }
+  return !by_id.empty() ? by_id : !by_problem.empty() ? by_problem : all;
+}
+
+// In any language, the grade comes just before the maximum, which is the same on every row.
+std::vector<size_t> MoodleColumns(const Roster& roster) {
+  if (const size_t grade = ColumnCalled(roster.rows[0], "Grade"); grade != kNoColumn)
+    return {grade};
+  for (size_t column = roster.rows[0].size() - 1; column > 1; --column) {
+    const std::optional<double> most = NumberIn(roster.rows[roster.people[0].row][column]);
+    const auto has_it = [&](const Roster::Person& person) {
+      return NumberIn(roster.rows[person.row][column]) == most;
     };
-    if (std::ranges::all_of(by_student, fits)) {
-      return say("if a course site named these files, add --names " + site +
-                 " to get one row for each student");
-    }
+    if (most > 0 && std::ranges::all_of(roster.people, has_it)) return {column - 1};
   }
-}
-
-absl::StatusOr<Files> ReadSubmission(const std::string& top, std::string_view site,
-                                     Entries entries) {
-  if (const auto files = LooseSources(top, site, entries); !files.empty()) return ReadFiles(files);
-  // Ignore a report or a compiled program that was handed in beside the source.
-  if (std::ranges::any_of(entries, MayHoldProgram)) {
-    std::erase_if(entries, [](const std::string& entry) { return !MayHoldProgram(entry); });
-  }
-  std::ranges::sort(entries);
-  if (entries.size() > 1 && MayHoldProgram(entries.front())) {
-    return absl::InvalidArgumentError("ambiguous: there is more than one submission: " +
-                                      absl::StrJoin(entries, ", "));
-  }
-  std::string path = top + entries.front();
-  if (path.ends_with('/')) path.pop_back();
-  std::error_code error;
-  if (fs::is_symlink(path, error) && Holds(top, path)) {
-    return absl::InvalidArgumentError("it is a link to another submission");
-  }
-  return ReadFiles(path);
+  return {};
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<Student>> ReadRoster(const std::string& folder, const std::string& site,
-                                                const std::vector<std::string>& not_students,
-                                                const MessageSink& say) {
-  if (folder.empty()) return absl::InvalidArgumentError("SUBMISSIONS names no folder");
-  if (std::error_code error;
-      RoleOfFile(folder).role == Role::kArchive && fs::is_regular_file(folder, error)) {
-    return absl::InvalidArgumentError(folder + " is an archive; unpack it, and grade the folder");
+absl::StatusOr<Roster> Roster::Read(const std::string& path) {
+  TextFile file(path, TextFile::Accept::kAnyStream);
+  Roster roster = {.path = file.name()};
+  const auto refuse = [&roster](const std::string& why) {
+    return absl::InvalidArgumentError(roster.path + ": " + why);
+  };
+  std::string text = file.ReadAtLeast(kMaxRosterBytes);
+  if (file.error()) return refuse(file.error()->message);
+  if (text.size() > kMaxRosterBytes)
+    return refuse(absl::StrCat("it is over ", kMaxRosterBytes >> 20, " MiB"));
+  if (text.find('\0') != std::string::npos) return refuse("it is not text; save it as CSV");
+  roster.byte_order_mark = text.starts_with(kByteOrderMark);
+  if (roster.byte_order_mark) text.erase(0, kByteOrderMark.size());
+  RETURN_IF_ERROR(TakeText(text, roster));
+  if (roster.people.empty()) return refuse("it lists nobody");
+  return roster;
+}
+
+std::vector<size_t> Roster::Find(const std::string& student, const std::string& site_id) const {
+  const auto only_one_called = [this](const std::string& name) -> std::optional<size_t> {
+    if (by_name.count(LookupKey(name)) != 1) return std::nullopt;
+    return by_name.find(LookupKey(name))->second;
+  };
+  std::vector<size_t> found;
+  const std::vector<std::string> ids = absl::StrSplit(site_id, ',', absl::SkipEmpty());
+  for (const std::string& id : ids) {
+    const auto known = by_id.find(id);
+    if (const auto person = known != by_id.end() ? known->second : only_one_called(id))
+      found.push_back(*person);
   }
-  const std::string top = AsFolder(folder);
-  std::map<std::string, Entries> by_student;
-  const std::string error = Disk().List(top, [&](std::string_view listed) {
-    const std::string entry(listed);
-    const auto is_held = [&](const std::string& path) { return Holds(top + entry, path); };
-    if (IsToolArtifact(entry)) return;
-    if (IsClassListOrReport(entry) || std::ranges::any_of(not_students, is_held)) {
-      return say("passed over " + top + entry + ": it is not a submission");
+  if (!ids.empty() && found.size() == ids.size()) return found;
+  std::optional<size_t> person = only_one_called(student);
+  // A list of names has "Kim Su" for the download's "Kim Su_1042".
+  if (!person && site.empty() && student.ends_with('_' + site_id))
+    person = only_one_called(student.substr(0, student.size() - site_id.size() - 1));
+  return person ? std::vector{*person} : std::vector<size_t>();
+}
+
+absl::StatusOr<Roster::MarkColumn> Roster::FindMarkColumn(const std::optional<std::string>& wanted,
+                                                          const std::string& assignment_id) {
+  std::vector<size_t> columns =
+      site == "canvas" ? CanvasColumns(rows[0], assignment_id) : MoodleColumns(*this);
+  const bool has_none = site == "canvas" && columns.empty();
+  if (wanted) {
+    columns.clear();
+    for (size_t i = 0; i < rows[0].size(); ++i) {
+      if (LookupKey(*wanted) == LookupKey(rows[0][i]) ||
+          LookupKey(*wanted) == LookupKey(AssignmentTitle(rows[0][i])))
+        columns.push_back(i);
     }
-    by_student[StudentName(site, entry)].push_back(entry);
-  });
-  if (!error.empty() || by_student.empty()) {
-    return absl::InvalidArgumentError(
-        "found no submission in " + folder + (error.empty() ? "" : " (" + error + ")") +
-        ": it must be a folder with one source file, folder or zip for each student");
   }
-  if (site.empty()) SuggestSite(by_student, say);
-  std::vector<Student> students;
-  students.reserve(by_student.size());
-  for (const auto& [name, entries] : by_student) {
-    students.push_back({name, ReadSubmission(top, site, entries)});
+  if (has_none && columns.empty()) {
+    columns = {rows[0].size()};
+    for (Row& row : rows) row.emplace_back();
+    rows[0].back() = wanted.value_or(assignment_id.empty() ? "Blizzard" : assignment_id);
   }
-  std::ranges::sort(students, NaturallyBefore, &Student::name);
-  return students;
+  if (columns.size() != 1) {
+    const auto add_title = [this](std::string* out, size_t column) {
+      *out += '"' + rows[0][column] + '"';
+    };
+    return absl::InvalidArgumentError(absl::StrCat(
+        path, ": ", columns.empty() ? "found no column for the marks" : "the marks could go in ",
+        absl::StrJoin(columns, " or ", add_title), "; name the column with --column"));
+  }
+  MarkColumn column = {columns[0]};
+  std::string most = site == "moodle" ? CellOf(rows[people[0].row], column.index + 1) : "";
+  for (const Row& row : rows) {
+    if (absl::StrContains(row[0], "Points Possible")) most = row[column.index];
+  }
+  column.max_points = NumberIn(most);
+  column.decimal_comma = site == "moodle" && absl::StrContains(most, ',');
+  return column;
 }
 
 }  // namespace blizzard::client

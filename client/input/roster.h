@@ -2,27 +2,61 @@
 #define BLIZZARD_CLIENT_INPUT_ROSTER_H_
 
 #include <absl/status/statusor.h>
+#include <absl/time/time.h>
 
+#include <cstddef>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "client/input/finder.h"
-#include "proto/hand_in.h"
-
 namespace blizzard::client {
 
-struct Student {
-  std::string name;             // Composed UTF-8.
-  absl::StatusOr<Files> files;  // Or what is wrong with the submission.
-};
+// The class list: Canvas's exported gradebook, Moodle's grading worksheet, or one name a line.
+struct Roster {
+  using Row = std::vector<std::string>;
 
-// Returns a student for each source file, folder or archive in `folder`, in natural order. Entries
-// that are or contain a path in `not_students` are skipped, as are class lists and reports, and
-// `say` is told of each. `site` is empty, or the one of CourseSites() that named the files.
-// INVALID_ARGUMENT if there is no student.
-absl::StatusOr<std::vector<Student>> ReadRoster(const std::string& folder, const std::string& site,
-                                                const std::vector<std::string>& not_students,
-                                                const MessageSink& say);
+  struct Person {
+    std::string name;
+    std::string id;  // The site's, if it has one.
+    size_t row = 0;  // In `rows`, or in a list of names the place in it.
+
+    // What Moodle says of the submission, where its words are English.
+    std::optional<bool> late;
+    std::optional<absl::CivilSecond> handed_in;
+  };
+
+  std::string path;
+  std::string site;  // "canvas", "moodle", or empty for a list of names.
+  std::vector<Person> people;
+
+  // A site's file from its header on, with all rows equally long.
+  std::vector<Row> rows;
+  bool byte_order_mark = false;
+
+  // INVALID_ARGUMENT names the line of a fault.
+  static absl::StatusOr<Roster> Read(const std::string& path);
+
+  // The places in `people` of those whom a gradebook's row is for: several for a team, and none
+  // unless every one of them is on the roster exactly once.
+  std::vector<size_t> Find(const std::string& student, const std::string& site_id) const;
+
+  // Where the marks go, and what the site says they are out of.
+  struct MarkColumn {
+    size_t index;
+    std::optional<double> max_points;
+    bool decimal_comma = false;
+  };
+
+  // The column called `wanted`, or else the only one that can be meant. A gradebook that has no
+  // assignment gains one. `assignment_id` may be empty.
+  absl::StatusOr<MarkColumn> FindMarkColumn(const std::optional<std::string>& wanted,
+                                            const std::string& assignment_id);
+
+  // People's places by their ids, and by their names and other ids in lower case.
+  std::map<std::string, size_t> by_id;
+  std::multimap<std::string, size_t> by_name;
+};
 
 }  // namespace blizzard::client
 

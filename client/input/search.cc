@@ -171,6 +171,9 @@ bool IsOtherArchive(const std::string& name) {
 }
 
 bool MayBeTestFile(std::string_view name) {
+  // An assignment's or a package's settings, which are read along with its tests.
+  if (name.ends_with(".yaml") || name == ".timelimit" || name == "domjudge-problem.ini")
+    return true;
   const Role role = RoleOfFile(name).role;
   return role != Role::kNone && role != Role::kArchive && !IsNeverATest(name);
 }

@@ -1,6 +1,9 @@
 #include "client/input/source_reader.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <deque>
@@ -24,11 +27,8 @@ namespace fs = std::filesystem;
 constexpr size_t kMaxSourceMib = 4;
 constexpr size_t kMaxSourceFiles = 256;
 constexpr size_t kMaxSourceFolders = 4096;
+constexpr size_t kMaxArchives = 8;
 constexpr size_t kMaxSourcePathBytes = 200;
-
-bool IsSource(std::string_view name) {
-  return service::LanguageOfFile(name) != nullptr || service::IsHeader(name);
-}
 
 // Each part of a path may be in another encoding.
 std::string ComposedPath(const std::string& path) {
@@ -37,195 +37,240 @@ std::string ComposedPath(const std::string& path) {
   return composed;
 }
 
-absl::Status NotFollowed(const std::string& link) {
-  return absl::InvalidArgumentError(link + " is a link, and links are not followed");
+absl::Status TooMuch(const std::string& limit) {
+  return absl::InvalidArgumentError("the source is over the limit of " + limit);
 }
 
-class SourceCollector {
- public:
-  explicit SourceCollector(const Tree& tree) : tree_(tree) {}
+bool IsArchive(std::string_view name) { return RoleOfFile(name).role == Role::kArchive; }
 
-  absl::Status AddFile(const std::string& path, const std::string& name) {
-    const std::unique_ptr<TextFile> file = tree_.Open(path);
+bool IsTextName(std::string_view name) {
+  return absl::EndsWithIgnoreCase(std::string(name), ".txt");
+}
+
+// Files that have been read, within the limits of one submission.
+class FileSet {
+ public:
+  absl::Status Add(const Tree& tree, const std::string& path, const std::string& name) {
+    const std::unique_ptr<TextFile> file = tree.Open(path);
     std::string bytes;
     for (std::string_view block; !(block = file->NextBlock()).empty(); bytes += block) {
-      bytes_ += block.size();
-      if (bytes_ > kMaxSourceMib << 20) return TooMuch(absl::StrCat(kMaxSourceMib, " MiB"));
+      if (bytes_ + bytes.size() + block.size() > kMaxSourceMib << 20)
+        return TooMuch(absl::StrCat(kMaxSourceMib, " MiB"));
     }
     if (file->error()) return absl::InvalidArgumentError(name + ": " + file->error()->message);
-    if (files_.size() == kMaxSourceFiles) return TooMuch(Counted(kMaxSourceFiles, "file"));
-    files_[name] = std::move(bytes);
-    return absl::OkStatus();
+    if (files.size() == kMaxSourceFiles) return TooMuch(Counted(kMaxSourceFiles, "file"));
+    bytes_ += bytes.size();
+    if (files.emplace(name, std::move(bytes)).second) return absl::OkStatus();
+    return absl::AlreadyExistsError("ambiguous: there is more than one version of " + name);
   }
 
-  absl::Status AddFolder(const std::string& top) {
-    std::deque<std::string> waiting = {""};
-    for (size_t folders = 0; !waiting.empty(); waiting.pop_front()) {
-      const std::string& name = waiting.front();
-      const bool is_folder = name.empty() || name.ends_with('/');
-      RETURN_IF_ERROR(Check(top, name));
-      if (is_folder && ++folders > kMaxSourceFolders) {
-        return TooMuch(Counted(kMaxSourceFolders, "folder"));
-      }
-      RETURN_IF_ERROR(is_folder ? List(top, name, waiting) : AddFile(top + name, name));
-    }
-    return absl::OkStatus();
-  }
-
-  // Files are keyed by absolute path until all are found, since an include may lead to a parent
-  // folder.
-  absl::Status AddWithNeighbours(const fs::path& first) {
-    std::error_code error;
-    const fs::path home = fs::canonical(fs::absolute(first, error).parent_path(), error);
-    fs::path top = home;
-    for (std::deque<fs::path> waiting = {home / first.filename()}; !waiting.empty();
-         waiting.pop_front()) {
-      const fs::path path = waiting.front().lexically_normal();
-      const bool wanted = files_.empty() || (IsSource(path.string()) && exists(path, error));
-      if (!wanted || files_.contains(path)) continue;
-      RETURN_IF_ERROR(AddFile(path, path));
-      while (*path.lexically_relative(top).begin() == "..") top = top.parent_path();
-      for (const std::string& name : Needs(path)) {
-        waiting.push_back((path.extension() == ".py" ? home : path.parent_path()) / name);
-      }
-    }
-    for (auto& [path, text] : std::exchange(files_, {})) {
-      files_[fs::path(path).lexically_relative(top)] = std::move(text);
-    }
-    named_ = (home / first.filename()).lexically_relative(top);
-    return absl::OkStatus();
-  }
-
-  // What has been added, unless `read` is an error.
-  absl::StatusOr<Files> Take(const absl::Status& read) {
-    RETURN_IF_ERROR(read);
-    Files files;
-    for (auto& [path, bytes] : files_) {
-      v1::File& file = *files.Add();
+  Files Take() {
+    Files taken;
+    for (auto& [path, bytes] : files) {
+      v1::File& file = *taken.Add();
       file.set_name(ComposedPath(path));
       file.set_content(std::move(bytes));
     }
-    return files;
+    return taken;
   }
 
-  // The file that AddWithNeighbours started from.
-  std::string named() const { return ComposedPath(named_); }
+  service::SourceFiles files;
 
-  // The archive's path, if the folder holds one archive and no source file, as when a course site
-  // has put an uploaded zip in a folder.
-  std::string LoneArchive() const {
-    return files_.empty() && archives_.size() == 1 ? archives_.front() : "";
+ private:
+  size_t bytes_ = 0;
+};
+
+class UploadReader {
+ public:
+  UploadReader(const Tree& tree, const service::Languages& languages)
+      : outer_(tree), languages_(languages) {}
+
+  absl::StatusOr<Files> Read(const std::vector<UploadedFile>& uploads) {
+    const auto holds_files = [](const UploadedFile& upload) {
+      return upload.path.ends_with('/') || IsArchive(upload.own_name);
+    };
+    const auto holds_program = [&](const UploadedFile& upload) {
+      return holds_files(upload) || IsSource(upload.own_name);
+    };
+    const bool alone = std::ranges::count_if(uploads, holds_program) == 1;
+    for (const UploadedFile& upload : uploads) {
+      const Item item = {&outer_, upload.path, upload.own_name};
+      const std::string folder = alone || upload.own_name.empty() ? "" : upload.own_name + '/';
+      if (upload.path.ends_with('/')) {
+        folders_.push_back({&outer_, upload.path, folder});
+      } else {
+        RETURN_IF_ERROR(holds_files(upload) ? Unpack(item, folder) : Sort(item));
+      }
+    }
+    RETURN_IF_ERROR(ReadFolders());
+    while (set_.files.empty() && !archives_.empty()) {
+      const std::vector<Item> archives = std::exchange(archives_, {});
+      for (const Item& each : archives)
+        RETURN_IF_ERROR(Unpack(each, archives.size() == 1 ? "" : each.name + '/'));
+      RETURN_IF_ERROR(ReadFolders());
+    }
+    if (set_.files.empty()) {
+      for (const Item& text : texts_) set_.Add(*text.tree, text.path, text.name).IgnoreError();
+    }
+    std::ranges::sort(others_);
+    if (set_.files.empty()) return service::NoSourceAmong(others_, languages_);
+    return set_.Take();
   }
 
  private:
-  static absl::Status TooMuch(const std::string& limit) {
-    return absl::InvalidArgumentError("the source is over the limit of " + limit);
+  struct Item {
+    const Tree* tree;
+    std::string path;
+    std::string name;  // Within the submission. A folder's ends in a slash, or is empty.
+  };
+
+  bool IsSource(std::string_view name) const {
+    return languages_.IsSource(name) || languages_.IsSourceSavedAsText(name);
   }
 
-  // A link could lead to the tests, or to another student's work.
-  absl::Status Check(const std::string& top, const std::string& name) const {
-    if (name.size() > kMaxSourcePathBytes) {
-      return TooMuch(Counted(kMaxSourcePathBytes, "byte") + " for a path");
+  absl::Status Sort(const Item& file) {
+    if (IsSource(file.name)) return set_.Add(*file.tree, file.path, file.name);
+    if (IsTextName(file.name)) texts_.push_back(file);
+    if (IsArchive(file.name)) {
+      archives_.push_back(file);
+    } else {
+      others_.push_back(ComposedPath(file.name));
     }
-    const std::string bare = name.substr(0, name.find_last_not_of('/') + 1);
-    std::error_code error;
-    if (bare.empty() || &tree_ != &Disk() || !fs::is_symlink(top + bare, error)) {
-      return absl::OkStatus();
-    }
-    return NotFollowed(bare);
+    return absl::OkStatus();
   }
 
-  absl::Status List(const std::string& top, const std::string& folder,
-                    std::deque<std::string>& waiting) {
-    std::vector<std::string> names;
-    const std::string error =
-        tree_.List(top + folder, [&names](std::string_view name) { names.emplace_back(name); });
-    if (!error.empty()) {
-      return absl::InvalidArgumentError("cannot read the folder " + top + folder + ": " + error);
+  absl::Status Unpack(const Item& archive, const std::string& folder) {
+    if (unpacked_.size() == kMaxArchives) return TooMuch(Counted(kMaxArchives, "archive"));
+    const auto wanted = [this](std::string_view name) { return MayBeSubmitted(name, languages_); };
+    absl::StatusOr<std::unique_ptr<Tree>> tree = ReadArchive(archive.path, wanted, *archive.tree);
+    if (!tree.ok()) {
+      // The student may read this message, and knows the file by its own name.
+      return absl::InvalidArgumentError(
+          absl::StrReplaceAll(tree.status().message(), {{archive.path, archive.name}}));
     }
-    const bool is_environment = !folder.empty() && std::ranges::count(names, "pyvenv.cfg") > 0;
-    for (const std::string& name : names) {
-      if (is_environment || IsToolArtifact(name)) continue;
-      if (name.ends_with('/') || IsSource(name)) {
-        waiting.push_back(folder + name);
-      } else if (RoleOfFile(name).role == Role::kArchive && Check(top, folder + name).ok()) {
-        archives_.push_back(absl::StrCat(top, folder, name));
+    folders_.push_back(
+        {unpacked_.emplace_back(*std::move(tree)).get(), archive.path + '/', folder});
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadFolders() {
+    for (; !folders_.empty(); folders_.pop_front()) {
+      if (++folders_read_ > kMaxSourceFolders) return TooMuch(Counted(kMaxSourceFolders, "folder"));
+      const Item& folder = folders_.front();
+      std::vector<std::string> names;
+      const std::string error = folder.tree->List(
+          folder.path, [&names](std::string_view name) { names.emplace_back(name); });
+      if (!error.empty())
+        return absl::InvalidArgumentError("cannot read the folder ./" + folder.name + ": " + error);
+      if (!folder.name.empty() && std::ranges::count(names, "pyvenv.cfg") > 0) continue;
+      for (const std::string& name : names) {
+        if (!IsToolArtifact(name, languages_))
+          RETURN_IF_ERROR(AddEntry({folder.tree, folder.path + name, folder.name + name}));
       }
     }
     return absl::OkStatus();
   }
 
-  std::vector<std::string> Needs(const fs::path& path) {
-    const std::string text = service::DecodeSource(path, files_[path]);
-    if (path.extension() != ".py") return service::LocalIncludes(text);
-    std::vector<std::string> modules;
-    for (const std::string& module : service::PythonImports(text)) {
-      modules.insert(modules.end(), {module + ".py", "./" + module + "/__init__.py"});
+  absl::Status AddEntry(const Item& item) {
+    const bool is_folder = item.path.ends_with('/');
+    const bool needed = is_folder || IsSource(item.name);
+    if (needed && item.name.size() > kMaxSourcePathBytes)
+      return TooMuch(Counted(kMaxSourcePathBytes, "byte") + " for a path");
+    // A link could lead to the tests, or to another student's work. In the student's own archive
+    // it cannot.
+    const size_t slash = is_folder ? 1 : 0;
+    if (item.tree == &outer_ && outer_.IsLink(item.path.substr(0, item.path.size() - slash))) {
+      if (!needed) return absl::OkStatus();
+      return absl::InvalidArgumentError(item.name.substr(0, item.name.size() - slash) +
+                                        " is a link, and links are not followed");
     }
-    return modules;
+    if (!is_folder) return Sort(item);
+    folders_.push_back(item);
+    return absl::OkStatus();
   }
 
-  const Tree& tree_;
-  service::SourceFiles files_;
-  std::string named_;
-  std::vector<std::string> archives_;
-  size_t bytes_ = 0;
+  const Tree& outer_;
+  const service::Languages& languages_;
+  std::vector<std::unique_ptr<Tree>> unpacked_;
+  std::deque<Item> folders_;  // Those that are still to be read.
+  size_t folders_read_ = 0;
+  std::vector<Item> archives_;
+  std::vector<Item> texts_;
+  std::vector<std::string> others_;  // The names of the files that are neither source nor archive.
+  FileSet set_;
 };
 
-absl::StatusOr<Files> ReadPacked(const std::string& path) {
-  ASSIGN_OR_RETURN(const std::unique_ptr<Tree> archive, ReadArchive(path, IsSource));
-  SourceCollector packed(*archive);
-  return packed.Take(packed.AddFolder(path + '/'));
+std::vector<std::string> NeededBy(const fs::path& path, const std::string& bytes) {
+  const std::string text = service::DecodeSource(path, bytes);
+  if (path.extension() != ".py") return service::LocalIncludes(text);
+  std::vector<std::string> modules;
+  for (const std::string& module : service::PythonImports(text)) {
+    modules.insert(modules.end(), {module + ".py", "./" + module + "/__init__.py"});
+  }
+  return modules;
+}
+
+// Files are keyed by absolute path until all are found, since an include may lead to a parent
+// folder.
+absl::StatusOr<service::Sources> ReadWithNeighbours(const fs::path& first,
+                                                    const service::Languages& languages) {
+  std::error_code error;
+  const fs::path home = fs::canonical(fs::absolute(first, error).parent_path(), error);
+  fs::path top = home;
+  FileSet set;
+  for (std::deque<fs::path> waiting = {home / first.filename()}; !waiting.empty();
+       waiting.pop_front()) {
+    const fs::path path = waiting.front().lexically_normal();
+    const bool wanted =
+        set.files.empty() || (languages.IsSource(path.string()) && exists(path, error));
+    if (!wanted || set.files.contains(path)) continue;
+    RETURN_IF_ERROR(set.Add(Disk(), path, path));
+    while (*path.lexically_relative(top).begin() == "..") top = top.parent_path();
+    for (const std::string& name : NeededBy(path, set.files[path])) {
+      waiting.push_back((path.extension() == ".py" ? home : path.parent_path()) / name);
+    }
+  }
+  for (auto& [path, text] : std::exchange(set.files, {})) {
+    set.files[fs::path(path).lexically_relative(top)] = std::move(text);
+  }
+  v1::StudentSettings choice;
+  choice.set_file(ComposedPath((home / first.filename()).lexically_relative(top)));
+  return service::ProgramIn(set.Take(), languages, choice);
 }
 
 }  // namespace
 
-bool IsToolArtifact(std::string_view name) {
+bool IsToolArtifact(std::string_view name, const service::Languages& languages) {
   if (name.ends_with('/')) return service::IsToolFolder(name.substr(0, name.size() - 1));
-  return IsSource(name) ? name.starts_with('.') : IsNeverATest(name);
+  if (languages.IsSource(name)) return name.starts_with('.');
+  const std::string lower = absl::AsciiStrToLower(std::string(name));
+  return IsNeverATest(name) || lower == "desktop.ini" || lower == "thumbs.db";
 }
 
-absl::StatusOr<Files> ReadFiles(const std::vector<RenamedFile>& files) {
-  SourceCollector sources(Disk());
-  absl::Status read;
-  for (const auto& [path, own_name] : files) {
-    if (std::ranges::count(files, own_name, &RenamedFile::own_name) > 1) {
-      return absl::InvalidArgumentError("ambiguous: there is more than one version of " + own_name);
-    }
-    if (std::error_code error; fs::is_symlink(path, error)) return NotFollowed(own_name);
-    if (read.ok()) read = sources.AddFile(path, own_name);
-  }
-  return sources.Take(read);
+bool MayBeSubmitted(std::string_view name, const service::Languages& languages) {
+  return languages.IsSource(name) || IsTextName(name) || IsArchive(name);
 }
 
-absl::StatusOr<Files> ReadFiles(const std::string& path) {
-  const std::string name = fs::path(path).filename();
+absl::StatusOr<Files> ReadUploads(const Tree& tree, const std::vector<UploadedFile>& uploads,
+                                  const service::Languages& languages) {
+  return UploadReader(tree, languages).Read(uploads);
+}
+
+absl::StatusOr<Files> ReadFiles(const std::string& path, const service::Languages& languages) {
   std::error_code error;
   const bool is_folder = fs::is_directory(path, error);
   if (error) return absl::InvalidArgumentError(error.message());
-  if (!is_folder && RoleOfFile(name).role == Role::kArchive) return ReadPacked(path);
-  SourceCollector sources(Disk());
-  if (is_folder) {
-    const absl::Status read = sources.AddFolder(AsFolder(path));
-    return read.ok() && !sources.LoneArchive().empty() ? ReadPacked(sources.LoneArchive())
-                                                       : sources.Take(read);
-  }
-  if (service::LanguageOfFile(name) == nullptr) {
-    return absl::InvalidArgumentError(name + " is not a source file (" + service::SourceSuffixes() +
-                                      ")");
-  }
-  return sources.Take(sources.AddFile(path, name));
+  return ReadUploads(Disk(), {{is_folder ? AsFolder(path) : path, fs::path(path).filename()}},
+                     languages);
 }
 
-absl::StatusOr<service::Sources> ReadSources(const std::string& path, bool neighbours) {
+absl::StatusOr<service::Sources> ReadSources(const std::string& path,
+                                             const service::Languages& languages, bool neighbours) {
   std::error_code error;
-  if (neighbours && fs::is_regular_file(path, error) && service::LanguageOfFile(path) != nullptr) {
-    SourceCollector sources(Disk());
-    ASSIGN_OR_RETURN(const Files files, sources.Take(sources.AddWithNeighbours(path)));
-    return service::ProgramIn(files, sources.named());
-  }
-  ASSIGN_OR_RETURN(const Files files, ReadFiles(path));
-  return service::ProgramIn(files);
+  if (neighbours && fs::is_regular_file(path, error) && languages.OfFile(path) != nullptr)
+    return ReadWithNeighbours(path, languages);
+  ASSIGN_OR_RETURN(const Files files, ReadFiles(path, languages));
+  return service::ProgramIn(files, languages);
 }
 
 }  // namespace blizzard::client

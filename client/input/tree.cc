@@ -29,6 +29,11 @@ class DiskTree final : public Tree {
     return std::to_string(status.st_dev) + ':' + std::to_string(status.st_ino);
   }
 
+  bool IsLink(const std::string& path) const override {
+    std::error_code error;
+    return std::filesystem::is_symlink(path, error);
+  }
+
   std::unique_ptr<TextFile> Open(const std::string& path) const override {
     return std::make_unique<TextFile>(path, TextFile::Accept::kRegularFile);
   }

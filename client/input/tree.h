@@ -24,6 +24,9 @@ class Tree {
   // A key that is equal for all paths that lead to the same folder.
   virtual std::string Identity(const std::string& folder) const = 0;
 
+  // Whether `path`, which has no slash at its end, is a symbolic link.
+  virtual bool IsLink(const std::string& path) const = 0;
+
   // Never null: a file that cannot be read carries its error.
   virtual std::unique_ptr<TextFile> Open(const std::string& path) const = 0;
 };

@@ -38,10 +38,15 @@ absl::StatusOr<v1::PutAssignmentResponse> AssignmentUpload::Put() {
   return connection_.Call<v1::PutAssignmentResponse>(request_);
 }
 
-bool IsAssignment(const Connection& connection, const std::string& id) {
+absl::StatusOr<v1::Assignment> GetAssignment(const Connection& connection, const std::string& id) {
   v1::GetAssignmentRequest request;
   request.set_assignment_id(id);
-  const absl::Status status = connection.Call<v1::GetAssignmentResponse>(request).status();
+  ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::GetAssignmentResponse>(request));
+  return reply.assignment();
+}
+
+bool IsAssignment(const Connection& connection, const std::string& id) {
+  const absl::Status status = GetAssignment(connection, id).status();
   return status.ok() || absl::IsDataLoss(status);
 }
 

@@ -38,6 +38,8 @@ class AssignmentUpload {
   v1::PutAssignmentRequest request_;
 };
 
+absl::StatusOr<v1::Assignment> GetAssignment(const Connection& connection, const std::string& id);
+
 // False too if the server cannot tell.
 bool IsAssignment(const Connection& connection, const std::string& id);
 

@@ -19,6 +19,7 @@ std::string AssignmentJson(const v1::Assignment& assignment) {
   return service::Dump({{"id", assignment.id()},
                         {"revision", assignment.revision()},
                         {"tests", assignment.test_count()},
+                        {"max_points", service::PointsJson(assignment.max_points())},
                         {"students", assignment.student_count()},
                         {"submissions", assignment.submission_count()},
                         {"waiting", assignment.waiting_count()},
@@ -36,6 +37,9 @@ std::string DescribePut(const v1::PutAssignmentResponse& put) {
   return absl::StrCat(Printable(assignment.id()), put.changed() ? " is now at" : " is unchanged at",
                       " revision ", assignment.revision(), ", with ",
                       Counted(assignment.test_count(), "test"),
+                      assignment.marking().groups().empty()
+                          ? ""
+                          : absl::StrCat(" worth ", assignment.max_points(), " points"),
                       waiting > 0 ? "; " + Counted(waiting, "submission") + " to grade" : "", "\n");
 }
 

@@ -102,11 +102,27 @@ class ResultTable final : public service::CaseFormat {
     }
     if (!summary.diagnosis().mistakes().empty())
       out += "The answers are " + service::Hint(summary.diagnosis()) + '\n';
+    WritePoints(summary.marks(), out);
     const Colour colour = summary.all_passed() ? Colour::kGreen : Colour::kRed;
     absl::StrAppend(&out, Columns("", colour_).Painted({summary.Sentence(), colour}), "\n");
   }
 
  private:
+  void WritePoints(const v1::Submission& marks, std::string& out) const {
+    if (marks.groups().empty()) return;
+    Columns groups("lrl", colour_);
+    groups.AddHeader({"GROUP", "POINTS", "TESTS"});
+    for (const v1::GroupPoints& group : marks.groups())
+      groups.Add({{group.name()},
+                  {OutOf(group.points(), group.max_points())},
+                  {service::CountsText(group)}});
+    groups.Add({{"total", Colour::kBold},
+                {OutOf(marks.points(), marks.max_points()), Colour::kBold},
+                {marks.late() ? "late" : ""}});
+    groups.Write(out);
+    out += '\n';
+  }
+
   void ListHeld() {
     for (const v1::CaseResult& result : held_) {
       const bool needs_attention = !service::Passed(result.verdict()) || !result.warnings().empty();
@@ -156,9 +172,14 @@ class ResultTable final : public service::CaseFormat {
 
 }  // namespace
 
+std::string OutOf(double points, double most) {
+  return service::PointsText(points) + '/' + service::PointsText(most);
+}
+
 Colour ColourOf(v1::Verdict verdict) {
   if (service::Passed(verdict)) return Colour::kGreen;
-  const bool unjudged = verdict == v1::VERDICT_PENDING || verdict == v1::VERDICT_CANCELLED;
+  const bool unjudged = verdict == v1::VERDICT_PENDING || verdict == v1::VERDICT_CANCELLED ||
+                        verdict == v1::VERDICT_SKIPPED;
   return unjudged ? Colour::kYellow : Colour::kRed;
 }
 

@@ -5,9 +5,13 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "client/terminal/tables.h"
+#include "proto/hand_in.h"
 #include "service/judge/wording.h"
 
 namespace blizzard::client {
@@ -20,24 +24,38 @@ constexpr int kLongestBar = 30;
 // A smaller class is taken in at a glance.
 constexpr int kLeastClassForStatistics = 10;
 
-std::string OutOf(double points, double most) {
-  return service::PointsText(points) + '/' + service::PointsText(most);
-}
-
 class MarkTable final : public service::GradebookFormat {
  public:
   explicit MarkTable(bool colour)
-      : colour_(colour), columns_("lrrrrl", colour), moved_("lrr", colour) {
-    columns_.AddHeader({"STUDENT", "PASSED", "TOTAL", "TIME", "MEMORY", "FIRST FAILURE"});
+      : colour_(colour), moved_("lrr", colour), to_review_("lll", colour) {
     moved_.AddHeader({"MOVED IN THE REGRADE", "FROM", "TO"});
+    to_review_.AddHeader({"TO REVIEW", "REASON", "DETAIL"});
+  }
+
+  // Otherwise the points are the tests passed.
+  void Begin(const v1::Marking& marking) override {
+    shows_points_ = !marking.groups().empty() || marking.late_penalty() > 0;
+    std::vector<std::string> titles = {"STUDENT", "PASSED", "TOTAL",
+                                       "TIME",    "MEMORY", "FIRST FAILURE"};
+    if (shows_points_) titles.insert(titles.begin() + 1, "POINTS");
+    columns_.emplace(shows_points_ ? "lrrrrrl" : "lrrrrl", colour_).AddHeader(titles);
   }
 
   void Add(const service::Mark& mark, std::string& /*out*/) override {
     const v1::Submission& row = mark.submission;
-    if (!row.has_points()) {
+    if (row.has_review()) {
+      to_review_.Add(
+          {{row.student()}, {row.review().code(), Colour::kYellow}, {row.review().message()}});
+    }
+    if (!HasMark(row)) {
       const std::string state =
           service::StateName(row.state()) + (row.note().empty() ? "" : ": " + row.note());
-      return columns_.Add({{row.student()}, {"-"}, {"-"}, {"-"}, {"-"}, {state, Colour::kYellow}});
+      return AddRow(
+          row, {{"-"},
+                {"-"},
+                {"-"},
+                {"-"},
+                {row.has_points() ? "to review: " + row.review().code() : state, Colour::kYellow}});
     }
     const bool was_run = row.has_cpu_seconds();
     std::string failure;
@@ -47,13 +65,13 @@ class MarkTable final : public service::GradebookFormat {
     }
     if (!row.diagnosis().mistakes().empty())
       failure += "; consistent with " + service::MistakeNames(row.diagnosis());
-    columns_.Add({{row.student()},
-                  {std::to_string(service::PassedCount(row)),
-                   failure.empty() ? Colour::kGreen : Colour::kRed},
-                  {std::to_string(row.verdicts_size())},
-                  {was_run ? service::TimeText(row.cpu_seconds()) : "-"},
-                  {was_run ? service::MemoryText(row.peak_memory_kib()) : "-"},
-                  {failure}});
+    if (row.late()) failure = failure.empty() ? "late" : "late; " + failure;
+    AddRow(row, {{std::to_string(service::PassedCount(row)),
+                  !row.has_first_failure() ? Colour::kGreen : Colour::kRed},
+                 {std::to_string(row.verdicts_size())},
+                 {was_run ? service::TimeText(row.cpu_seconds()) : "-"},
+                 {was_run ? service::MemoryText(row.peak_memory_kib()) : "-"},
+                 {failure}});
     if (!service::HasMoved(row)) return;
     moved_.Add({{row.student()},
                 {OutOf(row.previous_points(), row.previous_max_points())},
@@ -62,7 +80,7 @@ class MarkTable final : public service::GradebookFormat {
   }
 
   void Finish(const v1::ClassSummary& summary, std::string& out) override {
-    columns_.Write(out);
+    if (columns_) columns_->Write(out);
     WriteUnlessEmpty(moved_, out);
     Columns mistakes("lrl", colour_);
     mistakes.AddHeader({"CONSISTENT WITH", "STUDENTS", "ADVICE"});
@@ -76,10 +94,18 @@ class MarkTable final : public service::GradebookFormat {
       WriteHardestTests(summary, out);
       WriteSpread(summary, out);
     }
+    WriteUnlessEmpty(to_review_, out);
     absl::StrAppend(&out, "\n", service::Sentence(summary), "\n");
   }
 
  private:
+  void AddRow(const v1::Submission& row, Columns::Row cells) {
+    if (shows_points_)
+      cells.insert(cells.begin(), {HasMark(row) ? OutOf(row.points(), row.max_points()) : "-"});
+    cells.insert(cells.begin(), {row.student()});
+    columns_->Add(std::move(cells));
+  }
+
   static void WriteUnlessEmpty(Columns& section, std::string& out) {
     if (section.waiting() > 1) section.Write(out += '\n');
   }
@@ -105,7 +131,8 @@ class MarkTable final : public service::GradebookFormat {
     std::map<int, int, std::greater<>> bands;
     for (const auto& count : summary.spread()) {
       bands[std::min(kSpreadBands, static_cast<int>(kSpreadBands * count.points() /
-                                                    summary.test_count()))] += count.students();
+                                                    std::max(summary.max_points(), 1e-9)))] +=
+          count.students();
     }
     Columns section("lrl", colour_);
     section.AddHeader({"MARKS", "STUDENTS", ""});
@@ -119,8 +146,10 @@ class MarkTable final : public service::GradebookFormat {
   }
 
   const bool colour_;
-  Columns columns_;
+  bool shows_points_ = false;
+  std::optional<Columns> columns_;
   Columns moved_;
+  Columns to_review_;
 };
 
 }  // namespace

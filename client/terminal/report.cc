@@ -29,11 +29,13 @@ std::unique_ptr<service::CaseFormat> MakeCaseFormat(const ReportOptions& options
   return CaseTable(options.all, destination.colour);
 }
 
-std::unique_ptr<service::GradebookFormat> MakeGradebookFormat(const Destination& destination) {
+std::unique_ptr<service::GradebookFormat> MakeGradebookFormat(const service::Sheet& sheet,
+                                                              const Destination& destination) {
   const std::string& name = destination.format;
   if (name == "json" || name == "jsonl") return service::GradebookAsJson(/*lines=*/name == "jsonl");
   if (name == "csv") return service::GradebookAsCsv();
   if (name == "junit") return service::GradebookAsJunit();
+  if (name == "canvas" || name == "moodle") return service::GradebookInSheet(sheet);
   return GradebookTable(destination.colour);
 }
 
@@ -89,13 +91,15 @@ absl::Status ReportOutput::Close(const absl::Status& status) {
   return first_error;
 }
 
-std::vector<std::string> GradebookFormats() { return {"table", "json", "jsonl", "csv", "junit"}; }
+std::vector<std::string> GradebookFormats() {
+  return {"table", "json", "jsonl", "csv", "junit", "canvas", "moodle"};
+}
 
 absl::StatusOr<GradebookReport> OpenGradebook(const std::string& format,
                                               const std::vector<std::string>& paths,
-                                              Console& console) {
+                                              const service::Sheet& sheet, Console& console) {
   ASSIGN_OR_RETURN(ReportOutput output, ReportOutput::Open(format, paths, console));
-  return GradebookReport(std::move(output), MakeGradebookFormat);
+  return GradebookReport(std::move(output), std::bind_front(MakeGradebookFormat, sheet));
 }
 
 std::vector<std::string> CaseFormats() {
@@ -105,13 +109,22 @@ std::vector<std::string> CaseFormats() {
 absl::StatusOr<CaseReport> CaseReport::Open(const ReportOptions& options, Console& console) {
   ASSIGN_OR_RETURN(ReportOutput output,
                    ReportOutput::Open(options.format, options.paths(), console));
-  const std::string printed = output.destinations().front().format;
-  return CaseReport({std::move(output), std::bind_front(MakeCaseFormat, options)},
-                    /*prints_hint=*/printed == "table" || printed == "json", console);
+  return CaseReport({std::move(output), std::bind_front(MakeCaseFormat, options)}, console);
+}
+
+void CaseReport::MarkBy(const v1::Marking& marking) {
+  marking_ = marking;
+  if (!marking.groups().empty()) report_.Prepare(&service::CaseFormat::ExpectGroups);
+}
+
+void CaseReport::SetMarks(const v1::Submission& marks) {
+  summary_.SetMarks(marks);
+  if (!marks.groups().empty()) report_.Prepare(&service::CaseFormat::ExpectGroups);
 }
 
 absl::Status CaseReport::Add(const Results& results, double progress) {
   for (const v1::CaseResult& result : results) summary_.Add(result);
+  if (marking_) results_.MergeFrom(results);
   absl::Status written;
   if (!results.empty()) {
     written = report_.Write([&results](service::CaseFormat& format, std::string& text) {
@@ -131,8 +144,10 @@ absl::Status CaseReport::AddInFull(const v1::CaseResult& result, const v1::Case&
 
 absl::Status CaseReport::Finish(const absl::Status& status) {
   if (!status.ok()) summary_.SetIncomplete();
+  if (marking_) summary_.SetMarks(Marks());
   absl::Status finished = report_.Finish(summary_, status);
-  if (!summary_.diagnosis().mistakes().empty() && !prints_hint_) {
+  if (!summary_.diagnosis().mistakes().empty() && !report_.Prints("table") &&
+      !report_.Prints("json")) {
     console_->Say("the answers are " + service::Hint(summary_.diagnosis()));
   }
   return finished;

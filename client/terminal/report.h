@@ -68,6 +68,16 @@ class Report {
                                [holds](const auto& format) { return (*format.*holds)(); });
   }
 
+  // Whether standard output gets this format.
+  bool Prints(const std::string& format) const {
+    return output_.destinations().front().format == format;
+  }
+
+  // Calls `prepare` for each format, before anything is written.
+  void Prepare(const std::function<void(Format&)>& prepare) {
+    for (const auto& format : formats_) prepare(*format);
+  }
+
   // Calls `add` for each format, and writes the text that it appends.
   absl::Status Write(const std::function<void(Format&, std::string&)>& add) {
     started_ = true;
@@ -97,9 +107,10 @@ using GradebookReport = Report<service::GradebookFormat>;
 
 std::vector<std::string> GradebookFormats();
 
+// `sheet` is for the formats of course sites.
 absl::StatusOr<GradebookReport> OpenGradebook(const std::string& format,
                                               const std::vector<std::string>& paths,
-                                              Console& console);
+                                              const service::Sheet& sheet, Console& console);
 
 struct ReportOptions {
   std::string format;  // One of CaseFormats(), or empty to go by the suffix of `output`.
@@ -119,6 +130,14 @@ class CaseReport {
  public:
   static absl::StatusOr<CaseReport> Open(const ReportOptions& options, Console& console);
 
+  // Either may come before the first result. The summary then has the points of all results, or
+  // those that the service has given.
+  void MarkBy(const v1::Marking& marking);
+  void SetMarks(const v1::Submission& marks);
+
+  // After MarkBy: the marks of the results so far.
+  v1::Submission Marks() const { return service::MarksFor(results_, *marking_); }
+
   // A ResultSink.
   absl::Status Add(const Results& results, double progress);
 
@@ -132,13 +151,14 @@ class CaseReport {
   absl::Status Finish(const absl::Status& status);
 
  private:
-  CaseReport(Report<service::CaseFormat> report, bool prints_hint, Console& console)
-      : report_(std::move(report)), prints_hint_(prints_hint), console_(&console) {}
+  CaseReport(Report<service::CaseFormat> report, Console& console)
+      : report_(std::move(report)), console_(&console) {}
 
   Report<service::CaseFormat> report_;
-  bool prints_hint_;  // Whether the printed format names the likely mistake.
   Console* console_;
   service::Summary summary_;
+  std::optional<v1::Marking> marking_;
+  Results results_;  // Kept only with a marking.
 };
 
 }  // namespace blizzard::client

@@ -13,6 +13,9 @@ namespace blizzard::client {
 
 Colour ColourOf(v1::Verdict verdict);
 
+// "7.5/10".
+std::string OutOf(double points, double most);
+
 // Without `all`, a long table lists only the cases that failed or have warnings.
 std::unique_ptr<service::CaseFormat> CaseTable(bool all, bool colour);
 

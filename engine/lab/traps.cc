@@ -26,18 +26,21 @@ void Search(uint64_t seed, int least_size, const std::function<bool(const Draft&
   }
 }
 
-std::vector<Trap> FindTraps(Rules rules) {
+std::vector<Trap> FindTraps(Rules rules, const std::function<bool(const Draft&)>& allowed) {
   std::vector<Trap> traps;
   for (const Mistake* mistake : KnownMistakes(rules)) traps.push_back({mistake});
   const auto missing = [](const Trap& trap) { return trap.draft.spells.empty(); };
   Search(1, kMinSize, [&](const Draft& found) {
+    if (!allowed(found)) return false;
     const Ending right = Play(found, rules);
     for (Trap& trap : traps) {
       const Phases& phases = trap.mistake->phases;
       if (!missing(trap) || Play(found, rules, phases) == right) continue;
       trap.draft = Shrink(
           found,
-          [&](const Draft& draft) { return Play(draft, rules, phases) != Play(draft, rules); },
+          [&](const Draft& draft) {
+            return Play(draft, rules, phases) != Play(draft, rules) && allowed(draft);
+          },
           [] { return false; });
     }
     return std::ranges::none_of(traps, missing);
@@ -49,12 +52,31 @@ std::vector<Trap> FindTraps(Rules rules) {
 }  // namespace
 
 const std::vector<Trap>& Traps(Rules rules) {
+  const auto any = [](const Draft& /*draft*/) { return true; };
   if (rules == Rules::kCodeTree) {
-    static const std::vector<Trap> kCodeTree = FindTraps(Rules::kCodeTree);
+    static const std::vector<Trap> kCodeTree = FindTraps(Rules::kCodeTree, any);
     return kCodeTree;
   }
-  static const std::vector<Trap> kBoj = FindTraps(Rules::kBoj);
+  static const std::vector<Trap> kBoj = FindTraps(Rules::kBoj, any);
   return kBoj;
+}
+
+std::vector<Draft> SmallCases(Rules rules, const std::function<bool(const Draft&)>& allowed) {
+  constexpr size_t kCasesASize = 12;
+  std::vector<Draft> cases;
+  const auto add = [&cases](const Draft& draft) {
+    if (std::ranges::count(cases, draft) == 0) cases.push_back(draft);
+  };
+  for (const Trap& trap : FindTraps(rules, allowed)) add(trap.draft);
+  for (const int size : {5, 7}) {
+    const size_t enough = cases.size() + kCasesASize;
+    Search(3, size, [&](const Draft& draft) {
+      if (allowed(draft)) add(draft);
+      return cases.size() == enough;
+    });
+  }
+  std::ranges::stable_sort(cases, {}, &Draft::Cost);
+  return cases;
 }
 
 std::vector<Draft> TellingCases(const std::vector<const Mistake*>& suspects, Rules rules) {

@@ -14,24 +14,17 @@
 #include "service/batch/trouble.h"
 #include "service/grading/marks.h"
 #include "service/program/run_options.h"
-#include "service/program/sources.h"
 #include "service/runner/solution.h"
 
 namespace blizzard::service {
 namespace {
 
 // The runs of files that make no program: a compile error on every input, with the reason.
-store::Runs RunsWithoutProgram(const v1::CreateSubmissionRequest& source,
-                               const Revision& revision) {
-  const std::string why = source.read_error().empty()
-                              ? std::string(ProgramIn(source.files()).status().message())
-                              : source.read_error();
+store::Runs RunsWithoutProgram(const std::string& why) {
   v1::Attempt attempt;
   attempt.set_end(v1::Attempt::END_COMPILE_ERROR);
   attempt.mutable_run()->set_standard_error(std::string(Utf8Prefix(why, kMaxStandardErrorBytes)));
-  store::Runs runs;
-  for (const std::string& input : revision.input_ids) runs[input] = {attempt};
-  return runs;
+  return {{"", {attempt}}};
 }
 
 // For the rare job that takes seconds, as when it has many thousands of tests.
@@ -47,8 +40,9 @@ Labels BatchLabels(const v1::Submission& submission, const Revision& revision) {
   Labels labels = revision.labels;
   labels["student"] = Utf8Prefix(submission.student(), kMaxLabelValueBytes);
   labels[kSolutionLabel] = revision.ProgramId(submission);
-  if (const Language* const language = LanguageNamed(submission.language())) {
-    labels[kLimitsLabel] = RunOptions::From(revision.settings).Describe(language->cpu_seconds);
+  if (const Language* const language = revision.languages.Named(submission.language())) {
+    labels[kLimitsLabel] =
+        RunOptions::From(revision.settings, language->name).Describe(language->cpu_seconds);
   }
   return labels;
 }
@@ -94,18 +88,19 @@ void Grader::WorkThroughQueue(const std::stop_token& stop) {
   }
 }
 
-absl::Status Grader::Advance(const store::Job& job) {
+absl::Status Grader::Advance(store::Job job) {
   if (job.submission.id().empty())
     return store::Damaged("the submission has changed since it was stored");
   if (const std::optional<std::string> why = WhyGivenUp(job)) return store_.Fail(job, *why);
   ASSIGN_OR_RETURN(const auto revision, revisions_.Get(job.lease.assignment, job.revision));
-  if (job.submission.language().empty()) {
-    ASSIGN_OR_RETURN(const v1::CreateSubmissionRequest source, store_.LoadSource(job.lease));
-    return Judge(job, *revision, RunsWithoutProgram(source, *revision));
-  }
+  ASSIGN_OR_RETURN(const v1::CreateSubmissionRequest source, store_.LoadSource(job.lease));
+  IdentifyProgram(source, revision->settings, revision->marking, job.submission);
+  if (job.submission.has_review())
+    return Judge(job, *revision, RunsWithoutProgram(job.submission.review().message()));
   ASSIGN_OR_RETURN(const store::Runs runs,
                    store_.LoadRuns(job.lease.assignment, revision->ProgramId(job.submission)));
-  if (revision->TestsToRun(job, runs).empty()) return Judge(job, *revision, runs);
+  if (revision->InputsToRun(job, runs).empty()) return Judge(job, *revision, runs);
+  job.needs = NameForWorkers(job.submission.language());
   return store_.Release(job, store::GradingStore::Next::kRun);
 }
 
@@ -113,10 +108,9 @@ absl::Status Grader::Judge(const store::Job& job, const Revision& revision,
                            const store::Runs& runs) {
   store::Judged judged = {.labels = BatchLabels(job.submission, revision), .cases = revision.tests};
   bool disturbed = false;
-  for (int i = 0; i < judged.cases.size(); ++i) {
-    const store::StoredRun& run = runs.at(revision.input_ids[i]);
-    *judged.cases[i].mutable_attempt() = run.attempt;
-    disturbed = disturbed || run.disturbed != 0;
+  for (int i = 0; const store::StoredRun* const run : revision.RunsOfTests(runs)) {
+    *judged.cases[i++].mutable_attempt() = run->attempt;
+    disturbed = disturbed || run->disturbed != 0;
   }
   judged.results = *JudgeCases(pool_, judged.cases, 0, [] { return false; });
   for (const v1::CaseResult& result : judged.results) {
@@ -126,7 +120,8 @@ absl::Status Grader::Judge(const store::Job& job, const Revision& revision,
   }
   for (int i = 0; i < judged.cases.size(); ++i)
     revision.diagnoser.Add(judged.cases[i], judged.results[i]);
-  judged.marks = MarksFor(judged.results);
+  judged.marks =
+      MarksFor(judged.results, revision.marking, IsLate(job.submission, revision.marking));
   *judged.marks.mutable_diagnosis() = revision.diagnoser.Finish();
   judged.marks.set_disturbed(disturbed);
   const Results results = judged.results;
@@ -153,10 +148,10 @@ absl::Status Grader::FailUnserved() {
     ASSIGN_OR_RETURN(const std::optional<store::Job> job,
                      store_.ClaimUnserved(options_.worker_timeout));
     if (!job) return absl::OkStatus();
-    RETURN_IF_ERROR(store_.Fail(
-        *job, absl::StrCat("no worker that runs ", job->submission.language(),
-                           " was connected for ", absl::FormatDuration(options_.worker_timeout),
-                           "; start one, and put the assignment again")));
+    RETURN_IF_ERROR(
+        store_.Fail(*job, absl::StrCat("no worker that runs ", job->needs, " was connected for ",
+                                       absl::FormatDuration(options_.worker_timeout),
+                                       "; start one, and put the assignment again")));
   }
 }
 

@@ -34,7 +34,7 @@ class Grader {
 
  private:
   void WorkThroughQueue(const std::stop_token& stop);
-  absl::Status Advance(const store::Job& job);
+  absl::Status Advance(store::Job job);
   absl::Status Judge(const store::Job& job, const Revision& revision, const store::Runs& runs);
   void WatchWorkers(const std::stop_token& stop);
   absl::Status FailUnserved();

@@ -1,22 +1,25 @@
 #include "service/grading/grading_checks.h"
 
+#include <google/protobuf/util/time_util.h>
+
 #include <algorithm>
+#include <set>
 #include <string>
+#include <string_view>
 
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "proto/hand_in.h"
 #include "proto/limits.h"
 #include "service/batch/request_checks.h"
-#include "service/program/run_options.h"
+#include "service/program/language.h"
 
 namespace blizzard::service {
 namespace {
 
-constexpr int kMaxCommands = 16;
-constexpr size_t kMaxCommandBytes = 2000;
 constexpr size_t kMaxRequestIdBytes = 128;
 constexpr size_t kMaxWorkerNameBytes = 128;
+constexpr size_t kMaxToolchainBytes = 128;
 constexpr int kMaxLanguages = 64;
 
 // Written so that NaN is out of range too.
@@ -24,26 +27,48 @@ absl::Status InRange(const char* field, double value, int most) {
   return Require(value >= 0 && value <= most, field, " is not from 0 to ", most);
 }
 
-absl::Status CheckCommands(const google::protobuf::RepeatedPtrField<std::string>& commands) {
-  absl::Status status = Require(commands.size() <= kMaxCommands, "there are over ", kMaxCommands,
-                                " commands of one kind");
-  for (const std::string& command : commands) {
-    status.Update(
-        Require(command.size() <= kMaxCommandBytes && command.find('\0') == std::string::npos,
-                "a command has a NUL, or over ", kMaxCommandBytes, " bytes"));
-    status.Update(CheckCommandOverride(command));
+absl::Status CheckTime(const char* field, const google::protobuf::Timestamp& time) {
+  using google::protobuf::util::TimeUtil;
+  return Require(time.seconds() >= TimeUtil::kTimestampMinSeconds &&
+                     time.seconds() <= TimeUtil::kTimestampMaxSeconds && time.nanos() >= 0 &&
+                     time.nanos() < 1'000'000'000,
+                 field, " is not a valid time");
+}
+
+// For v1::RunSettings and v1::Language.
+absl::Status CheckLimits(const auto& limits) {
+  return FirstError({InRange("cpu_seconds", limits.cpu_seconds(), kMaxSeconds),
+                     InRange("wall_seconds", limits.wall_seconds(), kMaxSeconds),
+                     InRange("memory_mib", limits.memory_mib(), kMaxMemoryMib)});
+}
+
+absl::Status CheckSettings(const v1::RunSettings& settings) {
+  absl::Status status = FirstError(
+      {CheckLimits(settings), InRange("output_mib", settings.output_mib(), kMaxOutputMib),
+       InRange("program_mib", settings.program_mib(), kMaxProgramMib)});
+  std::set<std::string_view> names;
+  for (const v1::Language& language : settings.languages()) {
+    status.Update(FirstError({CheckLanguage(language), CheckLimits(language),
+                              Require(names.insert(language.name()).second, "the language ",
+                                      Quoted(language.name()), " occurs twice")}));
   }
   return status;
 }
 
-absl::Status CheckSettings(const v1::RunSettings& settings) {
-  return FirstError({InRange("cpu_seconds", settings.cpu_seconds(), 86'400),
-                     InRange("wall_seconds", settings.wall_seconds(), 86'400),
-                     InRange("memory_mib", settings.memory_mib(), 1 << 20),
-                     InRange("output_mib", settings.output_mib(), 1024),
-                     InRange("program_mib", settings.program_mib(), 256),
-                     CheckCommands(settings.build_commands()),
-                     CheckCommands(settings.run_commands())});
+absl::Status CheckMarking(const v1::Marking& marking) {
+  absl::Status status = FirstError(
+      {InRange("late_penalty", marking.late_penalty(), 100), CheckTime("due", marking.due())});
+  std::set<std::string_view> names;
+  for (const v1::Group& group : marking.groups()) {
+    const std::string it = "the group " + Quoted(group.name());
+    status.Update(FirstError(
+        {CheckId("group", group.name(), kMaxGroupNameBytes),
+         Require(names.insert(group.name()).second, it, " occurs twice"),
+         Require(!group.tests().empty(), it, " has no tests"),
+         Require(v1::Group::Scoring_IsValid(group.scoring()), it, " has an unknown scoring"),
+         InRange("a group's points", group.points(), kMaxGroupPoints)}));
+  }
+  return status;
 }
 
 absl::Status CheckStudent(const std::string& student) {
@@ -68,7 +93,10 @@ absl::Status Check(const v1::PutAssignmentRequest& request) {
        Require(request.tests().empty() != request.tests_batch_id().empty(),
                "give either tests or tests_batch_id"),
        request.tests_batch_id().empty() ? absl::OkStatus() : CheckBatchId(request.tests_batch_id()),
-       CheckSettings(request.settings()),
+       Require(request.settings().ByteSizeLong() + request.marking().ByteSizeLong() <=
+                   kMaxSettingsBytes,
+               "the settings have over ", kMaxSettingsBytes, " bytes"),
+       CheckSettings(request.settings()), CheckMarking(request.marking()),
        Require(request.labels().size() <= kMaxAssignmentLabels, "an assignment has at most ",
                kMaxAssignmentLabels, " labels"),
        CheckLabels(request.labels()),
@@ -93,10 +121,16 @@ absl::Status Check(const v1::CreateSubmissionRequest& request) {
       {CheckAssignmentId(request.assignment_id()), CheckStudent(request.student()),
        Require(request.request_id().size() <= kMaxRequestIdBytes, "request_id is over ",
                kMaxRequestIdBytes, " bytes"),
-       request.read_error().empty()
-           ? CheckFiles(request.files())
-           : Require(request.files().empty() && request.read_error().size() <= kMaxReadErrorBytes,
-                     "read_error comes with files, or is over ", kMaxReadErrorBytes, " bytes"),
+       request.has_review()
+           ? FirstError(
+                 {CheckId("review", request.review().code(), kMaxCodeBytes),
+                  Require(request.files().empty() &&
+                              request.review().message().size() <= kMaxReviewBytes,
+                          "review comes with files, or is over ", kMaxReviewBytes, " bytes")})
+           : CheckFiles(request.files()),
+       Require(request.site_id().size() <= kMaxSiteIdBytes, "site_id is over ", kMaxSiteIdBytes,
+               " bytes"),
+       CheckTime("hand_in_time", request.hand_in_time()),
        request.worker().empty() ? absl::OkStatus() : CheckWorkerName(request.worker())});
 }
 
@@ -104,6 +138,11 @@ absl::Status Check(const v1::GetSubmissionRequest& request) {
   return FirstError({CheckAssignmentId(request.assignment_id()),
                      Require(!request.submission_id().empty(), "submission_id is empty"),
                      CheckWait(request.wait())});
+}
+
+absl::Status Check(const v1::GetFeedbackRequest& request) {
+  return FirstError({CheckAssignmentId(request.assignment_id()),
+                     Require(!request.submission_id().empty(), "submission_id is empty")});
 }
 
 absl::Status Check(const v1::ListSubmissionsRequest& request) {
@@ -134,6 +173,15 @@ absl::Status Check(const v1::ClaimSubmissionRequest& request) {
                                  std::ranges::all_of(request.languages(), is_word),
                              "languages is not a list of at most ", kMaxLanguages, " names"),
                      CheckWait(request.wait())});
+}
+
+absl::Status Check(const v1::GetBuildRequest& request) {
+  return CheckId("toolchain", request.toolchain(), kMaxToolchainBytes);
+}
+
+absl::Status Check(const v1::PutBuildRequest& request) {
+  return FirstError(
+      {CheckId("toolchain", request.toolchain(), kMaxToolchainBytes), CheckFiles(request.files())});
 }
 
 absl::Status Check(const v1::ReportAttemptsRequest& request) {

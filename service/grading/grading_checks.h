@@ -15,10 +15,13 @@ absl::Status Check(const v1::ListAssignmentsRequest& request);
 absl::Status Check(const v1::DeleteAssignmentRequest& request);
 absl::Status Check(const v1::CreateSubmissionRequest& request);
 absl::Status Check(const v1::GetSubmissionRequest& request);
+absl::Status Check(const v1::GetFeedbackRequest& request);
 absl::Status Check(const v1::ListSubmissionsRequest& request);
 absl::Status Check(const v1::GetGradebookRequest& request);
 absl::Status Check(const v1::WatchAssignmentRequest& request);
 absl::Status Check(const v1::ClaimSubmissionRequest& request);
+absl::Status Check(const v1::GetBuildRequest& request);
+absl::Status Check(const v1::PutBuildRequest& request);
 absl::Status Check(const v1::ReportAttemptsRequest& request);
 
 }  // namespace blizzard::service

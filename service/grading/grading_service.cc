@@ -2,7 +2,8 @@
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_join.h>
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/util/time_util.h>
 
 #include <algorithm>
@@ -22,17 +23,16 @@
 #include "service/batch/page_token.h"
 #include "service/batch/waiting.h"
 #include "service/grading/grading_checks.h"
+#include "service/grading/groups.h"
 #include "service/grading/marks.h"
 #include "service/grading/test_set.h"
-#include "service/program/run_options.h"
-#include "service/program/sources.h"
 
 namespace blizzard::service {
 namespace {
 
 using absl::StatusOr;
 
-constexpr int kAssignmentsPerPage = 50;  // With the longest commands, these still fit a message.
+constexpr int kAssignmentsPerPage = 50;  // With the largest settings, these still fit a message.
 constexpr int kUsualSubmissionsPerPage = 100;
 
 template <typename Request>
@@ -77,16 +77,29 @@ std::string FingerprintOf(const v1::PutAssignmentRequest& revision,
   std::string samples;
   for (const v1::Case& test : revision.tests()) samples += test.source().sample() ? '1' : '0';
   digest.Add(samples);
-  const RunOptions options = RunOptions::From(revision.settings());
-  digest.Add(options.Describe(/*default_cpu_seconds=*/0));
-  digest.Add(absl::StrJoin(options.build_commands, "\n"));
-  digest.Add(absl::StrJoin(options.run_commands, "\n"));
-  digest.Add(revision.settings().no_sandbox() ? "" : "sandboxed");
+  std::string settings;
+  {
+    google::protobuf::io::StringOutputStream text(&settings);
+    google::protobuf::io::CodedOutputStream stream(&text);
+    stream.SetSerializationDeterministic(true);  // Otherwise a map's order varies.
+    revision.settings().SerializeToCodedStream(&stream);
+    stream.WriteRaw("", 1);
+    revision.marking().SerializeToCodedStream(&stream);
+  }
+  digest.Add(settings);
   for (const auto& [key, value] : Labels(revision.labels().begin(), revision.labels().end())) {
     digest.Add(key);
     digest.Add(value);
   }
   return digest.Hex();
+}
+
+v1::Marking AsStored(v1::Marking marking) {
+  marking.DiscardUnknownFields();
+  for (v1::Group& group : *marking.mutable_groups()) group.clear_origins();
+  for (const auto& [name, settings] : std::exchange(*marking.mutable_students(), {}))
+    (*marking.mutable_students())[ComposedName(name)] = settings;
+  return marking;
 }
 
 absl::Status CheckUsable(const TestSet& set) {
@@ -112,12 +125,17 @@ StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Cal
         set.first_invalid +
         (set.invalid > 1 ? "; so are " + Counted(set.invalid - 1, "other") : ""));
   }
-  if (set.invalid == 0) RETURN_IF_ERROR(CheckUsable(set));
+  if (set.invalid == 0) {
+    RETURN_IF_ERROR(CheckUsable(set));
+    ASSIGN_OR_RETURN(const auto warnings, AssignGroups(request.marking(), set.tests));
+    set.notes.insert(set.notes.begin(), warnings.begin(), warnings.end());
+  }
 
   v1::PutAssignmentRequest revision;
   *revision.mutable_tests() = std::move(set.tests);
   *revision.mutable_settings() = request.settings();
   revision.mutable_settings()->DiscardUnknownFields();
+  *revision.mutable_marking() = AsStored(request.marking());
   *revision.mutable_labels() = request.labels();
   (*revision.mutable_labels())[kTestsLabel] = set.digest;
   v1::PutAssignmentResponse reply;
@@ -174,30 +192,19 @@ StatusOr<v1::DeleteAssignmentResponse> DeleteAssignment(
   return reply;
 }
 
-// What can be told from the request alone: the student, the language and the program's digest.
-v1::Submission Identify(const v1::CreateSubmissionRequest& request) {
-  v1::Submission submission;
-  submission.set_student(ComposedName(request.student()));
-  Digest digest;
-  if (const StatusOr<Sources> program = ProgramIn(request.files()); program.ok()) {
-    submission.set_language(std::string(program->language->name));
-    for (const auto& [path, text] : program->files) {
-      digest.Add(path);
-      digest.Add(text);
-    }
-  } else {
-    digest.Add(absl::StrCat(request.read_error(), program.status().message()));
-  }
-  submission.set_program_digest(digest.ShortHex());
-  return submission;
-}
-
 StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
     const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request) {
   RETURN_IF_ERROR(Check(request));
+  const store::AssignmentName name = AssignmentOf(call, request);
+  ASSIGN_OR_RETURN(const v1::Assignment assignment, parts.store.GetAssignment(name));
+  v1::Submission known;
+  known.set_student(ComposedName(request.student()));
+  known.set_site_id(request.site_id());
+  if (request.has_hand_in_time()) *known.mutable_hand_in_time() = request.hand_in_time();
+  if (request.has_handed_in_late()) known.set_handed_in_late(request.handed_in_late());
+  IdentifyProgram(request, assignment.settings(), assignment.marking(), known);
   v1::CreateSubmissionResponse reply;
-  ASSIGN_OR_RETURN(*reply.mutable_submission(),
-                   parts.store.Create(AssignmentOf(call, request), request, Identify(request)));
+  ASSIGN_OR_RETURN(*reply.mutable_submission(), parts.store.Create(name, request, known));
   return reply;
 }
 
@@ -213,6 +220,24 @@ StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Cal
       [&read] { return read(false); },
       [](const v1::GetSubmissionResponse& now) { return !IsWaiting(now.submission()); });
   return reply.ok() && request.include_files() ? read(true) : reply;
+}
+
+StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& call,
+                                              const v1::GetFeedbackRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  const store::AssignmentName name = AssignmentOf(call, request);
+  ASSIGN_OR_RETURN(const store::GradebookHead head, parts.store.FindGradebook(name, std::nullopt));
+  ASSIGN_OR_RETURN(const v1::GetSubmissionResponse found,
+                   parts.store.GetSubmission(name, NumberOf(request.submission_id()), false));
+  const v1::Submission& marks = found.submission();
+  ASSIGN_OR_RETURN(const auto revision,
+                   parts.revisions.Get(head.key, std::max(marks.revision(), 1)));
+  ASSIGN_OR_RETURN(
+      const store::Runs runs,
+      HasMark(marks) ? parts.store.LoadRuns(head.key, revision->ProgramId(marks)) : store::Runs());
+  v1::GetFeedbackResponse reply;
+  *reply.mutable_feedback() = revision->FeedbackFor(marks, runs);
+  return reply;
 }
 
 StatusOr<v1::ListSubmissionsResponse> ListSubmissions(const GradingParts& parts, Call& call,
@@ -322,13 +347,14 @@ Service GradingService(GradingParts parts, int max_calls) {
                       {"DeleteAssignment", Handle(parts, DeleteAssignment)},
                       {"CreateSubmission", Handle(parts, CreateSubmission)},
                       {"GetSubmission", Handle(parts, GetSubmission)},
+                      {"GetFeedback", Handle(parts, GetFeedback)},
                       {"ListSubmissions", Handle(parts, ListSubmissions)},
                       {"GetGradebook", Handle(parts, GetGradebook)},
                       {"WatchAssignment", OneRequest<v1::WatchAssignmentRequest>(
                                               std::bind_front(WatchAssignment, parts))}},
           .max_calls = max_calls,
-          .for_readers = {"GetAssignment", "ListAssignments", "GetSubmission", "ListSubmissions",
-                          "GetGradebook", "WatchAssignment"}};
+          .for_readers = {"GetAssignment", "ListAssignments", "GetSubmission", "GetFeedback",
+                          "ListSubmissions", "GetGradebook", "WatchAssignment"}};
 }
 
 }  // namespace blizzard::service

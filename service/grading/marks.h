@@ -10,19 +10,28 @@
 
 namespace blizzard::service {
 
-// The only place that turns results into points. Fills in the points, the verdicts, the first
-// failure and the figures of the runs.
-v1::Submission MarksFor(const Results& results);
+// The only place that turns results into points. Fills in the points and groups, the verdicts, the
+// first failure and the figures of the runs. A case that has no score counts for nothing.
+v1::Submission MarksFor(const Results& results, const v1::Marking& marking = {}, bool late = false);
+
+bool IsLate(const v1::Submission& submission, const v1::Marking& marking);
+
+// Adds one test to a group's counts.
+void CountVerdict(v1::Verdict verdict, v1::GroupPoints& group);
+
+// "5 of 8 passed; 1 time_limit, 2 skipped".
+std::string CountsText(const v1::GroupPoints& group);
 
 int PassedCount(const v1::Submission& submission);
 
-// That of the first failure. For one without points, pending or judge_error.
-v1::Verdict OverallVerdict(const v1::Submission& submission);
+// The name of the first failure's verdict. For one without points, "pending", "judge_error" or
+// "missing".
+std::string OverallVerdict(const v1::Submission& submission);
 
 // Whether a regrade has changed its points.
 bool HasMoved(const v1::Submission& submission);
 
-// "3", or "2.5".
+// "3", "2.5" or "8.57".
 std::string PointsText(double points);
 
 // "queued".
@@ -32,6 +41,7 @@ std::string StateName(v1::Submission::State state);
 struct Mark {
   v1::Submission submission;
   Results cases;  // Empty unless the report needs them, and their batch still exists.
+  std::vector<size_t> roster_rows;  // In a course site's export. A team has several.
 };
 
 // Adds up a gradebook's rows.

@@ -5,13 +5,17 @@
 #include <set>
 #include <string_view>
 
-#include "blizzard/text.h"
 #include "proto/conversions.h"
 #include "proto/limits.h"
 #include "service/base/digest.h"
 #include "service/base/status_macros.h"
+#include "service/grading/early_stop.h"
+#include "service/grading/feedback.h"
+#include "service/grading/groups.h"
 #include "service/judge/judge_case.h"
+#include "service/judge/wording.h"
 #include "service/program/run_options.h"
+#include "service/program/sources.h"
 
 namespace blizzard::service {
 namespace {
@@ -29,51 +33,142 @@ std::string ShortDigest(std::initializer_list<std::string> parts) {
 
 }  // namespace
 
+void IdentifyProgram(const v1::CreateSubmissionRequest& source, const v1::RunSettings& settings,
+                     const v1::Marking& marking, v1::Submission& submission) {
+  const absl::StatusOr<Sources> program =
+      ProgramIn(source.files(), Languages(settings), SettingsOf(submission.student(), marking));
+  Digest digest;
+  if (program.ok()) {
+    submission.clear_review();
+    submission.set_language(program->language.name);
+    for (const auto& [path, text] : program->files) {
+      digest.Add(path);
+      digest.Add(text);
+    }
+    digest.Add(program->main);
+  } else {
+    submission.clear_language();
+    *submission.mutable_review() =
+        source.has_review() ? source.review() : ReviewOf(program.status());
+    digest.Add(submission.review().message());
+  }
+  submission.set_program_digest(digest.ShortHex());
+}
+
 Revision::Revision(v1::PutAssignmentRequest stored)
     : settings(stored.settings()),
+      languages(settings),
+      marking(stored.marking()),
       labels(stored.labels().begin(), stored.labels().end()),
       tests(std::move(*stored.mutable_tests())),
       rules(RulesOf(tests[0])),
       diagnoser(rules) {
-  for (int i = 0; i < tests.size(); ++i) input_ids.push_back(ShortDigest({InputOf(i)}));
+  for (const v1::Case& test : tests)
+    inputs.push_back({&test, InputIdOf(test), StopGroupOf(test, marking)});
+  if (!marking.find_failing_board()) return;
+  std::set<std::string> taken;
+  for (const Input& input : inputs) taken.insert(input.id);
+  small_boards_ = SmallBoards(rules, taken);
+  for (const v1::Case& board : small_boards_)
+    inputs.push_back({&board, InputIdOf(board), "small boards"});
 }
 
 v1::RunSettings Revision::SettingsFor(const Language& language) const {
-  v1::RunSettings resolved = RunOptions::From(settings).For(language).ToSettings();
-  resolved.set_no_sandbox(settings.no_sandbox());
+  v1::RunSettings resolved = settings;
+  v1::Language& entry = EntryFor(language.name, resolved);
+  entry.set_build(language.build);
+  entry.set_run(language.run);
+  entry.set_cpu_seconds(
+      RunOptions::From(settings, language.name).cpu_seconds.value_or(language.cpu_seconds));
   return resolved;
 }
 
 std::string Revision::ProgramId(const v1::Submission& submission) const {
-  const Language* const language = LanguageNamed(submission.language());
+  const Language* const language = languages.Named(submission.language());
   if (language == nullptr) return submission.program_digest();
-  const RunOptions options = RunOptions::From(settings);
   return submission.program_digest() +
-         ShortDigest({options.BuildCommand(*language), options.RunCommand(*language),
-                      options.Describe(language->cpu_seconds),
+         ShortDigest({language->build, language->run,
+                      RunOptions::From(settings, language->name).Describe(language->cpu_seconds),
                       settings.no_sandbox() ? "" : "sandboxed"});
 }
 
-std::vector<int> Revision::TestsToRun(const store::Job& job, const store::Runs& runs) const {
+std::vector<const store::StoredRun*> Revision::RunsOfTests(const store::Runs& runs) const {
+  static const store::StoredRun kSkipped = {SkippedAttempt()};
+  // A program that did not compile for one test need not be compiled for another.
+  const store::StoredRun* unbuilt = nullptr;
+  for (const auto& [id, run] : runs) {
+    if (run.attempt.end() == v1::Attempt::END_COMPILE_ERROR && run.disturbed == 0) unbuilt = &run;
+  }
+  std::vector<const store::StoredRun*> found;
+  std::set<std::string_view> lost;
+  for (int i = 0; i < tests.size(); ++i) {
+    const Input& input = inputs[i];
+    const auto stored = runs.find(input.id);
+    const store::StoredRun* run = stored != runs.end() ? &stored->second : unbuilt;
+    if (lost.contains(input.stop_group)) run = &kSkipped;
+    const bool timed_out = run != nullptr && run->attempt.end() == v1::Attempt::END_TIME_LIMIT;
+    if (timed_out && !input.stop_group.empty()) lost.insert(input.stop_group);
+    found.push_back(run);
+  }
+  return found;
+}
+
+std::vector<int> Revision::InputsToRun(const store::Job& job, const store::Runs& runs) const {
+  const std::vector<const store::StoredRun*> found = RunsOfTests(runs);
+  // A change that needs no run, such as one of points, must not need a worker.
+  const bool may_repeat = !job.regrade || std::ranges::count(found, nullptr) > 0;
   std::vector<int> wanted;
-  bool any_missing = false;
   std::set<std::string_view> seen;
   for (int i = 0; i < tests.size(); ++i) {
-    const auto run = runs.find(input_ids[i]);
-    const bool missing = run == runs.end();
-    any_missing = any_missing || missing;
-    const bool doubtful =
-        !missing && run->second.disturbed != 0 && run->second.disturbed < job.queued;
-    if ((missing || doubtful) && seen.insert(input_ids[i]).second) wanted.push_back(i);
+    const store::StoredRun* const run = found[i];
+    const bool doubtful = run != nullptr && run->disturbed != 0 && run->disturbed < job.queued;
+    if ((run == nullptr || (doubtful && may_repeat)) && seen.insert(inputs[i].id).second)
+      wanted.push_back(i);
   }
-  // A change that needs no run, such as one of points, must not need a worker.
-  if (job.regrade && !any_missing) wanted.clear();
+  if (!wanted.empty() || small_boards_.empty()) return wanted;
+  for (int i = 0; i < tests.size(); ++i) {
+    if (CallsForSmallBoards(JudgeCase(WithAttempt(i, *found[i]), i).verdict()))
+      return BoardsToRun(runs);
+  }
+  return {};
+}
+
+// A few at a time, since most wrong programs fail one of the first.
+std::vector<int> Revision::BoardsToRun(const store::Runs& runs) const {
+  constexpr size_t kBoardsTogether = 6;
+  std::vector<int> wanted;
+  for (int i = tests.size(); i < std::ssize(inputs) && wanted.size() < kBoardsTogether; ++i) {
+    if (const auto run = runs.find(inputs[i].id); run == runs.end()) {
+      wanted.push_back(i);
+    } else if (!Passed(JudgeCase(WithAttempt(i, run->second), i).verdict())) {
+      break;
+    }
+  }
   return wanted;
 }
 
-std::string Revision::InputOf(int test) const {
-  const Checked<ParsedCase> parsed = ReadCase(tests[test]);
-  return parsed.ok() ? WriteCase(parsed->puzzle) : tests[test].text();
+v1::Feedback Revision::FeedbackFor(const v1::Submission& marks, const store::Runs& runs) const {
+  FeedbackBuilder feedback(rules);
+  const std::vector<const store::StoredRun*> found = RunsOfTests(runs);
+  for (int i = 0; i < tests.size(); ++i) {
+    if (found[i] == nullptr || !tests[i].source().sample()) continue;
+    const v1::Case test = WithAttempt(i, *found[i]);
+    feedback.AddTest(test, JudgeCase(test, i));
+  }
+  for (int i = tests.size(); i < std::ssize(inputs) && marks.has_first_failure(); ++i) {
+    const auto run = runs.find(inputs[i].id);
+    if (run == runs.end() || run->second.disturbed != 0) continue;
+    if (feedback.AddSmallBoard(WithAttempt(i, run->second))) break;
+  }
+  const auto messages = runs.find(kCompilerMessagesId);
+  return feedback.Finish(
+      marks, messages == runs.end() ? "" : messages->second.attempt.run().standard_error());
+}
+
+v1::Case Revision::WithAttempt(int input, const store::StoredRun& run) const {
+  v1::Case test = *inputs[input].test;
+  *test.mutable_attempt() = run.attempt;
+  return test;
 }
 
 std::vector<std::string> ListedNames(const Cases& tests) {

@@ -20,18 +20,32 @@ namespace blizzard::service {
 // The label that holds a TestSet's digest.
 inline constexpr const char* kTestsLabel = "blizzard.tests";
 
+// The id under which a program's runs also hold all that its compiler said.
+inline constexpr const char* kCompilerMessagesId = "compiler messages";
+
+// Works out the program in `source` as these settings have it, and sets the submission's language
+// and program_digest, or else its review.
+void IdentifyProgram(const v1::CreateSubmissionRequest& source, const v1::RunSettings& settings,
+                     const v1::Marking& marking, v1::Submission& submission);
+
 // One revision of an assignment, which never changes.
 struct Revision {
   explicit Revision(v1::PutAssignmentRequest stored);
 
   v1::RunSettings settings;
+  Languages languages;
+  v1::Marking marking;
   Labels labels;
   Cases tests;
   Rules rules;
 
-  // For each test, a digest of what a program reads. Tests that differ only in their names or their
-  // spelling have the same, and so share a run.
-  std::vector<std::string> input_ids;
+  // What programs are run on: each test in order, and after those any small boards for feedback.
+  struct Input {
+    const v1::Case* test;
+    std::string id;          // Its InputIdOf. Tests that have the same share a run.
+    std::string stop_group;  // As in ListInputsResponse.
+  };
+  std::vector<Input> inputs;
 
   // The settings as a worker needs them for one language.
   v1::RunSettings SettingsFor(const Language& language) const;
@@ -39,14 +53,24 @@ struct Revision {
   // Identifies all of a run but its input: the source, the commands and the limits.
   std::string ProgramId(const v1::Submission& submission) const;
 
-  // The first test for each input on which `runs` have no attempt that the job may use.
-  std::vector<int> TestsToRun(const store::Job& job, const store::Runs& runs) const;
+  // For each test, the run that stands for it, or null if that has yet to be made. Those after a
+  // time limit in an all-or-nothing group are skipped, whether or not a worker had begun them.
+  std::vector<const store::StoredRun*> RunsOfTests(const store::Runs& runs) const;
 
-  // What a program reads for that test.
-  std::string InputOf(int test) const;
+  // The places in `inputs` of those to run next. None once the job can be judged.
+  std::vector<int> InputsToRun(const store::Job& job, const store::Runs& runs) const;
+
+  // `marks` is a result under this revision, and `runs` are its program's.
+  v1::Feedback FeedbackFor(const v1::Submission& marks, const store::Runs& runs) const;
 
   // Only for the thread that judges submissions. It remembers what each mistake does on the tests.
   mutable Diagnoser diagnoser;
+
+ private:
+  v1::Case WithAttempt(int input, const store::StoredRun& run) const;
+  std::vector<int> BoardsToRun(const store::Runs& runs) const;
+
+  Cases small_boards_;
 };
 
 // The names that a reply has room for.

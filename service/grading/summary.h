@@ -3,10 +3,11 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 
-#include "blizzard/v1/case.pb.h"
+#include "blizzard/v1/grading_service.pb.h"
 #include "proto/chunk.h"
 #include "service/grading/diagnosis.h"
 
@@ -25,6 +26,14 @@ class Summary {
   // The known mistakes that would have given these results.
   void SetDiagnosis(v1::Diagnosis diagnosis) { diagnosis_ = std::move(diagnosis); }
   const v1::Diagnosis& diagnosis() const { return diagnosis_; }
+
+  // What a solution has earned, if the tests have groups.
+  void SetMarks(v1::Submission marks) { marks_ = std::move(marks); }
+  const v1::Submission& marks() const { return marks_; }
+
+  // What its author may be told, if a report needs that.
+  void SetFeedback(v1::Feedback feedback) { feedback_ = std::move(feedback); }
+  const std::optional<v1::Feedback>& feedback() const { return feedback_; }
 
   int64_t count(v1::Verdict verdict) const { return counts_[verdict]; }
   int64_t total() const;
@@ -47,6 +56,8 @@ class Summary {
   int64_t warned_ = 0;
   bool incomplete_ = false;
   v1::Diagnosis diagnosis_;
+  v1::Submission marks_;
+  std::optional<v1::Feedback> feedback_;
 };
 
 }  // namespace blizzard::service

@@ -24,6 +24,7 @@
 #include "service/base/status_macros.h"
 #include "service/batch/page_token.h"
 #include "service/batch/waiting.h"
+#include "service/grading/feedback.h"
 #include "service/grading/grader.h"
 #include "service/grading/grading_checks.h"
 #include "service/grading/grading_service.h"
@@ -59,22 +60,67 @@ StatusOr<store::JobLease> ReadLease(const std::string& text) {
   return absl::InvalidArgumentError("the lease is not from ClaimSubmission");
 }
 
-StatusOr<v1::Job> JobMessage(const GradingParts& parts, const store::Job& job) {
-  const Language* const language = LanguageNamed(job.submission.language());
-  if (language == nullptr) return store::Damaged("the submission has changed since it was stored");
-  ASSIGN_OR_RETURN(const auto revision, parts.revisions.Get(job.lease.assignment, job.revision));
-  ASSIGN_OR_RETURN(v1::CreateSubmissionRequest source, parts.store.LoadSource(job.lease));
+// A leased job, with its program as the lease's revision has it.
+struct HeldJob {
+  store::Job job;
+  std::shared_ptr<const Revision> revision;
+  v1::CreateSubmissionRequest source;
+  std::string program;
+
+  static StatusOr<HeldJob> Of(const GradingParts& parts, store::Job job) {
+    if (job.submission.id().empty())
+      return store::Damaged("the submission has changed since it was stored");
+    HeldJob held;
+    ASSIGN_OR_RETURN(held.revision, parts.revisions.Get(job.lease.assignment, job.revision));
+    ASSIGN_OR_RETURN(held.source, parts.store.LoadSource(job.lease));
+    IdentifyProgram(held.source, held.revision->settings, held.revision->marking, job.submission);
+    held.program = held.revision->ProgramId(job.submission);
+    held.job = std::move(job);
+    return held;
+  }
+
+  // The one whose lease the caller holds.
+  static StatusOr<HeldJob> Find(const GradingParts& parts, const Call& call,
+                                const std::string& text) {
+    ASSIGN_OR_RETURN(const store::JobLease lease, ReadLease(text));
+    ASSIGN_OR_RETURN(store::Job job, parts.store.LeasedJob(lease, OwnerServedBy(call)));
+    return Of(parts, std::move(job));
+  }
+
+  StatusOr<std::vector<int>> InputsToRun(const GradingParts& parts) const {
+    ASSIGN_OR_RETURN(const store::Runs runs, parts.store.LoadRuns(job.lease.assignment, program));
+    return revision->InputsToRun(job, runs);
+  }
+};
+
+v1::Job JobMessage(const GradingParts& parts, HeldJob held, const Language& language) {
+  const store::Job& job = held.job;
   v1::Job message;
   message.set_lease(LeaseText(job.lease));
   *message.mutable_lease_duration() = google::protobuf::util::TimeUtil::MillisecondsToDuration(
       absl::ToInt64Milliseconds(parts.store.lease()));
   message.set_assignment_id(job.submission.assignment_id());
   message.set_submission_id(job.submission.id());
-  message.mutable_files()->Swap(source.mutable_files());
-  *message.mutable_settings() = revision->SettingsFor(*language);
-  message.set_rules(ToProto(revision->rules));
+  message.mutable_files()->Swap(held.source.mutable_files());
+  *message.mutable_settings() = held.revision->SettingsFor(language);
+  *message.mutable_choice() = SettingsOf(job.submission.student(), held.revision->marking);
+  message.set_rules(ToProto(held.revision->rules));
   message.set_run_alone(job.failures >= kFailuresToRunAlone);
   return message;
+}
+
+// Nothing if the job has gone back to the servers, since a change of settings has made it a program
+// in a language that the worker lacks, or no program at all.
+StatusOr<std::optional<v1::Job>> Offer(const GradingParts& parts, const store::Job& job,
+                                       const v1::ClaimSubmissionRequest& request) {
+  ASSIGN_OR_RETURN(HeldJob held, HeldJob::Of(parts, job));
+  const Language* const language = held.revision->languages.Named(held.job.submission.language());
+  if (language != nullptr &&
+      std::ranges::count(request.languages(), NameForWorkers(language->name)) > 0) {
+    return JobMessage(parts, std::move(held), *language);
+  }
+  RETURN_IF_ERROR(parts.store.Release(held.job, Next::kJudge));
+  return std::nullopt;
 }
 
 // Ends the jobs that it meets and that cannot be run, and returns the first that can.
@@ -90,10 +136,11 @@ StatusOr<v1::ClaimSubmissionResponse> ClaimOnce(const GradingParts& parts, const
     if (!job) return reply;
     std::optional<std::string> why_not = WhyGivenUp(*job);
     if (!why_not) {
-      StatusOr<v1::Job> message = JobMessage(parts, *job);
-      if (absl::IsNotFound(message.status())) continue;
+      StatusOr<std::optional<v1::Job>> message = Offer(parts, *job, request);
+      if (message.ok() ? !message->has_value() : absl::IsNotFound(message.status())) continue;
       if (!absl::IsDataLoss(message.status())) {
-        ASSIGN_OR_RETURN(*reply.mutable_job(), std::move(message));
+        RETURN_IF_ERROR(message.status());
+        *reply.mutable_job() = **std::move(message);
         return reply;
       }
       why_not = std::string(message.status().message());
@@ -113,28 +160,6 @@ StatusOr<v1::ClaimSubmissionResponse> ClaimSubmission(const GradingParts& parts,
       [](const v1::ClaimSubmissionResponse& reply) { return reply.has_job(); }, absl::Seconds(1));
 }
 
-// A job whose lease the caller holds.
-struct HeldJob {
-  store::Job job;
-  std::shared_ptr<const Revision> revision;
-  std::string program;
-
-  static StatusOr<HeldJob> Find(const GradingParts& parts, const Call& call,
-                                const std::string& text) {
-    ASSIGN_OR_RETURN(const store::JobLease lease, ReadLease(text));
-    HeldJob held;
-    ASSIGN_OR_RETURN(held.job, parts.store.LeasedJob(lease, OwnerServedBy(call)));
-    ASSIGN_OR_RETURN(held.revision, parts.revisions.Get(lease.assignment, held.job.revision));
-    held.program = held.revision->ProgramId(held.job.submission);
-    return held;
-  }
-
-  StatusOr<std::vector<int>> TestsToRun(const GradingParts& parts) const {
-    ASSIGN_OR_RETURN(const store::Runs runs, parts.store.LoadRuns(job.lease.assignment, program));
-    return revision->TestsToRun(job, runs);
-  }
-};
-
 StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& call,
                                             const v1::ListInputsRequest& request) {
   ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Find(parts, call, request.lease()));
@@ -142,7 +167,7 @@ StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& cal
   if (!request.page_token().empty()) {
     ASSIGN_OR_RETURN(start, ReadPageToken(request.lease(), request.page_token()));
   }
-  ASSIGN_OR_RETURN(const std::vector<int> tests, held.TestsToRun(parts));
+  ASSIGN_OR_RETURN(const std::vector<int> tests, held.InputsToRun(parts));
   v1::ListInputsResponse reply;
   size_t bytes = 0;
   for (const int test : tests) {
@@ -152,11 +177,30 @@ StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& cal
       break;
     }
     v1::ListInputsResponse::Input& input = *reply.add_inputs();
-    input.set_id(held.revision->input_ids[test]);
-    input.set_text(held.revision->InputOf(test));
+    const Revision::Input& wanted = held.revision->inputs[test];
+    input.set_id(wanted.id);
+    input.set_text(CleanInput(*wanted.test));
+    input.set_stop_group(wanted.stop_group);
     bytes += input.text().size();
   }
   return reply;
+}
+
+StatusOr<v1::GetBuildResponse> GetBuild(const GradingParts& parts, Call& call,
+                                        const v1::GetBuildRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Find(parts, call, request.lease()));
+  v1::GetBuildResponse reply;
+  ASSIGN_OR_RETURN(*reply.mutable_files(), parts.store.LoadBuild(held.job, request.toolchain()));
+  return reply;
+}
+
+StatusOr<v1::PutBuildResponse> PutBuild(const GradingParts& parts, Call& call,
+                                        const v1::PutBuildRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Find(parts, call, request.lease()));
+  RETURN_IF_ERROR(parts.store.AddBuild(held.job, request.toolchain(), request.files()));
+  return v1::PutBuildResponse();
 }
 
 StatusOr<v1::RenewLeaseResponse> RenewLease(const GradingParts& parts, Call& call,
@@ -185,12 +229,17 @@ bool MayBeSpoiltByLoad(const v1::Attempt& attempt) {
 absl::Status StoreRuns(const GradingParts& parts, const HeldJob& held,
                        const v1::ReportAttemptsRequest& request) {
   if (request.runs().empty()) return absl::OkStatus();
-  const std::set<std::string_view> known(held.revision->input_ids.begin(),
-                                         held.revision->input_ids.end());
+  std::set<std::string_view> known;
+  for (const Revision::Input& input : held.revision->inputs) known.insert(input.id);
   store::Runs runs;
+  if (!request.compiler_messages().empty()) {
+    runs[kCompilerMessagesId].attempt.mutable_run()->set_standard_error(
+        request.compiler_messages().substr(0, kMaxCompilerMessageBytes));
+  }
   for (const v1::ReportAttemptsRequest::Run& run : request.runs()) {
     if (!known.contains(run.input_id()))
       return absl::InvalidArgumentError("the job has no input " + Quoted(run.input_id()));
+    if (run.attempt().end() == v1::Attempt::END_SKIPPED) continue;
     v1::Attempt attempt = run.attempt();
     attempt.DiscardUnknownFields();
     attempt.set_output(ShortenOutput(attempt.output()));
@@ -210,7 +259,7 @@ StatusOr<v1::ReportAttemptsResponse> ReportAttempts(const GradingParts& parts, C
   ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Find(parts, call, request.lease()));
   RETURN_IF_ERROR(StoreRuns(parts, held, request));
   if (request.outcome() == Request::OUTCOME_FINISHED) {
-    ASSIGN_OR_RETURN(const std::vector<int> missing, held.TestsToRun(parts));
+    ASSIGN_OR_RETURN(const std::vector<int> missing, held.InputsToRun(parts));
     RETURN_IF_ERROR(missing.empty()
                         ? parts.store.Release(held.job, Next::kJudge)
                         : parts.store.Release(
@@ -218,11 +267,13 @@ StatusOr<v1::ReportAttemptsResponse> ReportAttempts(const GradingParts& parts, C
                               "it finished without " + Counted(std::ssize(missing), "attempt")));
   } else if (request.outcome() == Request::OUTCOME_RELEASED) {
     RETURN_IF_ERROR(parts.store.Release(held.job, Next::kRun));
-  } else if (request.outcome() == Request::OUTCOME_FAULT) {
-    const std::string fault =
-        request.fault().empty() ? "it gave no reason" : Printable(request.fault());
-    RETURN_IF_ERROR(parts.store.Release(held.job, Next::kRunAfterFault,
-                                        std::string(Utf8Prefix(fault, kMaxFaultBytes))));
+  } else if (request.outcome() != Request::OUTCOME_UNSPECIFIED) {
+    const std::string fault(
+        Utf8Prefix(request.fault().empty() ? "it gave no reason" : Printable(request.fault()),
+                   kMaxFaultBytes));
+    RETURN_IF_ERROR(request.outcome() == Request::OUTCOME_GIVEN_UP
+                        ? parts.store.Fail(held.job, fault)
+                        : parts.store.Release(held.job, Next::kRunAfterFault, fault));
   }
   return v1::ReportAttemptsResponse();
 }
@@ -233,10 +284,13 @@ Service WorkerService(GradingParts parts, int max_calls) {
   return {.name = "blizzard.v1.WorkerService",
           .methods = {{"ClaimSubmission", Handle(parts, ClaimSubmission)},
                       {"ListInputs", Handle(parts, ListInputs)},
+                      {"GetBuild", Handle(parts, GetBuild)},
+                      {"PutBuild", Handle(parts, PutBuild)},
                       {"RenewLease", Handle(parts, RenewLease)},
                       {"ReportAttempts", Handle(parts, ReportAttempts)}},
           .max_calls = max_calls,
-          .for_workers = {"ClaimSubmission", "ListInputs", "RenewLease", "ReportAttempts"}};
+          .for_workers = {"ClaimSubmission", "ListInputs", "GetBuild", "PutBuild", "RenewLease",
+                          "ReportAttempts"}};
 }
 
 }  // namespace blizzard::service

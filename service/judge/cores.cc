@@ -47,6 +47,16 @@ std::optional<int> CpuQuota(const std::string& top, std::string group) {
   return least;
 }
 
+std::optional<int> MemoryQuotaMib() {
+  // No limit is written as "max" in version 2, and as a huge number in version 1.
+  for (const char* path :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (int64_t bytes = 0; std::ifstream(path) >> bytes && (bytes >> 20) <= INT32_MAX)
+      return static_cast<int>(bytes >> 20);
+  }
+  return std::nullopt;
+}
+
 int Cores() {
   static const int kCores = [] {
     const int visible = VisibleCores();

@@ -115,6 +115,8 @@ std::optional<v1::Verdict> VerdictOfEnd(v1::Attempt::End end) {
       return v1::VERDICT_RUNTIME_ERROR;
     case v1::Attempt::END_COMPILE_ERROR:
       return v1::VERDICT_COMPILE_ERROR;
+    case v1::Attempt::END_SKIPPED:
+      return v1::VERDICT_SKIPPED;
     default:
       return std::nullopt;
   }
@@ -177,6 +179,8 @@ v1::CaseResult BareResult(const v1::Case& test, int index, v1::Verdict verdict) 
     v1::Source& source = *result.mutable_source();
     source.set_file(std::string(Utf8Suffix(test.source().file(), kMaxFileBytes)));
     source.set_sample(test.source().sample());
+    if (!test.source().group().empty())
+      source.set_group(std::string(Utf8Prefix(test.source().group(), kMaxGroupNameBytes)));
     source.set_first_line(test.source().first_line());
     source.set_answer_file(std::string(Utf8Suffix(test.source().answer_file(), kMaxFileBytes)));
   }

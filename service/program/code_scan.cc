@@ -62,10 +62,13 @@ class JavaScan {
   }
 
   JavaFile Result() const {
-    JavaFile file = {.type = type_, .has_main = !mains_.empty()};
-    std::string chosen = file.has_main ? mains_.front() : type_.empty() ? "Main" : type_;
+    if (is_compact_) return {.type = "Main", .main_class = "Main", .has_main = true};
+    const std::vector<std::string>& mains = static_mains_.empty() ? instance_mains_ : static_mains_;
+    JavaFile file = {.type = type_, .has_main = !mains.empty()};
+    file.has_instance_main = file.has_main && static_mains_.empty();
+    std::string chosen = file.has_main ? mains.front() : type_.empty() ? "Main" : type_;
     for (const std::string& preferred : {std::string("Main"), public_type_}) {
-      if (std::ranges::count(mains_, preferred) > 0) chosen = preferred;
+      if (std::ranges::count(mains, preferred) > 0) chosen = preferred;
     }
     file.main_class = package_.empty() ? chosen : package_ + '.' + chosen;
     return file;
@@ -83,8 +86,8 @@ class JavaScan {
       package_ += token;
     } else if (DeclaresType(i)) {
       Declare(tokens_[i + 1]);
-    } else if (token == "void" && tokens_[i + 1] == "main" && tokens_[i + 2] == "(" && is_static_) {
-      if (mains_.size() < kMostMains) mains_.push_back(absl::StrJoin(open_, "$"));
+    } else if (token == "void" && tokens_[i + 1] == "main" && tokens_[i + 2] == "(") {
+      DeclareMain(/*parameter=*/tokens_[i + 3]);
     }
     in_package_ = in_package_ || (token == "package" && package_.empty());
     is_public_ = is_public_ || token == "public";
@@ -105,11 +108,21 @@ class JavaScan {
     if (is_public_ || type_.empty()) type_ = name;
   }
 
+  void DeclareMain(std::string_view parameter) {
+    const bool can_start = parameter == ")" || parameter == "String" || parameter == "final";
+    if (!is_static_ && !can_start) return;
+    is_compact_ = is_compact_ || open_.empty();
+    std::vector<std::string>& mains = is_static_ ? static_mains_ : instance_mains_;
+    if (mains.size() < kMostMains) mains.push_back(absl::StrJoin(open_, "$"));
+  }
+
   static constexpr size_t kMostMains = 16;
 
   const Tokens tokens_;
   std::vector<std::string> open_;  // For each open brace, the type that it began, if any.
-  std::vector<std::string> mains_;
+  std::vector<std::string> static_mains_;
+  std::vector<std::string> instance_mains_;
+  bool is_compact_ = false;
   std::string package_;
   std::string type_;
   std::string public_type_;
@@ -158,6 +171,10 @@ std::vector<std::string> PythonImports(std::string_view code) {
     }
   }
   return modules;
+}
+
+bool UsesName(std::string_view code, std::string_view word) {
+  return !word.empty() && std::ranges::count(Tokenize(code), word) > 0;
 }
 
 JavaFile ScanJava(std::string_view code) { return JavaScan(code).Result(); }

@@ -9,7 +9,7 @@
 // only the compiler decides whether it is valid.
 namespace blizzard::service {
 
-// Whether C or C++ code defines main.
+// Whether code in C, C++, Go, Kotlin or Rust defines main.
 bool DefinesMain(std::string_view code);
 
 // The names in its lines `#include "name"`.
@@ -19,10 +19,17 @@ std::vector<std::string> LocalIncludes(std::string_view code);
 // `from a import b`.
 std::vector<std::string> PythonImports(std::string_view code);
 
+// Whether `code` has `word` with no letter or digit next to it, outside comments and literals.
+bool UsesName(std::string_view code, std::string_view word);
+
 struct JavaFile {
-  std::string type;        // The public one, or else the first, if any. It names the file.
+  // The public one, or else the first, if any. It names the file. A compact source file, whose
+  // main is in no class, gets "Main".
+  std::string type;
+
   std::string main_class;  // As `java` takes it: "boj.Outer$Inner". Without a main, `type`'s.
   bool has_main = false;
+  bool has_instance_main = false;  // Its main is in a class and not static, as Java 25 allows.
 };
 
 JavaFile ScanJava(std::string_view code);

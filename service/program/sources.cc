@@ -4,9 +4,11 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -22,7 +24,7 @@ namespace {
 using Paths = std::vector<std::string>;
 
 absl::Status Ambiguous(std::string_view what, const Paths& paths) {
-  return absl::InvalidArgumentError(
+  return absl::AlreadyExistsError(
       absl::StrCat("ambiguous: ", std::string(what), ": ", absl::StrJoin(paths, ", ")));
 }
 
@@ -41,7 +43,7 @@ bool IsTestOrScratchFile(const std::string& path, const std::string& text,
   if (name.ends_with(".java")) {
     return ScanJava(text).type.empty() || absl::StrContains(text, "import org.junit");
   }
-  if (!name.ends_with(".py")) return false;
+  if (!name.ends_with(".py")) return name.ends_with("_test.go") || name.ends_with(".test.js");
   // A solution may be called test_21611.py too, but a test imports what it tests.
   const bool named_as_test = name.starts_with("test_") || name.ends_with("_test.py");
   return std::ranges::any_of(PythonImports(text), [&](const std::string& module) {
@@ -50,45 +52,78 @@ bool IsTestOrScratchFile(const std::string& path, const std::string& text,
   });
 }
 
-void DropTestAndScratchFiles(SourceFiles& files, const std::string& named) {
+void DropTestAndScratchFiles(SourceFiles& files, const Languages& languages,
+                             const std::string& named) {
   std::set<std::string> names;
   for (const auto& [path, text] : files) names.insert(BaseName(path));
   SourceFiles rest = files;
   std::erase_if(rest, [&](const auto& file) {
     return file.first != named && IsTestOrScratchFile(file.first, file.second, names);
   });
-  const auto is_source = [](const auto& file) { return LanguageOfFile(file.first) != nullptr; };
+  const auto is_source = [&](const auto& file) { return languages.OfFile(file.first) != nullptr; };
   if (std::ranges::any_of(rest, is_source)) files = std::move(rest);
 }
 
-absl::StatusOr<const Language*> OnlyLanguage(const SourceFiles& files) {
-  std::set<const Language*> languages;
-  Paths examples;
-  for (const auto& [path, text] : files) {
-    const Language* const language = LanguageOfFile(path);
-    if (language != nullptr && languages.insert(language).second) examples.push_back(path);
-  }
-  if (languages.size() > 1) return Ambiguous("there is more than one language", examples);
-  if (languages.empty()) {
-    return absl::InvalidArgumentError("there is no source file (" + SourceSuffixes() + ")");
-  }
-  return *languages.begin();
+// Javadoc and coverage reports come with scripts, which unlike a solution read no input.
+bool HasOnlyPageScripts(const SourceFiles& files) {
+  return std::ranges::none_of(files, [](const auto& file) {
+    const auto says = [&file](const char* word) { return absl::StrContains(file.second, word); };
+    return file.first.ends_with("js") &&
+           (says("stdin") || says("readFileSync") || says("console.log"));
+  });
 }
 
-// The base names of the files that another file imports or includes.
-std::set<std::string> UsedByOthers(const Language& language, const SourceFiles& files) {
-  std::set<std::string> used;
-  const bool python = language.name == "python";
+absl::StatusOr<const Language*> OnlyLanguage(const SourceFiles& files, const Languages& languages) {
+  std::map<const Language*, std::string> examples;
   for (const auto& [path, text] : files) {
-    for (const std::string& needed : python ? PythonImports(text) : LocalIncludes(text)) {
-      const std::string name = BaseName(needed) + (python ? ".py" : "");
-      if (name != BaseName(path)) used.insert(name);
+    if (const Language* const language = languages.OfFile(path)) examples.emplace(language, path);
+  }
+  if (examples.size() > 1 && HasOnlyPageScripts(files))
+    examples.erase(languages.Named("javascript"));
+  if (examples.size() == 1) return examples.begin()->first;
+  Paths paths;
+  for (const auto& [language, path] : examples) paths.push_back(path);
+  return paths.empty() ? NoSourceAmong({}, languages)
+                       : Ambiguous("there is more than one language", paths);
+}
+
+// Whether a program in this language starts at a function called main, and not at a file's top.
+bool StartsAtMain(const Language& language) {
+  const auto names = {"c", "cpp", "go", "java", "kotlin", "rust"};
+  return std::ranges::count(names, language.name) > 0;
+}
+
+// The base names of the files that `text` imports or includes.
+std::set<std::string> UsedBy(const std::string& text, const Language& language) {
+  std::set<std::string> used;
+  if (language.name == "python") {
+    for (const std::string& module : PythonImports(text)) used.insert(BaseName(module) + ".py");
+  } else if (language.uses_headers()) {
+    for (const std::string& header : LocalIncludes(text)) used.insert(BaseName(header));
+  } else if (!StartsAtMain(language)) {
+    // Scripts name a file in quotes, as in require("./board") or do 'board.pl'.
+    for (const absl::string_view part : absl::StrSplit(text, absl::ByAnyChar("'\""))) {
+      const std::string name = BaseName(std::string(part));
+      for (const std::string& suffix : language.suffixes) {
+        if (name.ends_with(suffix)) used.insert(name);
+        if (absl::StartsWith(part, ".")) used.insert(name + suffix);
+      }
     }
   }
   return used;
 }
 
-Paths PythonEntries(const SourceFiles& files, const std::set<std::string>& used) {
+std::set<std::string> UsedByOthers(const Language& language, const SourceFiles& files) {
+  std::set<std::string> used;
+  for (const auto& [path, text] : files) {
+    std::set<std::string> names = UsedBy(text, language);
+    names.erase(BaseName(path));
+    used.merge(names);
+  }
+  return used;
+}
+
+Paths ScriptEntries(const SourceFiles& files, const std::set<std::string>& used) {
   Paths entries;
   Paths guarded;
   for (const auto& [path, text] : files) {
@@ -106,30 +141,56 @@ Paths PythonEntries(const SourceFiles& files, const std::set<std::string>& used)
   return entries;
 }
 
-absl::StatusOr<std::string> OnlyEntry(const Language& language, const SourceFiles& files,
-                                      const std::set<std::string>& used) {
-  const bool python = language.name == "python";
-  Paths all;
-  Paths entries = python ? PythonEntries(files, used) : Paths();
+Paths FilesWithMain(const Language& language, const SourceFiles& files) {
+  Paths found;
+  Paths newer;  // With only a main that older Java does not know, and which may be a mere method.
   for (const auto& [path, text] : files) {
-    if (LanguageOfFile(path) == nullptr) continue;
-    all.push_back(path);
-    if (!python && (language.uses_headers() ? DefinesMain(text) : ScanJava(text).has_main)) {
-      entries.push_back(path);
+    if (language.name != "java") {
+      if (!IsHeader(path) && DefinesMain(text)) found.push_back(path);
+    } else if (const JavaFile java = ScanJava(text); java.has_main) {
+      (java.has_instance_main ? newer : found).push_back(path);
     }
   }
+  return found.empty() ? newer : found;
+}
+
+absl::StatusOr<std::string> OnlyEntry(const Language& language, const SourceFiles& files,
+                                      const std::set<std::string>& used) {
+  Paths all;
+  for (const auto& [path, text] : files) {
+    if (!IsHeader(path)) all.push_back(path);
+  }
+  Paths entries =
+      StartsAtMain(language) ? FilesWithMain(language, files) : ScriptEntries(files, used);
   // Without a main, the compiler or the runtime will say so.
-  if (entries.empty() && !python) return all.front();
+  if (entries.empty() && StartsAtMain(language)) return all.front();
   if (entries.empty()) entries = all;
   if (entries.size() > 1) return Ambiguous("there is more than one program", entries);
   return entries.front();
 }
 
+// Removes the files that would be built together with `named`, but are programs of their own.
+void DropOtherPrograms(const Language& language, const std::string& named, SourceFiles& files) {
+  if (!StartsAtMain(language)) return;
+  const std::string own = files[named];
+  const std::set<std::string> included = UsedBy(own, language);
+  for (const std::string& path : FilesWithMain(language, files)) {
+    bool needed = included.contains(BaseName(path));
+    if (language.name == "java") {
+      const std::string type = ScanJava(files[path]).type;
+      needed = type != ScanJava(own).type && UsesName(own, type);
+    }
+    if (path != named && !needed) files.erase(path);
+  }
+}
+
 std::string NeededName(const Language& language, const std::string& path, const std::string& text,
                        bool alone) {
   if (IsHeader(path)) return path;
-  // A file named queue.py, say, would hide Python's own module of that name.
-  if (language.name == "python" && alone) return "main.py";
+  // A file named queue.py, say, would hide Python's own module of that name, and Go passes over
+  // one named _1.go.
+  if (alone && !language.uses_headers() && language.name != "java")
+    return "main" + absl::AsciiStrToLower(std::string(SuffixOf(path)));
   std::filesystem::path name = WithoutSuffix(path);
   if (const std::string type = language.name == "java" ? ScanJava(text).type : ""; !type.empty()) {
     name.replace_filename(type);
@@ -170,28 +231,27 @@ std::string DecodeSource(const std::string& name, std::string bytes) {
   return text;
 }
 
-bool IsSourceName(std::string_view name) {
-  return !name.starts_with('.') && (LanguageOfFile(name) != nullptr || IsHeader(name));
-}
-
 bool IsToolFolder(std::string_view name) {
   const auto names = {"CMakeFiles",   "__MACOSX",      "__pycache__",
                       "node_modules", "site-packages", "venv"};
   return name.starts_with('.') || std::ranges::count(names, name) > 0;
 }
 
-absl::StatusOr<Sources> ArrangeSources(SourceFiles files, const std::string& named) {
-  DropTestAndScratchFiles(files, named);
-  ASSIGN_OR_RETURN(const Language* const language, OnlyLanguage(files));
-  if (!language->uses_headers()) {
-    std::erase_if(files, [](const auto& file) { return IsHeader(file.first); });
-  }
+absl::StatusOr<Sources> ArrangeSources(SourceFiles files, const Languages& languages,
+                                       const std::string& named) {
+  DropTestAndScratchFiles(files, languages, named);
+  ASSIGN_OR_RETURN(const Language* const language,
+                   OnlyLanguage(named.empty() ? files : SourceFiles{{named, ""}}, languages));
+  std::erase_if(files, [&](const auto& file) {
+    return IsHeader(file.first) ? !language->uses_headers()
+                                : languages.OfFile(file.first) != language;
+  });
+  if (!named.empty()) DropOtherPrograms(*language, named, files);
   const std::set<std::string> used = UsedByOthers(*language, files);
-  ASSIGN_OR_RETURN(const std::string entry, language->name == "python" && !named.empty()
-                                                ? named
-                                                : OnlyEntry(*language, files, used));
+  ASSIGN_OR_RETURN(const std::string entry,
+                   named.empty() ? OnlyEntry(*language, files, used) : named);
 
-  Sources sources = {.language = language};
+  Sources sources = {.language = *language};
   if (language->name == "java") sources.main_class = ScanJava(files[entry]).main_class;
   for (auto& [path, text] : files) {
     const std::string name = NeededName(*language, path, text, files.size() == 1);
@@ -205,20 +265,52 @@ absl::StatusOr<Sources> ArrangeSources(SourceFiles files, const std::string& nam
   return sources;
 }
 
-absl::StatusOr<Sources> ProgramIn(const Files& files, const std::string& named) {
+absl::StatusOr<Sources> ProgramIn(const Files& files, const Languages& languages,
+                                  const v1::StudentSettings& choice) {
+  const v1::File* const chosen = FileCalled(files, choice.file());
   std::set<std::string> paths;
   for (const v1::File& file : files) paths.insert(file.name());
   SourceFiles sources;
+  std::string named;
   for (const v1::File& file : files) {
-    const std::string& path = file.name();
+    std::string name = ComposedName(file.name());
     // What a named file includes is wanted wherever it lies.
-    if (named.empty() && (!IsSourceName(BaseName(path)) || IsInToolFolder(path, paths))) continue;
-    const std::string name = ComposedName(path);
-    if (!sources.emplace(name, DecodeSource(name, file.content())).second) {
-      return absl::InvalidArgumentError("ambiguous: two files are named " + name);
+    if (chosen == nullptr &&
+        (BaseName(name).starts_with('.') || IsInToolFolder(file.name(), paths)))
+      continue;
+    const bool has_original = paths.contains(std::string(WithoutSuffix(file.name())));
+    if (languages.IsSourceSavedAsText(name) && !has_original) name = WithoutSuffix(name);
+    if (&file == chosen) {
+      const Language* const given = languages.Named(choice.language());
+      if (given != nullptr && languages.OfFile(name) != given) name += given->suffixes.front();
+      if (languages.OfFile(name) == nullptr) return NoSourceAmong({file.name()}, languages);
+      named = name;
     }
+    if (!languages.IsSource(name)) continue;
+    if (!sources.emplace(name, DecodeSource(name, file.content())).second)
+      return Ambiguous("two files have one name", {name});
   }
-  return ArrangeSources(std::move(sources), named);
+  if (sources.empty()) return NoSourceAmong({paths.begin(), paths.end()}, languages);
+  return ArrangeSources(std::move(sources), languages, named);
+}
+
+const v1::File* FileCalled(const Files& files, const std::string& name) {
+  std::vector<const v1::File*> below;
+  for (const v1::File& file : files) {
+    const std::string path = ComposedName(file.name());
+    if (path == name) return &file;
+    if (path.ends_with('/' + name)) below.push_back(&file);
+  }
+  return below.size() == 1 ? below.front() : nullptr;
+}
+
+absl::Status NoSourceAmong(const std::vector<std::string>& names, const Languages& languages) {
+  constexpr ptrdiff_t kMostNamed = 5;
+  const auto end = names.begin() + std::min(std::ssize(names), kMostNamed);
+  return absl::NotFoundError(absl::StrCat("there is no source file", names.empty() ? "" : ", only ",
+                                          absl::StrJoin(names.begin(), end, ", "),
+                                          end == names.end() ? "" : " and more",
+                                          "; a source file ends in ", languages.Suffixes()));
 }
 
 }  // namespace blizzard::service

@@ -18,15 +18,12 @@ using SourceFiles = std::map<std::string, std::string>;
 
 // One program, with its files named as its compiler needs them.
 struct Sources {
-  const Language* language = nullptr;
+  Language language;
   SourceFiles files;
   std::vector<std::string> units;  // The files to pass to the compiler.
   std::string main;                // The file with the entry point.
   std::string main_class;          // In Java.
 };
-
-// Whether a file of this name is source code or a header, and is not hidden.
-bool IsSourceName(std::string_view name);
 
 // Whether a folder of this name is hidden or made by a tool, and so holds nobody's work.
 bool IsToolFolder(std::string_view name);
@@ -35,13 +32,22 @@ bool IsToolFolder(std::string_view name);
 // mark.
 std::string DecodeSource(const std::string& name, std::string bytes);
 
-// Works out the one program in `files`. INVALID_ARGUMENT if there is none, or if there are several,
-// since a guess might grade the wrong one. `named` is the file that the user named, if any.
-absl::StatusOr<Sources> ArrangeSources(SourceFiles files, const std::string& named = "");
+// Works out the one program in `files`. NOT_FOUND if there is none, and ALREADY_EXISTS if there are
+// several, since a guess might grade the wrong one. `named` is the one of them that a person has
+// said the program starts in, if any.
+absl::StatusOr<Sources> ArrangeSources(SourceFiles files, const Languages& languages,
+                                       const std::string& named = "");
 
 // The same for files as they were saved or uploaded: in any encoding, and perhaps among others that
 // are not the student's source code.
-absl::StatusOr<Sources> ProgramIn(const Files& files, const std::string& named = "");
+absl::StatusOr<Sources> ProgramIn(const Files& files, const Languages& languages,
+                                  const v1::StudentSettings& choice = {});
+
+// The file whose path is `name`, or else the only one whose path ends in it. Null if there is none.
+const v1::File* FileCalled(const Files& files, const std::string& name);
+
+// The error of a submission that has only these files, none of them source code.
+absl::Status NoSourceAmong(const std::vector<std::string>& names, const Languages& languages);
 
 }  // namespace blizzard::service
 

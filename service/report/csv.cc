@@ -5,6 +5,7 @@
 #include <absl/strings/str_replace.h>
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,6 +13,7 @@
 
 #include "blizzard/puzzle.h"
 #include "engine/text/utf8.h"
+#include "proto/hand_in.h"
 #include "service/judge/wording.h"
 #include "service/report/format.h"
 
@@ -37,12 +39,23 @@ bool StartsFormula(std::string_view text) {
   return false;
 }
 
+std::string InQuotes(const std::string& cell) {
+  return '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
+}
+
 // Any bytes as a cell that a spreadsheet takes for text, never for a formula.
 std::string CsvText(std::string_view text) {
   std::string cell = PrintableLines(text);
   if (StartsFormula(cell)) cell.insert(0, "'");
-  if (cell.find_first_of("\",; \t\n") == std::string::npos) return cell;
-  return '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
+  return cell.find_first_of("\",; \t\n") == std::string::npos ? cell : InQuotes(cell);
+}
+
+// A cell that a course site has written and will read again. "-" and "-2" must stay as they are,
+// so it is guarded only if it could call a function or a program.
+std::string SiteCell(const std::string& text) {
+  std::string cell = PrintableLines(absl::StrReplaceAll(text, {{"\r\n", "\n"}}));
+  if (StartsFormula(cell) && cell.find_first_of("=(|!") != std::string::npos) cell.insert(0, "'");
+  return cell.find_first_of("\",;\t\n") == std::string::npos ? cell : InQuotes(cell);
 }
 
 std::string NumberCell(bool present, int32_t value) { return present ? std::to_string(value) : ""; }
@@ -86,6 +99,13 @@ class CsvCases final : public CaseFormat {
 
 class CsvGradebook final : public GradebookFormat {
  public:
+  void Begin(const v1::Marking& marking) override {
+    for (const v1::Group& group : marking.groups()) {
+      groups_.push_back(group.name());
+      header_.insert(header_.size() - 2, ',' + CsvText("points: " + group.name()));
+    }
+  }
+
   void Add(const Mark& mark, std::string& out) override {
     const v1::Submission& row = mark.submission;
     const bool graded = row.has_points();
@@ -93,21 +113,29 @@ class CsvGradebook final : public GradebookFormat {
     std::vector<std::string> mistakes;
     for (const v1::Mistake& mistake : row.diagnosis().mistakes())
       mistakes.push_back(mistake.name());
-    const std::vector<std::string> cells = {
+    std::vector<std::string> cells = {
         CsvText(row.student()),
         NumberCell(graded, PassedCount(row)),
         NumberCell(graded, row.verdicts_size()),
         failed ? CsvText(NameOf(row.first_failure())) : "",
-        VerdictName(OverallVerdict(row)),
+        OverallVerdict(row),
         CsvText(failed ? WhyFailed(row.first_failure()) : row.note()),
         CsvText(row.language()),
         SecondsCell(row.has_cpu_seconds(), row.cpu_seconds()),
         NumberCell(row.has_peak_memory_kib(), row.peak_memory_kib()),
         CsvText(row.batch_id()),
         CsvText(absl::StrJoin(mistakes, " ")),
-        graded ? PointsText(row.points()) : "",
+        HasMark(row) ? PointsText(row.points()) : "",
         graded ? PointsText(row.max_points()) : "",
-        row.has_previous_points() ? PointsText(row.previous_points()) : ""};
+        row.has_previous_points() ? PointsText(row.previous_points()) : "",
+        row.late() ? "true" : "false",
+        CsvText(row.site_id()),
+        CsvText(row.review().code())};
+    for (const std::string& name : groups_) {
+      const auto group = std::ranges::find(row.groups(), name, &v1::GroupPoints::name);
+      cells.push_back(HasMark(row) && group != row.groups().end() ? PointsText(group->points())
+                                                                  : "");
+    }
     absl::StrAppend(&out, std::exchange(header_, ""), absl::StrJoin(cells, ","), "\r\n");
   }
 
@@ -116,13 +144,44 @@ class CsvGradebook final : public GradebookFormat {
  private:
   std::string header_ = std::string(kByteOrderMark) +
                         "student,passed,total,first_failure,verdict,detail,language,cpu_seconds,"
-                        "peak_memory_kib,batch,mistakes,points,max_points,previous_points\r\n";
+                        "peak_memory_kib,batch,mistakes,points,max_points,previous_points,"
+                        "late,site_id,review\r\n";
+  std::vector<std::string> groups_;
+};
+
+class FilledSheet final : public GradebookFormat {
+ public:
+  explicit FilledSheet(Sheet sheet) : sheet_(std::move(sheet)) {}
+
+  void Add(const Mark& mark, std::string& /*out*/) override {
+    const v1::Submission& row = mark.submission;
+    if (!HasMark(row) || row.has_review() || row.regrade_failed()) return;
+    const std::string points =
+        absl::StrReplaceAll(PointsText(row.points()), {{".", sheet_.decimal_comma ? "," : "."}});
+    for (const size_t place : mark.roster_rows) sheet_.rows[place][sheet_.mark_column] = points;
+  }
+
+  void Finish(const v1::ClassSummary& /*summary*/, std::string& out) override {
+    if (sheet_.byte_order_mark) out += kByteOrderMark;
+    const auto add_cell = [](std::string* line, const std::string& cell) {
+      *line += SiteCell(cell);
+    };
+    for (const auto& row : sheet_.rows)
+      absl::StrAppend(&out, absl::StrJoin(row, ",", add_cell), "\r\n");
+  }
+
+ private:
+  Sheet sheet_;
 };
 
 }  // namespace
 
 std::unique_ptr<CaseFormat> CasesAsCsv(bool byte_order_mark) {
   return std::make_unique<CsvCases>(byte_order_mark);
+}
+
+std::unique_ptr<GradebookFormat> GradebookInSheet(Sheet sheet) {
+  return std::make_unique<FilledSheet>(std::move(sheet));
 }
 
 std::unique_ptr<GradebookFormat> GradebookAsCsv() { return std::make_unique<CsvGradebook>(); }

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "blizzard/v1/case.pb.h"
 #include "service/grading/marks.h"
@@ -18,6 +19,10 @@ namespace blizzard::service {
 class CaseFormat {
  public:
   virtual ~CaseFormat() = default;
+
+  // Called before the first row if the points are in groups, which the summary will have.
+  virtual void ExpectGroups() {}
+
   virtual void Add(const v1::CaseResult& result, std::string& out) = 0;
 
   // For a report on a single case. A format with room for it also shows the input.
@@ -33,8 +38,12 @@ class CaseFormat {
 class GradebookFormat {
  public:
   virtual ~GradebookFormat() = default;
+
   // Whether it needs each mark's `cases`.
   virtual bool ShowsCases() const { return false; }
+
+  // Called before the first row.
+  virtual void Begin(const v1::Marking& /*marking*/) {}
 
   virtual void Add(const Mark& mark, std::string& out) = 0;
   virtual void Finish(const v1::ClassSummary& summary, std::string& out) = 0;
@@ -49,11 +58,25 @@ std::unique_ptr<GradebookFormat> GradebookAsJson(bool lines);
 std::unique_ptr<CaseFormat> CasesAsCsv(bool byte_order_mark);
 std::unique_ptr<GradebookFormat> GradebookAsCsv();
 
+// A course site's own export, to be written back with the marks in one column.
+struct Sheet {
+  std::vector<std::vector<std::string>> rows;  // The header too. All are equally long.
+  size_t mark_column = 0;
+  bool decimal_comma = false;
+  bool byte_order_mark = false;
+};
+
+// Each mark goes to its `roster_rows`. The cell of a student who has none stays as it is.
+std::unique_ptr<GradebookFormat> GradebookInSheet(Sheet sheet);
+
 std::unique_ptr<CaseFormat> CasesAsJunit();
 std::unique_ptr<GradebookFormat> GradebookAsJunit();
 
 // Gradescope's results.json. Samples are always visible, and other cases get `visibility`.
 std::unique_ptr<CaseFormat> CasesForGradescope(std::string visibility);
+
+// One for when nothing could be run, which tells the student `why`.
+std::string GradescopeNotice(const std::string& why, const v1::Marking& marking);
 
 }  // namespace blizzard::service
 

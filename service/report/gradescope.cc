@@ -3,8 +3,10 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "service/judge/wording.h"
+#include "service/report/feedback_text.h"
 #include "service/report/format.h"
 #include "service/report/json.h"
 
@@ -20,42 +22,87 @@ std::string Explanation(const v1::CaseResult& result) {
   return PrintableLines(text);
 }
 
+Json GroupEntry(const v1::GroupPoints& group) {
+  return {{"name", group.name()},
+          {"score", PointsJson(group.points())},
+          {"max_score", PointsJson(group.max_points())},
+          {"status", group.total() > 0 && group.passed() == group.total() ? "passed" : "failed"},
+          {"output", group.total() > 0 ? CountsText(group) : "not run"},
+          {"visibility", "visible"}};
+}
+
+// Standard output is hidden from students, because the table printed there names every case.
+Json TopLevel(double score, const std::string& output) {
+  Json json = {{"score", PointsJson(score)},
+               {"stdout_visibility", "hidden"},
+               {"test_name_format", "text"},
+               {"test_output_format", "text"}};
+  if (!output.empty()) json.update({{"output", output}, {"output_format", "text"}});
+  return json;
+}
+
 class Gradescope final : public CaseFormat {
  public:
   explicit Gradescope(std::string visibility) : visibility_(std::move(visibility)) {}
+
+  void ExpectGroups() override { has_groups_ = true; }
 
   void Add(const v1::CaseResult& result, std::string& out) override {
     const bool passed = Passed(result.verdict());
     // An invalid test has no score, so it must not cost the student a point.
     const bool counts = result.verdict() != v1::VERDICT_INVALID_INPUT || result.has_score();
-    out += std::exchange(started_, true) ? ",\n" : "{\"tests\":[\n";
-    out += Dump({{"name", NameOf(result)},
-                 {"score", passed ? 1 : 0},
-                 {"max_score", counts ? 1 : 0},
-                 {"status", passed ? "passed" : "failed"},
-                 {"output", Explanation(result)},
-                 {"visibility", result.source().sample() ? "visible" : visibility_}});
+    const std::string visibility = result.source().sample() ? "visible" : visibility_;
+    if (result.verdict() == v1::VERDICT_SKIPPED) ++skipped_;
+    // With groups it would have no points, and only keep Gradescope from showing the total.
+    if (has_groups_ && visibility == "hidden") return;
+    AddEntry({{"name", NameOf(result)},
+              {"score", passed && !has_groups_ ? 1 : 0},
+              {"max_score", counts && !has_groups_ ? 1 : 0},
+              {"status", passed ? "passed" : "failed"},
+              {"output", Explanation(result)},
+              {"visibility", visibility}},
+             out);
   }
 
-  // Standard output is hidden from students, because the table printed there names every case.
   void Finish(const Summary& summary, std::string& out) override {
-    Json rest = {{"score", summary.passed()},
-                 {"stdout_visibility", "hidden"},
-                 {"test_name_format", "text"},
-                 {"test_output_format", "text"}};
-    if (!summary.complete()) rest["output"] = "Judging did not finish, so this score is not final.";
-    absl::StrAppend(&out, started_ ? "\n" : "{\"tests\":[", "],", Dump(rest).substr(1), "\n");
+    for (const v1::GroupPoints& group : summary.marks().groups()) AddEntry(GroupEntry(group), out);
+    std::string output =
+        summary.complete() ? "" : "Judging did not finish, so this score is not final.";
+    if (summary.feedback()) output += FeedbackText(*summary.feedback());
+    if (skipped_ > 0) {
+      absl::StrAppend(&output, "\nYour program was not run on ", Counted(skipped_, "test"),
+                      ", because time ran out.");
+    }
+    const double score =
+        has_groups_ ? summary.marks().points() : static_cast<double>(summary.passed());
+    absl::StrAppend(&out, started_ ? "\n" : "{\"tests\":[", "],",
+                    Dump(TopLevel(score, output)).substr(1), "\n");
   }
 
  private:
+  void AddEntry(const Json& entry, std::string& out) {
+    out += std::exchange(started_, true) ? ",\n" : "{\"tests\":[\n";
+    out += Dump(entry);
+  }
+
   const std::string visibility_;
+  bool has_groups_ = false;
   bool started_ = false;
+  int64_t skipped_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<CaseFormat> CasesForGradescope(std::string visibility) {
   return std::make_unique<Gradescope>(std::move(visibility));
+}
+
+std::string GradescopeNotice(const std::string& why, const v1::Marking& marking) {
+  Json json = TopLevel(0, PrintableLines(why));
+  json["tests"] = Json::array();
+  const v1::Submission nothing = MarksFor({}, marking);
+  for (const v1::GroupPoints& group : nothing.groups()) json["tests"].push_back(GroupEntry(group));
+  return Dump(json) + '\n';
 }
 
 }  // namespace blizzard::service

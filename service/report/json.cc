@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/text/utf8.h"
+#include "proto/hand_in.h"
 #include "service/grading/diagnosis.h"
 #include "service/judge/wording.h"
 #include "service/report/format.h"
@@ -85,9 +86,16 @@ class JsonCases final : public CaseFormat {
   JsonList list_;
 };
 
-// A whole number is written without a fraction.
-Json PointsJson(double points) {
-  return points == std::floor(points) ? Json(static_cast<int64_t>(points)) : Json(points);
+Json GroupsJson(const v1::Submission& marks) {
+  Json groups = Json::array();
+  for (const v1::GroupPoints& group : marks.groups()) {
+    groups.push_back({{"name", group.name()},
+                      {"points", PointsJson(group.points())},
+                      {"max_points", PointsJson(group.max_points())},
+                      {"passed", group.passed()},
+                      {"total", group.total()}});
+  }
+  return groups;
 }
 
 Json StatisticsJson(const v1::ClassSummary& summary) {
@@ -119,8 +127,12 @@ class JsonGradebook final : public GradebookFormat {
     Json json = {{"student", row.student()},
                  {"passed", if_graded(PassedCount(row))},
                  {"total", if_graded(row.verdicts_size())},
-                 {"points", if_graded(PointsJson(row.points()))},
+                 {"points", HasMark(row) ? PointsJson(row.points()) : Json()},
                  {"max_points", if_graded(PointsJson(row.max_points()))},
+                 {"groups", HasMark(row) ? GroupsJson(row) : Json::array()},
+                 {"late", row.late()},
+                 {"site_id", row.site_id().empty() ? Json() : Json(row.site_id())},
+                 {"review", nullptr},
                  {"state", StateName(row.state())},
                  {"submission", row.id()},
                  {"first_failure", nullptr}};
@@ -131,9 +143,15 @@ class JsonGradebook final : public GradebookFormat {
     } else if (!row.has_points()) {
       // A script may take null to mean that every test passed.
       json["first_failure"] = {
-          {"name", ""}, {"verdict", VerdictName(OverallVerdict(row))}, {"detail", row.note()}};
+          {"name", ""}, {"verdict", OverallVerdict(row)}, {"detail", row.note()}};
     }
     json["mistakes"] = ToJson(row.diagnosis());
+    if (row.late_deduction() > 0) json["late_deduction"] = PointsJson(row.late_deduction());
+    if (row.has_review()) {
+      json["review"] = {{"code", row.review().code()}, {"message", row.review().message()}};
+      to_review_.push_back({{"student", row.student()}});
+      to_review_.back().update(json["review"]);
+    }
     if (row.has_previous_points()) {
       json["previous_points"] = PointsJson(row.previous_points());
       json["previous_max_points"] = PointsJson(row.previous_max_points());
@@ -154,15 +172,17 @@ class JsonGradebook final : public GradebookFormat {
                           {"advice", count.mistake().advice()},
                           {"students", count.students()}});
     }
-    const Json totals = {
+    Json totals = {
         {"students", summary.student_count()}, {"full_marks", summary.full_marks_count()},
         {"tests", summary.test_count()},       {"tests_left_out", summary.tests_left_out()},
         {"complete", summary.complete()},      {"mistakes", mistakes}};
+    if (!to_review_.empty()) totals["review"] = to_review_;
     list_.Finish({{"summary", totals}, {"statistics", StatisticsJson(summary)}}, out);
   }
 
  private:
   JsonList list_;
+  Json to_review_ = Json::array();
 };
 
 }  // namespace
@@ -173,6 +193,7 @@ Json ToJson(const v1::CaseResult& result) {
   json["index"] = result.index();
   json["name"] = result.name();
   json["verdict"] = VerdictName(result.verdict());
+  if (!result.source().group().empty()) json["group"] = result.source().group();
   if (result.has_score()) json["score"] = result.score();
   if (result.has_claimed()) json["claimed"] = result.claimed();
   if (!result.exploded().empty()) json["exploded"] = result.exploded();
@@ -189,13 +210,24 @@ Json ToJson(const v1::CaseResult& result) {
 Json ToJson(const Summary& summary) {
   Json verdicts;
   for (const v1::Verdict verdict : AllVerdicts()) {
-    verdicts[VerdictName(verdict)] = summary.count(verdict);
+    if (verdict != v1::VERDICT_SKIPPED || summary.count(verdict) > 0)
+      verdicts[VerdictName(verdict)] = summary.count(verdict);
   }
-  return {
+  Json json = {
       {"total", summary.total()},        {"passed", summary.passed()},
       {"failed", summary.failed()},      {"nothing_to_compare", summary.count(v1::VERDICT_SOLVED)},
       {"warned", summary.warned()},      {"complete", summary.complete()},
       {"verdicts", std::move(verdicts)}, {"mistakes", ToJson(summary.diagnosis())}};
+  if (const v1::Submission& marks = summary.marks(); !marks.groups().empty()) {
+    json.update({{"points", PointsJson(marks.points())},
+                 {"max_points", PointsJson(marks.max_points())},
+                 {"groups", GroupsJson(marks)}});
+  }
+  return json;
+}
+
+Json PointsJson(double points) {
+  return points == std::floor(points) ? Json(static_cast<int64_t>(points)) : Json(points);
 }
 
 Json ToJson(const v1::Diagnosis& diagnosis) {

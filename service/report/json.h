@@ -15,6 +15,9 @@ using Json = nlohmann::ordered_json;
 Json ToJson(const v1::CaseResult& result);
 Json ToJson(const Summary& summary);
 
+// A whole number is written without a fraction.
+Json PointsJson(double points);
+
 // A list of objects with `name` and `advice`.
 Json ToJson(const v1::Diagnosis& diagnosis);
 

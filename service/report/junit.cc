@@ -36,6 +36,9 @@ class JunitSuite {
   // a pass.
   void AddIncomplete(const std::string& detail);
 
+  // Adds the points, where they are more than a count of the cases, and what a person must know.
+  void AddMarks(const v1::Submission& marks);
+
   int tests() const { return tests_; }
   std::string Attributes() const;
   std::string Text(const std::string& name) const;
@@ -45,6 +48,7 @@ class JunitSuite {
   void AddCase(const std::string& group, const std::string& name, double seconds,
                const std::string& inside);
 
+  std::string properties_;
   std::string cases_;
   int tests_ = 0;
   int failures_ = 0;
@@ -70,14 +74,31 @@ void JunitSuite::AddIncomplete(const std::string& detail) {
   AddCase("blizzard.run", "judging did not finish", 0, FaultElement("error", "incomplete", detail));
 }
 
+void JunitSuite::AddMarks(const v1::Submission& marks) {
+  std::string list;
+  const auto add = [&list](const std::string& name, const std::string& value) {
+    absl::StrAppendFormat(&list, R"(<property name="%s" value="%s"/>)", EscapeXml(name),
+                          EscapeXml(value));
+  };
+  if (marks.has_points() && !marks.has_review() && (marks.late() || !marks.groups().empty())) {
+    add("points", PointsText(marks.points()));
+    add("max_points", PointsText(marks.max_points()));
+    for (const auto& group : marks.groups())
+      add("points: " + group.name(), PointsText(group.points()));
+  }
+  if (marks.late()) add("late", "true");
+  if (marks.has_review()) add("review", marks.review().code());
+  if (!list.empty()) properties_ = "<properties>" + list + "</properties>\n";
+}
+
 std::string JunitSuite::Attributes() const {
   return absl::StrFormat(R"( tests="%d" failures="%d" errors="%d" skipped="%d" time="%.3f")",
                          tests_, failures_, errors_, skipped_, seconds_);
 }
 
 std::string JunitSuite::Text(const std::string& name) const {
-  return absl::StrCat("<testsuite name=\"", EscapeXml(name), "\"", Attributes(), ">\n", cases_,
-                      "</testsuite>\n");
+  return absl::StrCat("<testsuite name=\"", EscapeXml(name), "\"", Attributes(), ">\n", properties_,
+                      cases_, "</testsuite>\n");
 }
 
 // In JUnit's terms, a failure is the fault of the answer or the solution, and an error kept the
@@ -86,7 +107,8 @@ std::string JunitSuite::Fault(const v1::CaseResult& result) {
   const v1::Verdict verdict = KnownVerdict(result.verdict());
   if (Passed(verdict)) return "";
   const std::string type = VerdictName(verdict);
-  if (verdict == v1::VERDICT_PENDING || verdict == v1::VERDICT_CANCELLED) {
+  if (verdict == v1::VERDICT_PENDING || verdict == v1::VERDICT_CANCELLED ||
+      verdict == v1::VERDICT_SKIPPED) {
     ++skipped_;
     return absl::StrFormat(R"(<skipped message="%s"/>)", type);
   }
@@ -113,6 +135,7 @@ class JunitCases final : public CaseFormat {
 
   void Finish(const Summary& summary, std::string& out) override {
     if (!summary.complete()) suite_.AddIncomplete(summary.Sentence());
+    suite_.AddMarks(summary.marks());
     if (suite_.tests() > 0 || suites_ == 0) WriteSuite(/*last=*/true, out);
     out += kJunitEnd;
   }
@@ -136,6 +159,7 @@ class JunitGradebook final : public GradebookFormat {
     JunitSuite suite;
     const v1::Submission& row = mark.submission;
     for (const v1::CaseResult& result : mark.cases) suite.Add(row.student(), result);
+    suite.AddMarks(row);
     if (mark.cases.empty()) {
       suite.AddIncomplete(row.has_points() ? "its batch has been deleted"
                                            : StateName(row.state()) + ' ' + row.note());

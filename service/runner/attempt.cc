@@ -45,7 +45,9 @@ bool FailedToAllocate(const ProcessResult& result) {
   // Python's last line is the exception's type, and any message after a colon.
   const absl::string_view last_line = errors.substr(errors.rfind('\n') + 1);
   return failed &&
-         (said("an instance of 'std::bad_alloc'") || said("exception of type std::bad_alloc") ||
+         (said("JavaScript heap out of memory") || said("fatal error: runtime: out of memory") ||
+          absl::StartsWith(errors, "memory allocation of ") ||
+          said("an instance of 'std::bad_alloc'") || said("exception of type std::bad_alloc") ||
           (said("Traceback (most recent") &&
            absl::EndsWith(last_line.substr(0, last_line.find(':')), "MemoryError")));
 }

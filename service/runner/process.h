@@ -19,6 +19,7 @@ struct Launch {
   std::string folder;  // Where it runs outside a sandbox. Empty for the working folder.
   std::vector<std::string> sandbox;  // Bubblewrap and its options, or empty.
   int64_t sandbox_file_bytes = 0;
+  bool as_nobody = false;  // Outside a sandbox, for root: run it as the user nobody.
 };
 
 struct ProcessResult {

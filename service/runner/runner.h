@@ -4,6 +4,7 @@
 #include <absl/status/status.h>
 #include <absl/status/statusor.h>
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -18,19 +19,26 @@
 
 namespace blizzard::service {
 
+// Where builds are kept from one grading to the next, under their toolchain's fingerprint. A build
+// is the files that the compiler added to the source's folder. Either may be unset.
+struct BuildCache {
+  std::function<Files(const std::string& toolchain)> load;  // None if there is no such build.
+  std::function<void(const std::string& toolchain, Files)> save;
+};
+
 // Turns source code or a command into a Solution that runs on this machine, under the limits in
 // `options` and inside `sandbox` if there is one. The solutions may outlive it. Not thread-safe.
 class Runner {
  public:
   Runner(RunOptions options, std::optional<Sandbox> sandbox)
-      : options_(std::move(options)), sandbox_(std::move(sandbox)) {}
+      : options_(options), sandbox_(std::move(sandbox)) {}
 
   // Finds a language's toolchain, and tries it once on a program that is known to be right. So a
   // missing or broken toolchain is FAILED_PRECONDITION here, and never a student's verdict later.
   absl::Status Prepare(const Language& language);
 
   // The solution is built once, in a folder of its own. This calls Prepare.
-  absl::StatusOr<std::unique_ptr<Solution>> FromSources(Sources sources);
+  absl::StatusOr<std::unique_ptr<Solution>> FromSources(Sources sources, BuildCache cache = {});
 
   // A shell command, run in the working folder. The sandbox shows it the programs and files that
   // it names. Its attempts fail with FAILED_PRECONDITION if the command cannot start.
@@ -39,7 +47,7 @@ class Runner {
  private:
   const RunOptions options_;
   const std::optional<Sandbox> sandbox_;
-  std::map<const Language*, std::shared_ptr<const Toolchain>> toolchains_;
+  std::map<std::string, std::shared_ptr<const Toolchain>> toolchains_;  // By the language's name.
 };
 
 }  // namespace blizzard::service

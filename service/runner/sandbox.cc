@@ -140,11 +140,15 @@ void Sandbox::Show(const Tool& tool) {
 // folder.
 void Sandbox::ShowHome(const std::string& home) {
   for (const std::string& name : NamesIn(home + '/')) {
-    const auto parts = {"bin/",   "conf/",    "include/", "jre/",      "lib/",
-                        "lib64/", "libexec/", "release",  "pyvenv.cfg"};
+    const auto parts = {"bin/",   "conf/",    "include/", "jre/",       "lib/",
+                        "lib64/", "libexec/", "release",  "pyvenv.cfg", "build.txt"};
+    // Go keeps its tools and its standard library in folders of other names.
+    const auto of_go = {"VERSION", "go.env", "pkg/", "src/"};
+    std::error_code error;
+    const bool is_go = std::ranges::count(of_go, name) > 0 && fs::exists(home + "/pkg/tool", error);
     // A cross compiler keeps its sysroot in a folder such as x86_64-conda-linux-gnu.
     const bool is_target = absl::EndsWith(name, "-linux-gnu/");
-    if (is_target || std::ranges::count(parts, name) > 0) Show(fs::path(home) / name);
+    if (is_target || is_go || std::ranges::count(parts, name) > 0) Show(fs::path(home) / name);
   }
 }
 

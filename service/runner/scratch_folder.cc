@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <system_error>
 #include <utility>
 
@@ -49,14 +50,14 @@ std::string ScratchFolder::Parent() {
   return error ? path : real.string();
 }
 
-absl::StatusOr<std::unique_ptr<ScratchFolder>> ScratchFolder::Create(bool for_sandbox) {
+absl::StatusOr<std::unique_ptr<ScratchFolder>> ScratchFolder::Create(bool for_nobody) {
   static const std::string kParent = Parent();
   std::string path = fs::path(kParent) / "blizzard-XXXXXX";
   // Declared before `delay`, because its destructor takes a delay of its own.
   std::unique_ptr<ScratchFolder> folder;
   const InterruptDelay delay;
   if (mkdtemp(path.data()) == nullptr) return CannotWriteScratch(kParent);
-  folder.reset(new ScratchFolder(path, for_sandbox && getuid() == 0));
+  folder.reset(new ScratchFolder(path, for_nobody && getuid() == 0));
   if (!folder->SetOwner(path)) return CannotWriteScratch(path);
   return folder;
 }
@@ -86,9 +87,28 @@ absl::Status ScratchFolder::Write(const std::string& name, std::string_view byte
       return failure(errno);
   }
   path = fs::path(path_) / name;
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0700));
   return file.ok() && WriteAll(file.get(), bytes) && SetOwner(path) ? absl::OkStatus()
                                                                     : failure(errno);
+}
+
+std::optional<ScratchFolder::Contents> ScratchFolder::Read(const Contents& except,
+                                                           int64_t max_bytes) const {
+  Contents contents;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(path_, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    const std::string name = entry->path().lexically_relative(path_);
+    struct stat status = {};
+    if (lstat(entry->path().c_str(), &status) != 0) return std::nullopt;
+    if (S_ISDIR(status.st_mode) || except.contains(name)) continue;
+    max_bytes -= status.st_size;
+    if (!S_ISREG(status.st_mode) || max_bytes < 0) return std::nullopt;
+    std::string& bytes = contents[name] = std::string(status.st_size, '\0');
+    if (!std::ifstream(entry->path(), std::ios::binary).read(bytes.data(), status.st_size))
+      return std::nullopt;
+  }
+  return error ? std::nullopt : std::optional(std::move(contents));
 }
 
 int64_t ScratchFolder::Bytes() const {
@@ -108,7 +128,7 @@ absl::Status ScratchFolder::CheckRoom(int64_t bytes) {
   if (std::cmp_less(fs::space(Parent(), error).available, bytes))
     return CannotWriteScratch(Parent(), ENOSPC);
   // A quota, or a lack of inodes, shows only in writing.
-  ASSIGN_OR_RETURN(const std::unique_ptr<ScratchFolder> trial, Create(/*for_sandbox=*/false));
+  ASSIGN_OR_RETURN(const std::unique_ptr<ScratchFolder> trial, Create(/*for_nobody=*/false));
   return trial->Write("trial", std::string(1 << 20, 'x'));
 }
 

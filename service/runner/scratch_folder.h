@@ -4,7 +4,9 @@
 #include <absl/status/statusor.h>
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,8 +18,8 @@ namespace blizzard::service {
 // A lack of room is RESOURCE_EXHAUSTED.
 class ScratchFolder {
  public:
-  // With `for_sandbox`, the folder and its files belong to the user that sandboxes run as.
-  static absl::StatusOr<std::unique_ptr<ScratchFolder>> Create(bool for_sandbox);
+  // With `for_nobody`, root gives the folder and its files to the user that sandboxes run as.
+  static absl::StatusOr<std::unique_ptr<ScratchFolder>> Create(bool for_nobody);
 
   // The folder in which scratch folders are made.
   static std::string Parent();
@@ -27,9 +29,14 @@ class ScratchFolder {
   // Absolute, with links resolved.
   const std::string& path() const { return path_; }
 
-  // Writes a file, and creates any folders in `name`. INVALID_ARGUMENT if no file can have that
-  // name.
+  // Writes a file that may be executed, and creates any folders in `name`. INVALID_ARGUMENT if no
+  // file can have that name.
   absl::Status Write(const std::string& name, std::string_view bytes) const;
+
+  // Its files other than those in `except`, by their paths below it. Nothing if they have over
+  // `max_bytes`, or if it holds anything but plain files and folders.
+  using Contents = std::map<std::string, std::string>;
+  std::optional<Contents> Read(const Contents& except, int64_t max_bytes) const;
 
   // The size of its files.
   int64_t Bytes() const;

@@ -11,6 +11,8 @@
 #include <system_error>
 #include <utility>
 
+#include "engine/text/utf8.h"
+#include "proto/limits.h"
 #include "service/base/digest.h"
 #include "service/base/status_macros.h"
 #include "service/runner/attempt.h"
@@ -20,13 +22,17 @@
 namespace blizzard::service {
 namespace {
 
-constexpr supervisor::Limits kBuildLimits = {
-    .cpu_seconds = 30, .wall_seconds = 120, .memory_kib = 2 << 20, .output_bytes = 1 << 20};
+supervisor::Limits BuildLimits(const Language& language) {
+  return {.cpu_seconds = language.build_seconds,
+          .wall_seconds = 4 * language.build_seconds,
+          .memory_kib = 2 << 20,
+          .output_bytes = 1 << 20};
+}
 
-std::string WhyStepFailed(const ProcessResult& step) {
+std::string WhyStepFailed(const ProcessResult& step, const supervisor::Limits& limits) {
   if (step.figures.exceeded != supervisor::Exceeded::kNothing) {
-    return absl::StrCat("error: the build passed a limit: ", kBuildLimits.cpu_seconds, " s CPU, ",
-                        kBuildLimits.wall_seconds, " s wall or ", kBuildLimits.memory_kib >> 10,
+    return absl::StrCat("error: the build passed a limit: ", limits.cpu_seconds, " s CPU, ",
+                        limits.wall_seconds, " s wall or ", limits.memory_kib >> 10,
                         " MiB memory\n", step.errors);
   }
   if (step.figures.exec_error != 0) {
@@ -52,9 +58,10 @@ std::string TooLarge(const RunOptions& options) {
 
 class BuiltSolution final : public Solution {
  public:
-  BuiltSolution(std::shared_ptr<const Toolchain> tools, Sources sources)
+  BuiltSolution(std::shared_ptr<const Toolchain> tools, Sources sources, BuildCache cache)
       : tools_(std::move(tools)),
         sources_(std::move(sources)),
+        cache_(std::move(cache)),
         limits_(LimitsFor(tools_->options(), tools_->language().cpu_seconds)) {}
 
   Labels Identify() const override {
@@ -85,15 +92,16 @@ class BuiltSolution final : public Solution {
   absl::StatusOr<std::string> SelfTest() {
     RETURN_IF_ERROR(Build());
     if (!failure_.empty()) return "the build failed: " + failure_;
-    ASSIGN_OR_RETURN(const ProcessResult result, Run(kBuildLimits, ""));
-    if (!result.succeeded()) return "the run failed: " + WhyStepFailed(result);
+    const supervisor::Limits limits = BuildLimits(tools_->language());
+    ASSIGN_OR_RETURN(const ProcessResult result, Run(limits, ""));
+    if (!result.succeeded()) return "the run failed: " + WhyStepFailed(result, limits);
     return absl::StripAsciiWhitespace(result.output) == "1" ? "" : "the run printed other text";
   }
 
  private:
   absl::Status BuildOnce(bool alone) {
     if (folder_ != nullptr || !failure_.empty()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(auto folder, ScratchFolder::Create(tools_->sandboxed()));
+    ASSIGN_OR_RETURN(auto folder, ScratchFolder::Create(tools_->gives_up_root()));
     ASSIGN_OR_RETURN(failure_, BuildIn(*folder, alone));
     if (failure_.empty()) folder_ = std::move(folder);
     return absl::OkStatus();
@@ -108,13 +116,17 @@ class BuiltSolution final : public Solution {
     }
     const std::optional<Launch> step = tools_->BuildLaunch(sources_, folder.path());
     if (!step) return "";
+    ASSIGN_OR_RETURN(const bool restored, RestoreBuild(folder));
+    if (restored) return "";
     const RunOptions& options = tools_->options();
-    supervisor::Limits limits = kBuildLimits;
+    supervisor::Limits limits = BuildLimits(tools_->language());
     limits.file_bytes = int64_t{options.program_mib} << 20;
     const int64_t source_bytes = folder.Bytes();
     ASSIGN_OR_RETURN(const ProcessResult built, RunStep(*step, folder, limits, ""));
     if (built.succeeded()) {
-      return folder.Bytes() - source_bytes > limits.file_bytes ? TooLarge(options) : "";
+      if (folder.Bytes() - source_bytes > limits.file_bytes) return TooLarge(options);
+      SaveBuild(folder);
+      return "";
     }
     if (built.figures.wait_status == SIGXFSZ ||
         Mentions(built, {"File size limit exceeded", "File too large"})) {
@@ -132,14 +144,36 @@ class BuiltSolution final : public Solution {
     // all that a build may write. Outside a sandbox, that is also the assembly and the object file.
     const int files = tools_->sandboxed() ? 1 : 3;
     RETURN_IF_ERROR(ScratchFolder::CheckRoom(no_room ? files * limits.file_bytes : 0));
-    return no_room ? TooLarge(options) : WhyStepFailed(built);
+    return no_room ? TooLarge(options) : WhyStepFailed(built, limits);
+  }
+
+  // False if the cache has no build.
+  absl::StatusOr<bool> RestoreBuild(const ScratchFolder& folder) const {
+    const Files built = cache_.load ? cache_.load(tools_->Fingerprint()) : Files();
+    if (!CheckFiles(built).ok()) return false;
+    for (const v1::File& file : built) RETURN_IF_ERROR(folder.Write(file.name(), file.content()));
+    return true;
+  }
+
+  // A build that is large, or that would not work in another folder, is not kept.
+  void SaveBuild(const ScratchFolder& folder) const {
+    if (!cache_.save) return;
+    Files built;
+    for (auto& [name, bytes] :
+         folder.Read(sources_.files, kMaxSubmittedBytes).value_or(SourceFiles())) {
+      if (!IsUtf8(name) || absl::StrContains(bytes, folder.path())) return;
+      v1::File& file = *built.Add();
+      file.set_name(name);
+      file.set_content(std::move(bytes));
+    }
+    if (CheckFiles(built).ok()) cache_.save(tools_->Fingerprint(), std::move(built));
   }
 
   absl::StatusOr<ProcessResult> Run(const supervisor::Limits& limits,
                                     const std::string& input) const {
     std::unique_ptr<ScratchFolder> scratch;
     if (!tools_->sandboxed()) {
-      ASSIGN_OR_RETURN(scratch, ScratchFolder::Create(/*for_sandbox=*/false));
+      ASSIGN_OR_RETURN(scratch, ScratchFolder::Create(tools_->gives_up_root()));
     }
     const Launch step =
         tools_->RunLaunch(sources_, folder_->path(), scratch ? scratch->path() : "");
@@ -158,6 +192,7 @@ class BuiltSolution final : public Solution {
 
   const std::shared_ptr<const Toolchain> tools_;
   const Sources sources_;
+  const BuildCache cache_;
   const supervisor::Limits limits_;
   std::unique_ptr<ScratchFolder> folder_;  // Null until the build has succeeded.
   std::string failure_;
@@ -167,15 +202,17 @@ absl::StatusOr<std::shared_ptr<const Toolchain>> VerifiedToolchain(
     const Language& language, const RunOptions& options, const std::optional<Sandbox>& sandbox) {
   ASSIGN_OR_RETURN(Toolchain found, Toolchain::Find(language, options, sandbox));
   auto tools = std::make_shared<const Toolchain>(std::move(found));
-  const std::string suffix(language.suffixes.substr(0, language.suffixes.find(' ')));
-  ASSIGN_OR_RETURN(
-      const std::string fault,
-      BuiltSolution(tools, *ArrangeSources({{"main" + suffix, std::string(language.test_program)}}))
-          .SelfTest());
+  if (language.test_program.empty()) return tools;
+  v1::RunSettings settings;
+  EntryFor(language.name, settings).add_suffixes(language.suffixes.front());
+  ASSIGN_OR_RETURN(Sources trial,
+                   ArrangeSources({{"main" + language.suffixes.front(), language.test_program}},
+                                  Languages(settings)));
+  ASSIGN_OR_RETURN(const std::string fault, BuiltSolution(tools, std::move(trial), {}).SelfTest());
   if (fault.empty()) return tools;
   const std::string line = absl::StrReplaceAll(absl::StripAsciiWhitespace(fault), {{"\n", "; "}});
   return absl::FailedPreconditionError(
-      absl::StrCat("the tools for ", std::string(language.title), " fail on a correct program",
+      absl::StrCat("the tools for ", language.title, " fail on a correct program",
                    sandbox ? " in the sandbox, where --sandbox-read can show what they lack" : "",
                    "; ", line.substr(0, 1000)));
 }
@@ -183,16 +220,16 @@ absl::StatusOr<std::shared_ptr<const Toolchain>> VerifiedToolchain(
 }  // namespace
 
 absl::Status Runner::Prepare(const Language& language) {
-  if (toolchains_.contains(&language)) return absl::OkStatus();
+  if (toolchains_.contains(language.name)) return absl::OkStatus();
   ASSIGN_OR_RETURN(auto tools, VerifiedToolchain(language, options_, sandbox_));
-  toolchains_[&language] = std::move(tools);
+  toolchains_[language.name] = std::move(tools);
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::unique_ptr<Solution>> Runner::FromSources(Sources sources) {
-  RETURN_IF_ERROR(Prepare(*sources.language));
-  const std::shared_ptr<const Toolchain> tools = toolchains_[sources.language];
-  return std::make_unique<BuiltSolution>(tools, std::move(sources));
+absl::StatusOr<std::unique_ptr<Solution>> Runner::FromSources(Sources sources, BuildCache cache) {
+  RETURN_IF_ERROR(Prepare(sources.language));
+  const std::shared_ptr<const Toolchain> tools = toolchains_[sources.language.name];
+  return std::make_unique<BuiltSolution>(tools, std::move(sources), std::move(cache));
 }
 
 }  // namespace blizzard::service

@@ -140,7 +140,7 @@ absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch, const superviso
   const Descriptor theirs = AboveReserved(ends[1]);
   const Descriptor input_file = SealedFile("input", input);
   Descriptor log = AboveReserved(memfd_create("log", MFD_CLOEXEC));
-  const supervisor::Request request = {limits, launch.sandbox_file_bytes};
+  const supervisor::Request request = {limits, launch.sandbox_file_bytes, launch.as_nobody};
   if (!theirs.ok() || !input_file.ok() || !log.ok() ||
       !WriteAll(ours.get(), {reinterpret_cast<const char*>(&request), sizeof(request)})) {
     return Failed("cannot hold the input");

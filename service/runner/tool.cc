@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -52,12 +53,39 @@ void ResolveJava(Tool& tool) {
   }
 }
 
+// For a tool that prints the folder that it is installed in when given these arguments.
+void ResolveByHome(Tool& tool, const char* first, const char* second) {
+  const std::vector<std::string> lines = OutputLines({tool.path, first, second});
+  if (lines.empty()) return;
+  const fs::path real = fs::path(lines[0]) / "bin" / fs::path(tool.path).filename();
+  if (IsProgram(real)) tool.path = real;
+}
+
+// Conda's kotlinc is a script that finds the real one by a variable.
+void ResolveKotlin(Tool& tool) {
+  std::error_code error;
+  const fs::path real = fs::canonical(tool.path, error);
+  const fs::path in_conda = real.parent_path().parent_path() / "libexec/kotlin/bin/kotlinc";
+  tool.path = IsProgram(in_conda) ? in_conda : real;
+}
+
+bool AnyoneMayEnter(const std::string& folder) {
+  std::error_code error;
+  for (fs::path path = fs::canonical(folder.empty() ? "." : folder, error);
+       path.has_relative_path(); path = path.parent_path()) {
+    if ((fs::status(path, error).permissions() & fs::perms::others_exec) == fs::perms::none)
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-std::optional<std::string> FindProgram(const std::string& name) {
+std::optional<std::string> FindProgram(const std::string& name, bool for_anyone) {
   const char* const search = std::getenv("PATH");
   std::vector<std::string> folders =
       absl::StrSplit(search != nullptr ? search : "/usr/local/bin:/usr/bin:/bin", ':');
+  if (for_anyone) std::erase_if(folders, std::not_fn(AnyoneMayEnter));
   if (name.find('/') != std::string::npos) folders = {""};
   for (const std::string& folder : folders) {
     const fs::path path = fs::path(folder) / name;
@@ -71,8 +99,8 @@ std::optional<std::string> FindProgram(const std::string& name) {
   return std::nullopt;
 }
 
-std::optional<Tool> FindTool(const std::string& name) {
-  const std::optional<std::string> path = FindProgram(name);
+std::optional<Tool> FindTool(const std::string& name, bool for_anyone) {
+  const std::optional<std::string> path = FindProgram(name, for_anyone);
   if (!path) return std::nullopt;
   Tool tool = {*path};
   const std::string base = fs::path(*path).filename();
@@ -87,6 +115,12 @@ std::optional<Tool> FindTool(const std::string& name) {
     } else {
       ResolveJava(tool);
     }
+  } else if (base == "rustc") {
+    ResolveByHome(tool, "--print", "sysroot");
+  } else if (base == "go") {
+    ResolveByHome(tool, "env", "GOROOT");
+  } else if (base == "kotlinc") {
+    ResolveKotlin(tool);
   }
   const fs::path folder = fs::canonical(tool.path, error).parent_path();
   if (folder.filename() == "bin") tool.homes.push_back(folder.parent_path());

@@ -3,6 +3,10 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_replace.h>
+#include <gnu/libc-version.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <iterator>
@@ -11,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "service/base/digest.h"
 #include "service/base/status_macros.h"
 #include "service/runner/tool.h"
 
@@ -35,28 +40,16 @@ std::vector<std::string> IncludeOptions(const Sources& sources) {
   return {options.begin(), options.end()};
 }
 
-// Sets the locale so that compilers' messages are English and UTF-8, and TMPDIR so that their
-// temporary files are removed with the folder.
-Launch LaunchUnsandboxed(std::vector<std::string> command, const std::string& folder) {
-  std::vector<std::string> environment = CallersEnvironment();
-  std::erase_if(environment, [](const std::string& entry) {
-    return entry.starts_with("LC_ALL=") || entry.starts_with("TMPDIR=");
-  });
-  environment.insert(environment.end(), {"LC_ALL=C.UTF-8", "TMPDIR=" + folder});
-  return {.command = std::move(command), .environment = std::move(environment), .folder = folder};
-}
-
 }  // namespace
 
 absl::StatusOr<Toolchain> Toolchain::Find(const Language& language, const RunOptions& options,
                                           std::optional<Sandbox> sandbox) {
   Toolchain tools;
-  tools.language_ = &language;
+  tools.language_ = language;
   tools.options_ = options;
   tools.sandbox_ = std::move(sandbox);
-  RETURN_IF_ERROR(
-      tools.ResolveCommand(options.BuildCommand(language), "--build-command", tools.build_));
-  RETURN_IF_ERROR(tools.ResolveCommand(options.RunCommand(language), "--run-command", tools.run_));
+  RETURN_IF_ERROR(tools.ResolveCommand(language.build, "--build-command", tools.build_));
+  RETURN_IF_ERROR(tools.ResolveCommand(language.run, "--run-command", tools.run_));
   if (tools.run_.empty()) return absl::InvalidArgumentError("--run-command names no command");
   return tools;
 }
@@ -70,16 +63,50 @@ absl::Status Toolchain::ResolveCommand(const std::string& text, const char* flag
     command.front() = known->second;
     return absl::OkStatus();
   }
-  const std::optional<Tool> tool = FindTool(command.front());
+  const std::optional<Tool> tool = FindTool(command.front(), options_.as_nobody);
   if (!tool) {
     return absl::FailedPreconditionError(absl::StrFormat(
         "cannot find %s, which %s needs; install it, or name another with %s '%s=...'",
-        command.front(), std::string(language_->title), flag, std::string(language_->name)));
+        command.front(), language_.title, flag, language_.name));
   }
   found_[command.front()] = tool->path;
   command.front() = tool->path;
+  if (home_.empty() && !tool->homes.empty()) home_ = tool->homes.back();
   if (sandbox_) sandbox_->Show(*tool);
   return absl::OkStatus();
+}
+
+std::string Toolchain::Fingerprint() const {
+  utsname machine = {};
+  uname(&machine);
+  Digest digest;
+  digest.Add(absl::StrCat(commands_, machine.machine, " ", gnu_get_libc_version(), " ",
+                          options_.program_mib, sandboxed() ? " sandboxed" : ""));
+  for (const auto& [name, path] : found_) {
+    struct stat status = {};
+    stat(path.c_str(), &status);
+    digest.Add(absl::StrCat(path, " ", status.st_size, " ", status.st_mtime));
+  }
+  return digest.ShortHex();
+}
+
+// Sets the locale so that compilers' messages are English and UTF-8, and TMPDIR so that their
+// temporary files are removed with the folder.
+Launch Toolchain::Unsandboxed(std::vector<std::string> command, const std::string& folder) const {
+  const bool as_nobody = options_.as_nobody && getuid() == 0;
+  std::vector<std::string> own = {"LC_ALL=C.UTF-8", "TMPDIR=" + folder};
+  if (as_nobody) own.push_back("HOME=" + folder);
+  std::vector<std::string> environment = CallersEnvironment();
+  for (const std::string& setting : own) {
+    std::erase_if(environment, [&setting](const std::string& entry) {
+      return entry.starts_with(setting.substr(0, setting.find('=') + 1));
+    });
+    environment.push_back(setting);
+  }
+  return {.command = std::move(command),
+          .environment = std::move(environment),
+          .folder = folder,
+          .as_nobody = as_nobody};
 }
 
 std::vector<std::string> Toolchain::Expand(const std::vector<std::string>& command,
@@ -97,6 +124,7 @@ std::vector<std::string> Toolchain::Expand(const std::vector<std::string>& comma
           word, {{"{folder}", top},
                  {"{program}", top + "/.program"},
                  {"{main}", AsArgument(sources.main)},
+                 {"{home}", home_},
                  {"{class}", AsArgument(sources.main_class)},
                  {"{memory}", std::to_string(std::max(options_.memory_mib, kLeastHeapMib))}}));
     }
@@ -108,7 +136,7 @@ std::optional<Launch> Toolchain::BuildLaunch(const Sources& sources,
                                              const std::string& folder) const {
   if (build_.empty()) return std::nullopt;
   std::vector<std::string> command = Expand(build_, sources, folder);
-  if (!sandbox_) return LaunchUnsandboxed(std::move(command), folder);
+  if (!sandbox_) return Unsandboxed(std::move(command), folder);
   return sandbox_->Wrap(
       std::move(command),
       {.solution = folder, .writable = true, .working_folder = Sandbox::kSolutionFolder});
@@ -117,7 +145,7 @@ std::optional<Launch> Toolchain::BuildLaunch(const Sources& sources,
 Launch Toolchain::RunLaunch(const Sources& sources, const std::string& folder,
                             const std::string& scratch) const {
   std::vector<std::string> command = Expand(run_, sources, folder);
-  if (!sandbox_) return LaunchUnsandboxed(std::move(command), scratch);
+  if (!sandbox_) return Unsandboxed(std::move(command), scratch);
   return sandbox_->Wrap(std::move(command), {.solution = folder});
 }
 

@@ -22,12 +22,18 @@ class Toolchain {
   static absl::StatusOr<Toolchain> Find(const Language& language, const RunOptions& options,
                                         std::optional<Sandbox> sandbox);
 
-  const Language& language() const { return *language_; }
+  const Language& language() const { return language_; }
   const RunOptions& options() const { return options_; }
   bool sandboxed() const { return sandbox_.has_value(); }
 
   // The build and run commands before expansion, which help to identify a solution.
   const std::string& commands() const { return commands_; }
+
+  // Whether programs run as the user nobody, when root starts them.
+  bool gives_up_root() const { return sandboxed() || options_.as_nobody; }
+
+  // Equal for two toolchains if what one has built will do for the other.
+  std::string Fingerprint() const;
 
   // `folder` holds the sources. Returns nothing if there is no build step.
   std::optional<Launch> BuildLaunch(const Sources& sources, const std::string& folder) const;
@@ -39,15 +45,17 @@ class Toolchain {
  private:
   absl::Status ResolveCommand(const std::string& text, const char* flag,
                               std::vector<std::string>& command);
+  Launch Unsandboxed(std::vector<std::string> command, const std::string& folder) const;
   std::vector<std::string> Expand(const std::vector<std::string>& command, const Sources& sources,
                                   const std::string& folder) const;
 
-  const Language* language_ = nullptr;
+  Language language_;
   RunOptions options_;
   std::optional<Sandbox> sandbox_;
   // A cache of tool paths, since finding a tool may mean running it.
   std::map<std::string, std::string> found_;
   std::string commands_;
+  std::string home_;  // The folder above the "bin" that holds the first command's program.
   std::vector<std::string> build_;
   std::vector<std::string> run_;
 };

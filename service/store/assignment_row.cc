@@ -104,6 +104,7 @@ bool PurgeAssignment(Transaction& transaction, int rows) {
     int weight;          // How many small rows one of its rows may be worth.
   };
   for (const auto& [name, column, weight] : {Table{"sources", "submission", 250},
+                                             {"builds", "program", 250},
                                              {"tests", "digest", 30},
                                              {"revisions", "revision", 1000},
                                              {"runs", "program", 1},

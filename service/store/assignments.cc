@@ -40,7 +40,8 @@ void AddRevision(Transaction& transaction, AssignmentRow& row, v1::PutAssignment
   *assignment.mutable_settings() = revision.settings();
   *assignment.mutable_labels() = revision.labels();
   assignment.set_test_count(revision.tests_size());
-  assignment.set_max_points(revision.tests_size());
+  *assignment.mutable_marking() = revision.marking();
+  assignment.set_max_points(MaxPoints(revision.marking(), revision.tests_size()));
   InsertTexts(transaction, row.key, revision.tests());
   ReferToTexts(*revision.mutable_tests());
   transaction.Run(

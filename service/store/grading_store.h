@@ -81,6 +81,7 @@ struct Job {
   JobLease lease;
   std::string owner;
   v1::Submission submission;  // As it was queued.
+  std::string needs;          // What a worker must have among its languages to take it.
   int revision;               // The assignment's, when the lease began.
 
   bool regrade;
@@ -129,8 +130,8 @@ class GradingStore {
   ChangeSignal::Subscription WatchWorkersJobs();
   ChangeSignal::Subscription WatchServersJobs();
 
-  // assignments.cc. `revision` has the tests that count, each as text, and the settings and labels.
-  // It becomes a new revision unless the current one has the same `fingerprint`.
+  // assignments.cc. `revision` has the tests that count, each as text, and the settings, marking
+  // and labels. It becomes a new revision unless the current one has the same `fingerprint`.
   absl::StatusOr<v1::PutAssignmentResponse> Put(const AssignmentName& name,
                                                 const v1::PutAssignmentRequest& revision,
                                                 const std::string& fingerprint, int tests_left_out);
@@ -142,8 +143,8 @@ class GradingStore {
   // Hides it and its batches at once, and Store::Purge frees their space. Returns what it held.
   absl::StatusOr<std::optional<v1::Assignment>> Delete(const AssignmentName& name);
 
-  // submissions.cc. As GradingService.CreateSubmission. The student, the language and the program's
-  // digest come from `known`, and not from the request.
+  // submissions.cc. As GradingService.CreateSubmission. The submission's own fields, such as the
+  // student and the language, come from `known`, and not from the request.
   absl::StatusOr<v1::Submission> Create(const AssignmentName& name,
                                         const v1::CreateSubmissionRequest& request,
                                         const v1::Submission& known);
@@ -154,7 +155,7 @@ class GradingStore {
   absl::StatusOr<SubmissionPage> ListSubmissions(const AssignmentName& name,
                                                  const std::string& student, int before, int limit);
 
-  // The files, or the error that came in their place.
+  // The files, or the review that came in their place.
   absl::StatusOr<v1::CreateSubmissionRequest> LoadSource(const JobLease& lease);
 
   // gradebook.cc. Without `at`, it is as it stands now.
@@ -180,14 +181,19 @@ class GradingStore {
   // What is to become of a job when its lease ends.
   enum class Next : uint8_t { kJudge, kRun, kRunAfterFault };
 
-  // These two likewise give ABORTED. `program` identifies all of a run but its input: it is the
-  // submission's program_digest, and then up to 32 hex digits for the commands and limits.
-  absl::Status AddRuns(const JobLease& lease, const std::string& program, const Runs& runs);
   absl::Status Release(const Job& job, Next next, const std::string& fault = "");
 
+  // runs.cc. This likewise gives ABORTED. `program` identifies all of a run but its input: it is
+  // the submission's program_digest, and then up to 32 hex digits for the commands and limits.
+  absl::Status AddRuns(const JobLease& lease, const std::string& program, const Runs& runs);
   absl::StatusOr<Runs> LoadRuns(AssignmentKey key, const std::string& program);
 
-  // Opens to all workers the jobs that were left to one that is gone.
+  // What a toolchain has built from the job's program. A build only saves time, so one that is
+  // missing or damaged has no files, and one that the disk has no room for is not kept.
+  absl::Status AddBuild(const Job& job, const std::string& toolchain, const Files& files);
+  absl::StatusOr<Files> LoadBuild(const Job& job, const std::string& toolchain);
+
+  // job_queue.cc. Opens to all workers the jobs that were left to one that is gone.
   absl::Status ForgetLostWorkers(absl::Duration timeout);
 
   // Leases a job that no worker has been able to take for `timeout`, if there is one.

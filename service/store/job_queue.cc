@@ -20,7 +20,6 @@
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
-#include <deque>
 #include <limits>
 #include <mutex>
 #include <optional>
@@ -47,15 +46,11 @@ constexpr absl::Duration kPauseAfterFault = absl::Seconds(1);
 // The longest that an idle worker goes between two claims.
 constexpr absl::Duration kClaimInterval = absl::Seconds(6);
 
-constexpr const char* kSelectJob =
-    "SELECT assignment, submission, lease, owner, revision, failures, fault, worker, regrade, "
-    "queued FROM jobs ";
-
 Job JobFrom(Transaction& transaction, const Row& row) {
   Job job = {.lease = {row[0].number, static_cast<int>(row[1].number), row[2].number},
              .owner = row[3].bytes,
+             .needs = row[10].bytes,
              .revision = static_cast<int>(row[4].number),
-
              .regrade = row[8].number != 0,
              .queued = row[9].number,
              .failures = static_cast<int>(row[5].number),
@@ -70,19 +65,6 @@ Job JobFrom(Transaction& transaction, const Row& row) {
         UnsealSubmission(transaction, row[0].number, row[1].number, record[0][0].bytes);
   }
   return job;
-}
-
-// The row from kSelectJob, if the lease is still the job's.
-absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,
-                              const std::string& owner, bool lock) {
-  const std::string select = absl::StrCat(kSelectJob, "WHERE assignment = ?1 AND submission = ?2");
-  Rows rows = lock ? transaction.SelectForUpdate(select, {lease.assignment, lease.submission})
-                   : transaction.Run(select, {lease.assignment, lease.submission});
-  if (rows.empty() || lease.token == 0 || rows[0][2].number != lease.token ||
-      (!owner.empty() && owner != rows[0][3].bytes)) {
-    return LeaseLost();
-  }
-  return std::move(rows[0]);
 }
 
 // Leases the job of a locked row from kSelectJob. Nothing if the transaction has failed.
@@ -214,42 +196,6 @@ absl::Status GradingStore::Renew(const JobLease& lease, const std::string& owner
   });
 }
 
-absl::Status GradingStore::AddRuns(const JobLease& lease, const std::string& program,
-                                   const Runs& runs) {
-  std::deque<std::string> records;
-  std::vector<Value> values;
-  for (const auto& [input, run] : runs) {
-    records.push_back(Seal({lease.assignment, RowChecksum({}, program + input)},
-                           run.attempt.SerializeAsString()));
-    values.insert(values.end(),
-                  {lease.assignment, program, input, run.disturbed, Blob{records.back()}});
-  }
-  return store_.Write([&](Transaction& transaction) {
-    RETURN_IF_ERROR(LeasedRow(transaction, lease, "", /*lock=*/true).status());
-    transaction.InsertRows(
-        "INSERT INTO runs (assignment, program, input, disturbed, record)", 5, values,
-        "ON CONFLICT (assignment, program, input) DO UPDATE "
-        "SET disturbed = excluded.disturbed, record = excluded.record "
-        "WHERE runs.disturbed > 0 AND excluded.disturbed NOT BETWEEN 1 AND runs.disturbed");
-    return absl::OkStatus();
-  });
-}
-
-absl::StatusOr<Runs> GradingStore::LoadRuns(AssignmentKey key, const std::string& program) {
-  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<Runs> {
-    Runs runs;
-    for (const Row& row : transaction.Run(
-             "SELECT input, disturbed, record FROM runs WHERE assignment = ?1 AND program = ?2",
-             {key, program})) {
-      runs[row[0].bytes] = {
-          UnsealAs<v1::Attempt>(transaction, {key, RowChecksum({}, program + row[0].bytes)},
-                                row[2].bytes, "a run"),
-          row[1].number};
-    }
-    return runs;
-  });
-}
-
 absl::Status GradingStore::Release(const Job& job, Next next, const std::string& fault) {
   return store_.Write([&](Transaction& transaction) {
     const int64_t faults = next == Next::kRunAfterFault ? 1 : 0;
@@ -259,7 +205,7 @@ absl::Status GradingStore::Release(const Job& job, Next next, const std::string&
         "leased_until = ?6, failures = failures + ?7, fault = ?8 "
         "WHERE assignment = ?1 AND submission = ?2 AND lease = ?3 RETURNING 1",
         {job.lease.assignment, job.lease.submission, job.lease.token,
-         next == Next::kJudge ? kServersQueue : "", job.submission.language(),
+         next == Next::kJudge ? kServersQueue : "", job.needs,
          faults * absl::ToUnixMicros(store_.clock_() + kPauseAfterFault), faults, fault});
     transaction.Announce(next == Next::kJudge ? kServersQueue : kWorkersQueue);
     return released.empty() ? LeaseLost() : absl::OkStatus();

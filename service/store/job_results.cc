@@ -122,6 +122,7 @@ absl::Status GradingStore::Fail(const Job& job, const std::string& why) {
   outcome.set_id(std::to_string(job.lease.submission));
   outcome.set_state(v1::Submission::STATE_FAILED);
   outcome.set_note(why);
+  *outcome.mutable_review() = MakeReview(review::kNotGraded, why);
   absl::Status failed = store_.Write([&](Transaction& transaction) {
     const absl::Time now = store_.clock_();
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, job.lease.assignment));

@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace blizzard::store {
 
@@ -103,6 +104,18 @@ void NoteWorker(Transaction& transaction, const WorkerName& worker, const std::s
       "INSERT INTO workers (owner, name, languages, alive_until) VALUES (?1, ?2, ?3, ?4) "
       "ON CONFLICT (owner, name) DO UPDATE SET alive_until = ?4, languages = ?3",
       {worker.owner, worker.name, languages, absl::ToUnixMicros(alive_until)});
+}
+
+absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,
+                              const std::string& owner, bool lock) {
+  const std::string select = absl::StrCat(kSelectJob, "WHERE assignment = ?1 AND submission = ?2");
+  Rows rows = lock ? transaction.SelectForUpdate(select, {lease.assignment, lease.submission})
+                   : transaction.Run(select, {lease.assignment, lease.submission});
+  if (rows.empty() || lease.token == 0 || rows[0][2].number != lease.token ||
+      (!owner.empty() && owner != rows[0][3].bytes)) {
+    return LeaseLost();
+  }
+  return std::move(rows[0]);
 }
 
 absl::Status LeaseLost() {

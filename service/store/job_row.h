@@ -46,6 +46,14 @@ void NoteWorker(Transaction& transaction, const WorkerName& worker, const std::s
 
 absl::Status LeaseLost();
 
+inline constexpr const char* kSelectJob =
+    "SELECT assignment, submission, lease, owner, revision, failures, fault, worker, regrade, "
+    "queued, language FROM jobs ";
+
+// The row from kSelectJob, if the lease is still the job's.
+absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,
+                              const std::string& owner, bool lock);
+
 }  // namespace blizzard::store
 
 #endif  // BLIZZARD_SERVICE_STORE_JOB_ROW_H_

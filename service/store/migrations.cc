@@ -207,6 +207,14 @@ Statements Version3(const Dialect& dialect) {
            record $BLOB NOT NULL,
            PRIMARY KEY (assignment, program, input)) $CLUSTERED)",
 
+      // `program` is a submission's program_digest, and `record` a v1.GetBuildResponse.
+      R"(CREATE TABLE builds (
+           assignment BIGINT NOT NULL,
+           program TEXT NOT NULL,
+           toolchain TEXT NOT NULL,
+           record $BLOB NOT NULL,
+           PRIMARY KEY (assignment, program, toolchain)))",
+
       // See job_queue.cc.
       R"(CREATE TABLE jobs (
            assignment BIGINT NOT NULL,

@@ -37,10 +37,10 @@ std::optional<v1::Submission> NewestResult(Transaction& transaction, AssignmentK
 v1::Submission CurrentSubmission(Transaction& transaction, AssignmentKey key, int64_t number,
                                  absl::Time now) {
   std::optional<v1::Submission> result = NewestResult(transaction, key, number);
-  const Rows jobs =
-      transaction.Run(absl::StrCat("SELECT queue, lease, leased_until, fault, (", kSelectWorkers,
-                                   " LIMIT 1) FROM jobs WHERE assignment = ?1 AND submission = ?3"),
-                      {key, absl::ToUnixMicros(now), number});
+  const Rows jobs = transaction.Run(
+      absl::StrCat("SELECT queue, lease, leased_until, fault, (", kSelectWorkers,
+                   " LIMIT 1), language FROM jobs WHERE assignment = ?1 AND submission = ?3"),
+      {key, absl::ToUnixMicros(now), number});
   if (jobs.empty() && result) return *std::move(result);
   const bool graded = result && result->state() == v1::Submission::STATE_GRADED;
   v1::Submission submission =
@@ -56,7 +56,7 @@ v1::Submission CurrentSubmission(Transaction& transaction, AssignmentKey key, in
   if (leased && job[2].number > absl::ToUnixMicros(now)) {
     if (!graded) submission.set_state(v1::Submission::STATE_RUNNING);
   } else if (job[0].bytes == kWorkersQueue && job[4].number == 0) {
-    submission.set_note("no worker that runs " + submission.language() +
+    submission.set_note("no worker that runs " + job[5].bytes +
                         " is connected; start a blizzard-worker that does");
   } else if (leased) {
     submission.set_note("its worker has stopped answering, so it waits for another");

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "proto/times.h"
 #include "service/base/digest.h"
 #include "service/base/status_macros.h"
 #include "service/store/batch_row.h"
@@ -25,7 +26,9 @@ std::string FilesDigest(const v1::CreateSubmissionRequest& request) {
   std::map<std::string_view, std::string_view> files;
   for (const v1::File& file : request.files()) files[file.name()] = file.content();
   Digest digest;
-  digest.Add(request.read_error());
+  digest.Add(request.review().message());
+  digest.Add(absl::StrCat(request.site_id(), " ", request.handed_in_case(), " ",
+                          MicrosOf(request.hand_in_time()), " ", request.handed_in_late()));
   for (const auto& [name, content] : files) {
     digest.Add(name);
     digest.Add(content);
@@ -112,8 +115,10 @@ class CreateCall {
     // Whoever deletes a student's batch wants new runs, under the id that has become free.
     if (deleted) {
       transaction_.Run("DELETE FROM runs WHERE assignment = ?1 AND program BETWEEN ?2 AND ?3",
-                       {row_.key, known_.program_digest() + '0',
-                        known_.program_digest() + std::string(32, 'f')});
+                       {row_.key, result.program_digest() + '0',
+                        result.program_digest() + std::string(32, 'f')});
+      transaction_.Run("DELETE FROM builds WHERE assignment = ?1 AND program = ?2",
+                       {row_.key, result.program_digest()});
     }
     RETURN_IF_ERROR(QueueOne(transaction_, row_, known_.student(), number, deleted ? 1 : 0, now_));
     row_.Touch(now_);
@@ -141,7 +146,7 @@ class CreateCall {
     *queued.mutable_create_time() = assignment.update_time();
     v1::CreateSubmissionRequest source;
     *source.mutable_files() = request_.files();
-    source.set_read_error(request_.read_error());
+    if (request_.has_review()) *source.mutable_review() = request_.review();
     transaction_.Run(
         "INSERT INTO submissions (assignment, submission, student, created, files_digest, record) "
         "VALUES (?1, ?2, ?3, ?4, ?5, ?6)",

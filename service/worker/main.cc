@@ -35,8 +35,7 @@ struct WorkerFlags {
 };
 
 void DeclareWorkerFlags(CLI::App& app, WorkerFlags& flags) {
-  std::vector<std::string> names;
-  for (const Language& language : Languages()) names.emplace_back(language.name);
+  const std::vector<std::string> names = WorkerLanguages();
   ConnectionOptions& connection = flags.connection;
   app.add_option(
          "--server", connection.server,
@@ -80,10 +79,9 @@ Exit codes: 0 stopped by SIGTERM or SIGINT, 1 no server or a refused token,
 absl::StatusOr<std::vector<std::string>> WorkingLanguages(Toolchains& toolchains,
                                                           const std::vector<std::string>& wanted) {
   std::vector<std::string> working;
-  for (const Language& language : Languages()) {
-    const std::string name(language.name);
+  for (const std::string& name : WorkerLanguages()) {
     if (!wanted.empty() && std::ranges::count(wanted, name) == 0) continue;
-    const absl::Status prepared = toolchains.Prepare(language, {});
+    const absl::Status prepared = toolchains.Try(name);
     if (!wanted.empty()) RETURN_IF_ERROR(prepared);
     if (prepared.ok()) {
       working.push_back(name);
@@ -92,7 +90,7 @@ absl::StatusOr<std::vector<std::string>> WorkingLanguages(Toolchains& toolchains
           {{"language", name}, {"error", prepared.message()}});
     }
   }
-  if (working.empty())
+  if (wanted.empty() && working == std::vector<std::string>{kOtherLanguages})
     return absl::FailedPreconditionError("no language works here; install g++, python3 or a JDK");
   return working;
 }

@@ -1,5 +1,7 @@
 #include "service/worker/toolchains.h"
 
+#include <absl/strings/str_join.h>
+
 #include <vector>
 
 #include "service/base/status_macros.h"
@@ -23,34 +25,38 @@ absl::Status CheckProgramIsOnPath(const std::string& command) {
 
 }  // namespace
 
-absl::Status Toolchains::Prepare(const Language& language, const v1::RunSettings& settings) {
-  const std::lock_guard lock(mutex_);
-  ASSIGN_OR_RETURN(Runner* const runner, RunnerFor(language, settings));
-  return runner->Prepare(language);
-}
-
 absl::StatusOr<std::unique_ptr<Solution>> Toolchains::SolutionFor(Sources sources,
-                                                                  const v1::RunSettings& settings) {
-  const std::lock_guard lock(mutex_);
-  ASSIGN_OR_RETURN(Runner* const runner, RunnerFor(*sources.language, settings));
-  return runner->FromSources(std::move(sources));
-}
-
-absl::Status Toolchains::Recheck(const Language& language) const {
-  return Runner({.jobs = jobs_}, sandbox_).Prepare(language);
-}
-
-absl::StatusOr<Runner*> Toolchains::RunnerFor(const Language& language,
-                                              const v1::RunSettings& settings) {
-  RunOptions options = RunOptions::From(settings).For(language);
-  options.jobs = jobs_;
+                                                                  const v1::RunSettings& settings,
+                                                                  BuildCache cache) {
+  const Language& language = sources.language;
   if (!trusted_) {
-    RETURN_IF_ERROR(CheckProgramIsOnPath(options.BuildCommand(language)));
-    RETURN_IF_ERROR(CheckProgramIsOnPath(options.RunCommand(language)));
+    RETURN_IF_ERROR(CheckProgramIsOnPath(language.build));
+    RETURN_IF_ERROR(CheckProgramIsOnPath(language.run));
   }
+  RunOptions options = RunOptions::From(settings, language.name);
+  options.jobs = jobs_;
+  const std::lock_guard lock(mutex_);
   if (runners_.size() > kMostRunners) runners_.clear();
-  return &runners_.try_emplace(options.ToSettings().SerializeAsString(), options, sandbox_)
-              .first->second;
+  Runner& runner = runners_.try_emplace(KeyOf(language, options), options, sandbox_).first->second;
+  return runner.FromSources(std::move(sources), std::move(cache));
+}
+
+absl::Status Toolchains::Try(const std::string& language) {
+  const Languages built_in;
+  const Language* const known = built_in.Named(language);
+  if (known == nullptr) return absl::OkStatus();
+  const RunOptions usual = {.jobs = jobs_};
+  Runner runner(usual, sandbox_);
+  RETURN_IF_ERROR(runner.Prepare(*known));
+  const std::lock_guard lock(mutex_);
+  runners_.try_emplace(KeyOf(*known, usual), std::move(runner));
+  return absl::OkStatus();
+}
+
+std::string Toolchains::KeyOf(const Language& language, const RunOptions& options) {
+  return absl::StrJoin({language.name, language.build, language.run, language.test_program,
+                        options.Describe(language.cpu_seconds)},
+                       std::string(1, '\0'));
 }
 
 }  // namespace blizzard::service

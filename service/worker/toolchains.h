@@ -25,23 +25,24 @@ class Toolchains {
 
   int jobs() const { return jobs_; }
 
-  // As Runner's methods.
-  absl::Status Prepare(const Language& language, const v1::RunSettings& settings);
+  // As Runner::FromSources.
   absl::StatusOr<std::unique_ptr<Solution>> SolutionFor(Sources sources,
-                                                        const v1::RunSettings& settings);
+                                                        const v1::RunSettings& settings,
+                                                        BuildCache cache);
 
-  // Tries a language again with the usual settings, whatever was found before.
-  absl::Status Recheck(const Language& language) const;
+  // Tries a built-in language with the usual settings, whatever was found before. The tools of
+  // kOtherLanguages are not known until a job names them, so those always pass.
+  absl::Status Try(const std::string& language);
 
  private:
-  absl::StatusOr<Runner*> RunnerFor(const Language& language, const v1::RunSettings& settings);
+  static std::string KeyOf(const Language& language, const RunOptions& options);
 
   const std::optional<Sandbox> sandbox_;
   const int jobs_;
   const bool trusted_;
 
   std::mutex mutex_;
-  std::map<std::string, Runner> runners_ ABSL_GUARDED_BY(mutex_);  // By their settings.
+  std::map<std::string, Runner> runners_ ABSL_GUARDED_BY(mutex_);  // By KeyOf.
 };
 
 }  // namespace blizzard::service

@@ -11,9 +11,11 @@
 #include <utility>
 
 #include "engine/text/utf8.h"
+#include "proto/limits.h"
 #include "proto/times.h"
 #include "service/base/sleep.h"
 #include "service/base/status_macros.h"
+#include "service/grading/early_stop.h"
 
 namespace blizzard::service {
 namespace {
@@ -33,10 +35,11 @@ std::string NewWorkerName() {
                       absl::Hex(absl::Uniform<uint64_t>(absl::BitGen()), absl::kZeroPad16));
 }
 
-Report ReportOf(const v1::Job& job, Report::Outcome outcome) {
+Report ReportOf(const v1::Job& job, Report::Outcome outcome, const absl::Status& fault = {}) {
   Report report;
   report.set_lease(job.lease());
   report.set_outcome(outcome);
+  report.set_fault(EscapeNonUtf8(std::string(fault.message())));
   return report;
 }
 
@@ -54,11 +57,31 @@ ChunkSource InputsOf(const Connection& connection, const v1::Job& job,
       test.set_name(input.id());
       test.set_text(input.text());
       test.set_rules(rules);
+      test.mutable_source()->set_group(input.stop_group());
     }
-    // Another submission of the same program has made the remaining runs.
     if (chunk.cases.empty()) return absl::OutOfRangeError("no input is left");
     return chunk;
   };
+}
+
+// A build only saves time, so a call that fails means no more than compiling again.
+BuildCache BuildsOf(const Connection& connection, const v1::Job& job, const std::stop_token& stop) {
+  return {.load =
+              [&connection, &job, stop](const std::string& toolchain) {
+                v1::GetBuildRequest request;
+                request.set_lease(job.lease());
+                request.set_toolchain(toolchain);
+                const auto reply = connection.Call<v1::GetBuildResponse>(request, stop);
+                return reply.ok() ? reply->files() : Files();
+              },
+          .save =
+              [&connection, &job, stop](const std::string& toolchain, Files files) {
+                v1::PutBuildRequest request;
+                request.set_lease(job.lease());
+                request.set_toolchain(toolchain);
+                *request.mutable_files() = std::move(files);
+                connection.Call<v1::PutBuildResponse>(request, stop).IgnoreError();
+              }};
 }
 
 }  // namespace
@@ -106,8 +129,7 @@ void Worker::ClaimJobs(const std::stop_token& stop) {
 std::vector<std::string> Worker::WorkingLanguages() const {
   std::vector<std::string> working;
   for (const std::string& name : set_up_.languages) {
-    const absl::Status trial =
-        set_up_.rechecks ? toolchains_.Recheck(*LanguageNamed(name)) : absl::OkStatus();
+    const absl::Status trial = set_up_.rechecks ? toolchains_.Try(name) : absl::OkStatus();
     if (trial.ok()) working.push_back(name);
     if (!trial.ok() && set_up_.on_end) set_up_.on_end(nullptr, trial);
   }
@@ -164,9 +186,9 @@ void Worker::RunTask(Task& task) {
     const bool lost = absl::IsAborted(status) || absl::IsNotFound(status);
     if (!status.ok() && !lost) {
       had_fault_ = true;
-      Report report = ReportOf(task.job, Report::OUTCOME_FAULT);
-      report.set_fault(EscapeNonUtf8(std::string(status.message())));
-      connection_.Call<v1::ReportAttemptsResponse>(report, done).IgnoreError();
+      connection_
+          .Call<v1::ReportAttemptsResponse>(ReportOf(task.job, Report::OUTCOME_FAULT, status), done)
+          .IgnoreError();
     }
     if (set_up_.on_end)
       set_up_.on_end(&task.job, lost ? absl::AbortedError(status.message()) : status);
@@ -177,17 +199,36 @@ void Worker::RunTask(Task& task) {
 }
 
 absl::Status Worker::RunJob(const v1::Job& job, const std::stop_token& stop) {
-  ASSIGN_OR_RETURN(Sources sources, ProgramIn(job.files()));
-  ASSIGN_OR_RETURN(std::unique_ptr<Solution> solution,
-                   toolchains_.SolutionFor(std::move(sources), job.settings()));
-  const ChunkSource attempts =
-      scheduler_.Start(std::move(solution), InputsOf(connection_, job, stop));
-  for (bool last = false; !last;) {
+  absl::StatusOr<Sources> sources = ProgramIn(job.files(), Languages(job.settings()), job.choice());
+  if (!sources.ok()) return absl::FailedPreconditionError(sources.status().message());
+  absl::StatusOr<std::shared_ptr<Solution>> solution = toolchains_.SolutionFor(
+      *std::move(sources), job.settings(),
+      set_up_.keeps_builds ? BuildsOf(connection_, job, stop) : BuildCache());
+  Report last = ReportOf(job, Report::OUTCOME_FINISHED);
+  if (set_up_.gives_up && absl::IsFailedPrecondition(solution.status())) {
+    last = ReportOf(job, Report::OUTCOME_GIVEN_UP, solution.status());
+  } else {
+    absl::Status ran = solution.status();
+    while (ran.ok()) ran = RunRound(job, *solution, stop);
+    if (!absl::IsOutOfRange(ran)) return ran;
+  }
+  return connection_.Call<v1::ReportAttemptsResponse>(last, stop).status();
+}
+
+absl::Status Worker::RunRound(const v1::Job& job, const std::shared_ptr<Solution>& solution,
+                              const std::stop_token& stop) {
+  const auto group_of = [](const v1::Case& test) { return test.source().group(); };
+  const ChunkSource attempts = scheduler_.Start(std::make_shared<EarlyStop>(solution, group_of),
+                                                InputsOf(connection_, job, stop));
+  for (bool first = true, last = false; !last; first = false) {
     absl::StatusOr<Chunk> chunk = attempts();
-    if (absl::IsOutOfRange(chunk.status())) chunk = Chunk{.last = true};
+    // Another submission of the same program may have made the runs of a later page.
+    if (absl::IsOutOfRange(chunk.status()) && !first) break;
     RETURN_IF_ERROR(chunk.status());
     last = chunk->last;
-    Report report = ReportOf(job, last ? Report::OUTCOME_FINISHED : Report::OUTCOME_UNSPECIFIED);
+    Report report = ReportOf(job, Report::OUTCOME_UNSPECIFIED);
+    if (first)
+      report.set_compiler_messages(solution->build_failure().substr(0, kMaxCompilerMessageBytes));
     for (v1::Case& test : chunk->cases) {
       Report::Run& run = *report.add_runs();
       run.set_input_id(test.name());

@@ -8,6 +8,7 @@
 #include <condition_variable>
 #include <functional>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <stop_token>
@@ -30,6 +31,13 @@ struct WorkerSetUp {
 
   // After a fault, offer only the languages that still pass their trial, until the others do again.
   bool rechecks = false;
+
+  // Fail a submission at once if its language's tools are missing or broken, for want of any other
+  // worker to try it.
+  bool gives_up = false;
+
+  // Store builds on the server, for regrades.
+  bool keeps_builds = true;
 
   // Is told when a job ends, and when a claim or a trial fails, for which `job` is null. An error
   // other than ABORTED is a fault of this machine or of the server. Called on any thread; may be
@@ -69,6 +77,10 @@ class Worker {
   void KeepLease(Task& task) const;
   void RunTask(Task& task);
   absl::Status RunJob(const v1::Job& job, const std::stop_token& stop);
+
+  // Runs the inputs that are wanted now. OUT_OF_RANGE if there are none.
+  absl::Status RunRound(const v1::Job& job, const std::shared_ptr<Solution>& solution,
+                        const std::stop_token& stop);
   void HandBackAll();
 
   const Connection connection_;

@@ -87,6 +87,11 @@ def write(folder, files):
     return folder
 
 
+def empty_board(spells):
+    """A case that is worth 0."""
+    return f"3 {spells}\n" + "0 0 0\n" * 3 + "1 1\n" * spells
+
+
 def varied_cases(folder, count, padding=0):
     """Writes cases whose scores differ, so that a result in the wrong place shows."""
     traps = [(path.read_text(), int(path.with_suffix(".ans").read_text()))

@@ -55,9 +55,11 @@ def fill(folder, database, run_sql, hold, release):
     server.run("submit", "examples", "--id=mixed", "--run=echo 14; echo note >&2", "--wait", code=1,
                **theirs)
     server.run("submit", data / "codetree", "--rules=codetree", "--id=codetree", "--wait", **mine)
-    write(folder, {"class/김.py": "print(14)", "class/torn.zip": "PK"})
+    write(folder, {"class/김.py": "print(14)", "class/torn.zip": "PK",
+                   "groups.yaml": "groups: [{name: 전부, tests: '*', points: 3}]"})
     for tests in ("examples/chain-reaction.in", "examples"):
-        server.run("grade", folder / "class", "--tests", tests, "--id=week", "--no-sandbox", **mine)
+        server.run("grade", folder / "class", "--tests", tests, "--id=week", "--no-sandbox",
+                   "--assignment", folder / "groups.yaml", **mine)
     late = write(folder, {"late.py": "print(18)"}) / "late.py"
     server.run("handin", "week", late, "--student=late", **mine)
     wait_until(lambda: "no worker" in server.run("gradebook", "week", code=3, **mine).stdout)

@@ -74,7 +74,8 @@ def key_facts(path, value):
 
 def output_facts(folder):
     wrong = DATA / "mistaken" / "stale-tail.c"
-    write(folder, {"class/a.c": wrong.read_text(), "t/1.in": SAMPLE, "t/2.in": "4 1"})
+    write(folder, {"class/a.c": wrong.read_text(), "t/1.in": SAMPLE, "t/2.in": "4 1",
+                   "class/b.pdf": "", "groups.yaml": "groups: [{name: g, tests: '*', points: 1}]"})
     patient = ["--time-limit=30", "--source", wrong]
     server = Server(folder, "--metrics-listen=127.0.0.1:0")
     try:
@@ -84,6 +85,8 @@ def output_facts(folder):
                 (1, "judge", DATA / "invalid", DATA / "warned"),
                 *((0, "grade", "class", "--tests", tests, "--no-sandbox", server.flag, "--id=w")
                   for tests in ("t/1.in", DATA / "traps")),
+                (0, "grade", "class", "--tests=t/1.in", "--no-sandbox", "--assignment=groups.yaml"),
+                (1, "judge", "t", "--run=true", "--assignment=groups.yaml"),
                 (0, "gradebook", "w", server.flag), (0, "assignments", server.flag),
                 (1, "hunt", "--budget=600", *patient), (1, "audit", "t", "--fill=more"),
                 (1, "results", "b", server.flag), (0, "results", "b", "--index=0", server.flag),

@@ -93,7 +93,7 @@ def test_a_regrade_runs_only_what_changed_and_shows_who_moved(course):
     done, runs = grade_here(course, "--output=marks.csv")
     assert runs == "ab"
     assert done.stdout.split("\n\n")[1].split() == "MOVED IN THE REGRADE FROM TO b 1/2 0/2".split()
-    assert (course / "marks.csv").read_text().endswith(",w/b~2,,0,2,1\n")
+    assert (course / "marks.csv").read_text().endswith(",w/b~2,,0,2,1,false,,\n")
     (course / "tests/2.in").unlink()
     assert grade_here(course)[1] == ""
     run(course, "delete", "w/b~3")
@@ -127,7 +127,7 @@ def test_assign_and_handin_need_no_server_with_a_database(course):
     regraded = run(course, "assign", "w", "--tests=tests", "--wait").stdout
     assert "FROM TO lee 0/1 1/2" in " ".join(regraded.split())
     for arguments, code, why in [
-            (["handin", "w", "notes.txt", "--student=kim"], 2, "not a source file"),
+            (["handin", "w", "notes.txt", "--student=kim"], 2, "no source file"),
             (["handin", "w", "class", "--student=kim"], 2, "more than one program"),
             (["handin", "x", "lee.py", "--student=kim"], 3, 'there is no assignment "x"'),
             (["assign", "w", "--tests", DATA / "invalid"], 1, "stored nothing"),

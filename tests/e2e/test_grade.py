@@ -29,7 +29,7 @@ def test_every_submission_gets_a_row_whatever_it_holds(tmp_path):
         "ide/src/module-info.java": "module m {}",
         "ide/src/p/A.java": "package p; " + JAVA % ("A", "B.SCORE"),
         "ide/src/p/B.java": "package p; class B { static int SCORE = 20; }",
-        "empty/report.pdf": "", "blank.py": "", "rust.rs": "", "notepad.py.txt": RIGHT,
+        "empty/report.pdf": "", "blank.py": "", "ruby.rb": "", "notepad.py.txt": RIGHT,
         "languages/a.py": RIGHT, "languages/a.c": "int x;",
         "scripts/a.py": RIGHT, "scripts/test_b.py": RIGHT,
         "mains/A.java": JAVA % ("A", 20), "mains/B.java": JAVA % ("B", 20),
@@ -43,20 +43,21 @@ def test_every_submission_gets_a_row_whatever_it_holds(tmp_path):
     rows = grade(folder, "--no-sandbox", tests=folder / "tests")
     assert list(rows).index("s2") + 1 == list(rows).index("s10.v2")
     for name, why in {
-            "empty": "there is no source file", "rust": "rust.rs is not a source file",
-            "notepad.py": "notepad.py.txt is not a source file",
+            "empty": "there is no source file", "ruby": "there is no source file, only ruby.rb",
             "languages": "ambiguous: there is more than one language: a.c, a.py",
             "scripts": "ambiguous: there is more than one program: a.py, test_b.py",
             "mains": "ambiguous: there is more than one program: A.java, B.java",
-            "twice": "ambiguous: there is more than one submission: twice.py, twice/",
+            "twice": "ambiguous: there is more than one program: twice.py, twice/a.py",
             "torn": "cannot read the archive", "huge": "over the limit of 4 MiB",
             "links": "a.py is a link", "copier": "a link to another submission",
             "dangling": "No such file", "pipe": "not a regular file"}.items():
         row = rows.pop(name)
         assert (row["passed"], row["total"]) == (0, 1) and why in row["first_failure"]["detail"]
         assert row["first_failure"]["verdict"] == "compile_error"
+        assert row["points"] is None and why in row["review"]["message"]
+    assert not any(row["review"] for row in rows.values())
     assert outcomes(rows) == {"blank": "no_output", **dict.fromkeys(
-        ["s2", "s10.v2", "nested", "split", "ide", "zipped"], "accepted")}
+        ["s2", "s10.v2", "nested", "split", "ide", "zipped", "notepad"], "accepted")}
 
 
 def test_projects_as_tools_leave_them(tmp_path):
@@ -74,6 +75,7 @@ def test_projects_as_tools_leave_them(tmp_path):
         "layout/include/score.h": "#define SCORE 20", "layout/include/stdio.h": "#error",
         f"korean/{legacy}/{legacy * 20}.c": main % '#include "점수.h"',
         f"korean/{legacy}/" + unicodedata.normalize("NFD", "점수.h"): "#define SCORE 20",
+        "driver/cover/report.js": "window.onload = sort;",
         "driver/main.py": "import a\nprint(a.solve())", "driver/a.py": guarded,
         "readme_kim.py": RIGHT, "upload/.keep": "",
         "checker/a.py": guarded, "checker/compare.py": "import a\n" + RIGHT,
@@ -144,7 +146,7 @@ def test_faulty_tests_never_cost_a_mark(course):
 
 @pytest.mark.parametrize("files, arguments, code, message", [
     ({"tests/3.in": "4 1"}, [], 1, "the test 3 is invalid: tests/3.in:1"),
-    ({"class/z.c": ""}, ["--build-command=c=no-such-cc"], 2, "cannot find no-such-cc"),
+    ({"tests/assignment.yaml": "groups: [{name: a, tests: x, points: 1}]"}, [], 2, "matches no"),
     ({}, ["--id=a"], 2, "need --server")])
 def test_what_stops_the_run_stops_it_before_anyone_is_graded(course, files, arguments, code,
                                                              message):
@@ -197,7 +199,7 @@ def test_a_lost_server_leaves_the_gradebook_marked_as_incomplete(course, server)
 
 @pytest.mark.parametrize("site, names", [
     ("canvas", ["kim_LATE_11_901_main-2.py", "kim_LATE_11_902_my_util-1.py", "kim_12_903_a.py",
-                "lee_13_904_a.py", "lee_13_905_a-1.py"]),
+                "lee_13_904_a.py", "lee_13_905_b.py"]),
     ("moodle", ["kim_11_assignsubmission_file_main.py", "kim_11_assignsubmission_file_my_util.py",
                 "kim_12_assignsubmission_file_/a.py", "lee_13_assignsubmission_file/a.py",
                 "lee_13_assignsubmission_file/b.py"])])
@@ -216,7 +218,7 @@ def test_fail_under(tmp_path, percent, code):
 
 
 @pytest.mark.parametrize("arguments, why", [
-    (["c.zip"], "unpack it"), (["c", "--output=marks.xlsx"], ".csv"),
+    (["c.zip"], "cannot read the archive"), (["c", "--output=marks.xlsx"], ".csv"),
     (["c", "--output=a", "--output=b", "--format=csv"], "whose suffix gives its format"),
     (["c", "--output=a.csv", "--output=c/a.py"], "would replace")])
 def test_what_cannot_be_done_is_said_before_grading(tmp_path, arguments, why):

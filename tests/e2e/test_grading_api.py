@@ -51,7 +51,7 @@ def test_calls_are_safe_to_repeat(api):
     assert api.hand_in("kim", request_id="1").id == first.id
     assert api.hand_in("kim", unless_unchanged=True, request_id="2").id == first.id
     assert api.refusal("CreateSubmission", assignment_id="w", student="kim", request_id="1",
-                       read_error="other")[0] == Code.ALREADY_EXISTS
+                       review={"code": "other"})[0] == Code.ALREADY_EXISTS
     assert len({first.id, api.hand_in("lee", request_id="1").id, api.hand_in("kim").id}) == 3
     assert api.hand_in("kim", "print(1)").replaced_id
     assert api.hand_in("kim", unless_unchanged=True, request_id="2").id == first.id
@@ -69,12 +69,14 @@ def test_only_the_runs_that_are_not_stored_are_made(on_either):
     assert api.work() == [TEN] and api.graded(kim).max_points == 3
     assert api.graded(api.hand_in("lee", name="other-name.py")).points == 1
     api.put(SAMPLE, TEN, ZERO, assignment_id="limits")
-    for settings in ({}, {"memory_mib": 64}, {"run_commands": ["python=pypy3 {main}"]}):
+    for settings in ({}, {"memory_mib": 64},
+                     {"languages": [{"name": "python", "run": "pypy3 {main}"}]}):
         api.DeleteAssignment(assignment_id="w")
         api.put(SAMPLE, TEN, ZERO, assignment_id="limits", settings=settings)
         park = api.hand_in("park", assignment_id="limits", unless_unchanged=True)
         assert len(api.work()) == 3 and api.graded(park).points == 1
-    api.put(SAMPLE, assignment_id="limits", settings={"build_commands": ["c=clang {sources}"]})
+    api.put(SAMPLE, assignment_id="limits",
+            settings={"languages": [{"name": "c", "build": "clang {sources}"}]})
     assert api.graded(park).max_points == 1
 
 
@@ -101,7 +103,8 @@ def test_a_watch_resumes_with_no_gap_or_repeat_even_after_a_crash(start_server, 
     server = start_server("--db", database)
     api = Api(server)
     api.put()
-    ids = [api.CreateSubmission(assignment_id="w", student=f"s{i}", read_error="torn").submission.id
+    ids = [api.CreateSubmission(assignment_id="w", student=f"s{i}",
+                                review={"code": "c", "message": "torn"}).submission.id
            for i in range(110)]
     ids.append(api.hand_in("last").id)
     seen = []
@@ -176,7 +179,11 @@ def test_bad_input_is_refused_and_nothing_is_stored(api):
             ({"tests": [{"name": "bad", "text": "4 1"}]}, "the test bad is invalid"),
             ({"tests": [{"text": ZERO}, {"text": ZERO, "rules": 2}]}, "other rules"),
             ({"settings": {"cpu_seconds": float("nan")}}, "cpu_seconds"),
-            ({"settings": {"run_commands": ["perl=x"]}}, "does not start with"),
+            ({"settings": {"languages": [{"name": "perl", "run": "x"}]}}, "needs suffixes and run"),
+            ({"marking": {"late_penalty": 101}}, "late_penalty is not from 0 to 100"),
+            ({"marking": {"groups": [{"name": "g", "tests": ["x*"]}]}}, "matches no test"),
+            ({"marking": {"groups": [{"name": "g", "tests": ["*"]}] * 2}}, "occurs twice"),
+            ({"marking": {"groups": [{"name": "g", "tests": ["*" * 70000]}]}}, "over 64000 bytes"),
             ({"labels": {"student": "x"}}, "judge's own"),
             ({"assignment_id": "x" * 65}, "1 to 64")]:
         code, message = api.refusal("PutAssignment",
@@ -190,7 +197,7 @@ def test_a_flood_from_one_student_is_refused_and_holds_up_nobody(api):
     api.put()
     flood = [api.hand_in("kim", f"print({i})") for i in range(10)]
     code, message = api.refusal("CreateSubmission", assignment_id="w", student="kim",
-                                read_error="x")
+                                review={"code": "x"})
     assert code == Code.RESOURCE_EXHAUSTED and "10 submissions waiting" in message
     other = api.hand_in("lee")
     wait_until(lambda: all(api.now(each).note for each in [*flood, other]))

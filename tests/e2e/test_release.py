@@ -68,6 +68,7 @@ def test_a_released_database_opens_whole(stored, request, tmp_path):
             api = Api(server, stored_release.OWNERS["default"])
             assert len(api.work(b"18")) == 3
             rows = results("gradebook", "week", "--wait", server.flag, **mine)
-            assert {row["student"]: row["points"] for row in rows} == {"late": 1, "torn": 0, "김": 1}
+            assert {row["student"]: row["points"] for row in rows} == {
+                "late": 1, "torn": None, "김": 1}
     finally:
         server.stop()

@@ -93,18 +93,18 @@ def test_the_time_limit_goes_by_the_language(server, name, default):
     (["--source=a.c", "--build-command=c=gcc --no-such-flag"], "fail on a correct program"),
     (["--source=a.c", "--build-command=c=true"], "the run failed: cannot start"),
     (["--source=a.c", "--run-command=c=true"], "printed other text"),
-    (["--source=a.c", "--run-command=rust=x"], "does not start with c="),
+    (["--source=a.c", "--run-command=ruby=x"], "does not start with c="),
     (["--source=a.c", "--run-command=c='x"], "leaves a quote open"),
     (["--source=a.c", "--run=true"], "excludes"),
     (["--source=a.c", "--output=a.c"], "would replace the program"),
     (["--source=a.c", "--time-limit=0"], "is not from 0.001"),
     (["--source=b.c"], "--source b.c: No such file"),
-    (["--source=a.rs"], "a.rs is not a source file (.c, .cpp, .cc, .cxx, .c++, .py or .java)"),
+    (["--source=a.rb"], "there is no source file, only a.rb; a source file ends in .c, .cpp, "),
     (["--time-limit=1"], "need --run or --source"),
     (["--run=true", "--run-command=c=x"], "need --source"),
     (["--run=true", "--sandbox-read=."], "needs --sandbox")])
 def test_the_operators_errors_are_no_verdicts(tmp_path, arguments, message):
-    write(tmp_path, {"a.c": C_TWENTY, "a.rs": ""})
+    write(tmp_path, {"a.c": C_TWENTY, "a.rb": ""})
     done = blizzard("judge", CASE, *arguments, cwd=tmp_path, code=2)
     assert message in done.stderr and done.stdout == ""
 

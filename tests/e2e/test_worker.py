@@ -75,7 +75,7 @@ def test_a_run_that_is_longer_than_the_lease_keeps_it(start_server, start_worker
                                           (sys.executable, "only from its PATH")])
 def test_a_fault_of_the_worker_is_named_and_is_no_mark(server, start_worker, command, why):
     api = Api(server)
-    api.put(settings={"run_commands": [f"python={command} {{folder}}/{{main}}"]})
+    api.put(settings={"languages": [{"name": "python", "run": command + " {folder}/{main}"}]})
     start_worker(server.flag)
     submission = api.hand_in("kim")
     wait_until(lambda: why in api.now(submission).note)

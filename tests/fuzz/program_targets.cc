@@ -102,12 +102,13 @@ void FuzzNames(std::string_view bytes) {
 
 void FuzzSources(std::string_view bytes) {
   const std::string code(bytes);
-  for (const std::string suffix : {".cpp", ".py", ".java"}) {
-    const auto sources = service::ArrangeSources({{"a" + suffix, code}});
+  const service::Languages languages;
+  for (const std::string suffix : {".cpp", ".py", ".java", ".js", ".rs"}) {
+    const auto sources = service::ArrangeSources({{"a" + suffix, code}}, languages);
     Require(sources.ok() && sources->files.contains(sources->main), "one file is one program");
     Require(!sources->main.starts_with('/') && sources->main.find("../") == std::string::npos,
             "code cannot choose a path");
-    service::ArrangeSources({{"a" + suffix, code}, {"b" + suffix, "x"}}).IgnoreError();
+    service::ArrangeSources({{"a" + suffix, code}, {"b" + suffix, "x"}}, languages).IgnoreError();
   }
   service::SplitCommand(bytes);
   const std::string single = '\'' + absl::StrReplaceAll(code, {{"'", R"('\'')"}}) + '\'';

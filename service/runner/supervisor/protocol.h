@@ -44,6 +44,7 @@ struct Limits {
 struct Request {
   Limits limits;
   int64_t sandbox_file_bytes = 0;  // The largest file that may be written; 0 outside a sandbox.
+  bool as_nobody = false;          // The program runs as kNobody, and the supervisor stays root.
 };
 
 enum class Exceeded : uint8_t {

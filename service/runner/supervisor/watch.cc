@@ -1,6 +1,7 @@
 #include "service/runner/supervisor/watch.h"
 
 #include <fcntl.h>
+#include <grp.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -81,8 +82,12 @@ std::optional<Child> StartChild(char** command, const Request& request) {
   if (child.id < 0) return std::nullopt;
   if (child.id == 0) {
     setsid();
+    // This comes first, because it resets the two settings after it.
+    const bool may_start = !request.as_nobody || (setgroups(0, nullptr) == 0 &&
+                                                  setgid(kNobody) == 0 && setuid(kNobody) == 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_DUMPABLE, 1);  // Otherwise it could not write its own files in /proc.
+    if (request.as_nobody) prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     PreferForOomKiller();
     RestrictAll(request);
     dup2(output[1], STDOUT_FILENO);
@@ -90,7 +95,7 @@ std::optional<Child> StartChild(char** command, const Request& request) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
-    execv(command[0], command);
+    if (may_start) execv(command[0], command);
     const int error = errno;
     _exit(write(failure[1], &error, sizeof(error)) > 0 ? 127 : 126);
   }

@@ -23,8 +23,9 @@ class ReportTest : public testing::Test {
   // Writes a gradebook of one student, for grading that ends with `ended`.
   absl::Status SaveGradebook(const std::vector<std::string>& paths,
                              const absl::Status& ended = {}) {
-    absl::StatusOr<GradebookReport> report = OpenGradebook("", paths, console_);
+    absl::StatusOr<GradebookReport> report = OpenGradebook("", paths, {}, console_);
     if (!report.ok()) return report.status();
+    report->Prepare([](auto& format) { format.Begin({}); });
     Results results;
     *results.Add() = service::JudgeCase(test::SampleCase(), 0);
     service::Mark mark = {service::MarksFor(results), results};

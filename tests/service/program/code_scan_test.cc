@@ -33,6 +33,13 @@ TEST(CodeScan, FindsAJavaFilesNameAndMainClass) {
   EXPECT_EQ(Java(""), " Main none");
 }
 
+TEST(CodeScan, FindsJavasNewerEntryPoints) {
+  EXPECT_EQ(Java("import a.B; record P(int x) {} int f() { return 1; } void main() {}"),
+            "Main Main");
+  EXPECT_EQ(Java("class A {} class B { void main() {} }"), "A B");
+  EXPECT_EQ(Java("class A { void main(String[] a) {} } class B { static void main() {} }"), "A B");
+}
+
 TEST(CodeScan, IsNotMisledByCommentsOrLiterals) {
   EXPECT_EQ(Java(R"(/* public class X { */ class A { char c = '}', q = '\''; String s = "\"}";
                     String t = """
@@ -54,11 +61,12 @@ TEST(CodeScan, NoTextGivesAFileNameOutsideTheFolder) {
   const std::vector<std::string> pieces = {
       "public ", "class ", "package ", "record ", "static ", "void ", "main", "(", "{",  "}",
       ";",       "\"",     "'",        "\\",      "/",       "*",     "..",   "A", "\n", "\xFF"};
+  const Languages languages;
   std::mt19937 random(1);
   for (int round = 0; round < 5000; ++round) {
     std::string code;
     for (size_t n = random() % 16; n > 0; --n) code += pieces[random() % pieces.size()];
-    const std::string name = ArrangeSources({{"a.java", code}}).value().main;
+    const std::string name = ArrangeSources({{"a.java", code}}, languages).value().main;
     ASSERT_THAT(name, testing::EndsWith(".java")) << code;
     ASSERT_EQ(name.find_first_of("./"), name.size() - 5) << code;
   }

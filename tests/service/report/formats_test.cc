@@ -212,10 +212,10 @@ TEST(Gradebook, AsCsv) {
   EXPECT_EQ(
       RenderClass(GradebookAsCsv()),
       "\uFEFFstudent,passed,total,first_failure,verdict,detail,language,cpu_seconds,"
-      "peak_memory_kib,batch,mistakes,points,max_points,previous_points\r\n"
-      "a,2,2,,accepted,,,,,,,2,2,\r\n"
+      "peak_memory_kib,batch,mistakes,points,max_points,previous_points,late,site_id,review\r\n"
+      "a,2,2,,accepted,,,,,,,2,2,,false,,\r\n"
       R"('=b<,1,2,2,runtime_error,"exit code 1: Error: <a>, ""b""",c,0.250,2048,w/b,stale-tail,1,2,2)"
-      "\r\n");
+      ",false,,\r\n");
 }
 
 TEST(Gradebook, AsJson) {
@@ -239,7 +239,7 @@ TEST(Gradebook, AsJson) {
 
 TEST(Gradebook, AStudentWhoIsNotGradedHasNeitherZeroNorAPass) {
   EXPECT_THAT(RenderClass(GradebookAsCsv(), /*complete=*/false),
-              HasSubstr("\nwaits,,,,pending,,,,,,,,,\r"));
+              HasSubstr("\nwaits,,,,pending,,,,,,,,,,false,,\r"));
   const auto json =
       nlohmann::json::parse(RenderClass(GradebookAsJson(/*lines=*/false), /*complete=*/false));
   EXPECT_EQ(json["students"][2]["points"], nullptr);

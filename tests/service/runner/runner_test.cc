@@ -15,8 +15,9 @@ namespace blizzard::service {
 namespace {
 
 absl::StatusCode CodeOfBuildingWith(const std::string& command) {
-  Runner runner({.build_commands = {"c=" + command}}, std::nullopt);
-  return runner.FromSources(ArrangeSources({{"a.c", "int main() {}"}}).value()).status().code();
+  Sources sources = ArrangeSources({{"a.c", "int main() {}"}}, Languages()).value();
+  sources.language.build = command;
+  return Runner({}, std::nullopt).FromSources(sources).status().code();
 }
 
 TEST(Runner, AMissingOrBrokenToolchainIsNotTheCallersFault) {
@@ -40,9 +41,10 @@ TEST(Runner, NorIsAMissingSandbox) {
 TEST(Languages, TheManualGivesEachOnesCommands) {
   std::ifstream file(BLIZZARD_SOURCE_DIR "/docs/solutions.md");
   const std::string manual(std::istreambuf_iterator<char>(file), {});
-  for (const Language& language : Languages()) {
-    EXPECT_THAT(manual, testing::HasSubstr("| `" + std::string(language.build) + "` | `" +
-                                           std::string(language.run) + "` |"));
+  const Languages built_in;
+  for (const Language& language : built_in.all()) {
+    EXPECT_THAT(manual,
+                testing::HasSubstr("| `" + language.build + "` | `" + language.run + "` |"));
   }
 }
 

@@ -68,8 +68,10 @@ class Class {
     return ForEachJob(most, [this](const Job& job) { return Judge(job); });
   }
   absl::Status PassAllToWorkers() {
-    return ForEachJob(
-        1000, [this](const Job& job) { return store.Release(job, GradingStore::Next::kRun); });
+    return ForEachJob(1000, [this](Job job) {
+      job.needs = job.submission.language();
+      return store.Release(job, GradingStore::Next::kRun);
+    });
   }
 
   std::optional<Job> Claim(const std::string& worker = "one",

@@ -1,0 +1,38 @@
+#ifndef BLIZZARD_CLIENT_COMMANDS_CLASS_LIST_H_
+#define BLIZZARD_CLIENT_COMMANDS_CLASS_LIST_H_
+
+#include <absl/status/statusor.h>
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "client/input/roster.h"
+#include "service/grading/marks.h"
+
+namespace blizzard::client {
+
+// Who is who between a gradebook and a roster.
+class ClassList {
+ public:
+  // `students` have a name and a site_id each. INVALID_ARGUMENT if none is on the roster, since it
+  // is then another class's.
+  static absl::StatusOr<ClassList> Match(const Roster& roster,
+                                         const std::vector<v1::Submission>& students);
+
+  // Gives a row its places on the roster, or marks it for review.
+  void Place(service::Mark& mark) const;
+
+  // A row for each person who handed in nothing.
+  const std::vector<v1::Submission>& missing() const { return missing_; }
+
+ private:
+  std::map<std::string, std::vector<size_t>> rows_;  // These two are by the student's name.
+  std::map<std::string, std::string> doubts_;
+  std::vector<v1::Submission> missing_;
+};
+
+}  // namespace blizzard::client
+
+#endif  // BLIZZARD_CLIENT_COMMANDS_CLASS_LIST_H_

@@ -1,0 +1,45 @@
+#ifndef BLIZZARD_SERVICE_GRADING_FEEDBACK_H_
+#define BLIZZARD_SERVICE_GRADING_FEEDBACK_H_
+
+#include <set>
+#include <string>
+
+#include "blizzard/puzzle.h"
+#include "blizzard/v1/grading_service.pb.h"
+#include "proto/chunk.h"
+
+namespace blizzard::service {
+
+// What a program reads for a case: the clean contest format.
+std::string CleanInput(const v1::Case& test);
+
+// A digest of that. Cases that differ only in their names or their spelling have the same.
+std::string InputIdOf(const v1::Case& test);
+
+// Small boards to show a student, the smallest first. None has one of `taken` as its InputIdOf.
+Cases SmallBoards(Rules rules, const std::set<std::string>& taken);
+
+// Whether a program with this verdict on a test is worth trying on them.
+bool CallsForSmallBoards(v1::Verdict verdict);
+
+// The only place that decides what a student may see. Of a hidden test, it keeps nothing.
+class FeedbackBuilder {
+ public:
+  explicit FeedbackBuilder(Rules rules);
+
+  // Each case has its attempt.
+  void AddTest(const v1::Case& test, const v1::CaseResult& result);
+
+  // For one of SmallBoards. Returns whether the program has failed it, so that no more are needed.
+  bool AddSmallBoard(const v1::Case& board);
+
+  v1::Feedback Finish(const v1::Submission& marks, const std::string& compiler_messages) const;
+
+ private:
+  v1::Feedback feedback_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_GRADING_FEEDBACK_H_

@@ -1,0 +1,185 @@
+"""assignment.yaml and Kattis packages: groups, points, limits, lateness and added languages."""
+
+import csv
+import json
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+from api import Api, module
+from programs import SAMPLE, blizzard, empty_board, results, write
+from solutions import grade
+
+TEN = "3 1\n0 2 2\n1 0 1\n2 2 2\n4 1\n"
+ZEROS = [f"3 1\n0 0 0\n0 0 0\n0 0 0\n{direction} 1\n" for direction in (1, 2, 3, 4)]
+TESTS = {"sample/1.in": SAMPLE, "secret/small/1.in": ZEROS[0], "secret/small/2.in": TEN,
+         "secret/large/1.in": ZEROS[1], "secret/large/2.in": ZEROS[2],
+         "secret/large/3.in": SAMPLE + "\n"}
+GROUPS = """groups:
+  - {name: samples, tests: "sample/*", points: 0, visible: true}
+  - {name: small, tests: "secret/small/*", points: 40, scoring: all}
+  - {name: large, tests: "secret/large/*", points: 60, scoring: each}
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    write(tmp_path / "tests", {**TESTS, "assignment.yaml": GROUPS})
+    return write(tmp_path, {"class/zero.py": "print(0)"})
+
+
+def run(folder, *arguments, **options):
+    return blizzard("grade", "class", "--tests=tests", "--no-sandbox", *arguments, cwd=folder,
+                    **options)
+
+
+def rows(folder, *arguments, tests="tests", **options):
+    return grade("class", "--no-sandbox", *arguments, tests=tests, cwd=folder, **options)
+
+
+def points(marks):
+    return {group["name"]: (group["points"], group["max_points"]) for group in marks["groups"]}
+
+
+EARNED = {"samples": (0, 0), "small": (0, 40), "large": (40, 60)}
+
+
+def test_every_report_has_the_groups(folder):
+    table = run(folder, "--output=a.csv", "--output=a.json", "--output=a.xml", "--db=db", "--id=w")
+    assert table.stdout.split("\n")[1].split()[:4] == ["zero", "40/100", "3", "6"]
+    [row] = json.loads((folder / "a.json").read_text())["students"]
+    assert (row["points"], row["max_points"], points(row)) == (40, 100, EARNED)
+    assert (row["passed"], row["total"], row["cases"][0]["group"]) == (3, 6, "samples")
+    [line] = csv.DictReader((folder / "a.csv").read_text().splitlines())
+    assert (line["points"], line["points: small"], line["points: large"]) == ("40", "0", "40")
+    found = ElementTree.parse(folder / "a.xml").iter("property")
+    assert {each.get("name"): each.get("value") for each in found}["points: large"] == "40"
+    for command in (["results", "w/zero", "--db=db"], ["judge", "tests", "--source=class/zero.py"]):
+        summary = json.loads(blizzard(*command, "--format=json", cwd=folder, code=1).stdout)
+        assert (summary["summary"]["points"], points(summary["summary"])) == (40, EARNED)
+
+
+@pytest.mark.parametrize("pattern", ["secret/small", "secret/small/", "./secret/small/*.in",
+                                     "*/small/[12]", ["secret/small/1", "secret/small/2.in"]])
+def test_patterns_as_people_write_them_in_an_archive_with_a_top_folder(folder, pattern):
+    write(folder, {"tests/assignment.yaml": GROUPS.replace('"secret/small/*"', json.dumps(pattern))})
+    shutil.make_archive(folder / "packed", "zip", folder, "tests")
+    assert points(rows(folder, tests="packed.zip")["zero"]) == EARNED
+
+
+@pytest.mark.parametrize("text, message", [
+    (GROUPS + "late_penlty: 5", ':5: the key "late_penlty" is unknown; the keys here are '),
+    (GROUPS.replace("scoring: all", "score: all"), ':3: the key "score" is unknown'),
+    (GROUPS.replace("large/*", "big/*"), ':4: the pattern "secret/big/*" of the group "large"'),
+    (GROUPS.replace("large/*", "*"), ':4: the test secret/small/1 is in two groups, "small" and'),
+    (GROUPS.replace("points: 60, ", ""), ":4: a group needs a name, tests and points"),
+    (GROUPS.replace("60", "-1"), ":4: points must be a number from 0 to 1000000"),
+    (GROUPS.replace("name: large", "name: small"), ':4: there are two groups named "small"'),
+    (GROUPS.replace("all", "any").replace("smany", "small"), ":3: scoring must be all or each"),
+    ("groups:\n- name: a\n  points: 1\n  tests:\n  - sample/*\n  - none", ":6: the pattern"),
+    ("groups:\n- name: a\n  tests: *.in", ":3: this is not YAML"),
+    ("\ndue: 2026-03-01", ":2: due must be like"), ("due: 1\ndue: 2", ':2: the key "due" occurs'),
+    ("late_penalty: .nan", ":1: late_penalty must be a number from 0 to 100"),
+    ("time_limit:\n  c++: 1", ':2: the language "c++" is not one of c, cpp, '),
+    ("languages:\n  perl: {run: perl}", ':2: the language "perl" is not one of'),
+    ("students:\n  zero: {file: b.py}", ":2: zero has no one source file called b.py"),
+    ("- 1", ":1: the file must hold keys and values")])
+def test_a_mistake_is_refused_with_its_line(folder, text, message):
+    done = run(write(folder, {"tests/assignment.yaml": text}), code=2)
+    assert "tests/assignment.yaml" + message in done.stderr and done.stdout == ""
+
+
+def test_a_test_in_no_group_draws_a_warning(folder):
+    done = run(write(folder, {"tests/extra.in": ZEROS[3]}))
+    assert "the test extra is in no group" in done.stderr and "40/100" in done.stdout
+
+
+def test_limits_go_by_language_and_a_flag_overrides_them(folder):
+    write(folder, {"other.yaml": "time_limit: {default: 3, python: 7}\nmemory_limit: {c: 64}",
+                   "class/c.c": "int main() {}"})
+
+    def limits(*arguments):
+        graded = rows(folder, "--assignment=other.yaml", "--db=db", "--id=w", *arguments)
+        labels = {each["id"]: each["labels"] for each in results("batches", "--db=db", cwd=folder)}
+        return [labels[row["batch"]]["blizzard.limits"][:15] for row in graded.values()]
+
+    assert limits() == ["3 s CPU, 64 MiB", "7 s CPU, 1024 M"]
+    assert limits("--time-limit=2", "--memory-limit=1024") == ["2 s CPU, 1024 M"] * 2
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_a_lost_group_is_not_run_to_its_end(tmp_path, jobs):
+    write(tmp_path, {f"tests/{'ab'[i > 9]}/{i}.in": empty_board(i) for i in range(1, 12)})
+    write(tmp_path, {
+        "tests/assignment.yaml": "groups: [{name: a, tests: a, points: 1, scoring: all},\n"
+                                 "         {name: b, tests: b, points: 2, scoring: all}]",
+        "class/a.py": f"m = int(input().split()[1])\nopen('{tmp_path}/runs', 'a').write('x')\n"
+                      "while 1 < m < 10: pass\nprint(0)"})
+    row = rows(tmp_path, "--time-limit=0.5", f"--jobs={jobs}")["a"]
+    assert [case["verdict"] for case in row["cases"]] == [
+        "accepted", "time_limit", *["skipped"] * 7, "accepted", "accepted"]
+    assert row["points"] == 2 and len((tmp_path / "runs").read_text()) <= 3 + jobs
+
+
+def test_lateness_and_points_change_without_a_run(server):
+    api = Api(server)
+
+    def put(due, **more):
+        api.put(SAMPLE, marking={"groups": [{"name": "g", "tests": ["t0"], "points": 7}],
+                                 "due": {"seconds": due}, "late_penalty": 30, **more})
+
+    def marks():
+        graded = [api.graded(each) for each in submissions]
+        return [(each.points, each.late, each.groups[0].points) for each in graded]
+
+    put(due=1000)
+    submissions = [api.hand_in("now")]
+    api.work()
+    submissions += [api.hand_in("just", hand_in_time={"seconds": 1000}),
+                    api.hand_in("flagged", handed_in_late=True)]
+    assert marks() == [(4.9, True, 7), (7, False, 7), (4.9, True, 7)]
+    put(due=999, students={"flagged": module("settings_pb2").StudentSettings(late=False)})
+    assert marks() == [(4.9, True, 7), (4.9, True, 7), (7, False, 7)]
+
+
+def test_the_settings_name_the_file_that_counts(tmp_path):
+    prints = "#include <stdio.h>\nint main() { puts(\"%d\"); }"
+    write(tmp_path, {"tests/1.in": SAMPLE, "class/kim/main.c": prints % 0,
+                     "class/kim/main (1).c": prints % 20, "class/kim/a.py": "",
+                     "class/lee/code.txt": "print(20)"})
+    book = json.loads(run(tmp_path, "--db=db", "--id=w", "--format=json").stdout)
+    assert [(each["student"], each["code"]) for each in book["summary"]["review"]] == [
+        ("kim", "several_programs"), ("lee", "no_program")]
+    write(tmp_path, {"tests/assignment.yaml": "students:\n  kim: {file: main (1).c}\n"
+                                              "  lee: {file: code.txt, language: python}"})
+    assert [(row["points"], row["review"], row["submission"])
+            for row in rows(tmp_path, "--db=db", "--id=w").values()] == [
+        (1, None, "1"), (1, None, "2")]
+
+
+@pytest.mark.parametrize("files, expected", [
+    ({"problem.yaml": "type: scoring\nlimits: {memory: 256}", ".timelimit": "2.5\n",
+      "data/testdata.yaml": "on_reject: continue\ngrader_flags: ignore_sample",
+      "data/secret/small/testdata.yaml": "accept_score: 40\nrange: 0 40\ngrader_flags: min",
+      "data/secret/large/testdata.yaml": "accept_score: 20\ngrader_flags: sum always_accept"},
+     "2.5 s of CPU time, 256 MiB of memory, 3 groups worth 100 points"),
+    ({"problem.yaml": "problem_format_version: 2025-09\ntype: [scoring]\nlimits: {time_limit: 4}",
+      "data/secret/small/test_group.yaml": "max_score: 40\nrequire_pass: sample",
+      "data/secret/large/test_group.yaml": "max_score: 60\nscore_aggregation: sum"},
+     "small/test_group.yaml:2: this require_pass is not followed")], ids=["legacy", "2025"])
+def test_a_kattis_package_gives_groups_scores_and_limits(folder, files, expected):
+    write(write(folder / "package", files) / "data", TESTS)
+    shutil.make_archive(folder / "package", "zip", folder, "package")
+    for tests in ("package", "package.zip", "package/data"):
+        done = blizzard("grade", "class", "--tests", tests, "--no-sandbox", "--format=jsonl",
+                        cwd=folder)
+        assert points(json.loads(done.stdout)) == {
+            "sample": (0, 0), "small": (0, 40), "large": (40, 60)}
+        assert expected in done.stderr
+
+
+def test_in_a_pass_fail_package_each_test_is_a_point(folder):
+    write(write(folder / "package", {"problem.yaml": "limits: {output: 1}"}) / "data", TESTS)
+    row = rows(folder, tests="package")["zero"]
+    assert (row["points"], row["max_points"], row["groups"]) == (3, 6, [])
