@@ -178,8 +178,7 @@ class Grade final : public Command {
     v1::ClassSummary summary = tally.Summary();
     summary.set_tests_left_out(put.assignment().tests_left_out());
     const absl::StatusOr<ExitCode> code = output.Finish(summary, graded);
-    // This command's own worker fails a submission only for want of a toolchain.
-    return code.ok() && worker && !summary.complete() ? ExitCode::kUsage : code;
+    return code.ok() && worker && worker->lacked_a_toolchain() ? ExitCode::kUsage : code;
   }
 
  private:

@@ -31,6 +31,7 @@ class OwnWorker {
       const std::string& assignment_id = "");
 
   const std::string& name() const { return worker_.name(); }
+  bool lacked_a_toolchain() const { return worker_.has_given_up(); }
 
   // Is requested at a fault, which fault() then gives.
   std::stop_token stopped() const { return stop_.get_token(); }

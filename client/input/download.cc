@@ -165,7 +165,6 @@ class DownloadReader {
              (first_word != stem && stems.contains(first_word) && stems.size() < 4);
     };
     if (stems.size() < 2 || std::ranges::any_of(stems, is_students_own)) return false;
-    if (&tree_ != &Disk()) return true;
     const absl::StatusOr<Files> files = ReadUploads(tree_, {{folder, ""}}, languages_);
     return !files.ok() || !service::ProgramIn(*files, languages_).ok();
   }

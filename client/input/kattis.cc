@@ -141,7 +141,11 @@ class PackageReader {
       rules.top_of_range = most;
     // A draft of the later format had them under `scoring`.
     for (const YamlEntry& score : {top["scoring"]["score"], top["max_score"]}) {
-      if (score.is_set()) rules.max_score = file.Number(score, 0, kMaxGroupPoints);
+      if (score.value.Scalar() == "unbounded") {
+        not_followed(score);
+      } else if (score.is_set()) {
+        rules.max_score = file.Number(score, 0, kMaxGroupPoints);
+      }
     }
     for (const YamlEntry& aggregation : {top["scoring"]["aggregation"], top["score_aggregation"]}) {
       if (aggregation.is_set()) rules.aggregation = file.Text(aggregation);

@@ -66,6 +66,8 @@ std::string SiteOfHeader(const std::vector<Row>& rows, size_t place) {
                                                   ColumnCalled(header, "LastName") != kNoColumn)) {
     return "canvas";
   }
+  if (ColumnCalled(header, "Identifier") != kNoColumn && ColumnCalled(header, "Grade") != kNoColumn)
+    return "moodle";
   const auto is_filled = [](const std::string& cell) { return !cell.empty(); };
   const bool is_moodle = std::ranges::count_if(header, is_filled) >= 3 && place + 1 < rows.size() &&
                          ParticipantIn(CellOf(header, 0)).empty() &&
@@ -99,11 +101,14 @@ void AddFromMoodle(size_t place, Roster& roster) {
   const auto cell = [&](const char* title) {
     return CellOf(row, ColumnCalled(roster.rows[0], title));
   };
-  Roster::Person person = {.id = ParticipantIn(CellOf(row, 0)), .row = place};
+  const std::string identifier = cell("Identifier").empty() ? CellOf(row, 0) : cell("Identifier");
+  Roster::Person person = {.id = ParticipantIn(identifier), .row = place};
   if (person.id.empty()) return;
   // Under blind marking there is no column of names, and the second has the status.
   const bool blind = ColumnCalled(roster.rows[0], "Status") == 1;
-  person.name = ComposedName(CellOf(row, blind ? 0 : 1));
+  person.name = ComposedName(!cell("Full name").empty() ? cell("Full name")
+                             : blind                    ? identifier
+                                                        : CellOf(row, 1));
   const std::string status = cell("Status");
   if (absl::StrContains(status, "Extension granted")) person.late = false;
   if (absl::StrContains(status, " late")) person.late = true;
@@ -113,7 +118,8 @@ void AddFromMoodle(size_t place, Roster& roster) {
       person.handed_in = absl::ToCivilSecond(time, absl::UTCTimeZone());
   }
   const std::string mail = cell("Email address");
-  AddPerson(std::move(person), {cell("ID number"), mail, mail.substr(0, mail.find('@'))}, roster);
+  AddPerson(std::move(person),
+            {identifier, cell("ID number"), mail, mail.substr(0, mail.find('@'))}, roster);
 }
 
 absl::Status TakeTable(CsvTable table, size_t header, Roster& roster) {
@@ -231,9 +237,12 @@ std::vector<size_t> Roster::Find(const std::string& student, const std::string& 
   std::vector<size_t> found;
   const std::vector<std::string> ids = absl::StrSplit(site_id, ',', absl::SkipEmpty());
   for (const std::string& id : ids) {
-    const auto known = by_id.find(id);
-    if (const auto person = known != by_id.end() ? known->second : only_one_called(id))
-      found.push_back(*person);
+    // Another site's id for one person may be this site's for another.
+    std::set<size_t> meant;
+    if (const auto known = by_id.find(id); known != by_id.end()) meant.insert(known->second);
+    for (auto [each, end] = by_name.equal_range(LookupKey(id)); each != end; ++each)
+      meant.insert(each->second);
+    if (meant.size() == 1) found.push_back(*meant.begin());
   }
   if (!ids.empty() && found.size() == ids.size()) return found;
   std::optional<size_t> person = only_one_called(student);

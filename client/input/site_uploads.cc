@@ -38,8 +38,7 @@ void TakeFromCanvas(SiteUploads uploads, const Tree& tree, const std::string& ch
   for (const SiteUpload& upload : uploads) {
     const std::string& file = upload.name.file;
     const std::string plain = WithoutRepeatMark(file);
-    const bool keeps_name =
-        plain == file || file == chosen || IsNamedByAnother(upload, uploads, tree);
+    const bool keeps_name = plain == file || IsNamedByAnother(upload, uploads, tree);
     const SiteUpload*& counted = by_name[keeps_name ? file : plain];
     if (counted != nullptr && counted->name.file == chosen && file != chosen) continue;
     if (counted != nullptr) {
@@ -50,7 +49,7 @@ void TakeFromCanvas(SiteUploads uploads, const Tree& tree, const std::string& ch
   }
   taken.student.late = false;
   for (const auto& [name, upload] : by_name) {
-    taken.uploads.push_back({upload->path, name});
+    taken.uploads.push_back({upload->path, upload->name.file == chosen ? chosen : name});
     if (upload->name.late) taken.student.late = true;
   }
 }

@@ -81,6 +81,7 @@ std::vector<YamlEntry> YamlFile::List(const YamlEntry& entry) {
 }
 
 std::string YamlFile::Text(const YamlEntry& entry) {
+  if (!entry.is_set()) Refuse(entry, entry.key + " has no value");
   if (!entry.value.IsScalar())
     Refuse(entry, entry.key + " must be text; put it in quotes if it starts with { or [");
   return EscapeNonUtf8(entry.value.Scalar());

@@ -26,11 +26,12 @@ void Search(uint64_t seed, int least_size, const std::function<bool(const Draft&
   }
 }
 
-std::vector<Trap> FindTraps(Rules rules, const std::function<bool(const Draft&)>& allowed) {
+std::vector<Trap> FindTraps(Rules rules, uint64_t seed,
+                            const std::function<bool(const Draft&)>& allowed) {
   std::vector<Trap> traps;
   for (const Mistake* mistake : KnownMistakes(rules)) traps.push_back({mistake});
   const auto missing = [](const Trap& trap) { return trap.draft.spells.empty(); };
-  Search(1, kMinSize, [&](const Draft& found) {
+  Search(seed, kMinSize, [&](const Draft& found) {
     if (!allowed(found)) return false;
     const Ending right = Play(found, rules);
     for (Trap& trap : traps) {
@@ -54,10 +55,10 @@ std::vector<Trap> FindTraps(Rules rules, const std::function<bool(const Draft&)>
 const std::vector<Trap>& Traps(Rules rules) {
   const auto any = [](const Draft& /*draft*/) { return true; };
   if (rules == Rules::kCodeTree) {
-    static const std::vector<Trap> kCodeTree = FindTraps(Rules::kCodeTree, any);
+    static const std::vector<Trap> kCodeTree = FindTraps(Rules::kCodeTree, 1, any);
     return kCodeTree;
   }
-  static const std::vector<Trap> kBoj = FindTraps(Rules::kBoj, any);
+  static const std::vector<Trap> kBoj = FindTraps(Rules::kBoj, 1, any);
   return kBoj;
 }
 
@@ -67,7 +68,8 @@ std::vector<Draft> SmallCases(Rules rules, const std::function<bool(const Draft&
   const auto add = [&cases](const Draft& draft) {
     if (std::ranges::count(cases, draft) == 0) cases.push_back(draft);
   };
-  for (const Trap& trap : FindTraps(rules, allowed)) add(trap.draft);
+  // With the seed of Traps, each would be a near copy of a case that `allowed` may be hiding.
+  for (const Trap& trap : FindTraps(rules, 4, allowed)) add(trap.draft);
   for (const int size : {5, 7}) {
     const size_t enough = cases.size() + kCasesASize;
     Search(3, size, [&](const Draft& draft) {

@@ -89,6 +89,8 @@ v1::Feedback FeedbackBuilder::Finish(const v1::Submission& marks,
   feedback.set_late(marks.late());
   feedback.set_language(marks.language());
   if (marks.has_review()) *feedback.mutable_review() = marks.review();
+  // Why a submission has failed is for the staff, and may name a test.
+  if (marks.review().code() == review::kNotGraded) feedback.mutable_review()->clear_message();
   if (!marks.has_points() || marks.has_review()) return feedback;
   feedback.set_points(marks.points());
   feedback.set_late_deduction(marks.late_deduction());

@@ -140,7 +140,8 @@ std::vector<int> Revision::BoardsToRun(const store::Runs& runs) const {
   for (int i = tests.size(); i < std::ssize(inputs) && wanted.size() < kBoardsTogether; ++i) {
     if (const auto run = runs.find(inputs[i].id); run == runs.end()) {
       wanted.push_back(i);
-    } else if (!Passed(JudgeCase(WithAttempt(i, run->second), i).verdict())) {
+    } else if (run->second.disturbed == 0 &&
+               !Passed(JudgeCase(WithAttempt(i, run->second), i).verdict())) {
       break;
     }
   }

@@ -1,4 +1,3 @@
-#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
@@ -28,6 +27,7 @@
 #include "service/grading/grader.h"
 #include "service/grading/grading_checks.h"
 #include "service/grading/grading_service.h"
+#include "service/runner/solution.h"
 
 namespace blizzard::service {
 namespace {
@@ -220,7 +220,7 @@ bool MayBeSpoiltByLoad(const v1::Attempt& attempt) {
     case v1::Attempt::END_RUNTIME_ERROR:
       return run.signal() == SIGKILL && run.exceeded() == v1::RunFigures::LIMIT_UNSPECIFIED;
     case v1::Attempt::END_COMPILE_ERROR:
-      return absl::StrContains(run.standard_error(), "Killed signal terminated");
+      return WasKilledFromOutside(run.standard_error());
     default:
       return false;
   }
@@ -233,7 +233,9 @@ absl::Status StoreRuns(const GradingParts& parts, const HeldJob& held,
   for (const Revision::Input& input : held.revision->inputs) known.insert(input.id);
   store::Runs runs;
   if (!request.compiler_messages().empty()) {
-    runs[kCompilerMessagesId].attempt.mutable_run()->set_standard_error(
+    store::StoredRun& messages = runs[kCompilerMessagesId];
+    if (WasKilledFromOutside(request.compiler_messages())) messages.disturbed = held.job.queued;
+    messages.attempt.mutable_run()->set_standard_error(
         request.compiler_messages().substr(0, kMaxCompilerMessageBytes));
   }
   for (const v1::ReportAttemptsRequest::Run& run : request.runs()) {

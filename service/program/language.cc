@@ -110,6 +110,7 @@ std::string FaultOfLanguage(const v1::Language& language) {
   for (const std::string& suffix : language.suffixes()) {
     if (suffix.size() < 2 || SuffixOf('a' + suffix) != suffix || Printable(suffix) != suffix)
       return "has the suffix " + Quoted(suffix) + ", which is not like \".pl\"";
+    if (IsHeader('a' + suffix)) return "has the suffix " + Quoted(suffix) + ", which is a header's";
   }
   for (const std::string& command : {language.build(), language.run()}) {
     if (command.size() > kMaxCommandBytes || command.find('\0') != std::string::npos)

@@ -92,23 +92,23 @@ absl::Status ScratchFolder::Write(const std::string& name, std::string_view byte
                                                                     : failure(errno);
 }
 
-std::optional<ScratchFolder::Contents> ScratchFolder::Read(const Contents& except,
-                                                           int64_t max_bytes) const {
-  Contents contents;
+std::map<std::string, std::string> ScratchFolder::Read(int64_t max_bytes) const {
+  std::map<std::string, std::string> contents;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(path_, error); !error && entry != end(entry);
        entry.increment(error)) {
     const std::string name = entry->path().lexically_relative(path_);
     struct stat status = {};
-    if (lstat(entry->path().c_str(), &status) != 0) return std::nullopt;
-    if (S_ISDIR(status.st_mode) || except.contains(name)) continue;
+    if (lstat(entry->path().c_str(), &status) != 0) return {};
+    if (S_ISDIR(status.st_mode)) continue;
     max_bytes -= status.st_size;
-    if (!S_ISREG(status.st_mode) || max_bytes < 0) return std::nullopt;
+    if (!S_ISREG(status.st_mode) || max_bytes < 0) return {};
     std::string& bytes = contents[name] = std::string(status.st_size, '\0');
     if (!std::ifstream(entry->path(), std::ios::binary).read(bytes.data(), status.st_size))
-      return std::nullopt;
+      return {};
   }
-  return error ? std::nullopt : std::optional(std::move(contents));
+  if (error) contents.clear();
+  return contents;
 }
 
 int64_t ScratchFolder::Bytes() const {

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -33,10 +32,9 @@ class ScratchFolder {
   // file can have that name.
   absl::Status Write(const std::string& name, std::string_view bytes) const;
 
-  // Its files other than those in `except`, by their paths below it. Nothing if they have over
-  // `max_bytes`, or if it holds anything but plain files and folders.
-  using Contents = std::map<std::string, std::string>;
-  std::optional<Contents> Read(const Contents& except, int64_t max_bytes) const;
+  // Its files, by their paths below it. None if they have over `max_bytes`, or if it holds anything
+  // but plain files and folders.
+  std::map<std::string, std::string> Read(int64_t max_bytes) const;
 
   // The size of its files.
   int64_t Bytes() const;

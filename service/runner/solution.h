@@ -4,6 +4,7 @@
 #include <absl/status/statusor.h>
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "blizzard/v1/case.pb.h"
@@ -15,6 +16,13 @@ namespace blizzard::service {
 // The keys of the labels that tell one solution's batch from another's.
 inline constexpr const char* kSolutionLabel = "blizzard.solution";
 inline constexpr const char* kLimitsLabel = "blizzard.limits";
+
+// Whether a compiler's messages say that it was killed, as a machine that is short of memory does.
+// The first words are GCC's, and the second Go's and the runner's own.
+inline bool WasKilledFromOutside(std::string_view messages) {
+  return messages.find("Killed signal terminated") != std::string_view::npos ||
+         messages.find("signal: killed") != std::string_view::npos;
+}
 
 // Something that answers cases: source code, a shell command, or outputs saved earlier.
 //

@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <csignal>
@@ -35,6 +36,10 @@ std::string WhyStepFailed(const ProcessResult& step, const supervisor::Limits& l
                         limits.wall_seconds, " s wall or ", limits.memory_kib >> 10,
                         " MiB memory\n", step.errors);
   }
+  // A shell script, such as kotlinc, passes a signal on in its exit code.
+  if (step.figures.wait_status == SIGKILL ||
+      step.figures.wait_status == W_EXITCODE(128 + SIGKILL, 0))
+    return "error: the compiler ended with signal: killed";
   if (step.figures.exec_error != 0) {
     return "cannot start: " + std::generic_category().message(step.figures.exec_error);
   }
@@ -43,11 +48,11 @@ std::string WhyStepFailed(const ProcessResult& step, const supervisor::Limits& l
 }
 
 // A compiler's exit code does not say why a write failed, but it passes on the C library's words,
-// which are English in the locale that builds get.
+// which are English in the locale that builds get. `phrases` are in lower case, as Go has them.
 bool Mentions(const ProcessResult& build, std::initializer_list<const char*> phrases) {
-  return std::ranges::any_of(phrases, [&build](const char* phrase) {
-    return absl::StrContains(build.errors, phrase) || absl::StrContains(build.output, phrase);
-  });
+  const std::string said = absl::AsciiStrToLower(build.errors + build.output);
+  return std::ranges::any_of(
+      phrases, [&said](const char* phrase) { return absl::StrContains(said, phrase); });
 }
 
 std::string TooLarge(const RunOptions& options) {
@@ -114,7 +119,9 @@ class BuiltSolution final : public Solution {
       if (absl::IsInvalidArgument(written)) return std::string(written.message());
       RETURN_IF_ERROR(written);
     }
-    const std::optional<Launch> step = tools_->BuildLaunch(sources_, folder.path());
+    ASSIGN_OR_RETURN(const std::unique_ptr<ScratchFolder> scratch, ScratchUnlessSandboxed());
+    const std::optional<Launch> step =
+        tools_->BuildLaunch(sources_, folder.path(), scratch ? scratch->path() : "");
     if (!step) return "";
     ASSIGN_OR_RETURN(const bool restored, RestoreBuild(folder));
     if (restored) return "";
@@ -129,15 +136,15 @@ class BuiltSolution final : public Solution {
       return "";
     }
     if (built.figures.wait_status == SIGXFSZ ||
-        Mentions(built, {"File size limit exceeded", "File too large"})) {
+        Mentions(built, {"file size limit exceeded", "file too large"})) {
       rlimit own = {};
       getrlimit(RLIMIT_FSIZE, &own);
       if (std::cmp_greater_equal(own.rlim_max, limits.file_bytes)) return TooLarge(options);
       return absl::FailedPreconditionError(
           "a build met this shell's limit on file size; raise it with ulimit -f");
     }
-    const bool no_room = Mentions(built, {"No space left on device", "Disk quota exceeded"});
-    if (!alone && (no_room || Mentions(built, {"Killed signal terminated"}))) {
+    const bool no_room = Mentions(built, {"no space left on device", "disk quota exceeded"});
+    if (!alone && (no_room || WasKilledFromOutside(WhyStepFailed(built, limits)))) {
       return absl::ResourceExhaustedError("other builds may have taken the disk or the memory");
     }
     // A compiler removes its files when it fails, so the disk is to blame unless it has room for
@@ -145,6 +152,12 @@ class BuiltSolution final : public Solution {
     const int files = tools_->sandboxed() ? 1 : 3;
     RETURN_IF_ERROR(ScratchFolder::CheckRoom(no_room ? files * limits.file_bytes : 0));
     return no_room ? TooLarge(options) : WhyStepFailed(built, limits);
+  }
+
+  // A sandbox has its own.
+  absl::StatusOr<std::unique_ptr<ScratchFolder>> ScratchUnlessSandboxed() const {
+    if (tools_->sandboxed()) return nullptr;
+    return ScratchFolder::Create(tools_->gives_up_root());
   }
 
   // False if the cache has no build.
@@ -159,8 +172,10 @@ class BuiltSolution final : public Solution {
   void SaveBuild(const ScratchFolder& folder) const {
     if (!cache_.save) return;
     Files built;
-    for (auto& [name, bytes] :
-         folder.Read(sources_.files, kMaxSubmittedBytes).value_or(SourceFiles())) {
+    for (auto& [name, bytes] : folder.Read(2 * kMaxSubmittedBytes)) {
+      if (const auto source = sources_.files.find(name);
+          source != sources_.files.end() && source->second == bytes)
+        continue;
       if (!IsUtf8(name) || absl::StrContains(bytes, folder.path())) return;
       v1::File& file = *built.Add();
       file.set_name(name);
@@ -171,10 +186,7 @@ class BuiltSolution final : public Solution {
 
   absl::StatusOr<ProcessResult> Run(const supervisor::Limits& limits,
                                     const std::string& input) const {
-    std::unique_ptr<ScratchFolder> scratch;
-    if (!tools_->sandboxed()) {
-      ASSIGN_OR_RETURN(scratch, ScratchFolder::Create(tools_->gives_up_root()));
-    }
+    ASSIGN_OR_RETURN(const std::unique_ptr<ScratchFolder> scratch, ScratchUnlessSandboxed());
     const Launch step =
         tools_->RunLaunch(sources_, folder_->path(), scratch ? scratch->path() : "");
     return RunStep(step, *folder_, limits, input);

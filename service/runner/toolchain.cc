@@ -91,11 +91,12 @@ std::string Toolchain::Fingerprint() const {
 }
 
 // Sets the locale so that compilers' messages are English and UTF-8, and TMPDIR so that their
-// temporary files are removed with the folder.
-Launch Toolchain::Unsandboxed(std::vector<std::string> command, const std::string& folder) const {
+// temporary files are removed with `scratch`.
+Launch Toolchain::Unsandboxed(std::vector<std::string> command, const std::string& folder,
+                              const std::string& scratch) const {
   const bool as_nobody = options_.as_nobody && getuid() == 0;
-  std::vector<std::string> own = {"LC_ALL=C.UTF-8", "TMPDIR=" + folder};
-  if (as_nobody) own.push_back("HOME=" + folder);
+  std::vector<std::string> own = {"LC_ALL=C.UTF-8", "TMPDIR=" + scratch};
+  if (as_nobody) own.push_back("HOME=" + scratch);
   std::vector<std::string> environment = CallersEnvironment();
   for (const std::string& setting : own) {
     std::erase_if(environment, [&setting](const std::string& entry) {
@@ -132,11 +133,11 @@ std::vector<std::string> Toolchain::Expand(const std::vector<std::string>& comma
   return words;
 }
 
-std::optional<Launch> Toolchain::BuildLaunch(const Sources& sources,
-                                             const std::string& folder) const {
+std::optional<Launch> Toolchain::BuildLaunch(const Sources& sources, const std::string& folder,
+                                             const std::string& scratch) const {
   if (build_.empty()) return std::nullopt;
   std::vector<std::string> command = Expand(build_, sources, folder);
-  if (!sandbox_) return Unsandboxed(std::move(command), folder);
+  if (!sandbox_) return Unsandboxed(std::move(command), folder, scratch);
   return sandbox_->Wrap(
       std::move(command),
       {.solution = folder, .writable = true, .working_folder = Sandbox::kSolutionFolder});
@@ -145,7 +146,7 @@ std::optional<Launch> Toolchain::BuildLaunch(const Sources& sources,
 Launch Toolchain::RunLaunch(const Sources& sources, const std::string& folder,
                             const std::string& scratch) const {
   std::vector<std::string> command = Expand(run_, sources, folder);
-  if (!sandbox_) return Unsandboxed(std::move(command), scratch);
+  if (!sandbox_) return Unsandboxed(std::move(command), scratch, scratch);
   return sandbox_->Wrap(std::move(command), {.solution = folder});
 }
 

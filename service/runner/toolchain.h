@@ -35,17 +35,18 @@ class Toolchain {
   // Equal for two toolchains if what one has built will do for the other.
   std::string Fingerprint() const;
 
-  // `folder` holds the sources. Returns nothing if there is no build step.
-  std::optional<Launch> BuildLaunch(const Sources& sources, const std::string& folder) const;
-
-  // `scratch` is the working folder outside a sandbox.
+  // `folder` holds the sources. Outside a sandbox, `scratch` is for temporary files, and is a run's
+  // working folder. The first returns nothing if there is no build step.
+  std::optional<Launch> BuildLaunch(const Sources& sources, const std::string& folder,
+                                    const std::string& scratch) const;
   Launch RunLaunch(const Sources& sources, const std::string& folder,
                    const std::string& scratch) const;
 
  private:
   absl::Status ResolveCommand(const std::string& text, const char* flag,
                               std::vector<std::string>& command);
-  Launch Unsandboxed(std::vector<std::string> command, const std::string& folder) const;
+  Launch Unsandboxed(std::vector<std::string> command, const std::string& folder,
+                     const std::string& scratch) const;
   std::vector<std::string> Expand(const std::vector<std::string>& command, const Sources& sources,
                                   const std::string& folder) const;
 

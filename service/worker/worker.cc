@@ -206,6 +206,7 @@ absl::Status Worker::RunJob(const v1::Job& job, const std::stop_token& stop) {
       set_up_.keeps_builds ? BuildsOf(connection_, job, stop) : BuildCache());
   Report last = ReportOf(job, Report::OUTCOME_FINISHED);
   if (set_up_.gives_up && absl::IsFailedPrecondition(solution.status())) {
+    has_given_up_ = true;
     last = ReportOf(job, Report::OUTCOME_GIVEN_UP, solution.status());
   } else {
     absl::Status ran = solution.status();

@@ -58,6 +58,9 @@ class Worker {
   // The machine's name and a random number.
   const std::string& name() const { return name_; }
 
+  // Whether it has failed a submission under `gives_up`.
+  bool has_given_up() const { return has_given_up_; }
+
  private:
   // One submission that is held. Its two threads end once `done` is requested.
   struct Task {
@@ -88,6 +91,7 @@ class Worker {
   const WorkerSetUp set_up_;
   const std::string name_;
   Scheduler scheduler_;
+  std::atomic<bool> has_given_up_ = false;
   std::atomic<bool> had_fault_ = false;  // Since the last claim.
 
   std::mutex mutex_;

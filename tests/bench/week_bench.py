@@ -30,8 +30,8 @@ def write_tests(folder):
         write(folder / "tests" / group, {path.name: path.read_text()})
     write(folder, {"tests/assignment.yaml": SETTINGS, "mistaken.py": course.MISTAKEN})
     judged = results("judge", "tests", "--source=mistaken.py", cwd=folder, code=1)
-    by_verdict = {case["verdict"]: folder / f"tests/{case['name']}.in" for case in judged}
-    return by_verdict["accepted"]
+    return next(folder / f"tests/{case['name']}.in" for case in judged
+                if (case["group"], case["verdict"]) == ("large", "accepted"))
 
 
 def timed_grade(folder, site):

@@ -52,8 +52,8 @@ def test_canvas_under_anonymous_grading(tmp_path):
 
 
 def test_the_settings_can_choose_an_earlier_upload(tmp_path):
-    write(tmp_path, {"s.yaml": "students: {kim_1: {file: a.py}}"})
-    files = {"kim_1_9_a.py": RIGHT, "kim_1_10_a-1.py": "", "lee_2_8_a.py": RIGHT}
+    write(tmp_path, {"s.yaml": "students: {kim_1: {file: a-1.py}}\nlate_penalty: 50"})
+    files = {"kim_1_9_a-1.py": RIGHT, "kim_LATE_1_10_a-2.py": "", "lee_2_8_a.py": RIGHT}
     assert summary(grade_zip(tmp_path, files)) == {"kim_1": 0, "lee_2": 1}
     assert summary(grade_zip(tmp_path, files, "--assignment=s.yaml")) == {"kim_1": 1, "lee_2": 1}
 
@@ -100,9 +100,10 @@ def test_gradescope_and_a_teams_marks(tmp_path):
     (["hw_3_2025001_kim.py", "hw_3_2025002_lee.py"], ["hw_3_2025001_kim", "hw_3_2025002_lee"]),
     (["kim_2025_3_a.py", "lee_2025_3_a.py"], ["kim_2025_3_a", "lee_2025_3_a"]),
     (["all/week/kim.py", "all/week/lee/a.py", "all/list.csv"], ["kim", "lee"]),
-    (["kim/main.py", "kim/main_old.py"], ["kim"]), (["kim/a.py", "kim/a (1).py"], ["kim"])])
+    (["kim/main.py", "kim/main_old.py"], ["kim"]), (["kim/a.py", "kim/a (1).py"], ["kim"]),
+    (["kim/game.py", "kim/board.py"], ["kim"])])
 def test_in_doubt_nobody_is_joined_or_split(tmp_path, names, expected):
-    files = dict.fromkeys(names, RIGHT)
+    files = dict.fromkeys(names, "import board")
     assert list(grade_zip(tmp_path, files)) == expected
     assert list(grade(write(tmp_path / "folder", files), "--no-sandbox")) == expected
 
@@ -146,6 +147,12 @@ def test_a_worksheet_in_another_language(tmp_path):
                     "--assignment=s.yaml", "--roster=sheet.csv", "--format=moodle",
                     cwd=tmp_path).stdout.splitlines()[1:] == [
         'Teilnehmer/in1042,Kim,1,"2,5","2,50",-', 'Teilnehmer/in7,Lee,1,,"2,50",-']
+
+
+def test_an_id_that_could_be_two_peoples_is_left_to_a_person(small):
+    done = small("Student,ID,SIS User ID,A (1)\nA,7,11,\nB,11,8,\nC,12,9,\n", "--format=canvas")
+    assert done.stdout.split()[-3:] == ["A,7,11,", "B,11,8,", "C,12,9,0"]
+    assert "review kim_11" in done.stderr
 
 
 def test_a_list_of_names_shows_who_is_missing_and_who_is_unknown(small):

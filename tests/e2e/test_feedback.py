@@ -25,7 +25,7 @@ SETTINGS = """groups:
 
 @pytest.fixture(scope="module")
 def tests(tmp_path_factory):
-    """The hidden tests have every trap of `generate`, and one whose answer is easy to search for."""
+    """Hidden are every trap of `generate`, and a test whose answer is easy to search for."""
     folder = tmp_path_factory.mktemp("tests")
     blizzard("generate", "--family=trap", "--output", folder / "quokka")
     others = tmp_path_factory.mktemp("others")
@@ -47,7 +47,7 @@ def check_nothing_hidden_shows(shown, tests):
 
 def check_it_fails(board, program, said):
     [result] = results("judge", "-", "--source", program, text=board, code=1)
-    assert f"The right answer is {result['score']}. Your program printed {result['claimed']}." in said
+    assert f"answer is {result['score']}. Your program printed {result['claimed']}." in said
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from parts import require
-from programs import DATA, SAMPLE, blizzard, json_lines, results, verdicts, write
+from programs import DATA, SAMPLE, blizzard, empty_board, json_lines, results, verdicts, write
 from solutions import CASE, attempt, grade, needs_sandbox, outcomes
 
 OPTIONAL = [pytest.mark.may_skip, pytest.mark.plain_only]
@@ -82,6 +82,30 @@ def test_a_missing_toolchain_holds_up_only_those_who_need_it(tmp_path):
     assert "could not grade a: cannot find no-such-cc" in errors
     assert "no fault of yours" in (tmp_path / "pages/a.html").read_text()
     assert [(row["points"], row["review"]) for row in run()[0]] == [(0, None), (1, None)]
+
+
+@pytest.mark.parametrize("death", ["kill -9 $$", "exit 137", "echo signal: killed; exit 1"])
+def test_a_compiler_that_was_killed_is_tried_again(tmp_path, death):
+    write(tmp_path, {"class/a.py": "print(20)", "short-of-memory": ""})
+    build = f"python=sh -c 'test -e {tmp_path}/short-of-memory && grep -q 20 main.py || exit 0; "
+
+    def row():
+        return grade("class", "--no-sandbox", "--db=db", "--id=w", "--build-command",
+                     build + death + "'", cwd=tmp_path)["a"]
+
+    assert row()["disturbed"]
+    (tmp_path / "short-of-memory").unlink()
+    assert row()["points"] == 1
+
+
+def test_a_kept_build_has_the_sources_that_it_changed(tmp_path):
+    write(tmp_path, {"class/a.py": "print(NUMBER)", "t/1.in": SAMPLE})
+    for name in ("2.in", "3.in"):
+        write(tmp_path / "t", {name: empty_board(int(name[0]))})
+        row = grade("class", "--no-sandbox", "--db=db", "--id=w", "--build-command",
+                    "python=sh -c 'sed -i s/NUMBER/20/ main.py; touch done'", tests="t",
+                    cwd=tmp_path)["a"]
+        assert {case["claimed"] for case in row["cases"]} == {20}
 
 
 def test_a_regrade_does_not_compile_again(tmp_path):

@@ -63,7 +63,8 @@ def test_every_report_has_the_groups(folder):
 @pytest.mark.parametrize("pattern", ["secret/small", "secret/small/", "./secret/small/*.in",
                                      "*/small/[12]", ["secret/small/1", "secret/small/2.in"]])
 def test_patterns_as_people_write_them_in_an_archive_with_a_top_folder(folder, pattern):
-    write(folder, {"tests/assignment.yaml": GROUPS.replace('"secret/small/*"', json.dumps(pattern))})
+    settings = GROUPS.replace('"secret/small/*"', json.dumps(pattern))
+    write(folder, {"tests/assignment.yaml": settings})
     shutil.make_archive(folder / "packed", "zip", folder, "tests")
     assert points(rows(folder, tests="packed.zip")["zero"]) == EARNED
 
@@ -83,6 +84,7 @@ def test_patterns_as_people_write_them_in_an_archive_with_a_top_folder(folder, p
     ("late_penalty: .nan", ":1: late_penalty must be a number from 0 to 100"),
     ("time_limit:\n  c++: 1", ':2: the language "c++" is not one of c, cpp, '),
     ("languages:\n  perl: {run: perl}", ':2: the language "perl" is not one of'),
+    ("languages:\n  c: {suffixes: .h}", ':2: the language "c" has the suffix ".h", which is a'),
     ("students:\n  zero: {file: b.py}", ":2: zero has no one source file called b.py"),
     ("- 1", ":1: the file must hold keys and values")])
 def test_a_mistake_is_refused_with_its_line(folder, text, message):
@@ -165,6 +167,7 @@ def test_the_settings_name_the_file_that_counts(tmp_path):
       "data/secret/large/testdata.yaml": "accept_score: 20\ngrader_flags: sum always_accept"},
      "2.5 s of CPU time, 256 MiB of memory, 3 groups worth 100 points"),
     ({"problem.yaml": "problem_format_version: 2025-09\ntype: [scoring]\nlimits: {time_limit: 4}",
+      "data/secret/test_group.yaml": "max_score: unbounded",
       "data/secret/small/test_group.yaml": "max_score: 40\nrequire_pass: sample",
       "data/secret/large/test_group.yaml": "max_score: 60\nscore_aggregation: sum"},
      "small/test_group.yaml:2: this require_pass is not followed")], ids=["legacy", "2025"])

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "blizzard/v1/batch_service.pb.h"
+#include "client/input/csv_table.h"
 #include "client/input/file_role.h"
 #include "client/input/json_tests.h"
 #include "client/input/site_names.h"
@@ -72,6 +73,17 @@ void FuzzJsonTests(std::string_view bytes) {
   }
 }
 
+void FuzzCsv(std::string_view bytes) {
+  const client::CsvTable table = client::ReadCsv(bytes, ',');
+  Require(table.rows.size() == table.lines.size() && std::ranges::is_sorted(table.lines),
+          "each row has its line");
+  const std::string cell = 'x' + std::string(bytes) + 'x';
+  const client::CsvTable quoted =
+      client::ReadCsv('"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"', ',');
+  Require(quoted.bad_line == 0 && quoted.rows.size() == 1 && quoted.rows[0] == std::vector{cell},
+          "a quoted cell comes back as it was");
+}
+
 void FuzzNames(std::string_view bytes) {
   const std::string_view a = bytes.substr(0, bytes.size() / 3);
   const std::string_view b = bytes.substr(a.size(), a.size());
@@ -92,6 +104,7 @@ void FuzzNames(std::string_view bytes) {
   client::KeyOfFolder(AsFolder(std::string(bytes)));
   Require(IsUtf8(CaseName(bytes)) && IsUtf8(ComposedName(bytes)), "names are UTF-8");
   for (const std::string& site : client::CourseSites()) client::ReadSiteName(site, bytes);
+  client::WithoutRepeatMark(bytes);
   const auto uploaded = client::ReadSiteName("moodle", "kim_7_assignsubmission_file_" + stem);
   Require(uploaded && uploaded->student == "kim_7" && uploaded->file == stem,
           "no file name can change whose submission it is");
@@ -121,9 +134,9 @@ void FuzzSources(std::string_view bytes) {
 }  // namespace
 
 Targets ProgramTargets() {
-  return {{"encodings", FuzzEncodings}, {"json-tests", FuzzJsonTests}, {"names", FuzzNames},
-          {"packing", FuzzPacking},     {"page-token", FuzzPageToken}, {"request", FuzzRequest},
-          {"sources", FuzzSources}};
+  return {{"csv", FuzzCsv},         {"encodings", FuzzEncodings}, {"json-tests", FuzzJsonTests},
+          {"names", FuzzNames},     {"packing", FuzzPacking},     {"page-token", FuzzPageToken},
+          {"request", FuzzRequest}, {"sources", FuzzSources}};
 }
 
 }  // namespace blizzard::fuzz

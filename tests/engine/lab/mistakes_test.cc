@@ -132,5 +132,20 @@ TEST(Replay, KeepsBothSidesInStepAndPartsWhereTheyFirstDiffer) {
   }
 }
 
+TEST(SmallCases, ExposeEveryKnownMistakeWithoutAnyOfTheTraps) {
+  const auto is_new = [](const Draft& draft) {
+    return std::ranges::count(Traps(Rules::kBoj), draft, &Trap::draft) == 0;
+  };
+  const std::vector<Draft> cases = SmallCases(Rules::kBoj, is_new);
+  EXPECT_TRUE(std::ranges::all_of(cases, is_new));
+  EXPECT_TRUE(std::ranges::all_of(cases, &Draft::IsLegal));
+  EXPECT_THAT(cases.size(), testing::AllOf(testing::Gt(40U), testing::Lt(65U)));
+  for (const Mistake* mistake : KnownMistakes(Rules::kBoj)) {
+    EXPECT_TRUE(std::ranges::any_of(cases, [mistake](const Draft& draft) {
+      return Play(draft, Rules::kBoj, mistake->phases) != Play(draft, Rules::kBoj);
+    })) << mistake->name;
+  }
+}
+
 }  // namespace
 }  // namespace blizzard::lab
