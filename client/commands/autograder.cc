@@ -1,13 +1,15 @@
 #include "client/commands/autograder.h"
 
 #include <absl/strings/str_cat.h>
+#include <absl/time/clock.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
+#include <string>
 #include <system_error>
 
 #include "service/base/status_macros.h"
-#include "service/grading/feedback.h"
 #include "service/grading/scheduler.h"
 
 namespace blizzard::client {
@@ -46,24 +48,27 @@ absl::Status Autograder::Prepare(const SolutionOptions& options, Settings& setti
       absl::StrCat("--source ", *options.source, ": ", program.message()));
 }
 
-void Autograder::Add(const v1::Case& test, const v1::CaseResult& result) {
-  input_ids_.insert(service::InputIdOf(test));
-  calls_for_boards_ = calls_for_boards_ || service::CallsForSmallBoards(result.verdict());
+absl::Status Autograder::RunWhatIsShown(const service::Solution& solution, Cases& tests,
+                                        double seconds) {
+  std::set<std::string> taken;
+  for (v1::Case& test : tests) {
+    taken.insert(service::InputIdOf(test));
+    if (test.source().sample()) RETURN_IF_ERROR(service::AddAttempt(solution, test));
+  }
+  if (!solution.build_failure().empty()) return absl::OkStatus();
+  Cases boards = service::SmallBoards(rules_, taken);
+  const absl::Time end = absl::Now() + absl::Seconds(seconds);
+  for (v1::Case& board : boards) {
+    RETURN_IF_ERROR(service::AddAttempt(solution, board));
+    if (feedback_.AddSmallBoard(board) || absl::Now() > end) break;
+  }
+  return absl::OkStatus();
 }
 
-void Autograder::AddFeedback(const service::Solution& solution, bool sandboxed,
-                             CaseReport& report) const {
-  service::FeedbackBuilder feedback(rules_);
-  for (v1::Case& board : calls_for_boards_ ? service::SmallBoards(rules_, input_ids_) : Cases()) {
-    // The marks stand without a board, so a fault of the machine only ends the search.
-    if (!service::AddAttempt(solution, board).ok()) break;
-    // Outside a sandbox, the program could have kept a hidden test's input to print here.
-    if (!sandboxed) board.mutable_attempt()->mutable_run()->clear_standard_error();
-    if (feedback.AddSmallBoard(board)) break;
-  }
+void Autograder::AddFeedback(const service::Solution& solution, CaseReport& report) const {
   v1::Submission marks = report.Marks();
   *marks.mutable_diagnosis() = report.summary().diagnosis();
-  report.summary().SetFeedback(feedback.Finish(marks, solution.build_failure()));
+  report.summary().SetFeedback(feedback_.Finish(marks, solution.build_failure()));
 }
 
 }  // namespace blizzard::client

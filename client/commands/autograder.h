@@ -3,12 +3,11 @@
 
 #include <absl/status/status.h>
 
-#include <set>
-#include <string>
 #include <utility>
 
 #include "client/commands/solution_flags.h"
 #include "client/terminal/report.h"
+#include "service/grading/feedback.h"
 
 namespace blizzard::client {
 
@@ -19,7 +18,8 @@ class Autograder {
   // Of Gradescope's ten minutes, this leaves time for the start and for the last run.
   static constexpr double kUsualTotalSeconds = 510;
 
-  Autograder(ReportOptions report, Rules rules) : report_(std::move(report)), rules_(rules) {}
+  Autograder(ReportOptions report, Rules rules)
+      : report_(std::move(report)), rules_(rules), feedback_(rules) {}
 
   // Saves a report that stands unless a better one replaces it, even if this process is killed.
   absl::Status SaveUnfinished(Console& console) const;
@@ -28,18 +28,19 @@ class Autograder {
   // and returns INVALID_ARGUMENT.
   absl::Status Prepare(const SolutionOptions& options, Settings& settings, Console& console) const;
 
-  void Add(const v1::Case& test, const v1::CaseResult& result);
+  // Runs the built `solution` on the visible tests, and for up to `seconds` on small boards. With
+  // no sandbox a program can keep what it reads, so this must come before it meets a hidden test.
+  absl::Status RunWhatIsShown(const service::Solution& solution, Cases& tests, double seconds);
 
-  // After the last Add. It runs `solution` on small boards if that has failed a test.
-  void AddFeedback(const service::Solution& solution, bool sandboxed, CaseReport& report) const;
+  // Once `report` has every result.
+  void AddFeedback(const service::Solution& solution, CaseReport& report) const;
 
  private:
   bool SavesToFile(const Console& console) const;
 
   const ReportOptions report_;
   const Rules rules_;
-  std::set<std::string> input_ids_;
-  bool calls_for_boards_ = false;
+  service::FeedbackBuilder feedback_;
 };
 
 }  // namespace blizzard::client

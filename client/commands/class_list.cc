@@ -14,7 +14,8 @@ absl::StatusOr<ClassList> ClassList::Match(const Roster& roster,
   ClassList list;
   std::vector<std::vector<std::string>> claims(roster.people.size());
   for (const v1::Submission& student : students) {
-    const std::vector<size_t> found = roster.Find(student.student(), student.site_id());
+    const std::vector<size_t> found =
+        roster.Find(student.student(), student.site(), student.site_id());
     for (const size_t person : found) claims[person].push_back(student.student());
     if (found.empty())
       list.doubts_[student.student()] = "the roster has no one row for this student";
@@ -23,7 +24,8 @@ absl::StatusOr<ClassList> ClassList::Match(const Roster& roster,
     return absl::InvalidArgumentError(
         absl::StrCat("none of the students, such as ", students.front().student(),
                      ", is on the roster ", roster.path, ", which has ", roster.people.front().name,
-                     "; is it this class's, and is --names given?"));
+                     "; a roster is a site's export or has one name a line, and a site's download "
+                     "may need --names"));
   }
   for (size_t i = 0; i < claims.size(); ++i) {
     const Roster::Person& person = roster.people[i];

@@ -16,8 +16,8 @@ namespace blizzard::client {
 // Who is who between a gradebook and a roster.
 class ClassList {
  public:
-  // `students` have a name and a site_id each. INVALID_ARGUMENT if none is on the roster, since it
-  // is then another class's.
+  // `students` have a name, a site and a site_id each. INVALID_ARGUMENT if none is on the roster,
+  // since it is then another class's.
   static absl::StatusOr<ClassList> Match(const Roster& roster,
                                          const std::vector<v1::Submission>& students);
 

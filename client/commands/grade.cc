@@ -30,10 +30,12 @@ namespace blizzard::client {
 namespace {
 
 // Files that the service would refuse leave their student to a person, and must not stop the class.
-v1::CreateSubmissionRequest RequestFor(const std::string& id, Student student) {
+v1::CreateSubmissionRequest RequestFor(const std::string& id, const std::string& site,
+                                       Student student) {
   v1::CreateSubmissionRequest request = HandInRequest(id, student.name);
   request.set_unless_unchanged(true);
-  request.set_site_id(std::string(Utf8Prefix(student.site_id, kMaxSiteIdBytes)));
+  request.set_site(site);
+  request.set_site_id(std::string(Utf8Prefix(student.site_id, kMaxSiteIdBytes - site.size())));
   // The time of grading, or of a file on disk, says nothing of when it was handed in.
   if (student.handed_in && !student.late) {
     *request.mutable_hand_in_time() = ToTimestamp(*student.handed_in);
@@ -59,7 +61,7 @@ absl::Status AddTimesFrom(const Roster& roster, const Settings& settings, Downlo
                                                    roster.site));
   }
   for (Student& student : download.students) {
-    const std::vector<size_t> found = roster.Find(student.name, student.site_id);
+    const std::vector<size_t> found = roster.Find(student.name, download.site, student.site_id);
     if (found.empty() || student.late || student.handed_in) continue;
     const Roster::Person& person = roster.people[found.front()];
     student.late = person.late;
@@ -142,6 +144,7 @@ class Grade final : public Command {
     RETURN_IF_ERROR(ReadClass(id, settings, output, console));
     ASSIGN_OR_RETURN(const Connection connection,
                      Connect(connection_options_, Need::kGrading, console));
+    RETURN_IF_ERROR(CheckSiteIsNotForgotten(connection, id));
     ASSIGN_OR_RETURN(std::unique_ptr<service::Toolchains> toolchains, OwnToolchains(files));
 
     std::optional<AssignmentUpload> upload(std::in_place, connection,
@@ -193,13 +196,29 @@ class Grade final : public Command {
                                                      std::bind_front(&Console::Say, &console)));
     if (output.roster()) RETURN_IF_ERROR(AddTimesFrom(*output.roster(), settings, download));
     RETURN_IF_ERROR(CheckSettingsFit(settings, download, console));
+    suggested_site_ = download.suggested_site;
     std::vector<v1::Submission> names;
     for (Student& student : download.students) {
-      hand_ins_.push_back(RequestFor(id, std::move(student)));
+      hand_ins_.push_back(RequestFor(id, download.site, std::move(student)));
       names.emplace_back().set_student(hand_ins_.back().student());
+      names.back().set_site(download.site);
       names.back().set_site_id(hand_ins_.back().site_id());
     }
     return output.MatchRoster(names);
+  }
+
+  // Each file would become a student, who could not be removed again.
+  absl::Status CheckSiteIsNotForgotten(const Connection& connection, const std::string& id) const {
+    if (suggested_site_.empty() || !id_) return absl::OkStatus();
+    v1::ListSubmissionsRequest request;
+    request.set_assignment_id(id);
+    const auto stored = connection.Call<v1::ListSubmissionsResponse>(request);
+    if (!stored.ok() ||
+        std::ranges::count(stored->submissions(), suggested_site_, &v1::Submission::site) == 0)
+      return absl::OkStatus();
+    return absl::InvalidArgumentError(absl::StrCat("the students of ", id,
+                                                   " were stored with --names ", suggested_site_,
+                                                   "; give that again"));
   }
 
   // Null if the runs are left to others.
@@ -272,6 +291,7 @@ class Grade final : public Command {
 
   std::string submissions_;
   std::string site_;
+  std::string suggested_site_;
   AssignmentOptions assignment_;
   bool no_sandbox_ = false;
   bool remote_ = false;

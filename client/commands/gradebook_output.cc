@@ -1,6 +1,7 @@
 #include "client/commands/gradebook_output.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -88,7 +89,7 @@ absl::StatusOr<GradebookOutput> GradebookOutput::Open(const GradebookOptions& op
     ASSIGN_OR_RETURN(roster, Roster::Read(*options.roster));
   }
   service::Sheet sheet;
-  std::optional<double> sites_max_points;
+  std::optional<Roster::MarkColumn> column;
   if (options.format == "canvas" || options.format == "moodle") {
     if (!roster || roster->site != options.format) {
       return absl::InvalidArgumentError(absl::StrCat(
@@ -97,10 +98,9 @@ absl::StatusOr<GradebookOutput> GradebookOutput::Open(const GradebookOptions& op
               ? "the gradebook that Canvas exports, which has the columns Student and ID"
               : "the assignment's grading worksheet from Moodle"));
     }
-    ASSIGN_OR_RETURN(const Roster::MarkColumn column, roster->FindMarkColumn(options.column, id));
-    console.Say("the marks go in the column " + roster->rows[0][column.index]);
-    sheet = {roster->rows, column.index, column.decimal_comma, roster->byte_order_mark};
-    sites_max_points = column.max_points;
+    ASSIGN_OR_RETURN(column, roster->FindMarkColumn(options.column, id));
+    console.Say("the marks go in the column " + roster->rows[0][column->index]);
+    sheet = {roster->rows, column->index, column->decimal_comma, roster->byte_order_mark};
   } else if (options.column) {
     return absl::InvalidArgumentError("--column needs --format canvas or moodle");
   }
@@ -108,7 +108,7 @@ absl::StatusOr<GradebookOutput> GradebookOutput::Open(const GradebookOptions& op
                    OpenGradebook(options.format, options.outputs, sheet, console));
   GradebookOutput output(std::move(report), options, console);
   output.roster_ = std::move(roster);
-  output.sites_max_points_ = sites_max_points;
+  output.column_ = column;
   return output;
 }
 
@@ -120,8 +120,9 @@ absl::Status GradebookOutput::MatchRoster(const std::vector<v1::Submission>& stu
 
 void GradebookOutput::Begin(const v1::Assignment& assignment) {
   report_.Prepare([&](service::GradebookFormat& format) { format.Begin(assignment.marking()); });
-  if (sites_max_points_.value_or(assignment.max_points()) == assignment.max_points()) return;
-  console_->Say(absl::StrCat("warning: the course site marks this out of ", *sites_max_points_,
+  if (!column_ || column_->max_points.value_or(assignment.max_points()) == assignment.max_points())
+    return;
+  console_->Say(absl::StrCat("warning: the course site marks this out of ", *column_->max_points,
                              ", but the tests are worth ", assignment.max_points(),
                              " points; groups in assignment.yaml set the points"));
 }
@@ -183,8 +184,28 @@ absl::Status GradebookOutput::SaveFeedback(const Connection& connection,
                   service::FeedbackPage(reply.feedback()));
 }
 
+// Leaves to a person the cell of a row that is not settled, or of a student who is excused.
+void GradebookOutput::ChooseCells(service::Mark& mark) const {
+  const v1::Submission& row = mark.submission;
+  if (!HasMark(row) || row.has_review() || row.regrade_failed()) mark.roster_rows.clear();
+  std::erase_if(mark.roster_rows, [&](size_t place) {
+    const std::string& cell = roster_->rows[place][column_->index];
+    const bool excused = absl::EqualsIgnoreCase(cell, "EX");
+    const std::string points = service::PointsText(row.points());
+    if (excused) {
+      console_->Say(row.student() + " is excused on the site, and stays so");
+    } else if (const auto before = NumberIn(cell);
+               before && service::PointsText(*before) != points) {
+      console_->Say(
+          absl::StrCat(row.student(), " has ", cell, " on the site, which becomes ", points));
+    }
+    return excused;
+  });
+}
+
 absl::Status GradebookOutput::Write(service::Mark mark) {
   if (class_list_) class_list_->Place(mark);
+  if (column_) ChooseCells(mark);
   const v1::Submission& row = mark.submission;
   if (100 * service::PassedCount(row) < options_.fail_under * row.verdicts_size())
     ++students_under_;

@@ -41,7 +41,7 @@ class GradebookOutput {
 
   const std::optional<Roster>& roster() const { return roster_; }
 
-  // Both come before the first row. `students` need only their names and site ids.
+  // Both come before the first row. `students` need only their names, sites and site ids.
   absl::Status MatchRoster(const std::vector<v1::Submission>& students);
   void Begin(const v1::Assignment& assignment);
 
@@ -60,13 +60,14 @@ class GradebookOutput {
   absl::StatusOr<service::Mark> MarkOf(const Connection& connection,
                                        const v1::Submission& row) const;
   absl::Status Write(service::Mark mark);
+  void ChooseCells(service::Mark& mark) const;
   absl::Status SaveFeedback(const Connection& connection, const v1::Submission& row);
 
   GradebookReport report_;
   GradebookOptions options_;
   Console* console_;
   std::optional<Roster> roster_;
-  std::optional<double> sites_max_points_;
+  std::optional<Roster::MarkColumn> column_;  // Set if the roster is written back.
   std::optional<ClassList> class_list_;
   std::set<std::string> page_names_;
   int students_under_ = 0;

@@ -84,20 +84,20 @@ class Judge final : public Command {
     }
     if (solution) {
       RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
+      const auto run_what_is_shown = [&](Cases& all) {
+        return autograder_->RunWhatIsShown(*solution, all, *total_seconds_ / 20);
+      };
+      if (autograder_) RETURN_IF_ERROR(ChangeAll(cases, run_what_is_shown));
       cases = scheduler.emplace(solution_options_.run.jobs).Start(solution, cases);
     }
     if (autograder_ && settings.marking.groups().empty()) report.MarkBy({});
     service::Diagnoser diagnoser(case_options_.rules());
     const absl::Status judged =
         JudgeOverStream(connection, cases, std::bind_front(&CaseReport::Add, &report),
-                        [&](const v1::Case& test, const v1::CaseResult& result) {
-                          diagnoser.Add(test, result);
-                          if (autograder_) autograder_->Add(test, result);
-                        });
+                        std::bind_front(&service::Diagnoser::Add, &diagnoser));
     if (judged.ok()) report.summary().SetDiagnosis(diagnoser.Finish());
     if (judged.ok() && solution) console.SayEach(solution->Notes());
-    if (judged.ok() && autograder_)
-      autograder_->AddFeedback(*solution, solution_options_.sandbox, report);
+    if (judged.ok() && autograder_) autograder_->AddFeedback(*solution, report);
     RETURN_IF_ERROR(report.Finish(judged));
     return ExitCodeFor(report.summary());
   }

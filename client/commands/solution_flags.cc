@@ -215,14 +215,22 @@ absl::Status ApplyMarking(const v1::Marking& marking, ChunkSource& cases,
       solution, [marking](const v1::Case& test) { return service::StopGroupOf(test, marking); },
       deadline);
   if (marking.groups().empty()) return absl::OkStatus();
+  report.MarkBy(marking);
+  return ChangeAll(cases, [&](Cases& all) {
+    ASSIGN_OR_RETURN(const auto warnings, service::AssignGroups(marking, all));
+    console.SayEach(warnings);
+    return absl::OkStatus();
+  });
+}
+
+absl::Status ChangeAll(ChunkSource& cases, const std::function<absl::Status(Cases&)>& change) {
   const auto chunks = std::make_shared<std::deque<Chunk>>();
   Cases all;
   while (chunks->empty() || !chunks->back().last) {
     ASSIGN_OR_RETURN(chunks->emplace_back(), cases());
     for (v1::Case& test : chunks->back().cases) all.Add()->Swap(&test);
   }
-  ASSIGN_OR_RETURN(const auto warnings, service::AssignGroups(marking, all));
-  console.SayEach(warnings);
+  RETURN_IF_ERROR(change(all));
   int next = 0;
   for (Chunk& chunk : *chunks) {
     for (v1::Case& test : chunk.cases) test.Swap(&all[next++]);
@@ -232,7 +240,6 @@ absl::Status ApplyMarking(const v1::Marking& marking, ChunkSource& cases,
     chunks->pop_front();
     return chunk;
   };
-  report.MarkBy(marking);
   return absl::OkStatus();
 }
 

@@ -3,6 +3,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -90,6 +91,10 @@ absl::StatusOr<std::unique_ptr<service::Solution>> OpenSolution(
 absl::Status ApplyMarking(const v1::Marking& marking, ChunkSource& cases,
                           std::shared_ptr<service::Solution>& solution, CaseReport& report,
                           Console& console, absl::Time deadline = absl::InfiniteFuture());
+
+// Reads all of `cases` into memory for `change`, which must keep their number. `cases` then gives
+// them again.
+absl::Status ChangeAll(ChunkSource& cases, const std::function<absl::Status(Cases&)>& change);
 
 // Builds `solution`, and shows the compiler's messages if that fails.
 absl::Status BuildAndShowErrors(service::Solution& solution, Console& console);

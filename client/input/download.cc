@@ -69,7 +69,8 @@ class DownloadReader {
     const std::string top = Unwrapped(AsFolder(path));
     Entries entries;
     const std::string error = List(top, entries);
-    Download download = {.site = site.empty() ? ChooseSite(top, entries) : site};
+    Download download = {.site = site};
+    if (site.empty()) GuessSite(top, entries, download);
     std::map<std::string, std::vector<SiteUpload>> by_student;
     for (const std::string& entry : entries) {
       std::optional<SiteFileName> name = ReadSiteName(download.site, WithoutSlash(entry));
@@ -91,7 +92,7 @@ class DownloadReader {
     ASSIGN_OR_RETURN(std::vector<SiteStudent> students,
                      StudentsOfSite(download.site, tree_, top, by_student, settings_, say_));
     for (auto& [student, uploads] : students) {
-      student.files = ReadSubmission(top, uploads);
+      student.files = ReadSubmission(top, student.name, uploads);
       download.students.push_back(std::move(student));
     }
     std::ranges::sort(download.students, NaturallyBefore, &Student::name);
@@ -179,28 +180,34 @@ class DownloadReader {
   }
 
   // For a folder a site is only suggested, since scripts may rely on the rows that it has without.
-  std::string ChooseSite(const std::string& top, Entries entries) const {
+  void GuessSite(const std::string& top, Entries entries, Download& download) const {
     std::erase_if(entries, [&](const std::string& entry) { return IsNobodys(top, entry); });
     const std::string site = LikelySite(entries);
-    if (site.empty()) return "";
-    if (&tree_ != &Disk() && std::ranges::all_of(entries, std::bind_front(FitsSite, site)) &&
+    if (site.empty()) return;
+    // The staff may have added a file or two.
+    const auto fits = std::ranges::count_if(entries, std::bind_front(FitsSite, site));
+    if (&tree_ != &Disk() && 4 * fits >= 3 * std::ssize(entries) &&
         (site != "canvas" || HasCanvasIds(entries))) {
       say_("these files have a course site's names, so this is read as with --names " + site);
-      return site;
+      download.site = site;
+    } else {
+      say_("if a course site named these files, add --names " + site +
+           " to get one row for each student");
+      download.suggested_site = site;
     }
-    say_("if a course site named these files, add --names " + site +
-         " to get one row for each student");
-    return "";
   }
 
-  absl::StatusOr<Files> ReadSubmission(const std::string& top,
+  absl::StatusOr<Files> ReadSubmission(const std::string& top, const std::string& student,
                                        const std::vector<UploadedFile>& uploads) const {
     for (const UploadedFile& upload : uploads) {
       const std::string path = top + WithoutSlash(upload.path.substr(top.size()));
       if (tree_.IsLink(path) && (&tree_ != &Disk() || Holds(top, path)))
         return absl::InvalidArgumentError("it is a link to another submission");
     }
-    return ReadUploads(tree_, uploads, languages_);
+    return ReadUploads(tree_, uploads, languages_, [&](std::string_view archive) {
+      say_(absl::StrCat("warning: ", student, " also handed in ", std::string(archive),
+                        ", which is not graded"));
+    });
   }
 
   const Tree& tree_;

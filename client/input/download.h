@@ -26,6 +26,7 @@ struct Student {
 
 struct Download {
   std::string site;               // The one that named the files, if any.
+  std::string suggested_site;     // Or else one that may have.
   std::vector<Student> students;  // In natural order.
 };
 

@@ -165,6 +165,11 @@ FileRole RoleOfFile(std::string_view name, Role in_folder) {
           WithoutSuffix(name), SplitWords(WithoutSuffix(name)).rest};
 }
 
+bool IsOtherArchive(std::string_view name) {
+  return IsAmong(Lower(SuffixOf(name)),
+                 {".7z", ".alz", ".bz2", ".egg", ".gz", ".rar", ".xz", ".zst"});
+}
+
 Role RoleOfFolder(std::string_view path) { return RoleOfFolderName(FolderWithRole(path)); }
 
 FolderParts SplitAtRole(const std::string& path) {

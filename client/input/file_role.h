@@ -32,6 +32,9 @@ struct FileRole {
 // RoleOfFolder for the folder that holds it.
 FileRole RoleOfFile(std::string_view name, Role in_folder = Role::kNone);
 
+// For a name whose role is not kArchive: whether it is an archive of a kind that cannot be read.
+bool IsOtherArchive(std::string_view name);
+
 // kInput or kAnswer if the nearest of the path's folders with a name such as "in"
 // or "output" says so, and otherwise kNone.
 Role RoleOfFolder(std::string_view path);

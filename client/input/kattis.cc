@@ -170,7 +170,11 @@ class PackageReader {
     ASSIGN_OR_RETURN(const ScoringRules secret, RulesOf(data + "secret/", root));
     const bool has_subgroups =
         std::ranges::any_of(folders, [](const auto& each) { return each.first.size() > 7; });
+    if (has_subgroups && !secret.aggregation.empty() && secret.aggregation != "sum")
+      say_("warning: " + data +
+           "secret/ does not add up its groups' scores, but here they are added up");
     v1::Marking marking;
+    std::vector<v1::Group*> unscored;
     for (const auto& [folder, files] : folders) {
       // Samples earn only what their own file says.
       ASSIGN_OR_RETURN(const ScoringRules rules,
@@ -183,9 +187,14 @@ class PackageReader {
           std::string(Utf8Prefix(Printable(name.substr(0, name.size() - 1)), kMaxGroupNameBytes)));
       group.set_visible(folder == "sample/");
       AddPatterns(data + folder, files, /*one_by_one=*/folder == "secret/" && has_subgroups, group);
-      if (!group.visible() || rules.has_scores())
-        Score(rules, folder == "secret/", files.size(), group);
+      if (group.visible() && !rules.has_scores()) continue;
+      Score(rules, folder == "secret/", files.size(), group);
+      if (!is_legacy_ && !rules.has_scores()) unscored.push_back(&group);
     }
+    // As in drafts of the later format, groups without a score share what the others leave.
+    const double left = std::max(secret.max_score.value_or(100) - MaxPoints(marking, 0), 0.0);
+    for (v1::Group* const group : unscored)
+      group->set_points(left / static_cast<double>(unscored.size()));
     if (is_scored_) *settings_.marking.mutable_groups() = marking.groups();
     return absl::OkStatus();
   }
@@ -212,7 +221,7 @@ class PackageReader {
     if (rules.top_of_range)
       points = rules.accept_score ? std::min(points, *rules.top_of_range) : *rules.top_of_range;
     if (rules.max_score || (!is_legacy_ && !rules.has_scores())) {
-      points = rules.max_score.value_or(is_secret ? 100 : 0);
+      points = rules.max_score.value_or(0);
       all_or_nothing = rules.aggregation.empty() ? !is_secret : rules.aggregation != "sum";
     }
     group.set_points(points);

@@ -46,12 +46,6 @@ std::string CellOf(const Row& row, size_t column) {
   return column < row.size() ? Trimmed(row[column]) : "";
 }
 
-std::optional<double> NumberIn(const std::string& cell) {
-  double number = 0;
-  const bool read = absl::SimpleAtod(absl::StrReplaceAll(cell, {{",", "."}}), &number);
-  return read ? std::optional(number) : std::nullopt;
-}
-
 // The number in "Participant 1042", whatever the language. Empty if it is not of that form.
 std::string ParticipantIn(const std::string& cell) {
   const size_t number = cell.find_last_not_of(kDecimalDigits) + 1;
@@ -93,7 +87,7 @@ void AddFromCanvas(size_t place, Roster& roster) {
   const std::string name =
       cell("Student").empty() ? cell("LastName") + ", " + cell("FirstName") : cell("Student");
   AddPerson({.name = ComposedName(name), .id = cell("ID"), .row = place},
-            {cell("SIS User ID"), cell("SIS Login ID"), cell("ID")}, roster);
+            {cell("SIS User ID"), cell("SIS Login ID")}, roster);
 }
 
 void AddFromMoodle(size_t place, Roster& roster) {
@@ -165,13 +159,30 @@ absl::Status TakeText(const std::string& text, Roster& roster) {
   return absl::OkStatus();
 }
 
-// "Blizzard" for Canvas's "Blizzard (4711)". Empty if the column is not an assignment's.
-std::string AssignmentTitle(const std::string& heading) {
+// "Blizzard" for Canvas's "Blizzard (4711)".
+std::string WithoutAssignmentId(const std::string& heading) {
   const size_t open = heading.rfind(" (");
   const bool has_id = open != std::string::npos && heading.ends_with(')') &&
                       heading.size() > open + 3 &&
                       heading.find_first_not_of(kDecimalDigits, open + 2) == heading.size() - 1;
-  return has_id ? heading.substr(0, open) : "";
+  return has_id ? heading.substr(0, open) : heading;
+}
+
+// All but the columns that say who a row is for, and the totals that Canvas works out.
+std::vector<size_t> ColumnsThatTakeMarks(const Row& header) {
+  const auto of_people = {"student",     "lastname",     "firstname",      "id",
+                          "sis user id", "sis login id", "integration id", "root account",
+                          "section",     "notes",        "identifier",     ""};
+  std::vector<size_t> columns;
+  for (size_t i = 1; i < header.size(); ++i) {
+    bool is_total = false;
+    for (const char* when : {"Current ", "Final ", "Override "}) {
+      for (const char* what : {"Score", "Points", "Grade"})
+        is_total = is_total || absl::StrContains(header[i], absl::StrCat(when, what));
+    }
+    if (!is_total && std::ranges::count(of_people, LookupKey(header[i])) == 0) columns.push_back(i);
+  }
+  return columns;
 }
 
 std::string LettersAndDigits(std::string text) {
@@ -181,13 +192,16 @@ std::string LettersAndDigits(std::string text) {
 
 // The columns that may be meant: the assignments, or just those whose titles point to this one.
 std::vector<size_t> CanvasColumns(const Row& header, const std::string& assignment_id) {
-  std::vector<size_t> all;
+  std::vector<size_t> all = ColumnsThatTakeMarks(header);
+  // In a real export, a column without an id is one of the teacher's notes.
+  const auto lacks_id = [&](size_t i) {
+    return WithoutAssignmentId(Trimmed(header[i])) == Trimmed(header[i]);
+  };
+  if (!std::ranges::all_of(all, lacks_id)) std::erase_if(all, lacks_id);
   std::vector<size_t> by_id;
   std::vector<size_t> by_problem;
-  for (size_t i = 0; i < header.size(); ++i) {
-    const std::string title = LettersAndDigits(AssignmentTitle(Trimmed(header[i])));
-    if (title.empty()) continue;
-    all.push_back(i);
+  for (const size_t i : all) {
+    const std::string title = LettersAndDigits(WithoutAssignmentId(Trimmed(header[i])));
     if (title == LettersAndDigits(assignment_id)) by_id.push_back(i);
     const auto says = [&title](const char* word) { return absl::StrContains(title, word); };
     if (says("blizzard") || says("21611") || says("블리자드")) by_problem.push_back(i);
@@ -211,6 +225,12 @@ std::vector<size_t> MoodleColumns(const Roster& roster) {
 
 }  // namespace
 
+std::optional<double> NumberIn(const std::string& cell) {
+  double number = 0;
+  const bool read = absl::SimpleAtod(absl::StrReplaceAll(cell, {{",", "."}}), &number);
+  return read ? std::optional(number) : std::nullopt;
+}
+
 absl::StatusOr<Roster> Roster::Read(const std::string& path) {
   TextFile file(path, TextFile::Accept::kAnyStream);
   Roster roster = {.path = file.name()};
@@ -229,7 +249,13 @@ absl::StatusOr<Roster> Roster::Read(const std::string& path) {
   return roster;
 }
 
-std::vector<size_t> Roster::Find(const std::string& student, const std::string& site_id) const {
+std::vector<size_t> Roster::Find(const std::string& student, const std::string& from_site,
+                                 const std::string& site_id) const {
+  // One site's id for a person may be another's for someone else.
+  if (!site.empty() && from_site == site && !site_id.empty()) {
+    const auto known = by_id.find(site_id);
+    return known == by_id.end() ? std::vector<size_t>() : std::vector{known->second};
+  }
   const auto only_one_called = [this](const std::string& name) -> std::optional<size_t> {
     if (by_name.count(LookupKey(name)) != 1) return std::nullopt;
     return by_name.find(LookupKey(name))->second;
@@ -237,15 +263,13 @@ std::vector<size_t> Roster::Find(const std::string& student, const std::string& 
   std::vector<size_t> found;
   const std::vector<std::string> ids = absl::StrSplit(site_id, ',', absl::SkipEmpty());
   for (const std::string& id : ids) {
-    // Another site's id for one person may be this site's for another.
-    std::set<size_t> meant;
-    if (const auto known = by_id.find(id); known != by_id.end()) meant.insert(known->second);
-    for (auto [each, end] = by_name.equal_range(LookupKey(id)); each != end; ++each)
-      meant.insert(each->second);
-    if (meant.size() == 1) found.push_back(*meant.begin());
+    if (const std::optional<size_t> person = only_one_called(id)) found.push_back(*person);
   }
   if (!ids.empty() && found.size() == ids.size()) return found;
   std::optional<size_t> person = only_one_called(student);
+  // The TA may have named each file after the site's id.
+  if (const auto known = by_id.find(student); !person && known != by_id.end())
+    person = known->second;
   // A list of names has "Kim Su" for the download's "Kim Su_1042".
   if (!person && site.empty() && student.ends_with('_' + site_id))
     person = only_one_called(student.substr(0, student.size() - site_id.size() - 1));
@@ -259,13 +283,13 @@ absl::StatusOr<Roster::MarkColumn> Roster::FindMarkColumn(const std::optional<st
   const bool has_none = site == "canvas" && columns.empty();
   if (wanted) {
     columns.clear();
-    for (size_t i = 0; i < rows[0].size(); ++i) {
+    for (const size_t i : ColumnsThatTakeMarks(rows[0])) {
       if (LookupKey(*wanted) == LookupKey(rows[0][i]) ||
-          LookupKey(*wanted) == LookupKey(AssignmentTitle(rows[0][i])))
+          LookupKey(*wanted) == LookupKey(WithoutAssignmentId(rows[0][i])))
         columns.push_back(i);
     }
   }
-  if (has_none && columns.empty()) {
+  if (has_none && (!wanted || ColumnCalled(rows[0], *wanted) == kNoColumn)) {
     columns = {rows[0].size()};
     for (Row& row : rows) row.emplace_back();
     rows[0].back() = wanted.value_or(assignment_id.empty() ? "Blizzard" : assignment_id);

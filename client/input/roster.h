@@ -39,7 +39,8 @@ struct Roster {
 
   // The places in `people` of those whom a gradebook's row is for: several for a team, and none
   // unless every one of them is on the roster exactly once.
-  std::vector<size_t> Find(const std::string& student, const std::string& site_id) const;
+  std::vector<size_t> Find(const std::string& student, const std::string& from_site,
+                           const std::string& site_id) const;
 
   // Where the marks go, and what the site says they are out of.
   struct MarkColumn {
@@ -57,6 +58,9 @@ struct Roster {
   std::map<std::string, size_t> by_id;
   std::multimap<std::string, size_t> by_name;
 };
+
+// A cell's number, with a decimal point or a comma.
+std::optional<double> NumberIn(const std::string& cell);
 
 }  // namespace blizzard::client
 

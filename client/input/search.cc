@@ -2,7 +2,6 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
-#include <absl/strings/match.h>
 
 #include <algorithm>
 #include <array>
@@ -162,17 +161,10 @@ void FolderSearch::Add(FileRef file, const FileRole& role) {
 namespace fs = std::filesystem;
 using Origin = Candidate::Origin;
 
-bool IsOtherArchive(const std::string& name) {
-  const auto has_suffix = [&](const char* suffix) {
-    return absl::EndsWithIgnoreCase(name, suffix);
-  };
-  return std::ranges::any_of(std::array{".7z", ".bz2", ".egg", ".gz", ".rar", ".xz", ".zst"},
-                             has_suffix);
-}
-
 bool MayBeTestFile(std::string_view name) {
   // An assignment's or a package's settings, which are read along with its tests.
-  if (name.ends_with(".yaml") || name == ".timelimit" || name == "domjudge-problem.ini")
+  if (name.ends_with(".yaml") || name.ends_with(".yml") || name == ".timelimit" ||
+      name == "domjudge-problem.ini")
     return true;
   const Role role = RoleOfFile(name).role;
   return role != Role::kNone && role != Role::kArchive && !IsNeverATest(name);

@@ -21,8 +21,6 @@
 namespace blizzard::client {
 namespace {
 
-constexpr const char* kSettingsName = "assignment.yaml";
-
 class SettingsReader {
  public:
   SettingsReader(const Tree& tree, const std::string& path, Settings& settings)
@@ -180,8 +178,12 @@ class SettingsReader {
 
   void ReadPenalty(const YamlEntry& entry) {
     std::string text = file_.Text(entry);
-    if (text.ends_with('%')) text.pop_back();
+    const bool has_sign = text.ends_with('%');
+    if (has_sign) text.pop_back();
     marking_.set_late_penalty(file_.Number({entry.key, YAML::Node(text), entry.line}, 0, 100));
+    if (!has_sign && marking_.late_penalty() > 0 && marking_.late_penalty() < 1)
+      file_.Refuse(entry, "late_penalty is a percentage: write 20 for a fifth, or " + text +
+                              "% if that is meant");
   }
 
   void ReadStudents(const YamlEntry& map) {
@@ -235,10 +237,13 @@ absl::StatusOr<Settings> ReadSettings(const std::optional<std::string>& file,
                                       const MessageSink& say) {
   Settings settings;
   std::vector<Folder> packages;
-  std::vector<Folder> with_settings;
+  std::vector<std::pair<const Tree*, std::string>> found;
   for (const std::string& path : paths) {
     for (const Folder& folder : TopFolders(path, tests)) {
-      if (HasFile(*folder.tree, folder.path, kSettingsName)) with_settings.push_back(folder);
+      for (const char* name : {"assignment.yaml", "assignment.yml"}) {
+        if (HasFile(*folder.tree, folder.path, name))
+          found.emplace_back(folder.tree, folder.path + name);
+      }
       if (IsKattisPackage(folder)) packages.push_back(folder);
     }
     // The path may be that of a package's data.
@@ -251,13 +256,15 @@ absl::StatusOr<Settings> ReadSettings(const std::optional<std::string>& file,
   if (packages.size() == 1) RETURN_IF_ERROR(ReadKattisPackage(packages[0], tests, say, settings));
   if (file) {
     RETURN_IF_ERROR(SettingsReader(Disk(), *file, settings).Read());
-  } else if (with_settings.size() == 1) {
-    const Folder& folder = with_settings[0];
-    RETURN_IF_ERROR(SettingsReader(*folder.tree, folder.path + kSettingsName, settings).Read());
-  } else if (with_settings.size() > 1) {
-    return absl::InvalidArgumentError(absl::StrCat("both ", with_settings[0].path, " and ",
-                                                   with_settings[1].path, " have an ",
-                                                   kSettingsName, "; choose with --assignment"));
+  } else if (found.size() == 1) {
+    RETURN_IF_ERROR(SettingsReader(*found[0].first, found[0].second, settings).Read());
+  } else if (found.size() > 1) {
+    return absl::InvalidArgumentError(absl::StrCat("there are both ", found[0].second, " and ",
+                                                   found[1].second, "; choose with --assignment"));
+  } else if (const std::string above = AsFolder(paths[0]) + "../";
+             HasFile(Disk(), above, "assignment.yaml")) {
+    say("warning: " + above +
+        "assignment.yaml is not at the top of these tests; --assignment would use it");
   }
   return settings;
 }

@@ -36,7 +36,7 @@ std::optional<SiteFileName> ReadCanvas(std::string_view person, std::string_view
   if (!is_file && whole != "_text.html" && whole != "_link.html") return std::nullopt;
   if (is_file) read.version = whole.substr(1, whole.size() - rest.size() - 1);
   read.file = rest.substr(1);
-  read.late = person.size() > 5 && (person.ends_with("_LATE") || person.ends_with("_late"));
+  read.late = person.ends_with("_LATE") || person.ends_with("_late");
   if (read.late) person.remove_suffix(5);
   read.student = std::string(person) + '_' + read.id;
   return read;
@@ -100,8 +100,8 @@ std::optional<SiteFileName> ReadSiteName(std::string_view site, std::string_view
   }
   const auto read = site == "canvas" ? ReadCanvas : ReadMoodle;
   // A person's name and a file's may both hold underscores and digits, so use the first split that
-  // parses.
-  for (size_t at = 1; at < name.size(); ++at) {
+  // parses. Canvas may leave nothing of a name that is not in Latin letters.
+  for (size_t at = site == "canvas" ? 0 : 1; at < name.size(); ++at) {
     std::string_view rest = name.substr(at);
     if (!SkipNumber('_', rest)) continue;
     const std::string_view id = name.substr(at + 1, name.size() - rest.size() - at - 1);

@@ -31,13 +31,16 @@ bool IsNamedByAnother(const SiteUpload& upload, const SiteUploads& uploads, cons
 }
 
 // Of two uploads of one file the later counts, unless the settings have `chosen` the other.
-void TakeFromCanvas(SiteUploads uploads, const Tree& tree, const std::string& chosen,
+void TakeFromCanvas(SiteUploads uploads, const Tree& tree, const Settings& settings,
                     const MessageSink& say, SiteStudent& taken) {
+  const std::string chosen = SettingsOf(taken.student.name, settings.marking).file();
+  const service::Languages languages(settings.run);
   std::ranges::stable_sort(uploads, IsEarlier);
   std::map<std::string, const SiteUpload*> by_name;
   for (const SiteUpload& upload : uploads) {
     const std::string& file = upload.name.file;
-    const std::string plain = WithoutRepeatMark(file);
+    std::string plain = WithoutRepeatMark(file);
+    if (languages.IsSourceSavedAsText(plain)) plain = WithoutRepeatMark(WithoutSuffix(plain));
     const bool keeps_name = plain == file || IsNamedByAnother(upload, uploads, tree);
     const SiteUpload*& counted = by_name[keeps_name ? file : plain];
     if (counted != nullptr && counted->name.file == chosen && file != chosen) continue;
@@ -123,7 +126,7 @@ absl::StatusOr<std::vector<SiteStudent>> StudentsOfSite(
     taken.student = {.name = name, .site_id = ComposedName(uploads.front().name.id)};
     const bool from_site = uploads.front().from_site;
     if (from_site && site == "canvas") {
-      TakeFromCanvas(uploads, tree, SettingsOf(name, settings.marking).file(), say, taken);
+      TakeFromCanvas(uploads, tree, settings, say, taken);
     } else if (from_site && site == "blackboard") {
       // Two students must never share a name, as when a file has been added by hand.
       if (const std::string user = name.substr(title); !user.empty() && !by_student.contains(user))

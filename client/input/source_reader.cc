@@ -117,6 +117,13 @@ class UploadReader {
     return set_.Take();
   }
 
+  std::vector<std::string> UnreadArchives() const {
+    std::vector<std::string> names = others_;
+    std::erase_if(names, std::not_fn(IsOtherArchive));
+    for (const Item& archive : archives_) names.push_back(ComposedPath(archive.name));
+    return names;
+  }
+
  private:
   struct Item {
     const Tree* tree;
@@ -252,8 +259,12 @@ bool MayBeSubmitted(std::string_view name, const service::Languages& languages) 
 }
 
 absl::StatusOr<Files> ReadUploads(const Tree& tree, const std::vector<UploadedFile>& uploads,
-                                  const service::Languages& languages) {
-  return UploadReader(tree, languages).Read(uploads);
+                                  const service::Languages& languages,
+                                  const std::function<void(std::string_view)>& on_unread) {
+  UploadReader reader(tree, languages);
+  absl::StatusOr<Files> files = reader.Read(uploads);
+  if (files.ok() && on_unread) std::ranges::for_each(reader.UnreadArchives(), on_unread);
+  return files;
 }
 
 absl::StatusOr<Files> ReadFiles(const std::string& path, const service::Languages& languages) {

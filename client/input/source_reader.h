@@ -3,6 +3,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,11 +27,13 @@ struct UploadedFile {
 
 // Reads the source files in one student's uploads, byte for byte. An archive in a folder or in
 // another archive is unpacked only if there is no source beside it. Where there is none at all,
-// it reads the .txt files, since a person may find a program there.
+// it reads the .txt files, since a person may find a program there. `on_unread` gets the name of
+// each archive that is passed over for the source beside it.
 //
 // NOT_FOUND if there are none of those either. Other errors are as ReviewOf takes them.
 absl::StatusOr<Files> ReadUploads(const Tree& tree, const std::vector<UploadedFile>& uploads,
-                                  const service::Languages& languages);
+                                  const service::Languages& languages,
+                                  const std::function<void(std::string_view)>& on_unread = {});
 
 // The same for one path on disk.
 absl::StatusOr<Files> ReadFiles(const std::string& path, const service::Languages& languages);

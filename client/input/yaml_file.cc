@@ -34,7 +34,13 @@ YamlFile::YamlFile(const Tree& tree, const std::string& path, size_t max_bytes) 
     return;
   }
   try {
-    top_.value = YAML::Load(text);
+    for (const YAML::Node& document : YAML::LoadAll(text)) {
+      if (document.IsNull()) continue;
+      if (top_.is_set())
+        Refuse({.line = document.Mark().line + 1},
+               "a line of --- above this starts a second document");
+      top_.value.reset(document);
+    }
   } catch (const YAML::Exception& failure) {
     const bool is_alias =
         absl::StrContains(failure.msg, "anchor") || absl::StrContains(failure.msg, "alias");

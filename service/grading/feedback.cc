@@ -91,6 +91,7 @@ v1::Feedback FeedbackBuilder::Finish(const v1::Submission& marks,
   if (marks.has_review()) *feedback.mutable_review() = marks.review();
   // Why a submission has failed is for the staff, and may name a test.
   if (marks.review().code() == review::kNotGraded) feedback.mutable_review()->clear_message();
+  if (!marks.has_first_failure()) feedback.clear_failing_board();
   if (!marks.has_points() || marks.has_review()) return feedback;
   feedback.set_points(marks.points());
   feedback.set_late_deduction(marks.late_deduction());

@@ -128,8 +128,8 @@ absl::Status Check(const v1::CreateSubmissionRequest& request) {
                               request.review().message().size() <= kMaxReviewBytes,
                           "review comes with files, or is over ", kMaxReviewBytes, " bytes")})
            : CheckFiles(request.files()),
-       Require(request.site_id().size() <= kMaxSiteIdBytes, "site_id is over ", kMaxSiteIdBytes,
-               " bytes"),
+       Require(request.site().size() + request.site_id().size() <= kMaxSiteIdBytes,
+               "site and site_id are over ", kMaxSiteIdBytes, " bytes"),
        CheckTime("hand_in_time", request.hand_in_time()),
        request.worker().empty() ? absl::OkStatus() : CheckWorkerName(request.worker())});
 }

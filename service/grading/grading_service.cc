@@ -199,6 +199,7 @@ StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
   ASSIGN_OR_RETURN(const v1::Assignment assignment, parts.store.GetAssignment(name));
   v1::Submission known;
   known.set_student(ComposedName(request.student()));
+  known.set_site(request.site());
   known.set_site_id(request.site_id());
   if (request.has_hand_in_time()) *known.mutable_hand_in_time() = request.hand_in_time();
   if (request.has_handed_in_late()) known.set_handed_in_late(request.handed_in_late());

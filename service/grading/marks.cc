@@ -125,7 +125,8 @@ void ClassTally::Add(const v1::Submission& row) {
   summary_.set_max_points(std::max(summary_.max_points(), row.max_points()));
   summary_.set_graded_count(summary_.graded_count() + 1);
   if (!row.has_first_failure()) summary_.set_full_marks_count(summary_.full_marks_count() + 1);
-  if (HasMark(row)) ++students_by_points_[row.points()];
+  if (!HasMark(row)) return;
+  ++students_by_points_[row.points()];
   for (const v1::Mistake& mistake : row.diagnosis().mistakes()) {
     v1::ClassSummary::MistakeCount& count = mistakes_[mistake.name()];
     *count.mutable_mistake() = mistake;

@@ -41,7 +41,7 @@ std::string StateName(v1::Submission::State state);
 struct Mark {
   v1::Submission submission;
   Results cases;  // Empty unless the report needs them, and their batch still exists.
-  std::vector<size_t> roster_rows;  // In a course site's export. A team has several.
+  std::vector<size_t> roster_rows;  // Where a course site's export is to get its points.
 };
 
 // Adds up a gradebook's rows.

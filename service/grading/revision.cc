@@ -136,12 +136,15 @@ std::vector<int> Revision::InputsToRun(const store::Job& job, const store::Runs&
 // A few at a time, since most wrong programs fail one of the first.
 std::vector<int> Revision::BoardsToRun(const store::Runs& runs) const {
   constexpr size_t kBoardsTogether = 6;
+  int disturbed =
+      0;  // Such a run proves nothing, but a program that loops must not be tried on all.
   std::vector<int> wanted;
   for (int i = tests.size(); i < std::ssize(inputs) && wanted.size() < kBoardsTogether; ++i) {
     if (const auto run = runs.find(inputs[i].id); run == runs.end()) {
       wanted.push_back(i);
-    } else if (run->second.disturbed == 0 &&
-               !Passed(JudgeCase(WithAttempt(i, run->second), i).verdict())) {
+    } else if (run->second.disturbed != 0
+                   ? ++disturbed == 3
+                   : !Passed(JudgeCase(WithAttempt(i, run->second), i).verdict())) {
       break;
     }
   }
@@ -156,7 +159,7 @@ v1::Feedback Revision::FeedbackFor(const v1::Submission& marks, const store::Run
     const v1::Case test = WithAttempt(i, *found[i]);
     feedback.AddTest(test, JudgeCase(test, i));
   }
-  for (int i = tests.size(); i < std::ssize(inputs) && marks.has_first_failure(); ++i) {
+  for (int i = tests.size(); i < std::ssize(inputs); ++i) {
     const auto run = runs.find(inputs[i].id);
     if (run == runs.end() || run->second.disturbed != 0) continue;
     if (feedback.AddSmallBoard(WithAttempt(i, run->second))) break;

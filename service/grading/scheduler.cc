@@ -38,6 +38,7 @@ std::optional<Puzzle> PuzzleToRun(const v1::Case& test) {
 }  // namespace
 
 absl::Status AddAttempt(const Solution& solution, v1::Case& test) try {
+  if (test.has_attempt()) return absl::OkStatus();
   const std::optional<Puzzle> puzzle = PuzzleToRun(test);
   if (!puzzle) return absl::OkStatus();
   ASSIGN_OR_RETURN(v1::Attempt attempt, solution.Attempt(test, WriteCase(*puzzle)));

@@ -12,8 +12,8 @@
 
 namespace blizzard::service {
 
-// Runs the built `solution` on `test`, and attaches the attempt. An invalid case is not run, and
-// gets no attempt. Thread-safe, and does not throw.
+// Runs the built `solution` on `test`, and attaches the attempt. A case that has one, or is
+// invalid, is not run. Thread-safe, and does not throw.
 absl::Status AddAttempt(const Solution& solution, v1::Case& test);
 
 // Builds and runs solutions on a fixed number of threads, which they share fairly. A build that

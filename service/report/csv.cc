@@ -155,7 +155,6 @@ class FilledSheet final : public GradebookFormat {
 
   void Add(const Mark& mark, std::string& /*out*/) override {
     const v1::Submission& row = mark.submission;
-    if (!HasMark(row) || row.has_review() || row.regrade_failed()) return;
     const std::string points =
         absl::StrReplaceAll(PointsText(row.points()), {{".", sheet_.decimal_comma ? "," : "."}});
     for (const size_t place : mark.roster_rows) sheet_.rows[place][sheet_.mark_column] = points;

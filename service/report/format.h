@@ -66,7 +66,7 @@ struct Sheet {
   bool byte_order_mark = false;
 };
 
-// Each mark goes to its `roster_rows`. The cell of a student who has none stays as it is.
+// Each mark goes to its `roster_rows`. Every other cell stays as it is.
 std::unique_ptr<GradebookFormat> GradebookInSheet(Sheet sheet);
 
 std::unique_ptr<CaseFormat> CasesAsJunit();

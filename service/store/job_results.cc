@@ -70,10 +70,10 @@ void RecordResult(Transaction& transaction, AssignmentRow& row, const Job& job,
   // What the gradebook has shown so far. A failure in between passes on what came before it.
   if (const auto shown =
           NewestResult(transaction, row.key, number, row.assignment.marks_revision())) {
-    if (shown->has_points() || shown->has_previous_points()) {
-      result.set_previous_points(shown->has_points() ? shown->points() : shown->previous_points());
-      result.set_previous_max_points(shown->has_points() ? shown->max_points()
-                                                         : shown->previous_max_points());
+    const bool had_mark = HasMark(*shown);
+    if (had_mark || shown->has_previous_points()) {
+      result.set_previous_points(had_mark ? shown->points() : shown->previous_points());
+      result.set_previous_max_points(had_mark ? shown->max_points() : shown->previous_max_points());
     }
   }
   const int64_t ended = row.Touch(now);

@@ -27,8 +27,8 @@ std::string FilesDigest(const v1::CreateSubmissionRequest& request) {
   for (const v1::File& file : request.files()) files[file.name()] = file.content();
   Digest digest;
   digest.Add(request.review().message());
-  digest.Add(absl::StrCat(request.site_id(), " ", request.handed_in_case(), " ",
-                          MicrosOf(request.hand_in_time()), " ", request.handed_in_late()));
+  digest.Add(absl::StrCat(request.site(), " ", request.site_id(), " ", request.handed_in_case(),
+                          " ", MicrosOf(request.hand_in_time()), " ", request.handed_in_late()));
   for (const auto& [name, content] : files) {
     digest.Add(name);
     digest.Add(content);

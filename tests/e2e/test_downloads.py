@@ -6,7 +6,7 @@ import json
 import pytest
 
 import course
-from programs import DATA, SAMPLE, blizzard, results, write
+from programs import DATA, SAMPLE, blizzard, json_lines, results, write
 from solutions import CASE, grade, needs_sandbox
 
 RIGHT = "print(20)"
@@ -58,6 +58,19 @@ def test_the_settings_can_choose_an_earlier_upload(tmp_path):
     assert summary(grade_zip(tmp_path, files, "--assignment=s.yaml")) == {"kim_1": 1, "lee_2": 1}
 
 
+def test_a_later_upload_is_never_passed_over_in_silence(tmp_path):
+    files = {"a_1_1_main.py": "", "a_1_2_main.py.txt": RIGHT, "b_2_3_main.py": "",
+             "b_2_4_final.rar": "", "_3_5_main.py": RIGHT, "model.py": RIGHT}
+    write(tmp_path, {"class.zip": course.zipped(files)})
+    flags = ["--tests", CASE, "--no-sandbox", "--db=db", "--id=w", "--format=jsonl"]
+    done = blizzard("grade", "class.zip", *flags, cwd=tmp_path)
+    assert {row["student"]: row["points"] for row in json_lines(done.stdout)} == {
+        "_3": 1, "a_1": 1, "b_2": 0, "model": 1}
+    assert "b_2 also handed in final.rar, which is not graded" in done.stderr
+    assert "were stored with --names canvas" in blizzard(
+        "grade", write(tmp_path / "unpacked", files), *flags, cwd=tmp_path, code=2).stderr
+
+
 def test_blackboard(tmp_path):
     write(tmp_path, {"s.yaml": "due: 2026-03-01 12:00 -05:00\nlate_penalty: 50"})
     rows = grade_zip(tmp_path, {
@@ -86,12 +99,13 @@ def test_gradescope_and_a_teams_marks(tmp_path):
     files = {"export/submission_1001/a.py": RIGHT, "export/submission_1003/a.py": RIGHT,
              "export/submission_metadata.yml": METADATA}
     write(tmp_path, {"s.yaml": "due: 2026-03-01T23:59:00+09:00\nlate_penalty: 50",
-                     "r.csv": "Student,ID,SIS User ID,Section\nA,7,01,x\nB,8,02,x\nC,9,03,x\n"})
+                     "r.csv": "Student,ID,SIS User ID,Section\nA,7,01,x\nB,8,02,x\nC,02,03,x\n"})
     assert summary(grade_zip(tmp_path, files, "--assignment=s.yaml")) == {
         "Han": "no_program", "Kim Su_01, Lee_02": 0.5, "submission_1003": 1}
     assert blizzard("grade", "class.zip", "--tests", CASE, "--no-sandbox", "--roster=r.csv",
                     "--format=canvas", cwd=tmp_path).stdout.split() == [
-        "Student,ID,SIS", "User", "ID,Section,Blizzard", "A,7,01,x,1", "B,8,02,x,1", "C,9,03,x,"]
+        "Student,ID,SIS", "User", "ID,Section,Blizzard", "A,7,01,x,1", "B,8,02,x,1",
+        "C,02,03,x,"]
     folder = write(tmp_path / "unpacked", files)
     assert list(grade(folder, "--no-sandbox")) == ["submission_1001", "submission_1003"]
 
@@ -122,10 +136,10 @@ def small(tmp_path):
 
 
 EXPORT = ('Student,ID,Section,Week 3 (5)\n  Points Possible,,,1\n"김, 철수",11,A,\n'
-          '=HYPERLINK(1),12,"A\nB",EX\n박영희,13,A,EX\n')
+          '=HYPERLINK(1),12,"A\nB",EX\n박영희,13,A,-1\n')
 FILLED = [["Student", "ID", "Section", "Week 3 (5)"], ["  Points Possible", "", "", "1"],
-          ["김, 철수", "11", "A", "1"], ["'=HYPERLINK(1)", "12", "A\nB", "0"],
-          ["박영희", "13", "A", "EX"]]
+          ["김, 철수", "11", "A", "1"], ["'=HYPERLINK(1)", "12", "A\nB", "EX"],
+          ["박영희", "13", "A", "-1"]]
 
 
 @pytest.mark.parametrize("saved", [
@@ -149,10 +163,11 @@ def test_a_worksheet_in_another_language(tmp_path):
         'Teilnehmer/in1042,Kim,1,"2,5","2,50",-', 'Teilnehmer/in7,Lee,1,,"2,50",-']
 
 
-def test_an_id_that_could_be_two_peoples_is_left_to_a_person(small):
-    done = small("Student,ID,SIS User ID,A (1)\nA,7,11,\nB,11,8,\nC,12,9,\n", "--format=canvas")
-    assert done.stdout.split()[-3:] == ["A,7,11,", "B,11,8,", "C,12,9,0"]
-    assert "review kim_11" in done.stderr
+def test_one_sites_id_is_never_taken_for_anothers(small):
+    done = small("Student,ID,SIS User ID,Week\nA,7,11,\nB,8,12,\nC,12,9,5\n", "--format=canvas")
+    assert done.stdout.split() == ["Student,ID,SIS", "User", "ID,Week", "A,7,11,", "B,8,12,",
+                                   "C,12,9,0"]
+    assert "review kim_11" in done.stderr and "lee_12 has 5 on the site" in done.stderr
 
 
 def test_a_list_of_names_shows_who_is_missing_and_who_is_unknown(small):
@@ -175,6 +190,7 @@ def test_the_column_is_named_and_a_different_maximum_is_pointed_out(small):
 @pytest.mark.parametrize("roster, arguments, message", [
     (TWO_COLUMNS, ["--format=canvas"], 'could go in "A (1)" or "B (2)"; name the column'),
     (TWO_COLUMNS, ["--format=canvas", "--column=C"], "found no column"),
+    (EXPORT, ["--format=canvas", "--column=ID"], "found no column"),
     (EXPORT, ["--format=moodle"], "needs --roster with the assignment's grading worksheet"),
     (EXPORT, ["--output=roster.csv"], "would replace the roster"),
     (EXPORT.replace("13", "1.3E+01"), [], 'roster.csv:6: the ID "1.3E+01" is not'),
@@ -183,7 +199,7 @@ def test_the_column_is_named_and_a_different_maximum_is_pointed_out(small):
     (EXPORT.replace('"김, 철수",11,A,', "김, 철수,11,A,2"), [], "roster.csv:3: the row has more"),
     ("Identifier,Name,Grade\nParticipant 11,Kim,\n", [], "from canvas, but roster.csv is from"),
     ("Han\n", [], "none of the students"), ("\n", [], "lists nobody"),
-    (course.zipped({"xl/workbook.xml": ""}), [], "save it as CSV")], ids=range(12))
+    (course.zipped({"xl/workbook.xml": ""}), [], "save it as CSV")], ids=range(13))
 def test_a_roster_that_will_not_do_is_refused_before_grading(small, roster, arguments, message):
     done = small(roster, *arguments, code=2)
     assert message in done.stderr and done.stdout == ""

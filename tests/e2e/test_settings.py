@@ -81,6 +81,8 @@ def test_patterns_as_people_write_them_in_an_archive_with_a_top_folder(folder, p
     ("groups:\n- name: a\n  points: 1\n  tests:\n  - sample/*\n  - none", ":6: the pattern"),
     ("groups:\n- name: a\n  tests: *.in", ":3: this is not YAML"),
     ("\ndue: 2026-03-01", ":2: due must be like"), ("due: 1\ndue: 2", ':2: the key "due" occurs'),
+    ("late_penalty: 0.2", ":1: late_penalty is a percentage"),
+    ("late_penalty: 5\n---\ndue: 1", ":3: a line of --- above this starts a second document"),
     ("late_penalty: .nan", ":1: late_penalty must be a number from 0 to 100"),
     ("time_limit:\n  c++: 1", ':2: the language "c++" is not one of c, cpp, '),
     ("languages:\n  perl: {run: perl}", ':2: the language "perl" is not one of'),
@@ -169,7 +171,7 @@ def test_the_settings_name_the_file_that_counts(tmp_path):
     ({"problem.yaml": "problem_format_version: 2025-09\ntype: [scoring]\nlimits: {time_limit: 4}",
       "data/secret/test_group.yaml": "max_score: unbounded",
       "data/secret/small/test_group.yaml": "max_score: 40\nrequire_pass: sample",
-      "data/secret/large/test_group.yaml": "max_score: 60\nscore_aggregation: sum"},
+      "data/secret/large/test_group.yaml": "score_aggregation: sum"},
      "small/test_group.yaml:2: this require_pass is not followed")], ids=["legacy", "2025"])
 def test_a_kattis_package_gives_groups_scores_and_limits(folder, files, expected):
     write(write(folder / "package", files) / "data", TESTS)
