@@ -38,7 +38,7 @@ absl::Status Autograder::Prepare(const SolutionOptions& options, Settings& setti
         std::clamp(*container / 3 * 2, 1, service::RunOptions().memory_mib));
   const absl::Status program =
       options.source ? ReadProgram(options, settings.run).status() : absl::OkStatus();
-  if (program.ok()) return program;
+  if (program.ok()) return absl::OkStatus();
   const std::string notice = service::GradescopeNotice(
       absl::StrCat("Nothing was run: ", program.message(), ".\nHand in the source of one program."),
       settings.marking);

@@ -76,7 +76,7 @@ class DownloadReader {
       std::optional<SiteFileName> name = ReadSiteName(download.site, WithoutSlash(entry));
       if (!name && !IsSubmission(top, entry)) {
         if (entry != kGradescopeMetadata)
-          say_("passed over " + top + entry + ": it is not a submission");
+          say_(absl::StrCat("passed over ", top, entry, ": it is not a submission"));
         continue;
       }
       const bool from_site = name.has_value();

@@ -85,7 +85,9 @@ class PackageReader {
             absl::StrSplit(line, absl::ByAnyChar(" \t\r='\""), absl::SkipEmpty());
         if (words.empty() || (name != ".timelimit" && words[0] != "timelimit")) continue;
         double seconds = 0;
-        if (!absl::SimpleAtod(words.back(), &seconds) || !(seconds > 0 && seconds <= kMaxSeconds))
+        const bool valid =
+            absl::SimpleAtod(words.back(), &seconds) && seconds > 0 && seconds <= kMaxSeconds;
+        if (!valid)
           return absl::InvalidArgumentError(top_ + name + ": " + Quoted(words.back()) +
                                             " is no time limit");
         settings_.run.set_cpu_seconds(seconds);

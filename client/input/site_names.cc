@@ -71,7 +71,7 @@ std::optional<SiteFileName> ReadBlackboard(std::string_view name) {
     const std::string_view time = name.substr(at + kMark.size(), kTime.size());
     if (!HasShape(time, kTime)) continue;
     const std::string_view rest = name.substr(at + kMark.size() + kTime.size());
-    if (rest != ".txt" && !(rest.starts_with('_') && rest.size() > 1)) continue;
+    if (rest != ".txt" && (!rest.starts_with('_') || rest.size() == 1)) continue;
     return SiteFileName{.student = std::string(name.substr(0, at)),
                         .file = rest == ".txt" ? "" : std::string(rest.substr(1)),
                         .version = std::string(time)};

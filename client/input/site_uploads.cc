@@ -35,7 +35,7 @@ void TakeFromCanvas(SiteUploads uploads, const Tree& tree, const Settings& setti
                     const MessageSink& say, SiteStudent& taken) {
   const std::string chosen = SettingsOf(taken.student.name, settings.marking).file();
   const service::Languages languages(settings.run);
-  std::ranges::stable_sort(uploads, IsEarlier);
+  std::ranges::sort(uploads, IsEarlier);
   std::map<std::string, const SiteUpload*> by_name;
   for (const SiteUpload& upload : uploads) {
     const std::string& file = upload.name.file;
