@@ -55,6 +55,7 @@ std::string CaseDifference(const v1::Case& stored, const v1::Case& sent) {
   if (stored.source().sample() != sent.source().sample()) {
     return stored.source().sample() ? "a sample" : "a hidden test";
   }
+  if (stored.source().group() != sent.source().group()) return "another group";
   return LinesAreStale(stored, sent) ? "a case that starts on another line" : "";
 }
 

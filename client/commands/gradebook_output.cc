@@ -22,11 +22,13 @@
 namespace blizzard::client {
 namespace {
 
+// Starts `worker` if something waits and there is no server to run it.
 absl::StatusOr<v1::GetGradebookResponse> AwaitGradebook(const Connection& connection,
                                                         const ConnectionOptions& where,
                                                         const v1::GetGradebookRequest& request,
+                                                        std::unique_ptr<OwnWorker>& worker,
                                                         Console& console) {
-  for (std::unique_ptr<OwnWorker> worker;;) {
+  while (true) {
     ASSIGN_OR_RETURN(v1::GetGradebookResponse book, FetchGradebook(connection, request));
     // A regrade may end while the rows are read, and then none of them is waiting.
     const bool is_old =
@@ -249,9 +251,12 @@ absl::StatusOr<ExitCode> ShowGradebook(const Connection& connection, const Conne
   v1::GetGradebookRequest request;
   request.set_assignment_id(wanted.id);
   if (wanted.at) *request.mutable_at() = *wanted.at;
+  std::unique_ptr<OwnWorker> worker;
   ASSIGN_OR_RETURN(const v1::GetGradebookResponse book,
-                   wanted.wait ? AwaitGradebook(connection, where, request, console)
+                   wanted.wait ? AwaitGradebook(connection, where, request, worker, console)
                                : FetchGradebook(connection, request));
+  const bool lacked_a_toolchain = worker && worker->lacked_a_toolchain();
+  worker.reset();
   if (const int left = book.assignment().regrading_count(); left > 0 && !wanted.at) {
     console.Say(absl::StrCat("these are the marks from before the last change: ",
                              Counted(left, "submission"), " left to regrade"));
@@ -266,7 +271,9 @@ absl::StatusOr<ExitCode> ShowGradebook(const Connection& connection, const Conne
   if (options.feedback && !book.assignment().marking().find_failing_board())
     console.Say(
         "the pages have no failing boards; for those, set find_failing_board in assignment.yaml");
-  return output.Finish(book.summary(), output.AddAll(connection, book.rows()));
+  ASSIGN_OR_RETURN(const ExitCode code,
+                   output.Finish(book.summary(), output.AddAll(connection, book.rows())));
+  return lacked_a_toolchain ? ExitCode::kUsage : code;
 }
 
 }  // namespace blizzard::client

@@ -83,8 +83,11 @@ class HandIn final : public BatchCommand {
                      AwaitAndTell(connection, reply.submission(), worker.get(), console,
                                   worker ? &request : nullptr));
     const std::string it = "submission " + graded.id();
-    if (!graded.has_points())
-      return absl::AbortedError(it + " could not be graded: " + graded.note());
+    if (!graded.has_points()) {
+      const std::string why = it + " could not be graded: " + graded.note();
+      return worker && worker->lacked_a_toolchain() ? absl::FailedPreconditionError(why)
+                                                    : absl::AbortedError(why);
+    }
     ASSIGN_OR_RETURN(const v1::Batch batch, GetBatch(connection, graded.batch_id()));
     ASSIGN_OR_RETURN(const ExitCode code,
                      ReportBatch(connection, batch, {}, /*wait=*/false, report, console));

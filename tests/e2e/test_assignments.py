@@ -132,6 +132,9 @@ def test_assign_and_handin_need_no_server_with_a_database(course):
             (["handin", "x", "lee.py", "--student=kim"], 3, 'there is no assignment "x"'),
             (["assign", "w", "--tests", DATA / "invalid"], 1, "stored nothing"),
             (["gradebook", "cannot-run", "--wait"], 2, "cannot find no-such-python"),
+            (["assign", "cannot-run", "--tests=tests", "--run-command=python=no-such-python",
+              "--wait"], 2, "cannot find no-such-python"),
+            (["handin", "cannot-run", "lee.py", "--student=kim", "--wait"], 2, "no-such-python"),
             (["results", "w", "--case=1"], 2, "is an assignment"),
             (["batches", "--server=127.0.0.1:1"], 2, "either --db or --server")]:
         assert why in run(course, *arguments, code=code).stderr

@@ -69,6 +69,7 @@ TEST_P(StoreTest, OtherContentIsRefusedWithTheReasonAndStoresNothing) {
       {"another answer", [](Request& r) { r.mutable_cases(2)->set_expected_score(0); }},
       {"other rules", [](Request& r) { r.mutable_cases(1)->set_rules(v1::RULES_CODETREE); }},
       {"another strictness", [](Request& r) { r.mutable_cases(1)->set_strict(true); }},
+      {"another group", [](Request& r) { r.mutable_cases(1)->mutable_source()->set_group("x"); }},
       {"no attempt", [](Request& r) { r.mutable_cases(1)->mutable_attempt(); }},
       {"other labels", [](Request& r) { (*r.mutable_labels())["course"] = "cs102"; }}};
   for (const auto& [reason, change] : changes) {
