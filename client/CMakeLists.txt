@@ -60,6 +60,7 @@ add_executable(blizzard
   commands/autograder.cc
   commands/batch_command.cc
   commands/batches.cc
+  commands/bounds_flags.cc
   commands/case_saver.cc
   commands/class_list.cc
   commands/command_line.cc
@@ -72,6 +73,7 @@ add_executable(blizzard
   commands/hunt.cc
   commands/judge.cc
   commands/own_worker.cc
+  commands/package_writer.cc
   commands/results.cc
   commands/shared_flags.cc
   commands/solution_flags.cc

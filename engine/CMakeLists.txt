@@ -52,6 +52,9 @@ endif()
 
 # Known mistakes, and the cases that expose them. No verdict depends on it.
 add_library(blizzard_lab STATIC
+  lab/boundary_search.cc
+  lab/conditions.cc
+  lab/corpus.cc
   lab/draft.cc
   lab/events.cc
   lab/evidence.cc
@@ -59,11 +62,14 @@ add_library(blizzard_lab STATIC
   lab/families.cc
   lab/game.cc
   lab/generator.cc
+  lab/inquiry.cc
   lab/mistakes.cc
+  lab/mutants.cc
   lab/replay.cc
   lab/shrinker.cc
   lab/sketch.cc
   lab/strike_mistakes.cc
   lab/transform_mistakes.cc
-  lab/traps.cc)
+  lab/traps.cc
+  lab/variation.cc)
 target_link_libraries(blizzard_lab PUBLIC blizzard_engine)

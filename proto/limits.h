@@ -22,6 +22,8 @@ inline constexpr size_t kMaxFileBytes = 256;
 inline constexpr size_t kMaxCodeBytes = 32;
 inline constexpr size_t kMaxDiagnosticBytes = 200;
 inline constexpr size_t kMaxStandardErrorBytes = 512;
+inline constexpr size_t kMaxLocationFileBytes = 64;
+inline constexpr size_t kMaxLocationCauseBytes = 80;
 
 inline constexpr size_t kMaxAssignmentIdBytes = 64;
 inline constexpr size_t kMaxAssignmentLabels = 12;

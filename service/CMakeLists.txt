@@ -46,6 +46,7 @@ add_library(blizzard_runner STATIC
   runner/attempt.cc
   runner/command_solution.cc
   runner/interrupt.cc
+  runner/own_code.cc
   runner/process.cc
   runner/sandbox.cc
   runner/scratch_folder.cc
@@ -65,8 +66,11 @@ add_library(blizzard_grading STATIC
   grading/feedback.cc
   grading/groups.cc
   grading/hunter.cc
+  grading/jury.cc
   grading/marks.cc
   grading/scheduler.cc
+  grading/second_look.cc
+  grading/setup.cc
   grading/summary.cc)
 target_link_libraries(blizzard_grading
   PUBLIC blizzard_base blizzard_judge blizzard_lab absl::node_hash_map PRIVATE absl::flat_hash_map)

@@ -48,6 +48,7 @@ add_suite(engine OPTIMIZED LIBRARIES blizzard_lab SOURCES
   engine/answer_reader_test.cc
   engine/case_reader_test.cc
   engine/lab/generator_test.cc
+  engine/lab/inquiry_test.cc
   engine/lab/mistakes_test.cc
   engine/puzzle_test.cc
   engine/reference_test.cc
@@ -94,6 +95,7 @@ add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server bliz
   service/rpc/call_limits_test.cc
   service/rpc/process_setup_test.cc
   service/program/code_scan_test.cc
+  service/runner/own_code_test.cc
   service/runner/runner_test.cc
   service/store/packing_test.cc)
 
@@ -141,11 +143,13 @@ target_link_libraries(plain_solver PRIVATE baseline)
 
 add_executable(solver_bench bench/solver_bench.cc)
 target_link_libraries(solver_bench PRIVATE baseline blizzard_judge test_support benchmark::benchmark)
+add_executable(mutant_bench bench/mutant_bench.cc)
+target_link_libraries(mutant_bench PRIVATE blizzard_grading absl::str_format)
 add_executable(write_cases bench/write_cases.cc)
 target_link_libraries(write_cases PRIVATE test_support)
 
 add_custom_target(benchmarks)
-add_dependencies(benchmarks blizzard blizzard-server blizzard-worker plain_solver solver_bench
+add_dependencies(benchmarks blizzard blizzard-server blizzard-worker mutant_bench plain_solver solver_bench
                  write_cases)
 if(NOT BLIZZARD_SANITIZE)
   add_dependencies(all_tests benchmarks)  # test_replicas.py takes its right scores from these.

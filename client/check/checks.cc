@@ -124,7 +124,7 @@ std::optional<Diagnostic> CheckAnswer(const Checked<Answer>& answer, int32_t sco
 
 }  // namespace
 
-Finding CheckInput(TextFile& input, Rules rules, bool several) {
+Finding CheckInput(TextFile& input, Rules rules, bool several, const Bounds& bounds) {
   RawText raw;
   CaseReader reader(TextWindow([&](std::string& text) {
                       const std::string_view block = input.NextBlock();
@@ -146,6 +146,8 @@ Finding CheckInput(TextFile& input, Rules rules, bool several) {
       return refuse({.message = "the file starts with a byte-order mark", .line = 1});
     }
     if (!parsed.ok()) return refuse(parsed.error());
+    if (std::string fault = bounds.FaultOf(parsed->puzzle); !fault.empty())
+      return refuse({.message = std::move(fault)});
     const std::string count_line = first ? raw.CountLine() : "";
     if (!several && (reader.several() || !count_line.empty())) {
       return refuse({.message = "a test is one case with no count, unless --several is given"});

@@ -7,6 +7,7 @@
 #include "blizzard/diagnostic.h"
 #include "blizzard/puzzle.h"
 #include "client/input/text_file.h"
+#include "engine/bounds.h"
 
 namespace blizzard::client {
 
@@ -28,9 +29,9 @@ inline Finding FindingIn(const TextFile& file, const Diagnostic& fault, Finding:
   return {kind, file.name() + line + ": " + fault.message};
 }
 
-// Good only if `input` is a legal case in the clean contest format, byte for byte.
+// Good only if `input` is a legal case within `bounds`, in the clean contest format, byte for byte.
 // With `several`, it may be many, counted or back to back.
-Finding CheckInput(TextFile& input, Rules rules, bool several);
+Finding CheckInput(TextFile& input, Rules rules, bool several, const Bounds& bounds = {});
 
 // Checks a solution's output against the engine's scores for `input`. An invalid
 // input or a wrong answer file is the jury's fault, whatever the output is.

@@ -2,6 +2,7 @@
 #include <array>
 #include <exception>
 #include <iostream>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,6 +32,8 @@ an invalid input or a wrong answer file.
 
 Options:
   --rules RULES  Whose version of the puzzle: boj (default), codetree
+  --size N       Let an input to validate have only this N, or a range such as 3-7
+  --spells M     The same for M
   --several      Let an input to validate hold several cases
   --version      Print the version
   -h, --help     Print this help
@@ -75,16 +78,27 @@ std::string SetRules(const std::string& name, CheckCall& call) {
   return known ? "" : "--rules: " + Quoted(name) + " is not one of boj, codetree";
 }
 
+std::string Narrow(const std::string& flag, const std::string& text, Range& range) {
+  const std::optional<Range> narrower = Range::Parse(text, range);
+  if (!narrower)
+    return flag + ": " + Quoted(text) + " is not a number or a range within " + range.Text();
+  range = *narrower;
+  return "";
+}
+
 // Returns what is wrong, or nothing. By hand, since the protocols have flags such as -appes.
 std::string Parse(std::span<const std::string> words, CheckCall& call) {
   std::string why;
   for (size_t i = 0; i < words.size() && why.empty(); ++i) {
     const std::string& word = words[i];
     const std::string flag = word.substr(0, word.find('='));
-    if (flag == "--rules" || IsTestlibMetadataFlag(flag)) {
+    if (flag == "--rules" || flag == "--size" || flag == "--spells" ||
+        IsTestlibMetadataFlag(flag)) {
       if (flag == word && ++i == words.size()) return flag + " needs a value";
       const std::string value = flag == word ? words[i] : word.substr(flag.size() + 1);
       if (flag == "--rules") why = SetRules(value, call);
+      if (flag == "--size") why = Narrow(flag, value, call.bounds.size);
+      if (flag == "--spells") why = Narrow(flag, value, call.bounds.spells);
     } else if (word == "--several") {
       call.several = true;
     } else if (word == "-appes" || word == "-APPES") {

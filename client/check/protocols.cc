@@ -57,7 +57,7 @@ int KattisCode(Kind kind) {
 
 int KattisInput(const CheckCall& call) {
   TextFile input = StandardInput();
-  const Finding finding = CheckInput(input, call.rules, call.several);
+  const Finding finding = CheckInput(input, call.rules, call.several, call.bounds);
   if (finding.kind != Kind::kGood) Say(finding.message);
   return KattisCode(finding.kind);
 }
@@ -84,7 +84,7 @@ int KattisOutput(const CheckCall& call) {
 
 int TestlibInput(const CheckCall& call) {
   TextFile input = StandardInput();
-  const Finding finding = CheckInput(input, call.rules, call.several);
+  const Finding finding = CheckInput(input, call.rules, call.several, call.bounds);
   if (finding.kind == Kind::kGood) return 0;
   Say("FAIL " + finding.message);
   return kExitJuryFault;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "blizzard/puzzle.h"
+#include "engine/bounds.h"
 
 // The ways in which other judges call a validator or a checker. Each function gives the exit code.
 namespace blizzard::client {
@@ -15,6 +16,7 @@ inline constexpr int kExitJuryFault = 3;
 struct CheckCall {
   std::vector<std::string> paths;  // As many as the protocol has.
   Rules rules = Rules::kBoj;
+  Bounds bounds;
   bool several = false;
   bool xml_report = false;
 };

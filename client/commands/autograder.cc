@@ -11,6 +11,7 @@
 
 #include "service/base/status_macros.h"
 #include "service/grading/scheduler.h"
+#include "service/grading/second_look.h"
 
 namespace blizzard::client {
 
@@ -51,15 +52,19 @@ absl::Status Autograder::Prepare(const SolutionOptions& options, Settings& setti
 absl::Status Autograder::RunWhatIsShown(const service::Solution& solution, Cases& tests,
                                         double seconds) {
   std::set<std::string> taken;
+  service::SecondLook second_look;
   for (v1::Case& test : tests) {
     taken.insert(service::InputIdOf(test));
-    if (test.source().sample()) RETURN_IF_ERROR(service::AddAttempt(solution, test));
+    if (!test.source().sample()) continue;
+    RETURN_IF_ERROR(service::AddAttempt(solution, test));
+    second_look.Take(solution, test);
   }
   if (!solution.build_failure().empty()) return absl::OkStatus();
   Cases boards = service::SmallBoards(rules_, taken);
   const absl::Time end = absl::Now() + absl::Seconds(seconds);
   for (v1::Case& board : boards) {
     RETURN_IF_ERROR(service::AddAttempt(solution, board));
+    service::SecondLook().Take(solution, board);
     if (feedback_.AddSmallBoard(board) || absl::Now() > end) break;
   }
   return absl::OkStatus();

@@ -13,15 +13,12 @@
 #include "service/base/status_macros.h"
 
 namespace blizzard::client {
-namespace {
 
 bool HoldsOtherThan(const std::string& path, const std::string& text) {
   std::error_code error;
   return std::filesystem::exists(std::filesystem::symlink_status(path, error)) &&
          TextFile(path, TextFile::Accept::kRegularFile).ReadAtLeast(text.size()) != text;
 }
-
-}  // namespace
 
 CaseTexts::CaseTexts(const lab::Draft& draft, Rules rules) {
   const Puzzle puzzle = draft.ToPuzzle(rules);

@@ -9,6 +9,9 @@
 
 namespace blizzard::client {
 
+// Whether `path` exists, and is not a file with just this text.
+bool HoldsOtherThan(const std::string& path, const std::string& text);
+
 // A case in the clean contest format, and its answer.
 struct CaseTexts {
   CaseTexts(const lab::Draft& draft, Rules rules);

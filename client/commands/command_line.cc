@@ -4,9 +4,11 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <filesystem>
 
 #include "engine/text/utf8.h"
 #include "service/base/status_macros.h"
+#include "service/program/language.h"
 
 namespace blizzard::client {
 namespace {
@@ -67,6 +69,27 @@ CLI::Validator Between(T least, T most, const std::string& what) {
           ""};
 }
 
+std::string InsteadOfCommand(const std::string& word) {
+  if (service::Languages().OfFile(word) != nullptr) return ". " + CommandsForProgram("", word);
+  std::error_code error;
+  if (std::filesystem::exists(word, error))
+    return ". To judge these tests: blizzard judge " + ShellWord(word);
+  return "; see blizzard --help";
+}
+
+// For a command that was given a program and no tests.
+std::vector<std::string> InsteadOfTests(const CLI::App& command) {
+  const CLI::Option* const tests = command.get_option_no_throw("PATH");
+  if (tests == nullptr || !tests->empty()) return {};
+  for (const std::string flag : {"--source", "--run"}) {
+    const CLI::Option* const program = command.get_option_no_throw(flag);
+    if (program == nullptr || program->empty()) continue;
+    return {"with no tests of your own, use: blizzard hunt " + flag + ' ' +
+            ShellWord(program->results().front())};
+  }
+  return {};
+}
+
 ExitCode FlushAndExit(absl::StatusOr<ExitCode> code, Console& console) {
   if (absl::Status flushed = console.Flush(); code.ok() && !flushed.ok()) code = flushed;
   if (code.ok()) return *code;
@@ -122,6 +145,10 @@ void Flags::Seconds(const Help& help, double& value) {
   Add(app_, help, value)->check(Between(0.0, 1e9, "a number of seconds"))->capture_default_str();
 }
 
+void Flags::Seconds(const Help& help, std::optional<double>& value) {
+  Add(app_, help, value)->check(Between(0.0, 1e9, "a number of seconds"));
+}
+
 void Flags::TimeLimit(const Help& help, std::optional<double>& seconds) {
   Add(app_, help, seconds)->check(Between(0.001, 86400.0, "from 0.001 to 86400 seconds"));
 }
@@ -143,6 +170,13 @@ absl::StatusOr<ExitCode> PrintAndExit(Console& console, std::string_view text, E
   return code;
 }
 
+std::string CommandsForProgram(const std::string& command, const std::string& path) {
+  const std::string file = ShellWord(path);
+  const std::string hand_in = "To hand it in: blizzard handin ASSIGNMENT " + file + ". ";
+  return (command == "submit" ? hand_in : "") + "To look for a case that it fails: blizzard hunt " +
+         file + ". To run it on tests: blizzard judge TESTS --source " + file;
+}
+
 ExitCode RunCommandLine(int argc, char** argv,
                         const std::vector<std::unique_ptr<Command>>& commands) {
   CLI::App app("Judges test cases for Baekjoon 21611, \"Wizard Shark and Blizzard\".", "blizzard");
@@ -159,7 +193,7 @@ ExitCode RunCommandLine(int argc, char** argv,
   const std::string first = argc > 1 ? argv[1] : "--help";
   const auto is_named = [&first](const auto& command) { return command->help().name == first; };
   if (!first.starts_with('-') && std::ranges::none_of(commands, is_named)) {
-    console.Say("there is no command " + Quoted(first) + "; see blizzard --help");
+    console.Say("there is no command " + Quoted(first) + InsteadOfCommand(first));
     return ExitCode::kUsage;
   }
   try {
@@ -171,6 +205,7 @@ ExitCode RunCommandLine(int argc, char** argv,
     const std::vector<CLI::App*> chosen = app.get_subcommands();
     console.Say(std::string(error.what()) + "; see blizzard " +
                 (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help");
+    if (!chosen.empty()) console.SayEach(InsteadOfTests(*chosen.front()));
     return ExitCode::kUsage;
   }
   for (const std::unique_ptr<Command>& command : commands) {

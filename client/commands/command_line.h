@@ -45,6 +45,7 @@ class Flags {
                std::vector<std::string>& values);
   void Integer(const Help& help, int least, int most, int& value);
   void Seconds(const Help& help, double& value);
+  void Seconds(const Help& help, std::optional<double>& value);
   void TimeLimit(const Help& help, std::optional<double>& seconds);
 
   // These restrict flags that are already declared.
@@ -74,6 +75,9 @@ class Command {
 
 // Prints a command's last text, and returns `code` unless that fails.
 absl::StatusOr<ExitCode> PrintAndExit(Console& console, std::string_view text, ExitCode code);
+
+// The commands that somebody may have meant who gave `command` only the source file `path`.
+std::string CommandsForProgram(const std::string& command, const std::string& path);
 
 // Parses the arguments and runs the command that they name.
 ExitCode RunCommandLine(int argc, char** argv,

@@ -1,10 +1,14 @@
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "client/commands/bounds_flags.h"
 #include "client/commands/case_saver.h"
 #include "client/commands/commands.h"
+#include "client/commands/package_writer.h"
 #include "client/commands/shared_flags.h"
 #include "engine/lab/generator.h"
 #include "engine/text/counted.h"
@@ -24,37 +28,49 @@ class Generate final : public Command {
     return {"generate", "Write legal cases with their answers", R"(
   blizzard generate --output tests/
   blizzard generate --output tests/ --seed 7 --count 500
-  blizzard generate --output big/ --family deep-chain,overflow --size 49 --spells 100)"};
+  blizzard generate --output big/ --family deep-chain,overflow --size 49 --spells 100
+  blizzard generate --output small/ --size 3-7
+  blizzard generate --package blizzard/)"};
   }
 
   void Declare(Flags& flags) override {
-    flags.Required({"--output", "DIR", "The folder to write in"}, folder_);
-    flags.Check("--output", CheckNotEmpty);
-    flags.Integer({"--count", "N", "How many; by default a set that catches every known mistake"},
-                  1, kMostGenerated, count_);
+    flags.Text({"--output", "DIR", "The folder to write in"}, folder_);
+    flags.Text({"--package", "DIR", "Write a whole Kattis package there instead"}, package_);
+    for (const char* name : {"--output", "--package"}) flags.Check(name, CheckNotEmpty);
+    flags.Integer({"--count", "N", "How many; by default a set of up to 100 that catches most"}, 1,
+                  kMostGenerated, count_);
     DeclareSeed(flags, seed_);
     flags.Choices({"--family", "NAME", "Only cases of these families; may be repeated"},
                   lab::FamilyNames(), families_);
-    flags.Integer({"--size", "N", "Only boards of this odd size"}, kMinSize, kContestMaxSize,
-                  size_);
-    flags.Integer({"--spells", "M", "Only cases with this many spells"}, 1, kContestMaxSpells,
-                  spells_);
+    for (const char* name : {"--output", "--count", "--family"})
+      flags.AtMostOne({"--package", name});
+    bounds_.Declare(flags);
     DeclareRules(flags, options_);
     flags.Switch("--force", "Replace files of the same names that hold other cases", force_);
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    if (size_ > 0 && size_ % 2 == 0) return absl::InvalidArgumentError("--size must be odd");
-    lab::Recipe recipe = {static_cast<uint64_t>(seed_), options_.rules(), families_};
-    if (size_ > 0) recipe.shape.size = size_;
-    if (spells_ > 0) recipe.shape.spells = spells_;
+    if (!folder_ && !package_)
+      return absl::InvalidArgumentError("--output or --package is required");
+    const Rules rules = options_.rules();
+    const lab::Recipe recipe = {static_cast<uint64_t>(seed_), rules, families_,
+                                bounds_.Under(rules)};
+    console.SayEach(bounds_.Notes(rules));
+    if (package_) {
+      ASSIGN_OR_RETURN(const int cases, WritePackage(*package_, recipe, force_));
+      return PrintAndExit(console,
+                          absl::StrCat("Wrote a package with ", Counted(cases, "case"), " to ",
+                                       Printable(*package_), "\n"),
+                          ExitCode::kPassed);
+    }
     lab::Generator generator(recipe);
     int written = 0;
     do {
-      const std::vector<lab::Generated> cases =
+      std::vector<lab::Generated> cases =
           count_ > 0 ? generator.Take(std::min(count_ - written, kGeneratedTogether))
                      : generator.TakeDefaultSet();
       if (cases.empty()) break;
+      std::ranges::stable_sort(cases, {}, [](const auto& made) { return made.draft.Cost(); });
       RETURN_IF_ERROR(Save(cases, written));
       written += static_cast<int>(cases.size());
       console.ShowProgress(static_cast<double>(written) / std::max(count_, 1), written, "written");
@@ -69,14 +85,16 @@ class Generate final : public Command {
       console.Say("warning: the folder also holds " + Counted(others, "other .in file"));
     }
     return PrintAndExit(
-        console, absl::StrCat("Wrote ", Counted(written, "case"), " to ", Printable(folder_), "\n"),
+        console,
+        absl::StrCat("Wrote ", Counted(written, "case"), " to ", Printable(*folder_), "\n"),
         ExitCode::kPassed);
   }
 
  private:
   int InputsInFolder() const {
     int inputs = 0;
-    Disk().List(AsFolder(folder_), [&](std::string_view name) { inputs += name.ends_with(".in"); });
+    Disk().List(AsFolder(*folder_),
+                [&](std::string_view name) { inputs += name.ends_with(".in"); });
     return inputs;
   }
 
@@ -85,7 +103,7 @@ class Generate final : public Command {
     std::vector<std::pair<std::string, CaseTexts>> files;
     for (const auto& [name, draft] : cases) {
       const auto& [stem, texts] =
-          files.emplace_back(AsFolder(folder_) + NumberedName(++number, count_, name),
+          files.emplace_back(AsFolder(*folder_) + NumberedName(++number, count_, name),
                              CaseTexts(draft, options_.rules()));
       if (!force_ && texts.WouldReplace(stem)) {
         return absl::AlreadyExistsError(
@@ -98,12 +116,12 @@ class Generate final : public Command {
     return absl::OkStatus();
   }
 
-  std::string folder_;
-  int count_ = 0;  // Like the size and the spells, 0 if not given.
+  std::optional<std::string> folder_;
+  std::optional<std::string> package_;
+  int count_ = 0;  // 0 if not given.
   int seed_ = 1;
   std::vector<std::string> families_;
-  int size_ = 0;
-  int spells_ = 0;
+  BoundsFlags bounds_;
   bool force_ = false;
   CaseOptions options_;
 };

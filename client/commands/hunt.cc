@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "client/commands/bounds_flags.h"
 #include "client/commands/case_saver.h"
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
@@ -21,18 +22,23 @@ class HuntFailure final : public Command {
  public:
   Help help() const override {
     return {"hunt", "Find a small case that a solution fails, and name the likely mistake", R"(
-  blizzard hunt --source main.cpp
+  blizzard hunt main.cpp
   blizzard hunt --run 'python3 solution.py' --output small.in --html replay.html
-  blizzard hunt --source Main.java --budget 60 --seed 2)"};
+  blizzard hunt Main.java --budget 60 --seed 2)"};
   }
 
   void Declare(Flags& flags) override {
     DeclareProgram(flags, solution_options_);
-    flags.Seconds({"--budget", "SECONDS", "How long to search"}, options_.search_seconds);
+    flags.Text({"FILE", "", "The solution's source code, as for --source"}, file_);
+    flags.AtMostOne({"FILE", "--source", "--run"});
+    flags.Seconds({"--budget", "SECONDS",
+                   "How long to search; by default 10, or until the default set is done"},
+                  options_.search_seconds);
     flags.Seconds({"--shrink-budget", "SECONDS", "How long to shrink what is found"},
                   options_.shrink_seconds);
     DeclareSeed(flags, options_.seed);
     DeclareRules(flags, case_options_);
+    bounds_.Declare(flags);
     flags.Text({"--output", "FILE", "Save the case; beside X.in, its answer goes in X.ans"},
                case_file_);
     flags.Text({"--html", "FILE", "Save a page that replays it, right beside wrong"}, page_file_);
@@ -41,13 +47,16 @@ class HuntFailure final : public Command {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     options_.rules = case_options_.rules();
+    options_.bounds = bounds_.Under(options_.rules);
+    if (file_) solution_options_.source = file_;
     options_.jobs = solution_options_.run.jobs;
     RETURN_IF_ERROR(CheckOutputs());
     CaseFiles no_tests;
     ASSIGN_OR_RETURN(const std::unique_ptr<service::Solution> solution,
                      OpenSolution(solution_options_, {}, {}, {}, no_tests));
-    if (solution == nullptr) return absl::InvalidArgumentError("give --run CMD or --source FILE");
+    if (solution == nullptr) return absl::InvalidArgumentError("give a source FILE, or --run CMD");
     RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
+    console.SayEach(bounds_.Notes(options_.rules));
     if (solution->build_failure().empty()) return HuntAndReport(*solution, console);
     console.Say("compile_error: the solution does not build, so no case was tried");
     const service::HuntReport report = {.options = options_, .builds = false};
@@ -99,8 +108,10 @@ class HuntFailure final : public Command {
   // The case is printed even if it cannot be saved.
   absl::Status SaveAndPrint(service::HuntReport report, Console& console) const {
     absl::Status status;
-    if (report.hunt.failure && case_file_) {
-      const CaseTexts texts(report.hunt.failure->draft, options_.rules);
+    const std::optional<lab::Draft> draft =
+        report.hunt.failure ? report.hunt.failure->draft : report.hunt.suspicious;
+    if (draft && case_file_) {
+      const CaseTexts texts(*draft, options_.rules);
       status = SuffixOf(*case_file_) == ".in" ? texts.Save(std::string(WithoutSuffix(*case_file_)))
                                               : SaveFile(*case_file_, texts.input);
       if (status.ok()) report.case_file = case_file_;
@@ -118,14 +129,17 @@ class HuntFailure final : public Command {
 
   absl::Status SavePage(const service::Hunt& hunt) const {
     const Puzzle puzzle = hunt.failure->draft.ToPuzzle(options_.rules);
-    const Checked<lab::Replay> replay =
-        lab::RecordReplay(puzzle, hunt.mistakes.empty() ? nullptr : hunt.mistakes.front());
+    const auto& mistakes = hunt.diagnosis.mistakes();
+    const Checked<lab::Replay> replay = lab::RecordReplay(
+        puzzle, lab::MistakeNamed(mistakes.empty() ? "" : mistakes[0].name(), options_.rules));
     if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
     ASSIGN_OR_RETURN(const std::string page,
                      service::ReplayPage(case_file_.value_or("A failing case"), puzzle, *replay));
     return SaveFile(*page_file_, page);
   }
 
+  std::optional<std::string> file_;
+  BoundsFlags bounds_;
   SolutionOptions solution_options_;
   service::HuntOptions options_;
   CaseOptions case_options_;

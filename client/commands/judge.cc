@@ -51,6 +51,7 @@ class Judge final : public Command {
       if (!total_seconds_) total_seconds_ = Autograder::kUsualTotalSeconds;
       solution_options_.as_nobody = solution_options_.source && getuid() == 0;
     }
+    RETURN_IF_ERROR(CheckNotSource("judge", paths_, console));
     if (total_seconds_) deadline_ = absl::Now() + absl::Seconds(*total_seconds_);
     absl::StatusOr<CaseFiles> files = FindCases(paths_, {}, console);
     const CaseFiles none;

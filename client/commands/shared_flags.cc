@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <limits>
 #include <string>
 #include <system_error>
@@ -156,6 +157,23 @@ void DeclareTime(Flags& flags, const std::string& name, const std::string& help,
 
 google::protobuf::Timestamp ParseTime(const std::string& text) {
   return ToTimestamp(ReadTime(text).value());
+}
+
+absl::Status CheckNotSource(const std::string& command, const std::vector<std::string>& paths,
+                            Console& console) {
+  for (const std::string& path : paths) {
+    std::error_code error;
+    if (service::Languages().OfFile(path) == nullptr ||
+        !std::filesystem::is_regular_file(path, error))
+      continue;
+    // A case may have any name, and starts with a number.
+    if (int size = 0; std::ifstream(path) >> size) continue;
+    const std::string why =
+        path + " is a program, not a test. " + CommandsForProgram(command, path);
+    if (paths.size() == 1) return absl::InvalidArgumentError(why);
+    console.Say("warning: " + why);
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<CaseFiles> FindCases(const std::vector<std::string>& paths,

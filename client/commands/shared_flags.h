@@ -60,6 +60,11 @@ void DeclareTime(Flags& flags, const std::string& name, const std::string& help,
                  std::optional<std::string>& text);
 google::protobuf::Timestamp ParseTime(const std::string& text);
 
+// Refuses a source file that stands alone where tests belong, and warns of one among tests.
+// `command` is the one that was typed.
+absl::Status CheckNotSource(const std::string& command, const std::vector<std::string>& paths,
+                            Console& console);
+
 // Finds the cases in `paths`, and calls CheckReportPath.
 absl::StatusOr<CaseFiles> FindCases(const std::vector<std::string>& paths,
                                     const ReportOptions& report, Console& console,

@@ -38,6 +38,7 @@ class Submit final : public BatchCommand {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     RETURN_IF_ERROR(CheckReportNeedsWait(report_options_, wait_));
+    RETURN_IF_ERROR(CheckNotSource("submit", paths_, console));
     ASSIGN_OR_RETURN(CaseFiles files,
                      FindCases(paths_, report_options_, console, solution_options_.command));
     ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));

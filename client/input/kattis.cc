@@ -9,10 +9,12 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "client/input/source_reader.h"
 #include "client/input/yaml_file.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
@@ -243,6 +245,27 @@ class PackageReader {
 bool IsKattisPackage(const Folder& folder) {
   const auto has = [&folder](const char* name) { return HasFile(*folder.tree, folder.path, name); };
   return has("data/") && (has("problem.yaml") || has("domjudge-problem.ini"));
+}
+
+std::vector<service::JurySolution> ReadJurySolutions(const Folder& top,
+                                                     const service::Languages& languages) {
+  const auto names_in = [&](const std::string& folder) {
+    std::set<std::string> names;
+    top.tree->List(folder, [&](std::string_view name) {
+      if (!IsToolArtifact(name, languages)) names.emplace(name);
+    });
+    return names;
+  };
+  std::vector<service::JurySolution> solutions;
+  for (const std::string& folder : names_in(top.path + "submissions/")) {
+    const std::string verdict = folder.substr(0, folder.size() - 1);
+    if (!folder.ends_with('/')) continue;
+    const std::string path = absl::StrCat(top.path, "submissions/", folder);
+    for (const std::string& name : names_in(path))
+      solutions.push_back(
+          {verdict, name, ReadUploads(*top.tree, {{path + name}}, languages).value_or(Files())});
+  }
+  return solutions;
 }
 
 absl::Status ReadKattisPackage(const Folder& top, const CaseFiles& tests, const MessageSink& say,

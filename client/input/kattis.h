@@ -3,7 +3,11 @@
 
 #include <absl/status/status.h>
 
+#include <vector>
+
 #include "client/input/settings.h"
+#include "service/program/jury_solution.h"
+#include "service/program/language.h"
 
 namespace blizzard::client {
 
@@ -13,6 +17,11 @@ bool IsKattisPackage(const Folder& folder);
 // legacy format or a later one. `say` hears what was taken, and of any rule that is not followed.
 absl::Status ReadKattisPackage(const Folder& top, const CaseFiles& tests, const MessageSink& say,
                                Settings& settings);
+
+// What is in the folders of submissions/, in the order of their names. An entry
+// that cannot be read has no files.
+std::vector<service::JurySolution> ReadJurySolutions(const Folder& top,
+                                                     const service::Languages& languages);
 
 }  // namespace blizzard::client
 

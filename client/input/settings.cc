@@ -253,7 +253,8 @@ absl::StatusOr<Settings> ReadSettings(const std::optional<std::string>& file,
     }
   }
   // The tests of several packages have no limits or scores in common.
-  if (packages.size() == 1) RETURN_IF_ERROR(ReadKattisPackage(packages[0], tests, say, settings));
+  if (packages.size() == 1)
+    RETURN_IF_ERROR(ReadKattisPackage(settings.package.emplace(packages[0]), tests, say, settings));
   if (file) {
     RETURN_IF_ERROR(SettingsReader(Disk(), *file, settings).Read());
   } else if (found.size() == 1) {

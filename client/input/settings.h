@@ -23,6 +23,8 @@ struct Settings {
   absl::TimeZone zone = absl::LocalTimeZone();
 
   std::map<std::string, std::string> student_origins;  // As in "assignment.yaml:9".
+
+  std::optional<Folder> package;  // The top of the Kattis package that the tests are from.
 };
 
 // Reads the Kattis package that `tests` are from, if they are, and over that `file`, or else the

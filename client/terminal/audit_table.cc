@@ -5,6 +5,8 @@
 #include "client/terminal/columns.h"
 #include "client/terminal/tables.h"
 #include "engine/text/counted.h"
+#include "service/grading/marks.h"
+#include "service/judge/wording.h"
 
 namespace blizzard::client {
 namespace {
@@ -29,15 +31,30 @@ std::string AddGoals(const service::Audit& audit, bool mistakes, bool all, bool 
     if ((goal.mistake != nullptr) != mistakes) continue;
     ++total;
     met += goal.met_by ? 1 : 0;
-    const Columns::Cell name = {service::NameOf(goal), goal.met_by ? Colour::kGreen : Colour::kRed};
+    const Columns::Cell name = {goal.name, goal.met_by ? Colour::kGreen : Colour::kRed};
     if (all) {
-      columns.Add({name, {goal.met_by.value_or("-")}, {service::MeaningOf(goal)}});
+      columns.Add({name, {goal.met_by.value_or("-")}, {goal.meaning}});
     } else if (!goal.met_by) {
-      columns.Add({name, {service::MeaningOf(goal)}});
+      columns.Add({name, {goal.meaning}});
     }
   }
   EndSection(columns, out);
   return absl::StrCat(met, " of ", total);
+}
+
+void AddSolutions(const service::JuryReport& jury, bool colour, std::string& out) {
+  Columns columns("llrl", colour);
+  columns.AddHeader({"SOLUTION", "ITS VERDICT", "SLOWEST", "DETAIL"});
+  for (const auto& [name, expected, earned, detail, cpu_seconds] : jury.solutions) {
+    const Columns::Cell outcome = !earned   ? Columns::Cell{"not run", Colour::kYellow}
+                                  : *earned ? Columns::Cell{"earned", Colour::kGreen}
+                                            : Columns::Cell{"not earned", Colour::kRed};
+    columns.Add({{name}, outcome, {earned ? service::TimeText(cpu_seconds) : "-"}, {detail}});
+  }
+  EndSection(columns, out);
+  if (!jury.suggested_seconds) return;
+  absl::StrAppend(&out, "Suggested time limit: ", *jury.suggested_seconds,
+                  " s, which is twice the slowest accepted run, rounded up.\n");
 }
 
 }  // namespace
@@ -57,11 +74,20 @@ std::string AuditTable(const service::Audit& audit, bool all, bool colour) {
   for (const auto& [file, closes] : audit.filled)
     filled.Add({{file}, {absl::StrJoin(closes, ", ")}});
   EndSection(filled, out);
+  AddSolutions(audit.jury, colour, out);
+  if (const auto& [answer, points, most] = audit.best_constant; most > 0) {
+    absl::StrAppendFormat(&out, "The best constant, %d, earns %s of %s points (%.0f%%).\n", answer,
+                          service::PointsText(points), service::PointsText(most),
+                          100 * points / most);
+  }
 
   const std::string sentence = absl::StrFormat(
-      "%s, %d legal, %d with nothing to compare: %s; %s limits and events reached; %s known "
+      "%s, %d legal%s: %s; %s limits and events reached; %s known "
       "mistakes caught",
-      Counted(audit.cases, "case"), audit.legal, audit.nothing_to_compare,
+      Counted(audit.cases, "case"), audit.legal,
+      audit.nothing_to_compare > 0
+          ? absl::StrCat(", ", audit.nothing_to_compare, " with nothing to compare")
+          : "",
       Counted(std::ssize(audit.faults), "fault"), reached, caught);
   return out + faults.Painted({sentence, audit.sound() ? Colour::kGreen : Colour::kRed}) + '\n' +
          (audit.filled.empty()

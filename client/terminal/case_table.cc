@@ -36,7 +36,7 @@ void AddResult(const v1::CaseResult& result, Columns& columns) {
   columns.AddField("index", {std::to_string(result.index())});
   columns.AddField("verdict", {service::VerdictName(result.verdict()), ColourOf(result.verdict())});
   columns.AddField("reason", {service::WhyFailed(result)});
-  if (result.has_score()) columns.AddField("score", {std::to_string(result.score())});
+  if (result.has_score()) columns.AddField("right answer", {std::to_string(result.score())});
   if (result.has_claimed()) columns.AddField("claimed", {std::to_string(result.claimed())});
   std::string exploded;
   for (int i = 0; i < result.exploded_size(); ++i) {
@@ -100,8 +100,8 @@ class ResultTable final : public service::CaseFormat {
       absl::StrAppend(&out, "Not listed: ", Counted(static_cast<int64_t>(seen_ - listed_), "case"),
                       " with no fault or warning; --all lists them.\n");
     }
-    if (!summary.diagnosis().mistakes().empty())
-      out += "The answers are " + service::Hint(summary.diagnosis()) + '\n';
+    if (const std::string hint = service::Hint(summary.diagnosis()); !hint.empty())
+      out += hint + '\n';
     WritePoints(summary.marks(), out);
     const Colour colour = summary.all_passed() ? Colour::kGreen : Colour::kRed;
     absl::StrAppend(&out, Columns("", colour_).Painted({summary.Sentence(), colour}), "\n");
@@ -155,7 +155,7 @@ class ResultTable final : public service::CaseFormat {
   }
 
   void Begin() {
-    std::vector<std::string> titles = {"CASE", "VERDICT", "SCORE", "DETAIL"};
+    std::vector<std::string> titles = {"CASE", "VERDICT", "RIGHT ANSWER", "DETAIL"};
     if (timed_) titles.insert(titles.end() - 1, {"TIME", "MEMORY"});
     columns_.emplace(timed_ ? "llrrrl" : "llrl", colour_);
     columns_->AddHeader(titles);

@@ -1,6 +1,9 @@
 #include "client/terminal/console.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -81,6 +84,12 @@ void Console::ShowProgress(double done, int64_t count, std::string_view verb) {
 void Console::EraseProgress() {
   if (bar_shown_) std::fputs("\r\x1b[K", stderr);
   bar_shown_ = false;
+}
+
+std::string ShellWord(const std::string& path) {
+  const auto plain = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("./_-", c); };
+  if (std::ranges::all_of(path, plain)) return path;
+  return '\'' + absl::StrReplaceAll(Printable(path), {{"'", R"('\'')"}}) + '\'';
 }
 
 }  // namespace blizzard::client

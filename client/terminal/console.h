@@ -48,6 +48,9 @@ class Console {
   std::chrono::steady_clock::time_point bar_drawn_;
 };
 
+// `path` as it must be typed in a shell.
+std::string ShellWord(const std::string& path);
+
 }  // namespace blizzard::client
 
 #endif  // BLIZZARD_CLIENT_TERMINAL_CONSOLE_H_

@@ -63,8 +63,8 @@ class MarkTable final : public service::GradebookFormat {
       failure = (was_run ? service::NameOf(row.first_failure()) + ": " : "") +
                 service::VerdictWithReason(row.first_failure());
     }
-    if (!row.diagnosis().mistakes().empty())
-      failure += "; consistent with " + service::MistakeNames(row.diagnosis());
+    if (const std::string hint = service::ShortHint(row.diagnosis()); !hint.empty())
+      failure += "; " + hint;
     if (row.late()) failure = failure.empty() ? "late" : "late; " + failure;
     AddRow(row, {{std::to_string(service::PassedCount(row)),
                   !row.has_first_failure() ? Colour::kGreen : Colour::kRed},

@@ -1,12 +1,10 @@
-#include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
-#include <absl/strings/str_replace.h>
 
-#include <algorithm>
+#include <array>
 
 #include "blizzard/text.h"
+#include "client/terminal/console.h"
 #include "client/terminal/tables.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
@@ -22,11 +20,19 @@ std::string Dimensions(const lab::Draft& draft) {
   return absl::StrFormat("N = %d, M = %d", draft.size, draft.spells.size());
 }
 
-std::string NothingFound(const service::Hunt& hunt, bool interrupted) {
+std::string NothingFound(const service::HuntReport& report) {
+  const auto& [hunt, options, interrupted, builds, case_file, page_file] = report;
   std::string text =
-      absl::StrFormat("%s: the solution passed %s, %d of them with N = 49 and M = 100.\n",
+      absl::StrFormat("%s: the solution passed %s, %d of them with N = %d and M = %d.\n",
                       interrupted ? "Interrupted with no failure" : "No failure found",
-                      Counted(hunt.passed, "case"), hunt.passed_largest);
+                      Counted(hunt.passed, "case"), hunt.passed_largest, options.bounds.size.most,
+                      options.bounds.spells.most);
+  if (hunt.suspicious && hunt.location) {
+    absl::StrAppend(
+        &text, "Warning: on a case with ", Dimensions(*hunt.suspicious),
+        " the answer is right only by luck, and another judge may differ. The sanitizers stop at ",
+        Printable(service::LocationText(*hunt.location)), ".\n");
+  }
   if (hunt.stage == Stage::kDirected && !interrupted) {
     text +=
         "The time ran out within the default set, so this proves little; give a larger --budget.\n";
@@ -34,25 +40,37 @@ std::string NothingFound(const service::Hunt& hunt, bool interrupted) {
   return text;
 }
 
-std::string ShellWord(const std::string& path) {
-  const auto plain = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("./_-", c); };
-  if (std::ranges::all_of(path, plain)) return path;
-  return '\'' + absl::StrReplaceAll(Printable(path), {{"'", R"('\'')"}}) + '\'';
+std::string PlacementText(const lab::Placement& placement) {
+  constexpr std::array kPlaces = {" in the strike", " in closing up", " in the explosions",
+                                  " in the transform"};
+  const auto& [phase, when] = placement;
+  if (!phase && !when) return "";
+  const std::string text =
+      absl::StrCat("It goes wrong", phase ? kPlaces[static_cast<size_t>(*phase)] : "");
+  if (!when) return text + ".\n";
+  return absl::StrFormat("%s%s when %s: %d of %d such cases fail, and 0 of %d others.\n", text,
+                         phase ? "," : "", when->text, when->failed, when->such, when->others);
 }
 
 std::string Conclusion(const service::HuntReport& report) {
   const service::Hunt& hunt = report.hunt;
+  const v1::Diagnosis& diagnosis = hunt.diagnosis;
+  if (diagnosis.has_setup()) return service::Hint(diagnosis) + '\n';
   if (hunt.stage != Stage::kCompared) return "The comparison with known mistakes did not finish.\n";
-  if (hunt.mistakes.empty()) return "No known mistake is consistent with what the solution does.\n";
-  std::string text = absl::StrCat(
-      "On all ", hunt.compared, " cases compared, the solution is ", "consistent with ",
-      service::MistakeNames(service::DiagnosisOf(hunt.mistakes)), ".\n");
-  for (const lab::Mistake* mistake : hunt.mistakes) text += std::string(mistake->advice) + '\n';
+  if (service::Findings(diagnosis).empty()) {
+    return "No known mistake is consistent with what the solution does.\n" +
+           PlacementText(hunt.placement);
+  }
+  std::string text = absl::StrCat("On all ", hunt.compared, " cases compared, the solution is ",
+                                  service::ShortHint(diagnosis), ".\n");
+  for (const v1::Mistake& mistake : diagnosis.together())
+    absl::StrAppend(&text, mistake.name(), ": ", mistake.advice(), "\n");
+  if (!diagnosis.together().empty()) return text;
+  for (const v1::Mistake& mistake : diagnosis.mistakes()) text += mistake.advice() + '\n';
   if (report.page_file) return text;
   if (!report.case_file) return text + "To see where it goes wrong, add --html replay.html.\n";
   absl::StrAppend(&text, "To see where it goes wrong: blizzard explain ",
-                  ShellWord(*report.case_file), " --mistake ",
-                  std::string(hunt.mistakes.front()->name),
+                  ShellWord(*report.case_file), " --mistake ", diagnosis.mistakes(0).name(),
                   report.options.rules == Rules::kCodeTree ? " --rules codetree\n" : "\n");
   return text;
 }
@@ -61,7 +79,7 @@ std::string Conclusion(const service::HuntReport& report) {
 
 std::string HuntText(const service::HuntReport& report, bool colour) {
   const auto& [hunt, options, interrupted, builds, case_file, page_file] = report;
-  if (!hunt.failure) return NothingFound(hunt, interrupted);
+  if (!hunt.failure) return NothingFound(report);
   const auto& [draft, result] = *hunt.failure;
   std::string text = absl::StrCat("After ", Counted(hunt.passed, "passed case"), ", one with ",
                                   Dimensions(hunt.found.draft), " failed.");
@@ -80,6 +98,10 @@ std::string HuntText(const service::HuntReport& report, bool colour) {
   fields.AddField("got", {result.has_claimed() ? std::to_string(result.claimed())
                           : why.empty()        ? "nothing"
                                                : why});
+  if (hunt.location && !result.run().has_location()) {
+    const bool crashed = result.verdict() == v1::VERDICT_RUNTIME_ERROR;
+    fields.AddField(crashed ? "crash at" : "sanitizers", {service::LocationText(*hunt.location)});
+  }
   if (!hunt.repeats) {
     fields.AddField("warning", {"a second run ended otherwise; look for an uninitialised value",
                                 Colour::kYellow});

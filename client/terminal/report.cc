@@ -1,5 +1,6 @@
 #include "client/terminal/report.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 
 #include "client/terminal/tables.h"
@@ -146,9 +147,10 @@ absl::Status CaseReport::Finish(const absl::Status& status) {
   if (!status.ok()) summary_.SetIncomplete();
   if (marking_) summary_.SetMarks(Marks());
   absl::Status finished = report_.Finish(summary_, status);
-  if (!summary_.diagnosis().mistakes().empty() && !report_.Prints("table") &&
-      !report_.Prints("json")) {
-    console_->Say("the answers are " + service::Hint(summary_.diagnosis()));
+  if (std::string hint = service::Hint(summary_.diagnosis());
+      !hint.empty() && !report_.Prints("table") && !report_.Prints("json")) {
+    hint.front() = absl::ascii_tolower(hint.front());
+    console_->Say(hint);
   }
   return finished;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "blizzard/puzzle.h"
+#include "engine/bounds.h"
 
 namespace blizzard::lab {
 
@@ -35,6 +36,10 @@ struct Draft {
 
   bool operator==(const Draft&) const = default;
 };
+
+inline bool Allows(const Bounds& bounds, const Draft& draft) {
+  return bounds.size.Has(draft.size) && bounds.spells.Has(static_cast<int>(draft.spells.size()));
+}
 
 }  // namespace blizzard::lab
 

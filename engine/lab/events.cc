@@ -4,26 +4,25 @@
 #include <array>
 #include <functional>
 #include <iterator>
+#include <utility>
 
 #include "engine/lab/game.h"
 
 namespace blizzard::lab {
 namespace {
 
-// Two runs that a gap kept apart make at most six.
-constexpr int kLongRunLength = 7;
-constexpr int kDeepChainWaves = 5;
-
-constexpr std::array<EventText, kEventCount> kEventTexts = {{
-    {"smallest-board", "N is 3"},
-    {"largest-board", "N is 49"},
-    {"one-spell", "M is 1"},
-    {"most-spells", "M is 100"},
-    {"largest-case", "N is 49, M is 100 and the board is full"},
-    {"farthest-up", "a strike hits a marble 24 cells up"},
-    {"farthest-down", "a strike hits a marble 24 cells down"},
-    {"farthest-left", "a strike hits a marble 24 cells to the left"},
-    {"farthest-right", "a strike hits a marble 24 cells to the right"},
+// In a meaning, $n and $N stand for the least and the most N, $m and $M for those of M, and $s for
+// the longest strike.
+constexpr std::array<std::pair<std::string_view, std::string_view>, kEventCount> kEventTexts = {{
+    {"smallest-board", "N is $n"},
+    {"largest-board", "N is $N"},
+    {"one-spell", "M is $m"},
+    {"most-spells", "M is $M"},
+    {"largest-case", "N is $N, M is $M and the board is full"},
+    {"farthest-up", "a strike hits a marble $s cells up"},
+    {"farthest-down", "a strike hits a marble $s cells down"},
+    {"farthest-left", "a strike hits a marble $s cells to the left"},
+    {"farthest-right", "a strike hits a marble $s cells to the right"},
     {"empty-board", "the board starts empty"},
     {"one-marble", "a single marble is transformed"},
     {"board-empties", "the last marbles explode"},
@@ -31,7 +30,7 @@ constexpr std::array<EventText, kEventCount> kEventTexts = {{
     {"line-shrinks", "a transform makes the line shorter"},
     {"overflow", "a transform makes more marbles than fit"},
     {"last-cell-explodes", "the marble from the last cell of a full board explodes"},
-    {"last-spell-scores", "the 100th spell sets off an explosion"},
+    {"last-spell-scores", "spell $M sets off an explosion"},
     {"every-marble-explodes", "marbles 1, 2 and 3 all explode"},
     {"long-run", "a run of 7 or more explodes"},
     {"deep-chain", "one spell sets off 5 or more waves"},
@@ -40,78 +39,78 @@ constexpr std::array<EventText, kEventCount> kEventTexts = {{
 
 class EventWatcher {
  public:
-  explicit EventWatcher(const Draft& draft) : draft_(draft), before_(draft.line) {
-    const bool largest = draft.size == kContestMaxSize;
-    const bool most = draft.spells.size() == kContestMaxSpells;
-    Note(Event::kSmallestBoard, draft.size == kMinSize);
+  EventWatcher(const Draft& draft, const Bounds& bounds)
+      : bounds_(bounds), marbles_(std::ssize(draft.line)) {
+    const bool largest = draft.size >= bounds.size.most;
+    const bool most = std::ssize(draft.spells) >= bounds.spells.most;
+    Note(Event::kSmallestBoard, draft.size <= bounds.size.least);
     Note(Event::kLargestBoard, largest);
-    Note(Event::kOneSpell, draft.spells.size() == 1);
+    Note(Event::kOneSpell, std::ssize(draft.spells) <= bounds.spells.least);
     Note(Event::kMostSpells, most);
-    Note(Event::kLargestCase, largest && most && std::ssize(before_) == Capacity(draft.size));
-    Note(Event::kEmptyBoard, before_.empty());
+    Note(Event::kLargestCase, largest && most && marbles_ == Capacity(draft.size));
+    Note(Event::kEmptyBoard, draft.line.empty());
   }
 
   void See(const Game& game, Phase phase) {
-    if (phase == Phase::kStrike) SeeStrike(game);
-    if (phase == Phase::kExplode) SeeWave(game);
-    if (phase == Phase::kTransform) {
-      Note(Event::kOneMarble, before_.size() == 1);
-      Note(Event::kBoardEmpties, before_.empty() && waves_ > 0);
-      Note(Event::kLineShrinks, game.line.size() < before_.size());
-      Note(Event::kOverflow, 2 * RunsOf(before_).size() > game.line.size());
+    if (phase == Phase::kTransform) marbles_ = std::ssize(game.line);
+    if (phase == Phase::kStrike) {
+      const int first = static_cast<int>(Event::kFarthestUp);
+      Note(static_cast<Event>(first + static_cast<int>(game.spell.direction) - 1),
+           std::ranges::count(game.line, 0) >= bounds_.size.most / 2);
     }
-    before_ = game.line;
+    if (phase != Phase::kExplode) return;
+    Note(Event::kLastSpellScores, game.spells_cast >= bounds_.spells.most);
+    Note(Event::kLastCellExplodes, marbles_ == Capacity(game.size) && game.line.back() == 0);
   }
 
-  const Events& events() const { return events_; }
+  Events Finish(const Steps& steps) {
+    const auto explosion = std::bind_front(&Steps::Meet, &steps, Phase::kExplode);
+    const auto transform = std::bind_front(&Steps::Meet, &steps, Phase::kTransform);
+    Note(Event::kStrikeMisses, steps.Meet(Phase::kStrike, when::kPastEnd));
+    Note(Event::kOneMarble, transform(when::kOneMarble));
+    Note(Event::kBoardEmpties, transform(when::kEmpty | when::kAfterExplosion));
+    Note(Event::kLineShrinks, transform(when::kShrinks));
+    Note(Event::kOverflow, transform(when::kOverflow));
+    Note(Event::kEveryMarbleExplodes, explosion(when::kMarbleOne) && explosion(when::kMarbleTwo) &&
+                                          explosion(when::kMarbleThree));
+    Note(Event::kLongRun, explosion(when::kSevenOrMore));
+    Note(Event::kDeepChain, explosion(when::kFifthWave));
+    Note(Event::kChainsMeet, explosion(when::kNeighbourBefore) || explosion(when::kOneRunBetween));
+    return events_;
+  }
 
  private:
   void Note(Event event, bool happens) {
     if (happens) events_.set(static_cast<int>(event));
   }
 
-  void SeeStrike(const Game& game) {
-    const auto [direction, distance] = draft_.spells[game.spell - 1];
-    const auto farthest = static_cast<int>(Event::kFarthestUp) + static_cast<int>(direction) - 1;
-    Note(static_cast<Event>(farthest), std::ssize(game.removed) == kContestMaxSize / 2);
-    Note(Event::kStrikeMisses, std::ssize(game.removed) < distance && !before_.empty());
-    waves_ = 0;
-    last_cell_in_play_ = std::ssize(before_) == Capacity(game.size);
-  }
-
-  void SeeWave(const Game& game) {
-    Note(Event::kDeepChain, ++waves_ >= kDeepChainWaves);
-    Note(Event::kLastSpellScores, game.spell == kContestMaxSpells);
-    Note(Event::kLastCellExplodes, last_cell_in_play_ && game.line.back() == 0);
-    int since_explosion = 2;
-    for (const MarbleRun& run : RunsOf(before_)) {
-      if (run.length < kExplodingRun) {
-        ++since_explosion;
-        continue;
-      }
-      Note(Event::kLongRun, run.length >= kLongRunLength);
-      Note(Event::kChainsMeet, since_explosion <= 1);
-      Note(Event::kEveryMarbleExplodes, exploded_.set(run.marble - 1).all());
-      since_explosion = 0;
-    }
-  }
-
-  const Draft& draft_;
-  Line before_;  // The line as the last phase left it.
+  const Bounds& bounds_;
+  ptrdiff_t marbles_;  // At the start of the spell.
   Events events_;
-  std::bitset<kMaxMarble> exploded_;
-  int waves_ = 0;
-  bool last_cell_in_play_ = false;
 };
 
 }  // namespace
 
-const EventText& Describe(Event event) { return kEventTexts[static_cast<int>(event)]; }
+std::string_view NameOf(Event event) { return kEventTexts[static_cast<int>(event)].first; }
 
-Events EventsOf(const Draft& draft) {
-  EventWatcher watcher(draft);
-  Play(draft, Rules::kBoj, {}, std::bind_front(&EventWatcher::See, &watcher));
-  return watcher.events();
+std::string MeaningOf(Event event, const Bounds& bounds) {
+  std::string text(kEventTexts[static_cast<int>(event)].second);
+  for (const auto& [mark, value] : {std::pair{"$n", bounds.size.least},
+                                    {"$N", bounds.size.most},
+                                    {"$m", bounds.spells.least},
+                                    {"$M", bounds.spells.most},
+                                    {"$s", bounds.size.most / 2}}) {
+    if (const size_t at = text.find(mark); at != text.npos)
+      text.replace(at, 2, std::to_string(value));
+  }
+  return text;
+}
+
+Events EventsOf(const Draft& draft, const Bounds& bounds) {
+  EventWatcher watcher(draft, bounds);
+  Steps steps;
+  Game{Rules::kBoj, std::bind_front(&EventWatcher::See, &watcher), &steps}.Play(draft);
+  return watcher.Finish(steps);
 }
 
 }  // namespace blizzard::lab

@@ -3,6 +3,7 @@
 
 #include <bitset>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "engine/lab/draft.h"
@@ -38,15 +39,14 @@ inline constexpr int kEventCount = static_cast<int>(Event::kChainsMeet) + 1;
 
 using Events = std::bitset<kEventCount>;
 
-struct EventText {
-  std::string_view name;  // Programs depend on it: never change one.
-  std::string_view meaning;
-};
+// Programs depend on it: never change one.
+std::string_view NameOf(Event event);
 
-const EventText& Describe(Event event);
+// The limits are those of `bounds`. A case that passes one has reached it.
+std::string MeaningOf(Event event, const Bounds& bounds);
 
 // Requires a legal draft.
-Events EventsOf(const Draft& draft);
+Events EventsOf(const Draft& draft, const Bounds& bounds = {});
 
 inline bool Has(const Events& events, Event event) { return events[static_cast<int>(event)]; }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -22,6 +23,11 @@ struct Observation {
   size_t index;  // Of the case in an Evidence.
   Kind kind;
   int64_t score = 0;
+
+  std::optional<Ending> ending() const {
+    if (kind == Kind::kCrash) return Ending{.crashed = true};
+    return kind == Kind::kScore ? std::optional(Ending{score}) : std::nullopt;
+  }
 };
 
 // Legal cases, and what each known mistake does on them, which is worked out only when needed.
@@ -33,19 +39,23 @@ class Evidence {
   size_t Add(Draft draft);
   size_t size() const { return cases_.size(); }
 
-  // The mistakes that would have done just this on every case. None if no answer is wrong.
-  std::vector<const Mistake*> Explain(std::vector<Observation> observations);
+  const Draft& operator[](size_t index) const { return cases_[index]; }
 
-  // The same for cases that were not chosen to tell mistakes apart: none if a match would be
-  // little more than chance.
-  std::vector<const Mistake*> Suggest(const std::vector<Observation>& observations);
+  // The mistakes that would have done just this on every case, or failing that, the pairs of
+  // them. None if no answer is wrong.
+  std::vector<Suspect> Explain(std::vector<Observation> observations);
+
+  // The same, but none if a match would be little more than chance, and a pair only if no other
+  // fits.
+  std::vector<Suspect> Suggest(const std::vector<Observation>& observations);
+
+  // Whether `suspect` does that. An empty one stands for a right program.
+  bool Matches(const Observation& observation, Suspect suspect);
 
  private:
-  bool Matches(const Observation& observation, const Mistake* mistake);
-
   const Rules rules_;
   std::vector<Draft> cases_;
-  std::map<std::pair<size_t, const Mistake*>, Ending> endings_;  // Null stands for no mistake.
+  std::map<std::pair<size_t, Suspect>, Ending> endings_;
 };
 
 }  // namespace blizzard::lab

@@ -14,7 +14,7 @@ constexpr int kTries = 60;
 
 Spell ToTheEdge(int size, Random& random) { return {AnySpell(size, random).direction, size / 2}; }
 
-Draft OfRuns(int size, int marbles, int shortest, int longest, Random& random) {
+Draft BoardOfRuns(int size, int marbles, int shortest, int longest, Random& random) {
   Draft draft = {size};
   for (int marble = 0; std::ssize(draft.line) < marbles;) {
     marble = OtherMarble(marble, random);
@@ -26,23 +26,25 @@ Draft OfRuns(int size, int marbles, int shortest, int longest, Random& random) {
 
 Draft NoMarble(int size, int /*turn*/, Random& /*random*/) { return {size}; }
 
-Draft OneMarble(int size, int /*turn*/, Random& random) { return OfRuns(size, 1, 1, 1, random); }
+Draft OneMarble(int size, int /*turn*/, Random& random) {
+  return BoardOfRuns(size, 1, 1, 1, random);
+}
 
 Draft Triples(int size, int /*turn*/, Random& random) {
-  return OfRuns(size, random.Between(Capacity(size) / 2, Capacity(size)), 3, 3, random);
+  return BoardOfRuns(size, random.Between(Capacity(size) / 2, Capacity(size)), 3, 3, random);
 }
 
 Draft ShortRuns(int size, int /*turn*/, Random& random) {
-  return OfRuns(size, random.Between(Capacity(size) * 3 / 4, Capacity(size)), 1, 2, random);
+  return BoardOfRuns(size, random.Between(Capacity(size) * 3 / 4, Capacity(size)), 1, 2, random);
 }
 
 Draft FullBoard(int size, int turn, Random& random) {
-  return OfRuns(size, Capacity(size), 1 + turn % 2, 3, random);
+  return BoardOfRuns(size, Capacity(size), 1 + turn % 2, 3, random);
 }
 
 Draft AnyBoard(int size, int /*turn*/, Random& random) {
   const int marbles = random.Between(0, random.OneIn(4) ? size : Capacity(size));
-  return OfRuns(size, marbles, random.Between(1, 2), 3, random);
+  return BoardOfRuns(size, marbles, random.Between(1, 2), 3, random);
 }
 
 Draft AllExplode(int size, int /*turn*/, Random& random) {
@@ -111,73 +113,76 @@ Draft ChainsInStep(int size, int /*turn*/, Random& random) {
 }
 
 using enum Event;
+using enum Family::End;
 
 constexpr auto kFamilies = std::to_array<Family>({
-    {"empty", 3, 3, 16, kEmptyBoard, NoMarble, "phantom-marble"},
-    {"one-marble", 3, 3, 16, kOneMarble, OneMarble, "lone-marble-dropped"},
-    {"empties", 4, 3, 16, kBoardEmpties, AllExplode, "phantom-marble"},
-    {"shrinks", 4, 3, 6, kLineShrinks, Triples, "stale-tail"},
-    {"last-cell", 4, 3, 2, kLastCellExplodes, ChainToTheEnd},
-    {"overflow", 4, 3, 10, kOverflow, ShortRuns, "overflow-kept"},
-    {"long-run", 4, 7, 2, kLongRun, ChainsInStep},
-    {"deep-chain", 4, 5, 2, kDeepChain, ChainFromTheMiddle},
-    {"chains-meet", 8, 5, 2, kChainsMeet, ChainsThatMeet, "stack-cascade"},
-    {"edge", 4, 3, 2, {}, ChainAtTheEdge},
-    {"farthest", 4, 3, 1, {}, ChainAtTheEdge, "strike-one-short", {.size = 49}},
-    {"smallest", 2, 3, 1, {}, AnyBoard, "", {3, 1}},
-    {"most-spells", 3, 5, 100, kLastSpellScores, AnyBoard, "", {.spells = 100}},
-    {"largest", 3, 3, 100, kLastSpellScores, FullBoard, "", {49, 100}},
-    {"random", 8, 3, 20, {}, AnyBoard},
+    {"empty", 3, 1, 3, 16, kEmptyBoard, NoMarble, "phantom-marble"},
+    {"one-marble", 3, 1, 3, 16, kOneMarble, OneMarble, "lone-marble-dropped"},
+    {"empties", 4, 1, 3, 16, kBoardEmpties, AllExplode, "phantom-marble"},
+    {"shrinks", 4, 1, 3, 6, kLineShrinks, Triples, "stale-tail"},
+    {"last-cell", 4, 2, 3, 2, kLastCellExplodes, ChainToTheEnd},
+    {"overflow", 4, 1, 3, 10, kOverflow, ShortRuns, "overflow-kept"},
+    {"long-run", 4, 2, 7, 2, kLongRun, ChainsInStep},
+    {"deep-chain", 4, 2, 5, 2, kDeepChain, ChainFromTheMiddle},
+    {"chains-meet", 8, 2, 5, 2, kChainsMeet, ChainsThatMeet, "stack-cascade"},
+    {"edge", 4, 1, 3, 2, {}, ChainAtTheEdge},
+    {"farthest", 4, 4, 3, 1, {}, ChainAtTheEdge, "strike-one-short", kMost},
+    {"smallest", 2, 1, 3, 1, {}, AnyBoard, "", kLeast, kLeast},
+    {"most-spells", 3, 1, 5, 100, kLastSpellScores, AnyBoard, "", kNeither, kMost},
+    {"largest", 3, 2, 3, 100, kLastSpellScores, FullBoard, "", kMost, kMost},
+    {"random", 8, 2, 3, 20, {}, AnyBoard},
 });
 
 // Without a foil, a case is dull if it scores 0: too many wrong programs agree with that.
 bool IsDull(const Draft& draft, const Family& family) {
   const Mistake* const foil = MistakeNamed(family.foil, Rules::kBoj);
-  return Play(draft, Rules::kBoj) == (foil ? Play(draft, Rules::kBoj, foil->phases) : Ending());
+  return Play(draft, Rules::kBoj) == (foil ? Play(draft, Rules::kBoj, foil->flaw) : Ending());
 }
 
-int SizeFor(const Family& family, int turn, Random& random) {
-  if (turn % 4 == 3 && !family.fixed.spells) return kContestMaxSize;
+int SizeFor(const Family& family, Range sizes, int turn, Random& random) {
+  if (family.size == kLeast) return sizes.least;
+  if (family.size == kMost || (turn % 4 == 3 && family.spells == kNeither)) return sizes.most;
+  const int least = sizes.Nearest(family.least_size);
   const int most_above_least = std::array{0, 2, 8, 8}[turn % 4];
-  return family.least_size + 2 * random.Between(std::min(turn % 4, 1), most_above_least);
+  return sizes.Nearest(least + 2 * random.Between(std::min(turn % 4, 1), most_above_least));
 }
 
-// A spell at random seldom scores on a small board, so most are the best of a few.
-void AddSpells(Draft& draft, int count, Random& random) {
-  Game game = {draft.size, Rules::kBoj, draft.line};
-  for (const Spell& spell : draft.spells) Cast(game, spell);
-  while (std::ssize(draft.spells) < count) {
-    int tries = std::ssize(draft.spells) + 1 == count ? 8 : random.Between(1, 3);
-    const Game before = game;
-    draft.spells.emplace_back();
-    do {
-      game = before;
-      Cast(game, draft.spells.back() = AnySpell(draft.size, random));
-    } while (game.score == before.score && --tries > 0);
-  }
+int SpellsFor(const Family& family, Range spells, Random& random) {
+  if (family.spells != kNeither) return family.spells == kLeast ? spells.least : spells.most;
+  return random.Between(spells.least, spells.Nearest(spells.least + family.most_spells - 1));
 }
-
-bool Clash(std::optional<int> a, std::optional<int> b) { return a && b && *a != *b; }
 
 }  // namespace
 
 std::span<const Family> Families() { return kFamilies; }
 
-std::optional<Draft> MakeCase(const Family& family, const Shape& shape, int turn, Random& random) {
-  if (Clash(shape.size, family.fixed.size) || Clash(shape.spells, family.fixed.spells) ||
-      shape.size.value_or(kContestMaxSize) < family.least_size) {
-    return std::nullopt;
-  }
+std::optional<Draft> MakeCase(const Family& family, const Bounds& bounds, int turn,
+                              Random& random) {
+  if (bounds.size.most < family.least_size && family.spells != kMost) return std::nullopt;
   for (int tries = 0; tries < kTries; ++tries) {
-    const int size = shape.size.value_or(family.fixed.size.value_or(SizeFor(family, turn, random)));
-    const int spells =
-        shape.spells.value_or(family.fixed.spells.value_or(random.Between(1, family.most_spells)));
+    const int size = SizeFor(family, bounds.size, turn, random);
+    const int spells = SpellsFor(family, bounds.spells, random);
     Draft draft = family.start(size, turn, random);
     AddSpells(draft, spells, random);
     if (!draft.IsLegal() || (tries < kTries / 2 && IsDull(draft, family))) continue;
-    if (!family.aim || Has(EventsOf(draft), *family.aim)) return draft;
+    if (!family.aim || Has(EventsOf(draft, bounds), *family.aim)) return draft;
   }
   return std::nullopt;
+}
+
+// A spell at random seldom scores on a small board, so most are the best of a few.
+void AddSpells(Draft& draft, int count, Random& random) {
+  Game game;
+  game.Play(draft);
+  for (Line before; std::ssize(draft.spells) < count;) {
+    int tries = std::ssize(draft.spells) + 1 == count ? 8 : random.Between(1, 3);
+    before = game.line;
+    draft.spells.emplace_back();
+    do {
+      game.line = before;
+      game.Cast(draft.spells.back() = AnySpell(draft.size, random));
+    } while (game.waves == 0 && --tries > 0);
+  }
 }
 
 }  // namespace blizzard::lab

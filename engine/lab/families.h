@@ -1,6 +1,7 @@
 #ifndef BLIZZARD_ENGINE_LAB_FAMILIES_H_
 #define BLIZZARD_ENGINE_LAB_FAMILIES_H_
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -10,32 +11,34 @@
 
 namespace blizzard::lab {
 
-// What a case must be like; what is not set is the family's choice.
-struct Shape {
-  std::optional<int> size;
-  std::optional<int> spells;
-};
-
 // A kind of case, aimed at an event.
 struct Family {
+  // Whether N or M is held at one end of its bounds.
+  enum class End : uint8_t { kNeither, kLeast, kMost };
+
   std::string_view name;  // Programs depend on it: never change one.
-  int usual_count;        // In the default set.
+  int usual_count;        // If it is asked for by name.
+  int default_count;      // In the default set.
   int least_size;
-  int most_spells;  // Unless the shape says otherwise.
+  int most_spells;  // Unless the bounds say otherwise.
   std::optional<Event> aim;
 
   // A board, with the first spell if that matters. `turn` counts the family's cases.
   Draft (*start)(int size, int turn, Random& random);
 
   std::string_view foil;  // A known mistake that its cases should expose, if they can.
-  Shape fixed;
+  End size = End::kNeither;
+  End spells = End::kNeither;
 };
 
 std::span<const Family> Families();
 
-// A legal case in which the family's event happens, or nothing if the shape hardly allows one.
-// Every fourth turn is on the largest board.
-std::optional<Draft> MakeCase(const Family& family, const Shape& shape, int turn, Random& random);
+// A legal case in which the family's event happens, or nothing if the bounds hardly allow one.
+// The sizes go round in four turns: the least, a small one, a middling one and the largest.
+std::optional<Draft> MakeCase(const Family& family, const Bounds& bounds, int turn, Random& random);
+
+// Adds spells until there are `count`, with a leaning to those that score.
+void AddSpells(Draft& draft, int count, Random& random);
 
 }  // namespace blizzard::lab
 

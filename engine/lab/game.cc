@@ -7,104 +7,159 @@
 #include "engine/spiral.h"
 
 namespace blizzard::lab {
+namespace {
 
-std::vector<MarbleRun> RunsOf(const Line& line) {
-  std::vector<MarbleRun> runs;
-  runs.reserve(line.size());
-  for (int first = 0, end = 0; first < std::ssize(line); first = end) {
-    while (end < std::ssize(line) && line[end] == line[first]) ++end;
-    if (line[first] != 0) runs.push_back({line[first], first, end - first});
+using Flaws = std::span<const Flaw>;
+
+void LetFlawsAct(Game& game, Phase phase, Flaws flaws) {
+  const int steps =
+      phase == Phase::kExplode ? std::max(static_cast<int>(game.blasts.size()), 1) : 1;
+  for (game.blast = 0; game.steps != nullptr && game.blast < steps; ++game.blast)
+    game.steps->Add(phase, ConditionsOf(game, phase));
+  for (const Flaw& flaw : flaws) {
+    const Flaw::Edit edit = flaw.In(phase);
+    if (edit == nullptr) continue;
+    for (game.blast = 0; game.blast < (flaw.when ? steps : 1); ++game.blast) {
+      if (!flaw.when || (*flaw.when & ~ConditionsOf(game, phase)) == 0) edit(game);
+    }
   }
-  return runs;
 }
 
-int Game::Remove(int position) {
-  if (position >= std::ssize(line) || line[position] == 0) return 0;
-  removed.push_back(position);
-  return std::exchange(line[position], 0);
+void Report(const Game& game, Phase phase) {
+  if (game.observer) game.observer(game, phase);
 }
 
-void Game::Hit(int position) {
-  const int marble = Remove(position);
-  if (rules == Rules::kCodeTree) score += marble;
+void Strike(Game& game, Flaws flaws) {
+  game.Aim(game.spell);
+  game.scores_struck = game.rules == Rules::kCodeTree;
+  LetFlawsAct(game, Phase::kStrike, flaws);
+  if (game.crashed) game.targets.clear();
+  for (const int position : game.targets) {
+    const int marble = game.Remove(position);
+    if (game.scores_struck) game.score += marble;
+  }
+  Report(game, Phase::kStrike);
 }
 
-void Game::Explode(const MarbleRun& run) {
-  for (int i = 0; i < run.length; ++i) score += Remove(run.first + i);
+void CloseUp(Game& game, Flaws flaws) {
+  game.next = game.line;
+  std::erase(game.next, 0);
+  LetFlawsAct(game, Phase::kCloseUp, flaws);
+  game.line.swap(game.next);
+  Report(game, Phase::kCloseUp);
 }
 
-void Game::Report(Phase phase) {
-  if (observer) observer(*this, phase);
-  removed.clear();
-}
-
-void Game::CloseUp() {
-  std::erase(line, 0);
-  Report(Phase::kCloseUp);
-}
-
-bool Game::EndWave() {
-  if (removed.empty()) return false;
-  Report(Phase::kExplode);
-  CloseUp();
+// Returns whether anything exploded.
+bool Explode(Game& game, Flaws flaws) {
+  FindRuns(game.line, game.runs);
+  game.blasts.clear();
+  for (const MarbleRun& run : game.runs) {
+    if (run.length >= kExplodingRun) game.blasts.push_back(run);
+  }
+  LetFlawsAct(game, Phase::kExplode, flaws);
+  const int64_t before = game.score;
+  for (const MarbleRun& run : game.blasts) {
+    for (int position = run.first; position < run.end(); ++position)
+      game.score += game.Remove(position);
+  }
+  if (game.score == before) return false;
+  ++game.waves;
+  Report(game, Phase::kExplode);
   return true;
 }
 
-std::vector<int> Targets(const Game& game, Spell spell) {
-  std::vector<int> positions;
-  for (int distance = 1; distance <= std::min(spell.distance, game.size / 2); ++distance) {
-    positions.push_back(PositionToward(spell.direction, distance));
+void Transform(Game& game, Flaws flaws) {
+  FindRuns(game.line, game.runs);
+  game.next.resize(2 * game.runs.size());
+  for (const MarbleRun& run : game.runs) {
+    game.next[2 * run.index] = run.length;
+    game.next[2 * run.index + 1] = run.marble;
   }
-  return positions;
+  game.room = Capacity(game.size);
+  LetFlawsAct(game, Phase::kTransform, flaws);
+  if (!game.crashed) {
+    game.next.resize(std::min<size_t>(game.next.size(), game.room));
+    game.line.swap(game.next);
+  }
+  Report(game, Phase::kTransform);
 }
 
-void Strike(Game& game, Spell spell) {
-  for (const int position : Targets(game, spell)) game.Hit(position);
+}  // namespace
+
+// Free of branches, since where a run ends cannot be predicted.
+void FindRuns(const Line& line, std::vector<MarbleRun>& runs) {
+  const int cells = static_cast<int>(line.size());
+  runs.resize(cells);
+  int count = 0;
+  for (int i = 0, first = 0; i < cells; ++i) {
+    const bool ends = i + 1 == cells || line[i + 1] != line[i];
+    runs[count] = {line[i], first, i + 1 - first, count};
+    count += static_cast<int>(ends) & static_cast<int>(line[i] != 0);
+    first = ends ? i + 1 : first;
+  }
+  runs.resize(count);
 }
 
-void Settle(Game& game) {
-  game.CloseUp();
+void Steps::Add(Phase phase, Conditions conditions) {
+  std::vector<Conditions>& held = held_[static_cast<size_t>(phase)];
+  if (std::ranges::find(held, conditions) == held.end()) held.push_back(conditions);
+}
+
+void Steps::Clear() {
+  for (std::vector<Conditions>& held : held_) held.clear();
+}
+
+bool Steps::Meet(Phase phase, Conditions conditions) const {
+  return std::ranges::any_of(In(phase), [=](Conditions held) { return (conditions & ~held) == 0; });
+}
+
+void Game::Start(const Draft& draft) {
+  size = draft.size;
+  line = draft.line;
+  score = 0;
+  crashed = false;
+  spells_cast = 0;
+  spell_count = static_cast<int>(draft.spells.size());
+  leftover.clear();
+  if (steps != nullptr) steps->Clear();
+}
+
+void Game::Cast(Spell cast, std::span<const Flaw> flaws) {
+  spell = cast;
+  ++spells_cast;
+  waves = 0;
+  last_wave = false;
+  Strike(*this, flaws);
+  if (crashed) return;
   do {
-    for (const MarbleRun& run : RunsOf(game.line)) {
-      if (run.length >= kExplodingRun) game.Explode(run);
-    }
-  } while (game.EndWave());
+    CloseUp(*this, flaws);
+  } while (!last_wave && Explode(*this, flaws));
+  Transform(*this, flaws);
 }
 
-Line Pairs(const Line& line) {
-  Line pairs;
-  pairs.reserve(2 * line.size());
-  for (const MarbleRun& run : RunsOf(line)) {
-    pairs.push_back(run.length);
-    pairs.push_back(run.marble);
+Ending Game::Play(const Draft& draft, std::span<const Flaw> flaws) {
+  Start(draft);
+  for (const Spell& each : draft.spells) {
+    Cast(each, flaws);
+    if (crashed) return {.crashed = true};
   }
-  return pairs;
+  return {.score = score};
 }
 
-void Lay(Game& game, Line marbles, int room) {
-  marbles.resize(std::min<size_t>(marbles.size(), room));
-  game.line = std::move(marbles);
+void Game::Aim(Spell aimed) {
+  targets.clear();
+  for (int distance = 1; distance <= std::min(aimed.distance, size / 2); ++distance)
+    targets.push_back(PositionToward(aimed.direction, distance));
 }
 
-void Transform(Game& game) { Lay(game, Pairs(game.line), Capacity(game.size)); }
-
-void Cast(Game& game, Spell spell, const Phases& phases) {
-  ++game.spell;
-  phases.strike(game, spell);
-  game.Report(Phase::kStrike);
-  if (game.crashed) return;
-  phases.settle(game);
-  phases.transform(game);
-  game.Report(Phase::kTransform);
+int Game::Remove(int position) {
+  return position >= 0 && position < std::ssize(line) ? std::exchange(line[position], 0) : 0;
 }
 
-Ending Play(const Draft& draft, Rules rules, const Phases& phases, Game::Observer observer) {
-  Game game = {draft.size, rules, draft.line, std::move(observer)};
-  for (const Spell& spell : draft.spells) {
-    Cast(game, spell, phases);
-    if (game.crashed) return {.crashed = true};
-  }
-  return {.score = game.score};
+Steps StepsOf(const Draft& draft) {
+  Steps steps;
+  Game{.steps = &steps}.Play(draft);
+  return steps;
 }
 
 }  // namespace blizzard::lab

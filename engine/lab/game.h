@@ -1,75 +1,54 @@
 #ifndef BLIZZARD_ENGINE_LAB_GAME_H_
 #define BLIZZARD_ENGINE_LAB_GAME_H_
 
+#include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "blizzard/reference.h"
+#include "engine/lab/conditions.h"
 #include "engine/lab/draft.h"
 
-// A simulation on the line of marbles whose phases can be replaced, each by a known mistake.
+// A simulation on the line of marbles that can go wrong as programs do. Each phase first plans
+// what the rules say, then lets flaws change the plan, and then carries it out. So any number of
+// flaws combine, even within one phase.
 namespace blizzard::lab {
+
+inline constexpr std::array kPhases = {Phase::kStrike, Phase::kCloseUp, Phase::kExplode,
+                                       Phase::kTransform};
 
 struct MarbleRun {
   int marble;
   int first;
   int length;
+  int index;  // Among the line's runs.
+
+  int end() const { return first + length; }
 };
 
 // An empty cell ends a run, and is in none.
-std::vector<MarbleRun> RunsOf(const Line& line);
+void FindRuns(const Line& line, std::vector<MarbleRun>& runs);
 
-struct Game {
-  // Sees the game after each phase, as a Tracer does.
-  using Observer = std::function<void(const Game&, Phase)>;
+// What a program does otherwise than the rules.
+struct Flaw {
+  using Edit = void (*)(Game&);
 
-  int size;
-  Rules rules;
-  Line line;
-  Observer observer;
-  int spell = 0;  // Counts from 1.
-  int64_t score = 0;
-  bool crashed = false;
-  std::vector<int> removed;  // The positions emptied in this phase.
-  Line leftover;             // What a mistaken program still has in another array.
+  Edit strike = nullptr;
+  Edit close_up = nullptr;
+  Edit explode = nullptr;
+  Edit transform = nullptr;
 
-  // Returns the marble that was there, or 0.
-  int Remove(int position);
+  // If set, it acts only at steps where all of these hold, and in a wave once for each exploding
+  // run. Otherwise it acts once in every phase or wave.
+  std::optional<Conditions> when;
 
-  // Removes the marble, and scores it if the rules do.
-  void Hit(int position);
-
-  // Scores the run and removes it.
-  void Explode(const MarbleRun& run);
-
-  // Ends the phase.
-  void Report(Phase phase);
-
-  // Both are whole phases. The second ends a wave and closes up, if anything exploded.
-  void CloseUp();
-  bool EndWave();
+  Edit In(Phase phase) const {
+    return std::array{strike, close_up, explode, transform}[static_cast<size_t>(phase)];
+  }
 };
-
-// The phases as the rules have them.
-void Strike(Game& game, Spell spell);
-void Settle(Game& game);  // Closing up, and every wave of explosions.
-void Transform(Game& game);
-
-// The parts of those: the positions that a spell reaches; each run's length and number.
-std::vector<int> Targets(const Game& game, Spell spell);
-Line Pairs(const Line& line);
-
-// Makes `marbles` the line, as far as `room` allows.
-void Lay(Game& game, Line marbles, int room);
-
-struct Phases {
-  void (*strike)(Game&, Spell) = Strike;
-  void (*settle)(Game&) = Settle;
-  void (*transform)(Game&) = Transform;
-};
-
-void Cast(Game& game, Spell spell, const Phases& phases = {});
 
 // How a program ends.
 struct Ending {
@@ -79,8 +58,73 @@ struct Ending {
   bool operator==(const Ending&) const = default;
 };
 
-Ending Play(const Draft& draft, Rules rules, const Phases& phases = {},
-            Game::Observer observer = nullptr);
+// The conditions at the steps of one play, by phase.
+class Steps {
+ public:
+  void Add(Phase phase, Conditions conditions);
+  void Clear();
+
+  // Whether all of `conditions` held together at some step of the phase.
+  bool Meet(Phase phase, Conditions conditions) const;
+
+  // Without repeats.
+  const std::vector<Conditions>& In(Phase phase) const { return held_[static_cast<size_t>(phase)]; }
+
+ private:
+  std::array<std::vector<Conditions>, kPhases.size()> held_;
+};
+
+// Reusing one for many plays saves allocating its lists again.
+struct Game {
+  // Sees the game after each phase, as a Tracer does.
+  using Observer = std::function<void(const Game&, Phase)>;
+
+  Rules rules = Rules::kBoj;
+  Observer observer;
+  Steps* steps = nullptr;  // If set, it is told of each step.
+
+  int size = 0;
+  Line line;
+  int64_t score = 0;
+  bool crashed = false;
+  Spell spell = {};
+  int spells_cast = 0;  // With this one.
+  int spell_count = 0;
+  int waves = 0;  // Of this spell's explosions, so far.
+  Line leftover;  // What a mistaken program still has in another array.
+
+  // The plan of a strike.
+  std::vector<int> targets;
+  bool scores_struck = false;
+
+  // Of a wave: `blasts` are the runs that will explode, and `blast` is the one in hand.
+  std::vector<MarbleRun> runs;
+  std::vector<MarbleRun> blasts;
+  int blast = 0;
+  bool last_wave = false;
+
+  // Of a close-up or a transform. A transform also has `runs`, and keeps only `room` marbles.
+  Line next;
+  int room = 0;
+
+  // Sets up the draft's board, and casts none of its spells.
+  void Start(const Draft& draft);
+  void Cast(Spell cast, std::span<const Flaw> flaws = {});
+  Ending Play(const Draft& draft, std::span<const Flaw> flaws = {});
+  Ending Play(const Draft& draft, const Flaw& flaw) { return Play(draft, {&flaw, 1}); }
+
+  // Sets `targets` to the positions that a spell reaches.
+  void Aim(Spell aimed);
+
+  // Returns the marble that was there, or 0.
+  int Remove(int position);
+};
+
+inline Ending Play(const Draft& draft, Rules rules, const Flaw& flaw = {}) {
+  return Game{rules}.Play(draft, flaw);
+}
+
+Steps StepsOf(const Draft& draft);
 
 }  // namespace blizzard::lab
 

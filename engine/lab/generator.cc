@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <utility>
 
+#include "engine/lab/boundary_search.h"
 #include "engine/lab/traps.h"
 
 namespace blizzard::lab {
@@ -12,68 +14,109 @@ namespace {
 // A family that keeps repeating itself has no more to give.
 constexpr int kMostMisses = 50;
 
-bool Fits(const Draft& draft, const Shape& shape) {
-  return shape.size.value_or(draft.size) == draft.size &&
-         shape.spells.value_or(std::ssize(draft.spells)) == std::ssize(draft.spells);
-}
+// Of 100 cases, so that no constant earns 5%.
+constexpr int kMostAlike = 4;
+constexpr int kMostAlikeTries = 20;
+
+constexpr int kMostUsualCount = 8;
 
 }  // namespace
 
 std::vector<std::string> FamilyNames() {
-  std::vector<std::string> names = {std::string(kTrapFamily)};
+  std::vector<std::string> names = {std::string(kTrapFamily), std::string(kBoundaryFamily)};
   for (const Family& family : Families()) names.emplace_back(family.name);
   return names;
 }
 
 Generator::Generator(Recipe recipe) : recipe_(std::move(recipe)) {
-  const auto wanted = [this](std::string_view name) {
-    return recipe_.families.empty() || std::ranges::count(recipe_.families, name) > 0;
-  };
   // A family's cases do not depend on which others are asked for.
   Random seeds(recipe_.seed);
   for (const Family& family : Families()) {
     const uint64_t seed = seeds.Next();
-    if (wanted(family.name)) sources_.push_back({&family, seed, family.usual_count});
+    if (Wants(family.name)) sources_.push_back({&family, seed});
   }
-  if (wanted(kTrapFamily)) {
-    sources_.push_back({nullptr, 0, static_cast<int>(Traps(recipe_.rules).size())});
+  if (Wants(kBoundaryFamily)) {
+    for (Draft& draft : BoundaryCases({recipe_.seed, recipe_.rules, recipe_.bounds})) {
+      if (IsFresh(draft)) first_.push_back({std::string(kBoundaryFamily), std::move(draft)});
+    }
+  }
+  if (recipe_.families.empty()) {
+    AddDefaultCounts();
+  } else {
+    AddUsualCounts();
   }
 }
 
 std::vector<Generated> Generator::Take(size_t most) {
-  const auto may_give = [this](const Source& source) {
-    const bool limited = in_default_set_ || source.family == nullptr;
-    return source.misses < kMostMisses && (!limited || source.turn < source.usual_count);
-  };
   std::vector<Generated> cases;
-  while (cases.size() < most) {
-    if (std::ranges::none_of(sources_, may_give)) {
-      if (!std::exchange(in_default_set_, false) || !cases.empty() || most == SIZE_MAX) break;
-      continue;
-    }
-    Source& source = sources_[next_++ % sources_.size()];
-    if (may_give(source)) Draw(source, cases);
+  if (!first_.empty()) {
+    for (; !first_.empty() && cases.size() < most; first_.pop_front())
+      cases.push_back(std::move(first_.front()));
+    return cases;
   }
-  std::ranges::stable_sort(cases, {}, [](const Generated& made) { return made.draft.Cost(); });
+  const auto may_give = [](const Source& source) { return source.misses < kMostMisses; };
+  while (cases.size() < most && std::ranges::any_of(sources_, may_give)) {
+    Source& source = sources_[next_++ % sources_.size()];
+    if (!may_give(source)) continue;
+    if (std::optional<Generated> made = Draw(source)) cases.push_back(*std::move(made));
+  }
   return cases;
 }
 
-void Generator::Draw(Source& source, std::vector<Generated>& cases) {
+bool Generator::Wants(std::string_view family) const {
+  return recipe_.families.empty() || std::ranges::count(recipe_.families, family) > 0;
+}
+
+bool Generator::IsFresh(const Draft& draft) {
+  return Allows(recipe_.bounds, draft) && seen_.insert(draft.Fingerprint()).second;
+}
+
+std::optional<Generated> Generator::Draw(Source& source) {
   const int turn = source.turn++;
-  const auto keep = [&](std::string name, const Draft& draft) {
-    const bool fresh = Fits(draft, recipe_.shape) && seen_.insert(draft.Fingerprint()).second;
-    if (fresh) cases.push_back({std::move(name), draft});
-    return fresh;
-  };
-  if (source.family == nullptr) {
-    const Trap& trap = Traps(recipe_.rules)[turn];
-    keep(std::string(kTrapFamily) + '-' + std::string(trap.mistake->name), trap.draft);
-    return;
-  }
   Random random(Random(source.seed + turn).Next());
-  const std::optional<Draft> draft = MakeCase(*source.family, recipe_.shape, turn, random);
-  const bool kept = draft && keep(std::string(source.family->name), *draft);
-  source.misses = kept ? 0 : source.misses + (draft ? 1 : kMostMisses / 5);
+  std::optional<Draft> draft = MakeCase(*source.family, recipe_.bounds, turn, random);
+  const bool fresh = draft && IsFresh(*draft);
+  source.misses = fresh ? 0 : source.misses + (draft ? 1 : kMostMisses / 5);
+  if (!fresh) return std::nullopt;
+  return Generated{std::string(source.family->name), *std::move(draft)};
+}
+
+void Generator::AddUsualCounts() {
+  for (int turn = 0; turn < kMostUsualCount; ++turn) {
+    for (Source& source : sources_) {
+      if (turn >= source.family->usual_count) continue;
+      if (std::optional<Generated> made = Draw(source)) first_.push_back(*std::move(made));
+    }
+  }
+  if (!Wants(kTrapFamily)) return;
+  for (const auto& [mistake, draft] : Traps(recipe_.rules)) {
+    if (IsFresh(draft))
+      first_.push_back({std::string(kTrapFamily) + '-' + std::string(mistake->name), draft});
+  }
+}
+
+// The boundary cases are small, so each family starts at its turn for a middling board. Its cases
+// go in after every third one, so that the start of the set also has all sizes.
+void Generator::AddDefaultCounts() {
+  std::map<int64_t, int> alike;
+  const auto has_room = [&](const Generated& made) {
+    return ++alike[Play(made.draft, recipe_.rules).score] <= kMostAlike;
+  };
+  std::ranges::for_each(first_, has_room);
+  ptrdiff_t place = -1;
+  for (Source& source : sources_) {
+    for (int i = 0; i < source.family->default_count; ++i) {
+      std::optional<Generated> made;
+      for (int tries = 0; !made && tries < kMostAlikeTries && source.misses < kMostMisses;
+           ++tries) {
+        source.turn = 2 + i + 4 * tries;
+        if (made = Draw(source); made && !has_room(*made)) made.reset();
+      }
+      if (!made) continue;
+      place = std::min(place + 4, std::ssize(first_));
+      first_.insert(first_.begin() + place, *std::move(made));
+    }
+  }
 }
 
 }  // namespace blizzard::lab

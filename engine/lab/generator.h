@@ -2,6 +2,8 @@
 #define BLIZZARD_ENGINE_LAB_GENERATOR_H_
 
 #include <cstdint>
+#include <deque>
+#include <optional>
 #include <string>
 #include <unordered_set>
 #include <vector>
@@ -10,16 +12,17 @@
 
 namespace blizzard::lab {
 
-// The family of the cases in traps.h.
+// The families of the cases in traps.h and in boundary_search.h.
 inline constexpr std::string_view kTrapFamily = "trap";
+inline constexpr std::string_view kBoundaryFamily = "boundary";
 
 std::vector<std::string> FamilyNames();
 
 struct Recipe {
   uint64_t seed = 1;
   Rules rules = Rules::kBoj;
-  std::vector<std::string> families;  // None means all.
-  Shape shape;
+  std::vector<std::string> families;  // None means those of the default set.
+  Bounds bounds = Bounds::Under(rules);
 };
 
 struct Generated {
@@ -32,31 +35,33 @@ class Generator {
  public:
   explicit Generator(Recipe recipe);
 
-  // The families take turns, first until each has given its usual count: that is the default
-  // set. Without narrowing it has at most 100 cases, and exposes every known mistake.
-  //
-  // Gives up to `most` more cases, the small ones first, and stops at the end of the default
-  // set. None means that the recipe allows no more.
+  // Gives up to `most` more cases, and stops at the end of the default set. In that set the cases
+  // that catch most come first, it has at most 100, and no more than four share a score. If
+  // families are named, it is the usual count of each instead. After it, the families take turns.
+  // None means that the recipe allows no more.
   std::vector<Generated> Take(size_t most);
 
   // For the first call only.
-  std::vector<Generated> TakeDefaultSet() { return Take(SIZE_MAX); }
+  std::vector<Generated> TakeDefaultSet() { return Take(first_.size()); }
 
  private:
   struct Source {
-    const Family* family;  // Null for the traps.
+    const Family* family;
     uint64_t seed;
-    int usual_count;
     int turn = 0;
     int misses = 0;  // In a row.
   };
 
-  void Draw(Source& source, std::vector<Generated>& cases);
+  bool Wants(std::string_view family) const;
+  bool IsFresh(const Draft& draft);
+  std::optional<Generated> Draw(Source& source);
+  void AddUsualCounts();
+  void AddDefaultCounts();
 
   const Recipe recipe_;
+  std::deque<Generated> first_;  // What is left of the default set.
   std::vector<Source> sources_;
   size_t next_ = 0;
-  bool in_default_set_ = true;
   std::unordered_set<uint64_t> seen_;
 };
 

@@ -40,7 +40,8 @@ class Recorder {
 };
 
 Frame FrameOf(const Game& game, Phase phase) {
-  Frame frame = {.spell = game.spell, .phase = phase, .score = game.score, .crashed = game.crashed};
+  Frame frame = {
+      .spell = game.spells_cast, .phase = phase, .score = game.score, .crashed = game.crashed};
   frame.beyond = std::max(0, static_cast<int>(game.line.size()) - Capacity(game.size));
   frame.line.resize(Capacity(game.size));
   for (size_t i = 0; i < std::min(frame.line.size(), game.line.size()); ++i) {
@@ -107,8 +108,10 @@ Checked<Replay> RecordReplay(const Puzzle& puzzle, const Mistake* mistake) {
                .score = step.outcome.score});
   });
   if (mistake != nullptr) {
-    Play(Draft::Of(puzzle), puzzle.rules(), mistake->phases,
-         [&wrong](const Game& game, Phase phase) { wrong.Add(FrameOf(game, phase)); });
+    const auto record = [&wrong](const Game& game, Phase phase) {
+      wrong.Add(FrameOf(game, phase));
+    };
+    Game{puzzle.rules(), record}.Play(Draft::Of(puzzle), mistake->flaw);
   }
   if (right.full() || wrong.full())
     return TooLarge("its boards hold over 100 million cells in all");

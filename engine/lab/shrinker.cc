@@ -77,8 +77,9 @@ class Shrinker {
 
   // The board after any spell is a legal start.
   static void SkipSpells(Draft& draft, int count) {
-    Game game = {draft.size, Rules::kBoj, draft.line};
-    for (int i = 0; i < count; ++i) Cast(game, draft.spells[i]);
+    Game game;
+    game.Start(draft);
+    for (int i = 0; i < count; ++i) game.Cast(draft.spells[i]);
     draft.line = game.line;
     draft.spells.erase(draft.spells.begin(), draft.spells.begin() + count);
   }
@@ -127,7 +128,9 @@ class Shrinker {
   // Only in a case small enough to be read.
   void LowerMarbles() {
     if (best_.size > 9) return;
-    for (const MarbleRun& run : RunsOf(best_.line)) {
+    std::vector<MarbleRun> runs;
+    FindRuns(best_.line, runs);
+    for (const MarbleRun& run : runs) {
       for (int marble = 1; marble < run.marble; ++marble) {
         Draft draft = best_;
         std::fill_n(draft.line.begin() + run.first, run.length, marble);

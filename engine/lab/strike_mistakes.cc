@@ -1,6 +1,5 @@
 #include <array>
 #include <iterator>
-#include <utility>
 
 #include "engine/lab/mistakes.h"
 
@@ -11,56 +10,29 @@ using enum Direction;
 
 // The arguments are what the program takes up, down, left and right for.
 template <Direction... Taken>
-void Misdirect(Game& game, Spell spell) {
-  spell.direction = std::array{Taken...}[static_cast<int>(spell.direction) - 1];
-  Strike(game, spell);
+void Misdirect(Game& game) {
+  game.Aim({std::array{Taken...}[static_cast<int>(game.spell.direction) - 1], game.spell.distance});
 }
 
-void ScoreByOtherRules(Game& game, Spell spell) {
-  const Rules rules =
-      std::exchange(game.rules, game.rules == Rules::kBoj ? Rules::kCodeTree : Rules::kBoj);
-  Strike(game, spell);
-  game.rules = rules;
+void ScoreByOtherRules(Game& game) { game.scores_struck = !game.scores_struck; }
+
+void StrikeWhileShifting(Game& game) {
+  for (int erased = 0; int& position : game.targets) position += erased++;
 }
 
-void StrikeWhileShifting(Game& game, Spell spell) {
-  int erased = 0;
-  for (const int position : Targets(game, spell)) game.Hit(position + erased++);
+void StrikeOneShort(Game& game) {
+  if (game.spell.distance <= game.size / 2) game.targets.pop_back();
 }
 
-void StrikeOneShort(Game& game, Spell spell) {
-  Strike(game, {spell.direction, spell.distance - 1});
+void StrikeOneCell(Game& game) {
+  if (!game.targets.empty()) game.targets = {game.targets.back()};
 }
 
-void StrikeOneCell(Game& game, Spell spell) { game.Hit(Targets(game, spell).back()); }
-
-void StrikeUnchecked(Game& game, Spell spell) {
-  game.crashed = Targets(game, spell).back() >= std::ssize(game.line);
-  if (!game.crashed) Strike(game, spell);
+void StrikeUnchecked(Game& game) {
+  game.crashed = !game.targets.empty() && game.targets.back() >= std::ssize(game.line);
 }
 
 constexpr auto kStrikeMistakes = std::to_array<Mistake>({
-    {"struck-marbles-scored",
-     "Marbles destroyed by the strike are added to the score; count only those that explode.",
-     {.strike = ScoreByOtherRules},
-     Rules::kBoj},
-    {"struck-marbles-unscored",
-     "Struck marbles earn nothing; under the CodeTree rules, add their numbers to the score too.",
-     {.strike = ScoreByOtherRules},
-     Rules::kCodeTree},
-    {"strike-while-shifting",
-     "Erasing a struck marble shifts the later ones before they are hit; erase from the far end, "
-     "or mark them all first.",
-     {.strike = StrikeWhileShifting}},
-    {"strike-one-short",
-     "The strike stops at distance s - 1; let it reach s.",
-     {.strike = StrikeOneShort}},
-    {"strike-one-cell",
-     "Only the cell at distance s is struck; strike every cell from 1 to s.",
-     {.strike = StrikeOneCell}},
-    {"strike-past-end-crash",
-     "The program crashes when a strike reaches past the last marble; skip those cells.",
-     {.strike = StrikeUnchecked}},
     {"up-down-swapped",
      "Up and down are swapped; up is toward the first row of the input.",
      {.strike = Misdirect<kDown, kUp, kLeft, kRight>}},
@@ -76,6 +48,27 @@ constexpr auto kStrikeMistakes = std::to_array<Mistake>({
      "d is read as up, right, down, left; make it up, down, left, right.",
      {.strike = Misdirect<kUp, kRight, kDown, kLeft>},
      Rules::kBoj},
+    {"struck-marbles-scored",
+     "Marbles destroyed by the strike are added to the score; count only those that explode.",
+     {.strike = ScoreByOtherRules},
+     Rules::kBoj},
+    {"struck-marbles-unscored",
+     "Struck marbles earn nothing; under the CodeTree rules, add their numbers to the score too.",
+     {.strike = ScoreByOtherRules},
+     Rules::kCodeTree},
+    {"strike-one-short",
+     "The strike stops at distance s - 1; let it reach s.",
+     {.strike = StrikeOneShort}},
+    {"strike-one-cell",
+     "Only the cell at distance s is struck; strike every cell from 1 to s.",
+     {.strike = StrikeOneCell}},
+    {"strike-while-shifting",
+     "Erasing a struck marble shifts the later ones before they are hit; erase from the far end, "
+     "or mark them all first.",
+     {.strike = StrikeWhileShifting}},
+    {"strike-past-end-crash",
+     "The program crashes when a strike reaches past the last marble; skip those cells.",
+     {.strike = StrikeUnchecked}},
 });
 
 }  // namespace

@@ -8,14 +8,9 @@
 namespace blizzard::lab {
 namespace {
 
-void LayOnBoard(Game& game, Line marbles) { Lay(game, std::move(marbles), Capacity(game.size)); }
-
 void LayOver(Game& game, const Line& old) {
-  Line marbles = Pairs(game.line);
-  if (marbles.size() < old.size()) {
-    marbles.insert(marbles.end(), old.begin() + std::ssize(marbles), old.end());
-  }
-  LayOnBoard(game, std::move(marbles));
+  if (game.next.size() < old.size())
+    game.next.insert(game.next.end(), old.begin() + std::ssize(game.next), old.end());
 }
 
 // Which old marbles show depends on what the program writes its pairs over.
@@ -23,83 +18,55 @@ void LayOverLine(Game& game) { LayOver(game, game.line); }
 
 void LayOverLeftover(Game& game) {
   LayOver(game, game.leftover);
-  game.leftover = game.line;
+  game.leftover = game.next;
+  game.leftover.resize(std::min<size_t>(game.next.size(), game.room));
 }
 
 // The board stays as it is while a copy explodes.
 template <bool ClosedUp>
 void SettleACopy(Game& game) {
-  game.leftover = game.line;
-  if (ClosedUp) std::erase(game.leftover, 0);
-  Settle(game);
+  if (game.waves == 0) game.leftover = ClosedUp ? game.next : game.line;
 }
 
 void NumberFirst(Game& game) {
-  Transform(game);
-  for (size_t i = 0; i + 1 < game.line.size(); i += 2) std::swap(game.line[i], game.line[i + 1]);
+  for (size_t i = 0; i + 1 < game.next.size(); i += 2) std::swap(game.next[i], game.next[i + 1]);
 }
 
 void DropLastGroup(Game& game) {
-  Line marbles = Pairs(game.line);
-  if (!marbles.empty()) marbles.resize(marbles.size() - 2);
-  LayOnBoard(game, std::move(marbles));
+  if (!game.next.empty()) game.next.resize(game.next.size() - 2);
 }
 
 template <int Extra>
 void WithRoom(Game& game) {
-  Lay(game, Pairs(game.line), Capacity(game.size) + Extra);
+  game.room += Extra;
 }
 
 // Such a line doubles with every spell. Only marbles that slide onto the board can matter, so
 // a few boards' worth stand for all of it.
-void KeepAll(Game& game) { Lay(game, Pairs(game.line), 4 * Capacity(game.size) + 256); }
+void KeepAll(Game& game) { game.room = 4 * Capacity(game.size) + 256; }
 
-void Overrun(Game& game) {
-  game.crashed = std::ssize(Pairs(game.line)) > Capacity(game.size);
-  if (!game.crashed) Transform(game);
-}
+void Overrun(Game& game) { game.crashed |= std::ssize(game.next) > Capacity(game.size); }
 
 template <int Marbles>
 void CrashAt(Game& game) {
-  game.crashed = std::ssize(game.line) == Marbles;
-  if (!game.crashed) Transform(game);
+  game.crashed |= std::ssize(game.line) == Marbles;
 }
 
 void DropLoneMarble(Game& game) {
-  if (game.line.size() == 1) game.line.clear();
-  Transform(game);
+  if (game.line.size() == 1) game.next.clear();
 }
 
 // The pair is a count of 1 and the number 0.
 void AddPhantom(Game& game) {
-  Transform(game);
-  if (game.line.empty()) game.line = {1};
+  if (game.line.empty()) game.next = {1};
 }
 
 void GroupEmptyCells(Game& game) {
   const int empty = Capacity(game.size) - static_cast<int>(game.line.size());
-  Line marbles = Pairs(game.line);
-  if (empty > 0) marbles.push_back(empty);
-  LayOnBoard(game, std::move(marbles));
+  if (empty > 0) game.next.push_back(empty);
 }
 
 constexpr auto kTransformMistakes = std::to_array<Mistake>({
-    {"stale-tail",
-     "When the transform makes the line shorter, the old marbles after it stay; clear the rest of "
-     "the board, or build a new one.",
-     {.transform = LayOverLine}},
-    {"stale-tail-after-strike",
-     "The new line is written back over the board as the strike left it, and old marbles after it "
-     "stay; clear the board first.",
-     {.settle = SettleACopy<false>, .transform = LayOverLeftover}},
-    {"stale-tail-after-close-up",
-     "The new line is written back over the board as it was before the explosions, and old marbles "
-     "after it stay; clear the board first.",
-     {.settle = SettleACopy<true>, .transform = LayOverLeftover}},
-    {"stale-tail-in-buffer",
-     "The transform's own array still holds the end of the last spell's line; clear it for each "
-     "spell.",
-     {.transform = LayOverLeftover}},
     {"length-number-swapped",
      "A run becomes its number and then its length; put the length first.",
      {.transform = NumberFirst}},
@@ -140,6 +107,22 @@ constexpr auto kTransformMistakes = std::to_array<Mistake>({
     {"empty-cells-as-group",
      "The transform takes the empty cells for one more run; stop at the first 0.",
      {.transform = GroupEmptyCells}},
+    {"stale-tail",
+     "When the transform makes the line shorter, the old marbles after it stay; clear the rest of "
+     "the board, or build a new one.",
+     {.transform = LayOverLine}},
+    {"stale-tail-after-strike",
+     "The new line is written back over the board as the strike left it, and old marbles after it "
+     "stay; clear the board first.",
+     {.close_up = SettleACopy<false>, .transform = LayOverLeftover}},
+    {"stale-tail-after-close-up",
+     "The new line is written back over the board as it was before the explosions, and old marbles "
+     "after it stay; clear the board first.",
+     {.close_up = SettleACopy<true>, .transform = LayOverLeftover}},
+    {"stale-tail-in-buffer",
+     "The transform's own array still holds the end of the last spell's line; clear it for each "
+     "spell.",
+     {.transform = LayOverLeftover}},
 });
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "engine/lab/families.h"
 #include "engine/lab/shrinker.h"
+#include "engine/lab/variation.h"
 
 namespace blizzard::lab {
 namespace {
@@ -17,12 +18,13 @@ constexpr int kMostSmallSpells = 12;
 void Search(uint64_t seed, int least_size, const std::function<bool(const Draft&)>& take) {
   Random random(seed);
   for (int turn = 0; turn < kMostTurns; ++turn) {
-    const Shape shape = {.size = std::min(least_size + turn / 40 * 2, 9)};
+    const int size = std::min(least_size + turn / 40 * 2, 9);
     for (const Family& family : Families()) {
-      if (family.fixed.spells) continue;
-      const std::optional<Draft> draft = MakeCase(family, shape, turn, random);
+      if (family.spells != Family::End::kNeither) continue;
+      const std::optional<Draft> draft = MakeCase(family, {{size, size}}, turn, random);
       if (draft && draft->spells.size() <= kMostSmallSpells && take(*draft)) return;
     }
+    if (take(RandomCase({{size, size}, {1, kMostSmallSpells}}, random))) return;
   }
 }
 
@@ -35,12 +37,12 @@ std::vector<Trap> FindTraps(Rules rules, uint64_t seed,
     if (!allowed(found)) return false;
     const Ending right = Play(found, rules);
     for (Trap& trap : traps) {
-      const Phases& phases = trap.mistake->phases;
-      if (!missing(trap) || Play(found, rules, phases) == right) continue;
+      const Flaw& flaw = trap.mistake->flaw;
+      if (!missing(trap) || Play(found, rules, flaw) == right) continue;
       trap.draft = Shrink(
           found,
           [&](const Draft& draft) {
-            return Play(draft, rules, phases) != Play(draft, rules) && allowed(draft);
+            return Play(draft, rules, flaw) != Play(draft, rules) && allowed(draft);
           },
           [] { return false; });
     }
@@ -81,7 +83,7 @@ std::vector<Draft> SmallCases(Rules rules, const std::function<bool(const Draft&
   return cases;
 }
 
-std::vector<Draft> TellingCases(const std::vector<const Mistake*>& suspects, Rules rules) {
+std::vector<Draft> TellingCases(const std::vector<Suspect>& suspects, Rules rules) {
   constexpr int kCasesASuspect = 8;
   std::vector<int> wanted(suspects.size(), kCasesASuspect);
   std::set<std::pair<size_t, size_t>> alike;
@@ -94,7 +96,7 @@ std::vector<Draft> TellingCases(const std::vector<const Mistake*>& suspects, Rul
     std::vector<Ending> endings;
     bool tells = false;
     for (size_t i = 0; i < suspects.size(); ++i) {
-      endings.push_back(Play(draft, rules, suspects[i]->phases));
+      endings.push_back(suspects[i].Play(draft, rules));
       if (endings[i] == right || wanted[i] == 0) continue;
       --wanted[i];
       tells = true;

@@ -46,7 +46,9 @@ std::string ShortenOutput(std::string_view output) {
   if (output.size() <= kKept) return std::string(output);
   // The space keeps a second byte-order mark from passing for the first.
   const std::string_view text = Trimmed(output);
-  return ' ' + std::string(text.substr(0, kKept)) + (text.size() > kKept ? "..." : "");
+  if (text.size() <= kKept) return ' ' + std::string(text);
+  return ' ' + std::string(text.substr(0, kKept / 2)) + "..." +
+         std::string(text.substr(text.size() - kKept / 2));
 }
 
 }  // namespace blizzard

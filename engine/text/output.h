@@ -15,7 +15,8 @@ namespace blizzard {
 // +5 and 5.0 are errors. `output` may be any bytes.
 Checked<std::optional<int32_t>> ParseOutput(std::string_view output);
 
-// At most 260 bytes in which ParseOutput finds the same score, or the same lack of one.
+// At most 260 bytes in which ParseOutput finds the same score, or the same lack of one. The end
+// is kept, since a score mostly follows any other text.
 std::string ShortenOutput(std::string_view output);
 
 }  // namespace blizzard

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <iterator>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "blizzard/text.h"
@@ -20,14 +23,14 @@ namespace {
 // Tells which goals one case meets.
 class GoalChecker {
  public:
-  GoalChecker(const lab::Draft& draft, Rules rules)
+  GoalChecker(const lab::Draft& draft, const AuditOptions& options)
       : draft_(draft),
-        rules_(rules),
-        events_(lab::EventsOf(draft)),
-        right_(lab::Play(draft, rules)) {}
+        rules_(options.rules),
+        events_(lab::EventsOf(draft, options.reached)),
+        right_(lab::Play(draft, options.rules)) {}
 
   bool Meets(const Goal& goal) const {
-    return goal.mistake ? lab::Play(draft_, rules_, goal.mistake->phases) != right_
+    return goal.mistake ? lab::Play(draft_, rules_, goal.mistake->flaw) != right_
                         : lab::Has(events_, goal.event);
   }
 
@@ -42,12 +45,28 @@ bool AllMet(const std::vector<Goal>& goals) {
   return std::ranges::all_of(goals, [](const Goal& goal) { return goal.met_by.has_value(); });
 }
 
+// The smallest first.
+std::vector<lab::Generated> Candidates(const AuditOptions& options) {
+  lab::Recipe recipe = {.rules = options.rules, .bounds = options.reached};
+  std::vector<lab::Generated> cases = lab::Generator(recipe).TakeDefaultSet();
+  recipe.families = {std::string(lab::kTrapFamily)};
+  std::ranges::move(lab::Generator(recipe).TakeDefaultSet(), std::back_inserter(cases));
+  std::ranges::stable_sort(cases, {}, [](const lab::Generated& made) { return made.draft.Cost(); });
+  return cases;
+}
+
 class Auditor {
  public:
-  explicit Auditor(Rules rules) : audit_{.rules = rules} {
-    for (int i = 0; i < lab::kEventCount; ++i) audit_.goals.push_back({static_cast<lab::Event>(i)});
-    for (const lab::Mistake* mistake : lab::KnownMistakes(rules)) {
-      audit_.goals.push_back({.mistake = mistake});
+  explicit Auditor(const AuditOptions& options) : audit_{.options = options} {
+    for (int i = 0; i < lab::kEventCount; ++i) {
+      const auto event = static_cast<lab::Event>(i);
+      audit_.goals.push_back(
+          {std::string(lab::NameOf(event)), lab::MeaningOf(event, options.reached), event});
+    }
+    // A mistake's advice describes it before the semicolon, and gives the fix after.
+    for (const lab::Mistake* mistake : lab::KnownMistakes(options.rules)) {
+      const std::string meaning(mistake->advice.substr(0, mistake->advice.find(';')));
+      audit_.goals.push_back({std::string(mistake->name), meaning, {}, mistake});
     }
   }
 
@@ -64,7 +83,18 @@ class Auditor {
     }
   }
 
-  Audit& audit() { return audit_; }
+  const Audit& audit() const { return audit_; }
+
+  Audit Finish() {
+    audit_.best_constant = BestConstant();
+    if (audit_.options.reached == Bounds::Under(audit_.options.rules)) return std::move(audit_);
+    std::set<std::string> possible;
+    for (const Filler& filler : ChooseFillers(audit_))
+      possible.insert(filler.closes.begin(), filler.closes.end());
+    std::erase_if(audit_.goals,
+                  [&](const Goal& goal) { return !goal.met_by && !possible.contains(goal.name); });
+    return std::move(audit_);
+  }
 
  private:
   struct Examined {
@@ -72,6 +102,7 @@ class Auditor {
     // Of the puzzle in the clean format, so that spacing cannot hide a duplicate.
     std::string digest;
     std::vector<Diagnostic> broken_guarantees;
+    std::string out_of_bounds;
   };
 
   // Runs on the pool. `first` holds, for each goal not yet met, the lowest index of a case that
@@ -84,9 +115,11 @@ class Auditor {
     digest.Add(WriteCase(puzzle));
     examined.digest = digest.Hex();
     examined.broken_guarantees = puzzle.warnings();
-    if (!puzzle.warnings().empty() || AllMet(audit_.goals)) return examined;
+    if (!puzzle.warnings().empty()) return examined;
+    examined.out_of_bounds = audit_.options.allowed.FaultOf(puzzle);
+    if (!examined.out_of_bounds.empty() || AllMet(audit_.goals)) return examined;
     const lab::Draft draft = lab::Draft::Of(puzzle);
-    const GoalChecker checker(draft, audit_.rules);
+    const GoalChecker checker(draft, audit_.options);
     for (size_t i = 0; i < first.size(); ++i) {
       int known = first[i];
       if (audit_.goals[i].met_by || known < index || !checker.Meets(audit_.goals[i])) continue;
@@ -108,6 +141,8 @@ class Auditor {
     for (const Diagnostic& broken : examined.broken_guarantees) {
       fault("illegal", broken.message, broken.code);
     }
+    if (!examined.out_of_bounds.empty()) fault("out_of_bounds", examined.out_of_bounds);
+    ++scores_[result.source().group()][result.score()];
     const auto [first, is_new] = names_.try_emplace(examined.digest, result.name());
     if (!is_new) fault("duplicate", "the same case as " + first->second);
     if (result.verdict() == v1::VERDICT_SOLVED) ++audit_.nothing_to_compare;
@@ -120,48 +155,59 @@ class Auditor {
     }
   }
 
+  Audit::Constant BestConstant() const {
+    const auto& groups = audit_.options.marking.groups();
+    std::map<int, double> earned = {{0, 0}};
+    double most = 0;
+    for (const auto& [name, counts] : scores_) {
+      double tests = 0;
+      for (const auto& [score, count] : counts) tests += count;
+      const auto group = std::ranges::find(groups, name, &v1::Group::name);
+      if (group == groups.end() && !groups.empty()) continue;
+      const double points = groups.empty() ? tests : group->points();
+      most += points;
+      if (!groups.empty() && group->scoring() == v1::Group::SCORING_ALL && counts.size() > 1)
+        continue;
+      for (const auto& [score, count] : counts) earned[score] += points * count / tests;
+    }
+    const auto best =
+        std::ranges::max_element(earned, {}, [](const auto& each) { return each.second; });
+    return {best->first, best->second, most};
+  }
+
   Audit audit_;
+  std::map<std::string, std::map<int, int>> scores_;     // How many cases have each, by group.
   absl::flat_hash_map<std::string, std::string> names_;  // By digest.
   service::ThreadPool pool_{service::Cores()};
 };
 
 }  // namespace
 
-bool Audit::sound() const { return faults.empty() && AllMet(goals); }
+bool Audit::sound() const { return faults.empty() && AllMet(goals) && jury.sound(); }
 
-std::string NameOf(const Goal& goal) {
-  return std::string(goal.mistake ? goal.mistake->name : lab::Describe(goal.event).name);
-}
-
-// A mistake's advice describes it before the semicolon, and gives the fix after.
-std::string MeaningOf(const Goal& goal) {
-  if (goal.mistake == nullptr) return std::string(lab::Describe(goal.event).meaning);
-  return std::string(goal.mistake->advice.substr(0, goal.mistake->advice.find(';')));
-}
-
-absl::StatusOr<Audit> AuditCases(const ChunkSource& cases, Rules rules,
+absl::StatusOr<Audit> AuditCases(const ChunkSource& cases, const AuditOptions& options,
                                  const std::function<void(double, int64_t)>& progress) {
-  Auditor auditor(rules);
+  Auditor auditor(options);
   for (bool last = false; !last;) {
     ASSIGN_OR_RETURN(const Chunk chunk, cases());
     auditor.Add(chunk.cases);
     progress(chunk.progress, auditor.audit().cases);
     last = chunk.last;
   }
-  return std::move(auditor.audit());
+  return auditor.Finish();
 }
 
 // Greedy set cover: the next case is the one that meets the most remaining goals, and among equals
 // the smallest.
 std::vector<Filler> ChooseFillers(const Audit& audit) {
-  const std::vector<lab::Generated> candidates =
-      lab::Generator({.rules = audit.rules}).TakeDefaultSet();
+  if (AllMet(audit.goals)) return {};
+  const std::vector<lab::Generated> candidates = Candidates(audit.options);
   std::vector<std::vector<std::string>> closes;
   for (const lab::Generated& made : candidates) {
-    const GoalChecker checker(made.draft, audit.rules);
+    const GoalChecker checker(made.draft, audit.options);
     closes.emplace_back();
     for (const Goal& goal : audit.goals) {
-      if (!goal.met_by && checker.Meets(goal)) closes.back().push_back(NameOf(goal));
+      if (!goal.met_by && checker.Meets(goal)) closes.back().push_back(goal.name);
     }
   }
   for (std::vector<Filler> fillers;;) {

@@ -9,24 +9,35 @@
 #include <string>
 #include <vector>
 
+#include "blizzard/v1/settings.pb.h"
 #include "engine/lab/events.h"
 #include "engine/lab/generator.h"
 #include "engine/lab/mistakes.h"
 #include "proto/chunk.h"
+#include "service/grading/jury.h"
 
 namespace blizzard::service {
 
 // A coverage goal: some case exposes `mistake` if that is set, or else triggers `event`.
 struct Goal {
+  std::string name;
+  std::string meaning;
   lab::Event event = {};
   const lab::Mistake* mistake = nullptr;
   std::optional<std::string> met_by;  // The first legal case that does.
 };
 
+struct AuditOptions {
+  Rules rules = Rules::kBoj;
+  Bounds reached;       // Cases should reach these limits. Goals that they rule out are left out.
+  Bounds allowed;       // A case outside these is a fault.
+  v1::Marking marking;  // If it has groups, the cases name theirs.
+};
+
 struct Audit {
   struct Fault {
     std::string name;
-    std::string kind;  // invalid_input, illegal, duplicate, wrong_answer or bad_answer.
+    std::string kind;  // docs/test-sets.md lists them.
     std::string code;  // Of the error or the warning, if there is one.
     std::string detail;
   };
@@ -36,7 +47,17 @@ struct Audit {
     std::vector<std::string> closes;
   };
 
-  Rules rules = Rules::kBoj;
+  // What a program earns that prints the same on every case, at best. Without groups, each case is
+  // one point.
+  struct Constant {
+    int answer = 0;
+    double points = 0;
+    double max_points = 0;
+  };
+
+  AuditOptions options;
+  Constant best_constant;
+  JuryReport jury;  // Set by the caller.
   int64_t cases = 0;
   int64_t legal = 0;
   int64_t nothing_to_compare = 0;
@@ -44,13 +65,13 @@ struct Audit {
   std::vector<Goal> goals;
   std::vector<SavedFiller> filled;  // Set by the caller once it has saved the fillers.
 
-  // Whether there is no fault, and every goal is met.
+  // Whether there is no fault, every goal is met, and no solution misses its verdict.
   bool sound() const;
 };
 
 // Checks each case, and finds the first that meets each goal. After each chunk, `progress` gets the
 // share that is done and the number of cases so far.
-absl::StatusOr<Audit> AuditCases(const ChunkSource& cases, Rules rules,
+absl::StatusOr<Audit> AuditCases(const ChunkSource& cases, const AuditOptions& options,
                                  const std::function<void(double, int64_t)>& progress);
 
 // A generated case, and the names of the goals that it would meet.
@@ -61,9 +82,6 @@ struct Filler {
 
 // A few cases that together meet the goals which the audited ones did not.
 std::vector<Filler> ChooseFillers(const Audit& audit);
-
-std::string NameOf(const Goal& goal);
-std::string MeaningOf(const Goal& goal);
 
 }  // namespace blizzard::service
 

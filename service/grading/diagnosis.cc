@@ -18,17 +18,34 @@ lab::Observation ObservationOf(size_t index, const v1::CaseResult& result) {
   return {index, printed_no_score ? kNoScore : kUnknown};
 }
 
-v1::Diagnosis DiagnosisOf(const Mistakes& mistakes) {
+v1::Diagnosis DiagnosisOf(const std::vector<lab::Suspect>& suspects) {
   v1::Diagnosis diagnosis;
-  for (const lab::Mistake* known : mistakes) {
-    v1::Mistake& mistake = *diagnosis.add_mistakes();
-    mistake.set_name(std::string(known->name));
-    mistake.set_advice(std::string(known->advice));
+  for (const auto& [first, second] : suspects) {
+    for (const lab::Mistake* known : {first, second}) {
+      if (known == nullptr) continue;
+      v1::Mistake& mistake = second ? *diagnosis.add_together() : *diagnosis.add_mistakes();
+      mistake.set_name(std::string(known->name));
+      mistake.set_advice(std::string(known->advice));
+    }
   }
   return diagnosis;
 }
 
+std::vector<v1::Mistake> Findings(const v1::Diagnosis& diagnosis) {
+  if (diagnosis.has_setup()) return {diagnosis.setup()};
+  if (diagnosis.together().empty())
+    return {diagnosis.mistakes().begin(), diagnosis.mistakes().end()};
+  v1::Mistake both;
+  for (const v1::Mistake& mistake : diagnosis.together()) {
+    absl::StrAppend(both.mutable_name(), both.name().empty() ? "" : "+", mistake.name());
+    absl::StrAppend(both.mutable_advice(),
+                    both.advice().empty() ? "" : " Also: ", mistake.advice());
+  }
+  return {both};
+}
+
 bool Diagnoser::Add(const v1::Case& test, const v1::CaseResult& result) {
+  setup_.Add(test.attempt(), result);
   const lab::Observation observation = ObservationOf(0, result);
   if (observation.kind == lab::Observation::Kind::kUnknown) return true;
   CaseSample& sample = result.verdict() == v1::VERDICT_ACCEPTED ? passed_ : failed_;
@@ -42,6 +59,7 @@ bool Diagnoser::Add(const v1::Case& test, const v1::CaseResult& result) {
 v1::Diagnosis Diagnoser::Finish() {
   const CaseSample failed = std::exchange(failed_, {});
   const CaseSample passed = std::exchange(passed_, {});
+  if (v1::Diagnosis setup = std::exchange(setup_, {}).Result(); setup.has_setup()) return setup;
   std::vector<lab::Observation> observations;
   AddObservations(failed, observations);
   // Replaying the passed cases takes time, and can only rule more mistakes out.
@@ -67,20 +85,29 @@ void Diagnoser::AddObservations(const CaseSample& sample,
 
 std::string MistakeNames(const v1::Diagnosis& diagnosis) {
   constexpr int kMostNamed = 3;
-  const int count = diagnosis.mistakes_size();
+  const std::vector<v1::Mistake> findings = Findings(diagnosis);
+  const int count = static_cast<int>(findings.size());
   std::string names;
   for (int i = 0; i < count && i < kMostNamed; ++i) {
     if (i > 0) names += i + 1 == count ? " or " : ", ";
-    names += Printable(diagnosis.mistakes(i).name());
+    names += Printable(findings[i].name());
   }
   return count <= kMostNamed ? names : names + " or " + Counted(count - kMostNamed, "other");
 }
 
+std::string ShortHint(const v1::Diagnosis& diagnosis) {
+  const std::string names = MistakeNames(diagnosis);
+  return names.empty() || diagnosis.has_setup() ? names : "consistent with " + names;
+}
+
 std::string Hint(const v1::Diagnosis& diagnosis) {
-  const std::string start = "consistent with " + MistakeNames(diagnosis);
-  if (diagnosis.mistakes_size() > 1) return start + "; blizzard hunt can tell them apart.";
-  return start + ": " + Printable(diagnosis.mistakes(0).advice()) +
-         " (blizzard hunt can confirm it.)";
+  const std::vector<v1::Mistake> findings = Findings(diagnosis);
+  if (findings.empty()) return "";
+  const std::string advice = Printable(findings.front().advice());
+  if (diagnosis.has_setup()) return advice;
+  const std::string start = "The answers are " + ShortHint(diagnosis);
+  if (findings.size() > 1) return start + "; blizzard hunt can tell them apart.";
+  return start + ": " + advice + " (blizzard hunt can confirm it.)";
 }
 
 std::string ReplayOutcome(const lab::Replay& replay) {

@@ -13,13 +13,16 @@
 #include "engine/lab/evidence.h"
 #include "engine/lab/replay.h"
 #include "proto/chunk.h"
+#include "service/grading/setup.h"
 
 // Naming a solution's likely mistake from results that it already has, with no further runs.
 namespace blizzard::service {
 
-using Mistakes = std::vector<const lab::Mistake*>;
+// Requires single mistakes, or one pair.
+v1::Diagnosis DiagnosisOf(const std::vector<lab::Suspect>& suspects);
 
-v1::Diagnosis DiagnosisOf(const Mistakes& mistakes);
+// All that it holds as one list, in which two mistakes together are one named "a+b".
+std::vector<v1::Mistake> Findings(const v1::Diagnosis& diagnosis);
 
 // What `result` shows of the program's behaviour. `index` is the case's place in a lab::Evidence.
 lab::Observation ObservationOf(size_t index, const v1::CaseResult& result);
@@ -39,8 +42,8 @@ class Diagnoser {
   // False if it has no room for a case that passed, or failed, as this one did.
   bool Add(const v1::Case& test, const v1::CaseResult& result);
 
-  // Returns the mistakes that would have given every result that was kept. The next call of Add
-  // starts on a new solution.
+  // Returns a slip of set-up, or the mistakes that would have given every result that was kept. The
+  // next call of Add starts on a new solution.
   v1::Diagnosis Finish();
 
  private:
@@ -63,12 +66,17 @@ class Diagnoser {
   CasesByText cases_;
   CaseSample passed_;
   CaseSample failed_;
+  SetupCheck setup_;
 };
 
 // "stale-tail", "a or b", or for more than three, "a, b, c or 2 others".
 std::string MistakeNames(const v1::Diagnosis& diagnosis);
 
-// "consistent with stale-tail: When the transform...". For several, how to tell them apart.
+// "consistent with stale-tail", or the name of a slip of set-up. Empty if there is no finding.
+std::string ShortHint(const v1::Diagnosis& diagnosis);
+
+// "The answers are consistent with stale-tail: When the transform...". For several, how to tell
+// them apart. Empty if there is no finding.
 std::string Hint(const v1::Diagnosis& diagnosis);
 
 // "The score is 20.", followed by the score with the replay's mistake if it has one.

@@ -2,6 +2,7 @@
 #define BLIZZARD_SERVICE_GRADING_EARLY_STOP_H_
 
 #include <absl/base/thread_annotations.h>
+#include <absl/time/clock.h>
 #include <absl/time/time.h>
 
 #include <functional>
@@ -36,6 +37,10 @@ class EarlyStop final : public Solution {
 
   absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
                                       const std::string& input) const override;
+
+  std::optional<v1::Attempt> RunAgain(const std::string& input, Rerun how) const override {
+    return absl::Now() < deadline_ ? solution_->RunAgain(input, how) : std::nullopt;
+  }
 
  private:
   const std::shared_ptr<Solution> solution_;

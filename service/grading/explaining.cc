@@ -55,7 +55,7 @@ absl::StatusOr<v1::ExplainResponse> TraceCase(const v1::ExplainRequest& request)
   }
   const Checked<lab::Replay> replay = lab::RecordReplay(puzzle, mistake);
   if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
-  if (mistake != nullptr) *reply.mutable_mistake() = DiagnosisOf({mistake}).mistakes(0);
+  if (mistake != nullptr) *reply.mutable_mistake() = DiagnosisOf({{mistake}}).mistakes(0);
   if (replay->parting) reply.set_first_difference(static_cast<int>(*replay->parting));
   reply.set_step_count(static_cast<int>(replay->steps.size()));
 
@@ -81,7 +81,8 @@ class BatchDiagnoser {
 
   absl::StatusOr<v1::Diagnosis> Run() {
     RETURN_IF_ERROR(
-        AddCases({v1::VERDICT_WRONG_ANSWER, v1::VERDICT_RUNTIME_ERROR, v1::VERDICT_NO_OUTPUT}));
+        AddCases({v1::VERDICT_WRONG_ANSWER, v1::VERDICT_RUNTIME_ERROR, v1::VERDICT_NO_OUTPUT,
+                  v1::VERDICT_TIME_LIMIT, v1::VERDICT_MEMORY_LIMIT, v1::VERDICT_OUTPUT_LIMIT}));
     if (!diagnoser_) return v1::Diagnosis();
     RETURN_IF_ERROR(AddCases({v1::VERDICT_ACCEPTED}));
     return diagnoser_->Finish();

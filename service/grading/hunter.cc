@@ -11,13 +11,25 @@
 #include "proto/conversions.h"
 #include "service/base/status_macros.h"
 #include "service/grading/scheduler.h"
+#include "service/grading/second_look.h"
 #include "service/judge/judge_case.h"
 
 namespace blizzard::service {
 namespace {
 
 constexpr size_t kMaxPassedEvidence = 2000;
+constexpr double kSearchSeconds = 10;
+constexpr double kDefaultSetSeconds = 60;
 constexpr double kComparingSeconds = 30;
+
+// How many of the default set's first cases every suspect must explain.
+constexpr size_t kComparedDefaultCases = 24;
+
+// With more, the program is one of which little can be seen, such as one that nearly always
+// crashes.
+constexpr size_t kMostSuspects = 12;
+
+constexpr int64_t kCheapCase = 2000;
 
 // A case that costs more than this takes a plain solution as long as hundreds of small ones, so the
 // random search runs only one in kCostlyEvery of them.
@@ -46,27 +58,92 @@ Hunt Hunter::state() const {
 
 absl::Status Hunter::Run() {
   RETURN_IF_ERROR(Search());
-  if (!hunt_.failure) return absl::OkStatus();
+  if (!hunt_.failure) {
+    SanitizePassedCases();
+    return absl::OkStatus();
+  }
   RETURN_IF_ERROR(Shrink());
-  return Compare();
+  RETURN_IF_ERROR(CheckSetup());
+  const bool comparable = !hunt_.diagnosis.has_setup() && !StoppedAtLimit(hunt_.failure->result);
+  StartClock(kComparingSeconds);
+  if (comparable) RETURN_IF_ERROR(Compare());
+  const bool compared = !TimeIsUp();
+  if (comparable && Findings(hunt_.diagnosis).empty()) RETURN_IF_ERROR(Inquire());
+  if (smaller_) {
+    Update([this](Hunt& hunt) { hunt.failure = smaller_; });
+    RETURN_IF_ERROR(Shrink());
+  }
+  const v1::RunFigures& run = hunt_.failure->result.run();
+  std::optional<v1::RunFigures::Location> location;
+  if (run.has_location()) location = run.location();
+  if (comparable && !location) location = SanitizerFinding(solution_, TextOf(hunt_.failure->draft));
+  Update([&](Hunt& hunt) {
+    hunt.location = location;
+    if (compared) hunt.stage = Hunt::Stage::kCompared;
+  });
+  return absl::OkStatus();
 }
 
+const std::vector<lab::Generated>& Hunter::DefaultSet() {
+  if (generator_) return default_set_;
+  const Clock::time_point before = Clock::now();
+  generator_.emplace(
+      lab::Recipe{static_cast<uint64_t>(options_.seed), options_.rules, {}, options_.bounds});
+  default_set_ = generator_->TakeDefaultSet();
+  std::ranges::stable_partition(
+      default_set_, [](const lab::Generated& made) { return made.draft.Cost() <= kCheapCase; });
+  began_ += Clock::now() - before;
+  return default_set_;
+}
+
+// The traps are tiny and need no search, so they go before the default set.
 absl::Status Hunter::Search() {
-  lab::Generator generator({.seed = static_cast<uint64_t>(options_.seed), .rules = options_.rules});
   std::deque<lab::Generated> cases;
-  std::ranges::move(generator.TakeDefaultSet(), std::back_inserter(cases));
-  StartClock(options_.search_seconds);
+  std::ranges::move(lab::Generator({.rules = options_.rules,
+                                    .families = {std::string(lab::kTrapFamily)},
+                                    .bounds = options_.bounds})
+                        .TakeDefaultSet(),
+                    std::back_inserter(cases));
+  StartClock(options_.search_seconds.value_or(kDefaultSetSeconds));
   for (int costly = 0;;) {
     RETURN_IF_ERROR(SearchAmong(cases));
     if (hunt_.failure) return absl::OkStatus();
-    if (cases.empty()) Update([](Hunt& hunt) { hunt.stage = Hunt::Stage::kRandom; });
+    if (cases.empty() && !generator_) std::ranges::copy(DefaultSet(), std::back_inserter(cases));
+    if (cases.empty()) {
+      Update([](Hunt& hunt) { hunt.stage = Hunt::Stage::kRandom; });
+      allowed_seconds_ = options_.search_seconds.value_or(kSearchSeconds);
+    }
     if (TimeIsUp()) return absl::OkStatus();
     if (!cases.empty()) continue;
-    for (lab::Generated& made : generator.Take(32 + 4 * options_.jobs)) {
+    std::vector<lab::Generated> more = generator_->Take(32 + 4 * options_.jobs);
+    if (more.empty()) return absl::OkStatus();
+    for (lab::Generated& made : more) {
       const bool skip = made.draft.Cost() > kCostlyCase && ++costly % kCostlyEvery != 0;
       if (!skip) cases.push_back(std::move(made));
     }
   }
+}
+
+void Hunter::SanitizePassedCases() {
+  if (hunt_.stage == Hunt::Stage::kDirected) return;
+  const std::vector<lab::Generated>& cases = DefaultSet();
+  std::vector<std::optional<v1::RunFigures::Location>> found(cases.size());
+  std::atomic<bool> any = false;
+  StartClock(kComparingSeconds);
+  pool_.ForEach(
+      static_cast<int>(cases.size()),
+      [&](int i) {
+        found[i] = SanitizerFinding(solution_, TextOf(cases[i].draft));
+        if (found[i]) any = true;
+      },
+      [&] { return any || TimeIsUp(); });
+  const auto first =
+      std::ranges::find_if(found, [](const auto& place) { return place.has_value(); });
+  if (first == found.end()) return;
+  Update([&](Hunt& hunt) {
+    hunt.location = *first;
+    hunt.suspicious = cases[first - found.begin()].draft;
+  });
 }
 
 absl::Status Hunter::SearchAmong(std::deque<lab::Generated>& cases) {
@@ -84,7 +161,8 @@ absl::Status Hunter::SearchAmong(std::deque<lab::Generated>& cases) {
     }
     AddEvidence(draft, result);
     if (Accepted(result)) {
-      const bool largest = draft.Cost() == kContestMaxSize * kContestMaxSize * kContestMaxSpells;
+      const bool largest = draft.size == options_.bounds.size.most &&
+                           std::ssize(draft.spells) == options_.bounds.spells.most;
       Update([largest](Hunt& hunt) {
         ++hunt.passed;
         hunt.passed_largest += largest ? 1 : 0;
@@ -137,6 +215,7 @@ absl::Status Hunter::Shrink() {
   absl::Status status;
   bool stopped = false;
   const auto fails = [&](const lab::Draft& draft) {
+    if (!lab::Allows(options_.bounds, draft)) return false;
     absl::StatusOr<v1::CaseResult> result = Judge(draft);
     if (result.ok() && result->verdict() == verdict && StoppedAtLimit(*result)) {
       result = Judge(draft);
@@ -156,39 +235,105 @@ absl::Status Hunter::Shrink() {
   return status;
 }
 
-absl::Status Hunter::Compare() {
-  Mistakes suspects;
-  if (!StoppedAtLimit(hunt_.failure->result)) suspects = evidence_.Explain(observations_);
-  std::deque<lab::Generated> cases;
-  if (!suspects.empty()) {
-    for (lab::Draft& draft : lab::TellingCases(suspects, options_.rules)) {
-      cases.push_back({.draft = std::move(draft)});
-    }
-    for (const lab::Trap& trap : lab::Traps(options_.rules)) cases.push_back({.draft = trap.draft});
+// A case that scores 0, as a shrunk one mostly does, shows too little of such a slip.
+absl::Status Hunter::CheckSetup() {
+  constexpr int kCases = 3;
+  SecondLook second_look;
+  SetupCheck check;
+  int tried = 0;
+  for (const lab::Generated& made : DefaultSet()) {
+    if (lab::Play(made.draft, options_.rules).score == 0) continue;
+    ASSIGN_OR_RETURN(v1::Case test, Attempted(made.draft));
+    second_look.Take(solution_, test);
+    const v1::CaseResult result = JudgeCase(test, 0);
+    check.Add(test.attempt(), result);
+    if (++tried == kCases || StoppedAtLimit(result)) break;
   }
-  StartClock(kComparingSeconds);
-  while (!cases.empty() && !suspects.empty()) {
-    if (TimeIsUp()) return absl::OkStatus();
+  Update([&check](Hunt& hunt) { hunt.diagnosis = check.Result(); });
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> Hunter::Observe(const std::vector<lab::Draft>& drafts,
+                                     const std::function<bool()>& go_on) {
+  std::deque<lab::Generated> cases;
+  for (const lab::Draft& draft : drafts) {
+    if (lab::Allows(options_.bounds, draft)) cases.push_back({.draft = draft});
+  }
+  while (!cases.empty()) {
+    if (TimeIsUp() || !go_on()) return false;
     ASSIGN_OR_RETURN(const std::vector<CaseRun> runs, RunUntilFailure(cases));
-    for (const auto& [made, result] : runs) AddEvidence(made.draft, result);
+    for (const auto& [made, result] : runs) {
+      AddEvidence(made.draft, result);
+      const Hunt::Failure& best = smaller_ ? *smaller_ : *hunt_.failure;
+      if (result.verdict() == best.result.verdict() && made.draft.size < best.draft.size)
+        smaller_ = {made.draft, result};
+    }
     // These cases are small, so a time-out is a hang, which no known mistake causes.
-    const bool hung = std::ranges::any_of(runs, StoppedAtLimit, &CaseRun::result);
-    suspects = hung ? Mistakes() : evidence_.Explain(observations_);
+    if (std::ranges::any_of(runs, StoppedAtLimit, &CaseRun::result)) return false;
+  }
+  return true;
+}
+
+// Once the single suspects are ruled out, pairs take their place, and need cases of their own.
+absl::Status Hunter::Compare() {
+  std::vector<lab::Draft> cases;
+  for (const lab::Trap& trap : lab::Traps(options_.rules)) cases.push_back(trap.draft);
+  for (size_t i = 0; i < std::min(DefaultSet().size(), kComparedDefaultCases); ++i)
+    cases.push_back(DefaultSet()[i].draft);
+  const auto any_left = [this] { return !evidence_.Explain(observations_).empty(); };
+  bool settled = false;
+  for (std::vector<lab::Suspect> told; !settled;) {
+    ASSIGN_OR_RETURN(const bool finished, Observe(cases, any_left));
+    const std::vector<lab::Suspect> suspects = evidence_.Explain(observations_);
+    if (!finished || suspects.size() > kMostSuspects) break;
+    settled = suspects.empty() || std::ranges::count(told, suspects.front()) > 0;
+    if (!settled) cases = lab::TellingCases(told = suspects, options_.rules);
   }
   Update([&](Hunt& hunt) {
-    hunt.stage = Hunt::Stage::kCompared;
     hunt.compared = static_cast<int>(evidence_.size());
-    hunt.mistakes = suspects;
+    if (settled) hunt.diagnosis = DiagnosisOf(evidence_.Suggest(observations_));
   });
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::CaseResult> Hunter::Judge(const lab::Draft& draft) const {
+absl::Status Hunter::Inquire() {
+  lab::Inquiry inquiry(options_.rules, options_.bounds, options_.seed, options_.slips);
+  size_t added = 0;
+  const auto add_new_evidence = [&] {
+    // The latest first: a failure rules out most guesses, which makes each pass quicker to add.
+    for (size_t i = observations_.size(); i-- > added;) {
+      const lab::Observation& seen = observations_[i];
+      if (seen.kind != lab::Observation::Kind::kUnknown)
+        inquiry.Add(evidence_[seen.index], seen.ending());
+    }
+    added = observations_.size();
+  };
+  add_new_evidence();
+  bool going = true;
+  for (int probes = 0; going && probes < lab::Inquiry::kProbes; probes += lab::Inquiry::kRound) {
+    ASSIGN_OR_RETURN(going, Observe(inquiry.Probes(), [] { return true; }));
+    add_new_evidence();
+  }
+  const lab::Placement placement = inquiry.Conclude();
+  Update([&placement](Hunt& hunt) { hunt.placement = placement; });
+  return absl::OkStatus();
+}
+
+std::string Hunter::TextOf(const lab::Draft& draft) const {
+  return WriteCase(draft.ToPuzzle(options_.rules));
+}
+
+absl::StatusOr<v1::Case> Hunter::Attempted(const lab::Draft& draft) const {
   v1::Case test;
-  test.set_text(WriteCase(draft.ToPuzzle(options_.rules)));
+  test.set_text(TextOf(draft));
   test.set_rules(ToProto(options_.rules));
   RETURN_IF_ERROR(AddAttempt(solution_, test));
-  v1::CaseResult result = service::JudgeCase(test, 0);
+  return test;
+}
+
+absl::StatusOr<v1::CaseResult> Hunter::Judge(const lab::Draft& draft) const {
+  ASSIGN_OR_RETURN(const v1::Case test, Attempted(draft));
+  v1::CaseResult result = JudgeCase(test, 0);
   if (!result.has_score()) return absl::InternalError("cannot judge: " + result.error().message());
   return result;
 }

@@ -13,6 +13,7 @@
 #include "engine/text/counted.h"
 #include "proto/hand_in.h"
 #include "proto/times.h"
+#include "service/grading/diagnosis.h"
 #include "service/judge/wording.h"
 
 namespace blizzard::service {
@@ -127,7 +128,7 @@ void ClassTally::Add(const v1::Submission& row) {
   if (!row.has_first_failure()) summary_.set_full_marks_count(summary_.full_marks_count() + 1);
   if (!HasMark(row)) return;
   ++students_by_points_[row.points()];
-  for (const v1::Mistake& mistake : row.diagnosis().mistakes()) {
+  for (const v1::Mistake& mistake : Findings(row.diagnosis())) {
     v1::ClassSummary::MistakeCount& count = mistakes_[mistake.name()];
     *count.mutable_mistake() = mistake;
     count.set_students(count.students() + 1);

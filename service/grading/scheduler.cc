@@ -17,6 +17,7 @@
 
 #include "blizzard/text.h"
 #include "service/base/status_macros.h"
+#include "service/grading/second_look.h"
 #include "service/judge/judge_case.h"
 
 namespace blizzard::service {
@@ -121,8 +122,10 @@ class Scheduler::Job {
     auto queued_at = std::chrono::steady_clock::now();
     const auto queue_finished = [&] {
       Chunk part;
-      while (queued < count && finished[queued])
-        *part.cases.Add() = std::move(chunk.cases[queued++]);
+      for (; queued < count && finished[queued]; ++queued) {
+        if (queued >= to_skip) LookAgain(solution, chunk.cases[queued], stop);
+        *part.cases.Add() = std::move(chunk.cases[queued]);
+      }
       if (part.cases.empty()) return;
       part.progress = progress_before + (chunk.progress - progress_before) * queued / count;
       part.last = chunk.last && queued == count;
@@ -144,6 +147,14 @@ class Scheduler::Job {
     RETURN_IF_ERROR(Status(stop));
     queue_finished();
     return absl::OkStatus();
+  }
+
+  // In the order of the cases, so that which are looked at does not depend on timing.
+  void LookAgain(const Solution& solution, v1::Case& test, const std::stop_token& stop) {
+    if (!second_look_.Wants(test)) return;
+    scheduler_.pool_.ForEach(
+        1, [&](int /*only*/) { second_look_.Take(solution, test); },
+        [&] { return !Status(stop).ok(); });
   }
 
   void WaitUntilTaken(const std::stop_token& stop) {
@@ -169,6 +180,7 @@ class Scheduler::Job {
 
   Scheduler& scheduler_;
   const int skip_;
+  SecondLook second_look_;
 
   std::mutex mutex_;
   std::condition_variable_any changed_;

@@ -33,7 +33,8 @@ std::string Summary::Sentence() const {
     absl::StrAppend(&text, separator, count(verdict), " ", VerdictName(verdict));
     separator = ", ";
   }
-  absl::StrAppend(&text, "; ", count(v1::VERDICT_SOLVED), " with nothing to compare");
+  if (count(v1::VERDICT_SOLVED) > 0)
+    absl::StrAppend(&text, "; ", count(v1::VERDICT_SOLVED), " with nothing to compare");
   if (warned_ > 0) absl::StrAppend(&text, "; ", warned_, " with warnings");
   if (!complete()) absl::StrAppend(&text, "; judging did not finish");
   return text;

@@ -127,6 +127,11 @@ void JudgeAttempt(const v1::Attempt& attempt, v1::CaseResult& result) {
     v1::RunFigures& run = *result.mutable_run() = attempt.run();
     run.DiscardUnknownFields();
     run.set_standard_error(run.standard_error().substr(0, kMaxStandardErrorBytes));
+    if (run.has_location()) {
+      v1::RunFigures::Location& place = *run.mutable_location();
+      place.set_file(std::string(Utf8Suffix(place.file(), kMaxLocationFileBytes)));
+      place.set_cause(std::string(Utf8Prefix(place.cause(), kMaxLocationCauseBytes)));
+    }
   }
   if (const std::optional<v1::Verdict> verdict = VerdictOfEnd(attempt.end())) {
     result.set_verdict(*verdict);

@@ -67,7 +67,10 @@ std::string WhyRunFailed(const v1::RunFigures& run) {
   if (std::string passed = LimitExceeded(run); !passed.empty()) return passed;
   const std::string end = HowItEnded(run);
   const std::string line = LineWithCause(run.standard_error());
-  return absl::StrCat(end, end.empty() || line.empty() ? "" : ": ", line);
+  const std::string how = absl::StrCat(end, end.empty() || line.empty() ? "" : ": ", line);
+  if (!run.has_location()) return how;
+  if (!run.location().cause().empty()) return end + " at " + LocationText(run.location());
+  return how + " (" + LocationText(run.location()) + ')';
 }
 
 }  // namespace
@@ -130,6 +133,11 @@ std::string WhyFailed(const v1::CaseResult& result) {
     return absl::StrCat("expected ", result.score(), ", got ", result.claimed());
   }
   return Passed(result.verdict()) ? "" : WhyRunFailed(result.run());
+}
+
+std::string LocationText(const v1::RunFigures::Location& location) {
+  return absl::StrCat(location.file(), ":", location.line(), location.cause().empty() ? "" : ": ",
+                      location.cause());
 }
 
 std::string VerdictWithReason(const v1::CaseResult& result) {

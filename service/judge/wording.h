@@ -36,6 +36,9 @@ std::vector<std::string> Warnings(const v1::CaseResult& result);
 // Why the case did not pass, or nothing if it did or the verdict says it all.
 std::string WhyFailed(const v1::CaseResult& result);
 
+// "main.cpp:12", with the cause after it if there is one.
+std::string LocationText(const v1::RunFigures::Location& location);
+
 // "wrong_answer: expected 20, got 19", or the verdict alone.
 std::string VerdictWithReason(const v1::CaseResult& result);
 

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "service/base/file_name.h"
+
 namespace blizzard::service {
 namespace {
 
@@ -175,6 +177,22 @@ std::vector<std::string> PythonImports(std::string_view code) {
 
 bool UsesName(std::string_view code, std::string_view word) {
   return !word.empty() && std::ranges::count(Tokenize(code), word) > 0;
+}
+
+bool NamesDataFile(std::string_view code, bool is_python) {
+  while (!code.empty()) {
+    size_t length = SkippedLength(code);
+    if (is_python && code[0] == '/') length = 1;
+    if (is_python && (code[0] == '#' || code[0] == '\''))
+      length = std::min(code.find(code[0] == '#' ? '\n' : '\'', 1), code.size() - 1) + 1;
+    const std::string_view text = code.substr(0, length);
+    if (length > 2 && (text[0] == '"' || text[0] == '\'')) {
+      const std::string_view suffix = SuffixOf(text.substr(1, length - 2));
+      if (suffix == ".txt" || suffix == ".in" || suffix == ".inp" || suffix == ".dat") return true;
+    }
+    code.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return false;
 }
 
 JavaFile ScanJava(std::string_view code) { return JavaScan(code).Result(); }

@@ -22,6 +22,9 @@ std::vector<std::string> PythonImports(std::string_view code);
 // Whether `code` has `word` with no letter or digit next to it, outside comments and literals.
 bool UsesName(std::string_view code, std::string_view word);
 
+// Whether a string outside its comments is the name of a data file, such as "input.txt".
+bool NamesDataFile(std::string_view code, bool is_python);
+
 struct JavaFile {
   // The public one, or else the first, if any. It names the file. A compact source file, whose
   // main is in no class, gets "Main".

@@ -256,6 +256,7 @@ absl::StatusOr<Sources> ArrangeSources(SourceFiles files, const Languages& langu
   for (auto& [path, text] : files) {
     const std::string name = NeededName(*language, path, text, files.size() == 1);
     if (path == entry) sources.main = name;
+    sources.own_paths[name] = path;
     const bool included = language->uses_headers() && used.contains(BaseName(path));
     if (!IsHeader(name) && !included) sources.units.push_back(name);
     if (!sources.files.emplace(name, std::move(text)).second) {

@@ -20,9 +20,10 @@ using SourceFiles = std::map<std::string, std::string>;
 struct Sources {
   Language language;
   SourceFiles files;
-  std::vector<std::string> units;  // The files to pass to the compiler.
-  std::string main;                // The file with the entry point.
-  std::string main_class;          // In Java.
+  std::vector<std::string> units;                // The files to pass to the compiler.
+  std::string main;                              // The file with the entry point.
+  std::string main_class;                        // In Java.
+  std::map<std::string, std::string> own_paths;  // What each of `files` was called by its author.
 };
 
 // Whether a folder of this name is hidden or made by a tool, and so holds nobody's work.

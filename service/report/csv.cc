@@ -14,6 +14,7 @@
 #include "blizzard/puzzle.h"
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
+#include "service/grading/diagnosis.h"
 #include "service/judge/wording.h"
 #include "service/report/format.h"
 
@@ -111,8 +112,7 @@ class CsvGradebook final : public GradebookFormat {
     const bool graded = row.has_points();
     const bool failed = row.has_first_failure();
     std::vector<std::string> mistakes;
-    for (const v1::Mistake& mistake : row.diagnosis().mistakes())
-      mistakes.push_back(mistake.name());
+    for (const v1::Mistake& mistake : Findings(row.diagnosis())) mistakes.push_back(mistake.name());
     std::vector<std::string> cells = {
         CsvText(row.student()),
         NumberCell(graded, PassedCount(row)),

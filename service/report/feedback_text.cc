@@ -4,6 +4,7 @@
 
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
+#include "service/grading/diagnosis.h"
 #include "service/grading/marks.h"
 #include "service/judge/wording.h"
 
@@ -43,9 +44,11 @@ std::string WhatHappened(const v1::CaseResult& result) {
 }
 
 std::string DiagnosisPreface(const v1::Diagnosis& diagnosis) {
-  return absl::StrCat("A program with ",
-                      diagnosis.mistakes_size() > 1 ? "any of these mistakes" : "this mistake",
-                      " would have given the same answers as yours.");
+  if (diagnosis.has_setup()) return "Put this right before anything else.";
+  const char* const which = !diagnosis.together().empty()   ? "these two mistakes"
+                            : diagnosis.mistakes_size() > 1 ? "any of these mistakes"
+                                                            : "this mistake";
+  return absl::StrCat("A program with ", which, " would have given the same answers as yours.");
 }
 
 std::string FeedbackText(const v1::Feedback& feedback) {
@@ -59,9 +62,9 @@ std::string FeedbackText(const v1::Feedback& feedback) {
   if (!feedback.compiler_messages().empty())
     absl::StrAppend(&text, "\nYour program does not compile:\n", feedback.compiler_messages(),
                     "\n");
-  if (!feedback.diagnosis().mistakes().empty())
+  if (!Findings(feedback.diagnosis()).empty())
     absl::StrAppend(&text, "\n", DiagnosisPreface(feedback.diagnosis()), "\n");
-  for (const v1::Mistake& mistake : feedback.diagnosis().mistakes())
+  for (const v1::Mistake& mistake : Findings(feedback.diagnosis()))
     absl::StrAppend(&text, "  ", mistake.name(), ": ", mistake.advice(), "\n");
   if (feedback.has_failing_board()) {
     const v1::Feedback::Run& run = feedback.failing_board();

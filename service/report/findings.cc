@@ -1,5 +1,6 @@
 #include "service/report/findings.h"
 
+#include <array>
 #include <nlohmann/json.hpp>
 #include <string_view>
 
@@ -9,6 +10,8 @@
 
 namespace blizzard::service {
 namespace {
+
+constexpr std::array kPhaseKeys = {"strike", "close-up", "explosion", "transform"};
 
 std::string_view FamilyOf(const lab::Generated& made) {
   return made.name.starts_with(lab::kTrapFamily) ? lab::kTrapFamily : std::string_view(made.name);
@@ -22,6 +25,7 @@ std::string HuntJson(const HuntReport& report) {
                {"passed", hunt.passed},
                {"passed_largest", hunt.passed_largest},
                {"seed", report.options.seed},
+               {"largest_size", report.options.bounds.size.most},
                {"interrupted", report.interrupted},
                {"builds", report.builds},
                {"complete", report.builds && !report.interrupted &&
@@ -38,7 +42,19 @@ std::string HuntJson(const HuntReport& report) {
                    {"fully_shrunk", hunt.fully_shrunk}});
   }
   if (hunt.stage == Hunt::Stage::kCompared) {
-    json.update({{"compared", hunt.compared}, {"mistakes", ToJson(DiagnosisOf(hunt.mistakes))}});
+    const auto& [phase, when] = hunt.placement;
+    json["compared"] = hunt.compared;
+    json.update(ToJson(hunt.diagnosis));
+    json["phase"] = phase ? Json(kPhaseKeys[static_cast<size_t>(*phase)]) : Json();
+    json["when"] = when ? Json(when->text) : Json();
+    if (when)
+      json["when_counts"] = {
+          {"failed", when->failed}, {"such", when->such}, {"others", when->others}};
+  }
+  json["location"] = hunt.location ? ToJson(*hunt.location) : Json();
+  if (hunt.suspicious) {
+    json["warning"] = {{"code", "memory_error"},
+                       {"input", WriteCase(hunt.suspicious->ToPuzzle(report.options.rules))}};
   }
   return Dump(json) + '\n';
 }
@@ -49,7 +65,7 @@ std::string AuditJson(const Audit& audit) {
                {"legal", audit.legal},
                {"nothing_to_compare", audit.nothing_to_compare}};
   for (const char* list :
-       {"faults", "unreached", "uncaught", "events", "known_mistakes", "filled"}) {
+       {"faults", "unreached", "uncaught", "events", "known_mistakes", "filled", "solutions"}) {
     json[list] = Json::array();
   }
   for (const auto& [name, kind, code, detail] : audit.faults) {
@@ -57,12 +73,24 @@ std::string AuditJson(const Audit& audit) {
     if (!code.empty()) json["faults"].back()["code"] = code;
   }
   for (const Goal& goal : audit.goals) {
-    if (!goal.met_by) json[goal.mistake ? "uncaught" : "unreached"].push_back(NameOf(goal));
+    if (!goal.met_by) json[goal.mistake ? "uncaught" : "unreached"].push_back(goal.name);
     json[goal.mistake ? "known_mistakes" : "events"].push_back(
-        {{"name", NameOf(goal)},
-         {"meaning", MeaningOf(goal)},
+        {{"name", goal.name},
+         {"meaning", goal.meaning},
          {"case", goal.met_by ? Json(*goal.met_by) : Json()}});
   }
+  const auto& [answer, points, max_points] = audit.best_constant;
+  json["best_constant"] = {
+      {"answer", answer}, {"points", PointsJson(points)}, {"max_points", PointsJson(max_points)}};
+  for (const auto& [name, expected, earned, detail, cpu_seconds] : audit.jury.solutions) {
+    json["solutions"].push_back({{"name", EscapeNonUtf8(name)},
+                                 {"expected", expected},
+                                 {"earned", earned ? Json(*earned) : Json()},
+                                 {"detail", detail},
+                                 {"cpu_seconds", cpu_seconds}});
+  }
+  const std::optional<double>& seconds = audit.jury.suggested_seconds;
+  json["suggested_time_limit"] = seconds ? Json(*seconds) : Json();
   for (const auto& [file, closes] : audit.filled) {
     json["filled"].push_back({{"file", EscapeNonUtf8(file)}, {"closes", closes}});
   }

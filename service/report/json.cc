@@ -36,6 +36,7 @@ Json RunJson(const v1::RunFigures& run) {
     json["exceeded"] = LimitName(run.exceeded());
     json["allowed"] = run.allowed();
   }
+  if (run.has_location()) json["location"] = ToJson(run.location());
   json["standard_error"] = EscapeNonUtf8(run.standard_error());
   return json;
 }
@@ -145,7 +146,7 @@ class JsonGradebook final : public GradebookFormat {
       json["first_failure"] = {
           {"name", ""}, {"verdict", OverallVerdict(row)}, {"detail", row.note()}};
     }
-    json["mistakes"] = ToJson(row.diagnosis());
+    json.update(ToJson(row.diagnosis()));
     if (row.late_deduction() > 0) json["late_deduction"] = PointsJson(row.late_deduction());
     if (row.has_review()) {
       json["review"] = {{"code", row.review().code()}, {"message", row.review().message()}};
@@ -214,10 +215,11 @@ Json ToJson(const Summary& summary) {
       verdicts[VerdictName(verdict)] = summary.count(verdict);
   }
   Json json = {
-      {"total", summary.total()},        {"passed", summary.passed()},
-      {"failed", summary.failed()},      {"nothing_to_compare", summary.count(v1::VERDICT_SOLVED)},
-      {"warned", summary.warned()},      {"complete", summary.complete()},
-      {"verdicts", std::move(verdicts)}, {"mistakes", ToJson(summary.diagnosis())}};
+      {"total", summary.total()},       {"passed", summary.passed()},
+      {"failed", summary.failed()},     {"nothing_to_compare", summary.count(v1::VERDICT_SOLVED)},
+      {"warned", summary.warned()},     {"complete", summary.complete()},
+      {"verdicts", std::move(verdicts)}};
+  json.update(ToJson(summary.diagnosis()));
   if (const v1::Submission& marks = summary.marks(); !marks.groups().empty()) {
     json.update({{"points", PointsJson(marks.points())},
                  {"max_points", PointsJson(marks.max_points())},
@@ -231,11 +233,24 @@ Json PointsJson(double points) {
 }
 
 Json ToJson(const v1::Diagnosis& diagnosis) {
-  Json list = Json::array();
-  for (const v1::Mistake& mistake : diagnosis.mistakes()) {
-    list.push_back({{"name", mistake.name()}, {"advice", mistake.advice()}});
-  }
-  return list;
+  const auto list_of = [](const auto& mistakes) {
+    Json list = Json::array();
+    for (const v1::Mistake& mistake : mistakes)
+      list.push_back({{"name", mistake.name()}, {"advice", mistake.advice()}});
+    return list;
+  };
+  Json json = {
+      {"mistakes", list_of(diagnosis.mistakes())}, {"together", Json::array()}, {"setup", nullptr}};
+  if (!diagnosis.together().empty()) json["together"].push_back(list_of(diagnosis.together()));
+  if (diagnosis.has_setup())
+    json["setup"] = {{"code", diagnosis.setup().name()}, {"advice", diagnosis.setup().advice()}};
+  return json;
+}
+
+Json ToJson(const v1::RunFigures::Location& location) {
+  Json json = {{"file", location.file()}, {"line", location.line()}};
+  if (!location.cause().empty()) json["cause"] = location.cause();
+  return json;
 }
 
 std::string Dump(const Json& json) {

@@ -19,7 +19,10 @@ Json ToJson(const Summary& summary);
 Json PointsJson(double points);
 
 // A list of objects with `name` and `advice`.
+// An object with `mistakes`, `together` and `setup`.
 Json ToJson(const v1::Diagnosis& diagnosis);
+
+Json ToJson(const v1::RunFigures::Location& location);
 
 // On one line, and safe to show on a terminal.
 std::string Dump(const Json& json);

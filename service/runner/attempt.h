@@ -5,6 +5,7 @@
 
 #include "blizzard/v1/case.pb.h"
 #include "service/program/run_options.h"
+#include "service/runner/own_code.h"
 #include "service/runner/process.h"
 
 namespace blizzard::service {
@@ -13,7 +14,8 @@ namespace blizzard::service {
 supervisor::Limits LimitsFor(const RunOptions& options, double default_cpu_seconds);
 
 // What the judge needs to know of a run: how it ended, its output and its figures.
-v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& limits);
+v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& limits,
+                      const OwnCode& code);
 
 // The attempt of a solution that does not compile.
 v1::Attempt CompileError(const std::string& why);

@@ -54,7 +54,12 @@ class ShellCommand final : public Solution {
         words_(std::move(words)),
         limits_(LimitsFor(options, kSlowCpuSeconds)),
         limits_label_(options.Describe(kSlowCpuSeconds)),
-        launch_(std::move(launch)) {}
+        launch_(std::move(launch)) {
+    for (const std::string& word : words_) {
+      if (IsFile(word) && Languages().IsSource(word))
+        code_.Add(word, word, StartOfFile(word, 1 << 20));
+    }
+  }
 
   Labels Identify() const override {
     Digest digest;
@@ -70,10 +75,16 @@ class ShellCommand final : public Solution {
                                       const std::string& input) const override {
     ASSIGN_OR_RETURN(const ProcessResult result, RunProcess(launch_, limits_, input));
     const std::string why = WhyNotStarted(result);
-    if (why.empty()) return AttemptOf(result, limits_);
+    if (why.empty()) return AttemptOf(result, limits_, code_);
     return absl::FailedPreconditionError(absl::StrCat(
         "cannot start the command of --run: ", why,
         launch_.sandbox.empty() ? "" : "; --sandbox-read can show the sandbox more files"));
+  }
+
+  std::optional<v1::Attempt> RunAgain(const std::string& input, Rerun how) const override {
+    if (how == Rerun::kSanitized) return std::nullopt;
+    const absl::StatusOr<v1::Attempt> attempt = Attempt({}, input);
+    return attempt.ok() ? std::optional(*attempt) : std::nullopt;
   }
 
  private:
@@ -120,6 +131,7 @@ class ShellCommand final : public Solution {
   const supervisor::Limits limits_;
   const std::string limits_label_;
   const Launch launch_;
+  OwnCode code_;
 };
 
 }  // namespace

@@ -122,6 +122,7 @@ absl::StatusOr<std::optional<ProcessResult>> RunOnce(const Launch& launch,
   if (!replied) return std::nullopt;
   if (reply.setup_error != 0) return CannotRun(std::generic_category().message(reply.setup_error));
   result.figures = reply.figures;
+  result.read_input = started->InputWasRead();
   return result;
 }
 

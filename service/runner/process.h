@@ -26,6 +26,7 @@ struct ProcessResult {
   supervisor::Figures figures;
   std::string output;  // Standard output, up to the limit.
   std::string errors;  // The start and the end of standard error.
+  bool read_input = true;
 
   // Whether it kept within the limits and exited with 0.
   bool succeeded() const;

@@ -3,6 +3,8 @@
 
 #include <absl/status/statusor.h>
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,6 +50,13 @@ class Solution {
   // Runs the solution on one case. `input` is that case in the clean contest format. Thread-safe.
   virtual absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
                                               const std::string& input) const = 0;
+
+  // One more run of a built solution, which decides no verdict. Nothing if it cannot be made, as
+  // under the sanitizers it cannot for any language but C and C++. Thread-safe.
+  enum class Rerun : uint8_t { kPlain, kSanitized };
+  virtual std::optional<v1::Attempt> RunAgain(const std::string& /*input*/, Rerun /*how*/) const {
+    return std::nullopt;
+  }
 
   // After every case has had its attempt: anything that the user should be told.
   virtual std::vector<std::string> Notes() const { return {}; }

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <initializer_list>
 #include <memory>
+#include <mutex>
 #include <system_error>
 #include <utility>
 
@@ -67,7 +68,10 @@ class BuiltSolution final : public Solution {
       : tools_(std::move(tools)),
         sources_(std::move(sources)),
         cache_(std::move(cache)),
-        limits_(LimitsFor(tools_->options(), tools_->language().cpu_seconds)) {}
+        limits_(LimitsFor(tools_->options(), tools_->language().cpu_seconds)) {
+    for (const auto& [path, text] : sources_.files)
+      code_.Add(path, sources_.own_paths.at(path), text);
+  }
 
   Labels Identify() const override {
     Digest digest;
@@ -90,7 +94,14 @@ class BuiltSolution final : public Solution {
                                       const std::string& input) const override {
     if (!failure_.empty()) return CompileError(failure_);
     ASSIGN_OR_RETURN(const ProcessResult result, Run(limits_, input));
-    return AttemptOf(result, limits_);
+    return AttemptOf(result, limits_, code_);
+  }
+
+  std::optional<v1::Attempt> RunAgain(const std::string& input, Rerun how) const override {
+    const BuiltSolution* const built = how == Rerun::kPlain ? this : Sanitized();
+    if (built == nullptr || built->folder_ == nullptr) return std::nullopt;
+    const absl::StatusOr<v1::Attempt> attempt = built->Attempt({}, input);
+    return attempt.ok() ? std::optional(*attempt) : std::nullopt;
   }
 
   // For a toolchain's test program: returns why it does not build and print 1, or an empty string.
@@ -104,6 +115,18 @@ class BuiltSolution final : public Solution {
   }
 
  private:
+  // It is built when first needed. If that fails, there is just less to say.
+  const BuiltSolution* Sanitized() const {
+    std::call_once(sanitized_once_, [this] {
+      std::optional<Toolchain> tools = tools_->Sanitized();
+      if (!tools || folder_ == nullptr) return;
+      sanitized_ = std::make_unique<BuiltSolution>(
+          std::make_shared<const Toolchain>(*std::move(tools)), sources_, BuildCache());
+      sanitized_->BuildAmongOthers().IgnoreError();
+    });
+    return sanitized_.get();
+  }
+
   absl::Status BuildOnce(bool alone) {
     if (folder_ != nullptr || !failure_.empty()) return absl::OkStatus();
     ASSIGN_OR_RETURN(auto folder, ScratchFolder::Create(tools_->gives_up_root()));
@@ -208,6 +231,9 @@ class BuiltSolution final : public Solution {
   const supervisor::Limits limits_;
   std::unique_ptr<ScratchFolder> folder_;  // Null until the build has succeeded.
   std::string failure_;
+  OwnCode code_;
+  mutable std::once_flag sanitized_once_;
+  mutable std::unique_ptr<BuiltSolution> sanitized_;
 };
 
 absl::StatusOr<std::shared_ptr<const Toolchain>> VerifiedToolchain(

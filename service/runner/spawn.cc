@@ -5,6 +5,7 @@
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <cerrno>
@@ -138,7 +139,8 @@ absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch, const superviso
   }
   Descriptor ours(ends[0]);
   const Descriptor theirs = AboveReserved(ends[1]);
-  const Descriptor input_file = SealedFile("input", input);
+  Descriptor input_file = SealedFile("input", input);
+  futimens(input_file.get(), std::array<timespec, 2>().data());
   Descriptor log = AboveReserved(memfd_create("log", MFD_CLOEXEC));
   const supervisor::Request request = {limits, launch.sandbox_file_bytes, launch.as_nobody};
   if (!theirs.ok() || !input_file.ok() || !log.ok() ||
@@ -155,7 +157,15 @@ absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch, const superviso
     if (!filter->ok()) return Failed("cannot hold the filter of system calls");
   }
   ASSIGN_OR_RETURN(const pid_t id, Spawn(launch, descriptors));
-  return Supervisor{id, std::move(ours), std::move(log)};
+  return Supervisor{id, std::move(ours), std::move(log), std::move(input_file)};
+}
+
+// A program that maps the file or opens /dev/stdin does not move the shared position, but does set
+// the time of access.
+bool Supervisor::InputWasRead() const {
+  struct stat status = {};
+  return lseek(input.get(), 0, SEEK_CUR) != 0 || fstat(input.get(), &status) != 0 ||
+         status.st_atime != 0;
 }
 
 }  // namespace blizzard::service

@@ -15,6 +15,9 @@ struct Supervisor {
   pid_t id;  // In a sandbox, bubblewrap's. The caller must reap it.
   Descriptor control;
   Descriptor log;  // Holds what the supervisor and bubblewrap print.
+  Descriptor input;
+
+  bool InputWasRead() const;
 };
 
 // Starts a supervisor in a session of its own, and sends it its request.

@@ -127,8 +127,8 @@ std::optional<Tool> FindTool(const std::string& name, bool for_anyone) {
   return tool;
 }
 
-std::string StartOfFile(const std::string& path) {
-  std::string start(256, '\0');
+std::string StartOfFile(const std::string& path, size_t bytes) {
+  std::string start(bytes, '\0');
   start.resize(
       std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
   return start;

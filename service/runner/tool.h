@@ -24,7 +24,7 @@ std::optional<std::string> FindProgram(const std::string& name, bool for_anyone 
 std::optional<Tool> FindTool(const std::string& name, bool for_anyone = false);
 
 // The first bytes of a file, or none if it cannot be read.
-std::string StartOfFile(const std::string& path);
+std::string StartOfFile(const std::string& path, size_t bytes = 256);
 
 }  // namespace blizzard::service
 

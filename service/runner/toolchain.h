@@ -35,6 +35,9 @@ class Toolchain {
   // Equal for two toolchains if what one has built will do for the other.
   std::string Fingerprint() const;
 
+  // The same with AddressSanitizer and checks of bounds. Nothing unless it builds C or C++.
+  std::optional<Toolchain> Sanitized() const;
+
   // `folder` holds the sources. Outside a sandbox, `scratch` is for temporary files, and is a run's
   // working folder. The first returns nothing if there is no build step.
   std::optional<Launch> BuildLaunch(const Sources& sources, const std::string& folder,

@@ -9,6 +9,7 @@
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "page_text.h"
+#include "service/grading/diagnosis.h"
 #include "service/grading/marks.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
@@ -55,9 +56,9 @@ std::string PointsTable(const v1::Feedback& feedback) {
 }
 
 std::string MistakeList(const v1::Diagnosis& diagnosis) {
-  if (diagnosis.mistakes().empty()) return "";
+  if (Findings(diagnosis).empty()) return "";
   std::string html = "<p>" + DiagnosisPreface(diagnosis) + "</p>\n";
-  for (const v1::Mistake& mistake : diagnosis.mistakes()) {
+  for (const v1::Mistake& mistake : Findings(diagnosis)) {
     absl::StrAppendFormat(&html, "<p><span class=\"failed\">%s</span>: %s</p>\n",
                           HtmlText(mistake.name()), HtmlText(mistake.advice()));
   }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from programs import DATA, ROOT, SAMPLE, blizzard, verdicts, write
+from programs import DATA, ROOT, SAMPLE, blizzard, empty_board, verdicts, write
 from solutions import PROGRAMS
 
 
@@ -60,7 +60,8 @@ def test_a_seed_repeats_and_another_replaces_nothing_unasked(tmp_path):
 
 @pytest.mark.parametrize("arguments, message", [
     (["--size=4"], "must be odd"), (["--size=51"], "from 3 to 49"),
-    (["--family=none"], "is not one of trap, empty"),
+    (["--size=7-3"], "a range such as 3-7"), (["--spells=0-5"], "from 1 to 100"),
+    (["--family=none"], "is not one of trap, boundary, empty"),
     (["--family=long-run", "--size=3"], "have no case with that --size")])
 def test_what_cannot_be_generated(tmp_path, arguments, message):
     assert message in blizzard("generate", "--output", tmp_path / "a", *arguments, code=2).stderr
@@ -113,6 +114,35 @@ def test_fill_closes_every_hole_and_replaces_nothing(tmp_path, outside):
     taken = write(tmp_path / "b", {Path(report["filled"][0]["file"]).name: "mine"})
     assert len(audit(tests, "--fill", taken)["filled"]) == len(report["filled"])
     assert "mine" in contents(taken).values() and not (tmp_path / "none").exists()
+
+
+@pytest.mark.plain_only
+def test_a_subtask_is_made_checked_and_filled_within_its_bounds(tmp_path):
+    def sizes(folder):
+        return {tuple(map(int, path.read_text().split()[:2])) for path in folder.glob("*.in")}
+
+    bounds = ["--size=3-7", "--spells=1-10"]
+    blizzard("generate", "--output", tmp_path / "a", *bounds)
+    assert audit(tmp_path / "a", *bounds, code=0)["total"] > 90
+    assert "largest-board" in audit(tmp_path / "a")["unreached"]
+    faults = audit(tmp_path / "a", "--size=3-5")["faults"]
+    assert {(f["fault"], f["detail"]) for f in faults} == {
+        ("out_of_bounds", "N is 7, but must be 3-5")}
+
+    write(tmp_path, {"b/1.in": SAMPLE})
+    audit(tmp_path / "b", *bounds, "--fill", tmp_path / "b")
+    audit(tmp_path / "b", *bounds, code=0)
+    assert max(sizes(tmp_path / "a")) == max(sizes(tmp_path / "b")) == (7, 10)
+    assert all(spells <= 10 for _, spells in sizes(tmp_path / "a") | sizes(tmp_path / "b"))
+
+
+def test_what_the_best_constant_earns(tmp_path):
+    write(tmp_path, {"a/1.in": SAMPLE, "b/1.in": empty_board(1), "b/2.in": empty_board(2)})
+    assert audit(tmp_path)["best_constant"] == {"answer": 0, "points": 2, "max_points": 3}
+    write(tmp_path, {"assignment.yaml": "groups: [{name: a, tests: a, points: 7, scoring: all},"
+                                        " {name: b, tests: b, points: 3}]"})
+    assert "The best constant, 20, earns 7 of 10 points (70%)." in blizzard(
+        "audit", tmp_path, code=1).stdout
 
 
 def test_the_manual_lists_every_mistake_event_and_family():

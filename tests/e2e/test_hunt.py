@@ -1,8 +1,10 @@
 """blizzard hunt, and the hints that judge and grade give."""
 
 import json
+import re
 import shutil
 import signal
+import subprocess
 
 import pytest
 
@@ -78,12 +80,70 @@ def test_a_mistake_that_is_not_in_the_list_is_found_and_not_named(tmp_path, chan
         assert case["size"] in size and case["spells"] in spells
 
 
+CLEAR = "memset(line + i, 0, run * sizeof(int));"
+MISSED = {
+    "outermost-cell": [("i < length; ++i) {", "i < length && i < cells - 1; ++i) {")],
+    "last-run-survivor": [("0, run * sizeof", "0, (run - (i + run == length)) * sizeof")],
+    "one-short-of-full": [("  return points;", "if (points && length == cells - 1) "
+                           "line[length - 1] = 0;\nreturn points;")],
+    "scan-index-reused": [("int points = 0;", "int points = 0, start = 0, end = -1;"),
+                          (CLEAR, "if (i != end) start = i;\nend = i + run;\n"
+                           "wipe[wipes][0] = start, wipe[wipes++][1] = run;\nstart = i;"),
+                          ("  return points;", "while (wipes--) memset(line + wipe[wipes][0], 0, "
+                           "wipe[wipes][1] * sizeof(int));\nwipes = 0;\nreturn points;")],
+    "last-run-stays+overflow-pair-short": [("if (run < 4)", "if (run < 4 || i + run == length)"),
+                                           ("made < n * n - 1;", "made < n * n - 3;")],
+    "last-run-stays+stack-cascade": [("if (run < 4)", "if (run < 4 || i + run == length)"),
+                                     (CLEAR, CLEAR + "break;")],
+    "lone-marble-crash+stale-tail": [
+        ("int made = 0;", "int made = 0; if (length == 1) return 1;"),
+        ("memcpy(line, next, sizeof(line));\n    length = made;",
+         "memcpy(line, next, made * sizeof(int));\nif (made > length) length = made;\n"
+         "memset(line + length, 0, (cells - length) * sizeof(int));")]}
+
+
 @pytest.mark.plain_only
-def test_two_mistakes_together_are_not_taken_for_one(tmp_path):
-    program = spoilt(tmp_path, ("if (run < 4)", "if (run < 4 || i + run == length)"),
-                     ("made < n * n - 1;", "made < n * n - 3;"))
-    text = blizzard("hunt", "--source", program, *PATIENT, code=1).stdout
-    assert "No known mistake is consistent" in text
+@pytest.mark.parametrize("name", MISSED)
+def test_a_boundary_mistake_or_two_together_are_named(tmp_path, name):
+    program = spoilt(tmp_path, ("static int length;", "int length, cells, wipes, wipe[999][2];"),
+                     ("&n, &spells);", "&n, &spells);\ncells = n * n - 1;"), *MISSED[name])
+    report = hunt(program, *PATIENT)
+    together = ["+".join(sorted(each["name"] for each in pair)) for pair in report["together"]]
+    assert names(report) + together == [name] and report["case"]["size"] <= 7
+
+
+@pytest.mark.parametrize("case, mistake, score", [
+    ("one-short-of-full", "one-short-of-full", 6), ("last-run-survivor", "last-run-survivor", 12),
+    ("outermost-cell", "outermost-cell", 0), ("scan-index-reused", "scan-index-reused", 65)])
+def test_a_model_gives_the_score_of_the_real_program(case, mistake, score):
+    text = blizzard("explain", DATA / f"missed/{case}.in", "--mistake", mistake).stdout
+    assert f"With {mistake} it is {score}." in text
+
+
+@pytest.mark.plain_only
+def test_a_mistake_with_no_name_is_placed(tmp_path):
+    program = spoilt(tmp_path, ("for (; s > 0; --s)", "for (s -= d == 2 && s == n / 2; s > 0; --s)"))
+    report = hunt(program, *PATIENT)
+    counts = report["when_counts"]
+    assert (names(report), report["phase"], report["when"]) == (
+        [], "strike", "the spell reaches the edge and the spell goes down")
+    assert (f"It goes wrong in the strike, when {report['when']}: "
+            in blizzard("hunt", program, *PATIENT, code=1).stdout)
+    assert 8 <= counts["failed"] <= counts["such"] and counts["others"] >= 40
+
+
+@pytest.mark.plain_only
+def test_a_failure_that_cutting_cannot_shrink_is_found_on_a_small_board(tmp_path):
+    # The mistake needs a full line, which no cut keeps, and the search is kept from meeting it on a
+    # small board.
+    program = spoilt(tmp_path, ("for (; s > 0; --s)", "if (length == n * n - 1 && d == 1) s = 0;\n"
+                      "for (; s > 0; --s)"))
+    late = (f"read n m; [ $n -ge 11 ] && touch seen; [ -e seen ] && run=./a || run='{BIN}/blizzard "
+            "solve'; { echo $n $m; cat; } | $run")
+    subprocess.run(["gcc", "-w", "-o", "a", program], cwd=tmp_path, check=True)
+    text = blizzard("hunt", "--run", late, "--jobs=1", *PATIENT, cwd=tmp_path, code=1).stdout
+    found, shrunk = map(int, re.findall(r"N = (\d+)", text)[:2])
+    assert found >= 11 and shrunk <= 5
 
 
 @pytest.mark.plain_only
@@ -136,10 +196,14 @@ def test_a_stale_tail_is_named_wherever_it_comes_from(tmp_path, copy, name):
 
 
 @pytest.mark.plain_only
-def test_the_codetree_rules():
-    report = hunt("--run", f"{BIN}/blizzard solve --rules codetree",
-                  "--rules=codetree", "--budget=0.5", code=0)
-    assert report["passed"] > 0
+def test_the_codetree_rules_keep_to_the_inferred_size():
+    up_to_25 = (f"read n m; [ $n -le 25 ] && {{ echo $n $m; cat; }} | {BIN}/blizzard solve "
+                "--rules codetree")
+    arguments = ["hunt", "--run", up_to_25, "--rules=codetree"]
+    done = blizzard(*arguments)
+    assert "N = 25 and M = 100" in done.stdout and "N <= 25, a limit inferred" in done.stderr
+    wider = blizzard(*arguments, "--size=3-49", "--format=json", *PATIENT, code=1)
+    assert json.loads(wider.stdout)["case"]["size"] == 27 and "inferred" not in wider.stderr
 
 
 def test_ctrl_c_keeps_the_best_case_so_far(tmp_path):
@@ -155,7 +219,7 @@ def test_ctrl_c_keeps_the_best_case_so_far(tmp_path):
 
 
 @pytest.mark.parametrize("arguments, code, message", [
-    ([], 2, "give --run CMD or --source FILE"),
+    ([], 2, "give a source FILE, or --run CMD"),
     (["--run=no-such-program"], 2, "not found"),
     (["--source=a.c", "--output=a.c"], 2, "would replace the program"),
     (["--run=touch ran", "--html=a.c/page.html"], 2, "a.c/page.html"),

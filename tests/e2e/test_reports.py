@@ -13,13 +13,13 @@ def test_table(tmp_path):
     done = blizzard("judge", ".", cwd=write(tmp_path, MIXED), code=1)
     assert done.stderr == ""
     assert done.stdout.splitlines() == [
-        "CASE  VERDICT        SCORE  DETAIL",
-        "a     accepted          20",
-        "b     wrong_answer      20  expected 20, got 19",
-        "c     invalid_input      -  ./c.in:2: row 1 has 2 cells, but N is 5",
-        'd     solved            20  warning: ./d.in:1: skipped "# note"; '
+        "CASE  VERDICT        RIGHT ANSWER  DETAIL",
+        "a     accepted                 20",
+        "b     wrong_answer             20  expected 20, got 19",
+        "c     invalid_input             -  ./c.in:2: row 1 has 2 cells, but N is 5",
+        'd     solved                   20  warning: ./d.in:1: skipped "# note"; '
         "the contest's format has only numbers (and 1 more)",
-        " " * 28 + "warning: ./d.in: found no answer for this input, unlike others",
+        " " * 35 + "warning: ./d.in: found no answer for this input, unlike others",
         "",
         "4 cases: 1 solved, 1 accepted, 1 wrong_answer, 1 invalid_input; "
         "1 with nothing to compare; 1 with warnings"]

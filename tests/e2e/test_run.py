@@ -54,7 +54,7 @@ def test_the_figures_of_a_run():
     # The client's own memory, which is more than this, is no part of it.
     assert 100 < run["peak_memory_kib"] < 16 << 10 and "exceeded" not in run
     table = blizzard("judge", CASE, "--run", "printf '\\033[2J' >&2; exit 3", code=1).stdout
-    assert table.split()[:6] == ["CASE", "VERDICT", "SCORE", "TIME", "MEMORY", "DETAIL"]
+    assert table.split()[:7] == ["CASE", "VERDICT", "RIGHT", "ANSWER", "TIME", "MEMORY", "DETAIL"]
     assert "exit code 3: \\x1b[2J" in table
 
 

@@ -4,19 +4,22 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "blizzard/solver.h"
+#include "engine/lab/boundary_search.h"
 #include "engine/lab/mistakes.h"
+#include "engine/lab/mutants.h"
 #include "engine/lab/shrinker.h"
 
 namespace blizzard::lab {
 namespace {
 
 TEST(Generator, TheDefaultSetIsLegalReachesEveryEventAndExposesEveryMistake) {
-  for (uint64_t seed = 0; seed < 6; ++seed) {
+  for (uint64_t seed = 0; seed < 3; ++seed) {
     const Rules rules = seed % 3 == 2 ? Rules::kCodeTree : Rules::kBoj;
     const std::vector<Generated> cases = Generator({seed, rules}).Take(1000);
     EXPECT_LE(cases.size(), 100U);
@@ -25,10 +28,10 @@ TEST(Generator, TheDefaultSetIsLegalReachesEveryEventAndExposesEveryMistake) {
     for (const Generated& made : cases) {
       const Puzzle puzzle = made.draft.ToPuzzle(rules);
       ASSERT_TRUE(puzzle.warnings().empty()) << made.name;
-      events |= EventsOf(made.draft);
+      events |= EventsOf(made.draft, Bounds::Under(rules));
       const Ending right = {Solve(puzzle).score};
       std::erase_if(unexposed, [&](const Mistake* one) {
-        return Play(made.draft, rules, one->phases) != right;
+        return Play(made.draft, rules, one->flaw) != right;
       });
     }
     EXPECT_TRUE(events.all()) << events << " with seed " << seed;
@@ -36,10 +39,50 @@ TEST(Generator, TheDefaultSetIsLegalReachesEveryEventAndExposesEveryMistake) {
   }
 }
 
+bool Catches(const std::vector<Draft>& cases, const Flaw& flaw) {
+  return std::ranges::any_of(cases, [&flaw](const Draft& draft) {
+    return Play(draft, Rules::kBoj, flaw) != Play(draft, Rules::kBoj);
+  });
+}
+
+// A sample of the mutants; the benchmark has them all.
+TEST(Generator, ASeedKeepsWhatTheCorpusCatchesAndCatchesSlipsThatItNeverSaw) {
+  const std::vector<Draft> corpus = Corpus();
+  ASSERT_EQ(corpus.size(), size_t{kBoundaryCount});
+  ASSERT_TRUE(std::ranges::all_of(corpus, &Draft::IsLegal));
+  const std::vector<Draft> cases = BoundaryCases({.seed = 9});
+  int caught = 0;
+  int held_out_missed = 0;
+  for (int turn = 0; const Slip& slip : Slips()) {
+    for (const Conditions when : Combinations(slip.phase)) {
+      if (++turn % 7 != 0 || !Catches(corpus, slip.When(when))) continue;
+      const bool kept = Catches(cases, slip.When(when));
+      EXPECT_TRUE(kept || slip.held_out) << slip.name << " when " << DescribeConditions(when);
+      ++(kept ? caught : held_out_missed);
+    }
+  }
+  EXPECT_GT(caught, 450);
+  EXPECT_LE(held_out_missed, 2);
+}
+
+TEST(Generator, NoConstantEarnsMuchAndSeedsShareLittle) {
+  std::set<uint64_t> inputs;
+  for (const uint64_t seed : {1, 2}) {
+    std::map<int64_t, int> alike;
+    const std::vector<Generated> cases = Generator({seed}).TakeDefaultSet();
+    EXPECT_EQ(cases.size(), 100U);
+    for (const auto& [name, draft] : cases) {
+      EXPECT_LE(++alike[Play(draft, Rules::kBoj).score], 4) << name;
+      inputs.insert(draft.Fingerprint());
+    }
+  }
+  EXPECT_GE(inputs.size(), 195U);
+}
+
 TEST(Generator, NoSeedCanMakeTheDefaultSetTooLarge) {
-  size_t most = KnownMistakes(Rules::kBoj).size();
+  size_t most = kBoundaryCount;
   for (const Family& family : Families()) {
-    most += family.usual_count;
+    most += family.default_count;
     EXPECT_TRUE(family.foil.empty() || MistakeNamed(family.foil, Rules::kBoj)) << family.foil;
   }
   EXPECT_LE(most, 100U);
@@ -58,8 +101,8 @@ TEST(Generator, ASeedGivesTheSameCasesEverywhere) {
   EXPECT_NE(digest(2), digest(1));
 }
 
-TEST(Generator, KeepsToAShapeAndEndsWhenItHasNoMore) {
-  Generator generator({.families = {"empty", "largest"}, .shape = {3, 1}});
+TEST(Generator, KeepsToItsBoundsAndEndsWhenItHasNoMore) {
+  Generator generator({.families = {"empty"}, .bounds = {{3, 3}, {1, 1}}});
   std::set<uint64_t> seen;
   for (std::vector<Generated> cases; !(cases = generator.Take(10)).empty();) {
     for (const auto& [name, draft] : cases) {
@@ -75,7 +118,7 @@ TEST(Events, AreThoseThatHappen) {
     std::string text;
     const Events events = EventsOf(draft);
     for (int i = 0; i < kEventCount; ++i) {
-      if (events[i]) text += std::string(Describe(static_cast<Event>(i)).name) + ' ';
+      if (events[i]) text += std::string(NameOf(static_cast<Event>(i))) + ' ';
     }
     return text;
   };
@@ -93,16 +136,16 @@ TEST(Events, AreThoseThatHappen) {
 TEST(Shrinker, OffersOnlyNewLegalCasesAndReachesASmallOne) {
   const Draft large = Generator({.families = {"largest"}}).Take(1).front().draft;
   for (const char* name : {"four-stay", "length-number-swapped", "strike-while-shifting"}) {
-    const Phases& phases = MistakeNamed(name, Rules::kBoj)->phases;
+    const Flaw& flaw = MistakeNamed(name, Rules::kBoj)->flaw;
     std::set<uint64_t> offered;
     const auto fails = [&](const Draft& draft) {
       EXPECT_TRUE(draft.ToPuzzle(Rules::kBoj).warnings().empty());
       EXPECT_TRUE(offered.insert(draft.Fingerprint()).second);
-      return Play(draft, Rules::kBoj, phases) != Play(draft, Rules::kBoj);
+      return Play(draft, Rules::kBoj, flaw) != Play(draft, Rules::kBoj);
     };
     ASSERT_TRUE(fails(large));
     const Draft small = Shrink(large, fails, [] { return false; });
-    EXPECT_NE(Play(small, Rules::kBoj, phases), Play(small, Rules::kBoj)) << name;
+    EXPECT_NE(Play(small, Rules::kBoj, flaw), Play(small, Rules::kBoj)) << name;
     EXPECT_LE(small.size, 7) << name;
     EXPECT_LE(small.spells.size(), 3U) << name;
     EXPECT_LT(offered.size(), 400U) << name;

@@ -41,7 +41,7 @@ TEST(KnownMistakes, EachDiffersFromTheReferenceOnASmallLegalCase) {
       const Puzzle puzzle = draft.ToPuzzle(rules);
       EXPECT_TRUE(puzzle.warnings().empty());
       EXPECT_LE(puzzle.size(), 7);
-      EXPECT_NE(Play(draft, rules, mistake->phases), Ending{Simulate(puzzle).score});
+      EXPECT_NE(Play(draft, rules, mistake->flaw), Ending{Simulate(puzzle).score});
       EXPECT_EQ(MistakeNamed(mistake->name, rules), mistake);
       EXPECT_THAT(std::string(mistake->advice), testing::MatchesRegex("[A-Zd][^;]+; [^;]+\\."));
     }
@@ -51,8 +51,8 @@ TEST(KnownMistakes, EachDiffersFromTheReferenceOnASmallLegalCase) {
 // The line after one spell, and the score, worked out by hand.
 TEST(KnownMistakes, DoWhatTheirNamesSay) {
   const auto after = [](const char* name, int size, const Line& line, Spell spell) {
-    Game game = {size, Rules::kBoj, line};
-    Cast(game, spell, MistakeNamed(name, Rules::kBoj)->phases);
+    Game game;
+    game.Play({size, line, {spell}}, MistakeNamed(name, Rules::kBoj)->flaw);
     std::string text;
     for (const int marble : game.line) text += std::to_string(marble);
     return game.crashed ? "crash" : text + '=' + std::to_string(game.score);
@@ -76,22 +76,27 @@ TEST(KnownMistakes, DoWhatTheirNamesSay) {
   EXPECT_EQ(after("stale-tail", 3, {1, 1, 1, 3, 3, 3}, {kUp, 1}), "313333=0");
   EXPECT_EQ(after("stale-tail-after-strike", 5, chain, {kRight, 1}), "1322022113=12");
   EXPECT_EQ(after("stale-tail-after-close-up", 5, chain, {kRight, 1}), "132222113=12");
+  EXPECT_EQ(after("last-run-survivor", 3, five, {kDown, 1}), "12=10");
   const Line full = {1, 2, 3, 1, 2, 3};
   EXPECT_EQ(after("overflow-pair-short", 3, full, {kUp, 1}), "111213=0");
   EXPECT_EQ(after("overflow-one-long", 3, full, {kUp, 1}), "111213111=0");
   EXPECT_EQ(after("overflow-kept", 3, full, {kUp, 1}), "111213111213=0");
   EXPECT_EQ(after("overflow-crash", 3, full, {kUp, 1}), "crash");
+  EXPECT_EQ(after("outermost-cell", 3, {1, 1, 2, 2, 2, 3, 1, 3}, {kLeft, 1}), "11321311=0");
+  EXPECT_EQ(after("one-short-of-full", 3, {1, 1, 2, 1, 1, 3, 2}, {kDown, 1}), "13=4");
 }
 
 TEST(Evidence, TellsEveryMistakeFromEveryOther) {
   for (const Rules rules : kBothRules) {
-    const std::vector<Draft> cases = TellingCases(KnownMistakes(rules), rules);
+    std::vector<Suspect> suspects;
+    for (const Mistake* mistake : KnownMistakes(rules)) suspects.push_back({mistake});
+    const std::vector<Draft> cases = TellingCases(suspects, rules);
     Evidence evidence(rules);
     for (const Draft& draft : cases) evidence.Add(draft);
-    const auto sightings_of = [&](const Phases& phases) {
+    const auto sightings_of = [&](const Flaw& flaw) {
       std::vector<Observation> observations;
       for (const Draft& draft : cases) {
-        const auto [score, crashed] = Play(draft, rules, phases);
+        const auto [score, crashed] = Play(draft, rules, flaw);
         observations.push_back({observations.size(),
                                 crashed ? Observation::Kind::kCrash : Observation::Kind::kScore,
                                 score});
@@ -100,8 +105,9 @@ TEST(Evidence, TellsEveryMistakeFromEveryOther) {
     };
     EXPECT_THAT(evidence.Explain(sightings_of({})), testing::IsEmpty());
     for (const Mistake* mistake : KnownMistakes(rules)) {
-      std::vector<Observation> observations = sightings_of(mistake->phases);
-      EXPECT_THAT(evidence.Explain(observations), testing::ElementsAre(mistake)) << mistake->name;
+      std::vector<Observation> observations = sightings_of(mistake->flaw);
+      EXPECT_THAT(evidence.Explain(observations), testing::ElementsAre(Suspect{mistake}))
+          << mistake->name;
       observations.back() = {observations.size() - 1, Observation::Kind::kScore, -1};
       EXPECT_THAT(evidence.Explain(observations), testing::IsEmpty()) << mistake->name;
     }
@@ -139,10 +145,10 @@ TEST(SmallCases, ExposeEveryKnownMistakeWithoutAnyOfTheTraps) {
   const std::vector<Draft> cases = SmallCases(Rules::kBoj, is_new);
   EXPECT_TRUE(std::ranges::all_of(cases, is_new));
   EXPECT_TRUE(std::ranges::all_of(cases, &Draft::IsLegal));
-  EXPECT_THAT(cases.size(), testing::AllOf(testing::Gt(40U), testing::Lt(65U)));
+  EXPECT_THAT(cases.size(), testing::AllOf(testing::Gt(40U), testing::Lt(70U)));
   for (const Mistake* mistake : KnownMistakes(Rules::kBoj)) {
     EXPECT_TRUE(std::ranges::any_of(cases, [mistake](const Draft& draft) {
-      return Play(draft, Rules::kBoj, mistake->phases) != Play(draft, Rules::kBoj);
+      return Play(draft, Rules::kBoj, mistake->flaw) != Play(draft, Rules::kBoj);
     })) << mistake->name;
   }
 }

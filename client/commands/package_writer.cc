@@ -1,0 +1,133 @@
+#include "client/commands/package_writer.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <map>
+#include <system_error>
+#include <vector>
+
+#include "client/commands/case_saver.h"
+#include "client/commands/package_texts.h"
+#include "client/terminal/output_file.h"
+#include "service/base/file_name.h"
+#include "service/base/status_macros.h"
+
+namespace blizzard::client {
+namespace {
+
+constexpr int kSmallGroupSize = 7;
+
+// Each file's bytes, by its path in the package.
+using PackageFiles = std::map<std::string, std::string>;
+
+void AddGroup(const std::string& folder, std::vector<lab::Generated> cases, Rules rules,
+              PackageFiles& files) {
+  std::ranges::stable_sort(cases, {}, [](const lab::Generated& made) { return made.draft.Cost(); });
+  for (int number = 0; const auto& [name, draft] : cases) {
+    const CaseTexts texts(draft, rules);
+    const std::string stem = "data/" + folder + NumberedName(++number, 0, name);
+    files[stem + ".in"] = texts.input;
+    files[stem + ".ans"] = texts.answer;
+  }
+}
+
+void AddCases(const lab::Recipe& recipe, PackageFiles& files) {
+  std::vector<lab::Generated> large = lab::Generator(recipe).TakeDefaultSet();
+  std::erase_if(large,
+                [](const lab::Generated& made) { return made.draft.size <= kSmallGroupSize; });
+  AddGroup("secret/large/", large, recipe.rules, files);
+
+  lab::Recipe narrow = recipe;
+  narrow.bounds.size.most = kSmallGroupSize;
+  const std::vector<lab::Generated> small = lab::Generator(narrow).TakeDefaultSet();
+  AddGroup("secret/small/", small, recipe.rules, files);
+
+  // Samples are short enough to follow by hand, and give no hidden test away.
+  narrow.seed = ~recipe.seed;
+  narrow.families = {"overflow", "deep-chain", "random"};
+  narrow.bounds.size.least = narrow.bounds.size.Nearest(5);
+  narrow.bounds.spells.most = narrow.bounds.spells.Nearest(3);
+  std::vector<lab::Generated> samples = lab::Generator(narrow).TakeDefaultSet();
+  std::erase_if(samples, [&small](const lab::Generated& made) {
+    return std::ranges::count(small, made.draft, &lab::Generated::draft) > 0;
+  });
+  samples.resize(std::min(samples.size(), narrow.families.size()));
+  AddGroup("sample/", samples, recipe.rules, files);
+}
+
+void AddTexts(const lab::Recipe& recipe, PackageFiles& files) {
+  const bool codetree = recipe.rules == Rules::kCodeTree;
+  const auto& [size, spells] = recipe.bounds;
+  for (const auto& [path, text] : kPackageTexts) {
+    files[path] = absl::StrReplaceAll(
+        text, {{"@RULES@", codetree ? "codetree" : "boj"},
+               {"@LEAST_N@", absl::StrCat(size.least)},
+               {"@SMALL_N@", absl::StrCat(kSmallGroupSize)},
+               {"@MOST_N@", absl::StrCat(size.most)},
+               {"@LEAST_M@", absl::StrCat(spells.least)},
+               {"@MOST_M@", absl::StrCat(spells.most)},
+               {"@DIRECTIONS@",
+                codetree ? "0 right, 1 down, 2 left, 3 up" : "1 up, 2 down, 3 left, 4 right"},
+               {"@STRUCK@", codetree ? "Each scores its number." : "They score nothing."},
+               {"@RAYS@", codetree ? "{1, 2, 3, 0}" : "{0, 0, 2, 3, 1}"},
+               {"@SCORES_STRUCK@", codetree ? "true" : "false"}});
+  }
+}
+
+absl::Status AddValidators(PackageFiles& files) {
+  std::error_code error;
+  const std::filesystem::path checker =
+      std::filesystem::read_symlink("/proc/self/exe", error).replace_filename("blizzard-check");
+  std::ifstream stream(checker, std::ios::binary);
+  const std::string program(std::istreambuf_iterator<char>(stream), {});
+  if (program.empty())
+    return absl::FailedPreconditionError("the validators need " + checker.string() +
+                                         ", which cannot be read");
+  for (const std::string role : {"input", "output"}) {
+    const std::string folder = role + "_validators/blizzard/";
+    files[folder + "blizzard-check"] = program;
+    files[folder + "build"] = "#!/bin/sh\nchmod +x blizzard-check run\n";
+    files[folder + "run"] =
+        "#!/bin/sh\nexec \"$(dirname \"$0\")/blizzard-check\" kattis-" + role + " \"$@\"\n";
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<int> WritePackage(const std::string& folder, const lab::Recipe& recipe, bool force) {
+  if (!recipe.bounds.size.Has(kSmallGroupSize) || recipe.bounds.size.most == kSmallGroupSize) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a package's --size must hold ", kSmallGroupSize,
+                     " for the small group, and more for the large one"));
+  }
+  PackageFiles files;
+  RETURN_IF_ERROR(AddValidators(files));
+  AddTexts(recipe, files);
+  AddCases(recipe, files);
+  int cases = 0;
+  for (const auto& [path, bytes] : files) {
+    cases += path.ends_with(".in") ? 1 : 0;
+    if (force || !HoldsOtherThan(AsFolder(folder) + path, bytes)) continue;
+    return absl::AlreadyExistsError(AsFolder(folder) + path +
+                                    " holds something else; choose another folder, or add --force");
+  }
+  for (const auto& [name, bytes] : files) {
+    const std::string path = AsFolder(folder) + name;
+    RETURN_IF_ERROR(SaveFile(path, bytes));
+    if (name.find("_validators/") == std::string::npos) continue;
+    using std::filesystem::perms;
+    std::error_code error;
+    std::filesystem::permissions(path, perms::owner_exec | perms::group_exec | perms::others_exec,
+                                 std::filesystem::perm_options::add, error);
+    if (error) return WriteError(path, error.value());
+  }
+  return cases;
+}
+
+}  // namespace blizzard::client

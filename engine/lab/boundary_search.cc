@@ -1,0 +1,174 @@
+#include "engine/lab/boundary_search.h"
+
+#include <algorithm>
+#include <functional>
+#include <iterator>
+#include <utility>
+
+#include "engine/lab/mistakes.h"
+#include "engine/lab/mutants.h"
+#include "engine/lab/variation.h"
+
+namespace blizzard::lab {
+namespace {
+
+// In cells that are simulated: about half a second.
+constexpr double kUsualWork = 50e6;
+
+// So that a constant earns little.
+constexpr int kMostWithOneScore = 3;
+
+// A flaw to be caught.
+struct Target {
+  Phase phase;
+  Flaw flaw;
+  int escapes = 0;  // From cases that met its conditions.
+};
+
+// A case, and the targets that it must go on catching.
+struct Holder {
+  Draft draft;
+  Ending right;
+  Steps steps;
+  std::vector<Target> duties;  // The last to forbid a step comes first.
+};
+
+class BoundarySearch {
+ public:
+  explicit BoundarySearch(const SearchOptions& options)
+      : bounds_(SmallEnd(options.bounds)),
+        random_(options.seed),
+        game_{options.rules},
+        most_work_(options.effort * kUsualWork) {
+    for (Draft& draft : Corpus()) {
+      if (Allows(options.bounds, draft)) Trace(std::move(draft), holders_.emplace_back());
+    }
+    for (const Mistake* mistake : KnownMistakes(options.rules)) Assign({{}, mistake->flaw});
+    for (const Slip& slip : Slips()) {
+      if (slip.held_out) continue;
+      for (const Conditions when : Combinations(slip.phase)) Assign({slip.phase, slip.When(when)});
+    }
+    holders_.resize(kBoundaryCount);
+  }
+
+  std::vector<Draft> Run() {
+    for (work_ = 0; work_ < most_work_;) {
+      for (Holder& holder : holders_) Step(holder);
+    }
+    std::ranges::stable_sort(holders_, std::greater(),
+                             [](const Holder& holder) { return holder.duties.size(); });
+    std::vector<Draft> cases;
+    for (Holder& holder : holders_) {
+      if (!holder.draft.spells.empty()) cases.push_back(std::move(holder.draft));
+    }
+    return cases;
+  }
+
+ private:
+  Ending Play(const Draft& draft, const Flaw& flaw) {
+    constexpr int kCellsASpellCosts = 24;
+    work_ += static_cast<double>((Capacity(draft.size) + kCellsASpellCosts) * draft.spells.size());
+    return game_.Play(draft, flaw);
+  }
+
+  void Trace(Draft draft, Holder& holder) {
+    holder.draft = std::move(draft);
+    game_.steps = &holder.steps;
+    holder.right = Play(holder.draft, {});
+    game_.steps = nullptr;
+  }
+
+  static bool Meets(const Holder& holder, const Target& target) {
+    return holder.steps.Meet(target.phase, target.flaw.when.value_or(0));
+  }
+
+  bool Catches(const Holder& holder, Target& target) {
+    if (!Meets(holder, target)) return false;
+    if (Play(holder.draft, target.flaw) != holder.right) return true;
+    ++target.escapes;
+    return false;
+  }
+
+  // Gives it to the first case, other than `except`, that catches it.
+  bool HandOver(Target& target, const Holder* except) {
+    for (Holder& holder : holders_) {
+      if (&holder == except || !Catches(holder, target)) continue;
+      holder.duties.push_back(target);
+      return true;
+    }
+    return false;
+  }
+
+  void Assign(Target target) {
+    if (!HandOver(target, nullptr)) uncaught_.push_back(target);
+  }
+
+  bool TrialIsWelcome(const Holder& replaced) const {
+    int alike = 0;
+    for (const Holder& holder : holders_) {
+      if (holder.right != trial_.right || holder.draft.spells.empty()) continue;
+      if (holder.draft == trial_.draft) return false;
+      alike += &holder == &replaced ? 0 : 1;
+    }
+    return alike < kMostWithOneScore;
+  }
+
+  // Tries one change to a case. One with no duties is free to start afresh.
+  void Step(Holder& holder) {
+    std::vector<Target>& duties = holder.duties;
+    const bool afresh = holder.draft.spells.empty() || (duties.empty() && random_.OneIn(8));
+    Trace(afresh ? RandomCase(bounds_, random_) : Vary(holder.draft, bounds_, random_), trial_);
+    if (!TrialIsWelcome(holder)) return;
+    const auto lost =
+        std::ranges::find_if_not(duties, [this](Target& duty) { return Catches(trial_, duty); });
+    if (lost != duties.end()) {
+      std::rotate(duties.begin(), lost, lost + 1);
+      if (random_.OneIn(16) && HandOver(duties.front(), &holder)) duties.erase(duties.begin());
+      return;
+    }
+    trial_.duties.swap(duties);
+    std::swap(trial_, holder);
+    TakeUncaught(holder);
+    TakeFromLighter(holder);
+  }
+
+  // Many mutants never change a score, so those that keep escaping are tried less and less.
+  void TakeUncaught(Holder& holder) {
+    std::erase_if(uncaught_, [&](Target& target) {
+      const bool due =
+          work_ < most_work_ && Meets(holder, target) && random_.OneIn(1 + target.escapes / 16);
+      if (!due || !Catches(holder, target)) return false;
+      holder.duties.push_back(target);
+      return true;
+    });
+  }
+
+  // Duties gather in few cases, which frees the others to explore.
+  void TakeFromLighter(Holder& holder) {
+    for (Holder& other : holders_) {
+      std::vector<Target>& duties = other.duties;
+      while (!duties.empty() && duties.size() < holder.duties.size() &&
+             Catches(holder, duties.front())) {
+        holder.duties.push_back(duties.front());
+        duties.erase(duties.begin());
+      }
+    }
+  }
+
+  const Bounds bounds_;
+  Random random_;
+  Game game_;
+  const double most_work_;
+  double work_ = 0;
+  std::vector<Holder> holders_;
+  Holder trial_;
+  std::vector<Target> uncaught_;
+};
+
+}  // namespace
+
+std::vector<Draft> BoundaryCases(const SearchOptions& options) {
+  return BoundarySearch(options).Run();
+}
+
+}  // namespace blizzard::lab

@@ -1,0 +1,34 @@
+#ifndef BLIZZARD_ENGINE_LAB_BOUNDARY_SEARCH_H_
+#define BLIZZARD_ENGINE_LAB_BOUNDARY_SEARCH_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/lab/draft.h"
+
+namespace blizzard::lab {
+
+// In the default set.
+inline constexpr int kBoundaryCount = 76;
+
+// The cases that a long search ended with. docs/test-sets.md says how to search on.
+std::vector<Draft> Corpus();
+
+struct SearchOptions {
+  uint64_t seed = 1;
+  Rules rules = Rules::kBoj;
+  Bounds bounds;
+  double effort = 1;  // In proportion to the time that it takes.
+};
+
+// Up to kBoundaryCount small cases that together catch the known mistakes and the mutants that are
+// not held out. Those that catch most come first, and at most three have the same score.
+//
+// It is a random walk from the corpus, or from random cases where the bounds rule that out. No step
+// lets a caught mutant go, so each seed gives other cases and loses nothing. The result does not
+// depend on the machine's speed.
+std::vector<Draft> BoundaryCases(const SearchOptions& options);
+
+}  // namespace blizzard::lab
+
+#endif  // BLIZZARD_ENGINE_LAB_BOUNDARY_SEARCH_H_

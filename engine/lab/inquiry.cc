@@ -1,0 +1,242 @@
+#include "engine/lab/inquiry.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <iterator>
+#include <utility>
+
+#include "engine/lab/variation.h"
+
+namespace blizzard::lab {
+namespace {
+
+using Kind = Guess::Kind;
+
+// What it takes to state a pattern. `./dev bench mutant` measures what these lead to.
+constexpr int kLeastFailures = 8;
+constexpr int kLeastOthers = 40;
+constexpr double kLeastFailingShare = 0.1;
+constexpr double kMostChance = 1e-6;
+
+// And to name a phase.
+constexpr double kLeastFit = 0.85;
+constexpr double kLeastLead = 0.15;
+constexpr size_t kFittedFailures = 30;
+constexpr int kFittedPasses = 60;
+constexpr int kFittedGuesses = 8;
+
+int64_t Measure(Kind kind, const Draft& draft, int64_t score) {
+  if (kind == Kind::kSize) return draft.size;
+  if (kind == Kind::kSpells) return std::ssize(draft.spells);
+  return kind == Kind::kScore ? score
+                              : std::ranges::max(draft.spells, {}, &Spell::distance).distance;
+}
+
+// Conditions of the line alone mean something else at each step, so the step is said too, unless
+// it is the phase that is named anyway.
+std::string Describe(const Guess& guess, std::optional<Phase> named) {
+  const std::string least = std::to_string(guess.least);
+  if (guess.kind == Kind::kSize) return "N is " + least + " or more";
+  if (guess.kind == Kind::kSpells) return "there are " + least + " or more spells";
+  if (guess.kind == Kind::kDistance) return "a spell's distance is " + least + " or more";
+  if (guess.kind == Kind::kScore) return "the right answer is " + least + " or more";
+  constexpr std::array kMoments = {" (at a strike)", " (at a close-up)",
+                                   " (at a check for explosions)", " (at a transform)"};
+  const auto can_hold = [&](Phase phase) { return (guess.conditions & ~ConditionsIn(phase)) == 0; };
+  const bool plain = named == guess.phase || std::ranges::count_if(kPhases, can_hold) == 1;
+  return DescribeConditions(guess.conditions) +
+         (plain ? "" : kMoments[static_cast<size_t>(guess.phase)]);
+}
+
+const auto& AnyOf(const auto& items, size_t most, Random& random) {
+  return items[random.Between(0, static_cast<int>(std::min(items.size(), most)) - 1)];
+}
+
+}  // namespace
+
+bool Guess::HoldsFor(const Draft& draft, const Steps& steps, int64_t score) const {
+  return kind == Kind::kConditions ? steps.Meet(phase, conditions)
+                                   : Measure(kind, draft, score) >= least;
+}
+
+Inquiry::Inquiry(Rules rules, const Bounds& bounds, uint64_t seed, std::span<const Slip> slips)
+    : rules_(rules), bounds_(bounds), slips_(slips), random_(seed) {
+  for (const Phase phase : kPhases) {
+    for (int i = 0; i < kConditionCount; ++i) {
+      for (int j = 0; j <= i; ++j) {
+        const Conditions both = 1ULL << i | 1ULL << j;
+        if ((both & ~ConditionsIn(phase)) == 0)
+          standing_.push_back({{Kind::kConditions, phase, both}});
+      }
+    }
+  }
+}
+
+Inquiry::Run Inquiry::Trace(Draft draft) const {
+  Run run = {std::move(draft)};
+  run.right = Game{.rules = rules_, .steps = &run.steps}.Play(run.draft);
+  return run;
+}
+
+void Inquiry::Add(Draft draft, std::optional<Ending> ending) {
+  if (!seen_.insert(draft.Fingerprint()).second) return;
+  Run run = Trace(std::move(draft));
+  run.ending = ending;
+  if (ending == run.right) {
+    for (Rated& rated : standing_) rated.passes += run.Has(rated.guess) ? 1 : 0;
+    passed_.push_back(std::move(run));
+    return;
+  }
+  std::erase_if(standing_, [&run](const Rated& rated) { return !run.Has(rated.guess); });
+  const auto cost = [](const Run& each) { return each.draft.Cost(); };
+  const auto place = std::ranges::upper_bound(failed_, cost(run), {}, cost);
+  failed_.insert(place, std::move(run));
+}
+
+// The best guess holds for the fewest passes. A second condition must earn its place.
+std::vector<Inquiry::Rated> Inquiry::Ranking() const {
+  std::vector<Rated> ranking;
+  for (const Kind kind : {Kind::kSize, Kind::kSpells, Kind::kDistance, Kind::kScore}) {
+    Guess guess = {.kind = kind, .least = INT64_MAX};
+    for (const Run& run : failed_)
+      guess.least = std::min(guess.least, Measure(kind, run.draft, run.right.score));
+    const auto holds = [&guess](const Run& run) { return run.Has(guess); };
+    ranking.push_back({guess, static_cast<int>(std::ranges::count_if(passed_, holds))});
+  }
+  ranking.insert(ranking.end(), standing_.begin(), standing_.end());
+  std::ranges::stable_sort(ranking, {}, [](const Rated& rated) {
+    return std::popcount(rated.guess.conditions) == 2 ? rated.passes * 11 / 10 + 2 : rated.passes;
+  });
+  return ranking;
+}
+
+// By turns: near a failure; a fresh case; one on a smaller board; and near a pass that has the
+// guess.
+Draft Inquiry::Candidate(int turn, const Guess& guess) {
+  const Draft& cheapest = failed_.front().draft;
+  Bounds fresh = SmallEnd(bounds_);
+  if (turn % 4 == 0) return Vary(AnyOf(failed_, kFittedFailures, random_).draft, bounds_, random_);
+  if (turn % 4 == 1) {
+    fresh.size.most = bounds_.size.Nearest(std::max(fresh.size.most, cheapest.size + 2));
+    fresh.spells.most = std::max(fresh.spells.most, static_cast<int>(cheapest.spells.size()));
+  } else if (turn % 4 == 2) {
+    fresh.size.most = fresh.size.Nearest(cheapest.size - 2);
+  } else if (!passed_.empty()) {
+    const Run& run = AnyOf(passed_, SIZE_MAX, random_);
+    if (run.Has(guess) && Allows(fresh, run.draft)) return Vary(run.draft, fresh, random_);
+  }
+  return RandomCase(fresh, random_);
+}
+
+// A pass says little against a guess unless a slip there would have shown in the score. So this is
+// the slip most like the program, acting without one of the guess's conditions.
+std::optional<Flaw> Inquiry::WiderSlip(const Guess& guess) {
+  constexpr size_t kCompared = 12;
+  if (guess.kind != Kind::kConditions) return std::nullopt;
+  Game game = {rules_};
+  const Slip* best = nullptr;
+  int most = 0;
+  for (const Slip& slip : slips_) {
+    int likeness = 0;
+    for (size_t i = 0; slip.phase == guess.phase && i < std::min(failed_.size(), kCompared); ++i) {
+      const Ending ending = game.Play(failed_[i].draft, slip.When(guess.conditions));
+      const bool wrong = ending != failed_[i].right && !ending.crashed;
+      likeness += ending == failed_[i].ending ? 3 : static_cast<int>(wrong);
+    }
+    if (likeness > most) best = &slip;
+    most = std::max(most, likeness);
+  }
+  if (best == nullptr) return std::nullopt;
+  const Conditions highest = std::bit_floor(guess.conditions);
+  const bool keep_highest = highest != guess.conditions && random_.OneIn(2);
+  return best->When(keep_highest ? highest : guess.conditions - highest);
+}
+
+Draft Inquiry::Probe(const Guess& guess, bool holding) {
+  constexpr int64_t kMostCells = 300'000;
+  const std::optional<Flaw> wider = holding || random_.OneIn(4) ? std::nullopt : WiderSlip(guess);
+  const int turn = holding || random_.OneIn(2) ? random_.Between(0, 3) : 0;
+  Run run;
+  for (int64_t cells = 0; cells < kMostCells; cells += run.draft.Cost() + 1000) {
+    run = Trace(Candidate(turn, guess));
+    if (run.Has(guess) != holding || seen_.contains(run.draft.Fingerprint())) continue;
+    if (!wider || Play(run.draft, rules_, *wider) != run.right) break;
+  }
+  return run.draft;
+}
+
+// Half of them could refute a guess, and half go for the best one.
+std::vector<Draft> Inquiry::Probes() {
+  if (failed_.empty()) return {};
+  const std::vector<Rated> ranking = Ranking();
+  std::vector<Draft> probes;
+  probes.reserve(kRound);
+  for (int i = 0; i < kRound; ++i)
+    probes.push_back(
+        Probe(AnyOf(ranking, i % 4 < 2 ? 1 : kFittedGuesses, random_).guess, i % 2 == 1));
+  return probes;
+}
+
+// The share of the cases that the mutant or the program fails, on which both end alike.
+double Inquiry::Fit(const Flaw& flaw, Phase phase) const {
+  Game game = {rules_};
+  const size_t failures = std::min(failed_.size(), kFittedFailures);
+  double alike = 0;
+  for (size_t i = 0; i < failures; ++i) {
+    const Run& run = failed_[i * failed_.size() / failures];
+    alike += game.Play(run.draft, flaw) == run.ending ? 1 : 0;
+    if (static_cast<double>(i) - alike >
+        (1 - kLeastFit + kLeastLead) * static_cast<double>(failures))
+      return 0;
+  }
+  double met = 0;
+  double tried = 0;
+  double wrong = 0;
+  for (const Run& run : passed_) {
+    if (!run.steps.Meet(phase, *flaw.when) || ++met > kFittedPasses) continue;
+    ++tried;
+    wrong += game.Play(run.draft, flaw) == run.right ? 0 : 1;
+  }
+  const auto all = static_cast<double>(failed_.size());
+  return alike / static_cast<double>(failures) * all / (all + wrong * met / std::max(tried, 1.0));
+}
+
+std::optional<Phase> Inquiry::PhaseThatFits(const std::vector<Rated>& ranking) const {
+  std::array<double, kPhases.size()> fits = {};
+  for (const Slip& slip : slips_) {
+    double& best = fits[static_cast<size_t>(slip.phase)];
+    best = std::max(best, Fit(slip.When(0), slip.phase));
+    int tried = 0;
+    for (const auto& [guess, passes] : ranking) {
+      if (guess.kind != Kind::kConditions || guess.phase != slip.phase) continue;
+      if (++tried > kFittedGuesses && std::popcount(guess.conditions) == 2) continue;
+      best = std::max(best, Fit(slip.When(guess.conditions), slip.phase));
+    }
+  }
+  const auto first = std::ranges::max_element(fits);
+  const double best = std::exchange(*first, 0);
+  if (best < kLeastFit || best - std::ranges::max(fits) < kLeastLead) return std::nullopt;
+  return kPhases[first - fits.begin()];
+}
+
+Placement Inquiry::Conclude() const {
+  const int failed = static_cast<int>(failed_.size());
+  if (failed < kLeastFailures) return {};
+  const std::vector<Rated> ranking = Ranking();
+  Placement placement = {PhaseThatFits(ranking)};
+  auto best = std::ranges::find_if(ranking, [&](const Rated& rated) {
+    return rated.guess.kind == Kind::kConditions && rated.guess.phase == placement.phase;
+  });
+  if (best == ranking.end() || best->passes > 2 * ranking.front().passes + 4)
+    best = ranking.begin();
+  const int such = failed + best->passes;
+  const int others = static_cast<int>(passed_.size()) - best->passes;
+  const double chance = std::pow(static_cast<double>(such) / (such + others), failed);
+  if (others >= kLeastOthers && failed >= kLeastFailingShare * such && chance <= kMostChance)
+    placement.when = {best->guess, Describe(best->guess, placement.phase), failed, such, others};
+  return placement;
+}
+
+}  // namespace blizzard::lab

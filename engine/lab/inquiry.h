@@ -1,0 +1,98 @@
+#ifndef BLIZZARD_ENGINE_LAB_INQUIRY_H_
+#define BLIZZARD_ENGINE_LAB_INQUIRY_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "engine/lab/mutants.h"
+#include "engine/lab/random.h"
+
+namespace blizzard::lab {
+
+// A fact about a case, with which a program's failures may go.
+struct Guess {
+  enum class Kind : uint8_t { kConditions, kSize, kSpells, kDistance, kScore };
+
+  Kind kind = Kind::kConditions;
+  Phase phase = {};  // These two are for kConditions.
+  Conditions conditions = 0;
+  int64_t least = 0;  // For the other kinds.
+
+  bool HoldsFor(const Draft& draft, const Steps& steps, int64_t score) const;
+};
+
+// Where a program goes wrong, as far as its runs show.
+struct Placement {
+  struct Pattern {
+    Guess guess;
+    std::string text;  // "the outermost cell holds a marble".
+    int failed = 0;    // Of `such`. None of the others did.
+    int such = 0;
+    int others = 0;
+  };
+
+  std::optional<Phase> phase;
+  std::optional<Pattern> when;
+};
+
+// Compares the cases that a program passes with those that it fails, and proposes more.
+class Inquiry {
+ public:
+  // Enough probes for a conclusion, in rounds of kRound.
+  static constexpr int kProbes = 320;
+  static constexpr int kRound = 16;
+
+  Inquiry(Rules rules, const Bounds& bounds, uint64_t seed, std::span<const Slip> slips = Slips());
+
+  // `ending` is nothing if the program gave no score and did not crash.
+  void Add(Draft draft, std::optional<Ending> ending);
+
+  // New cases that could refute the best guesses or bear them out, among them some on smaller
+  // boards than any that failed. None before the first failure.
+  std::vector<Draft> Probes();
+
+  // A phase is named only if one of its slips gives the program's very scores, and no other
+  // phase comes close.
+  Placement Conclude() const;
+
+ private:
+  struct Run {
+    Draft draft;
+    Steps steps;
+    Ending right;
+    std::optional<Ending> ending;
+
+    bool Has(const Guess& guess) const { return guess.HoldsFor(draft, steps, right.score); }
+  };
+
+  // A guess that holds for every failure, and for how many passes it holds too.
+  struct Rated {
+    Guess guess;
+    int passes = 0;
+  };
+
+  Run Trace(Draft draft) const;
+  std::vector<Rated> Ranking() const;
+  Draft Candidate(int turn, const Guess& guess);
+  std::optional<Flaw> WiderSlip(const Guess& guess);
+  Draft Probe(const Guess& guess, bool holding);
+  double Fit(const Flaw& flaw, Phase phase) const;
+  std::optional<Phase> PhaseThatFits(const std::vector<Rated>& ranking) const;
+
+  const Rules rules_;
+  const Bounds bounds_;
+  const std::span<const Slip> slips_;
+  Random random_;
+  std::vector<Run> passed_;
+  std::vector<Run> failed_;  // The cheapest first.
+  std::vector<Rated> standing_;
+  std::unordered_set<uint64_t> seen_;
+};
+
+}  // namespace blizzard::lab
+
+#endif  // BLIZZARD_ENGINE_LAB_INQUIRY_H_

@@ -1,0 +1,34 @@
+#ifndef BLIZZARD_SERVICE_GRADING_SECOND_LOOK_H_
+#define BLIZZARD_SERVICE_GRADING_SECOND_LOOK_H_
+
+#include <optional>
+#include <string>
+
+#include "blizzard/v1/case.pb.h"
+#include "service/runner/solution.h"
+
+namespace blizzard::service {
+
+// What the sanitizers find when `solution` runs on `input`, if anything.
+std::optional<v1::RunFigures::Location> SanitizerFinding(const Solution& solution,
+                                                         const std::string& input);
+
+// Runs a solution once more on at most two of its cases, to learn why it fails: under the
+// sanitizers on its first crash, and with a count of cases if it fails the first case that scores.
+// What it learns goes into the attempt's figures, and changes no verdict. Not thread-safe.
+class SecondLook {
+ public:
+  // Whether Take might run anything. It is quick.
+  bool Wants(const v1::Case& test) const;
+
+  // For each of a solution's cases in turn, once it has its attempt.
+  void Take(const Solution& solution, v1::Case& test);
+
+ private:
+  bool saw_crash_ = false;
+  bool saw_score_ = false;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_GRADING_SECOND_LOOK_H_
