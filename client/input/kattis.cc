@@ -263,7 +263,8 @@ std::vector<service::JurySolution> ReadJurySolutions(const Folder& top,
     const std::string path = absl::StrCat(top.path, "submissions/", folder);
     for (const std::string& name : names_in(path))
       solutions.push_back(
-          {verdict, name, ReadUploads(*top.tree, {{path + name}}, languages).value_or(Files())});
+          {verdict, name,
+           ReadUploads(*top.tree, {{path + name, name}}, languages).value_or(Files())});
   }
   return solutions;
 }

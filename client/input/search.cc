@@ -20,9 +20,16 @@
 #include "engine/text/counted.h"
 #include "service/base/file_name.h"
 #include "service/base/status_macros.h"
+#include "service/program/language.h"
 
 namespace blizzard::client {
 namespace {
+
+// A package's own solutions are kept too.
+bool MayBeInPackage(std::string_view name) {
+  static const service::Languages kLanguages;
+  return MayBeTestFile(name) || kLanguages.IsSource(name);
+}
 
 // A package has a file that marks it, and a folder for its tests.
 struct Package {
@@ -221,7 +228,7 @@ class PathSearch {
     const std::string name = path.substr(above.size());
     const FileRole role = RoleOfFile(name, RoleOfFolder(folder.canonical_path));
     if (role.role == Role::kArchive) {
-      ASSIGN_OR_RETURN(std::unique_ptr<Tree> archive, ReadArchive(path, MayBeTestFile));
+      ASSIGN_OR_RETURN(std::unique_ptr<Tree> archive, ReadArchive(path, MayBeInPackage));
       Search({&table_.Keep(std::move(archive)), path + '/', folder.canonical_path + name + '/'},
              Origin::kSearched, /*deep=*/true);
       return absl::OkStatus();

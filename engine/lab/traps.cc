@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "engine/lab/boundary_search.h"
 #include "engine/lab/families.h"
 #include "engine/lab/shrinker.h"
 #include "engine/lab/variation.h"
@@ -12,19 +13,27 @@ namespace blizzard::lab {
 namespace {
 
 constexpr int kMostTurns = 2000;
+constexpr int kTurnsASize = 40;
+constexpr int kVariations = 16;
 constexpr int kMostSmallSpells = 12;
 
-// Gives `take` small cases of every family, on ever larger boards, until it has had enough.
+// Gives `take` small cases of every family, on ever larger boards, until it has had enough. The
+// rarest mistakes need cases like those of the corpus.
 void Search(uint64_t seed, int least_size, const std::function<bool(const Draft&)>& take) {
+  const std::vector<Draft> corpus = Corpus();
   Random random(seed);
   for (int turn = 0; turn < kMostTurns; ++turn) {
-    const int size = std::min(least_size + turn / 40 * 2, 9);
+    const int size = std::min(least_size + turn / kTurnsASize * 2, 9);
     for (const Family& family : Families()) {
       if (family.spells != Family::End::kNeither) continue;
       const std::optional<Draft> draft = MakeCase(family, {{size, size}}, turn, random);
       if (draft && draft->spells.size() <= kMostSmallSpells && take(*draft)) return;
     }
-    if (take(RandomCase({{size, size}, {1, kMostSmallSpells}}, random))) return;
+    if (turn < kTurnsASize) continue;
+    const Draft& sharp = corpus[turn % corpus.size()];
+    for (int i = 0; i < kVariations && sharp.size >= least_size; ++i) {
+      if (take(Vary(sharp, SmallEnd({}), random))) return;
+    }
   }
 }
 

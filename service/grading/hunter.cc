@@ -257,7 +257,8 @@ absl::StatusOr<bool> Hunter::Observe(const std::vector<lab::Draft>& drafts,
                                      const std::function<bool()>& go_on) {
   std::deque<lab::Generated> cases;
   for (const lab::Draft& draft : drafts) {
-    if (lab::Allows(options_.bounds, draft)) cases.push_back({.draft = draft});
+    if (lab::Allows(options_.bounds, draft) && !observed_.contains(draft.Fingerprint()))
+      cases.push_back({.draft = draft});
   }
   while (!cases.empty()) {
     if (TimeIsUp() || !go_on()) return false;
@@ -308,8 +309,13 @@ absl::Status Hunter::Inquire() {
     }
     added = observations_.size();
   };
+  // The boundary cases try each condition in turn, and so refute a guess that is too narrow.
+  std::vector<lab::Draft> boundary;
+  for (const lab::Generated& made : DefaultSet()) {
+    if (made.name == lab::kBoundaryFamily) boundary.push_back(made.draft);
+  }
+  ASSIGN_OR_RETURN(bool going, Observe(boundary, [] { return true; }));
   add_new_evidence();
-  bool going = true;
   for (int probes = 0; going && probes < lab::Inquiry::kProbes; probes += lab::Inquiry::kRound) {
     ASSIGN_OR_RETURN(going, Observe(inquiry.Probes(), [] { return true; }));
     add_new_evidence();
@@ -341,6 +347,7 @@ absl::StatusOr<v1::CaseResult> Hunter::Judge(const lab::Draft& draft) const {
 void Hunter::AddEvidence(const lab::Draft& draft, const v1::CaseResult& result) {
   const bool searching = hunt_.stage < Hunt::Stage::kShrinking;
   if (searching && Accepted(result) && observations_.size() >= kMaxPassedEvidence) return;
+  observed_.insert(draft.Fingerprint());
   observations_.push_back(ObservationOf(evidence_.Add(draft), result));
 }
 

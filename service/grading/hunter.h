@@ -11,6 +11,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "engine/lab/generator.h"
@@ -94,8 +95,8 @@ class Hunter {
   // The cheap cases first.
   const std::vector<lab::Generated>& DefaultSet();
 
-  // Runs those within the bounds, and adds them to the evidence. False if it stopped early: because
-  // the time was up, the solution hung, or `go_on` said no.
+  // Runs the new ones that are within the bounds, and adds them to the evidence. False if it
+  // stopped early: because the time was up, the solution hung, or `go_on` said no.
   absl::StatusOr<bool> Observe(const std::vector<lab::Draft>& drafts,
                                const std::function<bool()>& go_on);
 
@@ -118,6 +119,7 @@ class Hunter {
   std::optional<Hunt::Failure> smaller_;  // On a smaller board than shrinking reached.
   lab::Evidence evidence_;
   std::vector<lab::Observation> observations_;
+  std::unordered_set<uint64_t> observed_;  // Their cases' fingerprints.
 
   mutable std::mutex mutex_;
   // Guarded by mutex_, except that the thread in Run, which is the only writer, reads it without

@@ -151,9 +151,17 @@ class Scheduler::Job {
 
   // In the order of the cases, so that which are looked at does not depend on timing.
   void LookAgain(const Solution& solution, v1::Case& test, const std::stop_token& stop) {
-    if (!second_look_.Wants(test)) return;
+    const std::function<void()> runs = second_look_.Plan(solution, test);
+    if (!runs) return;
     scheduler_.pool_.ForEach(
-        1, [&](int /*only*/) { second_look_.Take(solution, test); },
+        1,
+        [&](int /*only*/) {
+          try {
+            runs();
+          } catch (const std::exception& failure) {
+            Record(absl::InternalError(failure.what()));
+          }
+        },
         [&] { return !Status(stop).ok(); });
   }
 

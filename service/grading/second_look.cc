@@ -16,30 +16,28 @@ std::optional<v1::RunFigures::Location> SanitizerFinding(const Solution& solutio
   return again->run().location();
 }
 
-bool SecondLook::Wants(const v1::Case& test) const {
+std::function<void()> SecondLook::Plan(const Solution& solution, v1::Case& test) {
   const v1::Attempt& attempt = test.attempt();
-  return WasRun(attempt.run()) &&
-         (!saw_score_ || (!saw_crash_ && attempt.end() == v1::Attempt::END_RUNTIME_ERROR));
-}
-
-void SecondLook::Take(const Solution& solution, v1::Case& test) {
-  if (!Wants(test)) return;
-  const v1::CaseResult result = JudgeCase(test, 0);
-  v1::RunFigures& run = *test.mutable_attempt()->mutable_run();
-  if (result.verdict() == v1::VERDICT_RUNTIME_ERROR && !std::exchange(saw_crash_, true)) {
-    if (const auto found = SanitizerFinding(solution, CleanInput(test)))
-      *run.mutable_location() = *found;
-  }
+  if (!WasRun(attempt.run())) return nullptr;
+  const bool locate =
+      attempt.end() == v1::Attempt::END_RUNTIME_ERROR && !std::exchange(saw_crash_, true);
   // A program that misreads its input may well print 0.
-  if (result.score() == 0 || std::exchange(saw_score_, true)) return;
-  if (Passed(result.verdict()) || run.reading() != v1::RunFigures::READING_UNSPECIFIED) return;
-  const std::optional<v1::Attempt> counted =
-      solution.RunAgain("1\n" + CleanInput(test), Solution::Rerun::kPlain);
-  if (counted && counted->end() == v1::Attempt::END_FINISHED &&
-      ShowsScore(counted->output(), result.score()) &&
-      !ShowsScore(test.attempt().output(), result.score())) {
-    run.set_reading(v1::RunFigures::READING_CASE_COUNT);
-  }
+  const int32_t score = saw_score_ ? 0 : JudgeCase(test, 0).score();
+  saw_score_ = saw_score_ || score != 0;
+  const bool count = score != 0 && !ShowsScore(attempt.output(), score) &&
+                     attempt.run().reading() == v1::RunFigures::READING_UNSPECIFIED;
+  if (!locate && !count) return nullptr;
+  return [&solution, &test, locate, count, score] {
+    v1::RunFigures& run = *test.mutable_attempt()->mutable_run();
+    const std::string input = CleanInput(test);
+    if (const auto found = locate ? SanitizerFinding(solution, input) : std::nullopt)
+      *run.mutable_location() = *found;
+    const auto counted =
+        count ? solution.RunAgain("1\n" + input, Solution::Rerun::kPlain) : std::nullopt;
+    if (counted && counted->end() == v1::Attempt::END_FINISHED &&
+        ShowsScore(counted->output(), score))
+      run.set_reading(v1::RunFigures::READING_CASE_COUNT);
+  };
 }
 
 }  // namespace blizzard::service

@@ -1,6 +1,7 @@
 #ifndef BLIZZARD_SERVICE_GRADING_SECOND_LOOK_H_
 #define BLIZZARD_SERVICE_GRADING_SECOND_LOOK_H_
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -18,11 +19,14 @@ std::optional<v1::RunFigures::Location> SanitizerFinding(const Solution& solutio
 // What it learns goes into the attempt's figures, and changes no verdict. Not thread-safe.
 class SecondLook {
  public:
-  // Whether Take might run anything. It is quick.
-  bool Wants(const v1::Case& test) const;
+  // For each of a solution's cases in turn, once it has its attempt. Returns the runs to make for
+  // it, or null. They need both arguments to live on.
+  std::function<void()> Plan(const Solution& solution, v1::Case& test);
 
-  // For each of a solution's cases in turn, once it has its attempt.
-  void Take(const Solution& solution, v1::Case& test);
+  // The same, and makes the runs.
+  void Take(const Solution& solution, v1::Case& test) {
+    if (const std::function<void()> runs = Plan(solution, test)) runs();
+  }
 
  private:
   bool saw_crash_ = false;

@@ -106,7 +106,7 @@ def show_search(folder, kind, databases):
 def main(parts):
     with tempfile.TemporaryDirectory() as name, Cluster() as cluster:
         folder = Path(name)
-        assert "88 cases" in blizzard("generate", "--output", folder / "tests").stdout
+        blizzard("generate", "--output", folder / "tests", "--count=88")
         if "class" in parts:
             write_class(folder / "class", STUDENTS)
             print(f"\n{f'{STUDENTS:,} students, 88 tests':<28}{'grade, s':>10}"

@@ -23,8 +23,8 @@ late_penalty: 20
 
 
 def write_tests(folder):
-    """The default set. Returns a test that the class's mistaken program passes."""
-    assert "88 cases" in blizzard("generate", "--output", folder / "all").stdout
+    """Returns a test that the class's mistaken program passes."""
+    blizzard("generate", "--output", folder / "all", "--count=88")
     for place, path in enumerate(sorted((folder / "all").glob("*.in"))):
         group = "sample" if place < 3 else "secret/small" if place < 30 else "secret/large"
         write(folder / "tests" / group, {path.name: path.read_text()})

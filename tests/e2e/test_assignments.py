@@ -93,7 +93,7 @@ def test_a_regrade_runs_only_what_changed_and_shows_who_moved(course):
     done, runs = grade_here(course, "--output=marks.csv")
     assert runs == "ab"
     assert done.stdout.split("\n\n")[1].split() == "MOVED IN THE REGRADE FROM TO b 1/2 0/2".split()
-    assert (course / "marks.csv").read_text().endswith(",w/b~2,,0,2,1,false,,\n")
+    assert (course / "marks.csv").read_text().endswith(",w/b~2,ignores_input,0,2,1,false,,\n")
     (course / "tests/2.in").unlink()
     assert grade_here(course)[1] == ""
     run(course, "delete", "w/b~3")
@@ -145,7 +145,7 @@ def test_assign_and_handin_need_no_server_with_a_database(course):
 def test_db_keeps_the_results_of_judge_and_submit(course):
     assert "there is no database" in run(course, "batches", code=2).stderr
     judged = run(course, "judge", "tests", "--run=echo 20", "--format=jsonl", code=1)
-    kept = judged.stderr.split()[-1]
+    kept = judged.stderr.splitlines()[0].split()[-1]
     assert run(course, "results", kept, "--format=jsonl", code=1).stdout == judged.stdout
     run(course, "submit", "tests", "--id=s")
     assert "2 solved" in run(course, "results", "s").stdout
@@ -171,7 +171,7 @@ def test_more_tests_than_fit_a_message(server, tmp_path):
 
 def test_a_larger_class_gets_its_hardest_tests_and_its_spread(tmp_path):
     write(tmp_path, {"tests/1.in": SAMPLE, "tests/2.in": ZERO,
-                     **{f"class/{i}.py": f"print({20 if i < 7 else 5})" for i in range(10)}})
+                     **{f"class/{i}.py": f"input(); print({20 if i < 7 else 5})" for i in range(10)}})
     _, hardest, spread, _ = blizzard("grade", "class", "--tests=tests", "--no-sandbox",
                                      cwd=tmp_path).stdout.split("\n\n")
     assert hardest.split()[5:] == ["2", "10", "100%", "1", "3", "30%"]

@@ -109,8 +109,8 @@ def test_the_table_and_a_spreadsheet(course):
     table = run(course, "--output=out/grades.csv").stdout.split("\n")
     assert table[0].split() == "STUDENT PASSED TOTAL TIME MEMORY FIRST FAILURE".split()
     assert table[1].startswith("=1+1 <b>\\x1b ") and table[2].split()[:3] == ["김철수", "2", "2"]
-    assert table[3].endswith("2: wrong_answer: expected 0, got 20")
-    assert table[5] == "3 students on 2 tests: 1 with full marks"
+    assert table[3].endswith("2: wrong_answer: expected 0, got 20; ignores_input")
+    assert table[8] == "3 students on 2 tests: 1 with full marks"
     saved = (course / "out/grades.csv").read_bytes().decode()
     assert saved.startswith("\ufeffstudent,passed,total,first_failure,") and saved.endswith("\r\n")
     assert [row[:7] for row in csv.reader(saved.splitlines()[1:])] == [
@@ -122,8 +122,9 @@ def test_the_table_and_a_spreadsheet(course):
 
 def test_json_and_junit(course):
     book = json.loads(run(course, "--format=json").stdout)
+    assert [slip["name"] for slip in book["summary"].pop("mistakes")] == ["ignores_input"]
     assert book["summary"] == {"students": 3, "full_marks": 1, "tests": 2, "tests_left_out": 0,
-                               "complete": True, "mistakes": []}
+                               "complete": True}
     assert [(row["student"], row["passed"], [case["name"] for case in row["cases"]])
             for row in book["students"]] == [
         ("=1+1 <b>\033", 0, ["1", "2"]), ("김철수", 2, ["1", "2"]), ("이영희", 1, ["1", "2"])]

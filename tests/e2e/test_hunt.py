@@ -87,10 +87,9 @@ MISSED = {
     "one-short-of-full": [("  return points;", "if (points && length == cells - 1) "
                            "line[length - 1] = 0;\nreturn points;")],
     "scan-index-reused": [("int points = 0;", "int points = 0, start = 0, end = -1;"),
-                          (CLEAR, "if (i != end) start = i;\nend = i + run;\n"
-                           "wipe[wipes][0] = start, wipe[wipes++][1] = run;\nstart = i;"),
-                          ("  return points;", "while (wipes--) memset(line + wipe[wipes][0], 0, "
-                           "wipe[wipes][1] * sizeof(int));\nwipes = 0;\nreturn points;")],
+                          ("points += run * line[i];", "if (i != end) start = i;"),
+                          (CLEAR, "for (int j = start; j < start + run; ++j) points += line[j], "
+                           "line[j] = 0;\nstart = i, end = i + run;")],
     "last-run-stays+overflow-pair-short": [("if (run < 4)", "if (run < 4 || i + run == length)"),
                                            ("made < n * n - 1;", "made < n * n - 3;")],
     "last-run-stays+stack-cascade": [("if (run < 4)", "if (run < 4 || i + run == length)"),
@@ -105,7 +104,7 @@ MISSED = {
 @pytest.mark.plain_only
 @pytest.mark.parametrize("name", MISSED)
 def test_a_boundary_mistake_or_two_together_are_named(tmp_path, name):
-    program = spoilt(tmp_path, ("static int length;", "int length, cells, wipes, wipe[999][2];"),
+    program = spoilt(tmp_path, ("static int length;", "int length, cells;"),
                      ("&n, &spells);", "&n, &spells);\ncells = n * n - 1;"), *MISSED[name])
     report = hunt(program, *PATIENT)
     together = ["+".join(sorted(each["name"] for each in pair)) for pair in report["together"]]
@@ -123,25 +122,25 @@ def test_a_model_gives_the_score_of_the_real_program(case, mistake, score):
 @pytest.mark.plain_only
 def test_a_mistake_with_no_name_is_placed(tmp_path):
     program = spoilt(tmp_path, ("for (; s > 0; --s)", "for (s -= d == 2 && s == n / 2; s > 0; --s)"))
-    report = hunt(program, *PATIENT)
+    report = hunt(program, "--jobs=1", *PATIENT)
     counts = report["when_counts"]
     assert (names(report), report["phase"], report["when"]) == (
         [], "strike", "the spell reaches the edge and the spell goes down")
     assert (f"It goes wrong in the strike, when {report['when']}: "
-            in blizzard("hunt", program, *PATIENT, code=1).stdout)
+            in blizzard("hunt", program, "--jobs=1", *PATIENT, code=1).stdout)
     assert 8 <= counts["failed"] <= counts["such"] and counts["others"] >= 40
 
 
 @pytest.mark.plain_only
 def test_a_failure_that_cutting_cannot_shrink_is_found_on_a_small_board(tmp_path):
-    # The mistake needs a full line, which no cut keeps, and the search is kept from meeting it on a
-    # small board.
-    program = spoilt(tmp_path, ("for (; s > 0; --s)", "if (length == n * n - 1 && d == 1) s = 0;\n"
+    # The mistake is hidden until it has shown on a large board, and nothing is cut.
+    program = spoilt(tmp_path, ("for (; s > 0; --s)", "if (length == n * n - 1) s = 0;\n"
                       "for (; s > 0; --s)"))
-    late = (f"read n m; [ $n -ge 11 ] && touch seen; [ -e seen ] && run=./a || run='{BIN}/blizzard "
-            "solve'; { echo $n $m; cat; } | $run")
+    late = (f"cat > in; read n m < in; got=$(./a < in); right=$({BIN}/blizzard solve < in); "
+            "[ $n -ge 11 -a $got != $right ] && touch seen; [ -e seen ] && echo $got || echo $right")
     subprocess.run(["gcc", "-w", "-o", "a", program], cwd=tmp_path, check=True)
-    text = blizzard("hunt", "--run", late, "--jobs=1", *PATIENT, cwd=tmp_path, code=1).stdout
+    text = blizzard("hunt", "--run", late, "--jobs=1", "--budget=100", "--shrink-budget=0",
+                    cwd=tmp_path, code=1).stdout
     found, shrunk = map(int, re.findall(r"N = (\d+)", text)[:2])
     assert found >= 11 and shrunk <= 5
 

@@ -42,7 +42,8 @@ def test_json_and_jsonl(tmp_path):
     verdicts = document["summary"].pop("verdicts")
     assert (verdicts["accepted"], verdicts["time_limit"]) == (1, 0)
     assert document["summary"] == {"total": 4, "passed": 2, "failed": 2, "nothing_to_compare": 1,
-                                   "warned": 1, "complete": True, "mistakes": []}
+                                   "warned": 1, "complete": True, "mistakes": [], "together": [],
+                                   "setup": None}
 
 
 def test_korean_names_line_up(tmp_path):

@@ -97,7 +97,7 @@ TEST(Generator, ASeedGivesTheSameCasesEverywhere) {
     }
     return all;
   };
-  EXPECT_EQ(digest(1), 9395320052925880503U);
+  EXPECT_EQ(digest(1), 4518992502815839136U);
   EXPECT_NE(digest(2), digest(1));
 }
 

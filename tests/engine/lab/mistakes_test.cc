@@ -83,7 +83,7 @@ TEST(KnownMistakes, DoWhatTheirNamesSay) {
   EXPECT_EQ(after("overflow-kept", 3, full, {kUp, 1}), "111213111213=0");
   EXPECT_EQ(after("overflow-crash", 3, full, {kUp, 1}), "crash");
   EXPECT_EQ(after("outermost-cell", 3, {1, 1, 2, 2, 2, 3, 1, 3}, {kLeft, 1}), "11321311=0");
-  EXPECT_EQ(after("one-short-of-full", 3, {1, 1, 2, 1, 1, 3, 2}, {kDown, 1}), "13=4");
+  EXPECT_EQ(after("one-short-of-full", 3, {1, 1, 2, 1, 1, 3, 3, 2}, {kDown, 1}), "23=4");
 }
 
 TEST(Evidence, TellsEveryMistakeFromEveryOther) {
