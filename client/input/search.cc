@@ -25,12 +25,6 @@
 namespace blizzard::client {
 namespace {
 
-// A package's own solutions are kept too.
-bool MayBeInPackage(std::string_view name) {
-  static const service::Languages kLanguages;
-  return MayBeTestFile(name) || kLanguages.IsSource(name);
-}
-
 // A package has a file that marks it, and a folder for its tests.
 struct Package {
   std::string_view mark;
@@ -168,7 +162,9 @@ void FolderSearch::Add(FileRef file, const FileRole& role) {
 namespace fs = std::filesystem;
 using Origin = Candidate::Origin;
 
-bool MayBeTestFile(std::string_view name) {
+bool MayBeInTestSet(std::string_view name) {
+  static const service::Languages kLanguages;
+  if (kLanguages.IsSource(name)) return true;  // It may be one of a package's own solutions.
   // An assignment's or a package's settings, which are read along with its tests.
   if (name.ends_with(".yaml") || name.ends_with(".yml") || name == ".timelimit" ||
       name == "domjudge-problem.ini")
@@ -228,7 +224,7 @@ class PathSearch {
     const std::string name = path.substr(above.size());
     const FileRole role = RoleOfFile(name, RoleOfFolder(folder.canonical_path));
     if (role.role == Role::kArchive) {
-      ASSIGN_OR_RETURN(std::unique_ptr<Tree> archive, ReadArchive(path, MayBeInPackage));
+      ASSIGN_OR_RETURN(std::unique_ptr<Tree> archive, ReadArchive(path, MayBeInTestSet));
       Search({&table_.Keep(std::move(archive)), path + '/', folder.canonical_path + name + '/'},
              Origin::kSearched, /*deep=*/true);
       return absl::OkStatus();

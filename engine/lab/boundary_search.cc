@@ -33,10 +33,18 @@ struct Holder {
   std::vector<Target> duties;  // The last to forbid a step comes first.
 };
 
+// A few mutants need this, as to show in the fifth wave of a chain reaction.
+Bounds Wider(Bounds bounds) {
+  bounds.size.most = bounds.size.Nearest(13);
+  bounds.spells.most = bounds.spells.Nearest(16);
+  return bounds;
+}
+
 class BoundarySearch {
  public:
   explicit BoundarySearch(const SearchOptions& options)
-      : bounds_(SmallEnd(options.bounds)),
+      : small_(SmallEnd(options.bounds)),
+        wider_(Wider(options.bounds)),
         random_(options.seed),
         game_{options.rules},
         most_work_(options.effort * kUsualWork) {
@@ -56,7 +64,7 @@ class BoundarySearch {
       for (Holder& holder : holders_) Step(holder);
     }
     std::ranges::stable_sort(holders_, std::greater(),
-                             [](const Holder& holder) { return holder.duties.size(); });
+                             [this](const Holder& holder) { return Weight(holder); });
     std::vector<Draft> cases;
     for (Holder& holder : holders_) {
       if (!holder.draft.spells.empty()) cases.push_back(std::move(holder.draft));
@@ -78,6 +86,10 @@ class BoundarySearch {
     game_.steps = nullptr;
   }
 
+  std::pair<bool, size_t> Weight(const Holder& holder) const {
+    return {Allows(small_, holder.draft), holder.duties.size()};
+  }
+
   static bool Meets(const Holder& holder, const Target& target) {
     return holder.steps.Meet(target.phase, target.flaw.when.value_or(0));
   }
@@ -89,10 +101,13 @@ class BoundarySearch {
     return false;
   }
 
-  // Gives it to the first case, other than `except`, that catches it.
+  // Gives it to the first case that catches it. One that `except` gives up goes only to a small
+  // case.
   bool HandOver(Target& target, const Holder* except) {
     for (Holder& holder : holders_) {
-      if (&holder == except || !Catches(holder, target)) continue;
+      if (&holder == except || (except != nullptr && !Allows(small_, holder.draft)) ||
+          !Catches(holder, target))
+        continue;
       holder.duties.push_back(target);
       return true;
     }
@@ -117,7 +132,9 @@ class BoundarySearch {
   void Step(Holder& holder) {
     std::vector<Target>& duties = holder.duties;
     const bool afresh = holder.draft.spells.empty() || (duties.empty() && random_.OneIn(8));
-    Trace(afresh ? RandomCase(bounds_, random_) : Vary(holder.draft, bounds_, random_), trial_);
+    const bool small = afresh ? !random_.OneIn(4) : Allows(small_, holder.draft);
+    const Bounds& bounds = small ? small_ : wider_;
+    Trace(afresh ? RandomCase(bounds, random_) : Vary(holder.draft, bounds, random_), trial_);
     if (!TrialIsWelcome(holder)) return;
     const auto lost =
         std::ranges::find_if_not(duties, [this](Target& duty) { return Catches(trial_, duty); });
@@ -129,7 +146,7 @@ class BoundarySearch {
     trial_.duties.swap(duties);
     std::swap(trial_, holder);
     TakeUncaught(holder);
-    TakeFromLighter(holder);
+    TakeFromOthers(holder);
   }
 
   // Many mutants never change a score, so those that keep escaping are tried less and less.
@@ -143,19 +160,20 @@ class BoundarySearch {
     });
   }
 
-  // Duties gather in few cases, which frees the others to explore.
-  void TakeFromLighter(Holder& holder) {
+  // Duties gather in few cases, which frees the others to explore. A wider case keeps only those
+  // that no small one can take.
+  void TakeFromOthers(Holder& holder) {
     for (Holder& other : holders_) {
       std::vector<Target>& duties = other.duties;
-      while (!duties.empty() && duties.size() < holder.duties.size() &&
-             Catches(holder, duties.front())) {
+      while (!duties.empty() && Weight(other) < Weight(holder) && Catches(holder, duties.front())) {
         holder.duties.push_back(duties.front());
         duties.erase(duties.begin());
       }
     }
   }
 
-  const Bounds bounds_;
+  const Bounds small_;
+  const Bounds wider_;
   Random random_;
   Game game_;
   const double most_work_;

@@ -103,8 +103,12 @@ std::vector<Inquiry::Rated> Inquiry::Ranking() const {
     for (const Run& run : failed_)
       guess.least = std::min(guess.least, Measure(kind, run.draft, run.right.score));
     const auto holds = [&guess](const Run& run) { return run.Has(guess); };
-    ranking.push_back({guess, static_cast<int>(std::ranges::count_if(passed_, holds))});
+    const auto passes = static_cast<int>(std::ranges::count_if(passed_, holds));
+    // Any rare event comes with a high score, so the score is a cause only if it nearly decides.
+    if (kind != Kind::kScore || 9 * passes <= std::ssize(failed_))
+      ranking.push_back({guess, passes});
   }
+  ranking.push_back({{}, static_cast<int>(passed_.size())});  // It holds for every case.
   ranking.insert(ranking.end(), standing_.begin(), standing_.end());
   std::ranges::stable_sort(ranking, {}, [](const Rated& rated) {
     return std::popcount(rated.guess.conditions) == 2 ? rated.passes * 11 / 10 + 2 : rated.passes;

@@ -31,7 +31,8 @@ void Search(uint64_t seed, int least_size, const std::function<bool(const Draft&
     }
     if (turn < kTurnsASize) continue;
     const Draft& sharp = corpus[turn % corpus.size()];
-    for (int i = 0; i < kVariations && sharp.size >= least_size; ++i) {
+    for (int i = 0; i < kVariations && sharp.size >= least_size && Allows(SmallEnd({}), sharp);
+         ++i) {
       if (take(Vary(sharp, SmallEnd({}), random))) return;
     }
   }

@@ -135,7 +135,8 @@ Draft Vary(const Draft& draft, const Bounds& bounds, Random& random) {
     do {
       kMoves[AnyPlace(kMoves, random)](varied, random);
     } while (random.OneIn(3));
-    if (varied != draft && varied.IsLegal() && Allows(bounds, varied)) return varied;
+    const bool allowed = Allows(bounds, varied) || varied.spells.size() == draft.spells.size();
+    if (allowed && varied != draft && varied.IsLegal()) return varied;
   }
 }
 

@@ -4,16 +4,17 @@
 #include "engine/lab/draft.h"
 #include "engine/lab/random.h"
 
-// The moves of the searches among small cases. Both give legal cases within the bounds.
+// The moves of the searches among small cases. They give legal cases.
 namespace blizzard::lab {
 
 // Narrows `bounds` to the few smallest boards and the fewest spells on which all can happen.
 Bounds SmallEnd(Bounds bounds);
 
-// A case of any family, whose line often ends on a boundary.
+// A case of any family within the bounds, whose line often ends on a boundary.
 Draft RandomCase(const Bounds& bounds, Random& random);
 
-// A case that differs from `draft` in a marble, a run or some spells.
+// A case that differs from `draft` in a marble, a run or some spells. It has the same N, and
+// another M only within the bounds.
 Draft Vary(const Draft& draft, const Bounds& bounds, Random& random);
 
 }  // namespace blizzard::lab

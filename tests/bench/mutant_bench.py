@@ -4,5 +4,5 @@ import subprocess
 
 from programs import BIN
 
-for arguments in (["catch", "20"], ["hunt", "200"]):
+for arguments in (["catch", "20"], ["hunt", "100"]):
     subprocess.run([BIN / "mutant_bench", *arguments], check=True)

@@ -121,7 +121,7 @@ def test_a_model_gives_the_score_of_the_real_program(case, mistake, score):
 
 @pytest.mark.plain_only
 def test_a_mistake_with_no_name_is_placed(tmp_path):
-    program = spoilt(tmp_path, ("for (; s > 0; --s)", "for (s -= d == 2 && s == n / 2; s > 0; --s)"))
+    program = spoilt(tmp_path, ("for (; s > 0;", "for (s -= d == 2 && s == n / 2; s > 0;"))
     report = hunt(program, "--jobs=1", *PATIENT)
     counts = report["when_counts"]
     assert (names(report), report["phase"], report["when"]) == (
@@ -134,10 +134,11 @@ def test_a_mistake_with_no_name_is_placed(tmp_path):
 @pytest.mark.plain_only
 def test_a_failure_that_cutting_cannot_shrink_is_found_on_a_small_board(tmp_path):
     # The mistake is hidden until it has shown on a large board, and nothing is cut.
-    program = spoilt(tmp_path, ("for (; s > 0; --s)", "if (length == n * n - 1) s = 0;\n"
-                      "for (; s > 0; --s)"))
+    program = spoilt(tmp_path, ("for (; s > 0; --s)",
+                                "for (s *= length < n * n - 1; s > 0; --s)"))
     late = (f"cat > in; read n m < in; got=$(./a < in); right=$({BIN}/blizzard solve < in); "
-            "[ $n -ge 11 -a $got != $right ] && touch seen; [ -e seen ] && echo $got || echo $right")
+            "[ $n -ge 11 -a $got != $right ] && touch seen; "
+            "[ -e seen ] && echo $got || echo $right")
     subprocess.run(["gcc", "-w", "-o", "a", program], cwd=tmp_path, check=True)
     text = blizzard("hunt", "--run", late, "--jobs=1", "--budget=100", "--shrink-budget=0",
                     cwd=tmp_path, code=1).stdout

@@ -1,4 +1,4 @@
-"""What a beginner is told: where a crash is, slips in reading and printing, and mistyped commands."""
+"""What a beginner is told: where a crash is, slips of set-up, and which command was meant."""
 
 import csv
 import json
@@ -77,8 +77,8 @@ def test_wrong_text_is_not_extra_text(tmp_path):
 
 
 CRASHES = {
-    "a.c": ("int cells[4];\nint main(void) {\n  int n = getchar();\n  return cells[n << 22];\n}\n", 4,
-            "out of bounds"),
+    "a.c": ("int cells[4];\nint main(void) {\n  int n = getchar();\n  return cells[n << 22];\n}\n",
+            4, "out of bounds"),
     "a.cpp": ("#include <vector>\nint main() {\n  std::vector<int> line;\n"
               "  return line.back() + 1;\n}\n", 4, "empty container"),
     "my answer.py": ("def last(line):\n    return line[-1]\n\n\nlast([])\n", 2, ""),
