@@ -87,7 +87,7 @@ struct Game {
   Line line;
   int64_t score = 0;
   bool crashed = false;
-  Spell spell = {};
+  Spell spell = {Direction::kUp, 0};
   int spells_cast = 0;  // With this one.
   int spell_count = 0;
   int waves = 0;  // Of this spell's explosions, so far.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,7 +20,7 @@ struct Range {
     const auto number = [](std::string_view digits) {
       int value = -1;
       const char* const end = digits.data() + digits.size();
-      return std::from_chars(digits.data(), end, value).ptr == end ? value : -1;
+      return std::from_chars(std::to_address(digits.begin()), end, value).ptr == end ? value : -1;
     };
     const size_t dash = text.find('-');
     const Range range = {number(text.substr(0, dash)),

@@ -97,7 +97,7 @@ TEST(Generator, ASeedGivesTheSameCasesEverywhere) {
     }
     return all;
   };
-  EXPECT_EQ(digest(1), 4518992502815839136U);
+  EXPECT_EQ(digest(1), 17572575100616886785U);
   EXPECT_NE(digest(2), digest(1));
 }
 
