@@ -86,6 +86,12 @@ std::string Narrow(const std::string& flag, const std::string& text, Range& rang
   return "";
 }
 
+std::string SetValue(const std::string& flag, const std::string& value, CheckCall& call) {
+  if (flag == "--rules") return SetRules(value, call);
+  if (flag == "--size") return Narrow(flag, value, call.bounds.size);
+  return flag == "--spells" ? Narrow(flag, value, call.bounds.spells) : "";
+}
+
 // Returns what is wrong, or nothing. By hand, since the protocols have flags such as -appes.
 std::string Parse(std::span<const std::string> words, CheckCall& call) {
   std::string why;
@@ -96,9 +102,7 @@ std::string Parse(std::span<const std::string> words, CheckCall& call) {
         IsTestlibMetadataFlag(flag)) {
       if (flag == word && ++i == words.size()) return flag + " needs a value";
       const std::string value = flag == word ? words[i] : word.substr(flag.size() + 1);
-      if (flag == "--rules") why = SetRules(value, call);
-      if (flag == "--size") why = Narrow(flag, value, call.bounds.size);
-      if (flag == "--spells") why = Narrow(flag, value, call.bounds.spells);
+      why = SetValue(flag, value, call);
     } else if (word == "--several") {
       call.several = true;
     } else if (word == "-appes" || word == "-APPES") {

@@ -70,7 +70,7 @@ class Generate final : public Command {
           count_ > 0 ? generator.Take(std::min(count_ - written, kGeneratedTogether))
                      : generator.TakeDefaultSet();
       if (cases.empty()) break;
-      std::ranges::stable_sort(cases, {}, [](const auto& made) { return made.draft.Cost(); });
+      lab::SortByCost(cases);
       RETURN_IF_ERROR(Save(cases, written));
       written += static_cast<int>(cases.size());
       console.ShowProgress(static_cast<double>(written) / std::max(count_, 1), written, "written");

@@ -27,7 +27,7 @@ using PackageFiles = std::map<std::string, std::string>;
 
 void AddGroup(const std::string& folder, std::vector<lab::Generated> cases, Rules rules,
               PackageFiles& files) {
-  std::ranges::stable_sort(cases, {}, [](const lab::Generated& made) { return made.draft.Cost(); });
+  lab::SortByCost(cases);
   for (int number = 0; const auto& [name, draft] : cases) {
     const CaseTexts texts(draft, rules);
     const std::string stem = "data/" + folder + NumberedName(++number, 0, name);

@@ -28,6 +28,10 @@ std::vector<std::string> FamilyNames() {
   return names;
 }
 
+void SortByCost(std::vector<Generated>& cases) {
+  std::ranges::stable_sort(cases, {}, [](const Generated& made) { return made.draft.Cost(); });
+}
+
 Generator::Generator(Recipe recipe) : recipe_(std::move(recipe)) {
   // A family's cases do not depend on which others are asked for.
   Random seeds(recipe_.seed);

@@ -30,6 +30,9 @@ struct Generated {
   Draft draft;
 };
 
+// The cheapest first. Those that cost the same keep their order.
+void SortByCost(std::vector<Generated>& cases);
+
 // Makes legal cases, no two alike. A recipe gives the same ones on every platform.
 class Generator {
  public:

@@ -51,7 +51,7 @@ std::vector<lab::Generated> Candidates(const AuditOptions& options) {
   std::vector<lab::Generated> cases = lab::Generator(recipe).TakeDefaultSet();
   recipe.families = {std::string(lab::kTrapFamily)};
   std::ranges::move(lab::Generator(recipe).TakeDefaultSet(), std::back_inserter(cases));
-  std::ranges::stable_sort(cases, {}, [](const lab::Generated& made) { return made.draft.Cost(); });
+  lab::SortByCost(cases);
   return cases;
 }
 

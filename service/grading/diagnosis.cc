@@ -103,7 +103,7 @@ std::string ShortHint(const v1::Diagnosis& diagnosis) {
 std::string Hint(const v1::Diagnosis& diagnosis) {
   const std::vector<v1::Mistake> findings = Findings(diagnosis);
   if (findings.empty()) return "";
-  const std::string advice = Printable(findings.front().advice());
+  std::string advice = Printable(findings.front().advice());
   if (diagnosis.has_setup()) return advice;
   const std::string start = "The answers are " + ShortHint(diagnosis);
   if (findings.size() > 1) return start + "; blizzard hunt can tell them apart.";

@@ -89,9 +89,10 @@ const std::vector<lab::Generated>& Hunter::DefaultSet() {
   const Clock::time_point before = Clock::now();
   generator_.emplace(
       lab::Recipe{static_cast<uint64_t>(options_.seed), options_.rules, {}, options_.bounds});
-  default_set_ = generator_->TakeDefaultSet();
-  std::ranges::stable_partition(
-      default_set_, [](const lab::Generated& made) { return made.draft.Cost() <= kCheapCase; });
+  const std::vector<lab::Generated> cases = generator_->TakeDefaultSet();
+  const auto cheap = [](const lab::Generated& made) { return made.draft.Cost() <= kCheapCase; };
+  std::ranges::copy_if(cases, std::back_inserter(default_set_), cheap);
+  std::ranges::remove_copy_if(cases, std::back_inserter(default_set_), cheap);
   began_ += Clock::now() - before;
   return default_set_;
 }

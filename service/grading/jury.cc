@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "service/base/status_macros.h"
@@ -17,7 +19,7 @@ namespace blizzard::service {
 namespace {
 
 // Kattis's verdicts, as bits.
-enum : unsigned { kRight = 1, kWrong = 2, kSlow = 4, kCrashed = 8, kFailed = 14, kUnbuilt = 16 };
+enum : uint8_t { kRight = 1, kWrong = 2, kSlow = 4, kCrashed = 8, kFailed = 14, kUnbuilt = 16 };
 
 struct VerdictFolder {
   std::string_view name;
@@ -100,7 +102,9 @@ absl::StatusOr<JuryReport> TryJurySolutions(std::vector<JurySolution> solutions,
   std::erase_if(solutions, [](const JurySolution& each) {
     return std::ranges::count(kVerdictFolders, each.folder, &VerdictFolder::name) == 0;
   });
-  std::ranges::stable_partition(solutions, accepted);
+  std::ranges::sort(solutions, {}, [&accepted](const JurySolution& each) {
+    return std::tuple(!accepted(each), each.folder, each.name);
+  });
   JuryReport report;
   for (const JurySolution& each : solutions) {
     JuryReport::Entry& entry = report.solutions.emplace_back(

@@ -67,7 +67,7 @@ std::string WhyRunFailed(const v1::RunFigures& run) {
   if (std::string passed = LimitExceeded(run); !passed.empty()) return passed;
   const std::string end = HowItEnded(run);
   const std::string line = LineWithCause(run.standard_error());
-  const std::string how = absl::StrCat(end, end.empty() || line.empty() ? "" : ": ", line);
+  std::string how = absl::StrCat(end, end.empty() || line.empty() ? "" : ": ", line);
   if (!run.has_location()) return how;
   if (!run.location().cause().empty()) return end + " at " + LocationText(run.location());
   return how + " (" + LocationText(run.location()) + ')';

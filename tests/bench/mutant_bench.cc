@@ -39,7 +39,7 @@ std::vector<Mutant> AllMutants() {
 
 // For each mutant, the smallest N at which one of `cases` catches it, or 0.
 std::vector<int> CaughtAt(std::vector<Draft> cases, const std::vector<Mutant>& mutants) {
-  std::ranges::stable_sort(cases, {}, &Draft::size);
+  std::ranges::sort(cases, {}, &Draft::size);
   std::vector<int> sizes(mutants.size());
   Game game;
   for (const Draft& draft : cases) {
@@ -68,6 +68,21 @@ std::vector<Draft> RandomCases(int count, uint64_t seed) {
   return cases;
 }
 
+// `runs` are results of CaughtAt, and `counted` are places in them.
+void PrintMisses(const std::string& title, const std::vector<std::vector<int>>& runs,
+                 const std::vector<size_t>& counted) {
+  std::vector<ptrdiff_t> missed;
+  ptrdiff_t large = 0;
+  for (const std::vector<int>& sizes : runs) {
+    missed.push_back(std::ranges::count_if(counted, [&sizes](size_t i) { return sizes[i] == 0; }));
+    large += std::ranges::count_if(counted, [&sizes](size_t i) { return sizes[i] > 7; });
+  }
+  std::ranges::sort(missed);
+  absl::PrintF("%s: of %d mutants, misses %d to %d, median %d; needs N > 7 for %.1f\n", title,
+               counted.size(), missed.front(), missed.back(), missed[missed.size() / 2],
+               static_cast<double>(large) / static_cast<double>(runs.size()));
+}
+
 // A mutant can be caught if any of the sets does so, or one of many more random cases.
 void MeasureCatching(int seeds) {
   constexpr int kReferenceCases = 20'000;
@@ -84,21 +99,11 @@ void MeasureCatching(int seeds) {
   }
   for (const auto& [name, runs] : sets) {
     for (const bool held_out : {false, true}) {
-      std::vector<int> missed(runs.size());
-      int total = 0;
-      int large = 0;
+      std::vector<size_t> counted;
       for (size_t i = 0; i < mutants.size(); ++i) {
-        if (possible[i] == 0 || mutants[i].slip->held_out != held_out) continue;
-        ++total;
-        for (size_t run = 0; run < runs.size(); ++run) {
-          missed[run] += runs[run][i] == 0 ? 1 : 0;
-          large += runs[run][i] > 7 ? 1 : 0;
-        }
+        if (possible[i] != 0 && mutants[i].slip->held_out == held_out) counted.push_back(i);
       }
-      std::ranges::sort(missed);
-      absl::PrintF("%s, %d %s mutants: misses %d to %d, median %d; needs N > 7 for %.1f\n", name,
-                   total, held_out ? "held-out" : "searched", missed.front(), missed.back(),
-                   missed[missed.size() / 2], 1.0 * large / seeds);
+      PrintMisses(name + (held_out ? ", held out" : ", searched"), runs, counted);
     }
   }
 }

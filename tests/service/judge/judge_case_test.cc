@@ -120,6 +120,8 @@ TEST(JudgeCase, KeepsTheLargestResultUnder4000Bytes) {
   fill(*test.mutable_answer_warning(), "w");
   test.mutable_attempt()->set_output(korean);
   test.mutable_attempt()->mutable_run()->set_standard_error(korean);
+  test.mutable_attempt()->mutable_run()->mutable_location()->set_file(korean);
+  test.mutable_attempt()->mutable_run()->mutable_location()->set_cause(korean);
 
   const v1::CaseResult result = JudgeCase(test, 9'999'999);
   EXPECT_EQ(result.warnings_size(), 8);
