@@ -84,7 +84,8 @@ void Assess(const Results& results, JuryReport::Entry& entry) {
   const v1::CaseResult* shown = first_with(folder.forbidden | kUnbuilt);
   entry.earned = shown == nullptr && first_with(folder.required) != nullptr &&
                  (folder.name != "partially_accepted" || first_with(kRight) != nullptr);
-  if (shown == nullptr) shown = first_with(*entry.earned ? folder.required & kFailed : kFailed);
+  if (shown == nullptr)
+    shown = first_with(*entry.earned ? folder.required & kFailed : unsigned{kFailed});
   entry.detail = shown ? NameOf(*shown) + ": " + VerdictWithReason(*shown) : "passes every test";
   for (const v1::CaseResult& result : results)
     entry.cpu_seconds = std::max(entry.cpu_seconds, result.run().cpu_seconds());

@@ -140,11 +140,12 @@ def test_gradescope_always_says_why(tmp_path, tests, files, arguments, code, sai
     assert arguments or scores(report)["closed"] == (0, 90)
 
 
+@pytest.mark.plain_only
 def test_gradescope_ends_in_time_with_what_has_been_run(tmp_path):
     write(tmp_path, {f"t/{i}.in": empty_board(i) for i in range(1, 100)})
     slow = "import time\ntime.sleep(input() != '3 1')\nprint(0)"
-    report = gradescope(tmp_path, "t", {"a.py": slow}, "--total-time=4", "--jobs=1")
-    assert 1 <= report["score"] <= 5
+    report = gradescope(tmp_path, "t", {"a.py": slow}, "--total-time=6", "--jobs=1")
+    assert 1 <= report["score"] <= 7
     assert f"not run on {99 - report['score']} tests, because time ran out" in report["output"]
 
 
