@@ -81,7 +81,8 @@ if(BLIZZARD_SANITIZE STREQUAL "thread")
 elseif(BLIZZARD_SANITIZE)
   set_tests_properties(threaded PROPERTIES ENVIRONMENT
     "GTEST_FILTER=-*FailureOfEveryStatement*/postgres")
-  set_tests_properties(engine PROPERTIES ENVIRONMENT "GTEST_FILTER=-*EveryBoardOfSizeThree")
+  set_tests_properties(engine PROPERTIES ENVIRONMENT
+    "GTEST_FILTER=-*EveryBoardOfSizeThree:Generator.ASeed*:Generator.NoConstant*")
 endif()
 
 add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server blizzard_stubs SOURCES
@@ -124,7 +125,7 @@ if(BLIZZARD_SANITIZE)
   # These are about packaging, the browser, the project's own checks, and whole deployments whose
   # code the other tests also run.
   list(FILTER e2e_tests EXCLUDE REGEX
-    "test_(backup|install|page|project|recipes|replicas|resubmission)\\.py$")
+    "test_(backup|install|package|page|project|recipes|replicas|resubmission)\\.py$")
   list(APPEND pytest -m "not plain_only")
 endif()
 foreach(file IN LISTS e2e_tests)

@@ -9,8 +9,6 @@ import pytest
 from programs import DATA, SAMPLE, blizzard, write
 from solutions import PROGRAMS, needs_sandbox
 
-pytestmark = pytest.mark.plain_only
-
 
 def audit(*arguments, code):
     return json.loads(blizzard("audit", *arguments, "--format=json", code=code).stdout)
