@@ -72,6 +72,7 @@ add_executable(blizzard
   commands/health.cc
   commands/hunt.cc
   commands/judge.cc
+  commands/links.cc
   commands/own_worker.cc
   commands/package_writer.cc
   commands/results.cc

@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
           client::SubmitCommand, client::ResultsCommand, client::StatusCommand,
           client::BatchesCommand, client::CancelCommand, client::DeleteCommand,
           client::AssignCommand, client::HandInCommand, client::GradebookCommand,
-          client::AssignmentsCommand, client::HealthCommand}) {
+          client::AssignmentsCommand, client::LinksCommand, client::HealthCommand}) {
       commands.push_back(make());
     }
     return static_cast<int>(client::RunCommandLine(argc, argv, commands));

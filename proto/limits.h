@@ -47,6 +47,7 @@ inline constexpr size_t kMaxCompilerMessageBytes = 16 << 10;
 inline constexpr int kMaxWaitingForStudent = 10;
 inline constexpr int kMaxSubmissionsOfStudent = 1000;
 inline constexpr int kMaxFailedLeases = 5;
+inline constexpr size_t kMaxExportBytes = size_t{64} << 20;
 
 // Where a page of large entries ends.
 inline constexpr size_t kPageOfEntriesBytes = size_t{1} << 20;

@@ -60,6 +60,7 @@ target_include_directories(blizzard_runner SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY
 target_link_libraries(blizzard_runner PUBLIC blizzard_program PRIVATE PkgConfig::seccomp)
 
 add_library(blizzard_grading STATIC
+  grading/advice.cc
   grading/audit.cc
   grading/diagnosis.cc
   grading/early_stop.cc
@@ -71,17 +72,13 @@ add_library(blizzard_grading STATIC
   grading/scheduler.cc
   grading/second_look.cc
   grading/setup.cc
-  grading/summary.cc)
+  grading/summary.cc
+  grading/trace.cc
+  grading/whole_gradebook.cc)
 target_link_libraries(blizzard_grading
   PUBLIC blizzard_base blizzard_judge blizzard_lab absl::node_hash_map PRIVATE absl::flat_hash_map)
 
-foreach(part IN ITEMS html:page.html style:style.css trace:trace.js board:board.js player:player.js
-                      feedback:feedback.html feedback_style:feedback.css)
-  string(REGEX MATCH "(.*):(.*)" part ${part})
-  file(READ web/page/${CMAKE_MATCH_2} page_${CMAKE_MATCH_1})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS web/page/${CMAKE_MATCH_2})
-endforeach()
-configure_file(web/page_text.h.in page_text.h @ONLY)
+include(${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
 
 add_library(blizzard_report STATIC
   report/csv.cc
@@ -90,11 +87,12 @@ add_library(blizzard_report STATIC
   report/gradescope.cc
   report/json.cc
   report/junit.cc
-  web/feedback_page.cc
-  web/replay_page.cc)
+  web/page.cc
+  web/saved_pages.cc)
 target_include_directories(blizzard_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blizzard_report
-  PUBLIC blizzard_grading nlohmann_json::nlohmann_json PRIVATE blizzard_xml PkgConfig::utf8proc)
+  PUBLIC blizzard_grading nlohmann_json::nlohmann_json
+  PRIVATE blizzard_xml OpenSSL::Crypto PkgConfig::utf8proc ZLIB::ZLIB)
 
 add_library(blizzard_log STATIC log.cc)
 target_link_libraries(blizzard_log PUBLIC blizzard_engine absl::strings PRIVATE spdlog::spdlog)
@@ -110,6 +108,7 @@ add_library(blizzard_store STATIC
   store/job_queue.cc
   store/job_results.cc
   store/job_row.cc
+  store/links.cc
   store/migrations.cc
   store/packing.cc
   store/queue.cc
@@ -141,14 +140,16 @@ target_link_libraries(blizzard_batch PUBLIC blizzard_base blizzard_judge blizzar
 
 add_library(blizzard_backend STATIC
   backend.cc
+  export.cc
   grading/explaining.cc
   grading/grader.cc
   grading/grading_checks.cc
   grading/grading_service.cc
+  grading/links.cc
   grading/revision.cc
   grading/test_set.cc
   grading/worker_service.cc)
-target_link_libraries(blizzard_backend PUBLIC blizzard_batch blizzard_grading blizzard_program)
+target_link_libraries(blizzard_backend PUBLIC blizzard_batch blizzard_program blizzard_report)
 optimize_lightly(blizzard_backend)
 
 add_library(blizzard_rpc STATIC
@@ -157,14 +158,21 @@ add_library(blizzard_rpc STATIC
   rpc/credentials.cc
   rpc/grpc_service.cc
   rpc/host.cc
+  rpc/json_bridge.cc
   rpc/process_setup.cc
   rpc/request_parser.cc)
 target_link_libraries(blizzard_rpc PUBLIC blizzard_engine protobuf::libprotobuf gRPC::grpc++
                       PRIVATE OpenSSL::Crypto)
 
-add_library(blizzard_server STATIC metrics.cc reflection.cc server.cc tokens.cc)
+add_library(blizzard_server STATIC
+  metrics.cc
+  reflection.cc
+  server.cc
+  tokens.cc
+  web/http_port.cc
+  web/http_routes.cc)
 target_link_libraries(blizzard_server PUBLIC blizzard_backend blizzard_rpc PkgConfig::prometheus
-                      PRIVATE blizzard_grpc_proto blizzard_postgres OpenSSL::Crypto)
+                      PRIVATE blizzard_grpc_proto blizzard_postgres OpenSSL::Crypto PkgConfig::microhttpd)
 
 add_executable(blizzard-server flags.cc main.cc)
 target_compile_definitions(blizzard-server PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")

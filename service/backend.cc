@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "service/batch/batch_service.h"
+#include "service/export.h"
 #include "service/grading/explaining.h"
 #include "service/grading/grading_service.h"
 #include "service/judge/judge_service.h"
@@ -15,13 +16,17 @@ Backend::Backend(std::unique_ptr<store::Store> store, ThreadPool& pool, absl::Du
       grading_store_(*store_, worker_lease),
       revisions_(grading_store_) {}
 
-std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_judged) {
+std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_judged,
+                                       const LinkOptions& links) {
   Service judge = JudgeService(pool_, max_calls, on_judged);
   AddExplain(judge, pool_);
   Service batches = BatchService(*store_, max_calls);
   AddDiagnoseBatch(batches, *store_);
   const GradingParts parts = {*store_, grading_store_, revisions_, pool_};
-  return {judge, batches, GradingService(parts, max_calls), WorkerService(parts, max_calls)};
+  Service grading = GradingService(parts, max_calls);
+  AddLinks(grading, parts, links);
+  AddExportGradebook(grading, parts);
+  return {judge, batches, grading, WorkerService(parts, max_calls)};
 }
 
 void Backend::StartWork(const WorkerOptions& batches, const GraderOptions& submissions) {

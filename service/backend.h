@@ -9,6 +9,7 @@
 
 #include "service/batch/workers.h"
 #include "service/grading/grader.h"
+#include "service/grading/links.h"
 #include "service/rpc/call.h"
 
 namespace blizzard::service {
@@ -24,7 +25,8 @@ class Backend {
           absl::Duration worker_lease = kUsualWorkerLease);
 
   // They must not outlive it. The first is JudgeService, and the others need the database.
-  std::vector<Service> Services(int max_calls, const ResultObserver& on_judged = {});
+  std::vector<Service> Services(int max_calls, const ResultObserver& on_judged = {},
+                                const LinkOptions& links = {});
 
   // Until this is called, nothing that is stored gets judged. StopWork waits for the threads.
   void StartWork(const WorkerOptions& batches = {}, const GraderOptions& submissions = {});

@@ -118,6 +118,9 @@ std::optional<int> ParseFlags(int argc, char** argv, ServerFlags& flags) {
   app.option_defaults()->always_capture_default();
   app.add_option("--listen", flags.server.listen, "Where to listen; port 0 picks a free one")
       ->type_name("HOST:PORT");
+  AddOptional(app, "--http-listen", flags.server.http_listen,
+              "Where to serve the pages, and the RPCs as JSON; by default nowhere")
+      ->type_name("HOST:PORT");
   AddOptional(app, "--metrics-listen", flags.server.metrics_listen,
               "Where to serve /metrics to Prometheus; by default nowhere")
       ->type_name("HOST:PORT");
@@ -134,12 +137,14 @@ std::optional<int> ParseFlags(int argc, char** argv, ServerFlags& flags) {
   }
   app.footer(R"(Examples:
   blizzard-server
+  blizzard-server --http-listen 127.0.0.1:8080
   blizzard-server --listen 127.0.0.1:0 --threads 4
   blizzard-server --db /var/lib/blizzard/blizzard.db --retention 90d
   blizzard-server --listen '[::]:50051' --db postgresql://blizzard@db.example.edu/blizzard \
     --tls-cert cert.pem --tls-key key.pem --tokens tokens.txt
 
-Once ready it prints "listening on HOST:PORT". Logs go to standard error.
+Once ready it prints "listening on HOST:PORT", and with --http-listen then "pages on URL".
+Logs go to standard error.
 Exit codes: 0 stopped by SIGTERM or SIGINT, 1 could not start, 2 wrong usage.)");
   app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
     return "blizzard-server: " + WithoutPasswords(error.what()) + "\nSee blizzard-server --help.\n";

@@ -48,7 +48,9 @@ int Run(int argc, char** argv) {
        {"address", server->address()},
        {"threads", flags.server.threads},
        {"kernel", std::string(KernelName(AvailableKernels().front()))}});
-  std::cout << "listening on " << server->address() << '\n' << std::flush;
+  std::cout << "listening on " << server->address() << '\n';
+  if (flags.server.http_listen) std::cout << "pages on " << server->pages_url() << '\n';
+  std::cout << std::flush;
 
   int signal = 0;
   while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) server->ReloadTokens();

@@ -17,18 +17,23 @@
 namespace blizzard::service {
 namespace {
 
-absl::Status CheckAddresses(const ServerOptions& options) {
-  ASSIGN_OR_RETURN(const std::vector<Endpoint> endpoints, Resolve(options.listen));
+absl::Status CheckPort(const std::string& address, const std::string& flag,
+                       const ServerOptions& options) {
+  ASSIGN_OR_RETURN(const std::vector<Endpoint> endpoints, Resolve(address));
   if (!AllLoopback(endpoints) && !(options.tls_key && options.tokens) && !options.insecure) {
     return absl::InvalidArgumentError(absl::StrCat(
-        "other machines could reach ", options.listen,
+        "other machines could reach ", address,
         ", so it needs --tls-cert, --tls-key and --tokens; to do without, add --insecure"));
   }
-  absl::Status free = CheckCanListen(options.listen, "--listen");
-  if (options.metrics_listen) {
-    free.Update(CheckCanListen(*options.metrics_listen, "--metrics-listen"));
-  }
-  return free;
+  return CheckCanListen(address, flag);
+}
+
+absl::Status CheckAddresses(const ServerOptions& options) {
+  RETURN_IF_ERROR(CheckPort(options.listen, "--listen", options));
+  if (options.http_listen)
+    RETURN_IF_ERROR(CheckPort(*options.http_listen, "--http-listen", options));
+  if (!options.metrics_listen) return absl::OkStatus();
+  return CheckCanListen(*options.metrics_listen, "--metrics-listen");
 }
 
 absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const ServerOptions& options) {
@@ -89,11 +94,17 @@ absl::Status Server::LoadAccess(const ServerOptions& options, HostOptions& host)
   }
   const int share = options.tokens ? std::max(1, options.max_calls / 4) : options.max_calls;
   host.max_owner_calls = options.max_owner_calls.value_or(share);
+  host.authenticate = std::bind_front(&Server::Authenticate, this);
   if (!options.tokens) return absl::OkStatus();
   ASSIGN_OR_RETURN(const int count, tokens_.emplace(*options.tokens).Load());
   if (count == 0) return absl::InvalidArgumentError(*options.tokens + ": it has no tokens");
-  host.authenticate = std::bind_front(&Tokens::HolderOf, &*tokens_);
   return absl::OkStatus();
+}
+
+// A link stays a link on a server without tokens, so that it can be tried there.
+absl::StatusOr<Caller> Server::Authenticate(std::string_view token) {
+  if (IsLinkToken(token)) return HolderOfLink(backend_->grading_store(), token);
+  return tokens_ ? tokens_->HolderOf(token) : Caller{kDefaultOwner};
 }
 
 absl::Status Server::Serve(const ServerOptions& options, HostOptions host) {
@@ -109,7 +120,13 @@ absl::Status Server::Serve(const ServerOptions& options, HostOptions host) {
     LogIfOperatorShouldKnow(call);
     if (metrics_) metrics_->CountCall(call);
   };
-  std::vector<Service> services = backend_->Services(options.max_calls, count_cases);
+  std::optional<Listener> http_listener;
+  if (options.http_listen) {
+    ASSIGN_OR_RETURN(Listener listener, Listen(*options.http_listen));
+    pages_url_ = PagesUrl(http_listener.emplace(std::move(listener)).address, host.tls.has_value());
+  }
+  std::vector<Service> services = backend_->Services(
+      options.max_calls, count_cases, {.pages_url = pages_url_, .open_to_all = !tokens_});
   std::vector<std::string> need_database;
   for (size_t i = 1; i < services.size(); ++i) need_database.push_back(services[i].name);
   const auto set_health = [this, need_database](bool healthy) {
@@ -118,6 +135,13 @@ absl::Status Server::Serve(const ServerOptions& options, HostOptions host) {
   AddReflection(services, options.max_calls);
   ASSIGN_OR_RETURN(host_, Host::Start(options.listen, std::move(services), std::move(host)));
   set_health(backend_->store().health().ok());
+  if (http_listener) {
+    ASSIGN_OR_RETURN(const std::vector<Endpoint> endpoints, Resolve(*options.http_listen));
+    const HttpOptions http = {.has_tokens = tokens_.has_value(),
+                              .is_loopback = AllLoopback(endpoints),
+                              .is_healthy = [this] { return backend_->store().health().ok(); }};
+    ASSIGN_OR_RETURN(http_port_, HttpPort::Start(*std::move(http_listener), *host_, http));
+  }
   backend_->StartWork({.count = 2 + options.threads / 8,
                        .retention = options.retention,
                        .on_recorded = count_cases,

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "service/backend.h"
 #include "service/judge/cores.h"
@@ -15,12 +16,14 @@
 #include "service/rpc/address.h"
 #include "service/rpc/host.h"
 #include "service/tokens.h"
+#include "service/web/http_port.h"
 
 namespace blizzard::service {
 
 // docs/operations.md explains each.
 struct ServerOptions {
   std::string listen = kDefaultAddress;
+  std::optional<std::string> http_listen;
   std::optional<std::string> metrics_listen;
 
   std::string database = "blizzard.db";
@@ -51,6 +54,9 @@ class Server {
 
   const std::string& address() const { return host_->address(); }
 
+  // Empty without an HTTP port.
+  const std::string& pages_url() const { return pages_url_; }
+
   // Logs how it went. A bad file leaves the tokens as they were.
   void ReloadTokens();
 
@@ -61,6 +67,7 @@ class Server {
   explicit Server(int threads) : pool_(threads) {}
 
   absl::Status LoadAccess(const ServerOptions& options, HostOptions& host);
+  absl::StatusOr<Caller> Authenticate(std::string_view token);
   absl::Status Serve(const ServerOptions& options, HostOptions host);
 
   // Each uses those above it.
@@ -69,6 +76,9 @@ class Server {
   std::optional<Backend> backend_;
   std::unique_ptr<Metrics> metrics_;  // May be null.
   std::unique_ptr<Host> host_;
+  std::unique_ptr<HttpPort> http_port_;  // May be null.
+
+  std::string pages_url_;
 };
 
 }  // namespace blizzard::service

@@ -64,7 +64,8 @@ class AuditTests final : public Command {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     const std::string format = FormatName(report_.format, report_.output);
-    if (format != "json" && format != "table") {
+    // Scripts may rely on a table in a file that is called .html.
+    if (format != "json" && format != "table" && format != "html") {
       return absl::InvalidArgumentError("an audit is a table or JSON, not " + format);
     }
     ASSIGN_OR_RETURN(CaseFiles files, FindCases(paths_, report_, console));

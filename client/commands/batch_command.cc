@@ -25,9 +25,8 @@ absl::StatusOr<Connection> BatchCommand::Connect(Console& console, Need need) co
   return client::Connect(connection_options_, need, console);
 }
 
-v1::GetCaseResultRequest BatchCommand::CaseRequest(const std::string& id,
-                                                   const std::optional<std::string>& name,
-                                                   int index) {
+v1::GetCaseResultRequest CaseRequest(const std::string& id, const std::optional<std::string>& name,
+                                     int index) {
   v1::GetCaseResultRequest request;
   request.set_batch_id(id);
   request.set_include_input(true);

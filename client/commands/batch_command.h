@@ -28,17 +28,17 @@ class BatchCommand : public Command {
   const ConnectionOptions& connection_options() const { return connection_options_; }
   ConnectionOptions& connection_options() { return connection_options_; }
 
-  // A request for a case and its input: by `name` if there is one, and otherwise by `index`.
-  static v1::GetCaseResultRequest CaseRequest(const std::string& id,
-                                              const std::optional<std::string>& name, int index);
-
-  // Interprets a failure of that request. If a closed batch has no such case, the user's argument
+  // Interprets a failure of a CaseRequest. If a closed batch has no such case, the user's argument
   // was wrong.
   static absl::Status WhyNoCase(const absl::Status& failure, const v1::Batch& batch);
 
  private:
   ConnectionOptions connection_options_;
 };
+
+// A request for a case and its input: by `name` if there is one, and otherwise by `index`.
+v1::GetCaseResultRequest CaseRequest(const std::string& id, const std::optional<std::string>& name,
+                                     int index);
 
 }  // namespace blizzard::client
 

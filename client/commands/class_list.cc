@@ -4,10 +4,21 @@
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
+#include <set>
 
 #include "proto/hand_in.h"
 
 namespace blizzard::client {
+namespace {
+
+v1::Submission NewRowFor(const Roster::Person& person) {
+  v1::Submission row;
+  row.set_student(person.id.empty() ? person.name : person.name + '_' + person.id);
+  row.set_site_id(person.id);
+  return row;
+}
+
+}  // namespace
 
 absl::StatusOr<ClassList> ClassList::Match(const Roster& roster,
                                            const std::vector<v1::Submission>& students) {
@@ -37,9 +48,7 @@ absl::StatusOr<ClassList> ClassList::Match(const Roster& roster,
       }
     }
     if (!claims[i].empty()) continue;
-    v1::Submission& row = list.missing_.emplace_back();
-    row.set_student(person.id.empty() ? person.name : person.name + '_' + person.id);
-    row.set_site_id(person.id);
+    v1::Submission& row = list.missing_.emplace_back(NewRowFor(person));
     row.set_state(v1::Submission::STATE_MISSING);
     *row.mutable_review() =
         MakeReview(review::kNoSubmission, "on the roster, but handed in nothing");
@@ -55,6 +64,30 @@ void ClassList::Place(service::Mark& mark) const {
   } else if (!row.has_review()) {
     *row.mutable_review() = MakeReview(review::kNotOnRoster, doubt->second);
   }
+}
+
+absl::StatusOr<std::vector<v1::Submission>> RowsOfRoster(
+    const Roster& roster, const std::vector<v1::Submission>& students) {
+  std::vector<std::vector<const v1::Submission*>> claims(roster.people.size());
+  for (const v1::Submission& student : students) {
+    for (const size_t person : roster.Find(student.student(), student.site(), student.site_id()))
+      claims[person].push_back(&student);
+  }
+  std::vector<v1::Submission> rows;
+  std::set<std::string> names;
+  for (size_t i = 0; i < claims.size(); ++i) {
+    const bool known = claims[i].size() == 1;
+    v1::Submission row = known ? *claims[i][0] : NewRowFor(roster.people[i]);
+    if (!known) row.set_site(roster.site);
+    if (names.insert(row.student()).second) {
+      rows.push_back(std::move(row));
+    } else if (!known) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          roster.path, ": ", row.student(),
+          " is on it twice; give each a name of their own, or they would see each other's work"));
+    }
+  }
+  return rows;
 }
 
 }  // namespace blizzard::client

@@ -33,6 +33,12 @@ class ClassList {
   std::vector<v1::Submission> missing_;
 };
 
+// For everyone on the roster, their row among `students`, or else a new one with only a name, a
+// site and a site_id. A team has one row. INVALID_ARGUMENT if two people would have the same new
+// row.
+absl::StatusOr<std::vector<v1::Submission>> RowsOfRoster(
+    const Roster& roster, const std::vector<v1::Submission>& students);
+
 }  // namespace blizzard::client
 
 #endif  // BLIZZARD_CLIENT_COMMANDS_CLASS_LIST_H_

@@ -26,6 +26,7 @@ std::unique_ptr<Command> AssignCommand();
 std::unique_ptr<Command> HandInCommand();
 std::unique_ptr<Command> GradebookCommand();
 std::unique_ptr<Command> AssignmentsCommand();
+std::unique_ptr<Command> LinksCommand();
 std::unique_ptr<Command> HealthCommand();
 
 }  // namespace blizzard::client

@@ -17,10 +17,9 @@
 #include "proto/limits.h"
 #include "service/base/file_name.h"
 #include "service/base/status_macros.h"
-#include "service/grading/diagnosis.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
-#include "service/web/replay_page.h"
+#include "service/web/saved_pages.h"
 
 namespace blizzard::client {
 namespace {
@@ -78,7 +77,7 @@ class Explain final : public BatchCommand {
     ASSIGN_OR_RETURN(const lab::Mistake* const mistake, FindMistake(mistake_, puzzle.rules()));
     const Checked<lab::Replay> replay = lab::RecordReplay(puzzle, mistake);
     if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
-    RETURN_IF_ERROR(report_.output ? WritePage(service::NameOf(result), puzzle, *replay, console)
+    RETURN_IF_ERROR(report_.output ? WritePage(test, result, *replay, console)
                                    : PrintReplay(puzzle, *replay, style_, console));
     return ExitCode::kPassed;
   }
@@ -118,14 +117,16 @@ class Explain final : public BatchCommand {
         "; choose one with --index, or with --case and a name such as " + first_name);
   }
 
-  absl::Status WritePage(const std::string& name, const Puzzle& puzzle, const lab::Replay& replay,
-                         Console& console) const {
-    ASSIGN_OR_RETURN(const std::string page, service::ReplayPage(name, puzzle, replay));
+  absl::Status WritePage(const v1::Case& test, const v1::CaseResult& result,
+                         const lab::Replay& replay, Console& console) const {
+    v1::ExplainRequest request;
+    *request.mutable_input() = test;
+    request.set_mistake(mistake_.value_or(""));
+    ASSIGN_OR_RETURN(const std::string page, service::ReplayPage(request, result));
     const std::string& path = *report_.output;
     if (path == "-" || console.WritesTo(path)) return console.Print(page);
     RETURN_IF_ERROR(SaveFile(path, page));
-    return console.Print(service::ReplayOutcome(replay) + " The replay is in " + Printable(path) +
-                         '\n');
+    return console.Print(ReplayOutcome(replay) + " The replay is in " + Printable(path) + '\n');
   }
 
   std::optional<std::string> path_;

@@ -17,7 +17,7 @@
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
 #include "service/base/status_macros.h"
-#include "service/web/feedback_page.h"
+#include "service/web/saved_pages.h"
 
 namespace blizzard::client {
 namespace {
@@ -29,7 +29,7 @@ absl::StatusOr<v1::GetGradebookResponse> AwaitGradebook(const Connection& connec
                                                         std::unique_ptr<OwnWorker>& worker,
                                                         Console& console) {
   while (true) {
-    ASSIGN_OR_RETURN(v1::GetGradebookResponse book, FetchGradebook(connection, request));
+    ASSIGN_OR_RETURN(v1::GetGradebookResponse book, GradebookAt(connection).ReadGradebook(request));
     // A regrade may end while the rows are read, and then none of them is waiting.
     const bool is_old =
         !request.has_at() && book.summary().revision() < book.assignment().revision();
@@ -60,9 +60,10 @@ std::string PageStem(const std::string& student) {
 void DeclareGradebook(Flags& flags, GradebookOptions& options) {
   flags.Choice({"--format", "FORMAT", "The form of the gradebook"}, GradebookFormats(),
                options.format);
-  flags.Texts({"--output", "FILE",
-               "Save it as .json, .jsonl, .csv or .xml, and print the table; may be repeated"},
-              options.outputs);
+  flags.Texts(
+      {"--output", "FILE",
+       "Save it as .json, .jsonl, .csv, .xml or .html, and print the table; may be repeated"},
+      options.outputs);
   flags.Integer({"--fail-under", "PERCENT", "Exit with 1 if a student passes less of the tests"}, 0,
                 100, options.fail_under);
   flags.Text(
@@ -121,7 +122,7 @@ absl::Status GradebookOutput::MatchRoster(const std::vector<v1::Submission>& stu
 }
 
 void GradebookOutput::Begin(const v1::Assignment& assignment) {
-  report_.Prepare([&](service::GradebookFormat& format) { format.Begin(assignment.marking()); });
+  report_.Prepare([&](service::GradebookFormat& format) { format.Begin(assignment); });
   if (!column_ || column_->max_points.value_or(assignment.max_points()) == assignment.max_points())
     return;
   console_->Say(absl::StrCat("warning: the course site marks this out of ", *column_->max_points,
@@ -163,9 +164,9 @@ absl::Status GradebookOutput::AddAll(
 
 absl::StatusOr<service::Mark> GradebookOutput::MarkOf(const Connection& connection,
                                                       const v1::Submission& row) const {
-  if (!report_.Any(&service::GradebookFormat::ShowsCases)) return service::Mark{row};
-  ASSIGN_OR_RETURN(Results cases, FetchCases(connection, row));
-  return service::Mark{row, std::move(cases)};
+  return GradebookAt(connection)
+      .ReadMark(row, report_.Any(&service::GradebookFormat::ShowsCases),
+                report_.Any(&service::GradebookFormat::ShowsFiles));
 }
 
 absl::Status GradebookOutput::SaveFeedback(const Connection& connection,
@@ -182,8 +183,7 @@ absl::Status GradebookOutput::SaveFeedback(const Connection& connection,
     name = absl::StrCat(stem, "~", number);
   if (name != row.student())
     console_->Say("the page of " + row.student() + " is " + name + ".html");
-  return SaveFile(*options_.feedback + '/' + name + ".html",
-                  service::FeedbackPage(reply.feedback()));
+  return SaveFile(*options_.feedback + '/' + name + ".html", service::FeedbackPage(reply));
 }
 
 // Leaves to a person the cell of a row that is not settled, or of a student who is excused.
@@ -254,7 +254,7 @@ absl::StatusOr<ExitCode> ShowGradebook(const Connection& connection, const Conne
   std::unique_ptr<OwnWorker> worker;
   ASSIGN_OR_RETURN(const v1::GetGradebookResponse book,
                    wanted.wait ? AwaitGradebook(connection, where, request, worker, console)
-                               : FetchGradebook(connection, request));
+                               : GradebookAt(connection).ReadGradebook(request));
   const bool lacked_a_toolchain = worker && worker->lacked_a_toolchain();
   worker.reset();
   if (const int left = book.assignment().regrading_count(); left > 0 && !wanted.at) {

@@ -10,10 +10,12 @@
 #include "client/commands/solution_flags.h"
 #include "client/terminal/output_file.h"
 #include "client/terminal/tables.h"
+#include "proto/conversions.h"
 #include "service/base/file_name.h"
 #include "service/base/status_macros.h"
+#include "service/grading/trace.h"
 #include "service/runner/interrupt.h"
-#include "service/web/replay_page.h"
+#include "service/web/saved_pages.h"
 
 namespace blizzard::client {
 namespace {
@@ -128,13 +130,15 @@ class HuntFailure final : public Command {
   }
 
   absl::Status SavePage(const service::Hunt& hunt) const {
-    const Puzzle puzzle = hunt.failure->draft.ToPuzzle(options_.rules);
-    const auto& mistakes = hunt.diagnosis.mistakes();
-    const Checked<lab::Replay> replay = lab::RecordReplay(
-        puzzle, lab::MistakeNamed(mistakes.empty() ? "" : mistakes[0].name(), options_.rules));
-    if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
-    ASSIGN_OR_RETURN(const std::string page,
-                     service::ReplayPage(case_file_.value_or("A failing case"), puzzle, *replay));
+    v1::Case failing;
+    failing.set_text(CaseTexts(hunt.failure->draft, options_.rules).input);
+    failing.set_rules(ToProto(options_.rules));
+    failing.mutable_attempt();
+    v1::CaseResult result = hunt.failure->result;
+    result.set_name(CaseName(case_file_.value_or("")));
+    ASSIGN_OR_RETURN(
+        const std::string page,
+        service::ReplayPage(service::TraceRequest(std::move(failing), hunt.diagnosis), result));
     return SaveFile(*page_file_, page);
   }
 

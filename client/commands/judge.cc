@@ -95,7 +95,10 @@ class Judge final : public Command {
     service::Diagnoser diagnoser(case_options_.rules());
     const absl::Status judged =
         JudgeOverStream(connection, cases, std::bind_front(&CaseReport::Add, &report),
-                        std::bind_front(&service::Diagnoser::Add, &diagnoser));
+                        [&](const v1::Case& test, const v1::CaseResult& result) {
+                          diagnoser.Add(test, result);
+                          if (report.WantsInput(result)) report.AddInput(result, test);
+                        });
     if (judged.ok()) report.summary().SetDiagnosis(diagnoser.Finish());
     if (judged.ok() && solution) console.SayEach(solution->Notes());
     if (judged.ok() && autograder_) autograder_->AddFeedback(*solution, report);

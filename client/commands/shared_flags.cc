@@ -58,7 +58,7 @@ void DeclareCases(Flags& flags, std::vector<std::string>& paths, CaseOptions& op
 void DeclareReport(Flags& flags, ReportOptions& options) {
   flags.Choice({"--format", "FORMAT", "The form of the results"}, CaseFormats(), options.format);
   flags.Text({"--output", "FILE",
-              "Save them, and print the table; .json, .jsonl, .csv and .xml imply a format"},
+              "Save them, and print the table; .json, .jsonl, .csv, .xml or .html sets the format"},
              options.output);
   flags.Choice({"--visibility", "WHEN", "Of cases other than samples, in Gradescope"},
                {"hidden", "after_due_date", "after_published", "visible"}, options.visibility);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 
+#include "client/commands/batch_command.h"
 #include "client/commands/solution_flags.h"
 #include "client/terminal/batch_table.h"
 #include "engine/text/counted.h"
@@ -37,6 +38,17 @@ absl::Status ShowMarks(const Connection& connection, const v1::Batch& batch, Cas
   request.set_submission_id(batch.submission_id());
   ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::GetSubmissionResponse>(request));
   if (reply.submission().batch_id() == batch.id()) report.SetMarks(reply.submission());
+  return absl::OkStatus();
+}
+
+absl::Status AddWantedInputs(const Connection& connection, const v1::Batch& batch,
+                             const Results& results, CaseReport& report) {
+  for (const v1::CaseResult& result : results) {
+    if (!report.WantsInput(result)) continue;
+    ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::GetCaseResultResponse>(
+                                           CaseRequest(batch.id(), std::nullopt, result.index())));
+    report.AddInput(result, reply.input());
+  }
   return absl::OkStatus();
 }
 
@@ -75,8 +87,12 @@ absl::StatusOr<ExitCode> ReportBatch(const Connection& connection, const v1::Bat
                                      const std::vector<v1::Verdict>& verdicts, bool wait,
                                      CaseReport& report, Console& console) {
   if (!batch.submission_id().empty()) RETURN_IF_ERROR(ShowMarks(connection, batch, report));
-  const absl::StatusOr<v1::Batch> reported = (wait ? AwaitResults : ListResults)(
-      connection, batch, verdicts, std::bind_front(&CaseReport::Add, &report));
+  const auto add = [&](const Results& results, double progress) {
+    RETURN_IF_ERROR(AddWantedInputs(connection, batch, results, report));
+    return report.Add(results, progress);
+  };
+  const absl::StatusOr<v1::Batch> reported =
+      (wait ? AwaitResults : ListResults)(connection, batch, verdicts, add);
   if (!reported.ok()) return report.Finish(reported.status());
 
   // Without a filter the report has counted what it showed.

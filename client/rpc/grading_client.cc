@@ -3,7 +3,6 @@
 #include "client/rpc/transfer.h"
 #include "proto/batch_id.h"
 #include "proto/hand_in.h"
-#include "service/base/file_name.h"
 #include "service/base/status_macros.h"
 
 namespace blizzard::client {
@@ -68,40 +67,19 @@ absl::StatusOr<v1::Submission> AwaitGrading(
   return submission;
 }
 
-absl::StatusOr<v1::GetGradebookResponse> FetchGradebook(const Connection& connection,
-                                                        v1::GetGradebookRequest request) {
-  ASSIGN_OR_RETURN(auto book, connection.Call<v1::GetGradebookResponse>(request));
-  while (!book.next_page_token().empty()) {
-    request.set_page_token(book.next_page_token());
-    ASSIGN_OR_RETURN(const auto page, connection.Call<v1::GetGradebookResponse>(request));
-    book.mutable_rows()->MergeFrom(page.rows());
-    book.set_next_page_token(page.next_page_token());
-  }
-  std::sort(
-      book.mutable_rows()->pointer_begin(), book.mutable_rows()->pointer_end(),
-      [](const auto* a, const auto* b) { return NaturallyBefore(a->student(), b->student()); });
-  return book;
-}
-
-absl::StatusOr<Results> FetchCases(const Connection& connection, const v1::Submission& submission) {
-  Results cases;
-  v1::ListCaseResultsRequest request;
-  request.set_batch_id(submission.batch_id());
-  while (cases.size() < submission.verdicts_size()) {
-    absl::StatusOr<v1::ListCaseResultsResponse> page =
-        connection.Call<v1::ListCaseResultsResponse>(request);
-    if (absl::IsNotFound(page.status())) return Results();
-    RETURN_IF_ERROR(page.status());
-    // The id of a deleted batch may have been used again.
-    if (page->batch().submission_id() != submission.id() ||
-        page->batch().case_count() != submission.verdicts_size())
-      return Results();
-    if (page->results().empty())
-      return absl::DataLossError("the server stopped with results missing");
-    for (v1::CaseResult& result : *page->mutable_results()) *cases.Add() = std::move(result);
-    request.set_page_token(page->next_page_token());
-  }
-  return cases;
+service::GradebookSource GradebookAt(const Connection& connection) {
+  return {.get_gradebook =
+              [connection](const auto& request) {
+                return connection.Call<v1::GetGradebookResponse>(request);
+              },
+          .get_submission =
+              [connection](const auto& request) {
+                return connection.Call<v1::GetSubmissionResponse>(request);
+              },
+          .list_case_results =
+              [connection](const auto& request) {
+                return connection.Call<v1::ListCaseResultsResponse>(request);
+              }};
 }
 
 }  // namespace blizzard::client

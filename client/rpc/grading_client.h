@@ -12,6 +12,7 @@
 #include "blizzard/v1/grading_service.pb.h"
 #include "client/rpc/connect.h"
 #include "proto/chunk.h"
+#include "service/grading/whole_gradebook.h"
 
 // The uses of GradingService that take more than one call.
 namespace blizzard::client {
@@ -49,12 +50,7 @@ absl::StatusOr<v1::Submission> AwaitGrading(
     const Connection& connection, v1::Submission submission, const std::stop_token& stop,
     const std::function<absl::Status(const std::string&)>& on_note);
 
-// The whole gradebook, as one page in natural order.
-absl::StatusOr<v1::GetGradebookResponse> FetchGradebook(const Connection& connection,
-                                                        v1::GetGradebookRequest request);
-
-// A submission's per-case results. None if it has no batch, or that has been deleted.
-absl::StatusOr<Results> FetchCases(const Connection& connection, const v1::Submission& submission);
+service::GradebookSource GradebookAt(const Connection& connection);
 
 }  // namespace blizzard::client
 

@@ -33,7 +33,8 @@ class MarkTable final : public service::GradebookFormat {
   }
 
   // Otherwise the points are the tests passed.
-  void Begin(const v1::Marking& marking) override {
+  void Begin(const v1::Assignment& assignment) override {
+    const v1::Marking& marking = assignment.marking();
     shows_points_ = !marking.groups().empty() || marking.late_penalty() > 0;
     std::vector<std::string> titles = {"STUDENT", "PASSED", "TOTAL",
                                        "TIME",    "MEMORY", "FIRST FAILURE"};

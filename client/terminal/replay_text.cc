@@ -8,7 +8,6 @@
 #include <iterator>
 
 #include "engine/spiral.h"
-#include "service/grading/diagnosis.h"
 
 namespace blizzard::client {
 namespace {
@@ -155,7 +154,19 @@ absl::Status PrintReplay(const Puzzle& puzzle, const lab::Replay& replay, const 
   for (size_t i = 0; !replay.mistake && i < replay.right.size() && status.ok(); ++i) {
     if (printer.Shows(replay.right[i])) status = console.Print(printer.Alone(replay.right, i));
   }
-  return status.ok() ? console.Print(service::ReplayOutcome(replay) + '\n') : status;
+  return status.ok() ? console.Print(ReplayOutcome(replay) + '\n') : status;
+}
+
+std::string ReplayOutcome(const lab::Replay& replay) {
+  const int64_t score = replay.right.back().score;
+  std::string text = absl::StrCat("The score is ", score, ".");
+  if (replay.mistake == nullptr) return text;
+  const lab::Frame& last = replay.wrong.back();
+  absl::StrAppend(&text, " With ", std::string(replay.mistake->name));
+  if (last.crashed) return absl::StrCat(text, " the program crashes in spell ", last.spell, ".");
+  if (last.score != score) return absl::StrCat(text, " it is ", last.score, ".");
+  return text + (replay.parting ? " the boards differ, but the score is the same."
+                                : " every spell ends the same: this case does not expose it.");
 }
 
 }  // namespace blizzard::client

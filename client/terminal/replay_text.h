@@ -24,6 +24,9 @@ struct ReplayStyle {
 absl::Status PrintReplay(const Puzzle& puzzle, const lab::Replay& replay, const ReplayStyle& style,
                          Console& console);
 
+// "The score is 20.", followed by the score with the replay's mistake if it has one.
+std::string ReplayOutcome(const lab::Replay& replay);
+
 }  // namespace blizzard::client
 
 #endif  // BLIZZARD_CLIENT_TERMINAL_REPLAY_TEXT_H_

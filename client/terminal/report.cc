@@ -5,6 +5,7 @@
 
 #include "client/terminal/tables.h"
 #include "service/base/status_macros.h"
+#include "service/web/saved_pages.h"
 
 namespace blizzard::client {
 namespace {
@@ -26,6 +27,7 @@ std::unique_ptr<service::CaseFormat> MakeCaseFormat(const ReportOptions& options
   if (name == "json" || name == "jsonl") return service::CasesAsJson(/*lines=*/name == "jsonl");
   if (name == "csv") return service::CasesAsCsv(/*byte_order_mark=*/destination.file != nullptr);
   if (name == "junit") return service::CasesAsJunit();
+  if (name == "html") return service::CasesAsHtml();
   if (name == "gradescope") return service::CasesForGradescope(options.visibility);
   return CaseTable(options.all, destination.colour);
 }
@@ -33,9 +35,7 @@ std::unique_ptr<service::CaseFormat> MakeCaseFormat(const ReportOptions& options
 std::unique_ptr<service::GradebookFormat> MakeGradebookFormat(const service::Sheet& sheet,
                                                               const Destination& destination) {
   const std::string& name = destination.format;
-  if (name == "json" || name == "jsonl") return service::GradebookAsJson(/*lines=*/name == "jsonl");
-  if (name == "csv") return service::GradebookAsCsv();
-  if (name == "junit") return service::GradebookAsJunit();
+  if (auto format = service::GradebookFormatNamed(name)) return format;
   if (name == "canvas" || name == "moodle") return service::GradebookInSheet(sheet);
   return GradebookTable(destination.colour);
 }
@@ -45,7 +45,7 @@ std::unique_ptr<service::GradebookFormat> MakeGradebookFormat(const service::She
 std::string FormatName(const std::string& format, const std::optional<std::string>& output) {
   if (!format.empty()) return format;
   const std::string path = output.value_or("");
-  for (const std::string name : {"json", "jsonl", "csv"}) {
+  for (const std::string name : {"json", "jsonl", "csv", "html"}) {
     if (absl::EndsWithIgnoreCase(path, '.' + name)) return name;
   }
   return absl::EndsWithIgnoreCase(path, ".xml") ? "junit" : "table";
@@ -93,7 +93,7 @@ absl::Status ReportOutput::Close(const absl::Status& status) {
 }
 
 std::vector<std::string> GradebookFormats() {
-  return {"table", "json", "jsonl", "csv", "junit", "canvas", "moodle"};
+  return {"table", "json", "jsonl", "csv", "junit", "html", "canvas", "moodle"};
 }
 
 absl::StatusOr<GradebookReport> OpenGradebook(const std::string& format,
@@ -104,7 +104,7 @@ absl::StatusOr<GradebookReport> OpenGradebook(const std::string& format,
 }
 
 std::vector<std::string> CaseFormats() {
-  return {"table", "json", "jsonl", "csv", "junit", "gradescope"};
+  return {"table", "json", "jsonl", "csv", "junit", "html", "gradescope"};
 }
 
 absl::StatusOr<CaseReport> CaseReport::Open(const ReportOptions& options, Console& console) {
@@ -134,6 +134,14 @@ absl::Status CaseReport::Add(const Results& results, double progress) {
   }
   console_->ShowProgress(progress, summary_.total(), "judged");
   return written;
+}
+
+bool CaseReport::WantsInput(const v1::CaseResult& result) const {
+  return report_.Any([&](const service::CaseFormat& format) { return format.WantsInput(result); });
+}
+
+void CaseReport::AddInput(const v1::CaseResult& result, const v1::Case& input) {
+  report_.Prepare([&](service::CaseFormat& format) { format.AddInput(result, input); });
 }
 
 absl::Status CaseReport::AddInFull(const v1::CaseResult& result, const v1::Case& input) {

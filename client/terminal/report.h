@@ -63,9 +63,10 @@ class Report {
       formats_.push_back(make(destination));
   }
 
-  bool Any(bool (Format::*holds)() const) const {
+  template <typename Predicate>
+  bool Any(Predicate holds) const {
     return std::ranges::any_of(formats_,
-                               [holds](const auto& format) { return (*format.*holds)(); });
+                               [&](const auto& format) { return std::invoke(holds, *format); });
   }
 
   // Whether standard output gets this format.
@@ -73,7 +74,7 @@ class Report {
     return output_.destinations().front().format == format;
   }
 
-  // Calls `prepare` for each format, before anything is written.
+  // Calls `prepare` for each format, and writes nothing.
   void Prepare(const std::function<void(Format&)>& prepare) {
     for (const auto& format : formats_) prepare(*format);
   }
@@ -140,6 +141,10 @@ class CaseReport {
 
   // A ResultSink.
   absl::Status Add(const Results& results, double progress);
+
+  // As in service::CaseFormat.
+  bool WantsInput(const v1::CaseResult& result) const;
+  void AddInput(const v1::CaseResult& result, const v1::Case& input);
 
   // In place of Add, for a report on a single case.
   absl::Status AddInFull(const v1::CaseResult& result, const v1::Case& input);

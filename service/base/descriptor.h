@@ -28,6 +28,9 @@ class Descriptor {
   bool ok() const { return number_ >= 0; }
   int get() const { return number_; }
 
+  // Hands the descriptor to the caller.
+  int Release() { return std::exchange(number_, -1); }
+
   void Close() {
     if (ok()) close(std::exchange(number_, -1));
   }

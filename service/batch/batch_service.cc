@@ -14,6 +14,7 @@
 #include "proto/limits.h"
 #include "proto/times.h"
 #include "service/base/digest.h"
+#include "service/base/file_name.h"
 #include "service/base/status_macros.h"
 #include "service/batch/page_token.h"
 #include "service/batch/request_checks.h"
@@ -104,29 +105,6 @@ StatusOr<v1::GetCaseResultResponse> GetCaseResult(Store& store, Call& call,
   return reply;
 }
 
-StatusOr<v1::ListCaseResultsResponse> ListCaseResults(Store& store, Call& call,
-                                                      const v1::ListCaseResultsRequest& request) {
-  store::ResultQuery query = {
-      .limit = PageSize(request.page_size(), kMaxCasesPerMessage, kMaxCasesPerMessage),
-      .verdicts = ToSet(request.verdicts()),
-      .include_pending = request.include_pending()};
-  const std::string listing =
-      absl::StrCat(query.include_pending ? "all " : "judged ", absl::StrJoin(query.verdicts, ","),
-                   " ", request.batch_id());
-  if (!request.page_token().empty()) {
-    ASSIGN_OR_RETURN(const PagePosition position, ReadPageToken(listing, request.page_token()));
-    query.key = position.key;
-    query.first_index = position.index();
-  }
-  ASSIGN_OR_RETURN(store::ResultPage page,
-                   store.ListResults(Named(call, request.batch_id()), query));
-  v1::ListCaseResultsResponse reply;
-  *reply.mutable_results() = std::move(page.results);
-  *reply.mutable_batch() = std::move(page.batch);
-  if (!page.last) reply.set_next_page_token(MakePageToken(listing, {page.key, page.next_index}));
-  return reply;
-}
-
 absl::Status WatchBatch(Store& store, Call& call, const v1::WatchBatchRequest& request) {
   RETURN_IF_ERROR(Check(request));
   RETURN_IF_ERROR(call.StartWaiting());
@@ -176,6 +154,31 @@ Handler CheckedUnary(Store& store, StatusOr<Reply> (*method)(Store&, Call&, cons
 }
 
 }  // namespace
+
+StatusOr<v1::ListCaseResultsResponse> ListCaseResults(Store& store, Call& call,
+                                                      const v1::ListCaseResultsRequest& request) {
+  store::ResultQuery query = {
+      .first_index = request.first_index(),
+      .limit = PageSize(request.page_size(), kMaxCasesPerMessage, kMaxCasesPerMessage),
+      .verdicts = ToSet(request.verdicts()),
+      .include_pending = request.include_pending(),
+      .name_contains = CaseName(request.name_contains())};
+  const std::string listing = absl::StrCat(
+      query.include_pending ? "all " : "judged ", absl::StrJoin(query.verdicts, ","), " ",
+      request.batch_id(), query.name_contains.empty() ? "" : "\n", query.name_contains);
+  if (!request.page_token().empty()) {
+    ASSIGN_OR_RETURN(const PagePosition position, ReadPageToken(listing, request.page_token()));
+    query.key = position.key;
+    query.first_index = position.index();
+  }
+  ASSIGN_OR_RETURN(store::ResultPage page,
+                   store.ListResults(Named(call, request.batch_id()), query));
+  v1::ListCaseResultsResponse reply;
+  *reply.mutable_results() = std::move(page.results);
+  *reply.mutable_batch() = std::move(page.batch);
+  if (!page.last) reply.set_next_page_token(MakePageToken(listing, {page.key, page.next_index}));
+  return reply;
+}
 
 void PurgeForAMoment(Store& store) {
   const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(2);

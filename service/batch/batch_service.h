@@ -10,6 +10,10 @@ namespace blizzard::service {
 // unless Workers run on the same store.
 Service BatchService(store::Store& store, int max_calls);
 
+// The handler of that method, for a request that has been checked.
+absl::StatusOr<v1::ListCaseResultsResponse> ListCaseResults(
+    store::Store& store, Call& call, const v1::ListCaseResultsRequest& request);
+
 // After a deletion, so that the caller's next upload can use the space. Workers purge what is left.
 void PurgeForAMoment(store::Store& store);
 

@@ -64,7 +64,10 @@ absl::Status Check(const v1::GetCaseResultRequest& request) {
 
 absl::Status Check(const v1::ListCaseResultsRequest& request) {
   return FirstError({CheckBatchId(request.batch_id()), CheckVerdicts(request.verdicts()),
-                     NotNegative("page_size", request.page_size())});
+                     NotNegative("page_size", request.page_size()),
+                     NotNegative("first_index", request.first_index()),
+                     Require(request.name_contains().size() <= kMaxNameBytes,
+                             "name_contains is over ", kMaxNameBytes, " bytes")});
 }
 
 absl::Status Check(const v1::WatchBatchRequest& request) {

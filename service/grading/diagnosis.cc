@@ -110,16 +110,4 @@ std::string Hint(const v1::Diagnosis& diagnosis) {
   return start + ": " + advice + " (blizzard hunt can confirm it.)";
 }
 
-std::string ReplayOutcome(const lab::Replay& replay) {
-  const int64_t score = replay.right.back().score;
-  std::string text = absl::StrCat("The score is ", score, ".");
-  if (replay.mistake == nullptr) return text;
-  const lab::Frame& last = replay.wrong.back();
-  absl::StrAppend(&text, " With ", std::string(replay.mistake->name));
-  if (last.crashed) return absl::StrCat(text, " the program crashes in spell ", last.spell, ".");
-  if (last.score != score) return absl::StrCat(text, " it is ", last.score, ".");
-  return text + (replay.parting ? " the boards differ, but the score is the same."
-                                : " every spell ends the same: this case does not expose it.");
-}
-
 }  // namespace blizzard::service

@@ -11,7 +11,6 @@
 
 #include "blizzard/v1/diagnosis.pb.h"
 #include "engine/lab/evidence.h"
-#include "engine/lab/replay.h"
 #include "proto/chunk.h"
 #include "service/grading/setup.h"
 
@@ -78,9 +77,6 @@ std::string ShortHint(const v1::Diagnosis& diagnosis);
 // "The answers are consistent with stale-tail: When the transform...". For several, how to tell
 // them apart. Empty if there is no finding.
 std::string Hint(const v1::Diagnosis& diagnosis);
-
-// "The score is 20.", followed by the score with the replay's mistake if it has one.
-std::string ReplayOutcome(const lab::Replay& replay);
 
 }  // namespace blizzard::service
 

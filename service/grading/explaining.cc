@@ -1,77 +1,20 @@
 #include "service/grading/explaining.h"
 
-#include <array>
 #include <optional>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "blizzard/v1/judge_service.pb.h"
-#include "engine/spiral.h"
-#include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "proto/conversions.h"
 #include "proto/limits.h"
 #include "service/base/status_macros.h"
 #include "service/grading/diagnosis.h"
+#include "service/grading/trace.h"
 #include "service/judge/judge_case.h"
 
 namespace blizzard::service {
 namespace {
-
-constexpr size_t kTraceBytes = 2 << 20;
-
-v1::ExplainResponse::Frame FrameMessage(const lab::Frame& frame, int size,
-                                        const std::vector<int>& cell_at) {
-  using Frame = v1::ExplainResponse::Frame;
-  constexpr std::array kPhases = {Frame::PHASE_STRIKE, Frame::PHASE_CLOSE_UP,
-                                  Frame::PHASE_EXPLOSION, Frame::PHASE_TRANSFORM};
-  Frame message;
-  message.set_spell(frame.spell);
-  message.set_phase(frame.spell == 0 ? Frame::PHASE_START
-                                     : kPhases.at(static_cast<size_t>(frame.phase)));
-  message.set_wave(frame.wave);
-  message.mutable_board()->set_size(size);
-  std::string& cells = *message.mutable_board()->mutable_cells();
-  cells.resize(cell_at.size() + 1);
-  for (size_t i = 0; i < frame.line.size(); ++i)
-    cells[cell_at[i]] = static_cast<char>(frame.line[i]);
-  for (const int position : frame.removed) message.add_removed(cell_at[position]);
-  message.set_score(frame.score);
-  message.set_crashed(frame.crashed);
-  return message;
-}
-
-absl::StatusOr<v1::ExplainResponse> TraceCase(const v1::ExplainRequest& request) {
-  if (request.first_step() < 0) return absl::InvalidArgumentError("first_step is negative");
-  v1::ExplainResponse reply;
-  *reply.mutable_result() = JudgeCase(request.input(), 0);
-  if (!reply.result().has_score()) return reply;
-  const Puzzle puzzle = ReadCase(request.input())->puzzle;
-  const lab::Mistake* const mistake = lab::MistakeNamed(request.mistake(), puzzle.rules());
-  if (mistake == nullptr && !request.mistake().empty()) {
-    return absl::InvalidArgumentError(Quoted(request.mistake()) +
-                                      " is not a known mistake under these rules");
-  }
-  const Checked<lab::Replay> replay = lab::RecordReplay(puzzle, mistake);
-  if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
-  if (mistake != nullptr) *reply.mutable_mistake() = DiagnosisOf({{mistake}}).mistakes(0);
-  if (replay->parting) reply.set_first_difference(static_cast<int>(*replay->parting));
-  reply.set_step_count(static_cast<int>(replay->steps.size()));
-
-  std::vector<int> cell_at(lab::Capacity(puzzle.size()));
-  for (int i = 0; i < std::ssize(cell_at); ++i) cell_at[i] = CellAt(puzzle.size(), i);
-  size_t bytes = 0;
-  for (int i = request.first_step(); i < reply.step_count() && bytes < kTraceBytes; ++i) {
-    const auto [right, wrong] = replay->steps[i];
-    v1::ExplainResponse::Step& step = *reply.add_steps();
-    *step.mutable_right() = FrameMessage(replay->right[right], puzzle.size(), cell_at);
-    if (mistake != nullptr)
-      *step.mutable_wrong() = FrameMessage(replay->wrong[wrong], puzzle.size(), cell_at);
-    bytes += step.ByteSizeLong();
-  }
-  return reply;
-}
 
 // Diagnoses a stored batch under the rules of its first failure.
 class BatchDiagnoser {
@@ -125,7 +68,7 @@ void AddExplain(Service& judge_service, ThreadPool& pool) {
         // On the pool, which bounds the memory that traces take together.
         absl::StatusOr<v1::ExplainResponse> reply = absl::CancelledError("the call was cancelled");
         pool.ForEach(
-            1, [&](int /*only*/) { reply = TraceCase(request); },
+            1, [&](int /*only*/) { reply = Trace(request, JudgeCase(request.input(), 0)); },
             [&call] { return call.cancelled(); });
         return reply;
       });

@@ -7,6 +7,7 @@
 #include "proto/hand_in.h"
 #include "proto/limits.h"
 #include "service/base/digest.h"
+#include "service/grading/advice.h"
 #include "service/grading/marks.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
@@ -63,6 +64,31 @@ bool CallsForSmallBoards(v1::Verdict verdict) {
          verdict != v1::VERDICT_SKIPPED && verdict != v1::VERDICT_INVALID_INPUT;
 }
 
+v1::Submission ForStudent(const v1::Submission& submission) {
+  v1::Submission shown;
+  shown.set_id(submission.id());
+  shown.set_assignment_id(submission.assignment_id());
+  shown.set_student(submission.student());
+  shown.set_state(submission.state());
+  shown.set_language(submission.language());
+  shown.set_regrading(submission.regrading());
+  shown.set_max_points(submission.max_points());
+  shown.set_late(submission.late());
+  *shown.mutable_create_time() = submission.create_time();
+  if (submission.has_end_time()) *shown.mutable_end_time() = submission.end_time();
+  if (submission.has_review()) {
+    *shown.mutable_review() = submission.review();
+    // Why a submission has failed is for the staff, and may name a test.
+    if (shown.review().code() == review::kNotGraded) shown.mutable_review()->clear_message();
+  } else if (submission.has_points()) {
+    shown.set_points(submission.points());
+    shown.set_late_deduction(submission.late_deduction());
+    *shown.mutable_groups() = submission.groups();
+    *shown.mutable_diagnosis() = submission.diagnosis();
+  }
+  return shown;
+}
+
 FeedbackBuilder::FeedbackBuilder(Rules rules) { feedback_.set_rules(ToProto(rules)); }
 
 void FeedbackBuilder::AddTest(const v1::Case& test, const v1::CaseResult& result) {
@@ -83,20 +109,19 @@ bool FeedbackBuilder::AddSmallBoard(const v1::Case& board) {
 
 v1::Feedback FeedbackBuilder::Finish(const v1::Submission& marks,
                                      const std::string& compiler_messages) const {
+  const v1::Submission shown = ForStudent(marks);
   v1::Feedback feedback = feedback_;
-  feedback.set_student(marks.student());
-  feedback.set_max_points(marks.max_points());
-  feedback.set_late(marks.late());
-  feedback.set_language(marks.language());
-  if (marks.has_review()) *feedback.mutable_review() = marks.review();
-  // Why a submission has failed is for the staff, and may name a test.
-  if (marks.review().code() == review::kNotGraded) feedback.mutable_review()->clear_message();
+  feedback.set_student(shown.student());
+  feedback.set_max_points(shown.max_points());
+  feedback.set_late(shown.late());
+  feedback.set_language(shown.language());
+  if (shown.has_review()) *feedback.mutable_review() = shown.review();
   if (!marks.has_first_failure()) feedback.clear_failing_board();
-  if (!marks.has_points() || marks.has_review()) return feedback;
-  feedback.set_points(marks.points());
-  feedback.set_late_deduction(marks.late_deduction());
-  *feedback.mutable_groups() = marks.groups();
-  *feedback.mutable_diagnosis() = marks.diagnosis();
+  if (!shown.has_points()) return feedback;
+  feedback.set_points(shown.points());
+  feedback.set_late_deduction(shown.late_deduction());
+  *feedback.mutable_groups() = shown.groups();
+  AddWordings(*feedback.mutable_diagnosis() = shown.diagnosis());
   for (int i = 0; i < marks.verdicts_size(); ++i)
     CountVerdict(marks.verdicts(i), *feedback.mutable_all_tests());
   if (marks.first_failure().verdict() == v1::VERDICT_COMPILE_ERROR) {

@@ -22,7 +22,10 @@ Cases SmallBoards(Rules rules, const std::set<std::string>& taken);
 // Whether a program with this verdict on a test is worth trying on them.
 bool CallsForSmallBoards(v1::Verdict verdict);
 
-// The only place that decides what a student may see. Of a hidden test, it keeps nothing.
+// This and FeedbackBuilder alone decide what a student may see. Of a hidden test, they keep
+// nothing.
+v1::Submission ForStudent(const v1::Submission& submission);
+
 class FeedbackBuilder {
  public:
   explicit FeedbackBuilder(Rules rules);

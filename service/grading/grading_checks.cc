@@ -42,6 +42,12 @@ absl::Status CheckLimits(const auto& limits) {
                      InRange("memory_mib", limits.memory_mib(), kMaxMemoryMib)});
 }
 
+// For v1::CreateSubmissionRequest and v1::LinkHolder.
+absl::Status CheckSite(const auto& named) {
+  return Require(named.site().size() + named.site_id().size() <= kMaxSiteIdBytes,
+                 "site and site_id are over ", kMaxSiteIdBytes, " bytes");
+}
+
 absl::Status CheckSettings(const v1::RunSettings& settings) {
   absl::Status status = FirstError(
       {CheckLimits(settings), InRange("output_mib", settings.output_mib(), kMaxOutputMib),
@@ -128,9 +134,7 @@ absl::Status Check(const v1::CreateSubmissionRequest& request) {
                               request.review().message().size() <= kMaxReviewBytes,
                           "review comes with files, or is over ", kMaxReviewBytes, " bytes")})
            : CheckFiles(request.files()),
-       Require(request.site().size() + request.site_id().size() <= kMaxSiteIdBytes,
-               "site and site_id are over ", kMaxSiteIdBytes, " bytes"),
-       CheckTime("hand_in_time", request.hand_in_time()),
+       CheckSite(request), CheckTime("hand_in_time", request.hand_in_time()),
        request.worker().empty() ? absl::OkStatus() : CheckWorkerName(request.worker())});
 }
 
@@ -159,6 +163,21 @@ absl::Status Check(const v1::GetGradebookRequest& request) {
 absl::Status Check(const v1::WatchAssignmentRequest& request) {
   return FirstError(
       {CheckAssignmentId(request.assignment_id()), NotNegative("position", request.position())});
+}
+
+absl::Status Check(const v1::CreateLinksRequest& request) {
+  absl::Status status = FirstError({CheckAssignmentId(request.assignment_id()),
+                                    Require(!request.holders().empty(), "holders is empty")});
+  for (const v1::LinkHolder& holder : request.holders())
+    status.Update(FirstError({CheckStudent(holder.student()), CheckSite(holder)}));
+  return status;
+}
+
+absl::Status Check(const v1::RevokeLinksRequest& request) {
+  absl::Status status = FirstError({CheckAssignmentId(request.assignment_id()),
+                                    Require(!request.students().empty(), "students is empty")});
+  for (const std::string& student : request.students()) status.Update(CheckStudent(student));
+  return status;
 }
 
 absl::Status Check(const v1::ClaimSubmissionRequest& request) {

@@ -19,6 +19,8 @@ absl::Status Check(const v1::GetFeedbackRequest& request);
 absl::Status Check(const v1::ListSubmissionsRequest& request);
 absl::Status Check(const v1::GetGradebookRequest& request);
 absl::Status Check(const v1::WatchAssignmentRequest& request);
+absl::Status Check(const v1::CreateLinksRequest& request);
+absl::Status Check(const v1::RevokeLinksRequest& request);
 absl::Status Check(const v1::ClaimSubmissionRequest& request);
 absl::Status Check(const v1::GetBuildRequest& request);
 absl::Status Check(const v1::PutBuildRequest& request);

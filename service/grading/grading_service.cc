@@ -26,6 +26,7 @@
 #include "service/grading/groups.h"
 #include "service/grading/marks.h"
 #include "service/grading/test_set.h"
+#include "service/grading/trace.h"
 
 namespace blizzard::service {
 namespace {
@@ -192,77 +193,34 @@ StatusOr<v1::DeleteAssignmentResponse> DeleteAssignment(
   return reply;
 }
 
-StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
-    const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request) {
+absl::Status WatchAssignment(const GradingParts& parts, Call& call,
+                             const v1::WatchAssignmentRequest& request) {
   RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(call.StartWaiting());
   const store::AssignmentName name = AssignmentOf(call, request);
-  ASSIGN_OR_RETURN(const v1::Assignment assignment, parts.store.GetAssignment(name));
-  v1::Submission known;
-  known.set_student(ComposedName(request.student()));
-  known.set_site(request.site());
-  known.set_site_id(request.site_id());
-  if (request.has_hand_in_time()) *known.mutable_hand_in_time() = request.hand_in_time();
-  if (request.has_handed_in_late()) known.set_handed_in_late(request.handed_in_late());
-  IdentifyProgram(request, assignment.settings(), assignment.marking(), known);
-  v1::CreateSubmissionResponse reply;
-  ASSIGN_OR_RETURN(*reply.mutable_submission(), parts.store.Create(name, request, known));
-  return reply;
-}
-
-StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,
-                                                  const v1::GetSubmissionRequest& request) {
-  RETURN_IF_ERROR(Check(request));
-  const store::AssignmentName name = AssignmentOf(call, request);
-  const auto read = [&](bool files) {
-    return parts.store.GetSubmission(name, NumberOf(request.submission_id()), files);
-  };
-  StatusOr<v1::GetSubmissionResponse> reply = ReadUntil(
-      parts.store.WatchAssignment(name), call, ToDuration(request.wait()),
-      [&read] { return read(false); },
-      [](const v1::GetSubmissionResponse& now) { return !IsWaiting(now.submission()); });
-  return reply.ok() && request.include_files() ? read(true) : reply;
-}
-
-StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& call,
-                                              const v1::GetFeedbackRequest& request) {
-  RETURN_IF_ERROR(Check(request));
-  const store::AssignmentName name = AssignmentOf(call, request);
-  ASSIGN_OR_RETURN(const store::GradebookHead head, parts.store.FindGradebook(name, std::nullopt));
-  ASSIGN_OR_RETURN(const v1::GetSubmissionResponse found,
-                   parts.store.GetSubmission(name, NumberOf(request.submission_id()), false));
-  const v1::Submission& marks = found.submission();
-  ASSIGN_OR_RETURN(const auto revision,
-                   parts.revisions.Get(head.key, std::max(marks.revision(), 1)));
-  ASSIGN_OR_RETURN(
-      const store::Runs runs,
-      HasMark(marks) ? parts.store.LoadRuns(head.key, revision->ProgramId(marks)) : store::Runs());
-  v1::GetFeedbackResponse reply;
-  *reply.mutable_feedback() = revision->FeedbackFor(marks, runs);
-  return reply;
-}
-
-StatusOr<v1::ListSubmissionsResponse> ListSubmissions(const GradingParts& parts, Call& call,
-                                                      const v1::ListSubmissionsRequest& request) {
-  RETURN_IF_ERROR(Check(request));
-  const std::string student = ComposedName(request.student());
-  const std::string listing = absl::StrCat("submissions ", request.assignment_id(), "\n", student);
-  PagePosition position = {.offset = std::numeric_limits<int>::max()};
-  if (!request.page_token().empty()) {
-    ASSIGN_OR_RETURN(position, ReadPageToken(listing, request.page_token()));
+  store::ChangeSignal::Subscription changes = parts.store.WatchAssignment(name);
+  std::optional<store::AssignmentKey> key;
+  v1::WatchAssignmentResponse reply;
+  reply.set_position(request.position());
+  while (true) {
+    ASSIGN_OR_RETURN(store::SubmissionPage page, parts.store.ResultsAfter(name, reply.position()));
+    if (key.value_or(page.key) != page.key) return DeletedMeanwhile();
+    if (key && page.submissions.empty() &&
+        page.assignment.update_time() == reply.assignment().update_time()) {
+      RETURN_IF_ERROR(AwaitChange(changes, call));
+      continue;
+    }
+    key = page.key;
+    if (!page.submissions.empty()) reply.set_position(MicrosOf(page.submissions.back().end_time()));
+    reply.mutable_submissions()->Assign(page.submissions.begin(), page.submissions.end());
+    *reply.mutable_assignment() = std::move(page.assignment);
+    RETURN_IF_ERROR(call.Write(reply));
+    if (!request.follow() && !page.more && reply.assignment().waiting_count() == 0)
+      return absl::OkStatus();
   }
-  ASSIGN_OR_RETURN(
-      const store::SubmissionPage page,
-      parts.store.ListSubmissions(
-          AssignmentOf(call, request), student, position.index(),
-          PageSize(request.page_size(), kUsualSubmissionsPerPage, kMaxCasesPerMessage)));
-  if (position.key != 0 && position.key != page.key) return DeletedMeanwhile();
-  v1::ListSubmissionsResponse reply;
-  reply.mutable_submissions()->Add(page.submissions.begin(), page.submissions.end());
-  if (page.more)
-    reply.set_next_page_token(
-        MakePageToken(listing, {page.key, NumberOf(page.submissions.back().id())}));
-  return reply;
 }
+
+}  // namespace
 
 StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call& call,
                                                 const v1::GetGradebookRequest& request) {
@@ -311,34 +269,80 @@ StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call&
   return reply;
 }
 
-absl::Status WatchAssignment(const GradingParts& parts, Call& call,
-                             const v1::WatchAssignmentRequest& request) {
+StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
+    const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request) {
   RETURN_IF_ERROR(Check(request));
-  RETURN_IF_ERROR(call.StartWaiting());
   const store::AssignmentName name = AssignmentOf(call, request);
-  store::ChangeSignal::Subscription changes = parts.store.WatchAssignment(name);
-  std::optional<store::AssignmentKey> key;
-  v1::WatchAssignmentResponse reply;
-  reply.set_position(request.position());
-  while (true) {
-    ASSIGN_OR_RETURN(store::SubmissionPage page, parts.store.ResultsAfter(name, reply.position()));
-    if (key.value_or(page.key) != page.key) return DeletedMeanwhile();
-    if (key && page.submissions.empty() &&
-        page.assignment.update_time() == reply.assignment().update_time()) {
-      RETURN_IF_ERROR(AwaitChange(changes, call));
-      continue;
-    }
-    key = page.key;
-    if (!page.submissions.empty()) reply.set_position(MicrosOf(page.submissions.back().end_time()));
-    reply.mutable_submissions()->Assign(page.submissions.begin(), page.submissions.end());
-    *reply.mutable_assignment() = std::move(page.assignment);
-    RETURN_IF_ERROR(call.Write(reply));
-    if (!request.follow() && !page.more && reply.assignment().waiting_count() == 0)
-      return absl::OkStatus();
-  }
+  ASSIGN_OR_RETURN(const v1::Assignment assignment, parts.store.GetAssignment(name));
+  v1::Submission known;
+  known.set_student(ComposedName(request.student()));
+  known.set_by_link(call.caller().role == Role::kStudent);
+  known.set_site(request.site());
+  known.set_site_id(request.site_id());
+  if (request.has_hand_in_time()) *known.mutable_hand_in_time() = request.hand_in_time();
+  if (request.has_handed_in_late()) known.set_handed_in_late(request.handed_in_late());
+  IdentifyProgram(request, assignment.settings(), assignment.marking(), known);
+  v1::CreateSubmissionResponse reply;
+  ASSIGN_OR_RETURN(*reply.mutable_submission(), parts.store.Create(name, request, known));
+  return reply;
 }
 
-}  // namespace
+StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,
+                                                  const v1::GetSubmissionRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  const store::AssignmentName name = AssignmentOf(call, request);
+  const auto read = [&](bool files) {
+    return parts.store.GetSubmission(name, NumberOf(request.submission_id()), files);
+  };
+  StatusOr<v1::GetSubmissionResponse> reply = ReadUntil(
+      parts.store.WatchAssignment(name), call, ToDuration(request.wait()),
+      [&read] { return read(false); },
+      [](const v1::GetSubmissionResponse& now) { return !IsWaiting(now.submission()); });
+  return reply.ok() && request.include_files() ? read(true) : reply;
+}
+
+StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& call,
+                                              const v1::GetFeedbackRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  const store::AssignmentName name = AssignmentOf(call, request);
+  ASSIGN_OR_RETURN(const store::GradebookHead head, parts.store.FindGradebook(name, std::nullopt));
+  ASSIGN_OR_RETURN(const v1::GetSubmissionResponse found,
+                   parts.store.GetSubmission(name, NumberOf(request.submission_id()), false));
+  const v1::Submission& marks = found.submission();
+  ASSIGN_OR_RETURN(const auto revision,
+                   parts.revisions.Get(head.key, std::max(marks.revision(), 1)));
+  ASSIGN_OR_RETURN(
+      const store::Runs runs,
+      HasMark(marks) ? parts.store.LoadRuns(head.key, revision->ProgramId(marks)) : store::Runs());
+  v1::GetFeedbackResponse reply;
+  *reply.mutable_feedback() = revision->FeedbackFor(marks, runs);
+  if (auto replay = TraceFailingBoard(reply.feedback()); replay.ok())
+    *reply.mutable_replay() = *std::move(replay);
+  return reply;
+}
+
+StatusOr<v1::ListSubmissionsResponse> ListSubmissions(const GradingParts& parts, Call& call,
+                                                      const v1::ListSubmissionsRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  const std::string student = ComposedName(request.student());
+  const std::string listing = absl::StrCat("submissions ", request.assignment_id(), "\n", student);
+  PagePosition position = {.offset = std::numeric_limits<int>::max()};
+  if (!request.page_token().empty()) {
+    ASSIGN_OR_RETURN(position, ReadPageToken(listing, request.page_token()));
+  }
+  ASSIGN_OR_RETURN(
+      const store::SubmissionPage page,
+      parts.store.ListSubmissions(
+          AssignmentOf(call, request), student, position.index(),
+          PageSize(request.page_size(), kUsualSubmissionsPerPage, kMaxCasesPerMessage)));
+  if (position.key != 0 && position.key != page.key) return DeletedMeanwhile();
+  v1::ListSubmissionsResponse reply;
+  reply.mutable_submissions()->Add(page.submissions.begin(), page.submissions.end());
+  if (page.more)
+    reply.set_next_page_token(
+        MakePageToken(listing, {page.key, NumberOf(page.submissions.back().id())}));
+  return reply;
+}
 
 Service GradingService(GradingParts parts, int max_calls) {
   return {.name = "blizzard.v1.GradingService",

@@ -26,6 +26,18 @@ Handler Handle(GradingParts parts,
   return Unary<Request, Reply>(std::bind_front(method, parts));
 }
 
+// The handlers that students' links and ExportGradebook build on.
+absl::StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call& call,
+                                                      const v1::GetGradebookRequest& request);
+absl::StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
+    const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request);
+absl::StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,
+                                                        const v1::GetSubmissionRequest& request);
+absl::StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& call,
+                                                    const v1::GetFeedbackRequest& request);
+absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
+    const GradingParts& parts, Call& call, const v1::ListSubmissionsRequest& request);
+
 // Nothing is graded unless a Grader runs on the same store.
 Service GradingService(GradingParts parts, int max_calls);
 Service WorkerService(GradingParts parts, int max_calls);

@@ -7,6 +7,7 @@
 
 #include "blizzard/v1/grading_service.pb.h"
 #include "proto/chunk.h"
+#include "proto/hand_in.h"
 
 namespace blizzard::service {
 
@@ -41,6 +42,7 @@ std::string StateName(v1::Submission::State state);
 struct Mark {
   v1::Submission submission;
   Results cases;  // Empty unless the report needs them, and their batch still exists.
+  Files files;    // Likewise only if the report needs them.
   std::vector<size_t> roster_rows;  // Where a course site's export is to get its points.
 };
 

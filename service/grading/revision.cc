@@ -31,6 +31,12 @@ std::string ShortDigest(std::initializer_list<std::string> parts) {
   return digest.ShortHex();
 }
 
+v1::Case WithAttempt(const Revision::Input& input, const store::StoredRun& run) {
+  v1::Case test = *input.test;
+  *test.mutable_attempt() = run.attempt;
+  return test;
+}
+
 }  // namespace
 
 void IdentifyProgram(const v1::CreateSubmissionRequest& source, const v1::RunSettings& settings,
@@ -64,13 +70,20 @@ Revision::Revision(v1::PutAssignmentRequest stored)
       rules(RulesOf(tests[0])),
       diagnoser(rules) {
   for (const v1::Case& test : tests)
-    inputs.push_back({&test, InputIdOf(test), StopGroupOf(test, marking)});
-  if (!marking.find_failing_board()) return;
-  std::set<std::string> taken;
-  for (const Input& input : inputs) taken.insert(input.id);
-  small_boards_ = SmallBoards(rules, taken);
-  for (const v1::Case& board : small_boards_)
-    inputs.push_back({&board, InputIdOf(board), "small boards"});
+    test_inputs_.push_back({&test, InputIdOf(test), StopGroupOf(test, marking)});
+}
+
+const std::vector<Revision::Input>& Revision::InputsFor(const v1::Submission& submission) const {
+  if (!marking.find_failing_board() && !submission.by_link()) return test_inputs_;
+  std::call_once(boards_made_, [this] {
+    std::set<std::string> taken;
+    for (const Input& input : test_inputs_) taken.insert(input.id);
+    small_boards_ = SmallBoards(rules, taken);
+    inputs_with_boards_ = test_inputs_;
+    for (const v1::Case& board : small_boards_)
+      inputs_with_boards_.push_back({&board, InputIdOf(board), "small boards"});
+  });
+  return inputs_with_boards_;
 }
 
 v1::RunSettings Revision::SettingsFor(const Language& language) const {
@@ -102,7 +115,7 @@ std::vector<const store::StoredRun*> Revision::RunsOfTests(const store::Runs& ru
   std::vector<const store::StoredRun*> found;
   std::set<std::string_view> lost;
   for (int i = 0; i < tests.size(); ++i) {
-    const Input& input = inputs[i];
+    const Input& input = test_inputs_[i];
     const auto stored = runs.find(input.id);
     const store::StoredRun* run = stored != runs.end() ? &stored->second : unbuilt;
     if (lost.contains(input.stop_group)) run = &kSkipped;
@@ -114,6 +127,7 @@ std::vector<const store::StoredRun*> Revision::RunsOfTests(const store::Runs& ru
 }
 
 std::vector<int> Revision::InputsToRun(const store::Job& job, const store::Runs& runs) const {
+  const std::vector<Input>& inputs = InputsFor(job.submission);
   const std::vector<const store::StoredRun*> found = RunsOfTests(runs);
   // A change that needs no run, such as one of points, must not need a worker.
   const bool may_repeat = !job.regrade || std::ranges::count(found, nullptr) > 0;
@@ -125,26 +139,27 @@ std::vector<int> Revision::InputsToRun(const store::Job& job, const store::Runs&
     if ((run == nullptr || (doubtful && may_repeat)) && seen.insert(inputs[i].id).second)
       wanted.push_back(i);
   }
-  if (!wanted.empty() || small_boards_.empty()) return wanted;
+  if (!wanted.empty() || std::ssize(inputs) == tests.size()) return wanted;
   for (int i = 0; i < tests.size(); ++i) {
-    if (CallsForSmallBoards(JudgeCase(WithAttempt(i, *found[i]), i).verdict()))
-      return BoardsToRun(runs);
+    if (CallsForSmallBoards(JudgeCase(WithAttempt(inputs[i], *found[i]), i).verdict()))
+      return BoardsToRun(inputs, runs);
   }
   return {};
 }
 
 // A few at a time, since most wrong programs fail one of the first.
-std::vector<int> Revision::BoardsToRun(const store::Runs& runs) const {
+std::vector<int> Revision::BoardsToRun(const std::vector<Input>& inputs,
+                                       const store::Runs& runs) const {
   constexpr size_t kBoardsTogether = 6;
-  int disturbed =
-      0;  // Such a run proves nothing, but a program that loops must not be tried on all.
+  // Such a run proves nothing, but a program that loops must not be tried on all.
+  int disturbed = 0;
   std::vector<int> wanted;
   for (int i = tests.size(); i < std::ssize(inputs) && wanted.size() < kBoardsTogether; ++i) {
     if (const auto run = runs.find(inputs[i].id); run == runs.end()) {
       wanted.push_back(i);
     } else if (run->second.disturbed != 0
                    ? ++disturbed == 3
-                   : !Passed(JudgeCase(WithAttempt(i, run->second), i).verdict())) {
+                   : !Passed(JudgeCase(WithAttempt(inputs[i], run->second), i).verdict())) {
       break;
     }
   }
@@ -153,26 +168,21 @@ std::vector<int> Revision::BoardsToRun(const store::Runs& runs) const {
 
 v1::Feedback Revision::FeedbackFor(const v1::Submission& marks, const store::Runs& runs) const {
   FeedbackBuilder feedback(rules);
+  const std::vector<Input>& inputs = InputsFor(marks);
   const std::vector<const store::StoredRun*> found = RunsOfTests(runs);
   for (int i = 0; i < tests.size(); ++i) {
     if (found[i] == nullptr || !tests[i].source().sample()) continue;
-    const v1::Case test = WithAttempt(i, *found[i]);
+    const v1::Case test = WithAttempt(inputs[i], *found[i]);
     feedback.AddTest(test, JudgeCase(test, i));
   }
   for (int i = tests.size(); i < std::ssize(inputs); ++i) {
     const auto run = runs.find(inputs[i].id);
     if (run == runs.end() || run->second.disturbed != 0) continue;
-    if (feedback.AddSmallBoard(WithAttempt(i, run->second))) break;
+    if (feedback.AddSmallBoard(WithAttempt(inputs[i], run->second))) break;
   }
   const auto messages = runs.find(kCompilerMessagesId);
   return feedback.Finish(
       marks, messages == runs.end() ? "" : messages->second.attempt.run().standard_error());
-}
-
-v1::Case Revision::WithAttempt(int input, const store::StoredRun& run) const {
-  v1::Case test = *inputs[input].test;
-  *test.mutable_attempt() = run.attempt;
-  return test;
 }
 
 std::vector<std::string> ListedNames(const Cases& tests) {

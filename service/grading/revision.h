@@ -39,13 +39,15 @@ struct Revision {
   Cases tests;
   Rules rules;
 
-  // What programs are run on: each test in order, and after those any small boards for feedback.
   struct Input {
     const v1::Case* test;
     std::string id;          // Its InputIdOf. Tests that have the same share a run.
     std::string stop_group;  // As in ListInputsResponse.
   };
-  std::vector<Input> inputs;
+
+  // What a submission's program is run on: each test in order, and after those any small boards for
+  // feedback.
+  const std::vector<Input>& InputsFor(const v1::Submission& submission) const;
 
   // The settings as a worker needs them for one language.
   v1::RunSettings SettingsFor(const Language& language) const;
@@ -57,7 +59,7 @@ struct Revision {
   // time limit in an all-or-nothing group are skipped, whether or not a worker had begun them.
   std::vector<const store::StoredRun*> RunsOfTests(const store::Runs& runs) const;
 
-  // The places in `inputs` of those to run next. None once the job can be judged.
+  // The places in InputsFor of those to run next. None once the job can be judged.
   std::vector<int> InputsToRun(const store::Job& job, const store::Runs& runs) const;
 
   // `marks` is a result under this revision, and `runs` are its program's.
@@ -67,10 +69,14 @@ struct Revision {
   mutable Diagnoser diagnoser;
 
  private:
-  v1::Case WithAttempt(int input, const store::StoredRun& run) const;
-  std::vector<int> BoardsToRun(const store::Runs& runs) const;
+  std::vector<int> BoardsToRun(const std::vector<Input>& inputs, const store::Runs& runs) const;
 
-  Cases small_boards_;
+  std::vector<Input> test_inputs_;
+
+  // The boards take a search, so they are made when they are first needed.
+  mutable std::once_flag boards_made_;
+  mutable Cases small_boards_;
+  mutable std::vector<Input> inputs_with_boards_;
 };
 
 // The names that a reply has room for.

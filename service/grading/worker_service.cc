@@ -177,7 +177,7 @@ StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& cal
       break;
     }
     v1::ListInputsResponse::Input& input = *reply.add_inputs();
-    const Revision::Input& wanted = held.revision->inputs[test];
+    const Revision::Input& wanted = held.revision->InputsFor(held.job.submission)[test];
     input.set_id(wanted.id);
     input.set_text(CleanInput(*wanted.test));
     input.set_stop_group(wanted.stop_group);
@@ -230,7 +230,8 @@ absl::Status StoreRuns(const GradingParts& parts, const HeldJob& held,
                        const v1::ReportAttemptsRequest& request) {
   if (request.runs().empty()) return absl::OkStatus();
   std::set<std::string_view> known;
-  for (const Revision::Input& input : held.revision->inputs) known.insert(input.id);
+  for (const Revision::Input& input : held.revision->InputsFor(held.job.submission))
+    known.insert(input.id);
   store::Runs runs;
   if (!request.compiler_messages().empty()) {
     store::StoredRun& messages = runs[kCompilerMessagesId];

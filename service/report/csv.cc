@@ -44,13 +44,6 @@ std::string InQuotes(const std::string& cell) {
   return '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
 }
 
-// Any bytes as a cell that a spreadsheet takes for text, never for a formula.
-std::string CsvText(std::string_view text) {
-  std::string cell = PrintableLines(text);
-  if (StartsFormula(cell)) cell.insert(0, "'");
-  return cell.find_first_of("\",; \t\n") == std::string::npos ? cell : InQuotes(cell);
-}
-
 // A cell that a course site has written and will read again. "-" and "-2" must stay as they are,
 // so it is guarded only if it could call a function or a program.
 std::string SiteCell(const std::string& text) {
@@ -100,8 +93,8 @@ class CsvCases final : public CaseFormat {
 
 class CsvGradebook final : public GradebookFormat {
  public:
-  void Begin(const v1::Marking& marking) override {
-    for (const v1::Group& group : marking.groups()) {
+  void Begin(const v1::Assignment& assignment) override {
+    for (const v1::Group& group : assignment.marking().groups()) {
       groups_.push_back(group.name());
       header_.insert(header_.size() - 2, ',' + CsvText("points: " + group.name()));
     }
@@ -174,6 +167,12 @@ class FilledSheet final : public GradebookFormat {
 };
 
 }  // namespace
+
+std::string CsvText(std::string_view text) {
+  std::string cell = PrintableLines(text);
+  if (StartsFormula(cell)) cell.insert(0, "'");
+  return cell.find_first_of("\",; \t\n") == std::string::npos ? cell : InQuotes(cell);
+}
 
 std::unique_ptr<CaseFormat> CasesAsCsv(bool byte_order_mark) {
   return std::make_unique<CsvCases>(byte_order_mark);

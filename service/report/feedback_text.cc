@@ -9,6 +9,7 @@
 #include "service/judge/wording.h"
 
 namespace blizzard::service {
+namespace {
 
 std::string Headline(const v1::Feedback& feedback) {
   if (feedback.review().code() == review::kNotGraded)
@@ -50,6 +51,8 @@ std::string DiagnosisPreface(const v1::Diagnosis& diagnosis) {
                                                             : "this mistake";
   return absl::StrCat("A program with ", which, " would have given the same answers as yours.");
 }
+
+}  // namespace
 
 std::string FeedbackText(const v1::Feedback& feedback) {
   std::string text = Headline(feedback) + '\n';

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "blizzard/v1/case.pb.h"
@@ -31,6 +32,11 @@ class CaseFormat {
     Add(result, out);
   }
 
+  // For a format that shows some cases' inputs: whether it wants this one's, and the way to give
+  // it.
+  virtual bool WantsInput(const v1::CaseResult& /*result*/) const { return false; }
+  virtual void AddInput(const v1::CaseResult& /*result*/, const v1::Case& /*input*/) {}
+
   virtual void Finish(const Summary& summary, std::string& out) = 0;
 };
 
@@ -39,11 +45,12 @@ class GradebookFormat {
  public:
   virtual ~GradebookFormat() = default;
 
-  // Whether it needs each mark's `cases`.
+  // Whether it needs each mark's `cases`, and its `files`.
   virtual bool ShowsCases() const { return false; }
+  virtual bool ShowsFiles() const { return false; }
 
   // Called before the first row.
-  virtual void Begin(const v1::Marking& /*marking*/) {}
+  virtual void Begin(const v1::Assignment& /*assignment*/) {}
 
   virtual void Add(const Mark& mark, std::string& out) = 0;
   virtual void Finish(const v1::ClassSummary& summary, std::string& out) = 0;
@@ -57,6 +64,9 @@ std::unique_ptr<GradebookFormat> GradebookAsJson(bool lines);
 // meant for a spreadsheet, so it always has one.
 std::unique_ptr<CaseFormat> CasesAsCsv(bool byte_order_mark);
 std::unique_ptr<GradebookFormat> GradebookAsCsv();
+
+// Any bytes as a cell that a spreadsheet takes for text, never for a formula.
+std::string CsvText(std::string_view text);
 
 // A course site's own export, to be written back with the marks in one column.
 struct Sheet {

@@ -1,17 +1,16 @@
 #include "service/rpc/address.h"
 
-#include <absl/cleanup/cleanup.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <netdb.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include "engine/text/utf8.h"
 #include "service/base/status_macros.h"
@@ -33,14 +32,14 @@ absl::StatusOr<AddressList> LookUp(const std::string& address) {
   return AddressList(found, freeaddrinfo);
 }
 
-// Returns 0 or an errno.
-int TryBind(const addrinfo& address) {
-  const int socket_fd = socket(address.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  if (socket_fd < 0) return errno;
-  const absl::Cleanup close_socket = [socket_fd] { close(socket_fd); };
+// On failure, sets errno.
+Descriptor Bind(const addrinfo& address) {
+  Descriptor bound(socket(address.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  if (!bound.ok()) return bound;
   const int yes = 1;
-  setsockopt(socket_fd, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
-  return bind(socket_fd, address.ai_addr, address.ai_addrlen) == 0 ? 0 : errno;
+  setsockopt(bound.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+  if (bind(bound.get(), address.ai_addr, address.ai_addrlen) != 0) bound.Close();
+  return bound;
 }
 
 }  // namespace
@@ -83,6 +82,20 @@ bool AllLoopback(const std::vector<Endpoint>& endpoints) {
   });
 }
 
+absl::StatusOr<Listener> Listen(const std::string& address) {
+  ASSIGN_OR_RETURN(const AddressList found, LookUp(address));
+  for (const addrinfo* each = found.get(); each != nullptr; each = each->ai_next) {
+    Descriptor bound = Bind(*each);
+    sockaddr_in6 own = {};  // An IPv4 address has its port in the same place.
+    socklen_t size = sizeof(own);
+    if (bound.ok() && listen(bound.get(), SOMAXCONN) == 0 &&
+        getsockname(bound.get(), reinterpret_cast<sockaddr*>(&own), &size) == 0)
+      return Listener{std::move(bound), {ParseAddress(address)->host, ntohs(own.sin6_port)}};
+  }
+  return absl::UnavailableError(
+      absl::StrCat("cannot listen on ", address, ": ", std::generic_category().message(errno)));
+}
+
 absl::Status CheckCanListen(const std::string& address, const std::string& flag) {
   ASSIGN_OR_RETURN(const AddressList found, LookUp(address));
   const auto refuse = [&address](const std::string& why) {
@@ -91,7 +104,7 @@ absl::Status CheckCanListen(const std::string& address, const std::string& flag)
   bool bound = false;
   int error = 0;
   for (const addrinfo* each = found.get(); each != nullptr; each = each->ai_next) {
-    error = TryBind(*each);
+    error = Bind(*each).ok() ? 0 : errno;
     if (error == EADDRINUSE) {
       return refuse("the port is already in use; stop that program, or choose another with " +
                     flag);

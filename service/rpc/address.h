@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "service/base/descriptor.h"
+
 namespace blizzard::service {
 
 inline constexpr const char* kDefaultAddress = "127.0.0.1:50051";
@@ -31,6 +33,15 @@ struct Endpoint {
 absl::StatusOr<std::vector<Endpoint>> Resolve(const std::string& address);
 
 bool AllLoopback(const std::vector<Endpoint>& endpoints);
+
+// A socket that listens, and where, with the port that was bound.
+struct Listener {
+  Descriptor socket;
+  Address address;
+};
+
+// On the first of the host's addresses that can be bound.
+absl::StatusOr<Listener> Listen(const std::string& address);
 
 // Tries to bind `address`, which came from `flag`, and lets it go again. gRPC itself only
 // logs why it cannot listen, and is content with one of a name's addresses.

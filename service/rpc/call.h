@@ -22,12 +22,18 @@ namespace blizzard::service {
 // Who every caller is on a server without tokens.
 inline constexpr const char* kDefaultOwner = "default";
 
-enum class Role : uint8_t { kOwner, kReader, kWorker };
+enum class Role : uint8_t { kOwner, kReader, kWorker, kStudent };
 
 // Whom a token stands for.
 struct Caller {
   std::string owner;
   Role role = Role::kOwner;
+
+  // A student's link also has these.
+  std::string assignment_id;
+  std::string student;
+  std::string site;
+  std::string site_id;
 
   bool operator==(const Caller&) const = default;
 };
@@ -75,6 +81,9 @@ struct Service {
   // The methods that these roles may call. An owner may call any.
   std::set<std::string> for_readers;
   std::set<std::string> for_workers;
+
+  // A student's link reaches only these, which stand in for the methods of the same names.
+  std::map<std::string, Handler> for_students;
 };
 
 // The handler of a method that takes one request, and writes its own replies.

@@ -29,14 +29,15 @@ void CallLimit::Leave(const std::string& owner) {
   left_.notify_all();
 }
 
-IdleCalls::Ticket IdleCalls::Enter(const std::string& owner, std::function<void()> cancel) {
+IdleCalls::Ticket IdleCalls::Enter(const std::string& owner, std::function<void()> cancel,
+                                   Clock::time_point deadline) {
   const std::lock_guard lock(mutex_);
-  by_owner_[owner].emplace(next_ticket_, std::move(cancel));
+  by_owner_[owner].emplace(next_ticket_, Entry{std::move(cancel), deadline});
   if (++total_ > most_) {
     auto& calls = std::ranges::max_element(by_owner_, {}, [](const auto& each) {
                     return each.second.size();
                   })->second;
-    calls.begin()->second();
+    calls.begin()->second.cancel();
     calls.erase(calls.begin());
     --total_;
   }
@@ -45,7 +46,20 @@ IdleCalls::Ticket IdleCalls::Enter(const std::string& owner, std::function<void(
 
 void IdleCalls::Leave(const std::string& owner, Ticket ticket) {
   const std::lock_guard lock(mutex_);
-  total_ -= static_cast<int>(by_owner_[owner].erase(ticket));
+  auto& calls = by_owner_[owner];
+  total_ -= static_cast<int>(calls.erase(ticket));
+  if (calls.empty()) by_owner_.erase(owner);
+}
+
+void IdleCalls::CancelOverdue(Clock::time_point now) {
+  const std::lock_guard lock(mutex_);
+  for (auto& [owner, calls] : by_owner_) {
+    total_ -= static_cast<int>(std::erase_if(calls, [now](const auto& call) {
+      const bool overdue = call.second.deadline < now;
+      if (overdue) call.second.cancel();
+      return overdue;
+    }));
+  }
 }
 
 }  // namespace blizzard::service

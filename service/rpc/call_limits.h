@@ -43,20 +43,30 @@ class CallLimit {
 class IdleCalls {
  public:
   using Ticket = uint64_t;
+  using Clock = std::chrono::steady_clock;
 
   explicit IdleCalls(int most) : most_(most) {}
 
   // `cancel` may be called, on another thread, until Leave returns.
-  Ticket Enter(const std::string& owner, std::function<void()> cancel);
+  Ticket Enter(const std::string& owner, std::function<void()> cancel,
+               Clock::time_point deadline = Clock::time_point::max());
   void Leave(const std::string& owner, Ticket ticket);
 
+  // Cancels those whose deadline is before `now`.
+  void CancelOverdue(Clock::time_point now);
+
  private:
+  struct Entry {
+    std::function<void()> cancel;
+    Clock::time_point deadline;
+  };
+
   const int most_;
 
   std::mutex mutex_;
   int total_ ABSL_GUARDED_BY(mutex_) = 0;
   Ticket next_ticket_ ABSL_GUARDED_BY(mutex_) = 0;
-  std::map<std::string, std::map<Ticket, std::function<void()>>> by_owner_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, std::map<Ticket, Entry>> by_owner_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace blizzard::service

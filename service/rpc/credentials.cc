@@ -1,6 +1,7 @@
 #include "service/rpc/credentials.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
@@ -61,6 +62,12 @@ absl::Status CheckToken(std::string_view token) {
   }
   return absl::InvalidArgumentError(
       absl::StrCat("the token is not one word of 1 to ", kMaxTokenBytes, " ASCII characters"));
+}
+
+std::string_view BearerToken(std::string_view authorization) {
+  constexpr absl::string_view kScheme = "Bearer ";
+  if (!absl::StartsWithIgnoreCase({authorization.data(), authorization.size()}, kScheme)) return {};
+  return authorization.substr(kScheme.size());
 }
 
 absl::StatusOr<std::string> ReadCertificates(const std::string& path) {

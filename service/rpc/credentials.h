@@ -17,6 +17,9 @@ absl::StatusOr<std::string> ReadCredentialFile(const std::string& path);
 // Whether a token can travel in a header. The error's message starts with "the token".
 absl::Status CheckToken(std::string_view token);
 
+// The token in the value of an "authorization" header. Empty if there is none.
+std::string_view BearerToken(std::string_view authorization);
+
 // A file with at least one certificate in PEM form.
 absl::StatusOr<std::string> ReadCertificates(const std::string& path);
 

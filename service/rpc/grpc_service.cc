@@ -6,7 +6,6 @@
 #include "service/rpc/grpc_service.h"
 
 #include <absl/status/status.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/impl/service_type.h>
@@ -23,6 +22,7 @@
 #include "engine/text/utf8.h"
 #include "service/base/status_macros.h"
 #include "service/rpc/call_limits.h"
+#include "service/rpc/json_bridge.h"
 #include "service/rpc/request_parser.h"
 
 namespace blizzard::service {
@@ -45,13 +45,32 @@ grpc::ByteBuffer Serialize(const Message& message) {
 }
 
 // Empty if there is none.
-std::string_view BearerToken(const grpc::ServerContext& context) {
-  constexpr absl::string_view kScheme = "Bearer ";
-  const auto header = context.client_metadata().find("authorization");
+std::string_view HeaderOf(const grpc::ServerContext& context, const char* name) {
+  const auto header = context.client_metadata().find(name);
   if (header == context.client_metadata().end()) return {};
-  const absl::string_view value(header->second.data(), header->second.size());
-  if (!absl::StartsWithIgnoreCase(value, kScheme)) return {};
-  return {value.begin() + kScheme.size(), value.end()};
+  return {header->second.data(), header->second.size()};
+}
+
+// Only a call from inside this process is believed about whom it comes from.
+std::string PeerOf(const grpc::ServerContext& context) {
+  const std::string peer = context.peer();
+  return peer.starts_with("ipv") ? peer : std::string(HeaderOf(context, kBridgedPeerHeader));
+}
+
+absl::StatusOr<const Handler*> HandlerFor(Role role, const Service& service,
+                                          const std::string& method) {
+  const auto refuse = [&method](const char* who) {
+    return absl::PermissionDeniedError(absl::StrCat(who, " may not call ", method));
+  };
+  if (role == Role::kStudent) {
+    if (!service.for_students.contains(method)) return refuse("a student's link");
+    return &service.for_students.at(method);
+  }
+  if (role == Role::kReader && !service.for_readers.contains(method))
+    return refuse("a reader's token");
+  if (role == Role::kWorker && !service.for_workers.contains(method))
+    return refuse("a worker's token");
+  return &service.methods.at(method);
 }
 
 // Enough that calls whose requests are merely on their way do not push each other out.
@@ -73,16 +92,14 @@ class GrpcCall final : public Call {
 
   ~GrpcCall() override { LeaveLimit(); }
 
-  absl::Status Admit(const Service& service, const std::string& method) {
+  absl::Status Run(const Service& service, const std::string& method) {
     ASSIGN_OR_RETURN(caller_, Authenticate());
-    const bool reader = caller_.role == Role::kReader;
-    if (caller_.role != Role::kOwner &&
-        !(reader ? service.for_readers : service.for_workers).contains(method)) {
-      return absl::PermissionDeniedError(
-          absl::StrCat(reader ? "a reader's" : "a worker's", " token may not call ", method));
-    }
+    ASSIGN_OR_RETURN(const Handler* const handler, HandlerFor(caller_.role, service, method));
+    // An owner's students have a share of their own, so that they cannot lock out the staff.
+    account_ = caller_.role == Role::kStudent ? owner() + " students" : owner();
     // A full server refuses a call before its request is read.
-    return CountIn(admission_.working);
+    RETURN_IF_ERROR(CountIn(admission_.working));
+    return (*handler)(*this);
   }
 
   absl::Status StartWaiting() override { return CountIn(admission_.waiting); }
@@ -126,19 +143,20 @@ class GrpcCall final : public Call {
  private:
   absl::StatusOr<Caller> Authenticate() const {
     const auto& authenticate = admission_.options.authenticate;
-    return authenticate ? authenticate(BearerToken(context_)) : Caller{kDefaultOwner};
+    return authenticate ? authenticate(BearerToken(HeaderOf(context_, "authorization")))
+                        : Caller{kDefaultOwner};
   }
 
   // A stream must not outlive its token.
   absl::Status CheckStillAllowed() const {
     const absl::StatusOr<Caller> now = Authenticate();
-    if (now.ok() && *now == caller_) return absl::OkStatus();
+    if (now.ok() ? *now == caller_ : !absl::IsUnauthenticated(now.status())) return now.status();
     return absl::UnauthenticatedError("the token has been withdrawn");
   }
 
   // If there is no room, the call stays counted as it was.
   absl::Status CountIn(CallLimit& limit, std::chrono::milliseconds patience = {}) {
-    RETURN_IF_ERROR(limit.Enter(owner(), patience));
+    RETURN_IF_ERROR(limit.Enter(account_, patience));
     LeaveLimit();
     counted_in_ = &limit;
     return absl::OkStatus();
@@ -147,7 +165,7 @@ class GrpcCall final : public Call {
   void BecomeIdle() {
     if (counted_in_ != &admission_.working) return;
     LeaveLimit();
-    idle_ticket_ = admission_.idle.Enter(owner(), [this] { context_.TryCancel(); });
+    idle_ticket_ = admission_.idle.Enter(account_, [this] { context_.TryCancel(); });
   }
 
   // A call that has been admitted waits for its turn, and is not refused.
@@ -159,14 +177,15 @@ class GrpcCall final : public Call {
   }
 
   void LeaveLimit() {
-    if (counted_in_ != nullptr) std::exchange(counted_in_, nullptr)->Leave(owner());
-    if (idle_ticket_) admission_.idle.Leave(owner(), *std::exchange(idle_ticket_, std::nullopt));
+    if (counted_in_ != nullptr) std::exchange(counted_in_, nullptr)->Leave(account_);
+    if (idle_ticket_) admission_.idle.Leave(account_, *std::exchange(idle_ticket_, std::nullopt));
   }
 
   grpc::ServerContext& context_;
   RawStream& stream_;
   Admission& admission_;
   Caller caller_;
+  std::string account_;              // Whose share of the limits it counts against.
   CallLimit* counted_in_ = nullptr;  // At most one of these two is set.
   std::optional<IdleCalls::Ticket> idle_ticket_;
 };
@@ -186,7 +205,7 @@ class GrpcService final : public grpc::Service {
     for (const auto& method : service_.methods) {
       const auto run = [&method](GrpcService* self, grpc::ServerContext* context,
                                  RawStream* stream) {
-        return ToGrpc(self->Run(method.first, method.second, *context, *stream));
+        return ToGrpc(self->Run(method.first, *context, *stream));
       };
       paths_.push_back(absl::StrCat("/", service_.name, "/", method.first));
       AddMethod(new grpc::internal::RpcServiceMethod(paths_.back().c_str(),
@@ -196,18 +215,16 @@ class GrpcService final : public grpc::Service {
   }
 
  private:
-  absl::Status Run(const std::string& method, const Handler& handler, grpc::ServerContext& context,
-                   RawStream& stream) {
+  absl::Status Run(const std::string& method, grpc::ServerContext& context, RawStream& stream) {
     const auto start = std::chrono::steady_clock::now();
     GrpcCall call(context, stream, admission_);
-    absl::Status status = call.Admit(service_, method);
-    if (status.ok()) status = handler(call);
+    absl::Status status = call.Run(service_, method);
     if (admission_.options.on_call_end) {
       // To a handler, a caller who is gone may look like one who has finished.
       const bool cut_off = !call.owner().empty() && call.cancelled();
       admission_.options.on_call_end({.method = method,
                                       .owner = call.owner(),
-                                      .peer = status.ok() ? "" : context.peer(),
+                                      .peer = status.ok() ? "" : PeerOf(context),
                                       .status = cut_off ? absl::CancelledError() : status,
                                       .time = std::chrono::steady_clock::now() - start});
     }

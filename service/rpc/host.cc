@@ -14,7 +14,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "proto/limits.h"
 #include "service/rpc/grpc_service.h"
 
 namespace blizzard::service {
@@ -77,7 +76,11 @@ Host::~Host() {
   if (server_ != nullptr) Drain(absl::ZeroDuration());
 }
 
-std::shared_ptr<grpc::Channel> Host::InProcessChannel() { return server_->InProcessChannel({}); }
+std::shared_ptr<grpc::Channel> Host::InProcessChannel(size_t max_reply_bytes) {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(static_cast<int>(max_reply_bytes));
+  return server_->InProcessChannel(arguments);
+}
 
 void Host::SetServing(const std::string& service, bool serving) {
   server_->GetHealthCheckService()->SetServingStatus(service, serving);

@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "proto/limits.h"
 #include "service/rpc/call.h"
 #include "service/rpc/credentials.h"
 
@@ -67,7 +68,10 @@ class Host {
   // HOST:PORT, with the port that was bound.
   const std::string& address() const { return address_; }
 
-  std::shared_ptr<grpc::Channel> InProcessChannel();
+  std::shared_ptr<grpc::Channel> InProcessChannel(size_t max_reply_bytes = kMaxMessageBytes);
+
+  const HostOptions& options() const { return options_; }
+  bool draining() const { return draining_; }
 
   // What the health service says of `service`; at first, that it is serving.
   void SetServing(const std::string& service, bool serving);

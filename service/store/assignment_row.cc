@@ -111,6 +111,7 @@ bool PurgeAssignment(Transaction& transaction, int rows) {
                                              {"results", "submission", 8},
                                              {"submissions", "submission", 1},
                                              {"requests", "student", 1},
+                                             {"links", "student", 1},
                                              {"students", "student", 1}}) {
     const std::string of_it = absl::StrCat(" FROM ", name, " WHERE assignment = ?1");
     if (transaction.Run("SELECT 1" + of_it + " LIMIT 1", {key}).empty()) continue;

@@ -76,7 +76,8 @@ struct Dialect {
   std::string_view list_tables;  // Gives their names.
   std::string_view key_type;     // A generated primary key that is never used twice.
   std::string_view blob_type;
-  std::string_view clustered;  // Ends a CREATE TABLE whose rows should lie in key order.
+  std::string_view clustered;      // Ends a CREATE TABLE whose rows should lie in key order.
+  std::string_view name_contains;  // Whether the blob `name` has the blob ?5 in it.
   bool compresses_blobs;
 };
 

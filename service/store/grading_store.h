@@ -56,6 +56,11 @@ struct GradebookHead {
   int revision;  // The one that the gradebook shows. 0 at a time before the first.
 };
 
+struct StoredLink {
+  AssignmentName assignment;
+  v1::LinkHolder holder;
+};
+
 // Who asks for work, or holds a lease.
 struct WorkerName {
   std::string owner;  // Empty for one that serves every owner.
@@ -157,6 +162,14 @@ class GradingStore {
 
   // The files, or the review that came in their place.
   absl::StatusOr<v1::CreateSubmissionRequest> LoadSource(const JobLease& lease);
+
+  // links.cc. A link is known only by the digest of its token. RemoveLinks returns how many each
+  // student had.
+  absl::Status AddLinks(const AssignmentName& name,
+                        const std::map<std::string, v1::LinkHolder>& by_digest);
+  absl::StatusOr<std::vector<int>> RemoveLinks(const AssignmentName& name,
+                                               const std::vector<std::string>& students);
+  absl::StatusOr<std::optional<StoredLink>> FindLink(const std::string& digest);
 
   // gradebook.cc. Without `at`, it is as it stands now.
   absl::StatusOr<GradebookHead> FindGradebook(const AssignmentName& name,

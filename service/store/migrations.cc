@@ -255,6 +255,16 @@ Statements Version3(const Dialect& dialect) {
   return statements;
 }
 
+// Students' links. `digest` is a token's hash, and `record` a v1.LinkHolder.
+Statements Version4() {
+  return {R"(CREATE TABLE links (
+           digest TEXT PRIMARY KEY,
+           assignment BIGINT NOT NULL,
+           student $BLOB NOT NULL,
+           record $BLOB NOT NULL) $CLUSTERED)",
+          "CREATE INDEX links_by_student ON links (assignment, student)"};
+}
+
 absl::StatusOr<int64_t> ReadVersion(Transaction& transaction, int64_t newest) {
   const Rows rows = transaction.Run("SELECT version FROM schema_version");
   if (rows.size() != 1 || rows[0][0].number < 1) {
@@ -282,8 +292,10 @@ absl::StatusOr<int64_t> FindVersion(Transaction& transaction, const Dialect& dia
 }  // namespace
 
 std::vector<Migration> Migrations(const Dialect& dialect) {
-  std::vector<Migration> migrations = {
-      {Version1(dialect)}, {Version2(dialect)}, {Version3(dialect), IndexOlderBatches}};
+  std::vector<Migration> migrations = {{Version1(dialect)},
+                                       {Version2(dialect)},
+                                       {Version3(dialect), IndexOlderBatches},
+                                       {Version4()}};
   for (Migration& migration : migrations) {
     for (std::string& sql : migration.statements) {
       absl::StrReplaceAll({{"$KEY", std::string(dialect.key_type)},

@@ -181,6 +181,7 @@ class Postgres final : public Database {
         .list_tables = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()",
         .key_type = "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
         .blob_type = "BYTEA",
+        .name_contains = "position(?5 IN name) > 0",
         .compresses_blobs = true};
     return kDialect;
   }

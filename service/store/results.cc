@@ -16,8 +16,14 @@
 namespace blizzard::store {
 namespace {
 
+constexpr int kCasesPerSearch = 100'000;
+
 v1::Verdict VerdictOfUnjudged(const v1::Batch& batch) {
   return batch.state() == v1::Batch::STATE_CANCELLED ? v1::VERDICT_CANCELLED : v1::VERDICT_PENDING;
+}
+
+v1::Verdict AsStored(v1::Verdict verdict) {
+  return verdict == v1::VERDICT_CANCELLED ? v1::VERDICT_PENDING : verdict;
 }
 
 v1::CaseResult ToResult(Transaction& transaction, const BatchRow& batch, const CaseRow& row) {
@@ -36,6 +42,21 @@ int FirstWaiting(Transaction& transaction, const BatchRow& row) {
   const Rows waiting = transaction.Run(
       "SELECT first_index FROM queue WHERE batch = ?1 ORDER BY first_index LIMIT 1", {row.key});
   return waiting.empty() ? row.batch.case_count() : static_cast<int>(waiting[0][0].number);
+}
+
+// No index finds a part of a name, so this reads every row before `end` until the page is full.
+std::vector<CaseRow> SearchPage(Transaction& transaction, const Dialect& dialect,
+                                const BatchRow& row, const ResultQuery& query, int end) {
+  // As bits, so that one prepared statement serves any set of verdicts.
+  int64_t verdict_bits = query.verdicts.empty() ? -1 : 0;
+  for (const v1::Verdict verdict : query.verdicts) {
+    if (row.count(verdict) > 0) verdict_bits |= int64_t{1} << AsStored(verdict);
+  }
+  return SelectCases(
+      transaction, row,
+      absl::StrCat("case_index >= ?2 AND case_index < ?3 AND ", std::string(dialect.name_contains),
+                   " AND (CAST(?6 AS BIGINT) >> verdict) & 1 = 1 ORDER BY case_index LIMIT ?4"),
+      {row.key, query.first_index, end, query.limit, Blob{query.name_contains}, verdict_bits});
 }
 
 // The first rows of the query that lie before `end`.
@@ -61,12 +82,11 @@ std::vector<CaseRow> SelectPage(Transaction& transaction, const BatchRow& row,
   for (const v1::Verdict verdict : query.verdicts) {
     if (row.count(verdict) == 0) continue;
     if (verdict == v1::VERDICT_PENDING && !query.include_pending) continue;
-    const v1::Verdict stored = verdict == v1::VERDICT_CANCELLED ? v1::VERDICT_PENDING : verdict;
     std::vector<CaseRow> more =
         SelectCases(transaction, row,
                     "(verdict, case_index) >= (?5, ?2) AND verdict <= ?5 AND case_index < ?3 "
                     "ORDER BY verdict, case_index LIMIT ?4",
-                    {row.key, query.first_index, end, query.limit, int64_t{stored}});
+                    {row.key, query.first_index, end, query.limit, int64_t{AsStored(verdict)}});
     std::ranges::move(more, std::back_inserter(rows));
     std::ranges::sort(rows, {}, &CaseRow::index);
     if (std::ssize(rows) > query.limit) rows.resize(query.limit);
@@ -119,8 +139,13 @@ absl::StatusOr<ResultPage> Store::ListResults(const BatchName& name, const Resul
     }
     if (!row) return NoSuchBatch(name);
     const v1::Batch& batch = row->batch;
-    const int end = query.include_pending ? batch.case_count() : FirstWaiting(transaction, *row);
-    const std::vector<CaseRow> rows = SelectPage(transaction, *row, query, end);
+    const bool searches = !query.name_contains.empty();
+    int end = query.include_pending ? batch.case_count() : FirstWaiting(transaction, *row);
+    if (searches && end - query.first_index > kCasesPerSearch)
+      end = query.first_index + kCasesPerSearch;
+    const std::vector<CaseRow> rows =
+        searches ? SearchPage(transaction, database_->dialect(), *row, query, end)
+                 : SelectPage(transaction, *row, query, end);
 
     ResultPage page = {.key = row->key, .batch = batch};
     for (const CaseRow& each : rows) *page.results.Add() = ToResult(transaction, *row, each);

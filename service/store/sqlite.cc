@@ -29,7 +29,8 @@ constexpr Dialect kSqliteDialect = {.begin_read = "BEGIN",
                                     .list_tables = "SELECT tbl_name FROM sqlite_schema",
                                     .key_type = "INTEGER PRIMARY KEY AUTOINCREMENT",
                                     .blob_type = "BLOB",
-                                    .clustered = "WITHOUT ROWID"};
+                                    .clustered = "WITHOUT ROWID",
+                                    .name_contains = "instr(name, ?5) > 0"};
 
 absl::Status RunAll(SqliteHandle& handle, std::initializer_list<std::string> statements) {
   for (const std::string& sql : statements) {

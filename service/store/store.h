@@ -61,6 +61,7 @@ struct ResultQuery {
   int limit = 0;
   std::set<v1::Verdict> verdicts;  // Empty for all.
   bool include_pending = false;    // Otherwise the page stops before the first waiting case.
+  std::string name_contains;
 };
 
 struct ResultPage {

@@ -113,9 +113,10 @@ def wait_until(condition):
 
 
 class Server:
-    """A blizzard-server on loopback that keeps its port when restarted."""
+    """A blizzard-server on loopback that keeps its ports when restarted."""
 
-    def __init__(self, folder, *arguments, env=None):
+    def __init__(self, folder, *arguments, env=None, http=False):
+        self.url = "http://127.0.0.1:0" if http else None
         self.folder = folder
         self.env = env
         self.arguments = arguments
@@ -124,12 +125,15 @@ class Server:
         self.start()
 
     def start(self):
+        http = ["--http-listen", self.url.split("//")[1]] if self.url else []
         with open(self.folder / "server.log", "a") as log:
-            self.process = start("--listen", self.address, *self.arguments, env=self.env,
+            self.process = start("--listen", self.address, *http, *self.arguments, env=self.env,
                                  program="blizzard-server", cwd=self.folder, stderr=log)
         line = self.process.stdout.readline()
         assert line.startswith("listening on 127.0.0.1:"), self.log()
         self.address = line.split()[-1]
+        if http:
+            self.url = re.fullmatch(r"pages on (\S+)\n", self.process.stdout.readline())[1]
 
     def log(self):
         return (self.folder / "server.log").read_text()
@@ -174,6 +178,10 @@ class Server:
 
     def batches(self):
         return {batch["id"]: batch for batch in results("batches", self.flag)}
+
+    def link(self, assignment_id, student, **options):
+        done = self.run("links", assignment_id, "--student", student, **options)
+        return done.stdout.split(",")[-1].strip()
 
     def stored(self, batch_id):
         return self.batches().get(batch_id, {"summary": {"total": 0}})["summary"]["total"]

@@ -1,71 +1,120 @@
-'use strict';
+// The engine's trace of a case, in the form that a board is drawn from. Nothing here knows the
+// rules.
 
-// Unpacks the engine's trace. Nothing here knows the rules.
-
-const trace = JSON.parse(document.getElementById('trace').textContent);
-const [STRIKE, CLOSE_UP, EXPLOSION, TRANSFORM] = [0, 1, 2, 3];
+import {bytesOf} from './dom.js';
 
 /**
- * One way of playing the case. Each frame is stored as an edit of the one before:
- * [spell, phase, wave, score, ranges, rest, beyond]. Ranges are pairs of a position and a count.
- * After a strike or an explosion the ranges are empty cells. Otherwise the line is those ranges
- * of the old one, and then the marbles of `rest`.
+ * A frame with its cells in spiral order.
+ * @typedef {Frame & {line: Uint8Array, gone: number[]}} Scene
  */
-class Side {
-  constructor({edits, crashes}) {
-    this.edits = edits;
-    this.crashes = crashes;
-    this.cache = new Map();
-  }
 
-  /** A frame also has `removed`, a set of positions, and `from`, each marble's old position. */
-  frame(index) {
-    if (this.cache.size > 2000) this.cache.clear();
-    let first = index;
-    while (!this.cache.has(first) && this.edits[first][1] !== TRANSFORM) --first;
-    for (let i = this.cache.has(first) ? first + 1 : first; i <= index; ++i) {
-      this.cache.set(i, this.apply(i, this.cache.get(i - 1)));
-    }
-    return this.cache.get(index);
+/**
+ * The row-major index of each cell but the centre, from the centre outward.
+ * @param {number} size
+ */
+function spiralOf(size) {
+  const cells = [];
+  let cell = (size * size - 1) / 2;
+  for (let turn = 0; cell > 0; ++turn) {
+    const move = [-1, size, 1, -size][turn % 4];
+    for (let n = 0; n <= turn >> 1 && cell > 0; ++n) cells.push(cell += move);
   }
-
-  apply(index, before) {
-    const [spell, phase, wave, score, ranges, rest, beyond] = this.edits[index];
-    const positions = [];
-    for (let i = 0; i < ranges.length; i += 2) {
-      for (let n = 0; n < ranges[i + 1]; ++n) positions.push(ranges[i] + n);
-    }
-    const removes = phase === STRIKE || phase === EXPLOSION;
-    const line = removes ? before.line.slice() : new Uint8Array(trace.spiral.length);
-    if (removes) {
-      for (const position of positions) line[position] = 0;
-    } else {
-      positions.forEach((position, i) => line[i] = before.line[position]);
-      line.set(Array.from(rest, Number), positions.length);
-    }
-    return {
-      spell,
-      phase,
-      wave,
-      score,
-      line,
-      beyond,
-      removed: new Set(removes ? positions : []),
-      from: removes ? [] : Uint16Array.from(positions),
-      gain: index > 0 ? score - this.edits[index - 1][3] : 0,
-      crashed: this.crashes && index === this.edits.length - 1,
-    };
-  }
+  return cells;
 }
 
-const sides = trace.sides.map((side) => new Side(side));
+export class Trace {
+  /** @param {ExplainResponse} reply It has all the steps. */
+  constructor(reply) {
+    this.reply = reply;
+    this.spells = reply.spells ?? [];
+    /** For each step, the right frame and then any wrong one. */
+    this.steps = (reply.steps ?? []).map(({right, wrong}) => wrong ? [right, wrong] : [right]);
+    this.last = this.steps.length - 1;
+    this.size = this.steps[0][0].board.size;
+    this.spiral = spiralOf(this.size);
+    this.positions = new Map(this.spiral.map((cell, position) => [cell, position]));
+    /** The step of each spell's strike. The start counts as spell 0. */
+    this.spellStarts = [0];
+    this.steps.forEach((frames, at) => this.spellStarts[frames[0].spell ?? 0] ??= at);
+  }
 
-/** For each step, the frame that each side shows. */
-const steps = trace.steps ?? sides[0].edits.map((edit, i) => [i]);
+  /**
+   * @param {number} at
+   * @param {number} side
+   * @return {Scene}
+   */
+  scene(at, side) {
+    const frame = this.steps[at][side];
+    const cells = bytesOf(frame.board.cells);
+    return {
+      ...frame,
+      line: Uint8Array.from(this.spiral, (cell) => cells[cell]),
+      gone: (frame.removed ?? []).map((cell) => this.positions.get(cell) ?? 0),
+    };
+  }
 
-function boardText(line) {
-  const cells = new Array(trace.size ** 2).fill(0);
-  trace.spiral.forEach((cell, position) => cells[cell] = line[position]);
-  const row = (unused, r) => cells.slice(r * trace.size, (r + 1) * trace.size).join(' ');
-  return Array.from({length: trace.size}, row).join('\n');
+  /**
+   * False while a side waits for the other's further explosions, or has crashed.
+   * @param {number} at
+   * @param {number} side
+   */
+  moved(at, side) {
+    const [now, before] = [this.steps[at][side], this.steps[at - 1]?.[side]];
+    return now.phase !== before?.phase || now.spell !== before.spell || now.wave !== before.wave ||
+        now.board.cells !== before.board.cells;
+  }
+
+  /**
+   * @param {number} at
+   * @param {number} side
+   */
+  gain(at, side) {
+    return Number(this.steps[at][side].score ?? 0) - Number(this.steps[at - 1]?.[side].score ?? 0);
+  }
+
+  /** @param {number} at */
+  explodes(at) {
+    return this.steps[at].some(
+        ({phase}, side) => phase === 'PHASE_EXPLOSION' && this.moved(at, side));
+  }
+
+  /**
+   * Steps are counted from 1 within their spell.
+   * @param {number} at
+   */
+  momentOf(at) {
+    const spell = this.steps[at][0].spell ?? 0;
+    return {spell, step: at - this.spellStarts[spell] + 1};
+  }
+
+  /**
+   * The spiral positions at which the two sides differ.
+   * @param {number} at
+   */
+  differences(at) {
+    if (this.steps[at].length < 2) return [];
+    const [right, wrong] = [0, 1].map((side) => this.scene(at, side).line);
+    return [...right.keys()].filter((position) => right[position] !== wrong[position]);
+  }
+
+  /**
+   * Both count from 0.
+   * @param {number} position
+   */
+  rowAndColumn(position) {
+    return [Math.floor(this.spiral[position] / this.size), this.spiral[position] % this.size];
+  }
+
+  /**
+   * @param {number} at
+   * @param {number} side
+   */
+  boardText(at, side) {
+    const cells = bytesOf(this.steps[at][side].board.cells);
+    return Array
+        .from(
+            {length: this.size},
+            (unused, row) => cells.subarray(row * this.size, (row + 1) * this.size).join(' '))
+        .join('\n');
+  }
 }

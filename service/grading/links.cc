@@ -1,0 +1,212 @@
+#include "service/grading/links.h"
+
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_cat.h>
+#include <unistd.h>
+
+#include <array>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "service/base/digest.h"
+#include "service/base/file_name.h"
+#include "service/base/status_macros.h"
+#include "service/grading/feedback.h"
+#include "service/grading/grading_checks.h"
+#include "service/log.h"
+#include "service/program/sources.h"
+
+namespace blizzard::service {
+namespace {
+
+// The page knows a student's link by this too.
+constexpr std::string_view kLinkPrefix = "blzlink_";
+
+// In hex, since mail and chat programs drop a "-" or "_" from the end of a link.
+absl::StatusOr<std::string> NewLinkToken() {
+  std::array<char, 20> secret = {};
+  if (getentropy(secret.data(), secret.size()) != 0)
+    return absl::InternalError("the system gives no random bytes");
+  return std::string(kLinkPrefix) + absl::BytesToHexString({secret.data(), secret.size()});
+}
+
+// A token is too long to guess, so its hash needs no salt.
+std::string DigestOfLink(std::string_view token) {
+  Digest digest;
+  digest.Add(token);
+  return digest.Hex();
+}
+
+absl::StatusOr<v1::CreateLinksResponse> CreateLinks(const GradingParts& parts,
+                                                    const LinkOptions& options, Call& call,
+                                                    const v1::CreateLinksRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  v1::CreateLinksResponse reply;
+  reply.set_pages_url(options.pages_url);
+  reply.set_open_to_all(options.open_to_all);
+  std::map<std::string, v1::LinkHolder> by_digest;
+  for (v1::LinkHolder holder : request.holders()) {
+    holder.DiscardUnknownFields();
+    holder.set_student(ComposedName(holder.student()));
+    ASSIGN_OR_RETURN(const std::string token, NewLinkToken());
+    by_digest[DigestOfLink(token)] = std::move(holder);
+    reply.add_tokens(token);
+  }
+  RETURN_IF_ERROR(parts.store.AddLinks({call.owner(), request.assignment_id()}, by_digest));
+  Log(Level::kInfo, "links made",
+      {{"assignment", request.assignment_id()},
+       {"owner", call.owner()},
+       {"students", request.holders_size()}});
+  return reply;
+}
+
+absl::StatusOr<v1::RevokeLinksResponse> RevokeLinks(const GradingParts& parts, Call& call,
+                                                    const v1::RevokeLinksRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  std::vector<std::string> students;
+  for (const std::string& student : request.students()) students.push_back(ComposedName(student));
+  ASSIGN_OR_RETURN(const std::vector<int> counts,
+                   parts.store.RemoveLinks({call.owner(), request.assignment_id()}, students));
+  Log(Level::kInfo, "links revoked",
+      {{"assignment", request.assignment_id()},
+       {"owner", call.owner()},
+       {"students", request.students_size()}});
+  v1::RevokeLinksResponse reply;
+  reply.mutable_revoked()->Add(counts.begin(), counts.end());
+  return reply;
+}
+
+absl::StatusOr<v1::GetLinkResponse> GetLink(const GradingParts& parts, Call& call,
+                                            const v1::GetLinkRequest& /*request*/) {
+  const Caller& link = call.caller();
+  if (link.role != Role::kStudent)
+    return absl::FailedPreconditionError("the token is not a student's link");
+  ASSIGN_OR_RETURN(const v1::Assignment assignment,
+                   parts.store.GetAssignment({link.owner, link.assignment_id}));
+  v1::GetLinkResponse reply;
+  reply.set_assignment_id(link.assignment_id);
+  reply.set_student(link.student);
+  reply.set_max_points(assignment.max_points());
+  if (assignment.marking().has_due()) *reply.mutable_due() = assignment.marking().due();
+  reply.set_late_penalty(assignment.marking().late_penalty());
+  const Languages languages(assignment.settings());
+  for (const Language& language : languages.all()) {
+    if (language.suffixes.empty()) continue;
+    v1::GetLinkResponse::Choice& choice = *reply.add_languages();
+    choice.set_title(language.title);
+    choice.mutable_suffixes()->Add(language.suffixes.begin(), language.suffixes.end());
+  }
+  return reply;
+}
+
+// Fills in the link's assignment and student, and refuses a request that names others.
+template <typename Request>
+absl::StatusOr<Request> WithinLink(const Caller& link, Request request) {
+  bool within = request.assignment_id().empty() || request.assignment_id() == link.assignment_id;
+  request.set_assignment_id(link.assignment_id);
+  if constexpr (requires { request.student(); }) {
+    within =
+        within && (request.student().empty() || ComposedName(request.student()) == link.student);
+    request.set_student(link.student);
+  }
+  if (within) return request;
+  return absl::PermissionDeniedError("a link is only for its own student and assignment");
+}
+
+// Another student's submission gets the same answer as one that does not exist.
+absl::Status RequireOwn(const GradingParts& parts, Call& call, const std::string& submission_id) {
+  v1::GetSubmissionRequest request;
+  request.set_assignment_id(call.caller().assignment_id);
+  request.set_submission_id(submission_id);
+  const absl::StatusOr<v1::GetSubmissionResponse> found = GetSubmission(parts, call, request);
+  const bool missing = found.ok() ? found->submission().student() != call.caller().student
+                                  : absl::IsNotFound(found.status());
+  return missing ? absl::NotFoundError("you have no such submission") : found.status();
+}
+
+absl::StatusOr<v1::CreateSubmissionResponse> CreateOwnSubmission(
+    const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& asked) {
+  const Caller& link = call.caller();
+  if (asked.has_review() || !asked.worker().empty() || !asked.site().empty() ||
+      !asked.site_id().empty() ||
+      asked.handed_in_case() != v1::CreateSubmissionRequest::HANDED_IN_NOT_SET) {
+    return absl::PermissionDeniedError(
+        "a student's link may not set review, worker, site, site_id, hand_in_time or "
+        "handed_in_late");
+  }
+  ASSIGN_OR_RETURN(v1::CreateSubmissionRequest request, WithinLink(link, asked));
+  request.set_site(link.site);
+  request.set_site_id(link.site_id);
+  RETURN_IF_ERROR(Check(request));
+
+  // A slip of the hand must not replace a good submission with one that holds no program.
+  ASSIGN_OR_RETURN(const v1::Assignment assignment,
+                   parts.store.GetAssignment({link.owner, link.assignment_id}));
+  const absl::Status program = ProgramIn(request.files(), Languages(assignment.settings()),
+                                         SettingsOf(link.student, assignment.marking()))
+                                   .status();
+  if (!program.ok()) return absl::InvalidArgumentError(program.message());
+
+  ASSIGN_OR_RETURN(v1::CreateSubmissionResponse reply, CreateSubmission(parts, call, request));
+  *reply.mutable_submission() = ForStudent(reply.submission());
+  return reply;
+}
+
+absl::StatusOr<v1::GetSubmissionResponse> GetOwnSubmission(const GradingParts& parts, Call& call,
+                                                           const v1::GetSubmissionRequest& asked) {
+  ASSIGN_OR_RETURN(const auto request, WithinLink(call.caller(), asked));
+  RETURN_IF_ERROR(RequireOwn(parts, call, request.submission_id()));
+  ASSIGN_OR_RETURN(v1::GetSubmissionResponse reply, GetSubmission(parts, call, request));
+  *reply.mutable_submission() = ForStudent(reply.submission());
+  return reply;
+}
+
+absl::StatusOr<v1::GetFeedbackResponse> GetOwnFeedback(const GradingParts& parts, Call& call,
+                                                       const v1::GetFeedbackRequest& asked) {
+  ASSIGN_OR_RETURN(const auto request, WithinLink(call.caller(), asked));
+  RETURN_IF_ERROR(RequireOwn(parts, call, request.submission_id()));
+  return GetFeedback(parts, call, request);
+}
+
+absl::StatusOr<v1::ListSubmissionsResponse> ListOwnSubmissions(
+    const GradingParts& parts, Call& call, const v1::ListSubmissionsRequest& asked) {
+  ASSIGN_OR_RETURN(const auto request, WithinLink(call.caller(), asked));
+  ASSIGN_OR_RETURN(v1::ListSubmissionsResponse reply, ListSubmissions(parts, call, request));
+  for (v1::Submission& submission : *reply.mutable_submissions())
+    submission = ForStudent(submission);
+  return reply;
+}
+
+}  // namespace
+
+void AddLinks(Service& grading_service, GradingParts parts, const LinkOptions& options) {
+  grading_service.methods.insert(
+      {{"CreateLinks", Unary<v1::CreateLinksRequest, v1::CreateLinksResponse>(
+                           std::bind_front(CreateLinks, parts, options))},
+       {"RevokeLinks", Handle(parts, RevokeLinks)},
+       {"GetLink", Handle(parts, GetLink)}});
+  grading_service.for_readers.insert("GetLink");
+  grading_service.for_students = {{"GetLink", Handle(parts, GetLink)},
+                                  {"CreateSubmission", Handle(parts, CreateOwnSubmission)},
+                                  {"GetSubmission", Handle(parts, GetOwnSubmission)},
+                                  {"GetFeedback", Handle(parts, GetOwnFeedback)},
+                                  {"ListSubmissions", Handle(parts, ListOwnSubmissions)}};
+}
+
+bool IsLinkToken(std::string_view token) { return token.starts_with(kLinkPrefix); }
+
+absl::StatusOr<Caller> HolderOfLink(store::GradingStore& store, std::string_view token) {
+  ASSIGN_OR_RETURN(const std::optional<store::StoredLink> link,
+                   store.FindLink(DigestOfLink(token)));
+  if (!link) return absl::UnauthenticatedError("the link is not known, or has been revoked");
+  return Caller{.owner = link->assignment.owner,
+                .role = Role::kStudent,
+                .assignment_id = link->assignment.id,
+                .student = link->holder.student(),
+                .site = link->holder.site(),
+                .site_id = link->holder.site_id()};
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,133 @@
+#include "service/rpc/json_bridge.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/strip.h>
+#include <absl/time/clock.h>
+#include <google/protobuf/util/json_util.h>
+#include <google/protobuf/util/type_resolver_util.h>
+#include <grpcpp/generic/generic_stub.h>
+
+#include <chrono>
+#include <vector>
+
+#include "engine/text/utf8.h"
+#include "service/base/status_macros.h"
+
+namespace blizzard::service {
+namespace {
+
+namespace protobuf = google::protobuf;
+
+constexpr const char* kTypePrefix = "type.googleapis.com";
+
+std::string TypeUrl(const protobuf::Descriptor& type) {
+  return absl::StrCat(kTypePrefix, "/", type.full_name());
+}
+
+std::unique_ptr<protobuf::util::TypeResolver> NewTypeResolver() {
+  return std::unique_ptr<protobuf::util::TypeResolver>(
+      protobuf::util::NewTypeResolverForDescriptorPool(kTypePrefix,
+                                                       protobuf::DescriptorPool::generated_pool()));
+}
+
+// It builds no message, so ParseRequest still bounds what a request may allocate.
+absl::StatusOr<std::string> JsonToBinary(const protobuf::Descriptor& type,
+                                         const std::string& json) {
+  constexpr size_t kMaxReasonBytes = 300;
+  std::string binary;
+  const auto parsed =
+      protobuf::util::JsonToBinaryString(NewTypeResolver().get(), TypeUrl(type), json, &binary);
+  if (parsed.ok()) return binary;
+  const std::string why =
+      Printable(absl::StrReplaceAll(std::string(parsed.message()), {{"\n", " "}}));
+  return absl::InvalidArgumentError(
+      absl::StrCat("the request is not a ", type.full_name(),
+                   " in JSON: ", std::string(Utf8Prefix(why, kMaxReasonBytes))));
+}
+
+absl::StatusOr<std::string> BinaryToJson(const protobuf::Descriptor& type,
+                                         const std::string& binary) {
+  std::string json;
+  const auto printed =
+      protobuf::util::BinaryToJsonString(NewTypeResolver().get(), TypeUrl(type), binary, &json);
+  if (printed.ok()) return json;
+  return absl::InternalError("the reply has no form in JSON: " + std::string(printed.message()));
+}
+
+}  // namespace
+
+JsonBridge::JsonBridge(Host& host)
+    : host_(host), channel_(host.InProcessChannel(kMaxExportBytes + kMaxMessageBytes)) {}
+
+absl::StatusOr<const protobuf::MethodDescriptor*> JsonBridge::MethodAt(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  const protobuf::ServiceDescriptor* const service =
+      path.starts_with('/') && slash > 0
+          ? protobuf::DescriptorPool::generated_pool()->FindServiceByName(
+                std::string(path.substr(1, slash - 1)))
+          : nullptr;
+  const protobuf::MethodDescriptor* const method =
+      service == nullptr ? nullptr : service->FindMethodByName(std::string(path.substr(slash + 1)));
+  if (method == nullptr) {
+    return absl::UnimplementedError(
+        "there is no such method; a path is like /blizzard.v1.BatchService/GetBatch");
+  }
+  if (method->client_streaming() || method->server_streaming())
+    return absl::UnimplementedError(absl::StrCat(method->name(), " streams, so it needs gRPC"));
+  return method;
+}
+
+absl::Status JsonBridge::CheckToken(const BridgedCall& call) const {
+  const HostOptions& options = host_.options();
+  absl::Status known =
+      options.authenticate ? options.authenticate(call.token).status() : absl::OkStatus();
+  if (!known.ok() && options.on_call_end)
+    options.on_call_end({.method = call.method->name(), .peer = call.peer, .status = known});
+  return known;
+}
+
+absl::StatusOr<std::string> JsonBridge::Call(const BridgedCall& call, const std::string& request,
+                                             const std::function<bool()>& caller_is_gone) const {
+  if (!call.is_json) return Send(call, request, caller_is_gone);
+  ASSIGN_OR_RETURN(const std::string binary, JsonToBinary(*call.method->input_type(), request));
+  ASSIGN_OR_RETURN(const std::string reply, Send(call, binary, caller_is_gone));
+  return BinaryToJson(*call.method->output_type(), reply);
+}
+
+absl::StatusOr<std::string> JsonBridge::Send(const BridgedCall& call, const std::string& request,
+                                             const std::function<bool()>& caller_is_gone) const {
+  constexpr std::chrono::milliseconds kPoll(250);
+  if (host_.draining()) return absl::UnavailableError("the server is stopping");
+  grpc::ClientContext context;
+  // gRPC aborts on a header that is not printable, and no such token is anyone's.
+  if (service::CheckToken(call.token).ok())
+    context.AddMetadata("authorization", "Bearer " + call.token);
+  context.AddMetadata(kBridgedPeerHeader, call.peer);
+  context.set_deadline(absl::ToChronoTime(absl::Now() + call.timeout));
+
+  const grpc::Slice slice(request);
+  const std::string path =
+      absl::StrCat("/", call.method->service()->full_name(), "/", call.method->name());
+  grpc::CompletionQueue queue;
+  grpc::ByteBuffer reply;
+  grpc::Status status;
+  const auto pending =
+      grpc::GenericStub(channel_).PrepareUnaryCall(&context, path, {&slice, 1}, &queue);
+  pending->StartCall();
+  pending->Finish(&reply, &status, &status);
+  void* tag = nullptr;
+  bool finished = false;
+  while (queue.AsyncNext(&tag, &finished, std::chrono::system_clock::now() + kPoll) ==
+         grpc::CompletionQueue::TIMEOUT) {
+    if (caller_is_gone()) context.TryCancel();
+  }
+  if (!status.ok())
+    return absl::Status(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
+  grpc::Slice bytes;
+  if (!reply.DumpToSingleSlice(&bytes).ok()) return absl::InternalError("the call has no reply");
+  return std::string(bytes.begin(), bytes.end());
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,57 @@
+#ifndef BLIZZARD_SERVICE_RPC_JSON_BRIDGE_H_
+#define BLIZZARD_SERVICE_RPC_JSON_BRIDGE_H_
+
+#include <absl/status/statusor.h>
+#include <absl/time/time.h>
+#include <google/protobuf/descriptor.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "service/rpc/host.h"
+
+namespace blizzard::service {
+
+// Carries the address of whoever made a bridged call, for the log.
+inline constexpr const char* kBridgedPeerHeader = "blizzard-peer";
+
+struct BridgedCall {
+  const google::protobuf::MethodDescriptor* method = nullptr;
+  bool is_json = true;  // Otherwise the request and the reply are in protobuf's binary form.
+  std::string token;
+  std::string peer;
+  absl::Duration timeout = absl::InfiniteDuration();
+};
+
+// Makes unary calls to a Host in this process, for callers that do not speak gRPC. They are
+// ordinary calls, so they meet the same tokens, limits, logs and handlers as any other.
+// Thread-safe.
+class JsonBridge {
+ public:
+  // `host` must outlive it.
+  explicit JsonBridge(Host& host);
+
+  // `path` is like "/blizzard.v1.BatchService/GetBatch". UNIMPLEMENTED unless that is a unary
+  // method.
+  static absl::StatusOr<const google::protobuf::MethodDescriptor*> MethodAt(std::string_view path);
+
+  // Refuses a token that Call would refuse, so that its request need not be read.
+  absl::Status CheckToken(const BridgedCall& call) const;
+
+  // Returns the reply. The call is cancelled once `caller_is_gone`.
+  absl::StatusOr<std::string> Call(const BridgedCall& call, const std::string& request,
+                                   const std::function<bool()>& caller_is_gone) const;
+
+ private:
+  absl::StatusOr<std::string> Send(const BridgedCall& call, const std::string& request,
+                                   const std::function<bool()>& caller_is_gone) const;
+
+  const Host& host_;
+  const std::shared_ptr<grpc::Channel> channel_;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_RPC_JSON_BRIDGE_H_

@@ -1,0 +1,251 @@
+#include "service/web/http_port.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <microhttpd.h>
+#include <netdb.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "service/base/sleep.h"
+
+namespace blizzard::service {
+namespace {
+
+using Clock = IdleCalls::Clock;
+
+// Together with the gRPC port and the database, within the usual 1,024 descriptors.
+constexpr int kMaxConnections = 640;
+constexpr int kMaxWaitingConnections = 256;
+
+// Headers get this long. So does a body or a reply, and a second more for each kSlowestRate bytes.
+constexpr std::chrono::seconds kPatience(10);
+constexpr size_t kSlowestRate = 32 << 10;
+
+constexpr size_t kMaxBufferedBytes = size_t{128} << 20;
+
+// A body this small is always read. Closing on unread bytes could cost the caller the refusal.
+constexpr size_t kSmallBodyBytes = 64 << 10;
+
+Clock::time_point DeadlineFor(Clock::time_point start, size_t bytes) {
+  return start + kPatience + std::chrono::seconds(bytes / kSlowestRate);
+}
+
+}  // namespace
+
+// One caller's socket, and the request that is on it. libmicrohttpd calls the three static
+// functions, and for any one connection, from one thread at a time.
+class HttpPort::Connection {
+ public:
+  static void OnOpenOrClose(void* port, MHD_Connection* handle, void** context,
+                            MHD_ConnectionNotificationCode event) {
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+      *context = new Connection(*static_cast<HttpPort*>(port), handle);
+    } else {
+      delete static_cast<Connection*>(*context);
+    }
+  }
+
+  // Called once for the headers, then for each part of the body, and then once with no part.
+  static MHD_Result OnRequest(void* /*unused*/, MHD_Connection* handle, const char* path,
+                              const char* method, const char* /*version*/, const char* part,
+                              size_t* part_size, void** started) {
+    Connection& connection = Of(handle);
+    if (std::exchange(*started, &connection) == nullptr)
+      return connection.TakeHeaders(method, path);
+    if (*part_size > 0) return connection.TakePart({part, std::exchange(*part_size, 0)});
+    return connection.Finish();
+  }
+
+  static void OnRequestEnd(void* /*unused*/, MHD_Connection* handle, void** /*started*/,
+                           MHD_RequestTerminationCode /*how*/) {
+    Of(handle).AwaitRequest();
+  }
+
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+ private:
+  Connection(HttpPort& port, MHD_Connection* handle)
+      : port_(port),
+        handle_(handle),
+        socket_(MHD_get_connection_info(handle, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd) {
+    const sockaddr* const address =
+        MHD_get_connection_info(handle, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+    std::array<char, NI_MAXHOST> ip = {};
+    getnameinfo(address, address->sa_family == AF_INET ? sizeof(sockaddr_in) : sizeof(sockaddr_in6),
+                ip.data(), ip.size(), nullptr, 0, NI_NUMERICHOST);
+    ip_ = ip.data();
+    AwaitRequest();
+  }
+
+  ~Connection() {
+    ForgetRequest();
+    StopWaiting();
+  }
+
+  static Connection& Of(MHD_Connection* handle) {
+    return *static_cast<Connection*>(
+        MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context);
+  }
+
+  std::string Header(const char* name) const {
+    const char* const value = MHD_lookup_connection_value(handle_, MHD_HEADER_KIND, name);
+    return value == nullptr ? "" : value;
+  }
+
+  MHD_Result TakeHeaders(const char* method, const char* path) {
+    size_t length = 0;
+    const bool has_length = absl::SimpleAtoi(Header("Content-Length"), &length);
+    if (has_length && length > kMaxHttpBodyBytes) return Send(BodyTooLarge());
+    route_ = port_.routes_.Route(
+        {method, path, "http:" + ip_, std::bind_front(&Connection::Header, this)});
+    if (std::holds_alternative<HttpResponse>(route_) && length > kSmallBodyBytes) return Finish();
+    body_start_ = Clock::now();
+    WaitUntil(DeadlineFor(body_start_, 0));
+    return MHD_YES;
+  }
+
+  // A refusal can be sent only before the body or after it. So the rest is read and dropped.
+  MHD_Result TakePart(std::string_view part) {
+    received_ += part.size();
+    if (received_ > 2 * kMaxHttpBodyBytes) return MHD_NO;
+    WaitUntil(DeadlineFor(body_start_, received_));
+    if (std::holds_alternative<HttpResponse>(route_)) return MHD_YES;
+    body_ += part;
+    const size_t buffered = port_.buffered_bytes_ += part.size();
+    if (received_ > kMaxHttpBodyBytes) {
+      route_ = BodyTooLarge();
+    } else if (buffered > kMaxBufferedBytes && received_ > kSmallBodyBytes) {
+      route_ = ErrorResponse(absl::ResourceExhaustedError(
+          "the server is reading too many large requests; try again later"));
+    }
+    if (std::holds_alternative<HttpResponse>(route_)) DropBody();
+    return MHD_YES;
+  }
+
+  MHD_Result Finish() {
+    if (auto* const response = std::get_if<HttpResponse>(&route_))
+      return Send(std::move(*response));
+    StopWaiting();
+    is_being_answered_ = true;
+    ++port_.being_answered_;
+    HttpResponse response = port_.routes_.Answer(std::get<BridgedCall>(route_), body_, [this] {
+      pollfd hang_up = {.fd = socket_, .events = POLLRDHUP};
+      return poll(&hang_up, 1, 0) > 0;
+    });
+    DropBody();
+    return Send(std::move(response));
+  }
+
+  MHD_Result Send(HttpResponse response) {
+    WaitUntil(DeadlineFor(Clock::now(), response.body.size()));
+    MHD_Response* const reply = MHD_create_response_from_buffer(
+        response.body.size(), response.body.data(), MHD_RESPMEM_MUST_COPY);
+    if (reply == nullptr) return MHD_NO;
+    for (const auto& [name, value] : response.headers)
+      MHD_add_response_header(reply, name.c_str(), value.c_str());
+    const MHD_Result queued = MHD_queue_response(handle_, response.status, reply);
+    MHD_destroy_response(reply);
+    return queued;
+  }
+
+  void AwaitRequest() {
+    ForgetRequest();
+    WaitUntil(Clock::now() + kPatience);
+  }
+
+  void ForgetRequest() {
+    DropBody();
+    received_ = 0;
+    if (std::exchange(is_being_answered_, false)) --port_.being_answered_;
+  }
+
+  void DropBody() { port_.buffered_bytes_ -= std::exchange(body_, {}).size(); }
+
+  void WaitUntil(Clock::time_point deadline) {
+    StopWaiting();
+    ticket_ =
+        port_.waiting_.Enter(ip_, [socket = socket_] { shutdown(socket, SHUT_RDWR); }, deadline);
+  }
+
+  void StopWaiting() {
+    if (ticket_) port_.waiting_.Leave(ip_, *std::exchange(ticket_, std::nullopt));
+  }
+
+  HttpPort& port_;
+  MHD_Connection* const handle_;
+  const int socket_;
+  std::string ip_;
+  std::optional<IdleCalls::Ticket> ticket_;
+
+  std::variant<HttpResponse, BridgedCall> route_;
+  Clock::time_point body_start_;
+  size_t received_ = 0;
+  std::string body_;
+  bool is_being_answered_ = false;
+};
+
+std::string PagesUrl(const Address& address, bool tls) {
+  Endpoint shown = {address.host, address.port};
+  if (std::array<char, NI_MAXHOST> name = {};
+      (shown.ip == "0.0.0.0" || shown.ip == "::") && gethostname(name.data(), name.size() - 1) == 0)
+    shown.ip = name.data();
+  return absl::StrCat(tls ? "https://" : "http://", shown.ToString());
+}
+
+HttpPort::HttpPort(Host& host, const std::string& name, HttpOptions options)
+    : routes_(host, name, std::move(options)),
+      waiting_(kMaxWaitingConnections),
+      watchdog_([this](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+          waiting_.CancelOverdue(Clock::now());
+          SleepUnlessStopped(std::chrono::milliseconds(500), stop);
+        }
+      }) {}
+
+absl::StatusOr<std::unique_ptr<HttpPort>> HttpPort::Start(Listener listener, Host& host,
+                                                          HttpOptions options) {
+  std::unique_ptr<HttpPort> port(new HttpPort(host, listener.address.host, std::move(options)));
+  unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
+  std::vector<MHD_OptionItem> tls_options;
+  if (const std::optional<TlsIdentity>& tls = host.options().tls) {
+    flags |= MHD_USE_TLS;
+    const auto add = [&](MHD_OPTION option, const char* text) {
+      tls_options.push_back({option, 0, const_cast<char*>(text)});
+    };
+    add(MHD_OPTION_HTTPS_MEM_CERT, tls->certificates.c_str());
+    add(MHD_OPTION_HTTPS_MEM_KEY, tls->key.c_str());
+    add(MHD_OPTION_HTTPS_PRIORITIES, "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2");
+  }
+  tls_options.push_back({MHD_OPTION_END, 0, nullptr});
+  // It closes the socket that it is given. Its own log stays off, since that may quote a request.
+  port->daemon_ =
+      MHD_start_daemon(flags, 0, nullptr, nullptr, &Connection::OnRequest, nullptr,           //
+                       MHD_OPTION_LISTEN_SOCKET, listener.socket.Release(),                   //
+                       MHD_OPTION_CONNECTION_LIMIT, kMaxConnections,                          //
+                       MHD_OPTION_NOTIFY_CONNECTION, &Connection::OnOpenOrClose, port.get(),  //
+                       MHD_OPTION_NOTIFY_COMPLETED, &Connection::OnRequestEnd, nullptr,       //
+                       MHD_OPTION_ARRAY, tls_options.data(), MHD_OPTION_END);
+  if (port->daemon_ != nullptr) return port;
+  return absl::UnavailableError(
+      absl::StrCat("cannot serve HTTP on port ", listener.address.port,
+                   host.options().tls ? " with this certificate and key" : ""));
+}
+
+HttpPort::~HttpPort() {
+  const Clock::time_point end = Clock::now() + std::chrono::seconds(1);
+  while (being_answered_ > 0 && Clock::now() < end)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  if (daemon_ != nullptr) MHD_stop_daemon(daemon_);
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,100 @@
+// One side of a replay: its words, its score, and its board, which scrolls under rulers when
+// zoomed.
+
+import {Board} from './board.js';
+import {h, refill} from './dom.js';
+import {captionOf} from './replay_words.js';
+import {say} from './words.js';
+
+export const ZOOMED_CELL = 32;
+
+export class BoardPanel {
+  /**
+   * @param {import('./trace.js').Trace} trace
+   * @param {number} side
+   */
+  constructor(trace, side) {
+    this.trace = trace;
+    this.side = side;
+    this.caption = h('p', {class: 'caption'});
+    this.score = h('span', {class: 'score'});
+    this.gain = h('span', {class: 'gain'});
+    this.canvas = h('canvas', {role: 'img'});
+    this.rulers = ['columns', 'rows'].map(
+        (name) => h('div', {class: `ruler ${name}`, 'aria-hidden': 'true'}));
+    this.frame =
+        h('div', {class: 'frame'}, h('div', {class: 'ruler corner'}), this.rulers, this.canvas);
+    const title = [
+      say('By the rules', '올바른 진행'), say('A model of the mistake', '실수를 흉내 낸 모형')
+    ][side];
+    this.element =
+        h('div', {class: 'panel'},
+          h('div', {class: 'status'}, h('h3', {class: ['good', 'wrong'][side]}, title),
+            h('p', {class: 'tally'}, this.gain, this.score, h('small', {}, say('score', '점')))),
+          this.caption, this.frame);
+    /** @type {Board|undefined} */
+    this.board = undefined;
+    /** @type {import('./trace.js').Scene[]} This step's, and the one before it. */
+    this.scenes = [];
+    this.moved = true;
+  }
+
+  /**
+   * @param {number} width
+   * @param {boolean} zoomed
+   */
+  resize(width, zoomed) {
+    const {size} = this.trace;
+    this.board = new Board(this.canvas, this.trace, zoomed ? ZOOMED_CELL * (size + 0.2) : width);
+    this.frame.classList.toggle('zoomed', zoomed);
+    this.frame.style.maxHeight = zoomed ? `${Math.max(width, 240)}px` : '';
+    this.frame.style.setProperty('--cell', `${this.board.shownCell}px`);
+    this.frame.style.setProperty('--margin', `${this.board.shownMargin}px`);
+    for (const ruler of this.rulers) {
+      refill(
+          ruler, zoomed && Array.from({length: size}, (unused, i) => h('span', {}, String(i + 1))));
+    }
+  }
+
+  /** The row and the column, from 0 and with fractions, that are in the middle of the frame. */
+  middle() {
+    const {scrollTop, scrollLeft, clientHeight, clientWidth} = this.frame;
+    const ruler = this.rulers[0].offsetHeight;
+    return [scrollTop + (clientHeight - ruler) / 2, scrollLeft + (clientWidth - ruler) / 2].map(
+        (pixels) => pixels / (this.board?.shownCell ?? 1) - 0.5);
+  }
+
+  /** @param {number[]} place As from `middle`. */
+  scrollTo(place) {
+    const [top, left] =
+        this.middle().map((now, i) => (place[i] - now) * (this.board?.shownCell ?? 1));
+    this.frame.scrollBy(left, top);
+  }
+
+  /**
+   * @param {number} at
+   * @param {boolean} playing
+   */
+  show(at, playing) {
+    const {trace, side} = this;
+    let arrival = at;
+    while (!trace.moved(arrival, side)) --arrival;
+    this.moved = arrival === at;
+    this.scenes = [trace.scene(at, side), trace.scene(Math.max(0, arrival - 1), side)];
+    const [scene] = this.scenes;
+    const words = captionOf(scene, !this.moved, trace.spells);
+    this.caption.textContent = words;
+    this.caption.setAttribute('aria-live', playing ? 'off' : 'polite');
+    this.canvas.setAttribute('aria-label', words);
+    this.score.textContent = scene.crashed ? '–' : scene.score ?? '0';
+    this.gain.textContent = trace.gain(at, side) > 0 ? `+${trace.gain(at, side)}` : '';
+  }
+
+  /**
+   * @param {number} done
+   * @param {number[]} differences
+   */
+  draw(done, differences) {
+    this.board?.draw(this.scenes[0], this.scenes[1], this.moved ? done : 1, differences);
+  }
+}

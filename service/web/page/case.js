@@ -1,0 +1,132 @@
+// The view of one case: its result, its messages, its input and its replay.
+
+import {addressOf} from './address.js';
+import {CallError, isRetryable, isSaved} from './api.js';
+import {trailOf} from './batch.js';
+import {h, textOf} from './dom.js';
+import {card, emptyNote, heading, listing, verdictBadge} from './parts.js';
+import {replayOf} from './replay.js';
+import {caseName, figure, say, whatHappened} from './words.js';
+
+/** Any case within the contest's limits needs fewer. Each is about 2 MiB. */
+const MOST_TRACE_PAGES = 16;
+
+/**
+ * @param {import('./view.js').View} view
+ * @param {string} batchId
+ * @param {CaseResult} result
+ * @param {Case} input
+ */
+async function wholeTrace(view, batchId, {index, verdict}, input) {
+  if (isSaved) return view.call('Explain', {index});
+  const {diagnosis} =
+      verdict === 'VERDICT_ACCEPTED' ? {} : await view.call('DiagnoseBatch', {batchId});
+  const request = {input, suspects: diagnosis?.mistakes?.map(({name}) => name)};
+  const reply = await view.call('Explain', request);
+  const steps = reply.steps ?? [];
+  if ((reply.stepCount ?? 0) > MOST_TRACE_PAGES * steps.length) {
+    throw new CallError(
+        'out_of_range',
+        say('the case is too large to replay here; blizzard explain prints it',
+            '케이스가 너무 큽니다. blizzard explain으로 출력하세요'));
+  }
+  while (steps.length < (reply.stepCount ?? 0)) {
+    steps.push(...(await view.call('Explain', {...request, firstStep: steps.length})).steps ?? []);
+  }
+  return reply;
+}
+
+/**
+ * @param {CaseResult} result
+ * @param {Case|undefined} input
+ */
+function messagesCard({error, warnings = [], source, run, claimed}, input) {
+  /** @type {(diagnostic: Diagnostic, tone: string) => Content} */
+  const line = ({message, line, count = 1, inAnswerFile}, tone) => {
+    const place =
+        [inAnswerFile ? source?.answerFile : source?.file, line].filter(Boolean).join(':');
+    return h(
+        'p', {},
+        h('span', {class: `badge ${tone}`},
+          tone === 'wrong' ? say('Error', '오류') : say('Warning', '경고')),
+        ' ', line ? `${place}: ` : '', message,
+        count > 1 && say(` (and ${count - 1} more)`, ` (외 ${count - 1}건)`));
+  };
+  return card(
+      say('Messages', '메시지'), error && line(error, 'wrong'),
+      warnings.map((warning) => line(warning, 'limit')),
+      claimed === undefined &&
+          listing(say('Standard output', '표준 출력'), textOf(input?.attempt?.output)),
+      listing(say('Standard error', '표준 오류'), textOf(run?.standardError)));
+}
+
+/** @param {CaseResult} result */
+function caseHeading(result) {
+  const {run, source} = result;
+  return heading(
+      caseName(result), result.verdict !== 'VERDICT_SOLVED' && verdictBadge(result.verdict),
+      source?.group, run?.cpuSeconds?.toFixed(3).concat(' s'),
+      run?.peakMemoryKib ? `${figure(run.peakMemoryKib / 1024)} MiB` : null);
+}
+
+/**
+ * @param {import('./view.js').View} view
+ * @param {string} batchId
+ * @param {number} index
+ */
+export async function caseView(view, batchId, index) {
+  const [{batch}, {result, input}] = await Promise.all([
+    view.call('GetBatch', {batchId}),
+    view.call('GetCaseResult', {batchId, index, includeInput: true})
+  ]);
+  view.title = caseName(result);
+  view.trail = batch.assignmentId ?
+      trailOf(batch) :
+      [[batch.id ?? say('Results', '채점 결과'), addressOf({batch: batchId})]];
+  view.keepFresh(async () => {
+    if ((await view.call('GetCaseResult', {batchId, index})).result.verdict !== result.verdict)
+      view.reload();
+  }, () => result.verdict === 'VERDICT_PENDING' ? 1000 : Infinity);
+
+  let whyNot = input ? '' :
+                       say('This page does not have the case’s input.',
+                           '이 페이지에는 이 케이스의 입력이 없습니다.');
+  const trace = input && result.score !== undefined &&
+      await wholeTrace(view, batchId, result, input).catch((error) => {
+        if (!(error instanceof CallError) || isRetryable(error)) throw error;
+        whyNot = `${say('No replay', '리플레이 없음')}: ${error.message}`;
+      });
+  return [
+    caseHeading(result),
+    messagesCard(result, input),
+    trace ?
+        card(
+            say('Replay', '리플레이'), replayOf(view, trace, {withMistake: true, ownsKeys: true})) :
+        card(
+            say('Case', '케이스'),
+            result.score !== undefined &&
+                h('p', {class: 'lead'},
+                  whatHappened(result, result.run || input?.attempt ? 'program' : 'answer')),
+            listing(say('Input', '입력'), input?.text, {copy: true, numbered: true}),
+            whyNot && emptyNote(whyNot)),
+  ];
+}
+
+/**
+ * The page of `explain --html` and of `hunt --html`.
+ * @param {import('./view.js').View} view
+ */
+export async function savedReplayView(view) {
+  const trace = await view.call('Explain', {});
+  const {result, rules, spells = [], steps} = trace;
+  view.title = result.name ?? say('A failing case', '틀리는 입력');
+  return [
+    heading(
+        view.title, trace.attempted && verdictBadge(result.verdict),
+        rules === 'RULES_CODETREE' ? 'CodeTree' : 'Baekjoon 21611',
+        `N = ${steps?.[0].right.board.size}, M = ${spells.length}`),
+    h('section', {class: 'card'},
+      replayOf(view, trace, {forStudent: true, withMistake: true, ownsKeys: true})),
+    messagesCard(result, undefined),
+  ];
+}

@@ -1,0 +1,215 @@
+// The view of a class: how it has done as a whole, who needs a look, and the downloads.
+
+import {addressWith} from './address.js';
+import {isSaved} from './api.js';
+import {ClassGrid, submissionAddress} from './class_grid.js';
+import {h, refill} from './dom.js';
+import {gradingProgress} from './home.js';
+import {card, emptyNote, heading, shareBar, table} from './parts.js';
+import {counted, figure, pointsText, say, timeText} from './words.js';
+
+const naturalOrder = new Intl.Collator(undefined, {numeric: true});
+
+/**
+ * @param {import('./view.js').View} view
+ * @param {string} assignmentId
+ */
+async function wholeGradebook(view, assignmentId) {
+  const book = await view.call('GetGradebook', {assignmentId});
+  const rows = book.rows ??= [];
+  for (let pageToken = book.nextPageToken; pageToken;) {
+    const page = await view.call('GetGradebook', {assignmentId, pageToken});
+    rows.push(...page.rows ?? []);
+    pageToken = page.nextPageToken;
+  }
+  rows.sort((a, b) => naturalOrder.compare(a.student, b.student));
+  return book;
+}
+
+/** @param {Gradebook} book */
+function totalsOf({summary, assignment}) {
+  const marked = summary.spread !== undefined;
+  /** @type {[string, Content][]} */
+  const tiles = [
+    [say('Students', '학생'), figure(summary.studentCount)],
+    [say('Passed every test', '모두 통과'), figure(summary.fullMarksCount)],
+    [say('Mean', '평균'), marked ? figure(summary.meanPoints) : '–'],
+    [say('Median', '중앙값'), marked ? figure(summary.medianPoints) : '–'],
+  ];
+  const due = timeText(assignment.marking?.due);
+  return [
+    heading(
+        assignment.id, counted(summary.testCount, 'test', '테스트 #개'),
+        counted(assignment.maxPoints, 'point', '#점 만점'), due && say(`Due ${due}`, `마감 ${due}`),
+        !isSaved && gradingProgress(assignment)),
+    assignment.regradingCount && !isSaved ?
+        h('p', {class: 'notice'},
+          say(`A regrade is under way, with ${
+                  figure(assignment.regradingCount)} left. These are the marks from before it.`,
+              `재채점 중입니다(${
+                  figure(assignment.regradingCount)}건 남음). 아래는 재채점 전의 점수입니다.`)) :
+        null,
+    h('dl', {class: 'tiles'},
+      tiles.map(
+          ([words, value]) => h('div', {class: 'card'}, h('dt', {}, words), h('dd', {}, value)))),
+  ];
+}
+
+/**
+ * Ten equal ranges and then full marks, or for a few whole points, a bar for each.
+ * @param {ClassSummary} summary
+ */
+function spreadCard({spread = [], maxPoints = 0}) {
+  const ranges = Number.isInteger(maxPoints) && maxPoints <= 10 ? maxPoints : 10;
+  const counts = new Array(ranges + 1).fill(0);
+  for (const {points = 0, students} of spread) {
+    counts[points >= maxPoints ? ranges : Math.floor(points * ranges / maxPoints)] += students;
+  }
+  const most = Math.max(...counts);
+  return card(
+      say('The spread of marks', '점수 분포'),
+      most === 0 ?
+          emptyNote(say('There are no marks yet.', '아직 점수가 없습니다.')) :
+          h('ol', {id: 'spread', class: 'histogram'}, counts.map((students, i) => {
+            const from = figure(Math.round(10 * maxPoints * (ranges ? i / ranges : 1)) / 10);
+            const column = h('span', {class: i === ranges ? 'good' : ''});
+            column.style.height = `${students / most * 110}px`;
+            return h(
+                'li',
+                {title: say(`From ${from} points: ${students}`, `${from}점부터: ${students}명`)},
+                h('b', {}, students ? figure(students) : ''), column, h('small', {}, from));
+          })));
+}
+
+/** @param {ClassSummary} summary */
+function mistakesCard({mistakes = [], studentCount = 0}) {
+  return card(
+      say('The commonest mistakes', '가장 흔한 실수'),
+      mistakes.length === 0 ?
+          emptyNote(say('No known mistake has been found.', '알려진 실수가 발견되지 않았습니다.')) :
+          h('div', {id: 'mistakes', class: 'scrolls'},
+            mistakes.map(({mistake: {name, advice}, students}) => {
+              const words = counted(students, 'student', '#명');
+              return h(
+                  'a', {class: 'common', href: addressWith({mistake: name})},
+                  h('span', {class: 'row spread'}, h('code', {}, name), words),
+                  shareBar([['wrong', students], ['none', studentCount - students]], words),
+                  h('small', {}, advice));
+            })));
+}
+
+/** @param {Submission} row */
+const studentLink = (row) =>
+    row.id ? h('a', {href: submissionAddress(row)}, row.student) : row.student;
+
+/**
+ * Empty if nobody need look at it.
+ * @param {Submission} row
+ */
+export function whyReview({review, regradeFailed, note, disturbed}) {
+  if (regradeFailed) return `${say('The regrade failed', '재채점 실패')}: ${note}`;
+  return review?.message ??
+      (disturbed ? say('A busy machine may have cost it a test.',
+                       '채점 장비가 바빠 테스트를 놓쳤을 수 있습니다.') :
+                   '');
+}
+
+/** @param {Submission[]} rows */
+function attentionCards(rows) {
+  const toReview = rows.filter(whyReview);
+  const moved = rows.filter(
+      (row) => row.previousPoints !== undefined && row.points !== undefined &&
+          row.previousPoints !== row.points);
+  return [
+    toReview.length > 0 &&
+        card(
+            `${say('To review', '확인 필요')} (${figure(toReview.length)})`,
+            h('div', {id: 'review', class: 'scrolls'},
+              table(
+                  [say('Student', '학생'), say('Why', '이유')],
+                  toReview.map((row) => [studentLink(row), whyReview(row)])))),
+    moved.length > 0 &&
+        card(
+            `${say('Moved in the regrade', '재채점으로 바뀐 점수')} (${figure(moved.length)})`,
+            h('div', {id: 'moved', class: 'scrolls'},
+              table(
+                  [say('Student', '학생'), `>${say('Before', '이전')}`, `>${say('Now', '현재')}`],
+                  moved.map(
+                      (row) =>
+                          [studentLink(row),
+                           pointsText(
+                               {points: row.previousPoints, maxPoints: row.previousMaxPoints}),
+                           h('strong', {
+                             class: (row.points ?? 0) > (row.previousPoints ?? 0) ? 'good' : 'wrong'
+                           },
+                             pointsText(row)),
+  ])))),
+  ];
+}
+
+/**
+ * @param {import('./view.js').View} view
+ * @param {string} assignmentId
+ */
+function downloadsCard(view, assignmentId) {
+  const refusal = h('p', {class: 'wrong', role: 'alert'});
+  const formats = [
+    ['csv', 'csv', 'CSV'], ['json', 'json', 'JSON'], ['junit', 'xml', 'JUnit'],
+    ['html', 'html', say('This page', '이 페이지')]
+  ];
+  const buttons = formats.slice(0, isSaved ? 1 : undefined).map(([format, suffix, words]) => {
+    const button = h('button', {id: `download-${format}`, type: 'button'}, words);
+    button.onclick = async () => {
+      [button.ariaBusy, refusal.textContent] = ['true', ''];
+      try {
+        const {text = ''} = await view.call('ExportGradebook', {assignmentId, format});
+        const href = URL.createObjectURL(new Blob([text], {type: 'application/octet-stream'}));
+        h('a', {href, download: `${assignmentId}.${suffix}`}).click();
+        setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      } catch (error) {
+        refusal.textContent = error instanceof Error ? error.message : '';
+      }
+      button.ariaBusy = 'false';
+    };
+    return button;
+  });
+  return card(
+      say('Downloads', '내려받기'), h('div', {class: 'row'}, buttons), refusal,
+      !isSaved &&
+          h('p', {class: 'quiet'},
+            say('Canvas and Moodle take their own export back, filled in by ',
+                'Canvas와 Moodle에 올릴 파일을 만드는 명령: '),
+            h('code', {}, 'blizzard gradebook ID --roster export.csv --format canvas')));
+}
+
+/**
+ * @param {import('./view.js').View} view
+ * @param {string} assignmentId
+ */
+export async function classView(view, assignmentId) {
+  let book = await wholeGradebook(view, assignmentId);
+  const [totals, overview] = [h('div', {class: 'stack'}), h('div', {class: 'pairs'})];
+  const grid = new ClassGrid(book);
+  const showTotals = () => {
+    refill(totals, totalsOf(book));
+    refill(
+        overview, spreadCard(book.summary), mistakesCard(book.summary),
+        attentionCards(book.rows ?? []), downloads);
+  };
+  const downloads = downloadsCard(view, book.assignment.id);
+  showTotals();
+  let readAt = performance.now();
+  view.keepFresh(async () => {
+    const {assignment} = await view.call('GetAssignment', {assignmentId});
+    // That a worker has come, gone or begun is no change to the assignment.
+    const mayHaveMoved = assignment.waitingCount && performance.now() - readAt > 5000;
+    if (assignment.updateTime === book.assignment.updateTime && !mayHaveMoved) return;
+    const before = book.assignment.updateTime;
+    book = await wholeGradebook(view, assignmentId);
+    readAt = performance.now();
+    if (book.assignment.updateTime !== before) showTotals();
+    grid.update(book);
+  });
+  view.title = book.assignment.id;
+  return [totals, overview, grid.element];
+}

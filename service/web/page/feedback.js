@@ -1,0 +1,118 @@
+// What a student is told about one submission, on their own page and on a saved one.
+
+import {h, textOf} from './dom.js';
+import {card, diagnosisCard, groupsTable, listing, shareBar, verdictBadge} from './parts.js';
+import {replayOf} from './replay.js';
+import {caseName, counted, countsText, figure, say, toneOf, whatHappened} from './words.js';
+
+/** @param {Review} review */
+function reviewText({code, message}) {
+  if (code === 'not_graded') {
+    return say(
+        'This has not been graded yet, through no fault of yours.',
+        '아직 채점되지 않았습니다. 학생의 잘못이 아닙니다.');
+  }
+  const korean = {
+    no_program: '제출한 파일에 프로그램이 없습니다.',
+    several_programs: '제출한 파일에 프로그램이 여러 개 있습니다.',
+    unreadable: '제출한 파일을 읽을 수 없습니다.',
+  }[code] ??
+      '';
+  return say(
+      `This has no mark yet, because the course staff must look at it: ${message}`,
+      `담당자의 확인이 필요해 아직 점수가 없습니다. ${korean} (${message})`);
+}
+
+/** @param {Feedback} feedback */
+function resultCard({points, maxPoints, groups, allTests = {}, late, lateDeduction, review}) {
+  if (points === undefined) {
+    return card(
+        say('Result', '결과'),
+        h('p', {class: 'lead'},
+          review ? reviewText(review) :
+                   say('This has not been graded yet.', '아직 채점되지 않았습니다.')));
+  }
+  const {passed = 0, failures = []} = allTests;
+  const lateness = lateDeduction ? say(`${figure(lateDeduction)} taken off for being late.`,
+                                       `지각 제출로 ${figure(lateDeduction)}점이 감점되었습니다.`) :
+                                   late && say('Handed in late.', '기한이 지난 뒤에 제출했습니다.');
+  /** @type {[string, number][]} */
+  const failed = failures.map(({verdict, tests}) => [toneOf(verdict), tests]);
+  return card(
+      say('Result', '결과'),
+      h('p', {class: `points ${failed.length === 0 ? 'good' : ''}`},
+        say(`${figure(points)} of ${figure(maxPoints)} points`,
+            `${figure(maxPoints)}점 중 ${figure(points)}점`)),
+      lateness && h('p', {class: 'limit'}, lateness),
+      shareBar([['good', passed], ...failed], countsText(allTests)),
+      h('p', {class: 'quiet'}, countsText(allTests)), groupsTable(groups));
+}
+
+/** @param {FeedbackRun} run */
+function whatItWrote({output, result}) {
+  return [
+    result.claimed === undefined && listing(say('Standard output', '표준 출력'), textOf(output)),
+    result.verdict !== 'VERDICT_COMPILE_ERROR' &&
+        listing(say('Standard error', '표준 오류'), textOf(result.run?.standardError)),
+  ];
+}
+
+/** @param {FeedbackRun} run */
+function runInFull(run) {
+  return [
+    h('p', {}, whatHappened(run.result, 'student')),
+    listing(say('Input', '입력'), run.input, {copy: true}), whatItWrote(run)
+  ];
+}
+
+/**
+ * @param {import('./view.js').View} view
+ * @param {GetFeedbackResponse} reply
+ * @param {boolean} forStudent
+ */
+export function failingBoardCard(view, {feedback: {failingBoard}, replay}, forStudent) {
+  return failingBoard &&
+      card(forStudent ?
+               say('A small board that your program fails', '내 프로그램이 틀리는 작은 입력') :
+               say('A small board that it fails', '프로그램이 틀리는 작은 입력'),
+           replay ? [replayOf(view, replay, {forStudent}), whatItWrote(failingBoard)] :
+                    runInFull(failingBoard),
+           h('p', {class: 'quiet'},
+             say('It is not one of the tests. Copy the input, and try the program on it.',
+                 '채점에 쓰이는 테스트는 아닙니다. 입력을 복사해서 프로그램에 넣어 보세요.')));
+}
+
+/** @param {Feedback} feedback */
+export function compilerCard({compilerMessages}) {
+  return card(
+      say('It does not compile', '컴파일되지 않습니다'),
+      listing(say('The compiler’s messages', '컴파일러 메시지'), textOf(compilerMessages)));
+}
+
+/** @param {Feedback} feedback */
+function visibleTestsCard({visibleTests = [], visibleTestsOmitted}) {
+  const firstFailed = visibleTests.find(({result}) => result.verdict !== 'VERDICT_ACCEPTED');
+  return card(
+      say('Visible tests', '공개 테스트'),
+      visibleTests.map(
+          (run) =>
+              h('details', {open: run === firstFailed},
+                h('summary', {}, caseName(run.result), ' ', verdictBadge(run.result.verdict)),
+                runInFull(run))),
+      visibleTestsOmitted ?
+          h('p', {class: 'quiet'}, counted(visibleTestsOmitted, 'more test', '테스트 #개는'),
+            say(' did not fit here.', ' 자리가 없어 생략했습니다.')) :
+          null);
+}
+
+/**
+ * @param {import('./view.js').View} view
+ * @param {GetFeedbackResponse} reply
+ */
+export function feedbackCards(view, reply) {
+  const {feedback} = reply;
+  return [
+    resultCard(feedback), compilerCard(feedback), diagnosisCard(feedback.diagnosis),
+    failingBoardCard(view, reply, true), visibleTestsCard(feedback)
+  ];
+}

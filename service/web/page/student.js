@@ -1,0 +1,150 @@
+// The page behind a student's link: handing in, watching the judge, and reading the feedback.
+
+import {addressOf, currentPlace, rememberPlace} from './address.js';
+import {h, refill, textOf} from './dom.js';
+import {feedbackCards} from './feedback.js';
+import {HandInForm} from './hand_in.js';
+import {card, emptyNote, heading, listing, table} from './parts.js';
+import {figure, isWaiting, say, standingText, timeText} from './words.js';
+
+/**
+ * By token, so that a program that is half pasted outlasts a look at an earlier version.
+ * @type {Map<string, HandInForm>}
+ */
+const handInForms = new Map();
+
+/**
+ * A student's submissions, the newest first.
+ * @param {Submission[]} submissions
+ * @param {string|undefined} shownId
+ * @param {(submission: Submission) => string} addressFor
+ */
+export function versionsCard(submissions, shownId, addressFor) {
+  return card(
+      say('Versions', '제출 기록'),
+      submissions.length > 0 &&
+          table(
+              [
+                say('Handed in', '제출 시각'), `~${say('Language', '언어')}`,
+                `>${say('Points', '점수')}`
+              ],
+              submissions.map(
+                  (submission, i) =>
+                      [h('a', {
+                         href: addressFor(submission),
+                         'aria-current': submission.id === shownId && 'page'
+                       },
+                         `${submissions.length - i}. ${timeText(submission.createTime)}`,
+                         i === 0 && h('span', {class: 'badge idle'}, say('counts', '반영됨')),
+                         submission.late && h('span', {class: 'badge limit'}, say('late', '지각'))),
+                       submission.language,
+                       standingText(submission),
+  ])));
+}
+
+/** @param {SourceFile[]|undefined} files */
+export function sourceCard(files = []) {
+  return card(
+      say('Source', '소스 코드'),
+      files.map(
+          ({name, content}) =>
+              listing(name, textOf(content) || '\n', {copy: true, numbered: true})));
+}
+
+/** @param {Submission} submission */
+function judgingCard({state}) {
+  const stages =
+      [say('Handed in', '제출됨'), say('Running the tests', '테스트 실행'), say('Result', '결과')];
+  const reached = state === 'STATE_RUNNING' ? 1 : 0;
+  return card(
+      say('Being judged', '채점 중'),
+      h('ol', {class: 'stages'},
+        stages.map(
+            (words, i) =>
+                h('li', {class: i < reached ? 'done' : '', 'aria-current': i === reached && 'step'},
+                  words))),
+      h('p', {class: 'quiet'},
+        say('It is stored, so you may close this page. The result will appear here.',
+            '저장되었으므로 페이지를 닫아도 됩니다. 결과는 여기에 나타납니다.')));
+}
+
+/** @param {GetLinkResponse} link */
+function dueText({due, latePenalty}) {
+  const penalty = latePenalty ?
+      say(`; later loses ${figure(latePenalty)}%`, `, 이후 제출은 ${figure(latePenalty)}% 감점`) :
+      '';
+  return due && say(`Due ${timeText(due)}`, `마감 ${timeText(due)}`) + penalty;
+}
+
+/** @param {import('./view.js').View} view */
+export async function studentView(view) {
+  const {token} = currentPlace();
+  const link = await view.call('GetLink', {});
+  const form = handInForms.get(token) ?? new HandInForm(link);
+  handInForms.set(token, form);
+  form.acceptDrops(view.signal);
+  const [outcome, versions, source] = [
+    h('div', {id: 'outcome', class: 'stack'}), h('div', {class: 'stack'}),
+    h('div', {class: 'stack'})
+  ];
+  const announcement = h('p', {class: 'unseen', role: 'status'});
+  let [shown, listed, waiting, turn] = ['', '', false, 0];
+
+  const refresh = async () => {
+    const mine = ++turn;
+    const {submissions = []} = await view.call('ListSubmissions', {pageSize: 1000});
+    const wanted = currentPlace().submission;
+    const chosen = submissions.find(({id}) => id === wanted) ?? submissions.at(0);
+    const state = JSON.stringify(chosen ?? null);
+    const request = {submissionId: chosen?.id};
+    const [reply, sent] = await Promise.all([
+      state !== shown && chosen?.endTime ? view.call('GetFeedback', request) : null,
+      state !== shown && chosen ? view.call('GetSubmission', {...request, includeFiles: true}) :
+                                  null,
+    ]);
+    if (mine !== turn) return;
+    waiting = submissions.some(isWaiting);
+    if (listed !== (listed = JSON.stringify(submissions) + state)) {
+      refill(
+          versions,
+          versionsCard(
+              submissions, chosen?.id,
+              ({id}) => addressOf({token, submission: id === submissions[0].id ? undefined : id})));
+    }
+    if (shown === (shown = state)) return;
+    refill(source, sourceCard(sent?.files));
+    announcement.textContent = chosen ? standingText(chosen) : '';
+    refill(
+        outcome,
+        chosen !== submissions.at(0) &&
+            h('p', {class: 'notice'},
+              say('This is an earlier version. Only your latest counts.',
+                  '이전 제출입니다. 가장 최근 제출만 반영됩니다.')),
+        reply ?
+            feedbackCards(view, reply) :
+            chosen ?
+            judgingCard(chosen) :
+            emptyNote(say(
+                'You have handed in nothing yet. You may hand in more than once; the latest counts.',
+                '아직 제출한 것이 없습니다. 여러 번 제출할 수 있고, 가장 최근 제출이 반영됩니다.')));
+  };
+  form.onHandedIn = async () => {
+    waiting = true;
+    rememberPlace({submission: undefined, step: undefined, zoom: undefined});
+    await view.attempt(refresh);
+    outcome.scrollIntoView({block: 'nearest'});
+  };
+  await refresh();
+  view.keepFresh(refresh, () => waiting ? 500 : 15_000);
+  view.title = link.assignmentId;
+  return [
+    heading(
+        link.assignmentId, link.student,
+        say(`${figure(link.maxPoints)} points`, `${figure(link.maxPoints)}점 만점`), dueText(link)),
+    form.element,
+    announcement,
+    outcome,
+    versions,
+    source,
+  ];
+}

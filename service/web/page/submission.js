@@ -1,0 +1,89 @@
+// The staff's view of one submission.
+
+import {addressOf} from './address.js';
+import {CallError, isSaved} from './api.js';
+import {caseList} from './case_list.js';
+import {whyReview} from './class.js';
+import {submissionAddress} from './class_grid.js';
+import {h} from './dom.js';
+import {compilerCard, failingBoardCard} from './feedback.js';
+import {card, diagnosisCard, emptyNote, groupsTable, heading} from './parts.js';
+import {sourceCard, versionsCard} from './student.js';
+import {figure, isWaiting, pointsText, say, standingText, timeText} from './words.js';
+
+/** @param {Submission} submission */
+function marksCard(submission) {
+  const {previousPoints, previousMaxPoints, lateDeduction, groups, note} = submission;
+  const remark = whyReview(submission) || note;
+  const before = pointsText({points: previousPoints, maxPoints: previousMaxPoints});
+  return card(
+      say('Points', '점수'), h('p', {class: 'points'}, standingText(submission)),
+      remark && h('p', {class: 'notice'}, remark),
+      lateDeduction ? h('p', {class: 'limit'},
+                        say(`${figure(lateDeduction)} taken off for being late.`,
+                            `지각 제출로 ${figure(lateDeduction)}점이 감점되었습니다.`)) :
+                      null,
+      previousPoints !== undefined &&
+          h('p', {class: 'quiet'}, say(`Before the regrade: ${before}`, `재채점 전: ${before}`)),
+      groupsTable(groups));
+}
+
+/**
+ * @param {import('./view.js').View} view
+ * @param {Submission} submission
+ */
+async function casesCard(view, {batchId, id}) {
+  if (!batchId) return null;
+  const found = await view.call('GetBatch', {batchId}).catch((error) => {
+    if (!(error instanceof CallError) || error.code !== 'not_found') throw error;
+  });
+  // The id of a deleted batch may have been used again.
+  if (found && found.batch.submissionId === id)
+    return (await caseList(view, batchId, found.batch)).element;
+  return card(
+      say('Cases', '케이스'),
+      emptyNote(say('Its batch of results has been deleted.', '결과 배치가 삭제되었습니다.')));
+}
+
+/**
+ * @param {import('./view.js').View} view
+ * @param {string} assignmentId
+ * @param {string} submissionId
+ */
+export async function submissionView(view, assignmentId, submissionId) {
+  const request = {assignmentId, submissionId};
+  const {submission, files} = await view.call('GetSubmission', {...request, includeFiles: true});
+  const {student, language, createTime, cpuSeconds, peakMemoryKib = 0, late} = submission;
+  const [cases, listed, told] = await Promise.all([
+    casesCard(view, submission),
+    isSaved ? null : view.call('ListSubmissions', {assignmentId, student, pageSize: 1000}),
+    isSaved ? null : view.call('GetFeedback', request),
+  ]);
+  view.keepFresh(async () => {
+    const now = await view.call('GetSubmission', request);
+    if (JSON.stringify(now.submission) !== JSON.stringify(submission)) view.reload();
+  }, () => isWaiting(submission) ? 1000 : 15_000);
+
+  const versions = listed?.submissions ?? [];
+  view.title = student;
+  view.trail = [[submission.assignmentId ?? '', addressOf({assignment: assignmentId})]];
+  return [
+    heading(
+        student, language, timeText(createTime),
+        late && h('span', {class: 'badge limit'}, say('late', '지각')),
+        cpuSeconds !== undefined &&
+            say('At most ', '최대 ') +
+                `${cpuSeconds.toFixed(3)} s, ${figure(peakMemoryKib / 1024)} MiB`),
+    versions.length > 0 && versions[0].id !== submissionId &&
+        h('p', {class: 'notice'},
+          say('This is an earlier version, which does not count.',
+              '이전 제출이며 점수에 반영되지 않습니다.')),
+    h('div', {class: 'pairs'}, marksCard(submission),
+      versionsCard(versions, submissionId, submissionAddress)),
+    told && compilerCard(told.feedback),
+    diagnosisCard(told?.feedback.diagnosis ?? submission.diagnosis),
+    sourceCard(files),
+    told && failingBoardCard(view, told, false),
+    cases,
+  ];
+}

@@ -1,0 +1,159 @@
+// The words that several views share. Each text has its English and its Korean side by side.
+
+/** The first of the two that the browser asks for. */
+export const language = navigator.languages.map((tag) => tag.slice(0, 2).toLowerCase())
+                            .find((tag) => tag === 'ko' || tag === 'en') ??
+    'en';
+
+/**
+ * @param {string} english
+ * @param {string} korean
+ */
+export const say = (english, korean) => language === 'ko' ? korean : english;
+
+const numberFormat = new Intl.NumberFormat(language, {maximumFractionDigits: 2});
+const timeFormat = new Intl.DateTimeFormat(language, {dateStyle: 'medium', timeStyle: 'short'});
+
+/** @param {number|undefined} number */
+export const figure = (number) => numberFormat.format(number ?? 0);
+
+/** @param {string|undefined} time */
+export const timeText = (time) => time ? timeFormat.format(new Date(time)) : '';
+
+/**
+ * counted(3, 'case', '케이스 #개') is "3 cases" or "케이스 3개".
+ * @param {number|undefined} count
+ * @param {string} noun
+ * @param {string} korean
+ */
+export function counted(count, noun, korean) {
+  return say(
+      `${figure(count)} ${noun}${count === 1 ? '' : 's'}`, korean.replace('#', figure(count)));
+}
+
+/** @param {{points?: number, maxPoints?: number}} marks */
+export const pointsText = ({points, maxPoints}) => `${figure(points)} / ${figure(maxPoints)}`;
+
+/** @type {Record<string, [tone: string, words: string]>} */
+const VERDICTS = {
+  VERDICT_SOLVED: ['good', say('Solved', '계산됨')],
+  VERDICT_ACCEPTED: ['good', say('Accepted', '정답')],
+  VERDICT_WRONG_ANSWER: ['wrong', say('Wrong answer', '오답')],
+  VERDICT_NO_OUTPUT: ['wrong', say('No output', '출력 없음')],
+  VERDICT_TIME_LIMIT: ['limit', say('Time limit', '시간 초과')],
+  VERDICT_MEMORY_LIMIT: ['limit', say('Memory limit', '메모리 초과')],
+  VERDICT_OUTPUT_LIMIT: ['limit', say('Output limit', '출력 초과')],
+  VERDICT_RUNTIME_ERROR: ['crash', say('Runtime error', '런타임 에러')],
+  VERDICT_COMPILE_ERROR: ['crash', say('Compile error', '컴파일 에러')],
+  VERDICT_INVALID_INPUT: ['crash', say('Invalid input', '잘못된 입력')],
+  VERDICT_PENDING: ['idle', say('Pending', '대기 중')],
+  VERDICT_CANCELLED: ['idle', say('Cancelled', '취소됨')],
+  VERDICT_JUDGE_ERROR: ['idle', say('Judge error', '채점 오류')],
+  VERDICT_SKIPPED: ['idle', say('Skipped', '건너뜀')],
+};
+
+/**
+ * The class that colours a verdict: good, wrong, limit, crash or idle.
+ * @param {string} verdict
+ */
+export const toneOf = (verdict) => VERDICTS[verdict]?.[0] ?? 'idle';
+
+/** @param {string} verdict */
+export const verdictText = (verdict) => VERDICTS[verdict]?.[1] ?? verdict;
+
+/** @param {CaseResult} result */
+export const caseName = ({name, index}) => name ?? say(`Case ${index}`, `케이스 ${index}`);
+
+/**
+ * The limit that a run passed, or how and where it crashed. Empty if it did neither.
+ * @param {RunFigures|undefined} run
+ */
+export function howItEnded({exceeded, allowed, exitCode, signal, location} = {}) {
+  const limit = {
+    LIMIT_CPU_TIME: say(`over ${allowed} s of CPU time`, `CPU 시간 ${allowed}초 초과`),
+    LIMIT_WALL_TIME: say(`over ${allowed} s of wall time`, `실행 시간 ${allowed}초 초과`),
+    LIMIT_MEMORY: say(`over ${allowed} MiB of memory`, `메모리 ${allowed} MiB 초과`),
+    LIMIT_OUTPUT: say(`over ${allowed} MiB of output`, `출력 ${allowed} MiB 초과`),
+    LIMIT_PROCESSES: say(`over ${allowed} processes`, `프로세스 ${allowed}개 초과`),
+  }[exceeded ?? ''];
+  return limit ?? [
+    exitCode && say(`exit code ${exitCode}`, `종료 코드 ${exitCode}`),
+    signal && say(`signal ${signal}`, `시그널 ${signal}`),
+    location && `${location.file}:${location.line}`,
+    location?.cause,
+  ].filter(Boolean).join(', ');
+}
+
+/**
+ * "Right answer 39. Your program printed 36."
+ * @param {CaseResult} result
+ * @param {'student'|'program'|'answer'} judged Whose answer the result is about.
+ */
+export function whatHappened({score, claimed, verdict, run}, judged) {
+  const right = say(`Right answer ${score}.`, `정답은 ${score}입니다.`);
+  if (judged === 'answer') {
+    if (claimed === undefined) return right;
+    return `${right} ${
+        say(`The answer file says ${claimed}.`, `정답 파일의 값은 ${claimed}입니다.`)}`;
+  }
+  const [it, its] =
+      judged === 'student' ? ['Your program', '내 프로그램'] : ['The program', '프로그램'];
+  const notRun = say(`${it} was not run.`, `${its}은 실행되지 않았습니다.`);
+  const how = howItEnded(run);
+  const why = verdictText(verdict).toLowerCase() + (how && ` (${how})`);
+  const outcome = claimed !== undefined ?
+      say(`${it} printed ${claimed}.`, `${its}의 출력은 ${claimed}입니다.`) :
+      {
+        VERDICT_NO_OUTPUT: say(`${it} printed nothing.`, `${its}은 아무것도 출력하지 않았습니다.`),
+        VERDICT_WRONG_ANSWER:
+            say(`${it} did not print one plain integer.`, `${its}의 출력이 정수 하나가 아닙니다.`),
+        VERDICT_COMPILE_ERROR: notRun,
+        VERDICT_SKIPPED: notRun,
+      }[verdict] ??
+          say(`${it} ended with a ${why}.`.replace(' a o', ' an o'), `${its}의 실행 결과: ${why}.`);
+  return `${right} ${outcome}`;
+}
+
+/**
+ * "5 of 8 passed; 1 time limit, 2 skipped".
+ * @param {GroupPoints} group
+ */
+export function countsText({passed, total, failures = []}) {
+  const failed = failures.map(({verdict, tests}) => {
+    const words = verdictText(verdict).toLowerCase();
+    return say(`${figure(tests)} ${words}`, `${words} ${figure(tests)}개`);
+  });
+  return say(`${figure(passed)} of ${figure(total)} passed`,
+             `${figure(total)}개 중 ${figure(passed)}개 통과`) +
+      (failed.length > 0 ? `; ${failed.join(', ')}` : '');
+}
+
+/** @param {Submission} submission */
+export const isWaiting = ({state, regrading}) =>
+    state === 'STATE_QUEUED' || state === 'STATE_RUNNING' || regrading === true;
+
+/**
+ * Its points, or why it has none.
+ * @param {Submission} submission
+ */
+export function standingText(submission) {
+  // The 0 points of files that make no program are no mark.
+  if (submission.points !== undefined && (!submission.review || submission.language))
+    return pointsText(submission);
+  return {
+    STATE_QUEUED: say('Queued', '대기 중'),
+    STATE_RUNNING: say('Running', '채점 중'),
+    STATE_FAILED: say('Not graded', '채점되지 않음'),
+    STATE_MISSING: say('Missing', '미제출'),
+  }[submission.state] ??
+      say('To review', '확인 필요');
+}
+
+/**
+ * The names that a class's summary counts: two mistakes together are one, "a+b".
+ * @param {Diagnosis|undefined} diagnosis
+ */
+export function findingNames({setup, together, mistakes = []} = {}) {
+  if (setup) return [setup.name];
+  return together ? [together.map(({name}) => name).join('+')] : mistakes.map(({name}) => name);
+}
