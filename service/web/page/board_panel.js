@@ -24,9 +24,8 @@ export class BoardPanel {
         (name) => h('div', {class: `ruler ${name}`, 'aria-hidden': 'true'}));
     this.frame =
         h('div', {class: 'frame'}, h('div', {class: 'ruler corner'}), this.rulers, this.canvas);
-    const title = [
-      say('By the rules', '올바른 진행'), say('A model of the mistake', '실수를 흉내 낸 모형')
-    ][side];
+    const title =
+        [say('By the rules', '올바른 진행'), say('Mistake (a model)', '실수를 흉내 낸 모형')][side];
     this.element =
         h('div', {class: 'panel'},
           h('div', {class: 'status'}, h('h3', {class: ['good', 'wrong'][side]}, title),
@@ -46,6 +45,7 @@ export class BoardPanel {
   resize(width, zoomed) {
     const {size} = this.trace;
     this.board = new Board(this.canvas, this.trace, zoomed ? ZOOMED_CELL * (size + 0.2) : width);
+    this.element.style.setProperty('--board', zoomed ? '100%' : `${width}px`);
     this.frame.classList.toggle('zoomed', zoomed);
     this.frame.style.maxHeight = zoomed ? `${Math.max(width, 240)}px` : '';
     this.frame.style.setProperty('--cell', `${this.board.shownCell}px`);

@@ -141,11 +141,12 @@ export async function caseList(view, batchId, batch) {
   jump.onchange = () => location.assign(addressWith({from: jump.value || undefined}));
   const search = searchBox(
       'name', say('Find by name', '이름으로 찾기'), () => view.attempt(load), {from: undefined});
+  view.list = card(
+      say('Cases', '케이스'), totals,
+      h('div', {class: 'row'}, search, (batch.caseCount ?? 0) > CASES_PER_PAGE && jump), rows,
+      pages);
   return {
-    element: card(
-        say('Cases', '케이스'), totals,
-        h('div', {class: 'row'}, search, (batch.caseCount ?? 0) > CASES_PER_PAGE && jump), rows,
-        pages),
+    element: view.list,
     /** @param {Batch} newer */
     update(newer) {
       batch = newer;

@@ -6,7 +6,7 @@ import {ClassGrid, submissionAddress} from './class_grid.js';
 import {h, refill} from './dom.js';
 import {gradingProgress} from './home.js';
 import {card, emptyNote, heading, shareBar, table} from './parts.js';
-import {counted, figure, pointsText, say, timeText} from './words.js';
+import {counted, dueText, figure, pointsText, say} from './words.js';
 
 const naturalOrder = new Intl.Collator(undefined, {numeric: true});
 
@@ -26,8 +26,11 @@ async function wholeGradebook(view, assignmentId) {
   return book;
 }
 
-/** @param {Gradebook} book */
-function totalsOf({summary, assignment}) {
+/**
+ * @param {Gradebook} book
+ * @param {HTMLElement} downloads
+ */
+function totalsOf({summary, assignment}, downloads) {
   const marked = summary.spread !== undefined;
   /** @type {[string, Content][]} */
   const tiles = [
@@ -36,12 +39,13 @@ function totalsOf({summary, assignment}) {
     [say('Mean', '평균'), marked ? figure(summary.meanPoints) : '–'],
     [say('Median', '중앙값'), marked ? figure(summary.medianPoints) : '–'],
   ];
-  const due = timeText(assignment.marking?.due);
   return [
-    heading(
-        assignment.id, counted(summary.testCount, 'test', '테스트 #개'),
-        counted(assignment.maxPoints, 'point', '#점 만점'), due && say(`Due ${due}`, `마감 ${due}`),
-        !isSaved && gradingProgress(assignment)),
+    h('div', {class: 'row spread'},
+      heading(
+          assignment.id, counted(summary.testCount, 'test', '테스트 #개'),
+          counted(assignment.maxPoints, 'point', '#점 만점'), dueText(assignment.marking?.due),
+          !isSaved && gradingProgress(assignment)),
+      downloads),
     assignment.regradingCount && !isSaved ?
         h('p', {class: 'notice'},
           say(`A regrade is under way, with ${
@@ -73,7 +77,7 @@ function spreadCard({spread = [], maxPoints = 0}) {
           h('ol', {id: 'spread', class: 'histogram'}, counts.map((students, i) => {
             const from = figure(Math.round(10 * maxPoints * (ranges ? i / ranges : 1)) / 10);
             const column = h('span', {class: i === ranges ? 'good' : ''});
-            column.style.height = `${students / most * 110}px`;
+            column.style.height = `${students / most * 170}px`;
             return h(
                 'li',
                 {title: say(`From ${from} points: ${students}`, `${from}점부터: ${students}명`)},
@@ -151,11 +155,11 @@ function attentionCards(rows) {
  * @param {import('./view.js').View} view
  * @param {string} assignmentId
  */
-function downloadsCard(view, assignmentId) {
+function downloadButtons(view, assignmentId) {
   const refusal = h('p', {class: 'wrong', role: 'alert'});
   const formats = [
     ['csv', 'csv', 'CSV'], ['json', 'json', 'JSON'], ['junit', 'xml', 'JUnit'],
-    ['html', 'html', say('This page', '이 페이지')]
+    ['html', 'html', 'HTML']
   ];
   const buttons = formats.slice(0, isSaved ? 1 : undefined).map(([format, suffix, words]) => {
     const button = h('button', {id: `download-${format}`, type: 'button'}, words);
@@ -173,13 +177,12 @@ function downloadsCard(view, assignmentId) {
     };
     return button;
   });
-  return card(
-      say('Downloads', '내려받기'), h('div', {class: 'row'}, buttons), refusal,
-      !isSaved &&
-          h('p', {class: 'quiet'},
-            say('Canvas and Moodle take their own export back, filled in by ',
-                'Canvas와 Moodle에 올릴 파일을 만드는 명령: '),
-            h('code', {}, 'blizzard gradebook ID --roster export.csv --format canvas')));
+  const label = say('Download', '내려받기');
+  return h(
+      'div', {class: 'downloads'},
+      h('div', {class: 'row', role: 'group', 'aria-label': label},
+        h('span', {class: 'quiet'}, label), buttons),
+      refusal);
 }
 
 /**
@@ -190,13 +193,13 @@ export async function classView(view, assignmentId) {
   let book = await wholeGradebook(view, assignmentId);
   const [totals, overview] = [h('div', {class: 'stack'}), h('div', {class: 'pairs'})];
   const grid = new ClassGrid(book);
+  const downloads = downloadButtons(view, book.assignment.id);
   const showTotals = () => {
-    refill(totals, totalsOf(book));
+    refill(totals, totalsOf(book, downloads));
     refill(
         overview, spreadCard(book.summary), mistakesCard(book.summary),
-        attentionCards(book.rows ?? []), downloads);
+        attentionCards(book.rows ?? []));
   };
-  const downloads = downloadsCard(view, book.assignment.id);
   showTotals();
   let readAt = performance.now();
   view.keepFresh(async () => {
@@ -210,6 +213,7 @@ export async function classView(view, assignmentId) {
     if (book.assignment.updateTime !== before) showTotals();
     grid.update(book);
   });
+  view.list = grid.element;
   view.title = book.assignment.id;
   return [totals, overview, grid.element];
 }

@@ -50,7 +50,7 @@ function failureRateRow({tests = []}) {
   const label = say('Share who fail each test', '테스트별 실패 비율');
   return h(
       'div', {class: 'grid-row rates'}, h('span', {class: 'quiet'}, label),
-      strip(tests.length, new Map([['wrong', bars.join('')]]), label));
+      strip(tests.length, new Map([['', bars.join('')]]), label));
 }
 
 /** @param {Submission} row */

@@ -3,7 +3,7 @@
 import {h, textOf} from './dom.js';
 import {card, diagnosisCard, groupsTable, listing, shareBar, verdictBadge} from './parts.js';
 import {replayOf} from './replay.js';
-import {caseName, counted, countsText, figure, say, toneOf, whatHappened} from './words.js';
+import {caseName, counted, countsText, deductionText, figure, say, toneOf, whatHappened} from './words.js';
 
 /** @param {Review} review */
 function reviewText({code, message}) {
@@ -33,8 +33,7 @@ function resultCard({points, maxPoints, groups, allTests = {}, late, lateDeducti
                    say('This has not been graded yet.', '아직 채점되지 않았습니다.')));
   }
   const {passed = 0, failures = []} = allTests;
-  const lateness = lateDeduction ? say(`${figure(lateDeduction)} taken off for being late.`,
-                                       `지각 제출로 ${figure(lateDeduction)}점이 감점되었습니다.`) :
+  const lateness = lateDeduction ? deductionText(lateDeduction) :
                                    late && say('Handed in late.', '기한이 지난 뒤에 제출했습니다.');
   /** @type {[string, number][]} */
   const failed = failures.map(({verdict, tests}) => [toneOf(verdict), tests]);

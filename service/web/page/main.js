@@ -19,6 +19,7 @@ import {language, say} from './words.js';
 const [topBar, viewArea] =
     ['top', 'view'].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
 let visit = new AbortController();
+let lastView = '';
 
 /** @param {View} view */
 async function savedFeedbackView(view) {
@@ -121,22 +122,33 @@ function showTopBar(trail) {
       h('button', {id: 'theme', onclick: switchTheme}, say('Theme', '테마')));
 }
 
+/**
+ * After a change of filter or page, the list is in sight from its start.
+ * @param {View} view
+ */
+function listPosition({list}) {
+  const top = list ? list.getBoundingClientRect().top : 0;
+  return top >= 0 && top < innerHeight / 2 ? scrollY : scrollY + top - 12;
+}
+
 /** The last view stays until this one has its data, so that a quick change does not flicker. */
 async function showView() {
   visit.abort();
   const own = visit = new AbortController();
+  const {assignment, submission, batch, case: index} = currentPlace();
+  const isSameView =
+      lastView === (lastView = JSON.stringify([assignment, submission, batch, index]));
   /** @param {Content} content */
   const show = (content) => {
     if (own.signal.aborted) return;
     const hadFocus =
         viewArea.contains(document.activeElement) || topBar.contains(document.activeElement);
-    const scroll = history.state?.scroll ?? 0;
     document.title = view.title ? `${view.title} · Blizzard Judge` : 'Blizzard Judge';
     showTopBar(view.trail);
     showTrouble('');
     refill(viewArea, content);
     viewArea.ariaBusy = 'false';
-    scrollTo(0, scroll);
+    scrollTo(0, history.state?.scroll ?? (isSameView ? listPosition(view) : 0));
     if (hadFocus && document.activeElement === document.body)
       viewArea.querySelector('h1')?.focus({preventScroll: true});
   };

@@ -5,7 +5,7 @@ import {h, refill, textOf} from './dom.js';
 import {feedbackCards} from './feedback.js';
 import {HandInForm} from './hand_in.js';
 import {card, emptyNote, heading, listing, table} from './parts.js';
-import {figure, isWaiting, say, standingText, timeText} from './words.js';
+import {dueText, figure, isWaiting, say, standingText, timeText} from './words.js';
 
 /**
  * By token, so that a program that is half pasted outlasts a look at an earlier version.
@@ -69,11 +69,11 @@ function judgingCard({state}) {
 }
 
 /** @param {GetLinkResponse} link */
-function dueText({due, latePenalty}) {
+function deadlineText({due, latePenalty}) {
   const penalty = latePenalty ?
       say(`; later loses ${figure(latePenalty)}%`, `, 이후 제출은 ${figure(latePenalty)}% 감점`) :
       '';
-  return due && say(`Due ${timeText(due)}`, `마감 ${timeText(due)}`) + penalty;
+  return due && dueText(due) + penalty;
 }
 
 /** @param {import('./view.js').View} view */
@@ -140,7 +140,8 @@ export async function studentView(view) {
   return [
     heading(
         link.assignmentId, link.student,
-        say(`${figure(link.maxPoints)} points`, `${figure(link.maxPoints)}점 만점`), dueText(link)),
+        say(`${figure(link.maxPoints)} points`, `${figure(link.maxPoints)}점 만점`),
+        deadlineText(link)),
     form.element,
     announcement,
     outcome,

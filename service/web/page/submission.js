@@ -9,7 +9,7 @@ import {h} from './dom.js';
 import {compilerCard, failingBoardCard} from './feedback.js';
 import {card, diagnosisCard, emptyNote, groupsTable, heading} from './parts.js';
 import {sourceCard, versionsCard} from './student.js';
-import {figure, isWaiting, pointsText, say, standingText, timeText} from './words.js';
+import {deductionText, figure, isWaiting, pointsText, say, standingText, timeText} from './words.js';
 
 /** @param {Submission} submission */
 function marksCard(submission) {
@@ -19,10 +19,7 @@ function marksCard(submission) {
   return card(
       say('Points', '점수'), h('p', {class: 'points'}, standingText(submission)),
       remark && h('p', {class: 'notice'}, remark),
-      lateDeduction ? h('p', {class: 'limit'},
-                        say(`${figure(lateDeduction)} taken off for being late.`,
-                            `지각 제출로 ${figure(lateDeduction)}점이 감점되었습니다.`)) :
-                      null,
+      lateDeduction ? h('p', {class: 'limit'}, deductionText(lateDeduction)) : null,
       previousPoints !== undefined &&
           h('p', {class: 'quiet'}, say(`Before the regrade: ${before}`, `재채점 전: ${before}`)),
       groupsTable(groups));

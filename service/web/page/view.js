@@ -23,6 +23,8 @@ export class View {
     this.title = '';
     /** @type {[words: string, address: string][]} The views above this one. */
     this.trail = [];
+    /** @type {HTMLElement|false} What its filters and pages act on. */
+    this.list = false;
   }
 
   /**

@@ -13,12 +13,29 @@ export const say = (english, korean) => language === 'ko' ? korean : english;
 
 const numberFormat = new Intl.NumberFormat(language, {maximumFractionDigits: 2});
 const timeFormat = new Intl.DateTimeFormat(language, {dateStyle: 'medium', timeStyle: 'short'});
+const zonedFormat = new Intl.DateTimeFormat(language, {
+  year: 'numeric',
+  month: 'short',
+  day: 'numeric',
+  hour: 'numeric',
+  minute: 'numeric',
+  timeZoneName: 'short'
+});
 
 /** @param {number|undefined} number */
 export const figure = (number) => numberFormat.format(number ?? 0);
 
 /** @param {string|undefined} time */
 export const timeText = (time) => time ? timeFormat.format(new Date(time)) : '';
+
+/** @param {string|undefined} time */
+export const dueText = (time) =>
+    time ? `${say('Due', '마감')} ${zonedFormat.format(new Date(time))}` : '';
+
+/** @param {number} points */
+export const deductionText = (points) =>
+    say(`${figure(points)} taken off for being late.`,
+        `지각 제출로 ${figure(points)}점이 감점되었습니다.`);
 
 /**
  * counted(3, 'case', '케이스 #개') is "3 cases" or "케이스 3개".
