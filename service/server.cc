@@ -60,11 +60,15 @@ void LogIfOperatorShouldKnow(const CallRecord& call) {
   const absl::Status& status = call.status;
   if (absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status) ||
       absl::IsResourceExhausted(status) || absl::IsInternal(status) || absl::IsDataLoss(status)) {
-    LogRateLimited("call failed", {{"method", call.method},
-                                   {"owner", call.owner},
-                                   {"peer", call.peer},
-                                   {"code", absl::StatusCodeToString(status.code())},
-                                   {"error", status.message()}});
+    LogRateLimited("call failed",
+                   {{"method", call.method},
+                    {"owner", call.caller.owner},
+                    {"link", call.caller.role == Role::kStudent
+                                 ? absl::StrCat(call.caller.assignment_id, "/", call.caller.student)
+                                 : ""},
+                    {"peer", call.peer},
+                    {"code", absl::StatusCodeToString(status.code())},
+                    {"error", status.message()}});
   }
 }
 

@@ -28,7 +28,7 @@ endfunction()
 
 # ./dev gives ctest two slots a core. A test that keeps a core busy takes both, and one that mostly
 # waits takes one. The longest start first.
-set(mostly_waiting threaded e2e_backup e2e_database_start e2e_operation e2e_replicas e2e_server
+set(mostly_waiting threaded e2e_backup e2e_database_start e2e_http e2e_operation e2e_replicas e2e_server
                    e2e_tls e2e_worker)
 set(longest threaded e2e_grade e2e_hunt e2e_install e2e_recipes e2e_replicas e2e_source e2e_worker)
 function(schedule_test name)
@@ -92,6 +92,7 @@ add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server bliz
   service/judge/cores_test.cc
   service/judge/judge_case_test.cc
   service/judge/judge_rpc_test.cc
+  service/grading/advice_test.cc
   service/report/formats_test.cc
   service/rpc/call_limits_test.cc
   service/rpc/process_setup_test.cc
@@ -125,7 +126,7 @@ if(BLIZZARD_SANITIZE)
   # These are about packaging, the browser, the project's own checks, and whole deployments whose
   # code the other tests also run.
   list(FILTER e2e_tests EXCLUDE REGEX
-    "test_(backup|install|package|page|project|recipes|replicas|resubmission)\\.py$")
+    "test_(backup|install|package|page_.*|project|recipes|replicas|resubmission)\\.py$")
   list(APPEND pytest -m "not plain_only")
 endif()
 foreach(file IN LISTS e2e_tests)

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -23,8 +22,6 @@
 
 namespace blizzard::client {
 namespace {
-
-using Holders = std::span<const v1::LinkHolder>;
 
 absl::Status CheckPagesUrl(const std::string& url) {
   const bool is_web = url.starts_with("http://") || url.starts_with("https://");
@@ -64,26 +61,24 @@ class Links final : public BatchCommand {
         url_);
     flags.Check("--url", CheckPagesUrl);
     flags.Switch("--revoke", "End all the links that these students have, and make none", revoke_);
-    flags.AtMostOne({"--student", "--roster"});
+    flags.Switch("--all", "With --revoke: everyone's", all_);
+    flags.AtMostOne({"--student", "--roster", "--all"});
+    // A roster's names may have come to stand for other rows than those that the links are for.
+    flags.AtMostOne({"--roster", "--revoke"});
     flags.AtMostOne({"--url", "--revoke"});
     DeclareConnection(flags);
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    if (names_.empty() && !roster_) return absl::InvalidArgumentError("give --student or --roster");
+    if (all_ && !revoke_) return absl::InvalidArgumentError("--all needs --revoke");
+    if (names_.empty() && !roster_ && !all_)
+      return absl::InvalidArgumentError(revoke_ ? "give --student or --all"
+                                                : "give --student or --roster");
+    for (std::string& name : names_)
+      name = ComposedName(std::string(absl::StripAsciiWhitespace(name)));
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
-    ASSIGN_OR_RETURN(const std::vector<v1::LinkHolder> holders, FindHolders(connection));
-    std::string text = revoke_ ? "" : "student,url\n";
-    for (size_t first = 0; first < holders.size(); first += kMaxCasesPerMessage) {
-      const Holders some = Holders(holders).subspan(
-          first, std::min<size_t>(kMaxCasesPerMessage, holders.size() - first));
-      RETURN_IF_ERROR(revoke_ ? Revoke(connection, some, text) : Create(connection, some, text));
-    }
-    if (open_to_all_) {
-      console.Say(
-          "warning: the server has no --tokens, so anyone who can reach it can see the whole "
-          "class and its tests without a link");
-    }
+    ASSIGN_OR_RETURN(const std::string text,
+                     revoke_ ? Revoke(connection) : Create(connection, console));
     return PrintAndExit(console, text, ExitCode::kPassed);
   }
 
@@ -99,8 +94,7 @@ class Links final : public BatchCommand {
       ASSIGN_OR_RETURN(const Roster roster, Roster::Read(*roster_));
       ASSIGN_OR_RETURN(rows, RowsOfRoster(roster, {book.rows().begin(), book.rows().end()}));
     }
-    for (const std::string& typed : names_) {
-      const std::string name = ComposedName(std::string(absl::StripAsciiWhitespace(typed)));
+    for (const std::string& name : names_) {
       const auto known = std::ranges::find(book.rows(), name, &v1::Submission::student);
       rows.push_back(known == book.rows().end() ? v1::Submission() : *known);
       rows.back().set_student(name);
@@ -110,37 +104,50 @@ class Links final : public BatchCommand {
     return holders;
   }
 
-  absl::Status Create(const Connection& connection, Holders holders, std::string& csv) {
+  absl::StatusOr<std::string> Create(const Connection& connection, Console& console) const {
+    ASSIGN_OR_RETURN(const std::vector<v1::LinkHolder> holders, FindHolders(connection));
     v1::CreateLinksRequest request;
     request.set_assignment_id(id_);
-    request.mutable_holders()->Add(holders.begin(), holders.end());
-    ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::CreateLinksResponse>(request));
-    const std::string url(absl::StripSuffix(url_.value_or(reply.pages_url()), "/"));
+    ASSIGN_OR_RETURN(const auto server, connection.Call<v1::CreateLinksResponse>(request));
+    const std::string url(absl::StripSuffix(url_.value_or(server.pages_url()), "/"));
     if (url.empty()) {
       return absl::InvalidArgumentError(
           "the links would lead nowhere; start the server with --http-listen, or give --url");
     }
-    if (reply.tokens_size() != std::ssize(holders))
-      return absl::DataLossError("the server left out some links");
-    open_to_all_ = reply.open_to_all() && !connection_options().database;
-    for (int i = 0; i < reply.tokens_size(); ++i) {
-      absl::StrAppend(&csv, service::CsvText(holders[i].student()), ",",
-                      service::CsvText(url + "/#token=" + reply.tokens(i)), "\n");
+    std::string csv = "student,url\n";
+    for (auto next = holders.begin(); next != holders.end(); next += request.holders_size()) {
+      request.mutable_holders()->Assign(
+          next, next + std::min<ptrdiff_t>(kMaxCasesPerMessage, holders.end() - next));
+      ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::CreateLinksResponse>(request));
+      if (reply.tokens_size() != request.holders_size())
+        return absl::DataLossError("the server left out some links");
+      for (int i = 0; i < reply.tokens_size(); ++i) {
+        absl::StrAppend(&csv, service::CsvText(next[i].student()), ",",
+                        service::CsvText(url + "/#token=" + reply.tokens(i)), "\n");
+      }
     }
-    return absl::OkStatus();
+    if (server.open_to_all()) {
+      console.Say(
+          "warning: the server has no --tokens, so anyone who can reach it can see the whole "
+          "class and its tests without a link");
+    }
+    return csv;
   }
 
-  absl::Status Revoke(const Connection& connection, Holders holders, std::string& text) const {
+  absl::StatusOr<std::string> Revoke(const Connection& connection) const {
     v1::RevokeLinksRequest request;
     request.set_assignment_id(id_);
-    for (const v1::LinkHolder& holder : holders) request.add_students(holder.student());
+    request.mutable_students()->Add(names_.begin(), names_.end());
+    request.set_all(all_);
     ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::RevokeLinksResponse>(request));
-    for (int i = 0; i < std::min(reply.revoked_size(), request.students_size()); ++i) {
+    const std::vector<std::string> whose = all_ ? std::vector{id_} : names_;
+    std::string text;
+    for (int i = 0; i < std::min<int>(reply.revoked_size(), static_cast<int>(whose.size())); ++i) {
       const int count = reply.revoked(i);
-      absl::StrAppend(&text, Printable(request.students(i)), ": ",
+      absl::StrAppend(&text, Printable(whose[i]), ": ",
                       count == 0 ? "had no link" : "revoked " + Counted(count, "link"), "\n");
     }
-    return absl::OkStatus();
+    return text;
   }
 
   std::string id_;
@@ -148,7 +155,7 @@ class Links final : public BatchCommand {
   std::optional<std::string> roster_;
   std::optional<std::string> url_;
   bool revoke_ = false;
-  bool open_to_all_ = false;
+  bool all_ = false;
 };
 
 }  // namespace

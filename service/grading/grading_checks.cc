@@ -166,16 +166,16 @@ absl::Status Check(const v1::WatchAssignmentRequest& request) {
 }
 
 absl::Status Check(const v1::CreateLinksRequest& request) {
-  absl::Status status = FirstError({CheckAssignmentId(request.assignment_id()),
-                                    Require(!request.holders().empty(), "holders is empty")});
+  absl::Status status = CheckAssignmentId(request.assignment_id());
   for (const v1::LinkHolder& holder : request.holders())
     status.Update(FirstError({CheckStudent(holder.student()), CheckSite(holder)}));
   return status;
 }
 
 absl::Status Check(const v1::RevokeLinksRequest& request) {
-  absl::Status status = FirstError({CheckAssignmentId(request.assignment_id()),
-                                    Require(!request.students().empty(), "students is empty")});
+  absl::Status status = FirstError(
+      {CheckAssignmentId(request.assignment_id()),
+       Require(request.students().empty() == request.all(), "give either students or all")});
   for (const std::string& student : request.students()) status.Update(CheckStudent(student));
   return status;
 }

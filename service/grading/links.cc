@@ -6,6 +6,7 @@
 
 #include <array>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -46,6 +47,7 @@ absl::StatusOr<v1::CreateLinksResponse> CreateLinks(const GradingParts& parts,
   v1::CreateLinksResponse reply;
   reply.set_pages_url(options.pages_url);
   reply.set_open_to_all(options.open_to_all);
+  if (request.holders().empty()) return reply;
   std::map<std::string, v1::LinkHolder> by_digest;
   for (v1::LinkHolder holder : request.holders()) {
     holder.DiscardUnknownFields();
@@ -58,7 +60,7 @@ absl::StatusOr<v1::CreateLinksResponse> CreateLinks(const GradingParts& parts,
   Log(Level::kInfo, "links made",
       {{"assignment", request.assignment_id()},
        {"owner", call.owner()},
-       {"students", request.holders_size()}});
+       {"links", request.holders_size()}});
   return reply;
 }
 
@@ -72,7 +74,7 @@ absl::StatusOr<v1::RevokeLinksResponse> RevokeLinks(const GradingParts& parts, C
   Log(Level::kInfo, "links revoked",
       {{"assignment", request.assignment_id()},
        {"owner", call.owner()},
-       {"students", request.students_size()}});
+       {"links", std::reduce(counts.begin(), counts.end())}});
   v1::RevokeLinksResponse reply;
   reply.mutable_revoked()->Add(counts.begin(), counts.end());
   return reply;
@@ -137,6 +139,7 @@ absl::StatusOr<v1::CreateSubmissionResponse> CreateOwnSubmission(
         "handed_in_late");
   }
   ASSIGN_OR_RETURN(v1::CreateSubmissionRequest request, WithinLink(link, asked));
+  request.clear_unless_unchanged();  // It would get round the limit on submissions.
   request.set_site(link.site);
   request.set_site_id(link.site_id);
   RETURN_IF_ERROR(Check(request));

@@ -35,6 +35,10 @@ struct Caller {
   std::string site;
   std::string site_id;
 
+  // Whose share of the limits its calls count against. An owner's students have one of their own,
+  // so that they cannot lock out the staff.
+  std::string account() const { return role == Role::kStudent ? owner + " students" : owner; }
+
   bool operator==(const Caller&) const = default;
 };
 

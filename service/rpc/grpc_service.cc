@@ -95,8 +95,6 @@ class GrpcCall final : public Call {
   absl::Status Run(const Service& service, const std::string& method) {
     ASSIGN_OR_RETURN(caller_, Authenticate());
     ASSIGN_OR_RETURN(const Handler* const handler, HandlerFor(caller_.role, service, method));
-    // An owner's students have a share of their own, so that they cannot lock out the staff.
-    account_ = caller_.role == Role::kStudent ? owner() + " students" : owner();
     // A full server refuses a call before its request is read.
     RETURN_IF_ERROR(CountIn(admission_.working));
     return (*handler)(*this);
@@ -156,7 +154,7 @@ class GrpcCall final : public Call {
 
   // If there is no room, the call stays counted as it was.
   absl::Status CountIn(CallLimit& limit, std::chrono::milliseconds patience = {}) {
-    RETURN_IF_ERROR(limit.Enter(account_, patience));
+    RETURN_IF_ERROR(limit.Enter(caller_.account(), patience));
     LeaveLimit();
     counted_in_ = &limit;
     return absl::OkStatus();
@@ -165,7 +163,7 @@ class GrpcCall final : public Call {
   void BecomeIdle() {
     if (counted_in_ != &admission_.working) return;
     LeaveLimit();
-    idle_ticket_ = admission_.idle.Enter(account_, [this] { context_.TryCancel(); });
+    idle_ticket_ = admission_.idle.Enter(caller_.account(), [this] { context_.TryCancel(); });
   }
 
   // A call that has been admitted waits for its turn, and is not refused.
@@ -177,15 +175,15 @@ class GrpcCall final : public Call {
   }
 
   void LeaveLimit() {
-    if (counted_in_ != nullptr) std::exchange(counted_in_, nullptr)->Leave(account_);
-    if (idle_ticket_) admission_.idle.Leave(account_, *std::exchange(idle_ticket_, std::nullopt));
+    if (counted_in_ != nullptr) std::exchange(counted_in_, nullptr)->Leave(caller_.account());
+    if (idle_ticket_)
+      admission_.idle.Leave(caller_.account(), *std::exchange(idle_ticket_, std::nullopt));
   }
 
   grpc::ServerContext& context_;
   RawStream& stream_;
   Admission& admission_;
   Caller caller_;
-  std::string account_;              // Whose share of the limits it counts against.
   CallLimit* counted_in_ = nullptr;  // At most one of these two is set.
   std::optional<IdleCalls::Ticket> idle_ticket_;
 };
@@ -223,7 +221,7 @@ class GrpcService final : public grpc::Service {
       // To a handler, a caller who is gone may look like one who has finished.
       const bool cut_off = !call.owner().empty() && call.cancelled();
       admission_.options.on_call_end({.method = method,
-                                      .owner = call.owner(),
+                                      .caller = call.caller(),
                                       .peer = status.ok() ? "" : PeerOf(context),
                                       .status = cut_off ? absl::CancelledError() : status,
                                       .time = std::chrono::steady_clock::now() - start});

@@ -28,7 +28,7 @@ namespace blizzard::service {
 
 struct CallRecord {
   std::string method;  // Without its service.
-  std::string owner;   // Empty if the token was refused.
+  Caller caller;       // Its owner is empty if the token was refused.
   std::string peer;    // Only if the call failed.
   absl::Status status;
   std::chrono::duration<double> time;

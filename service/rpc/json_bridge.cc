@@ -32,10 +32,31 @@ std::unique_ptr<protobuf::util::TypeResolver> NewTypeResolver() {
                                                        protobuf::DescriptorPool::generated_pool()));
 }
 
+// Protobuf's parser takes 300 bytes for each open "[", and does not limit them.
+bool NestsTooDeep(std::string_view json) {
+  constexpr int kMaxDepth = 32;
+  int depth = 0;
+  char quote = 0;  // It takes strings in single quotes too.
+  for (size_t i = 0; i < json.size() && depth <= kMaxDepth; ++i) {
+    const char c = json[i];
+    if (quote != 0) {
+      if (c == '\\') ++i;
+      if (c == quote) quote = 0;
+    } else if (c == '"' || c == '\'') {
+      quote = c;
+    } else {
+      depth += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
+    }
+  }
+  return depth > kMaxDepth;
+}
+
 // It builds no message, so ParseRequest still bounds what a request may allocate.
 absl::StatusOr<std::string> JsonToBinary(const protobuf::Descriptor& type,
                                          const std::string& json) {
   constexpr size_t kMaxReasonBytes = 300;
+  if (NestsTooDeep(json))
+    return absl::InvalidArgumentError("the request's JSON is nested too deeply");
   std::string binary;
   const auto parsed =
       protobuf::util::JsonToBinaryString(NewTypeResolver().get(), TypeUrl(type), json, &binary);
@@ -79,13 +100,14 @@ absl::StatusOr<const protobuf::MethodDescriptor*> JsonBridge::MethodAt(std::stri
   return method;
 }
 
-absl::Status JsonBridge::CheckToken(const BridgedCall& call) const {
+absl::StatusOr<Caller> JsonBridge::Authenticate(const BridgedCall& call) const {
   const HostOptions& options = host_.options();
-  absl::Status known =
-      options.authenticate ? options.authenticate(call.token).status() : absl::OkStatus();
-  if (!known.ok() && options.on_call_end)
-    options.on_call_end({.method = call.method->name(), .peer = call.peer, .status = known});
-  return known;
+  absl::StatusOr<Caller> caller =
+      options.authenticate ? options.authenticate(call.token) : Caller{kDefaultOwner};
+  if (!caller.ok() && options.on_call_end)
+    options.on_call_end(
+        {.method = call.method->name(), .peer = call.peer, .status = caller.status()});
+  return caller;
 }
 
 absl::StatusOr<std::string> JsonBridge::Call(const BridgedCall& call, const std::string& request,
@@ -102,8 +124,7 @@ absl::StatusOr<std::string> JsonBridge::Send(const BridgedCall& call, const std:
   if (host_.draining()) return absl::UnavailableError("the server is stopping");
   grpc::ClientContext context;
   // gRPC aborts on a header that is not printable, and no such token is anyone's.
-  if (service::CheckToken(call.token).ok())
-    context.AddMetadata("authorization", "Bearer " + call.token);
+  if (CheckToken(call.token).ok()) context.AddMetadata("authorization", "Bearer " + call.token);
   context.AddMetadata(kBridgedPeerHeader, call.peer);
   context.set_deadline(absl::ToChronoTime(absl::Now() + call.timeout));
 

@@ -22,6 +22,7 @@ struct BridgedCall {
   bool is_json = true;  // Otherwise the request and the reply are in protobuf's binary form.
   std::string token;
   std::string peer;
+  std::string account;  // As in Caller.
   absl::Duration timeout = absl::InfiniteDuration();
 };
 
@@ -38,7 +39,7 @@ class JsonBridge {
   static absl::StatusOr<const google::protobuf::MethodDescriptor*> MethodAt(std::string_view path);
 
   // Refuses a token that Call would refuse, so that its request need not be read.
-  absl::Status CheckToken(const BridgedCall& call) const;
+  absl::StatusOr<Caller> Authenticate(const BridgedCall& call) const;
 
   // Returns the reply. The call is cancelled once `caller_is_gone`.
   absl::StatusOr<std::string> Call(const BridgedCall& call, const std::string& request,

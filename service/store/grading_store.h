@@ -164,7 +164,7 @@ class GradingStore {
   absl::StatusOr<v1::CreateSubmissionRequest> LoadSource(const JobLease& lease);
 
   // links.cc. A link is known only by the digest of its token. RemoveLinks returns how many each
-  // student had.
+  // student had. With no students, it removes everyone's and returns their total.
   absl::Status AddLinks(const AssignmentName& name,
                         const std::map<std::string, v1::LinkHolder>& by_digest);
   absl::StatusOr<std::vector<int>> RemoveLinks(const AssignmentName& name,

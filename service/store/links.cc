@@ -28,6 +28,11 @@ absl::StatusOr<std::vector<int>> GradingStore::RemoveLinks(
     const AssignmentName& name, const std::vector<std::string>& students) {
   return store_.Remove([&](Transaction& transaction) -> absl::StatusOr<std::vector<int>> {
     ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
+    if (students.empty()) {
+      const Rows removed = transaction.Run(
+          "DELETE FROM links WHERE assignment = ?1 RETURNING assignment", {row.key});
+      return std::vector{static_cast<int>(removed.size())};
+    }
     std::vector<int> counts;
     for (const std::string& student : students) {
       const Rows removed = transaction.Run(

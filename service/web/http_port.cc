@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <optional>
@@ -30,7 +31,10 @@ constexpr int kMaxWaitingConnections = 256;
 constexpr std::chrono::seconds kPatience(10);
 constexpr size_t kSlowestRate = 32 << 10;
 
-constexpr size_t kMaxBufferedBytes = size_t{128} << 20;
+// Of those being read or answered. Together they hold at most 144 MiB.
+constexpr int kMaxLargeRequests = 24;
+constexpr int kMaxLargeRequestsOfOne = 6;
+constexpr std::chrono::seconds kWaitForRoom(2);
 
 // A body this small is always read. Closing on unread bytes could cost the caller the refusal.
 constexpr size_t kSmallBodyBytes = 64 << 10;
@@ -118,18 +122,24 @@ class HttpPort::Connection {
   MHD_Result TakePart(std::string_view part) {
     received_ += part.size();
     if (received_ > 2 * kMaxHttpBodyBytes) return MHD_NO;
-    WaitUntil(DeadlineFor(body_start_, received_));
+    WaitUntil(std::min(DeadlineFor(body_start_, received_), Clock::now() + kPatience));
     if (std::holds_alternative<HttpResponse>(route_)) return MHD_YES;
     body_ += part;
-    const size_t buffered = port_.buffered_bytes_ += part.size();
-    if (received_ > kMaxHttpBodyBytes) {
-      route_ = BodyTooLarge();
-    } else if (buffered > kMaxBufferedBytes && received_ > kSmallBodyBytes) {
-      route_ = ErrorResponse(absl::ResourceExhaustedError(
-          "the server is reading too many large requests; try again later"));
+    if (const std::optional<HttpResponse> refusal = RefusalOfBody()) {
+      route_ = *refusal;
+      DropBody();
     }
-    if (std::holds_alternative<HttpResponse>(route_)) DropBody();
     return MHD_YES;
+  }
+
+  std::optional<HttpResponse> RefusalOfBody() {
+    if (received_ > kMaxHttpBodyBytes) return BodyTooLarge();
+    if (received_ <= kSmallBodyBytes || large_for_) return std::nullopt;
+    const std::string& account = std::get<BridgedCall>(route_).account;
+    if (const absl::Status room = port_.large_requests_.Enter(account, kWaitForRoom); !room.ok())
+      return ErrorResponse(room);
+    large_for_ = account;
+    return std::nullopt;
   }
 
   MHD_Result Finish() {
@@ -169,7 +179,10 @@ class HttpPort::Connection {
     if (std::exchange(is_being_answered_, false)) --port_.being_answered_;
   }
 
-  void DropBody() { port_.buffered_bytes_ -= std::exchange(body_, {}).size(); }
+  void DropBody() {
+    std::string().swap(body_);
+    if (large_for_) port_.large_requests_.Leave(*std::exchange(large_for_, std::nullopt));
+  }
 
   void WaitUntil(Clock::time_point deadline) {
     StopWaiting();
@@ -191,6 +204,7 @@ class HttpPort::Connection {
   Clock::time_point body_start_;
   size_t received_ = 0;
   std::string body_;
+  std::optional<std::string> large_for_;  // The account that it is counted against, if it is large.
   bool is_being_answered_ = false;
 };
 
@@ -205,6 +219,7 @@ std::string PagesUrl(const Address& address, bool tls) {
 HttpPort::HttpPort(Host& host, const std::string& name, HttpOptions options)
     : routes_(host, name, std::move(options)),
       waiting_(kMaxWaitingConnections),
+      large_requests_("large requests", kMaxLargeRequests, kMaxLargeRequestsOfOne),
       watchdog_([this](const std::stop_token& stop) {
         while (!stop.stop_requested()) {
           waiting_.CancelOverdue(Clock::now());

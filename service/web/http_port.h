@@ -4,7 +4,6 @@
 #include <absl/status/statusor.h>
 
 #include <atomic>
-#include <cstddef>
 #include <memory>
 #include <string>
 #include <thread>
@@ -41,7 +40,7 @@ class HttpPort {
 
   const HttpRoutes routes_;
   IdleCalls waiting_;
-  std::atomic<size_t> buffered_bytes_ = 0;  // Of all the requests that are being read or answered.
+  CallLimit large_requests_;
   std::atomic<int> being_answered_ = 0;
   std::jthread watchdog_;
   MHD_Daemon* daemon_ = nullptr;

@@ -139,7 +139,9 @@ std::variant<HttpResponse, BridgedCall> HttpRoutes::RouteCall(const HttpRequest&
           "Connect-Timeout-Ms is not a positive number of up to 10 digits"));
     call.timeout = absl::Milliseconds(milliseconds);
   }
-  if (const absl::Status known = bridge_.CheckToken(call); !known.ok()) return ErrorResponse(known);
+  const absl::StatusOr<Caller> caller = bridge_.Authenticate(call);
+  if (!caller.ok()) return ErrorResponse(caller.status());
+  call.account = caller->account();
   return call;
 }
 

@@ -155,7 +155,8 @@ class Page:
                 self.set_screen(**screen, dark=theme == "dark")
                 if folder := os.environ.get("BLIZZARD_SCREENSHOTS"):
                     self.save_picture(Path(folder, f"{name}-{label}-{theme}.png"))
-                assert self.run(LOOKS + "return faultsOfLooks()") == [], (name, label, theme)
+                faults = self.run(LOOKS + "return faultsOfLooks()")
+                assert not faults, f"{name}, {label}, {theme}: {faults}"
                 assert self.run("return innerWidth") == screen["width"], (name, label, theme)
         self.set_screen(**before)
 

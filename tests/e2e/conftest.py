@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from browser import FOUND, Page
 from parts import require
 from postgres import PROGRAMS, Cluster
 from programs import Server, Worker
@@ -58,6 +59,21 @@ def start_worker(start_server, tmp_path_factory):
             return worker
 
         yield start
+
+
+@pytest.fixture(scope="module")
+def browser():
+    require("Chromium with Selenium", FOUND)
+    with Page() as opened:
+        yield opened
+
+
+@pytest.fixture
+def page(browser):
+    """A blank tab at a desktop's width. An error on its console fails the test."""
+    browser.reset()
+    yield browser
+    assert browser.errors() == []
 
 
 @pytest.fixture(scope="module")

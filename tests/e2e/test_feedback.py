@@ -1,6 +1,5 @@
 """What students are shown: the pages of --feedback, and Gradescope's results.json."""
 
-import html
 import json
 import os
 import re
@@ -8,13 +7,10 @@ import re
 import pytest
 
 import course
-from browser import FOUND, open_browser, set_screen
-from parts import require
+from browser import PHONE
 from programs import DATA, SAMPLE, blizzard, empty_board, finish, results, start, wait_until, write
 from solutions import needs_sandbox
-
-if FOUND:
-    from selenium.webdriver.common.by import By
+from web import all_text, plain_text, saved_replies
 
 ECHO = "import sys\ntext = sys.stdin.read()\nprint(text)\nsys.exit(text)"
 SETTINGS = """groups:
@@ -37,7 +33,7 @@ def tests(tmp_path_factory):
 
 
 def check_nothing_hidden_shows(shown, tests):
-    text = " ".join(html.unescape(shown).split())
+    text = " ".join(shown.split())
     assert not re.search("quokka|wombat|trap-", text)
     answer = (tests / "quokka/wombat.ans").read_text().strip()
     assert len(answer) > 3 and not re.search(rf"\b{answer}\b", text)
@@ -62,33 +58,33 @@ def pages(tests, tmp_path_factory):
 @pytest.mark.plain_only
 @needs_sandbox
 def test_a_page_tells_what_helps_and_nothing_hidden(pages, tests):
-    shown = {path.stem: path.read_text() for path in pages.iterdir()}
+    shown = {path.stem: plain_text(path) + all_text(saved_replies(path))
+             for path in pages.iterdir()}
     assert sorted(shown) == ["<b>", "echo", "two", "wrong"]
-    for page in shown.values():
-        check_nothing_hidden_shows(page, tests)
+    for text in shown.values():
+        check_nothing_hidden_shows(text, tests)
     assert shown["echo"].count(SAMPLE) == 3  # Its input, output and standard error.
-    assert "#error &lt;i&gt;39" in shown["<b>"] and not re.search("<[bi]>", shown["<b>"])
+    assert "#error <i>39" in shown["<b>"]
+    assert not re.search("<[bi]>", (pages / "<b>.html").read_text())
     assert "more than one program: a.py, b.py" in shown["two"] and "points" not in shown["two"]
     assert "stack-cascade" in shown["wrong"] and "10 of 10" in shown["wrong"]
-    board = re.search("<pre>\n(.*?)</pre>", shown["wrong"], re.S)[1]
+    board = re.search("of the tests:\n(.*?)The right", shown["wrong"], re.S)[1]
     assert int(board.split()[0]) <= 5
     check_it_fails(board, DATA / "mistaken/stack-cascade.py", shown["wrong"])
 
 
 @pytest.mark.plain_only
 @needs_sandbox
-def test_the_replay_plays_inside_the_page(pages):
-    require("Chromium with Selenium", FOUND)
-    with open_browser() as browser:
-        set_screen(browser, width=390)
-        browser.get((pages / "wrong.html").as_uri())
-        assert browser.execute_script("return document.body.scrollWidth") <= 390
-        browser.switch_to.frame(browser.find_element(By.TAG_NAME, "iframe"))
-        assert browser.find_element(By.ID, "mistake-name").text.startswith("stack-cascade")
-        before = browser.find_element(By.ID, "position").text
-        browser.execute_script("document.getElementById('next').click()")
-        assert browser.find_element(By.ID, "position").text != before
-        assert browser.get_log("browser") == []
+def test_a_saved_page_shows_the_feedback_and_plays_the_replay(pages, page):
+    page.set_screen(**PHONE)
+    for name, text in [("<b>", "#error <i>39"), ("two", "a.py, b.py"), ("echo", SAMPLE),
+                       ("wrong", "Fix Remove all runs of four or more together")]:
+        page.open(pages / f"{name}.html")
+        assert text in page.text() and page.text("h1") == f"Feedback for {name}"
+    before = page.text("#position")
+    page.click("#next")
+    assert page.text("#position") != before
+    page.review("feedback-saved")
 
 
 def test_pages_of_a_stored_class_stay_in_their_folder_and_apart(tmp_path, server, start_worker):
@@ -100,8 +96,9 @@ def test_pages_of_a_stored_class_stay_in_their_folder_and_apart(tmp_path, server
         server.run("handin", "w", "a.py", "--student", student, cwd=tmp_path)
     server.run("gradebook", "w", "--wait", "--feedback=out", cwd=tmp_path)
     assert sorted(os.listdir(tmp_path / "out")) == ["_._Kim.html", "_._kim~2.html"]
-    page = (tmp_path / "out/_._Kim.html").read_text()
-    assert "Your program printed 0." in page and SAMPLE not in page
+    page = tmp_path / "out/_._Kim.html"
+    assert "Your program printed 0." in plain_text(page)
+    assert SAMPLE not in all_text(saved_replies(page))
 
 
 def gradescope(tmp_path, tests, files, *arguments, code=1):

@@ -11,6 +11,7 @@ import pytest
 from parts import require_jdk
 from programs import BIN, DATA, SAMPLE, blizzard, finish, start, wait_until, write
 from solutions import PROGRAMS, both_ways
+from web import saved_replies
 
 MISTAKEN = DATA / "mistaken"
 RIGHT = (PROGRAMS / "c-right.c").read_text()
@@ -46,7 +47,7 @@ def test_a_known_mistake_is_found_shrunk_and_named(tmp_path, program):
     blizzard("judge", "a.in", "--strict", "--require-answers", cwd=tmp_path)
     again = blizzard("judge", "a.in", "--source", program, cwd=tmp_path, code=1).stdout
     assert f"expected {case['score']}, got {case['claimed']}" in again
-    assert f'"name":"{program.stem}"' in (tmp_path / "a.html").read_text()
+    assert saved_replies(tmp_path / "a.html")["Explain/"]["mistake"]["name"] == program.stem
 
 
 def test_the_report_shows_the_case_and_what_to_do():

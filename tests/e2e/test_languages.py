@@ -9,6 +9,7 @@ import pytest
 from parts import require
 from programs import DATA, SAMPLE, blizzard, empty_board, json_lines, results, verdicts, write
 from solutions import CASE, attempt, grade, needs_sandbox, outcomes
+from web import plain_text
 
 OPTIONAL = [pytest.mark.may_skip, pytest.mark.plain_only]
 
@@ -80,7 +81,7 @@ def test_a_missing_toolchain_holds_up_only_those_who_need_it(tmp_path):
     (held, graded), errors = run("--build-command=c=no-such-cc", code=2)
     assert (held["points"], held["review"]["code"], graded["points"]) == (None, "not_graded", 1)
     assert "could not grade a: cannot find no-such-cc" in errors
-    assert "no fault of yours" in (tmp_path / "pages/a.html").read_text()
+    assert "no fault of yours" in plain_text(tmp_path / "pages/a.html")
     assert [(row["points"], row["review"]) for row in run()[0]] == [(0, None), (1, None)]
 
 

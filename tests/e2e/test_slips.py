@@ -8,6 +8,7 @@ import pytest
 from parts import require_jdk
 from programs import DATA, SAMPLE, blizzard, write
 from solutions import PROGRAMS, both_ways
+from web import plain_text
 
 C = (PROGRAMS / "c-right.c").read_text()
 PYTHON = (PROGRAMS / "python-right.py").read_text()
@@ -60,7 +61,7 @@ def test_a_gradebook_and_the_feedback_name_the_slips(tmp_path):
         named = {row["student"]: row["mistakes"] for row in csv.DictReader(marks)}
     assert named == {"right": "", **{name.split(".")[0]: name.split("-")[0] for name in slips}}
     assert ["reads_file", "2"] in [line.split()[:2] for line in table.splitlines()]
-    page = next((tmp_path / "pages").rglob("reads_file-py*.html")).read_text()
+    page = plain_text(next((tmp_path / "pages").rglob("reads_file-py*.html")))
     assert "read standard input" in page
 
 

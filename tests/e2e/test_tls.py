@@ -1,5 +1,6 @@
 """TLS, and what the server asks for before it listens beyond loopback."""
 
+import http.client
 import socket
 import ssl
 import subprocess
@@ -8,6 +9,7 @@ import grpc
 import pytest
 
 from programs import DATA, blizzard, finish, start, write
+from web import post, request
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +35,17 @@ def keys(tmp_path_factory):
 def start_as(start_server, keys):
     return lambda name, *arguments: start_server(
         "--tls-cert", keys / f"{name}.pem", "--tls-key", keys / f"{name}.key", *arguments)
+
+
+def test_the_http_port_has_the_same_certificate(start_server, keys):
+    server = start_server("--tls-cert", keys / "ip.pem", "--tls-key", keys / "ip.key", http=True)
+    trusting = ssl.create_default_context(cafile=keys / "ca.pem")
+    assert server.url.startswith("https://")
+    assert post(server, "BatchService/ListBatches", tls=trusting) == (200, {})
+    with pytest.raises(ssl.SSLCertVerificationError):
+        request(server, "GET", "/", tls=ssl.create_default_context(cafile=keys / "other-ca.pem"))
+    with pytest.raises((ConnectionError, http.client.BadStatusLine)):
+        request(server, "GET", "/")
 
 
 def test_tls_and_a_token_together(start_as, keys, tmp_path):

@@ -51,14 +51,14 @@ def call(server, method, metadata, request=b""):
 
 def test_every_call_but_health_needs_a_known_token(guarded):
     server = guarded()
-    assert len(METHODS) == 28
+    assert len(METHODS) == 32
     for method in METHODS + REFLECTION:
         for metadata in ([], bearer("wrong"), bearer(ALGO[:-1]), bearer(ALGO + "0"), bearer("algo"),
                          [("authorization", ALGO)], [("authorization", f"Basic  {ALGO}")]):
             code, _, replies = call(server, method, metadata)
             assert (code, replies) == (Code.UNAUTHENTICATED, []), (method, metadata)
         allowed = call(server, method, [("authorization", f"bearer {ALGO}")])[0]
-        assert allowed in (Code.OK, Code.INVALID_ARGUMENT), method
+        assert allowed in (Code.OK, Code.INVALID_ARGUMENT, Code.FAILED_PRECONDITION), method
     assert call(server, "/grpc.health.v1.Health/Check", [])[0] == Code.OK
     refused = server.events("call failed")
     assert refused[0]["code"] == "UNAUTHENTICATED" and "127.0.0.1" in refused[0]["peer"]
@@ -107,7 +107,7 @@ def test_each_role_may_make_only_its_own_calls(guarded):
     assert allowed("a-worker") == allowed("any-worker") == work | {"ServerReflectionInfo"}
     assert everything - allowed("a-reader") == work | {
         "SubmitCases", "CancelBatch", "DeleteBatch", "PutAssignment", "DeleteAssignment",
-        "CreateSubmission"}
+        "CreateSubmission", "CreateLinks", "RevokeLinks"}
     assert server.events("call failed")[0]["code"] == "PERMISSION_DENIED"
 
 

@@ -69,7 +69,7 @@ export async function batchView(view, batchId) {
     if (newer.updateTime === batch.updateTime && newer.state === batch.state) return;
     await cases.update(newer);
     refill(top, batchHeading(batch = newer));
-    if (batch.endTime) await diagnose();
+    if (batch.endTime) view.attempt(diagnose);
   }, () => batch.endTime ? Infinity : 1000);
 
   /** @type {Submission|undefined} */

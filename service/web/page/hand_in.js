@@ -160,8 +160,12 @@ export class HandInForm {
     try {
       const files = await Promise.all(this.uploads().map(readUpload));
       const {submission} = await callServer('CreateSubmission', {files, requestId: this.requestId});
-      // The browser cannot read a file again once it has been edited.
-      this.takeFiles([]);
+      // The browser cannot read a file again once it has been edited. And text that was pasted
+      // earlier must not come back from behind it, for a second click to hand in.
+      if (this.files.length > 0) {
+        this.source.value = '';
+        this.takeFiles([]);
+      }
       this.onHandedIn(submission);
     } catch (error) {
       this.message.textContent = refusalText(error);

@@ -55,19 +55,23 @@ export class View {
   }
 
   /**
-   * For work on a view that is already shown, which an outage should not take away.
+   * For work on a view that is already shown, which an outage should not take away. It is
+   * repeated until it succeeds.
    * @param {() => Promise<unknown>} work
    */
   async attempt(work) {
-    try {
-      await work();
-      showTrouble('');
-    } catch (error) {
-      if (this.signal.aborted) return;
-      if (!isRetryable(error)) return this.fail(error);
+    while (!this.signal.aborted) {
+      try {
+        await work();
+        return showTrouble('');
+      } catch (error) {
+        if (this.signal.aborted) return;
+        if (!isRetryable(error)) return this.fail(error);
+      }
       showTrouble(
           say('The server is not answering, so this may be out of date. Trying again…',
               '서버가 응답하지 않아 최신 내용이 아닐 수 있습니다. 다시 시도하는 중…'));
+      await new Promise((resolve) => setTimeout(resolve, 1000 + 1000 * Math.random()));
     }
   }
 }

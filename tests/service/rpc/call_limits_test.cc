@@ -36,5 +36,20 @@ TEST(IdleCalls, TheOwnerWithTheMostLosesItsOldest) {
   EXPECT_EQ(cancelled, "13");
 }
 
+TEST(IdleCalls, OnlyThoseWhoseDeadlineHasPassedAreCancelledAndOnlyOnce) {
+  IdleCalls idle(3);
+  std::string cancelled;
+  const IdleCalls::Clock::time_point start;
+  idle.Enter("a", [&cancelled] { cancelled += "never"; });
+  for (const int second : {1, 5}) {
+    idle.Enter(
+        "b", [&cancelled, second] { cancelled += std::to_string(second); },
+        start + std::chrono::seconds(second));
+  }
+  for (int repeat = 0; repeat < 2; ++repeat) idle.CancelOverdue(start + std::chrono::seconds(3));
+  idle.Enter("c", [] {});
+  EXPECT_EQ(cancelled, "1");
+}
+
 }  // namespace
 }  // namespace blizzard::service

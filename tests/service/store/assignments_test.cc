@@ -112,6 +112,7 @@ TEST_P(StoreTest, RetentionTakesAnIdleAssignmentWholeWithItsSource) {
   const Job job = *week.store.ClaimToJudge().value();
   ASSERT_TRUE(week.store.AddRuns(job.lease, "program", {{"input", {}}}).ok() &&
               week.Judge(job).ok());
+  ASSERT_TRUE(week.store.AddLinks(week.name, {{"digest", {}}}).ok());
   EXPECT_FALSE(store_->Expire(absl::Hours(1)).value());
   EXPECT_EQ(Counts("w/kim"), "COMPLETED 2 ACCEPTED");
   Advance(absl::Hours(2));
@@ -121,7 +122,7 @@ TEST_P(StoreTest, RetentionTakesAnIdleAssignmentWholeWithItsSource) {
   }
   for (const std::string table :
        {"assignments", "revisions", "tests", "students", "submissions", "requests", "sources",
-        "results", "runs", "jobs", "batches", "batch_terms", "chunks", "cases"}) {
+        "results", "runs", "jobs", "links", "batches", "batch_terms", "chunks", "cases"}) {
     EXPECT_EQ(Sql("SELECT COUNT(*) FROM " + table)[0][0].number, 0) << table;
   }
 }

@@ -42,6 +42,24 @@ TEST_P(StoreTest, PagesFollowEachOtherUnderAnyFilter) {
   EXPECT_EQ(List({.verdicts = {v1::VERDICT_PENDING}, .include_pending = true}), "");
 }
 
+TEST_P(StoreTest, FindsCasesByAnyPartOfTheirNames) {
+  v1::SubmitCasesRequest chunk = Chunk(0, 6, kKeepOpen);
+  int i = 0;
+  for (const char* name : {"a/예제1", "a/100%", "b/예제2", "A/x_y", "b/xzy", "예제"})
+    chunk.mutable_cases(i++)->set_name(name);
+  Submit(chunk);
+  EXPECT_EQ(List({.include_pending = true, .name_contains = "예제"}), "0P 2P 5P");
+  JudgeAll();
+  EXPECT_EQ(List({.name_contains = "a/"}), "0A 1A >6");
+  EXPECT_EQ(List({.name_contains = "%"}), "1A >6");
+  EXPECT_EQ(List({.name_contains = "x_y"}), "3A >6");
+  EXPECT_EQ(List({.limit = 2, .name_contains = "예제"}), "0A 2W >3");
+  EXPECT_EQ(
+      List({.first_index = 3, .verdicts = {v1::VERDICT_WRONG_ANSWER}, .name_contains = "예제"}),
+      "5W >6");
+  EXPECT_EQ(List({.verdicts = {v1::VERDICT_CANCELLED}, .name_contains = "예제"}), " >6");
+}
+
 TEST_P(StoreTest, FindsOneCaseByIndexOrAnyName) {
   const std::string awkward("'; DROP TABLE cases; --\0예제", 30);
   Submit(Chunk(0, 2, kKeepOpen));
