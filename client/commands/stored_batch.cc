@@ -102,6 +102,7 @@ absl::StatusOr<ExitCode> ReportBatch(const Connection& connection, const v1::Bat
   }
   absl::StatusOr<v1::Diagnosis> diagnosis = Diagnose(connection, *reported);
   if (!diagnosis.ok()) return report.Finish(diagnosis.status());
+  report.summary().SetBatchId(batch.id());
   report.summary().SetDiagnosis(*std::move(diagnosis));
   const std::string why = WhyIncomplete(wait ? *reported : batch);
   if (!why.empty()) report.summary().SetIncomplete();

@@ -76,6 +76,9 @@ v1::Submission ForStudent(const v1::Submission& submission) {
   shown.set_late(submission.late());
   *shown.mutable_create_time() = submission.create_time();
   if (submission.has_end_time()) *shown.mutable_end_time() = submission.end_time();
+  // The staff's note may quote a worker.
+  if (IsWaiting(submission) && !submission.note().empty())
+    shown.set_note("no worker is able to run it just now, through no fault of yours");
   if (submission.has_review()) {
     *shown.mutable_review() = submission.review();
     // Why a submission has failed is for the staff, and may name a test.

@@ -35,6 +35,10 @@ class Summary {
   void SetFeedback(v1::Feedback feedback) { feedback_ = std::move(feedback); }
   const std::optional<v1::Feedback>& feedback() const { return feedback_; }
 
+  // Empty unless the results are those of a stored batch.
+  void SetBatchId(std::string id) { batch_id_ = std::move(id); }
+  const std::string& batch_id() const { return batch_id_; }
+
   int64_t count(v1::Verdict verdict) const { return counts_[verdict]; }
   int64_t total() const;
   int64_t passed() const;
@@ -57,6 +61,7 @@ class Summary {
   bool incomplete_ = false;
   v1::Diagnosis diagnosis_;
   v1::Submission marks_;
+  std::string batch_id_;
   std::optional<v1::Feedback> feedback_;
 };
 

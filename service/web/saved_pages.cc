@@ -32,6 +32,7 @@ absl::StatusOr<v1::ExplainResponse> WholeTrace(const v1::ExplainRequest& request
 
 v1::Batch BatchOf(const Summary& summary) {
   v1::Batch batch;
+  batch.set_id(summary.batch_id());
   batch.set_state(summary.complete() ? v1::Batch::STATE_COMPLETED : v1::Batch::STATE_UNSPECIFIED);
   batch.set_case_count(static_cast<int>(summary.total()));
   batch.set_warned_count(static_cast<int>(summary.warned()));

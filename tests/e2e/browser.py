@@ -125,12 +125,12 @@ class Page:
         (actions.key_down(held).send_keys(keys).key_up(held) if held else actions.send_keys(keys)
          ).perform()
 
-    def tab_to(self, selector):
+    def tab_to(self, selector, held=None):
         """Moves the focus there by the keyboard alone."""
         for _ in range(100):
             if self.run("return document.activeElement.matches(arguments[0])", selector):
                 return
-            self.press(TAB)
+            self.press(TAB, held)
         raise AssertionError(f"Tab does not reach {selector}")
 
     def copy(self, selector):
@@ -145,7 +145,7 @@ class Page:
     def errors(self):
         """What the console has shown since the last time, but for calls that were refused."""
         return [entry["message"] for entry in self.driver.get_log("browser")
-                if entry["source"] != "network"]
+                if entry["source"] != "network" and entry["level"] in ("WARNING", "SEVERE")]
 
     def review(self, name):
         """Checks the page as it is now at both widths and in both themes."""

@@ -62,12 +62,13 @@ def fill(folder, database, run_sql, hold, release):
                    "--assignment", folder / "groups.yaml", **mine)
     late = write(folder, {"late.py": "print(18)"}) / "late.py"
     server.run("handin", "week", late, "--student=late", **mine)
+    link = server.run("links", "week", "--student=late", "--url=http://a", **mine).stdout
     wait_until(lambda: "no worker" in server.run("gradebook", "week", code=3, **mine).stdout)
     run_sql(hold)
     for name in ("cancelled", "waiting"):
         server.run("submit", "-", "--id", name, text=WAITING, **mine)
     server.run("cancel", "cancelled", **mine)
-    found = contents(server)
+    found = {**contents(server), "link": link.split("=")[1].strip()}
     server.stop()
     run_sql(release)
     return json.dumps(found, ensure_ascii=False, indent=1) + "\n"

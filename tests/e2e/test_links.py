@@ -10,7 +10,7 @@ import pytest
 
 import course
 from api import Api, Code
-from programs import SAMPLE, blizzard, empty_board, results, write
+from programs import SAMPLE, blizzard, empty_board, results, wait_until, write
 from test_tokens import METHODS, REFLECTION, bearer, call
 from web import post
 
@@ -85,6 +85,12 @@ def test_no_reply_to_a_link_tells_of_a_hidden_test(start_class):
     handed = {"files": [{"name": "a.py", "content": base64.b64encode(b"print(20)").decode()}],
               "requestId": "once"}
     post(server, "GradingService/CreateSubmission", handed, token)
+    lease = staff.claim(wait=60).lease
+    staff.ReportAttempts(lease=lease, outcome="OUTCOME_FAULT", fault="quokka is unreadable")
+    wait_until(lambda: "quokka" in staff.GetSubmission(
+        assignment_id="w", submission_id="1").submission.note)
+    assert Api(server, token).GetSubmission(submission_id="1").submission.note == (
+        "no worker is able to run it just now, through no fault of yours")
     assert len(staff.work(run={"standard_error": b"x", "cpu_seconds": 0.625})) == 2
     assert len(staff.work()) > 1  # A link's submission is tried on small boards too.
     replies = [post(server, f"GradingService/{method}", fields, token) for method, fields in [

@@ -115,7 +115,7 @@ def test_both_sides_open_at_the_first_difference_and_match_the_text(page, show, 
     (["--source", DATA / "mistaken/stale-tail.c", "--time-limit=30"],
      r"Your program printed \d+\. First difference: spell \d+, step \d+\.", 2),
     (["--run=read n; echo 123456"], r"Your program printed 123456\.", 1),
-    (["--run=read n; exit 7"], r"Your program ended with a runtime error \(exit code 7\)\.", 1)])
+    (["--run=read n; exit 7"], r"Your program crashed \(exit code 7\)\.", 1)])
 def test_a_hunts_page_leads_with_the_verdict_and_copies_its_input(page, tmp_path, solution, lead,
                                                                   sides):
     blizzard("hunt", *solution, "--budget=600", "--html=a.html", cwd=tmp_path, code=1)
@@ -195,11 +195,16 @@ def test_a_phone_shows_both_boards_and_the_controls_together(page, show):
 def test_a_large_board_zooms_to_the_difference_and_keeps_its_place(page, show, largest):
     show(largest, "--mistake=four-stay")
     row, column = map(int, re.findall(r"\d+", page.text(".difference"))[-2:])
+    assert page.run("return zoom.getBoundingClientRect().bottom < innerHeight")
     page.press("z")
     rows, columns = rulers_in_sight(page)
     assert row in rows and column in columns and max(len(rows), len(columns)) < 20
     page.review("replay-zoomed")
-    page.run("document.querySelector('.frame').scrollTo(900, 40)")
+    page.set_screen(**PHONE)
+    assert row in rulers_in_sight(page)[0] and column in rulers_in_sight(page)[1]
+    page.set_screen(**DESKTOP)
+    page.run("document.querySelector('.frame').scrollTo(896, 64)")
+    page.settle()
     moved = rulers_in_sight(page)
     page.press("t" + RIGHT)
     assert rulers_in_sight(page) == moved != [rows, columns]

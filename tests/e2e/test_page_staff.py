@@ -6,7 +6,7 @@ import pytest
 
 import course
 from api import Api
-from browser import ENTER, PHONE, RIGHT
+from browser import ENTER, PHONE, RIGHT, SHIFT
 from programs import DATA, SAMPLE, Server, blizzard, empty_board, wait_until, write
 from web import post
 
@@ -68,7 +68,7 @@ def test_home_filters_and_follows_progress(page, server):
         api.SubmitCases(batch_id=f"old-{i}", cases=[{"text": SAMPLE}])
     submit(api, 0, 7, keep_open=True)
     page.wait_for("6 / 7", "#batches")
-    assert "1 waiting" in page.text("#assignments")
+    assert "1 submission to grade" in page.text("#assignments")
     page.review("home")
     api.work()
     submit(api, 7, 7)
@@ -99,7 +99,7 @@ def test_a_batch_is_paged_filtered_and_searched_under_its_address(page, server):
     assert names(page)[::99] == ["c2400", "c2499"] and page.texts("#next-page") == []
     search(page, "#from", "1234" + ENTER, lambda: names(page)[0] == "c1234")
 
-    page.tab_to("#chip-VERDICT_WRONG_ANSWER")
+    page.tab_to("#chip-VERDICT_WRONG_ANSWER", SHIFT)
     page.press(ENTER)
     page.wait(lambda: names(page) == [f"c{i}" for i in range(0, 700, 7)])
     assert page.run("return document.activeElement.id") == "chip-VERDICT_WRONG_ANSWER"
@@ -132,7 +132,10 @@ def test_a_case_shows_its_messages_and_a_long_replay_whole(page, server, tmp_pat
     server.run("submit", ".", "--id=b", "--wait", cwd=tmp_path, code=1)
     page.open(server.url + "/#batch=b&case=1")
     assert "bad.in:3: row 2, column 2 holds 4" in page.text()
-    assert (tmp_path / "bad.in").read_text() in page.text("pre")
+    Api(server).SubmitCases(batch_id="raw", cases=[{"text": "4 1"}])
+    page.open(server.url + "/#batch=raw&case=0")
+    page.wait_for("N is 4")
+    assert page.copy(".copy") == "4 1"
     page.review("case-invalid")
     page.open(server.url + "/#batch=b&case=2")
     assert "Warning" in page.text() and page.texts(".player") != []
@@ -197,7 +200,7 @@ def test_a_class_leads_to_its_submissions_and_their_cases(page, graded):
     page.review("submission")
     page.follow("week")
     page.follow("kim")
-    page.follow("1. ")
+    page.follow("#1")
     assert "earlier version" in page.text(".notice") and "int main() {}" in page.text("pre")
 
 
@@ -240,6 +243,7 @@ def test_a_saved_batch_has_the_first_failures_in_full(page, server, tmp_path, st
     server.run(*command, "all.in", "--output=a.html", cwd=tmp_path, code=1)
     page.open(tmp_path / "a.html")
     assert page.texts(".chip b") == ["1,200", "1,176", "24"]
+    assert page.text("h1") == ("b" if stored else "Results")
     page.click("#last-page")
     assert names(page)[-1] == "all#1200"
     page.click("#chip-VERDICT_WRONG_ANSWER")

@@ -61,6 +61,7 @@ def test_a_student_learns_why_and_the_class_page_follows(page, server, start_wor
         page.tab_to("#hand-in")
         page.press(ENTER)
         page.wait_for("Being judged")
+        page.wait_for("cannot run python just now")
         page.review("student-waiting")
         staff.wait_for("Queued", "#grid")
 
@@ -90,7 +91,7 @@ def test_a_student_learns_why_and_the_class_page_follows(page, server, start_wor
         staff.wait_for("100 / 100", "#grid")
         assert staff.run("return window.stillHere") and staff.errors() == []
 
-    page.follow("1. ")
+    page.follow("#1")
     assert "earlier version" in page.text(".notice") and "stack-cascade" in page.text(".mistake")
     page.reload()
     assert course.MISTAKEN in page.text("pre")
@@ -127,8 +128,11 @@ def test_slips_are_explained_and_replace_nothing(page, server, tmp_path):
     paste(page, "it is a secret")
     page.click("#hand-in")
     assert page.text("#refusal") == "Choose its language."
-    write(tmp_path, {"report.pdf": "%PDF", "big.py": "#" * 4_000_001})
-    for name, told in [("report.pdf", "only report.pdf"), ("big.py", "over 4 MB")]:
+    page.reload()
+    assert page.find("#source").get_property("value") == "it is a secret"
+    write(tmp_path, {"report.pdf": "%PDF", "empty.py": "", "big.py": "#" * 4_000_001})
+    for name, told in [("report.pdf", "only report.pdf"), ("big.py", "over 4 MB"),
+                       ("empty.py", "is empty")]:
         page.find("#files").send_keys(str(tmp_path / name))
         page.click("#hand-in")
         assert told in page.text("#refusal")

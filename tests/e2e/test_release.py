@@ -59,6 +59,8 @@ def test_a_released_database_opens_whole(stored, request, tmp_path):
     try:
         mine = as_owner("default")
         assert [case["score"] for case in server.results("waiting", "--wait", **mine)] == [20, 10]
+        if link := expected.pop("link", None):
+            assert Api(server, link).GetLink().student == "late"
         found = stored_release.contents(server)
         assert len(found) == len(expected) >= 4 and as_far_as(expected, found) == expected
         server.run("submit", "-", "--id=waiting", text=stored_release.WAITING, **mine)

@@ -54,7 +54,8 @@ function batchHeading(batch) {
  * @param {string} batchId
  */
 export async function batchView(view, batchId) {
-  let {batch} = await view.call('GetBatch', {batchId});
+  const found = await view.call('GetBatch', {batchId});
+  let {batch} = found;
   const cases = await caseList(view, batchId, batch);
   const [top, diagnosis] = [h('div', {}, batchHeading(batch)), h('div', {class: 'stack'})];
   const diagnose = async () => {
@@ -77,7 +78,12 @@ export async function batchView(view, batchId) {
   view.title = batch.id ?? say('Results', '채점 결과');
   view.trail = trailOf(batch);
   return [
-    top, marks && card(`${say('Points', '점수')}: ${pointsText(marks)}`, groupsTable(marks.groups)),
+    top,
+    found.supersededBy !== undefined &&
+        h('p', {class: 'notice'},
+          say('This is an earlier result of the student’s, which does not count.',
+              '이 학생의 이전 결과이며 점수에 반영되지 않습니다.')),
+    marks && card(`${say('Points', '점수')}: ${pointsText(marks)}`, groupsTable(marks.groups)),
     diagnosis, cases.element
   ];
 }

@@ -29,7 +29,7 @@ export class BoardPanel {
     this.element =
         h('div', {class: 'panel'},
           h('div', {class: 'status'}, h('h3', {class: ['good', 'wrong'][side]}, title),
-            h('p', {class: 'tally'}, this.gain, this.score, h('small', {}, say('score', '점')))),
+            h('p', {class: 'tally'}, h('small', {}, say('Score', '점수')), this.score, this.gain)),
           this.caption, this.frame);
     /** @type {Board|undefined} */
     this.board = undefined;
@@ -64,11 +64,16 @@ export class BoardPanel {
         (pixels) => pixels / (this.board?.shownCell ?? 1) - 0.5);
   }
 
-  /** @param {number[]} place As from `middle`. */
+  /**
+   * It stops at a whole cell, so that no ruler's number is cut in half.
+   * @param {number[]} place As from `middle`.
+   */
   scrollTo(place) {
+    const cell = this.board?.shownCell ?? 1;
+    const offsets = [this.frame.scrollTop, this.frame.scrollLeft];
     const [top, left] =
-        this.middle().map((now, i) => (place[i] - now) * (this.board?.shownCell ?? 1));
-    this.frame.scrollBy(left, top);
+        this.middle().map((now, i) => Math.round(offsets[i] / cell + place[i] - now) * cell);
+    this.frame.scrollTo(left, top);
   }
 
   /**

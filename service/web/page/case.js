@@ -88,9 +88,10 @@ export async function caseView(view, batchId, index) {
       view.reload();
   }, () => result.verdict === 'VERDICT_PENDING' ? 1000 : Infinity);
 
-  let whyNot = input ? '' :
-                       say('This page does not have the case’s input.',
-                           '이 페이지에는 이 케이스의 입력이 없습니다.');
+  // A file that the client could not read as a case is stored only as its error.
+  let whyNot = input?.text ? '' :
+                             say('This page does not have the case’s input.',
+                                 '이 페이지에는 이 케이스의 입력이 없습니다.');
   const trace = input && result.score !== undefined &&
       await wholeTrace(view, batchId, result, input).catch((error) => {
         if (!(error instanceof CallError) || isRetryable(error)) throw error;

@@ -41,17 +41,22 @@ function readUpload(file) {
 /** @param {unknown} error */
 function refusalText(error) {
   const why = error instanceof Error ? error.message : String(error);
+  if (error instanceof CallError && !isRetryable(error) && error.code !== 'invalid_argument') {
+    return `${say('Nothing was handed in.', '제출되지 않았습니다.')} (${why})`;
+  }
   return isRetryable(error) ?
       say(`It may not have arrived. Wait a moment and press Hand in again; it will count once. (${
               why})`,
           `제출되지 않았을 수 있습니다. 잠시 뒤에 다시 누르세요. 한 번만 접수됩니다. (${why})`) :
-      say(`Nothing was handed in: ${why}.`,
-          `제출되지 않았습니다. 소스 파일 하나의 프로그램인지 확인하세요. (${why})`);
+      say(`Nothing was handed in. Give the source files of one program, and no archive. (${why})`,
+          `제출되지 않았습니다. 프로그램 하나의 소스 파일만, 압축하지 않고 내세요. (${why})`);
 }
 
 export class HandInForm {
   /** @param {GetLinkResponse} link */
-  constructor({languages = []}) {
+  constructor({assignmentId, student, languages = []}) {
+    /** Where the tab keeps the pasted text through a reload. */
+    this.draftKey = JSON.stringify([assignmentId, student]);
     /** @type {File[]} */
     this.files = [];
     /** The same for each try at the same program, so that a repeat counts once. */
@@ -97,9 +102,14 @@ export class HandInForm {
             say('Choose files', '파일 선택')),
           picker, this.button),
         this.message);
+    this.source.value = sessionStorage.getItem(this.draftKey) ?? '';
+    this.takeText();
   }
 
   takeText() {
+    const LONGEST_DRAFT = 500_000;
+    sessionStorage.setItem(
+        this.draftKey, this.source.value.length < LONGEST_DRAFT ? this.source.value : '');
     this.requestId = '';
     if (this.chosenByHand) return;
     this.language.value =
@@ -164,6 +174,7 @@ export class HandInForm {
       // earlier must not come back from behind it, for a second click to hand in.
       if (this.files.length > 0) {
         this.source.value = '';
+        this.takeText();
         this.takeFiles([]);
       }
       this.onHandedIn(submission);

@@ -4,14 +4,14 @@ import {addressOf, addressWith, currentPlace} from './address.js';
 import {BATCH_STATES, stateBadge} from './batch.js';
 import {h, refill} from './dom.js';
 import {card, choiceBox, emptyNote, heading, searchBox, shareBar, table, verdictBar} from './parts.js';
-import {figure, say, timeText, toneOf} from './words.js';
+import {counted, figure, say, timeText, toneOf} from './words.js';
 
 const BATCHES_PER_PAGE = 25;
 
 /** @param {Assignment} assignment */
 export function gradingProgress({submissionCount = 0, waitingCount = 0}) {
   if (waitingCount === 0) return submissionCount > 0 && say('All graded', '채점 완료');
-  const words = say(`${figure(waitingCount)} waiting`, `${figure(waitingCount)}건 대기 중`);
+  const words = counted(waitingCount, 'submission', '제출 #건') + say(' to grade', ' 채점 대기');
   return h(
       'div', {class: 'progress'}, words,
       shareBar([['good', submissionCount - waitingCount], ['idle', waitingCount]], words));

@@ -50,8 +50,8 @@ function contentOf(view) {
   return 'assignment' in place ? classView(view, place.assignment) : homeView(view);
 }
 
-/** @param {CallError} error */
-function signInForm(error) {
+/** @param {string} code Why the last token, if there was one, was refused. */
+function signInForm(code) {
   const token = h('input', {
     id: 'token',
     type: 'password',
@@ -66,7 +66,12 @@ function signInForm(error) {
         say('Staff give their token from the server’s tokens file. Students open the link that they were sent.',
             '담당자는 서버의 토큰 파일에 있는 토큰을 입력하세요. 학생은 받은 링크를 여세요.')),
       h('div', {class: 'row'}, token, h('button', {class: 'primary'}, say('Sign in', '로그인'))),
-      staffToken() && h('p', {class: 'wrong', role: 'alert'}, error.message));
+      staffToken() &&
+          h('p', {class: 'wrong', role: 'alert'},
+            code === 'unauthenticated' ? say('That token is not known.', '알 수 없는 토큰입니다.') :
+                                         say('That token is not an owner’s or a reader’s.',
+                                             'owner나 reader 토큰이 아닙니다.')));
+  setStaffToken('');
   form.onsubmit = (event) => {
     event.preventDefault();
     setStaffToken(token.value.trim());
@@ -80,7 +85,7 @@ function failureOf(error) {
   if (!(error instanceof CallError)) reportError(error);
   const code = error instanceof CallError ? error.code : '';
   const refused = code === 'unauthenticated' || code === 'permission_denied';
-  if (refused && !hasStudentLink() && error instanceof CallError) return signInForm(error);
+  if (refused && !hasStudentLink()) return signInForm(code);
   const [title, why] = refused ?
       [
         say('This link does not work', '사용할 수 없는 링크입니다'),

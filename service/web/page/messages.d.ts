@@ -81,7 +81,7 @@ interface GetLinkResponse {
 /** Each method's reply. */
 interface Replies {
   Explain: ExplainResponse;
-  GetBatch: {batch: Batch};
+  GetBatch: {batch: Batch; supersededBy?: string};
   ListBatches: {batches?: Batch[]; nextPageToken?: string};
   GetCaseResult: {result: CaseResult; input?: Case};
   ListCaseResults: {results?: CaseResult[]; nextPageToken?: string};

@@ -196,7 +196,7 @@ export function diagnosisCard({setup, together, mistakes} = {}) {
   const preface = setup ?
       say('Put this right before anything else.', '무엇보다 먼저 이것을 고치세요.') :
       say(`A program with ${which} would have given the same answers.`,
-          `${korean} 한 프로그램은 똑같은 답을 냅니다.`);
+          `${korean} 한 프로그램은 제출한 프로그램과 똑같은 답을 냅니다.`);
   return card(
       say('The likely mistake', '의심되는 실수'), h('p', {class: 'quiet'}, preface),
       found.map(mistakeNote));

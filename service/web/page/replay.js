@@ -14,13 +14,19 @@ const STEP_MILLISECONDS = 700;
 const SPEEDS = [1, 3, 10, 0.5];
 
 class Player {
-  /** @param {Trace} trace */
-  constructor(trace) {
+  /**
+   * @param {Trace} trace
+   * @param {boolean} isMainContent
+   */
+  constructor(trace, isMainContent) {
+    this.isMainContent = isMainContent;
     const {step, zoom} = currentPlace();
     this.trace = trace;
     this.at =
         Math.min(trace.last, /^\d+$/.test(step) ? Number(step) : trace.reply.firstDifference ?? 0);
     this.zoomed = zoom !== undefined;
+    /** @type {number[]|false} The cell in the middle of a zoomed board. */
+    this.place = false;
     this.playing = false;
     this.speed = SPEEDS[0];
     this.arrived = -Infinity;  // When the step began, if it is animated.
@@ -31,6 +37,7 @@ class Player {
     this.panels = trace.steps[0].map((frame, side) => new BoardPanel(trace, side));
     this.panels.forEach(({frame}, side) => frame.onscroll = () => {
       this.panels[1 - side]?.frame.scrollTo(frame.scrollLeft, frame.scrollTop);
+      if (side === 0) this.place = this.zoomed && this.panels[0].middle();
     });
     this.marks = h('canvas', {class: 'marks', 'aria-hidden': 'true'});
     this.scrub =
@@ -101,7 +108,7 @@ class Player {
       ['Home End', say('first and last', '처음과 끝')],
       differs && ['D', say('first difference', '처음 달라지는 곳')],
       ['E', say('next explosion', '다음 폭발')],
-      ['Z', say('zoom', '확대')],
+      ['Z', say('zoom a large board', '큰 격자 확대')],
       ['T', say('theme', '테마')],
       ['Enter', say('press a button', '버튼 누르기')],
     ];
@@ -113,10 +120,11 @@ class Player {
         h('div', {class: 'timeline'}, this.marks, this.scrub),
         h('div', {class: 'controls'},
           h('div', {class: 'row where'},
-            h('label', {}, say('Spell', '마법'), this.spell, say(`of ${spells}`, `/ ${spells}`)),
-            this.position),
+            h('label', {}, say('Spell', '마법'), this.spell,
+              say(`of ${spells}`, `(전체 ${spells}개)`)),
+            this.position, speed),
           h('div', {class: 'row transport'}, previousSpell, previous, play, next, nextSpell),
-          h('div', {class: 'row tools'}, differs && difference, explosion, zoom, speed)),
+          h('div', {class: 'row tools'}, differs && difference, explosion, zoom)),
         this.legend,
         h('ul', {class: 'keys'},
           keys.map((key) => key && h('li', {}, h('kbd', {}, key[0]), ' ', key[1]))),
@@ -206,7 +214,7 @@ class Player {
   }
 
   switchZoom() {
-    this.zoomed = !this.zoomed;
+    [this.zoomed, this.place] = [!this.zoomed, false];
     this.layOut();
   }
 
@@ -217,12 +225,16 @@ class Player {
 
   /** The boards take what the window leaves beside their words and the controls. */
   layOut() {
-    const AROUND_THE_BOARDS = 330;
+    const [ABOVE, BELOW, LEAST] = [130, 140, 280];
+    this.showWords();
     const {size} = this.trace;
     const [first] = this.panels;
-    const place = first.frame.classList.contains('zoomed') && first.middle();
+    const {place} = this;
+    const above = this.isMainContent ?
+        Math.min(first.frame.getBoundingClientRect().top + scrollY, 3 * ABOVE) :
+        ABOVE;
     const width = Math.min(
-        first.element.clientWidth, Math.max(innerHeight - AROUND_THE_BOARDS, 200), 72 * size);
+        first.element.clientWidth, Math.max(innerHeight - above - BELOW, LEAST), 72 * size);
     if (width === 0) return;
     const isLarge = width < ZOOMED_CELL * size;
     this.zoomed &&= isLarge;
@@ -231,7 +243,6 @@ class Player {
     this.panels.forEach((panel) => panel.resize(width, this.zoomed));
     this.drawMarks();
     this.drawLegend();
-    this.showWords();
     this.paint();
     if (place) this.panels.forEach((panel) => panel.scrollTo(place));
     if (!place) this.lookAtChange();
@@ -301,21 +312,22 @@ class Player {
  *     `ownsKeys` the keys work anywhere on the page, and otherwise while the focus is in the
  *     replay.
  */
-export function replayOf({signal}, reply, {forStudent = false, withMistake, ownsKeys}) {
+export function replayOf({signal}, reply, {forStudent = false, withMistake, ownsKeys = false}) {
   const trace = new Trace(reply);
-  const player = new Player(trace);
+  const player = new Player(trace, ownsKeys);
   const {mistake, attempted, result} = reply;
   const failed = attempted && result.verdict !== 'VERDICT_ACCEPTED';
   const note = mistake ?
-      say('The second board is a model: it plays the likely mistake, and is no recording of a program.',
-          '두 번째 격자는 의심되는 실수를 흉내 낸 모형이며, 프로그램의 실제 실행 기록이 아닙니다.') :
+      say('The second board is a model: it plays this mistake, and is not a recording of a program.',
+          '두 번째 격자는 이 실수를 흉내 낸 모형이며, 프로그램의 실제 실행 기록이 아닙니다.') :
       failed &&
           say('Only the right play is shown. Have the program print its board after each step, and find the first that differs.',
               '올바른 진행만 보여 줍니다. 프로그램이 단계마다 격자를 출력하게 해서 처음 달라지는 곳을 찾아보세요.');
   const element =
       h('div', {class: 'replay'}, h('p', {class: 'lead'}, leadOf(trace, forStudent)),
-        withMistake && mistake && mistakeNote(mistake), note && h('p', {class: 'quiet'}, note),
-        player.element, listing(say('Input', '입력'), reply.input, {copy: true}));
+        withMistake && mistake && mistakeNote(mistake), player.element,
+        note && h('p', {class: 'quiet'}, note),
+        listing(say('Input', '입력'), reply.input, {copy: true}));
 
   const keyTarget = ownsKeys ? document.documentElement : element;
   for (const type of /** @type {const} */ (['keydown', 'keyup'])) {

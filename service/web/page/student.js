@@ -34,8 +34,9 @@ export function versionsCard(submissions, shownId, addressFor) {
                          href: addressFor(submission),
                          'aria-current': submission.id === shownId && 'page'
                        },
-                         `${submissions.length - i}. ${timeText(submission.createTime)}`,
-                         i === 0 && h('span', {class: 'badge idle'}, say('counts', '반영됨')),
+                         h('b', {}, `#${submissions.length - i}`), timeText(submission.createTime),
+                         i === 0 &&
+                             h('span', {class: 'badge idle'}, say('counts', '성적 반영 대상')),
                          submission.late && h('span', {class: 'badge limit'}, say('late', '지각'))),
                        submission.language,
                        standingText(submission),
@@ -52,7 +53,7 @@ export function sourceCard(files = []) {
 }
 
 /** @param {Submission} submission */
-function judgingCard({state}) {
+function judgingCard({state, note, language}) {
   const stages =
       [say('Handed in', '제출됨'), say('Running the tests', '테스트 실행'), say('Result', '결과')];
   const reached = state === 'STATE_RUNNING' ? 1 : 0;
@@ -63,6 +64,12 @@ function judgingCard({state}) {
             (words, i) =>
                 h('li', {class: i < reached ? 'done' : '', 'aria-current': i === reached && 'step'},
                   words))),
+      note &&
+          h('p', {class: 'notice'},
+            say(`The judge cannot run ${
+                    language} just now, through no fault of yours. If this lasts, tell the course staff.`,
+                `지금은 채점기가 ${
+                    language} 프로그램을 실행할 수 없습니다. 학생의 잘못이 아니며, 오래 걸리면 담당자에게 알려 주세요.`)),
       h('p', {class: 'quiet'},
         say('It is stored, so you may close this page. The result will appear here.',
             '저장되었으므로 페이지를 닫아도 됩니다. 결과는 여기에 나타납니다.')));
@@ -140,7 +147,7 @@ export async function studentView(view) {
   return [
     heading(
         link.assignmentId, link.student,
-        say(`${figure(link.maxPoints)} points`, `${figure(link.maxPoints)}점 만점`),
+        say(`Out of ${figure(link.maxPoints)}`, `${figure(link.maxPoints)}점 만점`),
         deadlineText(link)),
     form.element,
     announcement,

@@ -115,34 +115,32 @@ export function whatHappened({score, claimed, verdict, run}, judged) {
   }
   const [it, its] =
       judged === 'student' ? ['Your program', '내 프로그램'] : ['The program', '프로그램'];
-  const notRun = say(`${it} was not run.`, `${its}은 실행되지 않았습니다.`);
   const how = howItEnded(run);
-  const why = verdictText(verdict).toLowerCase() + (how && ` (${how})`);
+  const [english, korean] = {
+    VERDICT_NO_OUTPUT: ['printed nothing', '은 아무것도 출력하지 않았습니다'],
+    VERDICT_WRONG_ANSWER: ['did not print one plain integer', '의 출력이 정수 하나가 아닙니다'],
+    VERDICT_TIME_LIMIT: ['ran out of time', '은 시간 제한을 넘었습니다'],
+    VERDICT_MEMORY_LIMIT: ['ran out of memory', '은 메모리 제한을 넘었습니다'],
+    VERDICT_OUTPUT_LIMIT: ['printed too much', '은 너무 많이 출력했습니다'],
+    VERDICT_RUNTIME_ERROR: ['crashed', '은 비정상 종료했습니다'],
+  }[verdict] ??
+      ['was not run', '은 실행되지 않았습니다'];
   const outcome = claimed !== undefined ?
       say(`${it} printed ${claimed}.`, `${its}의 출력은 ${claimed}입니다.`) :
-      {
-        VERDICT_NO_OUTPUT: say(`${it} printed nothing.`, `${its}은 아무것도 출력하지 않았습니다.`),
-        VERDICT_WRONG_ANSWER:
-            say(`${it} did not print one plain integer.`, `${its}의 출력이 정수 하나가 아닙니다.`),
-        VERDICT_COMPILE_ERROR: notRun,
-        VERDICT_SKIPPED: notRun,
-      }[verdict] ??
-          say(`${it} ended with a ${why}.`.replace(' a o', ' an o'), `${its}의 실행 결과: ${why}.`);
+      `${say(`${it} ${english}`, its + korean)}${how && ` (${how})`}.`;
   return `${right} ${outcome}`;
 }
 
 /**
- * "5 of 8 passed; 1 time limit, 2 skipped".
+ * "5 of 8 passed · Time limit: 1 · Skipped: 2".
  * @param {GroupPoints} group
  */
 export function countsText({passed, total, failures = []}) {
-  const failed = failures.map(({verdict, tests}) => {
-    const words = verdictText(verdict).toLowerCase();
-    return say(`${figure(tests)} ${words}`, `${words} ${figure(tests)}개`);
-  });
-  return say(`${figure(passed)} of ${figure(total)} passed`,
-             `${figure(total)}개 중 ${figure(passed)}개 통과`) +
-      (failed.length > 0 ? `; ${failed.join(', ')}` : '');
+  return [
+    say(`${figure(passed)} of ${figure(total)} passed`,
+        `${figure(total)}개 중 ${figure(passed)}개 통과`),
+    ...failures.map(({verdict, tests}) => `${verdictText(verdict)}: ${figure(tests)}`)
+  ].join(' · ');
 }
 
 /** @param {Submission} submission */
