@@ -1,4 +1,4 @@
-"""Times the pages in headless Chromium: a large class, a large batch, and a largest case's replay."""
+"""Times the pages in headless Chromium: a large class, a large batch, and a long replay."""
 
 import statistics
 import tempfile

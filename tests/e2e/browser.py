@@ -1,4 +1,4 @@
-"""Headless Chromium. With BLIZZARD_SCREENSHOTS set to a folder, Page.review saves pictures there."""
+"""Headless Chromium. Page.review saves pictures if BLIZZARD_SCREENSHOTS names a folder."""
 
 import importlib.util
 import os

@@ -42,10 +42,10 @@ def submit(api, first, count, keep_open=False):
     """Every seventh case has a wrong answer."""
     for start in range(first, first + count, 1000):
         end = min(start + 1000, first + count)
-        api.SubmitCases(batch_id="b", first_index=start, labels={"week": "3"},
-                        keep_open=keep_open or end < first + count,
-                        cases=[{"name": f"c{i}", "text": SAMPLE, "expected_score": 20 + (i % 7 == 0)}
-                               for i in range(start, end)])
+        cases = [{"name": f"c{i}", "text": SAMPLE, "expected_score": 20 + (i % 7 == 0)}
+                 for i in range(start, end)]
+        api.SubmitCases(batch_id="b", first_index=start, labels={"week": "3"}, cases=cases,
+                        keep_open=keep_open or end < first + count)
 
 
 def names(page):
@@ -220,7 +220,8 @@ def test_a_saved_class_is_the_same_page(page, graded, tmp_path):
     graded.run("gradebook", "week", "--output=a.html", "--output=a.csv", cwd=tmp_path)
     page.open(tmp_path / "a.html")
     page.review("class-saved")
-    assert download(page, tmp_path, "#download-csv", "week.csv") == (tmp_path / "a.csv").read_bytes()
+    downloaded = download(page, tmp_path, "#download-csv", "week.csv")
+    assert downloaded == (tmp_path / "a.csv").read_bytes()
     check_class(page)
     assert page.run("return performance.getEntriesByType('resource')") == []
 
