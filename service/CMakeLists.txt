@@ -18,10 +18,11 @@ add_library(blizzard_judge STATIC
   judge/wording.cc)
 target_link_libraries(blizzard_judge PUBLIC blizzard_schema absl::str_format Threads::Threads)
 
-# Started for every run, so it is static: loading libraries would take longer than its work.
+# Started for many a run, so it is static: loading libraries would take longer than its work.
 add_executable(blizzard_supervisor
   runner/supervisor/main.cc
   runner/supervisor/process_tree.cc
+  runner/supervisor/sandbox_state.cc
   runner/supervisor/watch.cc)
 set_target_properties(blizzard_supervisor PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -47,6 +48,7 @@ add_library(blizzard_runner STATIC
   runner/command_solution.cc
   runner/interrupt.cc
   runner/own_code.cc
+  runner/precompiled_header.cc
   runner/process.cc
   runner/sandbox.cc
   runner/scratch_folder.cc

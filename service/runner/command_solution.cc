@@ -54,7 +54,7 @@ class ShellCommand final : public Solution {
         words_(std::move(words)),
         limits_(LimitsFor(options, kSlowCpuSeconds)),
         limits_label_(options.Describe(kSlowCpuSeconds)),
-        launch_(std::move(launch)) {
+        launcher_(std::move(launch)) {
     for (const std::string& word : words_) {
       if (IsFile(word) && Languages().IsSource(word))
         code_.Add(word, word, StartOfFile(word, 1 << 20));
@@ -64,7 +64,7 @@ class ShellCommand final : public Solution {
   Labels Identify() const override {
     Digest digest;
     digest.Add(command_);
-    digest.Add(launch_.sandbox.empty() ? "" : "sandboxed");
+    digest.Add(launcher_.launch().sandbox.empty() ? "" : "sandboxed");
     for (const std::string& word : words_) {
       if (IsFile(word)) digest.AddFile(word);
     }
@@ -73,12 +73,13 @@ class ShellCommand final : public Solution {
 
   absl::StatusOr<v1::Attempt> Attempt(const v1::Case& /*test*/,
                                       const std::string& input) const override {
-    ASSIGN_OR_RETURN(const ProcessResult result, RunProcess(launch_, limits_, input));
+    ASSIGN_OR_RETURN(const ProcessResult result, launcher_.Run(limits_, input));
     const std::string why = WhyNotStarted(result);
     if (why.empty()) return AttemptOf(result, limits_, code_);
     return absl::FailedPreconditionError(absl::StrCat(
         "cannot start the command of --run: ", why,
-        launch_.sandbox.empty() ? "" : "; --sandbox-read can show the sandbox more files"));
+        launcher_.launch().sandbox.empty() ? ""
+                                           : "; --sandbox-read can show the sandbox more files"));
   }
 
   std::optional<v1::Attempt> RunAgain(const std::string& input, Rerun how) const override {
@@ -106,7 +107,8 @@ class ShellCommand final : public Solution {
     if (refused && HasAny(first, {"not found", "No such file", "Permission denied"})) return first;
     if (HasAny(first, {": can't open file '", "Error: Could not find or load main class",
                        "Error: Unable to access jarfile"}) ||
-        (first.starts_with(launch_.command.front() + ':') && HasAny(first, {"No module named"})) ||
+        (first.starts_with(launcher_.launch().command.front() + ':') &&
+         HasAny(first, {"No module named"})) ||
         (code == 2 && HasAny(first, {"nknown option"}) && HasAny(result.errors, {"usage: "}))) {
       return first;
     }
@@ -130,7 +132,7 @@ class ShellCommand final : public Solution {
   const std::vector<std::string> words_;
   const supervisor::Limits limits_;
   const std::string limits_label_;
-  const Launch launch_;
+  const Launcher launcher_;
   OwnCode code_;
 };
 

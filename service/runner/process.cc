@@ -7,12 +7,14 @@
 #include <sys/wait.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <optional>
 #include <string>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "service/base/status_macros.h"
@@ -81,15 +83,13 @@ class ReplyReader {
   const double deadline_if_stopped_;
 };
 
-// A supervisor that has not replied is first asked to kill its program, and is killed itself only
-// if it does not.
-void StopAndReap(const Supervisor& supervisor, bool replied) {
-  if (!replied) {
-    shutdown(supervisor.control.get(), SHUT_WR);
-    kill(supervisor.id, SIGCONT);
-    pollfd gone = {.fd = supervisor.control.get(), .events = POLLRDHUP};
-    if (TEMP_FAILURE_RETRY(poll(&gone, 1, kHangUpMilliseconds)) == 0) kill(supervisor.id, SIGKILL);
-  }
+// A supervisor is first asked to kill any program and exit, and is killed itself only if it does
+// not.
+void StopAndReap(const Supervisor& supervisor) {
+  shutdown(supervisor.control.get(), SHUT_WR);
+  kill(supervisor.id, SIGCONT);
+  pollfd gone = {.fd = supervisor.control.get(), .events = POLLRDHUP};
+  if (TEMP_FAILURE_RETRY(poll(&gone, 1, kHangUpMilliseconds)) == 0) kill(supervisor.id, SIGKILL);
   TEMP_FAILURE_RETRY(waitpid(supervisor.id, nullptr, 0));
 }
 
@@ -100,31 +100,9 @@ std::string StartupError(const Supervisor& supervisor) {
   return text.empty() ? "it ended before the program began" : text;
 }
 
-// Returns nothing if the supervisor died or stopped answering during the run.
-absl::StatusOr<std::optional<ProcessResult>> RunOnce(const Launch& launch,
-                                                     const supervisor::Limits& limits,
-                                                     std::string_view input) {
-  InterruptDelay delay;
-  const absl::StatusOr<Supervisor> started = StartSupervisor(launch, limits, input);
-  if (!started.ok()) return CannotRun(std::string(started.status().message()));
-
-  ReplyReader reader(*started, delay, limits);
-  char ready_byte = 0;
-  supervisor::Reply reply;
-  ProcessResult result;
-  const bool ready = reader.Receive(&ready_byte, 1);
-  const bool replied = ready && reader.Receive(&reply, sizeof(reply)) &&
-                       reader.Receive(result.output, reply.output_bytes) &&
-                       reader.Receive(result.errors, reply.error_bytes);
-  StopAndReap(*started, replied);
-  if (reader.interrupted()) delay.ReleaseAndAwaitExit();
-  if (!ready) return CannotRun(StartupError(*started));
-  if (!replied) return std::nullopt;
-  if (reply.setup_error != 0) return CannotRun(std::generic_category().message(reply.setup_error));
-  result.figures = reply.figures;
-  result.read_input = started->InputWasRead();
-  return result;
-}
+// Over all launchers. Each holds two descriptors and two processes.
+constexpr int kMostIdleSandboxes = 64;
+std::atomic<int> idle_sandboxes = 0;
 
 }  // namespace
 
@@ -140,13 +118,77 @@ std::vector<std::string> CallersEnvironment() {
   return environment;
 }
 
-absl::StatusOr<ProcessResult> RunProcess(const Launch& launch, const supervisor::Limits& limits,
-                                         std::string_view input) {
+Launcher::Launcher(Launch launch) : launch_(std::move(launch)) {}
+
+Launcher::~Launcher() {
+  while (const std::unique_ptr<Supervisor> idle = TakeIdle()) StopAndReap(*idle);
+}
+
+std::unique_ptr<Supervisor> Launcher::TakeIdle() const {
+  const std::lock_guard lock(mutex_);
+  if (idle_.empty()) return nullptr;
+  std::unique_ptr<Supervisor> supervisor = std::move(idle_.back());
+  idle_.pop_back();
+  --idle_sandboxes;
+  return supervisor;
+}
+
+void Launcher::KeepIdle(std::unique_ptr<Supervisor> supervisor) const {
+  if (idle_sandboxes >= kMostIdleSandboxes) return StopAndReap(*supervisor);
+  ++idle_sandboxes;
+  const std::lock_guard lock(mutex_);
+  idle_.push_back(std::move(supervisor));
+}
+
+absl::StatusOr<std::optional<ProcessResult>> Launcher::RunOnce(const supervisor::Limits& limits,
+                                                               std::string_view input) const {
+  InterruptDelay delay;
+  const absl::StatusOr<Descriptor> input_file = InputFile(input);
+  if (!input_file.ok()) return CannotRun(std::string(input_file.status().message()));
+  while (true) {
+    std::unique_ptr<Supervisor> supervisor = TakeIdle();
+    const bool is_new = supervisor == nullptr;
+    if (is_new) {
+      absl::StatusOr<Supervisor> started = StartSupervisor(launch_);
+      if (!started.ok()) return CannotRun(std::string(started.status().message()));
+      supervisor = std::make_unique<Supervisor>(*std::move(started));
+    }
+    ReplyReader reader(*supervisor, delay, limits);
+    char ready_byte = 0;
+    supervisor::Reply reply;
+    ProcessResult result;
+    const bool ready =
+        SendRequest(*supervisor, {limits, launch_.sandbox_file_bytes, launch_.as_nobody},
+                    *input_file) &&
+        reader.Receive(&ready_byte, 1);
+    const bool replied = ready && reader.Receive(&reply, sizeof(reply)) &&
+                         reader.Receive(result.output, reply.output_bytes) &&
+                         reader.Receive(result.errors, reply.error_bytes);
+    if (replied && reply.reusable) {
+      KeepIdle(std::move(supervisor));
+    } else {
+      StopAndReap(*supervisor);
+      if (reader.interrupted()) delay.ReleaseAndAwaitExit();
+      // An idle sandbox ends with the thread that started it.
+      if (!ready && !is_new) continue;
+      if (!ready) return CannotRun(StartupError(*supervisor));
+    }
+    if (!replied) return std::nullopt;
+    if (reply.setup_error != 0)
+      return CannotRun(std::generic_category().message(reply.setup_error));
+    result.figures = reply.figures;
+    result.read_input = WasRead(*input_file);
+    return result;
+  }
+}
+
+absl::StatusOr<ProcessResult> Launcher::Run(const supervisor::Limits& limits,
+                                            std::string_view input) const {
   // Retry once if the supervisor is lost or the program is killed from outside, because the machine
   // can cause that by chance, as when it is out of memory. A second time, it is the program's
   // doing.
   for (int killed = 0, starved = 0; killed < 2;) {
-    ASSIGN_OR_RETURN(std::optional<ProcessResult> result, RunOnce(launch, limits, input));
+    ASSIGN_OR_RETURN(std::optional<ProcessResult> result, RunOnce(limits, input));
     if (!result) {
       ++killed;
     } else if (result->figures.exceeded == supervisor::Exceeded::kStarved) {

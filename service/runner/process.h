@@ -1,9 +1,13 @@
 #ifndef BLIZZARD_SERVICE_RUNNER_PROCESS_H_
 #define BLIZZARD_SERVICE_RUNNER_PROCESS_H_
 
+#include <absl/base/thread_annotations.h>
 #include <absl/status/statusor.h>
 
 #include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,11 +39,42 @@ struct ProcessResult {
 // This process's environment without the BLIZZARD_ variables, which may hold a token.
 std::vector<std::string> CallersEnvironment();
 
-// Runs a program with `input` as its standard input. None of its processes outlives the call, or
-// this process. Whatever the program does, there is a result. An error is UNAVAILABLE, and means
-// that the machine or the sandbox failed, or is too busy. Thread-safe.
-absl::StatusOr<ProcessResult> RunProcess(const Launch& launch, const supervisor::Limits& limits,
-                                         std::string_view input);
+struct Supervisor;
+
+// Runs one program any number of times, each as a new process. Making a sandbox costs ten times as
+// much as a small run, so one that a run has left just as it found it serves the next. Thread-safe.
+class Launcher {
+ public:
+  explicit Launcher(Launch launch);
+  ~Launcher();
+
+  const Launch& launch() const { return launch_; }
+
+  // `input` is its standard input. None of its processes outlives the call, or this process.
+  // Whatever the program does, there is a result. An error is UNAVAILABLE, and means that the
+  // machine or the sandbox failed, or is too busy.
+  absl::StatusOr<ProcessResult> Run(const supervisor::Limits& limits, std::string_view input) const;
+
+ private:
+  // Returns nothing if the supervisor died or stopped answering during the run.
+  absl::StatusOr<std::optional<ProcessResult>> RunOnce(const supervisor::Limits& limits,
+                                                       std::string_view input) const;
+
+  // Null if none is idle.
+  std::unique_ptr<Supervisor> TakeIdle() const;
+  void KeepIdle(std::unique_ptr<Supervisor> supervisor) const;
+
+  const Launch launch_;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<Supervisor>> idle_ ABSL_GUARDED_BY(mutex_);
+};
+
+// One run, in a sandbox of its own if it has one.
+inline absl::StatusOr<ProcessResult> RunProcess(const Launch& launch,
+                                                const supervisor::Limits& limits,
+                                                std::string_view input) {
+  return Launcher(launch).Run(limits, input);
+}
 
 }  // namespace blizzard::service
 

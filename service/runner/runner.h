@@ -13,6 +13,7 @@
 
 #include "service/program/run_options.h"
 #include "service/program/sources.h"
+#include "service/runner/precompiled_header.h"
 #include "service/runner/sandbox.h"
 #include "service/runner/solution.h"
 #include "service/runner/toolchain.h"
@@ -45,9 +46,14 @@ class Runner {
   absl::StatusOr<std::unique_ptr<Solution>> FromCommand(const std::string& command) const;
 
  private:
+  struct Prepared {
+    std::shared_ptr<const Toolchain> tools;
+    std::shared_ptr<PrecompiledHeader> header;
+  };
+
   const RunOptions options_;
   const std::optional<Sandbox> sandbox_;
-  std::map<std::string, std::shared_ptr<const Toolchain>> toolchains_;  // By the language's name.
+  std::map<std::string, Prepared> toolchains_;  // By the language's name.
 };
 
 }  // namespace blizzard::service

@@ -159,6 +159,8 @@ Launch Sandbox::Wrap(std::vector<std::string> command, const Folders& folders) c
                                       "--disable-userns", "--as-pid-1",    "--die-with-parent",
                                       "--hostname",       "sandbox"};
   Append(options, {"--proc", "/proc", "--dev", "/dev"});
+  // Its user may change the settings of its own namespaces, and the next run would find them.
+  Append(options, {"--ro-bind", "/proc/sys", "/proc/sys"});
   Append(options, {"--size", std::to_string(scratch_bytes), "--tmpfs", kScratchFolder});
   // Python's multiprocessing keeps its locks there.
   Append(options, {"--size", std::to_string(1 << 20), "--tmpfs", "/dev/shm"});

@@ -13,7 +13,7 @@
 
 namespace blizzard::service {
 
-// What a program sees inside bubblewrap. Every run gets a fresh sandbox from this.
+// What a program sees inside bubblewrap.
 // docs/grading.md says what the isolation promises.
 class Sandbox {
  public:

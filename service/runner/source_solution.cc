@@ -64,8 +64,10 @@ std::string TooLarge(const RunOptions& options) {
 
 class BuiltSolution final : public Solution {
  public:
-  BuiltSolution(std::shared_ptr<const Toolchain> tools, Sources sources, BuildCache cache)
+  BuiltSolution(std::shared_ptr<const Toolchain> tools, Sources sources, BuildCache cache,
+                std::shared_ptr<PrecompiledHeader> header = nullptr)
       : tools_(std::move(tools)),
+        header_(std::move(header)),
         sources_(std::move(sources)),
         cache_(std::move(cache)),
         limits_(LimitsFor(tools_->options(), tools_->language().cpu_seconds)) {
@@ -131,7 +133,9 @@ class BuiltSolution final : public Solution {
     if (folder_ != nullptr || !failure_.empty()) return absl::OkStatus();
     ASSIGN_OR_RETURN(auto folder, ScratchFolder::Create(tools_->gives_up_root()));
     ASSIGN_OR_RETURN(failure_, BuildIn(*folder, alone));
-    if (failure_.empty()) folder_ = std::move(folder);
+    if (!failure_.empty()) return absl::OkStatus();
+    folder_ = std::move(folder);
+    if (tools_->sandboxed()) launcher_.emplace(tools_->RunLaunch(sources_, folder_->path(), ""));
     return absl::OkStatus();
   }
 
@@ -143,8 +147,8 @@ class BuiltSolution final : public Solution {
       RETURN_IF_ERROR(written);
     }
     ASSIGN_OR_RETURN(const std::unique_ptr<ScratchFolder> scratch, ScratchUnlessSandboxed());
-    const std::optional<Launch> step =
-        tools_->BuildLaunch(sources_, folder.path(), scratch ? scratch->path() : "");
+    const std::string scratch_path = scratch ? scratch->path() : "";
+    const std::optional<Launch> step = tools_->BuildLaunch(sources_, folder.path(), scratch_path);
     if (!step) return "";
     ASSIGN_OR_RETURN(const bool restored, RestoreBuild(folder));
     if (restored) return "";
@@ -152,7 +156,7 @@ class BuiltSolution final : public Solution {
     supervisor::Limits limits = BuildLimits(tools_->language());
     limits.file_bytes = int64_t{options.program_mib} << 20;
     const int64_t source_bytes = folder.Bytes();
-    ASSIGN_OR_RETURN(const ProcessResult built, RunStep(*step, folder, limits, ""));
+    ASSIGN_OR_RETURN(const ProcessResult built, Compile(*step, folder, scratch_path, limits));
     if (built.succeeded()) {
       if (folder.Bytes() - source_bytes > limits.file_bytes) return TooLarge(options);
       SaveBuild(folder);
@@ -175,6 +179,22 @@ class BuiltSolution final : public Solution {
     const int files = tools_->sandboxed() ? 1 : 3;
     RETURN_IF_ERROR(ScratchFolder::CheckRoom(no_room ? files * limits.file_bytes : 0));
     return no_room ? TooLarge(options) : WhyStepFailed(built, limits);
+  }
+
+  // A build that fails with the precompiled header is made again without it. So that can neither
+  // fail a student nor change the compiler's messages.
+  absl::StatusOr<ProcessResult> Compile(const Launch& step, const ScratchFolder& folder,
+                                        const std::string& scratch,
+                                        const supervisor::Limits& limits) const {
+    if (const std::string header = header_ ? header_->FolderFor(sources_) : ""; !header.empty()) {
+      absl::StatusOr<ProcessResult> built =
+          RunStep(Launcher(*tools_->BuildLaunch(sources_, folder.path(), scratch, header)), folder,
+                  limits, "");
+      if (built.ok() &&
+          (built->succeeded() || built->figures.exceeded == supervisor::Exceeded::kCpuTime))
+        return built;
+    }
+    return RunStep(Launcher(step), folder, limits, "");
   }
 
   // A sandbox has its own.
@@ -209,27 +229,29 @@ class BuiltSolution final : public Solution {
 
   absl::StatusOr<ProcessResult> Run(const supervisor::Limits& limits,
                                     const std::string& input) const {
+    if (launcher_) return RunStep(*launcher_, *folder_, limits, input);
     ASSIGN_OR_RETURN(const std::unique_ptr<ScratchFolder> scratch, ScratchUnlessSandboxed());
-    const Launch step =
-        tools_->RunLaunch(sources_, folder_->path(), scratch ? scratch->path() : "");
-    return RunStep(step, *folder_, limits, input);
+    return RunStep(Launcher(tools_->RunLaunch(sources_, folder_->path(), scratch->path())),
+                   *folder_, limits, input);
   }
 
   // Also removes the temporary folder's path from error messages, where it only takes up room.
-  absl::StatusOr<ProcessResult> RunStep(const Launch& step, const ScratchFolder& folder,
+  absl::StatusOr<ProcessResult> RunStep(const Launcher& step, const ScratchFolder& folder,
                                         const supervisor::Limits& limits,
                                         const std::string& input) const {
-    ASSIGN_OR_RETURN(ProcessResult result, RunProcess(step, limits, input));
+    ASSIGN_OR_RETURN(ProcessResult result, step.Run(limits, input));
     const std::string top = tools_->sandboxed() ? Sandbox::kSolutionFolder : folder.path();
     absl::StrReplaceAll({{top + '/', ""}}, &result.errors);
     return result;
   }
 
   const std::shared_ptr<const Toolchain> tools_;
+  const std::shared_ptr<PrecompiledHeader> header_;  // May be null.
   const Sources sources_;
   const BuildCache cache_;
   const supervisor::Limits limits_;
   std::unique_ptr<ScratchFolder> folder_;  // Null until the build has succeeded.
+  std::optional<Launcher> launcher_;       // From then on, if there is a sandbox.
   std::string failure_;
   OwnCode code_;
   mutable std::once_flag sanitized_once_;
@@ -260,14 +282,14 @@ absl::StatusOr<std::shared_ptr<const Toolchain>> VerifiedToolchain(
 absl::Status Runner::Prepare(const Language& language) {
   if (toolchains_.contains(language.name)) return absl::OkStatus();
   ASSIGN_OR_RETURN(auto tools, VerifiedToolchain(language, options_, sandbox_));
-  toolchains_[language.name] = std::move(tools);
+  toolchains_[language.name] = {tools, std::make_shared<PrecompiledHeader>(tools)};
   return absl::OkStatus();
 }
 
 absl::StatusOr<std::unique_ptr<Solution>> Runner::FromSources(Sources sources, BuildCache cache) {
   RETURN_IF_ERROR(Prepare(sources.language));
-  const std::shared_ptr<const Toolchain> tools = toolchains_[sources.language.name];
-  return std::make_unique<BuiltSolution>(tools, std::move(sources), std::move(cache));
+  const auto& [tools, header] = toolchains_[sources.language.name];
+  return std::make_unique<BuiltSolution>(tools, std::move(sources), std::move(cache), header);
 }
 
 }  // namespace blizzard::service

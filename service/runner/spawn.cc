@@ -10,6 +10,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -128,8 +129,7 @@ absl::StatusOr<pid_t> Spawn(const Launch& launch, const std::vector<int>& descri
 
 }  // namespace
 
-absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch, const supervisor::Limits& limits,
-                                           std::string_view input) {
+absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch) {
   static const absl::StatusOr<Descriptor> kImage = LoadImage();
   RETURN_IF_ERROR(kImage.status());
 
@@ -139,17 +139,11 @@ absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch, const superviso
   }
   Descriptor ours(ends[0]);
   const Descriptor theirs = AboveReserved(ends[1]);
-  Descriptor input_file = SealedFile("input", input);
-  futimens(input_file.get(), std::array<timespec, 2>().data());
   Descriptor log = AboveReserved(memfd_create("log", MFD_CLOEXEC));
-  const supervisor::Request request = {limits, launch.sandbox_file_bytes, launch.as_nobody};
-  if (!theirs.ok() || !input_file.ok() || !log.ok() ||
-      !WriteAll(ours.get(), {reinterpret_cast<const char*>(&request), sizeof(request)})) {
-    return Failed("cannot hold the input");
-  }
-  std::vector<int> descriptors = {input_file.get(), log.get(), log.get(), theirs.get(),
-                                  kImage->get()};
-  // A file of its own for each run, since readers of one would share its position.
+  if (!theirs.ok() || !log.ok()) return Failed("cannot open a descriptor");
+  // Each request brings the real standard input.
+  std::vector<int> descriptors = {log.get(), log.get(), log.get(), theirs.get(), kImage->get()};
+  // A file of its own for each sandbox, since readers of one would share its position.
   std::optional<Descriptor> filter;
   if (!launch.sandbox.empty()) {
     RETURN_IF_ERROR(SyscallFilter().status());
@@ -157,14 +151,37 @@ absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch, const superviso
     if (!filter->ok()) return Failed("cannot hold the filter of system calls");
   }
   ASSIGN_OR_RETURN(const pid_t id, Spawn(launch, descriptors));
-  return Supervisor{id, std::move(ours), std::move(log), std::move(input_file)};
+  return Supervisor{id, std::move(ours), std::move(log)};
+}
+
+absl::StatusOr<Descriptor> InputFile(std::string_view input) {
+  Descriptor file = SealedFile("input", input);
+  if (!file.ok()) return Failed("cannot hold the input");
+  futimens(file.get(), std::array<timespec, 2>().data());
+  return file;
+}
+
+bool SendRequest(const Supervisor& supervisor, supervisor::Request request,
+                 const Descriptor& input_file) {
+  iovec bytes = {&request, sizeof(request)};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> attached = {};
+  const msghdr message = {.msg_iov = &bytes,
+                          .msg_iovlen = 1,
+                          .msg_control = attached.data(),
+                          .msg_controllen = attached.size()};
+  cmsghdr* const header = CMSG_FIRSTHDR(&message);
+  *header = {.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+  const int number = input_file.get();
+  std::memcpy(CMSG_DATA(header), &number, sizeof(number));
+  return TEMP_FAILURE_RETRY(sendmsg(supervisor.control.get(), &message, MSG_NOSIGNAL)) ==
+         sizeof(request);
 }
 
 // A program that maps the file or opens /dev/stdin does not move the shared position, but does set
 // the time of access.
-bool Supervisor::InputWasRead() const {
+bool WasRead(const Descriptor& input_file) {
   struct stat status = {};
-  return lseek(input.get(), 0, SEEK_CUR) != 0 || fstat(input.get(), &status) != 0 ||
+  return lseek(input_file.get(), 0, SEEK_CUR) != 0 || fstat(input_file.get(), &status) != 0 ||
          status.st_atime != 0;
 }
 

@@ -15,14 +15,18 @@ struct Supervisor {
   pid_t id;  // In a sandbox, bubblewrap's. The caller must reap it.
   Descriptor control;
   Descriptor log;  // Holds what the supervisor and bubblewrap print.
-  Descriptor input;
-
-  bool InputWasRead() const;
 };
 
-// Starts a supervisor in a session of its own, and sends it its request.
-absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch, const supervisor::Limits& limits,
-                                           std::string_view input);
+// Starts a supervisor in a session of its own.
+absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch);
+
+// A run's standard input.
+absl::StatusOr<Descriptor> InputFile(std::string_view input);
+bool WasRead(const Descriptor& input_file);
+
+// False if the supervisor has gone.
+bool SendRequest(const Supervisor& supervisor, supervisor::Request request,
+                 const Descriptor& input_file);
 
 }  // namespace blizzard::service
 

@@ -1,5 +1,6 @@
 #include "service/runner/toolchain.h"
 
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_replace.h>
@@ -153,14 +154,40 @@ std::vector<std::string> Toolchain::Expand(const std::vector<std::string>& comma
   return words;
 }
 
-std::optional<Launch> Toolchain::BuildLaunch(const Sources& sources, const std::string& folder,
-                                             const std::string& scratch) const {
-  if (build_.empty()) return std::nullopt;
-  std::vector<std::string> command = Expand(build_, sources, folder);
+Launch Toolchain::CompilerLaunch(std::vector<std::string> command, const std::string& folder,
+                                 const std::string& scratch, const std::string& headers) const {
+  if (!headers.empty()) command.insert(command.end(), {"-isystem", headers});
   if (!sandbox_) return Unsandboxed(std::move(command), folder, scratch);
-  return sandbox_->Wrap(
+  Sandbox sandbox = *sandbox_;
+  if (!headers.empty()) sandbox.Show(headers);
+  return sandbox.Wrap(
       std::move(command),
       {.solution = folder, .writable = true, .working_folder = Sandbox::kSolutionFolder});
+}
+
+std::optional<Launch> Toolchain::BuildLaunch(const Sources& sources, const std::string& folder,
+                                             const std::string& scratch,
+                                             const std::string& headers) const {
+  if (build_.empty()) return std::nullopt;
+  return CompilerLaunch(Expand(build_, sources, folder), folder, scratch, headers);
+}
+
+// An option that adds headers could lead to another bits/stdc++.h than the one that was compiled.
+bool Toolchain::IsPlainGcc() const {
+  const auto adds_headers = [](const std::string& word) {
+    return word.starts_with("-I") || word.starts_with("-i");
+  };
+  return language_.name == "cpp" && !build_.empty() && absl::StrContains(build_.front(), "/g++") &&
+         std::ranges::none_of(build_, adds_headers);
+}
+
+Launch Toolchain::PrecompileLaunch(const std::string& header, const std::string& folder) const {
+  std::vector<std::string> command;
+  std::ranges::copy_if(build_, std::back_inserter(command), [](const std::string& word) {
+    return word != "-o" && !absl::StrContains(word, '{');
+  });
+  command.insert(command.end(), {"-c", "-x", "c++-header", header});
+  return CompilerLaunch(std::move(command), folder, folder, "");
 }
 
 Launch Toolchain::RunLaunch(const Sources& sources, const std::string& folder,

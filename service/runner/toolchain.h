@@ -39,13 +39,23 @@ class Toolchain {
   std::optional<Toolchain> Sanitized() const;
 
   // `folder` holds the sources. Outside a sandbox, `scratch` is for temporary files, and is a run's
-  // working folder. The first returns nothing if there is no build step.
+  // working folder. The first returns nothing if there is no build step. Its compiler looks for
+  // headers first in `headers`, if that is set.
   std::optional<Launch> BuildLaunch(const Sources& sources, const std::string& folder,
-                                    const std::string& scratch) const;
+                                    const std::string& scratch,
+                                    const std::string& headers = "") const;
   Launch RunLaunch(const Sources& sources, const std::string& folder,
                    const std::string& scratch) const;
 
+  // Whether the build is one call of GCC on C++, and so can use a precompiled header.
+  bool IsPlainGcc() const;
+
+  // Requires that. It compiles the file `header` in `folder` with the build's options.
+  Launch PrecompileLaunch(const std::string& header, const std::string& folder) const;
+
  private:
+  Launch CompilerLaunch(std::vector<std::string> command, const std::string& folder,
+                        const std::string& scratch, const std::string& headers) const;
   absl::Status ResolveCommand(const std::string& text, const char* flag,
                               std::vector<std::string>& command);
   Launch Unsandboxed(std::vector<std::string> command, const std::string& folder,

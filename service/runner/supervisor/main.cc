@@ -1,4 +1,4 @@
-// Runs one program under limits, and reports to the runner. See protocol.h.
+// Runs one program under limits, once or many times, and reports to the runner. See protocol.h.
 //
 // It is a separate program for two reasons. Linux starts a child's peak memory at its parent's, so
 // the parent must be small. And if the runner is killed, it survives to kill the program.
@@ -12,13 +12,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "service/runner/supervisor/protocol.h"
+#include "service/runner/supervisor/sandbox_state.h"
 #include "service/runner/supervisor/watch.h"
 
 namespace blizzard::supervisor {
@@ -92,6 +96,22 @@ bool Send(const void* bytes, size_t size) {
   return true;
 }
 
+// The descriptor that comes with it becomes standard input.
+bool Receive(Request& request) {
+  iovec bytes = {&request, sizeof(request)};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> attached = {};
+  msghdr message = {.msg_iov = &bytes,
+                    .msg_iovlen = 1,
+                    .msg_control = attached.data(),
+                    .msg_controllen = attached.size()};
+  if (recvmsg(kControlDescriptor, &message, MSG_WAITALL) != sizeof(request) ||
+      message.msg_controllen == 0)
+    return false;
+  int input = -1;
+  std::memcpy(&input, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof(input));
+  return dup2(input, STDIN_FILENO) == STDIN_FILENO && close(input) == 0;
+}
+
 bool Supervise(char** command) {
   sigset_t all;
   sigfillset(&all);
@@ -102,17 +122,24 @@ bool Supervise(char** command) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   prctl(PR_SET_DUMPABLE, 0);  // The program can then neither trace this one nor use its files.
 
-  Request request;
-  if (recv(kControlDescriptor, &request, sizeof(request), MSG_WAITALL) != sizeof(request) ||
-      !Send(&kReady, 1)) {
-    return false;
+  // Memory that has held more output than this might count towards the next program's peak.
+  constexpr size_t kSmallOutputBytes = 16 << 10;
+  std::optional<SandboxState> at_first;
+  for (Request request; Receive(request) && Send(&kReady, 1);) {
+    if (request.sandbox_file_bytes > 0 && !at_first) at_first.emplace();
+    std::optional<Watched> run = Watch(command, request);
+    if (!run) return false;
+    Reply& reply = run->reply;
+    reply.output_bytes = run->output.size();
+    reply.error_bytes = run->errors.size();
+    reply.reusable =
+        at_first && reply.setup_error == 0 && reply.figures.exceeded == Exceeded::kNothing &&
+        reply.output_bytes + reply.error_bytes <= kSmallOutputBytes && at_first->IsUnchanged();
+    run->output.insert(0, reinterpret_cast<const char*>(&reply), sizeof(reply)).append(run->errors);
+    if (!Send(run->output.data(), run->output.size())) return false;
+    if (!reply.reusable) break;
   }
-  std::optional<Watched> run = Watch(command, request);
-  if (!run) return false;
-  run->reply.output_bytes = run->output.size();
-  run->reply.error_bytes = run->errors.size();
-  return Send(&run->reply, sizeof(run->reply)) && Send(run->output.data(), run->output.size()) &&
-         Send(run->errors.data(), run->errors.size());
+  return true;
 }
 
 }  // namespace

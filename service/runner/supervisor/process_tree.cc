@@ -1,33 +1,19 @@
 #include "service/runner/supervisor/process_tree.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <string_view>
 
+#include "service/runner/supervisor/folders.h"
 #include "service/runner/supervisor/protocol.h"
 
 namespace blizzard::supervisor {
 namespace {
-
-std::optional<std::string> ReadProcFile(const std::string& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return std::nullopt;
-  std::string text;
-  std::array<char, 4096> block;
-  for (ssize_t count = 0; (count = read(file, block.data(), block.size())) > 0;) {
-    text.append(block.data(), count);
-  }
-  close(file);
-  return text;
-}
 
 // The integers in `text`, up to the first word that is not one.
 std::vector<int64_t> Numbers(const std::string& text, size_t from = 0) {
@@ -51,17 +37,6 @@ std::optional<std::vector<pid_t>> OwnChildren() {
   return ChildrenOf("/proc/self/task/" + std::to_string(getpid()));
 }
 
-std::vector<std::string> ThreadFolders(const std::string& process_folder) {
-  std::vector<std::string> folders;
-  DIR* const listing = opendir((process_folder + "/task").c_str());
-  if (listing == nullptr) return folders;
-  while (const dirent* const entry = readdir(listing)) {
-    if (entry->d_name[0] != '.') folders.push_back(process_folder + "/task/" + entry->d_name);
-  }
-  closedir(listing);
-  return folders;
-}
-
 // Includes the time of the children that it has reaped.
 double CpuSeconds(const std::string& process_folder) {
   // The name in brackets may hold anything. A letter follows it, and then field 4.
@@ -79,9 +54,9 @@ double Seconds(const timeval& time) {
 }  // namespace
 
 // Parents are read before children, so one that is reaped meanwhile is never counted twice.
-std::optional<ProcessTree> ProcessTree::Sample() {
+std::optional<ProcessTree> ProcessTree::Sample(const Reaper& reaper) {
   ProcessTree tree;
-  tree.cpu_seconds_ = UsageOfReaped().cpu_seconds;
+  tree.cpu_seconds_ = reaper.cpu_seconds();
   std::optional<std::vector<pid_t>> found = OwnChildren();
   if (!found) return std::nullopt;
   for (size_t i = 0; i < found->size() && tree.processes() <= kMaxProcesses; ++i) {
@@ -95,7 +70,7 @@ void ProcessTree::Add(pid_t process, std::vector<pid_t>& children) {
   const std::string folder = "/proc/" + std::to_string(process);
   cpu_seconds_ += CpuSeconds(folder);
   Member member = {folder, 0};
-  for (const std::string& thread : ThreadFolders(folder)) {
+  for (const std::string& thread : PathsIn(folder + "/task")) {
     if (const auto own = ChildrenOf(thread)) {
       children.insert(children.end(), own->begin(), own->end());
     }
@@ -149,15 +124,18 @@ int64_t ProcessTree::proportional_kib() const {
   return total;
 }
 
-ResourceUsage UsageOfReaped() {
+pid_t Reaper::Reap(pid_t child, int options, int* status) {
   rusage usage = {};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  return {Seconds(usage.ru_utime) + Seconds(usage.ru_stime), usage.ru_maxrss};
+  const pid_t reaped = wait4(child, status, options | __WALL, &usage);
+  if (reaped <= 0) return reaped;
+  cpu_seconds_ += Seconds(usage.ru_utime) + Seconds(usage.ru_stime);
+  largest_process_kib_ = std::max<int64_t>(largest_process_kib_, usage.ru_maxrss);
+  return reaped;
 }
 
 // Only our own children and their groups are killed, because a child's id cannot be reused by an
 // unrelated process until we reap it. Their children then become ours, and the loop repeats.
-int EndProcessTree(pid_t leader, bool sandboxed) {
+int Reaper::EndProcessTree(pid_t leader, bool sandboxed) {
   const auto kill_with_group = [](pid_t child) {
     kill(-child, SIGKILL);
     kill(child, SIGKILL);
@@ -166,9 +144,9 @@ int EndProcessTree(pid_t leader, bool sandboxed) {
   if (sandboxed && getpid() == 1) kill(-1, SIGKILL);
   kill_with_group(leader);
   int status = 0;
-  waitpid(leader, &status, 0);
+  Reap(leader, 0, &status);
   while (true) {
-    const pid_t reaped = waitpid(-1, nullptr, WNOHANG | __WALL);
+    const pid_t reaped = Reap(-1, WNOHANG);
     if (reaped < 0) return status;
     for (const pid_t child : OwnChildren().value_or(std::vector<pid_t>())) kill_with_group(child);
     if (reaped == 0) usleep(200);

@@ -13,10 +13,27 @@
 // escape.
 namespace blizzard::supervisor {
 
+// Reaps the processes of one run, and adds up what they and their own reaped children used.
+class Reaper {
+ public:
+  // As waitpid.
+  pid_t Reap(pid_t child, int options, int* status = nullptr);
+
+  // Kills and reaps them all, and returns the wait status of `leader`, an unreaped child.
+  int EndProcessTree(pid_t leader, bool sandboxed);
+
+  double cpu_seconds() const { return cpu_seconds_; }
+  int64_t largest_process_kib() const { return largest_process_kib_; }
+
+ private:
+  double cpu_seconds_ = 0;
+  int64_t largest_process_kib_ = 0;
+};
+
 class ProcessTree {
  public:
   // Reads their current state. Returns nothing if /proc cannot be read.
-  static std::optional<ProcessTree> Sample();
+  static std::optional<ProcessTree> Sample(const Reaper& reaper);
 
   int processes() const { return static_cast<int>(members_.size()); }
 
@@ -52,17 +69,6 @@ class ProcessTree {
   std::map<std::string, ThreadTimes> threads_;  // By folder.
   double cpu_seconds_ = 0;
 };
-
-struct ResourceUsage {
-  double cpu_seconds;
-  int64_t largest_process_kib;
-};
-
-// What the processes that have been reaped used.
-ResourceUsage UsageOfReaped();
-
-// Kills and reaps them all, and returns the wait status of `leader`, an unreaped child.
-int EndProcessTree(pid_t leader, bool sandboxed);
 
 }  // namespace blizzard::supervisor
 

@@ -8,10 +8,10 @@
 // The messages between the runner and the supervisor. Both come from one build, so plain structs
 // will do.
 //
-// The runner starts `supervisor run PROGRAM ARGUMENT...` with the program's input as standard
-// input, and sends a Request. The supervisor answers kReady, and at the end a Reply followed by the
-// program's standard output and standard error. If the runner disconnects, the supervisor kills the
-// program.
+// The runner starts `supervisor run PROGRAM ARGUMENT...`. For each run it sends a Request, with the
+// program's standard input as a descriptor attached. The supervisor answers kReady, and at the end
+// a Reply followed by the program's standard output and standard error. If the runner disconnects,
+// the supervisor kills the program and exits.
 namespace blizzard::supervisor {
 
 inline constexpr int kControlDescriptor = 3;
@@ -69,7 +69,8 @@ struct Figures {
 
 struct Reply {
   Figures figures;
-  int setup_error = 0;  // The errno, if the machine had no room for a run.
+  int setup_error = 0;    // The errno, if the machine had no room for a run.
+  bool reusable = false;  // The run has left its sandbox as it was, so another may follow.
   size_t output_bytes = 0;
   size_t error_bytes = 0;
 };

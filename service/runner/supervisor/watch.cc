@@ -101,6 +101,7 @@ std::optional<Child> StartChild(char** command, const Request& request) {
   }
   for (const int end : {output[1], errors[1], failure[1]}) close(end);
   if (read(failure[0], &child.exec_error, sizeof(child.exec_error)) <= 0) child.exec_error = 0;
+  close(failure[0]);
   return child;
 }
 
@@ -159,12 +160,11 @@ class Watcher {
 
   std::optional<Watched> Run() {
     const bool followed = Follow();
-    figures_.wait_status = EndProcessTree(child_.id, request_.sandbox_file_bytes > 0);
+    figures_.wait_status = reaper_.EndProcessTree(child_.id, request_.sandbox_file_bytes > 0);
     if (!followed) return std::nullopt;
     output_.ReadRest();
     errors_.ReadRest();
-    const ResourceUsage usage = UsageOfReaped();
-    Record(usage.cpu_seconds, usage.largest_process_kib);
+    Record(reaper_.cpu_seconds(), reaper_.largest_process_kib());
     figures_.exec_error = child_.exec_error;
     return Watched{{.figures = figures_}, output_.Take(), errors_.Take()};
   }
@@ -195,20 +195,20 @@ class Watcher {
 
   // Reaps orphans. The leader is left unreaped, so that its id cannot be reused before its group is
   // killed.
-  bool LeaderEnded() const {
+  bool LeaderEnded() {
     signalfd_siginfo signal;
     [[maybe_unused]] const ssize_t taken = read(child_signals_, &signal, sizeof(signal));
     for (int orphans = 0; orphans < kMaxProcesses; ++orphans) {
       siginfo_t ended = {};
       waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT | __WALL);
       if (ended.si_pid == 0 || ended.si_pid == child_.id) return ended.si_pid != 0;
-      waitpid(ended.si_pid, nullptr, __WALL);
+      reaper_.Reap(ended.si_pid, 0);
     }
     return false;
   }
 
   bool TakeSample(std::chrono::duration<double> lateness) {
-    std::optional<ProcessTree> tree = ProcessTree::Sample();
+    std::optional<ProcessTree> tree = ProcessTree::Sample(reaper_);
     if (!tree) return false;
     // A sample that is long overdue means that the whole run was held up, as in a paused machine.
     figures_.waited_seconds += std::max(tree->WaitedSince(last_tree_),
@@ -263,6 +263,7 @@ class Watcher {
   Capture output_;
   Capture errors_;
   Figures figures_;
+  Reaper reaper_;
   ProcessTree last_tree_;
   int64_t last_sum_kib_ = 0;
 };
@@ -277,7 +278,9 @@ std::optional<Watched> Watch(char** command, const Request& request) {
   const std::optional<Child> child =
       child_signals < 0 ? std::nullopt : StartChild(command, request);
   if (!child) return Watched{{.setup_error = errno}};
-  return Watcher(request, *child, child_signals).Run();
+  std::optional<Watched> watched = Watcher(request, *child, child_signals).Run();
+  for (const int descriptor : {child->output, child->errors, child_signals}) close(descriptor);
+  return watched;
 }
 
 }  // namespace blizzard::supervisor

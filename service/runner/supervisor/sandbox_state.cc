@@ -1,0 +1,75 @@
+#include "service/runner/supervisor/sandbox_state.h"
+
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/shm.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "service/runner/supervisor/folders.h"
+
+namespace blizzard::supervisor {
+namespace {
+
+// A folder's size counts its entries, so a new one shows even within one tick of the clock.
+void AddFile(const std::string& path, std::vector<int64_t>& state) {
+  struct stat status = {};
+  lstat(path.c_str(), &status);
+  state.insert(state.end(), {static_cast<int64_t>(status.st_ino), status.st_mode, status.st_size});
+  for (const timespec& time : {status.st_atim, status.st_mtim, status.st_ctim})
+    state.insert(state.end(), {time.tv_sec, time.tv_nsec});
+}
+
+// A program of the same user may change these in this process, and the next would inherit them or
+// could read them.
+void AddOwnSettings(std::vector<int64_t>& state) {
+  for (int resource = 0; resource < RLIM_NLIMITS; ++resource) {
+    rlimit limit = {};
+    getrlimit(resource, &limit);
+    state.insert(state.end(),
+                 {static_cast<int64_t>(limit.rlim_cur), static_cast<int64_t>(limit.rlim_max)});
+  }
+  state.insert(state.end(), {getpriority(PRIO_PROCESS, 0), sched_getscheduler(0)});
+  cpu_set_t cores = {};
+  sched_getaffinity(0, sizeof(cores), &cores);
+  state.push_back(CPU_COUNT(&cores));
+  sigset_t pending;
+  sigpending(&pending);
+  sigdelset(&pending, SIGCHLD);
+  state.push_back(sigisemptyset(&pending));
+}
+
+dev_t DeviceOf(const std::string& path) {
+  struct stat status = {};
+  lstat(path.c_str(), &status);
+  return status.st_dev;
+}
+
+}  // namespace
+
+SandboxState::SandboxState() : writable_({"/tmp", "/dev/shm", "/dev/pts"}) {
+  // What is mounted inside these is read-only.
+  for (size_t i = 0; i < writable_.size(); ++i) {
+    for (const std::string& path : PathsIn(writable_[i])) {
+      if (DeviceOf(path) == DeviceOf(writable_[i])) writable_.push_back(path);
+    }
+  }
+  at_first_ = Read();
+}
+
+std::vector<int64_t> SandboxState::Read() const {
+  std::vector<int64_t> state;
+  for (const std::string& path : writable_) AddFile(path, state);
+  AddOwnSettings(state);
+  shm_info segments = {};
+  shmctl(0, SHM_INFO, reinterpret_cast<shmid_ds*>(&segments));
+  state.push_back(segments.used_ids);
+  // A socket that has been sent through itself outlives its processes, with the files that it
+  // holds.
+  state.push_back(std::ssize(ReadProcFile("/proc/net/unix").value_or("")));
+  return state;
+}
+
+}  // namespace blizzard::supervisor
