@@ -42,7 +42,8 @@ add_proto_library(blizzard_grpc_proto pb ${GRPC_PROTO_DIR}
 optimize_lightly(blizzard_grpc_proto)
 
 # The messages, with the hand-written code that both sides of the schema share.
-add_library(blizzard_schema STATIC batch_id.cc case_difference.cc conversions.cc hand_in.cc)
+add_library(blizzard_schema STATIC
+  batch_id.cc case_difference.cc conversions.cc hand_in.cc packed_text.cc)
 target_link_libraries(blizzard_schema
   PUBLIC blizzard_engine blizzard_grading_proto absl::statusor absl::strings absl::time
   PRIVATE absl::random_random)

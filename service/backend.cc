@@ -20,7 +20,7 @@ std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_j
                                        const LinkOptions& links) {
   Service judge = JudgeService(pool_, max_calls, on_judged);
   AddExplain(judge, pool_);
-  Service batches = BatchService(*store_, max_calls);
+  Service batches = BatchService(*store_, pool_, max_calls, on_judged);
   AddDiagnoseBatch(batches, *store_);
   const GradingParts parts = {*store_, grading_store_, revisions_, pool_};
   Service grading = GradingService(parts, max_calls);

@@ -30,7 +30,8 @@ endfunction()
 # waits takes one. The longest start first.
 set(mostly_waiting threaded e2e_backup e2e_database_start e2e_http e2e_operation e2e_replicas e2e_server
                    e2e_tls e2e_worker)
-set(longest threaded e2e_grade e2e_hunt e2e_install e2e_recipes e2e_replicas e2e_source e2e_worker)
+set(longest threaded e2e_grade e2e_hunt e2e_install e2e_recipes e2e_replicas e2e_sandbox_reuse
+            e2e_source e2e_worker)
 function(schedule_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
   if(NOT name IN_LIST mostly_waiting)
@@ -87,6 +88,7 @@ endif()
 
 add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server blizzard_stubs SOURCES
   proto/case_difference_test.cc
+  proto/packed_text_test.cc
   service/base/decoder_test.cc
   service/batch/batch_rpc_test.cc
   service/judge/cores_test.cc

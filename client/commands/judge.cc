@@ -79,7 +79,8 @@ class Judge final : public Command {
     if (connection_options_.database) {
       const std::string id = NewBatchId();
       console.Say("keeping the results as the batch " + id);
-      ASSIGN_OR_RETURN(const v1::Batch batch, StoreCases(connection, id, {}, cases, solution,
+      const UploadOptions upload = {.id = id, .judge_now = true};
+      ASSIGN_OR_RETURN(const v1::Batch batch, StoreCases(connection, upload, cases, solution,
                                                          solution_options_.run.jobs, console));
       return ReportBatch(connection, batch, {}, /*wait=*/true, report, console);
     }

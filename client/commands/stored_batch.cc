@@ -54,20 +54,22 @@ absl::Status AddWantedInputs(const Connection& connection, const v1::Batch& batc
 
 }  // namespace
 
-absl::StatusOr<v1::Batch> StoreCases(const Connection& connection, const std::string& id,
-                                     Labels labels, const ChunkSource& cases,
+absl::StatusOr<v1::Batch> StoreCases(const Connection& connection, UploadOptions upload,
+                                     const ChunkSource& cases,
                                      const std::shared_ptr<service::Solution>& solution, int jobs,
                                      Console& console) {
-  if (solution == nullptr) return Upload(connection, id, labels, cases, &console);
+  upload.progress = &console;
+  if (solution == nullptr) return Upload(connection, cases, upload);
   Labels identity = solution->Identify();
-  ASSIGN_OR_RETURN(const int stored, CountStored(connection, id, identity));
+  ASSIGN_OR_RETURN(const int stored, CountStored(connection, upload.id, identity));
   if (stored > 0)
     console.Say("not running again the " + Counted(stored, "case") + " already stored");
   RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
-  labels.merge(identity);
+  upload.labels.merge(identity);
+  upload.omitted_attempts = stored;
   service::Scheduler scheduler(jobs);
   const ChunkSource attempts = scheduler.Start(solution, cases, /*skip=*/stored);
-  ASSIGN_OR_RETURN(v1::Batch batch, Upload(connection, id, labels, attempts, &console, stored));
+  ASSIGN_OR_RETURN(v1::Batch batch, Upload(connection, attempts, upload));
   if (stored == 0) console.SayEach(solution->Notes());
   return batch;
 }

@@ -15,10 +15,10 @@
 // The steps that store a batch and report on it, for the commands that do either.
 namespace blizzard::client {
 
-// Stores the cases as the batch `id`, or resumes doing so. With a `solution`, which may be null, it
+// Stores the cases as a batch, or resumes doing so. With a `solution`, which may be null, it
 // is first run on those that are not stored yet, `jobs` at a time.
-absl::StatusOr<v1::Batch> StoreCases(const Connection& connection, const std::string& id,
-                                     Labels labels, const ChunkSource& cases,
+absl::StatusOr<v1::Batch> StoreCases(const Connection& connection, UploadOptions upload,
+                                     const ChunkSource& cases,
                                      const std::shared_ptr<service::Solution>& solution, int jobs,
                                      Console& console);
 

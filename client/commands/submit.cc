@@ -53,8 +53,11 @@ class Submit final : public BatchCommand {
 
     const std::string id = id_.value_or(NewBatchId());
     if (wait_) console.SayPlainly(id);
-    ASSIGN_OR_RETURN(v1::Batch batch, StoreCases(connection, id, ParseLabels(labels_), cases,
-                                                 solution, solution_options_.run.jobs, console));
+    const UploadOptions upload = {.id = id,
+                                  .labels = ParseLabels(labels_),
+                                  .judge_now = wait_ || connection_options().database};
+    ASSIGN_OR_RETURN(v1::Batch batch, StoreCases(connection, upload, cases, solution,
+                                                 solution_options_.run.jobs, console));
     if (wait_) return ReportBatch(connection, batch, {}, /*wait=*/true, report, console);
     // With no server, nothing would be left to judge it.
     while (connection_options().database && !batch.has_end_time()) {

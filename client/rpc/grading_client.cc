@@ -24,7 +24,7 @@ absl::StatusOr<int> AssignmentUpload::Validate(const ChunkSource& tests, Console
     const ChunkSource all = [&]() -> absl::StatusOr<Chunk> {
       return std::exchange(is_first, false) ? std::move(first) : tests();
     };
-    RETURN_IF_ERROR(Upload(connection_, request_.tests_batch_id(), {}, all).status());
+    RETURN_IF_ERROR(Upload(connection_, all, {.id = request_.tests_batch_id()}).status());
   }
   request_.set_validate_only(true);
   ASSIGN_OR_RETURN(const auto reply, connection_.Call<v1::PutAssignmentResponse>(request_));

@@ -8,10 +8,12 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 
 #include "blizzard/v1/judge_service.grpc.pb.h"
+#include "proto/packed_text.h"
 #include "service/base/status_macros.h"
 
 namespace blizzard::client {
@@ -52,6 +54,7 @@ class JudgeStreamCall {
             "the server ended the stream with results missing, after ", answered_, " of them"));
       }
       RETURN_IF_ERROR(retry_.Wait(ended));
+      may_pack_.reset();
     }
   }
 
@@ -63,24 +66,32 @@ class JudgeStreamCall {
   };
 
   void WriteAll(Stream& stream, const std::stop_token& stop) {
-    // A new stream starts with what the last one left unanswered.
+    // A new stream starts with what the last one left unanswered, and may be to an older server.
     std::unique_lock lock(mutex_);
     const std::deque<std::shared_ptr<const Sent>> left = unanswered_;
     lock.unlock();
     for (const std::shared_ptr<const Sent>& sent : left) {
-      if (!stream.Write(sent->request)) return;
+      v1::JudgeRequest again = sent->request;
+      for (v1::Case& test : *again.mutable_cases()) UnpackText(test);
+      if (!stream.Write(again)) return;
     }
     while (!source_ended_) {
       absl::StatusOr<Chunk> chunk = source_();
       source_failure_ = chunk.status();
       if (!chunk.ok()) break;
       source_ended_ = chunk->last;
+      // Only one chunk goes before the server has said whether it takes packed ones.
+      lock.lock();
+      const bool room = answered_one_.wait(lock, stop, [this] {
+        return unanswered_.size() < (may_pack_.has_value() ? kChunksInFlight : 1);
+      });
+      const bool packs = may_pack_.value_or(false);
+      lock.unlock();
       const auto sent = std::make_shared<Sent>(Sent{{}, chunk->progress, chunk->last});
+      if (packs) PackTexts(chunk->cases);
       *sent->request.mutable_cases() = std::move(chunk->cases);
       lock.lock();
       unanswered_.push_back(sent);
-      const bool room =
-          answered_one_.wait(lock, stop, [this] { return unanswered_.size() <= kChunksInFlight; });
       lock.unlock();
       if (!room || !stream.Write(sent->request)) return;
     }
@@ -90,7 +101,7 @@ class JudgeStreamCall {
   absl::Status ReadAll(Stream& stream) {
     v1::JudgeResponse reply;
     while (stream.Read(&reply)) {
-      const std::shared_ptr<const Sent> sent = TakeUnanswered();
+      const std::shared_ptr<const Sent> sent = TakeUnanswered(reply);
       if (sent == nullptr || !Matches(sent->request.cases(), reply.results())) {
         return absl::DataLossError(absl::StrCat(
             "the server's results do not match the cases sent, after ", answered_, " of them"));
@@ -105,8 +116,9 @@ class JudgeStreamCall {
     return absl::OkStatus();
   }
 
-  std::shared_ptr<const Sent> TakeUnanswered() {
+  std::shared_ptr<const Sent> TakeUnanswered(const v1::JudgeResponse& reply) {
     const std::lock_guard lock(mutex_);
+    may_pack_ = reply.takes_packed_text();
     if (unanswered_.empty()) return nullptr;
     std::shared_ptr<const Sent> sent = std::move(unanswered_.front());
     unanswered_.pop_front();
@@ -139,6 +151,7 @@ class JudgeStreamCall {
   std::mutex mutex_;
   std::condition_variable_any answered_one_;
   std::deque<std::shared_ptr<const Sent>> unanswered_ ABSL_GUARDED_BY(mutex_);
+  std::optional<bool> may_pack_ ABSL_GUARDED_BY(mutex_);  // Unset until this stream has a reply.
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <future>
 #include <utility>
 
+#include "proto/packed_text.h"
 #include "service/base/status_macros.h"
 
 namespace blizzard::client {
@@ -88,12 +89,12 @@ absl::StatusOr<v1::Batch> GetBatch(const Connection& connection, const std::stri
   return reply.batch();
 }
 
-absl::StatusOr<v1::Batch> Upload(const Connection& connection, const std::string& id,
-                                 const Labels& labels, const ChunkSource& source, Console* progress,
-                                 int omitted_attempts) {
+absl::StatusOr<v1::Batch> Upload(const Connection& connection, const ChunkSource& source,
+                                 const UploadOptions& options) {
   v1::SubmitCasesRequest request;
-  request.set_batch_id(id);
-  request.mutable_labels()->insert(labels.begin(), labels.end());
+  request.set_batch_id(options.id);
+  request.mutable_labels()->insert(options.labels.begin(), options.labels.end());
+  request.set_judge_now(options.judge_now);
   ASSIGN_OR_RETURN(Chunk chunk, source());
   while (true) {
     std::future<absl::StatusOr<Chunk>> next;
@@ -101,14 +102,16 @@ absl::StatusOr<v1::Batch> Upload(const Connection& connection, const std::string
     *request.mutable_cases() = std::move(chunk.cases);
     request.set_keep_open(!chunk.last);
     request.set_omitted_attempts(
-        std::clamp(omitted_attempts - request.first_index(), 0, request.cases_size()));
+        std::clamp(options.omitted_attempts - request.first_index(), 0, request.cases_size()));
     absl::StatusOr<v1::SubmitCasesResponse> reply =
         connection.Call<v1::SubmitCasesResponse>(request);
-    if (!reply.ok()) return WithAdvice(connection, id, reply.status());
+    if (!reply.ok()) return WithAdvice(connection, options.id, reply.status());
     request.set_first_index(request.first_index() + request.cases_size());
-    if (progress) progress->ShowProgress(chunk.progress, request.first_index(), "stored");
+    if (options.progress)
+      options.progress->ShowProgress(chunk.progress, request.first_index(), "stored");
     if (chunk.last) return std::move(*reply->mutable_batch());
     ASSIGN_OR_RETURN(chunk, next.get());
+    if (reply->takes_packed_text()) PackTexts(chunk.cases);
   }
 }
 

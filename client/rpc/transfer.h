@@ -18,15 +18,21 @@ namespace blizzard::client {
 absl::StatusOr<v1::Batch> GetBatch(const Connection& connection, const std::string& id,
                                    int wait_seconds = 0);
 
-// Stores every chunk under `id` and closes the batch. Cases that it already holds
-// are only compared, so this also resumes an upload. ALREADY_EXISTS if the id
-// belongs to other cases, and ABORTED if the batch is cancelled or deleted meanwhile.
+struct UploadOptions {
+  std::string id;
+  Labels labels;
+  bool judge_now = false;  // These two are as in SubmitCasesRequest, but for the whole batch.
+  int omitted_attempts = 0;
+  Console* progress = nullptr;
+};
+
+// Stores every chunk and closes the batch. Cases that it already holds are only compared, so this
+// also resumes an upload. ALREADY_EXISTS if the id belongs to other cases, and ABORTED if the batch
+// is cancelled or deleted meanwhile.
 //
-// `source` runs on another thread, so that reading files overlaps with storing. Its first
-// `omitted_attempts` cases are stored already, and come without their attempts.
-absl::StatusOr<v1::Batch> Upload(const Connection& connection, const std::string& id,
-                                 const Labels& labels, const ChunkSource& source,
-                                 Console* progress = nullptr, int omitted_attempts = 0);
+// `source` runs on another thread, so that reading files overlaps with storing.
+absl::StatusOr<v1::Batch> Upload(const Connection& connection, const ChunkSource& source,
+                                 const UploadOptions& options);
 
 // The next two give `sink` the results of `batch` that have one of `verdicts`, or all results if
 // that is empty, once each and in order. They fail if any are missing, or if the batch is replaced

@@ -39,7 +39,8 @@ class CaseParser {
   }
 
  private:
-  // Where the number at `index` stands, counting from the first cell.
+  // Where the number at `index` stands, counting from the first cell. Rows and spells that each
+  // follow on the next line need none.
   struct LineMark {
     LineMark(int number, int64_t on_line) : index(number), line(on_line) {}
 
@@ -64,7 +65,6 @@ class CaseParser {
     flat_ = in_.SeekOnLine();
     cells_.resize(static_cast<size_t>(size_) * size_);
     spells_.resize(spell_count_);
-    marks_.reserve(size_ + spell_count_);
     return std::nullopt;
   }
 
@@ -121,14 +121,21 @@ class CaseParser {
 
   [[gnu::always_inline]] bool SeekNumber(int index) {
     if (!in_.Seek()) return false;
-    if (in_.line() != line_) marks_.emplace_back(index, in_.line());
+    if (in_.line() != line_ + (flat_ ? 0 : 1)) marks_.emplace_back(index, in_.line());
     line_ = in_.line();
     return true;
   }
 
   int64_t LineOfNumber(int index) const {
     const auto after = std::ranges::upper_bound(marks_, index, {}, &LineMark::index);
-    return after == marks_.begin() ? header_line_ : std::prev(after)->line;
+    const LineMark mark =
+        after == marks_.begin() ? LineMark(0, header_line_ + (flat_ ? 0 : 1)) : *std::prev(after);
+    return flat_ ? mark.line : mark.line + GroupOf(index) - GroupOf(mark.index);
+  }
+
+  // How many rows and spells come before the number at `index`.
+  int GroupOf(int index) const {
+    return index < size_ * size_ ? index / size_ : size_ + (index - size_ * size_) / 2;
   }
 
   int64_t LineOf(const Diagnostic& warning) const {

@@ -42,7 +42,7 @@ bool IsTitle(const LineStart& line) {
 // Moves to the next line of numbers, and says whether there is one.
 bool SkipTitles(Tokenizer& in) {
   while (in.Seek()) {
-    if (!IsTitle(PeekLine(in))) return true;
+    if (in.AtTwoPlainNumbers() || !IsTitle(PeekLine(in))) return true;
     in.SkipLine();
   }
   return false;

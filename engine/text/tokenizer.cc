@@ -168,6 +168,16 @@ bool Tokenizer::TakeCleanRow(std::span<uint8_t> row) {
   return clean && row[last] <= 3 && EndLineAt(offset_ + 2 * last + 1);
 }
 
+bool Tokenizer::AtTwoPlainNumbers() const {
+  size_t end = offset_;
+  for (const char after : {' ', '\n'}) {
+    const size_t begin = end;
+    while (end < text_.size() && IsDigit(text_[end])) ++end;
+    if (end == begin || end == text_.size() || text_[end++] != after) return false;
+  }
+  return true;
+}
+
 bool Tokenizer::EndLineAfterSpaces(size_t end) {
   while (end < text_.size() && text_[end] == ' ') ++end;
   if (CharacterAt(text_, end).role != Role::kLineEnd) return false;

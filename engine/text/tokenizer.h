@@ -76,6 +76,9 @@ class Tokenizer {
     return EndLineAt(offset_ + 3 + two_digits);
   }
 
+  // Whether the rest of the line is digits, a space and digits, as a clean file's header is.
+  bool AtTwoPlainNumbers() const;
+
   // Passes over the rest of the line, as skipped text.
   void SkipLine();
 

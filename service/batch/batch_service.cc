@@ -45,10 +45,23 @@ StatusOr<Reply> ReplyWith(StatusOr<v1::Batch> batch) {
   return reply;
 }
 
-StatusOr<v1::SubmitCasesResponse> SubmitCases(Store& store, Call& call,
+StatusOr<v1::SubmitCasesResponse> SubmitCases(Store& store, ThreadPool& pool,
+                                              const ResultObserver& on_recorded, Call& call,
                                               const v1::SubmitCasesRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  std::optional<Results> results;
+  if (request.judge_now()) {
+    results = JudgeCases(pool, request.cases(), request.first_index(),
+                         [&call] { return call.cancelled(); });
+    if (!results) return absl::CancelledError("the call was cancelled");
+  }
   const std::string id = request.batch_id().empty() ? NewBatchId() : request.batch_id();
-  return ReplyWith<v1::SubmitCasesResponse>(store.Submit(Named(call, id), request));
+  v1::SubmitCasesResponse reply;
+  ASSIGN_OR_RETURN(*reply.mutable_batch(),
+                   store.Submit(Named(call, id), request, results ? &*results : nullptr));
+  if (results && on_recorded) on_recorded(*results);
+  reply.set_takes_packed_text(true);
+  return reply;
 }
 
 StatusOr<v1::GetBatchResponse> GetBatch(Store& store, Call& call,
@@ -186,10 +199,13 @@ void PurgeForAMoment(Store& store) {
   }
 }
 
-Service BatchService(Store& store, int max_calls) {
+Service BatchService(Store& store, ThreadPool& pool, int max_calls,
+                     const ResultObserver& on_recorded) {
   return {
       .name = "blizzard.v1.BatchService",
-      .methods = {{"SubmitCases", CheckedUnary(store, SubmitCases)},
+      .methods = {{"SubmitCases",
+                   Unary<v1::SubmitCasesRequest, v1::SubmitCasesResponse>(
+                       std::bind_front(SubmitCases, std::ref(store), std::ref(pool), on_recorded))},
                   {"GetBatch", CheckedUnary(store, GetBatch)},
                   {"ListBatches", CheckedUnary(store, ListBatches)},
                   {"GetCaseResult", CheckedUnary(store, GetCaseResult)},

@@ -38,7 +38,7 @@ v1::Feedback::Run RunOf(const v1::Case& test, const v1::CaseResult& result) {
 
 std::string CleanInput(const v1::Case& test) {
   const Checked<ParsedCase> parsed = ReadCase(test);
-  return parsed.ok() ? WriteCase(parsed->puzzle) : test.text();
+  return parsed.ok() ? WriteCase(parsed->puzzle) : InputText(test);
 }
 
 std::string InputIdOf(const v1::Case& test) { return IdOfText(CleanInput(test)); }

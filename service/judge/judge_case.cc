@@ -11,10 +11,12 @@
 #include "blizzard/solver.h"
 #include "engine/text/case_reader.h"
 #include "engine/text/counted.h"
+#include "engine/text/directions.h"
 #include "engine/text/output.h"
 #include "engine/text/utf8.h"
 #include "proto/conversions.h"
 #include "proto/limits.h"
+#include "proto/packed_text.h"
 
 namespace blizzard::service {
 namespace {
@@ -45,6 +47,20 @@ Checked<ParsedCase> FromProto(const v1::Puzzle& proto, Rules rules) {
   return ParsedCase{std::move(*puzzle), std::move(warnings)};
 }
 
+// Whatever is wrong or unusual is left to the parser, so that it gets its usual words and its line.
+Checked<ParsedCase> FromPackedText(const v1::Case& test, Rules rules, int first_line) {
+  std::optional<UnpackedText> text = UnpackedText::From(test.packed_text());
+  if (!text) return BadField("packed_text breaks its format");
+  std::vector<Spell> spells(text->spells.size());
+  std::ranges::transform(text->spells, spells.begin(), [rules](const auto& numbers) {
+    return Spell{DirectionFromNumber(numbers.first, rules).value_or(Direction()), numbers.second};
+  });
+  Checked<Puzzle> puzzle =
+      Puzzle::Create(text->size, std::move(text->cells), std::move(spells), rules);
+  if (puzzle.ok() && puzzle->warnings().empty()) return ParsedCase{std::move(*puzzle)};
+  return ParseCase(TextOfCase(test), rules, first_line);
+}
+
 Checked<ParsedCase> ReadInput(const v1::Case& test) {
   if (test.name().size() > kMaxNameBytes) {
     return BadField("the name is over the limit of " + Counted(kMaxNameBytes, "byte"));
@@ -55,8 +71,9 @@ Checked<ParsedCase> ReadInput(const v1::Case& test) {
   }
   const Rules rules = RulesOf(test);
   if (test.has_puzzle()) return FromProto(test.puzzle(), rules);
-  if (test.has_text())
-    return ParseCase(test.text(), rules, std::max(test.source().first_line(), 1));
+  const int first_line = std::max(test.source().first_line(), 1);
+  if (test.has_text()) return ParseCase(test.text(), rules, first_line);
+  if (test.has_packed_text()) return FromPackedText(test, rules, first_line);
   return Diagnostic{.code = codes::kNoCase, .message = "the case has neither a puzzle nor a text"};
 }
 

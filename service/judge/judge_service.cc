@@ -21,6 +21,7 @@ absl::StatusOr<v1::JudgeResponse> Judge(ThreadPool& pool, const ResultObserver& 
   if (!results) return absl::CancelledError("the call was cancelled");
   if (on_judged) on_judged(*results);
   v1::JudgeResponse reply;
+  reply.set_takes_packed_text(true);
   *reply.mutable_results() = *std::move(results);
   return reply;
 }

@@ -14,6 +14,7 @@
 #include "engine/text/directions.h"
 #include "engine/text/utf8.h"
 #include "proto/conversions.h"
+#include "proto/packed_text.h"
 
 namespace blizzard::service {
 namespace {
@@ -147,7 +148,7 @@ std::string VerdictWithReason(const v1::CaseResult& result) {
 
 // WriteCase would not do, since it takes only a valid puzzle.
 std::string InputText(const v1::Case& input) {
-  if (!input.has_puzzle()) return input.text();
+  if (!input.has_puzzle()) return TextOfCase(input);
   const v1::Puzzle& puzzle = input.puzzle();
   const size_t width = std::max(puzzle.board().size(), 1);
   const std::string& cells = puzzle.board().cells();

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 #include "proto/times.h"
 #include "service/log.h"
@@ -109,6 +110,15 @@ void BatchRow::AddToCount(v1::Verdict verdict, int change) {
   if (found->count() == 0) counts.erase(found);
   std::sort(counts.pointer_begin(), counts.pointer_end(),
             [](const auto* a, const auto* b) { return a->verdict() < b->verdict(); });
+}
+
+void BatchRow::CountResults(const Results& results, int skip) {
+  std::map<v1::Verdict, int> counts;
+  for (int i = skip; i < results.size(); ++i) {
+    ++counts[results[i].verdict()];
+    if (!results[i].warnings().empty()) batch.set_warned_count(batch.warned_count() + 1);
+  }
+  for (const auto& [verdict, added] : counts) AddToCount(verdict, added);
 }
 
 void BatchRow::Save(Transaction& transaction, absl::Time now) {

@@ -41,6 +41,9 @@ struct BatchRow {
   int count(v1::Verdict verdict) const;
   void AddToCount(v1::Verdict verdict, int change);
 
+  // Adds the verdicts and warnings of all but the first `skip`.
+  void CountResults(const Results& results, int skip = 0);
+
   // Also ends a running batch that has no waiting case left, logs a change of state, and wakes
   // those who wait for the batch.
   void Save(Transaction& transaction, absl::Time now);

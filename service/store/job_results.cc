@@ -45,9 +45,8 @@ void FillBatch(Transaction& transaction, AssignmentKey assignment, const Job& jo
   std::vector<CaseRow> rows;
   for (const v1::CaseResult& result : judged.results) {
     rows.push_back({result.index(), result.name(), result.verdict(), result.SerializeAsString()});
-    row.AddToCount(result.verdict(), 1);
-    if (!result.warnings().empty()) batch.set_warned_count(batch.warned_count() + 1);
   }
+  row.CountResults(judged.results);
   InsertCases(transaction, row.key, rows);
   batch.set_case_count(judged.results.size());
   batch.mutable_labels()->insert(judged.labels.begin(), judged.labels.end());

@@ -14,7 +14,6 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <map>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -101,12 +100,8 @@ absl::StatusOr<bool> Store::Complete(const Lease& lease, const Results& results)
     if (!row || dequeued.empty()) return false;
 
     UpdateCases(transaction, lease.batch, rows);
-    std::map<v1::Verdict, int> counts = {{v1::VERDICT_PENDING, -results.size()}};
-    for (const v1::CaseResult& result : results) {
-      ++counts[result.verdict()];
-      if (!result.warnings().empty()) row->batch.set_warned_count(row->batch.warned_count() + 1);
-    }
-    for (const auto& [verdict, change] : counts) row->AddToCount(verdict, change);
+    row->AddToCount(v1::VERDICT_PENDING, -results.size());
+    row->CountResults(results);
     row->Save(transaction, clock_());
     return true;
   });

@@ -126,8 +126,11 @@ class Store {
   // error wakes them all. For one thread only.
   absl::Status RelayChanges(std::chrono::milliseconds limit, const std::stop_token& stop = {});
 
-  // submit.cc. As BatchService.SubmitCases; the request's own batch id is ignored.
-  absl::StatusOr<v1::Batch> Submit(const BatchName& name, const v1::SubmitCasesRequest& request);
+  // submit.cc. As BatchService.SubmitCases; the request's own batch id is ignored. Given the
+  // `results` of its cases, it stores those in place of queueing the cases, and on success leaves
+  // in `results` only the ones that were new.
+  absl::StatusOr<v1::Batch> Submit(const BatchName& name, const v1::SubmitCasesRequest& request,
+                                   Results* results = nullptr);
 
   // store.cc.
   absl::StatusOr<v1::Batch> GetBatch(const BatchName& name);

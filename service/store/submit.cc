@@ -114,9 +114,9 @@ class SubmitCall {
   }
 
   // Says whether the batch has changed.
-  bool Apply(absl::Time now) {
+  bool Apply(const Results* results, absl::Time now) {
     const bool closes = !request_.keep_open() && row_.batch.state() == v1::Batch::STATE_OPEN;
-    if (end_ > stored_) Append(now);
+    if (end_ > stored_) Append(results, now);
     if (closes) row_.batch.set_state(v1::Batch::STATE_RUNNING);
     return closes || end_ > stored_;
   }
@@ -140,14 +140,19 @@ class SubmitCall {
     return absl::OkStatus();
   }
 
-  void Append(absl::Time now) {
+  void Append(const Results* results, absl::Time now) {
     const int skip = stored_ - request_.first_index();
     InsertChunk(transaction_, row_.key, stored_, request_.cases(), skip);
     std::vector<CaseRow> rows;
     for (int i = skip; i < request_.cases_size(); ++i) {
       rows.push_back({request_.first_index() + i, std::string(IndexedName(request_.cases(i)))});
+      if (results == nullptr) continue;
+      rows.back().verdict = results->Get(i).verdict();
+      rows.back().result = results->Get(i).SerializeAsString();
     }
     InsertCases(transaction_, row_.key, rows);
+    row_.batch.set_case_count(end_);
+    if (results != nullptr) return row_.CountResults(*results, skip);
     // queue.cc explains turns.
     transaction_.Run(
         "INSERT INTO queue (batch, first_index, case_count, queued, owner, turn) "
@@ -156,7 +161,6 @@ class SubmitCall {
         "(SELECT MIN(turn) FROM queue WHERE owner = ?5), 0))",
         {row_.key, stored_, end_ - stored_, absl::ToUnixMillis(now), name_.owner});
     transaction_.Announce(kQueueTopic);
-    row_.batch.set_case_count(end_);
     row_.AddToCount(v1::VERDICT_PENDING, end_ - stored_);
   }
 
@@ -171,7 +175,7 @@ class SubmitCall {
 }  // namespace
 
 absl::StatusOr<v1::Batch> Store::Submit(const BatchName& name,
-                                        const v1::SubmitCasesRequest& request) {
+                                        const v1::SubmitCasesRequest& request, Results* results) {
   bool room_is_coming = false;
   const auto submit = [&](Transaction& transaction) -> absl::StatusOr<v1::Batch> {
     std::optional<BatchRow> row = BatchRow::Find(transaction, name);
@@ -188,7 +192,11 @@ absl::StatusOr<v1::Batch> Store::Submit(const BatchName& name,
     RETURN_IF_ERROR(call.Check());
     RETURN_IF_ERROR(call.CheckBacklog(max_waiting_));
     RETURN_IF_ERROR(call.CheckRoom(kRoomForResult, room_is_coming));
-    if (call.Apply(now) || is_new) row->Save(transaction, now);
+    if (results != nullptr) {
+      const int known = std::min(row->batch.case_count() - request.first_index(), results->size());
+      transaction.OnCommit([results, known] { results->DeleteSubrange(0, known); });
+    }
+    if (call.Apply(results, now) || is_new) row->Save(transaction, now);
     return std::move(row->batch);
   };
   for (const auto limit = std::chrono::steady_clock::now() + kRoomPatience;;) {

@@ -7,6 +7,7 @@
 
 #include "blizzard/v1/batch_service.pb.h"
 #include "proto/limits.h"
+#include "proto/packed_text.h"
 #include "service/base/status_macros.h"
 #include "service/grading/trace.h"
 #include "service/judge/wording.h"
@@ -66,7 +67,7 @@ class HtmlCases final : public CaseFormat {
   void AddInput(const v1::CaseResult& result, const v1::Case& input) override {
     v1::GetCaseResultResponse& kept = inputs_.emplace_back();
     *kept.mutable_result() = result;
-    *kept.mutable_input() = input;
+    UnpackText(*kept.mutable_input() = input);
   }
 
   void Finish(const Summary& summary, std::string& out) override {

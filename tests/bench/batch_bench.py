@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import run_bench
 from postgres import Cluster
 from programs import SAMPLE, Server, generate_stubs, start, write
 
@@ -126,6 +127,35 @@ def show_watchers(folder, kind, database):
     print(f"{kind:<28}{small:>10.0f}{large:>18.0f}{large / small:>18.2f}")
 
 
+def cpu_of_cluster(cluster):
+    """Of PostgreSQL's processes, those that have ended too."""
+    first = cluster.process.pid
+    ticks = 0
+    for each in [first, *Path(f"/proc/{first}/task/{first}/children").read_text().split()]:
+        ticks += sum(map(int, Path(f"/proc/{each}/stat").read_text().split(")")[-1].split()[11:15]))
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def show_databases(folder):
+    print(f"\n{'A million small cases':<28}{'seconds':>10}{'CPU seconds':>18}{'CPU ratio':>18}")
+    write(folder, {"all.in": SAMPLE * SIZES[1]})
+    costs = []
+    with Cluster(fsync=True) as cluster:
+        for kind, database in (("SQLite", "million.db"), ("PostgreSQL", cluster.new_database())):
+            def run():
+                server = Server(folder, "--db", database)
+                try:
+                    done.extend(measure(server, "submit", folder / "all.in", "--wait",
+                                        "--format=jsonl"))
+                finally:
+                    server.stop()
+
+            done, before = [], cpu_of_cluster(cluster)
+            costs.append(run_bench.cpu_seconds(run) + cpu_of_cluster(cluster) - before)
+            assert done[0] == SIZES[1]
+            print(f"{kind:<28}{done[1]:>10.1f}{costs[-1]:>18.1f}{costs[-1] / costs[0]:>18.2f}")
+
+
 def main():
     with tempfile.TemporaryDirectory() as name:
         server = Server(Path(name))
@@ -139,6 +169,7 @@ def main():
         show_watchers(Path(name), "SQLite", "watched.db")
         with Cluster() as cluster:
             show_watchers(Path(name), "PostgreSQL", cluster.new_database())
+        show_databases(Path(name))
 
 
 if __name__ == "__main__":

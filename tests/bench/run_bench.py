@@ -1,6 +1,7 @@
 """Shows what judging adds to starting a program, on the built client."""
 
 import os
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -20,6 +21,17 @@ def seconds(work):
     return time.perf_counter() - began
 
 
+def cpu_seconds(work):
+    """Of this process, and of all that `work` starts and waits for."""
+    def so_far():
+        return sum(sum(resource.getrusage(who)[:2])
+                   for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+
+    before = so_far()
+    work()
+    return so_far() - before
+
+
 def spawn_bare(folder):
     """As little as a run can cost: start it on a file, and wait."""
     actions = [(os.POSIX_SPAWN_OPEN, 0, folder / "1.in", os.O_RDONLY, 0),
@@ -30,19 +42,18 @@ def spawn_bare(folder):
 
 
 def judge(folder, *arguments):
-    """The seconds for CASES cases. A run of one case stands for start-up and the build."""
+    """The CPU seconds for CASES cases. A run of one case stands for start-up and the build."""
     def run(count):
         done = blizzard("judge", f"{count}.in", *arguments, cwd=folder)
         assert f": {count} accepted" in done.stdout
-    return seconds(lambda: run(CASES + 1)) - seconds(lambda: run(1))
+    return cpu_seconds(lambda: run(CASES + 1)) - cpu_seconds(lambda: run(1))
 
 
 def main():
     source = DATA / "programs" / "c-right.c"
     rows = {"--run": ["--run=./solution", "--jobs=1"],
             "--run, through the shell": ["--run=./solution;", "--jobs=1"],
-            "--source": ["--source", source, "--jobs=1"],
-            "--source --jobs 2": ["--source", source, "--jobs=2"]}
+            "--source": ["--source", source, "--jobs=1"]}
     if bubblewrap_works():
         rows["--source --sandbox"] = ["--source", source, "--jobs=1", "--sandbox"]
     times = {name: [] for name in ["bare spawn", *rows]}
@@ -52,12 +63,12 @@ def main():
         for count in (1, CASES + 1):
             (folder / f"{count}.in").write_text(SAMPLE * count)
         for _ in range(ROUNDS):
-            times["bare spawn"].append(seconds(lambda: spawn_bare(folder)))
+            times["bare spawn"].append(cpu_seconds(lambda: spawn_bare(folder)))
             for row, arguments in rows.items():
                 times[row].append(judge(folder, *arguments))
     medians = {row: statistics.median(taken) / CASES * 1000 for row, taken in times.items()}
     bare = medians["bare spawn"]
-    print(f"\n{'Running a C solution':<28}{'ms a case':>10}{'ms over bare':>18}{'ratio':>18}")
+    print(f"\n{'Running a C solution':<28}{'CPU ms':>10}{'ms over bare':>18}{'ratio':>18}")
     for row, ms in medians.items():
         print(f"{row:<28}{ms:>10.2f}{ms - bare:>18.2f}{ms / bare:>18.2f}")
 

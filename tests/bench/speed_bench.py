@@ -58,8 +58,8 @@ def show_engine():
         alone, with_text = (min((cpu[f"{shape}_{size}/baseline"] / cpu[f"{shape}_{size}/{path}"],
                                  size) for size in range(3, 50, 2))
                             for path in ("solve", "read_and_solve"))
-        row(f"Solver, least of N = 3 to 49, {shape}", alone[0], ">= 1",
-            f"at N = {alone[1]}; with reading {with_text[0]:.1f} at N = {with_text[1]}")
+        row(f"Solver, least of N = 3 to 49, {shape}", alone[0], ">= 1", f"at N = {alone[1]}")
+        row("  with reading the text", with_text[0], ">= 1.5", f"at N = {with_text[1]}")
     row("Pool throughput, 2 threads to 1",
         runs["largest/pool_1"]["real_time"] / runs["largest/pool_2"]["real_time"], ">= 1.7")
     for name, small, large in (("random", "largest", "huge"),
@@ -122,9 +122,9 @@ def show_programs(folder):
     judge = ("judge", cases, "--format=jsonl")
     submit = ("submit", cases, "--wait", "--format=jsonl")
     paths = [("blizzard solve", ">= 35", lambda: measure(folder, "solve", cases).cpu),
-             ("blizzard judge --server", ">= 25", lambda: on_running_server(*judge)),
+             ("blizzard judge --server", ">= 28", lambda: on_running_server(*judge)),
              ("  with the server's start and stop", "", lambda: on_new_server(*judge)),
-             ("blizzard submit --wait", ">= 18", lambda: on_running_server(*submit)),
+             ("blizzard submit --wait", ">= 20", lambda: on_running_server(*submit)),
              ("  with the server's start and stop", "", lambda: on_new_server(*submit))]
     baseline, times = [], [[] for _ in paths]
     try:

@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
-from programs import (DATA, ROOT, SAMPLE, finish, generate_stubs, json_lines, on_terminal, start,
-                      wait_until, write)
+from api import Api
+from programs import (DATA, ROOT, SAMPLE, finish, generate_stubs, json_lines, on_terminal, results,
+                      start, wait_until, write)
 
 MIXED = {"a.in": SAMPLE, "a.ans": "20", "예제/b.in": "# note\n" + SAMPLE, "예제/b.ans": "19",
          "c.in": "5 3\n1 2\n"}
@@ -147,3 +148,20 @@ def test_the_python_example_works_with_generated_stubs(server, tmp_path):
                                         "full-board VERDICT_ACCEPTED 18",
                                         "nothing-explodes VERDICT_ACCEPTED 0"]
     assert server.stored("py") == 3
+
+
+def test_a_batch_resumes_and_reads_back_the_same_whichever_form_its_texts_came_in(server, tmp_path):
+    """The client packs all but the first chunk. A resumed upload may cut its chunks elsewhere."""
+    gap = (DATA / "warned/gap.in").read_text()
+    write(tmp_path, {"all.in": SAMPLE * 1500 + gap})
+    api = Api(server)
+    texts = [SAMPLE[:-1], *["\n" + SAMPLE[:-1]] * 1199]
+    for first in (0, 600):
+        api.SubmitCases(batch_id="b", first_index=first, keep_open=True, cases=[
+            {"name": f"all#{i + 1}", "text": texts[i]} for i in range(first, first + 600)])
+    stored = results("submit", "all.in", "--id=b", "--wait", server.flag, cwd=tmp_path)
+    assert stored == results("judge", "all.in", cwd=tmp_path)
+    [alone] = results("judge", "-", text=gap)
+    assert stored[-1]["warnings"][0]["line"] == (
+        alone["warnings"][0]["line"] + 1500 * SAMPLE.count("\n"))
+    assert api.GetCaseResult(batch_id="b", index=1400, include_input=True).input.text == texts[1]

@@ -24,7 +24,9 @@ std::string WatchWith(const test::Fault<Reply>& fault,
                       const std::vector<v1::Verdict>& verdicts = {}) {
   const test::TempFolder folder;
   const auto store = store::Store::Open(store::OpenSqlite(folder / "db").value()).value();
-  const auto host = test::HostWithFault(service::BatchService(*store, 8), "WatchBatch", fault);
+  service::ThreadPool pool(2);
+  const auto host =
+      test::HostWithFault(service::BatchService(*store, pool, 8), "WatchBatch", fault);
   const Connection connection = Connection::Open({host->address()}).value();
   for (int first = 0; first < kCases; first += 500) {
     EXPECT_TRUE(
@@ -32,7 +34,6 @@ std::string WatchWith(const test::Fault<Reply>& fault,
             .Call<v1::SubmitCasesResponse>(test::Chunk(first, first + 500, first + 500 < kCases))
             .ok());
   }
-  service::ThreadPool pool(2);
   const service::Workers workers(*store, pool, {});
 
   int received = 0;

@@ -21,7 +21,7 @@ constexpr int kChunkCases = 3;
 
 // The run's status, and how many results it gave, each checked to be the next due.
 std::pair<absl::Status, int> RunWith(const test::Fault<v1::JudgeResponse>& fault,
-                                     double retry_seconds = 60) {
+                                     double retry_seconds = 60, const CaseObserver& observer = {}) {
   service::ThreadPool pool(2);
   const auto host = test::HostWithFault(service::JudgeService(pool, 8), "JudgeStream", fault);
 
@@ -44,7 +44,7 @@ std::pair<absl::Status, int> RunWith(const test::Fault<v1::JudgeResponse>& fault
     }
     return absl::OkStatus();
   };
-  const absl::Status status = JudgeOverStream(connection, source, sink);
+  const absl::Status status = JudgeOverStream(connection, source, sink, observer);
   return {status, received};
 }
 
@@ -65,6 +65,21 @@ TEST(JudgeClient, ResumesAfterAProxysResetsButNotAfterALastingInternalError) {
   };
   EXPECT_EQ(failing_every(3).second, kChunks * kChunkCases);
   EXPECT_EQ(failing_every(1).first.code(), absl::StatusCode::kInternal);
+}
+
+TEST(JudgeClient, PacksOnlyForAServerThatHasSaidItTakesThat) {
+  for (const bool takes : {true, false}) {
+    int packed = 0;
+    const auto say = [takes](int /*n*/, v1::JudgeResponse& reply) {
+      reply.set_takes_packed_text(takes);
+      return absl::OkStatus();
+    };
+    RunWith(say, 60, [&packed](const v1::Case& test, const v1::CaseResult& result) {
+      packed += static_cast<int>(test.has_packed_text());
+      EXPECT_EQ(result.score(), 20);
+    });
+    EXPECT_EQ(packed, takes ? (kChunks - 1) * kChunkCases : 0);
+  }
 }
 
 TEST(JudgeClient, GivesUpAfterItsTimeout) {

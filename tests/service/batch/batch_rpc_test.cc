@@ -58,7 +58,8 @@ class BatchRpc : public testing::Test {
   std::unique_ptr<store::Store> store_ =
       store::Store::Open(store::OpenSqlite(folder_ / "db").value()).value();
   std::optional<Workers> workers_;
-  std::unique_ptr<Host> host_ = Host::Start("127.0.0.1:0", {BatchService(*store_, 8)}).value();
+  std::unique_ptr<Host> host_ =
+      Host::Start("127.0.0.1:0", {BatchService(*store_, pool_, 8)}).value();
   Stub stub_{grpc::CreateChannel(host_->address(), grpc::InsecureChannelCredentials())};
 };
 

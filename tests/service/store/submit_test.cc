@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "service/judge/judge_case.h"
 #include "tests/service/store/fixture.h"
 
 namespace blizzard::store {
@@ -106,6 +107,25 @@ TEST_P(StoreTest, OwnersDoNotSeeEachOthersBatches) {
   EXPECT_TRUE(store_->ListBatches(other.owner, {}, {}, 10)->batches.empty());
   EXPECT_EQ(store_->Submit(other, Chunk(0, 5, kClose))->case_count(), 5);
   EXPECT_EQ(Counts(), "RUNNING 2 PENDING");
+}
+
+TEST_P(StoreTest, CasesThatComeWithResultsAreNotQueuedAndAreCountedOnce) {
+  const auto submit_judged = [this](int first, int end, bool keep_open) {
+    const v1::SubmitCasesRequest chunk = Chunk(first, end, keep_open);
+    Results results;
+    for (const v1::Case& test : chunk.cases()) *results.Add() = service::JudgeCase(test, first++);
+    EXPECT_TRUE(store_->Submit(kBatch, chunk, &results).ok());
+    return results.size();
+  };
+  Submit(Chunk(0, 2, kKeepOpen));
+  EXPECT_EQ(submit_judged(1, 6, kKeepOpen), 4);
+  EXPECT_EQ(submit_judged(1, 4, kKeepOpen), 0);
+  EXPECT_EQ(submit_judged(5, 7, kClose), 1);
+  EXPECT_EQ(List(), " >0");
+  EXPECT_EQ(List({.include_pending = true}), "0P 1P 2W 3A 4A 5W 6A");
+  EXPECT_EQ(store_->MeasureQueue().value().cases, 2);
+  JudgeAll();
+  EXPECT_EQ(Counts(), "COMPLETED 5 ACCEPTED 2 WRONG_ANSWER");
 }
 
 }  // namespace

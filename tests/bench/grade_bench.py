@@ -1,0 +1,78 @@
+"""Compares the CPU time of `grade` with release 1.0.0's, and with a bare loop over the programs."""
+
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import course
+import old_release
+from programs import BIN, ENVIRONMENT, blizzard, json_lines, write
+from run_bench import cpu_seconds
+
+TESTS = 88
+WHOLE_LIBRARY = "#include <bits/stdc++.h>\n"
+
+# By suffix: the file's name, and the commands that build and run it, as in docs/solutions.md.
+BARE = {
+    ".c": ("main.c", "gcc -std=gnu11 -O2 -w -o program main.c -lm", "./program"),
+    ".cpp": ("main.cpp", "g++ -std=gnu++20 -O2 -w -o program main.cpp", "./program"),
+    ".py": ("main.py", "python3 -I -m py_compile main.py", "python3 -B main.py"),
+    ".java": ("Main.java", "javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData "
+              "-proc:none -nowarn Main.java", "java -XX:+UseSerialGC -XX:NewRatio=9 "
+              "-XX:-UsePerfData -Xms8m -Xmx1024m -Xss64m Main")}
+SYSTEM_TOOLS = {**ENVIRONMENT, "PATH": "/usr/bin:/bin"}
+
+
+def write_class(folder, suffixes):
+    """All are right, and no two alike. Every other C++ program includes the whole library."""
+    for i, suffix in enumerate(suffixes):
+        head = WHOLE_LIBRARY if suffix == ".cpp" and i % 2 else ""
+        comment = "#" if suffix == ".py" else "//"
+        write(folder, {f"s{i}/{BARE[suffix][0]}": f"{head}{course.RIGHT[suffix]}{comment} {i}\n"})
+    return folder
+
+
+def grade(client, students, tests):
+    rows = json_lines(subprocess.check_output(
+        [client, "grade", students, "--tests", tests, "--format=jsonl"], env=SYSTEM_TOOLS,
+        stderr=subprocess.DEVNULL, text=True))
+    assert [row["passed"] for row in rows] == [TESTS] * len(list(students.iterdir()))
+
+
+def bare_loop(students, tests):
+    for source in sorted(students.glob("*/*")):
+        _, build, run = BARE[source.suffix]
+        there = {"cwd": source.parent, "env": SYSTEM_TOOLS}
+        subprocess.run(shlex.split(build), check=True, **there)
+        for test in tests.glob("*.in"):
+            with open(test) as text:
+                printed = subprocess.check_output(shlex.split(run), stdin=text, **there)
+            assert printed.split() == test.with_suffix(".ans").read_bytes().split()
+
+
+def show(label, ours, theirs, ratio, target):
+    print(f"{label:<36}{ours:>10.1f}{theirs:>10.1f}{ratio:>10.2f}  {target}", flush=True)
+
+
+def main(parts):
+    print(f"\n{f'CPU seconds, {TESTS} tests':<36}{'grade':>10}{'other':>10}{'ratio':>10}  target")
+    with tempfile.TemporaryDirectory() as name:
+        tests = Path(name, "tests")
+        blizzard("generate", "--output", tests, f"--count={TESTS}")
+        if "release" in parts:
+            students = write_class(Path(name, "cpp"), [".cpp"] * 40)
+            ours, theirs = (cpu_seconds(lambda: grade(client, students, tests))
+                            for client in (BIN / "blizzard", old_release.program("blizzard")))
+            show("40 in C++, against release 1.0.0", ours, theirs, theirs / ours, ">= 2")
+        if "loop" in parts:
+            students = write_class(Path(name, "mixed"),
+                                   [".cpp"] * 8 + [".py"] * 6 + [".c"] * 3 + [".java"] * 3)
+            ours = cpu_seconds(lambda: grade(BIN / "blizzard", students, tests))
+            theirs = cpu_seconds(lambda: bare_loop(students, tests))
+            show("20 mixed, against a bare loop", ours, theirs, ours / theirs, "<= 1.1")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["release", "loop"])
