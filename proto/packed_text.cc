@@ -1,9 +1,9 @@
 #include "proto/packed_text.h"
 
-#include <endian.h>
-
 #include <array>
 #include <cstring>
+
+#include "proto/cell_quads.h"
 
 namespace blizzard {
 namespace {
@@ -45,26 +45,18 @@ struct PlainReader {
 
   // Requires that the row's bytes are there.
   void Row(size_t size, char* out) {
-    constexpr uint64_t kFourEmptyCells = 0x2030'2030'2030'2030;
-    constexpr uint64_t kCellBits = 0x0003'0003'0003'0003;
-    uint64_t seen = 0;
-    const auto gather = [&seen](uint64_t word) {
-      const uint64_t cells = le64toh(word) ^ kFourEmptyCells;
-      seen |= cells;
-      return static_cast<char>(cells * 0x0400'1000'4001 >>
-                               42);  // Each cell lands in bits 42 to 49.
-    };
-    const size_t bytes = 2 * size - 1;
     const char* const in = rest.data();
+    const size_t bytes = 2 * size - 1;
+    uint64_t seen = 0;
     size_t done = 0;
-    for (uint64_t word = 0; done + sizeof(word) <= bytes; done += sizeof(word)) {
-      std::memcpy(&word, in + done, sizeof(word));
-      *out++ = gather(word);
+    for (; done + kQuadBytes <= bytes; done += kQuadBytes) {
+      const uint64_t cells = CellsAt(in + done);
+      seen |= cells;
+      *out++ = Gather(cells);
     }
-    uint64_t last = htole64(kFourEmptyCells);
-    std::memcpy(&last, in + done, bytes - done);
-    *out = gather(last);
-    ok = ok && (seen & ~kCellBits) == 0;
+    const uint64_t last = CellsAt(in + done, bytes - done);
+    *out = Gather(last);
+    ok = ok && IsQuad(seen | last);
     rest.remove_prefix(bytes);
   }
 

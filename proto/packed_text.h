@@ -11,8 +11,7 @@
 #include "proto/chunk.h"
 
 // Case.packed_text, whose format is in the schema. It is a case's text in a seventh of the room,
-// and reading it takes no parsing. It stands for exactly that text, so nothing else need know of
-// it.
+// and reading it takes no parsing. It stands for exactly that text.
 namespace blizzard {
 
 // Nothing unless the text has the plain layout. Its numbers need not be valid.

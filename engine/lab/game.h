@@ -126,6 +126,16 @@ inline Ending Play(const Draft& draft, Rules rules, const Flaw& flaw = {}) {
 
 Steps StepsOf(const Draft& draft);
 
+// Edits of the transform that known mistakes and mutants share.
+inline void DropLastGroup(Game& game) {
+  if (!game.next.empty()) game.next.resize(game.next.size() - 2);
+}
+
+template <int Extra>
+void WithRoom(Game& game) {
+  game.room += Extra;
+}
+
 }  // namespace blizzard::lab
 
 #endif  // BLIZZARD_ENGINE_LAB_GAME_H_

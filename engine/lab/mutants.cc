@@ -86,20 +86,11 @@ void SwapLastPair(Game& game) {
   if (!Fitted(game).empty()) std::swap(game.next.back(), game.next[game.next.size() - 2]);
 }
 
-void ForgetLastRun(Game& game) {
-  if (!game.next.empty()) game.next.resize(game.next.size() - 2);
-}
-
 void KeepOneOld(Game& game) {
   if (game.next.size() < game.line.size()) game.next.push_back(game.line[game.next.size()]);
 }
 
 void GainOne(Game& game) { game.next.push_back(1); }
-
-template <int Extra>
-void KeepMore(Game& game) {
-  game.room += Extra;
-}
 
 // Slips in an explosion.
 
@@ -184,7 +175,7 @@ constexpr auto kSlips = std::to_array<Slip>({
     {Phase::kTransform, "is dropped", Keep, kHeldOut},
     {Phase::kTransform, "loses the last marble", LoseLast<1>},
     {Phase::kTransform, "loses the last pair", LoseLast<2>, kHeldOut},
-    {Phase::kTransform, "forgets the last run", ForgetLastRun},
+    {Phase::kTransform, "forgets the last run", DropLastGroup},
     {Phase::kTransform, "loses the first pair", LoseFirst<2>},
     {Phase::kTransform, "repeats the last pair", RepeatLast<2>},
     {Phase::kTransform, "counts the first run one long", MiscountFirst<1>},
@@ -194,8 +185,8 @@ constexpr auto kSlips = std::to_array<Slip>({
     {Phase::kTransform, "swaps the last pair", SwapLastPair},
     {Phase::kTransform, "keeps one old marble", KeepOneOld},
     {Phase::kTransform, "adds a marble", GainOne},
-    {Phase::kTransform, "keeps one marble too many", KeepMore<1>},
-    {Phase::kTransform, "keeps one pair too many", KeepMore<2>},
+    {Phase::kTransform, "keeps one marble too many", WithRoom<1>},
+    {Phase::kTransform, "keeps one pair too many", WithRoom<2>},
 });
 
 constexpr Conditions kSharpest = when::kFull | when::kOneShort | when::kTwoShort |

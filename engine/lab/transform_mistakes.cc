@@ -32,15 +32,6 @@ void NumberFirst(Game& game) {
   for (size_t i = 0; i + 1 < game.next.size(); i += 2) std::swap(game.next[i], game.next[i + 1]);
 }
 
-void DropLastGroup(Game& game) {
-  if (!game.next.empty()) game.next.resize(game.next.size() - 2);
-}
-
-template <int Extra>
-void WithRoom(Game& game) {
-  game.room += Extra;
-}
-
 // Such a line doubles with every spell. Only marbles that slide onto the board can matter, so
 // a few boards' worth stand for all of it.
 void KeepAll(Game& game) { game.room = 4 * Capacity(game.size) + 256; }

@@ -1,19 +1,16 @@
 #include "service/store/packing.h"
 
-#include <endian.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
 
+#include "proto/cell_quads.h"
+
 namespace blizzard::store {
 namespace {
 
 constexpr size_t kMostInBlock = 255;
-constexpr size_t kQuadBytes = 8;
-constexpr uint64_t kFourEmptyCells = 0x2030'2030'2030'2030;
-constexpr uint64_t kCellBits = 0x0003'0003'0003'0003;
 
 constexpr std::array<std::array<char, kQuadBytes>, 256> kQuadTexts = [] {
   std::array<std::array<char, kQuadBytes>, 256> texts = {};
@@ -26,14 +23,6 @@ constexpr std::array<std::array<char, kQuadBytes>, 256> kQuadTexts = [] {
   return texts;
 }();
 
-uint64_t CellsAt(const char* text) {
-  uint64_t word = 0;
-  std::memcpy(&word, text, sizeof(word));
-  return le64toh(word) ^ kFourEmptyCells;
-}
-
-bool IsQuad(uint64_t cells) { return (cells & ~kCellBits) == 0; }
-
 size_t CountPlainBytes(std::string_view bytes) {
   const size_t most = std::min(bytes.size(), kMostInBlock);
   const size_t starts = std::min(most, bytes.size() - std::min(bytes.size(), kQuadBytes - 1));
@@ -43,9 +32,6 @@ size_t CountPlainBytes(std::string_view bytes) {
   }
   return most;
 }
-
-// The product has a copy of each cell in bits 42 to 49.
-char Gather(uint64_t cells) { return static_cast<char>(cells * 0x0400'1000'4001 >> 42); }
 
 }  // namespace
 

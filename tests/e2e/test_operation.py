@@ -51,7 +51,8 @@ def test_a_metrics_port_in_use_is_a_clear_error(server, tmp_path):
 def test_the_log_follows_a_batch_whatever_its_id(server, tmp_path):
     name = 'a" state=\\ 과제'
     write(tmp_path, {"all.in": SAMPLE * 1_500})
-    server.run("submit", tmp_path, "--id", name, "--wait")
+    server.run("submit", tmp_path, "--id", name)
+    server.run("status", name, "--wait")
     server.run("delete", name)
     server.stop()
     lines = server.events("batch")
@@ -69,7 +70,7 @@ def test_sighup_without_tokens_does_no_harm(server):
 def test_every_flag_has_a_variable_and_a_place_in_the_manual():
     text = blizzard("--help", program="blizzard-server").stdout.split("Examples:")[0]
     flags = set(re.findall(r"^  --([\w-]+)", text, re.M)) - {"version"}
-    assert len(flags) == 17
+    assert len(flags) == 18
     for flag in flags:
         assert "BLIZZARD_" + flag.upper().replace("-", "_") in text and f"| `--{flag}" in MANUAL
 

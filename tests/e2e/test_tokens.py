@@ -117,14 +117,16 @@ def test_to_another_owner_an_assignment_and_its_jobs_do_not_exist(guarded, datab
     owner, stranger = Api(server, "a-owner"), Api(server, "b-owner")
     about = {"GetAssignment": {}, "GetSubmission": {"submission_id": "1"}, "ListSubmissions": {},
              "GetGradebook": {}, "WatchAssignment": {}, "GetFeedback": {"submission_id": "1"},
-             "CreateSubmission": {"student": "kim", "review": {"code": "x"}}}
+             "CreateSubmission": {"student": "kim", "review": {"code": "x"}},
+             "CreateLinks": {"holders": [{"student": "kim"}]}, "RevokeLinks": {"all": True},
+             "ExportGradebook": {"format": "csv"}}
 
     def try_everything():
         return [stranger.ListAssignments(), stranger.DeleteAssignment(assignment_id="w"),
                 *(stranger.refusal(name, assignment_id="w", **about[name]) for name in about)]
 
     before = try_everything()
-    assert len(before) + 1 == sum("GradingService" in method for method in METHODS)
+    assert len(before) + 2 == sum("GradingService" in method for method in METHODS)
     owner.put()
     submission = owner.hand_in("kim")
     wait_until(lambda: owner.now(submission).note)

@@ -11,6 +11,7 @@
 #include "client/input/json_tests.h"
 #include "client/input/site_names.h"
 #include "engine/text/utf8.h"
+#include "proto/packed_text.h"
 #include "service/base/decoder.h"
 #include "service/base/file_name.h"
 #include "service/batch/page_token.h"
@@ -42,6 +43,13 @@ void FuzzPacking(std::string_view bytes) {
   Require(store::Unpack(packed, buffer) == bytes, "packing loses nothing");
   std::string fresh;
   Require(store::Unpack(bytes, buffer) == store::Unpack(bytes, fresh), "old bytes do not show");
+  if (const std::optional<std::string> text = PackText(bytes)) {
+    const std::optional<UnpackedText> back = UnpackedText::From(*text);
+    Require(back && back->Text() == bytes, "a packed text stands for exactly its text");
+  }
+  if (const std::optional<UnpackedText> any = UnpackedText::From(bytes)) {
+    Require(PackText(any->Text()).has_value(), "any packed text unpacks to the plain layout");
+  }
 }
 
 void FuzzRequest(std::string_view bytes) {

@@ -37,8 +37,10 @@ void AddOwnSettings(std::vector<int64_t>& state) {
   state.push_back(CPU_COUNT(&cores));
   sigset_t pending;
   sigpending(&pending);
-  sigdelset(&pending, SIGCHLD);
-  state.push_back(sigisemptyset(&pending));
+  // Not sigisemptyset, which in some versions of glibc overlooks the real-time signals.
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (signal != SIGCHLD && sigismember(&pending, signal) == 1) state.push_back(signal);
+  }
 }
 
 dev_t DeviceOf(const std::string& path) {

@@ -43,21 +43,16 @@ TEST_P(StoreTest, PagesFollowEachOtherUnderAnyFilter) {
 }
 
 TEST_P(StoreTest, FindsCasesByAnyPartOfTheirNames) {
-  v1::SubmitCasesRequest chunk = Chunk(0, 6, kKeepOpen);
-  int i = 0;
-  for (const char* name : {"a/예제1", "a/100%", "b/예제2", "A/x_y", "b/xzy", "예제"})
-    chunk.mutable_cases(i++)->set_name(name);
-  Submit(chunk);
-  EXPECT_EQ(List({.include_pending = true, .name_contains = "예제"}), "0P 2P 5P");
+  Submit(Chunk(0, 24, kKeepOpen));
+  EXPECT_EQ(List({.include_pending = true, .name_contains = "3"}), "3P 13P 23P");
   JudgeAll();
-  EXPECT_EQ(List({.name_contains = "a/"}), "0A 1A >6");
-  EXPECT_EQ(List({.name_contains = "%"}), "1A >6");
-  EXPECT_EQ(List({.name_contains = "x_y"}), "3A >6");
-  EXPECT_EQ(List({.limit = 2, .name_contains = "예제"}), "0A 2W >3");
-  EXPECT_EQ(
-      List({.first_index = 3, .verdicts = {v1::VERDICT_WRONG_ANSWER}, .name_contains = "예제"}),
-      "5W >6");
-  EXPECT_EQ(List({.verdicts = {v1::VERDICT_CANCELLED}, .name_contains = "예제"}), " >6");
+  EXPECT_EQ(List({.name_contains = "c2"}), "2W 20W 21A 22A 23W >24");
+  for (const char* other : {"C2", "%", "c_", "예제"})
+    EXPECT_EQ(List({.name_contains = other}), " >24");
+  EXPECT_EQ(List({.limit = 2, .name_contains = "3"}), "3A 13A >14");
+  EXPECT_EQ(List({.first_index = 3, .verdicts = {v1::VERDICT_WRONG_ANSWER}, .name_contains = "2"}),
+            "20W 23W >24");
+  EXPECT_EQ(List({.verdicts = {v1::VERDICT_CANCELLED}, .name_contains = "c"}), " >24");
 }
 
 TEST_P(StoreTest, FindsOneCaseByIndexOrAnyName) {
