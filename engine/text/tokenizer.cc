@@ -173,7 +173,8 @@ bool Tokenizer::AtTwoPlainNumbers() const {
   for (const char after : {' ', '\n'}) {
     const size_t begin = end;
     while (end < text_.size() && IsDigit(text_[end])) ++end;
-    if (end == begin || end == text_.size() || text_[end++] != after) return false;
+    if (end == begin || end == text_.size() || text_[end] != after) return false;
+    ++end;
   }
   return true;
 }

@@ -15,6 +15,7 @@
 #include "engine/text/counted.h"
 #include "proto/conversions.h"
 #include "proto/limits.h"
+#include "proto/packed_text.h"
 #include "proto/times.h"
 #include "service/base/digest.h"
 #include "service/base/file_name.h"
@@ -63,6 +64,7 @@ StatusOr<Cases> ReadTests(store::Store& batches, const store::BatchName& name) {
     }
     ASSIGN_OR_RETURN(Cases chunk, batches.ReadCases(name, tests.size()));
     for (v1::Case& test : chunk) {
+      UnpackText(test);
       bytes += test.ByteSizeLong();
       *tests.Add() = std::move(test);
     }

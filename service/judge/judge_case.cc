@@ -52,9 +52,11 @@ Checked<ParsedCase> FromPackedText(const v1::Case& test, Rules rules, int first_
   std::optional<UnpackedText> text = UnpackedText::From(test.packed_text());
   if (!text) return BadField("packed_text breaks its format");
   std::vector<Spell> spells(text->spells.size());
-  std::ranges::transform(text->spells, spells.begin(), [rules](const auto& numbers) {
-    return Spell{DirectionFromNumber(numbers.first, rules).value_or(Direction()), numbers.second};
-  });
+  for (size_t i = 0; i < spells.size(); ++i) {
+    const std::optional<Direction> direction = DirectionFromNumber(text->spells[i].first, rules);
+    if (!direction) return ParseCase(TextOfCase(test), rules, first_line);
+    spells[i] = {*direction, text->spells[i].second};
+  }
   Checked<Puzzle> puzzle =
       Puzzle::Create(text->size, std::move(text->cells), std::move(spells), rules);
   if (puzzle.ok() && puzzle->warnings().empty()) return ParsedCase{std::move(*puzzle)};

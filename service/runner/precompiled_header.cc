@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 
 namespace blizzard::service {
 namespace {
@@ -17,6 +18,18 @@ constexpr supervisor::Limits kPrecompileLimits = {
     .cpu_seconds = 60, .wall_seconds = 240, .memory_kib = 2 << 20, .output_bytes = 1 << 20};
 
 }  // namespace
+
+std::shared_ptr<PrecompiledHeader> PrecompiledHeader::For(
+    const std::shared_ptr<const Toolchain>& tools) {
+  static std::mutex mutex;
+  static std::map<std::string, std::weak_ptr<PrecompiledHeader>> by_fingerprint;
+  const std::lock_guard lock(mutex);
+  std::erase_if(by_fingerprint, [](const auto& entry) { return entry.second.expired(); });
+  std::weak_ptr<PrecompiledHeader>& known = by_fingerprint[tools->Fingerprint()];
+  std::shared_ptr<PrecompiledHeader> header = known.lock();
+  if (header == nullptr) known = header = std::make_shared<PrecompiledHeader>(tools);
+  return header;
+}
 
 std::string PrecompiledHeader::FolderFor(const Sources& sources) {
   const auto includes_it = [](const auto& file) {

@@ -19,6 +19,9 @@ class PrecompiledHeader {
  public:
   explicit PrecompiledHeader(std::shared_ptr<const Toolchain> tools) : tools_(std::move(tools)) {}
 
+  // One that toolchains of the same fingerprint share, for as long as anyone holds it.
+  static std::shared_ptr<PrecompiledHeader> For(const std::shared_ptr<const Toolchain>& tools);
+
   // The folder in which the build of `sources` should look for headers, or empty for none. The
   // header costs several builds, so it is made only once a second program could use it.
   std::string FolderFor(const Sources& sources);

@@ -100,6 +100,28 @@ std::string StartupError(const Supervisor& supervisor) {
   return text.empty() ? "it ended before the program began" : text;
 }
 
+struct Exchange {
+  bool began = false;
+  bool ended = false;  // Only then is the rest set.
+  supervisor::Reply reply;
+  ProcessResult result;
+};
+
+// Also stops the supervisor, unless its reply says that it can be used again.
+Exchange AskForRun(const Supervisor& supervisor, const supervisor::Request& request,
+                   const Descriptor& input_file, InterruptDelay& delay) {
+  ReplyReader reader(supervisor, delay, request.limits);
+  char ready_byte = 0;
+  Exchange run;
+  run.began = SendRequest(supervisor, request, input_file) && reader.Receive(&ready_byte, 1);
+  run.ended = run.began && reader.Receive(&run.reply, sizeof(run.reply)) &&
+              reader.Receive(run.result.output, run.reply.output_bytes) &&
+              reader.Receive(run.result.errors, run.reply.error_bytes);
+  if (!run.ended || !run.reply.reusable) StopAndReap(supervisor);
+  if (reader.interrupted()) delay.ReleaseAndAwaitExit();
+  return run;
+}
+
 // Over all launchers. Each holds two descriptors and two processes.
 constexpr int kMostIdleSandboxes = 64;
 std::atomic<int> idle_sandboxes = 0;
@@ -145,41 +167,26 @@ absl::StatusOr<std::optional<ProcessResult>> Launcher::RunOnce(const supervisor:
   InterruptDelay delay;
   const absl::StatusOr<Descriptor> input_file = InputFile(input);
   if (!input_file.ok()) return CannotRun(std::string(input_file.status().message()));
-  while (true) {
-    std::unique_ptr<Supervisor> supervisor = TakeIdle();
-    const bool is_new = supervisor == nullptr;
-    if (is_new) {
-      absl::StatusOr<Supervisor> started = StartSupervisor(launch_);
-      if (!started.ok()) return CannotRun(std::string(started.status().message()));
-      supervisor = std::make_unique<Supervisor>(*std::move(started));
-    }
-    ReplyReader reader(*supervisor, delay, limits);
-    char ready_byte = 0;
-    supervisor::Reply reply;
-    ProcessResult result;
-    const bool ready =
-        SendRequest(*supervisor, {limits, launch_.sandbox_file_bytes, launch_.as_nobody},
-                    *input_file) &&
-        reader.Receive(&ready_byte, 1);
-    const bool replied = ready && reader.Receive(&reply, sizeof(reply)) &&
-                         reader.Receive(result.output, reply.output_bytes) &&
-                         reader.Receive(result.errors, reply.error_bytes);
-    if (replied && reply.reusable) {
-      KeepIdle(std::move(supervisor));
-    } else {
-      StopAndReap(*supervisor);
-      if (reader.interrupted()) delay.ReleaseAndAwaitExit();
-      // An idle sandbox ends with the thread that started it.
-      if (!ready && !is_new) continue;
-      if (!ready) return CannotRun(StartupError(*supervisor));
-    }
-    if (!replied) return std::nullopt;
-    if (reply.setup_error != 0)
-      return CannotRun(std::generic_category().message(reply.setup_error));
-    result.figures = reply.figures;
-    result.read_input = WasRead(*input_file);
-    return result;
+  const supervisor::Request request = {limits, launch_.sandbox_file_bytes, launch_.as_nobody};
+
+  std::unique_ptr<Supervisor> supervisor = TakeIdle();
+  Exchange run;
+  if (supervisor != nullptr) run = AskForRun(*supervisor, request, *input_file, delay);
+  // An idle sandbox ends with the thread that started it, so one that does not answer is no fault.
+  if (!run.began) {
+    absl::StatusOr<Supervisor> started = StartSupervisor(launch_);
+    if (!started.ok()) return CannotRun(std::string(started.status().message()));
+    supervisor = std::make_unique<Supervisor>(*std::move(started));
+    run = AskForRun(*supervisor, request, *input_file, delay);
   }
+  if (!run.began) return CannotRun(StartupError(*supervisor));
+  if (!run.ended) return std::nullopt;
+  if (run.reply.reusable) KeepIdle(std::move(supervisor));
+  if (run.reply.setup_error != 0)
+    return CannotRun(std::generic_category().message(run.reply.setup_error));
+  run.result.figures = run.reply.figures;
+  run.result.read_input = WasRead(*input_file);
+  return std::move(run.result);
 }
 
 absl::StatusOr<ProcessResult> Launcher::Run(const supervisor::Limits& limits,

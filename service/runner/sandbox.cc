@@ -159,12 +159,11 @@ Launch Sandbox::Wrap(std::vector<std::string> command, const Folders& folders) c
                                       "--disable-userns", "--as-pid-1",    "--die-with-parent",
                                       "--hostname",       "sandbox"};
   Append(options, {"--proc", "/proc", "--dev", "/dev"});
-  // Its user may change the settings of its own namespaces, and the next run would find them.
-  Append(options, {"--ro-bind", "/proc/sys", "/proc/sys"});
   Append(options, {"--size", std::to_string(scratch_bytes), "--tmpfs", kScratchFolder});
   // Python's multiprocessing keeps its locks there.
   Append(options, {"--size", std::to_string(1 << 20), "--tmpfs", "/dev/shm"});
-  std::vector<std::string> read_only = {"/dev", "/"};
+  // In /proc, a run could leave times, modes and its namespaces' settings for the next.
+  std::vector<std::string> read_only = {"/proc", "/dev", "/"};
   AddMounts(options, read_only);
   if (!folders.solution.empty()) {
     Append(options, {folders.writable ? "--bind" : "--ro-bind", folders.solution, kSolutionFolder});

@@ -282,7 +282,7 @@ absl::StatusOr<std::shared_ptr<const Toolchain>> VerifiedToolchain(
 absl::Status Runner::Prepare(const Language& language) {
   if (toolchains_.contains(language.name)) return absl::OkStatus();
   ASSIGN_OR_RETURN(auto tools, VerifiedToolchain(language, options_, sandbox_));
-  toolchains_[language.name] = {tools, std::make_shared<PrecompiledHeader>(tools)};
+  toolchains_[language.name] = {tools, PrecompiledHeader::For(tools)};
   return absl::OkStatus();
 }
 

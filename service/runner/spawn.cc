@@ -83,7 +83,7 @@ absl::StatusOr<Descriptor> LoadImage() {
 std::vector<std::string> CommandOf(const Launch& launch) {
   std::vector<std::string> words;
   if (!launch.sandbox.empty()) {
-    if (getuid() == 0) words = {supervisor::kImagePath, std::string(supervisor::kAsNobodyMode)};
+    words = {supervisor::kImagePath, std::string(supervisor::kWrapMode)};
     words.insert(words.end(), launch.sandbox.begin(), launch.sandbox.end());
     words.insert(words.end(), {"--seccomp", std::to_string(kFilterDescriptor), "--"});
   }

@@ -59,6 +59,8 @@ TRACES = {
     "shared-memory": ("shmget(7, 0, 0) >= 0", "shmget(7, 99, IPC_CREAT | 0600) >= 0"),
     "setting": ('has("/proc/sys/kernel/shmmni", "777")',
                 'write(open("/proc/sys/kernel/shmmni", O_WRONLY), "777", 3)'),
+    "proc": ('stat("/proc/1", &s) || s.st_mtime == 7',
+             'utime("/proc/1", &(struct utimbuf){7, 7}) <= 0'),
     "socket": ('has("/proc/net/unix", "note")', "send_through_itself()"),
     "process": ("kill(-1, 0) == 0", "fork() > 0 || (setsid(), sleep(60))"),
     "limit": ("getrlimit(RLIMIT_MSGQUEUE, &limit) || limit.rlim_max == 7",
@@ -87,9 +89,14 @@ def test_a_clean_run_is_followed_by_a_new_process_in_the_same_sandbox(tmp_path):
 
 @pytest.mark.parametrize("trace", TRACES)
 def test_a_run_finds_nothing_that_the_last_has_left(tmp_path, trace):
-    """A program that could not leave its trace would crash, and so not be accepted."""
+    """A program that cannot leave its trace crashes, except in /proc, which is read-only."""
     cases = judge(tmp_path, program(*TRACES[trace]), empty_board(1) * 4)
     assert [case["verdict"] for case in cases] == ["accepted"] * 4
+
+
+def test_the_kernel_still_prefers_a_sandboxed_program_when_memory_runs_out(tmp_path):
+    [case] = judge(tmp_path, program('has("/proc/self/oom_score_adj", "1000")'), SAMPLE)
+    assert case["claimed"] == 1
 
 
 def test_students_never_share_a_sandbox(tmp_path):

@@ -68,11 +68,16 @@ bool RemountForNobody(char** command, std::deque<BindMount>& sources) {
   return true;
 }
 
-// Switches from root to the user nobody, and executes `command`, which is bubblewrap with its
-// arguments. The kernel does not apply the limit on processes to root, even in a sandbox.
+// Executes `command`, which is bubblewrap with its arguments. Root first becomes the user nobody,
+// since the kernel does not apply the limit on processes to root, even in a sandbox.
 //
 // Returns only on failure, with errno set, and names the step that failed.
-const char* BecomeBubblewrapAsNobody(char** command) {
+const char* BecomeBubblewrap(char** command) {
+  PreferForOomKiller();  // In the sandbox, /proc is read-only.
+  if (getuid() != 0) {
+    execv(command[0], command);
+    return "cannot start bwrap";
+  }
   // Not closed on exec, or a bwrap that is a script could not be read.
   const int program = open(command[0], O_PATH);
   if (program < 0) return "cannot open bwrap";
@@ -151,8 +156,8 @@ int main(int argc, char** argv) {
   namespace supervisor = blizzard::supervisor;
   const std::string_view mode = argc > 2 ? argv[1] : "";
   if (mode == supervisor::kRunMode) _exit(supervisor::Supervise(argv + 2) ? 0 : 1);
-  if (mode == supervisor::kAsNobodyMode) {
-    std::perror(supervisor::BecomeBubblewrapAsNobody(argv + 2));
+  if (mode == supervisor::kWrapMode) {
+    std::perror(supervisor::BecomeBubblewrap(argv + 2));
   }
   _exit(2);
 }

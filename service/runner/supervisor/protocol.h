@@ -22,8 +22,8 @@ inline constexpr const char* kImagePath = "/proc/self/fd/4";
 
 inline constexpr std::string_view kRunMode = "run";
 
-// `supervisor as-nobody BWRAP ARGUMENT...` gives up root and becomes bubblewrap.
-inline constexpr std::string_view kAsNobodyMode = "as-nobody";
+// `supervisor wrap BWRAP ARGUMENT...` gives up root, if it has that, and becomes bubblewrap.
+inline constexpr std::string_view kWrapMode = "wrap";
 inline constexpr int kNobody = 65534;
 
 inline constexpr char kReady = 'R';

@@ -34,7 +34,9 @@ void AddOwnSettings(std::vector<int64_t>& state) {
   state.insert(state.end(), {getpriority(PRIO_PROCESS, 0), sched_getscheduler(0)});
   cpu_set_t cores = {};
   sched_getaffinity(0, sizeof(cores), &cores);
-  state.push_back(CPU_COUNT(&cores));
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &cores)) state.push_back(core);
+  }
   sigset_t pending;
   sigpending(&pending);
   // Not sigisemptyset, which in some versions of glibc overlooks the real-time signals.

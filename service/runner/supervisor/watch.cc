@@ -60,14 +60,6 @@ void RestrictAll(const Request& request) {
   Restrict(RLIMIT_NOFILE, kSandboxOpenFiles);
 }
 
-// If the machine runs out of memory, the kernel should pick the program and not the judge.
-void PreferForOomKiller() {
-  const int file = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
-  if (file >= 0) {
-    [[maybe_unused]] const ssize_t written = write(file, "1000", 4);
-  }
-}
-
 // Starts `command`, whose first word is a path. Gives nothing, and sets errno, if the
 // machine has no room for a process.
 std::optional<Child> StartChild(char** command, const Request& request) {
@@ -269,6 +261,13 @@ class Watcher {
 };
 
 }  // namespace
+
+void PreferForOomKiller() {
+  const int file = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+  if (file >= 0) {
+    [[maybe_unused]] const ssize_t written = write(file, "1000", 4);
+  }
+}
 
 std::optional<Watched> Watch(char** command, const Request& request) {
   sigset_t signals;
