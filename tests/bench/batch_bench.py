@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-import run_bench
+import cpu_time
 from postgres import Cluster
 from programs import SAMPLE, Server, generate_stubs, start, write
 
@@ -131,7 +131,7 @@ def cpu_of_cluster(cluster):
     """Of PostgreSQL's processes, those that have ended too."""
     first = cluster.process.pid
     ticks = 0
-    for each in [first, *Path(f"/proc/{first}/task/{first}/children").read_text().split()]:
+    for each in [first, *cpu_time.children_of(first)]:
         ticks += sum(map(int, Path(f"/proc/{each}/stat").read_text().split(")")[-1].split()[11:15]))
     return ticks / os.sysconf("SC_CLK_TCK")
 
@@ -151,7 +151,7 @@ def show_databases(folder):
                     server.stop()
 
             done, before = [], cpu_of_cluster(cluster)
-            costs.append(run_bench.cpu_seconds(run) + cpu_of_cluster(cluster) - before)
+            costs.append(cpu_time.cpu_seconds(run) + cpu_of_cluster(cluster) - before)
             assert done[0] == SIZES[1]
             print(f"{kind:<28}{done[1]:>10.1f}{costs[-1]:>18.1f}{costs[-1] / costs[0]:>18.2f}")
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import course
 import old_release
+from cpu_time import cpu_seconds
 from programs import BIN, ENVIRONMENT, blizzard, json_lines, write
-from run_bench import cpu_seconds
 
 TESTS = 88
 WHOLE_LIBRARY = "#include <bits/stdc++.h>\n"

@@ -1,13 +1,13 @@
 """Shows what judging adds to starting a program, on the built client."""
 
 import os
-import resource
 import statistics
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
+from cpu_time import cpu_seconds
 from programs import DATA, SAMPLE, blizzard
 from solutions import bubblewrap_works
 
@@ -19,17 +19,6 @@ def seconds(work):
     began = time.perf_counter()
     work()
     return time.perf_counter() - began
-
-
-def cpu_seconds(work):
-    """Of this process, and of all that `work` starts and waits for."""
-    def so_far():
-        return sum(sum(resource.getrusage(who)[:2])
-                   for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-
-    before = so_far()
-    work()
-    return so_far() - before
 
 
 def spawn_bare(folder):

@@ -1,6 +1,5 @@
 """Grades a course site's download of 120 students, and then again with one test changed."""
 
-import resource
 import shutil
 import sys
 import tempfile
@@ -8,6 +7,7 @@ import time
 from pathlib import Path
 
 import course
+from cpu_time import cpu_seconds
 from programs import blizzard, results, start, write
 
 STUDENTS = 120
@@ -36,17 +36,16 @@ def write_tests(folder):
 
 def timed_grade(folder, site):
     """Returns the CPU time of the command and all that it starts, its wall time, and its table."""
-    def cpu_seconds():
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
+    def grade():
+        process = start("grade", f"{site}.zip", "--tests=tests", f"--roster={site}.csv",
+                        f"--format={site}", "--output=upload.csv", f"--feedback={site}",
+                        f"--db={site}.db", "--id=week", cwd=folder)
+        table, errors = process.communicate()
+        assert process.returncode == 0, errors
+        tables.append(table)
 
-    cpu, wall = cpu_seconds(), time.perf_counter()
-    process = start("grade", f"{site}.zip", "--tests=tests", f"--roster={site}.csv",
-                    f"--format={site}", "--output=upload.csv", f"--feedback={site}",
-                    f"--db={site}.db", "--id=week", cwd=folder)
-    table, errors = process.communicate()
-    assert process.returncode == 0, errors
-    return cpu_seconds() - cpu, time.perf_counter() - wall, table
+    tables, began = [], time.perf_counter()
+    return cpu_seconds(grade), time.perf_counter() - began, tables[0]
 
 
 def show_site(folder, site, suffixes):
