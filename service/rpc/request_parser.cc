@@ -14,7 +14,6 @@
 namespace blizzard::service {
 namespace {
 
-using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::internal::WireFormatLite;
 
@@ -26,7 +25,7 @@ constexpr size_t kMaxParts = size_t{kMaxCasesPerMessage} * (kMaxSpells + 16);
 // Calls `visit` with each known field of a serialized message, and the bytes of those
 // that have a length. Stops in silence at damage, which the real parser then reports.
 template <typename Visit>
-void ForEachField(std::string_view bytes, const Descriptor& type, Visit visit) {
+void ForEachField(std::string_view bytes, const google::protobuf::Descriptor& type, Visit visit) {
   google::protobuf::io::CodedInputStream wire(reinterpret_cast<const uint8_t*>(bytes.data()),
                                               static_cast<int>(bytes.size()));
   while (const uint32_t tag = wire.ReadTag()) {
@@ -43,7 +42,7 @@ void ForEachField(std::string_view bytes, const Descriptor& type, Visit visit) {
 
 // The messages inside a message. No type of the schema holds itself, so this goes
 // only as deep as the schema does.
-size_t CountParts(std::string_view bytes, const Descriptor& type) {
+size_t CountParts(std::string_view bytes, const google::protobuf::Descriptor& type) {
   size_t parts = 0;
   ForEachField(bytes, type, [&parts](const FieldDescriptor& field, std::string_view inside) {
     if (field.message_type() != nullptr) parts += 1 + CountParts(inside, *field.message_type());
@@ -56,7 +55,7 @@ size_t CountParts(std::string_view bytes, const Descriptor& type) {
 }  // namespace
 
 absl::Status ParseRequest(std::string_view bytes, google::protobuf::Message& request) {
-  const Descriptor& type = *request.GetDescriptor();
+  const google::protobuf::Descriptor& type = *request.GetDescriptor();
   std::vector<int> counts(type.field_count());
   ForEachField(bytes, type, [&counts](const FieldDescriptor& field, std::string_view /*inside*/) {
     ++counts[field.index()];
