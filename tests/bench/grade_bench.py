@@ -1,5 +1,6 @@
 """Compares the CPU time of `grade` with release 1.0.0's, and with a bare loop over the programs."""
 
+import re
 import shlex
 import subprocess
 import sys
@@ -16,8 +17,8 @@ WHOLE_LIBRARY = "#include <bits/stdc++.h>\n"
 
 # By suffix: the file's name, and the commands that build and run it, as in docs/solutions.md.
 BARE = {
-    ".c": ("main.c", "gcc -std=gnu11 -O2 -w -o program main.c -lm", "./program"),
-    ".cpp": ("main.cpp", "g++ -std=gnu++20 -O2 -w -o program main.cpp", "./program"),
+    ".c": ("main.c", "gcc -std=gnu11 -O2 -w -DONLINE_JUDGE -o program main.c -lm", "./program"),
+    ".cpp": ("main.cpp", "g++ -std=gnu++20 -O2 -w -DONLINE_JUDGE -o program main.cpp", "./program"),
     ".py": ("main.py", "python3 -I -m py_compile main.py", "python3 -B main.py"),
     ".java": ("Main.java", "javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData "
               "-proc:none -nowarn Main.java", "java -XX:+UseSerialGC -XX:NewRatio=9 "
@@ -30,7 +31,9 @@ def write_class(folder, suffixes):
     for i, suffix in enumerate(suffixes):
         head = WHOLE_LIBRARY if suffix == ".cpp" and i % 2 else ""
         comment = "#" if suffix == ".py" else "//"
-        write(folder, {f"s{i}/{BARE[suffix][0]}": f"{head}{course.RIGHT[suffix]}{comment} {i}\n"})
+        source = re.sub(r"public class \w+", "public class Main", course.RIGHT[suffix])
+        source = re.sub(r"package .*;", "", source)  # A bare loop runs only the plain form of Java.
+        write(folder, {f"s{i}/{BARE[suffix][0]}": f"{head}{source}{comment} {i}\n"})
     return folder
 
 
