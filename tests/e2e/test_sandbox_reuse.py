@@ -2,7 +2,7 @@
 
 import pytest
 
-from programs import DATA, SAMPLE, empty_board, results, write
+from programs import DATA, SAMPLE, SANITIZED, empty_board, results, write
 from solutions import grade, needs_sandbox
 
 pytestmark = needs_sandbox
@@ -116,9 +116,11 @@ def test_a_runs_time_and_memory_are_its_own(tmp_path):
     assert [case["claimed"] for case in cases[:3]] == [2, 3, 4]
     runs = [case["run"] for case in cases]
     assert runs[1]["cpu_seconds"] >= 0.5 and runs[1]["peak_memory_kib"] > 200 << 10
+    # A new process begins as a copy of the supervisor, and the kernel counts that in its peak.
+    # A sanitized supervisor is large, and grows because it holds on to freed memory.
+    most_kib = 100 << 10 if SANITIZED else 2 * runs[0]["peak_memory_kib"]
     for light in runs[2::2]:
-        assert light["cpu_seconds"] < 0.25
-        assert light["peak_memory_kib"] < 2 * runs[0]["peak_memory_kib"]
+        assert light["cpu_seconds"] < 0.25 and light["peak_memory_kib"] < most_kib
 
 
 @pytest.mark.plain_only
