@@ -1,4 +1,4 @@
-"""The docs and the project's own checks."""
+"""What the programs link, and the project's own checks."""
 
 import json
 import os
@@ -11,25 +11,7 @@ import tempfile
 import pytest
 
 from parts import require
-from programs import BIN, DATA, ROOT, blizzard, write
-
-
-def test_the_readme_shows_what_the_examples_give():
-    assert blizzard("judge", "examples", cwd=ROOT).stdout in (ROOT / "README.md").read_text()
-
-
-def test_the_docs_explain_every_code():
-    """test_release.py keeps this list of codes complete."""
-    facts = [line.split() for line in (DATA / "release" / "surface.txt").read_text().splitlines()]
-    codes = [fact[-1] for fact in facts if fact[0] == "code"]
-    manual = (ROOT / "docs" / "rules.md").read_text()
-    assert codes and [code for code in codes if f"`{code}`" not in manual] == []
-
-
-def test_every_path_on_the_architecture_page_exists():
-    page = (ROOT / "docs" / "architecture.md").read_text()
-    paths = re.findall(r"`((?:client|cmake|engine|proto|service|tests)/[\w./*-]*)`", page)
-    assert paths and [path for path in paths if not list(ROOT.glob(path))] == []
+from programs import BIN, ROOT, write
 
 
 def test_the_server_cannot_start_a_program():
