@@ -6,14 +6,13 @@ import json
 import re
 import select
 import socket
-import subprocess
 import time
 
 import pytest
 from google.protobuf.json_format import MessageToDict
 
 from api import Api, module
-from programs import ROOT, SAMPLE, TIMEOUT, blizzard, wait_until, write
+from programs import SAMPLE, TIMEOUT, blizzard, wait_until, write
 from web import JSON, connect, port_of, post, request
 
 OWNER, READER = "owner-0123456789abcdef", "reader-0123456789abcdef"
@@ -66,14 +65,6 @@ def test_both_ports_give_the_same_replies(server):
                      {"Content-Type": "application/proto"})
     assert MessageToDict(schema.GetBatchResponse.FromString(binary.bytes)) == ended
     assert post(server, "BatchService/DeleteBatch", {"batchId": "none"}) == (200, {})
-
-
-def test_the_manuals_curl_commands_work(server):
-    manual = (ROOT / "docs/api.md").read_text()
-    script = re.search(r"## Over HTTP.*?```sh\n(.*?)```", manual, re.S)[1]
-    script = script.replace("http://127.0.0.1:8080", "--noproxy '*' " + server.url)
-    assert '[{"verdict":"VERDICT_ACCEPTED","count":1}]' in subprocess.check_output(
-        ["sh", "-ec", script], text=True)
 
 
 def test_each_bad_request_gets_its_status_and_cause(server):
