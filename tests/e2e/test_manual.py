@@ -73,7 +73,8 @@ def examples_in(page):
 
 def matches(shown, printed):
     def lines(text):
-        return [" ".join(line.split()) for line in text.rstrip().splitlines()]
+        visible = text.replace("\N{BYTE ORDER MARK}", "").rstrip()
+        return [" ".join(line.split()) for line in visible.splitlines()]
 
     def pattern(line):
         if line == "...":
