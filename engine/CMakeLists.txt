@@ -19,6 +19,7 @@ add_library(blizzard_engine STATIC
   text/case_parser.cc
   text/case_reader.cc
   text/case_writer.cc
+  text/inline_answer.cc
   text/output.cc
   text/text_window.cc
   text/tokenizer.cc

@@ -114,14 +114,6 @@ std::optional<Finding> CheckScore(WordReader& words, int64_t number, int32_t sco
                  where + "expected " + std::to_string(score) + ", got " + std::to_string(*got)};
 }
 
-std::optional<Diagnostic> CheckAnswer(const Checked<Answer>& answer, int32_t score) {
-  if (!answer.ok()) return answer.error();
-  if (answer->score == score) return std::nullopt;
-  return Diagnostic{.message = "the answer file says " + std::to_string(answer->score) +
-                               ", but the score is " + std::to_string(score),
-                    .line = answer->line};
-}
-
 }  // namespace
 
 Finding CheckInput(TextFile& input, Rules rules, bool several, const Bounds& bounds) {
@@ -159,9 +151,10 @@ Finding CheckInput(TextFile& input, Rules rules, bool several, const Bounds& bou
   return {Finding::Kind::kGood, Counted(count, "legal case")};
 }
 
-Finding CheckOutput(TextFile& input, TextFile& answer, TextFile& output, Rules rules) {
+Finding CheckOutput(TextFile& input, TextFile* answer, TextFile& output, Rules rules) {
   CaseReader cases(input.Window(), rules);
-  AnswerReader answers(answer.Window());
+  std::optional<AnswerReader> answers;
+  if (answer != nullptr) answers.emplace(answer->Window());
   WordReader words(output);
   std::optional<Finding> fault;
   int64_t count = 0;
@@ -173,10 +166,12 @@ Finding CheckOutput(TextFile& input, TextFile& answer, TextFile& output, Rules r
     score = Solve(parsed->puzzle).score;
     ++count;
 
-    std::optional<Diagnostic> bad = CheckAnswer(answers.Next(), score);
-    if (!bad && cases.done()) bad = answers.CheckEnd();
-    if (answer.error()) bad = answer.error();
-    if (bad) return FindingIn(answer, *bad, Kind::kJuryFault);
+    if (answers) {
+      std::optional<Diagnostic> bad = CheckAnswer(answers->Next(), score);
+      if (!bad && cases.done()) bad = answers->CheckEnd();
+      if (answer->error()) bad = answer->error();
+      if (bad) return FindingIn(*answer, *bad, Kind::kJuryFault);
+    }
     if (!fault) fault = CheckScore(words, cases.several() ? count : 0, score);
   }
   if (const std::string extra = fault ? "" : words.Next(); !extra.empty()) {

@@ -34,8 +34,8 @@ inline Finding FindingIn(const TextFile& file, const Diagnostic& fault, Finding:
 Finding CheckInput(TextFile& input, Rules rules, bool several, const Bounds& bounds = {});
 
 // Checks a solution's output against the engine's scores for `input`. An invalid
-// input or a wrong answer file is the jury's fault, whatever the output is.
-Finding CheckOutput(TextFile& input, TextFile& answer, TextFile& output, Rules rules);
+// input or a wrong answer file is the jury's fault, whatever the output is. `answer` may be null.
+Finding CheckOutput(TextFile& input, TextFile* answer, TextFile& output, Rules rules);
 
 }  // namespace blizzard::client
 

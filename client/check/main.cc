@@ -24,7 +24,7 @@ Usage:
       42 accepted, 43 wrong
   blizzard-check testlib-input < INPUT
       0 legal and in the clean format, 3 not
-  blizzard-check testlib INPUT OUTPUT ANSWER [REPORT [-appes]]
+  blizzard-check testlib INPUT OUTPUT [ANSWER [REPORT [-appes]]]
       0 accepted, 1 wrong score, 2 malformed output
 
 Exit code 3 is the jury's fault: wrong usage, an unreadable file, or for a checker
@@ -58,7 +58,7 @@ constexpr std::array<Protocol, 4> kProtocols = {{
     {"kattis-input", 0, 0, "no path: it reads standard input", KattisInput},
     {"kattis-output", 3, 3, "INPUT ANSWER FEEDBACK_FOLDER", KattisOutput},
     {"testlib-input", 0, 0, "no path: it reads standard input", TestlibInput},
-    {"testlib", 3, 4, "INPUT OUTPUT ANSWER [REPORT [-appes]]", TestlibOutput},
+    {"testlib", 2, 4, "INPUT OUTPUT [ANSWER [REPORT [-appes]]]", TestlibOutput},
 }};
 
 int Misused(const std::string& why) {
@@ -107,6 +107,9 @@ std::string Parse(std::span<const std::string> words, CheckCall& call) {
       call.several = true;
     } else if (word == "-appes" || word == "-APPES") {
       call.xml_report = true;
+    } else if (word == "case_sensitive" || word == "space_change_sensitive") {
+      // BAPCtools adds these when it gives an answer file as the output. It checks that file's
+      // spacing itself, and a score has no letters.
     } else if (word.starts_with("--")) {
       why = "there is no option " + Quoted(word);
     } else {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <optional>
 #include <system_error>
 
 #include "client/check/checks.h"
@@ -66,7 +67,7 @@ int KattisOutput(const CheckCall& call) {
   TextFile input = Open(call.paths[0]);
   TextFile answer = Open(call.paths[1]);
   TextFile output = StandardInput();
-  const Finding finding = CheckOutput(input, answer, output, call.rules);
+  const Finding finding = CheckOutput(input, &answer, output, call.rules);
   if (finding.kind == Kind::kJuryFault) Say(finding.message);
 
   const std::filesystem::path folder = call.paths[2];
@@ -98,8 +99,10 @@ int TestlibOutput(const CheckCall& call) {
   TextFile input = Open(call.paths[0]);
   TextFile output = no_output ? TextFile(call.paths[1], std::make_shared<const std::string>())
                               : Open(call.paths[1]);
-  TextFile answer = Open(call.paths[2]);
-  Finding finding = CheckOutput(input, answer, output, call.rules);
+  // oj names no answer file if it has none.
+  std::optional<TextFile> answer;
+  if (call.paths.size() > 2) answer.emplace(call.paths[2], TextFile::Accept::kAnyStream);
+  Finding finding = CheckOutput(input, answer ? &*answer : nullptr, output, call.rules);
   if (no_output && finding.kind == Kind::kMalformed) {
     finding.message = "there is no output file " + output.name();
   }

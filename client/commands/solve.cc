@@ -7,6 +7,7 @@
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
 #include "client/input/text_file.h"
+#include "engine/text/answer_reader.h"
 #include "engine/text/case_reader.h"
 #include "proto/conversions.h"
 #include "service/base/status_macros.h"
@@ -33,7 +34,8 @@ class SolveFile final : public Command {
     const auto describe = [&file](const Diagnostic& diagnostic) {
       return service::Describe(ToProto(diagnostic), file.name());
     };
-    CaseReader reader(file.Window(), options_.rules());
+    CaseReader reader(file.Window(), options_.rules(), CaseReader::Answers::kInline);
+    ExitCode code = ExitCode::kPassed;
     while (!reader.done()) {
       const Checked<ParsedCase> parsed =
           options_.strict ? RefuseWarnings(reader.Next()) : reader.Next();
@@ -46,8 +48,13 @@ class SolveFile final : public Command {
         console.Say("warning: " + describe(warning));
       const int score = Solve(parsed->puzzle).score;
       RETURN_IF_ERROR(console.Print(std::to_string(score) + '\n'));
+      const std::optional<Checked<Answer>>& answer = reader.answer();
+      if (const auto fault = answer ? CheckAnswer(*answer, score) : std::nullopt) {
+        console.Say(describe(*fault));
+        code = ExitCode::kFailed;
+      }
     }
-    return ExitCode::kPassed;
+    return code;
   }
 
  private:

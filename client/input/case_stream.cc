@@ -16,6 +16,7 @@
 #include "blizzard/codes.h"
 #include "blizzard/v1/case.pb.h"
 #include "client/input/case_file.h"
+#include "client/input/file_role.h"
 #include "client/input/json_tests.h"
 #include "client/input/text_file.h"
 #include "engine/text/answer_reader.h"
@@ -27,16 +28,38 @@
 namespace blizzard::client {
 namespace {
 
+// Gives `test` the answer that `file` has for it, or the reason why there is none. If `test` has an
+// answer from another file, the two must agree.
+void AddAnswer(Checked<Answer> answer, const std::string& file, v1::Case& test) {
+  if (test.has_answer_error()) return;
+  if (answer.ok() && test.has_expected_score()) {
+    if (answer->score == test.expected_score()) return;
+    const std::string other(Utf8Suffix(test.source().answer_file(), 120));
+    answer = Diagnostic{.code = codes::kAnswersDisagree,
+                        .message = absl::StrCat("this file says ", answer->score, ", but ", other,
+                                                " says ", test.expected_score()),
+                        .line = answer->line};
+  }
+  test.mutable_source()->set_answer_file(file);
+  if (!answer.ok()) {
+    *test.mutable_answer_error() = InAnswerFile(answer.error());
+    test.clear_answer_warning();
+    return;
+  }
+  test.set_expected_score(answer->score);
+  if (const auto& warning = answer->warning)
+    *test.mutable_answer_warning() = InAnswerFile(*warning);
+}
+
 // The answer files of one input, read in step with its cases.
 class AnswerFiles {
  public:
   void Add(std::unique_ptr<TextFile> text) { files_.emplace_back(std::move(text)); }
 
-  bool empty() const { return files_.empty(); }
-
-  // Gives `test` its answer, or the reason why it has none. Where there are several
-  // files, they must agree. `last` says that no case follows in the input.
-  void Fill(bool last, v1::Case& test);
+  // Adds each file's next answer to `test`. `last` says that no case follows in the input.
+  void Fill(bool last, v1::Case& test) {
+    for (File& file : files_) AddAnswer(file.Next(last), file.text->name(), test);
+  }
 
  private:
   struct File {
@@ -57,29 +80,19 @@ Checked<Answer> AnswerFiles::File::Next(bool last) {
   return answer;
 }
 
-void AnswerFiles::Fill(bool last, v1::Case& test) {
-  for (File& file : files_) {
-    Checked<Answer> answer = file.Next(last);
-    if (test.has_answer_error()) continue;
-    if (answer.ok() && test.has_expected_score()) {
-      if (answer->score == test.expected_score()) continue;
-      const std::string other(Utf8Suffix(files_.front().text->name(), 120));
-      answer = Diagnostic{.code = codes::kAnswersDisagree,
-                          .message = absl::StrCat("this file says ", answer->score, ", but ", other,
-                                                  " says ", test.expected_score()),
-                          .line = answer->line};
-    }
-    test.mutable_source()->set_answer_file(file.text->name());
-    if (!answer.ok()) {
-      *test.mutable_answer_error() = InAnswerFile(answer.error());
-      test.clear_answer_warning();
-      continue;
-    }
-    test.set_expected_score(answer->score);
-    if (const auto& warning = answer->warning) {
-      *test.mutable_answer_warning() = InAnswerFile(*warning);
-    }
-  }
+// In a file of another format, a number after a case may mean anything.
+CaseReader::Answers AnswersIn(const TextFile& file) {
+  return UnreadFormatOf(file.name()).empty() ? CaseReader::Answers::kInline
+                                             : CaseReader::Answers::kNone;
+}
+
+// In a file of another format, the line at which reading failed would not tell the user why.
+Diagnostic NamingFormat(const Diagnostic& error, const TextFile& file) {
+  const std::string format(UnreadFormatOf(file.name()));
+  if (format.empty() || file.error()) return error;
+  return {.code = error.code,
+          .message = absl::StrCat("cases are not read from ", format,
+                                  "; save each as text, with its answer after it")};
 }
 
 // Reads one CaseFile into cases. There is at least one: what cannot be read gives
@@ -102,12 +115,13 @@ class InputReader {
   // A text of cases with its answers. A JSON file has one for each test.
   struct Part {
     Part(std::unique_ptr<TextFile> file, Rules rules)
-        : text(std::move(file)), reader(text->Window(), rules) {}
+        : text(std::move(file)), reader(text->Window(), rules, AnswersIn(*text)) {}
 
     std::unique_ptr<TextFile> text;
     CaseReader reader;
     AnswerFiles answers;
     bool started = false;
+    bool had_answer = false;  // For the case before.
   };
 
   Part& AddPart(std::unique_ptr<TextFile> text);
@@ -144,7 +158,8 @@ InputReader::InputReader(const CaseFile& file, const CaseFiles& tests, const Cas
       if (parts_.empty()) fail(codes::kNoCase, "the file no longer holds tests");
       break;
     case CaseFile::Kind::kLoneAnswer:
-      fail(codes::kNoInput, "there is no input for this answer file");
+      fail(codes::kNoInput,
+           "there is no input for this answer file; name a pair like 1.in and 1.ans");
       break;
     case CaseFile::Kind::kBadFolder:
       fail(codes::kUnreadable, "cannot read the folder: " + file.file.folder->error);
@@ -173,18 +188,21 @@ void InputReader::Fill(Part& part, v1::Case& test) const {
   Checked<ParsedCase> parsed = part.reader.Next();
   if (const auto& error = part.text->error()) parsed = *error;
   if (!parsed.ok()) {
-    *test.mutable_input_error() = ToProto(parsed.error());
+    *test.mutable_input_error() = ToProto(NamingFormat(parsed.error(), *part.text));
     return;
   }
   test.set_text(part.reader.text());
   test.mutable_source()->set_first_line(static_cast<int32_t>(
       std::min<int64_t>(part.reader.first_line(), std::numeric_limits<int32_t>::max())));
-  if (!part.answers.empty()) {
-    part.answers.Fill(part.reader.done(), test);
-  } else if (options_.require_answers) {
+  if (const auto& answer = part.reader.answer()) AddAnswer(*answer, part.text->name(), test);
+  part.answers.Fill(part.reader.done(), test);
+  const bool has_answer = test.answer_case() != v1::Case::ANSWER_NOT_SET;
+  const bool follows_answer = std::exchange(part.had_answer, has_answer);
+  if (has_answer) return;
+  if (options_.require_answers) {
     *test.mutable_answer_error() =
         ToProto({.code = codes::kNoAnswer, .message = "found no answer for this input"});
-  } else if (others_have_answers_ && !part.started) {
+  } else if (follows_answer || (others_have_answers_ && !part.started)) {
     *test.mutable_answer_warning() = ToProto(
         {.code = codes::kNoAnswer, .message = "found no answer for this input, unlike others"});
   }

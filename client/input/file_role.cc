@@ -4,7 +4,9 @@
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <array>
 #include <initializer_list>
+#include <utility>
 
 #include "service/base/file_name.h"
 
@@ -67,6 +69,24 @@ size_t WordLength(std::string_view text) {
   return length;
 }
 
+// For a word such as "testcaseoutput" or "inputfile", the length of its first part. For any other,
+// its whole length. `word` is in lower case.
+size_t LengthBeforeJoint(std::string_view word) {
+  // Many words happen to begin or end with "in", "out" or "ans".
+  const auto marks_role = [](std::string_view part, std::string_view other) {
+    return RoleOfWord(part) != Role::kNone &&
+           (part.size() > 3 || IsAmong(other, {"case", "data", "example", "file", "sample", "tc",
+                                               "test", "testcase", "testdata"}));
+  };
+  if (IsNumber(word) || RoleOfWord(word) != Role::kNone) return word.size();
+  for (size_t joint = word.size(); joint-- > 1;) {
+    const std::string_view head = word.substr(0, joint);
+    const std::string_view tail = word.substr(joint);
+    if (marks_role(head, tail) || marks_role(tail, head)) return joint;
+  }
+  return word.size();
+}
+
 struct NameWords {
   Role role = Role::kNone;  // An answer's word wins, as in "output_for_input3".
   std::string rest;         // The others, in lower case, each with a space after it.
@@ -78,7 +98,8 @@ NameWords SplitWords(std::string_view name) {
   const std::string composed = ComposedName(name);
   NameWords words;
   for (std::string_view text = composed; !text.empty();) {
-    const std::string word = Lower(text.substr(0, WordLength(text)));
+    std::string word = Lower(text.substr(0, WordLength(text)));
+    word.resize(LengthBeforeJoint(word));
     text.remove_prefix(std::max<size_t>(word.size(), 1));
     if (const Role role = RoleOfWord(word); role != Role::kNone) {
       words.role = std::max(words.role, role);
@@ -168,6 +189,32 @@ FileRole RoleOfFile(std::string_view name, Role in_folder) {
 bool IsOtherArchive(std::string_view name) {
   return IsAmong(Lower(SuffixOf(name)),
                  {".7z", ".alz", ".bz2", ".egg", ".gz", ".rar", ".xz", ".zst"});
+}
+
+std::string_view UnreadFormatOf(std::string_view name) {
+  constexpr auto kFormats = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {".toml", "TOML"},
+      {".yaml", "YAML"},
+      {".yml", "YAML"},
+      {".xml", "XML"},
+      {".htm", "HTML"},
+      {".html", "HTML"},
+      {".jsonl", "JSON Lines"},
+      {".ipynb", "Jupyter notebooks"},
+      {"__tests", "FastOlympicCoding's JSON"},
+      {":tests", "FastOlympicCoding's JSON"},
+      {".pdf", "PDF"},
+      {".rtf", "RTF"},
+      {".docx", "Word documents"},
+      {".hwp", "Hangul documents"},
+      {".hwpx", "Hangul documents"},
+      {".xlsx", "Excel workbooks"},
+  });
+  const std::string lower = Lower(name);
+  for (const auto& [ending, format] : kFormats) {
+    if (lower.ends_with(ending)) return format;
+  }
+  return {};
 }
 
 Role RoleOfFolder(std::string_view path) { return RoleOfFolderName(FolderWithRole(path)); }

@@ -35,6 +35,10 @@ FileRole RoleOfFile(std::string_view name, Role in_folder = Role::kNone);
 // For a name whose role is not kArchive: whether it is an archive of a kind that cannot be read.
 bool IsOtherArchive(std::string_view name);
 
+// What to call the format, if the name is that of a file in which people keep cases but from which
+// they are not read, such as "TOML". Otherwise empty.
+std::string_view UnreadFormatOf(std::string_view name);
+
 // kInput or kAnswer if the nearest of the path's folders with a name such as "in"
 // or "output" says so, and otherwise kNone.
 Role RoleOfFolder(std::string_view path);

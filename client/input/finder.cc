@@ -1,9 +1,13 @@
 #include "client/input/finder.h"
 
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -31,6 +35,10 @@ enum class Content : uint8_t {
   kUnknown,  // It cannot be read.
 };
 
+Checked<ParsedCase> FirstCase(std::string_view text) {
+  return CaseReader(TextWindow(text), Rules::kBoj, CaseReader::Answers::kInline).Next();
+}
+
 // Lenient on purpose: a faulty case must be reported, and not skipped as a note. The same goes for
 // one that is longer than the sample, or written for other rules.
 bool LooksLikeCases(std::string_view text) {
@@ -44,7 +52,7 @@ bool LooksLikeCases(std::string_view text) {
     has_row = has_row || on_line >= kMinSize;
   }
   if (has_row && numbers > words) return true;
-  const Checked<ParsedCase> first = CaseReader(TextWindow(text), Rules::kBoj).Next();
+  const Checked<ParsedCase> first = FirstCase(text);
   return first.ok() || first.error().row > 0 || first.error().spell > 0;
 }
 
@@ -93,7 +101,8 @@ void ResolveText(Candidate& found) {
 // case or a score.
 void ResolveUnknownSuffix(Candidate& found) {
   const std::string text = found.file.Open()->ReadAtLeast(kSampleBytes);
-  found.certain = CaseReader(TextWindow(text), Rules::kBoj).Next().ok();
+  found.certain =
+      UnreadFormatOf(found.file.name).empty() ? FirstCase(text).ok() : LooksLikeCases(text);
   const Checked<Answer> answer = AnswerReader(TextWindow(text)).Next();
   found.holds_answers = !found.certain && answer.ok() && !answer->warning;
 }
@@ -114,6 +123,21 @@ void ResolveRole(Candidate& found) {
              (found.role == Role::kAnswer || (found.role == Role::kInput && found.asked_for()))) {
     ResolveText(found);
   }
+}
+
+// After ResolveRole: whether the file will be judged, whatever pairs with it.
+bool IsCase(const Candidate& found) {
+  return found.asked_for() &&
+         (found.role == Role::kJsonTests || (found.role == Role::kInput && found.certain));
+}
+
+// Such as "2 10 " for "set2-case010.txt".
+std::string NumbersIn(const char* name) {
+  std::string numbers;
+  for (const absl::string_view word : absl::StrSplit(RoleOfFile(name).key, ' ')) {
+    if (int64_t number = 0; absl::SimpleAtoi(word, &number)) absl::StrAppend(&numbers, number, " ");
+  }
+  return numbers;
 }
 
 constexpr size_t kMaxNotes = 5;
@@ -171,20 +195,48 @@ class Selection {
     } else if (found.role == Role::kJsonTests) {
       Keep(found, CaseFile::Kind::kJsonTests);
     } else if (found.role == Role::kArchive) {
-      NoteSkipped(found, "an archive is read only if it is given as a path");
+      NoteSkipped(found, "an archive beside other tests is read only if it is given as a path");
     } else if (found.certain && found.role == Role::kUnknownSuffix) {
-      NoteSkipped(found, "it holds a case, but is not named as one; give it as a path to judge it");
+      const std::string format(UnreadFormatOf(name));
+      NoteSkipped(found,
+                  format.empty()
+                      ? "it holds a case, but is not named as one; give it as a path to judge it"
+                      : "cases are not read from " + format);
     } else if (found.certain && found.role == Role::kInput) {
       Keep(found, CaseFile::Kind::kInput);
     } else if (found.certain && found.role == Role::kAnswer) {
       // A compiled program may be called sol.out.
       if (!IsBinary(found.file)) Keep(found, CaseFile::Kind::kLoneAnswer);
     } else if (found.holds_answers) {
-      NoteSkipped(found, "it may be an answer, but its name ties it to no input");
+      AddStrayAnswer(found);
     } else if (absl::EndsWithIgnoreCase(name, ".txt") || absl::EndsWithIgnoreCase(name, ".dat") ||
                absl::EndsWithIgnoreCase(name, ".prob")) {
       NoteSkipped(found, "it does not look like a case; give it as a path to see why");
     }
+  }
+
+  // A file that holds a score, and whose name does not say so. If an input with the same numbers in
+  // its name has no answer, this is probably that answer, and must not go unchecked.
+  void AddStrayAnswer(const Candidate& found) {
+    const bool is_missed = NumbersOfUnansweredInputs().contains(NumbersIn(found.file.name));
+    if (is_missed && found.role != Role::kUnknownSuffix) {
+      Keep(found, CaseFile::Kind::kLoneAnswer);
+      return;
+    }
+    // Another suffix may also mean a test's weight or time limit, so its input only gets a warning.
+    tests_.has_answers = tests_.has_answers || is_missed;
+    NoteSkipped(found, "it may be an answer, but its name ties it to no input");
+  }
+
+  const absl::flat_hash_set<std::string>& NumbersOfUnansweredInputs() {
+    if (unanswered_) return *unanswered_;
+    unanswered_.emplace();
+    for (uint32_t i = 0; i < search_.files.size(); ++i) {
+      const Candidate& found = search_.files[i];
+      if (IsCase(found) && found.role == Role::kInput && !in_pair_[i])
+        unanswered_->insert(NumbersIn(found.file.name));
+    }
+    return *unanswered_;
   }
 
   CaseFile& Keep(const Candidate& found, CaseFile::Kind kind) {
@@ -219,7 +271,7 @@ class Selection {
     tests_.has_answers = true;
   }
 
-  void NoteSkipped(const Candidate& found, const char* why) {
+  void NoteSkipped(const Candidate& found, const std::string& why) {
     search_.notes.push_back(absl::StrCat("passed over ", found.file.path(), ": ", why));
   }
 
@@ -229,12 +281,40 @@ class Selection {
   std::deque<Pair> pairs_;
   std::vector<bool> in_pair_;   // For each candidate.
   std::vector<bool> has_case_;  // For each path.
+  std::optional<absl::flat_hash_set<std::string>> unanswered_;
 };
 
-absl::Status Select(const std::vector<std::string>& paths, const MessageSink& say,
-                    CaseFiles& tests) {
-  ASSIGN_OR_RETURN(SearchResult search, SearchPaths(paths, *tests.table));
+absl::StatusOr<SearchResult> SearchAndResolve(const std::vector<std::string>& paths,
+                                              FileTable& table) {
+  ASSIGN_OR_RETURN(SearchResult search, SearchPaths(paths, table));
   for (Candidate& found : search.files) ResolveRole(found);
+  return search;
+}
+
+// Replaces each folder that has no case but has one archive, as DMOJ's do, by that archive. Says
+// whether there was one.
+bool DescendIntoArchives(const Candidates& files, std::vector<std::string>& paths) {
+  std::vector<bool> has_case(paths.size());
+  std::vector<std::vector<std::string>> archives(paths.size());
+  for (const Candidate& found : files) {
+    if (IsCase(found)) has_case[found.argument] = true;
+    if (found.role == Role::kArchive && found.asked_for() && found.file.folder->tree == &Disk())
+      archives[found.argument].push_back(found.file.path());
+  }
+  bool replaced = false;
+  for (size_t i = 0; i < paths.size(); ++i) {
+    if (has_case[i] || archives[i].size() != 1) continue;
+    paths[i] = archives[i][0];
+    replaced = true;
+  }
+  return replaced;
+}
+
+absl::Status Select(std::vector<std::string> paths, const MessageSink& say, CaseFiles& tests) {
+  ASSIGN_OR_RETURN(SearchResult search, SearchAndResolve(paths, *tests.table));
+  if (DescendIntoArchives(search.files, paths)) {
+    ASSIGN_OR_RETURN(search, SearchAndResolve(paths, *tests.table));
+  }
   absl::Status selected = Selection(paths, search, tests).Select();
 
   const std::vector<std::string>& notes = search.notes;

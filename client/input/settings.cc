@@ -4,8 +4,10 @@
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <functional>
 #include <set>
+#include <system_error>
 #include <utility>
 
 #include "client/input/kattis.h"
@@ -225,7 +227,11 @@ std::vector<Folder> TopFolders(const std::string& path, const CaseFiles& tests) 
   std::vector<Folder> folders;
   for (size_t end = top.size(); first != nullptr && end > 0 && end <= shared;
        end = first->path.find('/', end) + 1) {
-    folders.push_back({first->tree, first->path.substr(0, end)});
+    const std::string folder = first->path.substr(0, end);
+    // The way may lead from a folder on disk into its archive.
+    std::error_code error;
+    const bool on_disk = std::filesystem::is_directory(folder, error);
+    folders.push_back({on_disk ? &Disk() : first->tree, folder});
   }
   return folders;
 }

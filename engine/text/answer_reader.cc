@@ -32,6 +32,15 @@ Diagnostic BadAnswer(std::string message, int64_t line) {
 
 }  // namespace
 
+std::optional<Diagnostic> CheckAnswer(const Checked<Answer>& answer, int32_t score) {
+  if (!answer.ok()) return answer.error();
+  if (answer->score == score) return std::nullopt;
+  return Diagnostic{.code = codes::kWrongAnswerFile,
+                    .message = "the answer file says " + std::to_string(answer->score) +
+                               ", but the score is " + std::to_string(score),
+                    .line = answer->line};
+}
+
 Checked<Answer> AnswerReader::Next() {
   if (error_) return *error_;
   Tokenizer in(window_.Peek(), window_.line(), Tokenizer::Labels::kYes);

@@ -17,6 +17,9 @@ struct Answer {
   std::optional<Diagnostic> warning;  // About skipped text.
 };
 
+// What is wrong with `answer`, unless it was read and is `score`.
+std::optional<Diagnostic> CheckAnswer(const Checked<Answer>& answer, int32_t score);
+
 // Reads an answer file: one score a line, bare or as "#1 28". Titles may stand
 // before the first answer and after the last.
 class AnswerReader {

@@ -5,6 +5,7 @@
 
 #include "blizzard/codes.h"
 #include "engine/text/counted.h"
+#include "engine/text/inline_answer.h"
 
 namespace blizzard {
 namespace {
@@ -68,13 +69,14 @@ Diagnostic TooLarge(int64_t line) {
 Checked<ParsedCase> CaseReader::Next() {
   text_ = window_.Peek();
   count_text_ = {};
+  answer_.reset();
   first_line_ = window_.line();
   Tokenizer in(text_, first_line_);
   Checked<ParsedCase> parsed = Read(in);
   if (in.offset() > kMaxCaseBytes) parsed = TooLarge(first_line_);
   ++results_;
   if (!parsed.ok()) done_ = true;
-  text_ = text_.substr(0, in.offset());
+  if (!answer_) text_ = text_.substr(0, in.offset());
   window_.Advance(in);
   return parsed;
 }
@@ -87,22 +89,44 @@ Checked<ParsedCase> CaseReader::Read(Tokenizer& in) {
   // Only a count can have promised a case that is not there.
   const bool found = SkipTitles(in);
   if (auto error = CheckCount(found, in.line())) return *std::move(error);
+  if (results_ == 0 && answers_ == Answers::kInline && in.skipped_count() > 0)
+    labels_lead_ = StartsWithLabelledAnswer(Tokenizer(text_, first_line_));
 
   Checked<ParsedCase> parsed = ParseCaseAt(in, rules_);
   if (!parsed.ok()) return parsed;
 
   // Text between two cases belongs to the second, and text at the end to the last.
   Tokenizer ahead = in;
-  const bool more_follows = SkipTitles(ahead);
+  bool more_follows = SkipTitles(ahead);
+  std::optional<Diagnostic> skipped = in.SkippedText();
+  if (TakeAnswer(in, ahead)) {
+    ahead = in;
+    more_follows = SkipTitles(ahead);
+  }
   if (window_.CutShort(ahead)) return TooLarge(first_line_);
   if (more_follows) {
     if (auto error = CheckWhatFollows(ahead, parsed->puzzle)) return *std::move(error);
   } else {
     in = ahead;
+    if (!answer_) skipped = in.SkippedText();
     done_ = results_ + 1 >= announced_.value_or(0);
   }
-  if (auto skipped = in.SkippedText()) parsed->warnings.push_back(*std::move(skipped));
+  if (skipped) parsed->warnings.push_back(*std::move(skipped));
   return parsed;
+}
+
+// `in` is after a case, and `ahead` on the next line of numbers. If there is an answer, the case's
+// text ends here and `in` moves past the answer.
+bool CaseReader::TakeAnswer(Tokenizer& in, const Tokenizer& ahead) {
+  if (answers_ == Answers::kNone) return false;
+  const bool only_spaces = ahead.skipped_count() == in.skipped_count();
+  if (only_spaces && (ahead.offset() == text_.size() || ahead.AtTwoPlainNumbers())) return false;
+  std::optional<InlineAnswer> found = FindInlineAnswer(in, results_ + 1, !labels_lead_);
+  if (!found) return false;
+  text_ = text_.substr(0, in.offset());
+  answer_ = std::move(found->answer);
+  in = found->rest;
+  return true;
 }
 
 std::optional<Diagnostic> CaseReader::ReadCount(Tokenizer& in) {

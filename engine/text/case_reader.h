@@ -9,6 +9,7 @@
 
 #include "blizzard/diagnostic.h"
 #include "blizzard/puzzle.h"
+#include "engine/text/answer_reader.h"
 #include "engine/text/case_parser.h"
 #include "engine/text/text_window.h"
 #include "engine/text/tokenizer.h"
@@ -25,7 +26,12 @@ namespace blizzard {
 // the rest of the text.
 class CaseReader {
  public:
-  CaseReader(TextWindow window, Rules rules) : window_(std::move(window)), rules_(rules) {}
+  // Whether a case may be followed by its answer, as engine/text/inline_answer.h describes. A
+  // caller that would not compare the answer must not ask for it: it would pass unchecked.
+  enum class Answers : uint8_t { kNone, kInline };
+
+  CaseReader(TextWindow window, Rules rules, Answers answers = Answers::kNone)
+      : window_(std::move(window)), rules_(rules), answers_(answers) {}
 
   bool done() const { return done_; }
 
@@ -40,14 +46,19 @@ class CaseReader {
   std::string text() const;
   int64_t first_line() const { return first_line_; }
 
+  // Likewise, the answer that follows that case, if any. It is no part of text().
+  const std::optional<Checked<Answer>>& answer() const { return answer_; }
+
  private:
   Checked<ParsedCase> Read(Tokenizer& in);
+  bool TakeAnswer(Tokenizer& in, const Tokenizer& ahead);
   std::optional<Diagnostic> ReadCount(Tokenizer& in);
   std::optional<Diagnostic> CheckCount(bool more_follows, int64_t line) const;
   std::optional<Diagnostic> CheckWhatFollows(Tokenizer ahead, const Puzzle& puzzle) const;
 
   TextWindow window_;
   Rules rules_;
+  Answers answers_;
   bool done_ = false;
   int64_t results_ = 0;
   std::optional<int64_t> announced_;
@@ -55,6 +66,10 @@ class CaseReader {
   std::string_view text_;
   std::string_view count_text_;  // Inside text_, if the count is.
   int64_t first_line_ = 0;
+  std::optional<Checked<Answer>> answer_;
+
+  // A labelled answer stands before the first case, so one between two cases is the second's.
+  bool labels_lead_ = false;
 };
 
 // Strict reading: makes the first warning, if there is one, an error.

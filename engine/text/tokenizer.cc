@@ -122,10 +122,15 @@ bool ReadSpacedCells(const char* text, std::span<uint8_t> cells) {
 
 bool Tokenizer::SeekPastAnything() {
   while (!SeekOnLine()) {
-    if (offset_ == text_.size()) return false;
-    offset_ += text_.substr(offset_).starts_with("\r\n") ? 2 : CharacterAt(text_, offset_).size;
-    ++line_;
+    if (!PassLineEnd()) return false;
   }
+  return true;
+}
+
+bool Tokenizer::PassLineEnd() {
+  if (offset_ == text_.size()) return false;
+  offset_ += text_.substr(offset_).starts_with("\r\n") ? 2 : CharacterAt(text_, offset_).size;
+  ++line_;
   return true;
 }
 
@@ -186,15 +191,20 @@ bool Tokenizer::EndLineAfterSpaces(size_t end) {
   return true;
 }
 
-void Tokenizer::SkipLine() {
+std::string_view Tokenizer::TakeLine() {
   const size_t begin = offset_;
   for (Character c = CharacterAt(text_, offset_); c.role != Role::kLineEnd;
        c = CharacterAt(text_, offset_)) {
     offset_ += c.size;
   }
+  return text_.substr(begin, offset_ - begin);
+}
+
+void Tokenizer::SkipLine() {
+  const std::string_view skipped = TakeLine();
   if (skipped_count_++ == 0) {
     first_skipped_line_ = line_;
-    first_skipped_ = text_.substr(begin, offset_ - begin);
+    first_skipped_ = skipped;
   }
 }
 

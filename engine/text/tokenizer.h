@@ -82,7 +82,14 @@ class Tokenizer {
   // Passes over the rest of the line, as skipped text.
   void SkipLine();
 
-  // A warning if any comment or line has been skipped.
+  // Gives the rest of the line as it is written, comments and all, and stops at its end.
+  std::string_view TakeLine();
+
+  // From the end of a line, moves to the start of the next. False at the end of the text.
+  bool PassLineEnd();
+
+  // How many comments and lines have been skipped, and a warning if there are any.
+  int skipped_count() const { return skipped_count_; }
   std::optional<Diagnostic> SkippedText() const;
 
   size_t offset() const { return offset_; }

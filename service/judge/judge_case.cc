@@ -9,6 +9,7 @@
 
 #include "blizzard/codes.h"
 #include "blizzard/solver.h"
+#include "engine/text/answer_reader.h"
 #include "engine/text/case_reader.h"
 #include "engine/text/counted.h"
 #include "engine/text/directions.h"
@@ -114,12 +115,9 @@ void JudgeAnswer(const v1::Case& test, v1::CaseResult& result) {
 // A bad answer file is never the solution's fault.
 void WarnAboutAnswer(const v1::Case& test, v1::CaseResult& result) {
   if (test.has_answer_error()) Warn(Capped(test.answer_error()), result);
-  if (test.has_expected_score() && test.expected_score() != result.score()) {
-    Warn(InAnswerFile({.code = codes::kWrongAnswerFile,
-                       .message = "the answer file says " + to_string(test.expected_score()) +
-                                  ", but the score is " + to_string(result.score())}),
-         result);
-  }
+  if (!test.has_expected_score()) return;
+  if (const auto fault = CheckAnswer(Answer{.score = test.expected_score()}, result.score()))
+    Warn(InAnswerFile(*fault), result);
 }
 
 std::optional<v1::Verdict> VerdictOfEnd(v1::Attempt::End end) {

@@ -131,6 +131,19 @@ def test_an_endless_output_is_cut_off(tmp_path):
         check("kattis-output", "in", "ans", ".", stdin=endless.stdout, cwd=tmp_path, code=43)
 
 
+def test_the_flags_that_bapctools_adds_change_no_verdict(tmp_path):
+    flags = ["case_sensitive", "space_change_sensitive", "--rules", "boj"]
+    judge(tmp_path, "14\n", 0, flags=flags)
+    judge(tmp_path, "15\n", 1, flags=flags)
+    judge(tmp_path, "14\n", 3, answer="15\n", flags=flags)
+
+
+def test_without_an_answer_file_the_engine_decides_alone(tmp_path):
+    for output, code in (("14", 0), ("15", 1), ("x", 2)):
+        write(tmp_path, {"in": LEGAL, "out": output})
+        check("testlib", "in", "out", cwd=tmp_path, code=code)
+
+
 def test_a_missing_output_is_the_solutions_fault_and_any_other_file_the_jurys(tmp_path):
     write(tmp_path, {"in": LEGAL, "ans": "14"})
     check("testlib", "in", "none", "ans", cwd=tmp_path, code=2)
@@ -141,7 +154,7 @@ def test_a_missing_output_is_the_solutions_fault_and_any_other_file_the_jurys(tm
 
 
 @pytest.mark.parametrize("arguments", [
-    [], ["kattis"], ["kattis-input", "1.in"], ["kattis-input", "--rules"], ["testlib", "a", "b"],
+    [], ["kattis"], ["kattis-input", "1.in"], ["kattis-input", "--rules"], ["testlib", "a"],
     ["kattis-input", "--rules=x"], ["kattis-input", "--strict"], ["kattis-output", "a", "b"]])
 def test_wrong_usage_is_never_a_verdict(arguments):
     assert "see blizzard-check --help" in check(*arguments, code=3).stderr

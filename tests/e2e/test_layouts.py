@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from programs import SAMPLE, blizzard, results, verdicts, write
+from programs import DATA, SAMPLE, blizzard, results, verdicts, write
 
 # Worth 0, so that an answer paired with the wrong input shows.
 OTHER = "3 1\n0 0 0\n1 0 0\n0 0 0\n1 1\n"
@@ -90,6 +90,51 @@ def test_inputs_and_answers_in_two_archives_or_behind_two_links(tmp_path):
         (tmp_path / name).symlink_to(write(tmp_path / f"store{len(name)}", {"1.txt": text}))
     assert verdicts("in.zip", "out.zip", cwd=tmp_path) == {"in.zip/1": "accepted"}
     assert verdicts("in", cwd=tmp_path) == {"1": "accepted"}
+
+
+PASTED = DATA / "pasted"
+
+
+@pytest.mark.parametrize("name, second", [
+    ("answers-below.txt", 36), ("statement.md", 36), ("page-second-wrong.txt", 37),
+    ("glued-names", 37)])
+def test_answers_kept_beside_their_cases_are_compared(name, second):
+    cases = results("judge", PASTED / name, code=int(second != 36))
+    assert [(case["verdict"], case["score"], case["claimed"]) for case in cases] == [
+        ("accepted", 20, 20), ("accepted" if second == 36 else "wrong_answer", 36, second)]
+
+
+def test_solve_reads_a_pasted_page_and_reports_its_wrong_answer():
+    assert blizzard("solve", PASTED / "statement.md").stdout == "20\n36\n"
+    done = blizzard("solve", PASTED / "page-second-wrong.txt", code=1)
+    assert done.stdout == "20\n36\n" and "wrong.txt:22: the answer file says 37" in done.stderr
+
+
+def test_a_pasted_page_grades_a_class_and_no_program_sees_its_answers(tmp_path):
+    write(tmp_path, {"echo.py": "print(open(0).read().split()[-1])",
+                     "right.py": (DATA / "programs/python-right.py").read_text()})
+    rows = results("grade", tmp_path, "--tests", PASTED / "statement.md", "--no-sandbox")
+    assert [[case["claimed"] for case in row["cases"]] for row in rows] == [[2, 2], [20, 36]]
+
+
+@pytest.mark.parametrize("name, container", [("testcase.toml", "TOML"),
+                                             ("main.cpp__tests", "FastOlympicCoding")])
+def test_a_container_that_is_not_read_is_named(tmp_path, name, container):
+    [case] = results("judge", PASTED / name, code=1)
+    assert container in case["error"]["message"]
+    write(tmp_path, {name: (PASTED / name).read_text(), "1.in": SAMPLE})
+    assert f"{name}: cases are not read from {container}" in blizzard("judge", tmp_path).stderr
+
+
+def test_a_folder_with_its_tests_in_one_archive(tmp_path):
+    write(tmp_path, {"p/init.yml": "archive: data.zip", "p/checker.py": "", "a.py": "print(20)",
+                     "p/assignment.yaml": "groups: [{name: g, tests: '*', points: 8}]"})
+    pack(two("1.in", "1.out", "2.in", "2.out"), tmp_path / "p/data.zip")
+    assert verdicts("p", cwd=tmp_path) == {"1": "accepted", "2": "accepted"}
+    done = blizzard("judge", "p", "--source=a.py", "--format=json", cwd=tmp_path, code=1)
+    assert json.loads(done.stdout)["summary"]["points"] == 4
+    pack({"1.in": SAMPLE}, tmp_path / "p/old.zip")
+    assert "passed over p/old.zip" in blizzard("judge", "p", cwd=tmp_path, code=2).stderr
 
 
 def test_says_what_it_passed_over_that_holds_a_case_or_a_score(tmp_path):

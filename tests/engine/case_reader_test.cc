@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -145,6 +146,87 @@ TEST(CaseReader, KeepsEarlierCasesAndMakesTheRestOneError) {
   EXPECT_THAT(ReadAll("0\n" + two), ElementsAre("bad_case_count@2"));
   EXPECT_THAT(ReadAll(Sample() + "5 3\n9 9\n" + two), ElementsAre("sample", "bad_row@11"));
   EXPECT_EQ(Describe(ParseCase(two)), "bad_case_count@10");
+}
+
+// Each case's inline answer as "SCORE@LINE", its fault or "none"; or else the case's own error.
+std::vector<std::string> InlineAnswers(const std::string& text) {
+  std::vector<std::string> answers;
+  CaseReader reader(TextWindow(text), Rules::kBoj, CaseReader::Answers::kInline);
+  while (!reader.done()) {
+    const Checked<ParsedCase> parsed = reader.Next();
+    if (!parsed.ok()) {
+      answers.push_back(Describe(parsed));
+      break;
+    }
+    EXPECT_EQ(Describe(ParseCase(reader.text(), Rules::kBoj, reader.first_line())),
+              Describe(parsed));
+    const std::optional<Checked<Answer>>& answer = reader.answer();
+    if (!answer) {
+      answers.emplace_back("none");
+    } else if (answer->ok()) {
+      answers.push_back(std::to_string((*answer)->score) + '@' + std::to_string((*answer)->line));
+      EXPECT_THAT(reader.text(), testing::Not(testing::HasSubstr("77")));
+    } else {
+      answers.push_back(Place(answer->error()));
+    }
+  }
+  return answers;
+}
+
+TEST(CaseReader, TakesABareAnswerUnderAnyHeading) {
+  for (const std::string heading : {"", "예제 출력 1 복사", "## 예제 출력 2", "Output", "Output 1",
+                                    "Output #1", "Output 1:", "=== Answer 1 ===", "```", "so"}) {
+    const std::string one = Sample() + heading + "\n77\n";
+    EXPECT_THAT(InlineAnswers(one), ElementsAre("77@11")) << heading;
+    EXPECT_THAT(InlineAnswers(Replaced(one + "Input 2\n" + one + "the end", "\n", "\r\n")),
+                ElementsAre("77@11", "77@23"))
+        << heading;
+  }
+  EXPECT_THAT(InlineAnswers("2\n" + Sample() + "77\n" + Sample()), ElementsAre("77@11", "none"));
+}
+
+TEST(CaseReader, TakesAnAnswerBehindALabel) {
+  for (const std::string line :
+       {"Output: 77", "answer 77", "ANS=77", "Expected output : 77", "Sample Output 1: 77",
+        "output1: 77", "The answer is 77.", "**Answer:** 77", "// expected 77, got 5", "# 답: 77",
+        "정답：７７", "예제 출력 1: 77", "정답은 77", "출력 - 77", "-> 77", "→ 77", "#1 77",
+        "답: 77 (내 코드는 5)"}) {
+    EXPECT_THAT(InlineAnswers(Sample() + line), ElementsAre("77@10")) << line;
+    EXPECT_THAT(InlineAnswers(Sample() + line + '\n' + Sample()), ElementsAre("77@10", "none"))
+        << line;
+  }
+}
+
+TEST(CaseReader, PrefersTheRightAnswerToAProgramsOutput) {
+  EXPECT_THAT(InlineAnswers(Sample() + "출력: 5\n정답: 77"), ElementsAre("77@11"));
+  EXPECT_THAT(InlineAnswers(Sample() + "Expected: 77\nOutput: 5"), ElementsAre("77@10"));
+  EXPECT_THAT(InlineAnswers(Sample() + "77\nOutput: 5"), ElementsAre("77@10"));
+  EXPECT_THAT(InlineAnswers(Sample() + "정답: 77\n출력\n5"), ElementsAre("77@10"));
+  EXPECT_THAT(InlineAnswers(Sample() + "출력\n5\n정답\n77"), ElementsAre("77@13"));
+  EXPECT_THAT(InlineAnswers(Sample() + "출력\n5\n정답: 77"), ElementsAre("77@12"));
+  EXPECT_THAT(InlineAnswers(Sample() + "Expected output\n77\nMy output\n5"), ElementsAre("77@11"));
+}
+
+TEST(CaseReader, TakesNoOtherNumberForAnAnswer) {
+  for (const char* line : {"my output: 5", "wrong answer 5", "오답: 5", "Case 2", "예제 출력 1",
+                           "Example: 2", "# 5", "#2", "=== 2 ===", "정답 비율 45", "output = x"}) {
+    EXPECT_THAT(InlineAnswers(Sample() + line + '\n' + Sample()), ElementsAre("none", "none"))
+        << line;
+  }
+  // Each of these labels belongs to the case below it.
+  EXPECT_THAT(InlineAnswers("# answer 5\n" + Sample() + "# answer 6\n" + Sample()),
+              ElementsAre("none", "none"));
+  EXPECT_THAT(InlineAnswers("3 1 0 0 0 0 0 0 0 0 0 1 1 0"), ElementsAre("extra_numbers@1"));
+  EXPECT_THAT(InlineAnswers(Sample() + "3 1\n"), ElementsAre("extra_numbers@10"));
+}
+
+TEST(CaseReader, ReportsAnAnswerThatItCannotUse) {
+  EXPECT_THAT(InlineAnswers(Sample() + "Output: 2.5"), ElementsAre("bad_answer@10"));
+  EXPECT_THAT(InlineAnswers(Sample() + "99999999999"), ElementsAre("bad_answer@10"));
+  EXPECT_THAT(InlineAnswers(Sample() + "답: 5\n답: 6"), ElementsAre("extra_answers@11"));
+  EXPECT_THAT(InlineAnswers(Sample() + Sample() + "5\n6"), ElementsAre("none", "extra_answers@20"));
+  EXPECT_THAT(InlineAnswers(Sample() + Sample() + "#1 5\n#2 6"),
+              ElementsAre("none", "bad_answer@19"));
 }
 
 TextSource Repeating(const std::string& text, int times) {

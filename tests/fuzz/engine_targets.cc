@@ -62,6 +62,28 @@ void FuzzCaseText(std::string_view text) {
   }
 }
 
+std::string ToldOfPasted(TextWindow window) {
+  std::string told;
+  CaseReader reader(std::move(window), Rules::kBoj, CaseReader::Answers::kInline);
+  while (!reader.done()) {
+    const Checked<ParsedCase> parsed = reader.Next();
+    told += Told(parsed);
+    if (!parsed.ok()) break;
+    Require(Told(ParseCase(reader.text(), Rules::kBoj, reader.first_line())) == Told(parsed),
+            "a case cut from its answer is the same case");
+    if (const auto& answer = reader.answer())
+      told += answer->ok() ? '=' + std::to_string((*answer)->score) : Told(answer->error());
+  }
+  return told;
+}
+
+// The bytes come after a case, since chance would seldom make one.
+void FuzzInlineAnswers(std::string_view bytes) {
+  const std::string text = std::string(test::kSample).append(bytes);
+  Require(ToldOfPasted(TextWindow(text)) == ToldOfPasted(InSmallBlocks(text)),
+          "blocks make no difference");
+}
+
 std::string ToldOfAnswers(TextWindow window) {
   AnswerReader reader(std::move(window));
   std::string told;
@@ -132,6 +154,7 @@ void FuzzKernels(std::string_view bytes) {
 Targets EngineTargets() {
   return {{"answers", FuzzAnswers},
           {"case-text", FuzzCaseText},
+          {"inline-answers", FuzzInlineAnswers},
           {"kernels", FuzzKernels},
           {"output", FuzzOutput}};
 }

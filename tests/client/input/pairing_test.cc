@@ -88,6 +88,11 @@ std::vector<Layout> PlainLayouts() {
       {"in_txt", TwoPairs("1.in.txt", "1.out.txt", "2.in.txt", "2.out.txt"), "1", "2"},
       {"in_and_out", TwoPairs("in/1.txt", "out/1.txt", "in/2.txt", "out/2.txt"), "in/1", "in/2"},
       {"korean", TwoPairs("입력1.txt", "출력1.txt", "입력2.txt", "출력2.txt"), "입력1", "입력2"},
+      {"glued",
+       TwoPairs("testcaseinput1.txt", "testcaseoutput1.txt", "testin2.txt", "testout2.txt"),
+       "testcaseinput1", "testin2"},
+      {"glued_in_front", TwoPairs("inputa.txt", "answera.txt", "inputfile1", "outputfile1"),
+       "inputa", "inputfile1"},
       {"coci", TwoPairs("b.in.1", "b.out.1", "b.in.2", "b.out.2"), "b.in.1", "b.in.2"},
       {"padding", TwoPairs("01.in", "1.out", "10.in", "010.out"), "01", "10"}};
 }
@@ -181,6 +186,34 @@ TEST_F(Pairing, HalfOfAPairIsReported) {
   EXPECT_THAT(Find({"2.in"}), ElementsAre("2"));
 }
 
+TEST_F(Pairing, AScoreThatAnInputMayBeMissingIsReported) {
+  Write({{"q1.txt", input_},
+         {"a01.txt", "1"},
+         {"2.in", input_},
+         {"2.ans", "2"},
+         {"weight2.txt", "5"},
+         {"timelimit.txt", "3"}});
+  EXPECT_THAT(Find(), ElementsAre("2=2", "a01.txt!no_input", "q1?no_answer"));
+  EXPECT_THAT(notes_, ElementsAre(HasSubstr("timelimit.txt"), HasSubstr("weight2.txt")));
+}
+
+TEST_F(Pairing, AWordThatOnlyEndsLikeARoleHasNone) {
+  Write({{"chain1.txt", input_}, {"layout1.txt", input_}, {"chaout1.txt", "1"}});
+  EXPECT_THAT(Find(), ElementsAre("chain1", "chaout1.txt!no_input", "layout1"));
+}
+
+TEST_F(Pairing, AnAnswerAfterItsCaseCountsLikeAFile) {
+  Write({{"agree.in", input_ + "1"},
+         {"agree.ans", "1"},
+         {"differ.in", input_ + "Output: 1"},
+         {"differ.ans", "2"},
+         {"pasted.txt", input_ + "3\n" + input_}});
+  EXPECT_THAT(Find(), ElementsAre("agree=1", "differ!answers_disagree", "pasted#1=3",
+                                  "pasted#2?no_answer"));
+  EXPECT_THAT(Find({"pasted.txt"}, {.require_answers = true}),
+              ElementsAre("pasted#1=3", "pasted#2!no_answer"));
+}
+
 TEST_F(Pairing, SeveralAnswerFilesMustAgree) {
   Write({{"agree.in", input_},
          {"agree.ans", "1"},
@@ -210,7 +243,7 @@ TEST_F(Pairing, ASkippedFileThatMayBeATestDrawsANote) {
          {"old.zip", ""},
          {"README.md", input_},
          {"1.in~", input_}});
-  EXPECT_THAT(Find(), ElementsAre("1"));
+  EXPECT_THAT(Find(), ElementsAre("1?no_answer"));
   EXPECT_THAT(notes_, ElementsAre(HasSubstr("1.key: it may be an answer"),
                                   HasSubstr("2.in (1): it holds a case"),
                                   HasSubstr("notes.txt: it does not look like a case"),
