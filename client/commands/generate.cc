@@ -36,6 +36,9 @@ class Generate final : public Command {
   void Declare(Flags& flags) override {
     flags.Text({"--output", "DIR", "The folder to write in"}, folder_);
     flags.Text({"--package", "DIR", "Write a whole Kattis package there instead"}, package_);
+    flags.Choice({"--package-format", "FORMAT", "The package's format; BAPCtools needs 2025-09"},
+                 {"legacy", "2025-09"}, package_format_);
+    flags.AtMostOne({"--output", "--package-format"});
     for (const char* name : {"--output", "--package"}) flags.Check(name, CheckNotEmpty);
     flags.Integer({"--count", "N", "How many; by default a set of up to 100 that catches most"}, 1,
                   kMostGenerated, count_);
@@ -57,7 +60,9 @@ class Generate final : public Command {
                                 bounds_.Under(rules)};
     console.SayEach(bounds_.Notes(rules));
     if (package_) {
-      ASSIGN_OR_RETURN(const int cases, WritePackage(*package_, recipe, force_));
+      const PackageFormat format =
+          package_format_ == "legacy" ? PackageFormat::kLegacy : PackageFormat::kCurrent;
+      ASSIGN_OR_RETURN(const int cases, WritePackage(*package_, recipe, format, force_));
       return PrintAndExit(console,
                           absl::StrCat("Wrote a package with ", Counted(cases, "case"), " to ",
                                        Printable(*package_), "\n"),
@@ -118,6 +123,7 @@ class Generate final : public Command {
 
   std::optional<std::string> folder_;
   std::optional<std::string> package_;
+  std::string package_format_ = "legacy";
   int count_ = 0;  // 0 if not given.
   int seed_ = 1;
   std::vector<std::string> families_;

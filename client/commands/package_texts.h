@@ -6,9 +6,23 @@
 
 namespace blizzard::client {
 
-// The paths and texts of a package's files other than cases and validators. WritePackage fills in
+// The path and text of a package's file other than a case or a validator. WritePackage fills in
 // each @WORD@.
-inline constexpr auto kPackageTexts = std::to_array<std::pair<const char*, const char*>>({
+using PackageText = std::pair<const char*, const char*>;
+
+inline constexpr const char* kTestGroupText =
+    R"(input_validator_args: [--rules, @RULES@, --size, @LEAST_N@-@MOST_N@, --spells, @LEAST_M@-@MOST_M@]
+output_validator_args: [--rules, @RULES@]
+)";
+
+// For absl::Substitute, with the small group's largest N.
+inline constexpr const char* kScoringSection = R"tex(
+\section*{Scoring}
+
+The tests with $$N \le $0$$ are worth 40 points together, and the others 60.
+)tex";
+
+inline constexpr auto kLegacyPackageTexts = std::to_array<PackageText>({
     {"problem.yaml", R"(name: Wizard Shark and Blizzard
 source: After Baekjoon Online Judge problem 21611
 type: scoring
@@ -16,11 +30,6 @@ validation: custom
 validator_flags: --rules @RULES@
 limits:
   memory: 1024
-)"},
-    {"assignment.yaml", R"(groups:
-  - {name: sample, tests: "sample/*", points: 0, visible: true}
-  - {name: small, tests: "secret/small/*", points: 40, scoring: all}
-  - {name: large, tests: "secret/large/*", points: 60, scoring: all}
 )"},
     {"data/testdata.yaml", R"(on_reject: continue
 range: 0 100
@@ -44,7 +53,34 @@ accept_score: 60
 range: 0 60
 grader_flags: min
 )"},
-    {"problem_statement/problem.en.tex", R"tex(\problemname{Wizard Shark and Blizzard}
+});
+
+// The 2025-09 format. BAPCtools reads no other, and takes no scoring problem.
+inline constexpr auto kCurrentPackageTexts = std::to_array<PackageText>({
+    {"problem.yaml", R"(problem_format_version: 2025-09
+type: pass-fail
+name: Wizard Shark and Blizzard
+uuid: @UUID@
+source: After Baekjoon Online Judge problem 21611
+limits:
+  memory: 1024
+)"},
+    {"data/sample/test_group.yaml", kTestGroupText},
+    {"data/secret/test_group.yaml", kTestGroupText},
+    {"data/secret/small/test_group.yaml",
+     R"(input_validator_args: [--rules, @RULES@, --size, @LEAST_N@-@SMALL_N@, --spells, @LEAST_M@-@MOST_M@]
+output_validator_args: [--rules, @RULES@]
+)"},
+    {"data/secret/large/test_group.yaml", kTestGroupText},
+});
+
+inline constexpr auto kSharedPackageTexts = std::to_array<PackageText>({
+    {"assignment.yaml", R"(groups:
+  - {name: sample, tests: "sample/*", points: 0, visible: true}
+  - {name: small, tests: "secret/small/*", points: 40, scoring: all}
+  - {name: large, tests: "secret/large/*", points: 60, scoring: all}
+)"},
+    {"@STATEMENT@/problem.en.tex", R"tex(\problemname{Wizard Shark and Blizzard}
 
 A shark sits at the centre of an $N \times N$ board. The other cells form a spiral, which starts to
 the shark's left and then goes down, right and up. Marbles numbered 1, 2 or 3 fill the start of the
@@ -70,11 +106,7 @@ empty cell and for the shark. No run has four or more marbles. Each of the last 
 \section*{Output}
 
 Print the total score.
-
-\section*{Scoring}
-
-The tests with $N \le @SMALL_N@$ are worth 40 points together, and the others 60.
-)tex"},
+@SCORING@)tex"},
     {"submissions/accepted/line.cpp",
      R"program(// Keeps the marbles as one line, in the order of the spiral.
 #include <algorithm>

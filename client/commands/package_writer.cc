@@ -2,18 +2,21 @@
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
+#include <absl/strings/substitute.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <map>
+#include <span>
 #include <system_error>
 #include <vector>
 
 #include "client/commands/case_saver.h"
 #include "client/commands/package_texts.h"
 #include "client/terminal/output_file.h"
+#include "service/base/digest.h"
 #include "service/base/file_name.h"
 #include "service/base/status_macros.h"
 
@@ -60,26 +63,48 @@ void AddCases(const lab::Recipe& recipe, PackageFiles& files) {
   AddGroup("sample/", samples, recipe.rules, files);
 }
 
-void AddTexts(const lab::Recipe& recipe, PackageFiles& files) {
+// A UUID of version 8, the kind for one's own methods. The same cases always give the same.
+std::string UuidOf(const PackageFiles& cases) {
+  Digest digest;
+  for (const auto& [path, bytes] : cases) digest.Add(bytes);
+  const std::string hex = digest.ShortHex();
+  return absl::StrCat(hex.substr(0, 8), "-", hex.substr(8, 4), "-8", hex.substr(13, 3), "-8",
+                      hex.substr(17, 3), "-", hex.substr(20));
+}
+
+// `files` must hold only the cases so far.
+void AddTexts(const lab::Recipe& recipe, PackageFormat format, PackageFiles& files) {
   const bool codetree = recipe.rules == Rules::kCodeTree;
+  const bool legacy = format == PackageFormat::kLegacy;
   const auto& [size, spells] = recipe.bounds;
-  for (const auto& [path, text] : kPackageTexts) {
-    files[path] = absl::StrReplaceAll(
-        text, {{"@RULES@", codetree ? "codetree" : "boj"},
-               {"@LEAST_N@", absl::StrCat(size.least)},
-               {"@SMALL_N@", absl::StrCat(kSmallGroupSize)},
-               {"@MOST_N@", absl::StrCat(size.most)},
-               {"@LEAST_M@", absl::StrCat(spells.least)},
-               {"@MOST_M@", absl::StrCat(spells.most)},
-               {"@DIRECTIONS@",
-                codetree ? "0 right, 1 down, 2 left, 3 up" : "1 up, 2 down, 3 left, 4 right"},
-               {"@STRUCK@", codetree ? "Each scores its number." : "They score nothing."},
-               {"@RAYS@", codetree ? "{1, 2, 3, 0}" : "{0, 0, 2, 3, 1}"},
-               {"@SCORES_STRUCK@", codetree ? "true" : "false"}});
+  const std::map<std::string, std::string> words = {
+      {"@RULES@", codetree ? "codetree" : "boj"},
+      {"@LEAST_N@", absl::StrCat(size.least)},
+      {"@SMALL_N@", absl::StrCat(kSmallGroupSize)},
+      {"@MOST_N@", absl::StrCat(size.most)},
+      {"@LEAST_M@", absl::StrCat(spells.least)},
+      {"@MOST_M@", absl::StrCat(spells.most)},
+      {"@DIRECTIONS@",
+       codetree ? "0 right, 1 down, 2 left, 3 up" : "1 up, 2 down, 3 left, 4 right"},
+      {"@STRUCK@", codetree ? "Each scores its number." : "They score nothing."},
+      {"@RAYS@", codetree ? "{1, 2, 3, 0}" : "{0, 0, 2, 3, 1}"},
+      {"@SCORES_STRUCK@", codetree ? "true" : "false"},
+      {"@UUID@", UuidOf(files)},
+      {"@STATEMENT@", legacy ? "problem_statement" : "statement"},
+      {"@SCORING@", legacy ? absl::Substitute(kScoringSection, kSmallGroupSize) : ""}};
+  const auto add = [&](std::span<const PackageText> texts) {
+    for (const auto& [path, text] : texts)
+      files[absl::StrReplaceAll(path, words)] = absl::StrReplaceAll(text, words);
+  };
+  add(kSharedPackageTexts);
+  if (legacy) {
+    add(kLegacyPackageTexts);
+  } else {
+    add(kCurrentPackageTexts);
   }
 }
 
-absl::Status AddValidators(PackageFiles& files) {
+absl::Status AddValidators(PackageFormat format, PackageFiles& files) {
   std::error_code error;
   const std::filesystem::path checker =
       std::filesystem::read_symlink("/proc/self/exe", error).replace_filename("blizzard-check");
@@ -89,7 +114,9 @@ absl::Status AddValidators(PackageFiles& files) {
     return absl::FailedPreconditionError("the validators need " + checker.string() +
                                          ", which cannot be read");
   for (const std::string role : {"input", "output"}) {
-    const std::string folder = role + "_validators/blizzard/";
+    const std::string folder = role == "output" && format == PackageFormat::kCurrent
+                                   ? "output_validator/"
+                                   : role + "_validators/blizzard/";
     files[folder + "blizzard-check"] = program;
     files[folder + "build"] = "#!/bin/sh\nchmod +x blizzard-check run\n";
     files[folder + "run"] =
@@ -100,16 +127,17 @@ absl::Status AddValidators(PackageFiles& files) {
 
 }  // namespace
 
-absl::StatusOr<int> WritePackage(const std::string& folder, const lab::Recipe& recipe, bool force) {
+absl::StatusOr<int> WritePackage(const std::string& folder, const lab::Recipe& recipe,
+                                 PackageFormat format, bool force) {
   if (!recipe.bounds.size.Has(kSmallGroupSize) || recipe.bounds.size.most == kSmallGroupSize) {
     return absl::InvalidArgumentError(
         absl::StrCat("a package's --size must hold ", kSmallGroupSize,
                      " for the small group, and more for the large one"));
   }
   PackageFiles files;
-  RETURN_IF_ERROR(AddValidators(files));
-  AddTexts(recipe, files);
   AddCases(recipe, files);
+  AddTexts(recipe, format, files);
+  RETURN_IF_ERROR(AddValidators(format, files));
   int cases = 0;
   for (const auto& [path, bytes] : files) {
     cases += path.ends_with(".in") ? 1 : 0;
@@ -120,7 +148,7 @@ absl::StatusOr<int> WritePackage(const std::string& folder, const lab::Recipe& r
   for (const auto& [name, bytes] : files) {
     const std::string path = AsFolder(folder) + name;
     RETURN_IF_ERROR(SaveFile(path, bytes));
-    if (name.find("_validators/") == std::string::npos) continue;
+    if (name.find("_validator") == std::string::npos) continue;
     using std::filesystem::perms;
     std::error_code error;
     std::filesystem::permissions(path, perms::owner_exec | perms::group_exec | perms::others_exec,

@@ -3,15 +3,20 @@
 
 #include <absl/status/statusor.h>
 
+#include <cstdint>
 #include <string>
 
 #include "engine/lab/generator.h"
 
 namespace blizzard::client {
 
-// Writes a Kattis package in the legacy format, which the most judges read, and returns the number
-// of its cases. Without `force`, it writes nothing if that would change a file.
-absl::StatusOr<int> WritePackage(const std::string& folder, const lab::Recipe& recipe, bool force);
+// The most judges read the legacy format. The current one is that of 2025-09.
+enum class PackageFormat : uint8_t { kLegacy, kCurrent };
+
+// Writes a Kattis package, and returns the number of its cases. Without `force`, it writes nothing
+// if that would change a file.
+absl::StatusOr<int> WritePackage(const std::string& folder, const lab::Recipe& recipe,
+                                 PackageFormat format, bool force);
 
 }  // namespace blizzard::client
 

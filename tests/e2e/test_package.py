@@ -3,8 +3,10 @@
 import json
 import shutil
 import subprocess
+import uuid
 
 import pytest
+import yaml
 
 from programs import DATA, SAMPLE, blizzard, write
 from solutions import PROGRAMS, needs_sandbox
@@ -31,6 +33,28 @@ def test_a_package_is_sound_and_its_validators_keep_each_group_in_bounds(tmp_pat
     assert len(list(tmp_path.glob("data/sample/*.in"))) == 3
     assert {validate(case) for case in tmp_path.glob("data/secret/small/*.in")} == {42}
     assert {validate(case) for case in tmp_path.glob("data/secret/large/*.in")} == {43}
+
+
+@pytest.mark.parametrize("rules", ["boj", "codetree"])
+def test_a_package_in_the_current_format(tmp_path, rules):
+    blizzard("generate", "--package", tmp_path, "--package-format=2025-09", "--rules", rules)
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "assignment.yaml", "data", "input_validators", "output_validator", "problem.yaml",
+        "statement", "submissions"]
+    problem = yaml.safe_load((tmp_path / "problem.yaml").read_text())
+    assert (problem["type"], uuid.UUID(problem["uuid"]).version) == ("pass-fail", 8)
+    assert "points" not in (tmp_path / "statement/problem.en.tex").read_text()
+
+    for group in ("sample", "secret/small", "secret/large"):
+        folder = tmp_path / "data" / group
+        settings = yaml.safe_load((folder / "test_group.yaml").read_text())
+        case = max(folder.glob("*.in"))
+        answer = case.with_suffix(".ans")
+        for given, command in (
+                (case, ["input_validators/blizzard/run", *settings["input_validator_args"]]),
+                (answer, ["output_validator/run", case, answer, ".",
+                          *settings["output_validator_args"]])):
+            assert subprocess.run(command, cwd=tmp_path, input=given.read_bytes()).returncode == 42
 
 
 def test_a_package_grades_by_its_groups_and_is_not_replaced_unasked(tmp_path):
