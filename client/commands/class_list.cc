@@ -18,20 +18,25 @@ v1::Submission NewRowFor(const Roster::Person& person) {
   return row;
 }
 
+// For each person on the roster, the students who may be that person.
+using Claims = std::vector<std::vector<const v1::Submission*>>;
+
+Claims ClaimsOn(const Roster& roster, const std::vector<v1::Submission>& students) {
+  Claims claims(roster.people.size());
+  for (const v1::Submission& student : students) {
+    for (const size_t person : roster.Find(student.student(), student.site(), student.site_id()))
+      claims[person].push_back(&student);
+  }
+  return claims;
+}
+
 }  // namespace
 
 absl::StatusOr<ClassList> ClassList::Match(const Roster& roster,
                                            const std::vector<v1::Submission>& students) {
   ClassList list;
-  std::vector<std::vector<std::string>> claims(roster.people.size());
-  for (const v1::Submission& student : students) {
-    const std::vector<size_t> found =
-        roster.Find(student.student(), student.site(), student.site_id());
-    for (const size_t person : found) claims[person].push_back(student.student());
-    if (found.empty())
-      list.doubts_[student.student()] = "the roster has no one row for this student";
-  }
-  if (!students.empty() && list.doubts_.size() == students.size()) {
+  const Claims claims = ClaimsOn(roster, students);
+  if (!students.empty() && std::ranges::all_of(claims, [](const auto& on) { return on.empty(); })) {
     return absl::InvalidArgumentError(
         absl::StrCat("none of the students, such as ", students.front().student(),
                      ", is on the roster ", roster.path, ", which has ", roster.people.front().name,
@@ -40,11 +45,13 @@ absl::StatusOr<ClassList> ClassList::Match(const Roster& roster,
   }
   for (size_t i = 0; i < claims.size(); ++i) {
     const Roster::Person& person = roster.people[i];
-    for (const std::string& student : claims[i]) {
+    std::vector<std::string> names;
+    for (const v1::Submission* student : claims[i]) names.push_back(student->student());
+    for (const std::string& student : names) {
       list.rows_[student].push_back(person.row);
       if (claims[i].size() > 1) {
-        list.doubts_[student] = absl::StrCat("the roster's ", person.name, " could be ",
-                                             absl::StrJoin(claims[i], " or "));
+        list.doubts_[student] =
+            absl::StrCat("the roster's ", person.name, " could be ", absl::StrJoin(names, " or "));
       }
     }
     if (!claims[i].empty()) continue;
@@ -52,6 +59,10 @@ absl::StatusOr<ClassList> ClassList::Match(const Roster& roster,
     row.set_state(v1::Submission::STATE_MISSING);
     *row.mutable_review() =
         MakeReview(review::kNoSubmission, "on the roster, but handed in nothing");
+  }
+  for (const v1::Submission& student : students) {
+    if (!list.rows_.contains(student.student()))
+      list.doubts_[student.student()] = "the roster has no one row for this student";
   }
   return list;
 }
@@ -68,11 +79,7 @@ void ClassList::Place(service::Mark& mark) const {
 
 absl::StatusOr<std::vector<v1::Submission>> RowsOfRoster(
     const Roster& roster, const std::vector<v1::Submission>& students) {
-  std::vector<std::vector<const v1::Submission*>> claims(roster.people.size());
-  for (const v1::Submission& student : students) {
-    for (const size_t person : roster.Find(student.student(), student.site(), student.site_id()))
-      claims[person].push_back(&student);
-  }
+  const Claims claims = ClaimsOn(roster, students);
   std::vector<v1::Submission> rows;
   std::set<std::string> names;
   for (size_t i = 0; i < claims.size(); ++i) {
