@@ -1,10 +1,14 @@
 """Loads a server on loopback with 64 clients, of which some misbehave, for some seconds.
 
+They use its gRPC and HTTP ports, and hand in programs to two workers. One worker is killed halfway.
+
 It fails unless memory, threads and descriptors level off, every answer is right or a stated
 error, and all that was acknowledged is there after a kill.
 """
 
+import base64
 import collections
+import contextlib
 import itertools
 import os
 import random
@@ -19,20 +23,24 @@ from pathlib import Path
 
 import grpc
 
-from programs import DATA, Server, generate_stubs
+import web
+from programs import DATA, Server, Worker, generate_stubs
 
 CLIENTS = 64
 CASES = [(path.read_text(), int(path.with_suffix(".ans").read_text()))
          for path in sorted((DATA / "traps").glob("*.in"))]
+TESTS = sorted(CASES, key=lambda case: len(case[0]))[:4]
 Code = grpc.StatusCode
 PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\4\0\0\0\0\0"
 
 
 class Client:
-    def __init__(self, address, number):
+    def __init__(self, server, number):
         from blizzard.v1 import batch_service_pb2, batch_service_pb2_grpc
         from blizzard.v1 import judge_service_pb2, judge_service_pb2_grpc
-        self.address, self.random = address, random.Random(number)
+        self.server, self.address, self.random = server, server.address, random.Random(number)
+        self.student = f"student-{number}"
+        self.marks = {}  # The points of each acknowledged submission, by id.
         self.b, self.j = batch_service_pb2, judge_service_pb2
         self.stubs = (batch_service_pb2_grpc.BatchServiceStub,
                       judge_service_pb2_grpc.JudgeServiceStub)
@@ -119,10 +127,56 @@ class Client:
             raw.sendall(self.random.choice([b"", PREFACE]) + self.random.randbytes(200))
             time.sleep(self.random.uniform(0, 0.5))
 
+    def post(self, method, **fields):
+        status, reply = web.post(self.server, method, fields)
+        assert status == 200, reply
+        return reply
+
+    def points_of(self, submission_id):
+        while True:
+            found = self.post("GradingService/GetSubmission", assignmentId="soak",
+                              submissionId=submission_id, wait="20s")["submission"]
+            if "points" in found:
+                return found["points"]
+            assert found["state"] != "STATE_FAILED", found
+
+    def do_hand_in(self):
+        score = self.random.choice(TESTS)[1]
+        code = f"print({score})  # {next(self.ids)}, so that no stored run serves it"
+        files = [{"name": "a.py", "content": base64.b64encode(code.encode()).decode()}]
+        made = self.post("GradingService/CreateSubmission", assignmentId="soak",
+                         student=self.student, files=files)["submission"]
+        self.marks[made["id"]] = [right for _, right in TESTS].count(score)
+        assert self.points_of(made["id"]) == self.marks[made["id"]]
+
+    def do_http_read(self):
+        cases, scores = self.draw(50)
+        reply = self.post("JudgeService/Judge", cases=cases)
+        assert [result["score"] for result in reply["results"]] == scores
+        assert self.post("GradingService/GetGradebook", assignmentId="soak")["assignment"]
+        assert "<html" in web.request(self.server, "GET", "/").text
+
+    def do_http_malformed(self):
+        body = self.random.choice([b"[" * 9999, b'{"cases": 1}', b"\xff" + self.random.randbytes(99)])
+        reply = web.request(self.server, "POST", "/blizzard.v1.JudgeService/Judge", body, web.JSON)
+        assert reply.status == 400, reply.text
+
+    def do_http_stall_and_drop(self):
+        """Goes away in the middle of its headers, of its body, or of a wait."""
+        name = next(self.ids)
+        self.post("BatchService/SubmitCases", batchId=name, keepOpen=True)
+        body = f'{{"batchId": "{name}", "wait": "1000s"}}'
+        whole = ("POST /blizzard.v1.BatchService/GetBatch HTTP/1.1\r\nHost: localhost\r\n"
+                 f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}")
+        with web.connect(self.server) as raw:
+            raw.sendall(whole[:self.random.choice([60, -5, None])].encode())
+            time.sleep(self.random.uniform(0, 3))
+
     def run(self, until):
         done = collections.Counter()
         actions = {"judge": 8, "store_and_read": 8, "cancel_and_delete": 3, "malformed": 4,
-                   "oversized": 1, "stall_and_drop": 1, "raw_socket": 1}
+                   "oversized": 1, "stall_and_drop": 1, "raw_socket": 1, "hand_in": 0.2,
+                   "http_read": 4, "http_malformed": 1, "http_stall_and_drop": 1}
         while time.monotonic() < until:
             [action] = self.random.choices([*actions], actions.values())
             getattr(self, "do_" + action)()
@@ -135,53 +189,75 @@ class Client:
         for name, scores in self.kept.items():
             page = self.batches.ListCaseResults(self.b.ListCaseResultsRequest(batch_id=name))
             assert [result.score for result in page.results] == scores, name
+        assert {name: self.points_of(name) for name in self.marks} == self.marks
         return sum(map(len, self.kept.values()))
 
 
-def usage(server):
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return {"MiB": int(re.search(r"VmRSS:\s*(\d+)", status)[1]) >> 10,
-            "threads": int(re.search(r"Threads:\s*(\d+)", status)[1]),
-            "descriptors": len(os.listdir(f"/proc/{server.process.pid}/fd"))}
+def usage(server, worker):
+    figures = {}
+    for name, program in (("server", server), ("worker", worker)):
+        status = Path(f"/proc/{program.process.pid}/status").read_text()
+        figures |= {f"{name} MiB": int(re.search(r"VmRSS:\s*(\d+)", status)[1]) >> 10,
+                    f"{name} threads": int(re.search(r"Threads:\s*(\d+)", status)[1]),
+                    f"{name} descriptors": len(os.listdir(f"/proc/{program.process.pid}/fd"))}
+    return figures
 
 
-def soak(server, seconds):
-    before, samples = usage(server), []
-    clients = [Client(server.address, number) for number in range(CLIENTS)]
+def check_levels(before, samples, after):
+    size = len(samples) // 4
+    print(f"{'':<20}{'before':>8}{'medians of the four quarters':>32}{'peak':>8}{'after':>8}")
+    levels = {}
+    for name in before:
+        series = [sample[name] for sample in samples]
+        levels[name] = [statistics.median(series[i * size:][:size]) for i in range(4)]
+        print(f"{name:<20}{before[name]:>8}", *(f"{each:>7.0f}" for each in levels[name]),
+              f"{max(series):>7}{after[name]:>8}")
+    for name, (_, second, _, last) in levels.items():
+        assert last <= 1.25 * second + 8, f"{name} did not level off"
+        assert name.endswith("MiB") or after[name] <= before[name] + 8, f"{name} leaked"
+
+
+def soak(server, start_worker, seconds):
+    worker, doomed = start_worker(), start_worker()
+    clients = [Client(server, number) for number in range(CLIENTS)]
+    clients[0].post("GradingService/PutAssignment", assignmentId="soak",
+                    tests=[{"name": str(i), "text": text} for i, (text, _) in enumerate(TESTS)])
+    before, samples = usage(server, worker), []
     until = time.monotonic() + seconds
     with ThreadPoolExecutor(CLIENTS) as pool:
         runs = [pool.submit(client.run, until) for client in clients]
         while time.monotonic() < until:
             time.sleep(0.25)
-            samples.append(usage(server))
+            samples.append(usage(server, worker))
+            if doomed.process.returncode is None and until - time.monotonic() < seconds / 2:
+                doomed.kill()
+                start_worker()
     print(dict(sum((run.result() for run in runs), collections.Counter())))
     time.sleep(15)
-    after, size = usage(server), len(samples) // 4
-    print(f"{'':<12}{'before':>8}{'medians of the four quarters':>32}{'peak':>8}{'after':>8}")
-    levels = {}
-    for name in before:
-        series = [sample[name] for sample in samples]
-        levels[name] = [statistics.median(series[i * size:][:size]) for i in range(4)]
-        print(f"{name:<12}{before[name]:>8}", *(f"{each:>7.0f}" for each in levels[name]),
-              f"{max(series):>7}{after[name]:>8}")
-    for name, (_, second, _, last) in levels.items():
-        assert last <= 1.25 * second + 8, f"{name} did not level off"
-    assert all(after[name] <= before[name] + 8 for name in ("threads", "descriptors"))
+    check_levels(before, samples, usage(server, worker))
     server.kill()
     server.start()
     kept = sum(client.count_kept() for client in clients)
-    print(f"After a kill, all {kept:,} acknowledged results are there and right")
+    marks = sum(len(client.marks) for client in clients)
+    print(f"After a kill, all {kept:,} acknowledged results and {marks:,} marks are there and right")
 
 
 def main(seconds=120):
-    with tempfile.TemporaryDirectory() as folder:
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        os.chmod(folder, 0o755)  # Under root, the sandbox is started as the user nobody.
         generate_stubs(folder)
         sys.path.append(folder)
-        server = Server(Path(folder))
-        try:
-            soak(server, float(seconds))
-        finally:
-            server.stop()
+        server = Server(Path(folder), http=True)
+        stack.callback(server.stop)
+
+        def start_worker():
+            worker = Worker(Path(tempfile.mkdtemp(dir=folder)), server.flag, "--languages=python",
+                            "--jobs=1", env={"TMPDIR": folder})
+            stack.callback(lambda: worker.process.returncode is None and worker.stop())
+            return worker
+
+        soak(server, start_worker, float(seconds))
 
 
 if __name__ == "__main__":

@@ -115,7 +115,8 @@ def wait_until(condition):
 class Server:
     """A blizzard-server on loopback that keeps its ports when restarted."""
 
-    def __init__(self, folder, *arguments, env=None, http=False):
+    def __init__(self, folder, *arguments, env=None, http=False, program="blizzard-server"):
+        self.program = program
         self.url = "http://127.0.0.1:0" if http else None
         self.folder = folder
         self.env = env
@@ -128,7 +129,7 @@ class Server:
         http = ["--http-listen", self.url.split("//")[1]] if self.url else []
         with open(self.folder / "server.log", "a") as log:
             self.process = start("--listen", self.address, *http, *self.arguments, env=self.env,
-                                 program="blizzard-server", cwd=self.folder, stderr=log)
+                                 program=self.program, cwd=self.folder, stderr=log)
         line = self.process.stdout.readline()
         assert line.startswith("listening on 127.0.0.1:"), self.log()
         self.address = line.split()[-1]
