@@ -1,7 +1,11 @@
 # Every dependency is a system package; ./dev lists Debian's names for them.
 
 find_package(Threads REQUIRED)
-find_package(Protobuf MODULE REQUIRED)
+# Current protobuf describes itself, with the parts of Abseil that it needs. Debian 12's does not.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
 find_package(absl CONFIG REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)

@@ -161,10 +161,18 @@ add_library(blizzard_rpc STATIC
   rpc/grpc_service.cc
   rpc/host.cc
   rpc/json_bridge.cc
+  rpc/library_logs.cc
   rpc/process_setup.cc
   rpc/request_parser.cc)
 target_link_libraries(blizzard_rpc PUBLIC blizzard_engine protobuf::libprotobuf gRPC::grpc++
                       PRIVATE OpenSSL::Crypto)
+if(Protobuf_VERSION VERSION_GREATER_EQUAL 4)
+  target_compile_definitions(blizzard_rpc PRIVATE BLIZZARD_PROTOBUF_USES_ABSL_LOG)
+  target_link_libraries(blizzard_rpc PRIVATE absl::log_globals absl::log_initialize absl::log_sink_registry)
+endif()
+if(gRPC_VERSION VERSION_GREATER_EQUAL 1.65)
+  target_compile_definitions(blizzard_rpc PRIVATE BLIZZARD_GRPC_USES_ABSL_LOG)
+endif()
 
 add_library(blizzard_server STATIC
   metrics.cc

@@ -1,12 +1,10 @@
 #include "service/flags.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_replace.h>
-
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cstdlib>
 #include <string>
+
+#include "service/daemon_flags.h"
 
 namespace blizzard::service {
 namespace {
@@ -28,32 +26,6 @@ std::string WithoutPasswords(const std::string& message) {
   const size_t start = std::min(message.find("://"), message.find("password="));
   if (start == std::string::npos) return message;
   return message.substr(0, start) + "... (the rest may hold a password; give a database with --db)";
-}
-
-template <typename T>
-CLI::Validator Between(T least, T most) {
-  return CLI::Range(least, most).description("");
-}
-
-// Unlike a plain std::optional, it does not take an empty value for none. An unset shell
-// variable after --tokens would otherwise open the server to all.
-CLI::Option* AddOptional(CLI::App& app, const std::string& name, std::optional<std::string>& value,
-                         const std::string& help) {
-  const auto set = [name, &value](const std::string& text) {
-    if (text.empty()) throw CLI::ValidationError(name, "the value is empty");
-    value = text;
-  };
-  return app.add_option_function<std::string>(name, set, help)->type_name("FILE");
-}
-
-// CLI11 takes an empty variable for one that is not set.
-void RefuseEmptyVariables(const CLI::App& app) {
-  for (const char* name : {"--db", "--tls-cert", "--tls-key", "--tokens"}) {
-    const CLI::Option& option = *app.get_option(name);
-    if (option.empty() && std::getenv(option.get_envname().c_str()) != nullptr) {
-      throw CLI::ValidationError(option.get_envname(), "the value is empty");
-    }
-  }
 }
 
 void DeclareStorage(CLI::App& app, ServerOptions& options) {
@@ -130,11 +102,6 @@ std::optional<int> ParseFlags(int argc, char** argv, ServerFlags& flags) {
   DeclareStorage(app, flags.server);
   DeclareAccess(app, flags.server);
   DeclareLimits(app, flags.server);
-  for (CLI::Option* const option : app.get_options()) {
-    if (option == app.get_help_ptr() || option == app.get_version_ptr()) continue;
-    const std::string name = absl::StrReplaceAll(option->get_lnames().front(), {{"-", "_"}});
-    option->envname("BLIZZARD_" + absl::AsciiStrToUpper(name));
-  }
   app.footer(R"(Examples:
   blizzard-server
   blizzard-server --http-listen 127.0.0.1:8080
@@ -149,16 +116,7 @@ Exit codes: 0 stopped by SIGTERM or SIGINT, 1 could not start, 2 wrong usage.)")
   app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
     return "blizzard-server: " + WithoutPasswords(error.what()) + "\nSee blizzard-server --help.\n";
   });
-  try {
-    app.parse(argc, argv);
-    RefuseEmptyVariables(app);
-  } catch (const CLI::ParseError& error) {
-    if (app.exit(error) != 0) return kExitUsage;
-    if (std::cout.flush()) return 0;
-    std::cerr << "blizzard-server: cannot write to standard output\n";
-    return kExitCannotStart;
-  }
-  return std::nullopt;
+  return ParseDaemonFlags(app, argc, argv, {"--db", "--tls-cert", "--tls-key", "--tokens"});
 }
 
 }  // namespace blizzard::service

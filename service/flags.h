@@ -8,9 +8,6 @@
 // The command line of blizzard-server.
 namespace blizzard::service {
 
-inline constexpr int kExitCannotStart = 1;
-inline constexpr int kExitUsage = 2;
-
 struct ServerFlags {
   ServerOptions server;
   double drain_seconds = 5;

@@ -6,8 +6,10 @@
 #include <string_view>
 
 #include "blizzard/solver.h"
+#include "service/daemon_flags.h"
 #include "service/flags.h"
 #include "service/log.h"
+#include "service/rpc/library_logs.h"
 #include "service/rpc/process_setup.h"
 #include "service/server.h"
 
@@ -40,7 +42,7 @@ int Run(int argc, char** argv) {
   absl::StatusOr<std::unique_ptr<Server>> started = Server::Start(flags.server);
   if (!started.ok()) {
     std::cerr << "blizzard-server: " << started.status().message() << '\n';
-    return absl::IsInvalidArgument(started.status()) ? kExitUsage : kExitCannotStart;
+    return absl::IsInvalidArgument(started.status()) ? kExitUsage : kExitFailure;
   }
   std::unique_ptr<Server> server = *std::move(started);
   Log(Level::kInfo, "started",
@@ -69,6 +71,6 @@ int main(int argc, char** argv) {
     return blizzard::service::Run(argc, argv);
   } catch (const std::exception& failure) {
     std::cerr << "blizzard-server: " << failure.what() << '\n';
-    return blizzard::service::kExitCannotStart;
+    return blizzard::service::kExitFailure;
   }
 }

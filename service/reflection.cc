@@ -22,7 +22,7 @@ using Answer = grpc::reflection::v1::ServerReflectionResponse;
 // Taking the name from the schema also links that in.
 template <typename Request>
 std::string ServiceOf() {
-  return Request::descriptor()->file()->service(0)->full_name();
+  return std::string(Request::descriptor()->file()->service(0)->full_name());
 }
 
 void AddWithImports(const FileDescriptor* file, Answer& answer) {

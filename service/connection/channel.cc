@@ -13,6 +13,7 @@
 #include "service/rpc/address.h"
 #include "service/rpc/credentials.h"
 #include "service/rpc/host.h"
+#include "service/rpc/library_logs.h"
 
 namespace blizzard::service {
 namespace {
@@ -46,9 +47,13 @@ std::shared_ptr<grpc::ChannelCredentials> CredentialsFor(const ChannelOptions& o
   if (!options.tls) return grpc::InsecureChannelCredentials();
   tls::TlsChannelCredentialsOptions settings;
   if (options.authorities) {
+// Current gRPC deprecates these calls, but Debian 12's lacks those that replace them.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
     settings.set_certificate_provider(
         std::make_shared<tls::StaticDataCertificateProvider>(*options.authorities));
     settings.watch_root_certs();
+#pragma GCC diagnostic pop
   }
   settings.set_certificate_verifier(AnyOfNames::Create<AnyOfNames>(hosts));
   settings.set_check_call_host(false);

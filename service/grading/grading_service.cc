@@ -10,6 +10,7 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "engine/text/counted.h"
@@ -85,9 +86,10 @@ std::string FingerprintOf(const v1::PutAssignmentRequest& revision,
     google::protobuf::io::StringOutputStream text(&settings);
     google::protobuf::io::CodedOutputStream stream(&text);
     stream.SetSerializationDeterministic(true);  // Otherwise a map's order varies.
-    revision.settings().SerializeToCodedStream(&stream);
+    // Writing to a string fails only past 2 GiB, far beyond the limit on a message.
+    std::ignore = revision.settings().SerializeToCodedStream(&stream);
     stream.WriteRaw("", 1);
-    revision.marking().SerializeToCodedStream(&stream);
+    std::ignore = revision.marking().SerializeToCodedStream(&stream);
   }
   digest.Add(settings);
   for (const auto& [key, value] : Labels(revision.labels().begin(), revision.labels().end())) {

@@ -29,7 +29,7 @@ absl::StatusOr<v1::JudgeResponse> Judge(ThreadPool& pool, const ResultObserver& 
 absl::Status JudgeStream(ThreadPool& pool, const ResultObserver& on_judged, Call& call) {
   for (int index = 0; index <= std::numeric_limits<int>::max() - kMaxCasesPerMessage;) {
     google::protobuf::Arena arena;
-    auto& request = *google::protobuf::Arena::CreateMessage<v1::JudgeRequest>(&arena);
+    v1::JudgeRequest& request = *v1::JudgeRequest::default_instance().New(&arena);
     const absl::StatusOr<bool> read = call.Read(request);
     if (!read.ok() || !*read) return read.status();
     ASSIGN_OR_RETURN(const v1::JudgeResponse reply, Judge(pool, on_judged, call, request, index));

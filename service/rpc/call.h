@@ -95,7 +95,7 @@ template <typename Request>
 Handler OneRequest(std::function<absl::Status(Call&, const Request&)> method) {
   return [method = std::move(method)](Call& call) {
     google::protobuf::Arena arena;
-    Request& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
+    Request& request = *Request::default_instance().New(&arena);
     ASSIGN_OR_RETURN(const bool read, call.Read(request));
     return read ? method(call, request) : absl::InvalidArgumentError("the call has no request");
   };

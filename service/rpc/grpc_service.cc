@@ -74,7 +74,7 @@ absl::StatusOr<const Handler*> HandlerFor(Role role, const Service& service,
 }
 
 // Enough that calls whose requests are merely on their way do not push each other out.
-constexpr int kLeastIdleCalls = 64;
+constexpr int kMinIdleCalls = 64;
 
 // What the calls of one service share.
 struct Admission {
@@ -197,7 +197,7 @@ class GrpcService final : public grpc::Service {
                    draining,
                    {"calls", service_.max_calls, options.max_owner_calls},
                    {"waiting calls", service_.max_calls, options.max_owner_calls},
-                   IdleCalls(std::max(2 * service_.max_calls, kLeastIdleCalls))} {
+                   IdleCalls(std::max(2 * service_.max_calls, kMinIdleCalls))} {
     using RawHandler =
         grpc::internal::BidiStreamingHandler<GrpcService, grpc::ByteBuffer, grpc::ByteBuffer>;
     for (const auto& method : service_.methods) {

@@ -2,8 +2,6 @@
 
 #include <absl/strings/str_cat.h>
 #include <absl/time/clock.h>
-#include <google/protobuf/stubs/logging.h>
-#include <grpc/support/log.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/impl/service_type.h>
 #include <grpcpp/resource_quota.h>
@@ -11,7 +9,6 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
-#include <cstdlib>
 #include <utility>
 
 #include "service/rpc/grpc_service.h"
@@ -92,16 +89,6 @@ void Host::Drain(absl::Duration grace) {
   // Without a deadline, Shutdown would wait for an idle stream for ever.
   server_->Shutdown(absl::ToChronoTime(absl::Now() + grace));
   server_->Wait();
-}
-
-void DivertLibraryLogs(void (*take)(const char* message)) {
-  static std::atomic<void (*)(const char*)> taker;
-  taker = take;
-  google::protobuf::SetLogHandler(
-      [](google::protobuf::LogLevel /*level*/, const char* /*file*/, int /*line*/,
-         const std::string& message) { taker.load()(message.c_str()); });
-  if (std::getenv("GRPC_VERBOSITY") != nullptr) return;
-  gpr_set_log_function([](gpr_log_func_args* entry) { taker.load()(entry->message); });
 }
 
 }  // namespace blizzard::service

@@ -89,10 +89,6 @@ class Host {
   std::unique_ptr<grpc::Server> server_;
 };
 
-// Hands what gRPC and Protobuf would print on standard error to `take`, from any thread.
-// GRPC_VERBOSITY leaves gRPC's own log as it is.
-void DivertLibraryLogs(void (*take)(const char* message));
-
 }  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_RPC_HOST_H_

@@ -1,9 +1,7 @@
 #include "service/rpc/json_bridge.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
-#include <absl/strings/strip.h>
 #include <absl/time/clock.h>
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/type_resolver_util.h>
@@ -11,7 +9,6 @@
 #include <grpcpp/generic/generic_stub.h>
 
 #include <chrono>
-#include <vector>
 
 #include "engine/text/utf8.h"
 #include "service/base/status_macros.h"
@@ -27,10 +24,11 @@ std::string TypeUrl(const protobuf::Descriptor& type) {
   return absl::StrCat(kTypePrefix, "/", type.full_name());
 }
 
-std::unique_ptr<protobuf::util::TypeResolver> NewTypeResolver() {
-  return std::unique_ptr<protobuf::util::TypeResolver>(
-      protobuf::util::NewTypeResolverForDescriptorPool(kTypePrefix,
-                                                       protobuf::DescriptorPool::generated_pool()));
+// It is thread-safe, and lives as long as the pool that it reads.
+protobuf::util::TypeResolver* Resolver() {
+  static auto* const kResolver = protobuf::util::NewTypeResolverForDescriptorPool(
+      kTypePrefix, protobuf::DescriptorPool::generated_pool());
+  return kResolver;
 }
 
 // Protobuf's parser takes 300 bytes for each open "[", and does not limit them.
@@ -59,8 +57,7 @@ absl::StatusOr<std::string> JsonToBinary(const protobuf::Descriptor& type,
   if (NestsTooDeep(json))
     return absl::InvalidArgumentError("the request's JSON is nested too deeply");
   std::string binary;
-  const auto parsed =
-      protobuf::util::JsonToBinaryString(NewTypeResolver().get(), TypeUrl(type), json, &binary);
+  const auto parsed = protobuf::util::JsonToBinaryString(Resolver(), TypeUrl(type), json, &binary);
   if (parsed.ok()) return binary;
   const std::string why =
       Printable(absl::StrReplaceAll(std::string(parsed.message()), {{"\n", " "}}));
@@ -72,8 +69,7 @@ absl::StatusOr<std::string> JsonToBinary(const protobuf::Descriptor& type,
 absl::StatusOr<std::string> BinaryToJson(const protobuf::Descriptor& type,
                                          const std::string& binary) {
   std::string json;
-  const auto printed =
-      protobuf::util::BinaryToJsonString(NewTypeResolver().get(), TypeUrl(type), binary, &json);
+  const auto printed = protobuf::util::BinaryToJsonString(Resolver(), TypeUrl(type), binary, &json);
   if (printed.ok()) return json;
   return absl::InternalError("the reply has no form in JSON: " + std::string(printed.message()));
 }
@@ -107,7 +103,7 @@ absl::StatusOr<Caller> JsonBridge::Authenticate(const BridgedCall& call) const {
       options.authenticate ? options.authenticate(call.token) : Caller{kDefaultOwner};
   if (!caller.ok() && options.on_call_end)
     options.on_call_end(
-        {.method = call.method->name(), .peer = call.peer, .status = caller.status()});
+        {.method = std::string(call.method->name()), .peer = call.peer, .status = caller.status()});
   return caller;
 }
 

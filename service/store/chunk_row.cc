@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "service/store/packing.h"
 #include "service/store/test_row.h"
@@ -58,7 +59,7 @@ void InsertChunk(Transaction& transaction, BatchKey batch, int first_index, cons
   std::string bytes;
   for (int i = skip; i < cases.size(); ++i) {
     const size_t start = blob.size();
-    cases[i].SerializeToString(&bytes);
+    std::ignore = cases[i].SerializeToString(&bytes);  // It fails only past 2 GiB.
     Pack(bytes, blob.append(kNumberBytes, '\0'));
     PutNumber(blob.size() - start - kNumberBytes, &blob[start]);
   }

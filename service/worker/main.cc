@@ -1,7 +1,5 @@
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_replace.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -16,6 +14,7 @@
 
 #include "engine/text/utf8.h"
 #include "service/base/status_macros.h"
+#include "service/daemon_flags.h"
 #include "service/log.h"
 #include "service/rpc/address.h"
 #include "service/rpc/process_setup.h"
@@ -23,9 +22,6 @@
 
 namespace blizzard::service {
 namespace {
-
-constexpr int kExitCannotWork = 1;
-constexpr int kExitWrongUsage = 2;
 
 struct WorkerFlags {
   ConnectionOptions connection;
@@ -43,7 +39,7 @@ void DeclareWorkerFlags(CLI::App& app, WorkerFlags& flags) {
       ->type_name("HOST:PORT");
   app.add_option("--jobs", flags.jobs, "Programs to run at once; by default one for each core")
       ->type_name("N")
-      ->check(CLI::Range(1, 256).description(""));
+      ->check(Between(1, 256));
   app.add_option("--languages", flags.languages,
                  "By default all that work here, of: " + absl::StrJoin(names, ", "))
       ->type_name("LANG")
@@ -54,18 +50,11 @@ void DeclareWorkerFlags(CLI::App& app, WorkerFlags& flags) {
       ->type_name("PATH")
       ->delimiter(',');
   app.add_flag("--tls", connection.tls, "Use TLS, and trust the system's certificate authorities");
-  app.add_option("--tls-ca", connection.tls_ca, "Use TLS, and trust only these certificates")
-      ->type_name("FILE");
-  app.add_option("--token-file", connection.token_file,
-                 "Holds its token; without it, BLIZZARD_TOKEN does")
-      ->type_name("FILE");
+  AddOptional(app, "--tls-ca", connection.tls_ca, "Use TLS, and trust only these certificates");
+  AddOptional(app, "--token-file", connection.token_file,
+              "Holds its token; without it, BLIZZARD_TOKEN does");
   app.add_flag("--insecure", connection.insecure,
                "Send the token without TLS even beyond loopback");
-  for (CLI::Option* const option : app.get_options()) {
-    if (option == app.get_help_ptr() || option == app.get_version_ptr()) continue;
-    const std::string name = absl::StrReplaceAll(option->get_lnames().front(), {{"-", "_"}});
-    option->envname("BLIZZARD_" + absl::AsciiStrToUpper(name));
-  }
   app.footer(R"(Examples:
   blizzard-worker --server 127.0.0.1:50051
   blizzard-worker --server judge.example.edu:50051 --tls --token-file token.txt --jobs 4
@@ -155,20 +144,14 @@ int RunWorker(int argc, char** argv) {
   app.set_version_flag("--version", "blizzard-worker " BLIZZARD_VERSION);
   WorkerFlags flags;
   DeclareWorkerFlags(app, flags);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    if (app.exit(error) != 0) return kExitWrongUsage;
-    if (std::cout.flush()) return 0;
-    std::cerr << "blizzard-worker: cannot write to standard output\n";
-    return kExitCannotWork;
-  }
+  if (const auto code = ParseDaemonFlags(app, argc, argv, {"--tls-ca", "--token-file"}))
+    return *code;
   StartLogging();
   ExitNormallyOnInterrupt();
   const absl::Status status = Work(flags);
   std::cerr << "blizzard-worker: " << Printable(std::string(status.message())) << '\n';
-  return absl::IsInvalidArgument(status) || absl::IsFailedPrecondition(status) ? kExitWrongUsage
-                                                                               : kExitCannotWork;
+  return absl::IsInvalidArgument(status) || absl::IsFailedPrecondition(status) ? kExitUsage
+                                                                               : kExitFailure;
 }
 
 }  // namespace
@@ -179,6 +162,6 @@ int main(int argc, char** argv) {
     return blizzard::service::RunWorker(argc, argv);
   } catch (const std::exception& failure) {
     std::cerr << "blizzard-worker: " << failure.what() << '\n';
-    return blizzard::service::kExitCannotWork;
+    return blizzard::service::kExitFailure;
   }
 }

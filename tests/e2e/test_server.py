@@ -57,7 +57,7 @@ def test_a_port_in_use_is_a_clear_error(server, tmp_path):
 
 @pytest.mark.parametrize("flag", ["--threads=0", "--listen=50051", "--listen=", "--what",
                                   "--listen=127.0.0.1:65536", "--retention=30", "--retention=0d",
-                                  "--retention=1m1d"])
+                                  "--retention=1m1d", "--drain-for=nan"])
 def test_wrong_usage_is_exit_2(flag, tmp_path):
     assert blizzard(flag, program="blizzard-server", cwd=tmp_path, code=2).stderr
 

@@ -111,6 +111,14 @@ def test_it_refuses_to_start_without_a_sandbox_and_says_what_to_do(server, tmp_p
     assert advice in done.stderr and "--no-sandbox" not in done.stderr and done.stdout == ""
 
 
+@pytest.mark.parametrize("name", ["tls-ca", "token-file"])
+def test_an_empty_setting_never_turns_protection_off(server, name):
+    variable = "BLIZZARD_" + name.upper().replace("-", "_")
+    for arguments, env in (([], {variable: ""}), (["--" + name, ""], {})):
+        done = blizzard(server.flag, *arguments, program="blizzard-worker", env=env, code=2)
+        assert "the value is empty" in done.stderr
+
+
 @needs_sandbox
 def test_it_needs_a_workers_token(start_server, start_worker, tmp_path):
     write(tmp_path, {"tokens": "a owner-token\na reader-token reader\n* worker-token worker\n"})

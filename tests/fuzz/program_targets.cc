@@ -19,6 +19,7 @@
 #include "service/program/run_options.h"
 #include "service/program/sources.h"
 #include "service/rpc/address.h"
+#include "service/rpc/library_logs.h"
 #include "service/rpc/request_parser.h"
 #include "service/store/packing.h"
 #include "tests/fuzz/targets.h"
@@ -53,7 +54,7 @@ void FuzzPacking(std::string_view bytes) {
 }
 
 void FuzzRequest(std::string_view bytes) {
-  const google::protobuf::LogSilencer quiet;
+  service::DivertLibraryLogs([](const char* /*message*/) {});
   v1::SubmitCasesRequest request;
   if (!service::ParseRequest(bytes, request).ok()) return;
   for (const v1::Case& test : request.cases()) {
