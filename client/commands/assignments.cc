@@ -42,7 +42,7 @@ class Assign final : public BatchCommand {
     ASSIGN_OR_RETURN(const Settings settings, assignment_.ReadAllSettings(files, console));
     ASSIGN_OR_RETURN(const Connection connection, Connect(console, Need::kNewData));
     AssignmentUpload upload(connection, assignment_.Request(id_, settings));
-    files.has_answers = false;
+    files.needs_answers = false;
     ASSIGN_OR_RETURN(const int invalid,
                      upload.Validate(ReadCases(std::move(files), assignment_.reading), console));
     if (invalid > 0) {

@@ -149,7 +149,7 @@ class Grade final : public Command {
 
     std::optional<AssignmentUpload> upload(std::in_place, connection,
                                            assignment_.Request(id, settings));
-    files.has_answers = false;
+    files.needs_answers = false;
     ASSIGN_OR_RETURN(const int invalid,
                      upload->Validate(ReadCases(std::move(files), assignment_.reading), console));
     if (invalid > 0) {

@@ -28,7 +28,7 @@ bool IsTestFile(const std::filesystem::path& path, const CaseFiles& tests) {
   if (!std::filesystem::exists(path, error)) return false;
   const std::string name = path.filename();
   return RoleOfFile(name).role == Role::kArchive || SuffixOf(name) == ".in" ||
-         SuffixOf(name) == ".ans" || tests.Include(path);
+         SuffixOf(name) == ".ans" || tests.Contains(path);
 }
 
 }  // namespace

@@ -187,7 +187,7 @@ absl::StatusOr<std::unique_ptr<service::Solution>> OpenSolution(
     const std::vector<std::string>& paths, const ConnectionOptions& connection, CaseFiles& tests) {
   RETURN_IF_ERROR(CheckFlagsApply(options));
   if (!options.command && !options.source && !options.attempts) return nullptr;
-  tests.has_answers = false;
+  tests.needs_answers = false;
   const auto limits_of = [&](const std::string& language) {
     service::RunOptions limits = service::RunOptions::From(options.run.Over(settings), language);
     limits.jobs = options.run.jobs;

@@ -74,7 +74,7 @@ std::string CaseFile::Name() const {
   return name;
 }
 
-bool CaseFiles::Include(const std::string& path) const {
+bool CaseFiles::Contains(const std::string& path) const {
   std::error_code error;
   const std::filesystem::path real = std::filesystem::canonical(path, error);
   if (error) return false;

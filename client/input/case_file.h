@@ -83,10 +83,11 @@ struct CaseFiles {
   std::unique_ptr<FileTable> table = std::make_unique<FileTable>();
   std::deque<CaseFile> files;  // In the order of their results.
   std::deque<FileRef> answers;
-  bool has_answers = false;  // Whether any case has an answer.
+  bool has_answers = false;   // Whether any case has an answer.
+  bool needs_answers = true;  // Not when solutions are judged, and then a missing one is no news.
 
   // Whether `path` is one of these files, or of their answer files, by any route.
-  bool Include(const std::string& path) const;
+  bool Contains(const std::string& path) const;
 };
 
 // Drops repeats of the same file, and makes the names of the rest unique.

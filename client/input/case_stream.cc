@@ -87,7 +87,7 @@ CaseReader::Answers AnswersIn(const TextFile& file) {
 }
 
 // In a file of another format, the line at which reading failed would not tell the user why.
-Diagnostic NamingFormat(const Diagnostic& error, const TextFile& file) {
+Diagnostic WithFormatHint(const Diagnostic& error, const TextFile& file) {
   const std::string format(UnreadFormatOf(file.name()));
   if (format.empty() || file.error()) return error;
   return {.code = error.code,
@@ -130,6 +130,7 @@ class InputReader {
   const std::string name_;
   const bool sample_;
   const bool others_have_answers_;
+  const bool needs_answers_;
   const CaseOptions& options_;
   std::deque<Part> parts_;  // Those not yet read to their end.
   int64_t count_ = 0;
@@ -139,6 +140,7 @@ InputReader::InputReader(const CaseFile& file, const CaseFiles& tests, const Cas
     : name_(file.Name()),
       sample_(IsSample(file.file)),
       others_have_answers_(tests.has_answers),
+      needs_answers_(tests.needs_answers),
       options_(options) {
   const auto fail = [&](std::string_view code, std::string message) {
     AddPart(std::make_unique<TextFile>(file.file.path(), Diagnostic{code, std::move(message)}));
@@ -188,7 +190,7 @@ void InputReader::Fill(Part& part, v1::Case& test) const {
   Checked<ParsedCase> parsed = part.reader.Next();
   if (const auto& error = part.text->error()) parsed = *error;
   if (!parsed.ok()) {
-    *test.mutable_input_error() = ToProto(NamingFormat(parsed.error(), *part.text));
+    *test.mutable_input_error() = ToProto(WithFormatHint(parsed.error(), *part.text));
     return;
   }
   test.set_text(part.reader.text());
@@ -202,7 +204,7 @@ void InputReader::Fill(Part& part, v1::Case& test) const {
   if (options_.require_answers) {
     *test.mutable_answer_error() =
         ToProto({.code = codes::kNoAnswer, .message = "found no answer for this input"});
-  } else if (follows_answer || (others_have_answers_ && !part.started)) {
+  } else if (needs_answers_ && (follows_answer || (others_have_answers_ && !part.started))) {
     *test.mutable_answer_warning() = ToProto(
         {.code = codes::kNoAnswer, .message = "found no answer for this input, unlike others"});
   }

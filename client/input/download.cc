@@ -139,10 +139,10 @@ class DownloadReader {
 
   // The folder below `top` that holds the class, if `top` only wraps it.
   std::string Unwrapped(const std::string& top) const {
-    constexpr int kMostWrappers = 4;
+    constexpr int kMaxWrappers = 4;
     std::string folder = top;
     Entries entries;
-    for (int depth = 0; depth <= kMostWrappers; ++depth) {
+    for (int depth = 0; depth <= kMaxWrappers; ++depth) {
       entries.clear();
       List(folder, entries);
       std::erase_if(entries, [&](const std::string& entry) { return IsNobodys(folder, entry); });

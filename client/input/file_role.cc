@@ -35,6 +35,11 @@ Role RoleOfWord(std::string_view word) {
   return answer ? Role::kAnswer : Role::kNone;
 }
 
+bool MeansTests(std::string_view word) {
+  return IsAmong(word, {"case", "cases", "data", "file", "files", "tc", "test", "testcase",
+                        "testcases", "testdata", "tests"});
+}
+
 // These have other uses too, so a file's content must confirm them.
 bool MayMarkAnswer(std::string_view word) {
   return IsAmong(word, {"correct", "exp", "ok", "res", "result", "sol", "solution"});
@@ -75,8 +80,7 @@ size_t LengthBeforeJoint(std::string_view word) {
   // Many words happen to begin or end with "in", "out" or "ans".
   const auto marks_role = [](std::string_view part, std::string_view other) {
     return RoleOfWord(part) != Role::kNone &&
-           (part.size() > 3 || IsAmong(other, {"case", "data", "example", "file", "sample", "tc",
-                                               "test", "testcase", "testdata"}));
+           (part.size() > 3 || MeansTests(other) || IsAmong(other, {"example", "sample"}));
   };
   if (IsNumber(word) || RoleOfWord(word) != Role::kNone) return word.size();
   for (size_t joint = word.size(); joint-- > 1;) {
@@ -148,10 +152,8 @@ Role RoleOfFolderName(std::string_view name) {
   const NameWords words = SplitWords(name);
   if (words.role == Role::kNone || words.may_be_answer) return Role::kNone;
   for (const absl::string_view word : absl::StrSplit(words.rest, ' ', absl::SkipEmpty())) {
-    if (!IsAmong({word.data(), word.size()}, {"case", "cases", "data", "file", "files", "test",
-                                              "tests", "gz", "tar", "tgz", "zip"})) {
-      return Role::kNone;
-    }
+    const std::string_view text(word.data(), word.size());
+    if (!MeansTests(text) && !IsAmong(text, {"gz", "tar", "tgz", "zip"})) return Role::kNone;
   }
   return words.role;
 }

@@ -1,13 +1,12 @@
 #include "client/input/finder.h"
 
-#include <absl/container/flat_hash_set.h>
+#include <absl/container/flat_hash_map.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -37,6 +36,12 @@ enum class Content : uint8_t {
 
 Checked<ParsedCase> FirstCase(std::string_view text) {
   return CaseReader(TextWindow(text), Rules::kBoj, CaseReader::Answers::kInline).Next();
+}
+
+bool HasInlineAnswer(const FileRef& input) {
+  const std::string text = input.Open()->ReadAtLeast(kSampleBytes);
+  CaseReader reader(TextWindow(text), Rules::kBoj, CaseReader::Answers::kInline);
+  return reader.Next().ok() && reader.answer();
 }
 
 // Lenient on purpose: a faulty case must be reported, and not skipped as a note. The same goes for
@@ -215,28 +220,36 @@ class Selection {
     }
   }
 
-  // A file that holds a score, and whose name does not say so. If an input with the same numbers in
-  // its name has no answer, this is probably that answer, and must not go unchecked.
+  // A file that holds a score, and whose name does not say so. It must not go unchecked if it may
+  // be the answer that an input lacks.
   void AddStrayAnswer(const Candidate& found) {
-    const bool is_missed = NumbersOfUnansweredInputs().contains(NumbersIn(found.file.name));
-    if (is_missed && found.role != Role::kUnknownSuffix) {
+    const std::string numbers = NumbersIn(found.file.name);
+    const bool is_missed = IsAnswerMissing(found.file.folder->canonical_path, numbers);
+    if (is_missed && !numbers.empty() && found.role != Role::kUnknownSuffix) {
       Keep(found, CaseFile::Kind::kLoneAnswer);
       return;
     }
-    // Another suffix may also mean a test's weight or time limit, so its input only gets a warning.
+    // It may as well be a time limit, as in "limit.txt" or "1.time", so the input only gets a
+    // warning.
     tests_.has_answers = tests_.has_answers || is_missed;
     NoteSkipped(found, "it may be an answer, but its name ties it to no input");
   }
 
-  const absl::flat_hash_set<std::string>& NumbersOfUnansweredInputs() {
-    if (unanswered_) return *unanswered_;
-    unanswered_.emplace();
-    for (uint32_t i = 0; i < search_.files.size(); ++i) {
-      const Candidate& found = search_.files[i];
-      if (IsCase(found) && found.role == Role::kInput && !in_pair_[i])
-        unanswered_->insert(NumbersIn(found.file.name));
+  // Whether an input with these numbers in its name has no answer. If there is such an input in
+  // `folder`, only that counts.
+  bool IsAnswerMissing(const std::string& folder, const std::string& numbers) {
+    if (lacks_answer_.empty()) {
+      for (uint32_t i = 0; i < search_.files.size(); ++i) {
+        const Candidate& input = search_.files[i];
+        if (!IsCase(input) || input.role != Role::kInput) continue;
+        const bool lacks = !in_pair_[i] && !HasInlineAnswer(input.file);
+        const std::string own = NumbersIn(input.file.name);
+        lacks_answer_[input.file.folder->canonical_path + own] |= lacks;
+        if (!own.empty()) lacks_answer_[own] |= lacks;
+      }
     }
-    return *unanswered_;
+    const auto beside = lacks_answer_.find(folder + numbers);
+    return beside != lacks_answer_.end() ? beside->second : lacks_answer_[numbers];
   }
 
   CaseFile& Keep(const Candidate& found, CaseFile::Kind kind) {
@@ -281,7 +294,8 @@ class Selection {
   std::deque<Pair> pairs_;
   std::vector<bool> in_pair_;   // For each candidate.
   std::vector<bool> has_case_;  // For each path.
-  std::optional<absl::flat_hash_set<std::string>> unanswered_;
+  // By the numbers in inputs' names, with and without their folder. Filled when first needed.
+  absl::flat_hash_map<std::string, bool> lacks_answer_;
 };
 
 absl::StatusOr<SearchResult> SearchAndResolve(const std::vector<std::string>& paths,

@@ -24,8 +24,8 @@ std::vector<JsonTest> Failed(const TextFile& file, Diagnostic error) {
 
 Checked<TestsJson> Parse(const std::string& text) {
   // Deep nesting could fill memory. A parser callback could limit it, but makes parsing quadratic.
-  constexpr int kMostBrackets = 2'000'000;
-  if (std::ranges::count(text, '[') + std::ranges::count(text, '{') > kMostBrackets) {
+  constexpr int kMaxBrackets = 2'000'000;
+  if (std::ranges::count(text, '[') + std::ranges::count(text, '{') > kMaxBrackets) {
     return Diagnostic{.code = codes::kTooLarge,
                       .message = "a JSON file is over the limit of 2 million lists and objects"};
   }

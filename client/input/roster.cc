@@ -25,7 +25,7 @@ namespace {
 using Row = Roster::Row;
 
 constexpr size_t kMaxRosterBytes = 16 << 20;
-constexpr size_t kMostRowsAboveHeader = 10;
+constexpr size_t kMaxRowsAboveHeader = 10;
 constexpr size_t kNoColumn = std::string::npos;
 constexpr const char* kDecimalDigits = "0123456789";
 
@@ -144,7 +144,7 @@ absl::Status TakeTable(CsvTable table, size_t header, Roster& roster) {
 absl::Status TakeText(const std::string& text, Roster& roster) {
   for (const char delimiter : {',', ';', '\t'}) {
     CsvTable table = ReadCsv(text, delimiter);
-    for (size_t i = 0; i < std::min(table.rows.size(), kMostRowsAboveHeader); ++i) {
+    for (size_t i = 0; i < std::min(table.rows.size(), kMaxRowsAboveHeader); ++i) {
       roster.site = SiteOfHeader(table.rows, i);
       if (!roster.site.empty()) return TakeTable(std::move(table), i, roster);
     }

@@ -28,7 +28,7 @@ bool LooksMistyped(const Token& token) {
   return text.size() == 1 || (text.size() <= 3 && text.front() >= '0' && text.front() <= '9');
 }
 
-// A title may have numbers in it, but a header with a slip in it is no title:
+// A title may have numbers in it, but a header with a typo in it is no title:
 // skipping that would blame the wrong line.
 bool IsTitle(const LineStart& line) {
   const Token& first = line.tokens[0];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,7 +21,7 @@ struct Label {
   LabelRank rank = LabelRank::kNone;
   std::string number;
   std::optional<int64_t> case_number;  // Of a label such as "#2".
-  bool may_be_heading = false;         // As "Output 1" is, when a number stands below it.
+  bool may_be_heading = false;         // As "Output 1" is, after case 1 or above a number.
 };
 
 // A label has only words from these lists, so "my output" and "wrong answer" are no labels.
@@ -31,10 +32,12 @@ constexpr auto kOutputWords = std::to_array<std::string_view>(
     {"out", "output", "result", "score", "결과", "예제출력", "점수", "출력", "출력값"});
 constexpr auto kSampleWords =
     std::to_array<std::string_view>({"example", "sample", "예시", "예제", "예제출력"});
-constexpr auto kFillerWords =
-    std::to_array<std::string_view>({"=", "-", "is", "the", "값", "올바른"});
+constexpr auto kFillerWords = std::to_array<std::string_view>(
+    {"=", "-", "is", "points", "the", "값", "올바른", "입니다", "점"});
 
-bool Lists(const auto& words, std::string_view word) { return std::ranges::count(words, word) > 0; }
+bool Contains(const auto& words, std::string_view word) {
+  return std::ranges::count(words, word) > 0;
+}
 
 // The line in lower case, without the marks of comments and Markdown, and with " = " for each colon
 // or arrow.
@@ -66,7 +69,7 @@ std::vector<Token> FirstTokens(Tokenizer in, size_t most) {
   return tokens;
 }
 
-// Reads a line such as "Answer 20", "Sample output 1: 20", "정답: 20 (확인함)", "-> 20" or
+// Reads a line such as "Answer 20", "Sample output 1: 20", "정답: 20", "-> 20" or
 // "Output". Gives nothing for a line without words or numbers, such as a code fence.
 std::optional<Label> ReadWords(std::string_view line) {
   constexpr size_t kLongestLabel = 12;
@@ -85,26 +88,47 @@ std::optional<Label> ReadWords(std::string_view line) {
       const bool before_sign = i + 1 < tokens.size() && tokens[i + 1].text == "=";
       // The 1 of "Output 1:" or "Sample output 1" counts the samples.
       if (!after_sign && (names_sample || before_sign)) continue;
-      if (rank == LabelRank::kNone) break;
+      // What goes on after the number is a sum or a sentence.
+      const auto is_filler = [](const Token& token) { return Contains(kFillerWords, token.text); };
+      if (rank == LabelRank::kNone ||
+          !std::ranges::all_of(std::span(tokens).subspan(i + 1), is_filler))
+        break;
       return Label{.rank = rank, .number = std::string(whole), .may_be_heading = !after_sign};
     }
     const std::string_view word = whole.substr(0, whole.find_last_not_of("0123456789") + 1);
-    names_sample = names_sample || Lists(kSampleWords, word);
-    if (Lists(kAnswerWords, word)) {
+    names_sample = names_sample || Contains(kSampleWords, word);
+    if (Contains(kAnswerWords, word)) {
       rank = LabelRank::kAnswer;
-    } else if (Lists(kOutputWords, word)) {
+    } else if (Contains(kOutputWords, word)) {
       rank = std::max(rank, LabelRank::kOutput);
-    } else if (!Lists(kSampleWords, word) && !Lists(kFillerWords, word)) {
+    } else if (!Contains(kSampleWords, word) && !Contains(kFillerWords, word)) {
       break;
     }
   }
   return Label{.rank = rank};
 }
 
+// Reads a line of several parts, such as "Output: 18, expected: 20" or "정답: 20 (확인함)".
+std::optional<Label> ReadBestPart(std::string_view line) {
+  std::optional<Label> best;
+  for (size_t end = 0; end < line.size();) {
+    const size_t begin = end;
+    for (++end; end < line.size(); ++end) {
+      if (line.substr(end).starts_with(", ") || line.substr(end).starts_with(" (")) break;
+    }
+    const std::optional<Label> part = ReadWords(line.substr(begin, end - begin));
+    if (begin == 0) best = part;
+    // A later part counts only on a line that starts as a label does.
+    if (!best || best->number.empty()) break;
+    if (part && !part->number.empty() && part->rank > best->rank) best = part;
+  }
+  return best;
+}
+
 std::optional<Label> ReadLabel(std::string_view line) {
   const std::vector<Token> tokens = FirstTokens(Tokenizer(line, 1, Tokenizer::Labels::kYes), 3);
   if (tokens.size() != 2 || tokens[0].kind != Token::Kind::kLabel || !tokens[1].numeric())
-    return ReadWords(line);
+    return ReadBestPart(line);
   return Label{.rank = LabelRank::kAnswer,
                .number = std::string(tokens[1].text),
                .case_number = tokens[0].value};
@@ -176,8 +200,9 @@ std::optional<InlineAnswer> FindInlineAnswer(Tokenizer in, int64_t number, bool 
       choice.Weigh(bare, in);
     } else if (const std::optional<Label> label = ReadLabel(in.TakeLine())) {
       heading = label->rank;
-      const bool is_heading =
-          label->number.empty() || (label->may_be_heading && OneNumberFollows(in));
+      const bool is_heading = label->number.empty() ||
+                              (label->may_be_heading &&
+                               (label->number == std::to_string(number) || OneNumberFollows(in)));
       if (may_be_labelled && !is_heading) choice.Weigh(*label, in);
     }
   } while (in.PassLineEnd());

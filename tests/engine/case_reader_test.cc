@@ -186,11 +186,26 @@ TEST(CaseReader, TakesABareAnswerUnderAnyHeading) {
 }
 
 TEST(CaseReader, TakesAnAnswerBehindALabel) {
-  for (const std::string line :
-       {"Output: 77", "answer 77", "ANS=77", "Expected output : 77", "Sample Output 1: 77",
-        "output1: 77", "The answer is 77.", "**Answer:** 77", "// expected 77, got 5", "# 답: 77",
-        "정답：７７", "예제 출력 1: 77", "정답은 77", "출력 - 77", "-> 77", "→ 77", "#1 77",
-        "답: 77 (내 코드는 5)"}) {
+  for (const std::string line : {"Output: 77",
+                                 "answer 77",
+                                 "ANS=77",
+                                 "Expected output : 77",
+                                 "Sample Output 1: 77",
+                                 "output1: 77",
+                                 "The answer is 77.",
+                                 "**Answer:** 77",
+                                 "// expected 77, got 5",
+                                 "# 답: 77",
+                                 "정답：７７",
+                                 "예제 출력 1: 77",
+                                 "정답은 77",
+                                 "출력 - 77",
+                                 "-> 77",
+                                 "→ 77",
+                                 "#1 77",
+                                 "Output: 5, expected: 77",
+                                 "답은 77 입니다",
+                                 "답: 77 (내 코드는 5)"}) {
     EXPECT_THAT(InlineAnswers(Sample() + line), ElementsAre("77@10")) << line;
     EXPECT_THAT(InlineAnswers(Sample() + line + '\n' + Sample()), ElementsAre("77@10", "none"))
         << line;
@@ -208,8 +223,10 @@ TEST(CaseReader, PrefersTheRightAnswerToAProgramsOutput) {
 }
 
 TEST(CaseReader, TakesNoOtherNumberForAnAnswer) {
-  for (const char* line : {"my output: 5", "wrong answer 5", "오답: 5", "Case 2", "예제 출력 1",
-                           "Example: 2", "# 5", "#2", "=== 2 ===", "정답 비율 45", "output = x"}) {
+  for (const char* line :
+       {"my output: 5", "wrong answer 5", "오답: 5", "Case 2", "예제 출력 1", "Example: 2", "# 5",
+        "#2", "=== 2 ===", "정답 비율 45", "answer: 1*2 + 2*3 = 8", "// expected: 3 explosions",
+        "# output 1 of 2", "Answer: 14,000", "Output 1", "output = x"}) {
     EXPECT_THAT(InlineAnswers(Sample() + line + '\n' + Sample()), ElementsAre("none", "none"))
         << line;
   }

@@ -93,6 +93,9 @@ std::vector<Layout> PlainLayouts() {
        "testcaseinput1", "testin2"},
       {"glued_in_front", TwoPairs("inputa.txt", "answera.txt", "inputfile1", "outputfile1"),
        "inputa", "inputfile1"},
+      {"glued_folders",
+       TwoPairs("testcaseinput/1.txt", "testcaseoutput/1.txt", "testin/2.txt", "testout/2.txt"),
+       "testcaseinput/1", "testin/2"},
       {"coci", TwoPairs("b.in.1", "b.out.1", "b.in.2", "b.out.2"), "b.in.1", "b.in.2"},
       {"padding", TwoPairs("01.in", "1.out", "10.in", "010.out"), "01", "10"}};
 }
@@ -195,6 +198,19 @@ TEST_F(Pairing, AScoreThatAnInputMayBeMissingIsReported) {
          {"timelimit.txt", "3"}});
   EXPECT_THAT(Find(), ElementsAre("2=2", "a01.txt!no_input", "q1?no_answer"));
   EXPECT_THAT(notes_, ElementsAre(HasSubstr("timelimit.txt"), HasSubstr("weight2.txt")));
+}
+
+TEST_F(Pairing, ANumberThatNoInputIsMissingIsOnlyNoted) {
+  Write({{"a/1.in", input_},
+         {"b/1.in", input_ + "1"},
+         {"b/points1.txt", "5"},
+         {"c/x.in", input_},
+         {"seed.txt", "7"}});
+  EXPECT_THAT(Find(), ElementsAre("a/1", "b/1=1", "c/x"));
+  EXPECT_THAT(notes_, ElementsAre(HasSubstr("points1.txt"), HasSubstr("seed.txt")));
+  Write({{"c/key.txt", "1"}, {"keys/k1.txt", "1"}});
+  EXPECT_THAT(Find(),
+              ElementsAre("a/1?no_answer", "b/1=1", "c/x?no_answer", "keys/k1.txt!no_input"));
 }
 
 TEST_F(Pairing, AWordThatOnlyEndsLikeARoleHasNone) {
