@@ -1,5 +1,8 @@
 #include "proto/conversions.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/strip.h>
+
 #include <algorithm>
 #include <limits>
 #include <string>
@@ -16,6 +19,10 @@ Rules RulesOf(const v1::Case& test) {
 
 v1::Rules ToProto(Rules rules) {
   return rules == Rules::kCodeTree ? v1::RULES_CODETREE : v1::RULES_BOJ;
+}
+
+std::string StateName(v1::Batch::State state) {
+  return absl::AsciiStrToLower(absl::StripPrefix(v1::Batch::State_Name(state), "STATE_"));
 }
 
 v1::Diagnostic ToProto(const Diagnostic& diagnostic) {

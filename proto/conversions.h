@@ -1,8 +1,11 @@
 #ifndef BLIZZARD_PROTO_CONVERSIONS_H_
 #define BLIZZARD_PROTO_CONVERSIONS_H_
 
+#include <string>
+
 #include "blizzard/diagnostic.h"
 #include "blizzard/puzzle.h"
+#include "blizzard/v1/batch_service.pb.h"
 #include "blizzard/v1/case.pb.h"
 
 // Conversions between the engine's types and the schema's.
@@ -10,6 +13,9 @@ namespace blizzard {
 
 Rules RulesOf(const v1::Case& test);
 v1::Rules ToProto(Rules rules);
+
+// Such as "running".
+std::string StateName(v1::Batch::State state);
 
 // Text that is longer than the schema allows is cut.
 v1::Diagnostic ToProto(const Diagnostic& diagnostic);

@@ -13,6 +13,7 @@
 #include "client/terminal/batch_table.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
+#include "proto/conversions.h"
 #include "service/base/status_macros.h"
 
 namespace blizzard::client {

@@ -77,6 +77,12 @@ std::string InsteadOfCommand(const std::string& word) {
   return "; see blizzard --help";
 }
 
+// CLI11's own words for a repeated flag are "At Most 1 required but received 2".
+std::string Reworded(const std::string& error) {
+  const size_t cause = error.find(": At Most 1 required");
+  return cause == std::string::npos ? error : error.substr(0, cause) + " may be given only once";
+}
+
 // For a command that was given a program and no tests.
 std::vector<std::string> InsteadOfTests(const CLI::App& command) {
   const CLI::Option* const tests = command.get_option_no_throw("PATH");
@@ -203,7 +209,7 @@ ExitCode RunCommandLine(int argc, char** argv,
     return FlushAndExit(ExitCode::kPassed, console);
   } catch (const CLI::ParseError& error) {
     const std::vector<CLI::App*> chosen = app.get_subcommands();
-    console.Say(std::string(error.what()) + "; see blizzard " +
+    console.Say(Reworded(error.what()) + "; see blizzard " +
                 (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help");
     if (!chosen.empty()) console.SayEach(InsteadOfTests(*chosen.front()));
     return ExitCode::kUsage;

@@ -19,7 +19,7 @@
 namespace blizzard::client {
 namespace {
 
-constexpr int kMostGenerated = 1'000'000;
+constexpr int kMaxGenerated = 1'000'000;
 constexpr int kGeneratedTogether = 100;
 
 class Generate final : public Command {
@@ -41,7 +41,7 @@ class Generate final : public Command {
     flags.AtMostOne({"--output", "--package-format"});
     for (const char* name : {"--output", "--package"}) flags.Check(name, CheckNotEmpty);
     flags.Integer({"--count", "N", "How many; by default a set of up to 100 that catches most"}, 1,
-                  kMostGenerated, count_);
+                  kMaxGenerated, count_);
     DeclareSeed(flags, seed_);
     flags.Choices({"--family", "NAME", "Only cases of these families; may be repeated"},
                   lab::FamilyNames(), families_);
@@ -62,10 +62,15 @@ class Generate final : public Command {
     if (package_) {
       const PackageFormat format =
           package_format_ == "legacy" ? PackageFormat::kLegacy : PackageFormat::kCurrent;
-      ASSIGN_OR_RETURN(const int cases, WritePackage(*package_, recipe, format, force_));
+      ASSIGN_OR_RETURN(const WrittenPackage written,
+                       WritePackage(*package_, recipe, format, force_));
+      if (written.left_over > 0) {
+        console.Say("warning: the package also holds " + Counted(written.left_over, "other file") +
+                    " from before, which a judge will read too");
+      }
       return PrintAndExit(console,
-                          absl::StrCat("Wrote a package with ", Counted(cases, "case"), " to ",
-                                       Printable(*package_), "\n"),
+                          absl::StrCat("Wrote a package with ", Counted(written.cases, "case"),
+                                       " to ", Printable(*package_), "\n"),
                           ExitCode::kPassed);
     }
     lab::Generator generator(recipe);

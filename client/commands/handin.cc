@@ -98,7 +98,6 @@ class HandIn final : public BatchCommand {
   }
 
  private:
-  // A slip of the hand must not replace a good submission with one that holds no program.
   absl::StatusOr<Files> ReadSubmission(const Connection& connection,
                                        const std::string& student) const {
     ASSIGN_OR_RETURN(const v1::Assignment assignment, GetAssignment(connection, id_));
@@ -107,7 +106,7 @@ class HandIn final : public BatchCommand {
     absl::Status fault = files.status();
     if (fault.ok())
       fault =
-          service::ProgramIn(*files, languages, SettingsOf(student, assignment.marking())).status();
+          service::CheckHoldsProgram(*files, languages, SettingsOf(student, assignment.marking()));
     if (fault.ok()) fault = CheckFiles(*files);
     if (fault.ok()) return files;
     return absl::InvalidArgumentError(

@@ -1,7 +1,6 @@
 #include "client/commands/own_worker.h"
 
 #include <utility>
-#include <vector>
 
 #include "client/commands/solution_flags.h"
 #include "client/rpc/grading_client.h"

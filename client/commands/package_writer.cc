@@ -125,10 +125,25 @@ absl::Status AddValidators(PackageFormat format, PackageFiles& files) {
   return absl::OkStatus();
 }
 
+// Counts the files that a judge would read along with `files`. Solutions are the setter's to add.
+int CountLeftOver(const std::filesystem::path& folder, const PackageFiles& files) {
+  int count = 0;
+  for (const char* part :
+       {"data", "output_validator", "output_validators", "problem_statement", "statement"}) {
+    std::error_code error;
+    for (std::filesystem::recursive_directory_iterator entry(folder / part, error), end;
+         entry != end; entry.increment(error)) {
+      if (!entry->is_directory(error) && !files.contains(entry->path().lexically_relative(folder)))
+        ++count;
+    }
+  }
+  return count;
+}
+
 }  // namespace
 
-absl::StatusOr<int> WritePackage(const std::string& folder, const lab::Recipe& recipe,
-                                 PackageFormat format, bool force) {
+absl::StatusOr<WrittenPackage> WritePackage(const std::string& folder, const lab::Recipe& recipe,
+                                            PackageFormat format, bool force) {
   if (!recipe.bounds.size.Has(kSmallGroupSize) || recipe.bounds.size.most == kSmallGroupSize) {
     return absl::InvalidArgumentError(
         absl::StrCat("a package's --size must hold ", kSmallGroupSize,
@@ -155,7 +170,7 @@ absl::StatusOr<int> WritePackage(const std::string& folder, const lab::Recipe& r
                                  std::filesystem::perm_options::add, error);
     if (error) return WriteError(path, error.value());
   }
-  return cases;
+  return WrittenPackage{cases, CountLeftOver(AsFolder(folder), files)};
 }
 
 }  // namespace blizzard::client

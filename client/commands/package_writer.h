@@ -13,10 +13,14 @@ namespace blizzard::client {
 // The most judges read the legacy format. The current one is that of 2025-09.
 enum class PackageFormat : uint8_t { kLegacy, kCurrent };
 
-// Writes a Kattis package, and returns the number of its cases. Without `force`, it writes nothing
-// if that would change a file.
-absl::StatusOr<int> WritePackage(const std::string& folder, const lab::Recipe& recipe,
-                                 PackageFormat format, bool force);
+struct WrittenPackage {
+  int cases;
+  int left_over;  // Other files among its tests, statements and output validators.
+};
+
+// Writes a Kattis package. Without `force`, it writes nothing if that would change a file.
+absl::StatusOr<WrittenPackage> WritePackage(const std::string& folder, const lab::Recipe& recipe,
+                                            PackageFormat format, bool force);
 
 }  // namespace blizzard::client
 

@@ -3,14 +3,15 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/strip.h>
 #include <absl/time/time.h>
 #include <google/protobuf/util/time_util.h>
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "proto/conversions.h"
 #include "service/report/json.h"
 
 namespace blizzard::client {
@@ -23,8 +24,14 @@ std::map<std::string, std::string> SortedLabels(const v1::Batch& batch) {
   return {batch.labels().begin(), batch.labels().end()};
 }
 
-std::string LabelsText(const v1::Batch& batch) {
-  return absl::StrJoin(SortedLabels(batch), " ", absl::PairFormatter("="));
+// A list shortens the SHA-256 digests that the client puts in labels, as git does its own.
+std::string LabelsText(const v1::Batch& batch, bool in_list) {
+  std::map<std::string, std::string> labels = SortedLabels(batch);
+  for (auto& [key, value] : labels) {
+    if (in_list && value.size() == 64 && std::ranges::all_of(value, absl::ascii_isxdigit))
+      value.replace(8, std::string::npos, "...");
+  }
+  return absl::StrJoin(labels, " ", absl::PairFormatter("="));
 }
 
 Columns::Cell StateCell(const v1::Batch& batch) {
@@ -49,10 +56,6 @@ std::string JsonText(const v1::Batch& batch, const v1::Diagnosis& diagnosis = {}
 }  // namespace
 
 std::vector<std::string> BatchFormats() { return {"table", "json", "jsonl"}; }
-
-std::string StateName(v1::Batch::State state) {
-  return absl::AsciiStrToLower(absl::StripPrefix(v1::Batch::State_Name(state), "STATE_"));
-}
 
 service::Summary SummaryOf(const v1::Batch& batch) {
   service::Summary summary;
@@ -98,7 +101,7 @@ std::string ShowBatch(const v1::Batch& batch, const v1::Diagnosis& diagnosis,
   columns.AddField("state", StateCell(batch));
   columns.AddField("cases", {SummaryOf(batch).Sentence()});
   columns.AddField("consistent with", {service::MistakeNames(diagnosis)});
-  columns.AddField("labels", {LabelsText(batch)});
+  columns.AddField("labels", {LabelsText(batch, /*in_list=*/false)});
   columns.AddField("created", {LocalTime(batch.create_time())});
   columns.AddField(batch.has_end_time() ? "ended" : "updated", {LocalTime(batch.update_time())});
   std::string text;
@@ -127,7 +130,7 @@ std::string BatchList::Add(const google::protobuf::RepeatedPtrField<v1::Batch>& 
                     {std::to_string(summary.passed())},
                     {std::to_string(summary.failed())},
                     {LocalTime(batch.create_time())},
-                    {LabelsText(batch)}});
+                    {LabelsText(batch, /*in_list=*/true)}});
     }
   }
   columns_.Write(text);

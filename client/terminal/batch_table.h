@@ -13,9 +13,6 @@ namespace blizzard::client {
 
 std::vector<std::string> BatchFormats();
 
-// "running".
-std::string StateName(v1::Batch::State state);
-
 service::Summary SummaryOf(const v1::Batch& batch);
 
 // Why the batch has no complete results and what to do about it, or nothing.

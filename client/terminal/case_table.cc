@@ -10,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include "blizzard/diagnostic.h"
 #include "blizzard/v1/case.pb.h"
 #include "client/terminal/columns.h"
 #include "client/terminal/tables.h"
@@ -54,7 +53,10 @@ void AddResult(const v1::CaseResult& result, Columns& columns) {
 std::string ShowCase(const v1::CaseResult& result, const v1::Case& input, bool colour) {
   Columns columns("ll", colour);
   AddResult(result, columns);
-  if (input.has_attempt()) columns.AddField("output", {Quoted(input.attempt().output())});
+  if (input.has_attempt()) {
+    const std::string output(absl::StripTrailingAsciiWhitespace(input.attempt().output()));
+    columns.AddField("output", {Quoted(output)});
+  }
   if (input.rules() == v1::RULES_CODETREE) columns.AddField("rules", {"codetree"});
   columns.AddField("file", {input.source().file()});
   columns.AddField("answer file", {input.source().answer_file()});

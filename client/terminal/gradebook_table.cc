@@ -22,7 +22,7 @@ constexpr int kSpreadBands = 10;
 constexpr int kLongestBar = 30;
 
 // A smaller class is taken in at a glance.
-constexpr int kLeastClassForStatistics = 10;
+constexpr int kMinClassForStatistics = 10;
 
 class MarkTable final : public service::GradebookFormat {
  public:
@@ -73,11 +73,12 @@ class MarkTable final : public service::GradebookFormat {
                  {was_run ? service::TimeText(row.cpu_seconds()) : "-"},
                  {was_run ? service::MemoryText(row.peak_memory_kib()) : "-"},
                  {failure}});
-    if (!service::HasMoved(row)) return;
-    moved_.Add({{row.student()},
-                {OutOf(row.previous_points(), row.previous_max_points())},
-                {OutOf(row.points(), row.max_points()),
-                 row.points() > row.previous_points() ? Colour::kGreen : Colour::kRed}});
+    const double gained = service::ShareGained(row);
+    if (gained == 0) return;
+    moved_.Add(
+        {{row.student()},
+         {OutOf(row.previous_points(), row.previous_max_points())},
+         {OutOf(row.points(), row.max_points()), gained > 0 ? Colour::kGreen : Colour::kRed}});
   }
 
   void Finish(const v1::ClassSummary& summary, std::string& out) override {
@@ -91,7 +92,7 @@ class MarkTable final : public service::GradebookFormat {
                     {count.mistake().advice()}});
     }
     WriteUnlessEmpty(mistakes, out);
-    if (summary.graded_count() >= kLeastClassForStatistics) {
+    if (summary.graded_count() >= kMinClassForStatistics) {
       WriteHardestTests(summary, out);
       WriteSpread(summary, out);
     }

@@ -127,7 +127,7 @@ absl::Status PrintBothSides(const Puzzle& puzzle, const lab::Replay& replay, con
   const size_t width = printer.Width(replay.right);
   const size_t parting = *replay.parting;
   absl::Status status = console.Print(absl::StrFormat(
-      "%s: %s\nThe two part at %s.\n\n%-*s   %s\n\n", std::string(replay.mistake->name),
+      "%s: %s\nThe first difference is at %s.\n\n%-*s   %s\n\n", std::string(replay.mistake->name),
       std::string(replay.mistake->advice),
       Heading(puzzle, replay.right[replay.steps[parting].right]), width, "RIGHT", "WRONG"));
   for (size_t i = parting - 1; i < replay.steps.size() && status.ok(); ++i) {

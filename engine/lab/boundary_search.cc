@@ -16,7 +16,7 @@ namespace {
 constexpr double kUsualWork = 50e6;
 
 // So that a constant earns little.
-constexpr int kMostWithOneScore = 3;
+constexpr int kMaxWithOneScore = 3;
 
 // A flaw to be caught.
 struct Target {
@@ -52,9 +52,10 @@ class BoundarySearch {
       if (Allows(options.bounds, draft)) Trace(std::move(draft), holders_.emplace_back());
     }
     for (const Mistake* mistake : KnownMistakes(options.rules)) Assign({{}, mistake->flaw});
-    for (const Slip& slip : Slips()) {
-      if (slip.held_out) continue;
-      for (const Conditions when : Combinations(slip.phase)) Assign({slip.phase, slip.When(when)});
+    for (const Mutation& mutation : Mutations()) {
+      if (mutation.held_out) continue;
+      for (const Conditions when : Combinations(mutation.phase))
+        Assign({mutation.phase, mutation.When(when)});
     }
     holders_.resize(kBoundaryCount);
   }
@@ -125,7 +126,7 @@ class BoundarySearch {
       if (holder.draft == trial_.draft) return false;
       alike += &holder == &replaced ? 0 : 1;
     }
-    return alike < kMostWithOneScore;
+    return alike < kMaxWithOneScore;
   }
 
   // Tries one change to a case. One with no duties is free to start afresh.

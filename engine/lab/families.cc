@@ -133,10 +133,11 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"random", 8, 2, 3, 20, {}, AnyBoard},
 });
 
-// Without a foil, a case is dull if it scores 0: too many wrong programs agree with that.
+// Without a target_mistake, a case is dull if it scores 0: too many wrong programs agree with that.
 bool IsDull(const Draft& draft, const Family& family) {
-  const Mistake* const foil = MistakeNamed(family.foil, Rules::kBoj);
-  return Play(draft, Rules::kBoj) == (foil ? Play(draft, Rules::kBoj, foil->flaw) : Ending());
+  const Mistake* const target_mistake = MistakeNamed(family.target_mistake, Rules::kBoj);
+  return Play(draft, Rules::kBoj) ==
+         (target_mistake ? Play(draft, Rules::kBoj, target_mistake->flaw) : Ending());
 }
 
 int SizeFor(const Family& family, Range sizes, int turn, Random& random) {

@@ -26,7 +26,7 @@ struct Family {
   // A board, with the first spell if that matters. `turn` counts the family's cases.
   Draft (*start)(int size, int turn, Random& random);
 
-  std::string_view foil;  // A known mistake that its cases should expose, if they can.
+  std::string_view target_mistake;  // A known mistake that its cases should expose, if they can.
   End size = End::kNeither;
   End spells = End::kNeither;
 };

@@ -12,13 +12,11 @@ namespace blizzard::lab {
 namespace {
 
 // A family that keeps repeating itself has no more to give.
-constexpr int kMostMisses = 50;
+constexpr int kMaxMisses = 50;
 
 // Of 100 cases, so that no constant earns 5%.
-constexpr int kMostAlike = 4;
-constexpr int kMostAlikeTries = 20;
-
-constexpr int kMostUsualCount = 8;
+constexpr int kMaxAlike = 4;
+constexpr int kMaxAlikeTries = 20;
 
 }  // namespace
 
@@ -58,7 +56,7 @@ std::vector<Generated> Generator::Take(size_t most) {
       cases.push_back(std::move(first_.front()));
     return cases;
   }
-  const auto may_give = [](const Source& source) { return source.misses < kMostMisses; };
+  const auto may_give = [](const Source& source) { return source.misses < kMaxMisses; };
   while (cases.size() < most && std::ranges::any_of(sources_, may_give)) {
     Source& source = sources_[next_++ % sources_.size()];
     if (!may_give(source)) continue;
@@ -80,13 +78,14 @@ std::optional<Generated> Generator::Draw(Source& source) {
   Random random(Random(source.seed + turn).Next());
   std::optional<Draft> draft = MakeCase(*source.family, recipe_.bounds, turn, random);
   const bool fresh = draft && IsFresh(*draft);
-  source.misses = fresh ? 0 : source.misses + (draft ? 1 : kMostMisses / 5);
+  source.misses = fresh ? 0 : source.misses + (draft ? 1 : kMaxMisses / 5);
   if (!fresh) return std::nullopt;
   return Generated{std::string(source.family->name), *std::move(draft)};
 }
 
 void Generator::AddUsualCounts() {
-  for (int turn = 0; turn < kMostUsualCount; ++turn) {
+  const int turns = std::ranges::max(Families(), {}, &Family::usual_count).usual_count;
+  for (int turn = 0; turn < turns; ++turn) {
     for (Source& source : sources_) {
       if (turn >= source.family->usual_count) continue;
       if (std::optional<Generated> made = Draw(source)) first_.push_back(*std::move(made));
@@ -104,15 +103,14 @@ void Generator::AddUsualCounts() {
 void Generator::AddDefaultCounts() {
   std::map<int64_t, int> alike;
   const auto has_room = [&](const Generated& made) {
-    return ++alike[Play(made.draft, recipe_.rules).score] <= kMostAlike;
+    return ++alike[Play(made.draft, recipe_.rules).score] <= kMaxAlike;
   };
   std::ranges::for_each(first_, has_room);
   ptrdiff_t place = -1;
   for (Source& source : sources_) {
     for (int i = 0; i < source.family->default_count; ++i) {
       std::optional<Generated> made;
-      for (int tries = 0; !made && tries < kMostAlikeTries && source.misses < kMostMisses;
-           ++tries) {
+      for (int tries = 0; !made && tries < kMaxAlikeTries && source.misses < kMaxMisses; ++tries) {
         source.turn = 2 + i + 4 * tries;
         if (made = Draw(source); made && !has_room(*made)) made.reset();
       }
@@ -121,6 +119,11 @@ void Generator::AddDefaultCounts() {
       first_.insert(first_.begin() + place, *std::move(made));
     }
   }
+}
+
+std::vector<Generated> TrapCases(Rules rules, const Bounds& bounds) {
+  return Generator({.rules = rules, .families = {std::string(kTrapFamily)}, .bounds = bounds})
+      .TakeDefaultSet();
 }
 
 }  // namespace blizzard::lab

@@ -68,6 +68,9 @@ class Generator {
   std::unordered_set<uint64_t> seen_;
 };
 
+// For each known mistake, the tiny case that exposes it, if `bounds` allow one.
+std::vector<Generated> TrapCases(Rules rules, const Bounds& bounds);
+
 }  // namespace blizzard::lab
 
 #endif  // BLIZZARD_ENGINE_LAB_GENERATOR_H_

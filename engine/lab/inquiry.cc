@@ -15,14 +15,14 @@ namespace {
 using Kind = Guess::Kind;
 
 // What it takes to state a pattern. `./dev bench mutant` measures what these lead to.
-constexpr int kLeastFailures = 8;
-constexpr int kLeastOthers = 40;
-constexpr double kLeastFailingShare = 0.1;
-constexpr double kMostChance = 1e-6;
+constexpr int kMinFailures = 8;
+constexpr int kMinOthers = 40;
+constexpr double kMinFailingShare = 0.1;
+constexpr double kMaxChance = 1e-6;
 
 // And to name a phase.
-constexpr double kLeastFit = 0.85;
-constexpr double kLeastLead = 0.15;
+constexpr double kMinFit = 0.85;
+constexpr double kMinLead = 0.15;
 constexpr size_t kFittedFailures = 30;
 constexpr int kFittedPasses = 60;
 constexpr int kFittedGuesses = 8;
@@ -61,14 +61,15 @@ bool Guess::HoldsFor(const Draft& draft, const Steps& steps, int64_t score) cons
                                    : Measure(kind, draft, score) >= least;
 }
 
-Inquiry::Inquiry(Rules rules, const Bounds& bounds, uint64_t seed, std::span<const Slip> slips)
-    : rules_(rules), bounds_(bounds), slips_(slips), random_(seed) {
+Inquiry::Inquiry(Rules rules, const Bounds& bounds, uint64_t seed,
+                 std::span<const Mutation> mutations)
+    : rules_(rules), bounds_(bounds), mutations_(mutations), random_(seed) {
   for (const Phase phase : kPhases) {
     for (int i = 0; i < kConditionCount; ++i) {
       for (int j = 0; j <= i; ++j) {
         const Conditions both = 1ULL << i | 1ULL << j;
         if ((both & ~ConditionsIn(phase)) == 0)
-          standing_.push_back({{Kind::kConditions, phase, both}});
+          unrefuted_.push_back({{Kind::kConditions, phase, both}});
       }
     }
   }
@@ -85,17 +86,18 @@ void Inquiry::Add(Draft draft, std::optional<Ending> ending) {
   Run run = Trace(std::move(draft));
   run.ending = ending;
   if (ending == run.right) {
-    for (Rated& rated : standing_) rated.passes += run.Has(rated.guess) ? 1 : 0;
+    for (Rated& rated : unrefuted_) rated.passes += run.Has(rated.guess) ? 1 : 0;
     passed_.push_back(std::move(run));
     return;
   }
-  std::erase_if(standing_, [&run](const Rated& rated) { return !run.Has(rated.guess); });
+  std::erase_if(unrefuted_, [&run](const Rated& rated) { return !run.Has(rated.guess); });
   const auto cost = [](const Run& each) { return each.draft.Cost(); };
   const auto place = std::ranges::upper_bound(failed_, cost(run), {}, cost);
   failed_.insert(place, std::move(run));
 }
 
-// The best guess holds for the fewest passes. A second condition must earn its place.
+// The best guess is the one that the fewest passing cases match. One with two conditions is
+// penalized, so that it wins only if it is clearly better.
 std::vector<Inquiry::Rated> Inquiry::Ranking() const {
   std::vector<Rated> ranking;
   for (const Kind kind : {Kind::kSize, Kind::kSpells, Kind::kDistance, Kind::kScore}) {
@@ -109,7 +111,7 @@ std::vector<Inquiry::Rated> Inquiry::Ranking() const {
       ranking.push_back({guess, passes});
   }
   ranking.push_back({{}, static_cast<int>(passed_.size())});  // It holds for every case.
-  ranking.insert(ranking.end(), standing_.begin(), standing_.end());
+  ranking.insert(ranking.end(), unrefuted_.begin(), unrefuted_.end());
   std::ranges::stable_sort(ranking, {}, [](const Rated& rated) {
     return std::popcount(rated.guess.conditions) == 2 ? rated.passes * 11 / 10 + 2 : rated.passes;
   });
@@ -134,22 +136,23 @@ Draft Inquiry::Candidate(int turn, const Guess& guess) {
   return RandomCase(fresh, random_);
 }
 
-// A pass says little against a guess unless a slip there would have shown in the score. So this is
-// the slip most like the program, acting without one of the guess's conditions.
-std::optional<Flaw> Inquiry::WiderSlip(const Guess& guess) {
+// A pass says little against a guess unless a mutation there would have shown in the score. So this
+// is the mutation most like the program, acting without one of the guess's conditions.
+std::optional<Flaw> Inquiry::WiderMutation(const Guess& guess) {
   constexpr size_t kCompared = 12;
   if (guess.kind != Kind::kConditions) return std::nullopt;
   Game game = {rules_};
-  const Slip* best = nullptr;
+  const Mutation* best = nullptr;
   int most = 0;
-  for (const Slip& slip : slips_) {
+  for (const Mutation& mutation : mutations_) {
     int likeness = 0;
-    for (size_t i = 0; slip.phase == guess.phase && i < std::min(failed_.size(), kCompared); ++i) {
-      const Ending ending = game.Play(failed_[i].draft, slip.When(guess.conditions));
+    for (size_t i = 0; mutation.phase == guess.phase && i < std::min(failed_.size(), kCompared);
+         ++i) {
+      const Ending ending = game.Play(failed_[i].draft, mutation.When(guess.conditions));
       const bool wrong = ending != failed_[i].right && !ending.crashed;
       likeness += ending == failed_[i].ending ? 3 : static_cast<int>(wrong);
     }
-    if (likeness > most) best = &slip;
+    if (likeness > most) best = &mutation;
     most = std::max(most, likeness);
   }
   if (best == nullptr) return std::nullopt;
@@ -159,11 +162,12 @@ std::optional<Flaw> Inquiry::WiderSlip(const Guess& guess) {
 }
 
 Draft Inquiry::Probe(const Guess& guess, bool holding) {
-  constexpr int64_t kMostCells = 300'000;
-  const std::optional<Flaw> wider = holding || random_.OneIn(4) ? std::nullopt : WiderSlip(guess);
+  constexpr int64_t kMaxCells = 300'000;
+  const std::optional<Flaw> wider =
+      holding || random_.OneIn(4) ? std::nullopt : WiderMutation(guess);
   const int turn = holding || random_.OneIn(2) ? random_.Between(0, 3) : 0;
   Run run;
-  for (int64_t cells = 0; cells < kMostCells; cells += run.draft.Cost() + 1000) {
+  for (int64_t cells = 0; cells < kMaxCells; cells += run.draft.Cost() + 1000) {
     run = Trace(Candidate(turn, guess));
     if (run.Has(guess) != holding || seen_.contains(run.draft.Fingerprint())) continue;
     if (!wider || Play(run.draft, rules_, *wider) != run.right) break;
@@ -191,8 +195,7 @@ double Inquiry::Fit(const Flaw& flaw, Phase phase) const {
   for (size_t i = 0; i < failures; ++i) {
     const Run& run = failed_[i * failed_.size() / failures];
     alike += game.Play(run.draft, flaw) == run.ending ? 1 : 0;
-    if (static_cast<double>(i) - alike >
-        (1 - kLeastFit + kLeastLead) * static_cast<double>(failures))
+    if (static_cast<double>(i) - alike > (1 - kMinFit + kMinLead) * static_cast<double>(failures))
       return 0;
   }
   double met = 0;
@@ -209,25 +212,25 @@ double Inquiry::Fit(const Flaw& flaw, Phase phase) const {
 
 std::optional<Phase> Inquiry::PhaseThatFits(const std::vector<Rated>& ranking) const {
   std::array<double, kPhases.size()> fits = {};
-  for (const Slip& slip : slips_) {
-    double& best = fits[static_cast<size_t>(slip.phase)];
-    best = std::max(best, Fit(slip.When(0), slip.phase));
+  for (const Mutation& mutation : mutations_) {
+    double& best = fits[static_cast<size_t>(mutation.phase)];
+    best = std::max(best, Fit(mutation.When(0), mutation.phase));
     int tried = 0;
     for (const auto& [guess, passes] : ranking) {
-      if (guess.kind != Kind::kConditions || guess.phase != slip.phase) continue;
+      if (guess.kind != Kind::kConditions || guess.phase != mutation.phase) continue;
       if (++tried > kFittedGuesses && std::popcount(guess.conditions) == 2) continue;
-      best = std::max(best, Fit(slip.When(guess.conditions), slip.phase));
+      best = std::max(best, Fit(mutation.When(guess.conditions), mutation.phase));
     }
   }
   const auto first = std::ranges::max_element(fits);
   const double best = std::exchange(*first, 0);
-  if (best < kLeastFit || best - std::ranges::max(fits) < kLeastLead) return std::nullopt;
+  if (best < kMinFit || best - std::ranges::max(fits) < kMinLead) return std::nullopt;
   return kPhases[first - fits.begin()];
 }
 
 Placement Inquiry::Conclude() const {
   const int failed = static_cast<int>(failed_.size());
-  if (failed < kLeastFailures) return {};
+  if (failed < kMinFailures) return {};
   const std::vector<Rated> ranking = Ranking();
   Placement placement = {PhaseThatFits(ranking)};
   auto best = std::ranges::find_if(ranking, [&](const Rated& rated) {
@@ -238,7 +241,7 @@ Placement Inquiry::Conclude() const {
   const int such = failed + best->passes;
   const int others = static_cast<int>(passed_.size()) - best->passes;
   const double chance = std::pow(static_cast<double>(such) / (such + others), failed);
-  if (others >= kLeastOthers && failed >= kLeastFailingShare * such && chance <= kMostChance)
+  if (others >= kMinOthers && failed >= kMinFailingShare * such && chance <= kMaxChance)
     placement.when = {best->guess, Describe(best->guess, placement.phase), failed, such, others};
   return placement;
 }

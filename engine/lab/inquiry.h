@@ -30,7 +30,7 @@ struct Placement {
   struct Pattern {
     Guess guess;
     std::string text;  // "the outermost cell holds a marble".
-    int failed = 0;    // Of `such`. None of the others did.
+    int failed = 0;    // Of the `such` cases that match the guess. None of the `others` failed.
     int such = 0;
     int others = 0;
   };
@@ -46,7 +46,8 @@ class Inquiry {
   static constexpr int kProbes = 320;
   static constexpr int kRound = 16;
 
-  Inquiry(Rules rules, const Bounds& bounds, uint64_t seed, std::span<const Slip> slips = Slips());
+  Inquiry(Rules rules, const Bounds& bounds, uint64_t seed,
+          std::span<const Mutation> mutations = Mutations());
 
   // `ending` is nothing if the program gave no score and did not crash.
   void Add(Draft draft, std::optional<Ending> ending);
@@ -55,7 +56,7 @@ class Inquiry {
   // boards than any that failed. None before the first failure.
   std::vector<Draft> Probes();
 
-  // A phase is named only if one of its slips gives the program's very scores, and no other
+  // A phase is named only if one of its mutations gives the program's very scores, and no other
   // phase comes close.
   Placement Conclude() const;
 
@@ -78,18 +79,18 @@ class Inquiry {
   Run Trace(Draft draft) const;
   std::vector<Rated> Ranking() const;
   Draft Candidate(int turn, const Guess& guess);
-  std::optional<Flaw> WiderSlip(const Guess& guess);
+  std::optional<Flaw> WiderMutation(const Guess& guess);
   Draft Probe(const Guess& guess, bool holding);
   double Fit(const Flaw& flaw, Phase phase) const;
   std::optional<Phase> PhaseThatFits(const std::vector<Rated>& ranking) const;
 
   const Rules rules_;
   const Bounds bounds_;
-  const std::span<const Slip> slips_;
+  const std::span<const Mutation> mutations_;
   Random random_;
   std::vector<Run> passed_;
   std::vector<Run> failed_;  // The cheapest first.
-  std::vector<Rated> standing_;
+  std::vector<Rated> unrefuted_;
   std::unordered_set<uint64_t> seen_;
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 void Crash(Game& game) { game.crashed = true; }
 
-// Slips in a strike.
+// Mutations in a strike.
 
 void MissAll(Game& game) { game.targets.clear(); }
 void MissFarthest(Game& game) { game.targets.pop_back(); }
@@ -27,7 +27,7 @@ void HitOneMore(Game& game) { game.targets.push_back(game.targets.back() + 1); }
 
 void MissLastMarble(Game& game) { std::erase(game.targets, std::ssize(game.line) - 1); }
 
-// Slips in a close-up or a transform, which both plan the next line.
+// Mutations in a close-up or a transform, which both plan the next line.
 
 void Keep(Game& game) { game.next = game.line; }
 
@@ -92,7 +92,7 @@ void KeepOneOld(Game& game) {
 
 void GainOne(Game& game) { game.next.push_back(1); }
 
-// Slips in an explosion.
+// Mutations in an explosion.
 
 // Only where there is an exploding run in hand.
 template <void (*Change)(Game&, MarbleRun&)>
@@ -133,7 +133,7 @@ void NextThree(Game& game, MarbleRun& run) { ExplodeIfThree(game, run.index + 1)
 
 constexpr bool kHeldOut = true;
 
-constexpr auto kSlips = std::to_array<Slip>({
+constexpr auto kMutations = std::to_array<Mutation>({
     {Phase::kStrike, "crashes", Crash},
     {Phase::kStrike, "is dropped", MissAll},
     {Phase::kStrike, "misses the farthest cell", MissFarthest},
@@ -195,13 +195,13 @@ constexpr Conditions kSharpest = when::kFull | when::kOneShort | when::kTwoShort
 
 }  // namespace
 
-Flaw Slip::When(Conditions conditions) const {
+Flaw Mutation::When(Conditions conditions) const {
   const auto in = [this](Phase each) { return each == phase ? edit : nullptr; };
   return {in(Phase::kStrike), in(Phase::kCloseUp), in(Phase::kExplode), in(Phase::kTransform),
           conditions};
 }
 
-std::span<const Slip> Slips() { return kSlips; }
+std::span<const Mutation> Mutations() { return kMutations; }
 
 std::vector<Conditions> Combinations(Phase phase) {
   std::vector<Conditions> combinations = {0};

@@ -12,22 +12,22 @@
 namespace blizzard::lab {
 namespace {
 
-constexpr int kMostTurns = 2000;
+constexpr int kMaxTurns = 2000;
 constexpr int kTurnsASize = 40;
 constexpr int kVariations = 16;
-constexpr int kMostSmallSpells = 12;
+constexpr int kMaxSmallSpells = 12;
 
 // Gives `take` small cases of every family, on ever larger boards, until it has had enough. The
 // rarest mistakes need cases like those of the corpus.
 void Search(uint64_t seed, int least_size, const std::function<bool(const Draft&)>& take) {
   const std::vector<Draft> corpus = Corpus();
   Random random(seed);
-  for (int turn = 0; turn < kMostTurns; ++turn) {
+  for (int turn = 0; turn < kMaxTurns; ++turn) {
     const int size = std::min(least_size + turn / kTurnsASize * 2, 9);
     for (const Family& family : Families()) {
       if (family.spells != Family::End::kNeither) continue;
       const std::optional<Draft> draft = MakeCase(family, {{size, size}}, turn, random);
-      if (draft && draft->spells.size() <= kMostSmallSpells && take(*draft)) return;
+      if (draft && draft->spells.size() <= kMaxSmallSpells && take(*draft)) return;
     }
     if (turn < kTurnsASize) continue;
     const Draft& sharp = corpus[turn % corpus.size()];
@@ -93,7 +93,7 @@ std::vector<Draft> SmallCases(Rules rules, const std::function<bool(const Draft&
   return cases;
 }
 
-std::vector<Draft> TellingCases(const std::vector<Suspect>& suspects, Rules rules) {
+std::vector<Draft> DistinguishingCases(const std::vector<Suspect>& suspects, Rules rules) {
   constexpr int kCasesASuspect = 8;
   std::vector<int> wanted(suspects.size(), kCasesASuspect);
   std::set<std::pair<size_t, size_t>> alike;

@@ -23,7 +23,7 @@ std::vector<Draft> SmallCases(Rules rules, const std::function<bool(const Draft&
 
 // Cases on which a program must behave as a suspect does to be called consistent with it: some
 // that each suspect gets wrong, and for each pair, one on which the two differ.
-std::vector<Draft> TellingCases(const std::vector<Suspect>& suspects, Rules rules);
+std::vector<Draft> DistinguishingCases(const std::vector<Suspect>& suspects, Rules rules);
 
 }  // namespace blizzard::lab
 

@@ -1,7 +1,5 @@
 #include "service/batch/request_checks.h"
 
-#include <absl/strings/str_cat.h>
-
 #include <algorithm>
 #include <initializer_list>
 

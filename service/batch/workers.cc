@@ -1,7 +1,5 @@
 #include "service/batch/workers.h"
 
-#include <chrono>
-#include <functional>
 #include <string>
 #include <utility>
 

@@ -10,7 +10,7 @@ namespace {
 
 // INTERNAL is either a fault of the server, which will not mend, or gRPC's code for a stream that a
 // proxy has reset because its replica died or stayed quiet. Only trying again tells them apart.
-constexpr int kMostInternalErrors = 4;
+constexpr int kMaxInternalErrors = 4;
 
 // CANCELLED comes from a server that has stopped, or that needed an idle call's place.
 bool IsRetryable(const absl::Status& failure) {
@@ -31,8 +31,7 @@ absl::Status Retry::Wait(const absl::Status& failure) {
         (server_.gets_token ? " does not accept this token"
                             : " needs a token; give one with --token-file or BLIZZARD_TOKEN"));
   }
-  if (absl::IsInternal(failure) ? ++internal_errors_ > kMostInternalErrors
-                                : !IsRetryable(failure)) {
+  if (absl::IsInternal(failure) ? ++internal_errors_ > kMaxInternalErrors : !IsRetryable(failure)) {
     return failure;
   }
   // The next call goes to the next replica, which may well be fine.

@@ -47,10 +47,9 @@ bool AllMet(const std::vector<Goal>& goals) {
 
 // The smallest first.
 std::vector<lab::Generated> Candidates(const AuditOptions& options) {
-  lab::Recipe recipe = {.rules = options.rules, .bounds = options.reached};
-  std::vector<lab::Generated> cases = lab::Generator(recipe).TakeDefaultSet();
-  recipe.families = {std::string(lab::kTrapFamily)};
-  std::ranges::move(lab::Generator(recipe).TakeDefaultSet(), std::back_inserter(cases));
+  std::vector<lab::Generated> cases =
+      lab::Generator({.rules = options.rules, .bounds = options.reached}).TakeDefaultSet();
+  std::ranges::move(lab::TrapCases(options.rules, options.reached), std::back_inserter(cases));
   lab::SortByCost(cases);
   return cases;
 }
@@ -89,7 +88,8 @@ class Auditor {
     audit_.best_constant = BestConstant();
     if (audit_.options.reached == Bounds::Under(audit_.options.rules)) return std::move(audit_);
     std::set<std::string> possible;
-    for (const Filler& filler : ChooseFillers(audit_))
+    audit_.fillers = ChooseFillers(audit_);
+    for (const Filler& filler : *audit_.fillers)
       possible.insert(filler.closes.begin(), filler.closes.end());
     std::erase_if(audit_.goals,
                   [&](const Goal& goal) { return !goal.met_by && !possible.contains(goal.name); });
@@ -200,6 +200,7 @@ absl::StatusOr<Audit> AuditCases(const ChunkSource& cases, const AuditOptions& o
 // Greedy set cover: the next case is the one that meets the most remaining goals, and among equals
 // the smallest.
 std::vector<Filler> ChooseFillers(const Audit& audit) {
+  if (audit.fillers) return *audit.fillers;
   if (AllMet(audit.goals)) return {};
   const std::vector<lab::Generated> candidates = Candidates(audit.options);
   std::vector<std::vector<std::string>> closes;

@@ -34,6 +34,12 @@ struct AuditOptions {
   v1::Marking marking;  // If it has groups, the cases name theirs.
 };
 
+// A generated case, and the names of the goals that it would meet.
+struct Filler {
+  lab::Generated generated;
+  std::vector<std::string> closes;
+};
+
 struct Audit {
   struct Fault {
     std::string name;
@@ -63,7 +69,8 @@ struct Audit {
   int64_t nothing_to_compare = 0;
   std::vector<Fault> faults;
   std::vector<Goal> goals;
-  std::vector<SavedFiller> filled;  // Set by the caller once it has saved the fillers.
+  std::optional<std::vector<Filler>> fillers;  // Kept if the audit itself had to choose them.
+  std::vector<SavedFiller> filled;             // Set by the caller once it has saved the fillers.
 
   // Whether there is no fault, every goal is met, and no solution misses its verdict.
   bool sound() const;
@@ -73,12 +80,6 @@ struct Audit {
 // share that is done and the number of cases so far.
 absl::StatusOr<Audit> AuditCases(const ChunkSource& cases, const AuditOptions& options,
                                  const std::function<void(double, int64_t)>& progress);
-
-// A generated case, and the names of the goals that it would meet.
-struct Filler {
-  lab::Generated generated;
-  std::vector<std::string> closes;
-};
 
 // A few cases that together meet the goals which the audited ones did not.
 std::vector<Filler> ChooseFillers(const Audit& audit);

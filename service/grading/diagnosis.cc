@@ -2,7 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "engine/text/case_reader.h"
+#include "blizzard/text.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "service/judge/wording.h"
@@ -84,15 +84,15 @@ void Diagnoser::AddObservations(const CaseSample& sample,
 }
 
 std::string MistakeNames(const v1::Diagnosis& diagnosis) {
-  constexpr int kMostNamed = 3;
+  constexpr int kMaxNamed = 3;
   const std::vector<v1::Mistake> findings = Findings(diagnosis);
   const int count = static_cast<int>(findings.size());
   std::string names;
-  for (int i = 0; i < count && i < kMostNamed; ++i) {
+  for (int i = 0; i < count && i < kMaxNamed; ++i) {
     if (i > 0) names += i + 1 == count ? " or " : ", ";
     names += Printable(findings[i].name());
   }
-  return count <= kMostNamed ? names : names + " or " + Counted(count - kMostNamed, "other");
+  return count <= kMaxNamed ? names : names + " or " + Counted(count - kMaxNamed, "other");
 }
 
 std::string ShortHint(const v1::Diagnosis& diagnosis) {

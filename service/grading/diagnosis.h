@@ -41,7 +41,7 @@ class Diagnoser {
   // False if it has no room for a case that passed, or failed, as this one did.
   bool Add(const v1::Case& test, const v1::CaseResult& result);
 
-  // Returns a slip of set-up, or the mistakes that would have given every result that was kept. The
+  // Returns a set-up mistake, or the mistakes that would have given every result that was kept. The
   // next call of Add starts on a new solution.
   v1::Diagnosis Finish();
 
@@ -71,7 +71,7 @@ class Diagnoser {
 // "stale-tail", "a or b", or for more than three, "a, b, c or 2 others".
 std::string MistakeNames(const v1::Diagnosis& diagnosis);
 
-// "consistent with stale-tail", or the name of a slip of set-up. Empty if there is no finding.
+// "consistent with stale-tail", or the name of a set-up mistake. Empty if there is no finding.
 std::string ShortHint(const v1::Diagnosis& diagnosis);
 
 // "The answers are consistent with stale-tail: When the transform...". For several, how to tell

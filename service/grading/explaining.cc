@@ -7,7 +7,6 @@
 #include "blizzard/v1/judge_service.pb.h"
 #include "proto/batch_id.h"
 #include "proto/conversions.h"
-#include "proto/limits.h"
 #include "service/base/status_macros.h"
 #include "service/grading/diagnosis.h"
 #include "service/grading/trace.h"

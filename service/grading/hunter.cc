@@ -25,9 +25,8 @@ constexpr double kComparingSeconds = 30;
 // How many of the default set's first cases every suspect must explain.
 constexpr size_t kComparedDefaultCases = 24;
 
-// With more, the program is one of which little can be seen, such as one that nearly always
-// crashes.
-constexpr size_t kMostSuspects = 12;
+// If more mistakes than this fit, as when the program nearly always crashes, none is named.
+constexpr size_t kMaxFittingMistakes = 12;
 
 constexpr int64_t kCheapCase = 2000;
 
@@ -100,11 +99,7 @@ const std::vector<lab::Generated>& Hunter::DefaultSet() {
 // The traps are tiny and need no search, so they go before the default set.
 absl::Status Hunter::Search() {
   std::deque<lab::Generated> cases;
-  std::ranges::move(lab::Generator({.rules = options_.rules,
-                                    .families = {std::string(lab::kTrapFamily)},
-                                    .bounds = options_.bounds})
-                        .TakeDefaultSet(),
-                    std::back_inserter(cases));
+  std::ranges::move(lab::TrapCases(options_.rules, options_.bounds), std::back_inserter(cases));
   StartClock(options_.search_seconds.value_or(kDefaultSetSeconds));
   for (int costly = 0;;) {
     RETURN_IF_ERROR(SearchAmong(cases));
@@ -236,7 +231,7 @@ absl::Status Hunter::Shrink() {
   return status;
 }
 
-// A case that scores 0, as a shrunk one mostly does, shows too little of such a slip.
+// Uses cases that do not score 0, since a program that misreads its input often prints 0.
 absl::Status Hunter::CheckSetup() {
   constexpr int kCases = 3;
   SecondLook second_look;
@@ -287,9 +282,9 @@ absl::Status Hunter::Compare() {
   for (std::vector<lab::Suspect> told; !settled;) {
     ASSIGN_OR_RETURN(const bool finished, Observe(cases, any_left));
     const std::vector<lab::Suspect> suspects = evidence_.Explain(observations_);
-    if (!finished || suspects.size() > kMostSuspects) break;
+    if (!finished || suspects.size() > kMaxFittingMistakes) break;
     settled = suspects.empty() || std::ranges::count(told, suspects.front()) > 0;
-    if (!settled) cases = lab::TellingCases(told = suspects, options_.rules);
+    if (!settled) cases = lab::DistinguishingCases(told = suspects, options_.rules);
   }
   Update([&](Hunt& hunt) {
     hunt.compared = static_cast<int>(evidence_.size());
@@ -299,7 +294,7 @@ absl::Status Hunter::Compare() {
 }
 
 absl::Status Hunter::Inquire() {
-  lab::Inquiry inquiry(options_.rules, options_.bounds, options_.seed, options_.slips);
+  lab::Inquiry inquiry(options_.rules, options_.bounds, options_.seed, options_.mutations);
   size_t added = 0;
   const auto add_new_evidence = [&] {
     // The latest first: a failure rules out most guesses, which makes each pass quicker to add.

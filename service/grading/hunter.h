@@ -30,7 +30,7 @@ struct HuntOptions {
   Rules rules = Rules::kBoj;
   Bounds bounds;
   int jobs = 1;
-  std::span<const lab::Slip> slips = lab::Slips();  // By which a phase is recognised.
+  std::span<const lab::Mutation> mutations = lab::Mutations();  // By which a phase is recognised.
 };
 
 // The state of a hunt, which is also its result.

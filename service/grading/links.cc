@@ -1,8 +1,6 @@
 #include "service/grading/links.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
-#include <absl/strings/str_cat.h>
 #include <unistd.h>
 
 #include <array>
@@ -145,15 +143,10 @@ absl::StatusOr<v1::CreateSubmissionResponse> CreateOwnSubmission(
   request.set_site_id(link.site_id);
   RETURN_IF_ERROR(Check(request));
 
-  // A slip of the hand must not replace a good submission with one that holds no program.
   ASSIGN_OR_RETURN(const v1::Assignment assignment,
                    parts.store.GetAssignment({link.owner, link.assignment_id}));
-  const absl::StatusOr<Sources> program =
-      ProgramIn(request.files(), Languages(assignment.settings()),
-                SettingsOf(link.student, assignment.marking()));
-  if (!program.ok()) return absl::InvalidArgumentError(program.status().message());
-  if (absl::StripAsciiWhitespace(program->files.at(program->main)).empty())
-    return absl::InvalidArgumentError("the program is empty");
+  RETURN_IF_ERROR(CheckHoldsProgram(request.files(), Languages(assignment.settings()),
+                                    SettingsOf(link.student, assignment.marking())));
 
   ASSIGN_OR_RETURN(v1::CreateSubmissionResponse reply, CreateSubmission(parts, call, request));
   *reply.mutable_submission() = ForStudent(reply.submission());

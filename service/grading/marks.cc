@@ -98,9 +98,11 @@ std::string OverallVerdict(const v1::Submission& submission) {
   return VerdictName(submission.has_end_time() ? v1::VERDICT_JUDGE_ERROR : v1::VERDICT_PENDING);
 }
 
-bool HasMoved(const v1::Submission& submission) {
-  return submission.has_points() && submission.has_previous_points() &&
-         submission.points() != submission.previous_points();
+double ShareGained(const v1::Submission& submission) {
+  if (!submission.has_points() || !submission.has_previous_points()) return 0;
+  const auto share = [](double points, double most) { return most > 0 ? points / most : 0; };
+  return share(submission.points(), submission.max_points()) -
+         share(submission.previous_points(), submission.previous_max_points());
 }
 
 std::string PointsText(double points) {

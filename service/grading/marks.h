@@ -11,8 +11,9 @@
 
 namespace blizzard::service {
 
-// The only place that turns results into points. Fills in the points and groups, the verdicts, the
-// first failure and the figures of the runs. A case that has no score counts for nothing.
+// Turns results into points; BestConstant in audit.cc follows the same rule. Fills in the points
+// and groups, the verdicts, the first failure and the figures of the runs. A case that has no score
+// counts for nothing.
 v1::Submission MarksFor(const Results& results, const v1::Marking& marking = {}, bool late = false);
 
 bool IsLate(const v1::Submission& submission, const v1::Marking& marking);
@@ -29,8 +30,8 @@ int PassedCount(const v1::Submission& submission);
 // "missing".
 std::string OverallVerdict(const v1::Submission& submission);
 
-// Whether a regrade has changed its points.
-bool HasMoved(const v1::Submission& submission);
+// By how much a regrade has changed its share of the full marks, which may have changed too.
+double ShareGained(const v1::Submission& submission);
 
 // "3", "2.5" or "8.57".
 std::string PointsText(double points);

@@ -22,8 +22,8 @@ namespace {
 
 // Of the tests' text. The last few revisions are kept even if they are larger.
 constexpr size_t kCacheBytes = 16 << 20;
-constexpr size_t kLeastCached = 3;
-constexpr size_t kMostCached = 64;
+constexpr size_t kMinCached = 3;
+constexpr size_t kMaxCached = 64;
 
 std::string ShortDigest(std::initializer_list<std::string> parts) {
   Digest digest;
@@ -213,7 +213,7 @@ absl::StatusOr<std::shared_ptr<const Revision>> RevisionCache::Get(store::Assign
   entries_.remove_if([&](const Entry& entry) {
     total += entry.bytes;
     ++count;
-    return count > (total > kCacheBytes ? kLeastCached : kMostCached);
+    return count > (total > kCacheBytes ? kMinCached : kMaxCached);
   });
   entries_.push_front({{key, number}, bytes, revision});
   return revision;

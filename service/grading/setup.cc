@@ -8,7 +8,7 @@
 namespace blizzard::service {
 namespace {
 
-v1::Diagnosis SetupSlip(const char* code, const char* advice) {
+v1::Diagnosis SetupMistake(const char* code, const char* advice) {
   v1::Diagnosis diagnosis;
   diagnosis.mutable_setup()->set_name(code);
   diagnosis.mutable_setup()->set_advice(advice);
@@ -39,23 +39,24 @@ void SetupCheck::Add(const v1::Attempt& attempt, const v1::CaseResult& result) {
 
 v1::Diagnosis SetupCheck::Result() const {
   if (reading_ == v1::RunFigures::READING_CASE_COUNT) {
-    return SetupSlip(
+    return SetupMistake(
         "expects_case_count",
         "The program expects a number of cases first. The input is one case, and starts "
         "with N and M: remove the loop over cases, and print only the score.");
   }
   if (reading_ == v1::RunFigures::READING_FILE && !answers_vary_) {
-    return SetupSlip("reads_file",
-                     "The program reads a file, such as input.txt, that is not there when it is "
-                     "judged. Remove the line that opens it, and read standard input.");
+    return SetupMistake("reads_file",
+                        "The program reads a file, such as input.txt, that is not there when it is "
+                        "judged. Remove the line that opens it, and read standard input.");
   }
   if (reading_ == v1::RunFigures::READING_NOTHING && !answers_vary_) {
-    return SetupSlip("ignores_input",
-                     "The program never reads its input. Read N, M, the board and the spells from "
-                     "standard input, and check that the code which does so is called.");
+    return SetupMistake(
+        "ignores_input",
+        "The program never reads its input. Read N, M, the board and the spells from "
+        "standard input, and check that the code which does so is called.");
   }
   if (with_score_ > without_score_) {
-    return SetupSlip(
+    return SetupMistake(
         "extra_output",
         "The program prints the right score with other text around it. Print the one "
         "integer alone: remove prompts and labels, and send debug text to standard error.");

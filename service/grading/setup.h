@@ -13,12 +13,13 @@ namespace blizzard::service {
 // Whether `score` is the first or the last number in `output`.
 bool ShowsScore(std::string_view output, int32_t score);
 
-// Recognises a beginner's slips in reading and printing, from one solution's results.
+// Recognises a beginner's mistakes in reading and printing, from one solution's results.
 class SetupCheck {
  public:
   void Add(const v1::Attempt& attempt, const v1::CaseResult& result);
 
-  // Its `setup` is set if there is a slip. The advice repeats nothing of any case or output.
+  // Its `setup` is set if there is such a mistake. The advice repeats nothing of any case or
+  // output.
   v1::Diagnosis Result() const;
 
  private:

@@ -4,7 +4,6 @@
 
 #include <numeric>
 
-#include "blizzard/diagnostic.h"
 #include "engine/text/counted.h"
 #include "service/judge/wording.h"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "blizzard/codes.h"
-#include "proto/limits.h"
 #include "service/base/digest.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"

@@ -18,7 +18,7 @@ constexpr std::chrono::milliseconds kCancelCheck(5);
 class Yielder {
  public:
   void Yield(std::chrono::nanoseconds worked) {
-    credit_ = std::min<std::chrono::nanoseconds>(credit_ + worked, kMostCredit);
+    credit_ = std::min<std::chrono::nanoseconds>(credit_ + worked, kMaxCredit);
     if (credit_.count() <= 0) return;
     const auto start = std::chrono::steady_clock::now();
     std::this_thread::yield();
@@ -26,7 +26,7 @@ class Yielder {
   }
 
  private:
-  static constexpr std::chrono::milliseconds kMostCredit{20};
+  static constexpr std::chrono::milliseconds kMaxCredit{20};
   std::chrono::nanoseconds credit_{0};
 };
 

@@ -2,7 +2,6 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
@@ -115,10 +114,10 @@ class JavaScan {
     if (!is_static_ && !can_start) return;
     is_compact_ = is_compact_ || open_.empty();
     std::vector<std::string>& mains = is_static_ ? static_mains_ : instance_mains_;
-    if (mains.size() < kMostMains) mains.push_back(absl::StrJoin(open_, "$"));
+    if (mains.size() < kMaxMains) mains.push_back(absl::StrJoin(open_, "$"));
   }
 
-  static constexpr size_t kMostMains = 16;
+  static constexpr size_t kMaxMains = 16;
 
   const Tokens tokens_;
   std::vector<std::string> open_;  // For each open brace, the type that it began, if any.

@@ -306,12 +306,21 @@ const v1::File* FileCalled(const Files& files, const std::string& name) {
 }
 
 absl::Status NoSourceAmong(const std::vector<std::string>& names, const Languages& languages) {
-  constexpr ptrdiff_t kMostNamed = 5;
-  const auto end = names.begin() + std::min(std::ssize(names), kMostNamed);
+  constexpr ptrdiff_t kMaxNamed = 5;
+  const auto end = names.begin() + std::min(std::ssize(names), kMaxNamed);
   return absl::NotFoundError(absl::StrCat("there is no source file", names.empty() ? "" : ", only ",
                                           absl::StrJoin(names.begin(), end, ", "),
                                           end == names.end() ? "" : " and more",
                                           "; a source file ends in ", languages.Suffixes()));
+}
+
+absl::Status CheckHoldsProgram(const Files& files, const Languages& languages,
+                               const v1::StudentSettings& choice) {
+  const absl::StatusOr<Sources> program = ProgramIn(files, languages, choice);
+  if (!program.ok()) return absl::InvalidArgumentError(program.status().message());
+  if (absl::StripAsciiWhitespace(program->files.at(program->main)).empty())
+    return absl::InvalidArgumentError("the program is empty");
+  return absl::OkStatus();
 }
 
 }  // namespace blizzard::service

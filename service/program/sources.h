@@ -44,6 +44,11 @@ absl::StatusOr<Sources> ArrangeSources(SourceFiles files, const Languages& langu
 absl::StatusOr<Sources> ProgramIn(const Files& files, const Languages& languages,
                                   const v1::StudentSettings& choice = {});
 
+// INVALID_ARGUMENT unless ProgramIn finds a program that is not empty. Handing in the wrong file
+// must not replace a good submission.
+absl::Status CheckHoldsProgram(const Files& files, const Languages& languages,
+                               const v1::StudentSettings& choice);
+
 // The file whose path is `name`, or else the only one whose path ends in it. Null if there is none.
 const v1::File* FileCalled(const Files& files, const std::string& name);
 

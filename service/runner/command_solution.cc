@@ -1,6 +1,5 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_split.h>
 #include <sys/wait.h>
 
 #include <algorithm>

@@ -12,7 +12,7 @@ namespace {
 constexpr const char* kWholeLibrary = "bits/stdc++.h";
 
 // It takes about 130 MiB, and must not take the room that builds need.
-constexpr int64_t kLeastFreeBytes = int64_t{1} << 30;
+constexpr int64_t kMinFreeBytes = int64_t{1} << 30;
 
 constexpr supervisor::Limits kPrecompileLimits = {
     .cpu_seconds = 60, .wall_seconds = 240, .memory_kib = 2 << 20, .output_bytes = 1 << 20};
@@ -48,7 +48,7 @@ std::string PrecompiledHeader::FolderFor(const Sources& sources) {
 }
 
 std::unique_ptr<ScratchFolder> PrecompiledHeader::Make() const {
-  if (!ScratchFolder::CheckRoom(kLeastFreeBytes).ok()) return nullptr;
+  if (!ScratchFolder::CheckRoom(kMinFreeBytes).ok()) return nullptr;
   auto folder = ScratchFolder::Create(tools_->gives_up_root());
   // GCC reads this file wherever it does not use the compiled one beside it.
   if (!folder.ok() || !(*folder)->Write(kWholeLibrary, "#include_next <bits/stdc++.h>\n").ok())

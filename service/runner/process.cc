@@ -1,7 +1,6 @@
 #include "service/runner/process.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/str_cat.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -27,7 +26,7 @@ namespace {
 // How long past its own deadline to wait for a supervisor's reply, or for one that its program has
 // stopped with a signal.
 constexpr double kGraceSeconds = 20;
-constexpr int kMostStarvedRuns = 3;
+constexpr int kMaxStarvedRuns = 3;
 constexpr int kHangUpMilliseconds = 5000;
 
 absl::Status CannotRun(const std::string& why) {
@@ -123,7 +122,7 @@ Exchange AskForRun(const Supervisor& supervisor, const supervisor::Request& requ
 }
 
 // Over all launchers. Each holds two descriptors and two processes.
-constexpr int kMostIdleSandboxes = 64;
+constexpr int kMaxIdleSandboxes = 64;
 std::atomic<int> idle_sandboxes = 0;
 
 }  // namespace
@@ -156,7 +155,7 @@ std::unique_ptr<Supervisor> Launcher::TakeIdle() const {
 }
 
 void Launcher::KeepIdle(std::unique_ptr<Supervisor> supervisor) const {
-  if (idle_sandboxes >= kMostIdleSandboxes) return StopAndReap(*supervisor);
+  if (idle_sandboxes >= kMaxIdleSandboxes) return StopAndReap(*supervisor);
   ++idle_sandboxes;
   const std::lock_guard lock(mutex_);
   idle_.push_back(std::move(supervisor));
@@ -199,7 +198,7 @@ absl::StatusOr<ProcessResult> Launcher::Run(const supervisor::Limits& limits,
     if (!result) {
       ++killed;
     } else if (result->figures.exceeded == supervisor::Exceeded::kStarved) {
-      if (++starved < kMostStarvedRuns) continue;
+      if (++starved < kMaxStarvedRuns) continue;
       return CannotRun(
           "the machine is too busy to give it a core; try later, or with fewer --jobs");
     } else if (result->figures.exceeded != supervisor::Exceeded::kNothing ||

@@ -24,7 +24,7 @@ namespace blizzard::service {
 namespace {
 
 // With a smaller heap Java fails to start, which would not be reported as a memory limit.
-constexpr int kLeastHeapMib = 16;
+constexpr int kMinHeapMib = 16;
 
 // Keeps a student's file name from being read as an option.
 std::string AsArgument(const std::string& path) {
@@ -67,7 +67,7 @@ absl::Status Toolchain::ResolveCommand(const std::string& text, const char* flag
   const std::optional<Tool> tool = FindTool(command.front(), options_.as_nobody);
   if (!tool) {
     return absl::FailedPreconditionError(absl::StrFormat(
-        "cannot find %s, which %s needs; install it, or name another with %s '%s=...'",
+        "cannot find %s, which %s needs; install it, or give blizzard another with %s '%s=...'",
         command.front(), language_.title, flag, language_.name));
   }
   found_[command.front()] = tool->path;
@@ -148,7 +148,7 @@ std::vector<std::string> Toolchain::Expand(const std::vector<std::string>& comma
                  {"{main}", AsArgument(sources.main)},
                  {"{home}", home_},
                  {"{class}", AsArgument(sources.main_class)},
-                 {"{memory}", std::to_string(std::max(options_.memory_mib, kLeastHeapMib))}}));
+                 {"{memory}", std::to_string(std::max(options_.memory_mib, kMinHeapMib))}}));
     }
   }
   return words;

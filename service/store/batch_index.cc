@@ -25,7 +25,7 @@ constexpr size_t kLongestIndexedPrefix = 48;
 
 // A page reads at most this many blocks, however few of their batches meet every filter.
 constexpr int kBlocksPerPage = 10;
-constexpr int kLeastBlock = 100;
+constexpr int kMinBlock = 100;
 
 constexpr int64_t kEndOfTime = std::numeric_limits<int64_t>::max();
 
@@ -49,11 +49,7 @@ std::vector<std::string> TermsOf(const std::string& owner, const v1::Batch& batc
 
 bool MeetsFilters(const v1::Batch& batch, const v1::ListBatchesRequest& filter) {
   return (filter.state() == v1::Batch::STATE_UNSPECIFIED || filter.state() == batch.state()) &&
-         batch.id().starts_with(filter.id_prefix()) &&
-         std::ranges::all_of(filter.labels(), [&batch](const auto& label) {
-           const auto stored = batch.labels().find(label.first);
-           return stored != batch.labels().end() && stored->second == label.second;
-         });
+         batch.id().starts_with(filter.id_prefix()) && HasLabels(batch, filter.labels());
 }
 
 // The batches that meet one filter, the newest first: those with a term, or else those in a state.
@@ -161,7 +157,7 @@ absl::StatusOr<BatchPage> Store::ListBatches(const std::string& owner,
                                              std::optional<BatchPlace> before, int limit) {
   const std::vector<Posting> postings = PostingsFor(owner, filter);
   const int64_t since = filter.has_since() ? MicrosOf(filter.since()) : 0;
-  const int block = std::max(limit, kLeastBlock) + 1;
+  const int block = std::max(limit, kMinBlock) + 1;
   const BatchPlace start =
       before.value_or(BatchPlace{filter.has_until() ? MicrosOf(filter.until()) : kEndOfTime, 0});
   return Read([&](Transaction& transaction) -> absl::StatusOr<BatchPage> {

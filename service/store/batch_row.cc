@@ -1,13 +1,12 @@
 #include "service/store/batch_row.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/strip.h>
 
 #include <algorithm>
 #include <limits>
 #include <map>
 
+#include "proto/conversions.h"
 #include "proto/times.h"
 #include "service/log.h"
 #include "service/store/batch_index.h"
@@ -134,8 +133,7 @@ void BatchRow::Save(Transaction& transaction, absl::Time now) {
   if (saved_state == v1::Batch::STATE_UNSPECIFIED) IndexBatch(transaction, name.owner, key, batch);
   transaction.Announce(TopicOf(name));
   if (batch.state() == saved_state) return;
-  const std::string& state = v1::Batch::State_Name(batch.state());
-  LogState(transaction, *this, absl::AsciiStrToLower(absl::StripPrefix(state, "STATE_")));
+  LogState(transaction, *this, StateName(batch.state()));
 }
 
 void BatchRow::SaveRecord(Transaction& transaction) const {
@@ -155,6 +153,14 @@ void BatchRow::Hide(Transaction& transaction) const {
   transaction.Run("UPDATE batches SET id = NULL, state = 0, waiting = 0 WHERE key = ?1", {key});
   transaction.Announce(TopicOf(name));
   LogState(transaction, *this, "deleted");
+}
+
+bool HasLabels(const v1::Batch& batch,
+               const google::protobuf::Map<std::string, std::string>& labels) {
+  return std::ranges::all_of(labels, [&batch](const auto& label) {
+    const auto stored = batch.labels().find(label.first);
+    return stored != batch.labels().end() && stored->second == label.second;
+  });
 }
 
 std::string TopicOf(const BatchName& name) { return name.owner + ' ' + name.id; }

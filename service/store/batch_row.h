@@ -55,6 +55,10 @@ struct BatchRow {
   void Hide(Transaction& transaction) const;
 };
 
+// Whether the batch has each of these labels. It may have others too.
+bool HasLabels(const v1::Batch& batch,
+               const google::protobuf::Map<std::string, std::string>& labels);
+
 // For ChangeSignal.
 inline constexpr const char* kQueueTopic = "queue";
 std::string TopicOf(const BatchName& name);

@@ -124,7 +124,8 @@ Statements Version3(const Dialect& dialect) {
       "CREATE INDEX batches_by_assignment ON batches (assignment) WHERE assignment IS NOT NULL",
 
       // `record` is a v1.Assignment. A deleted one has no id and is idle since 0 until its rows are
-      // purged. One with waiting submissions is idle since the end of time.
+      // purged. While submissions wait, that time is the largest possible, so that it never
+      // expires.
       R"(CREATE TABLE assignments (
            key $KEY,
            owner TEXT NOT NULL,

@@ -10,7 +10,7 @@
 namespace blizzard::store {
 namespace {
 
-constexpr size_t kMostInBlock = 255;
+constexpr size_t kMaxInBlock = 255;
 
 constexpr std::array<std::array<char, kQuadBytes>, 256> kQuadTexts = [] {
   std::array<std::array<char, kQuadBytes>, 256> texts = {};
@@ -24,7 +24,7 @@ constexpr std::array<std::array<char, kQuadBytes>, 256> kQuadTexts = [] {
 }();
 
 size_t CountPlainBytes(std::string_view bytes) {
-  const size_t most = std::min(bytes.size(), kMostInBlock);
+  const size_t most = std::min(bytes.size(), kMaxInBlock);
   const size_t starts = std::min(most, bytes.size() - std::min(bytes.size(), kQuadBytes - 1));
 #pragma GCC unroll 4
   for (size_t i = 0; i < starts; ++i) {
@@ -38,7 +38,7 @@ size_t CountPlainBytes(std::string_view bytes) {
 void Pack(std::string_view bytes, std::string& packed) {
   // Only the last block, and those full of plain bytes, can be longer than their text.
   const size_t before = packed.size();
-  packed.resize(before + bytes.size() + 2 * (bytes.size() / kMostInBlock + 1));
+  packed.resize(before + bytes.size() + 2 * (bytes.size() / kMaxInBlock + 1));
   char* out = &packed[before];
   const char* in = bytes.data();
   const char* const end = in + bytes.size();
@@ -48,7 +48,7 @@ void Pack(std::string_view bytes, std::string& packed) {
     out = std::copy_n(in, plain, out);
     in += plain;
     char* const count = out++;
-    for (const char* const last = out + std::min((end - in) / kQuadBytes, kMostInBlock);
+    for (const char* const last = out + std::min((end - in) / kQuadBytes, kMaxInBlock);
          out != last && IsQuad(CellsAt(in)); in += kQuadBytes) {
       *out++ = Gather(CellsAt(in));
     }

@@ -31,11 +31,7 @@ std::string_view IndexedName(const v1::Case& test) {
 }
 
 bool SameLabels(const v1::Batch& batch, const v1::SubmitCasesRequest& request) {
-  return batch.labels().size() == request.labels().size() &&
-         std::ranges::all_of(request.labels(), [&batch](const auto& label) {
-           const auto stored = batch.labels().find(label.first);
-           return stored != batch.labels().end() && stored->second == label.second;
-         });
+  return batch.labels().size() == request.labels().size() && HasLabels(batch, request.labels());
 }
 
 // One call of Submit, inside its transaction.

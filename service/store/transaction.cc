@@ -32,10 +32,10 @@ Rows Transaction::SelectSkipLocked(std::string_view select, const std::vector<Va
 
 void Transaction::InsertRows(std::string_view insert, size_t width, std::span<const Value> values,
                              std::string_view suffix) {
-  constexpr size_t kMostRows = 128;
+  constexpr size_t kMaxRows = 128;
   while (!values.empty()) {
     // Powers of two, since a connection keeps every statement that it has prepared.
-    const size_t count = width * std::min(std::bit_floor(values.size() / width), kMostRows);
+    const size_t count = width * std::min(std::bit_floor(values.size() / width), kMaxRows);
     std::string sql(insert);
     for (size_t i = 0; i < count; ++i) {
       const char* const row_start = i == 0 ? " VALUES (?" : "),(?";

@@ -165,13 +165,11 @@ absl::StatusOr<std::string> ReplayPage(const v1::ExplainRequest& request,
 
 std::unique_ptr<CaseFormat> CasesAsHtml() { return std::make_unique<HtmlCases>(); }
 
-std::unique_ptr<GradebookFormat> GradebookAsHtml() { return std::make_unique<HtmlGradebook>(); }
-
 std::unique_ptr<GradebookFormat> GradebookFormatNamed(const std::string& name) {
   if (name == "json" || name == "jsonl") return GradebookAsJson(/*lines=*/name == "jsonl");
   if (name == "csv") return GradebookAsCsv();
   if (name == "junit") return GradebookAsJunit();
-  return name == "html" ? GradebookAsHtml() : nullptr;
+  return name == "html" ? std::make_unique<HtmlGradebook>() : nullptr;
 }
 
 }  // namespace blizzard::service

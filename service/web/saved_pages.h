@@ -21,8 +21,6 @@ absl::StatusOr<std::string> ReplayPage(const v1::ExplainRequest& request,
 // It keeps the inputs and replays of the first cases that failed.
 std::unique_ptr<CaseFormat> CasesAsHtml();
 
-std::unique_ptr<GradebookFormat> GradebookAsHtml();
-
 // "csv", "json", "jsonl", "junit" or "html". Null for any other name.
 std::unique_ptr<GradebookFormat> GradebookFormatNamed(const std::string& name);
 

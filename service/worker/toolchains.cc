@@ -10,7 +10,7 @@ namespace blizzard::service {
 namespace {
 
 // Each one has cost a trial build. More than this many are made afresh.
-constexpr size_t kMostRunners = 64;
+constexpr size_t kMaxRunners = 64;
 
 // The sandbox shows a command's program with the libraries beside it, and a Python or Java is first
 // asked where it lives, outside the sandbox. So a stranger must not be able to choose the path.
@@ -36,7 +36,7 @@ absl::StatusOr<std::unique_ptr<Solution>> Toolchains::SolutionFor(Sources source
   RunOptions options = RunOptions::From(settings, language.name);
   options.jobs = jobs_;
   const std::lock_guard lock(mutex_);
-  if (runners_.size() > kMostRunners) runners_.clear();
+  if (runners_.size() > kMaxRunners) runners_.clear();
   Runner& runner = runners_.try_emplace(KeyOf(language, options), options, sandbox_).first->second;
   return runner.FromSources(std::move(sources), std::move(cache));
 }

@@ -24,15 +24,15 @@ namespace blizzard::lab {
 namespace {
 
 struct Mutant {
-  const Slip* slip;
+  const Mutation* mutation;
   Flaw flaw;
 };
 
 std::vector<Mutant> AllMutants() {
   std::vector<Mutant> mutants;
-  for (const Slip& slip : Slips()) {
-    for (const Conditions when : Combinations(slip.phase))
-      mutants.push_back({&slip, slip.When(when)});
+  for (const Mutation& mutation : Mutations()) {
+    for (const Conditions when : Combinations(mutation.phase))
+      mutants.push_back({&mutation, mutation.When(when)});
   }
   return mutants;
 }
@@ -46,8 +46,8 @@ std::vector<int> CaughtAt(std::vector<Draft> cases, const std::vector<Mutant>& m
     const Steps steps = StepsOf(draft);
     const Ending right = game.Play(draft);
     for (size_t i = 0; i < mutants.size(); ++i) {
-      const auto& [slip, flaw] = mutants[i];
-      if (sizes[i] == 0 && steps.Meet(slip->phase, flaw.when.value_or(0)) &&
+      const auto& [mutation, flaw] = mutants[i];
+      if (sizes[i] == 0 && steps.Meet(mutation->phase, flaw.when.value_or(0)) &&
           game.Play(draft, flaw) != right)
         sizes[i] = draft.size;
     }
@@ -101,7 +101,7 @@ void MeasureCatching(int seeds) {
     for (const bool held_out : {false, true}) {
       std::vector<size_t> counted;
       for (size_t i = 0; i < mutants.size(); ++i) {
-        if (possible[i] != 0 && mutants[i].slip->held_out == held_out) counted.push_back(i);
+        if (possible[i] != 0 && mutants[i].mutation->held_out == held_out) counted.push_back(i);
       }
       PrintMisses(name + (held_out ? ", held out" : ", searched"), runs, counted);
     }
@@ -132,8 +132,9 @@ class Simulated final : public service::Solution {
 // Judges what hunts say by cases that they have not seen.
 class HuntTally {
  public:
-  void Add(const Simulated& program, std::span<const Slip> slips, std::optional<Phase> phase) {
-    service::Hunter hunter(program, {.search_seconds = 1, .slips = slips},
+  void Add(const Simulated& program, std::span<const Mutation> mutations,
+           std::optional<Phase> phase) {
+    service::Hunter hunter(program, {.search_seconds = 1, .mutations = mutations},
                            [](double, const service::Hunt&) {});
     hunter.Run().IgnoreError();
     const service::Hunt hunt = hunter.state();
@@ -206,24 +207,25 @@ void MeasureHunting(int count) {
   std::erase_if(mutants,
                 [&](const Mutant& mutant) { return sizes[&mutant - mutants.data()] == 0; });
   HuntTally tally;
-  for (const bool knows_slip : {true, false}) {
+  for (const bool knows_mutation : {true, false}) {
     Random random(5);
     for (int i = 0; i < count; ++i) {
       const Mutant& mutant = mutants[random.Next() % mutants.size()];
-      std::vector<Slip> slips(Slips().begin(), Slips().end());
-      std::erase_if(slips, [&](const Slip& slip) {
-        return !knows_slip && slip.phase == mutant.slip->phase && slip.edit == mutant.slip->edit;
+      std::vector<Mutation> mutations(Mutations().begin(), Mutations().end());
+      std::erase_if(mutations, [&](const Mutation& mutation) {
+        return !knows_mutation && mutation.phase == mutant.mutation->phase &&
+               mutation.edit == mutant.mutation->edit;
       });
-      tally.Add(Simulated({mutant.flaw}), slips, mutant.slip->phase);
+      tally.Add(Simulated({mutant.flaw}), mutations, mutant.mutation->phase);
     }
-    tally.Print(knows_slip ? "mutants" : "the same, with each one's own slip kept from hunt");
+    tally.Print(knows_mutation ? "mutants" : "the same, with each one's own bug kept from hunt");
   }
   const std::vector<const Mistake*>& known = KnownMistakes(Rules::kBoj);
   Random random(6);
   for (int i = 0; i < count / 4; ++i) {
     std::set<size_t> two;
     while (two.size() < 2) two.insert(random.Next() % known.size());
-    tally.Add(Simulated({known[*two.begin()]->flaw, known[*two.rbegin()]->flaw}), Slips(),
+    tally.Add(Simulated({known[*two.begin()]->flaw, known[*two.rbegin()]->flaw}), Mutations(),
               std::nullopt);
   }
   tally.Print("pairs of known mistakes");

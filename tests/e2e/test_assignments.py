@@ -101,6 +101,14 @@ def test_a_regrade_runs_only_what_changed_and_shows_who_moved(course):
     assert grade_here(course, "--time-limit=9")[1] == "ab"
 
 
+def test_a_new_test_moves_those_who_fail_it_and_not_those_who_keep_full_marks(course):
+    write(course, {"class/b.py": (PROGRAMS / "python-right.py").read_text()})
+    grade_here(course)
+    write(course, {"tests/3.in": TEN})
+    moved = grade_here(course)[0].stdout.split("\n\n")[1]
+    assert moved.split() == "MOVED IN THE REGRADE FROM TO a 1/2 1/3".split()
+
+
 def test_grade_never_runs_a_submission_that_is_not_in_its_folder(course):
     grade_here(course)
     (course / "class/b.py").unlink()
@@ -114,7 +122,7 @@ def test_grade_never_runs_a_submission_that_is_not_in_its_folder(course):
 @needs_sandbox
 def test_assign_and_handin_need_no_server_with_a_database(course):
     write(course, {"kim/src/main.py": "import a\nprint(a.X)", "kim/src/a.py": "X = 20",
-                   "lee.py": "print(0)", "notes.txt": ""})
+                   "lee.py": "print(0)", "notes.txt": "", "blank.py": "\n"})
     run(course, "assign", "cannot-run", "--tests=tests", "--run-command=python=no-such-python")
     run(course, "handin", "cannot-run", "lee.py", "--student=lee")
     assert run(course, "assign", "w", "--tests=tests/1.in").stdout == (
@@ -125,9 +133,10 @@ def test_assign_and_handin_need_no_server_with_a_database(course):
     assert "\nlee,,,,pending," in run(course, "gradebook", "w", "--format=csv", code=3).stdout
     assert "\nlee,0,1," in run(course, "gradebook", "w", "--wait", "--format=csv").stdout
     regraded = run(course, "assign", "w", "--tests=tests", "--wait").stdout
-    assert "FROM TO lee 0/1 1/2" in " ".join(regraded.split())
+    assert "FROM TO kim 1/1 1/2 lee 0/1 1/2" in " ".join(regraded.split())
     for arguments, code, why in [
             (["handin", "w", "notes.txt", "--student=kim"], 2, "no source file"),
+            (["handin", "w", "blank.py", "--student=kim"], 2, "the program is empty"),
             (["handin", "w", "class", "--student=kim"], 2, "more than one program"),
             (["handin", "x", "lee.py", "--student=kim"], 3, 'there is no assignment "x"'),
             (["assign", "w", "--tests", DATA / "invalid"], 1, "stored nothing"),

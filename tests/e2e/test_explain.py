@@ -30,7 +30,7 @@ def test_a_terminal_shows_the_marbles_that_go(tmp_path):
 def test_a_mistake_is_shown_beside_the_right_play_from_where_they_part():
     text = blizzard("explain", DATA / "traps/stale-tail.in", "--mistake=stale-tail",
                     "--line").stdout
-    assert "The two part at spell 1 transform" in text and "spell 1 strike" not in text
+    assert "difference is at spell 1 transform" in text and "spell 1 strike" not in text
     assert re.search(r"^3 1 3 3 +\| 3 1 3 3 3 3$", text, re.M)
     assert text.endswith("The score is 0. With stale-tail it is 12.\n")
     assert "crashes in spell 1" in blizzard("explain", DATA / "traps/lone-marble.in",

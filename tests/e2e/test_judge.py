@@ -150,6 +150,11 @@ def test_wrong_usage_is_exit_2(arguments):
     assert done.stdout == "" and done.stderr
 
 
+def test_a_repeated_flag_is_refused_in_plain_words():
+    done = blizzard("judge", DATA, "--output=a.json", "--output=b.csv", code=2)
+    assert "--output may be given only once" in done.stderr
+
+
 def test_every_command_has_help_with_examples():
     listed = blizzard("--help").stdout.split("Subcommands:\n")[1].split("\n\n")[0]
     commands = [line.split()[0] for line in listed.splitlines()]

@@ -69,6 +69,8 @@ def test_a_package_grades_by_its_groups_and_is_not_replaced_unasked(tmp_path):
     write(package, {"problem.yaml": "name: Mine"})
     assert "--force" in blizzard("generate", "--package", package, code=2).stderr
     assert (package / "problem.yaml").read_text() == "name: Mine"
+    write(package, {"data/secret/old.in": SAMPLE, "submissions/accepted/mine.py": ""})
+    assert "1 other file from" in blizzard("generate", "--package", package, "--force").stderr
     assert "small group" in blizzard("generate", "--package", package, "--size=9-49", code=2).stderr
 
 

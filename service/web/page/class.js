@@ -118,12 +118,19 @@ export function whyReview({review, regradeFailed, note, disturbed}) {
                    '');
 }
 
+/**
+ * By how much a regrade has changed a row's share of the full marks, which may have changed too.
+ * @param {Submission} row
+ */
+function shareGained({points, maxPoints, previousPoints, previousMaxPoints}) {
+  if (points === undefined || previousPoints === undefined) return 0;
+  return points / (maxPoints || 1) - previousPoints / (previousMaxPoints || 1);
+}
+
 /** @param {Submission[]} rows */
 function attentionCards(rows) {
   const toReview = rows.filter(whyReview);
-  const moved = rows.filter(
-      (row) => row.previousPoints !== undefined && row.points !== undefined &&
-          row.previousPoints !== row.points);
+  const moved = rows.filter(shareGained);
   return [
     toReview.length > 0 &&
         card(
@@ -143,9 +150,7 @@ function attentionCards(rows) {
                           [studentLink(row),
                            pointsText(
                                {points: row.previousPoints, maxPoints: row.previousMaxPoints}),
-                           h('strong', {
-                             class: (row.points ?? 0) > (row.previousPoints ?? 0) ? 'good' : 'wrong'
-                           },
+                           h('strong', {class: shareGained(row) > 0 ? 'good' : 'wrong'},
                              pointsText(row)),
   ])))),
   ];

@@ -50,7 +50,7 @@ export function momentText(trace, at) {
 }
 
 /**
- * What a replay opens with: the right answer, what was given instead, and where the two part.
+ * What a replay opens with: the right answer, what was given instead, and the first difference.
  * @param {TraceOfCase} trace
  * @param {boolean} forStudent
  */

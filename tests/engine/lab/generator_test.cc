@@ -46,18 +46,19 @@ bool Catches(const std::vector<Draft>& cases, const Flaw& flaw) {
 }
 
 // A sample of the mutants; the benchmark has them all.
-TEST(Generator, ASeedKeepsWhatTheCorpusCatchesAndCatchesSlipsThatItNeverSaw) {
+TEST(Generator, ASeedKeepsWhatTheCorpusCatchesAndCatchesMutationsThatItNeverSaw) {
   const std::vector<Draft> corpus = Corpus();
   ASSERT_EQ(corpus.size(), size_t{kBoundaryCount});
   ASSERT_TRUE(std::ranges::all_of(corpus, &Draft::IsLegal));
   const std::vector<Draft> cases = BoundaryCases({.seed = 9});
   int caught = 0;
   int held_out_missed = 0;
-  for (int turn = 0; const Slip& slip : Slips()) {
-    for (const Conditions when : Combinations(slip.phase)) {
-      if (++turn % 7 != 0 || !Catches(corpus, slip.When(when))) continue;
-      const bool kept = Catches(cases, slip.When(when));
-      EXPECT_TRUE(kept || slip.held_out) << slip.name << " when " << DescribeConditions(when);
+  for (int turn = 0; const Mutation& mutation : Mutations()) {
+    for (const Conditions when : Combinations(mutation.phase)) {
+      if (++turn % 7 != 0 || !Catches(corpus, mutation.When(when))) continue;
+      const bool kept = Catches(cases, mutation.When(when));
+      EXPECT_TRUE(kept || mutation.held_out)
+          << mutation.name << " when " << DescribeConditions(when);
       ++(kept ? caught : held_out_missed);
     }
   }
@@ -83,7 +84,8 @@ TEST(Generator, NoSeedCanMakeTheDefaultSetTooLarge) {
   size_t most = kBoundaryCount;
   for (const Family& family : Families()) {
     most += family.default_count;
-    EXPECT_TRUE(family.foil.empty() || MistakeNamed(family.foil, Rules::kBoj)) << family.foil;
+    EXPECT_TRUE(family.target_mistake.empty() || MistakeNamed(family.target_mistake, Rules::kBoj))
+        << family.target_mistake;
   }
   EXPECT_LE(most, 100U);
 }

@@ -20,8 +20,9 @@ Placement Inquire(const std::function<Ending(const Draft&)>& program) {
 }
 
 TEST(Inquiry, FindsThePhaseAndTheConditionsOfAMutant) {
-  const Slip& slip = *std::ranges::find(Slips(), "misses the farthest cell", &Slip::name);
-  const Flaw flaw = slip.When(when::kUp | when::kToTheEdge);
+  const Mutation& mutation =
+      *std::ranges::find(Mutations(), "misses the farthest cell", &Mutation::name);
+  const Flaw flaw = mutation.When(when::kUp | when::kToTheEdge);
   const Placement placement =
       Inquire([&flaw](const Draft& draft) { return Play(draft, Rules::kBoj, flaw); });
   EXPECT_EQ(placement.phase, Phase::kStrike);

@@ -90,7 +90,7 @@ TEST(Evidence, TellsEveryMistakeFromEveryOther) {
   for (const Rules rules : kBothRules) {
     std::vector<Suspect> suspects;
     for (const Mistake* mistake : KnownMistakes(rules)) suspects.push_back({mistake});
-    const std::vector<Draft> cases = TellingCases(suspects, rules);
+    const std::vector<Draft> cases = DistinguishingCases(suspects, rules);
     Evidence evidence(rules);
     for (const Draft& draft : cases) evidence.Add(draft);
     const auto sightings_of = [&](const Flaw& flaw) {

@@ -1,4 +1,4 @@
-"""What a beginner is told: where a crash is, slips of set-up, and which command was meant."""
+"""What a beginner is told: where a crash is, set-up mistakes, and which command was meant."""
 
 import csv
 import json
@@ -15,7 +15,7 @@ PYTHON = (PROGRAMS / "python-right.py").read_text()
 TESTS = DATA / "missed"
 PATIENT = ["--budget=100", "--shrink-budget=1"]
 
-SLIPS = {
+MISTAKES = {
     "reads_file.c": C.replace("int n, spells,", 'freopen("input.txt", "r", stdin);\nint n = 0, '
                               "spells = 0,"),
     "reads_file.py": "import sys\nsys.stdin = open('input.txt')\n" + PYTHON,
@@ -34,9 +34,9 @@ def line_of(text, source):
     return source[:source.index(text)].count("\n") + 1
 
 
-@pytest.mark.parametrize("name", SLIPS)
-def test_judge_names_a_slip(tmp_path, name):
-    program = write(tmp_path, {name: SLIPS[name]}) / name
+@pytest.mark.parametrize("name", MISTAKES)
+def test_judge_names_a_setup_mistake(tmp_path, name):
+    program = write(tmp_path, {name: MISTAKES[name]}) / name
     summary = judge(TESTS, "--source", program)["summary"]
     assert (summary["setup"]["code"], summary["mistakes"]) == (program.stem, [])
     assert summary["setup"]["advice"] in blizzard("judge", TESTS, "--source", program,
@@ -44,22 +44,22 @@ def test_judge_names_a_slip(tmp_path, name):
 
 
 @pytest.mark.plain_only
-@pytest.mark.parametrize("name", SLIPS)
-def test_hunt_names_a_slip(tmp_path, name):
-    program = write(tmp_path, {name: SLIPS[name]}) / name
+@pytest.mark.parametrize("name", MISTAKES)
+def test_hunt_names_a_setup_mistake(tmp_path, name):
+    program = write(tmp_path, {name: MISTAKES[name]}) / name
     report = json.loads(blizzard("hunt", program, *PATIENT, "--format=json", code=1).stdout)
     assert (report["setup"]["code"], report["when"]) == (program.stem, None)
 
 
 @pytest.mark.plain_only
-def test_a_gradebook_and_the_feedback_name_the_slips(tmp_path):
-    slips = {name.replace(".", "-") + name[name.index("."):]: text for name, text in SLIPS.items()}
-    folder = write(tmp_path / "class", {**slips, "right.py": PYTHON})
+def test_a_gradebook_and_the_feedback_name_the_setup_mistakes(tmp_path):
+    files = {name.replace(".", "-") + name[name.index("."):]: text for name, text in MISTAKES.items()}
+    folder = write(tmp_path / "class", {**files, "right.py": PYTHON})
     table = blizzard("grade", folder, "--tests", TESTS, "--no-sandbox", "--output=marks.csv",
                      "--feedback=pages", cwd=tmp_path).stdout
     with open(tmp_path / "marks.csv", encoding="utf-8-sig") as marks:
         named = {row["student"]: row["mistakes"] for row in csv.DictReader(marks)}
-    assert named == {"right": "", **{name.split(".")[0]: name.split("-")[0] for name in slips}}
+    assert named == {"right": "", **{name.split(".")[0]: name.split("-")[0] for name in files}}
     assert ["reads_file", "2"] in [line.split()[:2] for line in table.splitlines()]
     page = plain_text(next((tmp_path / "pages").rglob("reads_file-py*.html")))
     assert "read standard input" in page
