@@ -1,4 +1,4 @@
-# What `cmake --install` puts where, and the Debian package of the same files.
+# What `cmake --install` puts where. package.cmake makes a Debian package of the same files.
 
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
@@ -16,26 +16,16 @@ endif()
 install(TARGETS blizzard blizzard-check blizzard-server blizzard-worker)
 # Beside the headers, where protoc looks by default.
 install(DIRECTORY proto/blizzard TYPE INCLUDE)
-install(FILES service/blizzard-server.service service/worker/blizzard-worker.service
+set(deploy ${PROJECT_SOURCE_DIR}/service/deploy)
+install(FILES ${deploy}/blizzard-server.service ${deploy}/blizzard-worker.service
         DESTINATION lib/systemd/system)
-install(FILES service/blizzard.sysusers DESTINATION lib/sysusers.d RENAME blizzard.conf)
+install(FILES ${deploy}/blizzard.sysusers DESTINATION lib/sysusers.d RENAME blizzard.conf)
 foreach(program IN ITEMS blizzard blizzard-check blizzard-server blizzard-worker)
   install(FILES client/completion.bash RENAME ${program}
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  install(FILES ${deploy}/blizzard.1 RENAME ${program}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endforeach()
 install(FILES README.md TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
 
-set(CPACK_GENERATOR DEB)
-set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The Blizzard Judge project")
-set(CPACK_PACKAGE_DESCRIPTION
-  "Checks test sets, grades solutions and finds their mistakes, alone or as a gRPC service.")
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION education)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.35)")  # For RETURNING, which no symbol shows.
-# What the client starts or loads only when asked to: the sandbox, compilers, and TLS roots.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap (>= 0.8), ca-certificates, g++, python3")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, default-jdk-headless, postgresql, sqlite3")
-include(CPack)
+include(${CMAKE_CURRENT_LIST_DIR}/package.cmake)

@@ -4,10 +4,13 @@ import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
+import programs
 from programs import BIN, ROOT
+from recipes import CLASS, marks
 
 CONSUMER_PRINTS = ("1 10 5\n3 9 8 1 0 1 0\nportable 1\n1 5 9 10\n1\n10\n0\n1 8 2 3 0 1 0\n"
                    "0 1 1 49 100 4\n")
@@ -26,6 +29,21 @@ def prefix(tmp_path_factory):
     return (folder / "first").rename(folder / "moved elsewhere")
 
 
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("package")
+    run("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-B", folder)
+    [made] = folder.glob("blizzard_*.deb")
+    return made
+
+
+@pytest.fixture(scope="module")
+def unpacked(package, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unpacked")
+    run("dpkg-deb", "--extract", package, folder)
+    return folder
+
+
 def consume(folder, *definitions):
     shutil.copytree(ROOT / "tests" / "consumer", folder / "source")
     run("cmake", "-G", "Ninja", "-S", "source", "-B", "build", *definitions, cwd=folder)
@@ -38,7 +56,7 @@ def test_the_installed_programs_and_schema_work(prefix, tmp_path):
     (tmp_path / "a.py").write_text("print(14)")
     assert "1 accepted" in run(prefix / "bin/blizzard", "judge", examples / "chain-reaction.in",
                                "--source=a.py", cwd=tmp_path)
-    for program in ("blizzard", "blizzard-check", "blizzard-server"):
+    for program in ("blizzard", "blizzard-check", "blizzard-server", "blizzard-worker"):
         assert re.fullmatch(program + r" 1\.\d+\.\d+\n", run(prefix / "bin" / program, "--version"))
     run("protoc", "-I", prefix / "include", "--python_out=.", "blizzard/v1/batch_service.proto",
         cwd=tmp_path)
@@ -61,17 +79,44 @@ def test_fetch_content_gives_the_engine_with_no_package_at_all(tmp_path):
     assert "CMAKE_BUILD_TYPE:STRING=\n" in (tmp_path / "build/CMakeCache.txt").read_text()
 
 
-def test_the_debian_package_names_its_libraries(tmp_path):
-    run("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-B", tmp_path)
-    [package] = tmp_path.glob("blizzard_*.deb")
+def test_the_debian_package_names_what_it_needs(package):
     depends = run("dpkg-deb", "--field", package, "Depends")
     for library in ("libgrpc++", "libarchive", "libpq", "libsqlite3", "libprometheus-cpp-pull"):
         assert library in depends
-    listing = run("dpkg-deb", "--contents", package)
-    for path in ("bin/blizzard-server", "lib/systemd/system/blizzard-server.service",
-                 "bin/blizzard-worker", "lib/systemd/system/blizzard-worker.service",
-                 "lib/sysusers.d/blizzard.conf", "include/blizzard/v1/case.proto"):
-        assert f" ./usr/{path}\n" in listing
+    for tool in ("bubblewrap", "procps", "systemd-sysusers"):
+        assert tool in depends
+
+
+def test_the_package_has_the_programs_and_accounts_of_its_units(package, unpacked, tmp_path):
+    accounts = re.findall(r"^u (\S+)", (unpacked / "usr/lib/sysusers.d/blizzard.conf").read_text(),
+                          re.M)
+    for program in ("blizzard-server", "blizzard-worker"):
+        unit = (unpacked / f"usr/lib/systemd/system/{program}.service").read_text()
+        assert f"\nExecStart={program}\n" in unit and (unpacked / "usr/bin" / program).is_file()
+        assert re.search(r"^User=(.*)", unit, re.M)[1] in accounts
+    run("dpkg-deb", "--control", package, tmp_path)
+    assert re.search(r"^ *systemd-sysusers .*blizzard.conf$", (tmp_path / "postinst").read_text(),
+                     re.M)
+
+
+def test_the_package_grades_a_class_through_a_server_and_a_worker(
+        unpacked, start_server, start_worker, monkeypatch, tmp_path):
+    """tests/deploy does the same on a bare system, where apt installs the package."""
+    monkeypatch.setattr(programs, "BIN", unpacked / "usr/bin")
+    server = start_server()
+    worker = start_worker(server.flag, languages="c,python")
+    for process in (server.process, worker.process):
+        assert Path(f"/proc/{process.pid}/exe").resolve().parent == unpacked / "usr/bin"
+    version = re.search(r"VERSION (\S+) LANGUAGES", (ROOT / "CMakeLists.txt").read_text())[1]
+    assert programs.blizzard("--version").stdout == f"blizzard {version}\n"
+
+    programs.write(tmp_path, {"class/kim.c": CLASS["c.c"].read_text(), "class/lee.py": "print(14)",
+                              "class/park.py": CLASS["python.py"].read_text()})
+    server.run("grade", "class", "--tests", unpacked / "usr/share/doc/blizzard/examples",
+               "--id=week-3", "--remote", cwd=tmp_path)
+    assert marks(server.run("gradebook", "week-3", "--format=csv").stdout) == {
+        "kim": "3", "lee": "1", "park": "3"}
+    programs.wait_until(lambda: worker.log().count("outcome=finished") == 3)
 
 
 @pytest.mark.parametrize("typed, offered", [

@@ -92,7 +92,7 @@ def test_a_variable_is_checked_as_its_flag_is(tmp_path, name, value, why):
 
 def test_the_units_reload_signal_is_the_one_that_reloads(start_server, tmp_path):
     unit = configparser.ConfigParser(strict=False, interpolation=None)
-    unit.read(ROOT / "service" / "blizzard-server.service")
+    unit.read(ROOT / "service" / "deploy" / "blizzard-server.service")
     name = re.fullmatch(r"kill -(\w+) \$MAINPID", unit["Service"]["ExecReload"])[1]
     server = start_server("--tokens", write(tmp_path, {"tokens": "a b"}) / "tokens")
     server.process.send_signal(signal.Signals["SIG" + name])
