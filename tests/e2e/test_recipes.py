@@ -1,22 +1,37 @@
-"""Runs the commands in docs/pipelines.md and docs/checker.md as they stand there."""
+"""The relocatable archive, and the commands in docs/pipelines.md and docs/checker.md as they stand.
+
+The machines here are imitations. `./dev test --deploy` runs the same recipes on bare systems.
+"""
 
 import json
+import os
 import re
 import shlex
 import shutil
 import subprocess
+import tempfile
 import zipfile
-from xml.etree import ElementTree
+from pathlib import Path
 
 import pytest
-import yaml
 
-from programs import BIN, ENVIRONMENT, TIMEOUT, ROOT, SAMPLE, write
+from parts import require
+from programs import BIN, DATA, ENVIRONMENT, TIMEOUT, ROOT, SAMPLE, write
+from recipes import GitHub, GitLab, blocks, check_pipeline, make_course, move_submodule
+from solutions import needs_sandbox
 
-
-def blocks(page, heading):
-    section = (ROOT / "docs" / page).read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    return re.findall(r"^```\w+\n(.*?)^```", section, re.M | re.S)
+# A machine's PATH has only the programs of its image, and those of the packages that it installs.
+IMAGES = {"debian:12": "bash chmod cp dirname grep gzip mkdir readlink rm tar touch".split()}
+IMAGES["ubuntu-24.04"] = [*IMAGES["debian:12"], "git"]
+PACKAGES = {"bubblewrap": "bwrap", "default-jdk-headless": "java javac", "g++": "as g++ gcc ld",
+            "git": "git", "nodejs": "node", "python3": "python3"}
+STAND_INS = {
+    "sudo": 'exec "$@"', "sysctl": "",
+    "apt-get": """cd "${0%/*}" || exit
+                  [ "$1" = update ] && exec touch ../lists
+                  [ -e ../lists ] && [ "$1 $2" = "install -y" ] || exit 100
+                  shift 2
+                  for word; do [ "${word#-}" != "$word" ] || cp -P "../$word"/* . || exit; done"""}
 
 
 def shell(script, folder, code=0):
@@ -24,60 +39,165 @@ def shell(script, folder, code=0):
                           env={**ENVIRONMENT, "PATH": f"{BIN}:{ENVIRONMENT['PATH']}"},
                           stdin=subprocess.DEVNULL, timeout=TIMEOUT)
     assert done.returncode == code, done.stdout + done.stderr
+    return done.stdout
+
+
+def write_script(path, text):
+    write(path.parent, {path.name: f"#!/bin/sh\n{text}\n"})
+    path.chmod(0o755)
+
+
+@pytest.fixture(scope="module")
+def packages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("packages")
+    subprocess.run([ROOT / "service/deploy/make-archives", BIN.parent, folder], check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def archive(packages, tmp_path_factory):
+    """Unpacked under a name that a careless launcher would split."""
+    folder = tmp_path_factory.mktemp("archive") / "moved: 과제 $HOME"
+    folder.mkdir()
+    shell(f"tar -xf {shlex.quote(str(packages))}/*.tar.gz --strip-components 1", folder)
+    return folder
 
 
 @pytest.fixture
-def repository(tmp_path):
-    if BIN.resolve() != (ROOT / "build" / "bin").resolve():
-        pytest.skip("the recipes call ./dev, which uses build/ and not the programs under test")
-    (tmp_path / "judge").symlink_to(ROOT)
-    shutil.copytree(ROOT / "examples", tmp_path / "tests")
-    return tmp_path
+def course(packages, tmp_path):
+    """Its judge/dev hands out the packages that are already built."""
+    write_script(tmp_path / "course/judge/dev", f"""
+        [ "$*" = package ] && mkdir -p judge/build && touch judge/build/blizzard.deb &&
+        cp {shlex.quote(str(packages))}/* judge/build""")
+    return make_course(tmp_path / "course")
 
 
-def github(workflow):
-    _, judge, upload = workflow["jobs"]["judge"]["steps"]
-    # What runs inside the Debian container.
-    *_, image, sh, dash_c, command = shlex.split(judge["run"])
-    assert (image, sh, dash_c) == ("debian:12", "sh", "-c")
-    return command, upload["with"]["path"]
+@pytest.fixture
+def new_machine():
+    def find(program):
+        return shutil.which(program, path=f"/usr/bin:{os.environ['PATH']}")
+
+    def link(programs, folder):
+        folder.mkdir()
+        for program in programs:
+            (folder / program).symlink_to(find(program))
+
+    def new(image):
+        folder = Path(tempfile.mkdtemp(dir=machines))
+        folder.chmod(0o755)
+        link(IMAGES[image], folder / "path")
+        for package, programs in PACKAGES.items():
+            link(programs.split(), folder / package)
+        for name, text in STAND_INS.items():
+            write_script(folder / "path" / name, text)
+
+        def run(script, workspace, variables):
+            done = subprocess.run(["bash", "-ec", script], cwd=workspace, capture_output=True,
+                                  text=True, env={"PATH": str(folder / "path"), **variables},
+                                  stdin=subprocess.DEVNULL, timeout=TIMEOUT)
+            return done.returncode, done.stdout + done.stderr
+
+        return run
+
+    require("a JDK", find("javac"))
+    require("Node", find("node"))
+    # Not under pytest's own folder, which the user nobody may not enter.
+    with tempfile.TemporaryDirectory(prefix="machines-") as machines:
+        os.chmod(machines, 0o755)
+        yield new
 
 
-def gitlab(pipeline):
-    job = pipeline["judge"]
-    return "\n".join(job["script"]), job["artifacts"]["reports"]["junit"]
+@pytest.mark.parametrize("kind", [pytest.param(GitHub, marks=needs_sandbox), GitLab])
+def test_a_pipeline_builds_once_for_each_commit_of_the_judge(kind, course, new_machine, tmp_path):
+    service = kind(tmp_path, new_machine)
+    check_pipeline(service, course)
+    move_submodule(course, "2" * 40)
+    outcome = service.run(course)
+    assert (outcome.code, outcome.built) == (0, True), outcome.log
 
 
-@pytest.mark.parametrize("heading, read", [("GitHub Actions", github), ("GitLab CI", gitlab)])
-def test_a_job_passes_or_fails_with_the_cases(repository, heading, read):
-    script, report = read(yaml.safe_load(blocks("pipelines.md", heading)[0]))
-    for failures in (0, 1):
-        write(repository, {"tests/new.in": SAMPLE, "tests/new.ans": str(20 + failures)})
-        shell(script, repository, code=failures)
-        root = ElementTree.parse(repository / report).getroot()
-        assert (root.get("tests"), root.get("failures")) == ("4", str(failures))
+def unpack_autograder(archive, folder):
+    """As Gradescope does it, but the files lose their modes."""
+    with zipfile.ZipFile(archive) as opened:
+        opened.extractall(folder / "source")
+    shutil.copy(folder / "source/run_autograder", folder)
+    return folder
 
 
-@pytest.mark.parametrize("solution, passed", [
-    ((ROOT / "tests" / "bench" / "plain_solver.cc").read_text().replace(
-        '"tests/bench/', f'"{ROOT}/tests/bench/')
-     + 'int main() { std::printf("%ld", SolveCase()); }', 4),
-    ('#include <cstdio>\nint main() { std::puts("20"); }', 1),
-    ("no program", 0)], ids=["right", "constant", "broken"])
-def test_gradescope(repository, solution, passed):
-    setup, run, pack = blocks("pipelines.md", "Gradescope")
-    write(repository, {"setup.sh": setup, "run_autograder": run, "tests/sample-1.in": SAMPLE})
-    shell(pack, repository)
+def test_gradescope(course, new_machine, tmp_path):
+    write(course, {"tests/sample-1.in": SAMPLE})
+    shell(blocks("pipelines.md", "Gradescope")[0], course)
+    autograder = unpack_autograder(course / "autograder.zip", tmp_path / "autograder")
+    machine = new_machine("debian:12")
 
-    autograder = write(repository / "autograder", {"run_autograder": run,
-                                                   "submission/main.cpp": solution})
-    with zipfile.ZipFile(repository / "autograder.zip") as archive:
-        archive.extractall(autograder / "source")
-    shell(f"bash {shlex.quote(str(autograder))}/run_autograder", "/")
-    results = json.loads((autograder / "results" / "results.json").read_text())
-    assert (results["score"], len(results["tests"])) == (passed, 4)
-    assert [test["name"] for test in results["tests"] if test["visibility"] == "visible"] == [
-        "sample-1"]
+    def run(script):
+        code, output = machine(f"bash {shlex.quote(str(autograder / script))}", "/", {})
+        assert code == 0, output
+
+    def hand_in(files):
+        shutil.rmtree(autograder / "submission", ignore_errors=True)
+        write(autograder / "submission", files)
+        run("run_autograder")
+        return json.loads((autograder / "results/results.json").read_text())
+
+    run("source/setup.sh")
+    for name, source, score in [("a.py", (DATA / "programs/python-right.py").read_text(), 4),
+                                ("a.c", 'int main() { puts("20"); }', 1), ("a.cpp", "broken", 0)]:
+        results = hand_in({name: source})
+        assert (results["score"], len(results["tests"])) == (score, 4)
+        assert [test["name"] for test in results["tests"] if test["visibility"] == "visible"] == [
+            "sample-1"]
+    assert "Nothing was run" in hand_in({"report.pdf": "no program"})["output"]
+    for folder in ("source", "results"):
+        assert (autograder / folder).stat().st_mode & 0o077 == 0
+
+
+def test_gradescopes_build_fails_without_sound_tests(packages, new_machine, tmp_path):
+    unpack_autograder(next(packages.glob("*.zip")), tmp_path)
+    machine = new_machine("debian:12")
+    code, output = machine("bash source/setup.sh", tmp_path, {})
+    assert code == 2 and "no tests folder" in output
+    write(tmp_path, {"source/tests/a.in": SAMPLE, "source/tests/a.ans": "21"})
+    code, output = machine("bash source/setup.sh", tmp_path, {})
+    assert code == 1 and "wrong_answer" in output
+
+
+@pytest.mark.parametrize("program", ["blizzard", "blizzard-server", "blizzard-worker"])
+def test_the_archive_loads_no_library_of_this_machine(archive, program, tmp_path):
+    (tmp_path / "a link").symlink_to(archive / "bin" / program)
+    done = subprocess.run([tmp_path / "a link", "--version"], capture_output=True, text=True,
+                          env={**ENVIRONMENT, "LD_DEBUG": "files"})
+    assert done.stdout == shell(f"{program} --version", tmp_path)
+    after_the_launcher = done.stderr[done.stderr.index(f"{program}.program"):]
+    loaded = re.findall(r"calling init: (.*)", after_the_launcher)
+    assert len(loaded) > 20 and {Path(path).parent for path in loaded} == {archive / "lib"}
+
+
+def test_a_solution_inherits_nothing_from_the_archive(archive, tmp_path):
+    write(tmp_path, {"a.in": SAMPLE})
+    seen = [shell(f"""{shlex.quote(str(client))} judge a.in >&2 \\
+                        --run 'env | grep -v ^_= | sort >seen; echo 20'
+                      cat seen""", tmp_path)
+            for client in (BIN / "blizzard", archive / "bin/blizzard")]
+    assert "PATH=" in seen[0] and seen[0] == seen[1]
+
+
+def test_the_archive_puts_a_static_checker_into_a_problem_package(archive, tmp_path):
+    shell(f"{shlex.quote(str(archive))}/bin/blizzard generate --package made", tmp_path)
+    checker = "made/input_validators/blizzard/blizzard-check"
+    assert "NEEDED" not in shell(f"objdump -p {checker}", tmp_path)
+    write(tmp_path, {"1.in": SAMPLE})
+    shell("made/input_validators/blizzard/run < 1.in", tmp_path, code=42)
+
+
+def test_each_library_in_the_archive_has_its_notice(archive):
+    notices = archive / "share/doc/blizzard/third-party"
+    listed = re.findall(r"^(\S+) [a-z]\S*=\S+$", (notices / "README.txt").read_text(), re.M)
+    assert {path.stem for path in notices.glob("*.copyright")} == set(listed)
+    owned = {Path(path).name for path in shell(f"dpkg -L {' '.join(listed)}", "/").splitlines()}
+    libraries = {path.name for path in archive.glob("lib/*.so*")}
+    assert "libc.so.6" in libraries and libraries | {"bwrap"} <= owned
+    assert (notices / "common-licenses/LGPL-2.1").is_file()
 
 
 def test_validators_in_a_kattis_package(tmp_path):
@@ -89,13 +209,3 @@ def test_validators_in_a_kattis_package(tmp_path):
     shell("input_validators/blizzard/run < 1.ans", tmp_path, code=43)
     shell("echo 20 | output_validators/blizzard/run 1.in 1.ans ./", tmp_path, code=42)
     shell("echo 21 | output_validators/blizzard/run 1.in 1.ans ./", tmp_path, code=43)
-
-
-def test_the_class_recipe_leaves_both_reports_and_fails_with_the_marks(repository):
-    [script] = blocks("pipelines.md", "A whole class")
-    write(repository, {"submissions/a.c": (ROOT / "tests/data/programs/c-right.c").read_text()})
-    shell(script, repository)
-    write(repository, {"submissions/b.py": "print(14)"})
-    shell(script, repository, code=1)
-    assert len(list(ElementTree.parse(repository / "junit.xml").iter("failure"))) == 2
-    assert "\nb,1,3," in (repository / "grades.csv").read_text()
