@@ -10,7 +10,7 @@ from programs import wait_until, write
 from recipes import CLASS, blocks
 from roots import built
 
-# The project has neither a licence nor a maintainer's address, which a changelog's entries need too.
+# The project has neither a licence nor a maintainer's address, which a changelog needs too.
 UNAVOIDABLE_TAGS = {"malformed-contact", "no-changelog", "no-copyright-file"}
 
 
