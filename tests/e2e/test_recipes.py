@@ -175,7 +175,7 @@ def test_the_archive_loads_no_library_of_this_machine(archive, program, tmp_path
 
 def test_a_solution_inherits_nothing_from_the_archive(archive, tmp_path):
     write(tmp_path, {"a.in": SAMPLE})
-    seen = [shell(f"""{shlex.quote(str(client))} judge a.in >&2 \\
+    seen = [shell(f"""env -i PATH=/usr/bin:/bin {shlex.quote(str(client))} judge a.in >&2 \\
                         --run 'env | grep -v ^_= | sort >seen; echo 20'
                       cat seen""", tmp_path)
             for client in (BIN / "blizzard", archive / "bin/blizzard")]
