@@ -157,7 +157,8 @@ class Client:
         assert "<html" in web.request(self.server, "GET", "/").text
 
     def do_http_malformed(self):
-        body = self.random.choice([b"[" * 9999, b'{"cases": 1}', b"\xff" + self.random.randbytes(99)])
+        noise = b"\xff" + self.random.randbytes(99)
+        body = self.random.choice([b"[" * 9999, b'{"cases": 1}', noise])
         reply = web.request(self.server, "POST", "/blizzard.v1.JudgeService/Judge", body, web.JSON)
         assert reply.status == 400, reply.text
 
@@ -239,7 +240,7 @@ def soak(server, start_worker, seconds):
     server.start()
     kept = sum(client.count_kept() for client in clients)
     marks = sum(len(client.marks) for client in clients)
-    print(f"After a kill, all {kept:,} acknowledged results and {marks:,} marks are there and right")
+    print(f"After a kill, all {kept:,} acknowledged results and {marks:,} marks are right")
 
 
 def main(seconds=120):

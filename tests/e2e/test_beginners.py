@@ -53,7 +53,8 @@ def test_hunt_names_a_setup_mistake(tmp_path, name):
 
 @pytest.mark.plain_only
 def test_a_gradebook_and_the_feedback_name_the_setup_mistakes(tmp_path):
-    files = {name.replace(".", "-") + name[name.index("."):]: text for name, text in MISTAKES.items()}
+    files = {name.replace(".", "-") + name[name.index("."):]: text
+             for name, text in MISTAKES.items()}
     folder = write(tmp_path / "class", {**files, "right.py": PYTHON})
     table = blizzard("grade", folder, "--tests", TESTS, "--no-sandbox", "--output=marks.csv",
                      "--feedback=pages", cwd=tmp_path).stdout

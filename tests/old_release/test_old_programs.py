@@ -1,6 +1,7 @@
 """Release 1.0.0's own programs beside today's. `./dev test --old-release` runs these."""
 
 import contextlib
+import subprocess
 
 import pytest
 
