@@ -41,7 +41,7 @@ std::vector<std::string> IgnoredFields(v1::Case stored, Part part) {
   for (int i = 0; i < type.field_count(); ++i) {
     v1::Case sent = stored;
     SetField(*part(sent), type.field(i));
-    if (CaseDifference(stored, sent).empty()) ignored.push_back(type.field(i)->name());
+    if (CaseDifference(stored, sent).empty()) ignored.emplace_back(type.field(i)->name());
   }
   return ignored;
 }
