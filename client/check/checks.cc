@@ -114,6 +114,14 @@ std::optional<Finding> CheckScore(WordReader& words, int64_t number, int32_t sco
                  where + "expected " + std::to_string(score) + ", got " + std::to_string(*got)};
 }
 
+// `answers` reads `file`. Nothing may follow the `last` answer.
+std::optional<Diagnostic> CheckNextAnswer(const TextFile& file, AnswerReader& answers,
+                                          int32_t score, bool last) {
+  std::optional<Diagnostic> fault = CheckAnswer(answers.Next(), score);
+  if (!fault && last) fault = answers.CheckEnd();
+  return file.error() ? file.error() : fault;
+}
+
 }  // namespace
 
 Finding CheckInput(TextFile& input, Rules rules, bool several, const Bounds& bounds) {
@@ -167,9 +175,7 @@ Finding CheckOutput(TextFile& input, TextFile* answer, TextFile& output, Rules r
     ++count;
 
     if (answers) {
-      std::optional<Diagnostic> bad = CheckAnswer(answers->Next(), score);
-      if (!bad && cases.done()) bad = answers->CheckEnd();
-      if (answer->error()) bad = answer->error();
+      const auto bad = CheckNextAnswer(*answer, *answers, score, cases.done());
       if (bad) return FindingIn(*answer, *bad, Kind::kJuryFault);
     }
     if (!fault) fault = CheckScore(words, cases.several() ? count : 0, score);

@@ -178,8 +178,9 @@ TEST(CaseReader, TakesABareAnswerUnderAnyHeading) {
                                     "Output #1", "Output 1:", "=== Answer 1 ===", "```", "so"}) {
     const std::string one = Sample() + heading + "\n77\n";
     EXPECT_THAT(InlineAnswers(one), ElementsAre("77@11")) << heading;
-    EXPECT_THAT(InlineAnswers(Replaced(one + "Input 2\n" + one + "the end", "\n", "\r\n")),
-                ElementsAre("77@11", "77@23"))
+    std::string two = one;
+    two.append("Input 2\n").append(one).append("the end");
+    EXPECT_THAT(InlineAnswers(Replaced(two, "\n", "\r\n")), ElementsAre("77@11", "77@23"))
         << heading;
   }
   EXPECT_THAT(InlineAnswers("2\n" + Sample() + "77\n" + Sample()), ElementsAre("77@11", "none"));
