@@ -60,7 +60,8 @@ class Gunzip {
     const int count = gzread(file_.get(), block_.data(), kBlockBytes);
     int error = Z_MEM_ERROR;
     gzerror(file_.get(), &error);
-    if (count < 0 || (count == 0 && error != Z_OK)) {
+    // zlib 1.3.2 reports a cut along with the last bytes, and forgets it on the next read.
+    if (count < 0 || error != Z_OK) {
       status_ = absl::InvalidArgumentError("it is damaged or cut short");
     }
     expanded_ += count;
