@@ -21,8 +21,12 @@ v1::Rules ToProto(Rules rules) {
   return rules == Rules::kCodeTree ? v1::RULES_CODETREE : v1::RULES_BOJ;
 }
 
+std::string EnumWord(absl::string_view name, absl::string_view prefix) {
+  return absl::AsciiStrToLower(absl::StripPrefix(name, prefix));
+}
+
 std::string StateName(v1::Batch::State state) {
-  return absl::AsciiStrToLower(absl::StripPrefix(v1::Batch::State_Name(state), "STATE_"));
+  return EnumWord(v1::Batch::State_Name(state), "STATE_");
 }
 
 v1::Diagnostic ToProto(const Diagnostic& diagnostic) {

@@ -1,6 +1,8 @@
 #ifndef BLIZZARD_PROTO_CONVERSIONS_H_
 #define BLIZZARD_PROTO_CONVERSIONS_H_
 
+#include <absl/strings/string_view.h>
+
 #include <string>
 
 #include "blizzard/diagnostic.h"
@@ -14,7 +16,9 @@ namespace blizzard {
 Rules RulesOf(const v1::Case& test);
 v1::Rules ToProto(Rules rules);
 
-// Such as "running".
+// An enum's value as users read it: "running" for "STATE_RUNNING" and the prefix "STATE_".
+std::string EnumWord(absl::string_view name, absl::string_view prefix);
+
 std::string StateName(v1::Batch::State state);
 
 // Text that is longer than the schema allows is cut.

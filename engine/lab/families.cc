@@ -133,7 +133,7 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"random", 8, 2, 3, 20, {}, AnyBoard},
 });
 
-// Without a target_mistake, a case is dull if it scores 0: too many wrong programs agree with that.
+// Without a target mistake, a case is dull if it scores 0: too many wrong programs agree with that.
 bool IsDull(const Draft& draft, const Family& family) {
   const Mistake* const target_mistake = MistakeNamed(family.target_mistake, Rules::kBoj);
   return Play(draft, Rules::kBoj) ==

@@ -12,7 +12,6 @@
 #include "service/base/status_macros.h"
 #include "service/rpc/address.h"
 #include "service/rpc/credentials.h"
-#include "service/rpc/host.h"
 #include "service/rpc/library_logs.h"
 
 namespace blizzard::service {

@@ -1,9 +1,7 @@
 #include "service/grading/marks.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
-#include <absl/strings/strip.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +9,7 @@
 #include <utility>
 
 #include "engine/text/counted.h"
+#include "proto/conversions.h"
 #include "proto/hand_in.h"
 #include "proto/times.h"
 #include "service/grading/diagnosis.h"
@@ -110,7 +109,7 @@ std::string PointsText(double points) {
 }
 
 std::string StateName(v1::Submission::State state) {
-  return absl::AsciiStrToLower(absl::StripPrefix(v1::Submission::State_Name(state), "STATE_"));
+  return EnumWord(v1::Submission::State_Name(state), "STATE_");
 }
 
 ClassTally::ClassTally(int revision, int test_count, const std::vector<std::string>& test_names) {

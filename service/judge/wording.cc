@@ -5,7 +5,6 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_split.h>
-#include <absl/strings/strip.h>
 
 #include <algorithm>
 #include <cstring>
@@ -82,8 +81,7 @@ v1::Verdict KnownVerdict(v1::Verdict verdict) {
 }
 
 std::string VerdictName(v1::Verdict verdict) {
-  return absl::AsciiStrToLower(
-      absl::StripPrefix(v1::Verdict_Name(KnownVerdict(verdict)), "VERDICT_"));
+  return EnumWord(v1::Verdict_Name(KnownVerdict(verdict)), "VERDICT_");
 }
 
 const std::vector<v1::Verdict>& AllVerdicts() {
@@ -170,7 +168,7 @@ bool WasRun(const v1::RunFigures& run) {
 }
 
 std::string LimitName(v1::RunFigures::Limit limit) {
-  return absl::AsciiStrToLower(absl::StripPrefix(v1::RunFigures::Limit_Name(limit), "LIMIT_"));
+  return EnumWord(v1::RunFigures::Limit_Name(limit), "LIMIT_");
 }
 
 std::string TimeText(double seconds) { return absl::StrFormat("%.3f s", seconds); }
