@@ -145,6 +145,7 @@ def test_what_the_best_constant_earns(tmp_path):
         "audit", tmp_path, code=1).stdout
 
 
+@pytest.mark.plain_only
 def test_the_manual_lists_every_mistake_event_and_family():
     manual = (ROOT / "docs" / "mistakes.md").read_text() + (ROOT / "docs/test-sets.md").read_text()
     for rules in ("boj", "codetree"):

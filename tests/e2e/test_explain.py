@@ -64,7 +64,8 @@ def board(size, spells):
 @pytest.mark.parametrize("case, arguments, code, message", [
     ("4 1", [], 1, "a.in:1: N is 4"),
     (board(101, 1), [], 2, "N is 101, and at most 99 can be shown"),
-    (board(99, 900), ["--html=a.html", "--mistake=four-stay"], 2, "too large for a page"),
+    pytest.param(board(99, 900), ["--html=a.html", "--mistake=four-stay"], 2,
+                 "too large for a page", marks=pytest.mark.plain_only),
     (CHAIN, ["--mistake=none"], 2, "is not one of up-down-swapped, "),
     (CHAIN, ["--html=a.in"], 2, "would replace the test file")],
     ids=["invalid", "wide", "long", "mistake", "overwrite"])
