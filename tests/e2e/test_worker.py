@@ -93,6 +93,8 @@ def test_a_worker_whose_machine_breaks_takes_no_more_until_it_is_mended(server, 
     worker = start_worker(server.flag, env={"TMPDIR": str(tmp_path / "scratch")})
     (tmp_path / "scratch").rmdir()
     submission = api.hand_in("kim")
+    # The note is also there before the worker's first claim, so the fault must be seen first.
+    wait_until(lambda: "outcome=fault" in worker.log())
     wait_until(lambda: "no worker that runs python" in api.now(submission).note)
     (tmp_path / "scratch").mkdir()
     # A claim that was under way at the first fault may have brought it back once.
