@@ -1,7 +1,6 @@
 """Checks that every C++ file compiles by itself, which a build in groups does not show.
 
-Usage: check_compilation.py FOLDER [PREFIX...], where FOLDER was configured with
--DCMAKE_UNITY_BUILD=OFF. Files whose path starts with a PREFIX are left out.
+Usage: check_compilation.py FOLDER, where FOLDER was configured with -DCMAKE_UNITY_BUILD=OFF.
 
 Most of the time would go to other people's headers, so files that share some get them precompiled.
 A file gets only headers that it includes anyway, so they cannot hide a missing #include.
@@ -91,10 +90,10 @@ class Checker:
             self.check(sharers, shared, ["-include-pch", f"{header}.pch"])
 
 
-def main(folder: Path, left_out: list[str]) -> str:
+def main(folder: Path) -> str:
     sources = [read_source(Path(entry["file"]), entry["command"])
                for entry in json.loads((folder / "compile_commands.json").read_text())
-               if not entry["file"].startswith((f"{folder}/", *left_out))]
+               if not entry["file"].startswith(f"{folder}/")]
     if not sources:
         return f"{folder} lists no file to check\n"
     with tempfile.TemporaryDirectory() as scratch, \
@@ -105,4 +104,4 @@ def main(folder: Path, left_out: list[str]) -> str:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]).resolve(), sys.argv[2:]) or 0)
+    sys.exit(main(Path(sys.argv[1]).resolve()) or 0)
