@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from parts import require_jdk
-from programs import BIN, DATA, SAMPLE, blizzard, finish, start, wait_until, write
+from programs import DATA, SAMPLE, blizzard, finish, start, wait_until, write
 from solutions import PROGRAMS, both_ways
 from web import saved_replies
 
@@ -34,6 +34,11 @@ def spoilt(folder, *changes):
         assert source.count(old) == 1
         source = source.replace(old, new)
     return write(folder, {"a.c": source}) / "a.c"
+
+
+def build(source, program):
+    """For a script that starts it for every case, which it does far sooner than blizzard."""
+    subprocess.run(["gcc", "-w", "-o", program, source], check=True)
 
 
 @pytest.mark.plain_only
@@ -137,10 +142,11 @@ def test_a_failure_that_cutting_cannot_shrink_is_found_on_a_small_board(tmp_path
     # The mistake is hidden until it has shown on a large board, and nothing is cut.
     program = spoilt(tmp_path, ("for (; s > 0; --s)",
                                 "for (s *= length < n * n - 1; s > 0; --s)"))
-    late = (f"cat > in; read n m < in; got=$(./a < in); right=$({BIN}/blizzard solve < in); "
+    late = ("cat > in; read n m < in; got=$(./a < in); right=$(./right < in); "
             "[ $n -ge 11 -a $got != $right ] && touch seen; "
             "[ -e seen ] && echo $got || echo $right")
-    subprocess.run(["gcc", "-w", "-o", "a", program], cwd=tmp_path, check=True)
+    build(program, tmp_path / "a")
+    build(PROGRAMS / "c-right.c", tmp_path / "right")
     text = blizzard("hunt", "--run", late, "--jobs=1", "--budget=100", "--shrink-budget=0",
                     cwd=tmp_path, code=1).stdout
     found, shrunk = map(int, re.findall(r"N = (\d+)", text)[:2])
@@ -179,7 +185,8 @@ def test_one_slow_run_accuses_nobody(tmp_path):
 @pytest.mark.plain_only
 def test_one_slow_run_does_not_mislead_the_shrinker(tmp_path):
     script = ("read n m; { [ $n -ge 9 ] || { [ -e seen ] && mkdir once; }; } 2>/dev/null && "
-              f"touch seen && sleep 60; {{ echo $n $m; cat; }} | {BIN}/blizzard solve")
+              "touch seen && sleep 60; { echo $n $m; cat; } | ./right")
+    build(PROGRAMS / "c-right.c", tmp_path / "right")
     report = hunt("--run", script, "--wall-limit=2", "--jobs=1", "--budget=100",
                   "--shrink-budget=1", cwd=tmp_path)
     assert (tmp_path / "once").exists() and report["case"]["size"] >= 9
@@ -197,11 +204,14 @@ def test_a_stale_tail_is_named_wherever_it_comes_from(tmp_path, copy, name):
 
 
 @pytest.mark.plain_only
-def test_the_codetree_rules_keep_to_the_inferred_size():
-    up_to_25 = (f"read n m; [ $n -le 25 ] && {{ echo $n $m; cat; }} | {BIN}/blizzard solve "
-                "--rules codetree")
-    arguments = ["hunt", "--run", up_to_25, "--rules=codetree"]
-    done = blizzard(*arguments)
+def test_the_codetree_rules_keep_to_the_inferred_size(tmp_path):
+    up_to_25 = spoilt(
+        tmp_path, ("&n, &spells);", "&n, &spells);\nif (n > 25) return 1;"),
+        ("line[place[n / 2 + s * ((d == 2) - (d == 1))][n / 2 + s * ((d == 4) - (d == 3))]] = 0;",
+         "int at = place[n / 2 + s * ((d == 1) - (d == 3))][n / 2 + s * ((d == 0) - (d == 2))];\n"
+         "if (at < length) score += line[at], line[at] = 0;"))
+    arguments = ["hunt", up_to_25, "--rules=codetree"]
+    done = blizzard(*arguments, "--budget=1")
     assert "N = 25 and M = 100" in done.stdout and "N <= 25, a limit inferred" in done.stderr
     wider = blizzard(*arguments, "--size=3-49", "--format=json", *PATIENT, code=1)
     assert json.loads(wider.stdout)["case"]["size"] == 27 and "inferred" not in wider.stderr

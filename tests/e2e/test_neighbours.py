@@ -71,6 +71,7 @@ def crowded_core(busy):
             loop.wait()
 
 
+@pytest.mark.plain_only
 @both_ways
 def test_waiting_for_a_core_is_not_the_programs_time(tmp_path, sandbox):
     write(tmp_path, {"a.py": "import time\nwhile time.process_time() < 0.3: pass\nprint(20)"})
