@@ -75,6 +75,11 @@ void AddPerson(Roster::Person person, const std::vector<std::string>& other_name
   for (const std::string& key : keys) {
     if (!key.empty()) roster.by_name.emplace(key, roster.people.size());
   }
+  // An export may have had its names taken out.
+  for (const std::string& name : other_names) {
+    if (person.name.empty()) person.name = name;
+  }
+  if (person.name.empty()) person.name = "Student";
   roster.people.push_back(std::move(person));
 }
 
@@ -84,8 +89,9 @@ void AddFromCanvas(size_t place, Roster& roster) {
     return CellOf(roster.rows[place], ColumnCalled(roster.rows[0], title));
   };
   if (cell("ID").empty() && cell("SIS User ID").empty() && cell("SIS Login ID").empty()) return;
-  const std::string name =
-      cell("Student").empty() ? cell("LastName") + ", " + cell("FirstName") : cell("Student");
+  std::vector<std::string> parts = {cell("LastName"), cell("FirstName")};
+  std::erase(parts, "");
+  const std::string name = cell("Student").empty() ? absl::StrJoin(parts, ", ") : cell("Student");
   AddPerson({.name = ComposedName(name), .id = cell("ID"), .row = place},
             {cell("SIS User ID"), cell("SIS Login ID")}, roster);
 }

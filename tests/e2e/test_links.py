@@ -179,6 +179,13 @@ def test_a_rosters_links_lead_to_its_rows(start_class, tmp_path, site):
         (name, site_id, None) for name, site_id in zip(links, "78")]
 
 
+def test_a_roster_with_blank_names_gives_names_that_read_well(start_class, tmp_path):
+    write(tmp_path, {"roster.csv": "LastName,FirstName,ID,SIS Login ID\n"
+                                   "Kim,,7,\n,Su,8,\n,,9,lee\n,,10,\n,,,park\n"})
+    done = start_class().run("links", "w", "--roster=roster.csv", cwd=tmp_path, **AS_OWNER)
+    assert list(links_in(done)) == ["Kim_7", "Su_8", "lee_9", "Student_10", "park"]
+
+
 def test_what_the_command_refuses(server, tmp_path):
     Api(server).put()
     write(tmp_path, {"twice.txt": "Kim\nLee\nKim\n",
