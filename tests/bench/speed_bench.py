@@ -156,9 +156,13 @@ def show_growth(folder):
     for name, make, count in (("one file", write_cases, CASES),
                               ("small files", write_small_files, 10_000)):
         inputs = [make(folder / f"{name} {size}", size) for size in (count, 10 * count)]
+        # New files are slow to read until their contents and first access times are on the disk.
+        for path in inputs:
+            measure(folder, "judge", path)
+        os.sync()
         for command in (["judge"], ["submit", "--wait"]):
             few, many = zip(*([measure(folder, *command, path, serve=True) for path in inputs]
-                              for _ in range(3)))
+                              for _ in range(5)))
             row(f"Time for {10 * count:,} to {count:,}, {name}, {command[0]}",
                 statistics.median(each.wall for each in many)
                 / statistics.median(each.wall for each in few), "<= 11")
