@@ -24,7 +24,7 @@ constexpr Oid kInt4Type = 23;
 constexpr Oid kTextType = 25;
 constexpr int kBinaryFormat = 1;
 
-// Calls PQconnectdbParams or its like. The URL overrides what comes before it.
+// Calls PQconnectStartParams or its like. The URL overrides what comes before it.
 template <typename Function>
 auto WithSettings(Function function, const std::string& url) {
   const auto keys = std::to_array<const char*>({"connect_timeout", "target_session_attrs", "dbname",
@@ -32,6 +32,17 @@ auto WithSettings(Function function, const std::string& url) {
   const auto values = std::to_array<const char*>(
       {"4", "read-write", url.c_str(), "UTF8", "blizzard-server", nullptr});
   return function(keys.data(), values.data(), /*expand_dbname=*/1);
+}
+
+// libpq takes these settings only on a connection that exists, but they must hold while it is being
+// made. So it is begun, and then made anew.
+pg_conn* Connect(const std::string& url, PGVerbosity verbosity) {
+  pg_conn* const connection = WithSettings(PQconnectStartParams, url);
+  PQsetErrorVerbosity(connection, verbosity);
+  // libpq would print these among the log's lines.
+  PQsetNoticeProcessor(connection, [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
+  if (PQstatus(connection) != CONNECTION_BAD) PQreset(connection);
+  return connection;
 }
 
 std::string OneLine(const char* message) {
@@ -102,22 +113,18 @@ void PostgresHandle::Finish::operator()(pg_conn* connection) const { PQfinish(co
 
 absl::Status PostgresHandle::Open(const std::string& url) {
   statement_names_.clear();
-  connection_.reset(WithSettings(PQconnectdbParams, url));
+  connection_.reset(Connect(url, PQERRORS_DEFAULT));
   if (PQstatus(connection_.get()) != CONNECTION_OK || PQsetnonblocking(connection_.get(), 1) != 0) {
     return Disconnect(PQerrorMessage(connection_.get()));
   }
-  // libpq would print these among the log's lines.
-  PQsetNoticeProcessor(connection_.get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
   return absl::OkStatus();
 }
 
 // Messages come in the server's language, so this goes by SQLSTATE. libpq gives that for a failure
-// to connect only within the message, and only if told to on a connection that already exists.
+// to connect only within the message.
 bool PostgresHandle::IsRefusedForGood(const std::string& url) {
   if (WithSettings(PQpingParams, url) == PQPING_NO_ATTEMPT) return true;
-  const std::unique_ptr<pg_conn, Finish> trial(WithSettings(PQconnectStartParams, url));
-  PQsetErrorVerbosity(trial.get(), PQERRORS_SQLSTATE);
-  PQreset(trial.get());
+  const std::unique_ptr<pg_conn, Finish> trial(Connect(url, PQERRORS_SQLSTATE));
   if (PQstatus(trial.get()) == CONNECTION_OK) return false;
   // The classes are: a bad value, bad credentials, no such database, and no right or no such name.
   const auto is_lasting = [message =

@@ -5,11 +5,12 @@ import random
 import re
 import signal
 import socket
+import subprocess
 
 import grpc
 import pytest
 
-from postgres import PASSWORD
+from postgres import PASSWORD, PROGRAMS
 from programs import (DATA, blizzard, field, finish, json_lines, scores, start, varied_cases,
                       wait_until)
 
@@ -102,6 +103,16 @@ def test_an_outage_stops_only_batches_and_mends_itself(cluster, postgres, start_
     wait_until(lambda: is_serving(server))
     assert len(server.results("b")) == 11
     assert server.events("trouble") and PASSWORD not in server.log()
+
+
+def test_a_warning_while_connecting_stays_out_of_the_log(cluster, postgres, start_server):
+    """So does one that the database sends as it crashes, which no test can time."""
+    cluster.sql(f"ALTER DATABASE {postgres.split('/')[-1]} SET role = admin")
+    assert "WARNING" in subprocess.run([PROGRAMS / "psql", "-Xc", "", postgres], text=True,
+                                       capture_output=True).stderr
+    server = start_server("--db", postgres)
+    server.run("submit", DATA / "traps", "--wait")
+    assert all(line.startswith("time=") for line in server.log().splitlines())
 
 
 def test_a_server_may_start_before_its_database(cluster, postgres, start_server):
