@@ -22,6 +22,10 @@ ENVIRONMENT = {name: value for name, value in os.environ.items()
 # A sanitizer's report must not pass for one of the programs' own exit codes.
 ENVIRONMENT.update(TERM="xterm", ASAN_OPTIONS="exitcode=99", UBSAN_OPTIONS="exitcode=99")
 ENVIRONMENT["LSAN_OPTIONS"] = f"suppressions='{ROOT}/tests/e2e/leaks.supp':print_suppressions=0"
+# The tests start the client thousands of times. Half of each start would go to seeking leaks,
+# which a short life makes harmless, and to noting who allocates. Your own ASAN_OPTIONS overrule it.
+QUICK_START = {"ASAN_OPTIONS": "exitcode=99:detect_leaks=0:malloc_context_size=0:"
+                               "max_uar_stack_size_log=16:" + os.environ.get("ASAN_OPTIONS", "")}
 TIMEOUT = 120
 SANITIZED = bool(os.environ.get("BLIZZARD_SANITIZE"))
 
@@ -29,8 +33,9 @@ SANITIZED = bool(os.environ.get("BLIZZARD_SANITIZE"))
 def start(*arguments, program="blizzard", env=None, **options):
     options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
                "encoding": "utf-8", **options}
-    return subprocess.Popen([BIN / program, *arguments], env={**ENVIRONMENT, **(env or {})},
-                            **options)
+    quick = QUICK_START if SANITIZED and program == "blizzard" else {}
+    env = {**ENVIRONMENT, **quick, **(env or {})}
+    return subprocess.Popen([BIN / program, *arguments], env=env, **options)
 
 
 def finish(process, code, text=None):
