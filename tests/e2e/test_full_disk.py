@@ -36,10 +36,14 @@ def test_a_full_disk_refuses_new_work_answers_reads_and_recovers(server, tmp_pat
 
 
 def fill(folder):
-    with contextlib.suppress(OSError), open(folder / "filler", "ab", buffering=0) as filler:
-        while filler.write(bytes(1 << 16)):
-            pass
-    assert shutil.disk_usage(folder).free == 0
+    """Tries again if a server at work has given back some space meanwhile."""
+    def leaves_nothing():
+        with contextlib.suppress(OSError), open(folder / "filler", "ab", buffering=0) as filler:
+            while filler.write(bytes(1 << 16)):
+                pass
+        return shutil.disk_usage(folder).free == 0
+
+    wait_until(leaves_nothing)
 
 
 def pending(server, batch_id):
