@@ -118,7 +118,11 @@ def test_a_batch_is_paged_filtered_and_searched_under_its_address(page, server):
     assert page.copy(".copy") == SAMPLE
     page.press(RIGHT)
     assert page.text(".caption").startswith("Strike")
-    page.back()
+    # A scroll just before Back is not saved as the list's, even in a browser that is busy.
+    page.run("dispatchEvent(new Event('scroll')); history.back();"
+             "for (const end = Date.now() + 300; Date.now() < end;);")
+    page.wait(lambda: page.texts("#cases"))
+    page.loaded()
     assert names(page) == found and page.run("return scrollY") == 300
     search(page, "#name", "x", lambda: "No case matches" in page.text("#cases"))
 

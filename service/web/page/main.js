@@ -181,6 +181,8 @@ function keepScrollPosition() {
     clearTimeout(timer);
     timer = setTimeout(save, 150);
   });
+  // After Back, it would save the height of the view that was left as the new one's.
+  addEventListener('popstate', () => clearTimeout(timer));
 }
 
 document.documentElement.lang = language;
