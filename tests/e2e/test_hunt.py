@@ -211,8 +211,9 @@ def test_the_codetree_rules_keep_to_the_inferred_size(tmp_path):
          "int at = place[n / 2 + s * ((d == 1) - (d == 3))][n / 2 + s * ((d == 0) - (d == 2))];\n"
          "if (at < length) score += line[at], line[at] = 0;"))
     arguments = ["hunt", up_to_25, "--rules=codetree"]
-    done = blizzard(*arguments, "--budget=1")
-    assert "N = 25 and M = 100" in done.stdout and "N <= 25, a limit inferred" in done.stderr
+    done = blizzard(*arguments)
+    assert re.search(r" [1-9][\d,]* of them with N = 25 and M = 100", done.stdout)
+    assert "N <= 25, a limit inferred" in done.stderr
     wider = blizzard(*arguments, "--size=3-49", "--format=json", *PATIENT, code=1)
     assert json.loads(wider.stdout)["case"]["size"] == 27 and "inferred" not in wider.stderr
 

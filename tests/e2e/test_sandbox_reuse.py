@@ -146,8 +146,7 @@ def test_the_precompiled_header_changes_no_program_and_no_message(tmp_path):
     rows = grade(tmp_path / "class", "--jobs=1", tests=tmp_path / "1.in")
     assert [name for name in rows if rows[name]["cases"][0]["verdict"] == "compile_error"] == [
         "e", "f", "g"]
-    # For the others, a header that was wrongly used would have changed that list.
-    for name in ("a.cpp", "b.cpp", "d.cpp", "f.cpp"):
+    for name in students:
         [alone] = results("judge", "1.in", "--sandbox", "--source", f"class/{name}", cwd=tmp_path,
                           code=1)
         assert outcome(rows[name[0]]["cases"][0]) == outcome(alone), name
