@@ -30,7 +30,7 @@ add_library(blizzard_course STATIC
   input/site_names.cc
   input/site_uploads.cc
   input/yaml_file.cc)
-target_link_libraries(blizzard_course PUBLIC blizzard_input PRIVATE yaml-cpp ${CSV_LIBRARY})
+target_link_libraries(blizzard_course PUBLIC blizzard_input PRIVATE blizzard_marks yaml-cpp ${CSV_LIBRARY})
 optimize_lightly(blizzard_course)
 
 add_library(blizzard_client STATIC
@@ -50,24 +50,25 @@ add_library(blizzard_client STATIC
   terminal/replay_text.cc
   terminal/report.cc)
 target_link_libraries(blizzard_client
-  PUBLIC blizzard_report blizzard_stubs blizzard_worker
+  PUBLIC blizzard_connection blizzard_report blizzard_stubs blizzard_worker
   PRIVATE blizzard_backend PkgConfig::utf8proc)
 
 add_executable(blizzard
   commands/assignment_flags.cc
   commands/assignments.cc
   commands/audit.cc
-  commands/autograder.cc
   commands/batch_command.cc
   commands/batches.cc
   commands/bounds_flags.cc
   commands/case_saver.cc
   commands/class_list.cc
   commands/command_line.cc
+  commands/decisions.cc
   commands/explain.cc
   commands/generate.cc
   commands/grade.cc
   commands/gradebook_output.cc
+  commands/gradescope.cc
   commands/handin.cc
   commands/health.cc
   commands/hunt.cc

@@ -13,12 +13,14 @@ int main(int argc, char** argv) {
   try {
     std::vector<std::unique_ptr<client::Command>> commands;
     for (const auto make :
-         {client::JudgeCommand, client::GradeCommand, client::HuntCommand, client::ExplainCommand,
-          client::AuditCommand, client::GenerateCommand, client::SolveCommand,
-          client::SubmitCommand, client::ResultsCommand, client::StatusCommand,
-          client::BatchesCommand, client::CancelCommand, client::DeleteCommand,
-          client::AssignCommand, client::HandInCommand, client::GradebookCommand,
-          client::AssignmentsCommand, client::LinksCommand, client::HealthCommand}) {
+         {client::JudgeCommand,     client::GradeCommand,       client::HuntCommand,
+          client::ExplainCommand,   client::AuditCommand,       client::GenerateCommand,
+          client::SolveCommand,     client::SubmitCommand,      client::ResultsCommand,
+          client::StatusCommand,    client::BatchesCommand,     client::CancelCommand,
+          client::DeleteCommand,    client::AssignCommand,      client::HandInCommand,
+          client::GradebookCommand, client::AssignmentsCommand, client::StudentCommand,
+          client::RejudgeCommand,   client::HistoryCommand,     client::LinksCommand,
+          client::HealthCommand}) {
       commands.push_back(make());
     }
     return static_cast<int>(client::RunCommandLine(argc, argv, commands));

@@ -26,10 +26,10 @@ endfunction()
 set(services blizzard/v1/batch_service blizzard/v1/judge_service)
 
 add_proto_library(blizzard_proto pb ${CMAKE_CURRENT_SOURCE_DIR}
-  blizzard/v1/case blizzard/v1/diagnosis blizzard/v1/puzzle ${services})
+  blizzard/v1/case blizzard/v1/diagnosis blizzard/v1/puzzle blizzard/v1/settings ${services})
 # No message of these is on a path where speed counts.
 add_proto_library(blizzard_grading_proto pb ${CMAKE_CURRENT_SOURCE_DIR}
-  blizzard/v1/feedback blizzard/v1/grading_service blizzard/v1/settings blizzard/v1/worker_service)
+  blizzard/v1/feedback blizzard/v1/grading_service blizzard/v1/history blizzard/v1/worker_service)
 target_link_libraries(blizzard_grading_proto PUBLIC blizzard_proto)
 optimize_lightly(blizzard_grading_proto)
 
@@ -43,7 +43,7 @@ optimize_lightly(blizzard_grpc_proto)
 
 # The messages, with the hand-written code that both sides of the schema share.
 add_library(blizzard_schema STATIC
-  batch_id.cc case_difference.cc conversions.cc hand_in.cc packed_text.cc)
+  batch_id.cc case_difference.cc conversions.cc hand_in.cc packed_text.cc revision_difference.cc)
 target_link_libraries(blizzard_schema
   PUBLIC blizzard_engine blizzard_grading_proto absl::statusor absl::strings absl::time
   PRIVATE absl::random_random)

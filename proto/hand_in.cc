@@ -1,5 +1,6 @@
 #include "proto/hand_in.h"
 
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 
@@ -72,10 +73,9 @@ v1::StudentSettings SettingsOf(const std::string& student, const v1::Marking& ma
   return found == marking.students().end() ? v1::StudentSettings() : found->second;
 }
 
-double MaxPoints(const v1::Marking& marking, int test_count) {
-  double points = 0;
-  for (const v1::Group& group : marking.groups()) points += group.points();
-  return marking.groups().empty() ? test_count : points;
+int SubmissionNumber(const std::string& id) {
+  int number = 0;
+  return absl::SimpleAtoi(id, &number) && std::to_string(number) == id ? number : 0;
 }
 
 std::string FirstBatchId(const v1::Submission& submission) {

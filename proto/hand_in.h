@@ -38,18 +38,20 @@ v1::Review ReviewOf(const absl::Status& error);
 
 // Whether it has points, other than the 0 of files that make no program.
 inline bool HasMark(const v1::Submission& submission) {
-  return submission.has_points() && !(submission.has_review() && submission.language().empty());
+  const bool makes_no_program = submission.has_review() && submission.language().empty();
+  return submission.overridden() || (submission.has_points() && !makes_no_program);
 }
 
 // What the settings say of this student.
 v1::StudentSettings SettingsOf(const std::string& student, const v1::Marking& marking);
 
-// What the tests are worth together.
-double MaxPoints(const v1::Marking& marking, int test_count);
+// The number that a submission's id spells. 0, which no submission has, for any other text.
+int SubmissionNumber(const std::string& id);
 
 // Whether it waits to be graded, for the first time or again.
 inline bool IsWaiting(const v1::Submission& submission) {
-  return !submission.has_end_time() || submission.regrading();
+  return submission.state() == v1::Submission::STATE_QUEUED ||
+         submission.state() == v1::Submission::STATE_RUNNING || submission.regrading();
 }
 
 }  // namespace blizzard

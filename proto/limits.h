@@ -35,6 +35,7 @@ inline constexpr int kMaxSubmittedFiles = 256;
 inline constexpr size_t kMaxSubmittedBytes = 4'000'000;
 inline constexpr size_t kMaxSubmittedNameBytes = 1024;
 inline constexpr size_t kMaxReviewBytes = 1000;
+inline constexpr size_t kMaxReasonBytes = 1000;
 inline constexpr size_t kMaxSiteIdBytes = 256;
 inline constexpr size_t kMaxSettingsBytes = 64'000;
 inline constexpr size_t kMaxGroupNameBytes = 64;

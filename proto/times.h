@@ -7,6 +7,7 @@
 #include <google/protobuf/util/time_util.h>
 
 #include <cstdint>
+#include <string>
 
 // Conversions between Abseil's times and the schema's. None can overflow.
 namespace blizzard {
@@ -20,6 +21,11 @@ inline absl::Time ToTime(const google::protobuf::Timestamp& time) {
 }
 inline int64_t MicrosOf(const google::protobuf::Timestamp& time) {
   return absl::ToUnixMicros(ToTime(time));
+}
+
+// "2026-03-01T14:59:00Z".
+inline std::string TimestampText(const google::protobuf::Timestamp& time) {
+  return google::protobuf::util::TimeUtil::ToString(time);
 }
 
 inline absl::Duration ToDuration(const google::protobuf::Duration& duration) {

@@ -22,6 +22,7 @@ target_link_libraries(blizzard_judge PUBLIC blizzard_schema absl::str_format Thr
 add_executable(blizzard_supervisor
   runner/supervisor/main.cc
   runner/supervisor/process_tree.cc
+  runner/supervisor/restrictions.cc
   runner/supervisor/sandbox_state.cc
   runner/supervisor/watch.cc)
 set_target_properties(blizzard_supervisor PROPERTIES
@@ -61,24 +62,29 @@ add_dependencies(blizzard_runner blizzard_supervisor_path)
 target_include_directories(blizzard_runner SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blizzard_runner PUBLIC blizzard_program PRIVATE PkgConfig::seccomp)
 
+add_library(blizzard_marks STATIC marks/decisions.cc marks/points.cc marks/standing.cc)
+target_link_libraries(blizzard_marks PUBLIC blizzard_judge)
+
 add_library(blizzard_grading STATIC
   grading/advice.cc
   grading/audit.cc
   grading/diagnosis.cc
   grading/early_stop.cc
   grading/feedback.cc
+  grading/gradebook.cc
   grading/groups.cc
   grading/hunter.cc
   grading/jury.cc
-  grading/marks.cc
   grading/scheduler.cc
   grading/second_look.cc
   grading/setup.cc
+  grading/shown_cases.cc
   grading/summary.cc
+  grading/test_set.cc
   grading/trace.cc
   grading/whole_gradebook.cc)
 target_link_libraries(blizzard_grading
-  PUBLIC blizzard_base blizzard_judge blizzard_lab absl::node_hash_map PRIVATE absl::flat_hash_map)
+  PUBLIC blizzard_base blizzard_lab blizzard_marks absl::node_hash_map PRIVATE absl::flat_hash_map)
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
 
@@ -106,12 +112,15 @@ add_library(blizzard_store STATIC
   store/batch_row.cc
   store/case_row.cc
   store/chunk_row.cc
+  store/events.cc
+  store/facts.cc
   store/gradebook.cc
   store/job_queue.cc
   store/job_results.cc
   store/job_row.cc
   store/links.cc
   store/migrations.cc
+  store/older_assignments.cc
   store/packing.cc
   store/queue.cc
   store/removal.cc
@@ -121,12 +130,11 @@ add_library(blizzard_store STATIC
   store/sqlite_file.cc
   store/sqlite_handle.cc
   store/store.cc
-  store/submission_row.cc
   store/submissions.cc
   store/submit.cc
   store/test_row.cc
   store/transaction.cc)
-target_link_libraries(blizzard_store PUBLIC blizzard_schema Threads::Threads
+target_link_libraries(blizzard_store PUBLIC blizzard_marks Threads::Threads
                       PRIVATE absl::random_random blizzard_base blizzard_log SQLite::SQLite3 ZLIB::ZLIB)
 
 # Apart, because libpq loads a dozen libraries that would slow the client's start.
@@ -147,9 +155,10 @@ add_library(blizzard_backend STATIC
   grading/grader.cc
   grading/grading_checks.cc
   grading/grading_service.cc
+  grading/held_job.cc
   grading/links.cc
+  grading/marks_service.cc
   grading/revision.cc
-  grading/test_set.cc
   grading/worker_service.cc)
 target_link_libraries(blizzard_backend PUBLIC blizzard_batch blizzard_program blizzard_report)
 optimize_lightly(blizzard_backend)
@@ -190,18 +199,20 @@ target_link_libraries(blizzard-server PRIVATE blizzard_server CLI11::CLI11)
 optimize_lightly(blizzard-server)
 
 # The calling side of gRPC, and the worker. The client links both.
-add_library(blizzard_worker STATIC
+add_library(blizzard_connection STATIC
   connection/channel.cc
   connection/connection.cc
   connection/retry.cc
-  connection/unreachable.cc
-  worker/toolchains.cc
-  worker/worker.cc)
-target_link_libraries(blizzard_worker PUBLIC blizzard_grading blizzard_rpc blizzard_runner
+  connection/unreachable.cc)
+target_link_libraries(blizzard_connection PUBLIC blizzard_base blizzard_rpc blizzard_schema
                       PRIVATE absl::random_random OpenSSL::SSL)
+optimize_lightly(blizzard_connection)
+
+add_library(blizzard_worker STATIC worker/toolchains.cc worker/worker.cc)
+target_link_libraries(blizzard_worker PUBLIC blizzard_grading blizzard_runner PRIVATE absl::random_random)
 optimize_lightly(blizzard_worker)
 
 add_executable(blizzard-worker worker/main.cc)
 target_compile_definitions(blizzard-worker PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(blizzard-worker PRIVATE blizzard_log blizzard_worker CLI11::CLI11)
+target_link_libraries(blizzard-worker PRIVATE blizzard_connection blizzard_log blizzard_worker CLI11::CLI11)
 optimize_lightly(blizzard-worker)

@@ -6,6 +6,7 @@
 #include "service/export.h"
 #include "service/grading/explaining.h"
 #include "service/grading/grading_service.h"
+#include "service/grading/marks_service.h"
 #include "service/judge/judge_service.h"
 
 namespace blizzard::service {
@@ -24,6 +25,7 @@ std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_j
   AddDiagnoseBatch(batches, *store_);
   const GradingParts parts = {*store_, grading_store_, revisions_, pool_};
   Service grading = GradingService(parts, max_calls);
+  AddMarks(grading, parts);
   AddLinks(grading, parts, links);
   AddExportGradebook(grading, parts);
   return {judge, batches, grading, WorkerService(parts, max_calls)};

@@ -10,6 +10,7 @@
 #include "proto/limits.h"
 #include "service/base/status_macros.h"
 #include "service/batch/batch_service.h"
+#include "service/grading/marks_service.h"
 #include "service/grading/whole_gradebook.h"
 #include "service/web/saved_pages.h"
 

@@ -57,12 +57,17 @@ add_suite(engine OPTIMIZED LIBRARIES blizzard_lab SOURCES
   engine/utf8_test.cc)
 
 # No gRPC in here, so that ThreadSanitizer can run it.
-add_suite(threaded LIBRARIES blizzard_backend blizzard_postgres blizzard_runner PostgreSQL::PostgreSQL
+add_suite(threaded LIBRARIES blizzard_backend blizzard_postgres blizzard_worker PostgreSQL::PostgreSQL
   LAUNCHER ${BLIZZARD_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/e2e/postgres.py SOURCES
   service/batch/workers_test.cc
+  service/grading/counting_test.cc
+  service/grading/course.cc
+  service/grading/grader_test.cc
+  service/grading/marks_model_test.cc
   service/grading/scheduler_test.cc
   service/grading/test_set_test.cc
   service/judge/thread_pool_test.cc
+  service/marks/points_test.cc
   service/store/assignments_test.cc
   service/store/batch_index_test.cc
   service/store/damage_test.cc
@@ -73,7 +78,8 @@ add_suite(threaded LIBRARIES blizzard_backend blizzard_postgres blizzard_runner 
   service/store/queue_test.cc
   service/store/replicas_test.cc
   service/store/results_test.cc
-  service/store/submit_test.cc)
+  service/store/submit_test.cc
+  service/worker/worker_test.cc)
 
 # Sanitizers make these exhaustive tests slow. The test of faults has only one thread, and its
 # SQLite form runs the same code of the store.

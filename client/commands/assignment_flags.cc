@@ -1,5 +1,7 @@
 #include "client/commands/assignment_flags.h"
 
+#include <absl/strings/ascii.h>
+
 #include <functional>
 
 #include "proto/batch_id.h"
@@ -34,9 +36,19 @@ void DeclareAssignment(Flags& flags, AssignmentOptions& options) {
   DeclareLabels(flags, options.labels);
 }
 
+std::string UnknownStudentWarning(const std::string& name, const Settings& settings) {
+  const auto origin = settings.student_origins.find(name);
+  return "warning: " + (origin != settings.student_origins.end() ? origin->second + ": " : "") +
+         "no submission or link is from " + name + "; check the spelling";
+}
+
 absl::Status CheckNewAssignmentId(const std::string& id) {
   RETURN_IF_ERROR(CheckAssignmentId(id));
   return CheckNewId(id);
+}
+
+std::string StudentName(const std::string& typed) {
+  return ComposedName(std::string(absl::StripAsciiWhitespace(typed)));
 }
 
 v1::CreateSubmissionRequest HandInRequest(const std::string& assignment,

@@ -31,8 +31,14 @@ struct AssignmentOptions {
 // All but the flags of `run`.
 void DeclareAssignment(Flags& flags, AssignmentOptions& options);
 
+// For one of PutAssignmentResponse.unknown_students.
+std::string UnknownStudentWarning(const std::string& name, const Settings& settings);
+
 // For a flag or an argument.
 absl::Status CheckNewAssignmentId(const std::string& id);
+
+// A name as it was typed, in the form in which it is stored.
+std::string StudentName(const std::string& typed);
 
 // A request that is safe to repeat, without the files.
 v1::CreateSubmissionRequest HandInRequest(const std::string& assignment,

@@ -51,6 +51,8 @@ class Assign final : public BatchCommand {
     }
     ASSIGN_OR_RETURN(const v1::PutAssignmentResponse put, upload.Put());
     RETURN_IF_ERROR(console.Print(DescribePut(put)));
+    for (const std::string& name : put.unknown_students())
+      console.Say(UnknownStudentWarning(name, settings));
     if (!wait_) return ExitCode::kPassed;
     return ShowGradebook(connection, connection_options(), {.id = id_, .wait = true}, {}, console);
   }
@@ -64,7 +66,7 @@ class Assign final : public BatchCommand {
 class Gradebook final : public BatchCommand {
  public:
   Help help() const override {
-    return {"gradebook", "Show an assignment's marks: each student's latest submission", R"(
+    return {"gradebook", "Show an assignment's marks: a row for each student", R"(
   blizzard gradebook week-3 --wait --output grades.csv
   blizzard gradebook week-3 --roster export.csv --format canvas --output upload.csv
   blizzard gradebook week-3 --at '2026-03-03 18:00' --format json)"};

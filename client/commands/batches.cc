@@ -148,11 +148,13 @@ class Delete final : public BatchCommand {
  public:
   Help help() const override {
     return {"delete", "Remove a stored batch, or an assignment with its submissions", R"(
-  blizzard delete week-3)"};
+  blizzard delete week-3
+  blizzard delete week-3 --force)"};
   }
 
   void Declare(Flags& flags) override {
     DeclareId(flags, id_);
+    flags.Switch("--force", "Delete an assignment that has submissions, without asking", force_);
     DeclareConnection(flags);
   }
 
@@ -166,8 +168,7 @@ class Delete final : public BatchCommand {
                      connection.Call<v1::DeleteBatchResponse>(request));
     console.Say(reply.deleted() ? "deleted batch \"" + id_ + '"'
                                 : "there is no batch \"" + id_ + "\" to delete");
-    if (IsAssignment(connection, id_))
-      console.Say("an assignment of the same id remains; deleting again would remove that");
+    if (IsAssignment(connection, id_)) console.Say("an assignment of the same id remains");
     return ExitCode::kPassed;
   }
 
@@ -175,14 +176,25 @@ class Delete final : public BatchCommand {
   absl::StatusOr<ExitCode> DeleteAssignment(const Connection& connection, Console& console) const {
     v1::DeleteAssignmentRequest request;
     request.set_assignment_id(id_);
-    ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::DeleteAssignmentResponse>(request));
+    request.set_only_if_empty(!force_);
+    absl::StatusOr<v1::DeleteAssignmentResponse> reply =
+        connection.Call<v1::DeleteAssignmentResponse>(request);
+    if (absl::IsFailedPrecondition(reply.status())) {
+      const std::string why(reply.status().message());
+      if (!console.Confirm(why + ". Delete them all, with their marks?"))
+        return absl::FailedPreconditionError(why + ", so it was not deleted; --force deletes it");
+      request.set_only_if_empty(false);
+      reply = connection.Call<v1::DeleteAssignmentResponse>(request);
+    }
+    RETURN_IF_ERROR(reply.status());
     console.Say("deleted assignment \"" + id_ + "\" with " +
-                Counted(reply.assignment().submission_count(), "submission") +
+                Counted(reply->assignment().submission_count(), "submission") +
                 " and their batches");
     return ExitCode::kPassed;
   }
 
   std::string id_;
+  bool force_ = false;
 };
 
 }  // namespace

@@ -69,7 +69,7 @@ absl::StatusOr<ClassList> ClassList::Match(const Roster& roster,
 
 void ClassList::Place(service::Mark& mark) const {
   v1::Submission& row = mark.submission;
-  if (row.state() == v1::Submission::STATE_MISSING) return;
+  if (row.review().code() == review::kNoSubmission) return;
   if (const auto doubt = doubts_.find(row.student()); doubt == doubts_.end()) {
     mark.roster_rows = rows_.at(row.student());
   } else if (!row.has_review()) {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "client/input/roster.h"
-#include "service/grading/marks.h"
+#include "service/grading/gradebook.h"
 
 namespace blizzard::client {
 

@@ -147,6 +147,11 @@ void Flags::Integer(const Help& help, int least, int most, int& value) {
                       "an integer from " + std::to_string(least) + " to " + std::to_string(most)));
 }
 
+void Flags::Number(const Help& help, int most, std::optional<double>& value) {
+  Add(app_, help, value)
+      ->check(Between<double>(0, most, "a number from 0 to " + std::to_string(most)));
+}
+
 void Flags::Seconds(const Help& help, double& value) {
   Add(app_, help, value)->check(Between(0.0, 1e9, "a number of seconds"))->capture_default_str();
 }

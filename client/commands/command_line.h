@@ -44,6 +44,7 @@ class Flags {
   void Choices(const Help& help, const std::vector<std::string>& choices,
                std::vector<std::string>& values);
   void Integer(const Help& help, int least, int most, int& value);
+  void Number(const Help& help, int most, std::optional<double>& value);  // From 0.
   void Seconds(const Help& help, double& value);
   void Seconds(const Help& help, std::optional<double>& value);
   void TimeLimit(const Help& help, std::optional<double>& seconds);

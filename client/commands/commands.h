@@ -6,7 +6,7 @@
 #include "client/commands/command_line.h"
 
 // Each command is in the file of its name, except that batches.cc also has status, cancel and
-// delete, and assignments.cc has assign and gradebook.
+// delete, assignments.cc has assign and gradebook, and decisions.cc student, rejudge and history.
 namespace blizzard::client {
 
 std::unique_ptr<Command> JudgeCommand();
@@ -26,6 +26,9 @@ std::unique_ptr<Command> AssignCommand();
 std::unique_ptr<Command> HandInCommand();
 std::unique_ptr<Command> GradebookCommand();
 std::unique_ptr<Command> AssignmentsCommand();
+std::unique_ptr<Command> StudentCommand();
+std::unique_ptr<Command> RejudgeCommand();
+std::unique_ptr<Command> HistoryCommand();
 std::unique_ptr<Command> LinksCommand();
 std::unique_ptr<Command> HealthCommand();
 

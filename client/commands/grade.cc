@@ -22,7 +22,6 @@
 #include "proto/batch_id.h"
 #include "proto/limits.h"
 #include "proto/times.h"
-#include "service/base/file_name.h"
 #include "service/base/status_macros.h"
 #include "service/program/sources.h"
 
@@ -36,11 +35,13 @@ v1::CreateSubmissionRequest RequestFor(const std::string& id, const std::string&
   request.set_unless_unchanged(true);
   request.set_site(site);
   request.set_site_id(std::string(Utf8Prefix(student.site_id, kMaxSiteIdBytes - site.size())));
-  // The time of grading, or of a file on disk, says nothing of when it was handed in.
-  if (student.handed_in && !student.late) {
+  if (student.late) {
+    request.set_handed_in_late(*student.late);
+  } else if (student.handed_in) {
     *request.mutable_hand_in_time() = ToTimestamp(*student.handed_in);
   } else {
-    request.set_handed_in_late(student.late.value_or(false));
+    // The time of grading, or of a file on disk, says nothing of when it was handed in.
+    request.set_time_unknown(true);
   }
   const absl::Status fault =
       student.files.ok() ? CheckFiles(*student.files) : student.files.status();
@@ -70,16 +71,14 @@ absl::Status AddTimesFrom(const Roster& roster, const Settings& settings, Downlo
   return absl::OkStatus();
 }
 
-// Refuses settings that name a file which is not there, and warns of those that can have no effect.
+// Refuses settings that name a file which is not there, and warns if a due time can have no effect.
 absl::Status CheckSettingsFit(const Settings& settings, const Download& download,
                               Console& console) {
   for (const auto& [name, origin] : settings.student_origins) {
     const auto student = std::ranges::find(download.students, name, &Student::name);
     const std::string file = SettingsOf(name, settings.marking).file();
-    if (student == download.students.end()) {
-      console.Say(absl::StrCat("warning: ", origin, ": no submission here is from ", name));
-    } else if (!file.empty() &&
-               (!student->files.ok() || service::FileCalled(*student->files, file) == nullptr)) {
+    if (student != download.students.end() && !file.empty() &&
+        (!student->files.ok() || service::FileCalled(*student->files, file) == nullptr)) {
       return absl::InvalidArgumentError(
           absl::StrCat(origin, ": ", name, " has no one source file called ", file));
     }
@@ -138,12 +137,11 @@ class Grade final : public Command {
     ASSIGN_OR_RETURN(CaseFiles files, FindCases(assignment_.test_paths, {}, console));
     ASSIGN_OR_RETURN(Settings settings, assignment_.ReadAllSettings(files, console));
     settings.run.set_no_sandbox(no_sandbox_);
-    if (gradebook_.feedback) settings.marking.set_find_failing_board(true);
     ASSIGN_OR_RETURN(GradebookOutput output,
                      GradebookOutput::Open(gradebook_, id_.value_or(""), files, console));
-    RETURN_IF_ERROR(ReadClass(id, settings, output, console));
     ASSIGN_OR_RETURN(const Connection connection,
                      Connect(connection_options_, Need::kGrading, console));
+    RETURN_IF_ERROR(ReadClass(id, WithStoredChoices(connection, settings), output, console));
     RETURN_IF_ERROR(CheckSiteIsNotForgotten(connection, id));
     ASSIGN_OR_RETURN(std::unique_ptr<service::Toolchains> toolchains, OwnToolchains(files));
 
@@ -168,16 +166,21 @@ class Grade final : public Command {
           "the tests, settings or labels differ from the stored ones, so this is revision ",
           put.assignment().revision()));
     }
-    stored_before_ = put.assignment().submission_count();
+    for (const std::string& change : put.changes()) console.Say("  " + change);
+    for (const std::string& name : put.unknown_students()) {
+      if (std::ranges::count(hand_ins_, name, &v1::CreateSubmissionRequest::student) == 0)
+        console.Say(UnknownStudentWarning(name, settings));
+    }
 
     std::optional<OwnWorker> worker;
     if (toolchains) worker.emplace(connection, std::move(toolchains), connection_options_.named());
     output.Begin(put.assignment());
     service::ClassTally tally(put.assignment().revision(), put.assignment().test_count(),
+                              put.assignment().max_points(),
                               {put.test_names().begin(), put.test_names().end()});
     const absl::Status graded =
         GradeAll(connection, worker ? &*worker : nullptr, tally, output, console);
-    if (graded.ok()) TellOfOthers(connection, id, console);
+    if (graded.ok()) WarnOfPendingRegrades(connection, id, console);
     v1::ClassSummary summary = tally.Summary();
     summary.set_tests_left_out(put.assignment().tests_left_out());
     const absl::StatusOr<ExitCode> code = output.Finish(summary, graded);
@@ -185,6 +188,15 @@ class Grade final : public Command {
   }
 
  private:
+  // Which of a student's uploads is read depends on them, and these settings may be an older copy.
+  Settings WithStoredChoices(const Connection& connection, Settings settings) const {
+    if (!id_) return settings;
+    const v1::Assignment stored = GetAssignment(connection, *id_).value_or(v1::Assignment());
+    settings.marking.mutable_students()->insert(stored.marking().students().begin(),
+                                                stored.marking().students().end());
+    return settings;
+  }
+
   absl::Status ReadClass(const std::string& id, const Settings& settings, GradebookOutput& output,
                          Console& console) {
     std::vector<std::string> not_students = assignment_.test_paths;
@@ -200,6 +212,7 @@ class Grade final : public Command {
     std::vector<v1::Submission> names;
     for (Student& student : download.students) {
       hand_ins_.push_back(RequestFor(id, download.site, std::move(student)));
+      hand_ins_.back().set_find_failing_board(gradebook_.feedback.has_value());
       names.emplace_back().set_student(hand_ins_.back().student());
       names.back().set_site(download.site);
       names.back().set_site_id(hand_ins_.back().site_id());
@@ -207,7 +220,7 @@ class Grade final : public Command {
     return output.MatchRoster(names);
   }
 
-  // Each file would become a student, who could not be removed again.
+  // Each file would become a student.
   absl::Status CheckSiteIsNotForgotten(const Connection& connection, const std::string& id) const {
     if (suggested_site_.empty() || !id_) return absl::OkStatus();
     v1::ListSubmissionsRequest request;
@@ -249,43 +262,46 @@ class Grade final : public Command {
   absl::Status GradeAll(const Connection& connection, const OwnWorker* worker,
                         service::ClassTally& tally, GradebookOutput& output, Console& console) {
     console.ShowProgress(0, 0, "graded");
-    std::vector<v1::Submission> submissions;
+    std::vector<v1::CreateSubmissionResponse> taken;
     for (v1::CreateSubmissionRequest& request : hand_ins_) {
       if (worker != nullptr) request.set_worker(worker->name());
-      ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::CreateSubmissionResponse>(request));
-      submissions.push_back(reply.submission());
+      ASSIGN_OR_RETURN(taken.emplace_back(),
+                       connection.Call<v1::CreateSubmissionResponse>(request));
     }
-    TellOfReplaced(submissions, console);
-    for (int i = 0; i < std::ssize(submissions); ++i) {
-      ASSIGN_OR_RETURN(const v1::Submission row,
-                       AwaitAndTell(connection, submissions[i], worker, console,
-                                    worker != nullptr ? &hand_ins_[i] : nullptr));
-      tally.Add(row);
-      RETURN_IF_ERROR(output.Add(connection, row, connection_options_.named()));
-      console.ShowProgress((i + 1.0) / static_cast<double>(submissions.size()), i + 1, "graded");
+    std::vector<std::string> replacing;
+    for (int i = 0; i < std::ssize(taken); ++i) {
+      const v1::Submission& own = taken[i].submission();
+      const GradingWait wait(connection, worker, console, &hand_ins_[i]);
+      if (IsWaiting(own)) RETURN_IF_ERROR(wait.ForSubmission(own).status());
+      ASSIGN_OR_RETURN(const auto row, wait.ForRow(own.assignment_id(), own.student()));
+      console.ShowProgress((i + 1.0) / static_cast<double>(taken.size()), i + 1, "graded");
+      if (!row) {
+        console.Say(own.student() + " is withdrawn, and has no row");
+        continue;
+      }
+      if (row->id() != own.id()) {
+        console.Say(absl::StrCat("for ", own.student(), ", submission ", row->id(),
+                                 " counts, and not these files, which are submission ", own.id()));
+      } else if (!taken[i].unchanged() && !own.replaced_id().empty()) {
+        replacing.push_back(own.student());
+      }
+      tally.Add(*row);
+      RETURN_IF_ERROR(output.Add(connection, *row, connection_options_.named()));
     }
+    if (!replacing.empty())
+      console.Say("these files now count in place of what was stored for " +
+                  absl::StrJoin(replacing, ", "));
     return absl::OkStatus();
   }
 
-  // An old folder would otherwise undo a later hand-in unnoticed.
-  void TellOfReplaced(const std::vector<v1::Submission>& submissions, Console& console) const {
-    std::vector<std::string> students;
-    for (const v1::Submission& each : submissions) {
-      const bool is_new = NaturallyBefore(std::to_string(stored_before_), each.id());
-      if (is_new && !each.replaced_id().empty()) students.push_back(each.student());
-    }
-    if (!students.empty())
-      console.Say("these files now count in place of what was stored for " +
-                  absl::StrJoin(students, ", "));
-  }
-
   // Students who are not in this folder keep their submissions, which this command does not run.
-  static void TellOfOthers(const Connection& connection, const std::string& id, Console& console) {
+  static void WarnOfPendingRegrades(const Connection& connection, const std::string& id,
+                                    Console& console) {
     const absl::StatusOr<v1::Assignment> stored = GetAssignment(connection, id);
     if (!stored.ok() || stored->regrading_count() == 0) return;
     console.Say(
         absl::StrCat("the stored gradebook keeps its earlier marks until a worker has regraded ",
-                     Counted(stored->regrading_count(), "other student"),
+                     Counted(stored->regrading_count(), "other submission"),
                      "; see blizzard gradebook ", id, " --wait"));
   }
 
@@ -299,7 +315,6 @@ class Grade final : public Command {
   ConnectionOptions connection_options_;
   std::optional<std::string> id_;
   std::vector<v1::CreateSubmissionRequest> hand_ins_;
-  int stored_before_ = 0;  // The assignment's submissions before this command.
 };
 
 }  // namespace

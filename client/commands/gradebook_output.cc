@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/time/clock.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -22,7 +23,7 @@
 namespace blizzard::client {
 namespace {
 
-// Starts `worker` if something waits and there is no server to run it.
+// Starts `worker` if something waits or has failed, and there is no server to run it.
 absl::StatusOr<v1::GetGradebookResponse> AwaitGradebook(const Connection& connection,
                                                         const ConnectionOptions& where,
                                                         const v1::GetGradebookRequest& request,
@@ -33,17 +34,54 @@ absl::StatusOr<v1::GetGradebookResponse> AwaitGradebook(const Connection& connec
     // A regrade may end while the rows are read, and then none of them is waiting.
     const bool is_old =
         !request.has_at() && book.summary().revision() < book.assignment().revision();
-    if (std::ranges::none_of(book.rows(), IsWaiting) && !is_old) return book;
-    if (worker == nullptr) {
+    if (where.database && worker == nullptr && (is_old || !book.summary().complete())) {
       ASSIGN_OR_RETURN(worker, OwnWorker::ForDatabase(connection, where, request.assignment_id()));
+      continue;
     }
+    if (std::ranges::none_of(book.rows(), IsWaiting) && !is_old) return book;
+    const GradingWait wait(connection, worker.get(), console);
     int done = 0;
     for (const v1::Submission& row : book.rows()) {
-      RETURN_IF_ERROR(AwaitAndTell(connection, row, worker.get(), console).status());
+      if (IsWaiting(row)) {
+        RETURN_IF_ERROR(request.has_at()
+                            ? wait.ForSubmission(row).status()
+                            : wait.ForRow(row.assignment_id(), row.student()).status());
+      }
       ++done;
       console.ShowProgress(static_cast<double>(done) / book.rows_size(), done, "graded");
     }
+    // What is left may be a submission that no row shows, so there is nothing to wait on.
+    if (request.has_at() || std::ranges::none_of(book.rows(), IsWaiting))
+      absl::SleepFor(absl::Milliseconds(100));
   }
+}
+
+// A gradebook of one student, once their mark is settled.
+absl::StatusOr<v1::GetGradebookResponse> AwaitOneRow(const Connection& connection,
+                                                     const ConnectionOptions& where,
+                                                     const StoredGradebook& wanted,
+                                                     std::unique_ptr<OwnWorker>& worker,
+                                                     Console& console) {
+  ASSIGN_OR_RETURN(worker, OwnWorker::ForDatabase(connection, where, wanted.id));
+  ASSIGN_OR_RETURN(
+      const std::optional<v1::Submission> row,
+      GradingWait(connection, worker.get(), console).ForRow(wanted.id, wanted.student));
+  v1::GetGradebookResponse book;
+  ASSIGN_OR_RETURN(const v1::Assignment assignment, GetAssignment(connection, wanted.id));
+  *book.mutable_assignment() = assignment;
+  service::ClassTally tally(assignment.revision(), assignment.test_count(), assignment.max_points(),
+                            {});
+  if (row) tally.Add(*book.add_rows() = *row);
+  *book.mutable_summary() = tally.Summary();
+  return book;
+}
+
+// Whether the student has passed less than this percentage of the tests, or has had it decided so.
+bool IsUnder(int percent, const v1::Submission& row) {
+  if (row.overridden())
+    return marks::CompareShares(row.points(), row.max_points(), percent, 100) < 0;
+  if (row.state() == v1::Submission::STATE_MISSING) return percent > 0;
+  return 100 * marks::PassedCount(row) < percent * row.verdicts_size();
 }
 
 // A student's name as that of a visible file in one folder.
@@ -171,7 +209,7 @@ absl::StatusOr<service::Mark> GradebookOutput::MarkOf(const Connection& connecti
 
 absl::Status GradebookOutput::SaveFeedback(const Connection& connection,
                                            const v1::Submission& row) {
-  if (!options_.feedback) return absl::OkStatus();
+  if (!options_.feedback || row.id().empty()) return absl::OkStatus();
   v1::GetFeedbackRequest request;
   request.set_assignment_id(row.assignment_id());
   request.set_submission_id(row.id());
@@ -189,7 +227,8 @@ absl::Status GradebookOutput::SaveFeedback(const Connection& connection,
 // Leaves to a person the cell of a row that is not settled, or of a student who is excused.
 void GradebookOutput::ChooseCells(service::Mark& mark) const {
   const v1::Submission& row = mark.submission;
-  if (!HasMark(row) || row.has_review() || row.regrade_failed()) mark.roster_rows.clear();
+  const bool is_provisional = (row.regrade_failed() || IsWaiting(row)) && !row.overridden();
+  if (!HasMark(row) || row.has_review() || is_provisional) mark.roster_rows.clear();
   std::erase_if(mark.roster_rows, [&](size_t place) {
     const std::string& cell = roster_->rows[place][column_->index];
     const bool excused = absl::EqualsIgnoreCase(cell, "EX");
@@ -205,25 +244,27 @@ void GradebookOutput::ChooseCells(service::Mark& mark) const {
   });
 }
 
+void GradebookOutput::WarnAbout(const v1::Submission& row) const {
+  if (row.overridden()) return;
+  if (row.state() == v1::Submission::STATE_FAILED) {
+    console_->Say("could not grade " + row.student() + ": " + row.note());
+  } else if (row.regrade_failed()) {
+    console_->Say("could not finish grading " + row.student() +
+                  ", who keeps the earlier marks: " + row.note());
+  } else if (!report_.Prints("table")) {
+    if (row.has_review()) console_->Say("review " + row.student() + ": " + row.review().message());
+    if (!row.latest_id().empty() && !row.note().empty())
+      console_->Say(row.student() + " keeps submission " + row.id() + ": " + row.note());
+  }
+}
+
 absl::Status GradebookOutput::Write(service::Mark mark) {
   if (class_list_) class_list_->Place(mark);
   if (column_) ChooseCells(mark);
   const v1::Submission& row = mark.submission;
-  if (100 * service::PassedCount(row) < options_.fail_under * row.verdicts_size())
-    ++students_under_;
+  if (IsUnder(options_.fail_under, row)) ++students_under_;
   if (row.has_review()) ++to_review_;
-  if (row.state() == v1::Submission::STATE_FAILED) {
-    console_->Say("could not grade " + row.student() + ": " + row.note());
-  } else if (row.has_review() && !report_.Prints("table")) {
-    console_->Say("review " + row.student() + ": " + row.review().message());
-  }
-  if (row.regrade_failed())
-    console_->Say("could not regrade " + row.student() +
-                  ", who keeps the earlier marks: " + row.note());
-  if (row.disturbed()) {
-    console_->Say("warning: a busy machine may have cost " + row.student() +
-                  " a test; hand in or grade the same files again to repeat that run");
-  }
+  WarnAbout(row);
   return report_.Write([&mark](auto& format, std::string& text) { format.Add(mark, text); });
 }
 
@@ -237,6 +278,10 @@ absl::StatusOr<ExitCode> GradebookOutput::Finish(v1::ClassSummary summary,
   }
   summary.set_review_count(to_review_);
   RETURN_IF_ERROR(report_.Finish(summary, status));
+  for (const auto& count : summary.differing_toolchains()) {
+    console_->Say(absl::StrCat("warning: the toolchains for ", count.language(), " differ: ",
+                               Counted(count.students(), "student"), " had ", count.toolchain()));
+  }
   if (!summary.complete()) return ExitCode::kUnfinished;
   if (students_under_ == 0) return ExitCode::kPassed;
   console_->Say(Counted(students_under_, "student") + " passed under " +
@@ -252,12 +297,16 @@ absl::StatusOr<ExitCode> ShowGradebook(const Connection& connection, const Conne
   request.set_assignment_id(wanted.id);
   if (wanted.at) *request.mutable_at() = *wanted.at;
   std::unique_ptr<OwnWorker> worker;
-  ASSIGN_OR_RETURN(const v1::GetGradebookResponse book,
-                   wanted.wait ? AwaitGradebook(connection, where, request, worker, console)
-                               : GradebookAt(connection).ReadGradebook(request));
+  const auto read = [&] {
+    if (!wanted.wait) return GradebookAt(connection).ReadGradebook(request);
+    return wanted.student.empty() ? AwaitGradebook(connection, where, request, worker, console)
+                                  : AwaitOneRow(connection, where, wanted, worker, console);
+  };
+  ASSIGN_OR_RETURN(const v1::GetGradebookResponse book, read());
   const bool lacked_a_toolchain = worker && worker->lacked_a_toolchain();
   worker.reset();
-  if (const int left = book.assignment().regrading_count(); left > 0 && !wanted.at) {
+  if (const int left = book.assignment().regrading_count();
+      left > 0 && !wanted.at && !wanted.wait) {
     console.Say(absl::StrCat("these are the marks from before the last change: ",
                              Counted(left, "submission"), " left to regrade"));
   }
@@ -266,11 +315,16 @@ absl::StatusOr<ExitCode> ShowGradebook(const Connection& connection, const Conne
                                  "worker, but --wait runs them here"
                                : "the class is still being graded; --wait waits for it");
   }
-  RETURN_IF_ERROR(output.MatchRoster({book.rows().begin(), book.rows().end()}));
+  std::vector<v1::Submission> students(book.rows().begin(), book.rows().end());
+  for (const v1::LinkHolder& withdrawn : book.withdrawn()) {
+    students.emplace_back().set_student(withdrawn.student());
+    students.back().set_site(withdrawn.site());
+    students.back().set_site_id(withdrawn.site_id());
+  }
+  RETURN_IF_ERROR(output.MatchRoster(students));
   output.Begin(book.assignment());
   if (options.feedback && !book.assignment().marking().find_failing_board())
-    console.Say(
-        "the pages have no failing boards; for those, set find_failing_board in assignment.yaml");
+    console.Say("for a failing board on every page, set find_failing_board in assignment.yaml");
   ASSIGN_OR_RETURN(const ExitCode code,
                    output.Finish(book.summary(), output.AddAll(connection, book.rows())));
   return lacked_a_toolchain ? ExitCode::kUsage : code;

@@ -60,6 +60,7 @@ class GradebookOutput {
   absl::StatusOr<service::Mark> MarkOf(const Connection& connection,
                                        const v1::Submission& row) const;
   absl::Status Write(service::Mark mark);
+  void WarnAbout(const v1::Submission& row) const;
   void ChooseCells(service::Mark& mark) const;
   absl::Status SaveFeedback(const Connection& connection, const v1::Submission& row);
 
@@ -78,6 +79,7 @@ struct StoredGradebook {
   std::string id;
   bool wait = false;
   std::optional<google::protobuf::Timestamp> at;
+  std::string student;  // With `wait`: only this one's row, if it is set.
 };
 
 // Fetches an assignment's gradebook, and writes it.

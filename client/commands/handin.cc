@@ -15,6 +15,7 @@
 #include "client/commands/stored_batch.h"
 #include "client/input/source_reader.h"
 #include "client/rpc/grading_client.h"
+#include "client/terminal/assignment_table.h"
 #include "service/base/status_macros.h"
 
 namespace blizzard::client {
@@ -64,8 +65,7 @@ class HandIn final : public BatchCommand {
   absl::StatusOr<ExitCode> Run(Console& console) override {
     RETURN_IF_ERROR(CheckReportNeedsWait(report_options_, wait_));
     RETURN_IF_ERROR(CheckReportPath(report_options_));
-    v1::CreateSubmissionRequest request =
-        HandInRequest(id_, std::string(absl::StripAsciiWhitespace(student_)));
+    v1::CreateSubmissionRequest request = HandInRequest(id_, StudentName(student_));
     ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
     ASSIGN_OR_RETURN(*request.mutable_files(), ReadSubmission(connection, request.student()));
@@ -73,15 +73,17 @@ class HandIn final : public BatchCommand {
                      wait_ ? OwnWorker::ForDatabase(connection, connection_options()) : nullptr);
     if (worker) request.set_worker(worker->name());
     ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::CreateSubmissionResponse>(request));
+    if (!reply.note().empty()) console.Say("taken from the staff, although " + reply.note());
     if (!wait_) {
       console.Say("handed in; this is the submission's id, and gradebook " + id_ +
                   " --wait gives its marks");
       return PrintAndExit(console, reply.submission().id() + '\n', ExitCode::kPassed);
     }
 
-    ASSIGN_OR_RETURN(const v1::Submission graded,
-                     AwaitAndTell(connection, reply.submission(), worker.get(), console,
-                                  worker ? &request : nullptr));
+    const GradingWait wait(connection, worker.get(), console, &request);
+    ASSIGN_OR_RETURN(const v1::Submission graded, wait.ForSubmission(reply.submission()));
+    // Nobody else would run the earlier submissions that this one's result has called for.
+    if (worker) RETURN_IF_ERROR(wait.ForRow(id_, graded.student()).status());
     const std::string it = "submission " + graded.id();
     if (!graded.has_points()) {
       const std::string why = it + " could not be graded: " + graded.note();
@@ -94,6 +96,9 @@ class HandIn final : public BatchCommand {
     console.Say(absl::StrCat(it, " has ", service::PointsText(graded.points()), " of ",
                              service::PointsText(graded.max_points()),
                              " points; its results are the batch ", graded.batch_id()));
+    ASSIGN_OR_RETURN(const auto student, GetStudent(connection, id_, graded.student()));
+    if (!graded.counts() || student.row().overridden())
+      console.Say(StandingText(graded.student(), student));
     return code;
   }
 

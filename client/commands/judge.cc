@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "client/commands/autograder.h"
 #include "client/commands/commands.h"
+#include "client/commands/gradescope.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
 #include "client/commands/stored_batch.h"
@@ -17,7 +17,10 @@
 #include "proto/batch_id.h"
 #include "service/base/status_macros.h"
 #include "service/grading/diagnosis.h"
+#include "service/grading/early_stop.h"
 #include "service/grading/scheduler.h"
+#include "service/grading/shown_cases.h"
+#include "service/marks/points.h"
 
 namespace blizzard::client {
 namespace {
@@ -45,10 +48,10 @@ class Judge final : public Command {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    if (report_options_.format == "gradescope" &&
-        (solution_options_.source || solution_options_.command)) {
-      autograder_.emplace(report_options_, case_options_.rules());
-      if (!total_seconds_) total_seconds_ = Autograder::kUsualTotalSeconds;
+    is_autograder_ = report_options_.format == "gradescope" &&
+                     (solution_options_.source || solution_options_.command);
+    if (is_autograder_) {
+      if (!total_seconds_) total_seconds_ = kGradescopeSeconds;
       solution_options_.as_nobody = solution_options_.source && getuid() == 0;
     }
     RETURN_IF_ERROR(CheckNotSource("judge", paths_, console));
@@ -57,10 +60,13 @@ class Judge final : public Command {
     const CaseFiles none;
     RETURN_IF_ERROR(
         CheckReportPath(report_options_, solution_options_.command, files.ok() ? *files : none));
-    if (autograder_) RETURN_IF_ERROR(autograder_->SaveUnfinished(console));
+    if (is_autograder_) RETURN_IF_ERROR(SaveUnfinishedReport(report_options_, console));
     RETURN_IF_ERROR(files.status());
     ASSIGN_OR_RETURN(Settings settings, SettingsFor(solution_options_, paths_, *files, console));
-    if (autograder_) RETURN_IF_ERROR(autograder_->Prepare(solution_options_, settings, console));
+    if (is_autograder_) {
+      FitMemoryToContainer(settings.run);
+      RETURN_IF_ERROR(ReportIfNoProgram(solution_options_, settings, report_options_, console));
+    }
     return JudgeAll(*std::move(files), settings, console);
   }
 
@@ -73,43 +79,68 @@ class Judge final : public Command {
         std::shared_ptr<service::Solution> solution,
         OpenSolution(solution_options_, settings.run, paths_, connection_options_, files));
 
-    std::optional<service::Scheduler> scheduler;
     ChunkSource cases = ReadCases(std::move(files), case_options_);
-    RETURN_IF_ERROR(ApplyMarking(settings.marking, cases, solution, report, console, deadline_));
-    if (connection_options_.database) {
-      const std::string id = NewBatchId();
-      console.Say("keeping the results as the batch " + id);
-      const UploadOptions upload = {.id = id, .judge_now = true};
-      ASSIGN_OR_RETURN(const v1::Batch batch, StoreCases(connection, upload, cases, solution,
-                                                         solution_options_.run.jobs, console));
-      return ReportBatch(connection, batch, {}, /*wait=*/true, report, console);
-    }
+    const v1::Marking& marking = settings.marking;
+    if (GivesPoints(marking)) RETURN_IF_ERROR(PrepareForMarking(marking, cases, console));
+    if (solution) solution = std::make_shared<service::EarlyStop>(solution, marking, deadline_);
+    if (!connection_options_.database)
+      return JudgeNow(connection, cases, solution, marking, report, console);
+
+    const std::string id = NewBatchId();
+    console.Say("keeping the results as the batch " + id);
+    const UploadOptions upload = {.id = id, .groups = marking.groups(), .judge_now = true};
+    ASSIGN_OR_RETURN(const v1::Batch batch, StoreCases(connection, upload, cases, solution,
+                                                       solution_options_.run.jobs, console));
+    return ReportBatch(connection, batch, {}, /*wait=*/true, report, console);
+  }
+
+  bool GivesPoints(const v1::Marking& marking) const {
+    return is_autograder_ || !marking.groups().empty();
+  }
+
+  // Stores nothing. `solution` may be null.
+  absl::StatusOr<ExitCode> JudgeNow(const Connection& connection, const ChunkSource& tests,
+                                    const std::shared_ptr<service::Solution>& solution,
+                                    const v1::Marking& marking, CaseReport& report,
+                                    Console& console) const {
+    std::optional<service::Scheduler> scheduler;
+    std::optional<service::FeedbackBuilder> feedback;
+    ChunkSource cases = tests;
     if (solution) {
       RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
       const auto run_what_is_shown = [&](Cases& all) {
-        return autograder_->RunWhatIsShown(*solution, all, *total_seconds_ / 20);
+        ASSIGN_OR_RETURN(feedback, service::RunShownCases(*solution, case_options_.rules(), all,
+                                                          *total_seconds_ / 20));
+        return absl::OkStatus();
       };
-      if (autograder_) RETURN_IF_ERROR(ChangeAll(cases, run_what_is_shown));
+      if (is_autograder_) RETURN_IF_ERROR(ChangeAll(cases, run_what_is_shown));
       cases = scheduler.emplace(solution_options_.run.jobs).Start(solution, cases);
     }
-    if (autograder_ && settings.marking.groups().empty()) report.MarkBy({});
+    if (!marking.groups().empty()) report.ExpectGroups();
     service::Diagnoser diagnoser(case_options_.rules());
+    marks::VerdictTally tally(marking);
     const absl::Status judged =
         JudgeOverStream(connection, cases, std::bind_front(&CaseReport::Add, &report),
                         [&](const v1::Case& test, const v1::CaseResult& result) {
                           diagnoser.Add(test, result);
+                          if (GivesPoints(marking)) tally.Add(result);
                           if (report.WantsInput(result)) report.AddInput(result, test);
                         });
-    if (judged.ok()) report.summary().SetDiagnosis(diagnoser.Finish());
-    if (judged.ok() && solution) console.SayEach(solution->Notes());
-    if (judged.ok() && autograder_) autograder_->AddFeedback(*solution, report);
+    if (judged.ok()) {
+      v1::Submission marked = tally.WithPoints();
+      report.summary().SetDiagnosis(*marked.mutable_diagnosis() = diagnoser.Finish());
+      if (solution) console.SayEach(solution->Notes());
+      if (feedback)
+        report.summary().SetFeedback(feedback->Finish(marked, solution->build_failure()));
+      report.summary().SetMarks(std::move(marked));
+    }
     RETURN_IF_ERROR(report.Finish(judged));
     return ExitCodeFor(report.summary());
   }
 
   std::optional<double> total_seconds_;
   absl::Time deadline_ = absl::InfiniteFuture();
-  std::optional<Autograder> autograder_;
+  bool is_autograder_ = false;
   std::vector<std::string> paths_;
   CaseOptions case_options_;
   SolutionOptions solution_options_;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "client/commands/assignment_flags.h"
 #include "client/commands/batch_command.h"
 #include "client/commands/class_list.h"
 #include "client/commands/commands.h"
@@ -16,7 +17,6 @@
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/limits.h"
-#include "service/base/file_name.h"
 #include "service/base/status_macros.h"
 #include "service/report/format.h"
 
@@ -74,8 +74,7 @@ class Links final : public BatchCommand {
     if (names_.empty() && !roster_ && !all_)
       return absl::InvalidArgumentError(revoke_ ? "give --student or --all"
                                                 : "give --student or --roster");
-    for (std::string& name : names_)
-      name = ComposedName(std::string(absl::StripAsciiWhitespace(name)));
+    for (std::string& name : names_) name = StudentName(name);
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
     ASSIGN_OR_RETURN(const std::string text,
                      revoke_ ? Revoke(connection) : Create(connection, console));

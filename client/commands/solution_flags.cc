@@ -17,8 +17,7 @@
 #include "engine/text/utf8.h"
 #include "proto/limits.h"
 #include "service/base/status_macros.h"
-#include "service/grading/early_stop.h"
-#include "service/grading/groups.h"
+#include "service/grading/test_set.h"
 #include "service/runner/runner.h"
 
 namespace blizzard::client {
@@ -207,17 +206,9 @@ absl::StatusOr<std::unique_ptr<service::Solution>> OpenSolution(
       absl::StrCat("--source ", *options.source, ": ", sources.status().message()));
 }
 
-absl::Status ApplyMarking(const v1::Marking& marking, ChunkSource& cases,
-                          std::shared_ptr<service::Solution>& solution, CaseReport& report,
-                          Console& console, absl::Time deadline) {
-  if (solution == nullptr) return absl::OkStatus();
-  solution = std::make_shared<service::EarlyStop>(
-      solution, [marking](const v1::Case& test) { return service::StopGroupOf(test, marking); },
-      deadline);
-  if (marking.groups().empty()) return absl::OkStatus();
-  report.MarkBy(marking);
+absl::Status PrepareForMarking(const v1::Marking& marking, ChunkSource& cases, Console& console) {
   return ChangeAll(cases, [&](Cases& all) {
-    ASSIGN_OR_RETURN(const auto warnings, service::AssignGroups(marking, all));
+    ASSIGN_OR_RETURN(const auto warnings, service::PrepareForMarking(marking, all));
     console.SayEach(warnings);
     return absl::OkStatus();
   });

@@ -85,12 +85,8 @@ absl::StatusOr<std::unique_ptr<service::Solution>> OpenSolution(
     const SolutionOptions& options, const v1::RunSettings& settings,
     const std::vector<std::string>& paths, const ConnectionOptions& connection, CaseFiles& tests);
 
-// If `marking` has groups, this reads all of `cases` at once, puts each in its group, and has
-// `report` show the points. `solution` is then not run on the rest of a group that it has lost, nor
-// ever after `deadline`.
-absl::Status ApplyMarking(const v1::Marking& marking, ChunkSource& cases,
-                          std::shared_ptr<service::Solution>& solution, CaseReport& report,
-                          Console& console, absl::Time deadline = absl::InfiniteFuture());
+// Reads all of `cases` at once, and has them checked and grouped as an assignment's tests are.
+absl::Status PrepareForMarking(const v1::Marking& marking, ChunkSource& cases, Console& console);
 
 // Reads all of `cases` into memory for `change`, which must keep their number. `cases` then gives
 // them again.

@@ -31,14 +31,13 @@ absl::StatusOr<int> CountStored(const Connection& connection, const std::string&
   return batch->case_count();
 }
 
-// A submission has only its newest marks, so an earlier batch shows none.
-absl::Status ShowMarks(const Connection& connection, const v1::Batch& batch, CaseReport& report) {
-  v1::GetSubmissionRequest request;
-  request.set_assignment_id(batch.assignment_id());
-  request.set_submission_id(batch.submission_id());
-  ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::GetSubmissionResponse>(request));
-  if (reply.submission().batch_id() == batch.id()) report.SetMarks(reply.submission());
-  return absl::OkStatus();
+absl::StatusOr<v1::Submission> MarksOf(const Connection& connection, const v1::Batch& batch) {
+  const bool has_points = !batch.groups().empty() || !batch.submission_id().empty();
+  if (!has_points || batch.state() != v1::Batch::STATE_COMPLETED) return v1::Submission();
+  v1::GetBatchMarksRequest request;
+  request.set_batch_id(batch.id());
+  ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::GetBatchMarksResponse>(request));
+  return reply.marks();
 }
 
 absl::Status AddWantedInputs(const Connection& connection, const v1::Batch& batch,
@@ -88,7 +87,9 @@ absl::StatusOr<v1::Diagnosis> Diagnose(const Connection& connection, const v1::B
 absl::StatusOr<ExitCode> ReportBatch(const Connection& connection, const v1::Batch& batch,
                                      const std::vector<v1::Verdict>& verdicts, bool wait,
                                      CaseReport& report, Console& console) {
-  if (!batch.submission_id().empty()) RETURN_IF_ERROR(ShowMarks(connection, batch, report));
+  absl::StatusOr<v1::Submission> marks = MarksOf(connection, batch);
+  RETURN_IF_ERROR(marks.status());
+  if (!batch.groups().empty() || !marks->groups().empty()) report.ExpectGroups();
   const auto add = [&](const Results& results, double progress) {
     RETURN_IF_ERROR(AddWantedInputs(connection, batch, results, report));
     return report.Add(results, progress);
@@ -98,10 +99,10 @@ absl::StatusOr<ExitCode> ReportBatch(const Connection& connection, const v1::Bat
   if (!reported.ok()) return report.Finish(reported.status());
 
   // Without a filter the report has counted what it showed.
-  if (!verdicts.empty()) {
-    const v1::Submission marks = report.summary().marks();
-    (report.summary() = SummaryOf(*reported)).SetMarks(marks);
-  }
+  if (!verdicts.empty()) report.summary() = SummaryOf(*reported);
+  if (wait && !batch.has_end_time()) marks = MarksOf(connection, *reported);
+  if (!marks.ok()) return report.Finish(marks.status());
+  report.summary().SetMarks(*std::move(marks));
   absl::StatusOr<v1::Diagnosis> diagnosis = Diagnose(connection, *reported);
   if (!diagnosis.ok()) return report.Finish(diagnosis.status());
   report.summary().SetBatchId(batch.id());

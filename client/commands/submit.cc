@@ -12,6 +12,7 @@
 #include "client/terminal/batch_table.h"
 #include "proto/batch_id.h"
 #include "service/base/status_macros.h"
+#include "service/grading/early_stop.h"
 
 namespace blizzard::client {
 namespace {
@@ -49,12 +50,16 @@ class Submit final : public BatchCommand {
         std::shared_ptr<service::Solution> solution,
         OpenSolution(solution_options_, settings.run, paths_, connection_options(), files));
     ChunkSource cases = ReadCases(std::move(files), case_options_);
-    RETURN_IF_ERROR(ApplyMarking(settings.marking, cases, solution, report, console));
+    if (!settings.marking.groups().empty()) {
+      RETURN_IF_ERROR(PrepareForMarking(settings.marking, cases, console));
+      solution = std::make_shared<service::EarlyStop>(solution, settings.marking);
+    }
 
     const std::string id = id_.value_or(NewBatchId());
     if (wait_) console.SayPlainly(id);
     const UploadOptions upload = {.id = id,
                                   .labels = ParseLabels(labels_),
+                                  .groups = settings.marking.groups(),
                                   .judge_now = wait_ || connection_options().database};
     ASSIGN_OR_RETURN(v1::Batch batch, StoreCases(connection, upload, cases, solution,
                                                  solution_options_.run.jobs, console));

@@ -18,9 +18,9 @@
 #include "client/input/yaml_file.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
-#include "proto/hand_in.h"
 #include "proto/limits.h"
 #include "service/base/status_macros.h"
+#include "service/marks/points.h"
 
 namespace blizzard::client {
 namespace {
@@ -71,7 +71,7 @@ class PackageReader {
     if (run.output_mib() > 0) taken.push_back(absl::StrCat(run.output_mib(), " MiB of output"));
     if (const int groups = settings_.marking.groups_size(); groups > 0)
       taken.push_back(absl::StrCat(Counted(groups, "group"), " worth ",
-                                   MaxPoints(settings_.marking, 0), " points"));
+                                   marks::MaxPoints(settings_.marking, 0), " points"));
     if (!taken.empty()) say_("the Kattis package gives " + absl::StrJoin(taken, ", "));
     return absl::OkStatus();
   }
@@ -196,7 +196,8 @@ class PackageReader {
       if (!is_legacy_ && !rules.has_scores()) unscored.push_back(&group);
     }
     // As in drafts of the later format, groups without a score share what the others leave.
-    const double left = std::max(secret.max_score.value_or(100) - MaxPoints(marking, 0), 0.0);
+    const double left =
+        std::max(secret.max_score.value_or(100) - marks::MaxPoints(marking, 0), 0.0);
     for (v1::Group* const group : unscored)
       group->set_points(left / static_cast<double>(unscored.size()));
     if (is_scored_) *settings_.marking.mutable_groups() = marking.groups();

@@ -35,6 +35,12 @@ class SettingsReader {
         {{"languages", [this](Entry entry) { ReadLanguages(entry); }},
          {"groups", [this](Entry entry) { ReadGroups(entry); }},
          {"due", [this](Entry entry) { ReadDue(entry); }},
+         {"close", [this](Entry entry) { ReadClose(entry); }},
+         {"counts", [this](Entry entry) { ReadCounts(entry); }},
+         {"max_attempts",
+          [this](Entry entry) {
+            marking_.set_max_attempts(file_.Integer(entry, 1, kMaxSubmissionsOfStudent));
+          }},
          {"late_penalty", [this](Entry entry) { ReadPenalty(entry); }},
          {"time_limit",
           [this](Entry entry) {
@@ -165,12 +171,33 @@ class SettingsReader {
     return word == "all" ? v1::Group::SCORING_ALL : v1::Group::SCORING_EACH;
   }
 
-  // A date alone is refused, since people mean its end and programs its start.
+  std::optional<absl::Time> Deadline(const YamlEntry& entry) {
+    const std::string text = file_.Text(entry);
+    const std::optional<absl::Time> time = ReadDeadline(text, settings_.zone);
+    if (!time)
+      file_.Refuse(entry,
+                   entry.key + " must be like 2026-03-01T23:59:00+09:00, not " + Quoted(text));
+    return time;
+  }
+
+  void ReadClose(const YamlEntry& entry) {
+    const std::optional<absl::Time> close = Deadline(entry);
+    if (!close) return;
+    *marking_.mutable_close() = ToTimestamp(*close);
+    if (*close < ToTime(marking_.due())) file_.Refuse(entry, "close is before due");
+  }
+
+  void ReadCounts(const YamlEntry& entry) {
+    const std::string word = file_.Text(entry);
+    if (word != "latest" && word != "best")
+      file_.Refuse(entry, "counts must be latest or best, not " + Quoted(word));
+    if (word == "best") marking_.set_counts(v1::Marking::COUNTS_BEST);
+  }
+
   void ReadDue(const YamlEntry& entry) {
     const std::string text = file_.Text(entry);
-    const std::optional<absl::Time> due = ReadTime(text);
-    if (!due || text.find(':') == std::string::npos)
-      return file_.Refuse(entry, "due must be like 2026-03-01T23:59:00+09:00, not " + Quoted(text));
+    const std::optional<absl::Time> due = Deadline(entry);
+    if (!due) return;
     *marking_.mutable_due() = ToTimestamp(*due);
     if (const auto on_the_clock = ReadTime(text.substr(0, 16), absl::UTCTimeZone())) {
       const absl::Duration offset = absl::Ceil(*on_the_clock - *due, absl::Minutes(1));
@@ -285,6 +312,10 @@ std::optional<absl::Time> ReadTime(std::string text, absl::TimeZone zone) {
     if (parsed && time != absl::InfiniteFuture() && time != absl::InfinitePast()) return time;
   }
   return std::nullopt;
+}
+
+std::optional<absl::Time> ReadDeadline(const std::string& text, absl::TimeZone zone) {
+  return text.find(':') == std::string::npos ? std::nullopt : ReadTime(text, zone);
 }
 
 }  // namespace blizzard::client

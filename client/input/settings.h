@@ -38,6 +38,10 @@ absl::StatusOr<Settings> ReadSettings(const std::optional<std::string>& file,
 // A time as in RFC 3339, or without its seconds, its offset or its time of day.
 std::optional<absl::Time> ReadTime(std::string text, absl::TimeZone zone = absl::LocalTimeZone());
 
+// The same, but a date alone is refused, since people mean its end and programs its start.
+std::optional<absl::Time> ReadDeadline(const std::string& text,
+                                       absl::TimeZone zone = absl::LocalTimeZone());
+
 }  // namespace blizzard::client
 
 #endif  // BLIZZARD_CLIENT_INPUT_SETTINGS_H_

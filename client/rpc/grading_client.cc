@@ -49,22 +49,14 @@ bool IsAssignment(const Connection& connection, const std::string& id) {
   return status.ok() || absl::IsDataLoss(status);
 }
 
-absl::StatusOr<v1::Submission> AwaitGrading(
-    const Connection& connection, v1::Submission submission, const std::stop_token& stop,
-    const std::function<absl::Status(const std::string&)>& on_note) {
-  v1::GetSubmissionRequest request;
-  request.set_assignment_id(submission.assignment_id());
-  request.set_submission_id(submission.id());
-  request.mutable_wait()->set_seconds(1);
-  for (std::string note; IsWaiting(submission);) {
-    ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::GetSubmissionResponse>(request, stop));
-    submission = reply.submission();
-    if (IsWaiting(submission) && std::exchange(note, submission.note()) != submission.note() &&
-        !note.empty()) {
-      RETURN_IF_ERROR(on_note(note));
-    }
-  }
-  return submission;
+absl::StatusOr<v1::GetStudentResponse> GetStudent(const Connection& connection,
+                                                  const std::string& id, const std::string& student,
+                                                  int wait_seconds, const std::stop_token& stop) {
+  v1::GetStudentRequest request;
+  request.set_assignment_id(id);
+  request.set_student(student);
+  request.mutable_wait()->set_seconds(wait_seconds);
+  return connection.Call<v1::GetStudentResponse>(request, stop);
 }
 
 service::GradebookSource GradebookAt(const Connection& connection) {

@@ -44,11 +44,12 @@ absl::StatusOr<v1::Assignment> GetAssignment(const Connection& connection, const
 // False too if the server cannot tell.
 bool IsAssignment(const Connection& connection, const std::string& id);
 
-// Returns the submission once it no longer waits to be graded. `on_note` is called with each new
-// note of what is holding it up.
-absl::StatusOr<v1::Submission> AwaitGrading(
-    const Connection& connection, v1::Submission submission, const std::stop_token& stop,
-    const std::function<absl::Status(const std::string&)>& on_note);
+// NOT_FOUND if nobody of that name has a submission or a decision. Waits up to `wait_seconds` for
+// their mark to be settled.
+absl::StatusOr<v1::GetStudentResponse> GetStudent(const Connection& connection,
+                                                  const std::string& id, const std::string& student,
+                                                  int wait_seconds = 0,
+                                                  const std::stop_token& stop = {});
 
 service::GradebookSource GradebookAt(const Connection& connection);
 

@@ -94,6 +94,7 @@ absl::StatusOr<v1::Batch> Upload(const Connection& connection, const ChunkSource
   v1::SubmitCasesRequest request;
   request.set_batch_id(options.id);
   request.mutable_labels()->insert(options.labels.begin(), options.labels.end());
+  *request.mutable_groups() = options.groups;
   request.set_judge_now(options.judge_now);
   ASSIGN_OR_RETURN(Chunk chunk, source());
   while (true) {

@@ -21,6 +21,7 @@ absl::StatusOr<v1::Batch> GetBatch(const Connection& connection, const std::stri
 struct UploadOptions {
   std::string id;
   Labels labels;
+  google::protobuf::RepeatedPtrField<v1::Group> groups;
   bool judge_now = false;  // These two are as in SubmitCasesRequest, but for the whole batch.
   int omitted_attempts = 0;
   Console* progress = nullptr;

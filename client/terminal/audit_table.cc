@@ -5,7 +5,7 @@
 #include "client/terminal/columns.h"
 #include "client/terminal/tables.h"
 #include "engine/text/counted.h"
-#include "service/grading/marks.h"
+#include "service/grading/gradebook.h"
 #include "service/judge/wording.h"
 
 namespace blizzard::client {

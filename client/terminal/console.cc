@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <iostream>
 #include <string>
 
 #include "client/terminal/output_file.h"
@@ -67,6 +68,15 @@ void Console::SayPlainly(std::string_view line) {
   EraseProgress();
   std::fflush(stdout);  // A failure stays on the stream for Flush to report.
   absl::FPrintF(stderr, "%s\n", Printable(line));
+}
+
+bool Console::Confirm(std::string_view question) {
+  if (isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) return false;
+  Say(std::string(question) + " [y/N]");
+  std::string answer;
+  std::getline(std::cin, answer);
+  answer = absl::AsciiStrToLower(absl::StripAsciiWhitespace(answer));
+  return answer == "y" || answer == "yes";
 }
 
 void Console::ShowProgress(double done, int64_t count, std::string_view verb) {

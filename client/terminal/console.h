@@ -36,6 +36,9 @@ class Console {
   void SayEach(const std::vector<std::string>& messages);
   void SayPlainly(std::string_view line);
 
+  // Asks for a yes. False, without asking, unless standard input and error are a terminal.
+  bool Confirm(std::string_view question);
+
   // Shows "[####------]  40%  1200 judged" if standard error is a terminal.
   void ShowProgress(double done, int64_t count, std::string_view verb);
 

@@ -27,7 +27,11 @@ constexpr int kMinClassForStatistics = 10;
 class MarkTable final : public service::GradebookFormat {
  public:
   explicit MarkTable(bool colour)
-      : colour_(colour), moved_("lrr", colour), to_review_("lll", colour) {
+      : colour_(colour),
+        moved_("lrr", colour),
+        passed_over_("lrl", colour),
+        to_review_("lll", colour) {
+    passed_over_.AddHeader({"EARLIER VERSION COUNTS", "SUBMISSION", "WHY"});
     moved_.AddHeader({"MOVED IN THE REGRADE", "FROM", "TO"});
     to_review_.AddHeader({"TO REVIEW", "REASON", "DETAIL"});
   }
@@ -48,15 +52,15 @@ class MarkTable final : public service::GradebookFormat {
       to_review_.Add(
           {{row.student()}, {row.review().code(), Colour::kYellow}, {row.review().message()}});
     }
-    if (!HasMark(row)) {
-      const std::string state =
-          service::StateName(row.state()) + (row.note().empty() ? "" : ": " + row.note());
-      return AddRow(
-          row, {{"-"},
-                {"-"},
-                {"-"},
-                {"-"},
-                {row.has_points() ? "to review: " + row.review().code() : state, Colour::kYellow}});
+    if (row.moved()) AddMoved(row);
+    if (!row.latest_id().empty() && !row.note().empty())
+      passed_over_.Add({{row.student()}, {row.id()}, {row.note()}});
+    if (!HasMark(row) || row.verdicts().empty()) {
+      std::string state = service::StateName(row.state());
+      if (!row.note().empty()) state += ": " + row.note();
+      if (row.has_points())
+        state = row.overridden() ? Overridden(row) : "to review: " + row.review().code();
+      return AddRow(row, {{"-"}, {"-"}, {"-"}, {"-"}, {state, Colour::kYellow}});
     }
     const bool was_run = row.has_cpu_seconds();
     std::string failure;
@@ -67,23 +71,19 @@ class MarkTable final : public service::GradebookFormat {
     if (const std::string hint = service::ShortHint(row.diagnosis()); !hint.empty())
       failure += "; " + hint;
     if (row.late()) failure = failure.empty() ? "late" : "late; " + failure;
-    AddRow(row, {{std::to_string(service::PassedCount(row)),
+    if (row.overridden()) failure = Overridden(row) + (failure.empty() ? "" : "; " + failure);
+    AddRow(row, {{std::to_string(marks::PassedCount(row)),
                   !row.has_first_failure() ? Colour::kGreen : Colour::kRed},
                  {std::to_string(row.verdicts_size())},
                  {was_run ? service::TimeText(row.cpu_seconds()) : "-"},
                  {was_run ? service::MemoryText(row.peak_memory_kib()) : "-"},
                  {failure}});
-    const double gained = service::ShareGained(row);
-    if (gained == 0) return;
-    moved_.Add(
-        {{row.student()},
-         {OutOf(row.previous_points(), row.previous_max_points())},
-         {OutOf(row.points(), row.max_points()), gained > 0 ? Colour::kGreen : Colour::kRed}});
   }
 
   void Finish(const v1::ClassSummary& summary, std::string& out) override {
     if (columns_) columns_->Write(out);
     WriteUnlessEmpty(moved_, out);
+    WriteUnlessEmpty(passed_over_, out);
     Columns mistakes("lrl", colour_);
     mistakes.AddHeader({"CONSISTENT WITH", "STUDENTS", "ADVICE"});
     for (const auto& count : summary.mistakes()) {
@@ -101,6 +101,17 @@ class MarkTable final : public service::GradebookFormat {
   }
 
  private:
+  static std::string Overridden(const v1::Submission& row) {
+    return "overridden to " + OutOf(row.points(), row.max_points());
+  }
+
+  void AddMoved(const v1::Submission& row) {
+    moved_.Add({{row.student()},
+                {row.has_previous_points() ? OutOf(row.previous_points(), row.previous_max_points())
+                                           : "review"},
+                {HasMark(row) ? OutOf(row.points(), row.max_points()) : "review", Colour::kBold}});
+  }
+
   void AddRow(const v1::Submission& row, Columns::Row cells) {
     if (shows_points_)
       cells.insert(cells.begin(), {HasMark(row) ? OutOf(row.points(), row.max_points()) : "-"});
@@ -151,6 +162,7 @@ class MarkTable final : public service::GradebookFormat {
   bool shows_points_ = false;
   std::optional<Columns> columns_;
   Columns moved_;
+  Columns passed_over_;
   Columns to_review_;
 };
 

@@ -113,19 +113,8 @@ absl::StatusOr<CaseReport> CaseReport::Open(const ReportOptions& options, Consol
   return CaseReport({std::move(output), std::bind_front(MakeCaseFormat, options)}, console);
 }
 
-void CaseReport::MarkBy(const v1::Marking& marking) {
-  marking_ = marking;
-  if (!marking.groups().empty()) report_.Prepare(&service::CaseFormat::ExpectGroups);
-}
-
-void CaseReport::SetMarks(const v1::Submission& marks) {
-  summary_.SetMarks(marks);
-  if (!marks.groups().empty()) report_.Prepare(&service::CaseFormat::ExpectGroups);
-}
-
 absl::Status CaseReport::Add(const Results& results, double progress) {
   for (const v1::CaseResult& result : results) summary_.Add(result);
-  if (marking_) results_.MergeFrom(results);
   absl::Status written;
   if (!results.empty()) {
     written = report_.Write([&results](service::CaseFormat& format, std::string& text) {
@@ -153,7 +142,6 @@ absl::Status CaseReport::AddInFull(const v1::CaseResult& result, const v1::Case&
 
 absl::Status CaseReport::Finish(const absl::Status& status) {
   if (!status.ok()) summary_.SetIncomplete();
-  if (marking_) summary_.SetMarks(Marks());
   absl::Status finished = report_.Finish(summary_, status);
   if (std::string hint = service::Hint(summary_.diagnosis());
       !hint.empty() && !report_.Prints("table") && !report_.Prints("json")) {

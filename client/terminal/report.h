@@ -131,13 +131,8 @@ class CaseReport {
  public:
   static absl::StatusOr<CaseReport> Open(const ReportOptions& options, Console& console);
 
-  // Either may come before the first result. The summary then has the points of all results, or
-  // those that the service has given.
-  void MarkBy(const v1::Marking& marking);
-  void SetMarks(const v1::Submission& marks);
-
-  // After MarkBy: the marks of the results so far.
-  v1::Submission Marks() const { return service::MarksFor(results_, *marking_); }
+  // Comes before the first result, if the summary will have points by group.
+  void ExpectGroups() { report_.Prepare(&service::CaseFormat::ExpectGroups); }
 
   // A ResultSink.
   absl::Status Add(const Results& results, double progress);
@@ -162,8 +157,6 @@ class CaseReport {
   Report<service::CaseFormat> report_;
   Console* console_;
   service::Summary summary_;
-  std::optional<v1::Marking> marking_;
-  Results results_;  // Kept only with a marking.
 };
 
 }  // namespace blizzard::client

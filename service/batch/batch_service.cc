@@ -104,7 +104,10 @@ StatusOr<v1::ListBatchesResponse> ListBatches(Store& store, Call& call,
       store.ListBatches(call.owner(), request, before,
                         PageSize(request.page_size(), kUsualBatchesPerPage, kMaxBatchesPerPage)));
   v1::ListBatchesResponse reply;
-  for (v1::Batch& batch : page.batches) *reply.add_batches() = std::move(batch);
+  for (v1::Batch& batch : page.batches) {
+    batch.clear_groups();  // They might not fit the message.
+    *reply.add_batches() = std::move(batch);
+  }
   if (const auto next = page.next)
     reply.set_next_page_token(MakePageToken(listing, {next->key, next->created}));
   return reply;

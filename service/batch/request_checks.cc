@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <set>
+#include <string>
+#include <string_view>
 
+#include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "proto/limits.h"
 
@@ -15,6 +19,20 @@ absl::Status CheckVerdicts(const google::protobuf::RepeatedField<int>& verdicts)
 }
 
 }  // namespace
+
+absl::Status CheckGroups(const google::protobuf::RepeatedPtrField<v1::Group>& groups) {
+  absl::Status status;
+  std::set<std::string_view> names;
+  for (const v1::Group& group : groups) {
+    const std::string it = "the group " + Quoted(group.name());
+    status.Update(FirstError(
+        {CheckId("group", group.name(), kMaxGroupNameBytes),
+         Require(names.insert(group.name()).second, it, " occurs twice"),
+         Require(v1::Group::Scoring_IsValid(group.scoring()), it, " has an unknown scoring"),
+         InRange("a group's points", group.points(), kMaxGroupPoints)}));
+  }
+  return status;
+}
 
 absl::Status CheckWait(const google::protobuf::Duration& wait) {
   return FirstError({NotNegative("wait", wait.seconds()), NotNegative("wait", wait.nanos())});
@@ -39,7 +57,7 @@ absl::Status Check(const v1::SubmitCasesRequest& request) {
                      Require(request.omitted_attempts() >= 0 &&
                                  request.omitted_attempts() <= request.cases_size(),
                              "omitted_attempts is not from 0 to the number of cases"),
-                     CheckLabels(request.labels())});
+                     CheckLabels(request.labels()), CheckGroups(request.groups())});
 }
 
 absl::Status Check(const v1::GetBatchRequest& request) {

@@ -29,6 +29,12 @@ inline absl::Status NotNegative(const char* field, int64_t value) {
   return Require(value >= 0, field, " is negative");
 }
 
+// Written so that NaN is out of range too.
+inline absl::Status InRange(const char* field, double value, int most) {
+  return Require(value >= 0 && value <= most, field, " is not from 0 to ", most);
+}
+
+absl::Status CheckGroups(const google::protobuf::RepeatedPtrField<v1::Group>& groups);
 absl::Status CheckWait(const google::protobuf::Duration& wait);
 absl::Status CheckLabels(const google::protobuf::Map<std::string, std::string>& labels);
 

@@ -126,7 +126,7 @@ Connection Connection::Telling(Retry::Say say) const {
 }
 
 // These two do what generated stubs do, which take long to compile.
-absl::Status Connection::Call(const Message& request, Message& reply,
+absl::Status Connection::Send(const Message& request, Message& reply,
                               const std::stop_token& stop) const {
   const std::string path = PathFor(request);
   const grpc::internal::RpcMethod method(path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC);

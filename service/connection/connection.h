@@ -54,9 +54,10 @@ class Connection {
   template <typename Reply>
   absl::StatusOr<Reply> Call(const Message& request, const std::stop_token& stop = {}) const {
     Reply reply;
-    RETURN_IF_ERROR(Call(request, reply, stop));
+    RETURN_IF_ERROR(Send(request, reply, stop));
     return reply;
   }
+  absl::Status Send(const Message& request, Message& reply, const std::stop_token& stop) const;
 
   // The same for a method that streams. `take` is called each time that `reply` is filled, and
   // must change `request` so that a broken stream would resume there. Its error ends the call.
@@ -73,8 +74,6 @@ class Connection {
 
  private:
   explicit Connection(Retry retry) : retry_(std::move(retry)) {}
-
-  absl::Status Call(const Message& request, Message& reply, const std::stop_token& stop) const;
 
   Retry retry_;
   std::string token_;

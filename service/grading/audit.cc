@@ -16,6 +16,7 @@
 #include "service/judge/cores.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
+#include "service/marks/points.h"
 
 namespace blizzard::service {
 namespace {
@@ -160,15 +161,15 @@ class Auditor {
     std::map<int, double> earned = {{0, 0}};
     double most = 0;
     for (const auto& [name, counts] : scores_) {
-      double tests = 0;
+      int tests = 0;
       for (const auto& [score, count] : counts) tests += count;
-      const auto group = std::ranges::find(groups, name, &v1::Group::name);
-      if (group == groups.end() && !groups.empty()) continue;
-      const double points = groups.empty() ? tests : group->points();
-      most += points;
-      if (!groups.empty() && group->scoring() == v1::Group::SCORING_ALL && counts.size() > 1)
-        continue;
-      for (const auto& [score, count] : counts) earned[score] += points * count / tests;
+      const auto named = std::ranges::find(groups, name, &v1::Group::name);
+      if (named == groups.end() && !groups.empty()) continue;
+      v1::Group group = groups.empty() ? v1::Group() : *named;
+      if (groups.empty()) group.set_points(tests);
+      most += group.points();
+      for (const auto& [score, count] : counts)
+        earned[score] += marks::GroupEarnings(group, count, tests);
     }
     const auto best =
         std::ranges::max_element(earned, {}, [](const auto& each) { return each.second; });

@@ -2,9 +2,18 @@
 
 #include <absl/time/clock.h>
 
+#include <utility>
+
 #include "service/base/status_macros.h"
+#include "service/grading/groups.h"
 
 namespace blizzard::service {
+
+EarlyStop::EarlyStop(std::shared_ptr<Solution> solution, const v1::Marking& marking,
+                     absl::Time deadline)
+    : EarlyStop(
+          std::move(solution),
+          [marking](const v1::Case& test) { return StopGroupOf(test, marking); }, deadline) {}
 
 absl::StatusOr<v1::Attempt> EarlyStop::Attempt(const v1::Case& test,
                                                const std::string& input) const {

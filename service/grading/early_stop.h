@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "blizzard/v1/settings.pb.h"
 #include "service/runner/solution.h"
 
 namespace blizzard::service {
@@ -29,7 +30,12 @@ class EarlyStop final : public Solution {
             absl::Time deadline = absl::InfiniteFuture())
       : solution_(std::move(solution)), group_of_(std::move(group_of)), deadline_(deadline) {}
 
+  // For the groups of `marking`.
+  EarlyStop(std::shared_ptr<Solution> solution, const v1::Marking& marking,
+            absl::Time deadline = absl::InfiniteFuture());
+
   Labels Identify() const override { return solution_->Identify(); }
+  std::string toolchain() const override { return solution_->toolchain(); }
   absl::Status Build() override { return solution_->Build(); }
   absl::Status BuildAmongOthers() override { return solution_->BuildAmongOthers(); }
   std::string build_failure() const override { return solution_->build_failure(); }

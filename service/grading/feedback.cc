@@ -8,9 +8,9 @@
 #include "proto/limits.h"
 #include "service/base/digest.h"
 #include "service/grading/advice.h"
-#include "service/grading/marks.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
+#include "service/marks/points.h"
 
 namespace blizzard::service {
 namespace {
@@ -74,6 +74,8 @@ v1::Submission ForStudent(const v1::Submission& submission) {
   shown.set_regrading(submission.regrading());
   shown.set_max_points(submission.max_points());
   shown.set_late(submission.late());
+  shown.set_counts(submission.counts());
+  shown.set_overridden(submission.overridden());
   *shown.mutable_create_time() = submission.create_time();
   if (submission.has_end_time()) *shown.mutable_end_time() = submission.end_time();
   // The staff's note may quote a worker.
@@ -110,28 +112,29 @@ bool FeedbackBuilder::AddSmallBoard(const v1::Case& board) {
   return true;
 }
 
-v1::Feedback FeedbackBuilder::Finish(const v1::Submission& marks,
+v1::Feedback FeedbackBuilder::Finish(const v1::Submission& submission,
                                      const std::string& compiler_messages) const {
-  const v1::Submission shown = ForStudent(marks);
+  const v1::Submission shown = ForStudent(submission);
   v1::Feedback feedback = feedback_;
   feedback.set_student(shown.student());
   feedback.set_max_points(shown.max_points());
   feedback.set_late(shown.late());
+  feedback.set_overridden(shown.overridden());
   feedback.set_language(shown.language());
   if (shown.has_review()) *feedback.mutable_review() = shown.review();
-  if (!marks.has_first_failure()) feedback.clear_failing_board();
+  if (!submission.has_first_failure()) feedback.clear_failing_board();
   if (!shown.has_points()) return feedback;
   feedback.set_points(shown.points());
   feedback.set_late_deduction(shown.late_deduction());
   *feedback.mutable_groups() = shown.groups();
   AddWordings(*feedback.mutable_diagnosis() = shown.diagnosis());
-  for (int i = 0; i < marks.verdicts_size(); ++i)
-    CountVerdict(marks.verdicts(i), *feedback.mutable_all_tests());
-  if (marks.first_failure().verdict() == v1::VERDICT_COMPILE_ERROR) {
+  for (int i = 0; i < submission.verdicts_size(); ++i)
+    marks::CountVerdict(submission.verdicts(i), *feedback.mutable_all_tests());
+  if (submission.first_failure().verdict() == v1::VERDICT_COMPILE_ERROR) {
     // A compile error is the same on every test, so it tells nothing of one.
     feedback.set_compiler_messages(
         compiler_messages.empty()
-            ? marks.first_failure().run().standard_error()
+            ? submission.first_failure().run().standard_error()
             : std::string(Utf8Prefix(compiler_messages, kMaxCompilerMessageBytes)));
   }
   return feedback;

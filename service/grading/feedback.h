@@ -36,7 +36,7 @@ class FeedbackBuilder {
   // For one of SmallBoards. Returns whether the program has failed it, so that no more are needed.
   bool AddSmallBoard(const v1::Case& board);
 
-  v1::Feedback Finish(const v1::Submission& marks, const std::string& compiler_messages) const;
+  v1::Feedback Finish(const v1::Submission& submission, const std::string& compiler_messages) const;
 
  private:
   v1::Feedback feedback_;

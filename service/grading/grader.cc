@@ -12,7 +12,7 @@
 #include "service/base/sleep.h"
 #include "service/base/status_macros.h"
 #include "service/batch/trouble.h"
-#include "service/grading/marks.h"
+#include "service/marks/points.h"
 #include "service/program/run_options.h"
 #include "service/runner/solution.h"
 
@@ -20,11 +20,15 @@ namespace blizzard::service {
 namespace {
 
 // The runs of files that make no program: a compile error on every input, with the reason.
-store::Runs RunsWithoutProgram(const std::string& why) {
+HeldJob::RunSet RunsWithoutProgram(const HeldJob& held) {
+  const std::string& why = held.job().submission.review().message();
   v1::Attempt attempt;
   attempt.set_end(v1::Attempt::END_COMPILE_ERROR);
   attempt.mutable_run()->set_standard_error(std::string(Utf8Prefix(why, kMaxStandardErrorBytes)));
-  return {{"", {attempt}}};
+  HeldJob::RunSet run_set;
+  for (const Revision::Input& input : held.revision().Inputs(/*with_boards=*/false))
+    run_set.runs[input.id] = attempt;
+  return run_set;
 }
 
 // For the rare job that takes seconds, as when it has many thousands of tests.
@@ -49,12 +53,17 @@ Labels BatchLabels(const v1::Submission& submission, const Revision& revision) {
 
 }  // namespace
 
-std::optional<std::string> WhyGivenUp(const store::Job& job) {
-  if (job.failures < kMaxFailedLeases) return std::nullopt;
-  return absl::StrCat("it was tried ", job.failures, " times; the last time, ",
-                      job.fault.empty()
-                          ? "its worker died or stopped answering, which it may have caused"
-                          : "its worker could not run it: " + job.fault);
+bool IsOutOfTries(const store::Job& job) { return job.failures >= kMaxFailedLeases; }
+
+// A job that may kill its workers must not be given to each one that is started again.
+absl::Status GiveUp(store::GradingStore& store, const store::Job& job) {
+  const bool worker_died = job.fault.empty();
+  return store.Fail(
+      job,
+      absl::StrCat("it was tried ", job.failures, " times; the last time, ",
+                   worker_died ? "its worker died or stopped answering, which it may have caused"
+                               : "its worker could not run it: " + job.fault),
+      worker_died ? store::RetryWith::kNothing : store::RetryWith::kNewWorker);
 }
 
 Grader::Grader(store::GradingStore& store, RevisionCache& revisions, ThreadPool& pool,
@@ -74,7 +83,8 @@ void Grader::WorkThroughQueue(const std::stop_token& stop) {
     const auto advance = [&]() -> absl::StatusOr<bool> {
       const std::jthread renewing(KeepLease, std::ref(store_), (*job)->lease);
       absl::Status status = Advance(**job);
-      if (absl::IsDataLoss(status)) status = store_.Fail(**job, std::string(status.message()));
+      if (absl::IsDataLoss(status))
+        status = store_.Fail(**job, std::string(status.message()), store::RetryWith::kNothing);
       // Those two mean that the job is no longer ours.
       if (!status.ok() && !absl::IsAborted(status) && !absl::IsNotFound(status)) return status;
       return true;
@@ -89,41 +99,41 @@ void Grader::WorkThroughQueue(const std::stop_token& stop) {
 }
 
 absl::Status Grader::Advance(store::Job job) {
-  if (job.submission.id().empty())
-    return store::Damaged("the submission has changed since it was stored");
-  if (const std::optional<std::string> why = WhyGivenUp(job)) return store_.Fail(job, *why);
-  ASSIGN_OR_RETURN(const auto revision, revisions_.Get(job.lease.assignment, job.revision));
-  ASSIGN_OR_RETURN(const v1::CreateSubmissionRequest source, store_.LoadSource(job.lease));
-  IdentifyProgram(source, revision->settings, revision->marking, job.submission);
-  if (job.submission.has_review())
-    return Judge(job, *revision, RunsWithoutProgram(job.submission.review().message()));
-  ASSIGN_OR_RETURN(const store::Runs runs,
-                   store_.LoadRuns(job.lease.assignment, revision->ProgramId(job.submission)));
-  if (revision->InputsToRun(job, runs).empty()) return Judge(job, *revision, runs);
-  job.needs = NameForWorkers(job.submission.language());
-  return store_.Release(job, store::GradingStore::Next::kRun);
+  if (IsOutOfTries(job)) return GiveUp(store_, job);
+  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Load(store_, revisions_, job));
+  const store::JobContext& context = held.context();
+  if (job.regrade && !context.may_count) return store_.Dismiss(job);
+  ASSIGN_OR_RETURN(const std::optional<HeldJob::RunSet> run_set,
+                   held.language() != nullptr ? held.FindCompleteRuns() : RunsWithoutProgram(held));
+  if (!run_set) {
+    job.required_language = NameForWorkers(held.language()->name);
+    return store_.Release(job, store::GradingStore::Next::kRun);
+  }
+  if (context.up_to_date && context.graded->run_set == run_set->name) return store_.Dismiss(job);
+  return Judge(held, *run_set);
 }
 
-absl::Status Grader::Judge(const store::Job& job, const Revision& revision,
-                           const store::Runs& runs) {
+absl::Status Grader::Judge(const HeldJob& held, const HeldJob::RunSet& run_set) {
+  const store::Job& job = held.job();
+  const Revision& revision = held.revision();
   store::Judged judged = {.labels = BatchLabels(job.submission, revision), .cases = revision.tests};
-  bool disturbed = false;
-  for (int i = 0; const store::StoredRun* const run : revision.RunsOfTests(runs)) {
-    *judged.cases[i++].mutable_attempt() = run->attempt;
-    disturbed = disturbed || run->disturbed != 0;
-  }
+  for (int i = 0; const v1::Attempt* const run : revision.RunsOfTests(run_set.runs))
+    *judged.cases[i++].mutable_attempt() = *run;
   judged.results = *JudgeCases(pool_, judged.cases, 0, [] { return false; });
   for (const v1::CaseResult& result : judged.results) {
     if (result.has_score()) continue;
     return store_.Fail(
-        job, "the judge failed on the test " + result.name() + ": " + result.error().message());
+        job, "the judge failed on the test " + result.name() + ": " + result.error().message(),
+        store::RetryWith::kNothing);
   }
-  for (int i = 0; i < judged.cases.size(); ++i)
+  marks::VerdictTally tally(revision.marking);
+  for (int i = 0; i < judged.cases.size(); ++i) {
+    tally.Add(judged.results[i]);
     revision.diagnoser.Add(judged.cases[i], judged.results[i]);
-  judged.marks =
-      MarksFor(judged.results, revision.marking, IsLate(job.submission, revision.marking));
-  *judged.marks.mutable_diagnosis() = revision.diagnoser.Finish();
-  judged.marks.set_disturbed(disturbed);
+  }
+  judged.grading = {tally.outcome(), run_set.name};
+  *judged.grading.outcome.mutable_diagnosis() = revision.diagnoser.Finish();
+  judged.grading.outcome.set_toolchain(run_set.toolchain);
   const Results results = judged.results;
   RETURN_IF_ERROR(store_.Complete(job, std::move(judged)));
   if (options_.on_recorded) options_.on_recorded(results);
@@ -148,10 +158,12 @@ absl::Status Grader::FailUnserved() {
     ASSIGN_OR_RETURN(const std::optional<store::Job> job,
                      store_.ClaimUnserved(options_.worker_timeout));
     if (!job) return absl::OkStatus();
-    RETURN_IF_ERROR(
-        store_.Fail(*job, absl::StrCat("no worker that runs ", job->needs, " was connected for ",
-                                       absl::FormatDuration(options_.worker_timeout),
-                                       "; start one, and put the assignment again")));
+    RETURN_IF_ERROR(store_.Fail(
+        *job,
+        absl::StrCat("no worker that runs ", job->required_language, " was connected for ",
+                     absl::FormatDuration(options_.worker_timeout),
+                     "; it will be graded when one is"),
+        store::RetryWith::kAnyWorker));
   }
 }
 

@@ -9,14 +9,15 @@
 #include <string>
 #include <thread>
 
-#include "service/grading/revision.h"
+#include "service/grading/held_job.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/thread_pool.h"
 
 namespace blizzard::service {
 
 struct GraderOptions {
-  // A submission fails if no worker for its language has been connected for this long.
+  // A submission fails if no worker for its language has been connected for this long. It is
+  // graded when one comes.
   absl::Duration worker_timeout = absl::Hours(1);
 
   // Sees the results of each submission that is graded.
@@ -35,7 +36,7 @@ class Grader {
  private:
   void WorkThroughQueue(const std::stop_token& stop);
   absl::Status Advance(store::Job job);
-  absl::Status Judge(const store::Job& job, const Revision& revision, const store::Runs& runs);
+  absl::Status Judge(const HeldJob& held, const HeldJob::RunSet& run_set);
   void WatchWorkers(const std::stop_token& stop);
   absl::Status FailUnserved();
 
@@ -47,8 +48,9 @@ class Grader {
   std::jthread watching_;
 };
 
-// Why a job that has been tried too often has failed, or nothing if it may be tried again.
-std::optional<std::string> WhyGivenUp(const store::Job& job);
+// Whether the job has used up its tries, and what then ends it.
+bool IsOutOfTries(const store::Job& job);
+absl::Status GiveUp(store::GradingStore& store, const store::Job& job);
 
 }  // namespace blizzard::service
 

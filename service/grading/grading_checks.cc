@@ -22,11 +22,6 @@ constexpr size_t kMaxWorkerNameBytes = 128;
 constexpr size_t kMaxToolchainBytes = 128;
 constexpr int kMaxLanguages = 64;
 
-// Written so that NaN is out of range too.
-absl::Status InRange(const char* field, double value, int most) {
-  return Require(value >= 0 && value <= most, field, " is not from 0 to ", most);
-}
-
 absl::Status CheckTime(const char* field, const google::protobuf::Timestamp& time) {
   using google::protobuf::util::TimeUtil;
   return Require(time.seconds() >= TimeUtil::kTimestampMinSeconds &&
@@ -61,26 +56,41 @@ absl::Status CheckSettings(const v1::RunSettings& settings) {
   return status;
 }
 
-absl::Status CheckMarking(const v1::Marking& marking) {
-  absl::Status status = FirstError(
-      {InRange("late_penalty", marking.late_penalty(), 100), CheckTime("due", marking.due())});
-  std::set<std::string_view> names;
-  for (const v1::Group& group : marking.groups()) {
-    const std::string it = "the group " + Quoted(group.name());
-    status.Update(FirstError(
-        {CheckId("group", group.name(), kMaxGroupNameBytes),
-         Require(names.insert(group.name()).second, it, " occurs twice"),
-         Require(!group.tests().empty(), it, " has no tests"),
-         Require(v1::Group::Scoring_IsValid(group.scoring()), it, " has an unknown scoring"),
-         InRange("a group's points", group.points(), kMaxGroupPoints)}));
-  }
-  return status;
-}
-
 absl::Status CheckStudent(const std::string& student) {
   return Require(!student.empty() && student.size() <= kMaxStudentBytes &&
                      student.find('\0') == std::string::npos,
                  "the student's name is not 1 to ", kMaxStudentBytes, " bytes without a NUL");
+}
+
+absl::Status CheckMarking(const v1::Marking& marking) {
+  absl::Status status = FirstError(
+      {InRange("late_penalty", marking.late_penalty(), 100), CheckTime("due", marking.due()),
+       CheckTime("close", marking.close()),
+       Require(!marking.has_close() || marking.close().seconds() >= marking.due().seconds(),
+               "close is before due"),
+       InRange("max_attempts", marking.max_attempts(), kMaxSubmissionsOfStudent),
+       Require(v1::Marking::Counts_IsValid(marking.counts()), "counts is unknown"),
+       CheckGroups(marking.groups())});
+  for (const v1::Group& group : marking.groups())
+    status.Update(
+        Require(!group.tests().empty(), "the group ", Quoted(group.name()), " has no tests"));
+  for (const auto& [student, settings] : marking.students()) status.Update(CheckStudent(student));
+  return status;
+}
+
+absl::Status CheckRequestId(const std::string& id) {
+  return Require(id.size() <= kMaxRequestIdBytes, "request_id is over ", kMaxRequestIdBytes,
+                 " bytes");
+}
+
+absl::Status CheckReason(const std::string& reason) {
+  return Require(reason.size() <= kMaxReasonBytes, "the reason is over ", kMaxReasonBytes,
+                 " bytes");
+}
+
+// It may be empty.
+absl::Status CheckToolchainName(const std::string& name) {
+  return name.empty() ? absl::OkStatus() : CheckId("toolchain", name, kMaxToolchainBytes);
 }
 
 absl::Status CheckWorkerName(const std::string& name) {
@@ -125,8 +135,7 @@ absl::Status Check(const v1::DeleteAssignmentRequest& request) {
 absl::Status Check(const v1::CreateSubmissionRequest& request) {
   return FirstError(
       {CheckAssignmentId(request.assignment_id()), CheckStudent(request.student()),
-       Require(request.request_id().size() <= kMaxRequestIdBytes, "request_id is over ",
-               kMaxRequestIdBytes, " bytes"),
+       CheckRequestId(request.request_id()),
        request.has_review()
            ? FirstError(
                  {CheckId("review", request.review().code(), kMaxCodeBytes),
@@ -156,6 +165,35 @@ absl::Status Check(const v1::ListSubmissionsRequest& request) {
 }
 
 absl::Status Check(const v1::GetGradebookRequest& request) {
+  return FirstError(
+      {CheckAssignmentId(request.assignment_id()), NotNegative("page_size", request.page_size())});
+}
+
+absl::Status Check(const v1::GetStudentRequest& request) {
+  return FirstError({CheckAssignmentId(request.assignment_id()), CheckStudent(request.student()),
+                     CheckWait(request.wait())});
+}
+
+absl::Status Check(const v1::UpdateStudentRequest& request) {
+  const v1::Decision& decision = request.decision();
+  const v1::StudentSettings& settings = decision.settings();
+  return FirstError(
+      {CheckAssignmentId(request.assignment_id()), CheckStudent(request.student()),
+       CheckReason(request.reason()), Require(decision.ByteSizeLong() > 0, "the decision is empty"),
+       CheckTime("due", decision.due()), InRange("points", decision.points(), kMaxGroupPoints),
+       Require(decision.submission_id().empty() || SubmissionNumber(decision.submission_id()) > 0,
+               Quoted(decision.submission_id()), " is not a submission's id"),
+       Require(settings.file().size() + settings.language().size() <= kMaxSubmittedNameBytes,
+               "the file and its language are over ", kMaxSubmittedNameBytes, " bytes")});
+}
+
+absl::Status Check(const v1::RejudgeRequest& request) {
+  return FirstError({CheckAssignmentId(request.assignment_id()),
+                     request.student().empty() ? absl::OkStatus() : CheckStudent(request.student()),
+                     CheckReason(request.reason()), CheckRequestId(request.request_id())});
+}
+
+absl::Status Check(const v1::ListEventsRequest& request) {
   return FirstError(
       {CheckAssignmentId(request.assignment_id()), NotNegative("page_size", request.page_size())});
 }
@@ -194,6 +232,10 @@ absl::Status Check(const v1::ClaimSubmissionRequest& request) {
                      CheckWait(request.wait())});
 }
 
+absl::Status Check(const v1::ListInputsRequest& request) {
+  return CheckToolchainName(request.toolchain());
+}
+
 absl::Status Check(const v1::GetBuildRequest& request) {
   return CheckId("toolchain", request.toolchain(), kMaxToolchainBytes);
 }
@@ -209,6 +251,7 @@ absl::Status Check(const v1::ReportAttemptsRequest& request) {
   };
   return FirstError({Require(v1::ReportAttemptsRequest::Outcome_IsValid(request.outcome()),
                              "the outcome is unknown"),
+                     CheckToolchainName(request.toolchain()),
                      Require(std::ranges::all_of(request.runs(), has_known_end),
                              "an attempt is missing, or has an unknown end")});
 }

@@ -2,31 +2,25 @@
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/util/time_util.h>
 
 #include <algorithm>
 #include <limits>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <utility>
 
 #include "engine/text/counted.h"
-#include "proto/conversions.h"
 #include "proto/limits.h"
 #include "proto/packed_text.h"
+#include "proto/revision_difference.h"
 #include "proto/times.h"
-#include "service/base/digest.h"
 #include "service/base/file_name.h"
 #include "service/base/status_macros.h"
 #include "service/batch/batch_service.h"
 #include "service/batch/page_token.h"
 #include "service/batch/waiting.h"
 #include "service/grading/grading_checks.h"
-#include "service/grading/groups.h"
-#include "service/grading/marks.h"
 #include "service/grading/test_set.h"
 #include "service/grading/trace.h"
 
@@ -37,19 +31,6 @@ using absl::StatusOr;
 
 constexpr int kAssignmentsPerPage = 50;  // With the largest settings, these still fit a message.
 constexpr int kUsualSubmissionsPerPage = 100;
-
-template <typename Request>
-store::AssignmentName AssignmentOf(const Call& call, const Request& request) {
-  return {call.owner(), request.assignment_id()};
-}
-
-// 0, which no submission has, for any text but a submission's id.
-int NumberOf(const std::string& id) {
-  int number = 0;
-  return absl::SimpleAtoi(id, &number) && std::to_string(number) == id ? number : 0;
-}
-
-absl::Status DeletedMeanwhile() { return absl::NotFoundError("the assignment has been deleted"); }
 
 StatusOr<Cases> ReadTests(store::Store& batches, const store::BatchName& name) {
   ASSIGN_OR_RETURN(const v1::Batch batch, batches.GetBatch(name));
@@ -73,48 +54,12 @@ StatusOr<Cases> ReadTests(store::Store& batches, const store::BatchName& name) {
   return tests;
 }
 
-// Equal for revisions that would give the same results.
-std::string FingerprintOf(const v1::PutAssignmentRequest& revision,
-                          const std::string& tests_digest) {
-  Digest digest;
-  digest.Add(tests_digest);
-  std::string samples;
-  for (const v1::Case& test : revision.tests()) samples += test.source().sample() ? '1' : '0';
-  digest.Add(samples);
-  std::string settings;
-  {
-    google::protobuf::io::StringOutputStream text(&settings);
-    google::protobuf::io::CodedOutputStream stream(&text);
-    stream.SetSerializationDeterministic(true);  // Otherwise a map's order varies.
-    // Writing to a string fails only past 2 GiB, far beyond the limit on a message.
-    std::ignore = revision.settings().SerializeToCodedStream(&stream);
-    stream.WriteRaw("", 1);
-    std::ignore = revision.marking().SerializeToCodedStream(&stream);
-  }
-  digest.Add(settings);
-  for (const auto& [key, value] : Labels(revision.labels().begin(), revision.labels().end())) {
-    digest.Add(key);
-    digest.Add(value);
-  }
-  return digest.Hex();
-}
-
 v1::Marking AsStored(v1::Marking marking) {
   marking.DiscardUnknownFields();
   for (v1::Group& group : *marking.mutable_groups()) group.clear_origins();
   for (const auto& [name, settings] : std::exchange(*marking.mutable_students(), {}))
     (*marking.mutable_students())[ComposedName(name)] = settings;
   return marking;
-}
-
-absl::Status CheckUsable(const TestSet& set) {
-  if (set.tests.empty()) return absl::InvalidArgumentError("no test is left to grade by");
-  for (const v1::Case& test : set.tests) {
-    if (RulesOf(test) == RulesOf(set.tests[0])) continue;
-    return absl::InvalidArgumentError("the test " + test.name() +
-                                      " has other rules than the first");
-  }
-  return absl::OkStatus();
 }
 
 StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Call& call,
@@ -131,8 +76,7 @@ StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Cal
         (set.invalid > 1 ? "; so are " + Counted(set.invalid - 1, "other") : ""));
   }
   if (set.invalid == 0) {
-    RETURN_IF_ERROR(CheckUsable(set));
-    ASSIGN_OR_RETURN(const auto warnings, AssignGroups(request.marking(), set.tests));
+    ASSIGN_OR_RETURN(const auto warnings, PrepareForMarking(request.marking(), set));
     set.notes.insert(set.notes.begin(), warnings.begin(), warnings.end());
   }
 
@@ -147,8 +91,7 @@ StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Cal
   reply.mutable_assignment()->set_test_count(revision.tests_size());
   reply.mutable_assignment()->set_tests_left_out(set.left_out);
   if (!request.validate_only()) {
-    ASSIGN_OR_RETURN(reply, parts.store.Put(AssignmentOf(call, request), revision,
-                                            FingerprintOf(revision, set.digest), set.left_out));
+    ASSIGN_OR_RETURN(reply, parts.store.Put(AssignmentOf(call, request), revision, set.left_out));
   }
   set.notes.resize(std::min<size_t>(set.notes.size(), kMaxCasesPerMessage));
   reply.mutable_notes()->Add(set.notes.begin(), set.notes.end());
@@ -189,7 +132,7 @@ StatusOr<v1::DeleteAssignmentResponse> DeleteAssignment(
     const GradingParts& parts, Call& call, const v1::DeleteAssignmentRequest& request) {
   RETURN_IF_ERROR(Check(request));
   ASSIGN_OR_RETURN(const std::optional<v1::Assignment> held,
-                   parts.store.Delete(AssignmentOf(call, request)));
+                   parts.store.Delete(AssignmentOf(call, request), request.only_if_empty()));
   PurgeForAMoment(parts.batches);
   v1::DeleteAssignmentResponse reply;
   reply.set_deleted(held.has_value());
@@ -226,100 +169,57 @@ absl::Status WatchAssignment(const GradingParts& parts, Call& call,
 
 }  // namespace
 
-StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call& call,
-                                                const v1::GetGradebookRequest& request) {
-  RETURN_IF_ERROR(Check(request));
-  const store::AssignmentName name = AssignmentOf(call, request);
-  const std::string listing =
-      absl::StrCat("gradebook ", MicrosOf(request.at()), " ", request.assignment_id());
-  store::GradebookQuery query = {.at = request.has_at() ? std::optional(ToTime(request.at()))
-                                                        : std::nullopt};
-  ASSIGN_OR_RETURN(const store::GradebookHead head, parts.store.FindGradebook(name, query.at));
-  query.key = head.key;
-  query.revision = head.revision;
-
-  // A token holds the revision and the last row's submission, in the two halves of its offset.
-  std::optional<ClassTally> tally;
-  if (!request.page_token().empty()) {
-    ASSIGN_OR_RETURN(const PagePosition position, ReadPageToken(listing, request.page_token()));
-    if (position.key != head.key) return DeletedMeanwhile();
-    query.revision = static_cast<int>(position.offset >> 32);
-    query.after_submission = static_cast<int>(position.offset & std::numeric_limits<int>::max());
-  } else {
-    ASSIGN_OR_RETURN(const auto revision,
-                     parts.revisions.Get(head.key, std::max(head.revision, 1)));
-    tally.emplace(head.revision, revision->tests.size(), ListedNames(revision->tests));
-  }
-
-  v1::GetGradebookResponse reply;
-  const int limit = PageSize(request.page_size(), kMaxCasesPerMessage, kMaxCasesPerMessage);
-  size_t bytes = 0;
-  RETURN_IF_ERROR(parts.store.ScanGradebook(query, [&](v1::Submission row) {
-    if (tally) tally->Add(row);
-    if (reply.rows_size() < limit && bytes <= kPageOfEntriesBytes) {
-      bytes += row.ByteSizeLong();
-      *reply.add_rows() = std::move(row);
-      return true;
-    }
-    const int64_t offset = int64_t{query.revision} << 32 | NumberOf(reply.rows().rbegin()->id());
-    reply.set_next_page_token(MakePageToken(listing, {head.key, offset}));
-    return tally.has_value();
-  }));
-  *reply.mutable_assignment() = head.assignment;
-  if (tally) {
-    *reply.mutable_summary() = tally->Summary();
-    reply.mutable_summary()->set_tests_left_out(head.assignment.tests_left_out());
-  }
-  return reply;
-}
-
 StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
     const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request) {
   RETURN_IF_ERROR(Check(request));
   const store::AssignmentName name = AssignmentOf(call, request);
-  ASSIGN_OR_RETURN(const v1::Assignment assignment, parts.store.GetAssignment(name));
   v1::Submission known;
   known.set_student(ComposedName(request.student()));
+  ASSIGN_OR_RETURN(const store::StudentView view, parts.store.GetStudent(name, known.student()));
   known.set_by_link(call.caller().role == Role::kStudent);
   known.set_site(request.site());
   known.set_site_id(request.site_id());
   if (request.has_hand_in_time()) *known.mutable_hand_in_time() = request.hand_in_time();
   if (request.has_handed_in_late()) known.set_handed_in_late(request.handed_in_late());
-  IdentifyProgram(request, assignment.settings(), assignment.marking(), known);
-  v1::CreateSubmissionResponse reply;
-  ASSIGN_OR_RETURN(*reply.mutable_submission(), parts.store.Create(name, request, known));
-  return reply;
+  if (request.time_unknown()) known.set_time_unknown(true);
+  IdentifyProgram(request, view.assignment.settings(), view.standing.decisions.settings(), known);
+  return parts.store.Create(name, request, known);
 }
 
 StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,
                                                   const v1::GetSubmissionRequest& request) {
   RETURN_IF_ERROR(Check(request));
   const store::AssignmentName name = AssignmentOf(call, request);
-  const auto read = [&](bool files) {
-    return parts.store.GetSubmission(name, NumberOf(request.submission_id()), files);
-  };
-  StatusOr<v1::GetSubmissionResponse> reply = ReadUntil(
-      parts.store.WatchAssignment(name), call, ToDuration(request.wait()),
-      [&read] { return read(false); },
-      [](const v1::GetSubmissionResponse& now) { return !IsWaiting(now.submission()); });
-  return reply.ok() && request.include_files() ? read(true) : reply;
+  const std::string& id = request.submission_id();
+  ASSIGN_OR_RETURN(
+      const store::StudentView view,
+      ReadUntil(
+          parts.store.WatchAssignment(name), call, ToDuration(request.wait()),
+          [&] { return parts.store.GetAuthorOf(name, SubmissionNumber(id)); },
+          [&id](const store::StudentView& now) { return !IsWaiting(*now.standing.Find(id)); }));
+  v1::GetSubmissionResponse reply;
+  *reply.mutable_submission() = *view.standing.Find(id);
+  if (request.include_files()) {
+    ASSIGN_OR_RETURN(*reply.mutable_files(), parts.store.LoadFiles(view.key, SubmissionNumber(id)));
+  }
+  return reply;
 }
 
 StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& call,
                                               const v1::GetFeedbackRequest& request) {
   RETURN_IF_ERROR(Check(request));
-  const store::AssignmentName name = AssignmentOf(call, request);
-  ASSIGN_OR_RETURN(const store::GradebookHead head, parts.store.FindGradebook(name, std::nullopt));
-  ASSIGN_OR_RETURN(const v1::GetSubmissionResponse found,
-                   parts.store.GetSubmission(name, NumberOf(request.submission_id()), false));
-  const v1::Submission& marks = found.submission();
-  ASSIGN_OR_RETURN(const auto revision,
-                   parts.revisions.Get(head.key, std::max(marks.revision(), 1)));
-  ASSIGN_OR_RETURN(
-      const store::Runs runs,
-      HasMark(marks) ? parts.store.LoadRuns(head.key, revision->ProgramId(marks)) : store::Runs());
+  const std::string& id = request.submission_id();
+  ASSIGN_OR_RETURN(const store::StudentView view,
+                   parts.store.GetAuthorOf(AssignmentOf(call, request), SubmissionNumber(id)));
+  const v1::Submission& own = *view.standing.Find(id);
+  ASSIGN_OR_RETURN(const auto revision, parts.revisions.Get(view.key, std::max(own.revision(), 1)));
+  store::Runs runs;
+  for (const auto& [outcome, run_set] : view.facts.Find(id)->gradings) {
+    if (!HasMark(own) || MicrosOf(outcome.end_time()) != MicrosOf(own.end_time())) continue;
+    ASSIGN_OR_RETURN(runs, parts.store.LoadRuns(view.key, revision->ProgramId(own), run_set));
+  }
   v1::GetFeedbackResponse reply;
-  *reply.mutable_feedback() = revision->FeedbackFor(marks, runs);
+  *reply.mutable_feedback() = revision->FeedbackFor(own.counts() ? *view.standing.row : own, runs);
   if (auto replay = TraceFailingBoard(reply.feedback()); replay.ok())
     *reply.mutable_replay() = *std::move(replay);
   return reply;
@@ -342,9 +242,10 @@ StatusOr<v1::ListSubmissionsResponse> ListSubmissions(const GradingParts& parts,
   if (position.key != 0 && position.key != page.key) return DeletedMeanwhile();
   v1::ListSubmissionsResponse reply;
   reply.mutable_submissions()->Add(page.submissions.begin(), page.submissions.end());
+  if (page.row) *reply.mutable_row() = *page.row;
   if (page.more)
     reply.set_next_page_token(
-        MakePageToken(listing, {page.key, NumberOf(page.submissions.back().id())}));
+        MakePageToken(listing, {page.key, SubmissionNumber(page.submissions.back().id())}));
   return reply;
 }
 
@@ -358,12 +259,11 @@ Service GradingService(GradingParts parts, int max_calls) {
                       {"GetSubmission", Handle(parts, GetSubmission)},
                       {"GetFeedback", Handle(parts, GetFeedback)},
                       {"ListSubmissions", Handle(parts, ListSubmissions)},
-                      {"GetGradebook", Handle(parts, GetGradebook)},
                       {"WatchAssignment", OneRequest<v1::WatchAssignmentRequest>(
                                               std::bind_front(WatchAssignment, parts))}},
           .max_calls = max_calls,
           .for_readers = {"GetAssignment", "ListAssignments", "GetSubmission", "GetFeedback",
-                          "ListSubmissions", "GetGradebook", "WatchAssignment"}};
+                          "ListSubmissions", "WatchAssignment"}};
 }
 
 }  // namespace blizzard::service

@@ -26,9 +26,17 @@ Handler Handle(GradingParts parts,
   return Unary<Request, Reply>(std::bind_front(method, parts));
 }
 
+template <typename Request>
+store::AssignmentName AssignmentOf(const Call& call, const Request& request) {
+  return {call.owner(), request.assignment_id()};
+}
+
+// For a call that finds another assignment under the id than it began with.
+inline absl::Status DeletedMeanwhile() {
+  return absl::NotFoundError("the assignment has been deleted");
+}
+
 // The handlers that students' links and ExportGradebook build on.
-absl::StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call& call,
-                                                      const v1::GetGradebookRequest& request);
 absl::StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
     const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request);
 absl::StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,

@@ -16,6 +16,7 @@
 #include "service/grading/feedback.h"
 #include "service/grading/grading_checks.h"
 #include "service/log.h"
+#include "service/marks/decisions.h"
 #include "service/program/sources.h"
 
 namespace blizzard::service {
@@ -84,14 +85,19 @@ absl::StatusOr<v1::GetLinkResponse> GetLink(const GradingParts& parts, Call& cal
   const Caller& link = call.caller();
   if (link.role != Role::kStudent)
     return absl::FailedPreconditionError("the token is not a student's link");
-  ASSIGN_OR_RETURN(const v1::Assignment assignment,
-                   parts.store.GetAssignment({link.owner, link.assignment_id}));
+  ASSIGN_OR_RETURN(const store::StudentView view,
+                   parts.store.GetStudent({link.owner, link.assignment_id}, link.student));
+  const v1::Assignment& assignment = view.assignment;
+  const v1::Marking marking = marks::WithExtension(assignment.marking(), view.standing.decisions);
   v1::GetLinkResponse reply;
   reply.set_assignment_id(link.assignment_id);
   reply.set_student(link.student);
   reply.set_max_points(assignment.max_points());
-  if (assignment.marking().has_due()) *reply.mutable_due() = assignment.marking().due();
-  reply.set_late_penalty(assignment.marking().late_penalty());
+  if (marking.has_due()) *reply.mutable_due() = marking.due();
+  if (marking.has_close()) *reply.mutable_close() = marking.close();
+  reply.set_late_penalty(marking.late_penalty());
+  reply.set_counts(marking.counts());
+  if (const auto left = marks::AttemptsLeft(marking, view.standing)) reply.set_attempts_left(*left);
   const Languages languages(assignment.settings());
   for (const Language& language : languages.all()) {
     if (language.suffixes.empty()) continue;
@@ -134,19 +140,19 @@ absl::StatusOr<v1::CreateSubmissionResponse> CreateOwnSubmission(
       !asked.site_id().empty() ||
       asked.handed_in_case() != v1::CreateSubmissionRequest::HANDED_IN_NOT_SET) {
     return absl::PermissionDeniedError(
-        "a student's link may not set review, worker, site, site_id, hand_in_time or "
-        "handed_in_late");
+        "a student's link may not set review, worker, site, site_id or handed_in");
   }
   ASSIGN_OR_RETURN(v1::CreateSubmissionRequest request, WithinLink(link, asked));
-  request.clear_unless_unchanged();  // It would get round the limit on submissions.
+  // Or request ids could be stored without end, past the limit on submissions.
+  if (!request.request_id().empty()) request.clear_unless_unchanged();
   request.set_site(link.site);
   request.set_site_id(link.site_id);
   RETURN_IF_ERROR(Check(request));
 
-  ASSIGN_OR_RETURN(const v1::Assignment assignment,
-                   parts.store.GetAssignment({link.owner, link.assignment_id}));
-  RETURN_IF_ERROR(CheckHoldsProgram(request.files(), Languages(assignment.settings()),
-                                    SettingsOf(link.student, assignment.marking())));
+  ASSIGN_OR_RETURN(const store::StudentView view,
+                   parts.store.GetStudent({link.owner, link.assignment_id}, link.student));
+  RETURN_IF_ERROR(CheckHoldsProgram(request.files(), Languages(view.assignment.settings()),
+                                    view.standing.decisions.settings()));
 
   ASSIGN_OR_RETURN(v1::CreateSubmissionResponse reply, CreateSubmission(parts, call, request));
   *reply.mutable_submission() = ForStudent(reply.submission());
@@ -175,6 +181,7 @@ absl::StatusOr<v1::ListSubmissionsResponse> ListOwnSubmissions(
   ASSIGN_OR_RETURN(v1::ListSubmissionsResponse reply, ListSubmissions(parts, call, request));
   for (v1::Submission& submission : *reply.mutable_submissions())
     submission = ForStudent(submission);
+  if (reply.has_row()) *reply.mutable_row() = ForStudent(reply.row());
   return reply;
 }
 

@@ -31,18 +31,17 @@ std::string ShortDigest(std::initializer_list<std::string> parts) {
   return digest.ShortHex();
 }
 
-v1::Case WithAttempt(const Revision::Input& input, const store::StoredRun& run) {
+v1::Case WithAttempt(const Revision::Input& input, const v1::Attempt& run) {
   v1::Case test = *input.test;
-  *test.mutable_attempt() = run.attempt;
+  *test.mutable_attempt() = run;
   return test;
 }
 
 }  // namespace
 
 void IdentifyProgram(const v1::CreateSubmissionRequest& source, const v1::RunSettings& settings,
-                     const v1::Marking& marking, v1::Submission& submission) {
-  const absl::StatusOr<Sources> program =
-      ProgramIn(source.files(), Languages(settings), SettingsOf(submission.student(), marking));
+                     const v1::StudentSettings& choice, v1::Submission& submission) {
+  const absl::StatusOr<Sources> program = ProgramIn(source.files(), Languages(settings), choice);
   Digest digest;
   if (program.ok()) {
     submission.clear_review();
@@ -73,8 +72,8 @@ Revision::Revision(v1::PutAssignmentRequest stored)
     test_inputs_.push_back({&test, InputIdOf(test), StopGroupOf(test, marking)});
 }
 
-const std::vector<Revision::Input>& Revision::InputsFor(const v1::Submission& submission) const {
-  if (!marking.find_failing_board() && !submission.by_link()) return test_inputs_;
+const std::vector<Revision::Input>& Revision::Inputs(bool with_boards) const {
+  if (!with_boards) return test_inputs_;
   std::call_once(boards_made_, [this] {
     std::set<std::string> taken;
     for (const Input& input : test_inputs_) taken.insert(input.id);
@@ -105,84 +104,71 @@ std::string Revision::ProgramId(const v1::Submission& submission) const {
                       settings.no_sandbox() ? "" : "sandboxed"});
 }
 
-std::vector<const store::StoredRun*> Revision::RunsOfTests(const store::Runs& runs) const {
-  static const store::StoredRun kSkipped = {SkippedAttempt()};
-  // A program that did not compile for one test need not be compiled for another.
-  const store::StoredRun* unbuilt = nullptr;
-  for (const auto& [id, run] : runs) {
-    if (run.attempt.end() == v1::Attempt::END_COMPILE_ERROR && run.disturbed == 0) unbuilt = &run;
-  }
-  std::vector<const store::StoredRun*> found;
+std::vector<const v1::Attempt*> Revision::RunsOfTests(const store::Runs& runs) const {
+  static const v1::Attempt kSkipped = SkippedAttempt();
+  std::vector<const v1::Attempt*> found;
   std::set<std::string_view> lost;
-  for (int i = 0; i < tests.size(); ++i) {
-    const Input& input = test_inputs_[i];
+  for (const Input& input : test_inputs_) {
     const auto stored = runs.find(input.id);
-    const store::StoredRun* run = stored != runs.end() ? &stored->second : unbuilt;
+    const v1::Attempt* run = stored != runs.end() ? &stored->second : nullptr;
     if (lost.contains(input.stop_group)) run = &kSkipped;
-    const bool timed_out = run != nullptr && run->attempt.end() == v1::Attempt::END_TIME_LIMIT;
+    const bool timed_out = run != nullptr && run->end() == v1::Attempt::END_TIME_LIMIT;
     if (timed_out && !input.stop_group.empty()) lost.insert(input.stop_group);
     found.push_back(run);
   }
   return found;
 }
 
-std::vector<int> Revision::InputsToRun(const store::Job& job, const store::Runs& runs) const {
-  const std::vector<Input>& inputs = InputsFor(job.submission);
-  const std::vector<const store::StoredRun*> found = RunsOfTests(runs);
-  // A change that needs no run, such as one of points, must not need a worker.
-  const bool may_repeat = !job.regrade || std::ranges::count(found, nullptr) > 0;
+std::vector<int> Revision::InputsToRun(const store::Runs& runs, bool with_boards) const {
+  const std::vector<const v1::Attempt*> found = RunsOfTests(runs);
   std::vector<int> wanted;
   std::set<std::string_view> seen;
   for (int i = 0; i < tests.size(); ++i) {
-    const store::StoredRun* const run = found[i];
-    const bool doubtful = run != nullptr && run->disturbed != 0 && run->disturbed < job.queued;
-    if ((run == nullptr || (doubtful && may_repeat)) && seen.insert(inputs[i].id).second)
-      wanted.push_back(i);
+    if (found[i] == nullptr && seen.insert(test_inputs_[i].id).second) wanted.push_back(i);
   }
-  if (!wanted.empty() || std::ssize(inputs) == tests.size()) return wanted;
+  if (!wanted.empty() || !with_boards) return wanted;
   for (int i = 0; i < tests.size(); ++i) {
-    if (CallsForSmallBoards(JudgeCase(WithAttempt(inputs[i], *found[i]), i).verdict()))
-      return BoardsToRun(inputs, runs);
+    if (CallsForSmallBoards(JudgeCase(WithAttempt(test_inputs_[i], *found[i]), i).verdict()))
+      return BoardsToRun(runs);
   }
   return {};
 }
 
 // A few at a time, since most wrong programs fail one of the first.
-std::vector<int> Revision::BoardsToRun(const std::vector<Input>& inputs,
-                                       const store::Runs& runs) const {
+std::vector<int> Revision::BoardsToRun(const store::Runs& runs) const {
   constexpr size_t kBoardsTogether = 6;
-  // Such a run proves nothing, but a program that loops must not be tried on all.
-  int disturbed = 0;
+  const std::vector<Input>& inputs = Inputs(/*with_boards=*/true);
   std::vector<int> wanted;
   for (int i = tests.size(); i < std::ssize(inputs) && wanted.size() < kBoardsTogether; ++i) {
     if (const auto run = runs.find(inputs[i].id); run == runs.end()) {
       wanted.push_back(i);
-    } else if (run->second.disturbed != 0
-                   ? ++disturbed == 3
-                   : !Passed(JudgeCase(WithAttempt(inputs[i], run->second), i).verdict())) {
+    } else if (!Passed(JudgeCase(WithAttempt(inputs[i], run->second), i).verdict())) {
       break;
     }
   }
   return wanted;
 }
 
-v1::Feedback Revision::FeedbackFor(const v1::Submission& marks, const store::Runs& runs) const {
+v1::Feedback Revision::FeedbackFor(const v1::Submission& submission,
+                                   const store::Runs& runs) const {
   FeedbackBuilder feedback(rules);
-  const std::vector<Input>& inputs = InputsFor(marks);
-  const std::vector<const store::StoredRun*> found = RunsOfTests(runs);
+  const std::vector<const v1::Attempt*> found = RunsOfTests(runs);
+  std::set<std::string_view> not_boards = {kCompilerMessagesId};
   for (int i = 0; i < tests.size(); ++i) {
+    not_boards.insert(test_inputs_[i].id);
     if (found[i] == nullptr || !tests[i].source().sample()) continue;
-    const v1::Case test = WithAttempt(inputs[i], *found[i]);
+    const v1::Case test = WithAttempt(test_inputs_[i], *found[i]);
     feedback.AddTest(test, JudgeCase(test, i));
   }
+  const std::vector<Input>& inputs = Inputs(/*with_boards=*/std::ranges::any_of(
+      runs, [&not_boards](const auto& run) { return !not_boards.contains(run.first); }));
   for (int i = tests.size(); i < std::ssize(inputs); ++i) {
     const auto run = runs.find(inputs[i].id);
-    if (run == runs.end() || run->second.disturbed != 0) continue;
-    if (feedback.AddSmallBoard(WithAttempt(inputs[i], run->second))) break;
+    if (run != runs.end() && feedback.AddSmallBoard(WithAttempt(inputs[i], run->second))) break;
   }
   const auto messages = runs.find(kCompilerMessagesId);
-  return feedback.Finish(
-      marks, messages == runs.end() ? "" : messages->second.attempt.run().standard_error());
+  return feedback.Finish(submission,
+                         messages == runs.end() ? "" : messages->second.run().standard_error());
 }
 
 std::vector<std::string> ListedNames(const Cases& tests) {

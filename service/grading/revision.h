@@ -17,16 +17,13 @@
 
 namespace blizzard::service {
 
-// The label that holds a TestSet's digest.
-inline constexpr const char* kTestsLabel = "blizzard.tests";
-
 // The id under which a program's runs also hold all that its compiler said.
 inline constexpr const char* kCompilerMessagesId = "compiler messages";
 
-// Works out the program in `source` as these settings have it, and sets the submission's language
-// and program_digest, or else its review.
+// Works out the program in `source` as the settings and the choice of file have it, and sets the
+// submission's language and program_digest, or else its review.
 void IdentifyProgram(const v1::CreateSubmissionRequest& source, const v1::RunSettings& settings,
-                     const v1::Marking& marking, v1::Submission& submission);
+                     const v1::StudentSettings& choice, v1::Submission& submission);
 
 // One revision of an assignment, which never changes.
 struct Revision {
@@ -45,31 +42,30 @@ struct Revision {
     std::string stop_group;  // As in ListInputsResponse.
   };
 
-  // What a submission's program is run on: each test in order, and after those any small boards for
-  // feedback.
-  const std::vector<Input>& InputsFor(const v1::Submission& submission) const;
+  // What a program is run on: each test in order, and after those any small boards for feedback.
+  const std::vector<Input>& Inputs(bool with_boards) const;
 
   // The settings as a worker needs them for one language.
   v1::RunSettings SettingsFor(const Language& language) const;
 
-  // Identifies all of a run but its input: the source, the commands and the limits.
+  // Identifies the source, the commands and the limits.
   std::string ProgramId(const v1::Submission& submission) const;
 
   // For each test, the run that stands for it, or null if that has yet to be made. Those after a
   // time limit in an all-or-nothing group are skipped, whether or not a worker had begun them.
-  std::vector<const store::StoredRun*> RunsOfTests(const store::Runs& runs) const;
+  std::vector<const v1::Attempt*> RunsOfTests(const store::Runs& runs) const;
 
-  // The places in InputsFor of those to run next. None once the job can be judged.
-  std::vector<int> InputsToRun(const store::Job& job, const store::Runs& runs) const;
+  // The places in Inputs of those to run next. None once the runs can be judged.
+  std::vector<int> InputsToRun(const store::Runs& runs, bool with_boards) const;
 
-  // `marks` is a result under this revision, and `runs` are its program's.
-  v1::Feedback FeedbackFor(const v1::Submission& marks, const store::Runs& runs) const;
+  // `submission` has a result under this revision, which is from `runs`.
+  v1::Feedback FeedbackFor(const v1::Submission& submission, const store::Runs& runs) const;
 
   // Only for the thread that judges submissions. It remembers what each mistake does on the tests.
   mutable Diagnoser diagnoser;
 
  private:
-  std::vector<int> BoardsToRun(const std::vector<Input>& inputs, const store::Runs& runs) const;
+  std::vector<int> BoardsToRun(const store::Runs& runs) const;
 
   std::vector<Input> test_inputs_;
 

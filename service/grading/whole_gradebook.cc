@@ -52,7 +52,7 @@ absl::StatusOr<Mark> GradebookSource::ReadMark(const v1::Submission& row, bool w
   if (with_cases) {
     ASSIGN_OR_RETURN(mark.cases, ReadRowCases(*this, row));
   }
-  if (!with_files) return mark;
+  if (!with_files || row.id().empty()) return mark;
   v1::GetSubmissionRequest request;
   request.set_assignment_id(row.assignment_id());
   request.set_submission_id(row.id());

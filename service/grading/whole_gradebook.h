@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "blizzard/v1/batch_service.pb.h"
-#include "service/grading/marks.h"
+#include "service/grading/gradebook.h"
 
 namespace blizzard::service {
 

@@ -4,7 +4,6 @@
 #include <google/protobuf/util/time_util.h>
 
 #include <algorithm>
-#include <csignal>
 #include <memory>
 #include <optional>
 #include <set>
@@ -27,7 +26,6 @@
 #include "service/grading/grader.h"
 #include "service/grading/grading_checks.h"
 #include "service/grading/grading_service.h"
-#include "service/runner/solution.h"
 
 namespace blizzard::service {
 namespace {
@@ -38,7 +36,7 @@ using Next = store::GradingStore::Next;
 constexpr absl::Duration kLongestWait = absl::Seconds(5);
 constexpr size_t kMaxFaultBytes = 500;
 
-// One lost worker may be chance.
+// After two lost leases, run the job alone, since it may be the cause.
 constexpr int kFailuresToRunAlone = 2;
 
 // Whose submissions the caller may run. Empty for everyone's.
@@ -60,51 +58,26 @@ StatusOr<store::JobLease> ReadLease(const std::string& text) {
   return absl::InvalidArgumentError("the lease is not from ClaimSubmission");
 }
 
-// A leased job, with its program as the lease's revision has it.
-struct HeldJob {
-  store::Job job;
-  std::shared_ptr<const Revision> revision;
-  v1::CreateSubmissionRequest source;
-  std::string program;
+// The job whose lease the caller holds.
+StatusOr<HeldJob> FindHeldJob(const GradingParts& parts, const Call& call,
+                              const std::string& text) {
+  ASSIGN_OR_RETURN(const store::JobLease lease, ReadLease(text));
+  ASSIGN_OR_RETURN(store::Job job, parts.store.LeasedJob(lease, OwnerServedBy(call)));
+  return HeldJob::Load(parts.store, parts.revisions, std::move(job));
+}
 
-  static StatusOr<HeldJob> Of(const GradingParts& parts, store::Job job) {
-    if (job.submission.id().empty())
-      return store::Damaged("the submission has changed since it was stored");
-    HeldJob held;
-    ASSIGN_OR_RETURN(held.revision, parts.revisions.Get(job.lease.assignment, job.revision));
-    ASSIGN_OR_RETURN(held.source, parts.store.LoadSource(job.lease));
-    IdentifyProgram(held.source, held.revision->settings, held.revision->marking, job.submission);
-    held.program = held.revision->ProgramId(job.submission);
-    held.job = std::move(job);
-    return held;
-  }
-
-  // The one whose lease the caller holds.
-  static StatusOr<HeldJob> Find(const GradingParts& parts, const Call& call,
-                                const std::string& text) {
-    ASSIGN_OR_RETURN(const store::JobLease lease, ReadLease(text));
-    ASSIGN_OR_RETURN(store::Job job, parts.store.LeasedJob(lease, OwnerServedBy(call)));
-    return Of(parts, std::move(job));
-  }
-
-  StatusOr<std::vector<int>> InputsToRun(const GradingParts& parts) const {
-    ASSIGN_OR_RETURN(const store::Runs runs, parts.store.LoadRuns(job.lease.assignment, program));
-    return revision->InputsToRun(job, runs);
-  }
-};
-
-v1::Job JobMessage(const GradingParts& parts, HeldJob held, const Language& language) {
-  const store::Job& job = held.job;
+v1::Job JobMessage(const GradingParts& parts, const HeldJob& held) {
+  const store::Job& job = held.job();
   v1::Job message;
   message.set_lease(LeaseText(job.lease));
   *message.mutable_lease_duration() = google::protobuf::util::TimeUtil::MillisecondsToDuration(
       absl::ToInt64Milliseconds(parts.store.lease()));
   message.set_assignment_id(job.submission.assignment_id());
   message.set_submission_id(job.submission.id());
-  message.mutable_files()->Swap(held.source.mutable_files());
-  *message.mutable_settings() = held.revision->SettingsFor(language);
-  *message.mutable_choice() = SettingsOf(job.submission.student(), held.revision->marking);
-  message.set_rules(ToProto(held.revision->rules));
+  *message.mutable_files() = held.context().source.files();
+  *message.mutable_settings() = held.revision().SettingsFor(*held.language());
+  *message.mutable_choice() = held.context().choice;
+  message.set_rules(ToProto(held.revision().rules));
   message.set_run_alone(job.failures >= kFailuresToRunAlone);
   return message;
 }
@@ -113,13 +86,13 @@ v1::Job JobMessage(const GradingParts& parts, HeldJob held, const Language& lang
 // in a language that the worker lacks, or no program at all.
 StatusOr<std::optional<v1::Job>> Offer(const GradingParts& parts, const store::Job& job,
                                        const v1::ClaimSubmissionRequest& request) {
-  ASSIGN_OR_RETURN(HeldJob held, HeldJob::Of(parts, job));
-  const Language* const language = held.revision->languages.Named(held.job.submission.language());
+  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Load(parts.store, parts.revisions, job));
+  const Language* const language = held.language();
   if (language != nullptr &&
       std::ranges::count(request.languages(), NameForWorkers(language->name)) > 0) {
-    return JobMessage(parts, std::move(held), *language);
+    return JobMessage(parts, held);
   }
-  RETURN_IF_ERROR(parts.store.Release(held.job, Next::kJudge));
+  RETURN_IF_ERROR(parts.store.Release(held.job(), Next::kJudge));
   return std::nullopt;
 }
 
@@ -134,19 +107,20 @@ StatusOr<v1::ClaimSubmissionResponse> ClaimOnce(const GradingParts& parts, const
                                 request.reserved_only(),
                                 request.assignment_id()}));
     if (!job) return reply;
-    std::optional<std::string> why_not = WhyGivenUp(*job);
-    if (!why_not) {
-      StatusOr<std::optional<v1::Job>> message = Offer(parts, *job, request);
-      if (message.ok() ? !message->has_value() : absl::IsNotFound(message.status())) continue;
-      if (!absl::IsDataLoss(message.status())) {
-        RETURN_IF_ERROR(message.status());
-        *reply.mutable_job() = **std::move(message);
-        return reply;
-      }
-      why_not = std::string(message.status().message());
+    absl::Status ended;
+    if (IsOutOfTries(*job)) {
+      ended = GiveUp(parts.store, *job);
+    } else if (StatusOr<std::optional<v1::Job>> message = Offer(parts, *job, request);
+               absl::IsDataLoss(message.status())) {
+      ended = parts.store.Fail(*job, std::string(message.status().message()),
+                               store::RetryWith::kNothing);
+    } else if (!absl::IsNotFound(message.status())) {
+      RETURN_IF_ERROR(message.status());
+      if (!message->has_value()) continue;
+      *reply.mutable_job() = **std::move(message);
+      return reply;
     }
-    if (absl::Status failed = parts.store.Fail(*job, *why_not); absl::IsUnavailable(failed))
-      return failed;
+    if (absl::IsUnavailable(ended)) return ended;
   }
 }
 
@@ -162,12 +136,13 @@ StatusOr<v1::ClaimSubmissionResponse> ClaimSubmission(const GradingParts& parts,
 
 StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& call,
                                             const v1::ListInputsRequest& request) {
-  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Find(parts, call, request.lease()));
+  RETURN_IF_ERROR(Check(request));
+  ASSIGN_OR_RETURN(const HeldJob held, FindHeldJob(parts, call, request.lease()));
   PagePosition start;
   if (!request.page_token().empty()) {
     ASSIGN_OR_RETURN(start, ReadPageToken(request.lease(), request.page_token()));
   }
-  ASSIGN_OR_RETURN(const std::vector<int> tests, held.InputsToRun(parts));
+  ASSIGN_OR_RETURN(const std::vector<int> tests, held.InputsToRun(request.toolchain()));
   v1::ListInputsResponse reply;
   size_t bytes = 0;
   for (const int test : tests) {
@@ -177,7 +152,7 @@ StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& cal
       break;
     }
     v1::ListInputsResponse::Input& input = *reply.add_inputs();
-    const Revision::Input& wanted = held.revision->InputsFor(held.job.submission)[test];
+    const Revision::Input& wanted = held.Inputs()[test];
     input.set_id(wanted.id);
     input.set_text(CleanInput(*wanted.test));
     input.set_stop_group(wanted.stop_group);
@@ -189,17 +164,19 @@ StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& cal
 StatusOr<v1::GetBuildResponse> GetBuild(const GradingParts& parts, Call& call,
                                         const v1::GetBuildRequest& request) {
   RETURN_IF_ERROR(Check(request));
-  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Find(parts, call, request.lease()));
+  ASSIGN_OR_RETURN(const HeldJob held, FindHeldJob(parts, call, request.lease()));
   v1::GetBuildResponse reply;
-  ASSIGN_OR_RETURN(*reply.mutable_files(), parts.store.LoadBuild(held.job, request.toolchain()));
+  ASSIGN_OR_RETURN(*reply.mutable_files(),
+                   parts.store.LoadBuild(held.job(), held.BuildKey(request.toolchain())));
   return reply;
 }
 
 StatusOr<v1::PutBuildResponse> PutBuild(const GradingParts& parts, Call& call,
                                         const v1::PutBuildRequest& request) {
   RETURN_IF_ERROR(Check(request));
-  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Find(parts, call, request.lease()));
-  RETURN_IF_ERROR(parts.store.AddBuild(held.job, request.toolchain(), request.files()));
+  ASSIGN_OR_RETURN(const HeldJob held, FindHeldJob(parts, call, request.lease()));
+  RETURN_IF_ERROR(
+      parts.store.AddBuild(held.job(), held.BuildKey(request.toolchain()), request.files()));
   return v1::PutBuildResponse();
 }
 
@@ -210,35 +187,24 @@ StatusOr<v1::RenewLeaseResponse> RenewLease(const GradingParts& parts, Call& cal
   return v1::RenewLeaseResponse();
 }
 
-// A program that waited for a core half the time shared its caches too, and so used more CPU time.
-// And a machine that is short of memory kills programs and compilers that are within their limits.
-bool MayBeSpoiltByLoad(const v1::Attempt& attempt) {
-  const v1::RunFigures& run = attempt.run();
-  switch (attempt.end()) {
-    case v1::Attempt::END_TIME_LIMIT:
-      return run.waited_seconds() > run.wall_seconds() / 2;
-    case v1::Attempt::END_RUNTIME_ERROR:
-      return run.signal() == SIGKILL && run.exceeded() == v1::RunFigures::LIMIT_UNSPECIFIED;
-    case v1::Attempt::END_COMPILE_ERROR:
-      return WasKilledFromOutside(run.standard_error());
-    default:
-      return false;
-  }
+// Ends the lease, and gives ABORTED, if a compile error would be the fault of this worker's tools.
+absl::Status CheckCompileErrorStands(const GradingParts& parts, const HeldJob& held,
+                                     const std::string& toolchain) {
+  ASSIGN_OR_RETURN(const bool has_compiled, held.HasCompiledBefore());
+  if (!has_compiled) return absl::OkStatus();
+  const std::string fault =
+      absl::StrCat("the program has compiled before, but does not with the toolchain ",
+                   Quoted(toolchain), "; bring back the earlier tools, or rejudge to accept these");
+  RETURN_IF_ERROR(parts.store.Release(held.job(), Next::kRunAfterFault, fault));
+  return absl::AbortedError(fault);
 }
 
-absl::Status StoreRuns(const GradingParts& parts, const HeldJob& held,
+absl::Status StoreRuns(const GradingParts& parts, HeldJob& held,
                        const v1::ReportAttemptsRequest& request) {
-  if (request.runs().empty()) return absl::OkStatus();
   std::set<std::string_view> known;
-  for (const Revision::Input& input : held.revision->InputsFor(held.job.submission))
-    known.insert(input.id);
+  for (const Revision::Input& input : held.Inputs()) known.insert(input.id);
   store::Runs runs;
-  if (!request.compiler_messages().empty()) {
-    store::StoredRun& messages = runs[kCompilerMessagesId];
-    if (WasKilledFromOutside(request.compiler_messages())) messages.disturbed = held.job.queued;
-    messages.attempt.mutable_run()->set_standard_error(
-        request.compiler_messages().substr(0, kMaxCompilerMessageBytes));
-  }
+  std::set<bool> compiles;
   for (const v1::ReportAttemptsRequest::Run& run : request.runs()) {
     if (!known.contains(run.input_id()))
       return absl::InvalidArgumentError("the job has no input " + Quoted(run.input_id()));
@@ -249,34 +215,44 @@ absl::Status StoreRuns(const GradingParts& parts, const HeldJob& held,
     if (attempt.run().standard_error().size() > kMaxStandardErrorBytes) {
       attempt.mutable_run()->mutable_standard_error()->resize(kMaxStandardErrorBytes);
     }
-    const int64_t disturbed = MayBeSpoiltByLoad(attempt) ? held.job.queued : 0;
-    runs.emplace(run.input_id(), store::StoredRun{std::move(attempt), disturbed});
+    compiles.insert(attempt.end() != v1::Attempt::END_COMPILE_ERROR);
+    runs.emplace(run.input_id(), std::move(attempt));
   }
-  return parts.store.AddRuns(held.job.lease, held.program, runs);
+  if (runs.empty()) return absl::OkStatus();
+  if (compiles.size() > 1)
+    return absl::InvalidArgumentError("some attempts are compile errors, and others are not");
+  if (compiles.contains(false)) {
+    RETURN_IF_ERROR(CheckCompileErrorStands(parts, held, request.toolchain()));
+    if (!request.compiler_messages().empty()) {
+      runs[kCompilerMessagesId].mutable_run()->set_standard_error(
+          request.compiler_messages().substr(0, kMaxCompilerMessageBytes));
+    }
+  }
+  return held.AddRuns(request.toolchain(), compiles.contains(true), runs);
 }
 
 StatusOr<v1::ReportAttemptsResponse> ReportAttempts(const GradingParts& parts, Call& call,
                                                     const v1::ReportAttemptsRequest& request) {
   using Request = v1::ReportAttemptsRequest;
   RETURN_IF_ERROR(Check(request));
-  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Find(parts, call, request.lease()));
+  ASSIGN_OR_RETURN(HeldJob held, FindHeldJob(parts, call, request.lease()));
   RETURN_IF_ERROR(StoreRuns(parts, held, request));
   if (request.outcome() == Request::OUTCOME_FINISHED) {
-    ASSIGN_OR_RETURN(const std::vector<int> missing, held.InputsToRun(parts));
+    ASSIGN_OR_RETURN(const std::vector<int> missing, held.InputsToRun(request.toolchain()));
     RETURN_IF_ERROR(missing.empty()
-                        ? parts.store.Release(held.job, Next::kJudge)
+                        ? parts.store.Release(held.job(), Next::kJudge)
                         : parts.store.Release(
-                              held.job, Next::kRunAfterFault,
+                              held.job(), Next::kRunAfterFault,
                               "it finished without " + Counted(std::ssize(missing), "attempt")));
   } else if (request.outcome() == Request::OUTCOME_RELEASED) {
-    RETURN_IF_ERROR(parts.store.Release(held.job, Next::kRun));
+    RETURN_IF_ERROR(parts.store.Release(held.job(), Next::kRun));
   } else if (request.outcome() != Request::OUTCOME_UNSPECIFIED) {
     const std::string fault(
         Utf8Prefix(request.fault().empty() ? "it gave no reason" : Printable(request.fault()),
                    kMaxFaultBytes));
     RETURN_IF_ERROR(request.outcome() == Request::OUTCOME_GIVEN_UP
-                        ? parts.store.Fail(held.job, fault)
-                        : parts.store.Release(held.job, Next::kRunAfterFault, fault));
+                        ? parts.store.Fail(held.job(), fault, store::RetryWith::kNewWorker)
+                        : parts.store.Release(held.job(), Next::kRunAfterFault, fault));
   }
   return v1::ReportAttemptsResponse();
 }

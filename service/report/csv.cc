@@ -96,19 +96,19 @@ class CsvGradebook final : public GradebookFormat {
   void Begin(const v1::Assignment& assignment) override {
     for (const v1::Group& group : assignment.marking().groups()) {
       groups_.push_back(group.name());
-      header_.insert(header_.size() - 2, ',' + CsvText("points: " + group.name()));
+      header_.insert(header_.rfind(",submission,"), ',' + CsvText("points: " + group.name()));
     }
   }
 
   void Add(const Mark& mark, std::string& out) override {
     const v1::Submission& row = mark.submission;
-    const bool graded = row.has_points();
+    const bool graded = !row.verdicts().empty();
     const bool failed = row.has_first_failure();
     std::vector<std::string> mistakes;
     for (const v1::Mistake& mistake : Findings(row.diagnosis())) mistakes.push_back(mistake.name());
     std::vector<std::string> cells = {
         CsvText(row.student()),
-        NumberCell(graded, PassedCount(row)),
+        NumberCell(graded, marks::PassedCount(row)),
         NumberCell(graded, row.verdicts_size()),
         failed ? CsvText(NameOf(row.first_failure())) : "",
         OverallVerdict(row),
@@ -119,7 +119,7 @@ class CsvGradebook final : public GradebookFormat {
         CsvText(row.batch_id()),
         CsvText(absl::StrJoin(mistakes, " ")),
         HasMark(row) ? PointsText(row.points()) : "",
-        graded ? PointsText(row.max_points()) : "",
+        row.has_points() ? PointsText(row.max_points()) : "",
         row.has_previous_points() ? PointsText(row.previous_points()) : "",
         row.late() ? "true" : "false",
         CsvText(row.site_id()),
@@ -129,6 +129,7 @@ class CsvGradebook final : public GradebookFormat {
       cells.push_back(HasMark(row) && group != row.groups().end() ? PointsText(group->points())
                                                                   : "");
     }
+    cells.insert(cells.end(), {CsvText(row.id()), row.overridden() ? "true" : "false"});
     absl::StrAppend(&out, std::exchange(header_, ""), absl::StrJoin(cells, ","), "\r\n");
   }
 
@@ -138,7 +139,7 @@ class CsvGradebook final : public GradebookFormat {
   std::string header_ = std::string(kByteOrderMark) +
                         "student,passed,total,first_failure,verdict,detail,language,cpu_seconds,"
                         "peak_memory_kib,batch,mistakes,points,max_points,previous_points,"
-                        "late,site_id,review\r\n";
+                        "late,site_id,review,submission,overridden\r\n";
   std::vector<std::string> groups_;
 };
 

@@ -5,7 +5,7 @@
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
 #include "service/grading/diagnosis.h"
-#include "service/grading/marks.h"
+#include "service/grading/gradebook.h"
 #include "service/judge/wording.h"
 
 namespace blizzard::service {
@@ -21,6 +21,7 @@ std::string Headline(const v1::Feedback& feedback) {
   if (!feedback.has_points()) return "This has not been graded yet.";
   std::string text = absl::StrCat(PointsText(feedback.points()), " of ",
                                   PointsText(feedback.max_points()), " points");
+  if (feedback.overridden()) return text + ", as the course staff have decided";
   if (feedback.late_deduction() > 0)
     return absl::StrCat(text, ", after ", PointsText(feedback.late_deduction()),
                         " off for being late");

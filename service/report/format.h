@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "blizzard/v1/case.pb.h"
-#include "service/grading/marks.h"
+#include "service/grading/gradebook.h"
 #include "service/grading/summary.h"
 
 // The formats that other programs read. docs/reports.md describes each.

@@ -49,15 +49,17 @@ class Gradescope final : public CaseFormat {
 
   void Add(const v1::CaseResult& result, std::string& out) override {
     const bool passed = Passed(result.verdict());
-    // An invalid test has no score, so it must not cost the student a point.
-    const bool counts = result.verdict() != v1::VERDICT_INVALID_INPUT || result.has_score();
+    // One that has not been judged may yet count.
+    const bool is_judged = result.has_score() || result.verdict() == v1::VERDICT_INVALID_INPUT;
+    const bool is_a_point = !has_groups_ && (marks::CountsTowardsMark(result) || !is_judged);
+    if (!has_groups_) ungrouped_.Add(result);
     const std::string visibility = result.source().sample() ? "visible" : visibility_;
     if (result.verdict() == v1::VERDICT_SKIPPED) ++skipped_;
     // With groups it would have no points, and only keep Gradescope from showing the total.
     if (has_groups_ && visibility == "hidden") return;
     AddEntry({{"name", NameOf(result)},
-              {"score", passed && !has_groups_ ? 1 : 0},
-              {"max_score", counts && !has_groups_ ? 1 : 0},
+              {"score", passed && is_a_point ? 1 : 0},
+              {"max_score", is_a_point ? 1 : 0},
               {"status", passed ? "passed" : "failed"},
               {"output", Explanation(result)},
               {"visibility", visibility}},
@@ -73,8 +75,7 @@ class Gradescope final : public CaseFormat {
       absl::StrAppend(&output, "\nYour program was not run on ", Counted(skipped_, "test"),
                       ", because time ran out.");
     }
-    const double score =
-        has_groups_ ? summary.marks().points() : static_cast<double>(summary.passed());
+    const double score = (has_groups_ ? summary.marks() : ungrouped_.WithPoints()).points();
     absl::StrAppend(&out, started_ ? "\n" : "{\"tests\":[", "],",
                     Dump(TopLevel(score, output)).substr(1), "\n");
   }
@@ -87,6 +88,7 @@ class Gradescope final : public CaseFormat {
 
   const std::string visibility_;
   bool has_groups_ = false;
+  marks::VerdictTally ungrouped_{v1::Marking()};
   bool started_ = false;
   int64_t skipped_ = 0;
 };
@@ -100,7 +102,7 @@ std::unique_ptr<CaseFormat> CasesForGradescope(std::string visibility) {
 std::string GradescopeNotice(const std::string& why, const v1::Marking& marking) {
   Json json = TopLevel(0, PrintableLines(why));
   json["tests"] = Json::array();
-  const v1::Submission nothing = MarksFor({}, marking);
+  const v1::Submission nothing = marks::VerdictTally(marking).WithPoints();
   for (const v1::GroupPoints& group : nothing.groups()) json["tests"].push_back(GroupEntry(group));
   return Dump(json) + '\n';
 }

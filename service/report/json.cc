@@ -124,24 +124,26 @@ class JsonGradebook final : public GradebookFormat {
 
   void Add(const Mark& mark, std::string& out) override {
     const v1::Submission& row = mark.submission;
-    const auto if_graded = [&row](const Json& value) { return row.has_points() ? value : Json(); };
+    const bool graded = !row.verdicts().empty();
+    const auto if_graded = [graded](const Json& value) { return graded ? value : Json(); };
     Json json = {{"student", row.student()},
-                 {"passed", if_graded(PassedCount(row))},
+                 {"passed", if_graded(marks::PassedCount(row))},
                  {"total", if_graded(row.verdicts_size())},
                  {"points", HasMark(row) ? PointsJson(row.points()) : Json()},
-                 {"max_points", if_graded(PointsJson(row.max_points()))},
+                 {"max_points", row.has_points() ? PointsJson(row.max_points()) : Json()},
                  {"groups", HasMark(row) ? GroupsJson(row) : Json::array()},
                  {"late", row.late()},
                  {"site_id", row.site_id().empty() ? Json() : Json(row.site_id())},
                  {"review", nullptr},
                  {"state", StateName(row.state())},
                  {"submission", row.id()},
+                 {"overridden", row.overridden()},
                  {"first_failure", nullptr}};
     if (row.has_first_failure()) {
       json["first_failure"] = {{"name", row.first_failure().name()},
                                {"verdict", VerdictName(row.first_failure().verdict())},
                                {"detail", WhyFailed(row.first_failure())}};
-    } else if (!row.has_points()) {
+    } else if (!graded) {
       // A script may take null to mean that every test passed.
       json["first_failure"] = {
           {"name", ""}, {"verdict", OverallVerdict(row)}, {"detail", row.note()}};
@@ -157,6 +159,9 @@ class JsonGradebook final : public GradebookFormat {
       json["previous_points"] = PointsJson(row.previous_points());
       json["previous_max_points"] = PointsJson(row.previous_max_points());
     }
+    if (row.moved()) json["moved"] = true;
+    if (!row.latest_id().empty()) json["latest_submission"] = row.latest_id();
+    if (!row.toolchain().empty()) json["toolchain"] = row.toolchain();
     if (row.disturbed()) json["disturbed"] = true;
     if (!row.note().empty()) json["note"] = row.note();
     if (!row.language().empty()) json["language"] = row.language();
@@ -178,6 +183,11 @@ class JsonGradebook final : public GradebookFormat {
         {"tests", summary.test_count()},       {"tests_left_out", summary.tests_left_out()},
         {"complete", summary.complete()},      {"mistakes", mistakes}};
     if (!to_review_.empty()) totals["review"] = to_review_;
+    for (const auto& count : summary.differing_toolchains()) {
+      totals["differing_toolchains"].push_back({{"language", count.language()},
+                                                {"toolchain", count.toolchain()},
+                                                {"students", count.students()}});
+    }
     list_.Finish({{"summary", totals}, {"statistics", StatisticsJson(summary)}}, out);
   }
 

@@ -80,13 +80,15 @@ void JunitSuite::AddMarks(const v1::Submission& marks) {
     absl::StrAppendFormat(&list, R"(<property name="%s" value="%s"/>)", EscapeXml(name),
                           EscapeXml(value));
   };
-  if (marks.has_points() && !marks.has_review() && (marks.late() || !marks.groups().empty())) {
+  if (marks.has_points() && !marks.has_review() &&
+      (marks.late() || marks.overridden() || !marks.groups().empty())) {
     add("points", PointsText(marks.points()));
     add("max_points", PointsText(marks.max_points()));
     for (const auto& group : marks.groups())
       add("points: " + group.name(), PointsText(group.points()));
   }
   if (marks.late()) add("late", "true");
+  if (marks.overridden()) add("overridden", "true");
   if (marks.has_review()) add("review", marks.review().code());
   if (!list.empty()) properties_ = "<properties>" + list + "</properties>\n";
 }
@@ -160,7 +162,7 @@ class JunitGradebook final : public GradebookFormat {
     const v1::Submission& row = mark.submission;
     for (const v1::CaseResult& result : mark.cases) suite.Add(row.student(), result);
     suite.AddMarks(row);
-    if (mark.cases.empty()) {
+    if (mark.cases.empty() && !row.overridden()) {
       suite.AddIncomplete(row.has_points() ? "its batch has been deleted"
                                            : StateName(row.state()) + ' ' + row.note());
     }

@@ -11,6 +11,7 @@
 #include <chrono>
 #include <csignal>
 #include <optional>
+#include <shared_mutex>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -18,6 +19,7 @@
 
 #include "service/base/status_macros.h"
 #include "service/runner/interrupt.h"
+#include "service/runner/solution.h"
 #include "service/runner/spawn.h"
 
 namespace blizzard::service {
@@ -26,7 +28,7 @@ namespace {
 // How long past its own deadline to wait for a supervisor's reply, or for one that its program has
 // stopped with a signal.
 constexpr double kGraceSeconds = 20;
-constexpr int kMaxStarvedRuns = 3;
+constexpr int kMaxSpoiltRuns = 3;
 constexpr int kHangUpMilliseconds = 5000;
 
 absl::Status CannotRun(const std::string& why) {
@@ -121,6 +123,32 @@ Exchange AskForRun(const Supervisor& supervisor, const supervisor::Request& requ
   return run;
 }
 
+// A program that waited for a core half the time shared its caches too, and so used more CPU time.
+bool TimedOutUnderLoad(const supervisor::Figures& figures) {
+  return figures.exceeded == supervisor::Exceeded::kCpuTime &&
+         figures.waited_seconds > figures.wall_seconds / 2;
+}
+
+// A place among this process's runs, or with `alone` the only one. Whoever waits to be alone goes
+// before those who come later.
+class MachineShare {
+ public:
+  explicit MachineShare(bool alone) {
+    static std::mutex entrance;
+    static std::shared_mutex machine;
+    const std::lock_guard entering(entrance);
+    if (alone) {
+      alone_ = std::unique_lock(machine);
+    } else {
+      with_others_ = std::shared_lock(machine);
+    }
+  }
+
+ private:
+  std::shared_lock<std::shared_mutex> with_others_;
+  std::unique_lock<std::shared_mutex> alone_;
+};
+
 // Over all launchers. Each holds two descriptors and two processes.
 constexpr int kMaxIdleSandboxes = 64;
 std::atomic<int> idle_sandboxes = 0;
@@ -129,6 +157,12 @@ std::atomic<int> idle_sandboxes = 0;
 
 bool ProcessResult::succeeded() const {
   return figures.exceeded == supervisor::Exceeded::kNothing && figures.wait_status == 0;
+}
+
+bool ProcessResult::seems_signalled() const {
+  return figures.signalled ||
+         (figures.exceeded == supervisor::Exceeded::kNothing && WIFEXITED(figures.wait_status) &&
+          supervisor::IsOutsideSignal(WEXITSTATUS(figures.wait_status) - 128));
 }
 
 std::vector<std::string> CallersEnvironment() {
@@ -161,12 +195,14 @@ void Launcher::KeepIdle(std::unique_ptr<Supervisor> supervisor) const {
   idle_.push_back(std::move(supervisor));
 }
 
-absl::StatusOr<std::optional<ProcessResult>> Launcher::RunOnce(const supervisor::Limits& limits,
-                                                               std::string_view input) const {
+absl::StatusOr<ProcessResult> Launcher::RunOnce(const supervisor::Limits& limits,
+                                                std::string_view input,
+                                                bool forbids_signals) const {
   InterruptDelay delay;
   const absl::StatusOr<Descriptor> input_file = InputFile(input);
   if (!input_file.ok()) return CannotRun(std::string(input_file.status().message()));
-  const supervisor::Request request = {limits, launch_.sandbox_file_bytes, launch_.as_nobody};
+  const supervisor::Request request = {limits, launch_.sandbox_file_bytes, launch_.as_nobody,
+                                       launch_.is_build, forbids_signals};
 
   std::unique_ptr<Supervisor> supervisor = TakeIdle();
   Exchange run;
@@ -179,7 +215,10 @@ absl::StatusOr<std::optional<ProcessResult>> Launcher::RunOnce(const supervisor:
     run = AskForRun(*supervisor, request, *input_file, delay);
   }
   if (!run.began) return CannotRun(StartupError(*supervisor));
-  if (!run.ended) return std::nullopt;
+  if (!run.ended) {
+    return ProcessResult{.figures = {.wait_status = SIGKILL, .signalled = true},
+                         .errors = "the process that watched this run was killed or stopped"};
+  }
   if (run.reply.reusable) KeepIdle(std::move(supervisor));
   if (run.reply.setup_error != 0)
     return CannotRun(std::generic_category().message(run.reply.setup_error));
@@ -188,26 +227,43 @@ absl::StatusOr<std::optional<ProcessResult>> Launcher::RunOnce(const supervisor:
   return std::move(run.result);
 }
 
+absl::StatusOr<bool> Launcher::IsOwnDoing(const ProcessResult& result,
+                                          const supervisor::Limits& limits,
+                                          std::string_view input) const {
+  if (result.figures.exceeded == supervisor::Exceeded::kStarved) return false;
+  if (result.seems_signalled()) {
+    ASSIGN_OR_RETURN(const ProcessResult probe, RunOnce(limits, input, /*forbids_signals=*/true));
+    return !probe.figures.signalled;
+  }
+  // Load does not double the time that a program needs.
+  supervisor::Limits doubled = limits;
+  doubled.cpu_seconds *= 2;
+  doubled.wall_seconds *= 2;
+  ASSIGN_OR_RETURN(const ProcessResult probe, RunOnce(doubled, input));
+  return probe.figures.exceeded == supervisor::Exceeded::kCpuTime;
+}
+
 absl::StatusOr<ProcessResult> Launcher::Run(const supervisor::Limits& limits,
                                             std::string_view input) const {
-  // Retry once if the supervisor is lost or the program is killed from outside, because the machine
-  // can cause that by chance, as when it is out of memory. A second time, it is the program's
-  // doing.
-  for (int killed = 0, starved = 0; killed < 2;) {
-    ASSIGN_OR_RETURN(std::optional<ProcessResult> result, RunOnce(limits, input));
-    if (!result) {
-      ++killed;
-    } else if (result->figures.exceeded == supervisor::Exceeded::kStarved) {
-      if (++starved < kMaxStarvedRuns) continue;
-      return CannotRun(
-          "the machine is too busy to give it a core; try later, or with fewer --jobs");
-    } else if (result->figures.exceeded != supervisor::Exceeded::kNothing ||
-               result->figures.wait_status != SIGKILL || ++killed == 2) {
-      return *std::move(result);
-    }
+  for (int spoilt = 0, own = 0;;) {
+    // The other runs may be what has spoilt it. Builds take too long to wait for.
+    std::optional<MachineShare> share;
+    if (!launch_.is_build) share.emplace(/*alone=*/spoilt > 0);
+    ASSIGN_OR_RETURN(ProcessResult result, RunOnce(limits, input));
+    const supervisor::Figures& figures = result.figures;
+    const bool signalled = result.seems_signalled();
+    const bool in_doubt = !launch_.is_build && (signalled || TimedOutUnderLoad(figures));
+    if (!in_doubt && figures.exceeded != supervisor::Exceeded::kStarved) return result;
+    ASSIGN_OR_RETURN(const bool is_own, IsOwnDoing(result, limits, input));
+    // One signal from outside looks like the program's own, so that must be seen twice.
+    if (is_own && ++own == (signalled ? 2 : 1)) return result;
+    if (is_own || ++spoilt < kMaxSpoiltRuns) continue;
+    return Disturbed(signalled
+                         ? "cannot run a program: something else keeps killing or stopping it, "
+                           "as a machine that is short of memory does"
+                         : "cannot run a program: the machine is too busy to time it; try "
+                           "later, or with fewer --jobs");
   }
-  return ProcessResult{.figures = {.wait_status = SIGKILL},
-                       .errors = "the process that watched this run was killed or stopped"};
 }
 
 }  // namespace blizzard::service

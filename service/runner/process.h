@@ -24,6 +24,7 @@ struct Launch {
   std::vector<std::string> sandbox;  // Bubblewrap and its options, or empty.
   int64_t sandbox_file_bytes = 0;
   bool as_nobody = false;  // Outside a sandbox, for root: run it as the user nobody.
+  bool is_build = false;   // It is then traced, and the caller deals with its signals.
 };
 
 struct ProcessResult {
@@ -34,6 +35,9 @@ struct ProcessResult {
 
   // Whether it kept within the limits and exited with 0.
   bool succeeded() const;
+
+  // As Figures::signalled, or it exited with the code by which a shell or a JVM passes that on.
+  bool seems_signalled() const;
 };
 
 // This process's environment without the BLIZZARD_ variables, which may hold a token.
@@ -51,14 +55,19 @@ class Launcher {
   const Launch& launch() const { return launch_; }
 
   // `input` is its standard input. None of its processes outlives the call, or this process.
-  // Whatever the program does, there is a result. An error is UNAVAILABLE, and means that the
-  // machine or the sandbox failed, or is too busy.
+  // Whatever the program does, there is a result. A run that the machine has spoilt is made again
+  // by itself, and never returned. An error is UNAVAILABLE, and means that the machine or the
+  // sandbox failed, is too busy, or keeps killing the program.
   absl::StatusOr<ProcessResult> Run(const supervisor::Limits& limits, std::string_view input) const;
 
  private:
-  // Returns nothing if the supervisor died or stopped answering during the run.
-  absl::StatusOr<std::optional<ProcessResult>> RunOnce(const supervisor::Limits& limits,
-                                                       std::string_view input) const;
+  // A supervisor that dies or stops answering during the run counts as a signal to the program.
+  absl::StatusOr<ProcessResult> RunOnce(const supervisor::Limits& limits, std::string_view input,
+                                        bool forbids_signals = false) const;
+
+  // Whether a run that may have been spoilt is the program's own doing, as far as one more shows.
+  absl::StatusOr<bool> IsOwnDoing(const ProcessResult& result, const supervisor::Limits& limits,
+                                  std::string_view input) const;
 
   // Null if none is idle.
   std::unique_ptr<Supervisor> TakeIdle() const;

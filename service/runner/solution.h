@@ -2,11 +2,11 @@
 #define BLIZZARD_SERVICE_RUNNER_SOLUTION_H_
 
 #include <absl/status/statusor.h>
+#include <absl/strings/cord.h>
 
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "blizzard/v1/case.pb.h"
@@ -19,11 +19,16 @@ namespace blizzard::service {
 inline constexpr const char* kSolutionLabel = "blizzard.solution";
 inline constexpr const char* kLimitsLabel = "blizzard.limits";
 
-// Whether a compiler's messages say that it was killed, as a machine that is short of memory does.
-// The first words are GCC's, and the second Go's and the runner's own.
-inline bool WasKilledFromOutside(std::string_view messages) {
-  return messages.find("Killed signal terminated") != std::string_view::npos ||
-         messages.find("signal: killed") != std::string_view::npos;
+// The error of a build or a run that the machine has spoilt each time, as by killing it. Unlike
+// other faults, it need not keep other programs from running.
+inline constexpr const char* kDisturbedPayload = "blizzard/disturbed";
+inline absl::Status Disturbed(const std::string& why) {
+  absl::Status status = absl::UnavailableError(why);
+  status.SetPayload(kDisturbedPayload, {});
+  return status;
+}
+inline bool IsDisturbed(const absl::Status& status) {
+  return status.GetPayload(kDisturbedPayload).has_value();
 }
 
 // Something that answers cases: source code, a shell command, or outputs saved earlier.
@@ -36,6 +41,9 @@ class Solution {
 
   // Labels that change with anything that could change an attempt, such as the code or its limits.
   virtual Labels Identify() const = 0;
+
+  // For source code: names its compiler or interpreter, and changes with the version of that.
+  virtual std::string toolchain() const { return ""; }
 
   // Must be called before the first attempt. After one success, further calls do nothing.
   virtual absl::Status Build() { return absl::OkStatus(); }

@@ -37,10 +37,6 @@ std::string WhyStepFailed(const ProcessResult& step, const supervisor::Limits& l
                         limits.wall_seconds, " s wall or ", limits.memory_kib >> 10,
                         " MiB memory\n", step.errors);
   }
-  // A shell script, such as kotlinc, passes a signal on in its exit code.
-  if (step.figures.wait_status == SIGKILL ||
-      step.figures.wait_status == W_EXITCODE(128 + SIGKILL, 0))
-    return "error: the compiler ended with signal: killed";
   if (step.figures.exec_error != 0) {
     return "cannot start: " + std::generic_category().message(step.figures.exec_error);
   }
@@ -48,13 +44,13 @@ std::string WhyStepFailed(const ProcessResult& step, const supervisor::Limits& l
   return said.empty() ? "the command failed, and printed nothing" : said;
 }
 
-// A compiler's exit code does not say why a write failed, but it passes on the C library's words,
-// which are English in the locale that builds get. `phrases` are in lower case, as Go has them.
-bool Mentions(const ProcessResult& build, std::initializer_list<const char*> phrases) {
-  const std::string said = absl::AsciiStrToLower(build.errors + build.output);
-  return std::ranges::any_of(
-      phrases, [&said](const char* phrase) { return absl::StrContains(said, phrase); });
+bool Stalled(const ProcessResult& build) {
+  return build.figures.exceeded == supervisor::Exceeded::kWallTime;
 }
+
+// A stall takes minutes, so it gets fewer tries.
+constexpr int kMaxKilledBuilds = 3;
+constexpr int kMaxStalledBuilds = 2;
 
 std::string TooLarge(const RunOptions& options) {
   return absl::StrCat("error: the program is too large: over ", options.program_mib,
@@ -90,6 +86,7 @@ class BuiltSolution final : public Solution {
   absl::Status Build() override { return BuildOnce(/*alone=*/true); }
   absl::Status BuildAmongOthers() override { return BuildOnce(/*alone=*/false); }
 
+  std::string toolchain() const override { return tools_->Name(); }
   std::string build_failure() const override { return failure_; }
 
   absl::StatusOr<v1::Attempt> Attempt(const v1::Case& /*test*/,
@@ -156,45 +153,64 @@ class BuiltSolution final : public Solution {
     supervisor::Limits limits = BuildLimits(tools_->language());
     limits.file_bytes = int64_t{options.program_mib} << 20;
     const int64_t source_bytes = folder.Bytes();
-    ASSIGN_OR_RETURN(const ProcessResult built, Compile(*step, folder, scratch_path, limits));
+    ASSIGN_OR_RETURN(const ProcessResult built,
+                     Compile(*step, folder, scratch_path, limits, alone));
     if (built.succeeded()) {
       if (folder.Bytes() - source_bytes > limits.file_bytes) return TooLarge(options);
       SaveBuild(folder);
       return "";
     }
-    if (built.figures.wait_status == SIGXFSZ ||
-        Mentions(built, {"file size limit exceeded", "file too large"})) {
-      rlimit own = {};
-      getrlimit(RLIMIT_FSIZE, &own);
-      if (std::cmp_greater_equal(own.rlim_max, limits.file_bytes)) return TooLarge(options);
-      return absl::FailedPreconditionError(
-          "a build met this shell's limit on file size; raise it with ulimit -f");
-    }
-    const bool no_room = Mentions(built, {"no space left on device", "disk quota exceeded"});
-    if (!alone && (no_room || WasKilledFromOutside(WhyStepFailed(built, limits)))) {
-      return absl::ResourceExhaustedError("other builds may have taken the disk or the memory");
-    }
-    // A compiler removes its files when it fails, so the disk is to blame unless it has room for
-    // all that a build may write. Outside a sandbox, that is also the assembly and the object file.
-    const int files = tools_->sandboxed() ? 1 : 3;
-    RETURN_IF_ERROR(ScratchFolder::CheckRoom(no_room ? files * limits.file_bytes : 0));
-    return no_room ? TooLarge(options) : WhyStepFailed(built, limits);
+    if (!built.figures.file_too_large) return WhyStepFailed(built, limits);
+    rlimit own = {};
+    getrlimit(RLIMIT_FSIZE, &own);
+    if (std::cmp_greater_equal(own.rlim_max, limits.file_bytes)) return TooLarge(options);
+    return absl::FailedPreconditionError(
+        "a build met this shell's limit on file size; raise it with ulimit -f");
   }
 
-  // A build that fails with the precompiled header is made again without it. So that can neither
-  // fail a student nor change the compiler's messages.
+  // Returns a build that has succeeded, or whose failure is the program's own. The compiler's words
+  // are never asked, since the source can put any in them. A failure stands if it has passed one of
+  // the program's limits, or has happened twice with no signal, no stall and room on the disk.
+  //
+  // Only the first try has the precompiled header. So that can neither fail a student nor change
+  // the compiler's messages.
   absl::StatusOr<ProcessResult> Compile(const Launch& step, const ScratchFolder& folder,
                                         const std::string& scratch,
-                                        const supervisor::Limits& limits) const {
-    if (const std::string header = header_ ? header_->FolderFor(sources_) : ""; !header.empty()) {
-      absl::StatusOr<ProcessResult> built =
-          RunStep(Launcher(*tools_->BuildLaunch(sources_, folder.path(), scratch, header)), folder,
-                  limits, "");
-      if (built.ok() &&
-          (built->succeeded() || built->figures.exceeded == supervisor::Exceeded::kCpuTime))
-        return built;
+                                        const supervisor::Limits& limits, bool alone) const {
+    std::string header = header_ ? header_->FolderFor(sources_) : "";
+    for (int failed = 0, killed = 0, stalled = 0;; header.clear()) {
+      const Launcher launcher(
+          header.empty() ? step : *tools_->BuildLaunch(sources_, folder.path(), scratch, header));
+      absl::StatusOr<ProcessResult> built = RunStep(launcher, folder, limits, "");
+      if (!built.ok() && !header.empty()) continue;
+      if (!built.ok() || built->succeeded()) return built;
+      const supervisor::Figures& figures = built->figures;
+      if (figures.exceeded == supervisor::Exceeded::kCpuTime) return built;
+      if (Stalled(*built)) {
+        if (++stalled < kMaxStalledBuilds) continue;
+        return Disturbed(
+            absl::StrCat("the compiler stalled for ", limits.wall_seconds, " s, twice"));
+      }
+      if (figures.exceeded != supervisor::Exceeded::kNothing || figures.file_too_large) {
+        if (header.empty()) return built;
+      } else if (built->seems_signalled()) {
+        if (!alone) return absl::ResourceExhaustedError("other builds may have taken the memory");
+        if (++killed == kMaxKilledBuilds)
+          return Disturbed(
+              "something keeps killing the compiler, as a machine short of memory does");
+      } else {
+        RETURN_IF_ERROR(CheckRoomToBuild(limits, alone));
+        if (++failed == 2) return built;
+      }
     }
-    return RunStep(Launcher(step), folder, limits, "");
+  }
+
+  // A compiler removes its files when it fails, so the disk is to blame unless it has room for all
+  // that the builds may write. Outside a sandbox, that is also the assembly and the object file.
+  absl::Status CheckRoomToBuild(const supervisor::Limits& limits, bool alone) const {
+    const int files = tools_->sandboxed() ? 1 : 3;
+    return ScratchFolder::CheckRoom(limits.file_bytes * files *
+                                    (alone ? 1 : tools_->options().jobs));
   }
 
   // A sandbox has its own.

@@ -146,8 +146,9 @@ absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch) {
   // A file of its own for each sandbox, since readers of one would share its position.
   std::optional<Descriptor> filter;
   if (!launch.sandbox.empty()) {
-    RETURN_IF_ERROR(SyscallFilter().status());
-    descriptors.push_back(filter.emplace(SealedFile("filter", *SyscallFilter())).get());
+    const absl::StatusOr<std::string>& calls = SyscallFilter(/*for_tracing=*/launch.is_build);
+    RETURN_IF_ERROR(calls.status());
+    descriptors.push_back(filter.emplace(SealedFile("filter", *calls)).get());
     if (!filter->ok()) return Failed("cannot hold the filter of system calls");
   }
   ASSIGN_OR_RETURN(const pid_t id, Spawn(launch, descriptors));

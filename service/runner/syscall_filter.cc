@@ -52,7 +52,7 @@ constexpr const char* kAllowedCalls =
     "recvmsg sendmsg sendto setsockopt shutdown sysinfo uname";
 
 // Returns 0, or a negative errno.
-int AddRules(scmp_filter_ctx filter) {
+int AddRules(scmp_filter_ctx filter, bool for_tracing) {
   int error = seccomp_attr_set(filter, SCMP_FLTATR_CTL_OPTIMIZE, 2);  // A binary search.
   const auto allow = [&](const std::string& name, const std::vector<scmp_arg_cmp>& conditions) {
     const int number = seccomp_syscall_resolve_name(name.c_str());
@@ -63,6 +63,7 @@ int AddRules(scmp_filter_ctx filter) {
   for (const absl::string_view name : absl::StrSplit(kAllowedCalls, ' ')) {
     allow(std::string(name), {});
   }
+  if (for_tracing) allow("ptrace", {});
   // A filter cannot see clone3's flags. Without that call, the C library uses this one.
   constexpr scmp_datum_t kNamespaces = CLONE_NEWCGROUP | CLONE_NEWIPC | CLONE_NEWNET | CLONE_NEWNS |
                                        CLONE_NEWPID | CLONE_NEWUSER | CLONE_NEWUTS;
@@ -71,12 +72,12 @@ int AddRules(scmp_filter_ctx filter) {
   return error;
 }
 
-absl::StatusOr<std::string> CompileFilter() {
+absl::StatusOr<std::string> CompileFilter(bool for_tracing) {
   const std::unique_ptr<void, void (*)(scmp_filter_ctx)> filter(
       seccomp_init(SCMP_ACT_ERRNO(ENOSYS)), seccomp_release);
   const Descriptor file(memfd_create("filter", MFD_CLOEXEC));
   struct stat written = {};
-  if (filter != nullptr && file.ok() && AddRules(filter.get()) == 0 &&
+  if (filter != nullptr && file.ok() && AddRules(filter.get(), for_tracing) == 0 &&
       seccomp_export_bpf(filter.get(), file.get()) == 0 && fstat(file.get(), &written) == 0) {
     std::string program(written.st_size, '\0');
     if (pread(file.get(), program.data(), program.size(), 0) == written.st_size) return program;
@@ -86,8 +87,12 @@ absl::StatusOr<std::string> CompileFilter() {
 
 }  // namespace
 
-const absl::StatusOr<std::string>& SyscallFilter() {
-  static const absl::StatusOr<std::string> kFilter = CompileFilter();
+const absl::StatusOr<std::string>& SyscallFilter(bool for_tracing) {
+  if (for_tracing) {
+    static const absl::StatusOr<std::string> kForTracing = CompileFilter(true);
+    return kForTracing;
+  }
+  static const absl::StatusOr<std::string> kFilter = CompileFilter(false);
   return kFilter;
 }
 

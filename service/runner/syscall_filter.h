@@ -9,7 +9,8 @@ namespace blizzard::service {
 
 // The system calls that a sandboxed program may make, as the seccomp program that bubblewrap loads.
 // Any other call fails with ENOSYS, so that a library falls back as it would on an older kernel.
-const absl::StatusOr<std::string>& SyscallFilter();
+// With `for_tracing` it also allows ptrace, which the supervisor then forbids to the program.
+const absl::StatusOr<std::string>& SyscallFilter(bool for_tracing);
 
 }  // namespace blizzard::service
 

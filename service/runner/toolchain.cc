@@ -10,12 +10,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "engine/text/utf8.h"
 #include "service/base/digest.h"
 #include "service/base/status_macros.h"
 #include "service/runner/tool.h"
@@ -52,6 +54,11 @@ absl::StatusOr<Toolchain> Toolchain::Find(const Language& language, const RunOpt
   RETURN_IF_ERROR(tools.ResolveCommand(language.build, "--build-command", tools.build_));
   RETURN_IF_ERROR(tools.ResolveCommand(language.run, "--run-command", tools.run_));
   if (tools.run_.empty()) return absl::InvalidArgumentError("--run-command names no command");
+  // GCC 14 has made errors of some warnings in C that -w used to silence. This makes them warnings
+  // again, and earlier versions ignore it.
+  if (language.name == "c" && std::ranges::count(tools.build_, "-w") > 0 &&
+      absl::StrContains(std::filesystem::path(tools.build_.front()).filename().string(), "gcc"))
+    tools.build_.emplace_back("-fpermissive");
   return tools;
 }
 
@@ -77,17 +84,31 @@ absl::Status Toolchain::ResolveCommand(const std::string& text, const char* flag
   return absl::OkStatus();
 }
 
-std::string Toolchain::Fingerprint() const {
+std::string Toolchain::Name() const {
+  constexpr size_t kMaxToolBytes = 64;
   utsname machine = {};
   uname(&machine);
   Digest digest;
-  digest.Add(absl::StrCat(commands_, machine.machine, " ", gnu_get_libc_version(), " ",
-                          options_.program_mib, sandboxed() ? " sandboxed" : ""));
+  digest.Add(absl::StrCat(machine.machine, " ", gnu_get_libc_version()));
   for (const auto& [name, path] : found_) {
     struct stat status = {};
     stat(path.c_str(), &status);
-    digest.Add(absl::StrCat(path, " ", status.st_size, " ", status.st_mtime));
+    digest.Add(absl::StrCat(status.st_size, " ", status.st_mtime));
   }
+  std::error_code error;
+  const std::string tool =
+      std::filesystem::canonical((build_.empty() ? run_ : build_).front(), error).filename();
+  return absl::StrCat(
+      std::string(Utf8Prefix(Printable(error ? language_.name : tool), kMaxToolBytes)), " ",
+      digest.Hex().substr(0, 8));
+}
+
+std::string Toolchain::Fingerprint() const {
+  Digest digest;
+  digest.Add(
+      absl::StrCat(Name(), commands_, options_.program_mib, sandboxed() ? " sandboxed" : ""));
+  for (const auto& [name, path] : found_) digest.Add(path);
+  for (const std::string& word : Expand(build_, {}, "")) digest.Add(word);
   return digest.ShortHex();
 }
 
@@ -157,12 +178,16 @@ std::vector<std::string> Toolchain::Expand(const std::vector<std::string>& comma
 Launch Toolchain::CompilerLaunch(std::vector<std::string> command, const std::string& folder,
                                  const std::string& scratch, const std::string& headers) const {
   if (!headers.empty()) command.insert(command.end(), {"-isystem", headers});
-  if (!sandbox_) return Unsandboxed(std::move(command), folder, scratch);
-  Sandbox sandbox = *sandbox_;
-  if (!headers.empty()) sandbox.Show(headers);
-  return sandbox.Wrap(
-      std::move(command),
-      {.solution = folder, .writable = true, .working_folder = Sandbox::kSolutionFolder});
+  std::optional<Sandbox> sandbox = sandbox_;
+  if (sandbox && !headers.empty()) sandbox->Show(headers);
+  Launch launch =
+      sandbox
+          ? sandbox->Wrap(
+                std::move(command),
+                {.solution = folder, .writable = true, .working_folder = Sandbox::kSolutionFolder})
+          : Unsandboxed(std::move(command), folder, scratch);
+  launch.is_build = true;
+  return launch;
 }
 
 std::optional<Launch> Toolchain::BuildLaunch(const Sources& sources, const std::string& folder,

@@ -32,6 +32,9 @@ class Toolchain {
   // Whether programs run as the user nobody, when root starts them.
   bool gives_up_root() const { return sandboxed() || options_.as_nobody; }
 
+  // For the staff, as in "gcc-12 3fa2c1d0". It changes with the tools, but not with the settings.
+  std::string Name() const;
+
   // Equal for two toolchains if what one has built will do for the other.
   std::string Fingerprint() const;
 

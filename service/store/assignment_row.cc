@@ -34,10 +34,32 @@ absl::StatusOr<AssignmentRow> AssignmentRow::Find(Transaction& transaction, Assi
   return From(transaction, rows[0]);
 }
 
+std::optional<AssignmentRow> AssignmentRow::FindIfSound(Transaction& transaction,
+                                                        AssignmentKey key) {
+  const Rows rows = transaction.SelectForUpdate(absl::StrCat(kSelect, " WHERE key = ?1"), {key});
+  if (rows.empty() || rows[0][2].bytes.empty() || !Unseal({key}, rows[0][3].bytes))
+    return std::nullopt;
+  return From(transaction, rows[0]);
+}
+
 int64_t AssignmentRow::Touch(absl::Time now) {
   *assignment.mutable_update_time() =
       ToTimestamp(std::max(now, ToTime(assignment.update_time()) + absl::Microseconds(1)));
   return MicrosOf(assignment.update_time());
+}
+
+v1::Event AssignmentRow::Record(Transaction& transaction, v1::Event event) {
+  *event.mutable_time() = assignment.update_time();
+  event.set_author(name.owner);
+  Append(transaction, event);
+  return event;
+}
+
+void AssignmentRow::Append(Transaction& transaction, const v1::Event& event) {
+  assignment.set_event_count(assignment.event_count() + 1);
+  transaction.Run("INSERT INTO events (assignment, event, student, record) VALUES (?1, ?2, ?3, ?4)",
+                  {key, assignment.event_count(), Blob{event.student()},
+                   Blob{Seal({key, assignment.event_count()}, event.SerializeAsString())}});
 }
 
 void AssignmentRow::Save(Transaction& transaction) {
@@ -47,9 +69,12 @@ void AssignmentRow::Save(Transaction& transaction) {
     transaction.Run("UPDATE revisions SET published = ?3 WHERE assignment = ?1 AND revision = ?2",
                     {key, assignment.revision(), updated});
   }
+  const int64_t idle_since =
+      std::max({updated, MicrosOf(assignment.marking().due()),
+                MicrosOf(assignment.marking().close()), MicrosOf(assignment.extended_until())});
   transaction.Run(
       "UPDATE assignments SET idle_since = ?2, record = ?3 WHERE key = ?1",
-      {key, assignment.waiting_count() > 0 ? std::numeric_limits<int64_t>::max() : updated,
+      {key, assignment.waiting_count() > 0 ? std::numeric_limits<int64_t>::max() : idle_since,
        Blob{Seal({key}, assignment.SerializeAsString())}});
   transaction.Announce(TopicOf(name));
 }
@@ -66,6 +91,7 @@ v1::Assignment HideAssignment(Transaction& transaction, const Row& selected, con
   if (Unseal({key}, selected[3].bytes))
     held = AssignmentRow::From(transaction, selected).assignment;
   transaction.Run("DELETE FROM jobs WHERE assignment = ?1", {key});
+  transaction.Run("DELETE FROM failed_jobs WHERE assignment = ?1", {key});
   const Rows batches = transaction.Run(
       "UPDATE batches SET id = NULL, state = 0 WHERE assignment = ?1 AND id IS NOT NULL RETURNING "
       "1",
@@ -108,7 +134,9 @@ bool PurgeAssignment(Transaction& transaction, int rows) {
                                              {"tests", "digest", 30},
                                              {"revisions", "revision", 1000},
                                              {"runs", "program", 1},
+                                             {"run_sets", "program", 1},
                                              {"results", "submission", 8},
+                                             {"events", "event", 8},
                                              {"submissions", "submission", 1},
                                              {"requests", "student", 1},
                                              {"links", "student", 1},

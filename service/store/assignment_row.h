@@ -6,6 +6,7 @@
 #include <absl/time/time.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "service/store/grading_store.h"
@@ -14,7 +15,7 @@
 namespace blizzard::store {
 
 // A row of the `assignments` table. A write transaction finds it, and so locks it, before it adds a
-// revision, a submission or a result, and saves it last.
+// revision, an event, a submission or a result, and saves it last.
 struct AssignmentRow {
   // What From needs.
   static constexpr const char* kSelect = "SELECT key, owner, id, record FROM assignments";
@@ -30,10 +31,19 @@ struct AssignmentRow {
   static absl::StatusOr<AssignmentRow> Find(Transaction& transaction, const AssignmentName& name);
   static absl::StatusOr<AssignmentRow> Find(Transaction& transaction, AssignmentKey key);
 
+  // The same, but it gives nothing for a damaged one either.
+  static std::optional<AssignmentRow> FindIfSound(Transaction& transaction, AssignmentKey key);
+
   // Sets update_time for a change, and returns it in microseconds. Each is later than the one
   // before, whatever the replicas' clocks say, so these times also put an assignment's changes in
   // order.
   int64_t Touch(absl::Time now);
+
+  // Adds an event to the history, by the assignment's owner and at update_time. Returns it so.
+  v1::Event Record(Transaction& transaction, v1::Event event);
+
+  // The same for an event that has its time and author.
+  void Append(Transaction& transaction, const v1::Event& event);
 
   // Also ends a regrade that has no submission left, and wakes those who wait for the assignment.
   void Save(Transaction& transaction);
@@ -49,7 +59,8 @@ std::string Mention(const AssignmentName& name);
 // held.
 v1::Assignment HideAssignment(Transaction& transaction, const Row& selected, const char* cause);
 
-// Hides one assignment that has been idle since before `limit`. False if there is none.
+// Hides one assignment that has been idle, and past all its due and closing times, since before
+// `limit`. False if there is none.
 bool ExpireAssignment(Transaction& transaction, absl::Time limit);
 
 // Removes about `rows` small rows of a deleted assignment. False if there is none.

@@ -1,15 +1,22 @@
 #include <absl/strings/str_cat.h>
 
 #include <limits>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "proto/limits.h"
+#include "proto/revision_difference.h"
 #include "proto/times.h"
 #include "service/base/status_macros.h"
 #include "service/log.h"
+#include "service/marks/points.h"
 #include "service/store/assignment_row.h"
 #include "service/store/checksum.h"
+#include "service/store/events.h"
+#include "service/store/facts.h"
 #include "service/store/grading_store.h"
 #include "service/store/job_row.h"
 #include "service/store/test_row.h"
@@ -33,27 +40,90 @@ absl::StatusOr<AssignmentRow> FindOrInsert(Transaction& transaction, const Assig
   return row;
 }
 
-void AddRevision(Transaction& transaction, AssignmentRow& row, v1::PutAssignmentRequest revision,
-                 const std::string& fingerprint) {
+// Its tests have references in place of their texts.
+v1::PutAssignmentRequest ReadRevision(Transaction& transaction, const AssignmentRow& row,
+                                      int revision) {
+  const Rows rows = transaction.Run(
+      "SELECT record FROM revisions WHERE assignment = ?1 AND revision = ?2", {row.key, revision});
+  return UnsealAs<v1::PutAssignmentRequest>(
+      transaction, {row.key, revision}, rows.empty() ? "" : rows[0][0].bytes,
+      absl::StrCat("revision ", revision, " of ", Mention(row.name)));
+}
+
+// `revision` is as it is stored.
+void AddRevision(Transaction& transaction, AssignmentRow& row,
+                 const v1::PutAssignmentRequest& revision, const std::vector<std::string>& changes,
+                 absl::Time now) {
   v1::Assignment& assignment = row.assignment;
   assignment.set_revision(assignment.revision() + 1);
   *assignment.mutable_settings() = revision.settings();
   *assignment.mutable_labels() = revision.labels();
   assignment.set_test_count(revision.tests_size());
-  *assignment.mutable_marking() = revision.marking();
-  assignment.set_max_points(MaxPoints(revision.marking(), revision.tests_size()));
-  InsertTexts(transaction, row.key, revision.tests());
-  ReferToTexts(*revision.mutable_tests());
+  v1::Marking marking = revision.marking();
+  marking.mutable_students()->swap(*assignment.mutable_marking()->mutable_students());
+  *assignment.mutable_marking() = std::move(marking);
+  assignment.set_max_points(marks::MaxPoints(revision.marking(), revision.tests_size()));
+  transaction.Run("INSERT INTO revisions (assignment, revision, record) VALUES (?1, ?2, ?3)",
+                  {row.key, assignment.revision(),
+                   Blob{Seal({row.key, assignment.revision()}, revision.SerializeAsString())}});
+  row.Touch(now);
+  row.Record(transaction, RevisionEvent(assignment.revision(), revision, changes));
+
+  // What a job needs has changed, so a server must look at each again. A worker's runs stay useful.
   transaction.Run(
-      "INSERT INTO revisions (assignment, revision, fingerprint, record) VALUES (?1, ?2, ?3, ?4)",
-      {row.key, assignment.revision(), fingerprint,
-       Blob{Seal({row.key, assignment.revision()}, revision.SerializeAsString())}});
+      "UPDATE jobs SET queue = ?2, lease = 0, leased_until = 0 "
+      "WHERE assignment = ?1 AND (queue = ?2 OR lease = 0)",
+      {row.key, kServersQueue});
+  QueueLatest(transaction, row, now);
   transaction.OnCommit([name = row.name, number = assignment.revision(),
                         tests = assignment.test_count()] {
     service::Log(
         service::Level::kInfo, "assignment",
         {{"assignment", name.id}, {"owner", name.owner}, {"revision", number}, {"tests", tests}});
   });
+}
+
+absl::Status RetryFailedCandidates(Transaction& transaction, AssignmentRow& row, absl::Time now) {
+  for (const Row& failed : transaction.Run(
+           "SELECT DISTINCT student FROM failed_jobs WHERE assignment = ?1", {row.key})) {
+    ASSIGN_OR_RETURN(const StudentRecord record,
+                     StudentRecord::Read(transaction, row, failed[0].bytes, now));
+    QueueCandidates(transaction, row, record, {}, /*retry_failed=*/true, now);
+  }
+  return absl::OkStatus();
+}
+
+// Records as a decision whatever is new in each entry of `marking.students`. So an older copy of
+// the settings undoes nothing, not even where the staff have since decided otherwise.
+absl::Status TakeStudentSettings(Transaction& transaction, AssignmentRow& row,
+                                 const v1::Marking& marking, absl::Time now,
+                                 v1::PutAssignmentResponse& reply) {
+  for (const auto& [student, given] : std::map<std::string, v1::StudentSettings>(
+           marking.students().begin(), marking.students().end())) {
+    if (!IsKnownStudent(transaction, row.key, student)) reply.add_unknown_students(student);
+    v1::StudentSettings& taken = (*row.assignment.mutable_marking()->mutable_students())[student];
+    v1::Decision decision;
+    v1::StudentSettings& fresh = *decision.mutable_settings();
+    if (given.has_late() && (!taken.has_late() || taken.late() != given.late()))
+      fresh.set_late(given.late());
+    if (!given.file().empty() &&
+        (taken.file() != given.file() || taken.language() != given.language())) {
+      fresh.set_file(given.file());
+      fresh.set_language(given.language());
+      taken.clear_language();
+    }
+    if (fresh.ByteSizeLong() == 0) continue;
+    taken.MergeFrom(fresh);
+    ASSIGN_OR_RETURN(const std::optional<v1::Event> event,
+                     RecordDecision(transaction, row, student, decision, kFromSettings, now));
+    if (!event) continue;
+    for (const std::string& change : event->changes())
+      reply.add_changes(absl::StrCat("student ", student, ": ", change));
+  }
+  if (row.assignment.marking().ByteSizeLong() <= kMaxSettingsBytes) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("with the students that were named earlier, the settings have over ",
+                   kMaxSettingsBytes, " bytes"));
 }
 
 }  // namespace
@@ -63,23 +133,28 @@ ChangeSignal::Subscription GradingStore::WatchAssignment(const AssignmentName& n
 }
 
 absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
-    const AssignmentName& name, const v1::PutAssignmentRequest& revision,
-    const std::string& fingerprint, int tests_left_out) {
+    const AssignmentName& name, const v1::PutAssignmentRequest& revision, int tests_left_out) {
+  v1::PutAssignmentRequest stored = revision;
+  ReferToTexts(*stored.mutable_tests());
+  stored.mutable_marking()->clear_students();
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<v1::PutAssignmentResponse> {
     const absl::Time now = store_.clock_();
     ASSIGN_OR_RETURN(AssignmentRow row, FindOrInsert(transaction, name, now));
-    const Rows current =
-        transaction.Run("SELECT fingerprint FROM revisions WHERE assignment = ?1 AND revision = ?2",
-                        {row.key, row.assignment.revision()});
+    const int current = row.assignment.revision();
+    std::vector<std::string> changes;
+    if (current > 0) changes = RevisionDifference(ReadRevision(transaction, row, current), stored);
     v1::PutAssignmentResponse reply;
-    reply.set_changed(current.empty() || current[0][0].bytes != fingerprint);
+    reply.set_changed(current == 0 || !changes.empty());
+    reply.mutable_changes()->Add(changes.begin(), changes.end());
     if (reply.changed()) {
       RETURN_IF_ERROR(RequireRoom(transaction, static_cast<int64_t>(revision.ByteSizeLong())));
-      AddRevision(transaction, row, revision, fingerprint);
-      row.Touch(now);
+      InsertTexts(transaction, row.key, revision.tests());
+      AddRevision(transaction, row, stored, changes, now);
+    } else {
+      RETURN_IF_ERROR(RetryFailedCandidates(transaction, row, now));
     }
+    RETURN_IF_ERROR(TakeStudentSettings(transaction, row, revision.marking(), now, reply));
     row.assignment.set_tests_left_out(tests_left_out);
-    QueueLatest(transaction, row, /*failed_only=*/!reply.changed(), now);
     row.Save(transaction);
     *reply.mutable_assignment() = std::move(row.assignment);
     return reply;
@@ -90,11 +165,7 @@ absl::StatusOr<v1::PutAssignmentRequest> GradingStore::LoadRevision(AssignmentKe
                                                                     int revision) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<v1::PutAssignmentRequest> {
     ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, key));
-    const Rows rows = transaction.Run(
-        "SELECT record FROM revisions WHERE assignment = ?1 AND revision = ?2", {key, revision});
-    auto stored = UnsealAs<v1::PutAssignmentRequest>(
-        transaction, {key, revision}, rows.empty() ? "" : rows[0][0].bytes,
-        absl::StrCat("revision ", revision, " of ", Mention(row.name)));
+    v1::PutAssignmentRequest stored = ReadRevision(transaction, row, revision);
     ResolveTexts(transaction, key, *stored.mutable_tests());
     return stored;
   });
@@ -127,13 +198,17 @@ absl::StatusOr<AssignmentPage> GradingStore::ListAssignments(const std::string& 
   });
 }
 
-absl::StatusOr<std::optional<v1::Assignment>> GradingStore::Delete(const AssignmentName& name) {
+absl::StatusOr<std::optional<v1::Assignment>> GradingStore::Delete(const AssignmentName& name,
+                                                                   bool only_if_empty) {
   return store_.Remove(
       [&](Transaction& transaction) -> absl::StatusOr<std::optional<v1::Assignment>> {
         const Rows rows = transaction.SelectForUpdate(
             absl::StrCat(AssignmentRow::kSelect, " WHERE owner = ?1 AND id = ?2"),
             {name.owner, name.id});
         if (rows.empty()) return std::nullopt;
+        const std::string any = "SELECT 1 FROM submissions WHERE assignment = ?1 LIMIT 1";
+        if (only_if_empty && !transaction.Run(any, {rows[0][0].number}).empty())
+          return absl::FailedPreconditionError(Mention(name) + " has submissions");
         return HideAssignment(transaction, rows[0], "request");
       });
 }

@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "service/store/database.h"
 #include "service/store/transaction.h"
@@ -53,16 +54,24 @@ inline std::optional<std::string_view> Unseal(std::initializer_list<int64_t> num
   return bytes;
 }
 
-// The same for a message. Damage fails the transaction, with `what` as the thing that has changed.
+// The same for a message.
 template <typename Message>
-Message UnsealAs(Transaction& transaction, std::initializer_list<int64_t> numbers,
-                 std::string_view sealed, std::string_view what) {
+std::optional<Message> UnsealMessage(std::initializer_list<int64_t> numbers,
+                                     std::string_view sealed) {
   Message message;
   const std::optional<std::string_view> bytes = Unseal(numbers, sealed);
   if (bytes && message.ParseFromArray(bytes->data(), static_cast<int>(bytes->size())))
     return message;
-  transaction.ReportDamage(std::string(what) + " has changed since it was stored");
-  return {};
+  return std::nullopt;
+}
+
+// Likewise, but damage fails the transaction, with `what` as the thing that has changed.
+template <typename Message>
+Message UnsealAs(Transaction& transaction, std::initializer_list<int64_t> numbers,
+                 std::string_view sealed, std::string_view what) {
+  std::optional<Message> message = UnsealMessage<Message>(numbers, sealed);
+  if (!message) transaction.ReportDamage(std::string(what) + " has changed since it was stored");
+  return std::move(message).value_or(Message());
 }
 
 }  // namespace blizzard::store

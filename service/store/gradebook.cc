@@ -1,116 +1,145 @@
+// Every way of reading marks. Each reads a student's facts, and passes them to marks::MarkStudent.
+
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "proto/times.h"
 #include "service/base/status_macros.h"
+#include "service/marks/points.h"
+#include "service/store/facts.h"
 #include "service/store/grading_store.h"
-#include "service/store/submission_row.h"
 
 namespace blizzard::store {
 namespace {
 
-// How many rows one statement reads.
+// How many students or results one statement reads.
 constexpr int kRowsTogether = 100;
 
-// For each student after ?2: the submission that counted at the time ?3, the result that it had
-// then under the revision ?4, and whether it has a job now.
-constexpr const char* kSelectStudents = R"(
-    SELECT student, counted,
-           (SELECT record FROM results
-            WHERE assignment = ?1 AND submission BETWEEN counted AND counted
-              AND ended <= ?3 AND revision <= ?4
-            ORDER BY submission DESC, ended DESC LIMIT 1),
-           (SELECT 1 FROM jobs WHERE assignment = ?1 AND submission = counted)
-    FROM (SELECT student,
-                 (SELECT submission FROM submissions
-                  WHERE assignment = ?1 AND student BETWEEN students.student AND students.student
-                    AND created <= ?3
-                  ORDER BY student DESC, submission DESC LIMIT 1) AS counted
-          FROM students WHERE assignment = ?1 AND student > ?2 ORDER BY student LIMIT ?5) AS page)";
-
-int RevisionShownAt(Transaction& transaction, const AssignmentRow& row,
-                    std::optional<absl::Time> at) {
-  if (!at) return row.assignment.marks_revision();
-  const Rows shown = transaction.Run(
-      "SELECT MAX(revision) FROM revisions WHERE assignment = ?1 AND published <= ?2",
-      {row.key, absl::ToUnixMicros(*at)});
-  return shown.empty() ? 0 : static_cast<int>(shown[0][0].number);
+StudentView ViewOf(AssignmentRow row, StudentRecord record) {
+  marks::Standing standing = record.Mark();
+  return {row.key, std::move(row.assignment), std::move(record.student), std::move(standing)};
 }
 
-// A regrade that has failed must not take away the marks that the submission had before it.
-v1::Submission WithEarlierMarks(Transaction& transaction, AssignmentKey key, int64_t number,
-                                v1::Submission result) {
-  if (result.state() != v1::Submission::STATE_FAILED) return result;
-  for (const Row& row : transaction.Run("SELECT record FROM results WHERE assignment = ?1 AND "
-                                        "submission BETWEEN ?2 AND ?2 AND ended < ?3 "
-                                        "ORDER BY submission DESC, ended DESC",
-                                        {key, number, MicrosOf(result.end_time())})) {
-    v1::Submission earlier = UnsealSubmission(transaction, key, number, row[0].bytes);
-    if (!earlier.has_points()) continue;
-    earlier.set_regrade_failed(true);
-    earlier.set_note(result.note());
-    return earlier;
-  }
-  return result;
+// Adds a submission to the page. False, with `more` set instead, if the page is full.
+bool AddToPage(v1::Submission submission, int limit, size_t& bytes, SubmissionPage& page) {
+  page.more = std::ssize(page.submissions) == limit || bytes > kPageOfEntriesBytes;
+  if (page.more) return false;
+  bytes += submission.ByteSizeLong();
+  page.submissions.push_back(std::move(submission));
+  return true;
 }
 
-// `selected` is from kSelectStudents.
-v1::Submission RowOf(Transaction& transaction, AssignmentKey key, const Row& selected, bool is_past,
-                     absl::Time now) {
-  const int64_t number = selected[1].number;
-  if (!selected[2].bytes.empty()) {
-    v1::Submission result = WithEarlierMarks(
-        transaction, key, number, UnsealSubmission(transaction, key, number, selected[2].bytes));
-    if (is_past || selected[3].number == 0) return result;
-    if (result.state() == v1::Submission::STATE_GRADED) {
-      result.set_regrading(true);
-      result.set_regrade_failed(false);
-      result.set_note(CurrentSubmission(transaction, key, number, now).note());
-      return result;
+// A submission as it stood when one of its gradings had just ended.
+absl::StatusOr<v1::Submission> AsGraded(
+    const marks::AssignmentFacts& assignment, const marks::StudentFacts& student,
+    const std::string& id, const std::function<bool(const v1::Submission&)>& is_wanted) {
+  const marks::SubmissionFacts* const facts = student.Find(id);
+  if (facts == nullptr) return absl::NotFoundError("the submission has been deleted");
+  for (auto grading = facts->gradings.rbegin(); grading != facts->gradings.rend(); ++grading) {
+    const v1::Submission& outcome = grading->outcome;
+    if (!is_wanted(outcome)) continue;
+    if (outcome.state() == v1::Submission::STATE_FAILED) {
+      const marks::RevisionFacts& revision = assignment.revisions.at(outcome.revision());
+      v1::Submission failed = outcome;
+      failed.set_max_points(marks::MaxPoints(revision.marking, revision.test_count));
+      return failed;
     }
-  } else if (is_past) {
-    const Rows first = transaction.Run(
-        "SELECT record FROM results WHERE assignment = ?1 AND submission BETWEEN ?2 AND ?2 ORDER "
-        "BY submission, ended LIMIT 1",
-        {key, number});
-    if (!first.empty()) return UnsealSubmission(transaction, key, number, first[0][0].bytes);
+    const marks::Viewpoint then = {outcome.revision(), MicrosOf(outcome.end_time())};
+    return *marks::MarkStudent(assignment, student, then).Find(id);
   }
-  return CurrentSubmission(transaction, key, number, now);
+  return absl::NotFoundError("the submission has no such result");
 }
 
 }  // namespace
+
+absl::StatusOr<StudentView> GradingStore::GetStudent(const AssignmentName& name,
+                                                     const std::string& student) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<StudentView> {
+    ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
+    ASSIGN_OR_RETURN(StudentRecord record,
+                     StudentRecord::Read(transaction, row, student, store_.clock_()));
+    return ViewOf(std::move(row), std::move(record));
+  });
+}
+
+absl::StatusOr<StudentView> GradingStore::GetAuthorOf(const AssignmentName& name, int number) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<StudentView> {
+    ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
+    ASSIGN_OR_RETURN(StudentRecord record,
+                     StudentRecord::ReadAuthorOf(transaction, row, number, store_.clock_()));
+    return ViewOf(std::move(row), std::move(record));
+  });
+}
+
+absl::StatusOr<SubmissionPage> GradingStore::ListSubmissions(const AssignmentName& name,
+                                                             const std::string& student, int before,
+                                                             int limit) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<SubmissionPage> {
+    ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
+    ASSIGN_OR_RETURN(const auto assignment, ReadAssignmentFacts(transaction, row));
+    const std::string select =
+        "SELECT submission, student FROM submissions WHERE assignment = ?1 AND submission < ?2 ";
+    const Rows listed = student.empty()
+                            ? transaction.Run(select + "ORDER BY submission DESC LIMIT ?3",
+                                              {row.key, before, limit + 1})
+                            : transaction.Run(select +
+                                                  "AND student BETWEEN ?4 AND ?4 "
+                                                  "ORDER BY student DESC, submission DESC LIMIT ?3",
+                                              {row.key, before, limit + 1, Blob{student}});
+    std::map<std::string, marks::Standing> standings;
+    const auto standing_of = [&](const std::string& whose) -> absl::StatusOr<marks::Standing*> {
+      if (standings.contains(whose)) return &standings[whose];
+      ASSIGN_OR_RETURN(auto found,
+                       ReadStudentFacts(transaction, row, whose, whose, store_.clock_()));
+      return &(standings[whose] = marks::MarkStudent(assignment, found[whose]));
+    };
+    SubmissionPage page = {row.key, row.assignment};
+    size_t bytes = 0;
+    for (const Row& each : listed) {
+      ASSIGN_OR_RETURN(const marks::Standing* const standing, standing_of(each[1].bytes));
+      const v1::Submission* const submission = standing->Find(std::to_string(each[0].number));
+      if (submission == nullptr) return Damaged("a submission has changed since it was stored");
+      if (!AddToPage(*submission, limit, bytes, page)) break;
+    }
+    if (student.empty()) return page;
+    ASSIGN_OR_RETURN(const marks::Standing* const own, standing_of(student));
+    page.row = own->row;
+    return page;
+  });
+}
 
 absl::StatusOr<GradebookHead> GradingStore::FindGradebook(const AssignmentName& name,
                                                           std::optional<absl::Time> at) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<GradebookHead> {
     ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
-    return GradebookHead{row.key, row.assignment, RevisionShownAt(transaction, row, at)};
+    if (!at) return GradebookHead{row.key, row.assignment, row.assignment.marks_revision()};
+    ASSIGN_OR_RETURN(const auto facts, ReadAssignmentFacts(transaction, row));
+    return GradebookHead{row.key, row.assignment, facts.RevisionShownAt(absl::ToUnixMicros(*at))};
   });
 }
 
-absl::Status GradingStore::ScanGradebook(const GradebookQuery& query,
-                                         const std::function<bool(v1::Submission)>& visit) {
+absl::Status GradingStore::ScanGradebook(
+    const GradebookQuery& query,
+    const std::function<bool(const std::string& student, marks::Standing)>& visit) {
   return store_.Read([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, query.key));
-    if (query.after_submission > row.assignment.submission_count()) return absl::OkStatus();
-    std::string last =
-        query.after_submission == 0
-            ? ""
-            : QueuedSubmission(transaction, row.key, query.after_submission).student();
-    const int64_t at = absl::ToUnixMicros(query.at.value_or(absl::InfiniteFuture()));
-    while (true) {
-      const Rows students = transaction.Run(
-          kSelectStudents, {row.key, Blob{last}, at, query.revision, kRowsTogether});
-      for (const Row& each : students) {
-        const bool had_handed_in = each[1].number != 0;
-        if (had_handed_in &&
-            !visit(RowOf(transaction, row.key, each, query.at.has_value(), store_.clock_())))
+    ASSIGN_OR_RETURN(const auto assignment, ReadAssignmentFacts(transaction, row));
+    for (std::string last = query.after_student;;) {
+      const Rows names = transaction.Run(
+          "SELECT student FROM students WHERE assignment = ?1 AND student > ?2 "
+          "ORDER BY student LIMIT ?3",
+          {row.key, Blob{last}, kRowsTogether});
+      if (names.empty()) return absl::OkStatus();
+      last = names.back()[0].bytes;
+      ASSIGN_OR_RETURN(const auto students, ReadStudentFacts(transaction, row, names[0][0].bytes,
+                                                             last, store_.clock_()));
+      for (const auto& [student, facts] : students) {
+        if (!visit(student, marks::MarkStudent(assignment, facts, query.viewpoint)))
           return absl::OkStatus();
       }
-      if (std::ssize(students) < kRowsTogether) return absl::OkStatus();
-      last = students.back()[0].bytes;
     }
   });
 }
@@ -118,17 +147,63 @@ absl::Status GradingStore::ScanGradebook(const GradebookQuery& query,
 absl::StatusOr<SubmissionPage> GradingStore::ResultsAfter(const AssignmentName& name,
                                                           int64_t position) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<SubmissionPage> {
-    ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
-    SubmissionPage page = {row.key, std::move(row.assignment)};
+    ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
+    ASSIGN_OR_RETURN(const auto assignment, ReadAssignmentFacts(transaction, row));
+    SubmissionPage page = {row.key, row.assignment};
     size_t bytes = 0;
-    for (const Row& each : transaction.Run("SELECT submission, record FROM results WHERE "
+    for (const Row& each : transaction.Run("SELECT submission, student, ended FROM results WHERE "
                                            "assignment = ?1 AND ended > ?2 ORDER BY ended LIMIT ?3",
                                            {page.key, position, kRowsTogether + 1})) {
-      if (!AddToPage(UnsealSubmission(transaction, page.key, each[0].number, each[1].bytes),
-                     kRowsTogether, bytes, page))
-        break;
+      const std::string& student = each[1].bytes;
+      ASSIGN_OR_RETURN(auto found,
+                       ReadStudentFacts(transaction, row, student, student, store_.clock_()));
+      ASSIGN_OR_RETURN(v1::Submission result,
+                       AsGraded(assignment, found[student], std::to_string(each[0].number),
+                                [&each](const v1::Submission& outcome) {
+                                  return MicrosOf(outcome.end_time()) == each[2].number;
+                                }));
+      if (!AddToPage(std::move(result), kRowsTogether, bytes, page)) break;
     }
     return page;
+  });
+}
+
+absl::StatusOr<v1::Submission> GradingStore::MarksOfBatch(const std::string& owner,
+                                                          const v1::Batch& batch) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<v1::Submission> {
+    ASSIGN_OR_RETURN(const AssignmentRow row,
+                     AssignmentRow::Find(transaction, {owner, batch.assignment_id()}));
+    ASSIGN_OR_RETURN(const StudentRecord record,
+                     StudentRecord::Read(transaction, row, batch.student(), store_.clock_()));
+    const auto has_it = [&batch](const v1::Submission& each) {
+      return each.batch_id() == batch.id();
+    };
+    const marks::Standing standing = record.Mark();
+    const v1::Submission* const current = standing.Find(batch.submission_id());
+    if (current != nullptr && has_it(*current)) return *current;
+    return AsGraded(record.assignment, record.student, batch.submission_id(), has_it);
+  });
+}
+
+absl::StatusOr<std::optional<std::string>> Store::SupersededBy(const std::string& owner,
+                                                               const v1::Batch& batch) {
+  AssignmentName name = {owner, batch.assignment_id()};
+  std::string student = batch.student();
+  // Release 1.0.0 had no assignments, and named the student in a label.
+  if (name.id.empty() && batch.labels().contains("blizzard.tests") &&
+      batch.labels().contains("student")) {
+    student = batch.labels().at("student");
+    name.id = batch.id().substr(0, batch.id().rfind('/'));
+  }
+  if (name.id.empty()) return std::nullopt;
+  return Read([&](Transaction& transaction) -> absl::StatusOr<std::optional<std::string>> {
+    const absl::StatusOr<AssignmentRow> row = AssignmentRow::Find(transaction, name);
+    if (!row.ok()) return std::nullopt;
+    ASSIGN_OR_RETURN(const StudentRecord record,
+                     StudentRecord::Read(transaction, *row, student, clock_()));
+    const std::optional<v1::Submission> counted = record.Mark().row;
+    if (!counted || counted->batch_id() == batch.id()) return std::nullopt;
+    return counted->batch_id();
   });
 }
 

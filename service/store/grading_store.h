@@ -17,6 +17,7 @@
 
 #include "blizzard/v1/grading_service.pb.h"
 #include "proto/hand_in.h"
+#include "service/marks/standing.h"
 #include "service/store/store.h"
 
 namespace blizzard::store {
@@ -41,19 +42,33 @@ struct SubmissionPage {
   v1::Assignment assignment;
   std::vector<v1::Submission> submissions;
   bool more = false;
+  std::optional<v1::Submission> row;  // In a listing of one student's.
 };
 
 struct GradebookQuery {
   AssignmentKey key = 0;
-  int revision = 0;
-  std::optional<absl::Time> at;
-  int after_submission = 0;  // If set, start after the student who made it.
+  marks::Viewpoint viewpoint;
+  std::string after_student;  // Empty to start with the first.
 };
 
 struct GradebookHead {
   AssignmentKey key;
   v1::Assignment assignment;
   int revision;  // The one that the gradebook shows. 0 at a time before the first.
+};
+
+// One student, as they stand now under the newest revision.
+struct StudentView {
+  AssignmentKey key;
+  v1::Assignment assignment;
+  marks::StudentFacts facts;
+  marks::Standing standing;
+};
+
+struct EventPage {
+  AssignmentKey key;
+  std::vector<v1::Event> events;
+  bool more = false;
 };
 
 struct StoredLink {
@@ -85,33 +100,42 @@ struct JobLease {
 struct Job {
   JobLease lease;
   std::string owner;
-  v1::Submission submission;  // As it was queued.
-  std::string needs;          // What a worker must have among its languages to take it.
-  int revision;               // The assignment's, when the lease began.
+  v1::Submission submission;      // As it was queued.
+  std::string required_language;  // What a worker must have among its languages to take it.
+  int revision;                   // The assignment's, when the lease began.
 
   bool regrade;
-  int64_t queued;     // When, in microseconds.
-  int failures;       // Leases that were lost, or that ended in a fault.
-  std::string fault;  // What the last of those reported, if anything.
+  bool finds_board;     // As CreateSubmissionRequest.find_failing_board.
+  std::string run_set;  // Where its present or last worker has stored runs, if it has.
+  int failures;         // Leases that were lost, or that ended in a fault.
+  std::string fault;    // What the last of those reported, if anything.
 };
 
-// One program's attempt on one input.
-struct StoredRun {
-  v1::Attempt attempt;
+// What else is needed to grade a job.
+struct JobContext {
+  v1::CreateSubmissionRequest source;  // The files, or the review that came in their place.
+  v1::StudentSettings choice;
+  bool may_count;   // If not, a regrade would be for nothing.
+  bool up_to_date;  // It has verdicts that still stand, so the job only seeks a failing board.
 
-  // If load on the machine may have spoilt it, when the job that it was made for was queued, and
-  // otherwise 0. A run for a later job replaces such a one.
-  int64_t disturbed = 0;
+  // When the student was last rejudged, or 0, and the submission's last verdicts since then.
+  int64_t rejudged;
+  std::optional<marks::Grading> graded;
 };
-using Runs = std::map<std::string, StoredRun>;  // By the input's id.
+
+// One program's attempts, by the input's id.
+using Runs = std::map<std::string, v1::Attempt>;
 
 // All that is stored when a submission has been judged.
 struct Judged {
-  v1::Submission marks;  // Only the points, and the other figures of the results.
-  Labels labels;         // These three are for its batch.
+  marks::Grading grading;  // Its outcome has only what the runs have shown.
+  Labels labels;           // These three are for its batch.
   Cases cases;
   Results results;
 };
+
+// What may mend a failure, besides the staff's asking again.
+enum class RetryWith : uint8_t { kAnyWorker, kNewWorker, kNothing };
 
 struct JobCounts {
   int64_t waiting = 0;  // Those that are running too.
@@ -136,32 +160,33 @@ class GradingStore {
   ChangeSignal::Subscription WatchServersJobs();
 
   // assignments.cc. `revision` has the tests that count, each as text, and the settings, marking
-  // and labels. It becomes a new revision unless the current one has the same `fingerprint`.
+  // and labels. It becomes a new revision if it differs from the current one.
   absl::StatusOr<v1::PutAssignmentResponse> Put(const AssignmentName& name,
                                                 const v1::PutAssignmentRequest& revision,
-                                                const std::string& fingerprint, int tests_left_out);
+                                                int tests_left_out);
   absl::StatusOr<v1::PutAssignmentRequest> LoadRevision(AssignmentKey key, int revision);
   absl::StatusOr<v1::Assignment> GetAssignment(const AssignmentName& name);
   absl::StatusOr<AssignmentPage> ListAssignments(const std::string& owner,
                                                  std::optional<AssignmentKey> before, int limit);
 
   // Hides it and its batches at once, and Store::Purge frees their space. Returns what it held.
-  absl::StatusOr<std::optional<v1::Assignment>> Delete(const AssignmentName& name);
+  absl::StatusOr<std::optional<v1::Assignment>> Delete(const AssignmentName& name,
+                                                       bool only_if_empty);
+
+  // events.cc. As the RPCs of these names. The requests' own assignment ids are ignored.
+  absl::StatusOr<v1::UpdateStudentResponse> UpdateStudent(const AssignmentName& name,
+                                                          const v1::UpdateStudentRequest& request);
+  absl::StatusOr<v1::Assignment> Rejudge(const AssignmentName& name,
+                                         const v1::RejudgeRequest& request);
+  absl::StatusOr<EventPage> ListEvents(const AssignmentName& name, int skip, int limit);
 
   // submissions.cc. As GradingService.CreateSubmission. The submission's own fields, such as the
   // student and the language, come from `known`, and not from the request.
-  absl::StatusOr<v1::Submission> Create(const AssignmentName& name,
-                                        const v1::CreateSubmissionRequest& request,
-                                        const v1::Submission& known);
-  absl::StatusOr<v1::GetSubmissionResponse> GetSubmission(const AssignmentName& name, int number,
-                                                          bool include_files);
-
-  // Those with numbers below `before`, from the highest down. An empty `student` means any.
-  absl::StatusOr<SubmissionPage> ListSubmissions(const AssignmentName& name,
-                                                 const std::string& student, int before, int limit);
-
-  // The files, or the review that came in their place.
-  absl::StatusOr<v1::CreateSubmissionRequest> LoadSource(const JobLease& lease);
+  absl::StatusOr<v1::CreateSubmissionResponse> Create(const AssignmentName& name,
+                                                      const v1::CreateSubmissionRequest& request,
+                                                      const v1::Submission& known);
+  absl::StatusOr<Files> LoadFiles(AssignmentKey key, int number);
+  absl::StatusOr<JobContext> LoadContext(const JobLease& lease);
 
   // links.cc. A link is known only by the digest of its token. RemoveLinks returns how many each
   // student had. With no students, it removes everyone's and returns their total.
@@ -171,13 +196,27 @@ class GradingStore {
                                                const std::vector<std::string>& students);
   absl::StatusOr<std::optional<StoredLink>> FindLink(const std::string& digest);
 
-  // gradebook.cc. Without `at`, it is as it stands now.
+  // gradebook.cc. A name that is unknown gives a student who has done nothing.
+  absl::StatusOr<StudentView> GetStudent(const AssignmentName& name, const std::string& student);
+
+  // The student who made a submission. NOT_FOUND if there is no such submission.
+  absl::StatusOr<StudentView> GetAuthorOf(const AssignmentName& name, int number);
+
+  // Those with numbers below `before`, from the highest down. An empty `student` means any.
+  absl::StatusOr<SubmissionPage> ListSubmissions(const AssignmentName& name,
+                                                 const std::string& student, int before, int limit);
+
+  // Without `at`, it is as it stands now.
   absl::StatusOr<GradebookHead> FindGradebook(const AssignmentName& name,
                                               std::optional<absl::Time> at);
 
-  // Gives `visit` each student's row in order, for as long as it returns true.
-  absl::Status ScanGradebook(const GradebookQuery& query,
-                             const std::function<bool(v1::Submission)>& visit);
+  // Gives `visit` each student in the order of their names, for as long as it returns true.
+  absl::Status ScanGradebook(
+      const GradebookQuery& query,
+      const std::function<bool(const std::string& student, marks::Standing)>& visit);
+
+  // The submission whose results these are. If it has newer ones, it is as it stood with these.
+  absl::StatusOr<v1::Submission> MarksOfBatch(const std::string& owner, const v1::Batch& batch);
 
   // The results whose end_time is later than `position`, in microseconds, from the earliest on.
   absl::StatusOr<SubmissionPage> ResultsAfter(const AssignmentName& name, int64_t position);
@@ -196,10 +235,15 @@ class GradingStore {
 
   absl::Status Release(const Job& job, Next next, const std::string& fault = "");
 
-  // runs.cc. This likewise gives ABORTED. `program` identifies all of a run but its input: it is
-  // the submission's program_digest, and then up to 32 hex digits for the commands and limits.
-  absl::Status AddRuns(const JobLease& lease, const std::string& program, const Runs& runs);
-  absl::StatusOr<Runs> LoadRuns(AssignmentKey key, const std::string& program);
+  // runs.cc. This likewise gives ABORTED. A run is identified by its `program`, which stands for
+  // the source, the commands and the limits, by its run set, and by its input. Adding runs also
+  // makes theirs the job's run set.
+  absl::Status AddRuns(const JobLease& lease, const std::string& program,
+                       const std::string& run_set, const Runs& runs);
+  absl::StatusOr<Runs> LoadRuns(AssignmentKey key, const std::string& program,
+                                const std::string& run_set);
+  absl::StatusOr<std::vector<std::string>> ListRunSets(AssignmentKey key,
+                                                       const std::string& program);
 
   // What a toolchain has built from the job's program. A build only saves time, so one that is
   // missing or damaged has no files, and one that the disk has no room for is not kept.
@@ -214,10 +258,12 @@ class GradingStore {
 
   absl::StatusOr<JobCounts> CountJobs();
 
-  // job_results.cc. Both end the job with a result, or give ABORTED as above. If the assignment has
-  // changed since the lease began, Complete queues the job again instead.
+  // job_results.cc. All three end the job, and queue any other submission of the student that
+  // could now count. They give ABORTED as above. If the assignment has changed since the lease
+  // began, the first two queue the job again instead.
   absl::Status Complete(const Job& job, Judged judged);
-  absl::Status Fail(const Job& job, const std::string& why);
+  absl::Status Dismiss(const Job& job);  // With no new result.
+  absl::Status Fail(const Job& job, const std::string& why, RetryWith retry);
 
  private:
   // Leases the first free job of `queue` that meets `condition`. That has the time in ?2, and

@@ -7,6 +7,11 @@
 // the missing runs, and passes it back. Runs are stored under what identifies them and not under
 // the job, so none is wasted when a worker is lost or the assignment changes meanwhile.
 //
+// A new revision queues only each student's latest submission. When a job ends, the student's marks
+// say whether an earlier one could count, and that is then queued in the same transaction.
+//
+// A job that fails leaves a row in `failed_jobs`. A worker that may do better queues it again.
+//
 // Each lease has a random token. A write takes effect only if the job still has that token, so
 // whoever has lost a lease changes nothing. A lease that has run out holds until it is taken over.
 //
@@ -32,7 +37,6 @@
 #include "service/store/checksum.h"
 #include "service/store/grading_store.h"
 #include "service/store/job_row.h"
-#include "service/store/submission_row.h"
 
 namespace blizzard::store {
 namespace {
@@ -46,13 +50,17 @@ constexpr absl::Duration kPauseAfterFault = absl::Seconds(1);
 // The longest that an idle worker goes between two claims.
 constexpr absl::Duration kClaimInterval = absl::Seconds(6);
 
+// In place of a worker's.
+constexpr const char* kServersName = "a server";
+
 Job JobFrom(Transaction& transaction, const Row& row) {
   Job job = {.lease = {row[0].number, static_cast<int>(row[1].number), row[2].number},
              .owner = row[3].bytes,
-             .needs = row[10].bytes,
+             .required_language = row[10].bytes,
              .revision = static_cast<int>(row[4].number),
              .regrade = row[8].number != 0,
-             .queued = row[9].number,
+             .finds_board = row[9].number != 0,
+             .run_set = row[11].bytes,
              .failures = static_cast<int>(row[5].number),
              .fault = row[6].bytes};
   // Damage must fail this job alone, later on, and not every claim that comes to it.
@@ -60,9 +68,10 @@ Job JobFrom(Transaction& transaction, const Row& row) {
       "SELECT record FROM submissions WHERE assignment = ?1 AND submission BETWEEN ?2 AND ?2 ORDER "
       "BY submission",
       {row[0].number, row[1].number});
-  if (!record.empty() && Unseal({row[0].number, row[1].number}, record[0][0].bytes)) {
+  if (!record.empty()) {
     job.submission =
-        UnsealSubmission(transaction, row[0].number, row[1].number, record[0][0].bytes);
+        UnsealMessage<v1::Submission>({row[0].number, row[1].number}, record[0][0].bytes)
+            .value_or(v1::Submission());
   }
   return job;
 }
@@ -71,6 +80,7 @@ Job JobFrom(Transaction& transaction, const Row& row) {
 std::optional<Job> BeginLease(Transaction& transaction, const Row& row, const std::string& worker,
                               absl::Time until) {
   Job job = JobFrom(transaction, row);
+  if (worker != kServersName) job.run_set.clear();
   if (job.lease.token != 0) {
     ++job.failures;
     job.fault.clear();
@@ -89,11 +99,31 @@ std::optional<Job> BeginLease(Transaction& transaction, const Row& row, const st
   job.revision = static_cast<int>(newest[0][0].number);
   transaction.Run(
       "UPDATE jobs SET lease = ?3, leased_until = ?4, revision = ?5, worker = ?6, failures = ?7, "
-      "fault = ?8 "
-      "WHERE assignment = ?1 AND submission = ?2",
+      "fault = ?8, run_set = ?9 WHERE assignment = ?1 AND submission = ?2",
       {job.lease.assignment, job.lease.submission, job.lease.token, absl::ToUnixMicros(until),
-       job.revision, worker, job.failures, job.fault});
+       job.revision, worker, job.failures, job.fault, job.run_set});
   return job;
+}
+
+// Queues again the failed jobs that a worker, connected `since` then, may do better with.
+void RetryFailed(Transaction& transaction, const WorkerName& worker, const std::string& languages,
+                 int64_t since, const std::string& assignment_id, absl::Time now) {
+  constexpr const char* kSuitsIt = " AND retry_after < ?2 AND ?3 LIKE '%,' || language || ',%' ";
+  // In the order of their keys, so that two such callers cannot wait for each other's locks.
+  for (const Row& failed : transaction.Run(
+           absl::StrCat("SELECT DISTINCT assignment FROM failed_jobs WHERE ?1 IN (owner, '')",
+                        kSuitsIt, "ORDER BY assignment"),
+           {worker.owner, since, languages})) {
+    std::optional<AssignmentRow> row = AssignmentRow::FindIfSound(transaction, failed[0].number);
+    if (!row || (!assignment_id.empty() && assignment_id != row->name.id)) continue;
+    for (const Row& job :
+         transaction.Run(absl::StrCat("DELETE FROM failed_jobs WHERE assignment = ?1", kSuitsIt,
+                                      "RETURNING student, submission"),
+                         {row->key, since, languages})) {
+      QueueOne(transaction, *row, job[0].bytes, static_cast<int>(job[1].number), {}, now);
+    }
+    row->Save(transaction);
+  }
 }
 
 }  // namespace
@@ -139,7 +169,7 @@ std::optional<Job> GradingStore::Claim(Transaction& transaction, const std::stri
 
 absl::StatusOr<std::optional<Job>> GradingStore::ClaimToJudge() {
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
-    return Claim(transaction, kServersQueue, {.name = "a server"}, "", {}, kJudgingLease);
+    return Claim(transaction, kServersQueue, {.name = kServersName}, "", {}, kJudgingLease);
   });
 }
 
@@ -156,7 +186,11 @@ absl::StatusOr<std::optional<Job>> GradingStore::ClaimToRun(const WorkerName& wo
     parameters.insert(parameters.end(), {worker.name, filter.assignment_id});
   }
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
-    NoteWorker(transaction, worker, filter.reserved_only ? "" : languages, AliveUntil());
+    const absl::Time now = store_.clock_();
+    const int64_t since =
+        NoteWorker(transaction, worker, filter.reserved_only ? "" : languages, now, AliveUntil());
+    if (!filter.reserved_only)
+      RetryFailed(transaction, worker, languages, since, filter.assignment_id, now);
     return Claim(transaction, filter.reserved_only ? OwnQueueOf(worker.name) : kWorkersQueue,
                  worker, condition, parameters, lease_);
   });
@@ -171,7 +205,7 @@ absl::StatusOr<std::optional<Job>> GradingStore::ClaimUnserved(absl::Duration ti
                      kSelectWorkers, ") LIMIT 1"),
         {kWorkersQueue, absl::ToUnixMicros(now - timeout)});
     if (rows.empty()) return std::nullopt;
-    return BeginLease(transaction, rows[0], "a server", now + kJudgingLease);
+    return BeginLease(transaction, rows[0], kServersName, now + kJudgingLease);
   });
 }
 
@@ -205,7 +239,7 @@ absl::Status GradingStore::Release(const Job& job, Next next, const std::string&
         "leased_until = ?6, failures = failures + ?7, fault = ?8 "
         "WHERE assignment = ?1 AND submission = ?2 AND lease = ?3 RETURNING 1",
         {job.lease.assignment, job.lease.submission, job.lease.token,
-         next == Next::kJudge ? kServersQueue : "", job.needs,
+         next == Next::kJudge ? kServersQueue : "", job.required_language,
          faults * absl::ToUnixMicros(store_.clock_() + kPauseAfterFault), faults, fault});
     transaction.Announce(next == Next::kJudge ? kServersQueue : kWorkersQueue);
     return released.empty() ? LeaseLost() : absl::OkStatus();

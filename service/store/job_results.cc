@@ -1,6 +1,8 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,9 +13,9 @@
 #include "service/store/case_row.h"
 #include "service/store/checksum.h"
 #include "service/store/chunk_row.h"
+#include "service/store/facts.h"
 #include "service/store/grading_store.h"
 #include "service/store/job_row.h"
-#include "service/store/submission_row.h"
 #include "service/store/test_row.h"
 
 namespace blizzard::store {
@@ -58,38 +60,56 @@ void FillBatch(Transaction& transaction, AssignmentKey assignment, const Job& jo
   row.Save(transaction, now);
 }
 
-// Stores `outcome` as the result of a job that has been removed.
-void RecordResult(Transaction& transaction, AssignmentRow& row, const Job& job,
-                  const v1::Submission& outcome, int version, absl::Time now) {
+// Stores the grading of a job that has been removed.
+void RecordGrading(Transaction& transaction, AssignmentRow& row, const Job& job,
+                   const RemovedJob& removed, const marks::Grading& grading, absl::Time now) {
   const int number = job.lease.submission;
-  v1::Submission result = job.submission;
-  result.MergeFrom(outcome);
-  result.set_revision(row.assignment.revision());
-  result.set_max_points(row.assignment.max_points());
-  // What the gradebook has shown so far. A failure in between passes on what came before it.
-  if (const auto shown =
-          NewestResult(transaction, row.key, number, row.assignment.marks_revision())) {
-    const bool had_mark = HasMark(*shown);
-    if (had_mark || shown->has_previous_points()) {
-      result.set_previous_points(had_mark ? shown->points() : shown->previous_points());
-      result.set_previous_max_points(had_mark ? shown->max_points() : shown->previous_max_points());
-    }
-  }
+  v1::Submission outcome = job.submission;
+  outcome.MergeFrom(grading.outcome);
+  outcome.set_revision(row.assignment.revision());
   const int64_t ended = row.Touch(now);
-  *result.mutable_end_time() = row.assignment.update_time();
+  *outcome.mutable_end_time() = row.assignment.update_time();
   transaction.Run(
-      "INSERT INTO results (assignment, submission, ended, revision, record) VALUES (?1, ?2, ?3, "
-      "?4, ?5)",
-      {row.key, number, ended, result.revision(),
-       Blob{Seal({row.key, number}, result.SerializeAsString())}});
-  transaction.Run(
-      "UPDATE students SET version = ?3 WHERE assignment = ?1 AND student = ?2 AND version < ?3",
-      {row.key, Blob{result.student()}, version});
-  transaction.Run(
-      "UPDATE students SET batch = ?4, failed = ?5 WHERE assignment = ?1 AND student = ?2 AND "
-      "latest = ?3",
-      {row.key, Blob{result.student()}, number, result.batch_id(), result.has_points() ? 0 : 1});
+      "INSERT INTO results (assignment, submission, ended, revision, student, run_set, record) "
+      "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+      {row.key, number, ended, outcome.revision(), Blob{removed.student}, grading.run_set,
+       Blob{Seal({row.key, number}, outcome.SerializeAsString())}});
+  transaction.Run("DELETE FROM failed_jobs WHERE assignment = ?1 AND submission = ?2",
+                  {row.key, number});
+}
+
+// The last step in ending a job. What it queues is part of the same regrade, for the same worker.
+void QueueSuccessors(Transaction& transaction, AssignmentRow& row, const Job& job,
+                     const RemovedJob& removed, absl::Time now) {
+  // Damage among the student's other facts must not keep this job from ending.
+  if (const auto record = StudentRecord::Read(transaction, row, removed.student, now);
+      record.ok()) {
+    QueueCandidates(transaction, row, *record, {.finds_board = job.finds_board},
+                    /*retry_failed=*/false, now);
+    if (removed.workers_queue != kWorkersQueue)
+      Reserve(transaction, row, record->student, 0, removed.workers_queue, now);
+  }
   row.Save(transaction);
+}
+
+// Removes the job, and calls `record`. False, with nothing done, if there is a newer revision.
+absl::StatusOr<bool> EndUnlessOutdated(
+    Transaction& transaction, const Job& job, absl::Time now,
+    const std::function<void(AssignmentRow&, const RemovedJob&)>& record) {
+  ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, job.lease.assignment));
+  if (row.assignment.revision() != job.revision) return false;
+  const std::optional<RemovedJob> removed =
+      RemoveJob(transaction, row, job.lease.submission, "lease = ?3", job.lease.token, now);
+  if (!removed) return LeaseLost();
+  record(row, *removed);
+  QueueSuccessors(transaction, row, job, *removed, now);
+  return true;
+}
+
+// A worker that has been connected since after this time gets the job again.
+int64_t RetryAfter(RetryWith retry, absl::Time now) {
+  if (retry == RetryWith::kNothing) return std::numeric_limits<int64_t>::max();
+  return retry == RetryWith::kNewWorker ? absl::ToUnixMicros(now) : -1;
 }
 
 }  // namespace
@@ -97,26 +117,38 @@ void RecordResult(Transaction& transaction, AssignmentRow& row, const Job& job,
 absl::Status GradingStore::Complete(const Job& job, Judged judged) {
   const BatchName stem = {job.owner, FirstBatchId(job.submission)};
   ReferToTexts(judged.cases);
-  ASSIGN_OR_RETURN(
-      const bool current, store_.Write([&](Transaction& transaction) -> absl::StatusOr<bool> {
-        const absl::Time now = store_.clock_();
-        ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, job.lease.assignment));
-        if (row.assignment.revision() != job.revision) return false;
-        std::optional<int> version =
-            RemoveJob(transaction, row, job.lease.submission, "lease = ?3", job.lease.token, now);
-        if (!version) return LeaseLost();
-        std::optional<BatchRow> batch = InsertFreeBatch(transaction, stem, *version, now);
-        if (!batch) return transaction.status();
-        FillBatch(transaction, row.key, job, judged, *batch, now);
-        judged.marks.set_state(v1::Submission::STATE_GRADED);
-        judged.marks.set_batch_id(batch->name.id);
-        RecordResult(transaction, row, job, judged.marks, *version, now);
-        return true;
-      }));
-  return current ? absl::OkStatus() : Release(job, Next::kJudge);
+  judged.grading.outcome.set_state(v1::Submission::STATE_GRADED);
+  const auto complete = [&](Transaction& transaction) {
+    const absl::Time now = store_.clock_();
+    return EndUnlessOutdated(
+        transaction, job, now, [&](AssignmentRow& row, const RemovedJob& removed) {
+          int version = removed.version;
+          std::optional<BatchRow> batch = InsertFreeBatch(transaction, stem, version, now);
+          if (!batch) return;
+          FillBatch(transaction, row.key, job, judged, *batch, now);
+          judged.grading.outcome.set_batch_id(batch->name.id);
+          RecordGrading(transaction, row, job, removed, judged.grading, now);
+          transaction.Run(
+              "UPDATE students SET version = ?3 "
+              "WHERE assignment = ?1 AND student = ?2 AND version < ?3",
+              {row.key, Blob{removed.student}, version});
+        });
+  };
+  ASSIGN_OR_RETURN(const bool ended, store_.Write(complete));
+  return ended ? absl::OkStatus() : Release(job, Next::kJudge);
 }
 
-absl::Status GradingStore::Fail(const Job& job, const std::string& why) {
+absl::Status GradingStore::Dismiss(const Job& job) {
+  const auto dismiss = [&](Transaction& transaction) {
+    const absl::Time now = store_.clock_();
+    return EndUnlessOutdated(transaction, job, now,
+                             [now](AssignmentRow& row, const RemovedJob&) { row.Touch(now); });
+  };
+  ASSIGN_OR_RETURN(const bool ended, store_.Write(dismiss));
+  return ended ? absl::OkStatus() : Release(job, Next::kJudge);
+}
+
+absl::Status GradingStore::Fail(const Job& job, const std::string& why, RetryWith retry) {
   v1::Submission outcome;
   outcome.set_id(std::to_string(job.lease.submission));
   outcome.set_state(v1::Submission::STATE_FAILED);
@@ -125,9 +157,16 @@ absl::Status GradingStore::Fail(const Job& job, const std::string& why) {
   absl::Status failed = store_.Write([&](Transaction& transaction) {
     const absl::Time now = store_.clock_();
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, job.lease.assignment));
-    if (!RemoveJob(transaction, row, job.lease.submission, "lease = ?3", job.lease.token, now))
-      return LeaseLost();
-    RecordResult(transaction, row, job, outcome, /*version=*/0, now);
+    const std::optional<RemovedJob> removed =
+        RemoveJob(transaction, row, job.lease.submission, "lease = ?3", job.lease.token, now);
+    if (!removed) return LeaseLost();
+    RecordGrading(transaction, row, job, *removed, {outcome}, now);
+    transaction.Run(
+        "INSERT INTO failed_jobs (assignment, submission, owner, student, language, retry_after) "
+        "VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+        {row.key, job.lease.submission, job.owner, Blob{removed->student}, job.required_language,
+         RetryAfter(retry, now)});
+    QueueSuccessors(transaction, row, job, *removed, now);
     transaction.OnCommit([&job, &why, name = row.name] {
       service::Log(service::Level::kError, "submission failed",
                    {{"assignment", name.id},

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "service/store/assignment_row.h"
+#include "service/store/facts.h"
 
 // The `jobs` and `workers` tables. job_queue.cc explains how they work together.
 namespace blizzard::store {
@@ -23,32 +23,54 @@ inline constexpr const char* kSelectWorkers =
     "SELECT 1 FROM workers WHERE workers.owner IN (jobs.owner, '') AND alive_until > ?2 "
     "AND languages LIKE '%,' || jobs.language || ',%'";
 
-// Queues a job for each student's latest submission that has none: as a regrade, or with
-// `failed_only` for those whose grading has failed.
-void QueueLatest(Transaction& transaction, AssignmentRow& row, bool failed_only, absl::Time now);
+// Queues a regrade of each student's latest submission that has no job. Their other candidates
+// follow when that job ends.
+void QueueLatest(Transaction& transaction, AssignmentRow& row, absl::Time now);
 
-// Queues a job for one submission, behind the student's others. `version` is the N of its batch
-// ID/STUDENT~N, or 0 for the student's next. RESOURCE_EXHAUSTED if they have too many waiting.
-absl::Status QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& student,
-                      int number, int version, absl::Time now);
+struct JobOptions {
+  bool regrade = false;
+  bool finds_board = false;
+  int version = 0;  // The N of its batch ID/STUDENT~N, or 0 for the student's next.
+};
 
-// Leaves a submission's runs to one worker. False if it has no job.
-bool Reserve(Transaction& transaction, AssignmentKey key, int number, const std::string& worker,
-             absl::Time now);
+// Queues a job for one submission, behind the student's others, unless it has one.
+void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& student, int number,
+              const JobOptions& options, absl::Time now);
 
-// Removes a submission's job if it meets `condition`, whose parameter is ?3. Returns its version.
-std::optional<int> RemoveJob(Transaction& transaction, AssignmentRow& row, int number,
-                             const char* condition, int64_t parameter, absl::Time now);
+// Queues each submission that the student's mark depends on, and whose grading is not up to date.
+// With `retry_failed`, also those whose grading has failed.
+void QueueCandidates(Transaction& transaction, AssignmentRow& row, const StudentRecord& record,
+                     const JobOptions& options, bool retry_failed, absl::Time now);
 
-// Notes that a worker is connected. Call it before locking any job, as all other writers do.
-void NoteWorker(Transaction& transaction, const WorkerName& worker, const std::string& languages,
-                absl::Time alive_until);
+// Ends the leases on the jobs of a student, or with an empty name on all, and has a server look at
+// each again. So a result that comes after an event has taken it into account.
+void RestartJobs(Transaction& transaction, AssignmentKey key, const std::string& student);
+
+// Leaves the runs of a student's jobs to the worker that has this queue of its own. Without a
+// sandbox, that is only for `own_number` and what has come from a folder, since the worker's user
+// has vouched for nothing else.
+void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::StudentFacts& student,
+             int own_number, const std::string& own_queue, absl::Time now);
+
+// Removes a submission's job if it meets `condition`, whose parameter is ?3.
+struct RemovedJob {
+  int version;
+  std::string student;
+  std::string workers_queue;
+};
+std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row, int number,
+                                    const char* condition, int64_t parameter, absl::Time now);
+
+// Notes that a worker is connected, and returns since when it has been. Call it before locking any
+// assignment or job, as all other writers do.
+int64_t NoteWorker(Transaction& transaction, const WorkerName& worker, const std::string& languages,
+                   absl::Time now, absl::Time alive_until);
 
 absl::Status LeaseLost();
 
 inline constexpr const char* kSelectJob =
     "SELECT assignment, submission, lease, owner, revision, failures, fault, worker, regrade, "
-    "queued, language FROM jobs ";
+    "finds_board, language, run_set FROM jobs ";
 
 // The row from kSelectJob, if the lease is still the job's.
 absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,

@@ -8,6 +8,7 @@
 
 #include "service/base/status_macros.h"
 #include "service/store/batch_index.h"
+#include "service/store/older_assignments.h"
 #include "service/store/transaction.h"
 
 namespace blizzard::store {
@@ -153,8 +154,9 @@ Statements Version3(const Dialect& dialect) {
            packed $BLOB NOT NULL,
            PRIMARY KEY (assignment, digest)))",
 
-      // `latest` is the submission that counts, and `batch` and `failed` are of its newest result.
-      // `version` is the highest N of the student's batches ID/STUDENT~N.
+      // `latest` is the student's last submission, or 0. `version` is the highest N of their
+      // batches
+      // ID/STUDENT~N.
       R"(CREATE TABLE students (
            assignment BIGINT NOT NULL,
            student $BLOB NOT NULL,
@@ -199,7 +201,7 @@ Statements Version3(const Dialect& dialect) {
            PRIMARY KEY (assignment, submission, ended)))",
       "CREATE INDEX results_by_time ON results (assignment, ended)",
 
-      // `record` is a v1.Attempt. StoredRun explains `disturbed`.
+      // `record` is a v1.Attempt.
       R"(CREATE TABLE runs (
            assignment BIGINT NOT NULL,
            program TEXT NOT NULL,
@@ -266,6 +268,59 @@ Statements Version4() {
           "CREATE INDEX links_by_student ON links (assignment, student)"};
 }
 
+// Facts apart from marks. A result now has only what the runs have shown, and marks::MarkStudent
+// ignores the points in an earlier one.
+Statements Version5() {
+  return {
+      // `record` is a v1.Event. `student` is empty if it concerns the whole class.
+      R"(CREATE TABLE events (
+           assignment BIGINT NOT NULL,
+           event INTEGER NOT NULL,
+           student $BLOB NOT NULL,
+           record $BLOB NOT NULL,
+           PRIMARY KEY (assignment, event)))",
+      "CREATE INDEX events_by_student ON events (assignment, student, event)",
+      "ALTER TABLE revisions DROP COLUMN fingerprint",
+
+      // `imported` is the submission that the student's files were when a folder was last read.
+      "ALTER TABLE students ADD imported INTEGER NOT NULL DEFAULT 0",
+      "ALTER TABLE students DROP COLUMN batch",
+      "ALTER TABLE students DROP COLUMN failed",
+
+      "ALTER TABLE results ADD student $BLOB",
+      R"(UPDATE results SET student = (SELECT student FROM submissions
+           WHERE submissions.assignment = results.assignment
+             AND submissions.submission = results.submission))",
+      "CREATE INDEX results_by_student ON results (assignment, student, ended)",
+
+      // See service/grading/held_job.h. The runs that are stored already form the set ''.
+      "ALTER TABLE results ADD run_set TEXT NOT NULL DEFAULT ''",
+      R"(CREATE TABLE run_sets (
+           assignment BIGINT NOT NULL,
+           program TEXT NOT NULL,
+           run_set TEXT NOT NULL,
+           PRIMARY KEY (assignment, program, run_set)) $CLUSTERED)",
+      "DELETE FROM runs WHERE disturbed > 0",
+      "ALTER TABLE runs DROP COLUMN disturbed",
+
+      "ALTER TABLE jobs ADD run_set TEXT NOT NULL DEFAULT ''",
+      "ALTER TABLE jobs ADD finds_board INTEGER NOT NULL DEFAULT 0",
+      "CREATE INDEX jobs_by_student ON jobs (student, assignment)",
+
+      // A worker gets a failed job again if it has the language, and its `since` is later than the
+      // job's `retry_after`. A worker's `since` is when it began to offer its languages.
+      R"(CREATE TABLE failed_jobs (
+           assignment BIGINT NOT NULL,
+           submission INTEGER NOT NULL,
+           owner TEXT NOT NULL,
+           student $BLOB NOT NULL,
+           language TEXT NOT NULL,
+           retry_after BIGINT NOT NULL,
+           PRIMARY KEY (assignment, submission)) $CLUSTERED)",
+      "ALTER TABLE workers ADD since BIGINT NOT NULL DEFAULT 0",
+  };
+}
+
 absl::StatusOr<int64_t> ReadVersion(Transaction& transaction, int64_t newest) {
   const Rows rows = transaction.Run("SELECT version FROM schema_version");
   if (rows.size() != 1 || rows[0][0].number < 1) {
@@ -296,7 +351,8 @@ std::vector<Migration> Migrations(const Dialect& dialect) {
   std::vector<Migration> migrations = {{Version1(dialect)},
                                        {Version2(dialect)},
                                        {Version3(dialect), IndexOlderBatches},
-                                       {Version4()}};
+                                       {Version4()},
+                                       {Version5(), AddHistoryToOlderAssignments}};
   for (Migration& migration : migrations) {
     for (std::string& sql : migration.statements) {
       absl::StrReplaceAll({{"$KEY", std::string(dialect.key_type)},
@@ -324,6 +380,8 @@ absl::Status Migrate(Database& database, std::span<const Migration> migrations) 
         ASSIGN_OR_RETURN(const int64_t version, read_version(transaction));
         for (const Migration& migration : migrations.subspan(version)) {
           for (const std::string& sql : migration.statements) transaction.Run(sql);
+        }
+        for (const Migration& migration : migrations.subspan(version)) {
           if (migration.then != nullptr) migration.then(transaction);
         }
         transaction.Run("UPDATE schema_version SET version = ?1", {newest});

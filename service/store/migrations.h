@@ -14,7 +14,10 @@ class Transaction;
 // What takes a database from one version to the next.
 struct Migration {
   std::vector<std::string> statements;
-  void (*then)(Transaction&) = nullptr;  // For what SQL cannot do.
+
+  // For what SQL cannot do. It runs after the last migration's statements, so it sees the newest
+  // tables and may use the rest of the store.
+  void (*then)(Transaction&) = nullptr;
 };
 
 // Those that make version 1 from nothing, then version 2, and so on. Never change

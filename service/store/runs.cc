@@ -14,39 +14,57 @@
 
 namespace blizzard::store {
 
+// The column `program` holds the name of the run set too, after the program's.
+
 absl::Status GradingStore::AddRuns(const JobLease& lease, const std::string& program,
-                                   const Runs& runs) {
+                                   const std::string& run_set, const Runs& runs) {
+  const std::string name = program + run_set;
   std::deque<std::string> records;
   std::vector<Value> values;
-  for (const auto& [input, run] : runs) {
-    records.push_back(Seal({lease.assignment, RowChecksum({}, program + input)},
-                           run.attempt.SerializeAsString()));
-    values.insert(values.end(),
-                  {lease.assignment, program, input, run.disturbed, Blob{records.back()}});
+  for (const auto& [input, attempt] : runs) {
+    records.push_back(
+        Seal({lease.assignment, RowChecksum({}, name + input)}, attempt.SerializeAsString()));
+    values.insert(values.end(), {lease.assignment, name, input, Blob{records.back()}});
   }
   return store_.Write([&](Transaction& transaction) {
     RETURN_IF_ERROR(LeasedRow(transaction, lease, "", /*lock=*/true).status());
-    transaction.InsertRows(
-        "INSERT INTO runs (assignment, program, input, disturbed, record)", 5, values,
-        "ON CONFLICT (assignment, program, input) DO UPDATE "
-        "SET disturbed = excluded.disturbed, record = excluded.record "
-        "WHERE runs.disturbed > 0 AND excluded.disturbed NOT BETWEEN 1 AND runs.disturbed");
+    transaction.InsertRows("INSERT INTO runs (assignment, program, input, record)", 4, values,
+                           "ON CONFLICT DO NOTHING");
+    transaction.Run(
+        "INSERT INTO run_sets (assignment, program, run_set) VALUES (?1, ?2, ?3) "
+        "ON CONFLICT DO NOTHING",
+        {lease.assignment, program, run_set});
+    transaction.Run("UPDATE jobs SET run_set = ?3 WHERE assignment = ?1 AND submission = ?2",
+                    {lease.assignment, lease.submission, run_set});
     return absl::OkStatus();
   });
 }
 
-absl::StatusOr<Runs> GradingStore::LoadRuns(AssignmentKey key, const std::string& program) {
+absl::StatusOr<Runs> GradingStore::LoadRuns(AssignmentKey key, const std::string& program,
+                                            const std::string& run_set) {
+  const std::string name = program + run_set;
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<Runs> {
     Runs runs;
-    for (const Row& row : transaction.Run(
-             "SELECT input, disturbed, record FROM runs WHERE assignment = ?1 AND program = ?2",
-             {key, program})) {
-      runs[row[0].bytes] = {
-          UnsealAs<v1::Attempt>(transaction, {key, RowChecksum({}, program + row[0].bytes)},
-                                row[2].bytes, "a run"),
-          row[1].number};
+    for (const Row& row :
+         transaction.Run("SELECT input, record FROM runs WHERE assignment = ?1 AND program = ?2",
+                         {key, name})) {
+      runs[row[0].bytes] = UnsealAs<v1::Attempt>(
+          transaction, {key, RowChecksum({}, name + row[0].bytes)}, row[1].bytes, "a run");
     }
     return runs;
+  });
+}
+
+absl::StatusOr<std::vector<std::string>> GradingStore::ListRunSets(AssignmentKey key,
+                                                                   const std::string& program) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<std::vector<std::string>> {
+    std::vector<std::string> names;
+    for (const Row& row : transaction.Run(
+             "SELECT run_set FROM run_sets WHERE assignment = ?1 AND program = ?2 ORDER BY run_set",
+             {key, program})) {
+      names.push_back(row[0].bytes);
+    }
+    return names;
   });
 }
 
@@ -77,12 +95,9 @@ absl::StatusOr<Files> GradingStore::LoadBuild(const Job& job, const std::string&
         "SELECT record FROM builds WHERE assignment = ?1 AND program = ?2 AND toolchain = ?3",
         {job.lease.assignment, program, toolchain});
     if (rows.empty()) return Files();
-    const std::optional<std::string_view> bytes =
-        Unseal({job.lease.assignment, RowChecksum({}, program + toolchain)}, rows[0][0].bytes);
-    v1::GetBuildResponse build;
-    const bool whole =
-        bytes && build.ParseFromArray(bytes->data(), static_cast<int>(bytes->size()));
-    return whole ? build.files() : Files();
+    const auto build = UnsealMessage<v1::GetBuildResponse>(
+        {job.lease.assignment, RowChecksum({}, program + toolchain)}, rows[0][0].bytes);
+    return build ? build->files() : Files();
   });
 }
 

@@ -34,6 +34,23 @@ bool SameLabels(const v1::Batch& batch, const v1::SubmitCasesRequest& request) {
   return batch.labels().size() == request.labels().size() && HasLabels(batch, request.labels());
 }
 
+// As a batch keeps them.
+google::protobuf::RepeatedPtrField<v1::Group> GroupsOf(const v1::SubmitCasesRequest& request) {
+  google::protobuf::RepeatedPtrField<v1::Group> groups;
+  for (const v1::Group& given : request.groups()) {
+    v1::Group& group = *groups.Add();
+    group.set_name(given.name());
+    group.set_points(given.points());
+    group.set_scoring(given.scoring());
+  }
+  return groups;
+}
+
+bool SameGroups(const v1::Batch& batch, const v1::SubmitCasesRequest& request) {
+  return std::ranges::equal(batch.groups(), GroupsOf(request), {}, &v1::Group::SerializeAsString,
+                            &v1::Group::SerializeAsString);
+}
+
 // One call of Submit, inside its transaction.
 class SubmitCall {
  public:
@@ -59,6 +76,10 @@ class SubmitCall {
     }
     if (!request_.labels().empty() && !SameLabels(row_.batch, request_)) {
       return absl::AlreadyExistsError(Mention(name_) + " already exists with other labels");
+    }
+    if (!request_.groups().empty() && !row_.batch.groups().empty() &&
+        !SameGroups(row_.batch, request_)) {
+      return absl::AlreadyExistsError(Mention(name_) + " already exists with other points");
     }
     RETURN_IF_ERROR(CompareWithStored());
     if (end_ < stored_ && !request_.keep_open()) {
@@ -183,7 +204,10 @@ absl::StatusOr<v1::Batch> Store::Submit(const BatchName& name,
     if (!row) row = BatchRow::Insert(transaction, name, now);
     if (!row) return absl::UnavailableError(Mention(name) + " was deleted just now; try again");
     const bool is_new = row->saved_state == v1::Batch::STATE_UNSPECIFIED;
-    if (is_new) *row->batch.mutable_labels() = request.labels();
+    if (is_new) {
+      *row->batch.mutable_labels() = request.labels();
+      *row->batch.mutable_groups() = GroupsOf(request);
+    }
     SubmitCall call(transaction, name, request, *row);
     RETURN_IF_ERROR(call.Check());
     RETURN_IF_ERROR(call.CheckBacklog(max_waiting_));

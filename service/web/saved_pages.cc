@@ -116,7 +116,7 @@ class HtmlGradebook final : public GradebookFormat {
     v1::Submission& row = *book_.add_rows() = mark.submission;
     if (row.id().empty()) return;
     // The results need a batch to be found under, even if none was stored.
-    row.set_batch_id(row.has_points() ? row.id() : "");
+    row.set_batch_id(row.verdicts().empty() ? "" : row.id());
     v1::GetSubmissionResponse submission;
     *submission.mutable_submission() = row;
     *submission.mutable_files() = mark.files;

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <exception>
+#include <functional>
 #include <future>
 #include <iostream>
 #include <mutex>
@@ -14,6 +15,7 @@
 
 #include "engine/text/utf8.h"
 #include "service/base/status_macros.h"
+#include "service/connection/connection.h"
 #include "service/daemon_flags.h"
 #include "service/log.h"
 #include "service/rpc/address.h"
@@ -126,8 +128,9 @@ absl::Status Work(const WorkerFlags& flags) {
     if (IsRefusal(status)) std::call_once(once, [&] { refused.set_value(status); });
   };
   std::future<absl::Status> refusal = refused.get_future();
-  const Worker worker(connection, toolchains,
+  const Worker worker(ServerCalls(std::bind_front(&Connection::Send, connection)), toolchains,
                       {.languages = languages, .rechecks = true, .on_end = on_end});
+  worker.AwaitFirstClaim();
   Log(Level::kInfo, "started",
       {{"version", BLIZZARD_VERSION},
        {"worker", worker.name()},

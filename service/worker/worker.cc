@@ -44,12 +44,13 @@ Report ReportOf(const v1::Job& job, Report::Outcome outcome, const absl::Status&
 }
 
 // The job's inputs, as cases that are named by their ids.
-ChunkSource InputsOf(const Connection& connection, const v1::Job& job,
+ChunkSource InputsOf(const ServerCalls& server, const v1::Job& job, const std::string& toolchain,
                      const std::stop_token& stop) {
   v1::ListInputsRequest request;
   request.set_lease(job.lease());
-  return [&connection, request, rules = job.rules(), stop]() mutable -> absl::StatusOr<Chunk> {
-    ASSIGN_OR_RETURN(const auto page, connection.Call<v1::ListInputsResponse>(request, stop));
+  request.set_toolchain(toolchain);
+  return [&server, request, rules = job.rules(), stop]() mutable -> absl::StatusOr<Chunk> {
+    ASSIGN_OR_RETURN(const auto page, server.Call<v1::ListInputsResponse>(request, stop));
     request.set_page_token(page.next_page_token());
     Chunk chunk = {.last = page.next_page_token().empty()};
     for (const v1::ListInputsResponse::Input& input : page.inputs()) {
@@ -65,29 +66,29 @@ ChunkSource InputsOf(const Connection& connection, const v1::Job& job,
 }
 
 // A build only saves time, so a call that fails means no more than compiling again.
-BuildCache BuildsOf(const Connection& connection, const v1::Job& job, const std::stop_token& stop) {
+BuildCache BuildsOf(const ServerCalls& server, const v1::Job& job, const std::stop_token& stop) {
   return {.load =
-              [&connection, &job, stop](const std::string& toolchain) {
+              [&server, &job, stop](const std::string& toolchain) {
                 v1::GetBuildRequest request;
                 request.set_lease(job.lease());
                 request.set_toolchain(toolchain);
-                const auto reply = connection.Call<v1::GetBuildResponse>(request, stop);
+                const auto reply = server.Call<v1::GetBuildResponse>(request, stop);
                 return reply.ok() ? reply->files() : Files();
               },
           .save =
-              [&connection, &job, stop](const std::string& toolchain, Files files) {
+              [&server, &job, stop](const std::string& toolchain, Files files) {
                 v1::PutBuildRequest request;
                 request.set_lease(job.lease());
                 request.set_toolchain(toolchain);
                 *request.mutable_files() = std::move(files);
-                connection.Call<v1::PutBuildResponse>(request, stop).IgnoreError();
+                server.Call<v1::PutBuildResponse>(request, stop).IgnoreError();
               }};
 }
 
 }  // namespace
 
-Worker::Worker(Connection connection, Toolchains& toolchains, WorkerSetUp set_up)
-    : connection_(std::move(connection)),
+Worker::Worker(ServerCalls server, Toolchains& toolchains, WorkerSetUp set_up)
+    : server_(std::move(server)),
       toolchains_(toolchains),
       set_up_(std::move(set_up)),
       name_(NewWorkerName()),
@@ -110,7 +111,6 @@ void Worker::ClaimJobs(const std::stop_token& stop) {
   request.mutable_languages()->Add(set_up_.languages.begin(), set_up_.languages.end());
   request.set_reserved_only(set_up_.reserved_only);
   request.set_assignment_id(set_up_.assignment_id);
-  request.mutable_wait()->set_seconds(5);
   while (AwaitTasks(toolchains_.jobs() - 1, stop)) {
     if (had_fault_.exchange(false) || request.languages_size() < std::ssize(set_up_.languages)) {
       SleepUnlessStopped(kPauseAfterTrouble, stop);
@@ -118,7 +118,9 @@ void Worker::ClaimJobs(const std::stop_token& stop) {
       request.mutable_languages()->Assign(working.begin(), working.end());
     }
     absl::StatusOr<v1::ClaimSubmissionResponse> reply =
-        connection_.Call<v1::ClaimSubmissionResponse>(request, stop);
+        server_.Call<v1::ClaimSubmissionResponse>(request, stop);
+    if (!request.has_wait()) first_claim_.count_down();
+    request.mutable_wait()->set_seconds(5);
     if (reply.ok() && reply->has_job()) Begin(std::move(*reply->mutable_job()), stop);
     if (reply.ok() || stop.stop_requested()) continue;
     if (set_up_.on_end) set_up_.on_end(nullptr, reply.status());
@@ -175,7 +177,7 @@ void Worker::KeepLease(Task& task) const {
   do {
     SleepUnlessStopped(interval, done);
   } while (!done.stop_requested() &&
-           !absl::IsAborted(connection_.Call<v1::RenewLeaseResponse>(request, done).status()));
+           !absl::IsAborted(server_.Call<v1::RenewLeaseResponse>(request, done).status()));
 }
 
 void Worker::RunTask(Task& task) {
@@ -186,7 +188,7 @@ void Worker::RunTask(Task& task) {
     const bool lost = absl::IsAborted(status) || absl::IsNotFound(status);
     if (!status.ok() && !lost) {
       had_fault_ = true;
-      connection_
+      server_
           .Call<v1::ReportAttemptsResponse>(ReportOf(task.job, Report::OUTCOME_FAULT, status), done)
           .IgnoreError();
     }
@@ -201,26 +203,33 @@ void Worker::RunTask(Task& task) {
 absl::Status Worker::RunJob(const v1::Job& job, const std::stop_token& stop) {
   absl::StatusOr<Sources> sources = ProgramIn(job.files(), Languages(job.settings()), job.choice());
   if (!sources.ok()) return absl::FailedPreconditionError(sources.status().message());
-  absl::StatusOr<std::shared_ptr<Solution>> solution = toolchains_.SolutionFor(
-      *std::move(sources), job.settings(),
-      set_up_.keeps_builds ? BuildsOf(connection_, job, stop) : BuildCache());
+  absl::StatusOr<std::shared_ptr<Solution>> solution =
+      toolchains_.SolutionFor(*std::move(sources), job.settings(),
+                              set_up_.keeps_builds ? BuildsOf(server_, job, stop) : BuildCache());
   Report last = ReportOf(job, Report::OUTCOME_FINISHED);
   if (set_up_.gives_up && absl::IsFailedPrecondition(solution.status())) {
-    has_given_up_ = true;
+    lacked_a_toolchain_ = true;
     last = ReportOf(job, Report::OUTCOME_GIVEN_UP, solution.status());
   } else {
     absl::Status ran = solution.status();
     while (ran.ok()) ran = RunRound(job, *solution, stop);
-    if (!absl::IsOutOfRange(ran)) return ran;
+    if (set_up_.gives_up && IsDisturbed(ran)) {
+      last = ReportOf(job, Report::OUTCOME_GIVEN_UP, ran);
+    } else if (absl::IsOutOfRange(ran)) {
+      last.set_toolchain((*solution)->toolchain());
+    } else {
+      return ran;
+    }
   }
-  return connection_.Call<v1::ReportAttemptsResponse>(last, stop).status();
+  return server_.Call<v1::ReportAttemptsResponse>(last, stop).status();
 }
 
 absl::Status Worker::RunRound(const v1::Job& job, const std::shared_ptr<Solution>& solution,
                               const std::stop_token& stop) {
   const auto group_of = [](const v1::Case& test) { return test.source().group(); };
-  const ChunkSource attempts = scheduler_.Start(std::make_shared<EarlyStop>(solution, group_of),
-                                                InputsOf(connection_, job, stop));
+  const ChunkSource attempts =
+      scheduler_.Start(std::make_shared<EarlyStop>(solution, group_of),
+                       InputsOf(server_, job, solution->toolchain(), stop));
   for (bool first = true, last = false; !last; first = false) {
     absl::StatusOr<Chunk> chunk = attempts();
     // Another submission of the same program may have made the runs of a later page.
@@ -228,6 +237,7 @@ absl::Status Worker::RunRound(const v1::Job& job, const std::shared_ptr<Solution
     RETURN_IF_ERROR(chunk.status());
     last = chunk->last;
     Report report = ReportOf(job, Report::OUTCOME_UNSPECIFIED);
+    report.set_toolchain(solution->toolchain());
     if (first)
       report.set_compiler_messages(solution->build_failure().substr(0, kMaxCompilerMessageBytes));
     for (v1::Case& test : chunk->cases) {
@@ -235,7 +245,7 @@ absl::Status Worker::RunRound(const v1::Job& job, const std::shared_ptr<Solution
       run.set_input_id(test.name());
       if (test.has_attempt()) run.mutable_attempt()->Swap(test.mutable_attempt());
     }
-    RETURN_IF_ERROR(connection_.Call<v1::ReportAttemptsResponse>(report, stop).status());
+    RETURN_IF_ERROR(server_.Call<v1::ReportAttemptsResponse>(report, stop).status());
   }
   return absl::OkStatus();
 }
@@ -250,7 +260,7 @@ void Worker::HandBackAll() {
   const std::lock_guard lock(mutex_);
   for (Task& task : tasks_) {
     if (!task.done.request_stop()) continue;
-    connection_
+    server_
         .Call<v1::ReportAttemptsResponse>(ReportOf(task.job, Report::OUTCOME_RELEASED),
                                           give_up.get_token())
         .IgnoreError();

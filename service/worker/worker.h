@@ -7,6 +7,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <functional>
+#include <latch>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -17,9 +18,9 @@
 #include <vector>
 
 #include "blizzard/v1/worker_service.pb.h"
-#include "service/connection/connection.h"
 #include "service/grading/scheduler.h"
 #include "service/runner/interrupt.h"
+#include "service/worker/server_calls.h"
 #include "service/worker/toolchains.h"
 
 namespace blizzard::service {
@@ -32,8 +33,8 @@ struct WorkerSetUp {
   // After a fault, offer only the languages that still pass their trial, until the others do again.
   bool rechecks = false;
 
-  // Fail a submission at once if its language's tools are missing or broken, for want of any other
-  // worker to try it.
+  // Fail a submission at once if its language's tools are missing or broken, or if the machine
+  // keeps spoiling its runs, for want of any other worker to try it.
   bool gives_up = false;
 
   // Store builds on the server, for regrades.
@@ -52,14 +53,18 @@ struct WorkerSetUp {
 class Worker {
  public:
   // `toolchains` must outlive it.
-  Worker(Connection connection, Toolchains& toolchains, WorkerSetUp set_up);
+  Worker(ServerCalls server, Toolchains& toolchains, WorkerSetUp set_up);
   ~Worker();
 
   // The machine's name and a random number.
   const std::string& name() const { return name_; }
 
-  // Whether it has failed a submission under `gives_up`.
-  bool has_given_up() const { return has_given_up_; }
+  // Returns once it has asked for work. The server then knows of it, and has queued again what had
+  // failed for want of it.
+  void AwaitFirstClaim() const { first_claim_.wait(); }
+
+  // Whether it has failed a submission under `gives_up` for its tools.
+  bool lacked_a_toolchain() const { return lacked_a_toolchain_; }
 
  private:
   // One submission that is held. Its two threads end once `done` is requested.
@@ -86,12 +91,13 @@ class Worker {
                         const std::stop_token& stop);
   void HandBackAll();
 
-  const Connection connection_;
+  const ServerCalls server_;
   Toolchains& toolchains_;
   const WorkerSetUp set_up_;
   const std::string name_;
   Scheduler scheduler_;
-  std::atomic<bool> has_given_up_ = false;
+  std::atomic<bool> lacked_a_toolchain_ = false;
+  std::latch first_claim_{1};
   std::atomic<bool> had_fault_ = false;  // Since the last claim.
 
   std::mutex mutex_;

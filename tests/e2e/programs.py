@@ -182,6 +182,11 @@ class Server:
     def results(self, *arguments, **options):
         return results("results", *arguments, self.flag, **options)
 
+    def rows(self, assignment_id="w", *arguments, **options):
+        """The gradebook's, by student."""
+        return {row["student"]: row
+                for row in results("gradebook", assignment_id, *arguments, self.flag, **options)}
+
     def batches(self):
         return {batch["id"]: batch for batch in results("batches", self.flag)}
 

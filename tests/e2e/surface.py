@@ -87,7 +87,9 @@ def output_facts(folder):
                   for tests in ("t/1.in", DATA / "traps")),
                 (0, "grade", "class", "--tests=t/1.in", "--no-sandbox", "--assignment=groups.yaml"),
                 (1, "judge", "t", "--run=true", "--assignment=groups.yaml"),
-                (0, "gradebook", "w", server.flag), (0, "assignments", server.flag),
+                (0, "student", "w", "a", "--points=1", "--reason=r", server.flag),
+                (0, "gradebook", "w", server.flag), (0, "history", "w", server.flag),
+                (0, "assignments", server.flag),
                 (1, "hunt", "--budget=600", *patient), (1, "audit", "t", "--fill=more"),
                 (1, "results", "b", server.flag), (0, "results", "b", "--index=0", server.flag),
                 (0, "status", "b", server.flag), (0, "batches", server.flag)]:

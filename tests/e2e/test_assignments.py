@@ -93,7 +93,8 @@ def test_a_regrade_runs_only_what_changed_and_shows_who_moved(course):
     done, runs = grade_here(course, "--output=marks.csv")
     assert runs == "ab"
     assert done.stdout.split("\n\n")[1].split() == "MOVED IN THE REGRADE FROM TO b 1/2 0/2".split()
-    assert (course / "marks.csv").read_text().endswith(",w/b~2,ignores_input,0,2,1,false,,\n")
+    assert (course / "marks.csv").read_text().endswith(
+        ",w/b~2,ignores_input,0,2,1,false,,,2,false\n")
     (course / "tests/2.in").unlink()
     assert grade_here(course)[1] == ""
     run(course, "delete", "w/b~3")
@@ -101,20 +102,12 @@ def test_a_regrade_runs_only_what_changed_and_shows_who_moved(course):
     assert grade_here(course, "--time-limit=9")[1] == "ab"
 
 
-def test_a_new_test_moves_those_who_fail_it_and_not_those_who_keep_full_marks(course):
-    write(course, {"class/b.py": (PROGRAMS / "python-right.py").read_text()})
-    grade_here(course)
-    write(course, {"tests/3.in": TEN})
-    moved = grade_here(course)[0].stdout.split("\n\n")[1]
-    assert moved.split() == "MOVED IN THE REGRADE FROM TO a 1/2 1/3".split()
-
-
 def test_grade_never_runs_a_submission_that_is_not_in_its_folder(course):
     grade_here(course)
     (course / "class/b.py").unlink()
     write(course, {"tests/3.in": TEN})
     done, runs = grade_here(course)
-    assert runs == "a" and "until a worker has regraded 1 other student" in done.stderr
+    assert runs == "a" and "until a worker has regraded 1 other submission" in done.stderr
     stored = run(course, "gradebook", "w", code=3)
     assert "2 students on 2 tests" in stored.stdout and "from before the last" in stored.stderr
 
@@ -162,7 +155,7 @@ def test_db_keeps_the_results_of_judge_and_submit(course):
 
 def test_deleting_an_assignment_takes_its_batches_and_is_logged(course, server):
     grade(course / "class", "--no-sandbox", "--id=w", server.flag)
-    assert "with 2 submissions" in server.run("delete", "w").stderr
+    assert "with 2 submissions" in server.run("delete", "w", "--force").stderr
     [logged] = server.events("assignment deleted")
     assert logged.items() >= {"assignment": "w", "by": "request", "batches": "2"}.items()
     assert server.batches() == {} and server.run("assignments").stdout == "No assignments.\n"

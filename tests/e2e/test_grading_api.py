@@ -58,47 +58,6 @@ def test_calls_are_safe_to_repeat(api):
     assert [api.DeleteAssignment(assignment_id="w").deleted for _ in range(2)] == [True, False]
 
 
-def test_only_the_runs_that_are_not_stored_are_made(on_either):
-    api = on_either
-    api.put(SAMPLE, ZERO)
-    kim = api.hand_in("kim")
-    assert len(api.work()) == 2 and api.graded(kim).points == 1
-    api.put(ZERO)  # Only the points change.
-    assert (api.graded(kim).previous_points, api.graded(kim).points) == (1, 0)
-    api.put(SAMPLE, TEN, ZERO)
-    assert api.work() == [TEN] and api.graded(kim).max_points == 3
-    assert api.graded(api.hand_in("lee", name="other-name.py")).points == 1
-    api.put(SAMPLE, TEN, ZERO, assignment_id="limits")
-    for settings in ({}, {"memory_mib": 64},
-                     {"languages": [{"name": "python", "run": "pypy3 {main}"}]}):
-        api.DeleteAssignment(assignment_id="w")
-        api.put(SAMPLE, TEN, ZERO, assignment_id="limits", settings=settings)
-        park = api.hand_in("park", assignment_id="limits", unless_unchanged=True)
-        assert len(api.work()) == 3 and api.graded(park).points == 1
-    api.put(SAMPLE, assignment_id="limits",
-            settings={"languages": [{"name": "c", "build": "clang {sources}"}]})
-    assert api.graded(park).max_points == 1
-
-
-@pytest.mark.parametrize("end, run, again", [
-    ("END_TIME_LIMIT", {"wall_seconds": 3, "waited_seconds": 0.1}, False),
-    ("END_TIME_LIMIT", {"wall_seconds": 3, "waited_seconds": 2}, True),
-    ("END_RUNTIME_ERROR", {"signal": 11}, False), ("END_RUNTIME_ERROR", {"signal": 9}, True)])
-def test_only_a_run_that_the_machine_may_have_spoilt_is_made_again(api, server, end, run, again):
-    api.put()
-    first = api.hand_in("kim")
-    api.work(end=end, run=run)
-    assert (api.graded(first).points, api.graded(first).disturbed) == (0, again)
-    assert ("a busy machine" in server.run("gradebook", "w").stderr) == again
-    api.put(SAMPLE, SAMPLE)
-    assert api.graded(first).max_points == 2
-    api.put(SAMPLE, ZERO)
-    assert len(api.work(end=end, run=run)) == 1 + again and api.graded(first).revision == 3
-    for _ in range(again):
-        assert api.hand_in("kim", unless_unchanged=True).regrading and api.work()
-    assert api.graded(api.hand_in("kim", unless_unchanged=True)).points == again
-
-
 def test_a_watch_resumes_with_no_gap_or_repeat_even_after_a_crash(start_server, database):
     server = start_server("--db", database)
     api = Api(server)

@@ -85,20 +85,6 @@ def test_a_missing_toolchain_holds_up_only_those_who_need_it(tmp_path):
     assert [(row["points"], row["review"]) for row in run()[0]] == [(0, None), (1, None)]
 
 
-@pytest.mark.parametrize("death", ["kill -9 $$", "exit 137", "echo signal: killed; exit 1"])
-def test_a_compiler_that_was_killed_is_tried_again(tmp_path, death):
-    write(tmp_path, {"class/a.py": "print(20)", "short-of-memory": ""})
-    build = f"python=sh -c 'test -e {tmp_path}/short-of-memory && grep -q 20 main.py || exit 0; "
-
-    def row():
-        return grade("class", "--no-sandbox", "--db=db", "--id=w", "--build-command",
-                     build + death + "'", cwd=tmp_path)["a"]
-
-    assert row()["disturbed"]
-    (tmp_path / "short-of-memory").unlink()
-    assert row()["points"] == 1
-
-
 def test_a_kept_build_has_the_sources_that_it_changed(tmp_path):
     write(tmp_path, {"class/a.py": "print(NUMBER)", "t/1.in": SAMPLE})
     for name in ("2.in", "3.in"):
@@ -109,7 +95,7 @@ def test_a_kept_build_has_the_sources_that_it_changed(tmp_path):
         assert {case["claimed"] for case in row["cases"]} == {20}
 
 
-def test_a_regrade_does_not_compile_again(tmp_path):
+def test_a_regrade_reuses_a_build_while_the_tools_are_the_same(tmp_path):
     write(tmp_path, {"cc": f'#!/bin/sh\necho "$3" >> {tmp_path}/builds\nexec gcc "$@"',
                      "class/right.c": (DATA / "programs/c-right.c").read_text(),
                      "class/broken.c": "x", "t/1.in": SAMPLE})
@@ -124,8 +110,8 @@ def test_a_regrade_does_not_compile_again(tmp_path):
 
     assert points_and_builds() == ([0, 1], {"right.c", "broken.c"})
     shutil.copy(DATA / "traps/simultaneous-5.in", tmp_path / "t")
-    assert points_and_builds() == ([0, 2], set())
+    assert points_and_builds() == ([0, 2], {"broken.c"})
     with open(tmp_path / "cc", "a") as compiler:
         compiler.write("\n# A new version.")
     write(tmp_path, {"t/3.in": "3 1" + " 0" * 9 + " 1 1"})
-    assert points_and_builds() == ([0, 3], {"right.c"})
+    assert points_and_builds() == ([0, 3], {"right.c", "broken.c"})

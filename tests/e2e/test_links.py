@@ -58,7 +58,7 @@ def test_a_link_opens_only_its_own_students_work(start_class, database):
     own = kim.CreateSubmission(files=FILES).submission
     assert (own.student, own.assignment_id) == ("김", "w")
     assert kim.hand_in("\u1100\u1175\u11b7").student == "김"  # As macOS spells it.
-    assert kim.hand_in("김", unless_unchanged=True).id == "4"
+    assert kim.hand_in("김", unless_unchanged=True, request_id="1").id == "4"
     assert [each.id for each in kim.ListSubmissions().submissions] == ["4", "3", "2"]
     assert kim.GetSubmission(submission_id=own.id, include_files=True).files[0].content == (
         b"print(20)")
@@ -102,7 +102,7 @@ def test_no_reply_to_a_link_tells_of_a_hidden_test(start_class):
     for submission in (replies[0][1]["submission"], replies[1][1]["submission"],
                        *replies[2][1]["submissions"]):
         assert set(submission) == {"id", "assignmentId", "student", "state", "language", "points",
-                                   "maxPoints", "createTime", "endTime", "diagnosis"}
+                                   "maxPoints", "createTime", "endTime", "diagnosis", "counts"}
     told = replies[-1][1]
     assert told == post(server, "GradingService/GetFeedback",
                         {"assignmentId": "w", "submissionId": "1"}, OWNER)[1]
@@ -129,7 +129,7 @@ def test_a_link_lasts_until_it_is_revoked_or_its_assignment_goes(start_class, da
     assert server.run("links", "w", "--revoke", "--all", **AS_OWNER).stdout == "w: revoked 1 link\n"
     assert working() == [False, False, False, True]
     lee = token_of(server, "lee")
-    server.run("delete", "w", **AS_OWNER)
+    server.run("delete", "w", "--force", **AS_OWNER)
     Api(server, OWNER).put()
     assert working() == [False, False, False, True]
     assert post(server, "GradingService/GetLink", token=later[:-1])[0] == 401

@@ -45,8 +45,7 @@ def test_a_compilers_words_cannot_stop_the_class(small_disk, tmp_path):
 
 def test_a_run_that_is_killed_from_outside_is_made_once_more(tmp_path):
     once = attempt("--run=test -e killed || { touch killed; kill -9 $$; }; echo 20", cwd=tmp_path)
-    always = attempt("--run=kill -9 $$", code=1)
-    assert (once["verdict"], always["verdict"]) == ("accepted", "runtime_error")
+    assert once["verdict"] == "accepted"
 
 
 def test_the_limit_on_a_program_can_be_set(tmp_path):

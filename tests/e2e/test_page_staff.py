@@ -205,7 +205,7 @@ def test_a_class_leads_to_its_submissions_and_their_cases(page, graded):
     page.follow("week")
     page.follow("kim")
     page.follow("#1")
-    assert "earlier version" in page.text(".notice") and "int main() {}" in page.text("pre")
+    assert "Version #2 does" in page.text("#mark") and "int main() {}" in page.text("pre")
 
 
 def test_the_downloads_are_the_commands_files(page, graded, tmp_path):

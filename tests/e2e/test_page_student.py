@@ -7,7 +7,7 @@ import pytest
 import course
 from api import Api
 from browser import DESKTOP, ENTER, PHONE, RIGHT, Page
-from programs import DATA, SAMPLE, blizzard, write
+from programs import DATA, SAMPLE, blizzard, results, write
 from web import port_of
 
 SETTINGS = """groups:
@@ -92,7 +92,7 @@ def test_a_student_learns_why_and_the_class_page_follows(page, server, start_wor
         assert staff.run("return window.stillHere") and staff.errors() == []
 
     page.follow("#1")
-    assert "earlier version" in page.text(".notice") and "stack-cascade" in page.text(".mistake")
+    assert "Version #2 does" in page.text("#mark") and "stack-cascade" in page.text(".mistake")
     page.reload()
     assert course.MISTAKEN in page.text("pre")
     page.back()
@@ -178,6 +178,57 @@ def test_an_outage_loses_nothing_and_a_revoked_link_says_so(page, server):
     page.wait_for("This link does not work")
     assert "print(1)" not in page.text()
     page.review("student-revoked")
+
+
+def test_hand_in_goes_by_the_latest_version_of_any_device_and_counts_once(page, server,
+                                                                          start_worker):
+    start_worker(server.flag)
+    page.open(server.link("week", "kim"))
+    paste(page, course.RIGHT[".py"])
+    page.click("#hand-in")
+    page.wait_for("100 of 100 points")
+    api = Api(server)
+    api.graded(api.hand_in("kim", "print(-1)", assignment_id="week"))
+    page.run("""
+        const send = window.fetch;
+        window.fetch = async (url, how) => {
+          const reply = await send(url, how);
+          if (String(url).endsWith('CreateSubmission')) throw new TypeError('cut');
+          return reply;
+        };""")
+    page.click("#hand-in")
+    assert "it will count once" in page.text("#refusal")
+    page.reload()
+    page.click("#hand-in")
+    page.wait_for("stored once", "#remark")
+    [row] = results("gradebook", "week", "--wait", server.flag)
+    assert (row["submission"], row["points"]) == ("3", 100)
+    assert len(api.ListSubmissions(assignment_id="week").submissions) == 3
+
+
+def test_the_page_tells_what_counts_and_how_long_one_may_hand_in(page, start_server, start_worker,
+                                                                 tmp_path):
+    server = start_server(http=True)
+    write(tmp_path, {"1.in": SAMPLE, "assignment.yaml": "due: 2001-01-01 00:00\n"
+                                                        "close: 2001-01-02 00:00\nmax_attempts: 2"})
+    server.run("assign", "w", "--tests", tmp_path)
+    start_worker(server.flag)
+    page.open(server.link("w", "kim"))
+    paste(page, "print(20)")
+    page.click("#hand-in")
+    page.wait_for("closed at 200", "#refusal")
+    server.run("student", "w", "kim", "--due=2099-06-15 12:00")
+    page.click("#hand-in")
+    page.wait_for("1 of 1 points")
+    assert re.search("Due Jun 15, 2099.*Closes Jun 15, 2099.*1 attempt left", page.text(".facts"),
+                     re.S)
+    paste(page, "print(20")
+    page.click("#hand-in")
+    page.wait_for("This version does not count. Version #1 does: 1 / 1.", "#outcome")
+    page.review("student-earlier-counts")
+    server.run("student", "w", "kim", "--points=0.5")
+    page.reload()
+    assert "0.5 / 1" in page.text("#mark")
 
 
 def test_another_sites_page_cannot_use_the_server(page, server, start_server):

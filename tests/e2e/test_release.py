@@ -44,16 +44,21 @@ def as_far_as(old, new):
     return new
 
 
+def restored(stored, request, tmp_path):
+    """A copy of a SQLite file or a PostgreSQL dump, as a value for --db."""
+    if stored.suffix == ".db":
+        return shutil.copy(stored, tmp_path)
+    database = request.getfixturevalue("postgres")
+    subprocess.run([PROGRAMS / "psql", "-Xq", "-vON_ERROR_STOP=1", "-f", stored, database],
+                   stdout=subprocess.DEVNULL, check=True)
+    return database
+
+
 @pytest.mark.parametrize("stored", [
     pytest.param(path, id=path.name, marks=[pytest.mark.plain_only] * (path.name != "format-1.db"))
     for path in [*sorted(RELEASE.glob("*.db")), *sorted(RELEASE.glob("*.sql"))]])
 def test_a_released_database_opens_whole(stored, request, tmp_path):
-    if stored.suffix == ".db":
-        database = shutil.copy(stored, tmp_path)
-    else:
-        database = request.getfixturevalue("postgres")
-        subprocess.run([PROGRAMS / "psql", "-Xq", "-vON_ERROR_STOP=1", "-f", stored, database],
-                       stdout=subprocess.DEVNULL, check=True)
+    database = restored(stored, request, tmp_path)
     expected = json.loads(Path(f"{stored}.json").read_text())
     server = stored_release.serve(tmp_path, database)
     try:
@@ -74,3 +79,37 @@ def test_a_released_database_opens_whole(stored, request, tmp_path):
                 "late": 1, "torn": None, "김": 1}
     finally:
         server.stop()
+
+
+@pytest.mark.parametrize("name", ["format-4.db", "format-4.sql"])
+def test_marks_that_release_1_1_0_had_lost_come_back_as_moved(name, request, tmp_path, start_server,
+                                                              start_worker):
+    """That release wrote these files. The assignment has a late penalty of 50%, and revision 2 has
+    added its second test. Each student first handed in a program that passes both, and then:
+
+    - late: the same again, late. broken: one that does not compile. Both after revision 2.
+    - stale: one that does not compile, before revision 2, which never regraded the first.
+    - failed: one that no worker could run. worse: one that runs, and passes nothing.
+    - folder: the first came through grade, and a worse one by hand.
+
+    killed had a SIGKILL stored as a verdict, and excused was late with `late: false`.
+    """
+    server = start_server("--db", restored(RELEASE / "lost-marks" / name, request, tmp_path))
+
+    def marks(*arguments, **options):
+        return {student: (row["points"], row.get("previous_points") if row.get("moved") else None)
+                for student, row in server.rows("w", *arguments, **options).items()}
+
+    back = {"late": (2, 1), "broken": (2, 0), "worse": (0, None), "folder": (0, None),
+            "excused": (2, None)}
+    assert marks(code=3) == {**back, "stale": (1, 0), "failed": (2, None), "killed": (0, None)}
+    assert "late 1/2 2/2" in " ".join(server.run("gradebook", "w", code=3).stdout.split())
+    start_worker(server.flag)
+    after = marks("--wait")
+    assert after.items() >= {**back, "stale": (2, 0), "killed": (2, 0)}.items()
+    assert after["failed"][0] == 2 and server.rows()["failed"]["state"] == "graded"
+    assert [each["kind"] for each in results("history", "w", server.flag)] == [
+        "revision", "decision", "revision", "upgrade"]
+
+    again = Api(server).hand_in("folder", "print(0)", unless_unchanged=True, time_unknown=True)
+    assert server.rows()["folder"]["submission"] != again.id and again.points == 2

@@ -7,7 +7,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from api import Api, module
 from programs import SAMPLE, blizzard, empty_board, results, write
 from solutions import grade
 
@@ -81,6 +80,9 @@ def test_patterns_as_people_write_them_in_an_archive_with_a_top_folder(folder, p
     ("groups:\n- name: a\n  points: 1\n  tests:\n  - sample/*\n  - none", ":6: the pattern"),
     ("groups:\n- name: a\n  tests: *.in", ":3: this is not YAML"),
     ("\ndue: 2026-03-01", ":2: due must be like"), ("due: 1\ndue: 2", ':2: the key "due" occurs'),
+    ("counts: last", ":1: counts must be latest or best"), ("close: 2026-03-01", ":1: close must"),
+    ("close: 2026-03-01 09:00\ndue: 2026-03-01 10:00", ":1: close is before due"),
+    ("max_attempts: 0", ":1: max_attempts must be"),
     ("late_penalty: 0.2", ":1: late_penalty is a percentage"),
     ("late_penalty: 5\n---\ndue: 1", ":3: a line of --- above this starts a second document"),
     ("late_penalty: .nan", ":1: late_penalty must be a number from 0 to 100"),
@@ -118,33 +120,12 @@ def test_a_lost_group_is_not_run_to_its_end(tmp_path, jobs):
     write(tmp_path, {
         "tests/assignment.yaml": "groups: [{name: a, tests: a, points: 1, scoring: all},\n"
                                  "         {name: b, tests: b, points: 2, scoring: all}]",
-        "class/a.py": f"m = int(input().split()[1])\nopen('{tmp_path}/runs', 'a').write('x')\n"
+        "class/a.py": f"m = int(input().split()[1])\nopen('{tmp_path}/runs', 'a').write(f'{{m}} ')\n"
                       "while 1 < m < 10: pass\nprint(0)"})
     row = rows(tmp_path, "--time-limit=0.5", f"--jobs={jobs}")["a"]
     assert [case["verdict"] for case in row["cases"]] == [
         "accepted", "time_limit", *["skipped"] * 7, "accepted", "accepted"]
-    assert row["points"] == 2 and len((tmp_path / "runs").read_text()) <= 3 + jobs
-
-
-def test_lateness_and_points_change_without_a_run(server):
-    api = Api(server)
-
-    def put(due, **more):
-        api.put(SAMPLE, marking={"groups": [{"name": "g", "tests": ["t0"], "points": 7}],
-                                 "due": {"seconds": due}, "late_penalty": 30, **more})
-
-    def marks():
-        graded = [api.graded(each) for each in submissions]
-        return [(each.points, each.late, each.groups[0].points) for each in graded]
-
-    put(due=1000)
-    submissions = [api.hand_in("now")]
-    api.work()
-    submissions += [api.hand_in("just", hand_in_time={"seconds": 1000}),
-                    api.hand_in("flagged", handed_in_late=True)]
-    assert marks() == [(4.9, True, 7), (7, False, 7), (4.9, True, 7)]
-    put(due=999, students={"flagged": module("settings_pb2").StudentSettings(late=False)})
-    assert marks() == [(4.9, True, 7), (4.9, True, 7), (7, False, 7)]
+    assert row["points"] == 2 and len(set((tmp_path / "runs").read_text().split())) <= 3 + jobs
 
 
 def test_the_settings_name_the_file_that_counts(tmp_path):

@@ -19,7 +19,9 @@ TEST(FuzzTargets, KeepTheirPromisesOnTheTestData) {
   for (const auto& entry :
        std::filesystem::recursive_directory_iterator(BLIZZARD_SOURCE_DIR "/tests/data")) {
     // The records of releases are no inputs, and are most of the bytes.
-    if (!entry.is_regular_file() || entry.path().parent_path().filename() == "release") continue;
+    if (!entry.is_regular_file() ||
+        entry.path().string().starts_with(BLIZZARD_SOURCE_DIR "/tests/data/release/"))
+      continue;
     std::ifstream file(entry.path(), std::ios::binary);
     const std::string bytes(std::istreambuf_iterator<char>(file), {});
     std::cout << entry.path() << '\n' << std::flush;  // A broken promise aborts.

@@ -127,7 +127,8 @@ int64_t ProcessTree::proportional_kib() const {
 pid_t Reaper::Reap(pid_t child, int options, int* status) {
   rusage usage = {};
   const pid_t reaped = wait4(child, status, options | __WALL, &usage);
-  if (reaped <= 0) return reaped;
+  // A tracer is told of processes whose own parents will count them again.
+  if (reaped <= 0 || (traced_ && reaped != leader_)) return reaped;
   cpu_seconds_ += Seconds(usage.ru_utime) + Seconds(usage.ru_stime);
   largest_process_kib_ = std::max<int64_t>(largest_process_kib_, usage.ru_maxrss);
   return reaped;
@@ -135,16 +136,18 @@ pid_t Reaper::Reap(pid_t child, int options, int* status) {
 
 // Only our own children and their groups are killed, because a child's id cannot be reused by an
 // unrelated process until we reap it. Their children then become ours, and the loop repeats.
-int Reaper::EndProcessTree(pid_t leader, bool sandboxed) {
+int Reaper::EndProcessTree(bool sandboxed) {
   const auto kill_with_group = [](pid_t child) {
     kill(-child, SIGKILL);
     kill(child, SIGKILL);
   };
   // To the first process of a PID namespace, -1 means just the others in it.
   if (sandboxed && getpid() == 1) kill(-1, SIGKILL);
-  kill_with_group(leader);
+  kill_with_group(leader_);
+  // A traced leader ends only once its threads have been reaped.
   int status = 0;
-  Reap(leader, 0, &status);
+  for (pid_t reaped = 0; reaped >= 0 && (reaped != leader_ || WIFSTOPPED(status));)
+    reaped = Reap(traced_ ? -1 : leader_, 0, &status);
   while (true) {
     const pid_t reaped = Reap(-1, WNOHANG);
     if (reaped < 0) return status;

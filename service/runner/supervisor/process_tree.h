@@ -16,16 +16,21 @@ namespace blizzard::supervisor {
 // Reaps the processes of one run, and adds up what they and their own reaped children used.
 class Reaper {
  public:
+  // `leader` is the run's first process.
+  Reaper(pid_t leader, bool traced) : leader_(leader), traced_(traced) {}
+
   // As waitpid.
   pid_t Reap(pid_t child, int options, int* status = nullptr);
 
-  // Kills and reaps them all, and returns the wait status of `leader`, an unreaped child.
-  int EndProcessTree(pid_t leader, bool sandboxed);
+  // Kills and reaps them all, and returns the wait status of the leader, which is not reaped yet.
+  int EndProcessTree(bool sandboxed);
 
   double cpu_seconds() const { return cpu_seconds_; }
   int64_t largest_process_kib() const { return largest_process_kib_; }
 
  private:
+  const pid_t leader_;
+  const bool traced_;
   double cpu_seconds_ = 0;
   int64_t largest_process_kib_ = 0;
 };

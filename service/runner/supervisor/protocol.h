@@ -1,6 +1,9 @@
 #ifndef BLIZZARD_SERVICE_RUNNER_SUPERVISOR_PROTOCOL_H_
 #define BLIZZARD_SERVICE_RUNNER_SUPERVISOR_PROTOCOL_H_
 
+#include <algorithm>
+#include <array>
+#include <csignal>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -30,6 +33,10 @@ inline constexpr char kReady = 'R';
 inline constexpr int kMaxProcesses = 128;
 inline constexpr size_t kKeptErrorBytes = 32 << 10;
 
+// What operators and the kernel send in order to end or stop a process.
+inline constexpr std::array kOutsideSignals = {SIGHUP, SIGINT, SIGQUIT, SIGKILL, SIGTERM, SIGSTOP};
+inline bool IsOutsideSignal(int signal) { return std::ranges::count(kOutsideSignals, signal) > 0; }
+
 struct Limits {
   double cpu_seconds = 0;
   double wall_seconds = 0;  // Time spent waiting for a core does not count.
@@ -45,6 +52,14 @@ struct Request {
   Limits limits;
   int64_t sandbox_file_bytes = 0;  // The largest file that may be written; 0 outside a sandbox.
   bool as_nobody = false;          // The program runs as kNobody, and the supervisor stays root.
+
+  // Follow all of its processes with ptrace, to learn of their signals. A compiler's exit code does
+  // not tell an error in the source from a linker that was killed.
+  bool traced = false;
+
+  // End it with SIGSYS if it sends one of kOutsideSignals. If it still gets one, that is not its
+  // own.
+  bool forbids_signals = false;
 };
 
 enum class Exceeded : uint8_t {
@@ -65,6 +80,12 @@ struct Figures {
   int wait_status = 0;
   int exec_error = 0;  // The errno, if the program never started.
   Exceeded exceeded = Exceeded::kNothing;
+
+  // One of kOutsideSignals ended its first process within the limits, or kept that stopped until
+  // the wall limit. In a traced run, any of its processes got one.
+  bool signalled = false;
+
+  bool file_too_large = false;  // In a traced run, any of its processes got SIGXFSZ.
 };
 
 struct Reply {

@@ -4,7 +4,7 @@
 #include <grp.h>
 #include <poll.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
+#include <sys/ptrace.h>
 #include <sys/signalfd.h>
 #include <sys/types.h>
 #include <sys/wait.h>
@@ -20,6 +20,7 @@
 
 #include "service/runner/supervisor/process_tree.h"
 #include "service/runner/supervisor/protocol.h"
+#include "service/runner/supervisor/restrictions.h"
 
 namespace blizzard::supervisor {
 namespace {
@@ -31,34 +32,6 @@ struct Child {
   int errors;
   int exec_error;
 };
-
-// Fixed, so that results do not depend on the limits of the user's shell.
-constexpr rlim_t kStackBytes = 64 << 20;
-constexpr rlim_t kSandboxOpenFiles = 256;
-
-void Restrict(int resource, rlim_t most) {
-  rlimit limit = {};
-  getrlimit(resource, &limit);
-  limit.rlim_cur = limit.rlim_max = std::min(most, limit.rlim_max);
-  setrlimit(resource, &limit);
-}
-
-void RestrictAll(const Request& request) {
-  Restrict(RLIMIT_CORE, 0);
-  // Only a fallback: this limit counts whole seconds, and each process separately.
-  Restrict(RLIMIT_CPU, static_cast<rlim_t>(request.limits.cpu_seconds) + 2);
-  // Only the soft limit is set, because solutions raise it themselves, and Python fails if it
-  // cannot.
-  rlimit stack = {};
-  getrlimit(RLIMIT_STACK, &stack);
-  stack.rlim_cur = std::min(kStackBytes, stack.rlim_max);
-  setrlimit(RLIMIT_STACK, &stack);
-  if (request.limits.file_bytes > 0) Restrict(RLIMIT_FSIZE, request.limits.file_bytes);
-  if (request.sandbox_file_bytes == 0) return;
-  Restrict(RLIMIT_FSIZE, request.sandbox_file_bytes);
-  Restrict(RLIMIT_NPROC, kMaxProcesses);
-  Restrict(RLIMIT_NOFILE, kSandboxOpenFiles);
-}
 
 // Starts `command`, whose first word is a path. Gives nothing, and sets errno, if the
 // machine has no room for a process.
@@ -81,12 +54,12 @@ std::optional<Child> StartChild(char** command, const Request& request) {
     prctl(PR_SET_DUMPABLE, 1);  // Otherwise it could not write its own files in /proc.
     if (request.as_nobody) prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     PreferForOomKiller();
-    RestrictAll(request);
     dup2(output[1], STDOUT_FILENO);
     dup2(errors[1], STDERR_FILENO);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
+    RestrictSelf(request);
     if (may_start) execv(command[0], command);
     const int error = errno;
     _exit(write(failure[1], &error, sizeof(error)) > 0 ? 127 : 126);
@@ -152,12 +125,15 @@ class Watcher {
 
   std::optional<Watched> Run() {
     const bool followed = Follow();
-    figures_.wait_status = reaper_.EndProcessTree(child_.id, request_.sandbox_file_bytes > 0);
+    if (figures_.exceeded == Exceeded::kWallTime && LeaderIsStopped()) figures_.signalled = true;
+    figures_.wait_status = reaper_.EndProcessTree(request_.sandbox_file_bytes > 0);
     if (!followed) return std::nullopt;
     output_.ReadRest();
     errors_.ReadRest();
     Record(reaper_.cpu_seconds(), reaper_.largest_process_kib());
     figures_.exec_error = child_.exec_error;
+    if (figures_.exceeded == Exceeded::kNothing && WIFSIGNALED(figures_.wait_status))
+      NoteSignal(WTERMSIG(figures_.wait_status));
     return Watched{{.figures = figures_}, output_.Take(), errors_.Take()};
   }
 
@@ -185,18 +161,46 @@ class Watcher {
     return true;
   }
 
-  // Reaps orphans. The leader is left unreaped, so that its id cannot be reused before its group is
-  // killed.
+  // Reaps orphans, and lets traced processes go on. The leader is left unreaped, so that its id
+  // cannot be reused before its group is killed.
   bool LeaderEnded() {
     signalfd_siginfo signal;
     [[maybe_unused]] const ssize_t taken = read(child_signals_, &signal, sizeof(signal));
     for (int orphans = 0; orphans < kMaxProcesses; ++orphans) {
       siginfo_t ended = {};
       waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT | __WALL);
+      if (ended.si_pid != 0 && ended.si_code == CLD_TRAPPED) {
+        Resume(ended.si_pid, ended.si_status & 0x7F);
+        continue;
+      }
       if (ended.si_pid == 0 || ended.si_pid == child_.id) return ended.si_pid != 0;
+      if (request_.traced && ended.si_code != CLD_EXITED) NoteSignal(ended.si_status);
       reaper_.Reap(ended.si_pid, 0);
     }
     return false;
+  }
+
+  // A traced process stops at each signal. Tracing itself causes SIGTRAP and SIGSTOP.
+  void Resume(pid_t process, int signal) {
+    constexpr intptr_t kFollowAll =
+        PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK;
+    if (signal == SIGTRAP || signal == SIGSTOP) signal = 0;
+    if (request_.traced) {
+      NoteSignal(signal);
+      ptrace(PTRACE_SETOPTIONS, process, nullptr, kFollowAll);
+    }
+    ptrace(PTRACE_CONT, process, nullptr, intptr_t{signal});
+  }
+
+  void NoteSignal(int signal) {
+    if (IsOutsideSignal(signal)) figures_.signalled = true;
+    if (signal == SIGXFSZ) figures_.file_too_large = true;
+  }
+
+  bool LeaderIsStopped() const {
+    siginfo_t state = {};
+    waitid(P_PID, child_.id, &state, WSTOPPED | WNOHANG | WNOWAIT);
+    return state.si_pid != 0 && state.si_code == CLD_STOPPED;
   }
 
   bool TakeSample(std::chrono::duration<double> lateness) {
@@ -255,7 +259,7 @@ class Watcher {
   Capture output_;
   Capture errors_;
   Figures figures_;
-  Reaper reaper_;
+  Reaper reaper_{child_.id, request_.traced};
   ProcessTree last_tree_;
   int64_t last_sum_kib_ = 0;
 };

@@ -6,7 +6,7 @@ import {ClassGrid, submissionAddress} from './class_grid.js';
 import {h, refill} from './dom.js';
 import {gradingProgress} from './home.js';
 import {card, emptyNote, heading, shareBar, table} from './parts.js';
-import {counted, dueText, figure, pointsText, say} from './words.js';
+import {counted, dueText, figure, pointsText, say, standingText} from './words.js';
 
 const naturalOrder = new Intl.Collator(undefined, {numeric: true});
 
@@ -35,7 +35,7 @@ function totalsOf({summary, assignment}, downloads) {
   /** @type {[string, Content][]} */
   const tiles = [
     [say('Students', '학생'), figure(summary.studentCount)],
-    [say('Passed every test', '모두 통과'), figure(summary.fullMarksCount)],
+    [say('Full marks', '만점'), figure(summary.fullMarksCount)],
     [say('Mean', '평균'), marked ? figure(summary.meanPoints) : '–'],
     [say('Median', '중앙값'), marked ? figure(summary.medianPoints) : '–'],
   ];
@@ -110,49 +110,52 @@ const studentLink = (row) =>
  * Empty if nobody need look at it.
  * @param {Submission} row
  */
-export function whyReview({review, regradeFailed, note, disturbed}) {
-  if (regradeFailed) return `${say('The regrade failed', '재채점 실패')}: ${note}`;
-  return review?.message ??
-      (disturbed ? say('A busy machine may have cost it a test.',
-                       '채점 장비가 바빠 테스트를 놓쳤을 수 있습니다.') :
-                   '');
+export function whyReview({review, regradeFailed, note}) {
+  if (regradeFailed) return `${say('Grading did not finish', '채점을 마치지 못함')}: ${note}`;
+  return review?.message ?? '';
 }
 
 /**
- * By how much a regrade has changed a row's share of the full marks, which may have changed too.
- * @param {Submission} row
+ * Null if it would have no rows.
+ * @param {string} id
+ * @param {string} title
+ * @param {string[]} columns
+ * @param {Content[][]} rows
  */
-function shareGained({points, maxPoints, previousPoints, previousMaxPoints}) {
-  if (points === undefined || previousPoints === undefined) return 0;
-  return points / (maxPoints || 1) - previousPoints / (previousMaxPoints || 1);
+function listCard(id, title, columns, rows) {
+  if (rows.length === 0) return null;
+  return card(
+      `${title} (${figure(rows.length)})`, h('div', {id, class: 'scrolls'}, table(columns, rows)));
 }
 
-/** @param {Submission[]} rows */
-function attentionCards(rows) {
-  const toReview = rows.filter(whyReview);
-  const moved = rows.filter(shareGained);
+/** @param {Submission} row */
+const previousText = ({previousPoints, previousMaxPoints}) => previousPoints === undefined ?
+    say('To review', '확인 필요') :
+    pointsText({points: previousPoints, maxPoints: previousMaxPoints});
+
+/** @param {Gradebook} book */
+function attentionCards({rows = [], summary: {differingToolchains = []}}) {
+  const [student, why] = [say('Student', '학생'), say('Why', '이유')];
   return [
-    toReview.length > 0 &&
-        card(
-            `${say('To review', '확인 필요')} (${figure(toReview.length)})`,
-            h('div', {id: 'review', class: 'scrolls'},
-              table(
-                  [say('Student', '학생'), say('Why', '이유')],
-                  toReview.map((row) => [studentLink(row), whyReview(row)])))),
-    moved.length > 0 &&
-        card(
-            `${say('Moved in the regrade', '재채점으로 바뀐 점수')} (${figure(moved.length)})`,
-            h('div', {id: 'moved', class: 'scrolls'},
-              table(
-                  [say('Student', '학생'), `>${say('Before', '이전')}`, `>${say('Now', '현재')}`],
-                  moved.map(
-                      (row) =>
-                          [studentLink(row),
-                           pointsText(
-                               {points: row.previousPoints, maxPoints: row.previousMaxPoints}),
-                           h('strong', {class: shareGained(row) > 0 ? 'good' : 'wrong'},
-                             pointsText(row)),
-  ])))),
+    listCard(
+        'review', say('To review', '확인 필요'), [student, why],
+        rows.filter(whyReview).map((row) => [studentLink(row), whyReview(row)])),
+    listCard(
+        'moved', say('Moved in the regrade', '재채점으로 바뀐 점수'),
+        [student, `>${say('Before', '이전')}`, `>${say('Now', '현재')}`],
+        rows.filter(({moved}) => moved)
+            .map(
+                (row) =>
+                    [studentLink(row), previousText(row), h('strong', {}, standingText(row))])),
+    listCard(
+        'earlier', say('An earlier version counts', '이전 제출이 반영됨'), [student, why],
+        rows.filter(({latestId, note}) => latestId && note)
+            .map((row) => [studentLink(row), row.note])),
+    listCard(
+        'toolchains', say('Graded with different toolchains', '서로 다른 도구로 채점됨'),
+        [say('Language', '언어'), say('Toolchain', '도구'), `>${say('Students', '학생')}`],
+        differingToolchains.map(
+            ({language, toolchain, students}) => [language, toolchain, figure(students)])),
   ];
 }
 
@@ -201,9 +204,7 @@ export async function classView(view, assignmentId) {
   const downloads = downloadButtons(view, book.assignment.id);
   const showTotals = () => {
     refill(totals, totalsOf(book, downloads));
-    refill(
-        overview, spreadCard(book.summary), mistakesCard(book.summary),
-        attentionCards(book.rows ?? []));
+    refill(overview, spreadCard(book.summary), mistakesCard(book.summary), attentionCards(book));
   };
   showTotals();
   let readAt = performance.now();

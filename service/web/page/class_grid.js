@@ -59,10 +59,10 @@ export const submissionAddress = ({assignmentId, id}) =>
 
 /** @param {Submission} row */
 function gridRow(row) {
-  const {student, id, verdicts, late, regrading, review, note} = row;
+  const {student, id, verdicts, late, regrading, overridden, review, note} = row;
   const hint = [
-    late && say('late', '지각'), regrading && say('regrading', '재채점 중'),
-    ...findingNames(row.diagnosis)
+    late && say('late', '지각'), regrading && say('being graded', '채점 중'),
+    overridden && say('overridden', '점수 조정'), ...findingNames(row.diagnosis)
   ].filter(Boolean).join(', ');
   return h(
       'div', {class: 'grid-row', role: 'listitem', 'data-id': id},
@@ -131,8 +131,10 @@ export class ClassGrid {
       rows.sort((a, b) => ((a.points ?? -1) - (b.points ?? -1)) * (order === 'highest' ? -1 : 1));
     const before = this.drawn;
     this.drawn = new Map(rows.map((row) => {
-      const key =
-          JSON.stringify([row.student, row.id, row.state, row.endTime, row.regrading, row.note]);
+      const key = JSON.stringify([
+        row.student, row.id, row.state, row.endTime, row.regrading, row.note, row.points, row.late,
+        row.overridden
+      ]);
       return [key, before.get(key) ?? gridRow(row)];
     }));
     refill(

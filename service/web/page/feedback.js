@@ -24,7 +24,8 @@ function reviewText({code, message}) {
 }
 
 /** @param {Feedback} feedback */
-function resultCard({points, maxPoints, groups, allTests = {}, late, lateDeduction, review}) {
+function resultCard(
+    {points, maxPoints, groups, allTests = {}, late, lateDeduction, review, overridden}) {
   if (points === undefined) {
     return card(
         say('Result', '결과'),
@@ -43,6 +44,9 @@ function resultCard({points, maxPoints, groups, allTests = {}, late, lateDeducti
         say(`${figure(points)} of ${figure(maxPoints)} points`,
             `${figure(maxPoints)}점 중 ${figure(points)}점`)),
       lateness && h('p', {class: 'limit'}, lateness),
+      overridden &&
+          h('p', {class: 'quiet'},
+            say('The course staff have set this mark.', '담당자가 정한 점수입니다.')),
       shareBar([['good', passed], ...failed], countsText(allTests)),
       h('p', {class: 'quiet'}, countsText(allTests)), groupsTable(groups));
 }

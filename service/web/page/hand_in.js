@@ -59,8 +59,6 @@ export class HandInForm {
     this.draftKey = JSON.stringify([assignmentId, student]);
     /** @type {File[]} */
     this.files = [];
-    /** The same for each try at the same program, so that a repeat counts once. */
-    this.requestId = '';
     this.chosenByHand = false;
     /** @type {(submission: Submission) => void} */
     this.onHandedIn = () => {};
@@ -83,8 +81,7 @@ export class HandInForm {
         h('select', {id: 'language', 'aria-label': say('Language', '언어')},
           h('option', {value: ''}, say('Language…', '언어 선택…')),
           languages.map(({title, suffixes}) => h('option', {value: suffixes[0]}, title)));
-    this.language.onchange = () => [this.chosenByHand, this.requestId] =
-        [this.language.value !== '', ''];
+    this.language.onchange = () => this.chosenByHand = this.language.value !== '';
     const picker = h('input', {id: 'files', type: 'file', multiple: true, hidden: true});
     picker.onchange = () => {
       this.takeFiles([...picker.files ?? []]);
@@ -92,6 +89,7 @@ export class HandInForm {
     };
     this.fileList = h('p', {class: 'files'});
     this.message = h('p', {id: 'refusal', class: 'wrong', role: 'alert'});
+    this.remark = h('p', {id: 'remark', class: 'quiet', role: 'status'});
     this.button =
         h('button', {id: 'hand-in', type: 'button', class: 'primary', onclick: () => this.handIn()},
           say('Hand in', '제출'));
@@ -101,7 +99,7 @@ export class HandInForm {
           h('button', {id: 'choose', type: 'button', onclick: () => picker.click()},
             say('Choose files', '파일 선택')),
           picker, this.button),
-        this.message);
+        this.message, this.remark);
     this.source.value = sessionStorage.getItem(this.draftKey) ?? '';
     this.takeText();
   }
@@ -110,7 +108,6 @@ export class HandInForm {
     const LONGEST_DRAFT = 500_000;
     sessionStorage.setItem(
         this.draftKey, this.source.value.length < LONGEST_DRAFT ? this.source.value : '');
-    this.requestId = '';
     if (this.chosenByHand) return;
     this.language.value =
         LANGUAGE_SIGNS.find(([, sign]) => sign.test(this.source.value))?.[0] ?? '';
@@ -119,7 +116,7 @@ export class HandInForm {
 
   /** @param {File[]} files They stand in for the pasted text, unless there are none. */
   takeFiles(files) {
-    [this.files, this.requestId, this.message.textContent] = [files, '', ''];
+    [this.files, this.message.textContent] = [files, ''];
     this.source.hidden = this.language.hidden = files.length > 0;
     refill(this.fileList, files.length > 0 && [
       files.map(({name}) => h('code', {}, name)),
@@ -165,11 +162,19 @@ export class HandInForm {
     if (this.button.ariaBusy === 'true') return;
     this.message.textContent = this.fault();
     if (this.message.textContent) return;
-    this.requestId ||= crypto.getRandomValues(new Uint32Array(4)).join('-');
+    this.remark.textContent = '';
     this.button.ariaBusy = 'true';
     try {
       const files = await Promise.all(this.uploads().map(readUpload));
-      const {submission} = await callServer('CreateSubmission', {files, requestId: this.requestId});
+      // The server compares them with the latest hand-in, from whichever device. So a repeat counts
+      // once, even after a reload.
+      const {submission, unchanged} =
+          await callServer('CreateSubmission', {files, unlessUnchanged: true});
+      if (unchanged) {
+        this.remark.textContent =
+            say('This is your latest version already, so it is stored once.',
+                '가장 최근 제출과 같은 내용이므로 한 번만 접수되었습니다.');
+      }
       // The browser cannot read a file again once it has been edited. And text that was pasted
       // earlier must not come back from behind it, for a second click to hand in.
       if (this.files.length > 0) {

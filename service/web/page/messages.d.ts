@@ -52,13 +52,15 @@ interface Submission {
   points?: number; maxPoints?: number; previousPoints?: number; previousMaxPoints?: number;
   batchId?: string; diagnosis?: Diagnosis; verdicts?: string[]; groups?: GroupPoints[];
   late?: boolean; lateDeduction?: number; review?: Review; regradeFailed?: boolean;
-  disturbed?: boolean; cpuSeconds?: number; peakMemoryKib?: number;
+  cpuSeconds?: number; peakMemoryKib?: number; counts?: boolean; toolchain?: string;
+  overridden?: boolean; moved?: boolean; latestId?: string;
 }
 interface ClassSummary {
   revision?: number; testCount?: number; studentCount?: number; gradedCount?: number;
   fullMarksCount?: number; tests?: {name?: string; failed?: number; failureRate?: number}[];
   spread?: {points?: number; students: number}[]; meanPoints?: number; medianPoints?: number;
   mistakes?: {mistake: Mistake; students: number}[]; maxPoints?: number;
+  differingToolchains?: {language: string; toolchain: string; students: number}[];
 }
 interface Gradebook {
   rows?: Submission[]; nextPageToken?: string; summary: ClassSummary; assignment: Assignment;
@@ -70,11 +72,12 @@ interface Feedback {
   student?: string; points?: number; maxPoints?: number; groups?: GroupPoints[];
   allTests?: GroupPoints; late?: boolean; lateDeduction?: number; review?: Review;
   compilerMessages?: string; diagnosis?: Diagnosis; visibleTests?: FeedbackRun[];
-  visibleTestsOmitted?: number; failingBoard?: FeedbackRun;
+  visibleTestsOmitted?: number; failingBoard?: FeedbackRun; overridden?: boolean;
 }
 interface GetFeedbackResponse { feedback: Feedback; replay?: ExplainResponse }
 interface GetLinkResponse {
   assignmentId: string; student: string; maxPoints?: number; due?: string; latePenalty?: number;
+  close?: string; counts?: string; attemptsLeft?: number;
   languages?: {title: string; suffixes: string[]}[];
 }
 
@@ -88,10 +91,10 @@ interface Replies {
   DiagnoseBatch: {diagnosis?: Diagnosis};
   GetAssignment: {assignment: Assignment};
   ListAssignments: {assignments?: Assignment[]; nextPageToken?: string};
-  CreateSubmission: {submission: Submission};
+  CreateSubmission: {submission: Submission; unchanged?: boolean};
   GetSubmission: {submission: Submission; files?: SourceFile[]};
   GetFeedback: GetFeedbackResponse;
-  ListSubmissions: {submissions?: Submission[]; nextPageToken?: string};
+  ListSubmissions: {submissions?: Submission[]; nextPageToken?: string; row?: Submission};
   GetGradebook: Gradebook;
   ExportGradebook: {text?: string};
   GetLink: GetLinkResponse;

@@ -5,7 +5,7 @@ import {h, refill, textOf} from './dom.js';
 import {feedbackCards} from './feedback.js';
 import {HandInForm} from './hand_in.js';
 import {card, emptyNote, heading, listing, table} from './parts.js';
-import {dueText, figure, isWaiting, say, standingText, timeText} from './words.js';
+import {closeText, counted, dueText, figure, isWaiting, say, standingText, timeText} from './words.js';
 
 /**
  * By token, so that a program that is half pasted outlasts a look at an earlier version.
@@ -35,7 +35,7 @@ export function versionsCard(submissions, shownId, addressFor) {
                          'aria-current': submission.id === shownId && 'page'
                        },
                          h('b', {}, `#${submissions.length - i}`), timeText(submission.createTime),
-                         i === 0 &&
+                         submission.counts &&
                              h('span', {class: 'badge idle'}, say('counts', '성적 반영 대상')),
                          submission.late && h('span', {class: 'badge limit'}, say('late', '지각'))),
                        submission.language,
@@ -76,17 +76,53 @@ function judgingCard({state, note, language}) {
 }
 
 /** @param {GetLinkResponse} link */
-function deadlineText({due, latePenalty}) {
+function linkHeading({assignmentId, student, maxPoints, due, latePenalty, close, attemptsLeft}) {
   const penalty = latePenalty ?
       say(`; later loses ${figure(latePenalty)}%`, `, 이후 제출은 ${figure(latePenalty)}% 감점`) :
       '';
-  return due && dueText(due) + penalty;
+  return heading(
+      assignmentId, student, say(`Out of ${figure(maxPoints)}`, `${figure(maxPoints)}점 만점`),
+      due && dueText(due) + penalty, closeText(close),
+      attemptsLeft !== undefined &&
+          counted(attemptsLeft, 'attempt', '남은 제출 #회') + say(' left', ''));
+}
+
+/** @param {GetLinkResponse} link */
+function whatCountsText({counts}) {
+  return counts === 'COUNTS_BEST' ?
+      say('The one with the most points counts.', '점수가 가장 높은 제출이 반영됩니다.') :
+      say('The latest counts, but one that is late or does not compile never lowers your mark.',
+          '가장 최근 제출이 반영됩니다. 다만 지각 제출이나 컴파일되지 않는 제출로 점수가 내려가지는 않습니다.');
+}
+
+/**
+ * Says what the mark is, where that is not the points of the submission in view.
+ * @param {Submission|undefined} row
+ * @param {Submission|undefined} shown
+ * @param {Submission[]} submissions
+ */
+export function markNotice(row, shown, submissions) {
+  if (!row || (!row.overridden && shown?.counts)) return null;
+  const version = submissions.length - submissions.findIndex(({id}) => id === row.id);
+  const mark = standingText(row);
+  if (row.overridden) {
+    return h(
+        'p', {id: 'mark', class: 'notice'},
+        say(`The course staff have set the mark: ${mark}.`, `담당자가 정한 점수: ${mark}.`));
+  }
+  return h(
+      'p', {id: 'mark', class: 'notice'},
+      shown && isWaiting(shown) ?
+          say(`For now, version #${version} counts: ${mark}.`,
+              `현재 반영되는 제출은 #${version}입니다: ${mark}.`) :
+          say(`This version does not count. Version #${version} does: ${mark}.`,
+              `이 제출은 반영되지 않습니다. 반영되는 제출은 #${version}입니다: ${mark}.`));
 }
 
 /** @param {import('./view.js').View} view */
 export async function studentView(view) {
   const {token} = currentPlace();
-  const link = await view.call('GetLink', {});
+  let link = await view.call('GetLink', {});
   const form = handInForms.get(token) ?? new HandInForm(link);
   handInForms.set(token, form);
   form.acceptDrops(view.signal);
@@ -94,15 +130,17 @@ export async function studentView(view) {
     h('div', {id: 'outcome', class: 'stack'}), h('div', {class: 'stack'}),
     h('div', {class: 'stack'})
   ];
+  const top = h('div', {}, linkHeading(link));
   const announcement = h('p', {class: 'unseen', role: 'status'});
   let [shown, listed, waiting, turn] = ['', '', false, 0];
 
   const refresh = async () => {
     const mine = ++turn;
-    const {submissions = []} = await view.call('ListSubmissions', {pageSize: 1000});
+    const [{submissions = [], row}, newest] = await Promise.all(
+        [view.call('ListSubmissions', {pageSize: 1000}), view.call('GetLink', {})]);
     const wanted = currentPlace().submission;
     const chosen = submissions.find(({id}) => id === wanted) ?? submissions.at(0);
-    const state = JSON.stringify(chosen ?? null);
+    const state = JSON.stringify([chosen, row?.id, row?.points, row?.overridden]);
     const request = {submissionId: chosen?.id};
     const [reply, sent] = await Promise.all([
       state !== shown && chosen?.endTime ? view.call('GetFeedback', request) : null,
@@ -111,6 +149,7 @@ export async function studentView(view) {
     ]);
     if (mine !== turn) return;
     waiting = submissions.some(isWaiting);
+    if (JSON.stringify(link) !== JSON.stringify(link = newest)) refill(top, linkHeading(link));
     if (listed !== (listed = JSON.stringify(submissions) + state)) {
       refill(
           versions,
@@ -122,18 +161,12 @@ export async function studentView(view) {
     refill(source, sourceCard(sent?.files));
     announcement.textContent = chosen ? standingText(chosen) : '';
     refill(
-        outcome,
-        chosen !== submissions.at(0) &&
-            h('p', {class: 'notice'},
-              say('This is an earlier version. Only your latest counts.',
-                  '이전 제출입니다. 가장 최근 제출만 반영됩니다.')),
-        reply ?
-            feedbackCards(view, reply) :
-            chosen ?
-            judgingCard(chosen) :
-            emptyNote(say(
-                'You have handed in nothing yet. You may hand in more than once; the latest counts.',
-                '아직 제출한 것이 없습니다. 여러 번 제출할 수 있고, 가장 최근 제출이 반영됩니다.')));
+        outcome, markNotice(row, chosen, submissions),
+        reply      ? feedbackCards(view, reply) :
+            chosen ? judgingCard(chosen) :
+                     emptyNote(
+                         say('You have handed in nothing yet. ', '아직 제출한 것이 없습니다. ') +
+                         whatCountsText(link)));
   };
   form.onHandedIn = async () => {
     waiting = true;
@@ -145,10 +178,7 @@ export async function studentView(view) {
   view.keepFresh(refresh, () => waiting ? 500 : 15_000);
   view.title = link.assignmentId;
   return [
-    heading(
-        link.assignmentId, link.student,
-        say(`Out of ${figure(link.maxPoints)}`, `${figure(link.maxPoints)}점 만점`),
-        deadlineText(link)),
+    top,
     form.element,
     announcement,
     outcome,

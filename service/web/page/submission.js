@@ -8,7 +8,7 @@ import {submissionAddress} from './class_grid.js';
 import {h} from './dom.js';
 import {compilerCard, failingBoardCard} from './feedback.js';
 import {card, diagnosisCard, emptyNote, groupsTable, heading} from './parts.js';
-import {sourceCard, versionsCard} from './student.js';
+import {markNotice, sourceCard, versionsCard} from './student.js';
 import {deductionText, figure, isWaiting, pointsText, say, standingText, timeText} from './words.js';
 
 /** @param {Submission} submission */
@@ -66,15 +66,12 @@ export async function submissionView(view, assignmentId, submissionId) {
   view.trail = [[submission.assignmentId ?? '', addressOf({assignment: assignmentId})]];
   return [
     heading(
-        student, language, timeText(createTime),
+        student, language, submission.toolchain, timeText(createTime),
         late && h('span', {class: 'badge limit'}, say('late', '지각')),
         cpuSeconds !== undefined &&
             say('At most ', '최대 ') +
                 `${cpuSeconds.toFixed(3)} s, ${figure(peakMemoryKib / 1024)} MiB`),
-    versions.length > 0 && versions[0].id !== submissionId &&
-        h('p', {class: 'notice'},
-          say('This is an earlier version, which does not count.',
-              '이전 제출이며 점수에 반영되지 않습니다.')),
+    markNotice(listed?.row, submission, versions),
     h('div', {class: 'pairs'}, marksCard(submission),
       versionsCard(versions, submissionId, submissionAddress)),
     told && compilerCard(told.feedback),

@@ -32,6 +32,10 @@ export const timeText = (time) => time ? timeFormat.format(new Date(time)) : '';
 export const dueText = (time) =>
     time ? `${say('Due', '마감')} ${zonedFormat.format(new Date(time))}` : '';
 
+/** @param {string|undefined} time */
+export const closeText = (time) =>
+    time ? `${say('Closes', '접수 종료')} ${zonedFormat.format(new Date(time))}` : '';
+
 /** @param {number} points */
 export const deductionText = (points) =>
     say(`${figure(points)} taken off for being late.`,

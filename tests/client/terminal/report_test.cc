@@ -13,6 +13,7 @@
 #include "client/commands/exit_code.h"
 #include "service/judge/judge_case.h"
 #include "tests/support/cases.h"
+#include "tests/support/marked.h"
 #include "tests/support/temp_folder.h"
 
 namespace blizzard::client {
@@ -28,7 +29,7 @@ class ReportTest : public testing::Test {
     report->Prepare([](auto& format) { format.Begin({}); });
     Results results;
     *results.Add() = service::JudgeCase(test::SampleCase(), 0);
-    service::Mark mark = {service::MarksFor(results), results};
+    service::Mark mark = {test::Marked(results), results};
     mark.submission.set_student("kim");
     absl::Status status =
         report->Write([&](auto& format, std::string& text) { format.Add(mark, text); });

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "service/judge/judge_case.h"
 #include "tests/support/cases.h"
 
 namespace blizzard::service {
@@ -42,6 +43,44 @@ TEST(ValidateTests, LeavesOutUnfairCasesAndDropsAnswers) {
   ASSERT_EQ(set.tests.size(), 2);
   EXPECT_FALSE(set.tests[0].has_expected_score());
   EXPECT_FALSE(set.tests[0].has_attempt());
+}
+
+std::string FaultOf(const std::vector<v1::Case>& cases) {
+  TestSet set = Validated(cases);
+  return std::string(PrepareForMarking({}, set).status().message());
+}
+
+TEST(PrepareForMarking, RefusesAnswersThatMostlyDisagreeAndNamesRulesThatFit) {
+  const v1::Case right = test::SampleCase("right");
+  const v1::Case wrong = test::SampleCase("wrong", 7);
+  EXPECT_EQ(FaultOf({wrong}), "") << "one slip";
+  EXPECT_EQ(FaultOf({wrong, wrong, right, right}), "");
+  EXPECT_THAT(
+      FaultOf({wrong, wrong, right}),
+      HasSubstr("2 of 3 answers differ from the right ones under the rules boj, and they do not"));
+  v1::Case theirs = right;
+  theirs.set_rules(v1::RULES_CODETREE);
+  theirs.set_expected_score(JudgeCase(theirs, 0).score());
+  EXPECT_EQ(FaultOf({theirs}), "");
+  theirs.clear_rules();
+  EXPECT_THAT(FaultOf({theirs}), HasSubstr("all fit --rules codetree"));
+}
+
+TEST(PrepareForMarking, GivesGroupsOnlyToTheCasesThatCount) {
+  v1::Marking marking;
+  v1::Group& group = *marking.add_groups();
+  group.set_name("g");
+  group.add_tests("*");
+  group.set_visible(true);
+  Cases cases;
+  for (const char* text : {kWithGap, kWorthZero, "4 1"}) *cases.Add() = TextCase("a", text);
+  EXPECT_THAT(PrepareForMarking(marking, cases).value(),
+              ElementsAre(HasSubstr("leave out 1 test")));
+  for (int i = 0; i < cases.size(); ++i) {
+    EXPECT_EQ(cases[i].source().group(), i == 1 ? "g" : "");
+    EXPECT_EQ(cases[i].source().sample(), i == 1);
+    EXPECT_FALSE(cases[i].has_attempt());
+  }
 }
 
 TEST(ValidateTests, TheDigestFollowsTheCasesAndNotTheirAnswers) {

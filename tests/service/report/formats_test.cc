@@ -11,6 +11,7 @@
 #include "service/judge/judge_case.h"
 #include "service/report/format.h"
 #include "tests/support/cases.h"
+#include "tests/support/marked.h"
 
 namespace blizzard::service {
 namespace {
@@ -61,7 +62,7 @@ std::string Render(const std::unique_ptr<CaseFormat>& format, const Results& res
 }
 
 Mark MarkOf(const std::string& student, const Results& results) {
-  Mark mark = {MarksFor(results), results};
+  Mark mark = {test::Marked(results), results};
   mark.submission.set_student(student);
   mark.submission.set_max_points(results.size());
   return mark;
@@ -79,7 +80,7 @@ std::string RenderClass(const std::unique_ptr<GradebookFormat>& format, bool com
   *crashed.mutable_diagnosis() = DiagnosisOf({{lab::MistakeNamed("stale-tail", Rules::kBoj)}});
   if (!complete) marks.emplace_back().submission.set_student("waits");
   std::string text;
-  ClassTally tally(/*revision=*/0, /*test_count=*/2, {"1", "2"});
+  ClassTally tally(/*revision=*/0, /*test_count=*/2, /*max_points=*/2, {"1", "2"});
   for (const Mark& mark : marks) {
     tally.Add(mark.submission);
     format->Add(mark, text);
@@ -212,10 +213,11 @@ TEST(Gradebook, AsCsv) {
   EXPECT_EQ(
       RenderClass(GradebookAsCsv()),
       "\uFEFFstudent,passed,total,first_failure,verdict,detail,language,cpu_seconds,"
-      "peak_memory_kib,batch,mistakes,points,max_points,previous_points,late,site_id,review\r\n"
-      "a,2,2,,accepted,,,,,,,2,2,,false,,\r\n"
+      "peak_memory_kib,batch,mistakes,points,max_points,previous_points,late,site_id,review,"
+      "submission,overridden\r\n"
+      "a,2,2,,accepted,,,,,,,2,2,,false,,,,false\r\n"
       R"('=b<,1,2,2,runtime_error,"exit code 1: Error: <a>, ""b""",c,0.250,2048,w/b,stale-tail,1,2,2)"
-      ",false,,\r\n");
+      ",false,,,,false\r\n");
 }
 
 TEST(Gradebook, AsJson) {
@@ -239,7 +241,7 @@ TEST(Gradebook, AsJson) {
 
 TEST(Gradebook, AStudentWhoIsNotGradedHasNeitherZeroNorAPass) {
   EXPECT_THAT(RenderClass(GradebookAsCsv(), /*complete=*/false),
-              HasSubstr("\nwaits,,,,pending,,,,,,,,,,false,,\r"));
+              HasSubstr("\nwaits,,,,pending,,,,,,,,,,false,,,,false\r"));
   const auto json =
       nlohmann::json::parse(RenderClass(GradebookAsJson(/*lines=*/false), /*complete=*/false));
   EXPECT_EQ(json["students"][2]["points"], nullptr);

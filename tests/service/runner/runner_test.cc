@@ -1,5 +1,6 @@
 #include "service/runner/runner.h"
 
+#include <absl/strings/str_cat.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -36,6 +37,61 @@ TEST(Runner, NorIsAMissingSandbox) {
   setenv("PATH", "/none", 1);
   EXPECT_EQ(Sandbox::Create({}, {}).status().code(), absl::StatusCode::kFailedPrecondition);
   setenv("PATH", path.c_str(), 1);
+}
+
+// Builds with a shell command, which has 0.4 s of wall time.
+absl::StatusOr<std::string> FailureOfBuilding(const std::string& script) {
+  Sources sources = ArrangeSources({{"a.py", "print(1)"}}, Languages()).value();
+  sources.language.build = "sh -c '" + script + "'";
+  sources.language.run = "true";
+  sources.language.test_program.clear();
+  sources.language.build_seconds = 0.1;
+  const auto solution = Runner({}, std::nullopt).FromSources(sources).value();
+  if (absl::Status built = solution->Build(); !built.ok()) return built;
+  return solution->build_failure();
+}
+
+TEST(Runner, ABuildThatTheMachineSpoilsIsRepeatedAndNeverACompileError) {
+  for (const std::string fault :
+       {"sleep 100", "kill -9 $$", "exit 137", "(exec sh -c \"kill -TERM \\$$\"); exit 1"}) {
+    const test::TempFolder folder;
+    const std::string seen = folder / "seen";
+    EXPECT_EQ(FailureOfBuilding(absl::StrCat("test -e ", seen, " && exit; : >", seen, "; ", fault))
+                  .value_or("no result"),
+              "")
+        << fault;
+    EXPECT_TRUE(IsDisturbed(FailureOfBuilding(fault).status())) << fault;
+  }
+}
+
+TEST(Runner, TheCompilersWordsDecideNothing) {
+  for (const std::string words : {"signal: killed", "Killed signal terminated program cc1",
+                                  "No space left on device", "File size limit exceeded"}) {
+    EXPECT_EQ(FailureOfBuilding("echo " + words + "; exit 1").value_or("no result"), words + '\n');
+  }
+}
+
+TEST(Runner, ASignalThatAProgramSendsItselfIsItsOwnFault) {
+  for (const std::string command : {"kill -9 $$", "kill -TERM $$", "exit 143"}) {
+    const auto solution = Runner({}, std::nullopt).FromCommand("true; " + command).value();
+    EXPECT_EQ(solution->Attempt({}, "").value().end(), v1::Attempt::END_RUNTIME_ERROR) << command;
+  }
+}
+
+TEST(Toolchain, ABuildIsKeptUnderItsExpandedCommand) {
+  const auto fingerprint = [](const std::string& build, int memory_mib) {
+    Language language = *Languages().Named("c");
+    language.build = build;
+    return Toolchain::Find(language, {.memory_mib = memory_mib}, std::nullopt)->Fingerprint();
+  };
+  EXPECT_EQ(fingerprint("gcc {sources}", 64), fingerprint("gcc {sources}", 128));
+  EXPECT_NE(fingerprint("gcc -DM={memory}", 64), fingerprint("gcc -DM={memory}", 128));
+}
+
+TEST(Toolchain, WhatGccWouldOnlyWarnOfIsNoErrorInAnyVersion) {
+  const Sources sources = ArrangeSources({{"a.c", "int main() {}"}}, Languages()).value();
+  const Toolchain tools = Toolchain::Find(sources.language, {}, std::nullopt).value();
+  EXPECT_THAT(tools.BuildLaunch(sources, "", "")->command, testing::Contains("-fpermissive"));
 }
 
 TEST(Languages, TheManualGivesEachOnesCommands) {

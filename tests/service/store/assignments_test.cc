@@ -1,4 +1,5 @@
 #include <absl/strings/str_cat.h>
+#include <gmock/gmock.h>
 
 #include <functional>
 #include <optional>
@@ -6,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "proto/times.h"
 #include "tests/service/store/class.h"
 #include "tests/service/store/fixture.h"
 
@@ -76,7 +78,8 @@ TEST_P(StoreTest, ARegradeThatFailsLeavesTheEarlierMarks) {
   Class week(*store_);
   ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.JudgeAll().ok() &&
               week.Put(2).ok());
-  ASSERT_TRUE(week.store.Fail(*week.store.ClaimToJudge().value(), "no worker").ok());
+  ASSERT_TRUE(
+      week.store.Fail(*week.store.ClaimToJudge().value(), "no worker", RetryWith::kAnyWorker).ok());
   EXPECT_EQ(week.Gradebook(), "kim 1/1 w/kim");
   ASSERT_TRUE(week.Put(2).ok());
   EXPECT_EQ(week.Gradebook(), "kim 1/1* w/kim");
@@ -110,7 +113,7 @@ TEST_P(StoreTest, RetentionTakesAnIdleAssignmentWholeWithItsSource) {
   Advance(absl::Hours(2));
   EXPECT_FALSE(store_->Expire(absl::Hours(1)).value()) << "a submission is waiting";
   const Job job = *week.store.ClaimToJudge().value();
-  ASSERT_TRUE(week.store.AddRuns(job.lease, "program", {{"input", {}}}).ok() &&
+  ASSERT_TRUE(week.store.AddRuns(job.lease, "program", "set", {{"input", {}}}).ok() &&
               week.Judge(job).ok());
   ASSERT_TRUE(week.store.AddLinks(week.name, {{"digest", {}}}).ok());
   EXPECT_FALSE(store_->Expire(absl::Hours(1)).value());
@@ -122,13 +125,41 @@ TEST_P(StoreTest, RetentionTakesAnIdleAssignmentWholeWithItsSource) {
   }
   for (const std::string table :
        {"assignments", "revisions", "tests", "students", "submissions", "requests", "sources",
-        "results", "runs", "jobs", "links", "batches", "batch_terms", "chunks", "cases"}) {
+        "results", "runs", "run_sets", "events", "failed_jobs", "jobs", "links", "batches",
+        "batch_terms", "chunks", "cases"}) {
     EXPECT_EQ(Sql("SELECT COUNT(*) FROM " + table)[0][0].number, 0) << table;
   }
 }
 
+TEST_P(StoreTest, RetentionCountsFromTheLastDueOrClosingTime) {
+  const auto in_days = [start = absl::FromUnixMillis(now_)](int days) {
+    return ToTimestamp(start + absl::Hours(24 * days));
+  };
+  for (const std::string id : {"due", "close", "extended"}) {
+    v1::PutAssignmentRequest revision;
+    *revision.add_tests() = test::SampleCase("c");
+    *revision.mutable_marking()->mutable_due() = in_days(10);
+    if (id == "close") *revision.mutable_marking()->mutable_close() = in_days(20);
+    ASSERT_TRUE(Class(*store_).store.Put({"owner", id}, revision, 0).ok());
+  }
+  Class week(*store_, {"owner", "extended"});
+  v1::UpdateStudentRequest extend;
+  extend.set_student("kim");
+  *extend.mutable_decision()->mutable_due() = in_days(30);
+  ASSERT_TRUE(week.store.UpdateStudent(week.name, extend).ok());
+  std::vector<size_t> left;
+  for (int step = 0; step < 4; ++step) {
+    Advance(absl::Hours(24 * 10));
+    while (store_->Expire(absl::Hours(1)).value()) {
+    }
+    left.push_back(week.store.ListAssignments("owner", {}, 9)->assignments.size());
+  }
+  EXPECT_THAT(left, testing::ElementsAre(3, 2, 1, 0));
+}
+
 TEST_P(StoreTest, AChangedRecordOfGradingIsNeverBelievedAndCanBeDeleted) {
-  for (const std::string table : {"assignments", "revisions", "sources", "results", "tests"}) {
+  for (const std::string table :
+       {"assignments", "revisions", "sources", "submissions", "results", "events", "tests"}) {
     SCOPED_TRACE(table);
     Class week(*store_, {"owner", table});
     ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.JudgeAll().ok());
@@ -136,9 +167,10 @@ TEST_P(StoreTest, AChangedRecordOfGradingIsNeverBelievedAndCanBeDeleted) {
     const std::string column = table == "tests" ? "packed" : "record";
     Sql(absl::StrCat("UPDATE ", table, " SET ", column, " = substr(", column, ", 2)"));
     absl::Status status = week.store.LoadRevision(key, 1).status();
-    status.Update(week.store.GetSubmission(week.name, 1, /*include_files=*/true).status());
+    status.Update(week.store.GetAuthorOf(week.name, 1).status());
+    status.Update(week.store.LoadFiles(key, 1).status());
     EXPECT_TRUE(absl::IsDataLoss(status)) << status;
-    EXPECT_TRUE(week.store.Delete(week.name).value().has_value());
+    EXPECT_TRUE(week.store.Delete(week.name, /*only_if_empty=*/false).value().has_value());
   }
 }
 
@@ -151,6 +183,11 @@ TEST_P(StoreTest, GradingSurvivesTheLossOfEveryCommitOrItsReply) {
     Class week(*store_, {"owner", "w" + std::to_string(target)});
     v1::CreateSubmissionRequest once;
     once.set_request_id("1");
+    v1::RejudgeRequest rejudge;
+    rejudge.set_request_id("1");
+    v1::UpdateStudentRequest extend;
+    extend.set_student("kim");
+    extend.mutable_decision()->mutable_due()->set_seconds(1);
     const auto judge = [&] {
       Advance(absl::Minutes(1));  // In case a claim was made and its reply lost.
       return week.JudgeAll();
@@ -165,18 +202,20 @@ TEST_P(StoreTest, GradingSurvivesTheLossOfEveryCommitOrItsReply) {
     };
     for (const std::function<absl::Status()>& step : std::vector<std::function<absl::Status()>>{
              [&] { return week.Put(1); }, [&] { return week.HandIn("kim", "20", once).status(); },
-             judge, [&] { return week.Put(2); }, judge}) {
+             judge, [&] { return week.Put(2); }, judge,
+             [&] { return week.store.Rejudge(week.name, rejudge).status(); }, judge,
+             [&] { return week.store.UpdateStudent(week.name, extend).status(); }}) {
       if (!step().ok()) {
         ASSERT_EQ(step(), absl::OkStatus());
       }
     }
     interceptor_ = nullptr;
-    ASSERT_EQ(week.Gradebook(), "kim 2/2 " + week.name.id + "/kim~2");
-    ASSERT_EQ(week.store.ResultsAfter(week.name, 0)->submissions.size(), 2U);
+    ASSERT_EQ(week.Gradebook(), "kim 2/2 " + week.name.id + "/kim~3");
+    ASSERT_EQ(week.store.ResultsAfter(week.name, 0)->submissions.size(), 3U);
     const v1::Assignment assignment = week.store.GetAssignment(week.name).value();
     ASSERT_EQ(absl::StrCat(assignment.revision(), assignment.submission_count(),
-                           assignment.waiting_count()),
-              "210");
+                           assignment.waiting_count(), assignment.event_count()),
+              "2104");
   }
   EXPECT_GT(target, 20) << "the faults did not reach the store";
 }

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "service/base/status_macros.h"
-#include "service/grading/marks.h"
+#include "service/grading/gradebook.h"
 #include "service/judge/judge_case.h"
 #include "service/store/grading_store.h"
 #include "tests/support/cases.h"
@@ -35,7 +35,7 @@ class Class {
     v1::PutAssignmentRequest revision;
     for (int i = 0; i < tests; ++i)
       *revision.add_tests() = test::SampleCase('c' + std::to_string(i));
-    return store.Put(name, revision, std::to_string(tests), 0).status();
+    return store.Put(name, revision, 0).status();
   }
 
   absl::StatusOr<v1::Submission> HandIn(const std::string& student,
@@ -46,20 +46,23 @@ class Class {
     v1::Submission known;
     known.set_student(student);
     known.set_language(language);
-    return store.Create(name, request, known);
+    ASSIGN_OR_RETURN(const auto reply, store.Create(name, request, known));
+    return reply.submission();
   }
 
   absl::Status Judge(const Job& job) {
-    ASSIGN_OR_RETURN(const v1::CreateSubmissionRequest source, store.LoadSource(job.lease));
+    ASSIGN_OR_RETURN(const JobContext context, store.LoadContext(job.lease));
     ASSIGN_OR_RETURN(const v1::PutAssignmentRequest revision,
                      store.LoadRevision(job.lease.assignment, job.revision));
     Judged judged = {.cases = revision.tests()};
     for (v1::Case& test : judged.cases) {
-      test.mutable_attempt()->set_output(source.files(0).content());
+      test.mutable_attempt()->set_output(context.source.files(0).content());
       const int index = judged.results.size();
       *judged.results.Add() = service::JudgeCase(test, index);
     }
-    judged.marks = service::MarksFor(judged.results);
+    marks::VerdictTally tally(revision.marking());
+    for (const v1::CaseResult& result : judged.results) tally.Add(result);
+    judged.grading.outcome = tally.outcome();
     return store.Complete(job, judged);
   }
 
@@ -69,7 +72,7 @@ class Class {
   }
   absl::Status PassAllToWorkers() {
     return ForEachJob(1000, [this](Job job) {
-      job.needs = job.submission.language();
+      job.required_language = job.submission.language();
       return store.Release(job, GradingStore::Next::kRun);
     });
   }
@@ -80,7 +83,7 @@ class Class {
   }
 
   v1::Submission Get(int number) {
-    return store.GetSubmission(name, number, false).value().submission();
+    return *store.GetAuthorOf(name, number).value().standing.Find(std::to_string(number));
   }
 
   // "kim 2/2 w/kim~2, lee queued", with a star for a row that waits for its regrade.
@@ -88,12 +91,16 @@ class Class {
     const absl::StatusOr<GradebookHead> head = store.FindGradebook(name, at);
     if (!head.ok()) return absl::StatusCodeToString(head.status().code());
     std::vector<std::string> rows;
-    const absl::Status scanned =
-        store.ScanGradebook({head->key, head->revision, at}, [&rows](const v1::Submission& row) {
+    GradebookQuery query = {head->key, {head->revision}};
+    if (at) query.viewpoint.time = absl::ToUnixMicros(*at);
+    const absl::Status scanned = store.ScanGradebook(
+        query, [&rows](const std::string& student, const marks::Standing& standing) {
+          if (!standing.row) return true;
+          const v1::Submission& row = *standing.row;
           rows.push_back(row.has_points()
-                             ? absl::StrCat(row.student(), " ", row.points(), "/", row.max_points(),
+                             ? absl::StrCat(student, " ", row.points(), "/", row.max_points(),
                                             row.regrading() ? "* " : " ", row.batch_id())
-                             : row.student() + ' ' + service::StateName(row.state()));
+                             : student + ' ' + service::StateName(row.state()));
           return true;
         });
     return scanned.ok() ? absl::StrJoin(rows, ", ") : absl::StatusCodeToString(scanned.code());

@@ -74,9 +74,9 @@ std::unique_ptr<Database> PostgresFor(const test::TempFolder& folder) {
 
 }  // namespace
 
-INSTANTIATE_TEST_SUITE_P(On, StoreTest,
-                         testing::Values(Backend{"sqlite", SqliteIn},
-                                         Backend{"postgres", PostgresFor}),
+std::vector<Backend> AllBackends() { return {{"sqlite", SqliteIn}, {"postgres", PostgresFor}}; }
+
+INSTANTIATE_TEST_SUITE_P(On, StoreTest, testing::ValuesIn(AllBackends()),
                          testing::PrintToStringParamName());
 
 INSTANTIATE_TEST_SUITE_P(On, PostgresTest, testing::Values(Backend{"postgres", PostgresFor}),

@@ -8,6 +8,7 @@
 #include <memory>
 #include <ostream>
 #include <string>
+#include <vector>
 
 #include "service/store/store.h"
 #include "tests/support/batches.h"
@@ -24,6 +25,8 @@ struct Backend {
 };
 
 inline void PrintTo(const Backend& backend, std::ostream* out) { *out << backend.name; }
+
+std::vector<Backend> AllBackends();
 
 // That of the "postgres" backend.
 std::string PostgresUrlFor(const test::TempFolder& folder);

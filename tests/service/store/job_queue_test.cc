@@ -59,13 +59,14 @@ TEST_P(StoreTest, AWorkerThatWakesAfterLosingItsLeaseChangesNothing) {
   Advance(Class::kWorkersLease);
   const Job taken = week.Claim("two").value();
   EXPECT_EQ(taken.failures, 1);
-  for (const absl::Status& status :
-       {week.store.Renew(frozen.lease, ""), week.store.AddRuns(frozen.lease, "p", {{"i", {}}}),
-        week.store.Release(frozen, Next::kJudge), week.store.Fail(frozen, "no"),
-        week.Judge(frozen)}) {
+  for (const absl::Status& status : {week.store.Renew(frozen.lease, ""),
+                                     week.store.AddRuns(frozen.lease, "p", "set", {{"i", {}}}),
+                                     week.store.Release(frozen, Next::kJudge),
+                                     week.store.Fail(frozen, "no", RetryWith::kNothing),
+                                     week.store.Dismiss(frozen), week.Judge(frozen)}) {
     EXPECT_TRUE(absl::IsAborted(status)) << status;
   }
-  EXPECT_TRUE(week.store.LoadRuns(taken.lease.assignment, "p")->empty());
+  EXPECT_TRUE(week.store.LoadRuns(taken.lease.assignment, "p", "set")->empty());
   ASSERT_TRUE(week.Judge(taken).ok());
   EXPECT_EQ(week.Gradebook(), "kim 1/1 w/kim");
 }
@@ -84,19 +85,27 @@ TEST_P(StoreTest, AfterAFaultAnotherWorkerGetsTheNextTryIfThereIsOne) {
   EXPECT_EQ(week.Claim("sound").value().failures, 2);
 }
 
-TEST_P(StoreTest, OnlyARunThatLoadMayHaveSpoiltIsReplaced) {
+TEST_P(StoreTest, AFailedJobGoesToAWorkerThatMayDoBetter) {
   Class week(*store_);
-  ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok());
-  const JobLease lease = week.store.ClaimToJudge().value()->lease;
-  std::string kept;
-  for (const auto& [output, disturbed] :
-       {std::pair("a", 5), {"b", 4}, {"c", 5}, {"d", 6}, {"e", 0}, {"f", 0}, {"g", 7}}) {
-    StoredRun run = {.disturbed = disturbed};
-    run.attempt.set_output(output);
-    ASSERT_TRUE(week.store.AddRuns(lease, "p", {{"i", run}}).ok());
-    kept += week.store.LoadRuns(lease.assignment, "p")->at("i").attempt.output();
+  ASSERT_TRUE(week.Put(1).ok());
+  EXPECT_FALSE(week.Claim("old"));
+  Advance(absl::Seconds(1));
+  for (const auto& [student, retry] : {std::pair("any", RetryWith::kAnyWorker),
+                                       {"new", RetryWith::kNewWorker},
+                                       {"none", RetryWith::kNothing}}) {
+    ASSERT_TRUE(week.HandIn(student).ok());
+    Job job = *week.store.ClaimToJudge().value();
+    job.required_language = "c";
+    ASSERT_TRUE(week.store.Fail(job, "why", retry).ok());
   }
-  EXPECT_EQ(kept, "aaadeee");
+  Advance(absl::Seconds(1));
+  week.Claim("unfit", {"java"});
+  ASSERT_TRUE(week.store.ClaimToRun({"other owner", "theirs"}, {{"c"}}).ok());
+  EXPECT_EQ(week.Gradebook(), "any failed, new failed, none failed");
+  week.Claim("old");
+  EXPECT_EQ(week.Gradebook(), "any queued, new failed, none failed");
+  week.Claim("young");
+  EXPECT_EQ(week.Gradebook(), "any queued, new queued, none failed");
 }
 
 TEST_P(StoreTest, AJobThatNoWorkerCanRunFailsAndIsQueuedAgainByAPut) {
@@ -106,8 +115,10 @@ TEST_P(StoreTest, AJobThatNoWorkerCanRunFailsAndIsQueuedAgainByAPut) {
   EXPECT_FALSE(week.store.ClaimUnserved(absl::Hours(1)).value());
   Advance(absl::Hours(2));
   ASSERT_TRUE(week.store.Release(week.Claim().value(), Next::kRun).ok());
-  ASSERT_TRUE(
-      week.store.Fail(week.store.ClaimUnserved(absl::Hours(1)).value().value(), "why").ok());
+  ASSERT_TRUE(week.store
+                  .Fail(week.store.ClaimUnserved(absl::Hours(1)).value().value(), "why",
+                        RetryWith::kAnyWorker)
+                  .ok());
   EXPECT_FALSE(week.store.ClaimUnserved(absl::Hours(1)).value()) << "C has a worker";
   EXPECT_EQ(week.Gradebook(), "kim queued, lee failed");
   ASSERT_TRUE(week.Put(1).ok());

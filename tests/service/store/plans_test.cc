@@ -21,6 +21,10 @@ TEST_P(PostgresTest, NoQueryReadsMoreAsTheTablesGrow) {
   const auto grow_to = [&](int size) {
     for (; students < size; ++students) {
       ASSERT_TRUE(week.HandIn(absl::StrCat("s", 1000 + students)).ok() && week.JudgeAll().ok());
+      v1::UpdateStudentRequest extend;
+      extend.set_student(absl::StrCat("s", 1000 + students));
+      extend.mutable_decision()->mutable_due()->set_seconds(1);
+      ASSERT_TRUE(week.store.UpdateStudent(week.name, extend).ok());
       Advance(absl::Seconds(1));
     }
   };
@@ -37,7 +41,8 @@ TEST_P(PostgresTest, NoQueryReadsMoreAsTheTablesGrow) {
       {"prefix", list([](auto& filter) { filter.set_id_prefix("w/s100"); })},
       {"label", list([](auto& filter) { (*filter.mutable_labels())["none"] = "x"; })},
       {"time", list([early](auto& filter) { *filter.mutable_until() = ToTimestamp(early); })},
-      {"submission", [&] { return week.store.GetSubmission(week.name, 3, true).status(); }},
+      {"submission", [&] { return week.store.GetAuthorOf(week.name, 3).status(); }},
+      {"history", [&] { return week.store.ListEvents(week.name, 0, 5).status(); }},
       {"submissions",
        [&] { return week.store.ListSubmissions(week.name, "", 1 << 20, 5).status(); }},
       {"one student's",

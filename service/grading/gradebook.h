@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_SERVICE_GRADING_MARKS_H_
-#define BLIZZARD_SERVICE_GRADING_MARKS_H_
+#ifndef BLIZZARD_SERVICE_GRADING_GRADEBOOK_H_
+#define BLIZZARD_SERVICE_GRADING_GRADEBOOK_H_
 
 #include <map>
 #include <string>
@@ -8,30 +8,17 @@
 #include "blizzard/v1/grading_service.pb.h"
 #include "proto/chunk.h"
 #include "proto/hand_in.h"
+#include "service/marks/points.h"
 
+// The words and the totals of a gradebook. Its rows are made in service/marks.
 namespace blizzard::service {
-
-// Turns results into points; BestConstant in audit.cc follows the same rule. Fills in the points
-// and groups, the verdicts, the first failure and the figures of the runs. A case that has no score
-// counts for nothing.
-v1::Submission MarksFor(const Results& results, const v1::Marking& marking = {}, bool late = false);
-
-bool IsLate(const v1::Submission& submission, const v1::Marking& marking);
-
-// Adds one test to a group's counts.
-void CountVerdict(v1::Verdict verdict, v1::GroupPoints& group);
 
 // "5 of 8 passed; 1 time_limit, 2 skipped".
 std::string CountsText(const v1::GroupPoints& group);
 
-int PassedCount(const v1::Submission& submission);
-
-// The name of the first failure's verdict. For one without points, "pending", "judge_error" or
+// The name of the first failure's verdict. For one without verdicts, "pending", "judge_error" or
 // "missing".
 std::string OverallVerdict(const v1::Submission& submission);
-
-// By how much a regrade has changed its share of the full marks, which may have changed too.
-double ShareGained(const v1::Submission& submission);
 
 // "3", "2.5" or "8.57".
 std::string PointsText(double points);
@@ -51,7 +38,8 @@ struct Mark {
 class ClassTally {
  public:
   // `test_names` are those of the revision, or of its first tests.
-  ClassTally(int revision, int test_count, const std::vector<std::string>& test_names);
+  ClassTally(int revision, int test_count, double max_points,
+             const std::vector<std::string>& test_names);
 
   void Add(const v1::Submission& row);
 
@@ -63,6 +51,7 @@ class ClassTally {
   int graded_under_revision_ = 0;
   std::map<double, int> students_by_points_;
   std::map<std::string, v1::ClassSummary::MistakeCount> mistakes_;
+  std::map<std::string, std::map<std::string, int>> students_by_toolchain_;  // For each language.
 };
 
 // "12 students on 30 tests: 7 with full marks".
@@ -70,4 +59,4 @@ std::string Sentence(const v1::ClassSummary& summary);
 
 }  // namespace blizzard::service
 
-#endif  // BLIZZARD_SERVICE_GRADING_MARKS_H_
+#endif  // BLIZZARD_SERVICE_GRADING_GRADEBOOK_H_

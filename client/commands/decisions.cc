@@ -1,0 +1,193 @@
+// The commands by which the staff change marks, and see who has: student, rejudge and history.
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/commands/assignment_flags.h"
+#include "client/commands/batch_command.h"
+#include "client/commands/commands.h"
+#include "client/commands/gradebook_output.h"
+#include "client/commands/own_worker.h"
+#include "client/input/settings.h"
+#include "client/rpc/grading_client.h"
+#include "client/terminal/assignment_table.h"
+#include "engine/text/utf8.h"
+#include "proto/batch_id.h"
+#include "proto/limits.h"
+#include "proto/times.h"
+#include "service/base/status_macros.h"
+
+namespace blizzard::client {
+namespace {
+
+void DeclareAssignmentId(Flags& flags, std::string& id) {
+  flags.Required({"ID", "", "The assignment's id"}, id);
+  flags.Check("ID", CheckAssignmentId);
+}
+
+void DeclareReason(Flags& flags, std::optional<std::string>& reason) {
+  flags.Text({"--reason", "TEXT", "Why, for the history"}, reason);
+}
+
+absl::Status CheckDeadline(const std::string& text) {
+  if (ReadDeadline(text)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      Quoted(text) +
+      " is not a date with a time, like '2026-03-01 23:59' or 2026-03-01T23:59:00+09:00");
+}
+
+class DecideOnStudent final : public BatchCommand {
+ public:
+  Help help() const override {
+    return {"student", "Show one student's mark, or extend, override or withdraw", R"(
+  blizzard student week-3 kim
+  blizzard student week-3 kim --due '2026-03-04 23:59' --reason 'ill'
+  blizzard student week-3 kim --points 85 --reason 'appeal upheld'
+  blizzard student week-3 kim --count 12
+  blizzard student week-3 kim --reset)"};
+  }
+
+  void Declare(Flags& flags) override {
+    DeclareAssignmentId(flags, id_);
+    flags.Required({"NAME", "", "The student, as the gradebook shows them"}, name_);
+    flags.Text({"--due", "TIME", "An extension; they may hand in until then"}, due_);
+    flags.Check("--due", CheckDeadline);
+    flags.Number({"--points", "P", "Their mark, whatever the tests say"}, kMaxGroupPoints, points_);
+    flags.Text({"--count", "SUBMISSION", "The id of the submission that counts"}, submission_);
+    flags.Switch("--withdraw", "Take them out of the gradebook; their work stays", withdraw_);
+    flags.Switch("--reset", "First undo all decisions about them", reset_);
+    DeclareReason(flags, reason_);
+    flags.Switch("--wait", "Wait for any grading that their mark depends on", wait_);
+    DeclareBatchFormat(flags, format_);
+    DeclareConnection(flags);
+  }
+
+  absl::StatusOr<ExitCode> Run(Console& console) override {
+    const std::string name = StudentName(name_);
+    v1::UpdateStudentRequest request;
+    request.set_assignment_id(id_);
+    request.set_student(name);
+    request.set_reason(EscapeNonUtf8(reason_.value_or("")));
+    *request.mutable_decision() = Decided();
+    ASSIGN_OR_RETURN(const Connection connection, Connect(console));
+    if (request.decision().ByteSizeLong() > 0 || submission_ || reason_) {
+      ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::UpdateStudentResponse>(request));
+      for (const std::string& warning : reply.warnings()) console.Say("warning: " + warning);
+      if (!reply.has_event()) console.Say("that changes nothing, so it is not recorded");
+    }
+    if (wait_) {
+      ASSIGN_OR_RETURN(const auto worker,
+                       OwnWorker::ForDatabase(connection, connection_options(), id_));
+      RETURN_IF_ERROR(GradingWait(connection, worker.get(), console).ForRow(id_, name).status());
+    }
+    ASSIGN_OR_RETURN(const auto student, GetStudent(connection, id_, name));
+    return PrintAndExit(console, ShowStudent(name, student, format_), ExitCode::kPassed);
+  }
+
+ private:
+  v1::Decision Decided() const {
+    v1::Decision decision;
+    if (due_) *decision.mutable_due() = ToTimestamp(*ReadDeadline(*due_));
+    if (points_) decision.set_points(*points_);
+    decision.set_submission_id(EscapeNonUtf8(submission_.value_or("")));
+    decision.set_withdraw(withdraw_);
+    decision.set_reset(reset_);
+    return decision;
+  }
+
+  std::string id_;
+  std::string name_;
+  std::optional<std::string> due_;
+  std::optional<double> points_;
+  std::optional<std::string> submission_;
+  bool withdraw_ = false;
+  bool reset_ = false;
+  std::optional<std::string> reason_;
+  bool wait_ = false;
+  std::string format_ = "table";
+};
+
+class Rejudge final : public BatchCommand {
+ public:
+  Help help() const override {
+    return {"rejudge", "Build and run a class's programs afresh, and list who moved", R"(
+  blizzard rejudge week-3 --wait --reason 'new compiler'
+  blizzard rejudge week-3 --student kim --wait)"};
+  }
+
+  void Declare(Flags& flags) override {
+    DeclareAssignmentId(flags, id_);
+    flags.Text({"--student", "NAME", "Only this student's"}, name_);
+    flags.Check("--student", [](const std::string& name) {
+      return StudentName(name).empty() ? absl::InvalidArgumentError("the name is empty")
+                                       : absl::OkStatus();
+    });
+    DeclareReason(flags, reason_);
+    flags.Switch("--wait", "Wait for the new marks, and print them with who moved", wait_);
+    DeclareConnection(flags);
+  }
+
+  absl::StatusOr<ExitCode> Run(Console& console) override {
+    ASSIGN_OR_RETURN(const Connection connection, Connect(console));
+    v1::RejudgeRequest request;
+    request.set_assignment_id(id_);
+    request.set_student(StudentName(name_.value_or("")));
+    request.set_reason(EscapeNonUtf8(reason_.value_or("")));
+    request.set_request_id(NewBatchId());
+    RETURN_IF_ERROR(connection.Call<v1::RejudgeResponse>(request).status());
+    if (wait_) {
+      return ShowGradebook(connection, connection_options(),
+                           {.id = id_, .wait = true, .student = request.student()}, {}, console);
+    }
+    console.Say("rejudging; gradebook " + id_ + " --wait gives the new marks");
+    return ExitCode::kPassed;
+  }
+
+ private:
+  std::string id_;
+  std::optional<std::string> name_;
+  std::optional<std::string> reason_;
+  bool wait_ = false;
+};
+
+class History final : public BatchCommand {
+ public:
+  Help help() const override {
+    return {"history", "List an assignment's revisions, decisions and rejudgings", R"(
+  blizzard history week-3
+  blizzard history week-3 --format jsonl)"};
+  }
+
+  void Declare(Flags& flags) override {
+    DeclareAssignmentId(flags, id_);
+    DeclareBatchFormat(flags, format_);
+    DeclareConnection(flags);
+  }
+
+  absl::StatusOr<ExitCode> Run(Console& console) override {
+    ASSIGN_OR_RETURN(const Connection connection, Connect(console));
+    std::vector<v1::Event> events;
+    v1::ListEventsRequest request;
+    request.set_assignment_id(id_);
+    do {
+      ASSIGN_OR_RETURN(const auto page, connection.Call<v1::ListEventsResponse>(request));
+      events.insert(events.end(), page.events().begin(), page.events().end());
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty());
+    return PrintAndExit(console, EventList(events, format_, console.colour()), ExitCode::kPassed);
+  }
+
+ private:
+  std::string id_;
+  std::string format_ = "table";
+};
+
+}  // namespace
+
+std::unique_ptr<Command> StudentCommand() { return std::make_unique<DecideOnStudent>(); }
+std::unique_ptr<Command> RejudgeCommand() { return std::make_unique<Rejudge>(); }
+std::unique_ptr<Command> HistoryCommand() { return std::make_unique<History>(); }
+
+}  // namespace blizzard::client

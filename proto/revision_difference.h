@@ -1,0 +1,22 @@
+#ifndef BLIZZARD_PROTO_REVISION_DIFFERENCE_H_
+#define BLIZZARD_PROTO_REVISION_DIFFERENCE_H_
+
+#include <string>
+#include <vector>
+
+#include "blizzard/v1/grading_service.pb.h"
+
+namespace blizzard {
+
+// The label that holds a digest of a revision's tests.
+inline constexpr const char* kTestsLabel = "blizzard.tests";
+
+// A line for each way in which `after` differs from `before`, in the words of assignment.yaml:
+// "late_penalty: 20 -> 50". None if they would give the same results. Marking.students is no part
+// of a revision, and is ignored.
+std::vector<std::string> RevisionDifference(const v1::PutAssignmentRequest& before,
+                                            const v1::PutAssignmentRequest& after);
+
+}  // namespace blizzard
+
+#endif  // BLIZZARD_PROTO_REVISION_DIFFERENCE_H_

@@ -1,0 +1,123 @@
+#include "service/grading/held_job.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "service/base/status_macros.h"
+#include "service/program/run_options.h"
+
+namespace blizzard::service {
+namespace {
+
+// A run set's name is one of these, the time of the rejudging, a space and the toolchain.
+constexpr char kCompiled = '@';
+constexpr char kNotCompiled = '!';
+
+bool IsCompileError(const v1::Attempt* run) { return run->end() == v1::Attempt::END_COMPILE_ERROR; }
+
+// All that decides whether a program compiles, but for the toolchain.
+std::string BuildSettings(const Revision& revision, const std::string& language_name) {
+  const Language* const language = revision.languages.Named(language_name);
+  if (language == nullptr) return "";
+  const RunOptions options = RunOptions::From(revision.settings, language_name);
+  return absl::StrCat(language->build, " ", options.program_mib, " ",
+                      absl::StrContains(language->build, "{memory}") ? options.memory_mib : 0, " ",
+                      revision.settings.no_sandbox());
+}
+
+}  // namespace
+
+absl::StatusOr<HeldJob> HeldJob::Load(store::GradingStore& store, RevisionCache& revisions,
+                                      store::Job job) {
+  if (job.submission.id().empty())
+    return store::Damaged("the submission has changed since it was stored");
+  HeldJob held(store, revisions);
+  ASSIGN_OR_RETURN(held.revision_, revisions.Get(job.lease.assignment, job.revision));
+  ASSIGN_OR_RETURN(held.context_, store.LoadContext(job.lease));
+  IdentifyProgram(held.context_.source, held.revision_->settings, held.context_.choice,
+                  job.submission);
+  held.program_ = held.revision_->ProgramId(job.submission);
+  held.job_ = std::move(job);
+  return held;
+}
+
+const Language* HeldJob::language() const {
+  return revision_->languages.Named(job_.submission.language());
+}
+
+bool HeldJob::WantsBoards() const {
+  return job_.finds_board || job_.submission.by_link() || revision_->marking.find_failing_board();
+}
+
+const std::vector<Revision::Input>& HeldJob::Inputs() const {
+  return revision_->Inputs(WantsBoards());
+}
+
+std::string HeldJob::RunSetName(const std::string& toolchain, bool compiles) const {
+  return (compiles ? kCompiled : kNotCompiled) + absl::StrCat(context_.rejudged, " ", toolchain);
+}
+
+absl::StatusOr<std::optional<HeldJob::RunSet>> HeldJob::FindCompleteRuns() const {
+  // Its own sets go first, so that a change of points keeps its runs. A compile error goes last,
+  // and is never taken over from another submission: a new hand-in gets a new try.
+  std::vector<std::string> names;
+  if (job_.run_set.starts_with(RunSetName("", true)) ||
+      job_.run_set.starts_with(RunSetName("", false)))
+    names.push_back(job_.run_set);
+  if (context_.graded) names.push_back(context_.graded->run_set);
+  ASSIGN_OR_RETURN(const auto stored, store_->ListRunSets(job_.lease.assignment, program_));
+  for (const std::string& name : stored) {
+    if (name.starts_with(RunSetName("", true)) && std::ranges::count(names, name) == 0)
+      names.push_back(name);
+  }
+  std::ranges::stable_partition(names,
+                                [](const auto& name) { return !name.starts_with(kNotCompiled); });
+
+  for (const std::string& name : names) {
+    ASSIGN_OR_RETURN(store::Runs runs, store_->LoadRuns(job_.lease.assignment, program_, name));
+    if (!revision_->InputsToRun(runs, WantsBoards()).empty()) continue;
+    // The set of an older database may be from several builds.
+    const std::vector<const v1::Attempt*> used = revision_->RunsOfTests(runs);
+    if (std::ranges::any_of(used, IsCompileError) && !std::ranges::all_of(used, IsCompileError))
+      continue;
+    return RunSet{name, name.substr(name.find(' ') + 1), std::move(runs)};
+  }
+  return std::nullopt;
+}
+
+absl::StatusOr<std::vector<int>> HeldJob::InputsToRun(const std::string& toolchain) const {
+  const std::string name = job_.run_set.empty() ? RunSetName(toolchain, true) : job_.run_set;
+  ASSIGN_OR_RETURN(const store::Runs runs, store_->LoadRuns(job_.lease.assignment, program_, name));
+  return revision_->InputsToRun(runs, WantsBoards());
+}
+
+absl::Status HeldJob::AddRuns(const std::string& toolchain, bool compiles,
+                              const store::Runs& runs) {
+  job_.run_set = RunSetName(toolchain, compiles);
+  return store_->AddRuns(job_.lease, program_, job_.run_set, runs);
+}
+
+absl::StatusOr<bool> HeldJob::HasCompiledBefore() const {
+  ASSIGN_OR_RETURN(const auto stored, store_->ListRunSets(job_.lease.assignment, program_));
+  for (const std::string& name : stored) {
+    if (name.starts_with(RunSetName("", true))) return true;
+  }
+  // Under other limits, the runs are those of another program.
+  if (!context_.graded) return false;
+  const v1::Submission& earlier = context_.graded->outcome;
+  if (earlier.program_digest() != job_.submission.program_digest() ||
+      earlier.first_failure().verdict() == v1::VERDICT_COMPILE_ERROR)
+    return false;
+  ASSIGN_OR_RETURN(const auto then, revisions_->Get(job_.lease.assignment, earlier.revision()));
+  return BuildSettings(*then, earlier.language()) ==
+         BuildSettings(*revision_, job_.submission.language());
+}
+
+std::string HeldJob::BuildKey(const std::string& toolchain_key) const {
+  return absl::StrCat(context_.rejudged, " ", toolchain_key);
+}
+
+}  // namespace blizzard::service

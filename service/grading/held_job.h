@@ -1,0 +1,75 @@
+#ifndef BLIZZARD_SERVICE_GRADING_HELD_JOB_H_
+#define BLIZZARD_SERVICE_GRADING_HELD_JOB_H_
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "service/grading/revision.h"
+
+// A program's runs are stored in *run sets*: one for each toolchain, and new ones after a
+// rejudging. A failure to compile has a set of its own. A result is made from a single set, so it
+// never mixes two builds, and no test inherits another's compile error.
+namespace blizzard::service {
+
+// A job that a server or a worker has leased, with its program as the lease's revision has it.
+class HeldJob {
+ public:
+  struct RunSet {
+    std::string name;
+    std::string toolchain;
+    store::Runs runs;
+  };
+
+  // Both references must outlive it.
+  static absl::StatusOr<HeldJob> Load(store::GradingStore& store, RevisionCache& revisions,
+                                      store::Job job);
+
+  const store::Job& job() const { return job_; }
+  const store::JobContext& context() const { return context_; }
+  const Revision& revision() const { return *revision_; }
+
+  // Null if the files make no program.
+  const Language* language() const;
+
+  const std::vector<Revision::Input>& Inputs() const;
+
+  // A stored set that has all the runs which the job needs, if there is one.
+  absl::StatusOr<std::optional<RunSet>> FindCompleteRuns() const;
+
+  // The rest is for the worker that holds the lease, and has this toolchain.
+
+  // The places in Inputs of those that it has yet to run.
+  absl::StatusOr<std::vector<int>> InputsToRun(const std::string& toolchain) const;
+
+  // Either all of `runs` are compile errors, or none is.
+  absl::Status AddRuns(const std::string& toolchain, bool compiles, const store::Runs& runs);
+
+  // Whether some toolchain has built this program with this command since the last rejudging. A
+  // compile error then says more about the machine than about the program.
+  absl::StatusOr<bool> HasCompiledBefore() const;
+
+  // What its builds are stored under, given the worker's own key.
+  std::string BuildKey(const std::string& toolchain_key) const;
+
+ private:
+  HeldJob(store::GradingStore& store, RevisionCache& revisions)
+      : store_(&store), revisions_(&revisions) {}
+
+  bool WantsBoards() const;
+  std::string RunSetName(const std::string& toolchain, bool compiles) const;
+
+  store::GradingStore* store_;
+  RevisionCache* revisions_;
+  store::Job job_;
+  store::JobContext context_;
+  std::shared_ptr<const Revision> revision_;
+  std::string program_;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_GRADING_HELD_JOB_H_

@@ -1,0 +1,223 @@
+#include "service/grading/marks_service.h"
+
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "engine/text/utf8.h"
+#include "proto/batch_id.h"
+#include "proto/limits.h"
+#include "proto/times.h"
+#include "service/base/file_name.h"
+#include "service/base/status_macros.h"
+#include "service/batch/page_token.h"
+#include "service/batch/waiting.h"
+#include "service/grading/gradebook.h"
+#include "service/grading/grading_checks.h"
+#include "service/log.h"
+
+namespace blizzard::service {
+namespace {
+
+constexpr int kEventsPerPage = 100;
+
+// A gradebook's page token is the last row's student in Base64, a dot, and an ordinary token whose
+// offset is the revision.
+std::string GradebookToken(const std::string& listing, const store::GradebookQuery& query,
+                           const std::string& last_student) {
+  return absl::WebSafeBase64Escape(last_student) + '.' +
+         MakePageToken(listing, {query.key, query.viewpoint.revision});
+}
+
+absl::Status ResumeGradebook(const std::string& listing, const std::string& token,
+                             store::GradebookQuery& query) {
+  const std::pair<std::string, std::string> parts = absl::StrSplit(token, '.');
+  const bool has_student = absl::WebSafeBase64Unescape(parts.first, &query.after_student);
+  ASSIGN_OR_RETURN(const PagePosition position,
+                   ReadPageToken(listing, has_student ? parts.second : ""));
+  query.viewpoint.revision = position.index();
+  return position.key == query.key ? absl::OkStatus() : DeletedMeanwhile();
+}
+
+v1::LinkHolder WhoIs(const std::string& student, const marks::Standing& standing) {
+  v1::LinkHolder person;
+  person.set_student(student);
+  if (standing.submissions.empty()) return person;
+  person.set_site(standing.submissions.back().site());
+  person.set_site_id(standing.submissions.back().site_id());
+  return person;
+}
+
+absl::StatusOr<v1::GetStudentResponse> GetStudent(const GradingParts& parts, Call& call,
+                                                  const v1::GetStudentRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  const store::AssignmentName name = AssignmentOf(call, request);
+  const std::string student = ComposedName(request.student());
+  ASSIGN_OR_RETURN(const store::StudentView view,
+                   ReadUntil(
+                       parts.store.WatchAssignment(name), call, ToDuration(request.wait()),
+                       [&] { return parts.store.GetStudent(name, student); },
+                       [](const store::StudentView& now) {
+                         return !now.standing.row || !IsWaiting(*now.standing.row);
+                       }));
+  if (view.facts.submissions.empty() && view.facts.events.empty())
+    return absl::NotFoundError(Quoted(student) + " has no submission and no decision");
+  v1::GetStudentResponse reply;
+  if (view.standing.row) *reply.mutable_row() = *view.standing.row;
+  *reply.mutable_decisions() = view.standing.decisions;
+  return reply;
+}
+
+absl::StatusOr<v1::UpdateStudentResponse> UpdateStudent(const GradingParts& parts, Call& call,
+                                                        const v1::UpdateStudentRequest& asked) {
+  RETURN_IF_ERROR(Check(asked));
+  v1::UpdateStudentRequest request = asked;
+  request.DiscardUnknownFields();
+  request.set_student(ComposedName(asked.student()));
+  ASSIGN_OR_RETURN(v1::UpdateStudentResponse reply,
+                   parts.store.UpdateStudent(AssignmentOf(call, request), request));
+  if (reply.has_event()) {
+    Log(Level::kInfo, "decision",
+        {{"assignment", request.assignment_id()},
+         {"owner", call.owner()},
+         {"student", request.student()}});
+  }
+  return reply;
+}
+
+absl::StatusOr<v1::RejudgeResponse> Rejudge(const GradingParts& parts, Call& call,
+                                            const v1::RejudgeRequest& asked) {
+  RETURN_IF_ERROR(Check(asked));
+  v1::RejudgeRequest request = asked;
+  request.set_student(ComposedName(asked.student()));
+  v1::RejudgeResponse reply;
+  ASSIGN_OR_RETURN(*reply.mutable_assignment(),
+                   parts.store.Rejudge(AssignmentOf(call, request), request));
+  Log(Level::kInfo, "rejudge",
+      {{"assignment", request.assignment_id()},
+       {"owner", call.owner()},
+       {"student", request.student()}});
+  return reply;
+}
+
+absl::StatusOr<v1::ListEventsResponse> ListEvents(const GradingParts& parts, Call& call,
+                                                  const v1::ListEventsRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  const std::string listing = "events " + request.assignment_id();
+  PagePosition position;
+  if (!request.page_token().empty()) {
+    ASSIGN_OR_RETURN(position, ReadPageToken(listing, request.page_token()));
+  }
+  ASSIGN_OR_RETURN(
+      const store::EventPage page,
+      parts.store.ListEvents(AssignmentOf(call, request), position.index(),
+                             PageSize(request.page_size(), kEventsPerPage, kEventsPerPage)));
+  if (position.key != 0 && position.key != page.key) return DeletedMeanwhile();
+  v1::ListEventsResponse reply;
+  reply.mutable_events()->Add(page.events.begin(), page.events.end());
+  if (page.more) {
+    reply.set_next_page_token(
+        MakePageToken(listing, {page.key, position.index() + reply.events_size()}));
+  }
+  return reply;
+}
+
+absl::StatusOr<v1::Submission> TallyBatch(store::Store& batches, const Call& call,
+                                          const v1::Batch& batch) {
+  v1::Marking marking;
+  *marking.mutable_groups() = batch.groups();
+  marks::VerdictTally tally(marking);
+  for (store::ResultQuery query = {.limit = kMaxCasesPerMessage};;) {
+    if (call.cancelled()) return absl::CancelledError("the call was cancelled");
+    ASSIGN_OR_RETURN(const store::ResultPage page,
+                     batches.ListResults({call.owner(), batch.id()}, query));
+    if (MicrosOf(page.batch.create_time()) != MicrosOf(batch.create_time()))
+      return absl::NotFoundError("the batch has been deleted");
+    for (const v1::CaseResult& result : page.results) tally.Add(result);
+    if (page.last) return tally.WithPoints();
+    query.first_index = page.next_index;
+  }
+}
+
+absl::StatusOr<v1::GetBatchMarksResponse> GetBatchMarks(const GradingParts& parts, Call& call,
+                                                        const v1::GetBatchMarksRequest& request) {
+  RETURN_IF_ERROR(CheckBatchId(request.batch_id()));
+  ASSIGN_OR_RETURN(const v1::Batch batch,
+                   parts.batches.GetBatch({call.owner(), request.batch_id()}));
+  if (batch.state() != v1::Batch::STATE_COMPLETED)
+    return absl::FailedPreconditionError("the batch is not completed, so it has no points");
+  ASSIGN_OR_RETURN(const v1::Submission whole, batch.submission_id().empty()
+                                                   ? TallyBatch(parts.batches, call, batch)
+                                                   : parts.store.MarksOfBatch(call.owner(), batch));
+  v1::GetBatchMarksResponse reply;
+  v1::Submission& points = *reply.mutable_marks();
+  points.set_points(whole.points());
+  points.set_max_points(whole.max_points());
+  *points.mutable_groups() = whole.groups();
+  points.set_late(whole.late());
+  points.set_late_deduction(whole.late_deduction());
+  return reply;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call& call,
+                                                      const v1::GetGradebookRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  const std::string listing =
+      absl::StrCat("gradebook ", MicrosOf(request.at()), " ", request.assignment_id());
+  const auto at = request.has_at() ? std::optional(ToTime(request.at())) : std::nullopt;
+  ASSIGN_OR_RETURN(const store::GradebookHead head,
+                   parts.store.FindGradebook(AssignmentOf(call, request), at));
+  store::GradebookQuery query = {head.key, {head.revision}};
+  if (at) query.viewpoint.time = absl::ToUnixMicros(*at);
+
+  std::optional<ClassTally> tally;  // Only for the first page.
+  if (!request.page_token().empty()) {
+    RETURN_IF_ERROR(ResumeGradebook(listing, request.page_token(), query));
+  } else {
+    ASSIGN_OR_RETURN(const auto shown, parts.revisions.Get(head.key, std::max(head.revision, 1)));
+    tally.emplace(head.revision, shown->tests.size(),
+                  marks::MaxPoints(shown->marking, shown->tests.size()), ListedNames(shown->tests));
+  }
+
+  v1::GetGradebookResponse reply;
+  const int limit = PageSize(request.page_size(), kMaxCasesPerMessage, kMaxCasesPerMessage);
+  size_t bytes = 0;
+  const auto add = [&](const std::string& student, marks::Standing standing) {
+    if (tally && standing.decisions.withdraw()) *reply.add_withdrawn() = WhoIs(student, standing);
+    if (!standing.row) return true;
+    if (tally) tally->Add(*standing.row);
+    if (reply.rows_size() < limit && bytes <= kPageOfEntriesBytes) {
+      bytes += standing.row->ByteSizeLong();
+      *reply.add_rows() = *std::move(standing.row);
+      return true;
+    }
+    reply.set_next_page_token(GradebookToken(listing, query, reply.rows().rbegin()->student()));
+    return tally.has_value();
+  };
+  RETURN_IF_ERROR(parts.store.ScanGradebook(query, add));
+  *reply.mutable_assignment() = head.assignment;
+  if (tally) {
+    *reply.mutable_summary() = tally->Summary();
+    reply.mutable_summary()->set_tests_left_out(head.assignment.tests_left_out());
+  }
+  return reply;
+}
+
+void AddMarks(Service& grading_service, GradingParts parts) {
+  grading_service.methods.insert({{"GetGradebook", Handle(parts, GetGradebook)},
+                                  {"GetStudent", Handle(parts, GetStudent)},
+                                  {"UpdateStudent", Handle(parts, UpdateStudent)},
+                                  {"Rejudge", Handle(parts, Rejudge)},
+                                  {"ListEvents", Handle(parts, ListEvents)},
+                                  {"GetBatchMarks", Handle(parts, GetBatchMarks)}});
+  grading_service.for_readers.insert({"GetGradebook", "GetStudent", "ListEvents", "GetBatchMarks"});
+}
+
+}  // namespace blizzard::service

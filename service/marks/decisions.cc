@@ -1,0 +1,127 @@
+#include "service/marks/decisions.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "proto/times.h"
+
+namespace blizzard::marks {
+namespace {
+
+std::string ChosenFile(const v1::Decision& decisions) {
+  const v1::StudentSettings& settings = decisions.settings();
+  return settings.language().empty() ? settings.file()
+                                     : settings.file() + " in " + settings.language();
+}
+
+// Each thing that can be decided, with its value or else an empty text.
+std::array<std::pair<const char*, std::string>, 6> TextsOf(const v1::Decision& decisions) {
+  const v1::StudentSettings& settings = decisions.settings();
+  const char* const late = settings.late() ? "true" : "false";
+  return {{{"due", decisions.has_due() ? TimestampText(decisions.due()) : ""},
+           {"late", settings.has_late() ? late : ""},
+           {"file", ChosenFile(decisions)},
+           {"submission that counts", decisions.submission_id()},
+           {"points", decisions.has_points() ? absl::StrFormat("%.15g", decisions.points()) : ""},
+           {"withdrawn", decisions.withdraw() ? "true" : ""}}};
+}
+
+int64_t LastChoiceOfFile(const StudentFacts& student) {
+  int64_t last = 0;
+  v1::Decision decisions;
+  for (const v1::Event& event : student.events) {
+    const std::string before = ChosenFile(decisions);
+    Apply(event.decision(), decisions);
+    if (ChosenFile(decisions) != before) last = MicrosOf(event.time());
+  }
+  return last;
+}
+
+}  // namespace
+
+void Apply(const v1::Decision& next, v1::Decision& decisions) {
+  if (next.reset()) decisions.Clear();
+  if (next.has_due()) {
+    *decisions.mutable_due() = next.due();
+    if (decisions.has_settings()) decisions.mutable_settings()->clear_late();
+  }
+  if (!next.submission_id().empty()) {
+    decisions.set_submission_id(next.submission_id());
+    decisions.clear_points();
+  }
+  if (next.has_points()) decisions.set_points(next.points());
+  if (next.withdraw()) decisions.set_withdraw(true);
+  if (next.settings().has_late()) decisions.mutable_settings()->set_late(next.settings().late());
+  if (!next.settings().file().empty()) {
+    decisions.mutable_settings()->set_file(next.settings().file());
+    decisions.mutable_settings()->set_language(next.settings().language());
+  }
+}
+
+v1::Decision DecisionsAt(const StudentFacts& student, int64_t time) {
+  v1::Decision decisions;
+  for (const v1::Event& event : student.events) {
+    if (MicrosOf(event.time()) <= time) Apply(event.decision(), decisions);
+  }
+  return decisions;
+}
+
+std::vector<std::string> DecisionDifference(const v1::Decision& before, const v1::Decision& after) {
+  const auto old_texts = TextsOf(before);
+  const auto new_texts = TextsOf(after);
+  std::vector<std::string> lines;
+  for (size_t i = 0; i < new_texts.size(); ++i) {
+    const std::string& old_text = old_texts[i].second;
+    const auto& [key, text] = new_texts[i];
+    if (text == old_text) continue;
+    lines.push_back(absl::StrCat(key, ": ", old_text, old_text.empty() ? "" : " -> ",
+                                 text.empty() ? "unset" : text));
+  }
+  return lines;
+}
+
+v1::Marking WithExtension(v1::Marking marking, const v1::Decision& decisions) {
+  if (!decisions.has_due()) return marking;
+  if (marking.has_due() && marking.due() < decisions.due())
+    *marking.mutable_due() = decisions.due();
+  if (marking.has_close() && marking.close() < decisions.due())
+    *marking.mutable_close() = decisions.due();
+  return marking;
+}
+
+bool IsLate(const v1::Submission& submission, const v1::Marking& marking,
+            const v1::Decision& decisions) {
+  if (decisions.settings().has_late()) return decisions.settings().late();
+  if (submission.has_time_unknown()) return false;
+  // The site has compared its time with a due time that lacks the extension.
+  if (submission.has_handed_in_late()) return submission.handed_in_late() && !decisions.has_due();
+  const google::protobuf::Timestamp& time =
+      submission.has_hand_in_time() ? submission.hand_in_time() : submission.create_time();
+  return marking.has_due() && time > marking.due() &&
+         (!decisions.has_due() || time > decisions.due());
+}
+
+int64_t LastRejudging(const AssignmentFacts& assignment, const StudentFacts& student) {
+  int64_t last = 0;
+  for (const auto* events : {&assignment.events, &student.events}) {
+    for (const v1::Event& event : *events) {
+      if (event.kind() == v1::Event::KIND_REJUDGE) last = std::max(last, MicrosOf(event.time()));
+    }
+  }
+  return last;
+}
+
+bool IsUpToDate(const SubmissionFacts& submission, const AssignmentFacts& assignment,
+                const StudentFacts& student) {
+  if (submission.gradings.empty()) return false;
+  const v1::Submission& last = submission.gradings.back().outcome;
+  return last.revision() == assignment.newest_revision() && !last.disturbed() &&
+         MicrosOf(last.end_time()) >
+             std::max(LastRejudging(assignment, student), LastChoiceOfFile(student));
+}
+
+}  // namespace blizzard::marks

@@ -1,0 +1,77 @@
+#ifndef BLIZZARD_SERVICE_MARKS_FACTS_H_
+#define BLIZZARD_SERVICE_MARKS_FACTS_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "blizzard/v1/grading_service.pb.h"
+
+// What is stored about an assignment and its students, and never overwritten. None of it is a mark.
+// Times are microseconds since 1970, and no two changes to one assignment are out of their order.
+namespace blizzard::marks {
+
+// How one grading of a submission ended.
+struct Grading {
+  // The submission with its state, revision and end_time, and then its verdicts or why it failed.
+  v1::Submission outcome;
+
+  std::string run_set;  // Names the runs that the verdicts are from.
+};
+
+// How far a submission that waits to be graded has come. Unlike the rest, this changes.
+struct Progress {
+  bool running = false;
+  bool lacks_worker = false;
+  std::string note;  // What holds it up, if anything.
+};
+
+struct SubmissionFacts {
+  v1::Submission handed_in;
+  std::vector<Grading> gradings;  // The earliest first.
+  std::optional<Progress> progress;
+};
+
+struct StudentFacts {
+  std::string student;
+  std::vector<SubmissionFacts> submissions;  // The earliest first.
+  std::vector<v1::Event> events;             // Likewise. Only those about this student alone.
+
+  // Null if the student has no such submission.
+  const SubmissionFacts* Find(const std::string& id) const {
+    for (const SubmissionFacts& each : submissions) {
+      if (each.handed_in.id() == id) return &each;
+    }
+    return nullptr;
+  }
+};
+
+struct RevisionFacts {
+  v1::Marking marking;
+  int test_count = 0;
+  std::optional<int64_t> published;  // When the gradebook began to show it, if it ever did.
+};
+
+struct AssignmentFacts {
+  std::string id;
+  std::map<int, RevisionFacts> revisions;  // From 1 to the newest.
+  std::vector<v1::Event> events;           // Those about the whole class, the earliest first.
+
+  int newest_revision() const { return revisions.rbegin()->first; }
+  const v1::Marking& marking() const { return revisions.rbegin()->second.marking; }
+
+  // 0 at a time before the first.
+  int RevisionShownAt(int64_t time) const {
+    int shown = 0;
+    for (const auto& [number, revision] : revisions) {
+      if (revision.published && *revision.published <= time) shown = number;
+    }
+    return shown;
+  }
+};
+
+}  // namespace blizzard::marks
+
+#endif  // BLIZZARD_SERVICE_MARKS_FACTS_H_

@@ -1,0 +1,114 @@
+#include "service/marks/points.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "blizzard/codes.h"
+#include "proto/hand_in.h"
+#include "service/judge/wording.h"
+
+namespace blizzard::marks {
+
+double Rounded(double points) { return std::round(points * 1e9) / 1e9; }
+
+const v1::Diagnostic* BrokenGuarantee(const v1::CaseResult& result) {
+  const auto guarantees = {codes::kGap,      codes::kRunOfFour,  codes::kStrikePastEdge,
+                           codes::kNoSpells, codes::kLargeBoard, codes::kManySpells};
+  for (const v1::Diagnostic& warning : result.warnings()) {
+    if (std::ranges::count(guarantees, warning.code()) > 0) return &warning;
+  }
+  return nullptr;
+}
+
+bool CountsTowardsMark(const v1::CaseResult& result) {
+  return result.has_score() && BrokenGuarantee(result) == nullptr;
+}
+
+void CountVerdict(v1::Verdict verdict, v1::GroupPoints& group) {
+  group.set_total(group.total() + 1);
+  if (service::Passed(verdict)) return group.set_passed(group.passed() + 1);
+  auto& failures = *group.mutable_failures();
+  const auto known = std::ranges::find(failures, verdict, &v1::GroupPoints::VerdictCount::verdict);
+  v1::GroupPoints::VerdictCount& count = known != failures.end() ? *known : *failures.Add();
+  count.set_verdict(verdict);
+  count.set_tests(count.tests() + 1);
+}
+
+int PassedCount(const v1::Submission& submission) {
+  return static_cast<int>(std::ranges::count_if(submission.verdicts(), [](int verdict) {
+    return service::Passed(static_cast<v1::Verdict>(verdict));
+  }));
+}
+
+double MaxPoints(const v1::Marking& marking, int test_count) {
+  double points = 0;
+  for (const v1::Group& group : marking.groups()) points += group.points();
+  return marking.groups().empty() ? test_count : Rounded(points);
+}
+
+double GroupEarnings(const v1::Group& group, int passed, int total) {
+  if (group.scoring() == v1::Group::SCORING_ALL && passed < total) return 0;
+  return group.points() * passed / std::max(total, 1);
+}
+
+VerdictTally::VerdictTally(const v1::Marking& marking) : marking_(marking) {
+  for (const v1::Group& group : marking.groups()) {
+    group_places_[group.name()] = outcome_.groups_size();
+    outcome_.add_groups()->set_name(group.name());
+  }
+}
+
+void VerdictTally::Add(const v1::CaseResult& result) {
+  if (!CountsTowardsMark(result)) return;
+  outcome_.add_verdicts(result.verdict());
+  if (const auto place = group_places_.find(result.source().group()); place != group_places_.end())
+    CountVerdict(result.verdict(), *outcome_.mutable_groups(place->second));
+  if (!service::Passed(result.verdict()) && !outcome_.has_first_failure())
+    *outcome_.mutable_first_failure() = result;
+  if (!service::WasRun(result.run())) return;
+  outcome_.set_cpu_seconds(std::max(outcome_.cpu_seconds(), result.run().cpu_seconds()));
+  outcome_.set_peak_memory_kib(
+      std::max(outcome_.peak_memory_kib(), result.run().peak_memory_kib()));
+}
+
+v1::Submission VerdictTally::WithPoints() const {
+  v1::Submission marked = outcome_;
+  AddPoints(marking_, /*late=*/false, marked);
+  return marked;
+}
+
+void AddPoints(const v1::Marking& marking, bool late, v1::Submission& outcome) {
+  double points = marking.groups().empty() ? PassedCount(outcome) : 0;
+  for (int i = 0; i < std::min(marking.groups_size(), outcome.groups_size()); ++i) {
+    const v1::Group& group = marking.groups(i);
+    v1::GroupPoints& counts = *outcome.mutable_groups(i);
+    const double earned = GroupEarnings(group, counts.passed(), counts.total());
+    counts.set_points(Rounded(earned));
+    counts.set_max_points(group.points());
+    counts.set_scoring(group.scoring() == v1::Group::SCORING_ALL ? v1::Group::SCORING_ALL
+                                                                 : v1::Group::SCORING_EACH);
+    points += earned;
+  }
+  const double deduction = late ? points * marking.late_penalty() / 100 : 0;
+  outcome.set_late(late);
+  outcome.set_late_deduction(Rounded(deduction));
+  outcome.set_points(Rounded(points - deduction));
+  outcome.set_max_points(MaxPoints(marking, outcome.verdicts_size()));
+}
+
+int CompareShares(double points, double max_points, double other_points, double other_max_points) {
+  // Above what Rounded loses, and below one test's worth in the largest assignment.
+  constexpr double kTolerance = 1e-7;
+  const auto share = [](double part, double whole) { return whole > 0 ? part / whole : part; };
+  const double gain = share(points, max_points) - share(other_points, other_max_points);
+  if (std::abs(gain) <= kTolerance) return 0;
+  return gain > 0 ? 1 : -1;
+}
+
+bool HasFullMarks(const v1::Submission& row) {
+  if (!HasMark(row)) return false;
+  if (row.max_points() == 0) return !row.has_first_failure();
+  return CompareShares(row.points(), row.max_points(), 1, 1) >= 0;
+}
+
+}  // namespace blizzard::marks
