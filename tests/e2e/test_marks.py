@@ -123,7 +123,8 @@ def test_decisions_outlast_older_settings_and_are_in_the_history(folder, server,
 
     events = results("history", "w", server.flag)
     assert [(each["kind"], each["student"]) for each in events] == [
-        ("revision", None), *(("decision", name) for name in "kim kym lee park gone absent".split()),
+        ("revision", None),
+        *(("decision", name) for name in "kim kym lee park gone absent".split()),
         ("revision", None), ("decision", "kim"), ("decision", "kim")]
     assert (events[3]["author"], events[3]["reason"]) == ("default", "ill")
     assert "reason: =by \\x1bmail" in server.run("history", "w").stdout
@@ -194,7 +195,8 @@ def test_answers_of_other_rules_grade_nobody(folder):
     cases = {"1": SAMPLE, "2": "3 1\n0 2 2\n1 0 1\n2 2 2\n1 1\n", "3": empty_board(1)}
     for name, text in cases.items():
         write(folder, {f"other/{name}.in": text, "class/kim.py": RIGHT,
-                       f"other/{name}.ans": blizzard("solve", "--rules=codetree", text=text).stdout})
+                       f"other/{name}.ans": blizzard("solve", "--rules=codetree",
+                                                     text=text).stdout})
     for command in (["grade", "class", "--tests=other", "--no-sandbox"],
                     ["assign", "w", "--tests=other", "--db=db"],
                     ["judge", "other", "--source=right.py", "--format=gradescope"]):

@@ -120,7 +120,8 @@ def test_a_lost_group_is_not_run_to_its_end(tmp_path, jobs):
     write(tmp_path, {
         "tests/assignment.yaml": "groups: [{name: a, tests: a, points: 1, scoring: all},\n"
                                  "         {name: b, tests: b, points: 2, scoring: all}]",
-        "class/a.py": f"m = int(input().split()[1])\nopen('{tmp_path}/runs', 'a').write(f'{{m}} ')\n"
+        "class/a.py": "m = int(input().split()[1])\n"
+                      f"open('{tmp_path}/runs', 'a').write(f'{{m}} ')\n"
                       "while 1 < m < 10: pass\nprint(0)"})
     row = rows(tmp_path, "--time-limit=0.5", f"--jobs={jobs}")["a"]
     assert [case["verdict"] for case in row["cases"]] == [
