@@ -32,6 +32,12 @@ Claims ClaimsOn(const Roster& roster, const std::vector<v1::Submission>& student
 
 }  // namespace
 
+std::vector<v1::Submission> EveryoneIn(const v1::GetGradebookResponse& book) {
+  std::vector<v1::Submission> students(book.rows().begin(), book.rows().end());
+  for (const v1::LinkHolder& withdrawn : book.withdrawn()) students.push_back(NameOnly(withdrawn));
+  return students;
+}
+
 absl::StatusOr<ClassList> ClassList::Match(const Roster& roster,
                                            const std::vector<v1::Submission>& students) {
   ClassList list;

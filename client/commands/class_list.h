@@ -13,6 +13,18 @@
 
 namespace blizzard::client {
 
+// What a roster goes by, from a v1::LinkHolder or a v1::CreateSubmissionRequest.
+v1::Submission NameOnly(const auto& named) {
+  v1::Submission row;
+  row.set_student(named.student());
+  row.set_site(named.site());
+  row.set_site_id(named.site_id());
+  return row;
+}
+
+// Its rows, and the names of those who are withdrawn.
+std::vector<v1::Submission> EveryoneIn(const v1::GetGradebookResponse& book);
+
 // Who is who between a gradebook and a roster.
 class ClassList {
  public:

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "client/commands/assignment_flags.h"
+#include "client/commands/class_list.h"
 #include "client/commands/commands.h"
 #include "client/commands/gradebook_output.h"
 #include "client/commands/own_worker.h"
@@ -30,7 +31,7 @@ namespace {
 
 // Files that the service would refuse leave their student to a person, and must not stop the class.
 v1::CreateSubmissionRequest RequestFor(const std::string& id, const std::string& site,
-                                       Student student) {
+                                       const absl::TimeZone& zone, Student student) {
   v1::CreateSubmissionRequest request = HandInRequest(id, student.name);
   request.set_unless_unchanged(true);
   request.set_site(site);
@@ -39,6 +40,7 @@ v1::CreateSubmissionRequest RequestFor(const std::string& id, const std::string&
     request.set_handed_in_late(*student.late);
   } else if (student.handed_in) {
     *request.mutable_hand_in_time() = ToTimestamp(*student.handed_in);
+    request.set_site_time(absl::FormatCivilTime(absl::ToCivilSecond(*student.handed_in, zone)));
   } else {
     // The time of grading, or of a file on disk, says nothing of when it was handed in.
     request.set_time_unknown(true);
@@ -143,6 +145,7 @@ class Grade final : public Command {
                      Connect(connection_options_, Need::kGrading, console));
     RETURN_IF_ERROR(ReadClass(id, WithStoredChoices(connection, settings), output, console));
     RETURN_IF_ERROR(CheckSiteIsNotForgotten(connection, id));
+    RETURN_IF_ERROR(MatchRoster(connection, output));
     ASSIGN_OR_RETURN(std::unique_ptr<service::Toolchains> toolchains, OwnToolchains(files));
 
     std::optional<AssignmentUpload> upload(std::in_place, connection,
@@ -209,15 +212,47 @@ class Grade final : public Command {
     if (output.roster()) RETURN_IF_ERROR(AddTimesFrom(*output.roster(), settings, download));
     RETURN_IF_ERROR(CheckSettingsFit(settings, download, console));
     suggested_site_ = download.suggested_site;
-    std::vector<v1::Submission> names;
     for (Student& student : download.students) {
-      hand_ins_.push_back(RequestFor(id, download.site, std::move(student)));
+      hand_ins_.push_back(RequestFor(id, download.site, settings.zone, std::move(student)));
       hand_ins_.back().set_find_failing_board(gradebook_.feedback.has_value());
-      names.emplace_back().set_student(hand_ins_.back().student());
-      names.back().set_site(download.site);
-      names.back().set_site_id(hand_ins_.back().site_id());
+    }
+    return absl::OkStatus();
+  }
+
+  // Someone on the roster who is not in the folder may have a stored mark, or be withdrawn.
+  absl::Status MatchRoster(const Connection& connection, GradebookOutput& output) {
+    std::vector<v1::Submission> names;
+    for (const v1::CreateSubmissionRequest& hand_in : hand_ins_) names.push_back(NameOnly(hand_in));
+    RETURN_IF_ERROR(output.MatchRoster(names));
+    if (!output.roster() || !id_) return absl::OkStatus();
+    v1::GetGradebookRequest request;
+    request.set_assignment_id(*id_);
+    const auto book = GradebookAt(connection).ReadGradebook(request);
+    if (absl::IsNotFound(book.status())) return absl::OkStatus();
+    RETURN_IF_ERROR(book.status());
+    for (const v1::Submission& stored : EveryoneIn(*book)) {
+      if (std::ranges::count(names, stored.student(), &v1::Submission::student) > 0 ||
+          output.roster()->Find(stored.student(), stored.site(), stored.site_id()).empty())
+        continue;
+      names.push_back(stored);
+      not_in_folder_.push_back(stored.student());
     }
     return output.MatchRoster(names);
+  }
+
+  // Their programs are left to the server's workers.
+  absl::Status AddThoseNotInFolder(const Connection& connection, service::ClassTally& tally,
+                                   GradebookOutput& output) const {
+    for (const std::string& student : not_in_folder_) {
+      v1::GetStudentResponse stored;
+      do {
+        ASSIGN_OR_RETURN(stored, GetStudent(connection, *id_, student, /*wait_seconds=*/1));
+      } while (IsWaiting(stored.row()) && !stored.row().lacks_worker());
+      if (!stored.has_row()) continue;
+      tally.Add(stored.row());
+      RETURN_IF_ERROR(output.Add(connection, stored.row(), /*is_stored=*/true));
+    }
+    return absl::OkStatus();
   }
 
   // Each file would become a student.
@@ -291,7 +326,7 @@ class Grade final : public Command {
     if (!replacing.empty())
       console.Say("these files now count in place of what was stored for " +
                   absl::StrJoin(replacing, ", "));
-    return absl::OkStatus();
+    return AddThoseNotInFolder(connection, tally, output);
   }
 
   // Students who are not in this folder keep their submissions, which this command does not run.
@@ -315,6 +350,7 @@ class Grade final : public Command {
   ConnectionOptions connection_options_;
   std::optional<std::string> id_;
   std::vector<v1::CreateSubmissionRequest> hand_ins_;
+  std::vector<std::string> not_in_folder_;
 };
 
 }  // namespace

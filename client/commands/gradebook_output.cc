@@ -315,13 +315,7 @@ absl::StatusOr<ExitCode> ShowGradebook(const Connection& connection, const Conne
                                  "worker, but --wait runs them here"
                                : "the class is still being graded; --wait waits for it");
   }
-  std::vector<v1::Submission> students(book.rows().begin(), book.rows().end());
-  for (const v1::LinkHolder& withdrawn : book.withdrawn()) {
-    students.emplace_back().set_student(withdrawn.student());
-    students.back().set_site(withdrawn.site());
-    students.back().set_site_id(withdrawn.site_id());
-  }
-  RETURN_IF_ERROR(output.MatchRoster(students));
+  RETURN_IF_ERROR(output.MatchRoster(EveryoneIn(book)));
   output.Begin(book.assignment());
   if (options.feedback && !book.assignment().marking().find_failing_board())
     console.Say("for a failing board on every page, set find_failing_board in assignment.yaml");

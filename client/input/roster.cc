@@ -279,6 +279,12 @@ std::vector<size_t> Roster::Find(const std::string& student, const std::string& 
   // A list of names has "Kim Su" for the download's "Kim Su_1042".
   if (!person && site.empty() && student.ends_with('_' + site_id))
     person = only_one_called(student.substr(0, student.size() - site_id.size() - 1));
+  // The gradebook calls someone who has handed in nothing "Kim Su_1042".
+  const size_t id_start = student.rfind('_') + 1;
+  if (const auto known = by_id.find(student.substr(id_start));
+      !person && site_id.empty() && known != by_id.end() &&
+      LookupKey(people[known->second].name) == LookupKey(student.substr(0, id_start - 1)))
+    person = known->second;
   return person ? std::vector{*person} : std::vector<size_t>();
 }
 

@@ -63,21 +63,12 @@ class MarkTable final : public service::GradebookFormat {
       return AddRow(row, {{"-"}, {"-"}, {"-"}, {"-"}, {state, Colour::kYellow}});
     }
     const bool was_run = row.has_cpu_seconds();
-    std::string failure;
-    if (row.has_first_failure()) {
-      failure = (was_run ? service::NameOf(row.first_failure()) + ": " : "") +
-                service::VerdictWithReason(row.first_failure());
-    }
-    if (const std::string hint = service::ShortHint(row.diagnosis()); !hint.empty())
-      failure += "; " + hint;
-    if (row.late()) failure = failure.empty() ? "late" : "late; " + failure;
-    if (row.overridden()) failure = Overridden(row) + (failure.empty() ? "" : "; " + failure);
     AddRow(row, {{std::to_string(marks::PassedCount(row)),
                   !row.has_first_failure() ? Colour::kGreen : Colour::kRed},
                  {std::to_string(row.verdicts_size())},
                  {was_run ? service::TimeText(row.cpu_seconds()) : "-"},
                  {was_run ? service::MemoryText(row.peak_memory_kib()) : "-"},
-                 {failure}});
+                 {RemarksOn(row)}});
   }
 
   void Finish(const v1::ClassSummary& summary, std::string& out) override {
@@ -101,6 +92,19 @@ class MarkTable final : public service::GradebookFormat {
   }
 
  private:
+  static std::string RemarksOn(const v1::Submission& row) {
+    std::string failure;
+    if (row.has_first_failure()) {
+      failure = (row.has_cpu_seconds() ? service::NameOf(row.first_failure()) + ": " : "") +
+                service::VerdictWithReason(row.first_failure());
+    }
+    if (const std::string hint = service::ShortHint(row.diagnosis()); !hint.empty())
+      failure += "; " + hint;
+    if (row.late()) failure = failure.empty() ? "late" : "late; " + failure;
+    if (row.overridden()) failure = Overridden(row) + (failure.empty() ? "" : "; " + failure);
+    return failure;
+  }
+
   static std::string Overridden(const v1::Submission& row) {
     return "overridden to " + OutOf(row.points(), row.max_points());
   }

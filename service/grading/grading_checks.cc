@@ -143,7 +143,8 @@ absl::Status Check(const v1::CreateSubmissionRequest& request) {
                               request.review().message().size() <= kMaxReviewBytes,
                           "review comes with files, or is over ", kMaxReviewBytes, " bytes")})
            : CheckFiles(request.files()),
-       CheckSite(request), CheckTime("hand_in_time", request.hand_in_time()),
+       Require(request.site_time().size() <= 64, "site_time is over 64 bytes"), CheckSite(request),
+       CheckTime("hand_in_time", request.hand_in_time()),
        request.worker().empty() ? absl::OkStatus() : CheckWorkerName(request.worker())});
 }
 

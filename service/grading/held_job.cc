@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "service/base/status_macros.h"
@@ -73,10 +74,12 @@ absl::StatusOr<std::optional<HeldJob::RunSet>> HeldJob::FindCompleteRuns() const
     if (name.starts_with(RunSetName("", true)) && std::ranges::count(names, name) == 0)
       names.push_back(name);
   }
-  std::ranges::stable_partition(names,
-                                [](const auto& name) { return !name.starts_with(kNotCompiled); });
+  const auto has_compiled = [](const std::string& name) { return !name.starts_with(kNotCompiled); };
+  std::vector<std::string> in_order;
+  std::ranges::copy_if(names, std::back_inserter(in_order), has_compiled);
+  std::ranges::remove_copy_if(names, std::back_inserter(in_order), has_compiled);
 
-  for (const std::string& name : names) {
+  for (const std::string& name : in_order) {
     ASSIGN_OR_RETURN(store::Runs runs, store_->LoadRuns(job_.lease.assignment, program_, name));
     if (!revision_->InputsToRun(runs, WantsBoards()).empty()) continue;
     // The set of an older database may be from several builds.

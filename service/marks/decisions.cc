@@ -84,6 +84,10 @@ std::vector<std::string> DecisionDifference(const v1::Decision& before, const v1
   return lines;
 }
 
+bool HasExtension(const v1::Decision& decisions) {
+  return decisions.settings().has_late() ? !decisions.settings().late() : decisions.has_due();
+}
+
 v1::Marking WithExtension(v1::Marking marking, const v1::Decision& decisions) {
   if (!decisions.has_due()) return marking;
   if (marking.has_due() && marking.due() < decisions.due())

@@ -22,6 +22,9 @@ v1::Decision DecisionsAt(const StudentFacts& student, int64_t time = kEndOfTime)
 // A line for each difference, such as "points: 7". None if there is none.
 std::vector<std::string> DecisionDifference(const v1::Decision& before, const v1::Decision& after);
 
+// Whether the student has a due time of their own, or has had their lateness excused.
+bool HasExtension(const v1::Decision& decisions);
+
 // `marking`, with the student's extension in its due and closing times.
 v1::Marking WithExtension(v1::Marking marking, const v1::Decision& decisions);
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <set>
 #include <utility>
 
 #include "engine/text/counted.h"
@@ -113,25 +112,38 @@ class Snapshot {
     return outcome;
   }
 
-  // The earliest first.
-  std::vector<v1::Submission*> Candidates() {
-    std::vector<v1::Submission*> candidates;
-    std::set<std::string> corrected;
+  // The earliest first, with each correction in the place of the one that it corrects.
+  std::vector<v1::Submission*> HandIns() {
+    std::vector<v1::Submission*> hand_ins;
+    for (v1::Submission& submission : standing_.submissions) {
+      if (submission.corrects_id().empty()) {
+        hand_ins.push_back(&submission);
+      } else {
+        const auto is_corrected = [&](auto* each) {
+          return each->id() == submission.corrects_id();
+        };
+        std::ranges::replace_if(hand_ins, is_corrected, &submission);
+      }
+    }
+    return hand_ins;
+  }
+
+  std::vector<v1::Submission*> CandidatesAmong(const std::vector<v1::Submission*>& hand_ins) {
     for (v1::Submission& submission : standing_.submissions) {
       if (submission.id() == standing_.decisions.submission_id()) return {&submission};
-      corrected.insert(submission.corrects_id());
     }
+    std::vector<v1::Submission*> candidates;
     const bool best_counts = revision_.marking.counts() == v1::Marking::COUNTS_BEST;
-    for (v1::Submission& submission : standing_.submissions) {
-      if (corrected.contains(submission.id())) continue;
-      if (!best_counts && MayLowerTheMark(submission)) candidates.clear();
-      candidates.push_back(&submission);
+    for (v1::Submission* submission : hand_ins) {
+      if (!best_counts && MayLowerTheMark(*submission)) candidates.clear();
+      candidates.push_back(submission);
     }
     return candidates;
   }
 
   void ChooseRow() {
-    const std::vector<v1::Submission*> candidates = Candidates();
+    const std::vector<v1::Submission*> hand_ins = HandIns();
+    const std::vector<v1::Submission*> candidates = CandidatesAmong(hand_ins);
     v1::Submission* chosen = candidates.front();
     for (v1::Submission* candidate : candidates) {
       standing_.candidates.push_back(candidate->id());
@@ -139,7 +151,7 @@ class Snapshot {
     }
     chosen->set_counts(true);
     v1::Submission& row = standing_.row.emplace(*chosen);
-    if (const v1::Submission& latest = standing_.submissions.back(); &latest != chosen) {
+    if (const v1::Submission& latest = *hand_ins.back(); &latest != chosen) {
       row.set_latest_id(latest.id());
       if (!IsWaiting(row) && row.note().empty()) row.set_note(WhyPassedOver(latest));
     }
@@ -247,6 +259,10 @@ void AddMovement(const AssignmentFacts& assignment, const StudentFacts& student,
       if (!before.row || !DiffersFromFormat4(*before.row)) continue;
       before.row = before.submissions.back();
     }
+    // A decision that leaves the mark as it was must not hide the regrade before it.
+    if (event->kind() == v1::Event::KIND_DECISION && before.row && now.row &&
+        !HasMoved(*before.row, *now.row))
+      continue;
     for (size_t i = 0; i < now.submissions.size(); ++i) {
       if (before.submissions[i].end_time() != now.submissions[i].end_time())
         SetPrevious(before.submissions[i], now.submissions[i]);
@@ -280,7 +296,8 @@ std::optional<int> AttemptsLeft(const v1::Marking& marking, const Standing& stan
   if (marking.max_attempts() == 0) return std::nullopt;
   // One that waits holds an attempt until its result is known.
   const auto used = std::ranges::count_if(standing.submissions, [](const v1::Submission& each) {
-    return each.state() != v1::Submission::STATE_FAILED && Compiles(each);
+    return each.state() != v1::Submission::STATE_FAILED && Compiles(each) &&
+           each.corrects_id().empty();
   });
   return std::max(0, marking.max_attempts() - static_cast<int>(used));
 }

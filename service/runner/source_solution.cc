@@ -44,9 +44,12 @@ std::string WhyStepFailed(const ProcessResult& step, const supervisor::Limits& l
   return said.empty() ? "the command failed, and printed nothing" : said;
 }
 
-bool Stalled(const ProcessResult& build) {
-  return build.figures.exceeded == supervisor::Exceeded::kWallTime;
-}
+// How many tries of one build have failed in each way.
+struct BuildFailures {
+  int ordinary = 0;
+  int killed = 0;
+  int stalled = 0;
+};
 
 // A stall takes minutes, so it gets fewer tries.
 constexpr int kMaxKilledBuilds = 3;
@@ -178,31 +181,34 @@ class BuiltSolution final : public Solution {
                                         const std::string& scratch,
                                         const supervisor::Limits& limits, bool alone) const {
     std::string header = header_ ? header_->FolderFor(sources_) : "";
-    for (int failed = 0, killed = 0, stalled = 0;; header.clear()) {
+    for (BuildFailures failures;; header.clear()) {
       const Launcher launcher(
           header.empty() ? step : *tools_->BuildLaunch(sources_, folder.path(), scratch, header));
       absl::StatusOr<ProcessResult> built = RunStep(launcher, folder, limits, "");
       if (!built.ok() && !header.empty()) continue;
       if (!built.ok() || built->succeeded()) return built;
-      const supervisor::Figures& figures = built->figures;
-      if (figures.exceeded == supervisor::Exceeded::kCpuTime) return built;
-      if (Stalled(*built)) {
-        if (++stalled < kMaxStalledBuilds) continue;
-        return Disturbed(
-            absl::StrCat("the compiler stalled for ", limits.wall_seconds, " s, twice"));
-      }
-      if (figures.exceeded != supervisor::Exceeded::kNothing || figures.file_too_large) {
-        if (header.empty()) return built;
-      } else if (built->seems_signalled()) {
-        if (!alone) return absl::ResourceExhaustedError("other builds may have taken the memory");
-        if (++killed == kMaxKilledBuilds)
-          return Disturbed(
-              "something keeps killing the compiler, as a machine short of memory does");
-      } else {
-        RETURN_IF_ERROR(CheckRoomToBuild(limits, alone));
-        if (++failed == 2) return built;
-      }
+      if (built->figures.exceeded == supervisor::Exceeded::kCpuTime) return built;
+      ASSIGN_OR_RETURN(const bool stands, FailureStands(*built, limits, alone, failures));
+      if (stands && header.empty()) return built;
     }
+  }
+
+  // False if another try is wanted, and an error once the machine has spoilt too many.
+  absl::StatusOr<bool> FailureStands(const ProcessResult& built, const supervisor::Limits& limits,
+                                     bool alone, BuildFailures& failures) const {
+    if (built.figures.exceeded == supervisor::Exceeded::kWallTime) {
+      if (++failures.stalled < kMaxStalledBuilds) return false;
+      return Disturbed(absl::StrCat("the compiler stalled for ", limits.wall_seconds, " s, twice"));
+    }
+    if (built.figures.exceeded != supervisor::Exceeded::kNothing || built.figures.file_too_large)
+      return true;
+    if (built.seems_signalled()) {
+      if (!alone) return absl::ResourceExhaustedError("other builds may have taken the memory");
+      if (++failures.killed < kMaxKilledBuilds) return false;
+      return Disturbed("something keeps killing the compiler, as a machine short of memory does");
+    }
+    RETURN_IF_ERROR(CheckRoomToBuild(limits, alone));
+    return ++failures.ordinary == 2;
   }
 
   // A compiler removes its files when it fails, so the disk is to blame unless it has room for all

@@ -12,6 +12,7 @@
 #include "proto/times.h"
 #include "service/base/status_macros.h"
 #include "service/log.h"
+#include "service/marks/decisions.h"
 #include "service/marks/points.h"
 #include "service/store/assignment_row.h"
 #include "service/store/checksum.h"
@@ -106,6 +107,15 @@ absl::Status TakeStudentSettings(Transaction& transaction, AssignmentRow& row,
     v1::StudentSettings& fresh = *decision.mutable_settings();
     if (given.has_late() && (!taken.has_late() || taken.late() != given.late()))
       fresh.set_late(given.late());
+    if (fresh.late()) {
+      ASSIGN_OR_RETURN(const auto record, StudentRecord::Read(transaction, row, student, now));
+      if (marks::HasExtension(marks::DecisionsAt(record.student))) {
+        fresh.clear_late();
+        reply.add_changes(
+            absl::StrCat("student ", student,
+                         ": keeps their extension in spite of late: true, until they are reset"));
+      }
+    }
     if (!given.file().empty() &&
         (taken.file() != given.file() || taken.language() != given.language())) {
       fresh.set_file(given.file());

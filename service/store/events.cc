@@ -18,8 +18,7 @@
 namespace blizzard::store {
 namespace {
 
-absl::Status CheckFits(const v1::Decision& decision, const marks::StudentFacts& student,
-                       bool is_known) {
+absl::Status CheckFits(const v1::Decision& decision, const marks::StudentFacts& student) {
   const std::string& id = decision.submission_id();
   if (!id.empty() && student.Find(id) == nullptr) {
     std::string own;
@@ -28,8 +27,6 @@ absl::Status CheckFits(const v1::Decision& decision, const marks::StudentFacts& 
     return absl::InvalidArgumentError(
         absl::StrCat(student.student, " has no submission ", id, own));
   }
-  if (decision.withdraw() && !is_known && student.events.empty())
-    return absl::InvalidArgumentError("there is no student " + student.student + " to withdraw");
   return absl::OkStatus();
 }
 
@@ -77,8 +74,7 @@ absl::StatusOr<std::optional<v1::Event>> RecordDecision(Transaction& transaction
                                                         const v1::Decision& decision,
                                                         const std::string& reason, absl::Time now) {
   ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student, now));
-  RETURN_IF_ERROR(
-      CheckFits(decision, record.student, IsKnownStudent(transaction, row.key, student)));
+  RETURN_IF_ERROR(CheckFits(decision, record.student));
   const v1::Decision before = marks::DecisionsAt(record.student);
   v1::Decision after = before;
   marks::Apply(decision, after);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <utility>
 
@@ -38,8 +39,8 @@ absl::StatusOr<v1::Submission> AsGraded(
     const std::string& id, const std::function<bool(const v1::Submission&)>& is_wanted) {
   const marks::SubmissionFacts* const facts = student.Find(id);
   if (facts == nullptr) return absl::NotFoundError("the submission has been deleted");
-  for (auto grading = facts->gradings.rbegin(); grading != facts->gradings.rend(); ++grading) {
-    const v1::Submission& outcome = grading->outcome;
+  for (const marks::Grading& grading : std::views::reverse(facts->gradings)) {
+    const v1::Submission& outcome = grading.outcome;
     if (!is_wanted(outcome)) continue;
     if (outcome.state() == v1::Submission::STATE_FAILED) {
       const marks::RevisionFacts& revision = assignment.revisions.at(outcome.revision());

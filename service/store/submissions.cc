@@ -156,7 +156,7 @@ class CreateCall {
     const int imported = stored.empty() ? 0 : static_cast<int>(stored[0][0].number);
     if (IsSameHandIn(imported)) return imported;
     if (!known_.has_time_unknown()) {
-      if (HandIn(imported).has_time_unknown() && HasSameFiles(imported))
+      if (imported > 0 && HasSameFiles(imported) && !IsLaterUploadThan(imported))
         known_.set_corrects_id(std::to_string(imported));
       return 0;
     }
@@ -172,7 +172,19 @@ class CreateCall {
     const bool same_site = known_.site().empty() || (known_.site() == last_same->site() &&
                                                      known_.site_id() == last_same->site_id());
     const int number = SubmissionNumber(last_same->id());
-    return same_site && number >= imported ? number : 0;
+    if (number < imported) return 0;
+    if (!same_site) known_.set_corrects_id(last_same->id());
+    return same_site ? number : 0;
+  }
+
+  // Whether the student has uploaded the same files again. If not, their time is only read anew.
+  bool IsLaterUploadThan(int number) const {
+    const v1::Submission& before = HandIn(number);
+    if (known_.handed_in_late()) return !before.has_time_unknown() && !before.handed_in_late();
+    if (!known_.has_hand_in_time() || !before.has_hand_in_time()) return false;
+    return known_.hand_in_time() > before.hand_in_time() &&
+           (request_.site_time().empty() ||
+            request_.site_time() != ReadSource(transaction_, row_.key, number).site_time());
   }
 
   bool HasLostItsBatch(const v1::Submission& submission) const {
@@ -258,6 +270,7 @@ class CreateCall {
     *known_.mutable_create_time() = assignment.update_time();
     v1::CreateSubmissionRequest source;
     *source.mutable_files() = request_.files();
+    source.set_site_time(request_.site_time());
     if (request_.has_review()) *source.mutable_review() = request_.review();
     transaction_.Run(
         "INSERT INTO submissions (assignment, submission, student, created, files_digest, record) "

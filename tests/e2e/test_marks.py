@@ -53,7 +53,8 @@ def test_a_late_or_broken_hand_in_leaves_the_mark_and_says_so(folder, server, st
     start_worker(server.flag)
     settings(PAST_DUE)
     server.run("assign", "w", "--tests=t")
-    Api(server).hand_in("kim", RIGHT, hand_in_time={"seconds": 1})
+    api = Api(server)
+    api.graded(api.hand_in("kim", RIGHT, hand_in_time={"seconds": 1}))
     late = server.run("handin", "w", "right.py", "--student=kim", "--wait").stderr
     assert "has 1.6 of 2 points" in late and "kim has 2/2, from submission 1" in late
     server.run("handin", "w", "broken.py", "--student=kim", "--wait", code=1)
@@ -136,7 +137,7 @@ def test_decisions_outlast_older_settings_and_are_in_the_history(folder, server,
             (["kim", "--points=-1"], 2, "not a number from 0"),
             (["kim", "--count=3"], 2, "kim has no submission 3; theirs are 1"),
             (["kim", "--reason=x"], 2, "the decision is empty"),
-            (["nobody", "--withdraw"], 2, "no student nobody"), (["nobody"], 3, "no submission")]:
+            (["nobody"], 3, "no submission"), (["nobody", "--withdraw"], 0, "check the spelling")]:
         assert why in server.run("student", "w", *arguments, code=code).stderr
 
 
@@ -248,3 +249,17 @@ def test_one_class_gets_the_same_points_on_every_path(folder, server, start_work
         page.open(server.link("w", name))
         found["own page"] = int(page.text(".points").split()[0])
         assert found == dict.fromkeys(found, points), name
+
+
+def test_grade_and_gradebook_agree_on_those_who_are_only_on_the_roster(folder, server):
+    write(folder, {"class/kim_11_901_main.py": RIGHT,
+                   "export.csv": "Student,ID,Section,Blizzard (7)\nPoints Possible,,,2\n"
+                                 "Kim,11,1,\nLee Su,12,1,\nGone,13,1,\n"})
+    upload = ["--roster=export.csv", "--format=canvas", "--fail-under=50"]
+    grade = ["grade", "class", "--names=canvas", "--tests=t", "--id=w", "--no-sandbox", *upload]
+    assert "2 students passed under" in server.run(*grade, code=1).stderr
+    server.run("student", "w", "Lee Su_12", "--points=1.5")
+    server.run("student", "w", "Gone_13", "--withdraw")
+    for command in (grade, ["gradebook", "w", *upload]):
+        assert server.run(*command).stdout.splitlines()[2:] == [
+            "Kim,11,1,2", "Lee Su,12,1,1.5", "Gone,13,1,"]

@@ -90,7 +90,7 @@ def test_marks_that_release_1_1_0_had_lost_come_back_as_moved(name, request, tmp
     - late: the same again, late. broken: one that does not compile. Both after revision 2.
     - stale: one that does not compile, before revision 2, which never regraded the first.
     - failed: one that no worker could run. worse: one that runs, and passes nothing.
-    - folder: the first came through grade, and a worse one by hand.
+    - folder: the first came through grade, and a worse one by hand, with `late: false`.
 
     killed had a SIGKILL stored as a verdict, and excused was late with `late: false`.
     """
@@ -109,7 +109,7 @@ def test_marks_that_release_1_1_0_had_lost_come_back_as_moved(name, request, tmp
     assert after.items() >= {**back, "stale": (2, 0), "killed": (2, 0)}.items()
     assert after["failed"][0] == 2 and server.rows()["failed"]["state"] == "graded"
     assert [each["kind"] for each in results("history", "w", server.flag)] == [
-        "revision", "decision", "revision", "upgrade"]
+        "revision", "decision", "decision", "revision", "upgrade"]
 
     again = Api(server).hand_in("folder", "print(0)", unless_unchanged=True, time_unknown=True)
-    assert server.rows()["folder"]["submission"] != again.id and again.points == 2
+    assert server.rows("w", "--wait")["folder"]["submission"] != again.id and again.points == 2

@@ -108,6 +108,46 @@ TEST_P(CourseTest, ATimeThatIsLearntLaterHoldsAndIsNotForgotten) {
   EXPECT_EQ(Rows(), "kim 1/2 #2, lee 2/2 #3");
 }
 
+TEST_P(CourseTest, ATimeThatIsReadAnewReplacesNoNewerHandIn) {
+  Put(2, "marking {max_attempts: 3}");
+  HandIn("kim", "passes 0", kFromFolder);
+  HandIn("kim", "passes 2");
+  for (const char* reading :
+       {"site: 'moodle' time_unknown: true", "hand_in_time {seconds: 50} site_time: 'noon'",
+        "hand_in_time {seconds: 90} site_time: 'noon'", "handed_in_late: false"}) {
+    HandIn("kim", "passes 0", absl::StrCat("unless_unchanged: true ", reading));
+    WorkAll();
+    EXPECT_EQ(Rows() + Row("kim").latest_id(), "kim 2/2 #2") << reading;
+  }
+  EXPECT_EQ(Call<v1::GetLinkResponse>(v1::GetLinkRequest(), "kim")->attempts_left(), 1);
+}
+
+TEST_P(CourseTest, AnotherTimeZoneCanMakeAnUploadLateButASecondUploadCannot) {
+  Put(2, PastDue(50));
+  for (const auto& [student, second] : {std::pair("kim", "noon"), {"lee", "night"}}) {
+    const std::string start = "unless_unchanged: true hand_in_time {seconds: ";
+    HandIn(student, "passes 2", start + "50} site_time: 'noon'");
+    HandIn(student, "passes 2", start + "150} site_time: '" + second + "'");
+  }
+  WorkAll();
+  EXPECT_EQ(Rows(), "kim 1/2 #2, lee 2/2 #3");
+}
+
+TEST_P(CourseTest, SettingsNeverEndAnExtension) {
+  const auto late = [](const char* value) {
+    return PastDue(50, absl::StrCat("students {key: 'kim' value {late: ", value, "}}"));
+  };
+  for (const char* value : {"true", "false"}) Put(2, late(value));
+  HandIn("kim", "passes 2");
+  WorkAll();
+  for (const char* decision : {"settings {late: false}", "reset: true due {seconds: 4000000000}"}) {
+    ASSERT_TRUE(Decide("kim", decision).ok());
+    EXPECT_THAT(Put(2, late("true")).changes(),
+                ElementsAre(HasSubstr("kim: keeps their extension")));
+    EXPECT_EQ(Rows(), "kim 2/2 #1");
+  }
+}
+
 TEST_P(CourseTest, OlderSettingsEraseNoDecisionAndADecisionRegradesNobodyElse) {
   const std::string excused = "students {key: 'kim' value {late: false}}";
   Put(2, PastDue(50));
@@ -151,10 +191,8 @@ TEST_P(CourseTest, TheStaffOverrideChooseWithdrawAndUndo) {
   EXPECT_THAT(Decide("lee", "points: 3")->warnings(),
               ElementsAre(HasSubstr("check the spelling"), HasSubstr("more than the full marks")));
   EXPECT_EQ(Rows(), "kim 0/2 #2, lee 3/2 #");
-  for (const auto& [student, decision] : {std::pair("lee", "submission_id: '1'"),
-                                          {"nobody", "withdraw: true"},
-                                          {"kim", "points: nan"},
-                                          {"kim", ""}}) {
+  for (const auto& [student, decision] :
+       {std::pair("lee", "submission_id: '1'"), {"kim", "points: nan"}, {"kim", ""}}) {
     EXPECT_TRUE(absl::IsInvalidArgument(Decide(student, decision).status())) << decision;
   }
 }
@@ -203,6 +241,7 @@ TEST_P(CourseTest, MovedMeansAnotherShareOrASettledReview) {
   Put(4, PastDue(20, "students {key: 'lee' value {file: 'report.txt' language: 'python'}}"));
   WorkAll();
   EXPECT_EQ(Rows(), "kim 3.2/4 #1, lee 0/4 #2, park 3/4 #3");
+  ASSERT_TRUE(Decide("park", "due {seconds: 200}").ok()) << "which must not hide the move";
   std::vector<std::string> moves;
   const v1::GetGradebookResponse book = Book();
   for (const v1::Submission& row : book.rows())

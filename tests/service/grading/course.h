@@ -46,7 +46,9 @@ class CourseTest : public store::StoreTest {
                     const std::string& link = "", const std::stop_token& stop = {});
 
   template <typename Reply, typename Request>
-  absl::StatusOr<Reply> Call(Request request, const std::string& link = "") {
+  absl::StatusOr<Reply> Call(const Request& fields, const std::string& link = "") {
+    Request request;
+    request.CopyFrom(fields);
     if constexpr (requires { request.assignment_id(); }) request.set_assignment_id("w");
     Reply reply;
     RETURN_IF_ERROR(Send(request, reply, link));

@@ -57,6 +57,7 @@ TEST_P(CourseTest, AStricterCompilerTakesNoMarkUntilTheStaffRejudge) {
     EXPECT_THAT(Row("kim").note(),
                 HasSubstr("has compiled before, but does not with the toolchain"));
   }
+  Advance(absl::Seconds(1));
   WorkAll({.name = "three"});
   EXPECT_EQ(Rows(), "kim 4/4 #1");
   Rejudge();
