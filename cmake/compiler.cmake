@@ -39,6 +39,10 @@ if(BLIZZARD_SANITIZE)
                       -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${BLIZZARD_SANITIZE})
+  if(BLIZZARD_SANITIZE STREQUAL "thread")
+    # With this macro, Protobuf's headers give a map field another layout than its library has.
+    add_compile_options(-U__SANITIZE_THREAD__)
+  endif()
 endif()
 
 # For code that runs once a command or a call, and takes long to optimize.

@@ -222,6 +222,7 @@ class Grade final : public Command {
   // Someone on the roster who is not in the folder may have a stored mark, or be withdrawn.
   absl::Status MatchRoster(const Connection& connection, GradebookOutput& output) {
     std::vector<v1::Submission> names;
+    names.reserve(hand_ins_.size());
     for (const v1::CreateSubmissionRequest& hand_in : hand_ins_) names.push_back(NameOnly(hand_in));
     RETURN_IF_ERROR(output.MatchRoster(names));
     if (!output.roster() || !id_) return absl::OkStatus();
