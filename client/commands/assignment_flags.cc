@@ -36,6 +36,11 @@ void DeclareAssignment(Flags& flags, AssignmentOptions& options) {
   DeclareLabels(flags, options.labels);
 }
 
+void DeclareAssignmentId(Flags& flags, std::string& id) {
+  flags.Required({"ID", "", "The assignment's id"}, id);
+  flags.Check("ID", CheckAssignmentId);
+}
+
 std::string UnknownStudentWarning(const std::string& name, const Settings& settings) {
   const auto origin = settings.student_origins.find(name);
   return "warning: " + (origin != settings.student_origins.end() ? origin->second + ": " : "") +

@@ -31,6 +31,9 @@ struct AssignmentOptions {
 // All but the flags of `run`.
 void DeclareAssignment(Flags& flags, AssignmentOptions& options);
 
+// The argument ID, for an assignment that exists.
+void DeclareAssignmentId(Flags& flags, std::string& id);
+
 // For one of PutAssignmentResponse.unknown_students.
 std::string UnknownStudentWarning(const std::string& name, const Settings& settings);
 

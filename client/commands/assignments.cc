@@ -73,8 +73,7 @@ class Gradebook final : public BatchCommand {
   }
 
   void Declare(Flags& flags) override {
-    flags.Required({"ID", "", "The assignment's id"}, wanted_.id);
-    flags.Check("ID", CheckAssignmentId);
+    DeclareAssignmentId(flags, wanted_.id);
     flags.Switch("--wait", "Wait for submissions that are not graded yet", wanted_.wait);
     DeclareTime(flags, "--at", "The gradebook as it was then", at_);
     DeclareGradebook(flags, options_);

@@ -22,11 +22,6 @@
 namespace blizzard::client {
 namespace {
 
-void DeclareAssignmentId(Flags& flags, std::string& id) {
-  flags.Required({"ID", "", "The assignment's id"}, id);
-  flags.Check("ID", CheckAssignmentId);
-}
-
 void DeclareReason(Flags& flags, std::optional<std::string>& reason) {
   flags.Text({"--reason", "TEXT", "Why, for the history"}, reason);
 }

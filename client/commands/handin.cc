@@ -53,8 +53,7 @@ class HandIn final : public BatchCommand {
   }
 
   void Declare(Flags& flags) override {
-    flags.Required({"ID", "", "The assignment's id"}, id_);
-    flags.Check("ID", CheckAssignmentId);
+    DeclareAssignmentId(flags, id_);
     flags.Required({"FILE", "", "Source files, or one folder or archive"}, paths_);
     flags.Required({"--student", "NAME", "Whose it is"}, student_);
     flags.Switch("--wait", "Wait for the marks, and report as judge does", wait_);

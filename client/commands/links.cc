@@ -49,8 +49,7 @@ class Links final : public BatchCommand {
   }
 
   void Declare(Flags& flags) override {
-    flags.Required({"ID", "", "The assignment's id"}, id_);
-    flags.Check("ID", CheckAssignmentId);
+    DeclareAssignmentId(flags, id_);
     flags.Texts({"--student", "NAME", "Whose link; may be repeated"}, names_);
     flags.Text({"--roster", "FILE",
                 "A link for all on the site's exported gradebook, or on a list of names"},

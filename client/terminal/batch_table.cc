@@ -4,7 +4,6 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <absl/time/time.h>
-#include <google/protobuf/util/time_util.h>
 
 #include <algorithm>
 #include <map>
@@ -12,13 +11,13 @@
 #include <utility>
 
 #include "proto/conversions.h"
+#include "proto/times.h"
 #include "service/report/json.h"
 
 namespace blizzard::client {
 namespace {
 
 using google::protobuf::Timestamp;
-using google::protobuf::util::TimeUtil;
 
 std::map<std::string, std::string> SortedLabels(const v1::Batch& batch) {
   return {batch.labels().begin(), batch.labels().end()};
@@ -44,9 +43,9 @@ std::string JsonText(const v1::Batch& batch, const v1::Diagnosis& diagnosis = {}
   service::Json json = {{"id", batch.id()},
                         {"state", StateName(batch.state())},
                         {"labels", SortedLabels(batch)},
-                        {"created", TimeUtil::ToString(batch.create_time())},
-                        {"updated", TimeUtil::ToString(batch.update_time())}};
-  if (batch.has_end_time()) json["ended"] = TimeUtil::ToString(batch.end_time());
+                        {"created", TimestampText(batch.create_time())},
+                        {"updated", TimestampText(batch.update_time())}};
+  if (batch.has_end_time()) json["ended"] = TimestampText(batch.end_time());
   service::Summary summary = SummaryOf(batch);
   summary.SetDiagnosis(diagnosis);
   json["summary"] = service::ToJson(summary);

@@ -50,7 +50,7 @@ struct StudentFacts {
 
 struct RevisionFacts {
   v1::Marking marking;
-  int test_count = 0;
+  double max_points = 0;
   std::optional<int64_t> published;  // When the gradebook began to show it, if it ever did.
 };
 
@@ -60,7 +60,6 @@ struct AssignmentFacts {
   std::vector<v1::Event> events;           // Those about the whole class, the earliest first.
 
   int newest_revision() const { return revisions.rbegin()->first; }
-  const v1::Marking& marking() const { return revisions.rbegin()->second.marking; }
 
   // 0 at a time before the first.
   int RevisionShownAt(int64_t time) const {

@@ -90,8 +90,7 @@ class Snapshot {
       if (marked.regrade_failed()) marked.set_note(failed->note());
     } else if (failed != nullptr && !waits) {
       marked = *failed;
-      const RevisionFacts& revision = assignment_.revisions.at(marked.revision());
-      marked.set_max_points(MaxPoints(revision.marking, revision.test_count));
+      marked.set_max_points(assignment_.revisions.at(marked.revision()).max_points);
     } else {
       marked = submission.handed_in;
       if (waits && submission.progress->running) marked.set_state(v1::Submission::STATE_RUNNING);
@@ -202,7 +201,7 @@ class Snapshot {
     v1::Submission& row = *standing_.row;
     row.set_overridden(true);
     row.set_points(standing_.decisions.points());
-    row.set_max_points(MaxPoints(revision_.marking, revision_.test_count));
+    row.set_max_points(revision_.max_points);
     row.clear_late_deduction();
     row.clear_review();
     row.clear_regrade_failed();

@@ -103,6 +103,18 @@ absl::StatusOr<std::optional<v1::Event>> RecordDecision(Transaction& transaction
   return record.student.events.back();
 }
 
+void RecordRejudging(Transaction& transaction, AssignmentRow& row, StudentRecord& record,
+                     const std::string& reason, const std::string& request_id, absl::Time now) {
+  v1::Event event;
+  event.set_kind(v1::Event::KIND_REJUDGE);
+  event.set_student(record.student.student);
+  event.set_reason(reason);
+  event.set_request_id(request_id);
+  row.Touch(now);
+  record.student.events.push_back(row.Record(transaction, std::move(event)));
+  RestartJobs(transaction, row.key, record.student.student);
+}
+
 absl::StatusOr<v1::UpdateStudentResponse> GradingStore::UpdateStudent(
     const AssignmentName& name, const v1::UpdateStudentRequest& request) {
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<v1::UpdateStudentResponse> {
@@ -135,14 +147,7 @@ absl::StatusOr<v1::Assignment> GradingStore::Rejudge(const AssignmentName& name,
       return absl::InvalidArgumentError(student + " has no submission to rejudge");
     if (std::ranges::any_of(record.student.events, is_repeated)) return std::move(row.assignment);
 
-    v1::Event event;
-    event.set_kind(v1::Event::KIND_REJUDGE);
-    event.set_student(student);
-    event.set_reason(request.reason());
-    event.set_request_id(request.request_id());
-    row.Touch(now);
-    record.student.events.push_back(row.Record(transaction, std::move(event)));
-    RestartJobs(transaction, row.key, student);
+    RecordRejudging(transaction, row, record, request.reason(), request.request_id(), now);
     if (student.empty()) {
       QueueLatest(transaction, row, now);
     } else {

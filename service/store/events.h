@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "service/store/assignment_row.h"
+#include "service/store/facts.h"
 
 // Making the events of an assignment's history.
 namespace blizzard::store {
@@ -26,6 +27,11 @@ absl::StatusOr<std::optional<v1::Event>> RecordDecision(Transaction& transaction
                                                         const std::string& student,
                                                         const v1::Decision& decision,
                                                         const std::string& reason, absl::Time now);
+
+// Records a rejudging of the record's student, or with an empty name of the class, adds it to
+// `record`, and restarts their jobs. The caller queues the rest, and saves `row`.
+void RecordRejudging(Transaction& transaction, AssignmentRow& row, StudentRecord& record,
+                     const std::string& reason, const std::string& request_id, absl::Time now);
 
 // Whether anyone of this name has a submission or a link.
 bool IsKnownStudent(Transaction& transaction, AssignmentKey key, const std::string& student);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "service/base/status_macros.h"
+#include "service/marks/points.h"
 #include "service/store/checksum.h"
 #include "service/store/job_row.h"
 
@@ -77,8 +78,10 @@ absl::StatusOr<marks::AssignmentFacts> ReadAssignmentFacts(Transaction& transact
   marks::AssignmentFacts facts = {.id = row.name.id};
   for (const Row& selected : SelectEvents(transaction, row.key, "", "")) {
     ASSIGN_OR_RETURN(v1::Event event, RecordOf<v1::Event>(row, selected, "event"));
-    if (event.kind() == v1::Event::KIND_REVISION)
-      facts.revisions[event.revision()] = {std::move(*event.mutable_marking()), event.test_count()};
+    if (event.kind() == v1::Event::KIND_REVISION) {
+      const double max_points = marks::MaxPoints(event.marking(), event.test_count());
+      facts.revisions[event.revision()] = {std::move(*event.mutable_marking()), max_points};
+    }
     facts.events.push_back(std::move(event));
   }
   const Rows published = transaction.Run(

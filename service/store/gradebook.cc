@@ -7,9 +7,9 @@
 #include <string>
 #include <utility>
 
+#include "proto/revision_difference.h"
 #include "proto/times.h"
 #include "service/base/status_macros.h"
-#include "service/marks/points.h"
 #include "service/store/facts.h"
 #include "service/store/grading_store.h"
 
@@ -43,9 +43,8 @@ absl::StatusOr<v1::Submission> AsGraded(
     const v1::Submission& outcome = grading.outcome;
     if (!is_wanted(outcome)) continue;
     if (outcome.state() == v1::Submission::STATE_FAILED) {
-      const marks::RevisionFacts& revision = assignment.revisions.at(outcome.revision());
       v1::Submission failed = outcome;
-      failed.set_max_points(marks::MaxPoints(revision.marking, revision.test_count));
+      failed.set_max_points(assignment.revisions.at(outcome.revision()).max_points);
       return failed;
     }
     const marks::Viewpoint then = {outcome.revision(), MicrosOf(outcome.end_time())};
@@ -191,7 +190,7 @@ absl::StatusOr<std::optional<std::string>> Store::SupersededBy(const std::string
   AssignmentName name = {owner, batch.assignment_id()};
   std::string student = batch.student();
   // Release 1.0.0 had no assignments, and named the student in a label.
-  if (name.id.empty() && batch.labels().contains("blizzard.tests") &&
+  if (name.id.empty() && batch.labels().contains(kTestsLabel) &&
       batch.labels().contains("student")) {
     student = batch.labels().at("student");
     name.id = batch.id().substr(0, batch.id().rfind('/'));

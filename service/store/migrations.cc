@@ -155,8 +155,7 @@ Statements Version3(const Dialect& dialect) {
            PRIMARY KEY (assignment, digest)))",
 
       // `latest` is the student's last submission, or 0. `version` is the highest N of their
-      // batches
-      // ID/STUDENT~N.
+      // batches ID/STUDENT~N.
       R"(CREATE TABLE students (
            assignment BIGINT NOT NULL,
            student $BLOB NOT NULL,

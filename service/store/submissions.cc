@@ -14,6 +14,7 @@
 #include "service/marks/decisions.h"
 #include "service/store/batch_row.h"
 #include "service/store/checksum.h"
+#include "service/store/events.h"
 #include "service/store/facts.h"
 #include "service/store/grading_store.h"
 #include "service/store/job_row.h"
@@ -201,13 +202,8 @@ class CreateCall {
     JobOptions options = {.finds_board = request_.find_failing_board()};
     // Whoever deletes a student's batch wants new runs, under the id that has become free.
     if (!known_.by_link() && HasLostItsBatch(*standing.Find(std::to_string(number)))) {
-      v1::Event event;
-      event.set_kind(v1::Event::KIND_REJUDGE);
-      event.set_student(known_.student());
-      event.set_reason("the student's batch was deleted");
-      row_.Touch(now_);
-      record_.student.events.push_back(row_.Record(transaction_, std::move(event)));
-      RestartJobs(transaction_, row_.key, known_.student());
+      RecordRejudging(transaction_, row_, record_, "the student's batch was deleted",
+                      /*request_id=*/"", now_);
       options.version = 1;
     }
     QueueCandidates(transaction_, row_, record_, options, /*retry_failed=*/true, now_);
