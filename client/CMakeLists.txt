@@ -29,7 +29,8 @@ add_library(blizzard_course STATIC
   input/settings.cc
   input/site_names.cc
   input/site_uploads.cc
-  input/yaml_file.cc)
+  input/yaml_file.cc
+  input/yaml_size.cc)
 target_link_libraries(blizzard_course PUBLIC blizzard_input PRIVATE blizzard_marks yaml-cpp ${CSV_LIBRARY})
 optimize_lightly(blizzard_course)
 

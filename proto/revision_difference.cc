@@ -91,11 +91,6 @@ void ListTests(const char* how, const std::vector<std::string>& names,
                    end == names.end() ? "" : absl::StrCat(" and ", names.end() - end, " more")));
 }
 
-std::string TestsDigestOf(const v1::PutAssignmentRequest& revision) {
-  const auto found = revision.labels().find(kTestsLabel);
-  return found == revision.labels().end() ? "" : found->second;
-}
-
 std::vector<std::string> TestDifference(const v1::PutAssignmentRequest& before,
                                         const v1::PutAssignmentRequest& after) {
   std::multimap<std::string_view, const v1::Case*> unmatched;

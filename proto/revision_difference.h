@@ -17,6 +17,12 @@ inline constexpr const char* kTestsLabel = "blizzard.tests";
 std::vector<std::string> RevisionDifference(const v1::PutAssignmentRequest& before,
                                             const v1::PutAssignmentRequest& after);
 
+// The label kTestsLabel of an Assignment or of a revision, or an empty string.
+std::string TestsDigestOf(const auto& labelled) {
+  const auto found = labelled.labels().find(kTestsLabel);
+  return found == labelled.labels().end() ? "" : found->second;
+}
+
 }  // namespace blizzard
 
 #endif  // BLIZZARD_PROTO_REVISION_DIFFERENCE_H_

@@ -23,6 +23,7 @@ add_executable(blizzard_supervisor
   runner/supervisor/main.cc
   runner/supervisor/process_tree.cc
   runner/supervisor/restrictions.cc
+  runner/supervisor/sandbox_meter.cc
   runner/supervisor/sandbox_state.cc
   runner/supervisor/watch.cc)
 set_target_properties(blizzard_supervisor PROPERTIES
@@ -46,6 +47,7 @@ target_link_libraries(blizzard_program PUBLIC blizzard_base blizzard_judge)
 
 add_library(blizzard_runner STATIC
   runner/attempt.cc
+  runner/cgroup.cc
   runner/command_solution.cc
   runner/interrupt.cc
   runner/own_code.cc
@@ -75,6 +77,7 @@ add_library(blizzard_grading STATIC
   grading/groups.cc
   grading/hunter.cc
   grading/jury.cc
+  grading/run_slots.cc
   grading/scheduler.cc
   grading/second_look.cc
   grading/setup.cc
@@ -112,8 +115,10 @@ add_library(blizzard_store STATIC
   store/batch_row.cc
   store/case_row.cc
   store/chunk_row.cc
+  store/disk_use.cc
   store/events.cc
   store/facts.cc
+  store/free_space.cc
   store/gradebook.cc
   store/job_queue.cc
   store/job_results.cc
@@ -172,7 +177,8 @@ add_library(blizzard_rpc STATIC
   rpc/json_bridge.cc
   rpc/library_logs.cc
   rpc/process_setup.cc
-  rpc/request_parser.cc)
+  rpc/request_parser.cc
+  rpc/student_calls.cc)
 target_link_libraries(blizzard_rpc PUBLIC blizzard_engine protobuf::libprotobuf gRPC::grpc++
                       PRIVATE OpenSSL::Crypto)
 if(Protobuf_VERSION VERSION_GREATER_EQUAL 4)

@@ -1,5 +1,7 @@
 #include "service/flags.h"
 
+#include <absl/strings/numbers.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <string>
@@ -28,6 +30,21 @@ std::string WithoutPasswords(const std::string& message) {
   return message.substr(0, start) + "... (the rest may hold a password; give a database with --db)";
 }
 
+void AddQuota(CLI::App& app, const char* flag, std::optional<int64_t>& bytes, const char* help) {
+  app.add_option_function<int64_t>(
+         flag, [&bytes](int64_t given) { bytes = given; }, help)
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
+      ->check(CLI::Validator(
+          [](const std::string& number) {
+            int64_t given = 0;
+            return absl::SimpleAtoi(number, &given) && given >= 1000
+                       ? ""
+                       : "write a size with its unit, as in 64MiB or 20GiB";
+          },
+          ""))
+      ->type_name("SIZE");
+}
+
 void DeclareStorage(CLI::App& app, ServerOptions& options) {
   app.option_defaults()->group("Storage");
   app.add_option("--db", options.database, "A SQLite file, made if missing, or postgresql://...")
@@ -41,6 +58,10 @@ void DeclareStorage(CLI::App& app, ServerOptions& options) {
          [&options](const std::string& text) { options.retention = ParseAge("--retention", text); },
          "Delete batches and assignments once idle this long, such as 30d; by default never")
       ->type_name("AGE");
+  AddQuota(app, "--owner-quota", options.owner_quota,
+           "What an owner may store; with --tokens by default 20GiB, or less on a small disk");
+  AddQuota(app, "--student-quota", options.student_quota,
+           "What a student may store in an assignment; by default 64MiB, or less on a small disk");
 }
 
 void DeclareAccess(CLI::App& app, ServerOptions& options) {
@@ -51,7 +72,7 @@ void DeclareAccess(CLI::App& app, ServerOptions& options) {
       ->needs(certificate);
   certificate->needs("--tls-key");
   AddOptional(app, "--tokens", options.tokens,
-              "Lines of NAME TOKEN [ROLE]. Calls then need a token; SIGHUP reads it again");
+              "Calls need a token from this file, which is made if missing; SIGHUP reads it again");
   app.add_flag("--insecure", options.insecure, "Listen beyond loopback without TLS or tokens");
 }
 
@@ -104,7 +125,7 @@ std::optional<int> ParseFlags(int argc, char** argv, ServerFlags& flags) {
   DeclareLimits(app, flags.server);
   app.footer(R"(Examples:
   blizzard-server
-  blizzard-server --http-listen 127.0.0.1:8080
+  blizzard-server --http-listen 127.0.0.1:8080 --tokens tokens.txt
   blizzard-server --listen 127.0.0.1:0 --threads 4
   blizzard-server --db /var/lib/blizzard/blizzard.db --retention 90d
   blizzard-server --listen '[::]:50051' --db postgresql://blizzard@db.example.edu/blizzard \

@@ -46,8 +46,10 @@ absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const ServerOptions& opt
   ASSIGN_OR_RETURN(const std::string name, postgres ? store::DescribePostgresUrl(where) : where);
   auto database = postgres ? store::OpenPostgres(where, options.database_connections)
                            : store::OpenSqlite(where, !options.skip_database_check);
-  const store::StoreOptions settings = {.max_waiting = options.max_owner_waiting,
-                                        .open_while_down = postgres};
+  const store::StoreOptions settings = {
+      .max_waiting = options.max_owner_waiting,
+      .open_while_down = postgres,
+      .quotas = {options.owner_quota, options.student_quota, options.tokens.has_value()}};
   auto store =
       database.ok() ? store::Store::Open(*std::move(database), settings) : database.status();
   if (store.ok()) return store;
@@ -100,12 +102,19 @@ absl::Status Server::LoadAccess(const ServerOptions& options, HostOptions& host)
   host.max_owner_calls = options.max_owner_calls.value_or(share);
   host.authenticate = std::bind_front(&Server::Authenticate, this);
   if (!options.tokens) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const int count, tokens_.emplace(*options.tokens).Load());
+  ASSIGN_OR_RETURN(const bool is_new, tokens_.emplace(*options.tokens).CreateIfMissing());
+  if (is_new) {
+    Log(Level::kInfo, "tokens made",
+        {{"file", *options.tokens},
+         {"use", "give blizzard and blizzard-worker --token-file " + *options.tokens +
+                     "; to sign in to the pages, copy the owner's token from it"}});
+  }
+  ASSIGN_OR_RETURN(const int count, tokens_->Load());
   if (count == 0) return absl::InvalidArgumentError(*options.tokens + ": it has no tokens");
   return absl::OkStatus();
 }
 
-// A link stays a link on a server without tokens, so that it can be tried there.
+// A server without tokens makes no links, but its database may hold some.
 absl::StatusOr<Caller> Server::Authenticate(std::string_view token) {
   if (IsLinkToken(token)) return HolderOfLink(backend_->grading_store(), token);
   return tokens_ ? tokens_->HolderOf(token) : Caller{kDefaultOwner};
@@ -141,9 +150,11 @@ absl::Status Server::Serve(const ServerOptions& options, HostOptions host) {
   set_health(backend_->store().health().ok());
   if (http_listener) {
     ASSIGN_OR_RETURN(const std::vector<Endpoint> endpoints, Resolve(*options.http_listen));
-    const HttpOptions http = {.has_tokens = tokens_.has_value(),
-                              .is_loopback = AllLoopback(endpoints),
-                              .is_healthy = [this] { return backend_->store().health().ok(); }};
+    const HttpOptions http = {
+        .has_tokens = tokens_.has_value(),
+        .is_loopback = AllLoopback(endpoints),
+        .only_links = !tokens_ && backend_->grading_store().HasLinks(kDefaultOwner).value_or(false),
+        .is_healthy = [this] { return backend_->store().CheckTakesWork().ok(); }};
     ASSIGN_OR_RETURN(http_port_, HttpPort::Start(*std::move(http_listener), *host_, http));
   }
   backend_->StartWork({.count = 2 + options.threads / 8,
@@ -158,6 +169,7 @@ void Server::ReloadTokens() {
   const absl::StatusOr<int> count =
       tokens_ ? tokens_->Load() : absl::FailedPreconditionError("the server has no --tokens");
   if (count.ok()) {
+    backend_->store().WakeAll();  // So that the waiting calls of withdrawn tokens end.
     Log(Level::kInfo, "tokens reloaded", {{"count", *count}});
   } else {
     Log(Level::kError, "tokens not reloaded", {{"error", count.status().message()}});

@@ -42,6 +42,8 @@ struct ServerOptions {
   int max_calls = 128;  // For each service.
   std::optional<int> max_owner_calls;
   int64_t max_owner_waiting = store::StoreOptions().max_waiting;
+  std::optional<int64_t> owner_quota;  // These two are in bytes.
+  std::optional<int64_t> student_quota;
 };
 
 // All that blizzard-server runs, wired together. Destroying it stops it.

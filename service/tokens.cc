@@ -1,16 +1,20 @@
 #include "service/tokens.h"
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_replace.h>
-#include <absl/strings/str_split.h>
+#include <fcntl.h>
 #include <openssl/crypto.h>
 #include <openssl/sha.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <map>
 #include <mutex>
+#include <system_error>
 
 #include "engine/text/utf8.h"
+#include "service/base/descriptor.h"
 #include "service/base/status_macros.h"
+#include "service/base/token.h"
 #include "service/log.h"
 #include "service/rpc/credentials.h"
 
@@ -25,17 +29,6 @@ std::array<uint8_t, SHA256_DIGEST_LENGTH> DigestOf(std::string_view token) {
   std::array<uint8_t, SHA256_DIGEST_LENGTH> digest = {};
   SHA256(reinterpret_cast<const uint8_t*>(token.data()), token.size(), digest.data());
   return digest;
-}
-
-// The words of a line, up to one that starts a comment.
-std::vector<std::string> WordsOf(absl::string_view line) {
-  std::vector<std::string> words;
-  for (const absl::string_view word :
-       absl::StrSplit(line, absl::ByAnyChar(" \t"), absl::SkipEmpty())) {
-    if (word.front() == '#') break;
-    words.emplace_back(word);
-  }
-  return words;
 }
 
 absl::StatusOr<Caller> ReadHolder(const std::vector<std::string>& words) {
@@ -56,15 +49,31 @@ absl::StatusOr<Caller> ReadHolder(const std::vector<std::string>& words) {
 
 }  // namespace
 
+// Their name is that of a server without tokens, so that what was stored there is still theirs.
+absl::StatusOr<bool> Tokens::CreateIfMissing() const {
+  if (access(path_.c_str(), F_OK) == 0 || errno != ENOENT) return false;
+  ASSIGN_OR_RETURN(const std::string owner, NewToken());
+  ASSIGN_OR_RETURN(const std::string worker, NewToken());
+  const std::string text = absl::StrCat(
+      "# Each line is NAME TOKEN ROLE. blizzard and blizzard-worker take this file as "
+      "--token-file.\n"
+      "# For another person or machine, add a line, and give them only its token.\n",
+      kDefaultOwner, " ", owner, " owner\n", kDefaultOwner, " ", worker, " worker\n");
+  const Descriptor file(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  if (file.ok() && WriteAll(file.get(), text) && fsync(file.get()) == 0) return true;
+  const std::string why = std::generic_category().message(errno);
+  if (file.ok()) unlink(path_.c_str());
+  return absl::InvalidArgumentError(
+      absl::StrCat(Printable(path_), ": it is missing, and cannot be made: ", why));
+}
+
 absl::StatusOr<int> Tokens::Load() {
-  ASSIGN_OR_RETURN(std::string text, ReadCredentialFile(path_));
-  absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &text);
+  ASSIGN_OR_RETURN(const std::string text, ReadCredentialFile(path_));
   std::vector<Entry> entries;
   std::map<std::string, int> lines_of_tokens;
   int number = 0;
-  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+  for (const std::vector<std::string>& words : WordsOfLines(text)) {
     const std::string place = absl::StrCat(Printable(path_), ":", ++number);
-    const std::vector<std::string> words = WordsOf(line);
     if (words.empty()) continue;
     const absl::StatusOr<Caller> holder = ReadHolder(words);
     if (!holder.ok()) {

@@ -21,6 +21,9 @@ class Tokens {
  public:
   explicit Tokens(std::string path) : path_(std::move(path)) {}
 
+  // Makes the file, with an owner's token and a worker's, unless it exists. Returns whether it has.
+  absl::StatusOr<bool> CreateIfMissing() const;
+
   // Reads the file, and returns how many tokens it has. After an error, which names the line
   // and never quotes it, the tokens are as before.
   absl::StatusOr<int> Load();

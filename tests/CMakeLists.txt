@@ -64,7 +64,9 @@ add_suite(threaded LIBRARIES blizzard_backend blizzard_postgres blizzard_worker 
   service/grading/course.cc
   service/grading/grader_test.cc
   service/grading/marks_model_test.cc
+  service/grading/run_slots_test.cc
   service/grading/scheduler_test.cc
+  service/grading/shares_test.cc
   service/grading/test_set_test.cc
   service/judge/thread_pool_test.cc
   service/marks/points_test.cc
@@ -117,8 +119,8 @@ add_suite(client LIBRARIES blizzard_batch blizzard_client blizzard_course SOURCE
   client/rpc/judge_client_test.cc
   client/terminal/report_test.cc)
 
-add_library(fuzz_targets STATIC fuzz/engine_targets.cc fuzz/program_targets.cc)
-target_link_libraries(fuzz_targets PUBLIC blizzard_batch blizzard_course blizzard_rpc test_support)
+add_library(fuzz_targets STATIC fuzz/engine_targets.cc fuzz/heap_meter.cc fuzz/program_targets.cc)
+target_link_libraries(fuzz_targets PUBLIC blizzard_batch blizzard_course blizzard_rpc test_support yaml-cpp)
 add_suite(fuzz LIBRARIES fuzz_targets SOURCES fuzz/replay_test.cc)
 # Only Clang can link it, as ./dev fuzz has it do.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/entry.cc)

@@ -1,5 +1,7 @@
 // The commands by which the staff change marks, and see who has: student, rejudge and history.
 
+#include <absl/strings/str_cat.h>
+
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,9 +15,11 @@
 #include "client/input/settings.h"
 #include "client/rpc/grading_client.h"
 #include "client/terminal/assignment_table.h"
+#include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "proto/limits.h"
+#include "proto/sizes.h"
 #include "proto/times.h"
 #include "service/base/status_macros.h"
 
@@ -41,6 +45,7 @@ class DecideOnStudent final : public BatchCommand {
   blizzard student week-3 kim --due '2026-03-04 23:59' --reason 'ill'
   blizzard student week-3 kim --points 85 --reason 'appeal upheld'
   blizzard student week-3 kim --count 12
+  blizzard student week-3 kim --free-space
   blizzard student week-3 kim --reset)"};
   }
 
@@ -53,6 +58,8 @@ class DecideOnStudent final : public BatchCommand {
     flags.Text({"--count", "SUBMISSION", "The id of the submission that counts"}, submission_);
     flags.Switch("--withdraw", "Take them out of the gradebook; their work stays", withdraw_);
     flags.Switch("--reset", "First undo all decisions about them", reset_);
+    flags.Switch("--free-space", "Delete for good their submissions that do not count",
+                 free_space_);
     DeclareReason(flags, reason_);
     flags.Switch("--wait", "Wait for any grading that their mark depends on", wait_);
     DeclareBatchFormat(flags, format_);
@@ -67,11 +74,12 @@ class DecideOnStudent final : public BatchCommand {
     request.set_reason(EscapeNonUtf8(reason_.value_or("")));
     *request.mutable_decision() = Decided();
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
-    if (request.decision().ByteSizeLong() > 0 || submission_ || reason_) {
+    if (request.decision().ByteSizeLong() > 0 || submission_ || (reason_ && !free_space_)) {
       ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::UpdateStudentResponse>(request));
       for (const std::string& warning : reply.warnings()) console.Say("warning: " + warning);
       if (!reply.has_event()) console.Say("that changes nothing, so it is not recorded");
     }
+    if (free_space_) RETURN_IF_ERROR(FreeSpace(connection, request, console));
     if (wait_) {
       ASSIGN_OR_RETURN(const auto worker,
                        OwnWorker::ForDatabase(connection, connection_options(), id_));
@@ -82,6 +90,18 @@ class DecideOnStudent final : public BatchCommand {
   }
 
  private:
+  static absl::Status FreeSpace(const Connection& connection, const v1::UpdateStudentRequest& whose,
+                                Console& console) {
+    v1::FreeSpaceRequest request;
+    request.set_assignment_id(whose.assignment_id());
+    request.set_student(whose.student());
+    request.set_reason(whose.reason());
+    ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::FreeSpaceResponse>(request));
+    console.Say(absl::StrCat("deleted ", Counted(reply.deleted_ids_size(), "submission"),
+                             ", and freed ", SizeText(reply.freed_bytes())));
+    return absl::OkStatus();
+  }
+
   v1::Decision Decided() const {
     v1::Decision decision;
     if (due_) *decision.mutable_due() = ToTimestamp(*ReadDeadline(*due_));
@@ -99,6 +119,7 @@ class DecideOnStudent final : public BatchCommand {
   std::optional<std::string> submission_;
   bool withdraw_ = false;
   bool reset_ = false;
+  bool free_space_ = false;
   std::optional<std::string> reason_;
   bool wait_ = false;
   std::string format_ = "table";

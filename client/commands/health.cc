@@ -30,7 +30,8 @@ class Health final : public BatchCommand {
     if (reply.status() == HealthCheckResponse::SERVING)
       return PrintAndExit(console, "serving\n", ExitCode::kPassed);
     return absl::UnavailableError(
-        "the server is not serving: it is stopping, or its database is not answering");
+        "the server is not serving: it is stopping, its database is not answering, or its disk is "
+        "full");
   }
 };
 

@@ -55,7 +55,7 @@ class HuntFailure final : public Command {
     RETURN_IF_ERROR(CheckOutputs());
     CaseFiles no_tests;
     ASSIGN_OR_RETURN(const std::unique_ptr<service::Solution> solution,
-                     OpenSolution(solution_options_, {}, {}, {}, no_tests));
+                     OpenSolution(solution_options_, {}, {}, {}, no_tests, console));
     if (solution == nullptr) return absl::InvalidArgumentError("give a source FILE, or --run CMD");
     RETURN_IF_ERROR(BuildAndShowErrors(*solution, console));
     console.SayEach(bounds_.Notes(options_.rules));

@@ -77,7 +77,7 @@ class Judge final : public Command {
                      Connect(connection_options_, Need::kJudging, console));
     ASSIGN_OR_RETURN(
         std::shared_ptr<service::Solution> solution,
-        OpenSolution(solution_options_, settings.run, paths_, connection_options_, files));
+        OpenSolution(solution_options_, settings.run, paths_, connection_options_, files, console));
 
     ChunkSource cases = ReadCases(std::move(files), case_options_);
     const v1::Marking& marking = settings.marking;

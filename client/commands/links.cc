@@ -75,8 +75,7 @@ class Links final : public BatchCommand {
                                                 : "give --student or --roster");
     for (std::string& name : names_) name = StudentName(name);
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
-    ASSIGN_OR_RETURN(const std::string text,
-                     revoke_ ? Revoke(connection) : Create(connection, console));
+    ASSIGN_OR_RETURN(const std::string text, revoke_ ? Revoke(connection) : Create(connection));
     return PrintAndExit(console, text, ExitCode::kPassed);
   }
 
@@ -102,7 +101,7 @@ class Links final : public BatchCommand {
     return holders;
   }
 
-  absl::StatusOr<std::string> Create(const Connection& connection, Console& console) const {
+  absl::StatusOr<std::string> Create(const Connection& connection) const {
     ASSIGN_OR_RETURN(const std::vector<v1::LinkHolder> holders, FindHolders(connection));
     v1::CreateLinksRequest request;
     request.set_assignment_id(id_);
@@ -123,11 +122,6 @@ class Links final : public BatchCommand {
         absl::StrAppend(&csv, service::CsvText(next[i].student()), ",",
                         service::CsvText(url + "/#token=" + reply.tokens(i)), "\n");
       }
-    }
-    if (server.open_to_all()) {
-      console.Say(
-          "warning: the server has no --tokens, so anyone who can reach it can see the whole "
-          "class and its tests without a link");
     }
     return csv;
   }

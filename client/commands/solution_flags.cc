@@ -47,7 +47,7 @@ absl::Status CheckFlagsApply(const SolutionOptions& options) {
   if (options.settings_file && !runs && !options.attempts) {
     return absl::InvalidArgumentError("--assignment needs --run, --source or --attempts");
   }
-  if (!options.sandbox && !run.sandbox_reads.empty()) {
+  if (!options.wants_sandbox() && !run.sandbox_reads.empty()) {
     return absl::InvalidArgumentError("--sandbox-read needs --sandbox");
   }
   return absl::OkStatus();
@@ -131,7 +131,11 @@ void DeclareProgram(Flags& flags, SolutionOptions& options) {
   flags.Text({"--run", "CMD", "Judge this shell command's output for each case"}, options.command);
   flags.Text({"--source", "FILE", "Build and judge a solution's source code"}, options.source);
   flags.AtMostOne({"--run", "--source"});
-  flags.Switch("--sandbox", "Build and run inside bubblewrap", options.sandbox);
+  flags.Switch("--sandbox", "Insist on the sandbox; --source uses it anyway where it works",
+               options.sandbox);
+  flags.Switch("--no-sandbox", "Run --source unconfined, with all of your rights",
+               options.no_sandbox);
+  flags.AtMostOne({"--sandbox", "--no-sandbox"});
   DeclareRunning(flags, options.run);
 }
 
@@ -183,21 +187,31 @@ absl::StatusOr<service::Sources> ReadProgram(const SolutionOptions& options,
 
 absl::StatusOr<std::unique_ptr<service::Solution>> OpenSolution(
     const SolutionOptions& options, const v1::RunSettings& settings,
-    const std::vector<std::string>& paths, const ConnectionOptions& connection, CaseFiles& tests) {
+    const std::vector<std::string>& paths, const ConnectionOptions& connection, CaseFiles& tests,
+    Console& console) {
   RETURN_IF_ERROR(CheckFlagsApply(options));
   if (!options.command && !options.source && !options.attempts) return nullptr;
   tests.needs_answers = false;
+  std::optional<service::Sandbox> sandbox;
+  if (options.wants_sandbox()) {
+    absl::StatusOr<service::Sandbox> made = MakeSandbox(options.run, paths, connection, tests);
+    if (made.ok()) {
+      sandbox = *std::move(made);
+    } else if (options.sandbox || !absl::IsFailedPrecondition(made.status())) {
+      return made.status();
+    } else {
+      console.Say(absl::StrCat("warning: the program runs with no sandbox, ",
+                               options.as_nobody ? "as the user nobody" : "with all of your rights",
+                               ", since ", made.status().message()));
+    }
+  }
   const auto limits_of = [&](const std::string& language) {
     service::RunOptions limits = service::RunOptions::From(options.run.Over(settings), language);
     limits.jobs = options.run.jobs;
-    limits.as_nobody = options.as_nobody && !options.sandbox;
+    limits.as_nobody = options.as_nobody && !sandbox;
     return limits;
   };
   if (options.attempts) return SavedOutputs(*options.attempts, limits_of(""), tests);
-  std::optional<service::Sandbox> sandbox;
-  if (options.sandbox) {
-    ASSIGN_OR_RETURN(sandbox, MakeSandbox(options.run, paths, connection, tests));
-  }
   if (options.command) return service::Runner(limits_of(""), sandbox).FromCommand(*options.command);
   const absl::StatusOr<service::Sources> sources = ReadProgram(options, settings);
   if (sources.ok())

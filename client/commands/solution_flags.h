@@ -43,9 +43,13 @@ struct SolutionOptions {
   std::optional<std::string> source;
   std::optional<std::string> attempts;
   bool sandbox = false;
+  bool no_sandbox = false;
   bool as_nobody = false;  // For `source`, as in service::RunOptions.
   RunFlags run;
   std::optional<std::string> settings_file;
+
+  // Source code may be a stranger's, but a command is the user's own.
+  bool wants_sandbox() const { return sandbox || (source && !no_sandbox); }
 };
 
 // The limits and the languages' commands.
@@ -83,7 +87,8 @@ absl::StatusOr<service::Sources> ReadProgram(const SolutionOptions& options,
 // files in `paths`. With a solution they need no answers, and are marked so.
 absl::StatusOr<std::unique_ptr<service::Solution>> OpenSolution(
     const SolutionOptions& options, const v1::RunSettings& settings,
-    const std::vector<std::string>& paths, const ConnectionOptions& connection, CaseFiles& tests);
+    const std::vector<std::string>& paths, const ConnectionOptions& connection, CaseFiles& tests,
+    Console& console);
 
 // Reads all of `cases` at once, and has them checked and grouped as an assignment's tests are.
 absl::Status PrepareForMarking(const v1::Marking& marking, ChunkSource& cases, Console& console);

@@ -46,9 +46,9 @@ class Submit final : public BatchCommand {
     ASSIGN_OR_RETURN(const Connection connection, Connect(console, Need::kNewData));
     ASSIGN_OR_RETURN(const Settings settings,
                      SettingsFor(solution_options_, paths_, files, console));
-    ASSIGN_OR_RETURN(
-        std::shared_ptr<service::Solution> solution,
-        OpenSolution(solution_options_, settings.run, paths_, connection_options(), files));
+    ASSIGN_OR_RETURN(std::shared_ptr<service::Solution> solution,
+                     OpenSolution(solution_options_, settings.run, paths_, connection_options(),
+                                  files, console));
     ChunkSource cases = ReadCases(std::move(files), case_options_);
     if (!settings.marking.groups().empty()) {
       RETURN_IF_ERROR(PrepareForMarking(settings.marking, cases, console));

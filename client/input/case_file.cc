@@ -114,18 +114,22 @@ void MakeNamesUnique(std::deque<CaseFile>& files) {
   }
 }
 
-bool IsSample(const FileRef& file) {
-  const std::string canonical = absl::AsciiStrToLower(ComposedName(file.canonical_path()));
+bool IsSample(const FileRef& file, size_t begin) {
+  const auto lower = [](const std::string& path) {
+    return absl::AsciiStrToLower(ComposedName(path));
+  };
+  const std::string canonical = lower(file.canonical_path());
   const auto says = [&canonical](const char* word) { return absl::StrContains(canonical, word); };
   if (!says("sample") && !says("example") && !says("예제")) return false;
-  const std::string typed = absl::AsciiStrToLower(ComposedName(file.path()));
   for (const char* word : {"secret", "hidden", "private", "비공개"}) {
-    if (says(word) || absl::StrContains(typed, word)) return false;
+    if (says(word) || absl::StrContains(lower(file.path()), word)) return false;
   }
-  std::string folder =
-      KeyOfFolder(absl::AsciiStrToLower(ComposedName(file.folder->canonical_path)));
+  const std::string below =
+      lower(file.folder->path.substr(std::min(begin, file.folder->path.size())));
+  std::string folder = KeyOfFolder(below);
   if (!folder.empty()) folder.pop_back();
-  return says("/data/sample/") || MeansSample(RoleOfFile(file.name).key) ||
+  return (says("/data/sample/") && absl::StrContains('/' + below, "/sample/")) ||
+         MeansSample(RoleOfFile(file.name).key) ||
          MeansSample(folder.substr(folder.rfind('/') + 1));
 }
 

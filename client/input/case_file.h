@@ -67,6 +67,7 @@ struct CaseFile {
   FileRef file;
   Kind kind = Kind::kInput;
   bool keep_suffix = false;
+  bool is_sample = false;
   uint32_t answer_count = 0;
   uint32_t first_answer = 0;      // In CaseFiles::answers.
   uint32_t name_begin = 0;        // The name is the path from here on.
@@ -93,9 +94,10 @@ struct CaseFiles {
 // Drops repeats of the same file, and makes the names of the rest unique.
 void MakeNamesUnique(std::deque<CaseFile>& files);
 
-// Whether the file's name and folder mark it as a sample, which students may see. Showing a secret
+// Whether the file's name and folder mark it as a sample, which students may see. Only its path
+// from `begin` on counts, which is what lies below the folder that the user gave. Showing a secret
 // case cannot be undone, so in doubt this returns false.
-bool IsSample(const FileRef& file);
+bool IsSample(const FileRef& file, size_t begin);
 
 }  // namespace blizzard::client
 

@@ -138,7 +138,7 @@ class InputReader {
 
 InputReader::InputReader(const CaseFile& file, const CaseFiles& tests, const CaseOptions& options)
     : name_(file.Name()),
-      sample_(IsSample(file.file)),
+      sample_(file.is_sample),
       others_have_answers_(tests.has_answers),
       needs_answers_(tests.needs_answers),
       options_(options) {

@@ -256,8 +256,16 @@ class Selection {
     if (kind != CaseFile::Kind::kLoneAnswer && found.asked_for()) has_case_[found.argument] = true;
     tests_.has_answers =
         tests_.has_answers || (kind == CaseFile::Kind::kJsonTests && found.holds_answers);
-    return tests_.files.emplace_back(
-        CaseFile{.file = found.file, .kind = kind, .name_begin = NameBegin(found)});
+    return tests_.files.emplace_back(CaseFile{.file = found.file,
+                                              .kind = kind,
+                                              .is_sample = IsSample(found.file, GivenLength(found)),
+                                              .name_begin = NameBegin(found)});
+  }
+
+  // How much of its path is that of the folder that was given, or of a given file's folder.
+  size_t GivenLength(const Candidate& found) const {
+    const bool is_below = found.asked_for() && search_.searched[found.argument];
+    return (is_below ? AsFolder(paths_[found.argument]) : found.file.folder->path).size();
   }
 
   // With one path, names start below it. With several, they start with it as typed.

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <deque>
 #include <filesystem>
+#include <set>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -207,14 +208,18 @@ class UploadReader {
   FileSet set_;
 };
 
-std::vector<std::string> NeededBy(const fs::path& path, const std::string& bytes) {
+// Calls `visit` with the path of each file that this one may include or import.
+void ForEachNeeded(const fs::path& path, const std::string& bytes,
+                   const std::function<void(std::string_view)>& visit) {
   const std::string text = service::DecodeSource(path, bytes);
-  if (path.extension() != ".py") return service::LocalIncludes(text);
-  std::vector<std::string> modules;
-  for (const std::string& module : service::PythonImports(text)) {
-    modules.insert(modules.end(), {module + ".py", "./" + module + "/__init__.py"});
-  }
-  return modules;
+  if (path.extension() != ".py") return service::ForEachLocalInclude(text, visit);
+  service::ForEachPythonImport(text, [&visit](std::string_view package, std::string_view module) {
+    if (package.size() + module.size() > kMaxSourcePathBytes) return;
+    std::string name = std::string(package) + '/' + std::string(module);
+    std::ranges::replace(name, '.', '/');
+    visit("./" + name + ".py");
+    visit("./" + name + "/__init__.py");
+  });
 }
 
 // Files are keyed by absolute path until all are found, since an include may lead to a parent
@@ -225,17 +230,18 @@ absl::StatusOr<service::Sources> ReadWithNeighbours(const fs::path& first,
   const fs::path home = fs::canonical(fs::absolute(first, error).parent_path(), error);
   fs::path top = home;
   FileSet set;
-  for (std::deque<fs::path> waiting = {home / first.filename()}; !waiting.empty();
-       waiting.pop_front()) {
-    const fs::path path = waiting.front().lexically_normal();
-    const bool wanted =
-        set.files.empty() || (languages.IsSource(path.string()) && exists(path, error));
-    if (!wanted || set.files.contains(path)) continue;
+  std::set<fs::path> found = {home / first.filename()};
+  for (std::deque<fs::path> waiting = {*found.begin()}; !waiting.empty(); waiting.pop_front()) {
+    const fs::path path = waiting.front();
     RETURN_IF_ERROR(set.Add(Disk(), path, path));
     while (*path.lexically_relative(top).begin() == "..") top = top.parent_path();
-    for (const std::string& name : NeededBy(path, set.files[path])) {
-      waiting.push_back((path.extension() == ".py" ? home : path.parent_path()) / name);
-    }
+    ForEachNeeded(path, set.files[path], [&](std::string_view name) {
+      const fs::path needed =
+          ((path.extension() == ".py" ? home : path.parent_path()) / name).lexically_normal();
+      if (languages.IsSource(needed.string()) && exists(needed, error) &&
+          found.insert(needed).second)
+        waiting.push_back(needed);
+    });
   }
   for (auto& [path, text] : std::exchange(set.files, {})) {
     set.files[fs::path(path).lexically_relative(top)] = std::move(text);

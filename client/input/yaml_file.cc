@@ -9,6 +9,7 @@
 #include <memory>
 #include <set>
 
+#include "client/input/yaml_size.h"
 #include "engine/text/utf8.h"
 
 namespace blizzard::client {
@@ -34,6 +35,7 @@ YamlFile::YamlFile(const Tree& tree, const std::string& path, size_t max_bytes) 
     return;
   }
   try {
+    CheckYamlSize(text);
     for (const YAML::Node& document : YAML::LoadAll(text)) {
       if (document.IsNull()) continue;
       if (top_.is_set())
@@ -41,6 +43,8 @@ YamlFile::YamlFile(const Tree& tree, const std::string& path, size_t max_bytes) 
                "a line of --- above this starts a second document");
       top_.value.reset(document);
     }
+  } catch (const YAML::RepresentationException& failure) {
+    Refuse({.line = failure.mark.line + 1}, failure.msg);
   } catch (const YAML::Exception& failure) {
     const bool is_alias =
         absl::StrContains(failure.msg, "anchor") || absl::StrContains(failure.msg, "alias");

@@ -11,6 +11,7 @@
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/conversions.h"
+#include "proto/sizes.h"
 #include "proto/times.h"
 #include "service/marks/decisions.h"
 #include "service/report/json.h"
@@ -87,6 +88,8 @@ std::string DescribePut(const v1::PutAssignmentResponse& put) {
       assignment.marking().groups().empty()
           ? ""
           : absl::StrCat(" worth ", assignment.max_points(), " points"),
+      "; students can see ",
+      put.visible_count() == 0 ? "none" : std::to_string(put.visible_count()),
       waiting > 0 ? "; " + Counted(waiting, "submission") + " to grade" : "", "\n");
   for (const std::string& change : put.changes()) text += "  " + Printable(change) + '\n';
   return text;
@@ -135,6 +138,10 @@ std::string ShowStudent(const std::string& name, const v1::GetStudentResponse& s
     std::string text = Printable(StandingText(name, student)) + '\n';
     for (const std::string& line : marks::DecisionDifference({}, student.decisions()))
       text += "  " + Printable(line) + '\n';
+    const v1::DiskUse& use = student.disk_use();
+    if (use.bytes() > use.quota() / 2)
+      absl::StrAppend(&text, "  stored: ", SizeText(use.bytes()), " of ", SizeText(use.quota()),
+                      "\n");
     return text;
   }
   const v1::Submission& row = student.row();
@@ -147,7 +154,9 @@ std::string ShowStudent(const std::string& name, const v1::GetStudentResponse& s
                         {"submission", row.id()},
                         {"late", row.late()},
                         {"overridden", row.overridden()},
-                        {"decisions", DecisionJson(student.decisions())}}) +
+                        {"decisions", DecisionJson(student.decisions())},
+                        {"stored_bytes", student.disk_use().bytes()},
+                        {"quota_bytes", student.disk_use().quota()}}) +
          '\n';
 }
 

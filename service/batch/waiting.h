@@ -24,7 +24,7 @@ inline absl::Status AwaitChange(store::ChangeSignal::Subscription& changes, cons
     if (call.draining()) return absl::UnavailableError("the server is stopping");
     if (changes.Wait(absl::ToChronoNanoseconds(std::min(limit, kPoll)))) break;
   }
-  return absl::OkStatus();
+  return call.CheckStillAllowed();
 }
 
 // Calls `read` until it fails, `is_final` accepts its result, or `wait` is up. It reads again after

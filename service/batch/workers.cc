@@ -90,8 +90,9 @@ void Workers::Sweep(const std::stop_token& stop) {
 
 void Workers::Probe(const std::stop_token& stop) {
   TroubleLog log("reaching the database");
+  TroubleLog disk_log("finding room on the disk");
   for (bool was_healthy = log.Check(store_.health()); !stop.stop_requested(); Pause(stop)) {
-    const bool healthy = log.Check(store_.Probe());
+    const bool healthy = log.Check(store_.Probe()) && disk_log.Check(store_.CheckTakesWork());
     if (healthy != std::exchange(was_healthy, healthy) && options_.on_health) {
       options_.on_health(healthy);
     }

@@ -32,7 +32,7 @@ struct WorkerOptions {
   // Sees each chunk's results, if they were the ones that were recorded.
   ResultObserver on_recorded;
 
-  // If set, is told whenever the database stops or starts answering.
+  // If set, is told whenever the database stops or starts answering, or having room.
   std::function<void(bool healthy)> on_health;
 };
 

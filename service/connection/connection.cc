@@ -30,12 +30,22 @@ constexpr std::chrono::seconds kConnectTimeout(4);
 // Gives a server that was just started time to begin listening.
 constexpr std::chrono::seconds kStartUpGrace(1);
 
+// A file holds a token, or is a server's --tokens. Of those, the first with the role is meant.
+std::string TokenIn(const std::string& text, const std::string& role) {
+  for (const std::vector<std::string>& words : WordsOfLines(text)) {
+    if (words.size() == 3 && words[2] == role) return words[1];
+  }
+  return text;
+}
+
 // Empty if there is none.
-absl::StatusOr<std::string> ReadToken(const std::optional<std::string>& file) {
+absl::StatusOr<std::string> ReadToken(const std::optional<std::string>& file,
+                                      const std::string& role) {
   constexpr const char* kVariable = "BLIZZARD_TOKEN";
   const char* const variable = std::getenv(kVariable);
   if (!file && (variable == nullptr || *variable == '\0')) return "";
   ASSIGN_OR_RETURN(std::string token, file ? ReadCredentialFile(*file) : variable);
+  if (file) token = TokenIn(token, role);
   absl::StripAsciiWhitespace(&token);
   const absl::Status valid = CheckToken(token);
   if (valid.ok()) return token;
@@ -90,7 +100,7 @@ std::string PathFor(const google::protobuf::Message& request) {
 }  // namespace
 
 absl::StatusOr<Connection> Connection::Open(const ConnectionOptions& options, Retry::Say say) {
-  ASSIGN_OR_RETURN(std::string token, ReadToken(options.token_file));
+  ASSIGN_OR_RETURN(std::string token, ReadToken(options.token_file, options.role));
   ASSIGN_OR_RETURN(const ChannelOptions where, ChannelOptionsOf(options, !token.empty()));
   const std::string name = absl::StrJoin(where.addresses, ",");
   const absl::StatusOr<std::shared_ptr<grpc::Channel>> channel = NewChannel(where);

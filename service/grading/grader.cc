@@ -27,7 +27,7 @@ HeldJob::RunSet RunsWithoutProgram(const HeldJob& held) {
   attempt.mutable_run()->set_standard_error(std::string(Utf8Prefix(why, kMaxStandardErrorBytes)));
   HeldJob::RunSet run_set;
   for (const Revision::Input& input : held.revision().Inputs(/*with_boards=*/false))
-    run_set.runs[input.id] = attempt;
+    run_set.runs[input.id()] = attempt;
   return run_set;
 }
 

@@ -188,6 +188,11 @@ absl::Status Check(const v1::UpdateStudentRequest& request) {
                "the file and its language are over ", kMaxSubmittedNameBytes, " bytes")});
 }
 
+absl::Status Check(const v1::FreeSpaceRequest& request) {
+  return FirstError({CheckAssignmentId(request.assignment_id()), CheckStudent(request.student()),
+                     CheckReason(request.reason())});
+}
+
 absl::Status Check(const v1::RejudgeRequest& request) {
   return FirstError({CheckAssignmentId(request.assignment_id()),
                      request.student().empty() ? absl::OkStatus() : CheckStudent(request.student()),

@@ -20,6 +20,7 @@ absl::Status Check(const v1::ListSubmissionsRequest& request);
 absl::Status Check(const v1::GetGradebookRequest& request);
 absl::Status Check(const v1::GetStudentRequest& request);
 absl::Status Check(const v1::UpdateStudentRequest& request);
+absl::Status Check(const v1::FreeSpaceRequest& request);
 absl::Status Check(const v1::RejudgeRequest& request);
 absl::Status Check(const v1::ListEventsRequest& request);
 absl::Status Check(const v1::WatchAssignmentRequest& request);

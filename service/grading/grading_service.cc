@@ -96,6 +96,8 @@ StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Cal
   set.notes.resize(std::min<size_t>(set.notes.size(), kMaxCasesPerMessage));
   reply.mutable_notes()->Add(set.notes.begin(), set.notes.end());
   reply.set_invalid_count(set.invalid);
+  reply.set_visible_count(static_cast<int>(std::ranges::count_if(
+      revision.tests(), [](const v1::Case& test) { return test.source().sample(); })));
   for (std::string& name : ListedNames(revision.tests())) reply.add_test_names(std::move(name));
   return reply;
 }
@@ -125,6 +127,7 @@ StatusOr<v1::ListAssignmentsResponse> ListAssignments(const GradingParts& parts,
   v1::ListAssignmentsResponse reply;
   reply.mutable_assignments()->Add(page.assignments.begin(), page.assignments.end());
   if (page.next) reply.set_next_page_token(MakePageToken(listing, {*page.next}));
+  ASSIGN_OR_RETURN(*reply.mutable_disk_use(), parts.store.DiskUseOf(call.owner()));
   return reply;
 }
 
@@ -167,6 +170,19 @@ absl::Status WatchAssignment(const GradingParts& parts, Call& call,
   }
 }
 
+// Pins `name` to the assignment that it finds. To a link, another student's submission is as one
+// that does not exist.
+StatusOr<store::StudentView> ReadAuthorOf(const GradingParts& parts, const Call& call,
+                                          store::AssignmentName& name, const std::string& id) {
+  StatusOr<store::StudentView> view = parts.store.GetAuthorOf(name, SubmissionNumber(id));
+  if (view.ok()) name.key = view->key;
+  const bool is_missing =
+      view.ok() ? view->facts.student != call.caller().student : absl::IsNotFound(view.status());
+  if (call.caller().role == Role::kStudent && is_missing)
+    return absl::NotFoundError("you have no such submission");
+  return view;
+}
+
 }  // namespace
 
 StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
@@ -177,6 +193,7 @@ StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
   known.set_student(ComposedName(request.student()));
   ASSIGN_OR_RETURN(const store::StudentView view, parts.store.GetStudent(name, known.student()));
   known.set_by_link(call.caller().role == Role::kStudent);
+  *known.mutable_create_time() = ToTimestamp(call.arrived());
   known.set_site(request.site());
   known.set_site_id(request.site_id());
   if (request.has_hand_in_time()) *known.mutable_hand_in_time() = request.hand_in_time();
@@ -189,13 +206,13 @@ StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
 StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,
                                                   const v1::GetSubmissionRequest& request) {
   RETURN_IF_ERROR(Check(request));
-  const store::AssignmentName name = AssignmentOf(call, request);
+  store::AssignmentName name = AssignmentOf(call, request);
   const std::string& id = request.submission_id();
   ASSIGN_OR_RETURN(
       const store::StudentView view,
       ReadUntil(
-          parts.store.WatchAssignment(name), call, ToDuration(request.wait()),
-          [&] { return parts.store.GetAuthorOf(name, SubmissionNumber(id)); },
+          parts.store.WatchSubmission(name, SubmissionNumber(id)), call, ToDuration(request.wait()),
+          [&] { return ReadAuthorOf(parts, call, name, id); },
           [&id](const store::StudentView& now) { return !IsWaiting(*now.standing.Find(id)); }));
   v1::GetSubmissionResponse reply;
   *reply.mutable_submission() = *view.standing.Find(id);
@@ -209,17 +226,25 @@ StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& c
                                               const v1::GetFeedbackRequest& request) {
   RETURN_IF_ERROR(Check(request));
   const std::string& id = request.submission_id();
-  ASSIGN_OR_RETURN(const store::StudentView view,
-                   parts.store.GetAuthorOf(AssignmentOf(call, request), SubmissionNumber(id)));
+  store::AssignmentName name = AssignmentOf(call, request);
+  ASSIGN_OR_RETURN(const store::StudentView view, ReadAuthorOf(parts, call, name, id));
   const v1::Submission& own = *view.standing.Find(id);
   ASSIGN_OR_RETURN(const auto revision, parts.revisions.Get(view.key, std::max(own.revision(), 1)));
+  ASSIGN_OR_RETURN(const auto newest, parts.revisions.Get(view.key, view.assignment.revision()));
+  const auto own_files = [&]() -> StatusOr<Sources> {
+    ASSIGN_OR_RETURN(const Files files, parts.store.LoadFiles(view.key, SubmissionNumber(id)));
+    return ProgramIn(files, revision->languages, view.standing.decisions.settings())
+        .value_or(Sources());
+  };
   store::Runs runs;
   for (const auto& [outcome, run_set] : view.facts.Find(id)->gradings) {
     if (!HasMark(own) || MicrosOf(outcome.end_time()) != MicrosOf(own.end_time())) continue;
-    ASSIGN_OR_RETURN(runs, parts.store.LoadRuns(view.key, revision->ProgramId(own), run_set));
+    ASSIGN_OR_RETURN(
+        runs, LoadOwnRuns(parts.store, view.key, revision->ProgramId(own), run_set, own_files));
   }
   v1::GetFeedbackResponse reply;
-  *reply.mutable_feedback() = revision->FeedbackFor(own.counts() ? *view.standing.row : own, runs);
+  *reply.mutable_feedback() =
+      revision->FeedbackFor(own.counts() ? *view.standing.row : own, runs, *newest);
   if (auto replay = TraceFailingBoard(reply.feedback()); replay.ok())
     *reply.mutable_replay() = *std::move(replay);
   return reply;

@@ -28,7 +28,7 @@ Handler Handle(GradingParts parts,
 
 template <typename Request>
 store::AssignmentName AssignmentOf(const Call& call, const Request& request) {
-  return {call.owner(), request.assignment_id()};
+  return {call.owner(), request.assignment_id(), call.caller().assignment_key};
 }
 
 // For a call that finds another assignment under the id than it began with.

@@ -79,8 +79,12 @@ absl::StatusOr<std::optional<HeldJob::RunSet>> HeldJob::FindCompleteRuns() const
   std::ranges::copy_if(names, std::back_inserter(in_order), has_compiled);
   std::ranges::remove_copy_if(names, std::back_inserter(in_order), has_compiled);
 
+  const auto files = [this] {
+    return ProgramIn(context_.source.files(), revision_->languages, context_.choice);
+  };
   for (const std::string& name : in_order) {
-    ASSIGN_OR_RETURN(store::Runs runs, store_->LoadRuns(job_.lease.assignment, program_, name));
+    ASSIGN_OR_RETURN(store::Runs runs,
+                     LoadOwnRuns(*store_, job_.lease.assignment, program_, name, files));
     if (!revision_->InputsToRun(runs, WantsBoards()).empty()) continue;
     // The set of an older database may be from several builds.
     const std::vector<const v1::Attempt*> used = revision_->RunsOfTests(runs);

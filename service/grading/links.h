@@ -11,10 +11,9 @@
 // Students' links: making and revoking them, and all that one may do.
 namespace blizzard::service {
 
-// As in CreateLinksResponse.
 struct LinkOptions {
-  std::string pages_url;
-  bool open_to_all = false;
+  std::string pages_url;     // As in CreateLinksResponse.
+  bool open_to_all = false;  // The server has no tokens, and so makes no links.
 };
 
 void AddLinks(Service& grading_service, GradingParts parts, const LinkOptions& options);

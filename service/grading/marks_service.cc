@@ -15,6 +15,7 @@
 #include "proto/times.h"
 #include "service/base/file_name.h"
 #include "service/base/status_macros.h"
+#include "service/batch/batch_service.h"
 #include "service/batch/page_token.h"
 #include "service/batch/waiting.h"
 #include "service/grading/gradebook.h"
@@ -56,20 +57,40 @@ v1::LinkHolder WhoIs(const std::string& student, const marks::Standing& standing
 absl::StatusOr<v1::GetStudentResponse> GetStudent(const GradingParts& parts, Call& call,
                                                   const v1::GetStudentRequest& request) {
   RETURN_IF_ERROR(Check(request));
-  const store::AssignmentName name = AssignmentOf(call, request);
+  store::AssignmentName name = AssignmentOf(call, request);
   const std::string student = ComposedName(request.student());
+  const auto read = [&] {
+    absl::StatusOr<store::StudentView> now = parts.store.GetStudent(name, student);
+    if (now.ok()) name.key = now->key;
+    return now;
+  };
   ASSIGN_OR_RETURN(const store::StudentView view,
-                   ReadUntil(
-                       parts.store.WatchAssignment(name), call, ToDuration(request.wait()),
-                       [&] { return parts.store.GetStudent(name, student); },
-                       [](const store::StudentView& now) {
-                         return !now.standing.row || !IsWaiting(*now.standing.row);
-                       }));
+                   ReadUntil(parts.store.WatchAssignment(name), call, ToDuration(request.wait()),
+                             read, [](const store::StudentView& now) {
+                               return !now.standing.row || !IsWaiting(*now.standing.row);
+                             }));
   if (view.facts.submissions.empty() && view.facts.events.empty())
     return absl::NotFoundError(Quoted(student) + " has no submission and no decision");
   v1::GetStudentResponse reply;
   if (view.standing.row) *reply.mutable_row() = *view.standing.row;
   *reply.mutable_decisions() = view.standing.decisions;
+  ASSIGN_OR_RETURN(*reply.mutable_disk_use(), parts.store.DiskUseOf(name, student));
+  return reply;
+}
+
+absl::StatusOr<v1::FreeSpaceResponse> FreeSpace(const GradingParts& parts, Call& call,
+                                                const v1::FreeSpaceRequest& asked) {
+  RETURN_IF_ERROR(Check(asked));
+  v1::FreeSpaceRequest request = asked;
+  request.set_student(ComposedName(asked.student()));
+  ASSIGN_OR_RETURN(v1::FreeSpaceResponse reply,
+                   parts.store.FreeSpace(AssignmentOf(call, request), request));
+  PurgeForAMoment(parts.batches);
+  Log(Level::kInfo, "submissions deleted",
+      {{"assignment", request.assignment_id()},
+       {"owner", call.owner()},
+       {"student", request.student()},
+       {"submissions", reply.deleted_ids_size()}});
   return reply;
 }
 
@@ -214,6 +235,7 @@ void AddMarks(Service& grading_service, GradingParts parts) {
   grading_service.methods.insert({{"GetGradebook", Handle(parts, GetGradebook)},
                                   {"GetStudent", Handle(parts, GetStudent)},
                                   {"UpdateStudent", Handle(parts, UpdateStudent)},
+                                  {"FreeSpace", Handle(parts, FreeSpace)},
                                   {"Rejudge", Handle(parts, Rejudge)},
                                   {"ListEvents", Handle(parts, ListEvents)},
                                   {"GetBatchMarks", Handle(parts, GetBatchMarks)}});

@@ -37,7 +37,39 @@ v1::Case WithAttempt(const Revision::Input& input, const v1::Attempt& run) {
   return test;
 }
 
+// Null if `name` is none of the program's. Release 1.1.0 stored the name that the first author
+// used.
+const std::string* OwnPathIn(const Sources& program, const std::string& name) {
+  if (const auto known = program.own_paths.find(name); known != program.own_paths.end())
+    return &known->second;
+  return program.own_paths.size() == 1 ? &program.own_paths.begin()->second : nullptr;
+}
+
 }  // namespace
+
+absl::StatusOr<store::Runs> LoadOwnRuns(store::GradingStore& store, store::AssignmentKey key,
+                                        const std::string& program, const std::string& run_set,
+                                        const std::function<absl::StatusOr<Sources>()>& files) {
+  ASSIGN_OR_RETURN(store::Runs runs, store.LoadRuns(key, program, run_set));
+  std::optional<Sources> own;
+  for (auto& [input, attempt] : runs) {
+    if (!attempt.run().has_location()) continue;
+    if (!own) {
+      ASSIGN_OR_RETURN(own, files());
+    }
+    const std::string* const path = OwnPathIn(*own, attempt.run().location().file());
+    if (path == nullptr) {
+      attempt.mutable_run()->clear_location();
+    } else {
+      attempt.mutable_run()->mutable_location()->set_file(*path);
+    }
+  }
+  // The runs of database formats before 5 do not say whether they were shown.
+  if (run_set.empty()) {
+    for (const auto& [input, attempt] : store::Runs(runs)) runs.emplace(ShownId(input), attempt);
+  }
+  return runs;
+}
 
 void IdentifyProgram(const v1::CreateSubmissionRequest& source, const v1::RunSettings& settings,
                      const v1::StudentSettings& choice, v1::Submission& submission) {
@@ -68,19 +100,22 @@ Revision::Revision(v1::PutAssignmentRequest stored)
       tests(std::move(*stored.mutable_tests())),
       rules(RulesOf(tests[0])),
       diagnoser(rules) {
-  for (const v1::Case& test : tests)
+  for (const v1::Case& test : tests) {
     test_inputs_.push_back({&test, InputIdOf(test), StopGroupOf(test, marking)});
+    is_shown_[test_inputs_.back().digest] |= test.source().sample();
+  }
+  for (Input& input : test_inputs_) input.shown = is_shown_[input.digest];
 }
 
 const std::vector<Revision::Input>& Revision::Inputs(bool with_boards) const {
   if (!with_boards) return test_inputs_;
   std::call_once(boards_made_, [this] {
     std::set<std::string> taken;
-    for (const Input& input : test_inputs_) taken.insert(input.id);
+    for (const Input& input : test_inputs_) taken.insert(input.digest);
     small_boards_ = SmallBoards(rules, taken);
     inputs_with_boards_ = test_inputs_;
     for (const v1::Case& board : small_boards_)
-      inputs_with_boards_.push_back({&board, InputIdOf(board), "small boards"});
+      inputs_with_boards_.push_back({&board, InputIdOf(board), "small boards", /*shown=*/true});
   });
   return inputs_with_boards_;
 }
@@ -109,7 +144,8 @@ std::vector<const v1::Attempt*> Revision::RunsOfTests(const store::Runs& runs) c
   std::vector<const v1::Attempt*> found;
   std::set<std::string_view> lost;
   for (const Input& input : test_inputs_) {
-    const auto stored = runs.find(input.id);
+    auto stored = runs.find(input.id());
+    if (stored == runs.end()) stored = runs.find(ShownId(input.digest));
     const v1::Attempt* run = stored != runs.end() ? &stored->second : nullptr;
     if (lost.contains(input.stop_group)) run = &kSkipped;
     const bool timed_out = run != nullptr && run->end() == v1::Attempt::END_TIME_LIMIT;
@@ -123,10 +159,15 @@ std::vector<int> Revision::InputsToRun(const store::Runs& runs, bool with_boards
   const std::vector<const v1::Attempt*> found = RunsOfTests(runs);
   std::vector<int> wanted;
   std::set<std::string_view> seen;
-  for (int i = 0; i < tests.size(); ++i) {
-    if (found[i] == nullptr && seen.insert(test_inputs_[i].id).second) wanted.push_back(i);
+  for (const bool shown : {true, false}) {
+    for (int i = 0; i < tests.size(); ++i) {
+      const Input& input = test_inputs_[i];
+      if (found[i] == nullptr && input.shown == shown && seen.insert(input.digest).second)
+        wanted.push_back(i);
+    }
+    if (!wanted.empty()) return wanted;
   }
-  if (!wanted.empty() || !with_boards) return wanted;
+  if (!with_boards) return {};
   for (int i = 0; i < tests.size(); ++i) {
     if (CallsForSmallBoards(JudgeCase(WithAttempt(test_inputs_[i], *found[i]), i).verdict()))
       return BoardsToRun(runs);
@@ -140,7 +181,7 @@ std::vector<int> Revision::BoardsToRun(const store::Runs& runs) const {
   const std::vector<Input>& inputs = Inputs(/*with_boards=*/true);
   std::vector<int> wanted;
   for (int i = tests.size(); i < std::ssize(inputs) && wanted.size() < kBoardsTogether; ++i) {
-    if (const auto run = runs.find(inputs[i].id); run == runs.end()) {
+    if (const auto run = runs.find(inputs[i].id()); run == runs.end()) {
       wanted.push_back(i);
     } else if (!Passed(JudgeCase(WithAttempt(inputs[i], run->second), i).verdict())) {
       break;
@@ -149,22 +190,29 @@ std::vector<int> Revision::BoardsToRun(const store::Runs& runs) const {
   return wanted;
 }
 
-v1::Feedback Revision::FeedbackFor(const v1::Submission& submission,
-                                   const store::Runs& runs) const {
+v1::Feedback Revision::FeedbackFor(const v1::Submission& submission, const store::Runs& runs,
+                                   const Revision& newest) const {
+  const auto is_shown_now = [&newest](const Input& input, bool if_no_test) {
+    const auto test = newest.is_shown_.find(input.digest);
+    return test == newest.is_shown_.end() ? if_no_test : test->second;
+  };
   FeedbackBuilder feedback(rules);
   const std::vector<const v1::Attempt*> found = RunsOfTests(runs);
-  std::set<std::string_view> not_boards = {kCompilerMessagesId};
   for (int i = 0; i < tests.size(); ++i) {
-    not_boards.insert(test_inputs_[i].id);
-    if (found[i] == nullptr || !tests[i].source().sample()) continue;
+    if (found[i] == nullptr || !tests[i].source().sample() || !is_shown_now(test_inputs_[i], false))
+      continue;
     const v1::Case test = WithAttempt(test_inputs_[i], *found[i]);
     feedback.AddTest(test, JudgeCase(test, i));
   }
-  const std::vector<Input>& inputs = Inputs(/*with_boards=*/std::ranges::any_of(
-      runs, [&not_boards](const auto& run) { return !not_boards.contains(run.first); }));
+  const auto is_of_board = [this](const auto& run) {
+    const std::string digest = run.first.substr(0, run.first.find(' '));
+    return run.first == ShownId(digest) && !is_shown_.contains(digest);
+  };
+  const std::vector<Input>& inputs = Inputs(/*with_boards=*/std::ranges::any_of(runs, is_of_board));
   for (int i = tests.size(); i < std::ssize(inputs); ++i) {
-    const auto run = runs.find(inputs[i].id);
-    if (run != runs.end() && feedback.AddSmallBoard(WithAttempt(inputs[i], run->second))) break;
+    const auto run = runs.find(inputs[i].id());
+    if (run == runs.end() || !is_shown_now(inputs[i], true)) continue;
+    if (feedback.AddSmallBoard(WithAttempt(inputs[i], run->second))) break;
   }
   const auto messages = runs.find(kCompilerMessagesId);
   return feedback.Finish(submission,

@@ -4,7 +4,9 @@
 #include <absl/base/thread_annotations.h>
 #include <absl/status/statusor.h>
 
+#include <functional>
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -13,6 +15,7 @@
 
 #include "service/grading/diagnosis.h"
 #include "service/program/language.h"
+#include "service/program/sources.h"
 #include "service/store/grading_store.h"
 
 namespace blizzard::service {
@@ -24,6 +27,14 @@ inline constexpr const char* kCompilerMessagesId = "compiler messages";
 // submission's language and program_digest, or else its review.
 void IdentifyProgram(const v1::CreateSubmissionRequest& source, const v1::RunSettings& settings,
                      const v1::StudentSettings& choice, v1::Submission& submission);
+
+inline std::string ShownId(const std::string& digest) { return digest + " shown"; }
+
+// A program's runs in one run set, as one who has handed it in as `files` should see them: a stored
+// run names no author's file. It calls `files` only if it needs them.
+absl::StatusOr<store::Runs> LoadOwnRuns(store::GradingStore& store, store::AssignmentKey key,
+                                        const std::string& program, const std::string& run_set,
+                                        const std::function<absl::StatusOr<Sources>()>& files);
 
 // One revision of an assignment, which never changes.
 struct Revision {
@@ -38,8 +49,13 @@ struct Revision {
 
   struct Input {
     const v1::Case* test;
-    std::string id;          // Its InputIdOf. Tests that have the same share a run.
-    std::string stop_group;  // As in ListInputsResponse.
+    std::string digest;      // Its InputIdOf. Tests that have the same share a run.
+    std::string stop_group;  // These two are as in ListInputsResponse.
+    bool shown = false;
+
+    // What its run is stored under. One that was made among hidden tests will not do for a shown
+    // one.
+    std::string id() const { return shown ? ShownId(digest) : digest; }
   };
 
   // What a program is run on: each test in order, and after those any small boards for feedback.
@@ -55,11 +71,15 @@ struct Revision {
   // time limit in an all-or-nothing group are skipped, whether or not a worker had begun them.
   std::vector<const v1::Attempt*> RunsOfTests(const store::Runs& runs) const;
 
-  // The places in Inputs of those to run next. None once the runs can be judged.
+  // The places in Inputs of those to run next. None once the runs can be judged. Visible tests,
+  // hidden ones and small boards come apart and in that order, so that no shown run is made while a
+  // hidden one could signal to it.
   std::vector<int> InputsToRun(const store::Runs& runs, bool with_boards) const;
 
-  // `submission` has a result under this revision, which is from `runs`.
-  v1::Feedback FeedbackFor(const v1::Submission& submission, const store::Runs& runs) const;
+  // `submission` has a result under this revision, which is from `runs`. It shows no test that
+  // `newest` does not show too, and no board that is hidden there.
+  v1::Feedback FeedbackFor(const v1::Submission& submission, const store::Runs& runs,
+                           const Revision& newest) const;
 
   // Only for the thread that judges submissions. It remembers what each mistake does on the tests.
   mutable Diagnoser diagnoser;
@@ -68,6 +88,7 @@ struct Revision {
   std::vector<int> BoardsToRun(const store::Runs& runs) const;
 
   std::vector<Input> test_inputs_;
+  std::map<std::string, bool> is_shown_;  // By the digest of each test.
 
   // The boards take a search, so they are made when they are first needed.
   mutable std::once_flag boards_made_;

@@ -49,18 +49,21 @@ absl::Status AddAttempt(const Solution& solution, v1::Case& test) try {
   return absl::InternalError(failure.what());
 }
 
-// One solution's work. Its own thread reads a chunk, gives the cases to the pool, and moves the
+// One solution's work. Its own thread reads a chunk, gives the cases to the slots, and moves the
 // finished ones to a queue from which the caller takes them.
 class Scheduler::Job {
  public:
-  Job(Scheduler& scheduler, std::shared_ptr<Solution> solution, ChunkSource cases, int skip)
+  Job(Scheduler& scheduler, std::shared_ptr<RunSlots::Client> slot,
+      std::shared_ptr<Solution> solution, ChunkSource cases, int skip)
       : scheduler_(scheduler),
+        slot_(std::move(slot)),
         skip_(skip),
         thread_([this, solution = std::move(solution),
                  cases = std::move(cases)](const std::stop_token& stop) mutable {
-          DiskShare disk = {std::shared_lock(scheduler_.disk_)};
+          std::shared_lock disk(scheduler_.disk_);
           Record(RunAll(*solution, cases, disk, stop));
           solution.reset();
+          slot_.reset();
         }) {}
 
   absl::StatusOr<Chunk> TakeFinished() {
@@ -74,26 +77,22 @@ class Scheduler::Job {
   }
 
  private:
-  struct DiskShare {
-    std::shared_lock<std::shared_mutex> with_others;
-    std::unique_lock<std::shared_mutex> alone;
-  };
+  using DiskShare = std::shared_lock<std::shared_mutex>;
 
   absl::Status Build(Solution& solution, DiskShare& disk, const std::stop_token& stop) {
     absl::Status built;
-    const auto build = [&] {
-      scheduler_.pool_.ForEach(
-          1,
-          [&](int /*only*/) {
-            built = disk.alone ? solution.Build() : solution.BuildAmongOthers();
-          },
+    const auto build = [&](bool alone) {
+      slot_->ForEach(
+          1, [&](int /*only*/) { built = alone ? solution.Build() : solution.BuildAmongOthers(); },
           [&] { return !Status(stop).ok(); });
     };
-    build();
-    if (!absl::IsResourceExhausted(built) || disk.alone) return built;
-    disk.with_others.unlock();
-    disk.alone = std::unique_lock(scheduler_.disk_);
-    build();
+    build(/*alone=*/false);
+    if (!absl::IsResourceExhausted(built)) return built;
+    disk.unlock();
+    std::unique_lock alone(scheduler_.disk_);
+    build(/*alone=*/true);
+    alone.unlock();
+    disk.lock();
     return built;
   }
 
@@ -138,8 +137,8 @@ class Scheduler::Job {
       if (i >= to_skip) Record(AddAttempt(solution, chunk.cases[i]));
       finished[i] = true;
     };
-    // The pool calls the second function on this thread, every few milliseconds.
-    scheduler_.pool_.ForEach(count, run, [&] {
+    // The second function is called on this thread, every few milliseconds.
+    slot_->ForEach(count, run, [&] {
       const bool due = std::chrono::steady_clock::now() - queued_at >= kHandOverInterval;
       if (due) queue_finished();
       return !Status(stop).ok();
@@ -153,7 +152,7 @@ class Scheduler::Job {
   void LookAgain(const Solution& solution, v1::Case& test, const std::stop_token& stop) {
     const std::function<void()> runs = second_look_.Plan(solution, test);
     if (!runs) return;
-    scheduler_.pool_.ForEach(
+    slot_->ForEach(
         1,
         [&](int /*only*/) {
           try {
@@ -187,6 +186,7 @@ class Scheduler::Job {
   }
 
   Scheduler& scheduler_;
+  std::shared_ptr<RunSlots::Client> slot_;
   const int skip_;
   SecondLook second_look_;
 
@@ -199,8 +199,14 @@ class Scheduler::Job {
 };
 
 ChunkSource Scheduler::Start(std::shared_ptr<Solution> solution, ChunkSource cases, int skip) {
-  return std::bind_front(&Job::TakeFinished,
-                         std::make_shared<Job>(*this, std::move(solution), std::move(cases), skip));
+  return Start(KeepSlot(), std::move(solution), std::move(cases), skip);
+}
+
+ChunkSource Scheduler::Start(std::shared_ptr<RunSlots::Client> slot,
+                             std::shared_ptr<Solution> solution, ChunkSource cases, int skip) {
+  return std::bind_front(
+      &Job::TakeFinished,
+      std::make_shared<Job>(*this, std::move(slot), std::move(solution), std::move(cases), skip));
 }
 
 }  // namespace blizzard::service

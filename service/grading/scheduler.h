@@ -7,7 +7,7 @@
 #include <shared_mutex>
 
 #include "proto/chunk.h"
-#include "service/judge/thread_pool.h"
+#include "service/grading/run_slots.h"
 #include "service/runner/solution.h"
 
 namespace blizzard::service {
@@ -16,11 +16,11 @@ namespace blizzard::service {
 // invalid, is not run. Thread-safe, and does not throw.
 absl::Status AddAttempt(const Solution& solution, v1::Case& test);
 
-// Builds and runs solutions on a fixed number of threads, which they share fairly. A build that
+// Builds and runs solutions in a fixed number of RunSlots. A build that
 // finds no room is made again once no other solution is on the disk.
 class Scheduler {
  public:
-  explicit Scheduler(int jobs) : pool_(jobs) {}
+  explicit Scheduler(int jobs) : slots_(jobs) {}
 
   // Starts to build `solution` and run it on `cases`, in the background. The returned source gives
   // the same cases in order, with their attempts, and never one whose run failed with an error.
@@ -33,13 +33,20 @@ class Scheduler {
   // the rest. `solution` is released after its last run, so that its files need not stay on disk.
   ChunkSource Start(std::shared_ptr<Solution> solution, ChunkSource cases, int skip = 0);
 
+  // The same for a caller who comes back with more cases, and keeps its slot meanwhile.
+  std::shared_ptr<RunSlots::Client> KeepSlot() {
+    return std::make_shared<RunSlots::Client>(slots_);
+  }
+  ChunkSource Start(std::shared_ptr<RunSlots::Client> slot, std::shared_ptr<Solution> solution,
+                    ChunkSource cases, int skip = 0);
+
  private:
   class Job;
 
   // Stands for the disk that builds share. A solution holds it from its build until it is released.
   std::shared_mutex disk_;
 
-  ThreadPool pool_;
+  RunSlots slots_;
 };
 
 }  // namespace blizzard::service

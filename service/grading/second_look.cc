@@ -24,7 +24,9 @@ std::function<void()> SecondLook::Plan(const Solution& solution, v1::Case& test)
   // A program that misreads its input may well print 0.
   const int32_t score = saw_score_ ? 0 : JudgeCase(test, 0).score();
   saw_score_ = saw_score_ || score != 0;
-  const bool count = score != 0 && !ShowsScore(attempt.output(), score) &&
+  // One that only waits has not misread its input, and would hold its slot as long again.
+  const bool waits = attempt.run().exceeded() == v1::RunFigures::LIMIT_WALL_TIME;
+  const bool count = score != 0 && !waits && !ShowsScore(attempt.output(), score) &&
                      attempt.run().reading() == v1::RunFigures::READING_UNSPECIFIED;
   if (!locate && !count) return nullptr;
   return [&solution, &test, locate, count, score] {

@@ -26,6 +26,7 @@ absl::StatusOr<FeedbackBuilder> RunShownCases(const Solution& solution, Rules ru
   Cases boards = SmallBoards(rules, taken);
   const absl::Time end = absl::Now() + absl::Seconds(seconds);
   for (v1::Case& board : boards) {
+    board.mutable_source()->set_sample(true);
     RETURN_IF_ERROR(AddAttempt(solution, board));
     SecondLook().Take(solution, board);
     if (feedback.AddSmallBoard(board) || absl::Now() > end) break;

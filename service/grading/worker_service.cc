@@ -153,7 +153,8 @@ StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& cal
     }
     v1::ListInputsResponse::Input& input = *reply.add_inputs();
     const Revision::Input& wanted = held.Inputs()[test];
-    input.set_id(wanted.id);
+    input.set_id(wanted.id());
+    input.set_shown(wanted.shown);
     input.set_text(CleanInput(*wanted.test));
     input.set_stop_group(wanted.stop_group);
     bytes += input.text().size();
@@ -201,8 +202,8 @@ absl::Status CheckCompileErrorStands(const GradingParts& parts, const HeldJob& h
 
 absl::Status StoreRuns(const GradingParts& parts, HeldJob& held,
                        const v1::ReportAttemptsRequest& request) {
-  std::set<std::string_view> known;
-  for (const Revision::Input& input : held.Inputs()) known.insert(input.id);
+  std::set<std::string> known;
+  for (const Revision::Input& input : held.Inputs()) known.insert(input.id());
   store::Runs runs;
   std::set<bool> compiles;
   for (const v1::ReportAttemptsRequest::Run& run : request.runs()) {
@@ -237,7 +238,13 @@ StatusOr<v1::ReportAttemptsResponse> ReportAttempts(const GradingParts& parts, C
   RETURN_IF_ERROR(Check(request));
   ASSIGN_OR_RETURN(HeldJob held, FindHeldJob(parts, call, request.lease()));
   RETURN_IF_ERROR(StoreRuns(parts, held, request));
-  if (request.outcome() == Request::OUTCOME_FINISHED) {
+  v1::ReportAttemptsResponse reply;
+  if (request.outcome() == Request::OUTCOME_UNSPECIFIED && request.ends_turn()) {
+    ASSIGN_OR_RETURN(const std::vector<int> missing, held.InputsToRun(request.toolchain()));
+    if (missing.empty()) return reply;
+    ASSIGN_OR_RETURN(const bool gave_way, parts.store.EndTurn(held.job(), OwnerServedBy(call)));
+    reply.set_gave_way(gave_way);
+  } else if (request.outcome() == Request::OUTCOME_FINISHED) {
     ASSIGN_OR_RETURN(const std::vector<int> missing, held.InputsToRun(request.toolchain()));
     RETURN_IF_ERROR(missing.empty()
                         ? parts.store.Release(held.job(), Next::kJudge)
@@ -254,7 +261,7 @@ StatusOr<v1::ReportAttemptsResponse> ReportAttempts(const GradingParts& parts, C
                         ? parts.store.Fail(held.job(), fault, store::RetryWith::kNewWorker)
                         : parts.store.Release(held.job(), Next::kRunAfterFault, fault));
   }
-  return v1::ReportAttemptsResponse();
+  return reply;
 }
 
 }  // namespace

@@ -11,6 +11,8 @@
 
 // What is stored about an assignment and its students, and never overwritten. None of it is a mark.
 // Times are microseconds since 1970, and no two changes to one assignment are out of their order.
+// But a submission has the time at which it arrived, which may be a moment before others' that were
+// stored first.
 namespace blizzard::marks {
 
 // How one grading of a submission ended.

@@ -115,13 +115,14 @@ class Snapshot {
   std::vector<v1::Submission*> HandIns() {
     std::vector<v1::Submission*> hand_ins;
     for (v1::Submission& submission : standing_.submissions) {
-      if (submission.corrects_id().empty()) {
+      const auto corrected =
+          submission.corrects_id().empty()
+              ? hand_ins.end()
+              : std::ranges::find(hand_ins, submission.corrects_id(), &v1::Submission::id);
+      if (corrected == hand_ins.end()) {
         hand_ins.push_back(&submission);
       } else {
-        const auto is_corrected = [&](auto* each) {
-          return each->id() == submission.corrects_id();
-        };
-        std::ranges::replace_if(hand_ins, is_corrected, &submission);
+        *corrected = &submission;
       }
     }
     return hand_ins;
@@ -226,7 +227,7 @@ std::vector<const v1::Event*> EventsSinceHandIn(const AssignmentFacts& assignmen
     for (const v1::Event& event : *events) {
       const int64_t time = MicrosOf(event.time());
       if (time > since && time <= viewpoint.time.value_or(kEndOfTime) &&
-          event.revision() <= viewpoint.revision)
+          event.revision() <= viewpoint.revision && event.kind() != v1::Event::KIND_DELETION)
         found.push_back(&event);
     }
   }

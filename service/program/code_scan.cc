@@ -2,17 +2,16 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <vector>
 
 #include "service/base/file_name.h"
 
 namespace blizzard::service {
 namespace {
-
-using Tokens = std::vector<std::string_view>;
 
 bool InName(char c) {
   return absl::ascii_isalnum(c) || c == '_' || c == '$' || static_cast<uint8_t>(c) >= 0x80;
@@ -36,30 +35,48 @@ size_t SkippedLength(std::string_view code) {
   return code[0] == '"' ? code.size() : 1;
 }
 
-// The identifiers and punctuation of C, C++ or Java, followed by two empty tokens so that looking
-// ahead is safe.
-Tokens Tokenize(std::string_view code) {
-  Tokens tokens;
-  while (!code.empty()) {
-    size_t length = absl::ascii_isspace(code[0]) ? 1 : SkippedLength(code);
-    if (length == 0) {
-      length = std::max<size_t>(std::ranges::find_if_not(code, InName) - code.begin(), 1);
-      tokens.push_back(code.substr(0, length));
-    }
-    code.remove_prefix(length);
+// Walks over the identifiers and punctuation of C, C++ or Java.
+class Tokens {
+ public:
+  explicit Tokens(std::string_view code) : rest_(code) {
+    for (size_t i = 0; i < window_.size(); ++i) Advance();
   }
-  tokens.resize(tokens.size() + 2);
-  return tokens;
-}
 
-std::vector<std::string> SplitAtAny(std::string_view text, const char* separators) {
-  return absl::StrSplit(std::string(text), absl::ByAnyChar(separators), absl::SkipEmpty());
+  bool done() const { return window_[0].empty(); }
+
+  // The current token, or one of the next three. Empty past the end.
+  std::string_view operator[](size_t ahead) const { return window_[ahead]; }
+
+  void Advance() {
+    std::shift_left(window_.begin(), window_.end(), 1);
+    window_.back() = {};
+    while (!rest_.empty() && window_.back().empty()) {
+      size_t length = absl::ascii_isspace(rest_[0]) ? 1 : SkippedLength(rest_);
+      if (length == 0) {
+        length = std::max<size_t>(std::ranges::find_if_not(rest_, InName) - rest_.begin(), 1);
+        window_.back() = rest_.substr(0, length);
+      }
+      rest_.remove_prefix(length);
+    }
+  }
+
+ private:
+  std::string_view rest_;
+  std::array<std::string_view, 4> window_;
+};
+
+// Removes the first part from `text` and returns it. Empty if only separators are left.
+std::string_view TakePart(std::string_view& text, const char* separators) {
+  text.remove_prefix(std::min(text.find_first_not_of(separators), text.size()));
+  const std::string_view part = text.substr(0, text.find_first_of(separators));
+  text.remove_prefix(part.size());
+  return part;
 }
 
 class JavaScan {
  public:
-  explicit JavaScan(std::string_view code) : tokens_(Tokenize(code)) {
-    for (size_t i = 0; i + 2 < tokens_.size(); ++i) Take(i);
+  explicit JavaScan(std::string_view code) : tokens_(code) {
+    for (; !tokens_.done(); tokens_.Advance()) Take();
   }
 
   JavaFile Result() const {
@@ -76,29 +93,29 @@ class JavaScan {
   }
 
  private:
-  void Take(size_t i) {
-    const std::string_view token = tokens_[i];
+  void Take() {
+    const std::string_view token = tokens_[0];
     if (token == "{" || token == "}" || token == ";") {
-      if (token == "{") open_.push_back(declared_);
-      if (token == "}" && !open_.empty()) open_.pop_back();
+      if (token == "{" && ++depth_ <= kMaxDepth) open_.push_back(declared_);
+      if (token == "}" && depth_ > 0 && depth_-- <= kMaxDepth) open_.pop_back();
       declared_.clear();
       is_public_ = is_static_ = in_package_ = false;
     } else if (in_package_) {
-      package_ += token;
-    } else if (DeclaresType(i)) {
-      Declare(tokens_[i + 1]);
-    } else if (token == "void" && tokens_[i + 1] == "main" && tokens_[i + 2] == "(") {
-      DeclareMain(/*parameter=*/tokens_[i + 3]);
+      if (package_.size() < kMaxNameBytes) package_ += token.substr(0, kMaxNameBytes);
+    } else if (DeclaresType()) {
+      Declare(tokens_[1].substr(0, kMaxNameBytes));
+    } else if (token == "void" && tokens_[1] == "main" && tokens_[2] == "(") {
+      DeclareMain(/*parameter=*/tokens_[3]);
     }
     in_package_ = in_package_ || (token == "package" && package_.empty());
     is_public_ = is_public_ || token == "public";
     is_static_ = is_static_ || token == "static";
   }
 
-  bool DeclaresType(size_t i) const {
-    const std::string_view token = tokens_[i];
-    if (tokens_[i + 1].empty() || !InName(tokens_[i + 1][0])) return false;
-    if (token == "record") return tokens_[i + 2] == "(" || tokens_[i + 2] == "<";
+  bool DeclaresType() const {
+    const std::string_view token = tokens_[0];
+    if (tokens_[1].empty() || !InName(tokens_[1][0])) return false;
+    if (token == "record") return tokens_[2] == "(" || tokens_[2] == "<";
     return token == "class" || token == "interface" || token == "enum";
   }
 
@@ -114,12 +131,17 @@ class JavaScan {
     if (!is_static_ && !can_start) return;
     is_compact_ = is_compact_ || open_.empty();
     std::vector<std::string>& mains = is_static_ ? static_mains_ : instance_mains_;
-    if (mains.size() < kMaxMains) mains.push_back(absl::StrJoin(open_, "$"));
+    if (mains.size() < kMaxMains)
+      mains.push_back(absl::StrJoin(open_, "$").substr(0, kMaxNameBytes));
   }
 
+  // A class is a file, so no longer name could be built, nor a deeper class with a main.
+  static constexpr size_t kMaxNameBytes = 1024;
+  static constexpr size_t kMaxDepth = 128;
   static constexpr size_t kMaxMains = 16;
 
-  const Tokens tokens_;
+  Tokens tokens_;
+  size_t depth_ = 0;
   std::vector<std::string> open_;  // For each open brace, the type that it began, if any.
   std::vector<std::string> static_mains_;
   std::vector<std::string> instance_mains_;
@@ -136,46 +158,52 @@ class JavaScan {
 }  // namespace
 
 bool DefinesMain(std::string_view code) {
-  const Tokens tokens = Tokenize(code);
   int depth = 0;
-  for (size_t i = 0; i + 1 < tokens.size(); ++i) {
-    if (tokens[i] == "{") ++depth;
-    if (tokens[i] == "}") --depth;
-    if (depth == 0 && tokens[i] == "main" && tokens[i + 1] == "(") return true;
+  for (Tokens tokens(code); !tokens.done(); tokens.Advance()) {
+    if (tokens[0] == "{") ++depth;
+    if (tokens[0] == "}") --depth;
+    if (depth == 0 && tokens[0] == "main" && tokens[1] == "(") return true;
   }
   return false;
 }
 
-std::vector<std::string> LocalIncludes(std::string_view code) {
-  std::vector<std::string> names;
-  for (const std::string& line : SplitAtAny(code, "\r\n")) {
-    const std::vector<std::string> parts = absl::StrSplit(line, '"');
-    if (parts.size() > 2 && absl::StrJoin(SplitAtAny(parts[0], " \t"), "") == "#include") {
-      names.push_back(parts[1]);
-    }
+void ForEachLocalInclude(std::string_view code,
+                         const std::function<void(std::string_view)>& visit) {
+  for (std::string_view line; !(line = TakePart(code, "\r\n")).empty();) {
+    const size_t open = line.find('"');
+    const size_t close = line.find('"', open + 1);
+    if (close == std::string_view::npos) continue;
+    const Tokens start(line.substr(0, open));
+    if (start[0] == "#" && start[1] == "include" && start[2].empty())
+      visit(line.substr(open + 1, close - open - 1));
   }
-  return names;
 }
 
-std::vector<std::string> PythonImports(std::string_view code) {
-  std::vector<std::string> modules;
-  for (const std::string& line : SplitAtAny(code, "\r\n;")) {
-    const std::vector<std::string> words = SplitAtAny(line.substr(0, line.find('#')), " \t,()");
-    if (words.size() < 2 || (words[0] != "import" && words[0] != "from")) continue;
-    const auto add = [&modules](const std::string& name) {
-      modules.push_back(absl::StrJoin(SplitAtAny(name, "."), "/"));
-    };
-    add(words[1]);
-    for (size_t i = 2; i < words.size(); ++i) {
-      if (words[i] == "import" || words[i] == "as" || words[i - 1] == "as") continue;
-      add(words[0] == "from" ? words[1].substr(0, 256) + '.' + words[i] : words[i]);
+void ForEachPythonImport(
+    std::string_view code,
+    const std::function<void(std::string_view package, std::string_view module)>& visit) {
+  for (std::string_view line; !(line = TakePart(code, "\r\n;")).empty();) {
+    line = line.substr(0, line.find('#'));
+    const auto take_word = [&line] { return TakePart(line, " \t,()"); };
+    const std::string_view keyword = take_word();
+    if (keyword != "import" && keyword != "from") continue;
+    const std::string_view package = keyword == "from" ? take_word() : "";
+    if (!package.empty()) visit("", package);
+    for (std::string_view word; !(word = take_word()).empty();) {
+      if (word == "as") {
+        take_word();
+      } else if (word != "import") {
+        visit(package, word);
+      }
     }
   }
-  return modules;
 }
 
 bool UsesName(std::string_view code, std::string_view word) {
-  return !word.empty() && std::ranges::count(Tokenize(code), word) > 0;
+  for (Tokens tokens(code); !tokens.done(); tokens.Advance()) {
+    if (tokens[0] == word) return true;
+  }
+  return false;
 }
 
 bool NamesDataFile(std::string_view code, bool is_python) {

@@ -1,23 +1,26 @@
 #ifndef BLIZZARD_SERVICE_PROGRAM_CODE_SCAN_H_
 #define BLIZZARD_SERVICE_PROGRAM_CODE_SCAN_H_
 
+#include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 // Scans source code for where a program starts and which files it needs. Any text is safe to pass:
-// only the compiler decides whether it is valid.
+// only the compiler decides whether it is valid. No scan keeps a list of what it finds, so its
+// memory is within a small multiple of the text's size.
 namespace blizzard::service {
 
 // Whether code in C, C++, Go, Kotlin or Rust defines main.
 bool DefinesMain(std::string_view code);
 
-// The names in its lines `#include "name"`.
-std::vector<std::string> LocalIncludes(std::string_view code);
+// Calls `visit` with the name in each of its lines `#include "name"`.
+void ForEachLocalInclude(std::string_view code, const std::function<void(std::string_view)>& visit);
 
-// The modules that Python code may import, with slashes for dots: "a" and "a/b" for
-// `from a import b`.
-std::vector<std::string> PythonImports(std::string_view code);
+// Calls `visit` with each module that Python code may import. For `from a.b import c` that is "a.b"
+// with no package, and then "c" in the package "a.b".
+void ForEachPythonImport(
+    std::string_view code,
+    const std::function<void(std::string_view package, std::string_view module)>& visit);
 
 // Whether `code` has `word` with no letter or digit next to it, outside comments and literals.
 bool UsesName(std::string_view code, std::string_view word);

@@ -28,12 +28,26 @@ absl::Status Ambiguous(std::string_view what, const Paths& paths) {
       absl::StrCat("ambiguous: ", std::string(what), ": ", absl::StrJoin(paths, ", ")));
 }
 
-std::string BaseName(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+using Names = std::set<std::string>;
+
+std::string BaseName(std::string_view path) {
+  return std::string(path.substr(path.rfind('/') + 1));
+}
+
+Names BaseNamesOf(const SourceFiles& files) {
+  Names names;
+  for (const auto& [path, text] : files) names.insert(BaseName(path));
+  return names;
+}
+
+// "b.py" for the module a.b.
+std::string FileOfModule(std::string_view module) {
+  return std::string(module.substr(module.rfind('.') + 1)) + ".py";
+}
 
 // Whether this is a unit test, an empty file or an editor's scratch file, and so no part of the
 // program.
-bool IsTestOrScratchFile(const std::string& path, const std::string& text,
-                         const std::set<std::string>& names) {
+bool IsTestOrScratchFile(const std::string& path, const std::string& text, const Names& names) {
   const std::string name = BaseName(path);
   if (IsHeader(name) || name == "__init__.py") return false;
   if (name == "main.py") return absl::StripAsciiWhitespace(text).empty();
@@ -46,22 +60,28 @@ bool IsTestOrScratchFile(const std::string& path, const std::string& text,
   if (!name.ends_with(".py")) return name.ends_with("_test.go") || name.ends_with(".test.js");
   // A solution may be called test_21611.py too, but a test imports what it tests.
   const bool named_as_test = name.starts_with("test_") || name.ends_with("_test.py");
-  return std::ranges::any_of(PythonImports(text), [&](const std::string& module) {
-    return module == "unittest" || module == "pytest" ||
-           (named_as_test && names.contains(BaseName(module) + ".py"));
+  bool is_test = false;
+  ForEachPythonImport(text, [&](std::string_view package, std::string_view module) {
+    is_test = is_test || (package.empty() && (module == "unittest" || module == "pytest")) ||
+              (named_as_test && names.contains(FileOfModule(module)));
   });
+  return is_test;
 }
 
 void DropTestAndScratchFiles(SourceFiles& files, const Languages& languages,
                              const std::string& named) {
-  std::set<std::string> names;
-  for (const auto& [path, text] : files) names.insert(BaseName(path));
-  SourceFiles rest = files;
-  std::erase_if(rest, [&](const auto& file) {
-    return file.first != named && IsTestOrScratchFile(file.first, file.second, names);
-  });
-  const auto is_source = [&](const auto& file) { return languages.OfFile(file.first) != nullptr; };
-  if (std::ranges::any_of(rest, is_source)) files = std::move(rest);
+  const Names names = BaseNamesOf(files);
+  Paths dropped;
+  bool source_is_left = false;
+  for (const auto& [path, text] : files) {
+    if (path != named && IsTestOrScratchFile(path, text, names)) {
+      dropped.push_back(path);
+    } else if (languages.OfFile(path) != nullptr) {
+      source_is_left = true;
+    }
+  }
+  if (!source_is_left) return;
+  for (const std::string& path : dropped) files.erase(path);
 }
 
 // Javadoc and coverage reports come with scripts, which unlike a solution read no input.
@@ -93,30 +113,33 @@ bool StartsAtMain(const Language& language) {
   return std::ranges::count(names, language.name) > 0;
 }
 
-// The base names of the files that `text` imports or includes.
-std::set<std::string> UsedBy(const std::string& text, const Language& language) {
-  std::set<std::string> used;
+// Those of the base names in `among` that `text` imports or includes.
+Names UsedBy(const std::string& text, const Language& language, const Names& among) {
+  Names used;
+  const auto add = [&](const std::string& name) {
+    if (among.contains(name)) used.insert(name);
+  };
   if (language.name == "python") {
-    for (const std::string& module : PythonImports(text)) used.insert(BaseName(module) + ".py");
+    ForEachPythonImport(text, [&](auto /*package*/, auto module) { add(FileOfModule(module)); });
   } else if (language.uses_headers()) {
-    for (const std::string& header : LocalIncludes(text)) used.insert(BaseName(header));
+    ForEachLocalInclude(text, [&](std::string_view header) { add(BaseName(header)); });
   } else if (!StartsAtMain(language)) {
     // Scripts name a file in quotes, as in require("./board") or do 'board.pl'.
     for (const absl::string_view part : absl::StrSplit(text, absl::ByAnyChar("'\""))) {
-      const std::string name = BaseName(std::string(part));
-      for (const std::string& suffix : language.suffixes) {
-        if (name.ends_with(suffix)) used.insert(name);
-        if (absl::StartsWith(part, ".")) used.insert(name + suffix);
-      }
+      const std::string name = BaseName({part.data(), part.size()});
+      add(name);
+      if (!absl::StartsWith(part, ".")) continue;
+      for (const std::string& suffix : language.suffixes) add(name + suffix);
     }
   }
   return used;
 }
 
-std::set<std::string> UsedByOthers(const Language& language, const SourceFiles& files) {
-  std::set<std::string> used;
+Names UsedByOthers(const Language& language, const SourceFiles& files) {
+  const Names all = BaseNamesOf(files);
+  Names used;
   for (const auto& [path, text] : files) {
-    std::set<std::string> names = UsedBy(text, language);
+    Names names = UsedBy(text, language, all);
     names.erase(BaseName(path));
     used.merge(names);
   }
@@ -172,8 +195,8 @@ absl::StatusOr<std::string> OnlyEntry(const Language& language, const SourceFile
 // Removes the files that would be built together with `named`, but are programs of their own.
 void DropOtherPrograms(const Language& language, const std::string& named, SourceFiles& files) {
   if (!StartsAtMain(language)) return;
-  const std::string own = files[named];
-  const std::set<std::string> included = UsedBy(own, language);
+  const std::string& own = files[named];
+  const Names included = UsedBy(own, language, BaseNamesOf(files));
   for (const std::string& path : FilesWithMain(language, files)) {
     bool needed = included.contains(BaseName(path));
     if (language.name == "java") {

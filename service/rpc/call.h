@@ -3,6 +3,7 @@
 
 #include <absl/status/status.h>
 #include <absl/status/statusor.h>
+#include <absl/time/time.h>
 #include <google/protobuf/arena.h>
 #include <google/protobuf/message.h>
 
@@ -34,10 +35,10 @@ struct Caller {
   std::string student;
   std::string site;
   std::string site_id;
+  int64_t assignment_key = 0;  // Tells its assignment from a later one with the same id.
 
-  // Whose share of the limits its calls count against. An owner's students have one of their own,
-  // so that they cannot lock out the staff.
-  std::string account() const { return role == Role::kStudent ? owner + " students" : owner; }
+  // Whose share of the limits its calls count against. Each student has their own.
+  std::string account() const { return role == Role::kStudent ? owner + ' ' + student : owner; }
 
   bool operator==(const Caller&) const = default;
 };
@@ -63,6 +64,12 @@ class Call {
   virtual absl::Status StartWaiting() = 0;
 
   virtual const Caller& caller() const = 0;
+
+  // UNAUTHENTICATED if the caller's token has been withdrawn since the call began.
+  virtual absl::Status CheckStillAllowed() const = 0;
+
+  // When the last byte of the request that was read last reached the server.
+  virtual absl::Time arrived() const = 0;
 
   // The name of the caller's token.
   const std::string& owner() const { return caller().owner; }

@@ -3,30 +3,63 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <set>
+#include <string_view>
 #include <utility>
 
 namespace blizzard::service {
 
-absl::Status CallLimit::Enter(const std::string& owner, std::chrono::milliseconds patience) {
-  const auto refuse = [this](const char* who, int limit) {
-    return absl::ResourceExhaustedError(
-        absl::StrCat(who, " limit of ", limit, " ", kind_, "; try again later"));
-  };
+absl::Status CallLimit::Await(const std::string& owner, int amount,
+                              const std::function<bool()>& gives_up) {
+  constexpr std::chrono::milliseconds kPoll(200);
+  Waiter waiter = {owner, amount};
   std::unique_lock lock(mutex_);
-  int& own = by_owner_[owner];
-  left_.wait_for(lock, patience, [&] { return total_ < most_ && own < most_for_one_; });
-  if (total_ >= most_) return refuse("the server is at its", most_);
-  if (own >= most_for_one_) return refuse("you are at your", most_for_one_);
-  ++own;
-  ++total_;
-  return absl::OkStatus();
+  waiters_.push_back(&waiter);
+  AdmitWaiters();
+  while (!waiter.admitted) {
+    lock.unlock();
+    const bool is_over = gives_up();
+    lock.lock();
+    if (is_over) break;
+    waiter.woken.wait_for(lock, kPoll, [&waiter] { return waiter.admitted; });
+  }
+  if (waiter.admitted) return absl::OkStatus();
+  waiters_.remove(&waiter);
+  const bool is_full = total_ + amount > most_;
+  AdmitWaiters();
+  return absl::ResourceExhaustedError(
+      absl::StrCat(is_full ? "the server is at its" : "you are at your", " limit of ",
+                   is_full ? most_ : most_for_one_, " ", kind_, "; try again later"));
 }
 
-void CallLimit::Leave(const std::string& owner) {
+void CallLimit::Leave(const std::string& owner, int amount) {
   const std::lock_guard lock(mutex_);
-  --by_owner_[owner];
-  --total_;
-  left_.notify_all();
+  if ((by_owner_[owner] -= amount) == 0) by_owner_.erase(owner);
+  total_ -= amount;
+  AdmitWaiters();
+}
+
+int CallLimit::HeldBy(const std::string& owner) const {
+  const auto held = by_owner_.find(owner);
+  return held == by_owner_.end() ? 0 : held->second;
+}
+
+void CallLimit::AdmitWaiters() {
+  std::set<std::string_view> held_up;
+  for (auto next = waiters_.begin(); next != waiters_.end() && total_ < most_;) {
+    Waiter& waiter = **next;
+    if (held_up.contains(waiter.owner) || total_ + waiter.amount > most_ ||
+        HeldBy(waiter.owner) + waiter.amount > most_for_one_) {
+      held_up.insert(waiter.owner);
+      ++next;
+      continue;
+    }
+    by_owner_[waiter.owner] += waiter.amount;
+    total_ += waiter.amount;
+    waiter.admitted = true;
+    waiter.woken.notify_one();
+    next = waiters_.erase(next);
+  }
 }
 
 IdleCalls::Ticket IdleCalls::Enter(const std::string& owner, std::function<void()> cancel,

@@ -8,6 +8,7 @@
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <map>
 #include <mutex>
 #include <string>
@@ -15,26 +16,44 @@
 // Each call has a thread, so each state that a call can be in has a limit. Both are thread-safe.
 namespace blizzard::service {
 
-// Counts calls of one kind, in all and for each owner.
+// Counts calls of one kind, or the memory that they hold, in all and for each owner.
 class CallLimit {
  public:
   // `kind` is for messages: "waiting calls".
   CallLimit(const char* kind, int most, int most_for_one)
       : kind_(kind), most_(most), most_for_one_(most_for_one) {}
 
-  // RESOURCE_EXHAUSTED, with nothing counted, if there is no room within `patience`.
-  absl::Status Enter(const std::string& owner, std::chrono::milliseconds patience = {});
-  void Leave(const std::string& owner);
+  // RESOURCE_EXHAUSTED, with nothing counted, if there is no room.
+  absl::Status Enter(const std::string& owner) {
+    return Await(owner, 1, [] { return true; });
+  }
+
+  // The same, but it waits for room until `gives_up`, which it asks a few times a second. Each
+  // owner's waiting calls get in by the order in which they came.
+  absl::Status Await(const std::string& owner, int amount, const std::function<bool()>& gives_up);
+
+  void Leave(const std::string& owner, int amount = 1);
 
  private:
+  struct Waiter {
+    const std::string& owner;
+    int amount;
+    bool admitted = false;
+    std::condition_variable woken;
+  };
+
+  // Both need the mutex.
+  int HeldBy(const std::string& owner) const;
+  void AdmitWaiters();
+
   const char* const kind_;
   const int most_;
   const int most_for_one_;
 
   std::mutex mutex_;
-  std::condition_variable left_;
   int total_ ABSL_GUARDED_BY(mutex_) = 0;
   std::map<std::string, int> by_owner_ ABSL_GUARDED_BY(mutex_);
+  std::list<Waiter*> waiters_ ABSL_GUARDED_BY(mutex_);
 };
 
 // The calls that wait for their callers to send or to read. Every call starts so, and turning new

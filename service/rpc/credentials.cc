@@ -3,6 +3,8 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
@@ -53,6 +55,20 @@ absl::StatusOr<std::string> ReadCredentialFile(const std::string& path) {
     return BadFile(path, "it is binary or UTF-16; save it as plain text");
   }
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+std::vector<std::vector<std::string>> WordsOfLines(const std::string& text) {
+  std::vector<std::vector<std::string>> lines;
+  for (const absl::string_view line :
+       absl::StrSplit(absl::StrReplaceAll(text, {{"\r\n", "\n"}}), absl::ByAnyChar("\r\n"))) {
+    std::vector<std::string>& words = lines.emplace_back();
+    for (const absl::string_view word :
+         absl::StrSplit(line, absl::ByAnyChar(" \t"), absl::SkipEmpty())) {
+      if (word.front() == '#') break;
+      words.emplace_back(word);
+    }
+  }
+  return lines;
 }
 
 absl::Status CheckToken(std::string_view token) {

@@ -6,6 +6,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 // The files of TLS and tokens. gRPC would only log that something is wrong with them.
 // Errors are INVALID_ARGUMENT; they name the file, and never quote it.
@@ -13,6 +14,9 @@ namespace blizzard::service {
 
 // All of a small file or a pipe, without a byte order mark.
 absl::StatusOr<std::string> ReadCredentialFile(const std::string& path);
+
+// The words of each line of a file of tokens, up to one that starts a comment.
+std::vector<std::vector<std::string>> WordsOfLines(const std::string& text);
 
 // Whether a token can travel in a header. The error's message starts with "the token".
 absl::Status CheckToken(std::string_view token);

@@ -5,8 +5,11 @@
 
 #include "service/rpc/grpc_service.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <absl/status/status.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
+#include <absl/time/clock.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/impl/service_type.h>
 #include <grpcpp/server_context.h>
@@ -17,6 +20,7 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <thread>
 #include <utility>
 
 #include "engine/text/utf8.h"
@@ -24,6 +28,7 @@
 #include "service/rpc/call_limits.h"
 #include "service/rpc/json_bridge.h"
 #include "service/rpc/request_parser.h"
+#include "service/rpc/student_calls.h"
 
 namespace blizzard::service {
 namespace {
@@ -51,10 +56,18 @@ std::string_view HeaderOf(const grpc::ServerContext& context, const char* name) 
   return {header->second.data(), header->second.size()};
 }
 
-// Only a call from inside this process is believed about whom it comes from.
+// Only a call from inside this process is believed about whom it comes from, and when.
+bool IsBridged(const grpc::ServerContext& context) { return !context.peer().starts_with("ipv"); }
+
 std::string PeerOf(const grpc::ServerContext& context) {
-  const std::string peer = context.peer();
-  return peer.starts_with("ipv") ? peer : std::string(HeaderOf(context, kBridgedPeerHeader));
+  return IsBridged(context) ? std::string(HeaderOf(context, kBridgedPeerHeader)) : context.peer();
+}
+
+absl::Time ArrivalOf(const grpc::ServerContext& context) {
+  int64_t micros = 0;
+  const bool is_given =
+      absl::SimpleAtoi(std::string(HeaderOf(context, kBridgedArrivalHeader)), &micros);
+  return is_given && IsBridged(context) ? absl::FromUnixMicros(micros) : absl::Now();
 }
 
 absl::StatusOr<const Handler*> HandlerFor(Role role, const Service& service,
@@ -83,6 +96,7 @@ struct Admission {
   CallLimit working;
   CallLimit waiting;
   IdleCalls idle;
+  StudentCalls students;
 };
 
 class GrpcCall final : public Call {
@@ -95,18 +109,24 @@ class GrpcCall final : public Call {
   absl::Status Run(const Service& service, const std::string& method) {
     ASSIGN_OR_RETURN(caller_, Authenticate());
     ASSIGN_OR_RETURN(const Handler* const handler, HandlerFor(caller_.role, service, method));
+    if (is_student()) return RunForStudent(*handler);
     // A full server refuses a call before its request is read.
     RETURN_IF_ERROR(CountIn(admission_.working));
     return (*handler)(*this);
   }
 
-  absl::Status StartWaiting() override { return CountIn(admission_.waiting); }
+  absl::Status StartWaiting() override {
+    if (!is_student()) return CountIn(admission_.waiting);
+    LeaveLimit();
+    return absl::OkStatus();
+  }
 
   absl::StatusOr<bool> Read(Message& request) override {
     grpc::ByteBuffer buffer;
     BecomeIdle();
     if (!stream_.Read(&buffer)) return false;
-    RETURN_IF_ERROR(ResumeWork());
+    arrived_ = ArrivalOf(context_);
+    RETURN_IF_ERROR(is_student() ? AwaitStudentsTurn(buffer.Length()) : ResumeWork());
     RETURN_IF_ERROR(CheckStillAllowed());
     grpc::Slice bytes;
     if (!buffer.DumpToSingleSlice(&bytes).ok()) {
@@ -129,32 +149,69 @@ class GrpcCall final : public Call {
   void WriteLast(const Message& reply) override {
     constexpr size_t kSurelySent = 16 << 10;
     const grpc::ByteBuffer bytes = Serialize(reply);
+    if (is_student()) {
+      LeaveLimit();
+      admission_.students.rate.Charge(caller_.account(), bytes.Length(), RateLimit::Clock::now());
+    }
     if (bytes.Length() <= kSurelySent) return stream_.WriteLast(bytes, {});
     BecomeIdle();
     stream_.Write(bytes);
   }
 
   const Caller& caller() const override { return caller_; }
+  absl::Time arrived() const override { return arrived_; }
   bool cancelled() const override { return context_.IsCancelled(); }
   bool draining() const override { return admission_.draining; }
 
+  absl::Status CheckStillAllowed() const override {
+    const absl::StatusOr<Caller> now = Authenticate();
+    if (now.ok() ? *now == caller_ : !absl::IsUnauthenticated(now.status())) return now.status();
+    return absl::UnauthenticatedError("the token has been withdrawn");
+  }
+
  private:
+  bool is_student() const { return caller_.role == Role::kStudent; }
+
   absl::StatusOr<Caller> Authenticate() const {
     const auto& authenticate = admission_.options.authenticate;
     return authenticate ? authenticate(BearerToken(HeaderOf(context_, "authorization")))
                         : Caller{kDefaultOwner};
   }
 
-  // A stream must not outlive its token.
-  absl::Status CheckStillAllowed() const {
-    const absl::StatusOr<Caller> now = Authenticate();
-    if (now.ok() ? *now == caller_ : !absl::IsUnauthenticated(now.status())) return now.status();
-    return absl::UnauthenticatedError("the token has been withdrawn");
+  absl::Status RunForStudent(const Handler& handler) {
+    CallLimit& under_way = admission_.students.under_way;
+    if (absl::Status refusal = under_way.Enter(caller_.account()); !refusal.ok()) {
+      EnterIdle();
+      SleepUntil(RateLimit::Clock::now() + kPauseBeforeRefusal);
+      return refusal;
+    }
+    const absl::Cleanup leave = [&] { under_way.Leave(caller_.account()); };
+    return handler(*this);
+  }
+
+  absl::Status AwaitStudentsTurn(size_t bytes) {
+    SleepUntil(admission_.students.rate.Charge(caller_.account(), bytes, RateLimit::Clock::now()));
+    return AwaitPlaceIn(admission_.students.working);
+  }
+
+  void SleepUntil(RateLimit::Clock::time_point end) const {
+    constexpr std::chrono::milliseconds kPoll(200);
+    for (auto now = RateLimit::Clock::now(); now < end && !cancelled();
+         now = RateLimit::Clock::now())
+      std::this_thread::sleep_until(std::min(end, now + kPoll));
   }
 
   // If there is no room, the call stays counted as it was.
-  absl::Status CountIn(CallLimit& limit, std::chrono::milliseconds patience = {}) {
-    RETURN_IF_ERROR(limit.Enter(caller_.account(), patience));
+  absl::Status CountIn(CallLimit& limit) {
+    RETURN_IF_ERROR(limit.Enter(caller_.owner));
+    LeaveLimit();
+    counted_in_ = &limit;
+    return absl::OkStatus();
+  }
+
+  absl::Status AwaitPlaceIn(CallLimit& limit) {
+    if (cancelled() || !limit.Await(caller_.owner, 1, [this] { return cancelled(); }).ok())
+      return absl::CancelledError("the call was cancelled");
     LeaveLimit();
     counted_in_ = &limit;
     return absl::OkStatus();
@@ -163,19 +220,20 @@ class GrpcCall final : public Call {
   void BecomeIdle() {
     if (counted_in_ != &admission_.working) return;
     LeaveLimit();
+    EnterIdle();
+  }
+
+  void EnterIdle() {
     idle_ticket_ = admission_.idle.Enter(caller_.account(), [this] { context_.TryCancel(); });
   }
 
   // A call that has been admitted waits for its turn, and is not refused.
   absl::Status ResumeWork() {
-    while (idle_ticket_ && !CountIn(admission_.working, std::chrono::milliseconds(100)).ok()) {
-      if (cancelled()) return absl::CancelledError("the call was cancelled");
-    }
-    return absl::OkStatus();
+    return idle_ticket_ ? AwaitPlaceIn(admission_.working) : absl::OkStatus();
   }
 
   void LeaveLimit() {
-    if (counted_in_ != nullptr) std::exchange(counted_in_, nullptr)->Leave(caller_.account());
+    if (counted_in_ != nullptr) std::exchange(counted_in_, nullptr)->Leave(caller_.owner);
     if (idle_ticket_)
       admission_.idle.Leave(caller_.account(), *std::exchange(idle_ticket_, std::nullopt));
   }
@@ -184,6 +242,7 @@ class GrpcCall final : public Call {
   RawStream& stream_;
   Admission& admission_;
   Caller caller_;
+  absl::Time arrived_;
   CallLimit* counted_in_ = nullptr;  // At most one of these two is set.
   std::optional<IdleCalls::Ticket> idle_ticket_;
 };

@@ -123,6 +123,7 @@ absl::StatusOr<std::string> JsonBridge::Send(const BridgedCall& call, const std:
   // gRPC aborts on a header that is not printable, and no such token is anyone's.
   if (CheckToken(call.token).ok()) context.AddMetadata("authorization", "Bearer " + call.token);
   context.AddMetadata(kBridgedPeerHeader, call.peer);
+  context.AddMetadata(kBridgedArrivalHeader, std::to_string(absl::ToUnixMicros(call.arrived)));
   context.set_deadline(absl::ToChronoTime(absl::Now() + call.timeout));
 
   const grpc::Slice slice(request);

@@ -14,15 +14,17 @@
 
 namespace blizzard::service {
 
-// Carries the address of whoever made a bridged call, for the log.
+// These carry the address of whoever made a bridged call, and when its request arrived.
 inline constexpr const char* kBridgedPeerHeader = "blizzard-peer";
+inline constexpr const char* kBridgedArrivalHeader = "blizzard-arrived";
 
 struct BridgedCall {
   const google::protobuf::MethodDescriptor* method = nullptr;
   bool is_json = true;  // Otherwise the request and the reply are in protobuf's binary form.
   std::string token;
   std::string peer;
-  std::string account;  // As in Caller.
+  Caller caller;
+  absl::Time arrived;
   absl::Duration timeout = absl::InfiniteDuration();
 };
 

@@ -53,7 +53,8 @@ class ShellCommand final : public Solution {
         words_(std::move(words)),
         limits_(LimitsFor(options, kSlowCpuSeconds)),
         limits_label_(options.Describe(kSlowCpuSeconds)),
-        launcher_(std::move(launch)) {
+        launcher_(launch),
+        for_samples_(std::move(launch)) {
     for (const std::string& word : words_) {
       if (IsFile(word) && Languages().IsSource(word))
         code_.Add(word, word, StartOfFile(word, 1 << 20));
@@ -70,9 +71,21 @@ class ShellCommand final : public Solution {
     return {{kSolutionLabel, digest.Hex()}, {kLimitsLabel, limits_label_}};
   }
 
-  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& /*test*/,
+  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
                                       const std::string& input) const override {
-    ASSIGN_OR_RETURN(const ProcessResult result, launcher_.Run(limits_, input));
+    return AttemptWith(test.source().sample() ? for_samples_ : launcher_, input);
+  }
+
+  std::optional<v1::Attempt> RunAgain(const std::string& input, Rerun how) const override {
+    if (how == Rerun::kSanitized) return std::nullopt;
+    const absl::StatusOr<v1::Attempt> attempt = AttemptWith(Launcher(launcher_.launch()), input);
+    return attempt.ok() ? std::optional(*attempt) : std::nullopt;
+  }
+
+ private:
+  absl::StatusOr<v1::Attempt> AttemptWith(const Launcher& launcher,
+                                          const std::string& input) const {
+    ASSIGN_OR_RETURN(const ProcessResult result, launcher.Run(limits_, input));
     const std::string why = WhyNotStarted(result);
     if (why.empty()) return AttemptOf(result, limits_, code_);
     return absl::FailedPreconditionError(absl::StrCat(
@@ -81,13 +94,6 @@ class ShellCommand final : public Solution {
                                            : "; --sandbox-read can show the sandbox more files"));
   }
 
-  std::optional<v1::Attempt> RunAgain(const std::string& input, Rerun how) const override {
-    if (how == Rerun::kSanitized) return std::nullopt;
-    const absl::StatusOr<v1::Attempt> attempt = Attempt({}, input);
-    return attempt.ok() ? std::optional(*attempt) : std::nullopt;
-  }
-
- private:
   // No exit code distinguishes a solution that failed from one that never started, so this looks
   // for the messages of shells, loaders and interpreters. Returns an empty string if it started.
   std::string WhyNotStarted(const ProcessResult& result) const {
@@ -132,6 +138,7 @@ class ShellCommand final : public Solution {
   const supervisor::Limits limits_;
   const std::string limits_label_;
   const Launcher launcher_;
+  const Launcher for_samples_;
   OwnCode code_;
 };
 

@@ -103,24 +103,46 @@ std::string StartupError(const Supervisor& supervisor) {
 
 struct Exchange {
   bool began = false;
-  bool ended = false;  // Only then is the rest set.
+  bool out_of_memory = false;  // It has met the cap of its cgroup.
+  bool ended = false;          // Only then is the rest set.
   supervisor::Reply reply;
   ProcessResult result;
 };
 
+// The cap leaves room for the supervisor, which holds the output, so that it sees the limit first.
+bool CapMemory(const Supervisor& supervisor, const supervisor::Limits& limits) {
+  constexpr int64_t kSupervisorBytes = 16 << 20;
+  return supervisor.cgroup == nullptr ||
+         supervisor.cgroup->LimitMemory(1024 * limits.memory_kib + 3 * limits.output_bytes +
+                                        kSupervisorBytes);
+}
+
 // Also stops the supervisor, unless its reply says that it can be used again.
 Exchange AskForRun(const Supervisor& supervisor, const supervisor::Request& request,
-                   const Descriptor& input_file, InterruptDelay& delay) {
+                   const Descriptor& input_file, InterruptDelay& delay,
+                   const std::stop_token& stop) {
+  const std::stop_callback hang_up(stop, [&] { shutdown(supervisor.control.get(), SHUT_WR); });
   ReplyReader reader(supervisor, delay, request.limits);
   char ready_byte = 0;
   Exchange run;
-  run.began = SendRequest(supervisor, request, input_file) && reader.Receive(&ready_byte, 1);
+  run.began = CapMemory(supervisor, request.limits) &&
+              SendRequest(supervisor, request, input_file) && reader.Receive(&ready_byte, 1);
   run.ended = run.began && reader.Receive(&run.reply, sizeof(run.reply)) &&
               reader.Receive(run.result.output, run.reply.output_bytes) &&
               reader.Receive(run.result.errors, run.reply.error_bytes);
+  run.out_of_memory = supervisor.cgroup != nullptr && supervisor.cgroup->RanOutOfMemory();
+  if (run.out_of_memory) run.reply.reusable = false;
   if (!run.ended || !run.reply.reusable) StopAndReap(supervisor);
   if (reader.interrupted()) delay.ReleaseAndAwaitExit();
   return run;
+}
+
+ProcessResult OutOfMemory(supervisor::Figures figures, const supervisor::Limits& limits) {
+  figures.exceeded = supervisor::Exceeded::kMemory;
+  figures.peak_memory_kib = std::max(figures.peak_memory_kib, limits.memory_kib);
+  figures.wait_status = SIGKILL;
+  figures.signalled = false;
+  return {figures};
 }
 
 // A program that waited for a core half the time shared its caches too, and so used more CPU time.
@@ -206,20 +228,23 @@ absl::StatusOr<ProcessResult> Launcher::RunOnce(const supervisor::Limits& limits
 
   std::unique_ptr<Supervisor> supervisor = TakeIdle();
   Exchange run;
-  if (supervisor != nullptr) run = AskForRun(*supervisor, request, *input_file, delay);
+  if (supervisor != nullptr)
+    run = AskForRun(*supervisor, request, *input_file, delay, launch_.stop);
   // An idle sandbox ends with the thread that started it, so one that does not answer is no fault.
   if (!run.began) {
     absl::StatusOr<Supervisor> started = StartSupervisor(launch_);
     if (!started.ok()) return CannotRun(std::string(started.status().message()));
     supervisor = std::make_unique<Supervisor>(*std::move(started));
-    run = AskForRun(*supervisor, request, *input_file, delay);
+    run = AskForRun(*supervisor, request, *input_file, delay, launch_.stop);
   }
-  if (!run.began) return CannotRun(StartupError(*supervisor));
+  if (!run.began && !launch_.stop.stop_requested()) return CannotRun(StartupError(*supervisor));
+  if (run.ended && run.reply.reusable) KeepIdle(std::move(supervisor));
+  if (launch_.stop.stop_requested()) return absl::CancelledError("the run was cancelled");
+  if (run.out_of_memory) return OutOfMemory(run.reply.figures, limits);
   if (!run.ended) {
     return ProcessResult{.figures = {.wait_status = SIGKILL, .signalled = true},
                          .errors = "the process that watched this run was killed or stopped"};
   }
-  if (run.reply.reusable) KeepIdle(std::move(supervisor));
   if (run.reply.setup_error != 0)
     return CannotRun(std::generic_category().message(run.reply.setup_error));
   run.result.figures = run.reply.figures;

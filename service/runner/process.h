@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,7 @@ struct Launch {
   int64_t sandbox_file_bytes = 0;
   bool as_nobody = false;  // Outside a sandbox, for root: run it as the user nobody.
   bool is_build = false;   // It is then traced, and the caller deals with its signals.
+  std::stop_token stop;    // Kills the runs in progress. They and any later ones are CANCELLED.
 };
 
 struct ProcessResult {

@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <utility>
 
@@ -38,8 +39,10 @@ class Runner {
   // missing or broken toolchain is FAILED_PRECONDITION here, and never a student's verdict later.
   absl::Status Prepare(const Language& language);
 
-  // The solution is built once, in a folder of its own. This calls Prepare.
-  absl::StatusOr<std::unique_ptr<Solution>> FromSources(Sources sources, BuildCache cache = {});
+  // The solution is built once, in a folder of its own. This calls Prepare. `stop` ends its builds
+  // and runs, as in Launch.
+  absl::StatusOr<std::unique_ptr<Solution>> FromSources(Sources sources, BuildCache cache = {},
+                                                        const std::stop_token& stop = {});
 
   // A shell command, run in the working folder. The sandbox shows it the programs and files that
   // it names. Its attempts fail with FAILED_PRECONDITION if the command cannot start.

@@ -159,11 +159,16 @@ Launch Sandbox::Wrap(std::vector<std::string> command, const Folders& folders) c
                                       "--disable-userns", "--as-pid-1",    "--die-with-parent",
                                       "--hostname",       "sandbox"};
   Append(options, {"--proc", "/proc", "--dev", "/dev"});
+  // It reads as zeros too, but cannot be mapped, which would be shared memory that is not counted.
+  Append(options, {"--dev-bind", "/dev/full", "/dev/zero"});
+  // A compiler that is told to include /dev/ptmx would wait on it for ever.
+  if (folders.writable) Append(options, {"--size", "4096", "--tmpfs", "/dev/pts"});
   Append(options, {"--size", std::to_string(scratch_bytes), "--tmpfs", kScratchFolder});
   // Python's multiprocessing keeps its locks there.
   Append(options, {"--size", std::to_string(1 << 20), "--tmpfs", "/dev/shm"});
-  // In /proc, a run could leave times, modes and its namespaces' settings for the next.
-  std::vector<std::string> read_only = {"/proc", "/dev", "/"};
+  // In /proc, a run could leave times, modes and its namespaces' settings for the next. The root
+  // follows once the supervisor has been put there.
+  std::vector<std::string> read_only = {"/proc", "/dev"};
   AddMounts(options, read_only);
   if (!folders.solution.empty()) {
     Append(options, {folders.writable ? "--bind" : "--ro-bind", folders.solution, kSolutionFolder});

@@ -55,12 +55,14 @@ class Solution {
   // After Build: the compiler's messages if the solution does not compile, and otherwise empty.
   virtual std::string build_failure() const { return ""; }
 
-  // Runs the solution on one case. `input` is that case in the clean contest format. Thread-safe.
+  // Runs the solution on one case. `input` is that case in the clean contest format. A sample,
+  // whose output students see, never shares a sandbox with a hidden case. Thread-safe.
   virtual absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
                                               const std::string& input) const = 0;
 
-  // One more run of a built solution, which decides no verdict. Nothing if it cannot be made, as
-  // under the sanitizers it cannot for any language but C and C++. Thread-safe.
+  // One more run of a built solution, which decides no verdict and has a sandbox to itself. Nothing
+  // if it cannot be made, as under the sanitizers it cannot for any language but C and C++.
+  // Thread-safe.
   enum class Rerun : uint8_t { kPlain, kSanitized };
   virtual std::optional<v1::Attempt> RunAgain(const std::string& /*input*/, Rerun /*how*/) const {
     return std::nullopt;

@@ -55,6 +55,11 @@ struct BuildFailures {
 constexpr int kMaxKilledBuilds = 3;
 constexpr int kMaxStalledBuilds = 2;
 
+bool WasCostly(const supervisor::Figures& build, const supervisor::Limits& limits) {
+  return build.cpu_seconds > limits.cpu_seconds / 3 ||
+         build.peak_memory_kib > limits.memory_kib / 2;
+}
+
 std::string TooLarge(const RunOptions& options) {
   return absl::StrCat("error: the program is too large: over ", options.program_mib,
                       " MiB once built. A large array with an initial value, such as = {1}, is "
@@ -64,11 +69,12 @@ std::string TooLarge(const RunOptions& options) {
 class BuiltSolution final : public Solution {
  public:
   BuiltSolution(std::shared_ptr<const Toolchain> tools, Sources sources, BuildCache cache,
-                std::shared_ptr<PrecompiledHeader> header = nullptr)
+                std::shared_ptr<PrecompiledHeader> header = nullptr, std::stop_token stop = {})
       : tools_(std::move(tools)),
         header_(std::move(header)),
         sources_(std::move(sources)),
         cache_(std::move(cache)),
+        stop_(std::move(stop)),
         limits_(LimitsFor(tools_->options(), tools_->language().cpu_seconds)) {
     for (const auto& [path, text] : sources_.files)
       code_.Add(path, sources_.own_paths.at(path), text);
@@ -92,18 +98,20 @@ class BuiltSolution final : public Solution {
   std::string toolchain() const override { return tools_->Name(); }
   std::string build_failure() const override { return failure_; }
 
-  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& /*test*/,
+  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
                                       const std::string& input) const override {
     if (!failure_.empty()) return CompileError(failure_);
-    ASSIGN_OR_RETURN(const ProcessResult result, Run(limits_, input));
+    const std::optional<Launcher>& shared = test.source().sample() ? for_samples_ : for_hidden_;
+    ASSIGN_OR_RETURN(const ProcessResult result, shared ? RunStep(*shared, *folder_, limits_, input)
+                                                        : RunAlone(limits_, input));
     return AttemptOf(result, limits_, code_);
   }
 
   std::optional<v1::Attempt> RunAgain(const std::string& input, Rerun how) const override {
     const BuiltSolution* const built = how == Rerun::kPlain ? this : Sanitized();
     if (built == nullptr || built->folder_ == nullptr) return std::nullopt;
-    const absl::StatusOr<v1::Attempt> attempt = built->Attempt({}, input);
-    return attempt.ok() ? std::optional(*attempt) : std::nullopt;
+    const absl::StatusOr<ProcessResult> result = built->RunAlone(built->limits_, input);
+    return result.ok() ? std::optional(AttemptOf(*result, built->limits_, code_)) : std::nullopt;
   }
 
   // For a toolchain's test program: returns why it does not build and print 1, or an empty string.
@@ -111,7 +119,7 @@ class BuiltSolution final : public Solution {
     RETURN_IF_ERROR(Build());
     if (!failure_.empty()) return "the build failed: " + failure_;
     const supervisor::Limits limits = BuildLimits(tools_->language());
-    ASSIGN_OR_RETURN(const ProcessResult result, Run(limits, ""));
+    ASSIGN_OR_RETURN(const ProcessResult result, RunAlone(limits, ""));
     if (!result.succeeded()) return "the run failed: " + WhyStepFailed(result, limits);
     return absl::StripAsciiWhitespace(result.output) == "1" ? "" : "the run printed other text";
   }
@@ -122,8 +130,9 @@ class BuiltSolution final : public Solution {
     std::call_once(sanitized_once_, [this] {
       std::optional<Toolchain> tools = tools_->Sanitized();
       if (!tools || folder_ == nullptr) return;
-      sanitized_ = std::make_unique<BuiltSolution>(
-          std::make_shared<const Toolchain>(*std::move(tools)), sources_, BuildCache());
+      sanitized_ =
+          std::make_unique<BuiltSolution>(std::make_shared<const Toolchain>(*std::move(tools)),
+                                          sources_, BuildCache(), nullptr, stop_);
       sanitized_->BuildAmongOthers().IgnoreError();
     });
     return sanitized_.get();
@@ -135,7 +144,10 @@ class BuiltSolution final : public Solution {
     ASSIGN_OR_RETURN(failure_, BuildIn(*folder, alone));
     if (!failure_.empty()) return absl::OkStatus();
     folder_ = std::move(folder);
-    if (tools_->sandboxed()) launcher_.emplace(tools_->RunLaunch(sources_, folder_->path(), ""));
+    if (!tools_->sandboxed()) return absl::OkStatus();
+    const Launch launch = Stoppable(tools_->RunLaunch(sources_, folder_->path(), ""));
+    for_samples_.emplace(launch);
+    for_hidden_.emplace(launch);
     return absl::OkStatus();
   }
 
@@ -176,20 +188,19 @@ class BuiltSolution final : public Solution {
   // the program's limits, or has happened twice with no signal, no stall and room on the disk.
   //
   // Only the first try has the precompiled header. So that can neither fail a student nor change
-  // the compiler's messages.
+  // the compiler's messages. But a failure that has used much of the limit is not tried again.
   absl::StatusOr<ProcessResult> Compile(const Launch& step, const ScratchFolder& folder,
                                         const std::string& scratch,
                                         const supervisor::Limits& limits, bool alone) const {
     std::string header = header_ ? header_->FolderFor(sources_) : "";
     for (BuildFailures failures;; header.clear()) {
-      const Launcher launcher(
-          header.empty() ? step : *tools_->BuildLaunch(sources_, folder.path(), scratch, header));
+      const Launcher launcher(Stoppable(
+          header.empty() ? step : *tools_->BuildLaunch(sources_, folder.path(), scratch, header)));
       absl::StatusOr<ProcessResult> built = RunStep(launcher, folder, limits, "");
       if (!built.ok() && !header.empty()) continue;
       if (!built.ok() || built->succeeded()) return built;
-      if (built->figures.exceeded == supervisor::Exceeded::kCpuTime) return built;
       ASSIGN_OR_RETURN(const bool stands, FailureStands(*built, limits, alone, failures));
-      if (stands && header.empty()) return built;
+      if (stands && (header.empty() || WasCostly(built->figures, limits))) return built;
     }
   }
 
@@ -208,7 +219,7 @@ class BuiltSolution final : public Solution {
       return Disturbed("something keeps killing the compiler, as a machine short of memory does");
     }
     RETURN_IF_ERROR(CheckRoomToBuild(limits, alone));
-    return ++failures.ordinary == 2;
+    return ++failures.ordinary == 2 || WasCostly(built.figures, limits);
   }
 
   // A compiler removes its files when it fails, so the disk is to blame unless it has room for all
@@ -249,12 +260,18 @@ class BuiltSolution final : public Solution {
     if (CheckFiles(built).ok()) cache_.save(tools_->Fingerprint(), std::move(built));
   }
 
-  absl::StatusOr<ProcessResult> Run(const supervisor::Limits& limits,
-                                    const std::string& input) const {
-    if (launcher_) return RunStep(*launcher_, *folder_, limits, input);
+  Launch Stoppable(Launch launch) const {
+    launch.stop = stop_;
+    return launch;
+  }
+
+  // In a sandbox or a working folder of its own.
+  absl::StatusOr<ProcessResult> RunAlone(const supervisor::Limits& limits,
+                                         const std::string& input) const {
     ASSIGN_OR_RETURN(const std::unique_ptr<ScratchFolder> scratch, ScratchUnlessSandboxed());
-    return RunStep(Launcher(tools_->RunLaunch(sources_, folder_->path(), scratch->path())),
-                   *folder_, limits, input);
+    const Launch launch =
+        tools_->RunLaunch(sources_, folder_->path(), scratch ? scratch->path() : "");
+    return RunStep(Launcher(Stoppable(launch)), *folder_, limits, input);
   }
 
   // Also removes the temporary folder's path from error messages, where it only takes up room.
@@ -271,9 +288,11 @@ class BuiltSolution final : public Solution {
   const std::shared_ptr<PrecompiledHeader> header_;  // May be null.
   const Sources sources_;
   const BuildCache cache_;
+  const std::stop_token stop_;
   const supervisor::Limits limits_;
   std::unique_ptr<ScratchFolder> folder_;  // Null until the build has succeeded.
-  std::optional<Launcher> launcher_;       // From then on, if there is a sandbox.
+  std::optional<Launcher> for_samples_;    // Both from then on, if there is a sandbox.
+  std::optional<Launcher> for_hidden_;
   std::string failure_;
   OwnCode code_;
   mutable std::once_flag sanitized_once_;
@@ -308,10 +327,11 @@ absl::Status Runner::Prepare(const Language& language) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::unique_ptr<Solution>> Runner::FromSources(Sources sources, BuildCache cache) {
+absl::StatusOr<std::unique_ptr<Solution>> Runner::FromSources(Sources sources, BuildCache cache,
+                                                              const std::stop_token& stop) {
   RETURN_IF_ERROR(Prepare(sources.language));
   const auto& [tools, header] = toolchains_[sources.language.name];
-  return std::make_unique<BuiltSolution>(tools, std::move(sources), std::move(cache), header);
+  return std::make_unique<BuiltSolution>(tools, std::move(sources), std::move(cache), header, stop);
 }
 
 }  // namespace blizzard::service

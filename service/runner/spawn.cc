@@ -80,14 +80,18 @@ absl::StatusOr<Descriptor> LoadImage() {
   return image;
 }
 
-std::vector<std::string> CommandOf(const Launch& launch) {
-  std::vector<std::string> words;
+std::vector<std::string> CommandOf(const Launch& launch, const Cgroup* cgroup) {
+  std::vector<std::string> words = {supervisor::kImagePath};
   if (!launch.sandbox.empty()) {
-    words = {supervisor::kImagePath, std::string(supervisor::kWrapMode)};
+    words.insert(words.end(),
+                 {std::string(supervisor::kWrapMode), cgroup != nullptr ? cgroup->path() : ""});
     words.insert(words.end(), launch.sandbox.begin(), launch.sandbox.end());
-    words.insert(words.end(), {"--seccomp", std::to_string(kFilterDescriptor), "--"});
+    words.insert(words.end(),
+                 {"--perms", "0555", "--file", std::to_string(supervisor::kImageDescriptor),
+                  supervisor::kPathInSandbox, "--remount-ro", "/", "--seccomp",
+                  std::to_string(kFilterDescriptor), "--", supervisor::kPathInSandbox});
   }
-  words.insert(words.end(), {supervisor::kImagePath, std::string(supervisor::kRunMode)});
+  words.emplace_back(supervisor::kRunMode);
   words.insert(words.end(), launch.command.begin(), launch.command.end());
   return words;
 }
@@ -101,7 +105,8 @@ std::vector<char*> Pointers(const std::vector<std::string>& words) {
 }
 
 // `descriptors` become 0, 1, 2 and so on, and no other is passed.
-absl::StatusOr<pid_t> Spawn(const Launch& launch, const std::vector<int>& descriptors) {
+absl::StatusOr<pid_t> Spawn(const Launch& launch, const Cgroup* cgroup,
+                            const std::vector<int>& descriptors) {
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
   posix_spawn_file_actions_init(&actions);
@@ -119,7 +124,7 @@ absl::StatusOr<pid_t> Spawn(const Launch& launch, const std::vector<int>& descri
   posix_spawnattr_setsigdefault(&attributes, &all);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
 
-  const std::vector<std::string> command = CommandOf(launch);
+  const std::vector<std::string> command = CommandOf(launch, cgroup);
   pid_t id = 0;
   const int error = posix_spawn(&id, command.front().c_str(), &actions, &attributes,
                                 Pointers(command).data(), Pointers(launch.environment).data());
@@ -140,19 +145,23 @@ absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch) {
   Descriptor ours(ends[0]);
   const Descriptor theirs = AboveReserved(ends[1]);
   Descriptor log = AboveReserved(memfd_create("log", MFD_CLOEXEC));
-  if (!theirs.ok() || !log.ok()) return Failed("cannot open a descriptor");
+  // Opened afresh, since readers of one descriptor would share its position.
+  const Descriptor image = AboveReserved(
+      open(("/proc/self/fd/" + std::to_string(kImage->get())).c_str(), O_RDONLY | O_CLOEXEC));
+  if (!theirs.ok() || !log.ok() || !image.ok()) return Failed("cannot open a descriptor");
   // Each request brings the real standard input.
-  std::vector<int> descriptors = {log.get(), log.get(), log.get(), theirs.get(), kImage->get()};
-  // A file of its own for each sandbox, since readers of one would share its position.
+  std::vector<int> descriptors = {log.get(), log.get(), log.get(), theirs.get(), image.get()};
   std::optional<Descriptor> filter;
+  std::unique_ptr<Cgroup> cgroup;
   if (!launch.sandbox.empty()) {
+    ASSIGN_OR_RETURN(cgroup, Cgroup::Create());
     const absl::StatusOr<std::string>& calls = SyscallFilter(/*for_tracing=*/launch.is_build);
     RETURN_IF_ERROR(calls.status());
     descriptors.push_back(filter.emplace(SealedFile("filter", *calls)).get());
     if (!filter->ok()) return Failed("cannot hold the filter of system calls");
   }
-  ASSIGN_OR_RETURN(const pid_t id, Spawn(launch, descriptors));
-  return Supervisor{id, std::move(ours), std::move(log)};
+  ASSIGN_OR_RETURN(const pid_t id, Spawn(launch, cgroup.get(), descriptors));
+  return Supervisor{id, std::move(ours), std::move(log), std::move(cgroup)};
 }
 
 absl::StatusOr<Descriptor> InputFile(std::string_view input) {

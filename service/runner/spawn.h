@@ -4,9 +4,11 @@
 #include <absl/status/statusor.h>
 #include <sys/types.h>
 
+#include <memory>
 #include <string_view>
 
 #include "service/base/descriptor.h"
+#include "service/runner/cgroup.h"
 #include "service/runner/process.h"
 
 namespace blizzard::service {
@@ -14,7 +16,8 @@ namespace blizzard::service {
 struct Supervisor {
   pid_t id;  // In a sandbox, bubblewrap's. The caller must reap it.
   Descriptor control;
-  Descriptor log;  // Holds what the supervisor and bubblewrap print.
+  Descriptor log;                  // Holds what the supervisor and bubblewrap print.
+  std::unique_ptr<Cgroup> cgroup;  // May be null.
 };
 
 // Starts a supervisor in a session of its own.

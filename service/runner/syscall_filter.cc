@@ -18,26 +18,26 @@ namespace {
 
 // What compilers, interpreters and ordinary programs use. A name that this processor lacks is
 // skipped. Left out are the calls with which kernel exploits usually start: those of namespaces,
-// mounts, tracing, BPF, io_uring, keys, performance counters, userfaultfd and splicing.
+// mounts, tracing, BPF, io_uring, keys, performance counters, userfaultfd and splicing. So are
+// memfd_create and System V segments, whose memory belongs to no process.
 constexpr const char* kAllowedCalls =
     // Files.
     "access chdir chmod chown close close_range copy_file_range creat dup dup2 dup3 faccessat "
     "faccessat2 fadvise64 fallocate fchdir fchmod fchmodat fchmodat2 fchown fchownat fcntl "
     "fdatasync fgetxattr flistxattr flock fstat fstatfs fsync ftruncate getcwd getdents getdents64 "
-    "getxattr ioctl lchown lgetxattr link linkat listxattr llistxattr lseek lstat memfd_create "
+    "getxattr ioctl lchown lgetxattr link linkat listxattr llistxattr lseek lstat "
     "mkdir mkdirat mknod mknodat newfstatat open openat pipe pipe2 pread64 preadv preadv2 pwrite64 "
     "pwritev pwritev2 read readahead readlink readlinkat readv rename renameat renameat2 rmdir "
     "sendfile stat statfs statx symlink symlinkat truncate umask unlink unlinkat utime utimensat "
     "utimes write writev "
     // Memory.
     "brk get_mempolicy madvise membarrier mincore mlock mmap mprotect mremap msync munlock munmap "
-    "shmat shmctl shmdt shmget "
     // Processes and threads.
     "arch_prctl capget execve execveat exit exit_group fork futex get_robust_list getcpu getegid "
     "geteuid getgid getgroups getpgid getpgrp getpid getppid getpriority getresgid getresuid "
     "getrlimit getrusage getsid gettid getuid personality pidfd_open pidfd_send_signal prctl "
     "prlimit64 rseq sched_get_priority_max sched_get_priority_min sched_getaffinity sched_getattr "
-    "sched_getparam sched_getscheduler sched_setaffinity sched_setscheduler sched_yield "
+    "sched_getparam sched_getscheduler sched_setaffinity sched_setscheduler sched_yield seccomp "
     "set_robust_list set_tid_address setgid setpgid setpriority setresgid setresuid setrlimit "
     "setsid setuid vfork wait4 waitid "
     // Signals, time and waiting.

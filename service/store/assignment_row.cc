@@ -8,6 +8,7 @@
 #include "proto/times.h"
 #include "service/log.h"
 #include "service/store/checksum.h"
+#include "service/store/disk_use.h"
 
 namespace blizzard::store {
 
@@ -24,6 +25,8 @@ absl::StatusOr<AssignmentRow> AssignmentRow::Find(Transaction& transaction,
       absl::StrCat(kSelect, " WHERE owner = ?1 AND id BETWEEN ?2 AND ?2 ORDER BY id"),
       {name.owner, name.id});
   if (rows.empty()) return absl::NotFoundError("there is no " + Mention(name));
+  if (name.key != 0 && name.key != rows[0][0].number)
+    return absl::NotFoundError("the assignment has been deleted");
   return From(transaction, rows[0]);
 }
 
@@ -82,6 +85,14 @@ void AssignmentRow::Save(Transaction& transaction) {
 // A batch's topic has a space there, and an owner's name has neither.
 std::string TopicOf(const AssignmentName& name) { return name.owner + '\t' + name.id; }
 
+std::string TopicOf(const AssignmentName& name, int submission) {
+  return absl::StrCat(TopicOfAllSubmissions(name), submission);
+}
+
+std::string TopicOfAllSubmissions(const AssignmentName& name) {
+  return TopicOf(name) + ChangeSignal::kAllBelow;
+}
+
 std::string Mention(const AssignmentName& name) { return "assignment \"" + name.id + '"'; }
 
 v1::Assignment HideAssignment(Transaction& transaction, const Row& selected, const char* cause) {
@@ -98,6 +109,8 @@ v1::Assignment HideAssignment(Transaction& transaction, const Row& selected, con
       {key});
   transaction.Run("UPDATE assignments SET id = NULL, idle_since = 0 WHERE key = ?1", {key});
   transaction.Announce(TopicOf(name));
+  transaction.Announce(TopicOfAllSubmissions(name));
+  RefundAssignment(transaction, key, name.owner);
   transaction.OnCommit([name, held, cause, batches = batches.size()] {
     service::Log(service::Level::kInfo, "assignment deleted",
                  {{"assignment", name.id},

@@ -51,6 +51,8 @@ struct AssignmentRow {
 
 // For ChangeSignal.
 std::string TopicOf(const AssignmentName& name);
+std::string TopicOf(const AssignmentName& name, int submission);
+std::string TopicOfAllSubmissions(const AssignmentName& name);
 
 // `assignment "x"`, for messages.
 std::string Mention(const AssignmentName& name);

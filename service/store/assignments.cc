@@ -16,6 +16,7 @@
 #include "service/marks/points.h"
 #include "service/store/assignment_row.h"
 #include "service/store/checksum.h"
+#include "service/store/disk_use.h"
 #include "service/store/events.h"
 #include "service/store/facts.h"
 #include "service/store/grading_store.h"
@@ -56,6 +57,9 @@ void AddRevision(Transaction& transaction, AssignmentRow& row,
                  const v1::PutAssignmentRequest& revision, const std::vector<std::string>& changes,
                  absl::Time now) {
   v1::Assignment& assignment = row.assignment;
+  const bool has_same_runs =
+      assignment.settings().SerializeAsString() == revision.settings().SerializeAsString() &&
+      TestsDigestOf(assignment) == TestsDigestOf(revision);
   assignment.set_revision(assignment.revision() + 1);
   *assignment.mutable_settings() = revision.settings();
   *assignment.mutable_labels() = revision.labels();
@@ -70,11 +74,12 @@ void AddRevision(Transaction& transaction, AssignmentRow& row,
   row.Touch(now);
   row.Record(transaction, RevisionEvent(assignment.revision(), revision, changes));
 
-  // What a job needs has changed, so a server must look at each again. A worker's runs stay useful.
+  // What a job needs has changed, so a server must look at each again. A worker goes on
+  // only if its runs are still wanted.
   transaction.Run(
       "UPDATE jobs SET queue = ?2, lease = 0, leased_until = 0 "
-      "WHERE assignment = ?1 AND (queue = ?2 OR lease = 0)",
-      {row.key, kServersQueue});
+      "WHERE assignment = ?1 AND (queue = ?2 OR lease = 0 OR ?3 = 0)",
+      {row.key, kServersQueue, has_same_runs ? 1 : 0});
   QueueLatest(transaction, row, now);
   transaction.OnCommit([name = row.name, number = assignment.revision(),
                         tests = assignment.test_count()] {
@@ -142,6 +147,10 @@ ChangeSignal::Subscription GradingStore::WatchAssignment(const AssignmentName& n
   return {store_.changes_, TopicOf(name)};
 }
 
+ChangeSignal::Subscription GradingStore::WatchSubmission(const AssignmentName& name, int number) {
+  return {store_.changes_, TopicOf(name, number)};
+}
+
 absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
     const AssignmentName& name, const v1::PutAssignmentRequest& revision, int tests_left_out) {
   v1::PutAssignmentRequest stored = revision;
@@ -154,11 +163,13 @@ absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
     std::vector<std::string> changes;
     if (current > 0) changes = RevisionDifference(ReadRevision(transaction, row, current), stored);
     v1::PutAssignmentResponse reply;
+    int64_t added = 0;
     reply.set_changed(current == 0 || !changes.empty());
     reply.mutable_changes()->Add(changes.begin(), changes.end());
     if (reply.changed()) {
       RETURN_IF_ERROR(RequireRoom(transaction, static_cast<int64_t>(revision.ByteSizeLong())));
-      InsertTexts(transaction, row.key, revision.tests());
+      added = InsertTexts(transaction, row.key, revision.tests()) +
+              static_cast<int64_t>(stored.ByteSizeLong());
       AddRevision(transaction, row, stored, changes, now);
     } else {
       RETURN_IF_ERROR(RetryFailedCandidates(transaction, row, now));
@@ -166,6 +177,10 @@ absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
     RETURN_IF_ERROR(TakeStudentSettings(transaction, row, revision.marking(), now, reply));
     row.assignment.set_tests_left_out(tests_left_out);
     row.Save(transaction);
+    if (added > 0) {
+      ChargeAssignment(transaction, row, added);
+      RETURN_IF_ERROR(CheckOwnersQuota(transaction, store_.quotas_, name.owner));
+    }
     *reply.mutable_assignment() = std::move(row.assignment);
     return reply;
   });

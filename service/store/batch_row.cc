@@ -11,6 +11,7 @@
 #include "service/log.h"
 #include "service/store/batch_index.h"
 #include "service/store/checksum.h"
+#include "service/store/disk_use.h"
 
 namespace blizzard::store {
 namespace {
@@ -150,7 +151,9 @@ void BatchRow::SaveRecord(Transaction& transaction) const {
 }
 
 void BatchRow::Hide(Transaction& transaction) const {
-  transaction.Run("UPDATE batches SET id = NULL, state = 0, waiting = 0 WHERE key = ?1", {key});
+  const Rows hidden = transaction.Run(
+      "UPDATE batches SET id = NULL, state = 0, waiting = 0 WHERE key = ?1 RETURNING bytes", {key});
+  if (!hidden.empty()) Refund(transaction, name.owner, hidden[0][0].number);
   transaction.Announce(TopicOf(name));
   LogState(transaction, *this, "deleted");
 }

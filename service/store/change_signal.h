@@ -16,6 +16,9 @@ namespace blizzard::store {
 // Wakes the threads that wait for a change to one topic, and no others. Thread-safe.
 class ChangeSignal {
  public:
+  // Notifying a topic that ends in this wakes all the topics that start with it.
+  static constexpr char kAllBelow = '\t';
+
   // Subscribe before looking at the store, and no change is missed.
   class Subscription {
    public:
@@ -53,9 +56,9 @@ class ChangeSignal {
 
   void Notify(const std::string& topic) {
     const std::lock_guard lock(mutex_);
-    for (auto [each, end] = subscriptions_.equal_range(topic); each != end; ++each) {
-      each->second->Wake();
-    }
+    const auto end =
+        subscriptions_.upper_bound(topic.ends_with(kAllBelow) ? topic + '\xFF' : topic);
+    for (auto each = subscriptions_.lower_bound(topic); each != end; ++each) each->second->Wake();
   }
 
   // For when changes may have gone unnoticed.

@@ -53,8 +53,8 @@ std::optional<Cases> DecodeCases(std::string_view blob, int64_t skip, int most) 
 
 }  // namespace
 
-void InsertChunk(Transaction& transaction, BatchKey batch, int first_index, const Cases& cases,
-                 int skip) {
+int64_t InsertChunk(Transaction& transaction, BatchKey batch, int first_index, const Cases& cases,
+                    int skip) {
   std::string blob;
   std::string bytes;
   for (int i = skip; i < cases.size(); ++i) {
@@ -69,6 +69,7 @@ void InsertChunk(Transaction& transaction, BatchKey batch, int first_index, cons
   transaction.Run(
       "INSERT INTO chunks (batch, first_index, case_count, cases) VALUES (?1, ?2, ?3, ?4)",
       {batch, first_index, cases.size() - skip, Blob{blob}});
+  return std::ssize(blob);
 }
 
 absl::StatusOr<Cases> ReadChunkFrom(Transaction& transaction, BatchKey batch, int index, int most) {

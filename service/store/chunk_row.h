@@ -14,9 +14,9 @@
 // are references: see test_row.h.
 namespace blizzard::store {
 
-// Stores cases[skip...] as the chunk that starts at `first_index`.
-void InsertChunk(Transaction& transaction, BatchKey batch, int first_index, const Cases& cases,
-                 int skip);
+// Stores cases[skip...] as the chunk that starts at `first_index`, and returns its size.
+int64_t InsertChunk(Transaction& transaction, BatchKey batch, int first_index, const Cases& cases,
+                    int skip);
 
 // From 1 to `most` cases, from `index` up to the end of the chunk that holds it.
 // DATA_LOSS if none does, or if it is damaged.

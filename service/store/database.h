@@ -103,8 +103,9 @@ class Database {
   virtual absl::StatusOr<std::vector<std::string>> Listen(std::chrono::milliseconds limit,
                                                           const std::stop_token& stop) = 0;
 
-  // If the disk is short of space, gives back some that deleted rows took. False if there is no
-  // more to do. `purged` says whether this server has deleted any since that answer.
+  // If the disk is short of space, gives back some that deleted rows took. Last, it wipes them from
+  // the log. False if there is no more to do. `purged` says whether this server has deleted any
+  // since that answer.
   virtual absl::StatusOr<bool> Shrink(bool purged) = 0;
 
   virtual const Dialect& dialect() const = 0;

@@ -22,14 +22,15 @@
 
 namespace blizzard::store {
 
+// The store's own number for an assignment. Unlike an id, it is never used again.
+using AssignmentKey = int64_t;
+
 // How callers name an assignment. To any other owner, it does not exist.
 struct AssignmentName {
   std::string owner;
   std::string id;
+  AssignmentKey key = 0;  // If it is set, a later assignment with the same id is not meant.
 };
-
-// The store's own number for an assignment. Unlike an id, it is never used again.
-using AssignmentKey = int64_t;
 
 struct AssignmentPage {
   std::vector<v1::Assignment> assignments;
@@ -159,6 +160,9 @@ class GradingStore {
   ChangeSignal::Subscription WatchWorkersJobs();
   ChangeSignal::Subscription WatchServersJobs();
 
+  // This wakes when one submission stops waiting, or its assignment is deleted or loses a link.
+  ChangeSignal::Subscription WatchSubmission(const AssignmentName& name, int number);
+
   // assignments.cc. `revision` has the tests that count, each as text, and the settings, marking
   // and labels. It becomes a new revision if it differs from the current one.
   absl::StatusOr<v1::PutAssignmentResponse> Put(const AssignmentName& name,
@@ -181,12 +185,17 @@ class GradingStore {
   absl::StatusOr<EventPage> ListEvents(const AssignmentName& name, int skip, int limit);
 
   // submissions.cc. As GradingService.CreateSubmission. The submission's own fields, such as the
-  // student and the language, come from `known`, and not from the request.
+  // student and the language, come from `known`, and not from the request. So does create_time, if
+  // that is when the request arrived.
   absl::StatusOr<v1::CreateSubmissionResponse> Create(const AssignmentName& name,
                                                       const v1::CreateSubmissionRequest& request,
                                                       const v1::Submission& known);
   absl::StatusOr<Files> LoadFiles(AssignmentKey key, int number);
   absl::StatusOr<JobContext> LoadContext(const JobLease& lease);
+
+  // free_space.cc. As GradingService.FreeSpace, in several transactions.
+  absl::StatusOr<v1::FreeSpaceResponse> FreeSpace(const AssignmentName& name,
+                                                  const v1::FreeSpaceRequest& request);
 
   // links.cc. A link is known only by the digest of its token. RemoveLinks returns how many each
   // student had. With no students, it removes everyone's and returns their total.
@@ -195,6 +204,13 @@ class GradingStore {
   absl::StatusOr<std::vector<int>> RemoveLinks(const AssignmentName& name,
                                                const std::vector<std::string>& students);
   absl::StatusOr<std::optional<StoredLink>> FindLink(const std::string& digest);
+
+  // Whether any of the owner's assignments has a link.
+  absl::StatusOr<bool> HasLinks(const std::string& owner);
+
+  // disk_use.cc. A student's in one assignment, and an owner's.
+  absl::StatusOr<v1::DiskUse> DiskUseOf(const AssignmentName& name, const std::string& student);
+  absl::StatusOr<v1::DiskUse> DiskUseOf(const std::string& owner);
 
   // gradebook.cc. A name that is unknown gives a student who has done nothing.
   absl::StatusOr<StudentView> GetStudent(const AssignmentName& name, const std::string& student);
@@ -230,6 +246,9 @@ class GradingStore {
   absl::StatusOr<Job> LeasedJob(const JobLease& lease, const std::string& owner);
   absl::Status Renew(const JobLease& lease, const std::string& owner);
 
+  // As ReportAttemptsRequest.ends_turn. Returns whether the job has given way.
+  absl::StatusOr<bool> EndTurn(const Job& job, const std::string& owner);
+
   // What is to become of a job when its lease ends.
   enum class Next : uint8_t { kJudge, kRun, kRunAfterFault };
 
@@ -246,7 +265,7 @@ class GradingStore {
                                                        const std::string& program);
 
   // What a toolchain has built from the job's program. A build only saves time, so one that is
-  // missing or damaged has no files, and one that the disk has no room for is not kept.
+  // missing or damaged has no files, and one that the disk or a quota has no room for is not kept.
   absl::Status AddBuild(const Job& job, const std::string& toolchain, const Files& files);
   absl::StatusOr<Files> LoadBuild(const Job& job, const std::string& toolchain);
 

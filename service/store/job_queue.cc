@@ -19,6 +19,10 @@
 // lowest `turn` is next, and among equals the one that has had it longest. A job's turn is the
 // number of its student's jobs ahead of it, so nobody gains by handing in many. A regrade has turn
 // 1, so that students who are waiting go first.
+//
+// Each slow run adds one to the turns of all its student's jobs. The job then gives up its lease if
+// another owner's waits, or one with less than half its turn. So a quick program waits for one run
+// of a slow one, and slow ones change places ever more rarely.
 
 #include <absl/random/random.h>
 #include <absl/strings/str_cat.h>
@@ -243,6 +247,29 @@ absl::Status GradingStore::Release(const Job& job, Next next, const std::string&
          faults * absl::ToUnixMicros(store_.clock_() + kPauseAfterFault), faults, fault});
     transaction.Announce(next == Next::kJudge ? kServersQueue : kWorkersQueue);
     return released.empty() ? LeaseLost() : absl::OkStatus();
+  });
+}
+
+absl::StatusOr<bool> GradingStore::EndTurn(const Job& job, const std::string& owner) {
+  return store_.Write([&](Transaction& transaction) -> absl::StatusOr<bool> {
+    const JobLease& lease = job.lease;
+    // Whoever changes several of an assignment's jobs locks that first.
+    RETURN_IF_ERROR(AssignmentRow::Find(transaction, lease.assignment).status());
+    ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/true));
+    const int64_t now = absl::ToUnixMicros(store_.clock_());
+    transaction.Run(
+        "UPDATE jobs SET turn = turn + 1, since = ?3 WHERE student = ?2 AND assignment = ?1",
+        {lease.assignment, Blob{job.submission.student()}, now});
+    const Rows released = transaction.Run(
+        "UPDATE jobs SET lease = 0, leased_until = 0 WHERE assignment = ?1 AND submission = ?2 "
+        "AND EXISTS (SELECT 1 FROM jobs AS other, workers WHERE other.queue = jobs.queue "
+        "AND other.leased_until <= ?3 AND other.fault = '' "
+        "AND workers.owner = ?4 AND workers.name = ?5 AND workers.owner IN (other.owner, '') "
+        "AND workers.languages LIKE '%,' || other.language || ',%' "
+        "AND (other.owner <> jobs.owner OR 2 * other.turn < jobs.turn)) RETURNING 1",
+        {lease.assignment, lease.submission, now, owner, row[7].bytes});
+    if (!released.empty()) transaction.Announce(kWorkersQueue);
+    return !released.empty();
   });
 }
 

@@ -13,6 +13,7 @@
 #include "service/store/case_row.h"
 #include "service/store/checksum.h"
 #include "service/store/chunk_row.h"
+#include "service/store/disk_use.h"
 #include "service/store/facts.h"
 #include "service/store/grading_store.h"
 #include "service/store/job_row.h"
@@ -106,6 +107,20 @@ absl::StatusOr<bool> EndUnlessOutdated(
   return true;
 }
 
+// A result is never refused for a quota. A regrade is the staff's doing, so its student is not
+// charged.
+void Charge(Transaction& transaction, const Job& job, const Judged& judged) {
+  auto bytes = static_cast<int64_t>(judged.grading.outcome.ByteSizeLong());
+  // An attempt is stored as a run, and in the batch.
+  for (const v1::Case& test : judged.cases)
+    bytes += 2 * (static_cast<int64_t>(test.ByteSizeLong()) + kBytesOfRow);
+  for (const v1::CaseResult& result : judged.results)
+    bytes += static_cast<int64_t>(result.ByteSizeLong());
+  const AssignmentRow row = {job.lease.assignment, {job.owner}};
+  if (job.regrade) return ChargeAssignment(transaction, row, bytes);
+  ChargeSubmission(transaction, row, job.lease.submission, bytes);
+}
+
 // A worker that has been connected since after this time gets the job again.
 int64_t RetryAfter(RetryWith retry, absl::Time now) {
   if (retry == RetryWith::kNothing) return std::numeric_limits<int64_t>::max();
@@ -118,9 +133,9 @@ absl::Status GradingStore::Complete(const Job& job, Judged judged) {
   const BatchName stem = {job.owner, FirstBatchId(job.submission)};
   ReferToTexts(judged.cases);
   judged.grading.outcome.set_state(v1::Submission::STATE_GRADED);
-  const auto complete = [&](Transaction& transaction) {
+  const auto complete = [&](Transaction& transaction) -> absl::StatusOr<bool> {
     const absl::Time now = store_.clock_();
-    return EndUnlessOutdated(
+    absl::StatusOr<bool> ended = EndUnlessOutdated(
         transaction, job, now, [&](AssignmentRow& row, const RemovedJob& removed) {
           int version = removed.version;
           std::optional<BatchRow> batch = InsertFreeBatch(transaction, stem, version, now);
@@ -133,9 +148,11 @@ absl::Status GradingStore::Complete(const Job& job, Judged judged) {
               "WHERE assignment = ?1 AND student = ?2 AND version < ?3",
               {row.key, Blob{removed.student}, version});
         });
+    if (ended.value_or(false)) Charge(transaction, job, judged);
+    return ended;
   };
-  ASSIGN_OR_RETURN(const bool ended, store_.Write(complete));
-  return ended ? absl::OkStatus() : Release(job, Next::kJudge);
+  ASSIGN_OR_RETURN(const bool recorded, store_.Write(complete));
+  return recorded ? absl::OkStatus() : Release(job, Next::kJudge);
 }
 
 absl::Status GradingStore::Dismiss(const Job& job) {

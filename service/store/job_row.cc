@@ -116,6 +116,7 @@ std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row
   if (removed.empty()) return std::nullopt;
   const Row& job = removed[0];
   CountJobs(row, -1, /*regrade=*/job[1].number != 0);
+  transaction.Announce(TopicOf(row.name, number));
   transaction.Run(
       "UPDATE jobs SET turn = turn - 1, since = ?3 "
       "WHERE student = ?2 AND assignment = ?1 AND turn > 0",

@@ -28,6 +28,7 @@ absl::StatusOr<std::vector<int>> GradingStore::RemoveLinks(
     const AssignmentName& name, const std::vector<std::string>& students) {
   return store_.Remove([&](Transaction& transaction) -> absl::StatusOr<std::vector<int>> {
     ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
+    transaction.Announce(TopicOfAllSubmissions(name));  // So that their waiting calls end.
     if (students.empty()) {
       const Rows removed = transaction.Run(
           "DELETE FROM links WHERE assignment = ?1 RETURNING assignment", {row.key});
@@ -53,8 +54,19 @@ absl::StatusOr<std::optional<StoredLink>> GradingStore::FindLink(const std::stri
     if (rows.empty()) return std::nullopt;
     const Row& row = rows[0];
     return StoredLink{
-        {row[1].bytes, row[2].bytes},
+        {row[1].bytes, row[2].bytes, row[0].number},
         UnsealAs<v1::LinkHolder>(transaction, {row[0].number}, row[3].bytes, "a student's link")};
+  });
+}
+
+absl::StatusOr<bool> GradingStore::HasLinks(const std::string& owner) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<bool> {
+    return !transaction
+                .Run(
+                    "SELECT 1 FROM assignments JOIN links ON key = assignment "
+                    "WHERE owner = ?1 AND id IS NOT NULL LIMIT 1",
+                    {owner})
+                .empty();
   });
 }
 

@@ -320,6 +320,29 @@ Statements Version5() {
   };
 }
 
+// Quotas: see disk_use.h. Of what is stored already, only the large parts are counted.
+Statements Version6() {
+  return {
+      "ALTER TABLE batches ADD bytes BIGINT NOT NULL DEFAULT 0",
+      "ALTER TABLE assignments ADD bytes BIGINT NOT NULL DEFAULT 0",
+      "ALTER TABLE submissions ADD bytes BIGINT NOT NULL DEFAULT 0",
+      R"(UPDATE batches SET bytes = (SELECT COALESCE(SUM(length(cases) + 200 * case_count), 0)
+           FROM chunks WHERE batch = key) WHERE assignment IS NULL)",
+      R"(UPDATE assignments SET bytes =
+           (SELECT COALESCE(SUM(length(packed)), 0) FROM tests WHERE assignment = key) +
+           (SELECT COALESCE(SUM(length(builds.record)), 0) FROM builds WHERE assignment = key))",
+      R"(UPDATE submissions SET bytes = COALESCE((SELECT length(sources.record) FROM sources
+           WHERE sources.assignment = submissions.assignment
+             AND sources.submission = submissions.submission), 0))",
+      "CREATE TABLE disk_use (owner TEXT PRIMARY KEY, bytes BIGINT NOT NULL) $CLUSTERED",
+      R"(INSERT INTO disk_use SELECT owner, SUM(bytes) FROM (
+           SELECT owner, id, bytes FROM batches UNION ALL
+           SELECT owner, id, bytes FROM assignments UNION ALL
+           SELECT owner, id, submissions.bytes FROM submissions JOIN assignments ON key = assignment
+         ) AS stored WHERE id IS NOT NULL GROUP BY owner)",
+  };
+}
+
 absl::StatusOr<int64_t> ReadVersion(Transaction& transaction, int64_t newest) {
   const Rows rows = transaction.Run("SELECT version FROM schema_version");
   if (rows.size() != 1 || rows[0][0].number < 1) {
@@ -351,7 +374,8 @@ std::vector<Migration> Migrations(const Dialect& dialect) {
                                        {Version2(dialect)},
                                        {Version3(dialect), IndexOlderBatches},
                                        {Version4()},
-                                       {Version5(), AddHistoryToOlderAssignments}};
+                                       {Version5(), AddHistoryToOlderAssignments},
+                                       {Version6()}};
   for (Migration& migration : migrations) {
     for (std::string& sql : migration.statements) {
       absl::StrReplaceAll({{"$KEY", std::string(dialect.key_type)},

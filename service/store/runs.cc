@@ -9,6 +9,7 @@
 #include "blizzard/v1/worker_service.pb.h"
 #include "service/base/status_macros.h"
 #include "service/store/checksum.h"
+#include "service/store/disk_use.h"
 #include "service/store/grading_store.h"
 #include "service/store/job_row.h"
 
@@ -78,12 +79,21 @@ absl::Status GradingStore::AddBuild(const Job& job, const std::string& toolchain
   const std::string record =
       Seal({job.lease.assignment, RowChecksum({}, program + toolchain)}, build.SerializeAsString());
   return store_.Write([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const AssignmentRow row,
+                     AssignmentRow::Find(transaction, job.lease.assignment));
     RETURN_IF_ERROR(LeasedRow(transaction, job.lease, "", /*lock=*/true).status());
-    if (!RequireRoom(transaction, kRoomToSpare).ok()) return absl::OkStatus();
-    transaction.Run(
+    // Nor may they take the room that the student's later hand-ins need.
+    const v1::DiskUse use = StudentsUse(transaction, store_.quotas_, row, job.submission.student());
+    if (use.bytes() + std::ssize(record) > use.quota() / 4 ||
+        !RequireRoom(transaction, kRoomToSpare).ok() ||
+        !CheckOwnersQuota(transaction, store_.quotas_, job.owner, kRoomToSpare).ok())
+      return absl::OkStatus();
+    const Rows added = transaction.Run(
         "INSERT INTO builds (assignment, program, toolchain, record) VALUES (?1, ?2, ?3, ?4) "
-        "ON CONFLICT DO NOTHING",
+        "ON CONFLICT DO NOTHING RETURNING 1",
         {job.lease.assignment, program, toolchain, Blob{record}});
+    if (!added.empty())
+      ChargeSubmission(transaction, row, job.lease.submission, std::ssize(record));
     return absl::OkStatus();
   });
 }

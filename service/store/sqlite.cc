@@ -4,6 +4,7 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <initializer_list>
 #include <optional>
@@ -159,8 +160,12 @@ class Sqlite final : public Database {
   }
 
   absl::StatusOr<bool> Shrink(bool purged) override {
-    if (!purged) return false;
-    return SqliteConnection(writer_, *file_, Access::kEssentialWrite).Shrink();
+    if (purged) log_has_deleted_rows_ = true;
+    if (!log_has_deleted_rows_) return false;
+    SqliteConnection connection(writer_, *file_, Access::kEssentialWrite);
+    absl::StatusOr<bool> shrunk = purged ? connection.Shrink() : false;
+    if (!shrunk.value_or(true)) log_has_deleted_rows_ = !connection.handle().EmptyLog();
+    return shrunk;
   }
 
   const Dialect& dialect() const override { return kSqliteDialect; }
@@ -173,13 +178,15 @@ class Sqlite final : public Database {
     // is also faster: it is written over, which needs neither new blocks nor new memory.
     const int64_t log_bytes = file_->ReserveBytes() / 32;
     // FULL syncs every commit. No kill test can tell it from NORMAL, but a power cut can.
-    RETURN_IF_ERROR(
-        RunAll(handle, {"PRAGMA synchronous = FULL",
-                        absl::StrCat("PRAGMA wal_autocheckpoint = ", 1 + log_bytes / kPageBytes),
-                        absl::StrCat("PRAGMA journal_size_limit = ", 2 * log_bytes),
-                        "PRAGMA cache_size = -16384", "PRAGMA secure_delete = OFF",
-                        // Or each insert of many rows would write its undo log to /var/tmp.
-                        "PRAGMA temp_store = MEMORY"}));
+    RETURN_IF_ERROR(RunAll(
+        handle,
+        {"PRAGMA synchronous = FULL",
+         absl::StrCat("PRAGMA wal_autocheckpoint = ", 1 + log_bytes / kPageBytes),
+         absl::StrCat("PRAGMA journal_size_limit = ", 2 * log_bytes), "PRAGMA cache_size = -16384",
+         // Deleted source and tests are overwritten with zeros.
+         "PRAGMA secure_delete = ON",
+         // Or each insert of many rows would write its undo log to /var/tmp.
+         "PRAGMA temp_store = MEMORY"}));
     if (is_new) {
       // Before WAL is on, so that the mark is in the main file from the start.
       return RunAll(handle, {absl::StrCat("PRAGMA page_size = ", kPageBytes),
@@ -198,6 +205,7 @@ class Sqlite final : public Database {
   ConnectionPool<SqliteHandle> writer_;
   ConnectionPool<SqliteHandle> readers_;
   bool adopted_ = false;  // Belongs to whoever holds the writer.
+  std::atomic<bool> log_has_deleted_rows_ = false;
 };
 
 // Nothing but its one connection can reach such a database, so readers take turns with writers.

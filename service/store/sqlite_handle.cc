@@ -89,6 +89,15 @@ void SqliteHandle::RollBack() {
   if (sqlite3_get_autocommit(database_.get()) == 0) Run("ROLLBACK").IgnoreError();
 }
 
+bool SqliteHandle::EmptyLog() {
+  constexpr int kMoment = 20;  // Writers wait meanwhile.
+  sqlite3_busy_timeout(database_.get(), kMoment);
+  const int code = sqlite3_wal_checkpoint_v2(database_.get(), nullptr, SQLITE_CHECKPOINT_TRUNCATE,
+                                             nullptr, nullptr);
+  sqlite3_busy_timeout(database_.get(), kBusyMilliseconds);
+  return code == SQLITE_OK;
+}
+
 void SqliteHandle::SetCheckpointOnClose(bool checkpoint) {
   sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, checkpoint ? 0 : 1, nullptr);
 }

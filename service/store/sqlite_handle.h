@@ -26,6 +26,10 @@ class SqliteHandle {
   // Does nothing outside a transaction.
   void RollBack();
 
+  // Moves the write-ahead log into the main file, and cuts it to nothing. False if a reader is in
+  // the way, or the disk is full.
+  bool EmptyLog();
+
   // Whether closing the last connection moves the log into the main file.
   void SetCheckpointOnClose(bool checkpoint);
 

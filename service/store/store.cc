@@ -11,7 +11,8 @@ Store::Store(std::unique_ptr<Database> database, StoreOptions options)
     : database_(std::move(database)),
       migrations_(Migrations(database_->dialect())),
       max_waiting_(options.max_waiting),
-      clock_(std::move(options.clock)) {}
+      clock_(std::move(options.clock)),
+      quotas_(options.quotas) {}
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(std::unique_ptr<Database> database,
                                                    StoreOptions options) {
@@ -49,6 +50,11 @@ absl::Status Store::Probe() {
 absl::Status Store::health() const {
   const std::lock_guard lock(health_mutex_);
   return health_;
+}
+
+absl::Status Store::CheckTakesWork() {
+  if (!database_->exclusive()) return health();  // Only a file's room is known.
+  return Read([](Transaction& transaction) { return RequireRoom(transaction, kMaxMessageBytes); });
 }
 
 ChangeSignal::Subscription Store::WatchBatch(const BatchName& name) {

@@ -87,6 +87,13 @@ struct QueueSize {
   absl::Duration age;  // Of the oldest chunk.
 };
 
+// As the server's flags --owner-quota and --student-quota. disk_use.cc has the defaults.
+struct Quotas {
+  std::optional<int64_t> owner_bytes;
+  std::optional<int64_t> student_bytes;
+  bool has_many_owners = false;  // If not, an owner has no quota by default.
+};
+
 struct StoreOptions {
   // Submit refuses to take one owner's waiting cases past this.
   int64_t max_waiting = 1'000'000;
@@ -95,6 +102,8 @@ struct StoreOptions {
   bool open_while_down = false;
 
   std::function<absl::Time()> clock = absl::Now;
+
+  Quotas quotas;
 };
 
 // Batches, their cases and results, and the queue of work, on any Database.
@@ -114,6 +123,10 @@ class Store {
 
   // OK, or else UNAVAILABLE with what the last probe found.
   absl::Status health() const;
+
+  // The same, or RESOURCE_EXHAUSTED if the disk has no room for a request of the largest size.
+  // That stops no method.
+  absl::Status CheckTakesWork();
 
   // These wake on a change to one batch, and on new work in the queue.
   ChangeSignal::Subscription WatchBatch(const BatchName& name);
@@ -224,6 +237,7 @@ class Store {
   const std::vector<Migration> migrations_;
   const int64_t max_waiting_;
   const std::function<absl::Time()> clock_;
+  const Quotas quotas_;
   ChangeSignal changes_;
   std::atomic<bool> may_shrink_ = true;  // Rows have been purged since the database last shrank.
 

@@ -14,6 +14,7 @@
 #include "service/marks/decisions.h"
 #include "service/store/batch_row.h"
 #include "service/store/checksum.h"
+#include "service/store/disk_use.h"
 #include "service/store/events.h"
 #include "service/store/facts.h"
 #include "service/store/grading_store.h"
@@ -21,9 +22,6 @@
 
 namespace blizzard::store {
 namespace {
-
-// What a test's run, input and result usually take on disk, with room to spare.
-constexpr int64_t kRoomForTest = 2000;
 
 std::map<std::string_view, std::string_view> ContentsByName(const Files& files) {
   std::map<std::string_view, std::string_view> contents;
@@ -64,17 +62,25 @@ void CopyTimeOfHandIn(const v1::Submission& from, v1::Submission& to) {
 class CreateCall {
  public:
   CreateCall(Transaction& transaction, AssignmentRow& row, StudentRecord record,
-             const v1::CreateSubmissionRequest& request, v1::Submission known, absl::Time now)
+             const v1::CreateSubmissionRequest& request, v1::Submission known, const Quotas& quotas,
+             absl::Time now)
       : transaction_(transaction),
         row_(row),
         record_(std::move(record)),
         student_{record_.student.student},
         request_(request),
         known_(std::move(known)),
+        quotas_(quotas),
         now_(now),
         digest_(HandInDigest(request)) {
-    if (!record_.student.submissions.empty())
-      latest_ = SubmissionNumber(record_.student.submissions.back().handed_in.id());
+    absl::Time arrived =
+        known_.has_create_time() ? std::min(ToTime(known_.create_time()), now) : now;
+    if (!record_.student.submissions.empty()) {
+      const v1::Submission& latest = record_.student.submissions.back().handed_in;
+      latest_ = SubmissionNumber(latest.id());
+      arrived = std::max(arrived, ToTime(latest.create_time()) + absl::Microseconds(1));
+    }
+    *known_.mutable_create_time() = ToTimestamp(arrived);
   }
 
   // The reply's submission has only its id.
@@ -94,6 +100,7 @@ class CreateCall {
     }
     if (!request_.worker().empty())
       Reserve(transaction_, row_, record_.student, number, OwnQueueOf(request_.worker()), now_);
+    if (is_new_) ChargeSubmission(transaction_, row_, number, Bytes());
     reply_.mutable_submission()->set_id(std::to_string(number));
     return reply_;
   }
@@ -116,6 +123,7 @@ class CreateCall {
       Revisit(number);
     } else {
       ASSIGN_OR_RETURN(number, Insert());
+      is_new_ = true;
     }
     if (from_folder) {
       transaction_.Run("UPDATE students SET imported = ?3 WHERE assignment = ?1 AND student = ?2",
@@ -223,8 +231,9 @@ class CreateCall {
 
   absl::Status CheckLimits() {
     const marks::Standing standing = record_.Mark();
-    const absl::Status open =
-        marks::CheckMayHandIn(row_.assignment.marking(), standing, absl::ToUnixMicros(now_));
+    absl::Status open =
+        marks::CheckMayHandIn(row_.assignment.marking(), standing, MicrosOf(known_.create_time()));
+    open.Update(CheckStudentsQuota(transaction_, quotas_, row_, known_.student(), Bytes()));
     if (known_.by_link()) RETURN_IF_ERROR(open);
     reply_.set_note(std::string(open.message()));
     if (std::ssize(standing.submissions) >= kMaxSubmissionsOfStudent) {
@@ -239,10 +248,13 @@ class CreateCall {
           absl::StrCat("the student has ", waiting,
                        " submissions waiting, which is the limit; try again once one is graded"));
     }
-    return RequireRoom(transaction_, static_cast<int64_t>(request_.ByteSizeLong()) +
-                                         kRoomForTest * row_.assignment.test_count() *
-                                             (row_.assignment.waiting_count() + 1));
+    RETURN_IF_ERROR(
+        RequireRoom(transaction_, Bytes() + kRoomForTest * row_.assignment.test_count() *
+                                                (row_.assignment.waiting_count() + 1)));
+    return CheckOwnersQuota(transaction_, quotas_, row_.name.owner, Bytes());
   }
+
+  int64_t Bytes() const { return static_cast<int64_t>(request_.ByteSizeLong()) + 10 * kBytesOfRow; }
 
   absl::StatusOr<int> Insert() {
     RETURN_IF_ERROR(CheckLimits());
@@ -263,7 +275,6 @@ class CreateCall {
     known_.set_assignment_id(row_.name.id);
     if (latest_ > 0) known_.set_replaced_id(std::to_string(latest_));
     known_.set_state(v1::Submission::STATE_QUEUED);
-    *known_.mutable_create_time() = assignment.update_time();
     v1::CreateSubmissionRequest source;
     *source.mutable_files() = request_.files();
     source.set_site_time(request_.site_time());
@@ -289,9 +300,11 @@ class CreateCall {
   const Blob student_;
   const v1::CreateSubmissionRequest& request_;
   v1::Submission known_;
+  const Quotas& quotas_;
   const absl::Time now_;
   const std::string digest_;
   int latest_ = 0;
+  bool is_new_ = false;
   v1::CreateSubmissionResponse reply_;
 };
 
@@ -308,8 +321,9 @@ absl::StatusOr<v1::CreateSubmissionResponse> GradingStore::Create(
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
     const auto read = [&] { return StudentRecord::Read(transaction, row, known.student(), now); };
     ASSIGN_OR_RETURN(StudentRecord before, read());
-    ASSIGN_OR_RETURN(v1::CreateSubmissionResponse reply,
-                     CreateCall(transaction, row, std::move(before), request, known, now).Run());
+    ASSIGN_OR_RETURN(
+        v1::CreateSubmissionResponse reply,
+        CreateCall(transaction, row, std::move(before), request, known, store_.quotas_, now).Run());
     ASSIGN_OR_RETURN(const StudentRecord after, read());
     *reply.mutable_submission() = *after.Mark().Find(reply.submission().id());
     return reply;

@@ -14,6 +14,7 @@
 #include "service/store/batch_row.h"
 #include "service/store/case_row.h"
 #include "service/store/chunk_row.h"
+#include "service/store/disk_use.h"
 #include "service/store/store.h"
 
 namespace blizzard::store {
@@ -130,6 +131,13 @@ class SubmitCall {
         "the database's disk is too full for new cases; delete batches or free some space");
   }
 
+  // After Apply.
+  absl::Status Charge(const Quotas& quotas) {
+    if (added_bytes_ == 0) return absl::OkStatus();
+    ChargeBatch(transaction_, row_.key, name_.owner, added_bytes_);
+    return CheckOwnersQuota(transaction_, quotas, name_.owner);
+  }
+
   // Says whether the batch has changed.
   bool Apply(const Results* results, absl::Time now) {
     const bool closes = !request_.keep_open() && row_.batch.state() == v1::Batch::STATE_OPEN;
@@ -159,7 +167,7 @@ class SubmitCall {
 
   void Append(const Results* results, absl::Time now) {
     const int skip = stored_ - request_.first_index();
-    InsertChunk(transaction_, row_.key, stored_, request_.cases(), skip);
+    added_bytes_ = InsertChunk(transaction_, row_.key, stored_, request_.cases(), skip);
     std::vector<CaseRow> rows;
     for (int i = skip; i < request_.cases_size(); ++i) {
       rows.push_back({request_.first_index() + i, std::string(IndexedName(request_.cases(i)))});
@@ -169,6 +177,8 @@ class SubmitCall {
     }
     InsertCases(transaction_, row_.key, rows);
     row_.batch.set_case_count(end_);
+    // A result, which is yet to come, has the name too.
+    for (const CaseRow& each : rows) added_bytes_ += 2 * kBytesOfRow + 3 * std::ssize(each.name);
     if (results != nullptr) return row_.CountResults(*results, skip);
     // queue.cc explains turns.
     transaction_.Run(
@@ -187,6 +197,7 @@ class SubmitCall {
   BatchRow& row_;
   const int stored_;  // The batch's cases before this call.
   const int end_;     // The index after the request's last case.
+  int64_t added_bytes_ = 0;
 };
 
 }  // namespace
@@ -217,6 +228,7 @@ absl::StatusOr<v1::Batch> Store::Submit(const BatchName& name,
       transaction.OnCommit([results, known] { results->DeleteSubrange(0, known); });
     }
     if (call.Apply(results, now) || is_new) row->Save(transaction, now);
+    RETURN_IF_ERROR(call.Charge(quotas_));
     return std::move(row->batch);
   };
   for (const auto limit = std::chrono::steady_clock::now() + kRoomPatience;;) {

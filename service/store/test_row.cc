@@ -22,14 +22,18 @@ void ReferToTexts(Cases& cases) {
   for (v1::Case& test : cases) test.set_text(ReferenceTo(test.text()));
 }
 
-void InsertTexts(Transaction& transaction, int64_t assignment, const Cases& cases) {
+int64_t InsertTexts(Transaction& transaction, int64_t assignment, const Cases& cases) {
+  int64_t bytes = 0;
   for (const v1::Case& test : cases) {
     std::string packed;
     Pack(test.text(), packed);
-    transaction.Run(
-        "INSERT INTO tests (assignment, digest, packed) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING",
+    const Rows added = transaction.Run(
+        "INSERT INTO tests (assignment, digest, packed) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING "
+        "RETURNING 1",
         {assignment, ReferenceTo(test.text()), Blob{packed}});
+    if (!added.empty()) bytes += std::ssize(packed);
   }
+  return bytes;
 }
 
 void ResolveTexts(Transaction& transaction, int64_t assignment, Cases& cases) {

@@ -14,8 +14,8 @@ namespace blizzard::store {
 // Replaces each case's text with a reference to it.
 void ReferToTexts(Cases& cases);
 
-// Stores those of the cases' texts that the assignment does not hold yet.
-void InsertTexts(Transaction& transaction, int64_t assignment, const Cases& cases);
+// Stores those of the cases' texts that the assignment does not hold yet, and returns their size.
+int64_t InsertTexts(Transaction& transaction, int64_t assignment, const Cases& cases);
 
 // The reverse of ReferToTexts. A text that is missing or damaged fails the transaction.
 void ResolveTexts(Transaction& transaction, int64_t assignment, Cases& cases);

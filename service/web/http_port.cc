@@ -2,9 +2,11 @@
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
+#include <absl/time/clock.h>
 #include <microhttpd.h>
 #include <netdb.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,24 +19,35 @@
 #include <vector>
 
 #include "service/base/sleep.h"
+#include "service/rpc/student_calls.h"
 
 namespace blizzard::service {
 namespace {
 
 using Clock = IdleCalls::Clock;
 
-// Together with the gRPC port and the database, within the usual 1,024 descriptors.
-constexpr int kMaxConnections = 640;
-constexpr int kMaxWaitingConnections = 256;
+// Raises the limit on descriptors, of which the gRPC port and the database need some too.
+int MaxConnections() {
+  constexpr rlim_t kWanted = 4096;
+  constexpr rlim_t kForOthers = 384;
+  rlimit limit = {};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+  return static_cast<int>(std::clamp(limit.rlim_cur, 2 * kForOthers, kWanted + kForOthers) -
+                          kForOthers);
+}
 
 // Headers get this long. So does a body or a reply, and a second more for each kSlowestRate bytes.
 constexpr std::chrono::seconds kPatience(10);
 constexpr size_t kSlowestRate = 32 << 10;
 
-// Of those being read or answered. Together they hold at most 144 MiB.
-constexpr int kMaxLargeRequests = 24;
-constexpr int kMaxLargeRequestsOfOne = 6;
-constexpr std::chrono::seconds kWaitForRoom(2);
+// Of the large bodies that are being read or answered: in all, and of an owner or of their
+// students. A student has one at a time, and waits longer, since a whole class may come at once.
+constexpr int kLargeBodiesKib = 144 << 10;
+constexpr int kLargeBodiesKibOfOne = 36 << 10;
+constexpr absl::Duration kWaitForRoom = absl::Seconds(2);
+constexpr absl::Duration kStudentsWaitForRoom = absl::Minutes(2);
 
 // A body this small is always read. Closing on unread bytes could cost the caller the refusal.
 constexpr size_t kSmallBodyBytes = 64 << 10;
@@ -91,10 +104,7 @@ class HttpPort::Connection {
     AwaitRequest();
   }
 
-  ~Connection() {
-    ForgetRequest();
-    StopWaiting();
-  }
+  ~Connection() { ForgetRequest(); }
 
   static Connection& Of(MHD_Connection* handle) {
     return *static_cast<Connection*>(
@@ -113,6 +123,10 @@ class HttpPort::Connection {
     route_ = port_.routes_.Route(
         {method, path, "http:" + ip_, std::bind_front(&Connection::Header, this)});
     if (std::holds_alternative<HttpResponse>(route_) && length > kSmallBodyBytes) return Finish();
+    declared_ = has_length ? length : kMaxHttpBodyBytes;
+    if (const auto* call = std::get_if<BridgedCall>(&route_);
+        call != nullptr && call->caller.role == Role::kStudent)
+      student_ = call->caller.account();
     body_start_ = Clock::now();
     WaitUntil(DeadlineFor(body_start_, 0));
     return MHD_YES;
@@ -135,11 +149,38 @@ class HttpPort::Connection {
   std::optional<HttpResponse> RefusalOfBody() {
     if (received_ > kMaxHttpBodyBytes) return BodyTooLarge();
     if (received_ <= kSmallBodyBytes || large_for_) return std::nullopt;
-    const std::string& account = std::get<BridgedCall>(route_).account;
-    if (const absl::Status room = port_.large_requests_.Enter(account, kWaitForRoom); !room.ok())
-      return ErrorResponse(room);
-    large_for_ = account;
-    return std::nullopt;
+    const absl::Status room = AwaitRoomForBody();
+    return room.ok() ? std::nullopt : std::optional(ErrorResponse(room));
+  }
+
+  absl::Status AwaitRoomForBody() {
+    if (student_) {
+      absl::Status own = port_.students_large_requests_.Enter(*student_);
+      if (!own.ok()) {
+        HangsUpWithin(kPauseBeforeRefusal);
+        return own;
+      }
+      holds_students_place_ = true;
+    }
+    const std::string account =
+        std::get<BridgedCall>(route_).caller.owner + (student_ ? " students" : "");
+    const absl::Time start = absl::Now();
+    const absl::Time end = start + (student_ ? kStudentsWaitForRoom : kWaitForRoom);
+    StopWaiting();
+    absl::Status room = port_.large_requests_.Await(
+        account, DeclaredKib(), [&] { return absl::Now() > end || HangsUpWithin({}); });
+    if (room.ok()) large_for_ = account;
+    held_up_ = absl::Now() - start;
+    body_start_ += absl::ToChronoNanoseconds(held_up_);
+    WaitUntil(Clock::now() + kPatience);
+    return room;
+  }
+
+  int DeclaredKib() const { return static_cast<int>(declared_ >> 10); }
+
+  bool HangsUpWithin(std::chrono::milliseconds time) const {
+    pollfd hang_up = {.fd = socket_, .events = POLLRDHUP};
+    return poll(&hang_up, 1, static_cast<int>(time.count())) > 0;
   }
 
   MHD_Result Finish() {
@@ -148,10 +189,9 @@ class HttpPort::Connection {
     StopWaiting();
     is_being_answered_ = true;
     ++port_.being_answered_;
-    HttpResponse response = port_.routes_.Answer(std::get<BridgedCall>(route_), body_, [this] {
-      pollfd hang_up = {.fd = socket_, .events = POLLRDHUP};
-      return poll(&hang_up, 1, 0) > 0;
-    });
+    auto& call = std::get<BridgedCall>(route_);
+    call.arrived = absl::Now() - held_up_;
+    HttpResponse response = port_.routes_.Answer(call, body_, [this] { return HangsUpWithin({}); });
     DropBody();
     return Send(std::move(response));
   }
@@ -176,22 +216,29 @@ class HttpPort::Connection {
   void ForgetRequest() {
     DropBody();
     received_ = 0;
+    held_up_ = absl::ZeroDuration();
+    StopWaiting();
+    student_.reset();
     if (std::exchange(is_being_answered_, false)) --port_.being_answered_;
   }
 
   void DropBody() {
     std::string().swap(body_);
-    if (large_for_) port_.large_requests_.Leave(*std::exchange(large_for_, std::nullopt));
+    if (large_for_)
+      port_.large_requests_.Leave(*std::exchange(large_for_, std::nullopt), DeclaredKib());
+    if (std::exchange(holds_students_place_, false))
+      port_.students_large_requests_.Leave(*student_);
   }
 
   void WaitUntil(Clock::time_point deadline) {
     StopWaiting();
-    ticket_ =
-        port_.waiting_.Enter(ip_, [socket = socket_] { shutdown(socket, SHUT_RDWR); }, deadline);
+    waits_as_ = student_.value_or(ip_);
+    ticket_ = port_.waiting_.Enter(
+        waits_as_, [socket = socket_] { shutdown(socket, SHUT_RDWR); }, deadline);
   }
 
   void StopWaiting() {
-    if (ticket_) port_.waiting_.Leave(ip_, *std::exchange(ticket_, std::nullopt));
+    if (ticket_) port_.waiting_.Leave(waits_as_, *std::exchange(ticket_, std::nullopt));
   }
 
   HttpPort& port_;
@@ -199,12 +246,17 @@ class HttpPort::Connection {
   const int socket_;
   std::string ip_;
   std::optional<IdleCalls::Ticket> ticket_;
+  std::string waits_as_;  // Whose the ticket is.
 
   std::variant<HttpResponse, BridgedCall> route_;
   Clock::time_point body_start_;
+  std::optional<std::string> student_;  // The account of a link.
+  absl::Duration held_up_;              // How long the server has kept the body waiting.
+  size_t declared_ = 0;
   size_t received_ = 0;
   std::string body_;
   std::optional<std::string> large_for_;  // The account that it is counted against, if it is large.
+  bool holds_students_place_ = false;
   bool is_being_answered_ = false;
 };
 
@@ -218,8 +270,10 @@ std::string PagesUrl(const Address& address, bool tls) {
 
 HttpPort::HttpPort(Host& host, const std::string& name, HttpOptions options)
     : routes_(host, name, std::move(options)),
-      waiting_(kMaxWaitingConnections),
-      large_requests_("large requests", kMaxLargeRequests, kMaxLargeRequestsOfOne),
+      max_connections_(MaxConnections()),
+      waiting_(max_connections_ / 2),
+      large_requests_("KiB of large requests", kLargeBodiesKib, kLargeBodiesKibOfOne),
+      students_large_requests_("large request", max_connections_, 1),
       watchdog_([this](const std::stop_token& stop) {
         while (!stop.stop_requested()) {
           waiting_.CancelOverdue(Clock::now());
@@ -246,7 +300,7 @@ absl::StatusOr<std::unique_ptr<HttpPort>> HttpPort::Start(Listener listener, Hos
   port->daemon_ =
       MHD_start_daemon(flags, 0, nullptr, nullptr, &Connection::OnRequest, nullptr,           //
                        MHD_OPTION_LISTEN_SOCKET, listener.socket.Release(),                   //
-                       MHD_OPTION_CONNECTION_LIMIT, kMaxConnections,                          //
+                       MHD_OPTION_CONNECTION_LIMIT, port->max_connections_,                   //
                        MHD_OPTION_NOTIFY_CONNECTION, &Connection::OnOpenOrClose, port.get(),  //
                        MHD_OPTION_NOTIFY_COMPLETED, &Connection::OnRequestEnd, nullptr,       //
                        MHD_OPTION_ARRAY, tls_options.data(), MHD_OPTION_END);

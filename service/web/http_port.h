@@ -22,8 +22,8 @@ std::string PagesUrl(const Address& address, bool tls);
 // Serves HttpRoutes over HTTP/1.1, with the TLS identity of the Host if that has one.
 //
 // Each connection has a thread. So that slow callers cannot use those up, a connection that waits
-// for its caller has a deadline, and when too many wait, the address with the most loses its
-// oldest.
+// for its caller has a deadline, and when too many wait, the student or else the address with the
+// most loses its oldest.
 class HttpPort {
  public:
   // `host` must outlive it.
@@ -39,8 +39,10 @@ class HttpPort {
   HttpPort(Host& host, const std::string& name, HttpOptions options);
 
   const HttpRoutes routes_;
+  const int max_connections_;
   IdleCalls waiting_;
   CallLimit large_requests_;
+  CallLimit students_large_requests_;
   std::atomic<int> being_answered_ = 0;
   std::jthread watchdog_;
   MHD_Daemon* daemon_ = nullptr;

@@ -140,7 +140,12 @@ std::variant<HttpResponse, BridgedCall> HttpRoutes::RouteCall(const HttpRequest&
   }
   const absl::StatusOr<Caller> caller = bridge_.Authenticate(call);
   if (!caller.ok()) return ErrorResponse(caller.status());
-  call.account = caller->account();
+  if (options_.only_links && caller->role != Role::kStudent) {
+    return ErrorResponse(
+        absl::PermissionDeniedError("students have links to this server, so it takes no other "
+                                    "caller here until it is started with --tokens"));
+  }
+  call.caller = *caller;
   return call;
 }
 

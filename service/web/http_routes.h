@@ -19,6 +19,7 @@ inline constexpr size_t kMaxHttpBodyBytes = size_t{6} << 20;
 struct HttpOptions {
   bool has_tokens = false;
   bool is_loopback = false;
+  bool only_links = false;  // With no tokens, their holders could otherwise call as the staff.
   std::function<bool()> is_healthy;
 };
 

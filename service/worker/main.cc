@@ -20,13 +20,14 @@
 #include "service/log.h"
 #include "service/rpc/address.h"
 #include "service/rpc/process_setup.h"
+#include "service/runner/cgroup.h"
 #include "service/worker/worker.h"
 
 namespace blizzard::service {
 namespace {
 
 struct WorkerFlags {
-  ConnectionOptions connection;
+  ConnectionOptions connection = {.role = "worker"};
   int jobs = Cores();
   std::vector<std::string> languages;
   std::vector<std::string> sandbox_reads;
@@ -93,8 +94,10 @@ bool IsRefusal(const absl::Status& status) {
 
 void LogEnd(const v1::Job* job, const absl::Status& status) {
   if (job == nullptr) return Log(Level::kWarning, "cannot claim", {{"error", status.message()}});
-  const char* const outcome = status.ok() ? "finished" : absl::IsAborted(status) ? "lost" : "fault";
-  Log(status.ok() ? Level::kInfo : Level::kWarning, "job",
+  const char* const outcome = status.ok()               ? "finished"
+                              : absl::IsAborted(status) ? "dropped"
+                                                        : "fault";
+  Log(status.ok() || absl::IsAborted(status) ? Level::kInfo : Level::kWarning, "job",
       {{"assignment", job->assignment_id()},
        {"submission", job->submission_id()},
        {"outcome", outcome},
@@ -128,13 +131,15 @@ absl::Status Work(const WorkerFlags& flags) {
     if (IsRefusal(status)) std::call_once(once, [&] { refused.set_value(status); });
   };
   std::future<absl::Status> refusal = refused.get_future();
-  const Worker worker(ServerCalls(std::bind_front(&Connection::Send, connection)), toolchains,
-                      {.languages = languages, .rechecks = true, .on_end = on_end});
+  const Worker worker(
+      ServerCalls(std::bind_front(&Connection::Send, connection)), toolchains,
+      {.languages = languages, .rechecks = true, .takes_turns = true, .on_end = on_end});
   worker.AwaitFirstClaim();
   Log(Level::kInfo, "started",
       {{"version", BLIZZARD_VERSION},
        {"worker", worker.name()},
        {"jobs", flags.jobs},
+       {"cgroup", Cgroup::IsDelegated() ? "yes" : "no"},
        {"languages", absl::StrJoin(languages, ",")}});
   std::cout << "working for " << flags.connection.server.value_or(kDefaultAddress) << '\n'
             << std::flush;

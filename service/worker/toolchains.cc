@@ -27,7 +27,8 @@ absl::Status CheckProgramIsOnPath(const std::string& command) {
 
 absl::StatusOr<std::unique_ptr<Solution>> Toolchains::SolutionFor(Sources sources,
                                                                   const v1::RunSettings& settings,
-                                                                  BuildCache cache) {
+                                                                  BuildCache cache,
+                                                                  const std::stop_token& stop) {
   const Language& language = sources.language;
   if (!trusted_) {
     RETURN_IF_ERROR(CheckProgramIsOnPath(language.build));
@@ -38,7 +39,7 @@ absl::StatusOr<std::unique_ptr<Solution>> Toolchains::SolutionFor(Sources source
   const std::lock_guard lock(mutex_);
   if (runners_.size() > kMaxRunners) runners_.clear();
   Runner& runner = runners_.try_emplace(KeyOf(language, options), options, sandbox_).first->second;
-  return runner.FromSources(std::move(sources), std::move(cache));
+  return runner.FromSources(std::move(sources), std::move(cache), stop);
 }
 
 absl::Status Toolchains::Try(const std::string& language) {

@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <utility>
 
@@ -28,7 +29,8 @@ class Toolchains {
   // As Runner::FromSources.
   absl::StatusOr<std::unique_ptr<Solution>> SolutionFor(Sources sources,
                                                         const v1::RunSettings& settings,
-                                                        BuildCache cache);
+                                                        BuildCache cache,
+                                                        const std::stop_token& stop);
 
   // Tries a built-in language with the usual settings, whatever was found before. The tools of
   // kOtherLanguages are not known until a job names them, so those always pass.

@@ -28,6 +28,10 @@ constexpr std::chrono::seconds kPauseAfterTrouble(2);
 // How long a worker that is stopping tries to reach the server. Failing that, its leases run out.
 constexpr std::chrono::seconds kHandBackTime(2);
 
+// A job has had its turn after one run of this long, or when all its steps add up to the second.
+constexpr double kSlowRunSeconds = 0.5;
+constexpr std::chrono::seconds kLongestTurn(10);
+
 std::string NewWorkerName() {
   std::array<char, 65> host = {};
   gethostname(host.data(), host.size() - 1);
@@ -59,6 +63,7 @@ ChunkSource InputsOf(const ServerCalls& server, const v1::Job& job, const std::s
       test.set_text(input.text());
       test.set_rules(rules);
       test.mutable_source()->set_group(input.stop_group());
+      test.mutable_source()->set_sample(input.shown());
     }
     if (chunk.cases.empty()) return absl::OutOfRangeError("no input is left");
     return chunk;
@@ -173,21 +178,26 @@ void Worker::KeepLease(Task& task) const {
   const auto interval = absl::ToChronoMilliseconds(ToDuration(task.job.lease_duration()) / 4);
   v1::RenewLeaseRequest request;
   request.set_lease(task.job.lease());
-  // If the lease is lost, the task's next report finds that out too.
   do {
     SleepUnlessStopped(interval, done);
   } while (!done.stop_requested() &&
            !absl::IsAborted(server_.Call<v1::RenewLeaseResponse>(request, done).status()));
+  task.lost.request_stop();
 }
 
 void Worker::RunTask(Task& task) {
   const std::stop_token done = task.done.get_token();
-  const absl::Status status = RunJob(task.job, done);
+  absl::Status status = RunJob(task);
+  if (absl::IsCancelled(status) && task.lost.stop_requested())
+    status = absl::AbortedError("its lease has ended");
   if (!done.stop_requested()) {
     // NOT_FOUND means that the assignment was deleted in the middle of a call.
     const bool lost = absl::IsAborted(status) || absl::IsNotFound(status);
+    // One program may spoil its own runs, and that must not make the others wait.
+    const bool is_chance =
+        !last_was_disturbed_.exchange(IsDisturbed(status)) && IsDisturbed(status);
     if (!status.ok() && !lost) {
-      had_fault_ = true;
+      if (!is_chance) had_fault_ = true;
       server_
           .Call<v1::ReportAttemptsResponse>(ReportOf(task.job, Report::OUTCOME_FAULT, status), done)
           .IgnoreError();
@@ -200,19 +210,25 @@ void Worker::RunTask(Task& task) {
   task_ended_.notify_all();
 }
 
-absl::Status Worker::RunJob(const v1::Job& job, const std::stop_token& stop) {
+absl::Status Worker::RunJob(Task& task) {
+  const v1::Job& job = task.job;
+  const std::stop_token stop = task.done.get_token();
+  const std::shared_ptr<RunSlots::Client> slot = scheduler_.KeepSlot();
+  task.turn_began = std::chrono::steady_clock::now();
   absl::StatusOr<Sources> sources = ProgramIn(job.files(), Languages(job.settings()), job.choice());
   if (!sources.ok()) return absl::FailedPreconditionError(sources.status().message());
-  absl::StatusOr<std::shared_ptr<Solution>> solution =
-      toolchains_.SolutionFor(*std::move(sources), job.settings(),
-                              set_up_.keeps_builds ? BuildsOf(server_, job, stop) : BuildCache());
+  // Students who hand in the same program share its runs, so those must not name this one's files.
+  for (auto& [name, own_path] : sources->own_paths) own_path = name;
+  absl::StatusOr<std::shared_ptr<Solution>> solution = toolchains_.SolutionFor(
+      *std::move(sources), job.settings(),
+      set_up_.keeps_builds ? BuildsOf(server_, job, stop) : BuildCache(), task.lost.get_token());
   Report last = ReportOf(job, Report::OUTCOME_FINISHED);
   if (set_up_.gives_up && absl::IsFailedPrecondition(solution.status())) {
     lacked_a_toolchain_ = true;
     last = ReportOf(job, Report::OUTCOME_GIVEN_UP, solution.status());
   } else {
     absl::Status ran = solution.status();
-    while (ran.ok()) ran = RunRound(job, *solution, stop);
+    while (ran.ok()) ran = RunRound(task, slot, *solution);
     if (set_up_.gives_up && IsDisturbed(ran)) {
       last = ReportOf(job, Report::OUTCOME_GIVEN_UP, ran);
     } else if (absl::IsOutOfRange(ran)) {
@@ -224,11 +240,13 @@ absl::Status Worker::RunJob(const v1::Job& job, const std::stop_token& stop) {
   return server_.Call<v1::ReportAttemptsResponse>(last, stop).status();
 }
 
-absl::Status Worker::RunRound(const v1::Job& job, const std::shared_ptr<Solution>& solution,
-                              const std::stop_token& stop) {
+absl::Status Worker::RunRound(Task& task, const std::shared_ptr<RunSlots::Client>& slot,
+                              const std::shared_ptr<Solution>& solution) {
+  const v1::Job& job = task.job;
+  const std::stop_token stop = task.done.get_token();
   const auto group_of = [](const v1::Case& test) { return test.source().group(); };
   const ChunkSource attempts =
-      scheduler_.Start(std::make_shared<EarlyStop>(solution, group_of),
+      scheduler_.Start(slot, std::make_shared<EarlyStop>(solution, group_of),
                        InputsOf(server_, job, solution->toolchain(), stop));
   for (bool first = true, last = false; !last; first = false) {
     absl::StatusOr<Chunk> chunk = attempts();
@@ -240,12 +258,20 @@ absl::Status Worker::RunRound(const v1::Job& job, const std::shared_ptr<Solution
     report.set_toolchain(solution->toolchain());
     if (first)
       report.set_compiler_messages(solution->build_failure().substr(0, kMaxCompilerMessageBytes));
+    bool is_slow = std::chrono::steady_clock::now() - task.turn_began > kLongestTurn;
     for (v1::Case& test : chunk->cases) {
+      const v1::RunFigures& figures = test.attempt().run();
+      is_slow = is_slow || figures.wall_seconds() - figures.waited_seconds() > kSlowRunSeconds;
       Report::Run& run = *report.add_runs();
       run.set_input_id(test.name());
       if (test.has_attempt()) run.mutable_attempt()->Swap(test.mutable_attempt());
     }
-    RETURN_IF_ERROR(server_.Call<v1::ReportAttemptsResponse>(report, stop).status());
+    if (is_slow) task.turn_began = std::chrono::steady_clock::now();
+    report.set_ends_turn(is_slow && set_up_.takes_turns);
+    const auto reply = server_.Call<v1::ReportAttemptsResponse>(report, stop);
+    if (reply.ok() && !reply->gave_way()) continue;
+    task.lost.request_stop();
+    return reply.ok() ? absl::AbortedError("it has given way to another") : reply.status();
   }
   return absl::OkStatus();
 }

@@ -37,6 +37,9 @@ struct WorkerSetUp {
   // keeps spoiling its runs, for want of any other worker to try it.
   bool gives_up = false;
 
+  // Let a slow program give way to those that wait.
+  bool takes_turns = false;
+
   // Store builds on the server, for regrades.
   bool keeps_builds = true;
 
@@ -67,10 +70,13 @@ class Worker {
   bool lacked_a_toolchain() const { return lacked_a_toolchain_; }
 
  private:
-  // One submission that is held. Its two threads end once `done` is requested.
+  // One submission that is held. Its two threads end once `done` is requested, and its runs once
+  // `lost` is.
   struct Task {
     v1::Job job;
     std::stop_source done;
+    std::stop_source lost;
+    std::chrono::steady_clock::time_point turn_began;
     std::jthread renewing;
     std::jthread running;
   };
@@ -84,11 +90,11 @@ class Worker {
 
   void KeepLease(Task& task) const;
   void RunTask(Task& task);
-  absl::Status RunJob(const v1::Job& job, const std::stop_token& stop);
+  absl::Status RunJob(Task& task);
 
   // Runs the inputs that are wanted now. OUT_OF_RANGE if there are none.
-  absl::Status RunRound(const v1::Job& job, const std::shared_ptr<Solution>& solution,
-                        const std::stop_token& stop);
+  absl::Status RunRound(Task& task, const std::shared_ptr<RunSlots::Client>& slot,
+                        const std::shared_ptr<Solution>& solution);
   void HandBackAll();
 
   const ServerCalls server_;
@@ -99,6 +105,7 @@ class Worker {
   std::atomic<bool> lacked_a_toolchain_ = false;
   std::latch first_claim_{1};
   std::atomic<bool> had_fault_ = false;  // Since the last claim.
+  std::atomic<bool> last_was_disturbed_ = false;
 
   std::mutex mutex_;
   std::condition_variable_any task_ended_;

@@ -35,7 +35,8 @@ class Api:
         self.channel = grpc.insecure_channel(server.address,
                                              [("grpc.use_local_subchannel_pool", 1)])
         server.channels.append(self.channel)
-        self.metadata = [("authorization", f"Bearer {token}")] if token else []
+        self.server, self.token = server, token or server.token
+        self.metadata = [("authorization", f"Bearer {self.token}")] if self.token else []
 
     def __getattr__(self, method):
         for name in ("batch", "grading", "judge", "worker"):
@@ -80,7 +81,16 @@ class Api:
     def work(self, output=b"20", **attempt):
         """Acts as a worker for one job, whose program always prints this. Returns the inputs."""
         lease = next(filter(None, (self.claim().lease for _ in range(TIMEOUT // 5))))
-        inputs = self.ListInputs(lease=lease).inputs
-        self.ReportAttempts(lease=lease, outcome="OUTCOME_FINISHED", runs=[
-            {"input_id": each.id, "attempt": {"output": output, **attempt}} for each in inputs])
-        return [each.text for each in inputs]
+        texts = []
+        while inputs := self.ListInputs(lease=lease).inputs:
+            self.ReportAttempts(lease=lease, runs=[
+                {"input_id": each.id, "attempt": {"output": output, **attempt}} for each in inputs])
+            texts += [each.text for each in inputs]
+        self.ReportAttempts(lease=lease, outcome="OUTCOME_FINISHED")
+        return texts
+
+    def as_student(self, student, assignment_id="w"):
+        """Makes a link, and returns the Api of its holder."""
+        [token] = self.CreateLinks(assignment_id=assignment_id,
+                                   holders=[{"student": student}]).tokens
+        return Api(self.server, token)

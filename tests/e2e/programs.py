@@ -1,10 +1,12 @@
 """Drives the built programs, which are in the folder that BLIZZARD_BIN names."""
 
+import functools
 import json
 import os
 import pty
 import random
 import re
+import resource
 import shlex
 import shutil
 import signal
@@ -118,23 +120,35 @@ def wait_until(condition):
 
 
 class Server:
-    """A blizzard-server on loopback that keeps its ports when restarted."""
+    """A blizzard-server on loopback that keeps its ports when restarted.
 
-    def __init__(self, folder, *arguments, env=None, http=False, program="blizzard-server"):
+    With `tokens` it makes its own, and these methods call it as the owner.
+    """
+
+    def __init__(self, folder, *arguments, env=None, http=False, tokens=False, descriptors=None,
+                 program="blizzard-server"):
         self.program = program
         self.url = "http://127.0.0.1:0" if http else None
         self.folder = folder
         self.env = env
-        self.arguments = arguments
+        self.limit = descriptors and functools.partial(
+            resource.setrlimit, resource.RLIMIT_NOFILE, (descriptors, descriptors))
+        self.arguments = [*arguments, *["--tokens=tokens.txt"] * tokens]
         self.address = "127.0.0.1:0"
         self.channels = []  # An idle one of Python's would hold up a stop for five seconds.
         self.start()
+        self.token = None
+        self.flags = [self.flag]  # For a client or a worker.
+        if tokens:
+            self.token = re.search(r"(\w+) owner\n", (folder / "tokens.txt").read_text())[1]
+            self.flags.append(f"--token-file={folder}/tokens.txt")
 
     def start(self):
         http = ["--http-listen", self.url.split("//")[1]] if self.url else []
         with open(self.folder / "server.log", "a") as log:
             self.process = start("--listen", self.address, *http, *self.arguments, env=self.env,
-                                 program=self.program, cwd=self.folder, stderr=log)
+                                 program=self.program, cwd=self.folder, stderr=log,
+                                 preexec_fn=self.limit)
         line = self.process.stdout.readline()
         assert line.startswith("listening on 127.0.0.1:"), self.log()
         self.address = line.split()[-1]
@@ -177,22 +191,26 @@ class Server:
         return self.folder / "blizzard.db"
 
     def run(self, *arguments, **options):
-        return blizzard(*arguments, self.flag, **options)
+        return blizzard(*arguments, *self.flags, **options)
 
     def results(self, *arguments, **options):
-        return results("results", *arguments, self.flag, **options)
+        return results("results", *arguments, *self.flags, **options)
 
     def rows(self, assignment_id="w", *arguments, **options):
         """The gradebook's, by student."""
-        return {row["student"]: row
-                for row in results("gradebook", assignment_id, *arguments, self.flag, **options)}
+        rows = results("gradebook", assignment_id, *arguments, *self.flags, **options)
+        return {row["student"]: row for row in rows}
 
     def batches(self):
-        return {batch["id"]: batch for batch in results("batches", self.flag)}
+        return {batch["id"]: batch for batch in results("batches", *self.flags)}
 
     def link(self, assignment_id, student, **options):
         done = self.run("links", assignment_id, "--student", student, **options)
         return done.stdout.split(",")[-1].strip()
+
+    def page(self, place):
+        """The address at which the staff open a view."""
+        return f"{self.url}/#token={self.token}&{place}"
 
     def stored(self, batch_id):
         return self.batches().get(batch_id, {"summary": {"total": 0}})["summary"]["total"]

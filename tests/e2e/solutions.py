@@ -53,4 +53,5 @@ def bubblewrap_works():
 
 needs_sandbox = pytest.mark.skipif(not bubblewrap_works(), reason="bubblewrap cannot run here")
 both_ways = pytest.mark.parametrize(
-    "sandbox", [[], pytest.param(["--sandbox"], marks=needs_sandbox)], ids=["open", "sandboxed"])
+    "sandbox", [["--no-sandbox"], pytest.param(["--sandbox"], marks=needs_sandbox)],
+    ids=["open", "sandboxed"])

@@ -119,7 +119,7 @@ def test_assign_and_handin_need_no_server_with_a_database(course):
     run(course, "assign", "cannot-run", "--tests=tests", "--run-command=python=no-such-python")
     run(course, "handin", "cannot-run", "lee.py", "--student=lee")
     assert run(course, "assign", "w", "--tests=tests/1.in").stdout == (
-        "w is now at revision 1, with 1 test\n")
+        "w is now at revision 1, with 1 test; students can see none\n")
     done = run(course, "handin", "w", "kim/src/main.py", "kim/src/a.py", "--student=kim", "--wait")
     assert "1 accepted" in done.stdout and "submission 1 has 1 of 1 points" in done.stderr
     assert run(course, "handin", "w", "lee.py", "--student=lee").stdout == "2\n"

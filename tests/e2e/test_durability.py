@@ -5,6 +5,7 @@ import os
 import random
 import sqlite3
 import time
+from pathlib import Path
 
 import pytest
 
@@ -75,6 +76,7 @@ def sql(database, script):
 
 
 def test_a_second_server_on_the_same_file_is_refused(server):
+    wait_until(lambda: Path(f"{server.database}-wal").stat().st_size == 0)  # Its start is over.
     assert "another server is using it" in refusal(server.database)
     server.run("submit", DATA / "traps", "--wait")
 

@@ -167,10 +167,11 @@ def test_a_killed_autograder_leaves_a_report(tmp_path):
 
 
 @pytest.mark.skipif(os.getuid() != 0, reason="only root has rights to give up")
-def test_gradescope_does_not_run_or_build_as_root(tmp_path):
+def test_gradescope_does_not_run_or_build_as_root_even_with_no_sandbox(tmp_path):
     write(tmp_path, {"t/sample.in": SAMPLE, "secret.h": "#define SCORE 20"})
     whoami = "import os\nprint(os.getuid() + len(os.getgroups()))"
-    assert "got 65534" in gradescope(tmp_path, "t", {"a.py": whoami})["tests"][0]["output"]
+    assert "got 65534" in gradescope(tmp_path, "t", {"a.py": whoami},
+                                     "--no-sandbox")["tests"][0]["output"]
     (tmp_path / "submission/a.py").unlink()
-    report = gradescope(tmp_path, "t", {"a.c": f'#include "{tmp_path}/secret.h"'})
+    report = gradescope(tmp_path, "t", {"a.c": f'#include "{tmp_path}/secret.h"'}, "--no-sandbox")
     assert "Permission denied" in report["output"]

@@ -198,7 +198,8 @@ def test_a_students_large_bodies_hold_up_neither_small_ones_nor_the_staffs(guard
     wait_until(lambda: status(own, link) == 200)
 
 
-def test_slow_callers_starve_nobody_and_are_cut_off(server):
+def test_slow_callers_starve_nobody_and_are_cut_off(start_server):
+    server = start_server(http=True, descriptors=1024)
     with contextlib.ExitStack() as stack:
         slow = []
         for i in range(700):

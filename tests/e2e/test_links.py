@@ -91,8 +91,8 @@ def test_no_reply_to_a_link_tells_of_a_hidden_test(start_class):
         assignment_id="w", submission_id="1").submission.note)
     assert Api(server, token).GetSubmission(submission_id="1").submission.note == (
         "no worker is able to run it just now, through no fault of yours")
-    assert len(staff.work(run={"standard_error": b"x", "cpu_seconds": 0.625})) == 2
-    assert len(staff.work()) > 1  # A link's submission is tried on small boards too.
+    # A link's submission is tried on small boards too.
+    assert len(staff.work(run={"standard_error": b"x", "cpu_seconds": 0.625})) > 2
     replies = [post(server, f"GradingService/{method}", fields, token) for method, fields in [
         ("GetSubmission", {"submissionId": "1", "wait": "60s"}), ("CreateSubmission", handed),
         ("ListSubmissions", {}), ("GetLink", {}), ("GetFeedback", {"submissionId": "1"})]]
@@ -150,17 +150,28 @@ def test_students_cannot_take_the_staffs_share_of_calls(start_class):
     watch.cancel()
 
 
-def test_without_tokens_a_link_is_still_only_a_link(start_server):
+def test_a_server_without_tokens_makes_no_link_and_tokens_take_one_flag(start_server):
     server = start_server(http=True)
     Api(server).put()
-    done = server.run("links", "w", "--student", "=kim")
-    assert "has no --tokens" in done.stderr
-    [(name, url)] = links_in(done).items()
-    assert name == "'=kim" and re.fullmatch(server.url + r"/#token=blzlink_[0-9a-f]{40}", url)
-    student = Api(server, url.split("=")[1])
-    assert student.refusal("ListBatches")[0] == Code.PERMISSION_DENIED
-    server.run("links", "w", "--student", "=kim", "--revoke")
-    assert student.refusal("ListBatches")[0] == Code.UNAUTHENTICATED
+    assert "--tokens tokens.txt" in server.run("links", "w", "--student", "kim", code=2).stderr
+    server.stop()
+
+    guarded = start_server("--db", server.database, http=True, tokens=True)
+    file = guarded.folder / "tokens.txt"
+    assert "--token-file tokens.txt" in guarded.events("tokens made")[0]["use"]
+    assert file.stat().st_mode & 0o777 == 0o600 and guarded.token not in guarded.log()
+    assert "needs a token" in blizzard("assignments", guarded.flag, code=3).stderr
+    [(name, url)] = links_in(guarded.run("links", "w", "--student", "=kim")).items()
+    assert name == "'=kim" and re.fullmatch(guarded.url + r"/#token=blzlink_[0-9a-f]{40}", url)
+    guarded.stop()
+    guarded.start()
+    assert guarded.token in file.read_text() and len(guarded.events("tokens made")) == 1
+    guarded.stop()
+
+    # With the flag forgotten, the link's holder must not get in as the staff.
+    server.start()
+    assert post(server, "GradingService/GetLink", token=url.split("=")[1])[0] == 200
+    assert post(server, "GradingService/GetGradebook", {"assignmentId": "w"})[0] == 403
 
 
 @pytest.mark.parametrize("site", ["canvas", "moodle"])
@@ -186,7 +197,8 @@ def test_a_roster_with_blank_names_gives_names_that_read_well(start_class, tmp_p
     assert list(links_in(done)) == ["Kim_7", "Su_8", "lee_9", "Student_10", "park"]
 
 
-def test_what_the_command_refuses(server, tmp_path):
+def test_what_the_command_refuses(start_server, tmp_path):
+    server = start_server(tokens=True)
     Api(server).put()
     write(tmp_path, {"twice.txt": "Kim\nLee\nKim\n",
                      "many.txt": "".join(f"s{i}\n" for i in range(1001))})

@@ -25,7 +25,7 @@ TOO_LARGE = "101 1\n" + ("0 " * 101 + "\n") * 101 + "1 1\n"
 
 @pytest.fixture
 def server(start_server, database):
-    return start_server("--db", database, http=True)
+    return start_server("--db", database, http=True, tokens=True)
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def table(text):
 
 
 def test_a_late_or_broken_hand_in_leaves_the_mark_and_says_so(folder, server, start_worker):
-    start_worker(server.flag)
+    start_worker(*server.flags)
     settings(PAST_DUE)
     server.run("assign", "w", "--tests=t")
     api = Api(server)
@@ -90,7 +90,7 @@ def test_grade_without_a_sandbox_runs_nothing_that_came_by_a_link(folder, server
 
 
 def test_decisions_outlast_older_settings_and_are_in_the_history(folder, server, start_worker):
-    start_worker(server.flag)
+    start_worker(*server.flags)
     settings(PAST_DUE)
     server.run("assign", "w", "--tests=t")
     for student, program in [("kim", "right"), ("lee", "right"), ("park", "right"),
@@ -120,9 +120,9 @@ def test_decisions_outlast_older_settings_and_are_in_the_history(folder, server,
     server.run("student", "w", "kim", "--points=0.25")
     server.run("gradebook", "w", "--feedback=pages")
     assert "0.25 of 2 points, as the course staff" in plain_text(folder / "pages/kim.html")
-    assert results("student", "w", "kim", "--reset", server.flag)[0]["points"] == 1
+    assert results("student", "w", "kim", "--reset", *server.flags)[0]["points"] == 1
 
-    events = results("history", "w", server.flag)
+    events = results("history", "w", *server.flags)
     assert [(each["kind"], each["student"]) for each in events] == [
         ("revision", None),
         *(("decision", name) for name in "kim kym lee park gone absent".split()),
@@ -187,7 +187,7 @@ def test_a_failed_submission_is_graded_when_a_worker_comes(folder, start_server,
     server.run("assign", "w", "--tests=t")
     server.run("handin", "w", "right.py", "--student=kim", "--wait", code=3)
     then = datetime.datetime.now().astimezone().isoformat()
-    start_worker(server.flag)
+    start_worker(*server.flags)
     assert marks(server, "--wait") == marks(server, "--at", then) == {"kim": (2, "1")}
 
 
@@ -228,14 +228,14 @@ def test_one_class_gets_the_same_points_on_every_path(folder, server, start_work
                    "tests/all/2.in": TOO_LARGE, "tests/all/3.in": empty_board(3),
                    "tests/each/1.in": SAMPLE, "tests/each/2.in": empty_board(2),
                    **{f"class/{name}.py": text for name, text in programs.items()}})
-    start_worker(server.flag)
+    start_worker(*server.flags)
 
     def summary(*arguments):
         return json.loads(server.run(*arguments, "--format=json", code=None).stdout)["summary"]
 
-    graded = results("grade", "class", "--tests=tests", "--id=w", "--remote", server.flag)
+    graded = results("grade", "class", "--tests=tests", "--id=w", "--remote", *server.flags)
     book = Api(server).GetGradebook(assignment_id="w")
-    page.open(server.url + "/#assignment=w")
+    page.open(server.page("assignment=w"))
     shown = dict(re.findall(r"([a-z]+)\s+(\d+) / 100", page.text("#grid")))
     for (name, points), row, api_row in zip(expected.items(), graded, book.rows, strict=True):
         source = f"--source=class/{name}.py"

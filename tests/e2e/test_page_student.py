@@ -27,7 +27,7 @@ def tests(tmp_path_factory):
 
 @pytest.fixture
 def server(start_server, tests):
-    server = start_server(http=True)
+    server = start_server(http=True, tokens=True)
     server.run("assign", "week", "--tests", tests)
     return server
 
@@ -47,7 +47,7 @@ def drop(page, path):
 
 def test_a_student_learns_why_and_the_class_page_follows(page, server, start_worker, tmp_path):
     with Page() as staff:
-        staff.open(server.url + "/#assignment=week")
+        staff.open(server.page("assignment=week"))
         staff.run("window.stillHere = true")
         staff.wait_for("Nobody has handed in yet")
         staff.review("class-empty")
@@ -65,7 +65,7 @@ def test_a_student_learns_why_and_the_class_page_follows(page, server, start_wor
         page.review("student-waiting")
         staff.wait_for("Queued", "#grid")
 
-        start_worker(server.flag)
+        start_worker(*server.flags)
         page.wait_for("of 100 points")
         assert "stack-cascade" in page.text(".mistake") and "quokka" not in page.text()
         right, printed = re.match(r"Right answer (\d+)\. Your program printed (\d+)\. First diff",
@@ -101,7 +101,7 @@ def test_a_student_learns_why_and_the_class_page_follows(page, server, start_wor
 
 
 def test_all_that_a_student_reads_is_in_korean_too(page, server, start_worker):
-    start_worker(server.flag)
+    start_worker(*server.flags)
     page.set_language("fr,ko-KR,en")
     page.open(server.link("week", "김철수"))
     page.click("#hand-in")
@@ -141,7 +141,7 @@ def test_slips_are_explained_and_replace_nothing(page, server, tmp_path):
 
 
 def test_names_source_and_output_stay_text(page, server, start_worker):
-    start_worker(server.flag, languages="python,c")
+    start_worker(*server.flags, languages="python,c")
     page.open(server.link("week", MARKUP))
     for program, told in [(f"input()\nprint({MARKUP!r})\nexit({MARKUP!r})", "Standard error"),
                           (f"#include <stdio.h>\n#error {MARKUP}", "does not compile")]:
@@ -151,7 +151,7 @@ def test_names_source_and_output_stay_text(page, server, start_worker):
         assert MARKUP in page.text("#outcome pre") and MARKUP in page.text(".facts")
         assert page.texts("img") == []
     for address in ("", "assignment=week", "assignment=week&submission=1"):
-        page.open(f"{server.url}/#{address}")
+        page.open(server.page(address))
         assert MARKUP in page.text() and page.texts("img") == []
     page.follow("sample")
     assert MARKUP in page.text("pre") and page.texts("img") == []
@@ -162,11 +162,9 @@ def test_an_outage_loses_nothing_and_a_revoked_link_says_so(page, server):
     page.open(link)
     paste(page, "print(1)")
     server.kill()
-    page.click("#hand-in")
-    assert "press Hand in again" in page.text("#refusal")
+    page.find("#hand-in").click()
+    page.wait_for("Trying again", "#remark")
     server.start()
-    for _ in range(2):
-        page.click("#hand-in")
     page.wait_for("Being judged")
     server.kill()
     page.wait_for("not answering", "#trouble")
@@ -182,7 +180,7 @@ def test_an_outage_loses_nothing_and_a_revoked_link_says_so(page, server):
 
 def test_hand_in_goes_by_the_latest_version_of_any_device_and_counts_once(page, server,
                                                                           start_worker):
-    start_worker(server.flag)
+    start_worker(*server.flags)
     page.open(server.link("week", "kim"))
     paste(page, course.RIGHT[".py"])
     page.click("#hand-in")
@@ -196,23 +194,23 @@ def test_hand_in_goes_by_the_latest_version_of_any_device_and_counts_once(page, 
           if (String(url).endsWith('CreateSubmission')) throw new TypeError('cut');
           return reply;
         };""")
-    page.click("#hand-in")
-    assert "it will count once" in page.text("#refusal")
+    page.find("#hand-in").click()
+    page.wait_for("Trying again", "#remark")
     page.reload()
     page.click("#hand-in")
     page.wait_for("stored once", "#remark")
-    [row] = results("gradebook", "week", "--wait", server.flag)
+    [row] = results("gradebook", "week", "--wait", *server.flags)
     assert (row["submission"], row["points"]) == ("3", 100)
     assert len(api.ListSubmissions(assignment_id="week").submissions) == 3
 
 
 def test_the_page_tells_what_counts_and_how_long_one_may_hand_in(page, start_server, start_worker,
                                                                  tmp_path):
-    server = start_server(http=True)
+    server = start_server(http=True, tokens=True)
     write(tmp_path, {"1.in": SAMPLE, "assignment.yaml": "due: 2001-01-01 00:00\n"
                                                         "close: 2001-01-02 00:00\nmax_attempts: 2"})
     server.run("assign", "w", "--tests", tmp_path)
-    start_worker(server.flag)
+    start_worker(*server.flags)
     page.open(server.link("w", "kim"))
     paste(page, "print(20)")
     page.click("#hand-in")
@@ -231,7 +229,9 @@ def test_the_page_tells_what_counts_and_how_long_one_may_hand_in(page, start_ser
     assert "0.5 / 1" in page.text("#mark")
 
 
-def test_another_sites_page_cannot_use_the_server(page, server, start_server):
+def test_another_sites_page_cannot_use_the_server(page, start_server):
+    server = start_server(http=True)
+    Api(server).put(assignment_id="week")
     page.open(start_server(http=True).url + "/healthz")
     page.devtools("Page.setBypassCSP", enabled=True)
     page.reload()

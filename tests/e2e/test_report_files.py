@@ -109,12 +109,17 @@ def test_gradescope_shows_only_samples(tmp_path):
                                     "visibility": "after_due_date"}
 
 
-def test_gradescope_goes_by_where_a_case_lies_not_by_how_it_was_typed(tmp_path, server):
-    cases_named(tmp_path, ["data/secret/sample-1", "data/sample/1"])
-    for group, visibility in (("secret", "hidden"), ("sample", "visible")):
-        server.run("submit", ".", "--id", group, cwd=tmp_path / "data" / group)
-        printed = server.run("results", group, "--wait", "--format=gradescope").stdout
-        assert json.loads(printed)["tests"][0]["visibility"] == visibility
+@pytest.mark.parametrize("given, visible", [
+    (["."], 4), (["data"], 2), (["data/sample"], 0), (["data/secret"], 0), (["examples"], 1),
+    (["examples", "data/sample"], 1), (["examples/1.in"], 0), (["examples/sample-2.in"], 1)])
+def test_only_names_below_the_given_folder_make_a_sample(tmp_path, given, visible):
+    cases_named(tmp_path, ["data/secret/sample-1", "data/sample/1", "data/sample/a/1",
+                           "examples/1", "examples/sample-2"])
+    printed = blizzard("judge", *given, "--format=gradescope", cwd=tmp_path).stdout
+    assert [each["visibility"] for each in json.loads(printed)["tests"]].count("visible") == visible
+    said = blizzard("assign", "w", "--db=x.db", *(f"--tests={each}" for each in given),
+                    cwd=tmp_path).stdout
+    assert said.endswith(f"students can see {visible or 'none'}\n")
 
 
 def test_the_suffix_of_the_output_file_implies_a_format(tmp_path):

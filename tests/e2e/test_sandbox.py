@@ -93,7 +93,7 @@ def test_system_calls_that_no_solution_needs_are_filtered(tmp_path):
           printf("%d", refused);
         }"""})
     assert [attempt("--source", tmp_path / "a.c", *flags, code=1)["claimed"]
-            for flags in ([], ["--sandbox"])] == [0, 6]
+            for flags in (["--no-sandbox"], [])] == [0, 6]
 
 
 @needs_sandbox
@@ -153,6 +153,24 @@ def test_without_bubblewrap_nothing_runs_unless_asked(tmp_path, refusal):
     blizzard("judge", CASE, "--source=class/a.py", "--sandbox", code=2, **options)
     assert not (tmp_path / "ran").exists()
     assert outcomes(grade("class", "--no-sandbox", **options)) == {"a": "accepted"}
+    for command in (["judge", CASE, "--source"], ["hunt", "--budget=0.1", "--shrink-budget=0"]):
+        warned, asked = (blizzard(*command, "class/a.py", *flags, code=None, **options).stderr
+                         for flags in ([], ["--no-sandbox"]))
+        assert "no sandbox, with all of your rights" in warned and "sandbox" not in asked
+
+
+@needs_sandbox
+def test_source_code_runs_in_the_sandbox_unless_told_not_to(server, tmp_path):
+    write(tmp_path, {"a.py": "import helper", "helper.py": f"""import contextlib
+with contextlib.suppress(OSError): open('{tmp_path}/ran', 'w')
+print(20)"""})
+    options = {"cwd": tmp_path, "code": None}
+    assert "1 accepted" in blizzard("judge", CASE, "--source=a.py", **options).stdout
+    assert "1 accepted" in server.run("submit", CASE, "--source=a.py", "--wait", **options).stdout
+    assert "got 20" in blizzard("hunt", "a.py", "--shrink-budget=0", **options).stdout
+    assert not (tmp_path / "ran").exists()
+    blizzard("judge", CASE, "--source=a.py", "--no-sandbox", cwd=tmp_path)
+    assert (tmp_path / "ran").exists()
 
 
 @needs_sandbox

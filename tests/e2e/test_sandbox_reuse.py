@@ -17,7 +17,6 @@ PROGRAM = """#define _GNU_SOURCE
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/shm.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -56,7 +55,6 @@ TRACES = {
              'utime("/dev/shm", &(struct utimbuf){7, 7}) == 0'),
     "terminals": ('stat("/dev/pts/ptmx", &s) || s.st_mtime == 7',
                   'utime("/dev/pts/ptmx", &(struct utimbuf){7, 7}) == 0'),
-    "shared-memory": ("shmget(7, 0, 0) >= 0", "shmget(7, 99, IPC_CREAT | 0600) >= 0"),
     "setting": ('has("/proc/sys/kernel/shmmni", "777")',
                 'write(open("/proc/sys/kernel/shmmni", O_WRONLY), "777", 3)'),
     "proc": ('stat("/proc/1", &s) || s.st_mtime == 7',

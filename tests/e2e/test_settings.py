@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 from xml.etree import ElementTree
 
@@ -170,3 +171,17 @@ def test_in_a_pass_fail_package_each_test_is_a_point(folder):
     write(write(folder / "package", {"problem.yaml": "limits: {output: 1}"}) / "data", TESTS)
     row = rows(folder, tests="package")["zero"]
     assert (row["points"], row["max_points"], row["groups"]) == (3, 6, [])
+
+
+@pytest.mark.parametrize("text, told", [
+    ("{time_limit: 2},", ":1: this is not YAML: there is a stray character"),
+    ("time_limit: 2\n---\n,\n", ":3: this is not YAML: there is a stray character"),
+    ("groups:\n- &g {name: a, points: 1, tests: [" + "a," * 2000 + "]}\n" + "- *g\n" * 4000,
+     ": its aliases stand for too much"),
+    ("a0: &a0 [x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(99)),
+     ":16: its aliases stand for too much"),
+    ("\ngroups: &a [*a]", ":2: a value holds itself")], ids=range(5))
+def test_a_file_that_would_never_end_is_refused_with_its_line(tmp_path, text, told):
+    write(tmp_path, {"1.in": SAMPLE, "assignment.yaml": text})
+    said = blizzard("judge", ".", "--run=echo 20", cwd=tmp_path, code=2).stderr
+    assert re.search(r"assignment.yaml:\d+: ", said) and told in said

@@ -69,7 +69,7 @@ def test_it_is_built_once_and_each_run_has_an_empty_folder(tmp_path):
         "all.in": SAMPLE * 5})
     (tmp_path / "build").chmod(0o755)
     found = verdicts("all.in", "--source=a.py", "--build-command", "python=./build '{main} x'",
-                     cwd=tmp_path, env={"TMPDIR": str(tmp_path / "scratch")})
+                     "--no-sandbox", cwd=tmp_path, env={"TMPDIR": str(tmp_path / "scratch")})
     assert list(found.values()) == ["accepted"] * 5
     assert (tmp_path / "builds").read_text() == "main.py x\n" * 2  # The first is the trial.
     assert [path.name for path in (tmp_path / "scratch").iterdir()] == [".keep"]

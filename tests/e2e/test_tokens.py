@@ -51,7 +51,7 @@ def call(server, method, metadata, request=b""):
 
 def test_every_call_but_health_needs_a_known_token(guarded):
     server = guarded()
-    assert len(METHODS) == 37
+    assert len(METHODS) == 38
     for method in METHODS + REFLECTION:
         for metadata in ([], bearer("wrong"), bearer(ALGO[:-1]), bearer(ALGO + "0"), bearer("algo"),
                          [("authorization", ALGO)], [("authorization", f"Basic  {ALGO}")]):
@@ -107,7 +107,8 @@ def test_each_role_may_make_only_its_own_calls(guarded):
     assert allowed("a-worker") == allowed("any-worker") == work | {"ServerReflectionInfo"}
     assert everything - allowed("a-reader") == work | {
         "SubmitCases", "CancelBatch", "DeleteBatch", "PutAssignment", "DeleteAssignment",
-        "CreateSubmission", "CreateLinks", "RevokeLinks", "UpdateStudent", "Rejudge"}
+        "CreateSubmission", "CreateLinks", "RevokeLinks", "UpdateStudent", "Rejudge",
+        "FreeSpace"}
     assert server.events("call failed")[0]["code"] == "PERMISSION_DENIED"
 
 
@@ -121,10 +122,11 @@ def test_to_another_owner_an_assignment_and_its_jobs_do_not_exist(guarded, datab
              "CreateLinks": {"holders": [{"student": "kim"}]}, "RevokeLinks": {"all": True},
              "ExportGradebook": {"format": "csv"}, "GetStudent": {"student": "kim"},
              "UpdateStudent": {"student": "kim", "decision": {"points": 1}}, "Rejudge": {},
-             "ListEvents": {}}
+             "ListEvents": {}, "FreeSpace": {"student": "kim"}}
 
     def try_everything():
-        return [stranger.ListAssignments(), stranger.DeleteAssignment(assignment_id="w"),
+        return [list(stranger.ListAssignments().assignments),
+                stranger.DeleteAssignment(assignment_id="w"),
                 stranger.refusal("GetBatchMarks", batch_id="w/kim"),
                 *(stranger.refusal(name, assignment_id="w", **about[name]) for name in about)]
 

@@ -1,4 +1,5 @@
 #include <absl/strings/str_replace.h>
+#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <memory>
@@ -10,6 +11,7 @@
 #include "client/input/file_role.h"
 #include "client/input/json_tests.h"
 #include "client/input/site_names.h"
+#include "client/input/yaml_size.h"
 #include "engine/text/utf8.h"
 #include "proto/packed_text.h"
 #include "service/base/decoder.h"
@@ -22,6 +24,7 @@
 #include "service/rpc/library_logs.h"
 #include "service/rpc/request_parser.h"
 #include "service/store/packing.h"
+#include "tests/fuzz/heap_meter.h"
 #include "tests/fuzz/targets.h"
 
 namespace blizzard::fuzz {
@@ -140,12 +143,45 @@ void FuzzSources(std::string_view bytes) {
           "a quoted word comes back as it was");
 }
 
+// The text up to the first "@" is followed by the rest again and again. Each further "@" becomes a
+// new number, so that names differ.
+void FuzzSourceMemory(std::string_view bytes) {
+  constexpr int64_t kSize = 48 << 10;
+  const size_t mark = std::min(bytes.find('@'), bytes.size());
+  if (mark + 1 >= bytes.size()) return;
+  const std::string repeated(bytes.substr(mark + 1));
+  std::string code(bytes.substr(0, mark));
+  for (int i = 0; std::ssize(code) < kSize; ++i)
+    code += absl::StrReplaceAll(repeated, {{"@", std::to_string(i)}});
+  const service::Languages languages;
+  for (const std::string suffix : {".cpp", ".py", ".java", ".js"}) {
+    Files files;
+    for (const char* name : {"test_a", "b"}) files.Add()->set_name(name + suffix);
+    files[0].set_content(code);
+    files[1].set_content("class B {}");
+    const int64_t peak = PeakHeapBytes([&] { service::ProgramIn(files, languages).IgnoreError(); });
+    Require(peak <= 10 * std::ssize(code), "reading source takes a small multiple of its size");
+  }
+}
+
+void FuzzYaml(std::string_view bytes) {
+  const std::string text(bytes);
+  try {
+    client::CheckYamlSize(text);
+  } catch (const YAML::Exception&) {
+    return;
+  }
+  Require(YAML::LoadAll(text).size() <= text.size(), "what passes the check can be read");
+}
+
 }  // namespace
 
 Targets ProgramTargets() {
-  return {{"csv", FuzzCsv},         {"encodings", FuzzEncodings}, {"json-tests", FuzzJsonTests},
-          {"names", FuzzNames},     {"packing", FuzzPacking},     {"page-token", FuzzPageToken},
-          {"request", FuzzRequest}, {"sources", FuzzSources}};
+  return {
+      {"csv", FuzzCsv},         {"encodings", FuzzEncodings}, {"json-tests", FuzzJsonTests},
+      {"names", FuzzNames},     {"packing", FuzzPacking},     {"page-token", FuzzPageToken},
+      {"request", FuzzRequest}, {"sources", FuzzSources},     {"source-memory", FuzzSourceMemory},
+      {"yaml", FuzzYaml}};
 }
 
 }  // namespace blizzard::fuzz

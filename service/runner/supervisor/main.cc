@@ -68,11 +68,18 @@ bool RemountForNobody(char** command, std::deque<BindMount>& sources) {
   return true;
 }
 
-// Executes `command`, which is bubblewrap with its arguments. Root first becomes the user nobody,
-// since the kernel does not apply the limit on processes to root, even in a sandbox.
+bool JoinCgroup(const std::string& folder) {
+  const int members = open((folder + "/cgroup.procs").c_str(), O_WRONLY | O_CLOEXEC);
+  return members >= 0 && write(members, "0", 1) == 1;
+}
+
+// Executes `command`, which is bubblewrap with its arguments, in `cgroup` unless that is empty.
+// Root first becomes the user nobody, since the kernel does not apply the limit on processes to
+// root, even in a sandbox.
 //
 // Returns only on failure, with errno set, and names the step that failed.
-const char* BecomeBubblewrap(char** command) {
+const char* BecomeBubblewrap(const std::string& cgroup, char** command) {
+  if (!cgroup.empty() && !JoinCgroup(cgroup)) return "cannot join the sandbox's cgroup";
   PreferForOomKiller();  // In the sandbox, /proc is read-only.
   if (getuid() != 0) {
     execv(command[0], command);
@@ -87,6 +94,8 @@ const char* BecomeBubblewrap(char** command) {
       setuid(kNobody) != 0) {
     return "cannot change from root to the user nobody";
   }
+  // AppArmor knows bubblewrap by its path. The descriptor is for one that nobody cannot reach.
+  execv(command[0], command);
   fexecve(program, command, environ);
   return "cannot start bwrap";
 }
@@ -130,9 +139,11 @@ bool Supervise(char** command) {
   // Memory that has held more output than this might count towards the next program's peak.
   constexpr size_t kSmallOutputBytes = 16 << 10;
   std::optional<SandboxState> at_first;
+  std::optional<SandboxMeter> meter;
   for (Request request; Receive(request) && Send(&kReady, 1);) {
     if (request.sandbox_file_bytes > 0 && !at_first) at_first.emplace();
-    std::optional<Watched> run = Watch(command, request);
+    if (at_first && !request.traced && !meter) meter.emplace();
+    std::optional<Watched> run = Watch(command, request, meter ? &*meter : nullptr);
     if (!run) return false;
     Reply& reply = run->reply;
     reply.output_bytes = run->output.size();
@@ -157,7 +168,7 @@ int main(int argc, char** argv) {
   const std::string_view mode = argc > 2 ? argv[1] : "";
   if (mode == supervisor::kRunMode) _exit(supervisor::Supervise(argv + 2) ? 0 : 1);
   if (mode == supervisor::kWrapMode) {
-    std::perror(supervisor::BecomeBubblewrap(argv + 2));
+    std::perror(supervisor::BecomeBubblewrap(argv[2], argv + 3));
   }
   _exit(2);
 }

@@ -5,8 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <set>
 #include <string_view>
 
 #include "service/runner/supervisor/folders.h"
@@ -45,6 +47,13 @@ double CpuSeconds(const std::string& process_folder) {
   if (fields.size() < 14) return 0;
   return static_cast<double>(fields[10] + fields[11] + fields[12] + fields[13]) /
          static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
+std::optional<int64_t> MappedKib(const std::string& process_folder, std::string_view label) {
+  const std::string text = ReadProcFile(process_folder + "/smaps_rollup").value_or("");
+  const size_t found = text.find(label);
+  if (found == std::string::npos) return std::nullopt;
+  return std::strtoll(text.c_str() + found + label.size(), nullptr, 10);
 }
 
 double Seconds(const timeval& time) {
@@ -112,16 +121,33 @@ int64_t ProcessTree::resident_kib() const {
 }
 
 int64_t ProcessTree::proportional_kib() const {
-  constexpr std::string_view kLabel = "\nPss:";
   int64_t total = 0;
-  for (const Member& member : members_) {
-    const std::string text = ReadProcFile(member.folder + "/smaps_rollup").value_or("");
-    const size_t label = text.find(kLabel);
-    total += label == std::string::npos
-                 ? member.resident_kib
-                 : std::strtoll(text.c_str() + label + kLabel.size(), nullptr, 10);
-  }
+  for (const Member& member : members_)
+    total += MappedKib(member.folder, "\nPss:").value_or(member.resident_kib);
   return total;
+}
+
+int64_t ProcessTree::proportional_shared_kib() const {
+  int64_t total = 0;
+  for (const Member& member : members_)
+    total += MappedKib(member.folder, "\nPss_Shmem:").value_or(0);
+  return total;
+}
+
+std::optional<int64_t> ProcessTree::CountSharedMappings() const {
+  constexpr std::string_view kName = " /dev/zero (deleted)\n";  // Its inode stands before that.
+  std::set<std::string> inodes;
+  for (const Member& member : members_) {
+    if (member.resident_kib == 0) continue;
+    const std::optional<std::string> maps = ReadProcFile(member.folder + "/maps");
+    if (!maps && errno == EACCES) return std::nullopt;
+    for (size_t at = 0; maps && (at = maps->find(kName, at)) != std::string::npos; ++at) {
+      const size_t end = maps->find_last_not_of(' ', at);
+      const size_t start = maps->rfind(' ', end);
+      inodes.insert(maps->substr(start, end + 1 - start));
+    }
+  }
+  return std::ssize(inodes);
 }
 
 pid_t Reaper::Reap(pid_t child, int options, int* status) {

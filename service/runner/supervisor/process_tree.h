@@ -56,6 +56,12 @@ class ProcessTree {
   // The proportional set size, which counts a shared page only once. Slow to read.
   int64_t proportional_kib() const;
 
+  // The part of that which is in shared anonymous mappings or in files of a tmpfs.
+  int64_t proportional_shared_kib() const;
+
+  // Counts the shared anonymous mappings that any process has a part of. Nothing if one hides them.
+  std::optional<int64_t> CountSharedMappings() const;
+
  private:
   struct Member {
     std::string folder;  // The /proc folder of one of its threads.

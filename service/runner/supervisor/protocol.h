@@ -19,13 +19,16 @@ namespace blizzard::supervisor {
 
 inline constexpr int kControlDescriptor = 3;
 
-// The supervisor's own program file. It is on no disk, so no sandbox has to show it.
+// The supervisor's own program file, which is on no disk. Bubblewrap copies it into a sandbox,
+// since Ubuntu's AppArmor profile lets it execute only a file that has a path.
 inline constexpr int kImageDescriptor = 4;
 inline constexpr const char* kImagePath = "/proc/self/fd/4";
+inline constexpr const char* kPathInSandbox = "/.blizzard-run";
 
 inline constexpr std::string_view kRunMode = "run";
 
-// `supervisor wrap BWRAP ARGUMENT...` gives up root, if it has that, and becomes bubblewrap.
+// `supervisor wrap CGROUP BWRAP ARGUMENT...` joins the cgroup in that folder unless the word is
+// empty, gives up root if it has that, and becomes bubblewrap.
 inline constexpr std::string_view kWrapMode = "wrap";
 inline constexpr int kNobody = 65534;
 

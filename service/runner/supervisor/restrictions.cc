@@ -1,17 +1,15 @@
 #include "service/runner/supervisor/restrictions.h"
 
-#include <linux/filter.h>
 #include <linux/seccomp.h>
-#include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstddef>
 #include <cstdint>
-#include <vector>
+
+#include "service/runner/supervisor/call_filter.h"
 
 namespace blizzard::supervisor {
 namespace {
@@ -44,44 +42,6 @@ void SetResourceLimits(const Request& request) {
   Restrict(RLIMIT_NOFILE, kSandboxOpenFiles);
 }
 
-// A seccomp program, on top of any that the sandbox has. libseccomp would make the supervisor
-// slower to start.
-class CallFilter {
- public:
-  void Refuse(uint32_t call) {
-    Load(offsetof(seccomp_data, nr));
-    ReturnIfEqual(call, SECCOMP_RET_ERRNO | ENOSYS);
-  }
-
-  // `argument` says which of the call's is the signal.
-  void KillOnSending(uint32_t call, size_t argument) {
-    constexpr uint8_t kChecks = 1 + 2 * kOutsideSignals.size();
-    Load(offsetof(seccomp_data, nr));
-    program_.push_back({BPF_JMP | BPF_JEQ | BPF_K, 0, kChecks, call});
-    Load(offsetof(seccomp_data, args) + argument * sizeof(uint64_t));
-    for (const int signal : kOutsideSignals) ReturnIfEqual(signal, SECCOMP_RET_KILL_PROCESS);
-  }
-
-  void Install() {
-    program_.push_back({BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ALLOW});
-    const sock_fprog whole = {static_cast<uint16_t>(program_.size()), program_.data()};
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &whole);
-  }
-
- private:
-  void Load(size_t offset) {
-    program_.push_back({BPF_LD | BPF_W | BPF_ABS, 0, 0, static_cast<uint32_t>(offset)});
-  }
-
-  void ReturnIfEqual(uint32_t value, uint32_t action) {
-    program_.push_back({BPF_JMP | BPF_JEQ | BPF_K, 0, 1, value});
-    program_.push_back({BPF_RET | BPF_K, 0, 0, action});
-  }
-
-  std::vector<sock_filter> program_;
-};
-
 }  // namespace
 
 void RestrictSelf(const Request& request) {
@@ -91,12 +51,15 @@ void RestrictSelf(const Request& request) {
   if (request.traced) {
     // Where the system forbids this, the run goes on untraced.
     ptrace(PTRACE_TRACEME, 0, nullptr, nullptr);
-    filter.Refuse(SYS_ptrace);  // The sandbox allows it for the supervisor's sake alone.
+    // The sandbox allows it for the supervisor's sake alone.
+    filter.Add(SYS_ptrace, {}, SECCOMP_RET_ERRNO | ENOSYS);
   }
   if (request.forbids_signals) {
-    filter.KillOnSending(SYS_kill, 1);
-    filter.KillOnSending(SYS_tkill, 1);
-    filter.KillOnSending(SYS_tgkill, 2);
+    for (const uint32_t signal : kOutsideSignals) {
+      filter.Add(SYS_kill, {1, ~0U, signal}, SECCOMP_RET_KILL_PROCESS);
+      filter.Add(SYS_tkill, {1, ~0U, signal}, SECCOMP_RET_KILL_PROCESS);
+      filter.Add(SYS_tgkill, {2, ~0U, signal}, SECCOMP_RET_KILL_PROCESS);
+    }
   }
   filter.Install();
 }

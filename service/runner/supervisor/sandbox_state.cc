@@ -2,7 +2,6 @@
 
 #include <sched.h>
 #include <sys/resource.h>
-#include <sys/shm.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -67,9 +66,6 @@ std::vector<int64_t> SandboxState::Read() const {
   std::vector<int64_t> state;
   for (const std::string& path : writable_) AddFile(path, state);
   AddOwnSettings(state);
-  shm_info segments = {};
-  shmctl(0, SHM_INFO, reinterpret_cast<shmid_ds*>(&segments));
-  state.push_back(segments.used_ids);
   // A socket that has been sent through itself outlives its processes, with the files that it
   // holds.
   state.push_back(std::ssize(ReadProcFile("/proc/net/unix").value_or("")));

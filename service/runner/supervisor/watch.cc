@@ -6,6 +6,7 @@
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -41,6 +42,10 @@ std::optional<Child> StartChild(char** command, const Request& request) {
   std::array<int, 2> failure;
   for (int* const ends : {output.data(), errors.data(), failure.data()}) {
     if (pipe2(ends, O_CLOEXEC) != 0) return std::nullopt;
+  }
+  // A compiler that is told to include /dev/stdout would wait on it for ever.
+  for (const int end : {output[1], errors[1]}) {
+    if (request.traced) fchmod(end, S_IWUSR);
   }
   const auto began = std::chrono::steady_clock::now();
   Child child = {.id = fork(), .began = began, .output = output[0], .errors = errors[0]};
@@ -116,8 +121,9 @@ class Capture {
 
 class Watcher {
  public:
-  Watcher(const Request& request, const Child& child, int child_signals)
+  Watcher(const Request& request, const Child& child, int child_signals, SandboxMeter* meter)
       : request_(request),
+        meter_(meter),
         child_(child),
         child_signals_(child_signals),
         output_(child.output, request.limits.output_bytes, 0),
@@ -140,16 +146,19 @@ class Watcher {
  private:
   bool Follow() {
     for (auto next_sample = began_ + kSampleInterval; figures_.exceeded == Exceeded::kNothing;) {
-      std::array<pollfd, 4> events = {{output_.waiting(),
-                                       errors_.waiting(),
-                                       {.fd = child_signals_, .events = POLLIN},
-                                       {.fd = kControlDescriptor, .events = POLLIN}}};
+      std::array<pollfd, 5> events = {
+          {output_.waiting(),
+           errors_.waiting(),
+           {.fd = child_signals_, .events = POLLIN},
+           {.fd = kControlDescriptor, .events = POLLIN},
+           {.fd = meter_ != nullptr ? meter_->descriptor() : -1, .events = POLLIN}}};
       const auto wait = std::chrono::ceil<std::chrono::milliseconds>(next_sample - Clock::now());
       const int ready = poll(events.data(), events.size(), std::max<int>(wait.count(), 0));
       if ((ready < 0 && errno != EINTR) || events[3].revents != 0) return false;
       figures_.wall_seconds = std::chrono::duration<double>(Clock::now() - began_).count();
       if (events[0].revents != 0) output_.ReadSome();
       if (events[1].revents != 0) errors_.ReadSome();
+      if (events[4].revents != 0) Record(0, meter_->Answer());
       const bool due = Clock::now() >= next_sample;
       if ((due || events[2].revents != 0) && LeaderEnded()) break;
       if (due) {
@@ -216,6 +225,11 @@ class Watcher {
       if (memory > figures_.peak_memory_kib) memory = tree->proportional_kib();
       memory = std::min(memory, std::exchange(last_sum_kib_, memory));
     }
+    if (meter_ != nullptr) {
+      // The same goes for pages that are unmapped between the two readings, and so seen in both.
+      const int64_t total = memory + meter_->UnmappedKib(*tree);
+      memory = std::max(memory, std::min(total, std::exchange(last_total_kib_, total)));
+    }
     if (tree->processes() > kMaxProcesses) figures_.exceeded = Exceeded::kProcesses;
     Record(tree->cpu_seconds(), memory);
     CheckWallTime(*tree);
@@ -253,6 +267,7 @@ class Watcher {
   }
 
   const Request request_;
+  SandboxMeter* const meter_;
   const Child child_;
   const int child_signals_;
   const Clock::time_point began_ = child_.began;
@@ -262,6 +277,7 @@ class Watcher {
   Reaper reaper_{child_.id, request_.traced};
   ProcessTree last_tree_;
   int64_t last_sum_kib_ = 0;
+  int64_t last_total_kib_ = 0;
 };
 
 }  // namespace
@@ -273,7 +289,8 @@ void PreferForOomKiller() {
   }
 }
 
-std::optional<Watched> Watch(char** command, const Request& request) {
+std::optional<Watched> Watch(char** command, const Request& request, SandboxMeter* meter) {
+  if (meter != nullptr) meter->BeginRun();
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGCHLD);
@@ -281,7 +298,7 @@ std::optional<Watched> Watch(char** command, const Request& request) {
   const std::optional<Child> child =
       child_signals < 0 ? std::nullopt : StartChild(command, request);
   if (!child) return Watched{{.setup_error = errno}};
-  std::optional<Watched> watched = Watcher(request, *child, child_signals).Run();
+  std::optional<Watched> watched = Watcher(request, *child, child_signals, meter).Run();
   for (const int descriptor : {child->output, child->errors, child_signals}) close(descriptor);
   return watched;
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "service/runner/supervisor/protocol.h"
+#include "service/runner/supervisor/sandbox_meter.h"
 
 namespace blizzard::supervisor {
 
@@ -20,8 +21,8 @@ void PreferForOomKiller();
 
 // Runs `command` until its first process ends or it exceeds a limit, and then kills every process
 // that it started. Returns nothing if the runner hung up, or if the run could no longer be
-// measured.
-std::optional<Watched> Watch(char** command, const Request& request);
+// measured. `meter` is null for a build, and outside a sandbox.
+std::optional<Watched> Watch(char** command, const Request& request, SandboxMeter* meter);
 
 }  // namespace blizzard::supervisor
 

@@ -6,6 +6,7 @@ import {card} from './parts.js';
 import {say} from './words.js';
 
 const MAX_SUBMITTED_BYTES = 4_000_000;
+const RETRY_MS = 60_000;
 
 /**
  * Only a first choice for the student, who sees it and can change it.
@@ -158,6 +159,27 @@ export class HandInForm {
                                    [new File([this.source.value], `Main${this.language.value}`)];
   }
 
+  /**
+   * Tries again for a while if the server is busy or away. It compares the files with the latest
+   * hand-in, from whichever device. So a repeat counts once, even after a reload.
+   * @param {SourceFile[]} files
+   */
+  async send(files) {
+    for (const end = performance.now() + RETRY_MS;;) {
+      try {
+        return await callServer('CreateSubmission', {files, unlessUnchanged: true});
+      } catch (error) {
+        if (!isRetryable(error) || performance.now() > end) throw error;
+      } finally {
+        this.remark.textContent = '';
+      }
+      this.remark.textContent =
+          say('It is not handed in yet. Trying again; keep this page open…',
+              '아직 제출되지 않았습니다. 다시 시도하는 중이니 페이지를 닫지 마세요…');
+      await new Promise((resolve) => setTimeout(resolve, 500 + 1000 * Math.random()));
+    }
+  }
+
   async handIn() {
     if (this.button.ariaBusy === 'true') return;
     this.message.textContent = this.fault();
@@ -166,10 +188,7 @@ export class HandInForm {
     this.button.ariaBusy = 'true';
     try {
       const files = await Promise.all(this.uploads().map(readUpload));
-      // The server compares them with the latest hand-in, from whichever device. So a repeat counts
-      // once, even after a reload.
-      const {submission, unchanged} =
-          await callServer('CreateSubmission', {files, unlessUnchanged: true});
+      const {submission, unchanged} = await this.send(files);
       if (unchanged) {
         this.remark.textContent =
             say('This is your latest version already, so it is stored once.',

@@ -133,6 +133,7 @@ export async function studentView(view) {
   const top = h('div', {}, linkHeading(link));
   const announcement = h('p', {class: 'unseen', role: 'status'});
   let [shown, listed, waiting, turn] = ['', '', false, 0];
+  let waitingSince = performance.now();
 
   const refresh = async () => {
     const mine = ++turn;
@@ -169,13 +170,15 @@ export async function studentView(view) {
                          whatCountsText(link)));
   };
   form.onHandedIn = async () => {
-    waiting = true;
+    [waiting, waitingSince] = [true, performance.now()];
     rememberPlace({submission: undefined, step: undefined, zoom: undefined});
     await view.attempt(refresh);
     outcome.scrollIntoView({block: 'nearest'});
   };
   await refresh();
-  view.keepFresh(refresh, () => waiting ? 500 : 15_000);
+  // The longer the queue, the more pages are asking, so each asks less often as it waits.
+  const pause = () => Math.min(500 + (performance.now() - waitingSince) / 5, 5000);
+  view.keepFresh(refresh, () => waiting ? pause() : 15_000);
   view.title = link.assignmentId;
   return [
     top,

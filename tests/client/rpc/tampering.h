@@ -35,6 +35,8 @@ class TamperedCall final : public service::Call {
   void WriteLast(const Message& reply) override { real_.WriteLast(reply); }
   absl::Status StartWaiting() override { return real_.StartWaiting(); }
   const service::Caller& caller() const override { return real_.caller(); }
+  absl::Status CheckStillAllowed() const override { return real_.CheckStillAllowed(); }
+  absl::Time arrived() const override { return real_.arrived(); }
   bool cancelled() const override { return real_.cancelled(); }
   bool draining() const override { return real_.draining(); }
 

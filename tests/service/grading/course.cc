@@ -19,8 +19,13 @@ using google::protobuf::Message;
 
 class DirectCall final : public Call {
  public:
-  DirectCall(const Message& request, Message& reply, Caller caller, std::stop_token stop)
-      : request_(request), reply_(reply), caller_(std::move(caller)), stop_(std::move(stop)) {}
+  DirectCall(const Message& request, Message& reply, Caller caller, absl::Time arrived,
+             std::stop_token stop)
+      : request_(request),
+        reply_(reply),
+        caller_(std::move(caller)),
+        arrived_(arrived),
+        stop_(std::move(stop)) {}
 
   absl::StatusOr<bool> Read(Message& request) override {
     request.CopyFrom(request_);
@@ -33,6 +38,8 @@ class DirectCall final : public Call {
   void WriteLast(const Message& reply) override { reply_.MergeFrom(reply); }
   absl::Status StartWaiting() override { return absl::OkStatus(); }
   const Caller& caller() const override { return caller_; }
+  absl::Status CheckStillAllowed() const override { return absl::OkStatus(); }
+  absl::Time arrived() const override { return arrived_; }
   bool cancelled() const override { return stop_.stop_requested(); }
   bool draining() const override { return false; }
 
@@ -40,6 +47,7 @@ class DirectCall final : public Call {
   const Message& request_;
   Message& reply_;
   const Caller caller_;
+  const absl::Time arrived_;
   const std::stop_token stop_;
 };
 
@@ -90,7 +98,7 @@ absl::Status CourseTest::Send(const Message& request, Message& reply, const std:
   const std::string method = type.substr(0, type.rfind("Request"));
   DirectCall call(request, reply,
                   link.empty() ? Caller{"owner"} : Caller{"owner", Role::kStudent, "w", link},
-                  stop);
+                  absl::FromUnixMillis(now_) - delay_, stop);
   for (const Service& service : services_) {
     const auto& handlers = link.empty() ? service.methods : service.for_students;
     if (handlers.contains(method)) return handlers.at(method)(call);

@@ -84,6 +84,7 @@ class CourseTest : public store::StoreTest {
   v1::Assignment Assignment();
 
   int runs_ = 0;
+  absl::Duration delay_;  // How long each call has waited for its turn.
   std::optional<store::GradingStore> grading_;
   std::optional<RevisionCache> revisions_;
   ThreadPool pool_{2};

@@ -51,10 +51,14 @@ TEST(CodeScan, IsNotMisledByCommentsOrLiterals) {
 }
 
 TEST(CodeScan, ListsWhatAFileNeeds) {
-  EXPECT_THAT(LocalIncludes("#include <a>\r\n # include \"b/c.h\"\n// #include \"d.h\"\n"),
-              ElementsAre("b/c.h"));
-  EXPECT_THAT(PythonImports("import a as x, b.c  # import d\n  from .e import f; import g"),
-              ElementsAre("a", "b/c", "e", "e/f", "g"));
+  std::vector<std::string> found;
+  ForEachLocalInclude("#include <a>\r\n # include \"b/c.h\"\n// #include \"d.h\"\n",
+                      [&found](std::string_view name) { found.emplace_back(name); });
+  ForEachPythonImport("import a as x, b.c  # import d\n  from .e import f; import g",
+                      [&found](std::string_view package, std::string_view module) {
+                        found.push_back(std::string(package) + ':' + std::string(module));
+                      });
+  EXPECT_THAT(found, ElementsAre("b/c.h", ":a", ":b.c", ":.e", ".e:f", ":g"));
 }
 
 TEST(CodeScan, NoTextGivesAFileNameOutsideTheFolder) {

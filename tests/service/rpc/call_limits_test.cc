@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include "service/rpc/student_calls.h"
+
 namespace blizzard::service {
 namespace {
 
@@ -15,6 +17,34 @@ TEST(CallLimit, OneOwnersShareLeavesRoomForTheRest) {
   EXPECT_EQ(limit.Enter("b").message(), "the server is at its limit of 3 calls; try again later");
   limit.Leave("a");
   EXPECT_TRUE(limit.Enter("b").ok());
+}
+
+TEST(CallLimit, ASmallRequestDoesNotOvertakeItsOwnersLargeOneButAnothersDoes) {
+  CallLimit limit("KiB", 100, 10);
+  const auto at_once = [] { return true; };
+  ASSERT_TRUE(limit.Await("a", 8, at_once).ok());
+  const auto meanwhile = [&] {
+    EXPECT_FALSE(limit.Await("a", 1, at_once).ok());
+    EXPECT_TRUE(limit.Await("b", 1, at_once).ok());
+    limit.Leave("a", 8);
+    return true;
+  };
+  EXPECT_TRUE(limit.Await("a", 9, meanwhile).ok());
+  EXPECT_TRUE(limit.Enter("a").ok());
+  EXPECT_FALSE(limit.Enter("a").ok());
+}
+
+TEST(RateLimit, OnlyAStudentWhoHasUsedUpTheBurstWaitsAndNotForLong) {
+  using std::chrono::seconds;
+  RateLimit rate;
+  const RateLimit::Clock::time_point start(seconds(1));
+  for (int i = 0; i < 400; ++i) ASSERT_EQ(rate.Charge("busy", 100, start), start);
+  EXPECT_EQ(rate.Charge("busy", 100, start), start + std::chrono::milliseconds(25));
+  for (int i = 0; i < 3; ++i) EXPECT_EQ(rate.Charge("other", 4 << 20, start), start);
+  EXPECT_GT(rate.Charge("other", 4 << 20, start), start + seconds(2));
+  for (int i = 0; i < 1000; ++i) rate.Charge("busy", 4 << 20, start);
+  EXPECT_EQ(rate.Charge("busy", 100, start), start + seconds(20));
+  EXPECT_EQ(rate.Charge("busy", 100, start + seconds(21)), start + seconds(21));
 }
 
 TEST(IdleCalls, TheOwnerWithTheMostLosesItsOldest) {

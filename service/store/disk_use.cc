@@ -1,0 +1,138 @@
+#include "service/store/disk_use.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+
+#include "proto/sizes.h"
+#include "service/base/status_macros.h"
+
+namespace blizzard::store {
+namespace {
+
+constexpr int64_t kUsualOwnersQuota = int64_t{20} << 30;
+constexpr int64_t kUsualStudentsQuota = 64 << 20;
+constexpr int64_t kNoQuota = std::numeric_limits<int64_t>::max();
+
+// However many tests there are, the usual quota has room for this many hand-ins.
+constexpr int kMinHandIns = 20;
+
+int64_t OnlyNumber(const Rows& rows) { return rows.empty() ? 0 : rows[0][0].number; }
+
+void AddToOwner(Transaction& transaction, const std::string& owner, int64_t bytes) {
+  if (bytes == 0) return;
+  transaction.Run(
+      "INSERT INTO disk_use (owner, bytes) VALUES (?1, ?2) "
+      "ON CONFLICT (owner) DO UPDATE SET bytes = disk_use.bytes + ?2",
+      {owner, bytes});
+}
+
+int64_t BytesOf(Transaction& transaction, const std::string& owner) {
+  return OnlyNumber(transaction.Run("SELECT bytes FROM disk_use WHERE owner = ?1", {owner}));
+}
+
+// Three quarters of the space that the other owners have left, if that is known.
+int64_t ShareOfDisk(Transaction& transaction, int64_t used) {
+  const std::optional<int64_t> room = transaction.Room();
+  return room ? std::max<int64_t>(used + *room, 0) / 4 * 3 : kNoQuota;
+}
+
+v1::DiskUse OwnersUse(Transaction& transaction, const Quotas& quotas, const std::string& owner) {
+  v1::DiskUse use;
+  use.set_bytes(BytesOf(transaction, owner));
+  if (quotas.owner_bytes) {
+    use.set_quota(*quotas.owner_bytes);
+  } else if (quotas.has_many_owners) {
+    use.set_quota(std::min(kUsualOwnersQuota, ShareOfDisk(transaction, use.bytes())));
+  }
+  return use;
+}
+
+bool IsOver(const v1::DiskUse& use, int64_t more) {
+  return use.has_quota() && use.bytes() + more > use.quota();
+}
+
+}  // namespace
+
+void ChargeBatch(Transaction& transaction, BatchKey key, const std::string& owner, int64_t bytes) {
+  transaction.Run("UPDATE batches SET bytes = bytes + ?2 WHERE key = ?1", {key, bytes});
+  AddToOwner(transaction, owner, bytes);
+}
+
+void ChargeAssignment(Transaction& transaction, const AssignmentRow& row, int64_t bytes) {
+  transaction.Run("UPDATE assignments SET bytes = bytes + ?2 WHERE key = ?1", {row.key, bytes});
+  AddToOwner(transaction, row.name.owner, bytes);
+}
+
+void ChargeSubmission(Transaction& transaction, const AssignmentRow& row, int number,
+                      int64_t bytes) {
+  transaction.Run(
+      "UPDATE submissions SET bytes = bytes + ?3 WHERE assignment = ?1 AND submission = ?2",
+      {row.key, number, bytes});
+  AddToOwner(transaction, row.name.owner, bytes);
+}
+
+void Refund(Transaction& transaction, const std::string& owner, int64_t bytes) {
+  AddToOwner(transaction, owner, -bytes);
+}
+
+void RefundAssignment(Transaction& transaction, AssignmentKey key, const std::string& owner) {
+  Refund(transaction, owner,
+         OnlyNumber(transaction.Run(
+             "SELECT bytes + (SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM submissions "
+             "WHERE assignment = ?1) FROM assignments WHERE key = ?1",
+             {key})));
+}
+
+v1::DiskUse StudentsUse(Transaction& transaction, const Quotas& quotas, const AssignmentRow& row,
+                        const std::string& student) {
+  v1::DiskUse use;
+  use.set_bytes(OnlyNumber(transaction.Run(
+      "SELECT CAST(SUM(bytes) AS BIGINT) FROM (SELECT bytes FROM submissions WHERE assignment = ?1 "
+      "AND student BETWEEN ?2 AND ?2 ORDER BY student, submission) AS own",
+      {row.key, Blob{student}})));
+  const int64_t for_class =
+      quotas.owner_bytes.value_or(ShareOfDisk(transaction, BytesOf(transaction, row.name.owner)));
+  use.set_quota(quotas.student_bytes.value_or(
+      std::max(std::min(kUsualStudentsQuota, for_class / 8),
+               kMinHandIns * kRoomForTest * row.assignment.test_count())));
+  return use;
+}
+
+absl::Status CheckOwnersQuota(Transaction& transaction, const Quotas& quotas,
+                              const std::string& owner, int64_t more) {
+  const v1::DiskUse use = OwnersUse(transaction, quotas, owner);
+  if (!IsOver(use, more)) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat(
+      "this would take ", owner, " past their quota of ", SizeText(use.quota()),
+      "; the staff can delete batches or assignments, or the operator can raise --owner-quota"));
+}
+
+absl::Status CheckStudentsQuota(Transaction& transaction, const Quotas& quotas,
+                                const AssignmentRow& row, const std::string& student,
+                                int64_t more) {
+  const v1::DiskUse use = StudentsUse(transaction, quotas, row, student);
+  if (!IsOver(use, more)) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      absl::StrCat("the student's hand-ins take ", SizeText(use.bytes()),
+                   ", and this one would pass their quota of ", SizeText(use.quota()),
+                   "; the staff can make room with student --free-space"));
+}
+
+absl::StatusOr<v1::DiskUse> GradingStore::DiskUseOf(const AssignmentName& name,
+                                                    const std::string& student) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<v1::DiskUse> {
+    ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
+    return StudentsUse(transaction, store_.quotas_, row, student);
+  });
+}
+
+absl::StatusOr<v1::DiskUse> GradingStore::DiskUseOf(const std::string& owner) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<v1::DiskUse> {
+    return OwnersUse(transaction, store_.quotas_, owner);
+  });
+}
+
+}  // namespace blizzard::store
