@@ -63,11 +63,12 @@ std::string PeerOf(const grpc::ServerContext& context) {
   return IsBridged(context) ? std::string(HeaderOf(context, kBridgedPeerHeader)) : context.peer();
 }
 
-absl::Time ArrivalOf(const grpc::ServerContext& context) {
+std::optional<absl::Time> BridgedArrivalOf(const grpc::ServerContext& context) {
   int64_t micros = 0;
   const bool is_given =
       absl::SimpleAtoi(std::string(HeaderOf(context, kBridgedArrivalHeader)), &micros);
-  return is_given && IsBridged(context) ? absl::FromUnixMicros(micros) : absl::Now();
+  return is_given && IsBridged(context) ? std::optional(absl::FromUnixMicros(micros))
+                                        : std::nullopt;
 }
 
 absl::StatusOr<const Handler*> HandlerFor(Role role, const Service& service,
@@ -107,7 +108,9 @@ class GrpcCall final : public Call {
   ~GrpcCall() override { LeaveLimit(); }
 
   absl::Status Run(const Service& service, const std::string& method) {
+    const absl::Time start = absl::Now();
     ASSIGN_OR_RETURN(caller_, Authenticate());
+    time_to_authenticate_ = absl::Now() - start;  // For a link, that waits for the database.
     ASSIGN_OR_RETURN(const Handler* const handler, HandlerFor(caller_.role, service, method));
     if (is_student()) return RunForStudent(*handler);
     // A full server refuses a call before its request is read.
@@ -125,7 +128,7 @@ class GrpcCall final : public Call {
     grpc::ByteBuffer buffer;
     BecomeIdle();
     if (!stream_.Read(&buffer)) return false;
-    arrived_ = ArrivalOf(context_);
+    arrived_ = BridgedArrivalOf(context_).value_or(absl::Now() - time_to_authenticate_);
     RETURN_IF_ERROR(is_student() ? AwaitStudentsTurn(buffer.Length()) : ResumeWork());
     RETURN_IF_ERROR(CheckStillAllowed());
     grpc::Slice bytes;
@@ -242,6 +245,7 @@ class GrpcCall final : public Call {
   RawStream& stream_;
   Admission& admission_;
   Caller caller_;
+  absl::Duration time_to_authenticate_;
   absl::Time arrived_;
   CallLimit* counted_in_ = nullptr;  // At most one of these two is set.
   std::optional<IdleCalls::Ticket> idle_ticket_;

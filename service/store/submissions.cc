@@ -230,6 +230,9 @@ class CreateCall {
   }
 
   absl::Status CheckLimits() {
+    RETURN_IF_ERROR(
+        RequireRoom(transaction_, Bytes() + kRoomForTest * row_.assignment.test_count() *
+                                                (row_.assignment.waiting_count() + 1)));
     const marks::Standing standing = record_.Mark();
     absl::Status open =
         marks::CheckMayHandIn(row_.assignment.marking(), standing, MicrosOf(known_.create_time()));
@@ -248,9 +251,6 @@ class CreateCall {
           absl::StrCat("the student has ", waiting,
                        " submissions waiting, which is the limit; try again once one is graded"));
     }
-    RETURN_IF_ERROR(
-        RequireRoom(transaction_, Bytes() + kRoomForTest * row_.assignment.test_count() *
-                                                (row_.assignment.waiting_count() + 1)));
     return CheckOwnersQuota(transaction_, quotas_, row_.name.owner, Bytes());
   }
 

@@ -5,6 +5,8 @@
 #include <absl/time/clock.h>
 #include <microhttpd.h>
 #include <netdb.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -176,6 +178,14 @@ class HttpPort::Connection {
     return room;
   }
 
+  // By the kernel's clock, so that it includes the time for which this server was busy.
+  absl::Duration TimeSinceLastByte() const {
+    tcp_info state = {};
+    socklen_t size = sizeof(state);
+    getsockopt(socket_, IPPROTO_TCP, TCP_INFO, &state, &size);
+    return absl::Milliseconds(state.tcpi_last_data_recv);
+  }
+
   int DeclaredKib() const { return static_cast<int>(declared_ >> 10); }
 
   bool HangsUpWithin(std::chrono::milliseconds time) const {
@@ -190,7 +200,7 @@ class HttpPort::Connection {
     is_being_answered_ = true;
     ++port_.being_answered_;
     auto& call = std::get<BridgedCall>(route_);
-    call.arrived = absl::Now() - held_up_;
+    call.arrived = absl::Now() - std::max(held_up_, TimeSinceLastByte());
     HttpResponse response = port_.routes_.Answer(call, body_, [this] { return HangsUpWithin({}); });
     DropBody();
     return Send(std::move(response));

@@ -267,7 +267,8 @@ absl::Status Worker::RunRound(Task& task, const std::shared_ptr<RunSlots::Client
       if (test.has_attempt()) run.mutable_attempt()->Swap(test.mutable_attempt());
     }
     if (is_slow) task.turn_began = std::chrono::steady_clock::now();
-    report.set_ends_turn(is_slow && set_up_.takes_turns);
+    // One that does not compile is as good as done, and would be built again.
+    report.set_ends_turn(is_slow && set_up_.takes_turns && solution->build_failure().empty());
     const auto reply = server_.Call<v1::ReportAttemptsResponse>(report, stop);
     if (reply.ok() && !reply->gave_way()) continue;
     task.lost.request_stop();

@@ -42,9 +42,9 @@ def main():
     source = DATA / "programs" / "c-right.c"
     rows = {"--run": ["--run=./solution", "--jobs=1"],
             "--run, through the shell": ["--run=./solution;", "--jobs=1"],
-            "--source": ["--source", source, "--jobs=1"]}
+            "--source --no-sandbox": ["--source", source, "--jobs=1", "--no-sandbox"]}
     if bubblewrap_works():
-        rows["--source --sandbox"] = ["--source", source, "--jobs=1", "--sandbox"]
+        rows["--source"] = ["--source", source, "--jobs=1", "--sandbox"]
     times = {name: [] for name in ["bare spawn", *rows]}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

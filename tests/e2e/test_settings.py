@@ -179,7 +179,7 @@ def test_in_a_pass_fail_package_each_test_is_a_point(folder):
     ("groups:\n- &g {name: a, points: 1, tests: [" + "a," * 2000 + "]}\n" + "- *g\n" * 4000,
      ": its aliases stand for too much"),
     ("a0: &a0 [x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(99)),
-     ":16: its aliases stand for too much"),
+     ":15: its aliases stand for too much"),
     ("\ngroups: &a [*a]", ":2: a value holds itself")], ids=range(5))
 def test_a_file_that_would_never_end_is_refused_with_its_line(tmp_path, text, told):
     write(tmp_path, {"1.in": SAMPLE, "assignment.yaml": text})

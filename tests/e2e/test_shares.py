@@ -4,6 +4,7 @@ import base64
 import contextlib
 import json
 import re
+import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -98,6 +99,20 @@ def test_a_link_that_holds_calls_open_is_the_one_refused(server, method, body, s
         student = Api(server, others[0])
         assert student.GetSubmission(submission_id=student.ListSubmissions().submissions[0].id,
                                      wait={"nanos": 1000}).submission.student == "s1"
+
+
+def test_a_hand_in_is_on_time_though_the_server_reads_it_late(server):
+    [token] = links(server, 1)
+    due = int(time.time()) + 3
+    staff = Api(server)
+    staff.put(marking={"due": {"seconds": due}, "close": {"seconds": due}, "late_penalty": 50})
+    server.process.send_signal(signal.SIGSTOP)
+    with begin_request(server, "CreateSubmission", token, json.dumps(body_of("print(20)"))) as sent:
+        wait_until(lambda: time.time() > due + 0.1)
+        server.process.send_signal(signal.SIGCONT)
+        assert b" 200 " in sent.recv(99)
+    staff.work()
+    assert staff.GetStudent(assignment_id="w", student="s0", wait={"seconds": 99}).row.points == 1
 
 
 def test_a_request_arrives_with_its_last_byte_and_cannot_say_otherwise(server):
