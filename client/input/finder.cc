@@ -264,8 +264,9 @@ class Selection {
 
   // How much of its path is that of the folder that was given, or of a given file's folder.
   size_t GivenLength(const Candidate& found) const {
-    const bool is_below = found.asked_for() && search_.searched[found.argument];
-    return (is_below ? AsFolder(paths_[found.argument]) : found.file.folder->path).size();
+    if (!found.asked_for() || !search_.searched[found.argument])
+      return found.file.folder->path.size();
+    return AsFolder(paths_[found.argument]).size() + search_.wrappers[found.argument].size();
   }
 
   // With one path, names start below it. With several, they start with it as typed.

@@ -183,6 +183,15 @@ std::string CanonicalPath(const std::string& folder) {
   return error ? folder : AsFolder((real / folder.substr(head.size())).lexically_normal());
 }
 
+// With its slash. Empty unless it is all that `folder` holds.
+std::string OnlyFolderIn(const Tree& tree, const std::string& folder) {
+  std::vector<std::string> names;
+  tree.List(folder, [&names](std::string_view name) {
+    if (!IsNeverATest(name)) names.emplace_back(name);
+  });
+  return names.size() == 1 && names[0].ends_with('/') ? names[0] : "";
+}
+
 class PathSearch {
  public:
   explicit PathSearch(FileTable& table) : table_(table) {}
@@ -190,6 +199,7 @@ class PathSearch {
   absl::Status Add(const std::string& path, bool alone) {
     argument_ = search_.searched.size();
     search_.searched.push_back(false);
+    search_.wrappers.emplace_back();
     if (path == kStandardInput) {
       AddGiven({&Disk()}, path, Role::kInput, true);
       return absl::OkStatus();
@@ -225,6 +235,7 @@ class PathSearch {
     const FileRole role = RoleOfFile(name, RoleOfFolder(folder.canonical_path));
     if (role.role == Role::kArchive) {
       ASSIGN_OR_RETURN(std::unique_ptr<Tree> archive, ReadArchive(path, MayBeInTestSet));
+      search_.wrappers.back() = OnlyFolderIn(*archive, path + '/');
       Search({&table_.Keep(std::move(archive)), path + '/', folder.canonical_path + name + '/'},
              Origin::kSearched, /*deep=*/true);
       return absl::OkStatus();

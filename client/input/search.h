@@ -37,8 +37,9 @@ using Candidates = std::deque<Candidate>;
 
 struct SearchResult {
   Candidates files;
-  std::vector<bool> searched;      // For each path, whether it is a folder or an archive.
-  std::vector<std::string> notes;  // For the user, about files that were skipped.
+  std::vector<bool> searched;         // For each path, whether it is a folder or an archive.
+  std::vector<std::string> wrappers;  // For each, the one folder that an archive holds, if any.
+  std::vector<std::string> notes;     // For the user, about files that were skipped.
 };
 
 // Lists the files that `paths` name or contain, in order, and the nearby files that may pair with

@@ -28,10 +28,9 @@ struct ConnectionOptions {
   double retry_seconds = 30;
 
   bool tls = false;
-  std::optional<std::string> tls_ca;  // A path. It implies `tls`.
-  std::optional<std::string> token_file;
-  std::string role = "owner";  // Whose token to take, if that file is a server's --tokens.  //
-                               // Without it, BLIZZARD_TOKEN holds the token, if any.
+  std::optional<std::string> tls_ca;      // A path. It implies `tls`.
+  std::optional<std::string> token_file;  // Without it, BLIZZARD_TOKEN holds the token, if any.
+  std::string role = "owner";  // Whose token to take, if that file is a server's --tokens.
   bool insecure = false;       // The token may go in the clear beyond loopback.
 };
 

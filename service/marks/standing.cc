@@ -115,14 +115,13 @@ class Snapshot {
   std::vector<v1::Submission*> HandIns() {
     std::vector<v1::Submission*> hand_ins;
     for (v1::Submission& submission : standing_.submissions) {
-      const auto corrected =
-          submission.corrects_id().empty()
-              ? hand_ins.end()
-              : std::ranges::find(hand_ins, submission.corrects_id(), &v1::Submission::id);
-      if (corrected == hand_ins.end()) {
+      if (submission.corrects_id().empty()) {
         hand_ins.push_back(&submission);
       } else {
-        *corrected = &submission;
+        const auto is_corrected = [&](auto* each) {
+          return each->id() == submission.corrects_id();
+        };
+        std::ranges::replace_if(hand_ins, is_corrected, &submission);
       }
     }
     return hand_ins;

@@ -97,7 +97,10 @@ class JavaScan {
     const std::string_view token = tokens_[0];
     if (token == "{" || token == "}" || token == ";") {
       if (token == "{" && ++depth_ <= kMaxDepth) open_.push_back(declared_);
-      if (token == "}" && depth_ > 0 && depth_-- <= kMaxDepth) open_.pop_back();
+      if (token == "}" && depth_ > 0) {
+        if (depth_ <= kMaxDepth) open_.pop_back();
+        --depth_;
+      }
       declared_.clear();
       is_public_ = is_static_ = in_package_ = false;
     } else if (in_package_) {

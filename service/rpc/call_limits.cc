@@ -34,7 +34,8 @@ absl::Status CallLimit::Await(const std::string& owner, int amount,
 
 void CallLimit::Leave(const std::string& owner, int amount) {
   const std::lock_guard lock(mutex_);
-  if ((by_owner_[owner] -= amount) == 0) by_owner_.erase(owner);
+  by_owner_[owner] -= amount;
+  if (by_owner_[owner] == 0) by_owner_.erase(owner);
   total_ -= amount;
   AdmitWaiters();
 }

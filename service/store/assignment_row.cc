@@ -105,12 +105,14 @@ v1::Assignment HideAssignment(Transaction& transaction, const Row& selected, con
   transaction.Run("DELETE FROM failed_jobs WHERE assignment = ?1", {key});
   const Rows batches = transaction.Run(
       "UPDATE batches SET id = NULL, state = 0 WHERE assignment = ?1 AND id IS NOT NULL RETURNING "
-      "1",
+      "bytes",
       {key});
   transaction.Run("UPDATE assignments SET id = NULL, idle_since = 0 WHERE key = ?1", {key});
   transaction.Announce(TopicOf(name));
   transaction.Announce(TopicOfAllSubmissions(name));
-  RefundAssignment(transaction, key, name.owner);
+  int64_t bytes = BytesOfAssignment(transaction, key);
+  for (const Row& batch : batches) bytes += batch[0].number;
+  Refund(transaction, name.owner, bytes);
   transaction.OnCommit([name, held, cause, batches = batches.size()] {
     service::Log(service::Level::kInfo, "assignment deleted",
                  {{"assignment", name.id},

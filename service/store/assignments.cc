@@ -163,13 +163,12 @@ absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
     std::vector<std::string> changes;
     if (current > 0) changes = RevisionDifference(ReadRevision(transaction, row, current), stored);
     v1::PutAssignmentResponse reply;
-    int64_t added = 0;
+    int64_t new_tests = 0;
     reply.set_changed(current == 0 || !changes.empty());
     reply.mutable_changes()->Add(changes.begin(), changes.end());
     if (reply.changed()) {
       RETURN_IF_ERROR(RequireRoom(transaction, static_cast<int64_t>(revision.ByteSizeLong())));
-      added = InsertTexts(transaction, row.key, revision.tests()) +
-              static_cast<int64_t>(stored.ByteSizeLong());
+      new_tests = InsertTexts(transaction, row.key, revision.tests());
       AddRevision(transaction, row, stored, changes, now);
     } else {
       RETURN_IF_ERROR(RetryFailedCandidates(transaction, row, now));
@@ -177,10 +176,10 @@ absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
     RETURN_IF_ERROR(TakeStudentSettings(transaction, row, revision.marking(), now, reply));
     row.assignment.set_tests_left_out(tests_left_out);
     row.Save(transaction);
-    if (added > 0) {
-      ChargeAssignment(transaction, row, added);
-      RETURN_IF_ERROR(CheckOwnersQuota(transaction, store_.quotas_, name.owner));
-    }
+    if (reply.changed())
+      ChargeAssignment(transaction, row, new_tests + static_cast<int64_t>(stored.ByteSizeLong()));
+    // Settings can always be changed, since they may be showing a test that should be hidden.
+    if (new_tests > 0) RETURN_IF_ERROR(CheckOwnersQuota(transaction, store_.quotas_, name.owner));
     *reply.mutable_assignment() = std::move(row.assignment);
     return reply;
   });

@@ -78,12 +78,11 @@ void Refund(Transaction& transaction, const std::string& owner, int64_t bytes) {
   AddToOwner(transaction, owner, -bytes);
 }
 
-void RefundAssignment(Transaction& transaction, AssignmentKey key, const std::string& owner) {
-  Refund(transaction, owner,
-         OnlyNumber(transaction.Run(
-             "SELECT bytes + (SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM submissions "
-             "WHERE assignment = ?1) FROM assignments WHERE key = ?1",
-             {key})));
+int64_t BytesOfAssignment(Transaction& transaction, AssignmentKey key) {
+  return OnlyNumber(
+      transaction.Run("SELECT bytes + (SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM "
+                      "submissions WHERE assignment = ?1) FROM assignments WHERE key = ?1",
+                      {key}));
 }
 
 v1::DiskUse StudentsUse(Transaction& transaction, const Quotas& quotas, const AssignmentRow& row,

@@ -26,9 +26,11 @@ void ChargeAssignment(Transaction& transaction, const AssignmentRow& row, int64_
 void ChargeSubmission(Transaction& transaction, const AssignmentRow& row, int number,
                       int64_t bytes);
 
-// For what has been deleted. The second includes the assignment's submissions.
+// For what has been deleted.
 void Refund(Transaction& transaction, const std::string& owner, int64_t bytes);
-void RefundAssignment(Transaction& transaction, AssignmentKey key, const std::string& owner);
+
+// With its submissions, but not the batches of its regrades.
+int64_t BytesOfAssignment(Transaction& transaction, AssignmentKey key);
 
 v1::DiskUse StudentsUse(Transaction& transaction, const Quotas& quotas, const AssignmentRow& row,
                         const std::string& student);

@@ -23,24 +23,35 @@ namespace {
 constexpr int64_t kBytesTogether = 2 << 20;
 
 // Those that stay are what counts now or in a regrade under way, what may count once it is graded,
-// and what a folder would bring again as a new hand-in.
+// and what a folder would bring again as a new hand-in. So does whatever keeps those from counting.
 std::vector<marks::SubmissionFacts> SpareSubmissions(Transaction& transaction,
                                                      const AssignmentRow& row,
                                                      StudentRecord record) {
-  for (v1::Event& event : record.student.events) event.mutable_decision()->clear_withdraw();
   std::set<std::string> kept;
+  for (const Row& imported :
+       transaction.Run("SELECT imported FROM students WHERE assignment = ?1 AND student = ?2",
+                       {row.key, Blob{record.student.student}})) {
+    if (imported[0].number > 0) kept.insert(std::to_string(imported[0].number));
+  }
+  for (v1::Event& event : record.student.events) event.mutable_decision()->clear_withdraw();
+  std::vector<std::string> first_candidates;
   for (const int revision : {row.assignment.marks_revision(), row.assignment.revision()}) {
     const marks::Standing standing = record.Mark({revision});
+    first_candidates.push_back(standing.candidates.front());
     for (const v1::Submission& each : standing.submissions) {
       const bool is_open = std::ranges::count(standing.candidates, each.id()) > 0 &&
                            (!HasMark(each) || each.regrade_failed() || each.revision() < revision);
       if (each.counts() || IsWaiting(each) || is_open) kept.insert(each.id());
+      // A correction has the place of the one that it corrects.
+      if (!each.corrects_id().empty()) kept.insert({each.id(), each.corrects_id()});
     }
   }
-  for (const Row& imported :
-       transaction.Run("SELECT imported FROM students WHERE assignment = ?1 AND student = ?2",
-                       {row.key, Blob{record.student.student}})) {
-    kept.insert(std::to_string(imported[0].number));
+  // The first candidate has put all before it out of the running.
+  for (const std::string& first : first_candidates) {
+    const auto is_earlier = [&](auto& id) {
+      return SubmissionNumber(id) < SubmissionNumber(first);
+    };
+    if (std::ranges::any_of(kept, is_earlier)) kept.insert(first);
   }
   std::erase_if(record.student.submissions,
                 [&kept](const auto& each) { return kept.contains(each.handed_in.id()); });

@@ -108,17 +108,18 @@ absl::StatusOr<bool> EndUnlessOutdated(
 }
 
 // A result is never refused for a quota. A regrade is the staff's doing, so its student is not
-// charged.
-void Charge(Transaction& transaction, const Job& job, const Judged& judged) {
-  auto bytes = static_cast<int64_t>(judged.grading.outcome.ByteSizeLong());
-  // An attempt is stored as a run, and in the batch.
+// charged. Most of its runs are stored already.
+void Charge(Transaction& transaction, const Job& job, const Judged& judged, BatchKey batch) {
+  int64_t attempts = 0;
   for (const v1::Case& test : judged.cases)
-    bytes += 2 * (static_cast<int64_t>(test.ByteSizeLong()) + kBytesOfRow);
+    attempts += static_cast<int64_t>(test.ByteSizeLong()) + kBytesOfRow;
+  int64_t bytes = attempts + static_cast<int64_t>(judged.grading.outcome.ByteSizeLong());
   for (const v1::CaseResult& result : judged.results)
     bytes += static_cast<int64_t>(result.ByteSizeLong());
-  const AssignmentRow row = {job.lease.assignment, {job.owner}};
-  if (job.regrade) return ChargeAssignment(transaction, row, bytes);
-  ChargeSubmission(transaction, row, job.lease.submission, bytes);
+  if (job.regrade) return ChargeBatch(transaction, batch, job.owner, bytes);
+  // Each attempt is stored as a run too.
+  ChargeSubmission(transaction, {job.lease.assignment, {job.owner}}, job.lease.submission,
+                   bytes + attempts);
 }
 
 // A worker that has been connected since after this time gets the job again.
@@ -135,10 +136,11 @@ absl::Status GradingStore::Complete(const Job& job, Judged judged) {
   judged.grading.outcome.set_state(v1::Submission::STATE_GRADED);
   const auto complete = [&](Transaction& transaction) -> absl::StatusOr<bool> {
     const absl::Time now = store_.clock_();
+    std::optional<BatchRow> batch;
     absl::StatusOr<bool> ended = EndUnlessOutdated(
         transaction, job, now, [&](AssignmentRow& row, const RemovedJob& removed) {
           int version = removed.version;
-          std::optional<BatchRow> batch = InsertFreeBatch(transaction, stem, version, now);
+          batch = InsertFreeBatch(transaction, stem, version, now);
           if (!batch) return;
           FillBatch(transaction, row.key, job, judged, *batch, now);
           judged.grading.outcome.set_batch_id(batch->name.id);
@@ -148,7 +150,7 @@ absl::Status GradingStore::Complete(const Job& job, Judged judged) {
               "WHERE assignment = ?1 AND student = ?2 AND version < ?3",
               {row.key, Blob{removed.student}, version});
         });
-    if (ended.value_or(false)) Charge(transaction, job, judged);
+    if (batch) Charge(transaction, job, judged, batch->key);
     return ended;
   };
   ASSIGN_OR_RETURN(const bool recorded, store_.Write(complete));

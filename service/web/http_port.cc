@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "service/base/sleep.h"
+#include "service/base/status_macros.h"
 #include "service/rpc/student_calls.h"
 
 namespace blizzard::service {
@@ -50,6 +51,9 @@ constexpr int kLargeBodiesKib = 144 << 10;
 constexpr int kLargeBodiesKibOfOne = 36 << 10;
 constexpr absl::Duration kWaitForRoom = absl::Seconds(2);
 constexpr absl::Duration kStudentsWaitForRoom = absl::Minutes(2);
+
+// A request that is being answered holds its connection, so a student may have only so many.
+constexpr int kRequestsOfStudent = 16;
 
 // A body this small is always read. Closing on unread bytes could cost the caller the refusal.
 constexpr size_t kSmallBodyBytes = 64 << 10;
@@ -131,7 +135,19 @@ class HttpPort::Connection {
       student_ = call->caller.account();
     body_start_ = Clock::now();
     WaitUntil(DeadlineFor(body_start_, 0));
+    if (student_) {
+      const absl::Status room = EnterAsStudent(port_.students_requests_);
+      is_students_request_ = room.ok();
+      if (!room.ok()) route_ = ErrorResponse(room);
+    }
     return MHD_YES;
+  }
+
+  // In the pause before a refusal, it is among the waiting connections, which give way to others.
+  absl::Status EnterAsStudent(CallLimit& limit) {
+    absl::Status room = limit.Enter(*student_);
+    if (!room.ok()) HangsUpWithin(kPauseBeforeRefusal);
+    return room;
   }
 
   // A refusal can be sent only before the body or after it. So the rest is read and dropped.
@@ -157,12 +173,8 @@ class HttpPort::Connection {
 
   absl::Status AwaitRoomForBody() {
     if (student_) {
-      absl::Status own = port_.students_large_requests_.Enter(*student_);
-      if (!own.ok()) {
-        HangsUpWithin(kPauseBeforeRefusal);
-        return own;
-      }
-      holds_students_place_ = true;
+      RETURN_IF_ERROR(EnterAsStudent(port_.students_large_requests_));
+      is_students_large_request_ = true;
     }
     const std::string account =
         std::get<BridgedCall>(route_).caller.owner + (student_ ? " students" : "");
@@ -228,6 +240,7 @@ class HttpPort::Connection {
     received_ = 0;
     held_up_ = absl::ZeroDuration();
     StopWaiting();
+    if (std::exchange(is_students_request_, false)) port_.students_requests_.Leave(*student_);
     student_.reset();
     if (std::exchange(is_being_answered_, false)) --port_.being_answered_;
   }
@@ -236,7 +249,7 @@ class HttpPort::Connection {
     std::string().swap(body_);
     if (large_for_)
       port_.large_requests_.Leave(*std::exchange(large_for_, std::nullopt), DeclaredKib());
-    if (std::exchange(holds_students_place_, false))
+    if (std::exchange(is_students_large_request_, false))
       port_.students_large_requests_.Leave(*student_);
   }
 
@@ -266,7 +279,8 @@ class HttpPort::Connection {
   size_t received_ = 0;
   std::string body_;
   std::optional<std::string> large_for_;  // The account that it is counted against, if it is large.
-  bool holds_students_place_ = false;
+  bool is_students_request_ = false;
+  bool is_students_large_request_ = false;
   bool is_being_answered_ = false;
 };
 
@@ -283,6 +297,7 @@ HttpPort::HttpPort(Host& host, const std::string& name, HttpOptions options)
       max_connections_(MaxConnections()),
       waiting_(max_connections_ / 2),
       large_requests_("KiB of large requests", kLargeBodiesKib, kLargeBodiesKibOfOne),
+      students_requests_("requests", max_connections_, kRequestsOfStudent),
       students_large_requests_("large request", max_connections_, 1),
       watchdog_([this](const std::stop_token& stop) {
         while (!stop.stop_requested()) {

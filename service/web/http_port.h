@@ -42,6 +42,7 @@ class HttpPort {
   const int max_connections_;
   IdleCalls waiting_;
   CallLimit large_requests_;
+  CallLimit students_requests_;
   CallLimit students_large_requests_;
   std::atomic<int> being_answered_ = 0;
   std::jthread watchdog_;

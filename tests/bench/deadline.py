@@ -27,8 +27,8 @@ from programs import SAMPLE, Server, Worker, empty_board
 
 STUDENTS = 500
 TESTS = [SAMPLE, *map(empty_board, range(1, 10))]  # The first is worth 20, and the others 0.
-HONEST = [("int n; scanf(\"%d\", &n); printf(\"%d\", n == 5 ? 20 : 0);", 10),
-          ("int n; scanf(\"%d\", &n); puts(\"0\");", 9), ("int n; scanf(\"%d\", &n); puts(\"20\");", 1)]
+HONEST = [('puts(getchar() == \'5\' ? "20" : "0");', 10), ('getchar(); puts("0");', 9),
+          ('getchar(); puts("20");', 1)]  # With the points that each earns.
 GREEDY = ["int main() { sleep(999); }", "int main() { for (;;); }", '#include "/dev/zero"',
           "int main() { while (fork() >= 0); for (;;); }"]
 
@@ -133,7 +133,7 @@ def median_wait(flooded):
             return web.post(server, f"GradingService/{method}", {"assignmentId": "w", **fields},
                             server.token)[1]
 
-        call("PutAssignment", tests=[{"name": str(i), "text": text} for i, text in enumerate(TESTS)])
+        call("PutAssignment", tests=[{"name": str(i), "text": t} for i, t in enumerate(TESTS)])
         greedy, *tokens = call("CreateLinks",
                                holders=[{"student": str(i)} for i in range(STUDENTS + 1)])["tokens"]
         if flooded:

@@ -13,7 +13,7 @@ from roots import TIMEOUT, built
 
 PROFILE = "/usr/share/apparmor/extra-profiles/bwrap-userns-restrict"
 UNIT = """[Service]
-ExecStart=/bin/sh -c 'bash -eu /srv/script >/srv/log 2>&1; echo exit $? | cat /srv/log - >/dev/ttyS1'
+ExecStart=/bin/sh -c 'bash -eu /srv/script >/log 2>&1; echo exit $? | cat /log - >/dev/ttyS1'
 ExecStopPost=systemctl poweroff --force
 """
 

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 from xml.etree import ElementTree
@@ -111,10 +112,13 @@ def test_gradescope_shows_only_samples(tmp_path):
 
 @pytest.mark.parametrize("given, visible", [
     (["."], 4), (["data"], 2), (["data/sample"], 0), (["data/secret"], 0), (["examples"], 1),
-    (["examples", "data/sample"], 1), (["examples/1.in"], 0), (["examples/sample-2.in"], 1)])
+    (["examples", "data/sample"], 1), (["examples/1.in"], 0), (["examples/sample-2.in"], 1),
+    (["examples.zip"], 1), (["data.zip"], 2)])
 def test_only_names_below_the_given_folder_make_a_sample(tmp_path, given, visible):
     cases_named(tmp_path, ["data/secret/sample-1", "data/sample/1", "data/sample/a/1",
                            "examples/1", "examples/sample-2"])
+    if given[0].endswith(".zip"):
+        shutil.make_archive(tmp_path / given[0][:-4], "zip", tmp_path, given[0][:-4])
     printed = blizzard("judge", *given, "--format=gradescope", cwd=tmp_path).stdout
     assert [each["visibility"] for each in json.loads(printed)["tests"]].count("visible") == visible
     said = blizzard("assign", "w", "--db=x.db", *(f"--tests={each}" for each in given),

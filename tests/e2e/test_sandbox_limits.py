@@ -45,6 +45,9 @@ def test_memory_outside_the_process_counts_or_is_refused(tmp_path, route):
 @pytest.mark.parametrize("body", [
     "for (int i = 0; i < 24; ++i) { %s }" % (SHARED % "MAP_ANONYMOUS, -1"),
     "for (int i = 0; i < 200; ++i) { %s munmap(a, 1 << 20); }" % (SHARED % "MAP_ANONYMOUS, -1"),
+    "munmap(mmap(0, 24 << 20, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0), 24 << 20);"
+    'static char b[24 << 20]; %s read(open("/dev/zero", 0), b, sizeof b);'
+    % (SHARED % "MAP_ANONYMOUS, -1"),
     'int f = open("a", O_CREAT | O_RDWR, 0600); ftruncate(f, 24 << 20);'
     "memset(mmap(0, 24 << 20, 3, MAP_SHARED, f, 0), 1, 24 << 20);"])
 def test_shared_memory_counts_once_and_only_while_it_is_held(tmp_path, body):

@@ -101,6 +101,19 @@ def test_a_link_that_holds_calls_open_is_the_one_refused(server, method, body, s
                                      wait={"nanos": 1000}).submission.student == "s1"
 
 
+def test_a_link_cannot_take_all_of_the_connections(start_server):
+    server = start_server(http=True, tokens=True, descriptors=768)  # That leaves 384 for HTTP.
+    Api(server).put()
+    busy, *others = links(server, 31)
+    assert hand_in_at_once(server, [busy]) == [200]
+    with contextlib.ExitStack() as stack:
+        for _ in range(500):
+            with contextlib.suppress(OSError):
+                stack.enter_context(begin_request(server, "GetSubmission", busy,
+                                                  '{"submissionId": "1", "wait": "1000s"}'))
+        assert hand_in_at_once(server, others) == [200] * 30
+
+
 def test_a_hand_in_is_on_time_though_the_server_reads_it_late(server):
     [token] = links(server, 1)
     due = int(time.time()) + 3
@@ -134,8 +147,7 @@ def test_a_request_arrives_with_its_last_byte_and_cannot_say_otherwise(server):
 
 
 @pytest.mark.plain_only
-def test_on_a_small_disk_one_link_and_one_owner_leave_room_for_the_others(small_disk, start_server,
-                                                                         tmp_path):
+def test_on_a_small_disk_a_link_or_an_owner_leaves_room(small_disk, start_server, tmp_path):
     (tmp_path / "tokens").write_text("a token-of-a\nb token-of-b\n")
     server = start_server("--db", small_disk(200) / "x.db", "--tokens", tmp_path / "tokens",
                           http=True)
@@ -240,6 +252,18 @@ def test_slow_programs_that_take_turns_are_marked_rightly(server, start_worker):
     assert [(each.points, each.first_failure.name) for each in map(api.graded, handed)] == [
         (3, "t0"), (3, "t1")]
     assert "given way" in worker.log() and "outcome=fault" not in worker.log()
+
+
+def test_a_program_that_is_slow_to_fail_to_compile_keeps_its_turn(server, start_worker):
+    api = Api(server)
+    api.PutAssignment(assignment_id="w", tests=[
+        {"name": str(i), "text": empty_board(i), "source": {"sample": i == 1}} for i in (1, 2)])
+    doubling = "".join(f"#define A{i + 1} A{i} A{i}\n" for i in range(22))
+    source = f"#define A0\n{doubling}A22 int main() {{ oops }} // "
+    handed = [api.hand_in(name, source + name, "a.c") for name in ("kim", "lee")]
+    worker = start_worker(*server.flags, "--jobs=1")
+    assert [api.graded(each).points for each in handed] == [0, 0]
+    assert "given way" not in worker.log()
 
 
 @pytest.mark.parametrize("change", ["limit", "deletion"])

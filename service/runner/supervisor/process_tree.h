@@ -41,6 +41,7 @@ class ProcessTree {
   static std::optional<ProcessTree> Sample(const Reaper& reaper);
 
   int processes() const { return static_cast<int>(members_.size()); }
+  int threads() const { return static_cast<int>(threads_.size()); }
 
   // Includes the processes that have already ended.
   double cpu_seconds() const { return cpu_seconds_; }

@@ -13,6 +13,7 @@
 #include <csignal>
 #include <iterator>
 #include <numeric>
+#include <optional>
 #include <string>
 
 #include "service/runner/supervisor/call_filter.h"
@@ -76,10 +77,11 @@ SandboxMeter::SandboxMeter()
   if (listener_ < 0) InstallFilter(SECCOMP_RET_ERRNO | ENOMEM, SECCOMP_RET_ERRNO, 0);
 }
 
-int64_t SandboxMeter::Answer() {
+int64_t SandboxMeter::Answer(const Reaper& reaper) {
   seccomp_notif call = {};
   if (ioctl(listener_, SECCOMP_IOCTL_NOTIF_RECV, &call) != 0) return 0;
   const bool maps = call.data.nr == SYS_mmap;
+  if (maps && !mapping_kib_.empty()) ForgetClosedMappings(reaper);
   seccomp_notif_resp reply = {.id = call.id};
   if (maps || !MayIgnoreChildren(call)) reply.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
   if (ioctl(listener_, SECCOMP_IOCTL_NOTIF_SEND, &reply) != 0 || !maps) return 0;
@@ -87,6 +89,14 @@ int64_t SandboxMeter::Answer() {
   mapping_kib_.insert(kib);
   if (mapping_kib_.size() > kMaxKeptMappings) mapping_kib_.erase(std::prev(mapping_kib_.end()));
   return kib;
+}
+
+// That is safe only if the one thread is waiting for us. Another could be about to get its mapping.
+void SandboxMeter::ForgetClosedMappings(const Reaper& reaper) {
+  const std::optional<ProcessTree> tree = ProcessTree::Sample(reaper);
+  if (!tree || tree->threads() != 1) return;
+  const int64_t left = tree->CountSharedMappings().value_or(std::ssize(mapping_kib_));
+  while (std::ssize(mapping_kib_) > left) mapping_kib_.erase(std::prev(mapping_kib_.end()));
 }
 
 // Which of the mappings are left is not known, so it is taken to be the largest.

@@ -29,7 +29,7 @@ class SandboxMeter {
   int descriptor() const { return listener_; }
 
   // Lets a waiting call go on. Returns the size of the mapping that it makes, if any.
-  int64_t Answer();
+  int64_t Answer(const Reaper& reaper);
 
   // What the run holds beyond the memory that `tree` has mapped.
   int64_t UnmappedKib(const ProcessTree& tree) const;
@@ -37,6 +37,7 @@ class SandboxMeter {
   void BeginRun() { mapping_kib_.clear(); }
 
  private:
+  void ForgetClosedMappings(const Reaper& reaper);
   int64_t MappingsKib(const ProcessTree& tree) const;
 
   int listener_;

@@ -158,7 +158,7 @@ class Watcher {
       figures_.wall_seconds = std::chrono::duration<double>(Clock::now() - began_).count();
       if (events[0].revents != 0) output_.ReadSome();
       if (events[1].revents != 0) errors_.ReadSome();
-      if (events[4].revents != 0) Record(0, meter_->Answer());
+      if (events[4].revents != 0) Record(0, meter_->Answer(reaper_));
       const bool due = Clock::now() >= next_sample;
       if ((due || events[2].revents != 0) && LeaderEnded()) break;
       if (due) {

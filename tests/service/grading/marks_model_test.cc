@@ -154,6 +154,13 @@ class MarksModelTest : public CourseTest {
       past[now()] = model_.Rows();
     }
     for (const auto& [time, rows] : past) EXPECT_EQ(Rows(time), rows) << "in the past";
+    for (const auto& [name, student] : model_.students) {
+      v1::FreeSpaceRequest request;
+      request.set_student(name);
+      ASSERT_TRUE(Call<v1::FreeSpaceResponse>(request).ok());
+    }
+    WorkAll();
+    EXPECT_EQ(Rows(), model_.Rows()) << "once space has been freed";
     ASSERT_TRUE(Call<v1::DeleteAssignmentResponse>(v1::DeleteAssignmentRequest()).ok());
   }
 

@@ -38,7 +38,7 @@ class SharesTest : public CourseTest {
     return names;
   }
 
-  v1::Job Claim() {
+  v1::Job ClaimAsWorker() {
     const auto request =
         Parsed<v1::ClaimSubmissionRequest>("worker: 'one' languages: 'python' wait {seconds: 5}");
     return Call<v1::ClaimSubmissionResponse>(request).value().job();
@@ -144,15 +144,61 @@ TEST_P(SharesTest, FreeingSpaceKeepsWhatCountsOrYetMay) {
   EXPECT_THAT(events[2].changes(), ElementsAre("submissions deleted: 3"));
 }
 
-TEST_P(SharesTest, ACorrectionStillCountsOnceWhatItCorrectsIsDeleted) {
-  Put(1);
+TEST_P(SharesTest, FreeingSpaceDoesNotBringBackAnEarlierHandIn) {
+  Put(4, "marking {due {seconds: 5} late_penalty: 25}");
+  HandIn("kim", "passes 4", "unless_unchanged: true hand_in_time {seconds: 1}");
+  HandIn("kim", "passes 3", "hand_in_time {seconds: 2}");
+  HandIn("kim", "passes 1", "hand_in_time {seconds: 3}");
+  HandIn("kim", "passes 2", "hand_in_time {seconds: 9}");
+  WorkAll();
+  ASSERT_EQ(Rows(), "kim 1.5/4 #4");
+  EXPECT_THAT(FreeSpace("kim").deleted_ids(), ElementsAre("2"));
+  EXPECT_EQ(Rows(), "kim 1.5/4 #4");
+}
+
+TEST_P(SharesTest, FreeingSpaceLeavesACorrectionInItsPlace) {
+  Put(4);
   HandIn("kim", "passes 1", "unless_unchanged: true hand_in_time {seconds: 9}");
+  HandIn("kim", "passes 2");
+  HandIn("kim", "passes 4");
   ASSERT_EQ(
       HandIn("kim", "passes 1", "unless_unchanged: true hand_in_time {seconds: 5}").corrects_id(),
       "1");
   WorkAll();
-  EXPECT_THAT(FreeSpace("kim").deleted_ids(), ElementsAre("1"));
-  EXPECT_EQ(Rows(), "kim 1/1 #2");
+  EXPECT_THAT(FreeSpace("kim").deleted_ids(), ElementsAre("2"));
+  EXPECT_EQ(Rows(), "kim 4/4 #3");
+}
+
+TEST_P(SharesTest, WhatRegradesStoredIsRefundedWithItsSubmission) {
+  Put(50);
+  HandIn("kim", "passes 99");
+  WorkAll();
+  const int64_t before = OwnersBytes();
+  for (int i = 0; i < 5; ++i) {
+    Rejudge("kim");
+    WorkAll();
+  }
+  ASSERT_GT(OwnersBytes(), before + 25'000);
+  HandIn("kim", "passes 98");
+  WorkAll();
+  FreeSpace("kim");
+  EXPECT_NEAR(OwnersBytes(), before, 100);
+  Rejudge("kim");
+  WorkAll();
+  ASSERT_TRUE(Call<v1::DeleteAssignmentResponse>(v1::DeleteAssignmentRequest()).ok());
+  EXPECT_EQ(OwnersBytes(), 0);
+}
+
+TEST_P(SharesTest, AnOwnerPastTheirQuotaCanStillHideATest) {
+  Put(100, Visible("t[12]", "t[3-9]*' tests: 't[12]?*"));
+  HandIn("kim", Padded("passes 999", 250'000));
+  for (int i = 0; i < 20; ++i) {
+    Rejudge("kim");
+    WorkAll();
+  }
+  ASSERT_GT(OwnersBytes(), 500'000);
+  Put(100, Visible("t1", "t[2-9]*' tests: 't1?*"));
+  EXPECT_EQ(Shown(), "t1");
 }
 
 TEST_P(SharesTest, AnOwnersQuotaHoldsForHandInsAndBatchesButNeverLosesAResult) {
@@ -174,17 +220,17 @@ TEST_P(SharesTest, AnOwnersQuotaHoldsForHandInsAndBatchesButNeverLosesAResult) {
 TEST_P(SharesTest, ASlowJobGivesWayToAFreshOneAndEverMoreRarelyToAnotherSlowOne) {
   Put(2);
   HandIn("kim", "passes 9 kim");
-  v1::Job held = Claim();
+  v1::Job held = ClaimAsWorker();
   EXPECT_FALSE(GivesWay(held));
   HandIn("lee", "passes 9 lee");
   // Once it has been claimed, it is known to be in the workers' queue.
   auto back = Parsed<v1::ReportAttemptsRequest>("outcome: OUTCOME_RELEASED");
-  back.set_lease(Claim().lease());
+  back.set_lease(ClaimAsWorker().lease());
   ASSERT_TRUE(Call<v1::ReportAttemptsResponse>(back).ok());
   std::string turns;
   for (int i = 0; i < 14; ++i) {
     turns += held.submission_id();
-    if (GivesWay(held)) held = Claim();
+    if (GivesWay(held)) held = ClaimAsWorker();
   }
   EXPECT_EQ(turns, "12222211111111");
 }
@@ -193,7 +239,7 @@ TEST_P(SharesTest, ALeaseEndsWithNewLimitsButNotWithNewPoints) {
   Put(1);
   HandIn("kim", "passes 1");
   v1::RenewLeaseRequest renewal;
-  renewal.set_lease(Claim().lease());
+  renewal.set_lease(ClaimAsWorker().lease());
   Put(1, "marking {late_penalty: 5}");
   EXPECT_TRUE(Call<v1::RenewLeaseResponse>(renewal).ok());
   Put(1, "settings {cpu_seconds: 2}");
