@@ -4,6 +4,7 @@ It fails if any of the 500 is refused or wrongly marked, or if the flood more th
 median wait for a mark.
 """
 
+import asyncio
 import base64
 import collections
 import contextlib
@@ -14,7 +15,6 @@ import multiprocessing
 import os
 import statistics
 import tempfile
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -35,6 +35,12 @@ GREEDY = ["int main() { sleep(999); }", "int main() { for (;;); }", '#include "/
 
 def files(source):
     return [{"name": "a.c", "content": base64.b64encode(source.encode()).decode()}]
+
+
+def head(method, token, length):
+    return (f"POST /blizzard.v1.GradingService/{method} HTTP/1.1\r\nHost: a\r\n"
+            f"Authorization: Bearer {token}\r\nContent-Type: application/json\r\n"
+            f"Connection: close\r\nContent-Length: {length}\r\n\r\n")
 
 
 class Flood:
@@ -73,9 +79,7 @@ class Flood:
 
     def stall(self):
         with web.connect(self.server) as raw:
-            raw.sendall("POST /blizzard.v1.GradingService/CreateSubmission HTTP/1.1\r\nHost: a\r\n"
-                        f"Authorization: Bearer {self.token}\r\nContent-Type: application/json\r\n"
-                        f"Content-Length: 5000000\r\n\r\n{' ' * 100_000}".encode())
+            raw.sendall((head("CreateSubmission", self.token, 5_000_000) + " " * 100_000).encode())
             time.sleep(2)
         return "stalled upload"
 
@@ -102,22 +106,35 @@ class Flood:
         print("The flood:", json.dumps(dict(sorted(self.outcomes.items()))), flush=True)
 
 
-def hand_in_and_wait(server, number, token, together):
+async def post(server, method, fields, token):
+    """500 threads would measure Python's lock more than the server."""
+    body = json.dumps(fields)
+    reader, writer = await asyncio.open_connection("127.0.0.1", web.port_of(server))
+    with contextlib.closing(writer):
+        writer.write(f"{head(method, token, len(body))}{body}".encode())
+        reply = await reader.read()
+    assert reply.startswith(b"HTTP/1.1 200 "), reply
+    return json.loads(reply.split(b"\r\n\r\n", 1)[1])["submission"]
+
+
+async def hand_in_and_wait(server, number, token, start):
     """Returns the seconds until the hand-in was taken, and until its mark."""
     body, points = HONEST[number % len(HONEST)]
     source = f"#include <stdio.h>\nint main() {{ {body} }}  // {number}, so that no run is shared"
-    together.wait()
-    start = time.monotonic()
-    status, reply = web.post(server, "GradingService/CreateSubmission", {"files": files(source)},
-                             token)
+    submission = await post(server, "CreateSubmission", {"files": files(source)}, token)
     taken = time.monotonic() - start
-    while status == 200 and "points" not in reply["submission"]:
-        assert reply["submission"]["state"] != "STATE_FAILED", reply
-        status, reply = web.post(server, "GradingService/GetSubmission",
-                                 {"submissionId": reply["submission"]["id"], "wait": "60s"}, token)
-    assert status == 200, reply
-    assert reply["submission"]["points"] == points, reply
+    while "points" not in submission:
+        assert submission["state"] != "STATE_FAILED", submission
+        submission = await post(server, "GetSubmission",
+                                {"submissionId": submission["id"], "wait": "60s"}, token)
+    assert submission["points"] == points, submission
     return taken, time.monotonic() - start
+
+
+async def all_hand_in(server, tokens):
+    start = time.monotonic()
+    return await asyncio.gather(*(hand_in_and_wait(server, *each, start)
+                                  for each in enumerate(tokens)))
 
 
 def median_wait(flooded):
@@ -144,10 +161,7 @@ def median_wait(flooded):
             stack.callback(flood.join)
             stack.callback(stop.set)
             assert has_begun.wait(600), "the flood met no quota"
-        together = threading.Barrier(STUDENTS)
-        with ThreadPoolExecutor(STUDENTS) as pool:
-            taken, marked = zip(*pool.map(lambda each: hand_in_and_wait(server, *each, together),
-                                          enumerate(tokens)))
+        taken, marked = zip(*asyncio.run(all_hand_in(server, tokens)))
         print(f"{'With' if flooded else 'Without'} the flood, all {STUDENTS} were taken within "
               f"{max(taken):.1f} s and marked rightly: the median after "
               f"{statistics.median(marked):.1f} s, the last after {max(marked):.1f} s", flush=True)
