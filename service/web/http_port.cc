@@ -41,6 +41,8 @@ int MaxConnections() {
                           kForOthers);
 }
 
+constexpr std::chrono::milliseconds kPauseNearLimit(5);
+
 // Headers get this long. So does a body or a reply, and a second more for each kSlowestRate bytes.
 constexpr std::chrono::seconds kPatience(10);
 constexpr size_t kSlowestRate = 32 << 10;
@@ -108,9 +110,16 @@ class HttpPort::Connection {
                 ip.data(), ip.size(), nullptr, 0, NI_NUMERICHOST);
     ip_ = ip.data();
     AwaitRequest();
+    // This is the thread that accepts, and at the limit it would drop whoever came next. So near
+    // that, callers stay in the kernel's queue while the connections that gave way are closed.
+    if (++port_.open_connections_ > port_.max_connections_ * 3 / 4)
+      std::this_thread::sleep_for(kPauseNearLimit);
   }
 
-  ~Connection() { ForgetRequest(); }
+  ~Connection() {
+    ForgetRequest();
+    --port_.open_connections_;
+  }
 
   static Connection& Of(MHD_Connection* handle) {
     return *static_cast<Connection*>(
@@ -126,8 +135,12 @@ class HttpPort::Connection {
     size_t length = 0;
     const bool has_length = absl::SimpleAtoi(Header("Content-Length"), &length);
     if (has_length && length > kMaxHttpBodyBytes) return Send(BodyTooLarge());
+    // A link is looked up in the database, and that time is not the caller's.
+    WaitUntil(Clock::time_point::max());
+    const absl::Time start = absl::Now();
     route_ = port_.routes_.Route(
         {method, path, "http:" + ip_, std::bind_front(&Connection::Header, this)});
+    held_up_ = absl::Now() - start;
     if (std::holds_alternative<HttpResponse>(route_) && length > kSmallBodyBytes) return Finish();
     declared_ = has_length ? length : kMaxHttpBodyBytes;
     if (const auto* call = std::get_if<BridgedCall>(&route_);
@@ -184,8 +197,9 @@ class HttpPort::Connection {
     absl::Status room = port_.large_requests_.Await(
         account, DeclaredKib(), [&] { return absl::Now() > end || HangsUpWithin({}); });
     if (room.ok()) large_for_ = account;
-    held_up_ = absl::Now() - start;
-    body_start_ += absl::ToChronoNanoseconds(held_up_);
+    const absl::Duration waited = absl::Now() - start;
+    held_up_ += waited;
+    body_start_ += absl::ToChronoNanoseconds(waited);
     WaitUntil(Clock::now() + kPatience);
     return room;
   }
@@ -238,7 +252,6 @@ class HttpPort::Connection {
   void ForgetRequest() {
     DropBody();
     received_ = 0;
-    held_up_ = absl::ZeroDuration();
     StopWaiting();
     if (std::exchange(is_students_request_, false)) port_.students_requests_.Leave(*student_);
     student_.reset();
@@ -301,8 +314,10 @@ HttpPort::HttpPort(Host& host, const std::string& name, HttpOptions options)
       students_large_requests_("large request", max_connections_, 1),
       watchdog_([this](const std::stop_token& stop) {
         while (!stop.stop_requested()) {
-          waiting_.CancelOverdue(Clock::now());
+          // If this server has stood still, its connections first get to read what came meanwhile.
+          const Clock::time_point before = Clock::now();
           SleepUnlessStopped(std::chrono::milliseconds(500), stop);
+          waiting_.CancelOverdue(before);
         }
       }) {}
 

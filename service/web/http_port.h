@@ -44,6 +44,7 @@ class HttpPort {
   CallLimit large_requests_;
   CallLimit students_requests_;
   CallLimit students_large_requests_;
+  std::atomic<int> open_connections_ = 0;
   std::atomic<int> being_answered_ = 0;
   std::jthread watchdog_;
   MHD_Daemon* daemon_ = nullptr;
