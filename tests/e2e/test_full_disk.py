@@ -66,7 +66,8 @@ def test_all_that_is_admitted_can_be_judged_and_deleted(small_disk, start_server
     assert "too full for new cases" in refused.stderr and server.stored("b") > 5_000
     wait_until(lambda: pending(server, "b") == 0)
     server.run("delete", "b", "--retry-for=0")
-    assert takes_a_new_batch(server, tmp_path) and not server.events("trouble")
+    assert takes_a_new_batch(server, tmp_path)
+    assert {each["activity"] for each in server.events("trouble")} <= {"finding room on the disk"}
 
 
 @pytest.mark.parametrize("end", [

@@ -167,7 +167,7 @@ print(20)"""})
     options = {"cwd": tmp_path, "code": None}
     assert "1 accepted" in blizzard("judge", CASE, "--source=a.py", **options).stdout
     assert "1 accepted" in server.run("submit", CASE, "--source=a.py", "--wait", **options).stdout
-    assert "got 20" in blizzard("hunt", "a.py", "--shrink-budget=0", **options).stdout
+    assert "got       20" in blizzard("hunt", "a.py", "--shrink-budget=0", **options).stdout
     assert not (tmp_path / "ran").exists()
     blizzard("judge", CASE, "--source=a.py", "--no-sandbox", cwd=tmp_path)
     assert (tmp_path / "ran").exists()
