@@ -191,9 +191,14 @@ def test_a_students_large_bodies_hold_up_neither_small_ones_nor_the_staffs(guard
 
     own = "/blizzard.v1.GradingService/GetLink"
     with contextlib.ExitStack() as stack:
-        for _ in range(6):
+        def a_stalled_body_is_first():
+            """If the whole one overtakes it, it is the one refused."""
+            stack.close()
             stack.enter_context(connect(server)).sendall(head(len(body), link) + body[:-1])
-        wait_until(lambda: status(own, link) == 429)
+            time.sleep(0.1)
+            return status(own, link) == 429
+
+        wait_until(a_stalled_body_is_first)
         assert status(LIST, OWNER) == post(server, "GradingService/GetLink", token=link)[0] == 200
     wait_until(lambda: status(own, link) == 200)
 

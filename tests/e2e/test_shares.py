@@ -92,9 +92,12 @@ def test_a_link_that_holds_calls_open_is_the_one_refused(server, method, body, s
     large = "print(20)" + " " * 100_000
     assert hand_in_at_once(server, [busy]) == [200]
     with contextlib.ExitStack() as stack:
-        for _ in range(count):
-            stack.enter_context(begin_request(server, method, busy, body, sent))
-        wait_until(lambda: hand_in_at_once(server, [busy], large) == [429])
+        def is_refused_beside_them():
+            for _ in range(count):
+                stack.enter_context(begin_request(server, method, busy, body, sent))
+            return hand_in_at_once(server, [busy], large) == [429]
+
+        wait_until(is_refused_beside_them)
         assert hand_in_at_once(server, others, large) == [200] * 30
         student = Api(server, others[0])
         assert student.GetSubmission(submission_id=student.ListSubmissions().submissions[0].id,
