@@ -43,8 +43,9 @@ class RunSlots {
 
     RunSlots& slots_;
     std::condition_variable item_ended_;
-    std::vector<Items*>
-        calls_;  // The newest is last. This and the next are under the slots' mutex.
+
+    // These two are under the slots' mutex.
+    std::vector<Items*> calls_;  // The newest is last.
     int running_ = 0;
   };
 

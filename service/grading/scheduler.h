@@ -16,8 +16,8 @@ namespace blizzard::service {
 // invalid, is not run. Thread-safe, and does not throw.
 absl::Status AddAttempt(const Solution& solution, v1::Case& test);
 
-// Builds and runs solutions in a fixed number of RunSlots. A build that
-// finds no room is made again once no other solution is on the disk.
+// Builds and runs solutions in a fixed number of RunSlots. A build that finds no room is made again
+// once no other solution is on the disk.
 class Scheduler {
  public:
   explicit Scheduler(int jobs) : slots_(jobs) {}

@@ -50,6 +50,15 @@ v1::DiskUse OwnersUse(Transaction& transaction, const Quotas& quotas, const std:
   return use;
 }
 
+int64_t StudentsQuota(Transaction& transaction, const Quotas& quotas, const AssignmentRow& row) {
+  if (quotas.student_bytes) return *quotas.student_bytes;
+  const int64_t for_class = quotas.owner_bytes
+                                ? *quotas.owner_bytes
+                                : ShareOfDisk(transaction, BytesOf(transaction, row.name.owner));
+  return std::max(std::min(kUsualStudentsQuota, for_class / 8),
+                  kMinHandIns * kRoomForTest * row.assignment.test_count());
+}
+
 bool IsOver(const v1::DiskUse& use, int64_t more) {
   return use.has_quota() && use.bytes() + more > use.quota();
 }
@@ -66,12 +75,12 @@ void ChargeAssignment(Transaction& transaction, const AssignmentRow& row, int64_
   AddToOwner(transaction, row.name.owner, bytes);
 }
 
-void ChargeSubmission(Transaction& transaction, const AssignmentRow& row, int number,
-                      int64_t bytes) {
+void ChargeSubmission(Transaction& transaction, AssignmentKey key, int number,
+                      const std::string& owner, int64_t bytes) {
   transaction.Run(
       "UPDATE submissions SET bytes = bytes + ?3 WHERE assignment = ?1 AND submission = ?2",
-      {row.key, number, bytes});
-  AddToOwner(transaction, row.name.owner, bytes);
+      {key, number, bytes});
+  AddToOwner(transaction, owner, bytes);
 }
 
 void Refund(Transaction& transaction, const std::string& owner, int64_t bytes) {
@@ -92,11 +101,7 @@ v1::DiskUse StudentsUse(Transaction& transaction, const Quotas& quotas, const As
       "SELECT CAST(SUM(bytes) AS BIGINT) FROM (SELECT bytes FROM submissions WHERE assignment = ?1 "
       "AND student BETWEEN ?2 AND ?2 ORDER BY student, submission) AS own",
       {row.key, Blob{student}})));
-  const int64_t for_class =
-      quotas.owner_bytes.value_or(ShareOfDisk(transaction, BytesOf(transaction, row.name.owner)));
-  use.set_quota(quotas.student_bytes.value_or(
-      std::max(std::min(kUsualStudentsQuota, for_class / 8),
-               kMinHandIns * kRoomForTest * row.assignment.test_count())));
+  use.set_quota(StudentsQuota(transaction, quotas, row));
   return use;
 }
 

@@ -23,8 +23,8 @@ inline constexpr int64_t kRoomForTest = 2000;
 
 void ChargeBatch(Transaction& transaction, BatchKey key, const std::string& owner, int64_t bytes);
 void ChargeAssignment(Transaction& transaction, const AssignmentRow& row, int64_t bytes);
-void ChargeSubmission(Transaction& transaction, const AssignmentRow& row, int number,
-                      int64_t bytes);
+void ChargeSubmission(Transaction& transaction, AssignmentKey key, int number,
+                      const std::string& owner, int64_t bytes);
 
 // For what has been deleted.
 void Refund(Transaction& transaction, const std::string& owner, int64_t bytes);

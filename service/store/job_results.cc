@@ -118,7 +118,7 @@ void Charge(Transaction& transaction, const Job& job, const Judged& judged, Batc
     bytes += static_cast<int64_t>(result.ByteSizeLong());
   if (job.regrade) return ChargeBatch(transaction, batch, job.owner, bytes);
   // Each attempt is stored as a run too.
-  ChargeSubmission(transaction, {job.lease.assignment, {job.owner}}, job.lease.submission,
+  ChargeSubmission(transaction, job.lease.assignment, job.lease.submission, job.owner,
                    bytes + attempts);
 }
 

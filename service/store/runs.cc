@@ -93,7 +93,7 @@ absl::Status GradingStore::AddBuild(const Job& job, const std::string& toolchain
         "ON CONFLICT DO NOTHING RETURNING 1",
         {job.lease.assignment, program, toolchain, Blob{record}});
     if (!added.empty())
-      ChargeSubmission(transaction, row, job.lease.submission, std::ssize(record));
+      ChargeSubmission(transaction, row.key, job.lease.submission, job.owner, std::ssize(record));
     return absl::OkStatus();
   });
 }

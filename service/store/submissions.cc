@@ -100,7 +100,7 @@ class CreateCall {
     }
     if (!request_.worker().empty())
       Reserve(transaction_, row_, record_.student, number, OwnQueueOf(request_.worker()), now_);
-    if (is_new_) ChargeSubmission(transaction_, row_, number, Bytes());
+    if (is_new_) ChargeSubmission(transaction_, row_.key, number, row_.name.owner, Bytes());
     reply_.mutable_submission()->set_id(std::to_string(number));
     return reply_;
   }

@@ -5,7 +5,6 @@ median wait for a mark.
 """
 
 import asyncio
-import base64
 import collections
 import contextlib
 import http.client
@@ -33,14 +32,8 @@ GREEDY = ["int main() { sleep(999); }", "int main() { for (;;); }", '#include "/
           "int main() { while (fork() >= 0); for (;;); }"]
 
 
-def files(source):
-    return [{"name": "a.c", "content": base64.b64encode(source.encode()).decode()}]
-
-
 def head(method, token, length):
-    return (f"POST /blizzard.v1.GradingService/{method} HTTP/1.1\r\nHost: a\r\n"
-            f"Authorization: Bearer {token}\r\nContent-Type: application/json\r\n"
-            f"Connection: close\r\nContent-Length: {length}\r\n\r\n")
+    return web.head(f"GradingService/{method}", length, token, "Connection: close\r\n")
 
 
 class Flood:
@@ -71,15 +64,15 @@ class Flood:
     def run(self):
         number = next(self.numbers)
         source = f"{GREEDY[number % len(GREEDY)]}\n// {number}"
-        return self.post("CreateSubmission", {"files": files(source)})
+        return self.post("CreateSubmission", web.submission_of(source, "a.c"))
 
     def store(self):
         source = f"// {next(self.numbers)}\nint main() {{}}".ljust(3_900_000)
-        return "large " + self.post("CreateSubmission", {"files": files(source)})
+        return "large " + self.post("CreateSubmission", web.submission_of(source, "a.c"))
 
     def stall(self):
         with web.connect(self.server) as raw:
-            raw.sendall((head("CreateSubmission", self.token, 5_000_000) + " " * 100_000).encode())
+            raw.sendall(head("CreateSubmission", self.token, 5_000_000) + b" " * 100_000)
             time.sleep(2)
         return "stalled upload"
 
@@ -111,7 +104,7 @@ async def post(server, method, fields, token):
     body = json.dumps(fields)
     reader, writer = await asyncio.open_connection("127.0.0.1", web.port_of(server))
     with contextlib.closing(writer):
-        writer.write(f"{head(method, token, len(body))}{body}".encode())
+        writer.write(head(method, token, len(body)) + body.encode())
         reply = await reader.read()
     assert reply.startswith(b"HTTP/1.1 200 "), reply
     return json.loads(reply.split(b"\r\n\r\n", 1)[1])["submission"]
@@ -121,7 +114,7 @@ async def hand_in_and_wait(server, number, token, start):
     """Returns the seconds until the hand-in was taken, and until its mark."""
     body, points = HONEST[number % len(HONEST)]
     source = f"#include <stdio.h>\nint main() {{ {body} }}  // {number}, so that no run is shared"
-    submission = await post(server, "CreateSubmission", {"files": files(source)}, token)
+    submission = await post(server, "CreateSubmission", web.submission_of(source, "a.c"), token)
     taken = time.monotonic() - start
     while "points" not in submission:
         assert submission["state"] != "STATE_FAILED", submission

@@ -6,7 +6,6 @@ It fails unless memory, threads and descriptors level off, every answer is right
 error, and all that was acknowledged is there after a kill.
 """
 
-import base64
 import collections
 import contextlib
 import itertools
@@ -143,9 +142,8 @@ class Client:
     def do_hand_in(self):
         score = self.random.choice(TESTS)[1]
         code = f"print({score})  # {next(self.ids)}, so that no stored run serves it"
-        files = [{"name": "a.py", "content": base64.b64encode(code.encode()).decode()}]
         made = self.post("GradingService/CreateSubmission", assignmentId="soak",
-                         student=self.student, files=files)["submission"]
+                         student=self.student, **web.submission_of(code))["submission"]
         self.marks[made["id"]] = [right for _, right in TESTS].count(score)
         assert self.points_of(made["id"]) == self.marks[made["id"]]
 

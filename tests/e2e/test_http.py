@@ -13,7 +13,7 @@ from google.protobuf.json_format import MessageToDict
 
 from api import Api, module
 from programs import SAMPLE, TIMEOUT, blizzard, wait_until, write
-from web import JSON, connect, port_of, post, request
+from web import JSON, connect, head, port_of, post, request
 
 OWNER, READER = "owner-0123456789abcdef", "reader-0123456789abcdef"
 CASES = [{"name": "right", "text": SAMPLE, "expectedScore": 20},
@@ -32,9 +32,8 @@ def guarded(start_server, tmp_path):
     return lambda *arguments: start_server("--tokens", tmp_path / "tokens", *arguments, http=True)
 
 
-def head(length, token=""):
-    return (f"POST {LIST} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Type: application/json\r\n"
-            f"Authorization: Bearer {token}\r\nContent-Length: {length}\r\n\r\n").encode()
+def list_head(length, token=""):
+    return head(LIST.removeprefix("/blizzard.v1."), length, token)
 
 
 def status_on(connection):
@@ -113,7 +112,7 @@ def test_tokens_and_roles_are_those_of_the_grpc_port(guarded):
     assert len(post(server, "BatchService/ListBatches", token=READER)[1]["batches"]) == 1
     assert [request(server, "GET", path).status for path in ("/", "/healthz")] == [200, 200]
     with connect(server) as stranger:
-        stranger.sendall(head(5 << 20))
+        stranger.sendall(list_head(5 << 20))
         assert status_on(stranger) == 401  # Without waiting for the body.
     assert {line["peer"] for line in server.events("call failed")} == {"http:127.0.0.1"}
     assert OWNER[:-1] not in server.log()
@@ -167,9 +166,9 @@ def test_the_page_has_a_strict_policy(server):
 
 def test_too_much_is_refused_before_it_has_come(server):
     with connect(server) as large:
-        large.sendall(head(1 << 40))
+        large.sendall(list_head(1 << 40))
         assert status_on(large) == 413
-    for nonsense in (b"\x16\x03\x01\x02\x00\r\n\r\n", head("x"), head(-1),
+    for nonsense in (b"\x16\x03\x01\x02\x00\r\n\r\n", list_head("x"), list_head(-1),
                      b"GET / HTTP/1.1\r\n" + b"A: b\r\n" * 10_000):
         with connect(server) as connection, contextlib.suppress(ConnectionError):
             connection.sendall(nonsense)
@@ -192,9 +191,10 @@ def test_a_students_large_bodies_hold_up_neither_small_ones_nor_the_staffs(guard
     own = "/blizzard.v1.GradingService/GetLink"
     with contextlib.ExitStack() as stack:
         def a_stalled_body_is_first():
-            """If the whole one overtakes it, it is the one refused."""
+            """If the whole one overtakes them, they are the ones refused."""
             stack.close()
-            stack.enter_context(connect(server)).sendall(head(len(body), link) + body[:-1])
+            for _ in range(6):
+                stack.enter_context(connect(server)).sendall(list_head(len(body), link) + body[:-1])
             time.sleep(0.1)
             return status(own, link) == 429
 
@@ -209,7 +209,7 @@ def test_slow_callers_starve_nobody_and_are_cut_off(start_server):
         slow = []
         for i in range(700):
             slow.append(stack.enter_context(connect(server)))
-            slow[-1].sendall([b"", b"GET / HTTP/1.1\r\nA: ", head(60_000)][i % 3])
+            slow[-1].sendall([b"", b"GET / HTTP/1.1\r\nA: ", list_head(60_000)][i % 3])
             if i % 100 == 0:
                 assert post(server, "BatchService/ListBatches") == (200, {})
         assert is_closed(slow[0]) and not is_closed(slow[-1])

@@ -1,6 +1,5 @@
 """Students' links: what one opens and what it does not, and the command that makes them."""
 
-import base64
 import csv
 import io
 import json
@@ -12,7 +11,7 @@ import course
 from api import Api, Code
 from programs import SAMPLE, blizzard, empty_board, results, wait_until, write
 from test_tokens import METHODS, REFLECTION, bearer, call
-from web import post
+from web import post, submission_of
 
 OWNER, OTHER = "owner-0123456789abcdef", "other-0123456789abcdef"
 AS_OWNER = {"env": {"BLIZZARD_TOKEN": OWNER}}
@@ -82,7 +81,7 @@ def test_a_link_opens_only_its_own_students_work(start_class, database):
 def test_no_reply_to_a_link_tells_of_a_hidden_test(start_class):
     server = start_class()
     staff, token = Api(server, OWNER), token_of(server, "kim")
-    handed = {"files": [{"name": "a.py", "content": base64.b64encode(b"print(20)").decode()}],
+    handed = {**submission_of("print(20)"),
               "requestId": "once"}
     post(server, "GradingService/CreateSubmission", handed, token)
     lease = staff.claim(wait=60).lease

@@ -1,6 +1,5 @@
 """Each student has a share of the calls, the disk and the workers, and cannot use another's."""
 
-import base64
 import contextlib
 import json
 import re
@@ -16,7 +15,7 @@ import pytest
 from api import Api, Code
 from programs import SAMPLE, blizzard, empty_board, wait_until
 from solutions import processes_with
-from web import connect, post, request
+from web import connect, head, post, request, submission_of
 
 LARGEST = 3_990_000
 
@@ -33,17 +32,13 @@ def links(server, count):
     return Api(server).CreateLinks(assignment_id="w", holders=holders).tokens
 
 
-def body_of(source):
-    return {"files": [{"name": "a.py", "content": base64.b64encode(source.encode()).decode()}]}
-
-
 def hand_in_at_once(server, tokens, source="print(20)"):
     """Returns the HTTP statuses."""
     together = threading.Barrier(len(tokens))
 
     def hand_in(token):
         together.wait()
-        return post(server, "GradingService/CreateSubmission", body_of(source), token)[0]
+        return post(server, "GradingService/CreateSubmission", submission_of(source), token)[0]
 
     with ThreadPoolExecutor(len(tokens)) as pool:
         return list(pool.map(hand_in, tokens))
@@ -51,9 +46,7 @@ def hand_in_at_once(server, tokens, source="print(20)"):
 
 def begin_request(server, method, token, body, sent=None):
     connection = connect(server)
-    connection.sendall(f"POST /blizzard.v1.GradingService/{method} HTTP/1.1\r\nHost: a\r\n"
-                       f"Authorization: Bearer {token}\r\nContent-Type: application/json\r\n"
-                       f"Content-Length: {len(body)}\r\n\r\n{body[:sent]}".encode())
+    connection.sendall(head(f"GradingService/{method}", len(body), token) + body[:sent].encode())
     return connection
 
 
@@ -123,7 +116,8 @@ def test_a_hand_in_is_on_time_though_the_server_reads_it_late(server):
     staff = Api(server)
     staff.put(marking={"due": {"seconds": due}, "close": {"seconds": due}, "late_penalty": 50})
     server.process.send_signal(signal.SIGSTOP)
-    with begin_request(server, "CreateSubmission", token, json.dumps(body_of("print(20)"))) as sent:
+    body = json.dumps(submission_of("print(20)"))
+    with begin_request(server, "CreateSubmission", token, body) as sent:
         wait_until(lambda: time.time() > due + 0.1)
         server.process.send_signal(signal.SIGCONT)
         assert b" 200 " in sent.recv(99)
@@ -132,7 +126,7 @@ def test_a_hand_in_is_on_time_though_the_server_reads_it_late(server):
 
 
 def test_a_hand_in_is_not_cut_off_for_time_in_which_the_server_stood_still(server):
-    body = json.dumps(body_of("print(20)"))
+    body = json.dumps(submission_of("print(20)"))
     with contextlib.ExitStack() as stack:
         begun = [stack.enter_context(begin_request(server, "CreateSubmission", token, body, -1))
                  for token in links(server, 20)]
@@ -147,7 +141,7 @@ def test_a_hand_in_is_not_cut_off_for_time_in_which_the_server_stood_still(serve
 
 def test_a_request_arrives_with_its_last_byte_and_cannot_say_otherwise(server):
     [token] = links(server, 1)
-    body = json.dumps(body_of("print(20)"))
+    body = json.dumps(submission_of("print(20)"))
     with begin_request(server, "CreateSubmission", token, body, -1) as slow:
         Api(server).put(marking={"due": {"seconds": int(time.time()) + 1}, "late_penalty": 50})
         time.sleep(1.1)

@@ -21,6 +21,18 @@ def connect(server):
     return socket.create_connection(("127.0.0.1", port_of(server)), timeout=TIMEOUT)
 
 
+def head(method, length, token="", more=""):
+    """The start of a call on a raw socket. `method` is as for post, and `more` has headers."""
+    return (f"POST /blizzard.v1.{method} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
+            f"Content-Type: application/json\r\nAuthorization: Bearer {token}\r\n"
+            f"{more}Content-Length: {length}\r\n\r\n").encode()
+
+
+def submission_of(source, name="a.py"):
+    """The fields of a CreateSubmission with one file."""
+    return {"files": [{"name": name, "content": base64.b64encode(source.encode()).decode()}]}
+
+
 def request(server, method, path, body=None, headers=None, tls=None):
     """Returns the reply, with its body as `text`."""
     where = ("127.0.0.1", port_of(server))
