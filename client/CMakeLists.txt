@@ -1,20 +1,20 @@
 # blizzard-check shares this, so it may use only what that program can link statically.
-add_library(blizzard_text_file OBJECT input/text_file.cc)
+add_library(blizzard_text_file OBJECT ../service/files/text_file.cc)
 target_link_libraries(blizzard_text_file PUBLIC blizzard_engine)
 
 add_library(blizzard_input STATIC
-  input/archive.cc
-  input/archive_reader.cc
-  input/case_file.cc
-  input/case_stream.cc
-  input/file_role.cc
-  input/finder.cc
-  input/json_tests.cc
-  input/pairing.cc
-  input/saved_outputs.cc
-  input/search.cc
-  input/source_reader.cc
-  input/tree.cc)
+  ../service/files/archive.cc
+  ../service/files/archive_reader.cc
+  ../service/input/case_file.cc
+  ../service/input/case_stream.cc
+  ../service/input/file_role.cc
+  ../service/input/finder.cc
+  ../service/input/json_tests.cc
+  ../service/input/pairing.cc
+  ../service/local/saved_outputs.cc
+  ../service/input/search.cc
+  ../service/input/source_reader.cc
+  ../service/files/tree.cc)
 target_link_libraries(blizzard_input
   PUBLIC blizzard_runner
   PRIVATE blizzard_text_file absl::flat_hash_map absl::flat_hash_set LibArchive::LibArchive
@@ -22,15 +22,15 @@ target_link_libraries(blizzard_input
 
 # A course's files: settings, downloads and rosters. Each is read once, so speed does not count.
 add_library(blizzard_course STATIC
-  input/csv_table.cc
-  input/download.cc
-  input/kattis.cc
-  input/roster.cc
-  input/settings.cc
-  input/site_names.cc
-  input/site_uploads.cc
-  input/yaml_file.cc
-  input/yaml_size.cc)
+  ../service/files/csv_table.cc
+  ../service/course/download.cc
+  ../service/input/kattis.cc
+  ../service/course/roster.cc
+  ../service/input/settings.cc
+  ../service/course/site_names.cc
+  ../service/course/site_uploads.cc
+  ../service/files/yaml_file.cc
+  ../service/files/yaml_size.cc)
 target_link_libraries(blizzard_course PUBLIC blizzard_input PRIVATE blizzard_marks yaml-cpp ${CSV_LIBRARY})
 optimize_lightly(blizzard_course)
 
@@ -91,7 +91,7 @@ optimize_lightly(blizzard)
 # It is copied into problem packages and runs on other judges' machines, so it needs no shared
 # library beyond libc.
 include(${PROJECT_SOURCE_DIR}/cmake/icu_subset.cmake)
-add_executable(blizzard-check check/checks.cc check/main.cc check/protocols.cc)
+add_executable(blizzard-check ../service/local/check/checks.cc ../service/local/check/main.cc ../service/local/check/protocols.cc)
 target_compile_definitions(blizzard-check PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(blizzard-check PRIVATE blizzard_decoder blizzard_text_file blizzard_xml icu_subset)
 if(NOT BLIZZARD_SANITIZE)

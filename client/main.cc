@@ -5,11 +5,11 @@
 
 #include "client/commands/command_line.h"
 #include "client/commands/commands.h"
-#include "service/rpc/process_setup.h"
+#include "proto/rpc/process_setup.h"
 
 int main(int argc, char** argv) {
   namespace client = blizzard::client;
-  blizzard::service::SetUpProcess();
+  blizzard::SetUpProcess();
   try {
     std::vector<std::unique_ptr<client::Command>> commands;
     for (const auto make :

@@ -1,4 +1,4 @@
-# The target icu_subset: ICU's data with only the tables that service/base/decoder.cc needs.
+# The target icu_subset: ICU's data with only the tables that service/files/decoder.cc needs.
 # blizzard-check links ICU statically, and the whole data would add 31 MB to it.
 
 string(REGEX REPLACE "^([0-9]+).*" "icudt\\1" icu_data ${ICU_VERSION})

@@ -1,12 +1,12 @@
 # Only blizzard_rpc and what links it use gRPC, so ThreadSanitizer can run all the others.
 
 # blizzard-check shares these two. It links ICU statically, and the others get it from blizzard_base.
-add_library(blizzard_decoder OBJECT base/decoder.cc)
+add_library(blizzard_decoder OBJECT files/decoder.cc)
 target_include_directories(blizzard_decoder SYSTEM PRIVATE ${ICU_INCLUDE_DIRS})
 add_library(blizzard_xml STATIC report/xml.cc)
 target_link_libraries(blizzard_xml PUBLIC blizzard_engine)
 
-add_library(blizzard_base STATIC base/digest.cc base/file_name.cc)
+add_library(blizzard_base STATIC base/digest.cc files/file_name.cc)
 target_link_libraries(blizzard_base PUBLIC blizzard_engine absl::strings
                       PRIVATE blizzard_decoder ICU::i18n ICU::uc OpenSSL::Crypto PkgConfig::utf8proc)
 
@@ -68,23 +68,23 @@ add_library(blizzard_marks STATIC marks/decisions.cc marks/points.cc marks/stand
 target_link_libraries(blizzard_marks PUBLIC blizzard_judge)
 
 add_library(blizzard_grading STATIC
-  grading/advice.cc
-  grading/audit.cc
-  grading/diagnosis.cc
-  grading/early_stop.cc
+  analysis/advice.cc
+  analysis/audit.cc
+  analysis/diagnosis.cc
+  worker/early_stop.cc
   grading/feedback.cc
   grading/gradebook.cc
   grading/groups.cc
-  grading/hunter.cc
-  grading/jury.cc
-  grading/run_slots.cc
-  grading/scheduler.cc
-  grading/second_look.cc
-  grading/setup.cc
-  grading/shown_cases.cc
-  grading/summary.cc
+  analysis/hunter.cc
+  analysis/jury.cc
+  worker/run_slots.cc
+  worker/scheduler.cc
+  analysis/second_look.cc
+  analysis/setup.cc
+  analysis/shown_cases.cc
+  report/summary.cc
   grading/test_set.cc
-  grading/trace.cc
+  analysis/trace.cc
   grading/whole_gradebook.cc)
 target_link_libraries(blizzard_grading
   PUBLIC blizzard_base blizzard_lab blizzard_marks absl::node_hash_map PRIVATE absl::flat_hash_map)
@@ -105,45 +105,45 @@ target_link_libraries(blizzard_report
   PUBLIC blizzard_grading nlohmann_json::nlohmann_json
   PRIVATE blizzard_xml OpenSSL::Crypto PkgConfig::utf8proc ZLIB::ZLIB)
 
-add_library(blizzard_log STATIC log.cc)
+add_library(blizzard_log STATIC base/log.cc)
 target_link_libraries(blizzard_log PUBLIC blizzard_engine absl::strings PRIVATE spdlog::spdlog)
 
 add_library(blizzard_store STATIC
-  store/assignment_row.cc
-  store/assignments.cc
-  store/batch_index.cc
-  store/batch_row.cc
-  store/case_row.cc
-  store/chunk_row.cc
+  store/grading/assignment_row.cc
+  store/grading/assignments.cc
+  store/batches/batch_index.cc
+  store/batches/batch_row.cc
+  store/batches/case_row.cc
+  store/batches/chunk_row.cc
   store/disk_use.cc
-  store/events.cc
-  store/facts.cc
-  store/free_space.cc
-  store/gradebook.cc
-  store/job_queue.cc
-  store/job_results.cc
-  store/job_row.cc
-  store/links.cc
-  store/migrations.cc
-  store/older_assignments.cc
-  store/packing.cc
-  store/queue.cc
-  store/removal.cc
-  store/results.cc
-  store/runs.cc
-  store/sqlite.cc
-  store/sqlite_file.cc
-  store/sqlite_handle.cc
-  store/store.cc
-  store/submissions.cc
-  store/submit.cc
-  store/test_row.cc
-  store/transaction.cc)
+  store/grading/events.cc
+  store/grading/facts.cc
+  store/sql/free_space.cc
+  store/grading/gradebook.cc
+  store/grading/job_queue.cc
+  store/grading/job_results.cc
+  store/grading/job_row.cc
+  store/grading/links.cc
+  store/sql/migrations.cc
+  store/sql/older_assignments.cc
+  store/sql/packing.cc
+  store/batches/queue.cc
+  store/batches/removal.cc
+  store/batches/results.cc
+  store/grading/runs.cc
+  store/sql/sqlite.cc
+  store/sql/sqlite_file.cc
+  store/sql/sqlite_handle.cc
+  store/batches/store.cc
+  store/grading/submissions.cc
+  store/batches/submit.cc
+  store/grading/test_row.cc
+  store/sql/transaction.cc)
 target_link_libraries(blizzard_store PUBLIC blizzard_marks Threads::Threads
                       PRIVATE absl::random_random blizzard_base blizzard_log SQLite::SQLite3 ZLIB::ZLIB)
 
 # Apart, because libpq loads a dozen libraries that would slow the client's start.
-add_library(blizzard_postgres STATIC store/postgres.cc store/postgres_handle.cc)
+add_library(blizzard_postgres STATIC store/sql/postgres.cc store/sql/postgres_handle.cc)
 target_link_libraries(blizzard_postgres PUBLIC blizzard_store PRIVATE PostgreSQL::PostgreSQL)
 
 add_library(blizzard_batch STATIC
@@ -154,14 +154,14 @@ add_library(blizzard_batch STATIC
 target_link_libraries(blizzard_batch PUBLIC blizzard_base blizzard_judge blizzard_log blizzard_store)
 
 add_library(blizzard_backend STATIC
-  backend.cc
+  server/backend.cc
   export.cc
-  grading/explaining.cc
+  analysis/explaining.cc
   grading/grader.cc
   grading/grading_checks.cc
   grading/grading_service.cc
   grading/held_job.cc
-  grading/links.cc
+  course/links.cc
   grading/marks_service.cc
   grading/revision.cc
   grading/worker_service.cc)
@@ -169,14 +169,14 @@ target_link_libraries(blizzard_backend PUBLIC blizzard_batch blizzard_program bl
 optimize_lightly(blizzard_backend)
 
 add_library(blizzard_rpc STATIC
-  rpc/address.cc
+  ../proto/rpc/address.cc
   rpc/call_limits.cc
-  rpc/credentials.cc
+  ../proto/rpc/credentials.cc
   rpc/grpc_service.cc
   rpc/host.cc
   rpc/json_bridge.cc
-  rpc/library_logs.cc
-  rpc/process_setup.cc
+  ../proto/rpc/library_logs.cc
+  ../proto/rpc/process_setup.cc
   rpc/request_parser.cc
   rpc/student_calls.cc)
 target_link_libraries(blizzard_rpc PUBLIC blizzard_engine protobuf::libprotobuf gRPC::grpc++
@@ -190,26 +190,26 @@ if(gRPC_VERSION VERSION_GREATER_EQUAL 1.65)
 endif()
 
 add_library(blizzard_server STATIC
-  metrics.cc
-  reflection.cc
-  server.cc
-  tokens.cc
+  server/metrics.cc
+  server/reflection.cc
+  server/server.cc
+  server/tokens.cc
   web/http_port.cc
   web/http_routes.cc)
 target_link_libraries(blizzard_server PUBLIC blizzard_backend blizzard_rpc PkgConfig::prometheus
                       PRIVATE blizzard_grpc_proto blizzard_postgres OpenSSL::Crypto PkgConfig::microhttpd)
 
-add_executable(blizzard-server flags.cc main.cc)
+add_executable(blizzard-server server/flags.cc server/main.cc)
 target_compile_definitions(blizzard-server PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(blizzard-server PRIVATE blizzard_server CLI11::CLI11)
 optimize_lightly(blizzard-server)
 
 # The calling side of gRPC, and the worker. The client links both.
 add_library(blizzard_connection STATIC
-  connection/channel.cc
-  connection/connection.cc
-  connection/retry.cc
-  connection/unreachable.cc)
+  ../proto/rpc/channel.cc
+  ../proto/rpc/connection.cc
+  ../proto/rpc/retry.cc
+  ../proto/rpc/unreachable.cc)
 target_link_libraries(blizzard_connection PUBLIC blizzard_base blizzard_rpc blizzard_schema
                       PRIVATE absl::random_random OpenSSL::SSL)
 optimize_lightly(blizzard_connection)

@@ -8,7 +8,7 @@
 
 #include "engine/text/utf8.h"
 #include "proto/limits.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/batch/batch_service.h"
 #include "service/grading/marks_service.h"
 #include "service/grading/whole_gradebook.h"

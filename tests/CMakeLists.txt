@@ -64,8 +64,8 @@ add_suite(threaded LIBRARIES blizzard_backend blizzard_postgres blizzard_worker 
   service/grading/course.cc
   service/grading/grader_test.cc
   service/grading/marks_model_test.cc
-  service/grading/run_slots_test.cc
-  service/grading/scheduler_test.cc
+  service/worker/run_slots_test.cc
+  service/worker/scheduler_test.cc
   service/grading/shares_test.cc
   service/grading/test_set_test.cc
   service/judge/thread_pool_test.cc
@@ -97,24 +97,24 @@ endif()
 add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server blizzard_stubs SOURCES
   proto/case_difference_test.cc
   proto/packed_text_test.cc
-  service/base/decoder_test.cc
+  service/files/decoder_test.cc
   service/batch/batch_rpc_test.cc
   service/judge/cores_test.cc
   service/judge/judge_case_test.cc
   service/judge/judge_rpc_test.cc
-  service/grading/advice_test.cc
+  service/analysis/advice_test.cc
   service/report/formats_test.cc
   service/rpc/call_limits_test.cc
-  service/rpc/process_setup_test.cc
+  proto/process_setup_test.cc
   service/program/code_scan_test.cc
   service/runner/own_code_test.cc
   service/runner/runner_test.cc
   service/store/packing_test.cc)
 
 add_suite(client LIBRARIES blizzard_batch blizzard_client blizzard_course SOURCES
-  client/input/names_test.cc
-  client/input/pairing_test.cc
-  client/input/site_names_test.cc
+  service/input/names_test.cc
+  service/input/pairing_test.cc
+  service/course/site_names_test.cc
   client/rpc/download_test.cc
   client/rpc/judge_client_test.cc
   client/terminal/report_test.cc)

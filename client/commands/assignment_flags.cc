@@ -6,8 +6,8 @@
 
 #include "proto/batch_id.h"
 #include "proto/hand_in.h"
-#include "service/base/file_name.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
+#include "service/files/file_name.h"
 
 namespace blizzard::client {
 

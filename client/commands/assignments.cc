@@ -15,7 +15,7 @@
 #include "client/terminal/assignment_table.h"
 #include "engine/text/counted.h"
 #include "proto/hand_in.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::client {
 namespace {

@@ -1,4 +1,4 @@
-#include "service/grading/audit.h"
+#include "service/analysis/audit.h"
 
 #include <absl/strings/str_cat.h>
 
@@ -13,11 +13,11 @@
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
-#include "client/input/kattis.h"
 #include "client/terminal/tables.h"
-#include "service/base/file_name.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
+#include "service/files/file_name.h"
 #include "service/grading/groups.h"
+#include "service/input/kattis.h"
 #include "service/runner/runner.h"
 
 namespace blizzard::client {

@@ -3,13 +3,13 @@
 #include "client/commands/shared_flags.h"
 #include "client/terminal/batch_table.h"
 #include "proto/batch_id.h"
-#include "service/base/file_name.h"
-#include "service/rpc/address.h"
+#include "proto/rpc/address.h"
+#include "service/files/file_name.h"
 
 namespace blizzard::client {
 
 void BatchCommand::DeclareConnection(Flags& flags) {
-  DeclareServer(flags, connection_options_, service::kDefaultAddress);
+  DeclareServer(flags, connection_options_, kDefaultAddress);
 }
 
 void BatchCommand::DeclareId(Flags& flags, std::string& id) {

@@ -14,7 +14,7 @@
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/conversions.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::client {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "blizzard/solver.h"
 #include "blizzard/text.h"
-#include "client/input/text_file.h"
 #include "client/terminal/output_file.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
+#include "service/files/text_file.h"
 
 namespace blizzard::client {
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "client/input/roster.h"
+#include "service/course/roster.h"
 #include "service/grading/gradebook.h"
 
 namespace blizzard::client {

@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "engine/text/utf8.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/program/language.h"
 
 namespace blizzard::client {

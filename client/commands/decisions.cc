@@ -12,7 +12,6 @@
 #include "client/commands/commands.h"
 #include "client/commands/gradebook_output.h"
 #include "client/commands/own_worker.h"
-#include "client/input/settings.h"
 #include "client/rpc/grading_client.h"
 #include "client/terminal/assignment_table.h"
 #include "engine/text/counted.h"
@@ -20,8 +19,9 @@
 #include "proto/batch_id.h"
 #include "proto/limits.h"
 #include "proto/sizes.h"
+#include "proto/support/status_macros.h"
 #include "proto/times.h"
-#include "service/base/status_macros.h"
+#include "service/input/settings.h"
 
 namespace blizzard::client {
 namespace {

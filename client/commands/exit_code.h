@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "service/grading/summary.h"
+#include "service/report/summary.h"
 
 // Exit codes are chosen here and in the commands. The code below them returns statuses whose codes
 // have their usual meaning, because a server passes those on to its callers.

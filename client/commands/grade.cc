@@ -15,15 +15,15 @@
 #include "client/commands/gradebook_output.h"
 #include "client/commands/own_worker.h"
 #include "client/commands/solution_flags.h"
-#include "client/input/download.h"
-#include "client/input/site_names.h"
 #include "client/rpc/grading_client.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "proto/limits.h"
+#include "proto/support/status_macros.h"
 #include "proto/times.h"
-#include "service/base/status_macros.h"
+#include "service/course/download.h"
+#include "service/course/site_names.h"
 #include "service/program/sources.h"
 
 namespace blizzard::client {

@@ -17,7 +17,7 @@
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/web/saved_pages.h"
 
 namespace blizzard::client {

@@ -12,9 +12,9 @@
 
 #include "client/commands/class_list.h"
 #include "client/commands/command_line.h"
-#include "client/input/case_file.h"
 #include "client/rpc/connect.h"
 #include "client/terminal/report.h"
+#include "service/input/case_file.h"
 
 namespace blizzard::client {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::client {
 

@@ -13,10 +13,10 @@
 #include "client/commands/commands.h"
 #include "client/commands/own_worker.h"
 #include "client/commands/stored_batch.h"
-#include "client/input/source_reader.h"
 #include "client/rpc/grading_client.h"
 #include "client/terminal/assignment_table.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
+#include "service/input/source_reader.h"
 
 namespace blizzard::client {
 namespace {

@@ -3,7 +3,7 @@
 #include "client/commands/batch_command.h"
 #include "client/commands/commands.h"
 #include "grpc/health/v1/health.pb.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::client {
 namespace {

@@ -11,9 +11,9 @@
 #include "client/terminal/output_file.h"
 #include "client/terminal/tables.h"
 #include "proto/conversions.h"
-#include "service/base/file_name.h"
-#include "service/base/status_macros.h"
-#include "service/grading/trace.h"
+#include "proto/support/status_macros.h"
+#include "service/analysis/trace.h"
+#include "service/files/file_name.h"
 #include "service/runner/interrupt.h"
 #include "service/web/saved_pages.h"
 

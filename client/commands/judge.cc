@@ -15,12 +15,12 @@
 #include "client/commands/stored_batch.h"
 #include "client/rpc/judge_client.h"
 #include "proto/batch_id.h"
-#include "service/base/status_macros.h"
-#include "service/grading/diagnosis.h"
-#include "service/grading/early_stop.h"
-#include "service/grading/scheduler.h"
-#include "service/grading/shown_cases.h"
+#include "proto/support/status_macros.h"
+#include "service/analysis/diagnosis.h"
+#include "service/analysis/shown_cases.h"
 #include "service/marks/points.h"
+#include "service/worker/early_stop.h"
+#include "service/worker/scheduler.h"
 
 namespace blizzard::client {
 namespace {

@@ -17,7 +17,7 @@
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/limits.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/report/format.h"
 
 namespace blizzard::client {

@@ -4,7 +4,7 @@
 
 #include "client/commands/solution_flags.h"
 #include "client/rpc/grading_client.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::client {
 

@@ -16,9 +16,9 @@
 #include "client/commands/case_saver.h"
 #include "client/commands/package_texts.h"
 #include "client/terminal/output_file.h"
+#include "proto/support/status_macros.h"
 #include "service/base/digest.h"
-#include "service/base/file_name.h"
-#include "service/base/status_macros.h"
+#include "service/files/file_name.h"
 
 namespace blizzard::client {
 namespace {

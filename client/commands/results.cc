@@ -14,7 +14,7 @@
 #include "client/terminal/batch_table.h"
 #include "engine/text/utf8.h"
 #include "proto/limits.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/judge/wording.h"
 
 namespace blizzard::client {

@@ -8,14 +8,14 @@
 #include <system_error>
 #include <vector>
 
-#include "client/input/file_role.h"
-#include "client/input/finder.h"
-#include "client/input/settings.h"
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
+#include "proto/support/status_macros.h"
 #include "proto/times.h"
-#include "service/base/file_name.h"
-#include "service/base/status_macros.h"
+#include "service/files/file_name.h"
+#include "service/input/file_role.h"
+#include "service/input/finder.h"
+#include "service/input/settings.h"
 #include "service/program/language.h"
 
 namespace blizzard::client {

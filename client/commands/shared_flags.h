@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "client/commands/command_line.h"
-#include "client/input/case_stream.h"
 #include "client/rpc/connect.h"
 #include "client/terminal/report.h"
+#include "service/input/case_stream.h"
 
 // Flags that mean the same in every command that has them.
 namespace blizzard::client {

@@ -12,12 +12,12 @@
 #include <system_error>
 #include <utility>
 
-#include "client/input/saved_outputs.h"
-#include "client/input/source_reader.h"
 #include "engine/text/utf8.h"
 #include "proto/limits.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/grading/test_set.h"
+#include "service/input/source_reader.h"
+#include "service/local/saved_outputs.h"
 #include "service/runner/runner.h"
 
 namespace blizzard::client {

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "client/commands/command_line.h"
-#include "client/input/case_file.h"
-#include "client/input/settings.h"
 #include "client/rpc/connect.h"
 #include "client/terminal/report.h"
+#include "service/input/case_file.h"
+#include "service/input/settings.h"
 #include "service/program/run_options.h"
 #include "service/program/sources.h"
 #include "service/runner/sandbox.h"

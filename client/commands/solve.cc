@@ -6,11 +6,11 @@
 #include "blizzard/solver.h"
 #include "client/commands/commands.h"
 #include "client/commands/shared_flags.h"
-#include "client/input/text_file.h"
 #include "engine/text/answer_reader.h"
 #include "engine/text/case_reader.h"
 #include "proto/conversions.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
+#include "service/files/text_file.h"
 #include "service/judge/wording.h"
 
 namespace blizzard::client {

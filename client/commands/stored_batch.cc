@@ -8,8 +8,8 @@
 #include "client/terminal/batch_table.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
-#include "service/base/status_macros.h"
-#include "service/grading/scheduler.h"
+#include "proto/support/status_macros.h"
+#include "service/worker/scheduler.h"
 
 namespace blizzard::client {
 namespace {

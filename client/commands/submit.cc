@@ -11,8 +11,8 @@
 #include "client/rpc/transfer.h"
 #include "client/terminal/batch_table.h"
 #include "proto/batch_id.h"
-#include "service/base/status_macros.h"
-#include "service/grading/early_stop.h"
+#include "proto/support/status_macros.h"
+#include "service/worker/early_stop.h"
 
 namespace blizzard::client {
 namespace {

@@ -12,12 +12,12 @@
 #include <utility>
 #include <vector>
 
-#include "service/backend.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/judge/cores.h"
 #include "service/judge/judge_service.h"
 #include "service/rpc/host.h"
-#include "service/store/sqlite.h"
+#include "service/server/backend.h"
+#include "service/store/sql/sqlite.h"
 
 namespace blizzard::client {
 namespace {

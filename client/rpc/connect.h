@@ -8,14 +8,12 @@
 #include <string>
 
 #include "client/terminal/console.h"
-#include "service/connection/connection.h"
+#include "proto/rpc/connection.h"
 
 namespace blizzard::client {
 
-using service::Connection;
-
 // Where the services are: at a server, or in this process on a SQLite file.
-struct ConnectionOptions : service::ConnectionOptions {
+struct ConnectionOptions : blizzard::ConnectionOptions {
   std::optional<std::string> database;
 
   // Whether the user has named either.

@@ -3,7 +3,7 @@
 #include "client/rpc/transfer.h"
 #include "proto/batch_id.h"
 #include "proto/hand_in.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::client {
 

@@ -14,7 +14,7 @@
 
 #include "blizzard/v1/judge_service.grpc.pb.h"
 #include "proto/packed_text.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::client {
 namespace {
@@ -45,7 +45,7 @@ class JudgeStreamCall {
       if (!read.ok()) context->TryCancel();
       writer.request_stop();
       writer.join();
-      const absl::Status ended = service::FromGrpc(stream->Finish());
+      const absl::Status ended = FromGrpc(stream->Finish());
 
       if (!read.ok() || finished_) return read;
       RETURN_IF_ERROR(source_failure_);
@@ -135,7 +135,7 @@ class JudgeStreamCall {
 
   const Connection& connection_;
   const std::unique_ptr<v1::JudgeService::Stub> stub_;
-  service::Retry retry_;
+  Retry retry_;
   const ChunkSource& source_;
   const ResultSink& sink_;
   const CaseObserver& observer_;

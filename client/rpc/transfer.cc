@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "proto/packed_text.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::client {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "blizzard/v1/batch_service.pb.h"
 #include "client/terminal/columns.h"
-#include "service/grading/summary.h"
+#include "service/report/summary.h"
 
 // How stored batches are shown. A `format` is one of BatchFormats().
 namespace blizzard::client {

@@ -15,7 +15,7 @@
 #include "client/terminal/tables.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
-#include "service/grading/diagnosis.h"
+#include "service/analysis/diagnosis.h"
 #include "service/judge/wording.h"
 #include "service/report/format.h"
 

@@ -12,8 +12,8 @@
 #include <system_error>
 #include <utility>
 
-#include "service/base/descriptor.h"
-#include "service/base/status_macros.h"
+#include "proto/support/descriptor.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::client {
 namespace {

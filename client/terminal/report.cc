@@ -4,7 +4,7 @@
 #include <absl/strings/match.h>
 
 #include "client/terminal/tables.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/web/saved_pages.h"
 
 namespace blizzard::client {

@@ -12,13 +12,13 @@
 
 #include "proto/batch_id.h"
 #include "proto/limits.h"
+#include "proto/support/status_macros.h"
 #include "proto/times.h"
 #include "service/base/digest.h"
-#include "service/base/file_name.h"
-#include "service/base/status_macros.h"
 #include "service/batch/page_token.h"
 #include "service/batch/request_checks.h"
 #include "service/batch/waiting.h"
+#include "service/files/file_name.h"
 
 namespace blizzard::service {
 namespace {

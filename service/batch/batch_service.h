@@ -3,7 +3,7 @@
 
 #include "service/judge/judge_case.h"
 #include "service/rpc/call.h"
-#include "service/store/store.h"
+#include "service/store/batches/store.h"
 
 namespace blizzard::service {
 

@@ -9,8 +9,8 @@
 #include <stop_token>
 #include <utility>
 
+#include "service/base/log.h"
 #include "service/base/sleep.h"
-#include "service/log.h"
 
 // How the server's background threads outlast trouble with the database.
 namespace blizzard::service {

@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <chrono>
 
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/rpc/call.h"
-#include "service/store/change_signal.h"
+#include "service/store/sql/change_signal.h"
 
 // For calls that wait until the store has changed.
 namespace blizzard::service {

@@ -6,9 +6,9 @@
 #include "blizzard/codes.h"
 #include "engine/text/counted.h"
 #include "proto/conversions.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
+#include "service/base/log.h"
 #include "service/batch/trouble.h"
-#include "service/log.h"
 
 namespace blizzard::service {
 namespace {

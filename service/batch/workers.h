@@ -11,7 +11,7 @@
 
 #include "service/judge/judge_case.h"
 #include "service/judge/thread_pool.h"
-#include "service/store/store.h"
+#include "service/store/batches/store.h"
 
 namespace blizzard::service {
 

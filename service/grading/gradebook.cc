@@ -11,7 +11,7 @@
 #include "engine/text/counted.h"
 #include "proto/conversions.h"
 #include "proto/hand_in.h"
-#include "service/grading/diagnosis.h"
+#include "service/analysis/diagnosis.h"
 #include "service/judge/wording.h"
 
 namespace blizzard::service {

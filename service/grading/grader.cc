@@ -9,8 +9,8 @@
 
 #include "engine/text/utf8.h"
 #include "proto/limits.h"
+#include "proto/support/status_macros.h"
 #include "service/base/sleep.h"
-#include "service/base/status_macros.h"
 #include "service/batch/trouble.h"
 #include "service/marks/points.h"
 #include "service/program/run_options.h"

@@ -14,15 +14,15 @@
 #include "proto/limits.h"
 #include "proto/packed_text.h"
 #include "proto/revision_difference.h"
+#include "proto/support/status_macros.h"
 #include "proto/times.h"
-#include "service/base/file_name.h"
-#include "service/base/status_macros.h"
+#include "service/analysis/trace.h"
 #include "service/batch/batch_service.h"
 #include "service/batch/page_token.h"
 #include "service/batch/waiting.h"
+#include "service/files/file_name.h"
 #include "service/grading/grading_checks.h"
 #include "service/grading/test_set.h"
-#include "service/grading/trace.h"
 
 namespace blizzard::service {
 namespace {

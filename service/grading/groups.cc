@@ -8,8 +8,8 @@
 
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
-#include "service/base/file_name.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
+#include "service/files/file_name.h"
 
 namespace blizzard::service {
 namespace {

@@ -7,7 +7,7 @@
 #include <iterator>
 #include <utility>
 
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/program/run_options.h"
 
 namespace blizzard::service {

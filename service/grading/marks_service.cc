@@ -12,15 +12,15 @@
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "proto/limits.h"
+#include "proto/support/status_macros.h"
 #include "proto/times.h"
-#include "service/base/file_name.h"
-#include "service/base/status_macros.h"
+#include "service/base/log.h"
 #include "service/batch/batch_service.h"
 #include "service/batch/page_token.h"
 #include "service/batch/waiting.h"
+#include "service/files/file_name.h"
 #include "service/grading/gradebook.h"
 #include "service/grading/grading_checks.h"
-#include "service/log.h"
 
 namespace blizzard::service {
 namespace {

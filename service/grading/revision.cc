@@ -7,15 +7,15 @@
 
 #include "proto/conversions.h"
 #include "proto/limits.h"
+#include "proto/support/status_macros.h"
 #include "service/base/digest.h"
-#include "service/base/status_macros.h"
-#include "service/grading/early_stop.h"
 #include "service/grading/feedback.h"
 #include "service/grading/groups.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
 #include "service/program/run_options.h"
 #include "service/program/sources.h"
+#include "service/worker/early_stop.h"
 
 namespace blizzard::service {
 namespace {

@@ -13,10 +13,10 @@
 #include <utility>
 #include <vector>
 
-#include "service/grading/diagnosis.h"
+#include "service/analysis/diagnosis.h"
 #include "service/program/language.h"
 #include "service/program/sources.h"
-#include "service/store/grading_store.h"
+#include "service/store/grading/grading_store.h"
 
 namespace blizzard::service {
 

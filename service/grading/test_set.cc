@@ -6,8 +6,8 @@
 
 #include "engine/text/counted.h"
 #include "proto/conversions.h"
+#include "proto/support/status_macros.h"
 #include "service/base/digest.h"
-#include "service/base/status_macros.h"
 #include "service/grading/groups.h"
 #include "service/judge/cores.h"
 #include "service/judge/judge_case.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "service/base/file_name.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
+#include "service/files/file_name.h"
 
 namespace blizzard::service {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "blizzard/v1/judge_service.pb.h"
 #include "proto/limits.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::service {
 namespace {

@@ -13,9 +13,9 @@
 #include <utility>
 
 #include "engine/text/utf8.h"
-#include "service/base/decoder.h"
-#include "service/base/file_name.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
+#include "service/files/decoder.h"
+#include "service/files/file_name.h"
 #include "service/program/code_scan.h"
 
 namespace blizzard::service {

@@ -4,7 +4,7 @@
 
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
-#include "service/grading/diagnosis.h"
+#include "service/analysis/diagnosis.h"
 #include "service/grading/gradebook.h"
 #include "service/judge/wording.h"
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "service/grading/audit.h"
-#include "service/grading/hunter.h"
+#include "service/analysis/audit.h"
+#include "service/analysis/hunter.h"
 
 // What `audit` and `hunt` found, as JSON. docs/test-sets.md and docs/mistakes.md list the keys.
 namespace blizzard::service {

@@ -8,7 +8,7 @@
 
 #include "blizzard/v1/case.pb.h"
 #include "service/grading/gradebook.h"
-#include "service/grading/summary.h"
+#include "service/report/summary.h"
 
 // The formats that other programs read. docs/reports.md describes each.
 //

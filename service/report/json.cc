@@ -7,7 +7,7 @@
 
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
-#include "service/grading/diagnosis.h"
+#include "service/analysis/diagnosis.h"
 #include "service/judge/wording.h"
 #include "service/report/format.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "blizzard/v1/case.pb.h"
-#include "service/grading/summary.h"
+#include "service/report/summary.h"
 
 // The JSON that scripts depend on. docs/reports.md lists its keys.
 namespace blizzard::service {

@@ -14,7 +14,7 @@
 #include <string>
 #include <utility>
 
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 // What a service needs from the transport. Host implements it with gRPC, whose
 // headers are slow to compile and so stay out of the services.

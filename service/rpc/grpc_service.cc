@@ -24,7 +24,7 @@
 #include <utility>
 
 #include "engine/text/utf8.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/rpc/call_limits.h"
 #include "service/rpc/json_bridge.h"
 #include "service/rpc/request_parser.h"

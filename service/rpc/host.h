@@ -15,8 +15,8 @@
 #include <vector>
 
 #include "proto/limits.h"
+#include "proto/rpc/credentials.h"
 #include "service/rpc/call.h"
-#include "service/rpc/credentials.h"
 
 namespace grpc {
 class Channel;

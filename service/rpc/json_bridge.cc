@@ -11,7 +11,7 @@
 #include <chrono>
 
 #include "engine/text/utf8.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::service {
 namespace {

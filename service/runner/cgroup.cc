@@ -11,7 +11,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "service/base/descriptor.h"
+#include "proto/support/descriptor.h"
 #include "service/runner/tool.h"
 
 namespace blizzard::service {

@@ -10,9 +10,9 @@
 #include <utility>
 #include <vector>
 
+#include "proto/support/status_macros.h"
 #include "service/base/digest.h"
-#include "service/base/file_name.h"
-#include "service/base/status_macros.h"
+#include "service/files/file_name.h"
 #include "service/runner/attempt.h"
 #include "service/runner/runner.h"
 #include "service/runner/tool.h"

@@ -13,7 +13,7 @@
 
 #include "engine/text/utf8.h"
 #include "proto/limits.h"
-#include "service/base/file_name.h"
+#include "service/files/file_name.h"
 #include "service/program/code_scan.h"
 
 namespace blizzard::service {

@@ -17,7 +17,7 @@
 #include <utility>
 #include <vector>
 
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/runner/interrupt.h"
 #include "service/runner/solution.h"
 #include "service/runner/spawn.h"

@@ -10,8 +10,8 @@
 #include <system_error>
 #include <utility>
 
-#include "service/base/descriptor.h"
-#include "service/base/status_macros.h"
+#include "proto/support/descriptor.h"
+#include "proto/support/status_macros.h"
 #include "service/runner/supervisor/protocol.h"
 
 namespace blizzard::service {

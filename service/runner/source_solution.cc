@@ -15,8 +15,8 @@
 
 #include "engine/text/utf8.h"
 #include "proto/limits.h"
+#include "proto/support/status_macros.h"
 #include "service/base/digest.h"
-#include "service/base/status_macros.h"
 #include "service/runner/attempt.h"
 #include "service/runner/runner.h"
 #include "service/runner/scratch_folder.h"

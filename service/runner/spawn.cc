@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 // The supervisor's program file is embedded here, so that whatever links the runner needs no other
 // file. The generated header holds its path, and its hash so that a compiler cache sees a change.

@@ -7,7 +7,7 @@
 #include <memory>
 #include <string_view>
 
-#include "service/base/descriptor.h"
+#include "proto/support/descriptor.h"
 #include "service/runner/cgroup.h"
 #include "service/runner/process.h"
 

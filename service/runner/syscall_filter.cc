@@ -11,7 +11,7 @@
 #include <memory>
 #include <vector>
 
-#include "service/base/descriptor.h"
+#include "proto/support/descriptor.h"
 
 namespace blizzard::service {
 namespace {

@@ -18,8 +18,8 @@
 #include <vector>
 
 #include "engine/text/utf8.h"
+#include "proto/support/status_macros.h"
 #include "service/base/digest.h"
-#include "service/base/status_macros.h"
 #include "service/runner/tool.h"
 
 namespace blizzard::service {

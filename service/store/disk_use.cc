@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "proto/sizes.h"
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::store {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 
-#include "service/store/assignment_row.h"
+#include "service/store/grading/assignment_row.h"
 
 // Who has stored how much. A batch, an assignment and a submission each have a column `bytes`, and
 // the table `disk_use` has each owner's total. The figures are those of the data, with a little for

@@ -20,8 +20,8 @@
 #include <variant>
 #include <vector>
 
+#include "proto/support/status_macros.h"
 #include "service/base/sleep.h"
-#include "service/base/status_macros.h"
 #include "service/rpc/student_calls.h"
 
 namespace blizzard::service {

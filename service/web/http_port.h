@@ -8,7 +8,7 @@
 #include <string>
 #include <thread>
 
-#include "service/rpc/address.h"
+#include "proto/rpc/address.h"
 #include "service/rpc/call_limits.h"
 #include "service/web/http_routes.h"
 

@@ -14,13 +14,13 @@
 #include <vector>
 
 #include "engine/text/utf8.h"
-#include "service/base/status_macros.h"
-#include "service/connection/connection.h"
-#include "service/daemon_flags.h"
-#include "service/log.h"
-#include "service/rpc/address.h"
-#include "service/rpc/process_setup.h"
+#include "proto/rpc/address.h"
+#include "proto/rpc/connection.h"
+#include "proto/rpc/process_setup.h"
+#include "proto/support/status_macros.h"
+#include "service/base/log.h"
 #include "service/runner/cgroup.h"
+#include "service/server/daemon_flags.h"
 #include "service/worker/worker.h"
 
 namespace blizzard::service {

@@ -8,7 +8,7 @@
 #include <stop_token>
 #include <utility>
 
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::service {
 

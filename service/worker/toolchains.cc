@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::service {
 namespace {

@@ -12,10 +12,10 @@
 
 #include "engine/text/utf8.h"
 #include "proto/limits.h"
+#include "proto/support/status_macros.h"
 #include "proto/times.h"
 #include "service/base/sleep.h"
-#include "service/base/status_macros.h"
-#include "service/grading/early_stop.h"
+#include "service/worker/early_stop.h"
 
 namespace blizzard::service {
 namespace {

@@ -18,8 +18,8 @@
 #include <vector>
 
 #include "blizzard/v1/worker_service.pb.h"
-#include "service/grading/scheduler.h"
 #include "service/runner/interrupt.h"
+#include "service/worker/scheduler.h"
 #include "service/worker/server_calls.h"
 #include "service/worker/toolchains.h"
 

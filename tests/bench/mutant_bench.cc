@@ -18,7 +18,7 @@
 #include "blizzard/text.h"
 #include "engine/lab/boundary_search.h"
 #include "engine/lab/variation.h"
-#include "service/grading/hunter.h"
+#include "service/analysis/hunter.h"
 
 namespace blizzard::lab {
 namespace {

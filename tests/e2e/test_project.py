@@ -36,7 +36,7 @@ def test_the_include_check_catches_a_dependency_in_the_wrong_direction(tmp_path)
     write(tmp_path, {"engine/a.cc": '#include <vector>\n#include "blizzard/v1/case.pb.h"\n',
                      "service/d.cc": '#include "service/runner/process.h"\n',
                      "service/grading/e.cc": '#include "service/runner/solution.h"\n',
-                     "client/b.h": '#include "service/store/store.h"\n',
+                     "client/b.h": '#include "service/store/batches/store.h"\n',
                      "client/c.cc": '#include "service/judge/judge_case.h"\n'})
     done = check("check_includes.py", tmp_path)
     assert done.returncode == 1

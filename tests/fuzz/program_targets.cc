@@ -7,23 +7,23 @@
 #include <vector>
 
 #include "blizzard/v1/batch_service.pb.h"
-#include "client/input/csv_table.h"
-#include "client/input/file_role.h"
-#include "client/input/json_tests.h"
-#include "client/input/site_names.h"
-#include "client/input/yaml_size.h"
 #include "engine/text/utf8.h"
 #include "proto/packed_text.h"
-#include "service/base/decoder.h"
-#include "service/base/file_name.h"
+#include "proto/rpc/address.h"
+#include "proto/rpc/library_logs.h"
 #include "service/batch/page_token.h"
+#include "service/course/site_names.h"
+#include "service/files/csv_table.h"
+#include "service/files/decoder.h"
+#include "service/files/file_name.h"
+#include "service/files/yaml_size.h"
+#include "service/input/file_role.h"
+#include "service/input/json_tests.h"
 #include "service/judge/judge_case.h"
 #include "service/program/run_options.h"
 #include "service/program/sources.h"
-#include "service/rpc/address.h"
-#include "service/rpc/library_logs.h"
 #include "service/rpc/request_parser.h"
-#include "service/store/packing.h"
+#include "service/store/sql/packing.h"
 #include "tests/fuzz/heap_meter.h"
 #include "tests/fuzz/targets.h"
 
@@ -57,7 +57,7 @@ void FuzzPacking(std::string_view bytes) {
 }
 
 void FuzzRequest(std::string_view bytes) {
-  service::DivertLibraryLogs([](const char* /*message*/) {});
+  DivertLibraryLogs([](const char* /*message*/) {});
   v1::SubmitCasesRequest request;
   if (!service::ParseRequest(bytes, request).ok()) return;
   for (const v1::Case& test : request.cases()) {
@@ -120,7 +120,7 @@ void FuzzNames(std::string_view bytes) {
   const auto uploaded = client::ReadSiteName("moodle", "kim_7_assignsubmission_file_" + stem);
   Require(uploaded && uploaded->student == "kim_7" && uploaded->file == stem,
           "no file name can change whose submission it is");
-  if (const auto address = service::ParseAddress(std::string(bytes)); address.ok()) {
+  if (const auto address = blizzard::ParseAddress(std::string(bytes)); address.ok()) {
     Require(address->port >= 0 && address->port <= 65535, "a port has 16 bits");
   }
 }

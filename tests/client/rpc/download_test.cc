@@ -7,7 +7,7 @@
 #include "client/rpc/transfer.h"
 #include "service/batch/batch_service.h"
 #include "service/batch/workers.h"
-#include "service/store/sqlite.h"
+#include "service/store/sql/sqlite.h"
 #include "tests/client/rpc/tampering.h"
 #include "tests/support/batches.h"
 #include "tests/support/temp_folder.h"

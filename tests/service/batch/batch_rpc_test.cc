@@ -12,7 +12,7 @@
 #include "service/batch/batch_service.h"
 #include "service/batch/workers.h"
 #include "service/rpc/host.h"
-#include "service/store/sqlite.h"
+#include "service/store/sql/sqlite.h"
 #include "tests/support/batches.h"
 #include "tests/support/temp_folder.h"
 

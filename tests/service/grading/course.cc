@@ -8,8 +8,8 @@
 #include <chrono>
 #include <utility>
 
+#include "service/course/links.h"
 #include "service/grading/gradebook.h"
-#include "service/grading/links.h"
 #include "service/grading/marks_service.h"
 
 namespace blizzard::service {

@@ -13,10 +13,10 @@
 #include <utility>
 #include <vector>
 
-#include "service/base/status_macros.h"
+#include "proto/support/status_macros.h"
 #include "service/grading/gradebook.h"
 #include "service/judge/judge_case.h"
-#include "service/store/grading_store.h"
+#include "service/store/grading/grading_store.h"
 #include "tests/support/cases.h"
 
 namespace blizzard::store {

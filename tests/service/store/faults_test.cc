@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "service/store/migrations.h"
+#include "service/store/sql/migrations.h"
 #include "tests/service/store/fixture.h"
 
 namespace blizzard::store {

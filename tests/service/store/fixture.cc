@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "service/judge/judge_case.h"
-#include "service/store/postgres.h"
-#include "service/store/sqlite.h"
+#include "service/store/sql/postgres.h"
+#include "service/store/sql/sqlite.h"
 
 namespace blizzard::store {
 namespace {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "service/store/store.h"
+#include "service/store/batches/store.h"
 #include "tests/support/batches.h"
 #include "tests/support/temp_folder.h"
 

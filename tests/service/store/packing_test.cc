@@ -1,4 +1,4 @@
-#include "service/store/packing.h"
+#include "service/store/sql/packing.h"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,121 @@
+#include "proto/rpc/channel.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <grpcpp/channel.h>
+#include <grpcpp/create_channel.h>
+#include <grpcpp/security/credentials.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "proto/rpc/address.h"
+#include "proto/rpc/credentials.h"
+#include "proto/rpc/library_logs.h"
+#include "proto/support/status_macros.h"
+
+namespace blizzard {
+namespace {
+
+namespace tls = grpc::experimental;
+
+// Runs after the chain of trust has been checked. gRPC's own check knows one name for a
+// whole channel, but each replica may have its own.
+class AnyOfNames final : public tls::ExternalCertificateVerifier {
+ public:
+  explicit AnyOfNames(std::vector<std::string> hosts) : hosts_(std::move(hosts)) {}
+
+  bool Verify(tls::TlsCustomVerificationCheckRequest* request,
+              std::function<void(grpc::Status)> /*later*/, grpc::Status* now) override {
+    const std::string_view certificate(request->peer_cert().data(), request->peer_cert().size());
+    const bool named = std::ranges::any_of(hosts_, [certificate](const std::string& host) {
+      return IsCertificateFor(certificate, host);
+    });
+    *now = named ? grpc::Status::OK : grpc::Status(grpc::UNAUTHENTICATED, "wrong name");
+    return true;
+  }
+
+  void Cancel(tls::TlsCustomVerificationCheckRequest* /*request*/) override {}
+
+ private:
+  const std::vector<std::string> hosts_;
+};
+
+std::shared_ptr<grpc::ChannelCredentials> CredentialsFor(const ChannelOptions& options,
+                                                         const std::vector<std::string>& hosts) {
+  if (!options.tls) return grpc::InsecureChannelCredentials();
+  tls::TlsChannelCredentialsOptions settings;
+  if (options.authorities) {
+// Current gRPC deprecates these calls, but Debian 12's lacks those that replace them.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    settings.set_certificate_provider(
+        std::make_shared<tls::StaticDataCertificateProvider>(*options.authorities));
+    settings.watch_root_certs();
+#pragma GCC diagnostic pop
+  }
+  settings.set_certificate_verifier(AnyOfNames::Create<AnyOfNames>(hosts));
+  settings.set_check_call_host(false);
+  return tls::TlsCredentials(settings);
+}
+
+grpc::ChannelArguments Arguments(const std::string& first_address, const std::string& its_host) {
+  grpc::ChannelArguments arguments;
+  arguments.SetLoadBalancingPolicyName("round_robin");
+  arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, first_address);
+  arguments.SetSslTargetNameOverride(its_host);
+  // A machine's https_proxy is meant for the web, and would divert even loopback.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  // Retry decides what is repeated; gRPC need not keep copies of requests.
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  // Find a restarted server quickly, and notice a frozen one.
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 250);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  return arguments;
+}
+
+// gRPC takes a list only of IP addresses of one family. IPv6 can also spell those of IPv4.
+std::string TargetOf(std::vector<Endpoint> endpoints) {
+  const bool ipv6 = std::ranges::any_of(endpoints, &Endpoint::is_ipv6);
+  std::vector<std::string> parts;
+  for (Endpoint& endpoint : endpoints) {
+    if (ipv6 && !endpoint.is_ipv6()) endpoint.ip.insert(0, "::ffff:");
+    parts.push_back(endpoint.ToString());
+  }
+  return absl::StrCat(ipv6 ? "ipv6:" : "ipv4:", absl::StrJoin(parts, ","));
+}
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const ChannelOptions& options) {
+  std::vector<std::string> hosts;
+  for (const std::string& address : options.addresses) {
+    ASSIGN_OR_RETURN(Address parsed, ParseAddress(address));
+    hosts.push_back(std::move(parsed.host));
+  }
+  // With one name, gRPC resolves it again after a failure. A name that must be loopback is resolved
+  // once, here, so that it cannot later point elsewhere.
+  std::string target = "dns:///" + options.addresses.front();
+  if (options.addresses.size() > 1 || options.loopback_only) {
+    std::vector<Endpoint> all;
+    absl::Status unknown;
+    for (const std::string& address : options.addresses) {
+      const absl::StatusOr<std::vector<Endpoint>> found = Resolve(address);
+      unknown.Update(found.status());
+      if (found.ok()) all.insert(all.end(), found->begin(), found->end());
+    }
+    if (all.empty()) return unknown;
+    if (options.loopback_only && !AllLoopback(all)) {
+      return absl::PermissionDeniedError("an address is not loopback");
+    }
+    target = TargetOf(std::move(all));
+  }
+  DivertLibraryLogs([](const char* /*message*/) {});
+  return grpc::CreateCustomChannel(target, CredentialsFor(options, hosts),
+                                   Arguments(options.addresses.front(), hosts.front()));
+}
+
+}  // namespace blizzard

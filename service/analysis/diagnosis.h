@@ -1,0 +1,83 @@
+#ifndef BLIZZARD_SERVICE_ANALYSIS_DIAGNOSIS_H_
+#define BLIZZARD_SERVICE_ANALYSIS_DIAGNOSIS_H_
+
+#include <absl/container/node_hash_map.h>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "blizzard/v1/diagnosis.pb.h"
+#include "engine/lab/evidence.h"
+#include "proto/chunk.h"
+#include "service/analysis/setup.h"
+
+// Naming a solution's likely mistake from results that it already has, with no further runs.
+namespace blizzard::service {
+
+// Requires single mistakes, or one pair.
+v1::Diagnosis DiagnosisOf(const std::vector<lab::Suspect>& suspects);
+
+// All that it holds as one list, in which two mistakes together are one named "a+b".
+std::vector<v1::Mistake> Findings(const v1::Diagnosis& diagnosis);
+
+// What `result` shows of the program's behaviour. `index` is the case's place in a lab::Evidence.
+lab::Observation ObservationOf(size_t index, const v1::CaseResult& result);
+
+// The most passed cases, and separately failed cases, that are kept for one solution. This bounds
+// the memory and the time for any number of cases.
+inline constexpr size_t kSampleCases = 1000;
+inline constexpr size_t kSampleBytes = 2 << 20;
+
+// Matches a solution's results against the known mistakes. Reuse it across solutions: what a
+// mistake does on a case is worked out once, so a class costs little more than one student. Not
+// thread-safe.
+class Diagnoser {
+ public:
+  explicit Diagnoser(Rules rules) : rules_(rules), evidence_(rules) {}
+
+  // False if it has no room for a case that passed, or failed, as this one did.
+  bool Add(const v1::Case& test, const v1::CaseResult& result);
+
+  // Returns a set-up mistake, or the mistakes that would have given every result that was kept. The
+  // next call of Add starts on a new solution.
+  v1::Diagnosis Finish();
+
+ private:
+  struct CaseState {
+    bool parsed = false;
+    std::optional<size_t> index;  // In `evidence_`. Nothing if the case is not legal.
+  };
+  using CasesByText = absl::node_hash_map<std::string, CaseState>;
+
+  struct CaseSample {
+    std::vector<std::pair<CasesByText::value_type*, lab::Observation>> cases;
+    size_t bytes = 0;
+  };
+
+  void AddObservations(const CaseSample& sample, std::vector<lab::Observation>& observations);
+
+  const Rules rules_;
+
+  lab::Evidence evidence_;
+  CasesByText cases_;
+  CaseSample passed_;
+  CaseSample failed_;
+  SetupCheck setup_;
+};
+
+// "stale-tail", "a or b", or for more than three, "a, b, c or 2 others".
+std::string MistakeNames(const v1::Diagnosis& diagnosis);
+
+// "consistent with stale-tail", or the name of a set-up mistake. Empty if there is no finding.
+std::string ShortHint(const v1::Diagnosis& diagnosis);
+
+// "The answers are consistent with stale-tail: When the transform...". For several, how to tell
+// them apart. Empty if there is no finding.
+std::string Hint(const v1::Diagnosis& diagnosis);
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_ANALYSIS_DIAGNOSIS_H_

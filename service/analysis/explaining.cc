@@ -1,0 +1,90 @@
+#include "service/analysis/explaining.h"
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "blizzard/v1/judge_service.pb.h"
+#include "proto/batch_id.h"
+#include "proto/conversions.h"
+#include "proto/support/status_macros.h"
+#include "service/analysis/diagnosis.h"
+#include "service/analysis/trace.h"
+#include "service/judge/judge_case.h"
+
+namespace blizzard::service {
+namespace {
+
+// Diagnoses a stored batch under the rules of its first failure.
+class BatchDiagnoser {
+ public:
+  BatchDiagnoser(store::Store& store, const Call& call, const std::string& id)
+      : store_(store), call_(call), name_{call.owner(), id} {}
+
+  absl::StatusOr<v1::Diagnosis> Run() {
+    RETURN_IF_ERROR(
+        AddCases({v1::VERDICT_WRONG_ANSWER, v1::VERDICT_RUNTIME_ERROR, v1::VERDICT_NO_OUTPUT,
+                  v1::VERDICT_TIME_LIMIT, v1::VERDICT_MEMORY_LIMIT, v1::VERDICT_OUTPUT_LIMIT}));
+    if (!diagnoser_) return v1::Diagnosis();
+    RETURN_IF_ERROR(AddCases({v1::VERDICT_ACCEPTED}));
+    return diagnoser_->Finish();
+  }
+
+ private:
+  absl::Status AddCases(const std::set<v1::Verdict>& verdicts) {
+    ASSIGN_OR_RETURN(
+        const store::ResultPage page,
+        store_.ListResults(name_,
+                           {.limit = kSampleCases, .verdicts = verdicts, .include_pending = true}));
+    Cases chunk;
+    int first = 0;
+    for (const v1::CaseResult& result : page.results) {
+      if (call_.cancelled()) return absl::CancelledError("the call was cancelled");
+      if (result.index() >= first + chunk.size()) {
+        first = result.index();
+        ASSIGN_OR_RETURN(chunk, store_.ReadCases(name_, first));
+      }
+      const v1::Case& test = chunk[result.index() - first];
+      if (!diagnoser_) diagnoser_.emplace(rules_ = RulesOf(test));
+      if (RulesOf(test) == rules_ && !diagnoser_->Add(test, result)) break;
+    }
+    return absl::OkStatus();
+  }
+
+  store::Store& store_;
+  const Call& call_;
+  const store::BatchName name_;
+  Rules rules_ = Rules::kBoj;
+  std::optional<Diagnoser> diagnoser_;
+};
+
+}  // namespace
+
+void AddExplain(Service& judge_service, ThreadPool& pool) {
+  judge_service.for_readers.insert("Explain");
+  judge_service.methods["Explain"] = Unary<v1::ExplainRequest, v1::ExplainResponse>(
+      [&pool](const Call& call, const v1::ExplainRequest& request) {
+        // On the pool, which bounds the memory that traces take together.
+        absl::StatusOr<v1::ExplainResponse> reply = absl::CancelledError("the call was cancelled");
+        pool.ForEach(
+            1, [&](int /*only*/) { reply = Trace(request, JudgeCase(request.input(), 0)); },
+            [&call] { return call.cancelled(); });
+        return reply;
+      });
+}
+
+void AddDiagnoseBatch(Service& batch_service, store::Store& store) {
+  batch_service.for_readers.insert("DiagnoseBatch");
+  batch_service.methods["DiagnoseBatch"] =
+      Unary<v1::DiagnoseBatchRequest, v1::DiagnoseBatchResponse>(
+          [&store](const Call& call, const v1::DiagnoseBatchRequest& request)
+              -> absl::StatusOr<v1::DiagnoseBatchResponse> {
+            RETURN_IF_ERROR(CheckBatchId(request.batch_id()));
+            v1::DiagnoseBatchResponse reply;
+            ASSIGN_OR_RETURN(*reply.mutable_diagnosis(),
+                             BatchDiagnoser(store, call, request.batch_id()).Run());
+            return reply;
+          });
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,45 @@
+#include "service/analysis/second_look.h"
+
+#include <utility>
+
+#include "service/analysis/setup.h"
+#include "service/grading/feedback.h"
+#include "service/judge/judge_case.h"
+#include "service/judge/wording.h"
+
+namespace blizzard::service {
+
+std::optional<v1::RunFigures::Location> SanitizerFinding(const Solution& solution,
+                                                         const std::string& input) {
+  const std::optional<v1::Attempt> again = solution.RunAgain(input, Solution::Rerun::kSanitized);
+  if (!again || !again->run().has_location()) return std::nullopt;
+  return again->run().location();
+}
+
+std::function<void()> SecondLook::Plan(const Solution& solution, v1::Case& test) {
+  const v1::Attempt& attempt = test.attempt();
+  if (!WasRun(attempt.run())) return nullptr;
+  const bool locate =
+      attempt.end() == v1::Attempt::END_RUNTIME_ERROR && !std::exchange(saw_crash_, true);
+  // A program that misreads its input may well print 0.
+  const int32_t score = saw_score_ ? 0 : JudgeCase(test, 0).score();
+  saw_score_ = saw_score_ || score != 0;
+  // One that only waits has not misread its input, and would hold its slot as long again.
+  const bool waits = attempt.run().exceeded() == v1::RunFigures::LIMIT_WALL_TIME;
+  const bool count = score != 0 && !waits && !ShowsScore(attempt.output(), score) &&
+                     attempt.run().reading() == v1::RunFigures::READING_UNSPECIFIED;
+  if (!locate && !count) return nullptr;
+  return [&solution, &test, locate, count, score] {
+    v1::RunFigures& run = *test.mutable_attempt()->mutable_run();
+    const std::string input = CleanInput(test);
+    if (const auto found = locate ? SanitizerFinding(solution, input) : std::nullopt)
+      *run.mutable_location() = *found;
+    const auto counted =
+        count ? solution.RunAgain("1\n" + input, Solution::Rerun::kPlain) : std::nullopt;
+    if (counted && counted->end() == v1::Attempt::END_FINISHED &&
+        ShowsScore(counted->output(), score))
+      run.set_reading(v1::RunFigures::READING_CASE_COUNT);
+  };
+}
+
+}  // namespace blizzard::service

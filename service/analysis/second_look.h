@@ -1,0 +1,38 @@
+#ifndef BLIZZARD_SERVICE_ANALYSIS_SECOND_LOOK_H_
+#define BLIZZARD_SERVICE_ANALYSIS_SECOND_LOOK_H_
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "blizzard/v1/case.pb.h"
+#include "service/runner/solution.h"
+
+namespace blizzard::service {
+
+// What the sanitizers find when `solution` runs on `input`, if anything.
+std::optional<v1::RunFigures::Location> SanitizerFinding(const Solution& solution,
+                                                         const std::string& input);
+
+// Runs a solution once more on at most two of its cases, to learn why it fails: under the
+// sanitizers on its first crash, and with a count of cases if it fails the first case that scores.
+// What it learns goes into the attempt's figures, and changes no verdict. Not thread-safe.
+class SecondLook {
+ public:
+  // For each of a solution's cases in turn, once it has its attempt. Returns the runs to make for
+  // it, or null. They need both arguments to live on.
+  std::function<void()> Plan(const Solution& solution, v1::Case& test);
+
+  // The same, and makes the runs.
+  void Take(const Solution& solution, v1::Case& test) {
+    if (const std::function<void()> runs = Plan(solution, test)) runs();
+  }
+
+ private:
+  bool saw_crash_ = false;
+  bool saw_score_ = false;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_ANALYSIS_SECOND_LOOK_H_

@@ -1,0 +1,131 @@
+#include "service/analysis/trace.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <array>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "blizzard/text.h"
+#include "engine/lab/replay.h"
+#include "engine/spiral.h"
+#include "engine/text/utf8.h"
+#include "proto/conversions.h"
+#include "proto/support/status_macros.h"
+#include "service/analysis/advice.h"
+#include "service/analysis/diagnosis.h"
+#include "service/judge/judge_case.h"
+
+namespace blizzard::service {
+namespace {
+
+constexpr int kMaxSuspects = 64;
+
+v1::ExplainResponse::Frame FrameMessage(const lab::Frame& frame, int size,
+                                        const std::vector<int>& cell_at) {
+  using Frame = v1::ExplainResponse::Frame;
+  constexpr std::array kPhases = {Frame::PHASE_STRIKE, Frame::PHASE_CLOSE_UP,
+                                  Frame::PHASE_EXPLOSION, Frame::PHASE_TRANSFORM};
+  Frame message;
+  message.set_spell(frame.spell);
+  message.set_phase(frame.spell == 0 ? Frame::PHASE_START
+                                     : kPhases.at(static_cast<size_t>(frame.phase)));
+  message.set_wave(frame.wave);
+  message.mutable_board()->set_size(size);
+  std::string& cells = *message.mutable_board()->mutable_cells();
+  cells.resize(cell_at.size() + 1);
+  for (size_t i = 0; i < frame.line.size(); ++i)
+    cells[cell_at[i]] = static_cast<char>(frame.line[i]);
+  for (const int position : frame.removed) message.add_removed(cell_at[position]);
+  message.set_score(frame.score);
+  message.set_crashed(frame.crashed);
+  message.set_kept_off_board(frame.beyond);
+  return message;
+}
+
+absl::StatusOr<const lab::Mistake*> KnownMistake(const std::string& name, Rules rules) {
+  if (const lab::Mistake* const mistake = lab::MistakeNamed(name, rules)) return mistake;
+  return absl::InvalidArgumentError(Quoted(name) + " is not a known mistake under these rules");
+}
+
+// Null for none.
+absl::StatusOr<const lab::Mistake*> MistakeToPlay(const v1::ExplainRequest& request,
+                                                  const Puzzle& puzzle,
+                                                  const v1::CaseResult& result) {
+  if (!request.mistake().empty()) return KnownMistake(request.mistake(), puzzle.rules());
+  if (puzzle.size() > lab::kMaxReplaySize || result.verdict() == v1::VERDICT_ACCEPTED)
+    return nullptr;
+  for (const std::string& name : request.suspects()) {
+    ASSIGN_OR_RETURN(const lab::Mistake* const suspect, KnownMistake(name, puzzle.rules()));
+    const lab::Ending ending = lab::Suspect{suspect}.Play(lab::Draft::Of(puzzle), puzzle.rules());
+    if (ending.crashed ? result.verdict() == v1::VERDICT_RUNTIME_ERROR
+                       : result.has_claimed() && ending.score == result.claimed())
+      return suspect;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ExplainResponse> Trace(const v1::ExplainRequest& request,
+                                          const v1::CaseResult& result, size_t max_bytes) {
+  if (request.first_step() < 0) return absl::InvalidArgumentError("first_step is negative");
+  if (request.suspects_size() > kMaxSuspects)
+    return absl::InvalidArgumentError(
+        absl::StrCat("there are more than ", kMaxSuspects, " suspects"));
+  v1::ExplainResponse reply;
+  *reply.mutable_result() = result;
+  if (!result.has_score()) return reply;
+  const Checked<ParsedCase> parsed = ReadCase(request.input());
+  if (!parsed.ok()) return absl::InvalidArgumentError(parsed.error().message);
+  const Puzzle& puzzle = parsed->puzzle;
+  ASSIGN_OR_RETURN(const lab::Mistake* const mistake, MistakeToPlay(request, puzzle, result));
+  const Checked<lab::Replay> replay = lab::RecordReplay(puzzle, mistake);
+  if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
+
+  reply.set_input(WriteCase(puzzle));
+  reply.set_rules(ToProto(puzzle.rules()));
+  reply.set_attempted(request.input().has_attempt());
+  for (const auto [direction, distance] : puzzle.spells()) {
+    v1::Spell& spell = *reply.add_spells();
+    spell.set_direction(static_cast<v1::Direction>(direction));
+    spell.set_distance(distance);
+  }
+  if (mistake != nullptr)
+    AddWordings(*reply.mutable_mistake() = DiagnosisOf({{mistake}}).mistakes(0));
+  if (replay->parting) reply.set_first_difference(static_cast<int>(*replay->parting));
+  reply.set_step_count(static_cast<int>(replay->steps.size()));
+
+  std::vector<int> cell_at(lab::Capacity(puzzle.size()));
+  for (int i = 0; i < std::ssize(cell_at); ++i) cell_at[i] = CellAt(puzzle.size(), i);
+  size_t bytes = 0;
+  for (int i = request.first_step(); i < reply.step_count() && bytes < max_bytes; ++i) {
+    const auto [right, wrong] = replay->steps[i];
+    v1::ExplainResponse::Step& step = *reply.add_steps();
+    *step.mutable_right() = FrameMessage(replay->right[right], puzzle.size(), cell_at);
+    if (mistake != nullptr)
+      *step.mutable_wrong() = FrameMessage(replay->wrong[wrong], puzzle.size(), cell_at);
+    bytes += step.ByteSizeLong();
+  }
+  return reply;
+}
+
+v1::ExplainRequest TraceRequest(v1::Case input, const v1::Diagnosis& diagnosis) {
+  v1::ExplainRequest request;
+  *request.mutable_input() = std::move(input);
+  for (const v1::Mistake& mistake : diagnosis.mistakes()) request.add_suspects(mistake.name());
+  return request;
+}
+
+absl::StatusOr<v1::ExplainResponse> TraceFailingBoard(const v1::Feedback& feedback) {
+  if (!feedback.has_failing_board()) return absl::NotFoundError("there is no failing board");
+  v1::Case board;
+  board.set_text(feedback.failing_board().input());
+  board.set_rules(feedback.rules());
+  board.mutable_attempt()->set_output(feedback.failing_board().output());
+  return Trace(TraceRequest(std::move(board), feedback.diagnosis()),
+               feedback.failing_board().result());
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,29 @@
+#ifndef BLIZZARD_SERVICE_ANALYSIS_TRACE_H_
+#define BLIZZARD_SERVICE_ANALYSIS_TRACE_H_
+
+#include <absl/status/statusor.h>
+
+#include <cstddef>
+
+#include "blizzard/v1/feedback.pb.h"
+#include "blizzard/v1/judge_service.pb.h"
+
+// A case's replay as a message, for JudgeService.Explain and for the pages.
+namespace blizzard::service {
+
+inline constexpr size_t kUsualTraceBytes = 2 << 20;
+
+// `result` is that of the request's case. The steps end once they have passed `max_bytes`.
+absl::StatusOr<v1::ExplainResponse> Trace(const v1::ExplainRequest& request,
+                                          const v1::CaseResult& result,
+                                          size_t max_bytes = kUsualTraceBytes);
+
+// The request that plays `input` beside the diagnosed mistake that ends as it did, if one does.
+v1::ExplainRequest TraceRequest(v1::Case input, const v1::Diagnosis& diagnosis);
+
+// NOT_FOUND if it has none.
+absl::StatusOr<v1::ExplainResponse> TraceFailingBoard(const v1::Feedback& feedback);
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_ANALYSIS_TRACE_H_

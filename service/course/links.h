@@ -1,0 +1,29 @@
+#ifndef BLIZZARD_SERVICE_COURSE_LINKS_H_
+#define BLIZZARD_SERVICE_COURSE_LINKS_H_
+
+#include <absl/status/statusor.h>
+
+#include <string>
+#include <string_view>
+
+#include "service/grading/grading_service.h"
+
+// Students' links: making and revoking them, and all that one may do.
+namespace blizzard::service {
+
+struct LinkOptions {
+  std::string pages_url;     // As in CreateLinksResponse.
+  bool open_to_all = false;  // The server has no tokens, and so makes no links.
+};
+
+void AddLinks(Service& grading_service, GradingParts parts, const LinkOptions& options);
+
+// Whether the token is meant as a link's, be it valid or not.
+bool IsLinkToken(std::string_view token);
+
+// UNAUTHENTICATED if there is no such link.
+absl::StatusOr<Caller> HolderOfLink(store::GradingStore& store, std::string_view token);
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_COURSE_LINKS_H_

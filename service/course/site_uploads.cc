@@ -1,0 +1,145 @@
+#include "service/course/site_uploads.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <set>
+#include <string_view>
+#include <utility>
+
+#include "proto/support/status_macros.h"
+#include "service/files/file_name.h"
+#include "service/files/yaml_file.h"
+
+namespace blizzard::client {
+namespace {
+
+using SiteUploads = std::vector<SiteUpload>;
+
+bool IsEarlier(const SiteUpload& a, const SiteUpload& b) {
+  return NaturallyBefore(a.name.version, b.name.version);
+}
+
+// Whether another of the files has this one's name in it, as an #include would.
+bool IsNamedByAnother(const SiteUpload& upload, const SiteUploads& uploads, const Tree& tree) {
+  return std::ranges::any_of(uploads, [&](const SiteUpload& other) {
+    return WithoutRepeatMark(other.name.file) != WithoutRepeatMark(upload.name.file) &&
+           absl::StrContains(tree.Open(other.path)->ReadAtLeast(1 << 20), upload.name.file);
+  });
+}
+
+// Of two uploads of one file the later counts, unless the settings have `chosen` the other.
+void TakeFromCanvas(SiteUploads uploads, const Tree& tree, const Settings& settings,
+                    const MessageSink& say, SiteStudent& taken) {
+  const std::string chosen = SettingsOf(taken.student.name, settings.marking).file();
+  const service::Languages languages(settings.run);
+  std::ranges::sort(uploads, IsEarlier);
+  std::map<std::string, const SiteUpload*> by_name;
+  for (const SiteUpload& upload : uploads) {
+    const std::string& file = upload.name.file;
+    std::string plain = WithoutRepeatMark(file);
+    if (languages.IsSourceSavedAsText(plain)) plain = WithoutRepeatMark(WithoutSuffix(plain));
+    const bool keeps_name = plain == file || IsNamedByAnother(upload, uploads, tree);
+    const SiteUpload*& counted = by_name[keeps_name ? file : plain];
+    if (counted != nullptr && counted->name.file == chosen && file != chosen) continue;
+    if (counted != nullptr) {
+      say(absl::StrCat(taken.student.name, " uploaded ", plain, " again, so ", file,
+                       " counts in place of the earlier ", counted->name.file));
+    }
+    counted = &upload;
+  }
+  taken.student.late = false;
+  for (const auto& [name, upload] : by_name) {
+    taken.uploads.push_back({upload->path, upload->name.file == chosen ? chosen : name});
+    if (upload->name.late) taken.student.late = true;
+  }
+}
+
+// The length of the assignment's title and its underscore, which every name starts with.
+size_t BlackboardTitleLength(const std::map<std::string, SiteUploads>& by_student) {
+  std::optional<std::string_view> shared;
+  for (const auto& [name, uploads] : by_student) {
+    if (!uploads.front().from_site) continue;
+    const std::string_view known = shared.value_or(name);
+    shared = known.substr(0, std::ranges::mismatch(known, name).in1 - known.begin());
+  }
+  return shared.value_or("").rfind('_') + 1;
+}
+
+// The last attempt counts.
+void TakeFromBlackboard(const SiteUploads& uploads, const Settings& settings,
+                        const MessageSink& say, SiteStudent& taken) {
+  const auto [first, last] = std::ranges::minmax_element(uploads, IsEarlier);
+  const std::string& attempt = last->name.version;
+  if (first->name.version != attempt)
+    say(absl::StrCat(taken.student.name, " made several attempts, of which that of ", attempt,
+                     " counts"));
+  if (absl::Time time;
+      absl::ParseTime("%E4Y-%m-%d-%H-%M-%S", attempt, settings.zone, &time, nullptr))
+    taken.student.handed_in = time;
+  for (const SiteUpload& upload : uploads) {
+    if (upload.name.version == attempt && !upload.name.file.empty())
+      taken.uploads.push_back({upload.path, upload.name.file});
+  }
+}
+
+// Names each student after the submitters, and adds those whose folders are missing.
+absl::Status ReadGradescopeMetadata(const Tree& tree, const std::string& top,
+                                    std::vector<SiteStudent>& students) {
+  if (!HasFile(tree, top, kGradescopeMetadata)) return absl::OkStatus();
+  YamlFile file(tree, top + kGradescopeMetadata, /*max_bytes=*/64 << 20);
+  std::set<std::string> taken_names;
+  std::map<std::string, size_t> by_folder;
+  for (size_t i = 0; i < students.size(); ++i) by_folder[students[i].student.name] = i;
+  for (const YamlEntry& submission : file.Map(file.top())) {
+    const auto [place, is_new] = by_folder.emplace(submission.key, students.size());
+    if (is_new) students.push_back({{.name = submission.key}});
+    Student& student = students[place->second].student;
+    std::vector<std::string> names;
+    std::vector<std::string> ids;
+    for (const YamlEntry& person : YamlFile::List(submission[":submitters"])) {
+      const std::string id = person[":sid"].is_set() ? file.Text(person[":sid"]) : "";
+      names.push_back(ComposedName(person[":name"].value.Scalar()) + (id.empty() ? "" : '_' + id));
+      if (!id.empty()) ids.push_back(id);
+    }
+    const std::string name = absl::StrJoin(names, ", ");
+    if (!name.empty())
+      student.name = taken_names.insert(name).second ? name : name + '_' + submission.key;
+    student.site_id = absl::StrJoin(ids, ",");
+    student.handed_in = ReadTime(submission[":created_at"].value.Scalar(), absl::UTCTimeZone());
+  }
+  return file.status();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<SiteStudent>> StudentsOfSite(
+    const std::string& site, const Tree& tree, const std::string& top,
+    const std::map<std::string, std::vector<SiteUpload>>& by_student, const Settings& settings,
+    const MessageSink& say) {
+  const size_t title = site == "blackboard" ? BlackboardTitleLength(by_student) : 0;
+  std::vector<SiteStudent> students;
+  for (const auto& [name, uploads] : by_student) {
+    SiteStudent& taken = students.emplace_back();
+    taken.student = {.name = name, .site_id = ComposedName(uploads.front().name.id)};
+    const bool from_site = uploads.front().from_site;
+    if (from_site && site == "canvas") {
+      TakeFromCanvas(uploads, tree, settings, say, taken);
+    } else if (from_site && site == "blackboard") {
+      // Two students must never share a name, as when a file has been added by hand.
+      if (const std::string user = name.substr(title); !user.empty() && !by_student.contains(user))
+        taken.student.name = user;
+      taken.student.site_id = name.substr(title);
+      TakeFromBlackboard(uploads, settings, say, taken);
+    } else {
+      for (const SiteUpload& upload : uploads)
+        taken.uploads.push_back({upload.path, upload.name.file});
+    }
+  }
+  if (site == "gradescope") RETURN_IF_ERROR(ReadGradescopeMetadata(tree, top, students));
+  return students;
+}
+
+}  // namespace blizzard::client

@@ -1,0 +1,92 @@
+#include "service/files/text_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "blizzard/codes.h"
+#include "engine/text/utf8.h"
+
+namespace blizzard::client {
+namespace {
+
+constexpr int64_t kLargestBlock = 128 << 10;
+
+int Open(const std::string& path, TextFile::Accept accept) {
+  if (path == kStandardInput) return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+  // Without O_NONBLOCK, just opening a pipe waits for a writer.
+  const int wait = accept == TextFile::Accept::kRegularFile ? O_NONBLOCK : 0;
+  return open(path.c_str(), O_RDONLY | O_CLOEXEC | wait);
+}
+
+}  // namespace
+
+TextFile::TextFile(const std::string& path, Accept accept)
+    : name_(path == kStandardInput ? "stdin" : EscapeNonUtf8(path)),
+      descriptor_(Open(path, accept)) {
+  struct stat status = {};
+  if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) {
+    error_ = Unreadable(std::generic_category().message(errno));
+  } else if (S_ISREG(status.st_mode)) {
+    size_ = status.st_size;
+  } else if (accept == Accept::kRegularFile && path != kStandardInput) {
+    error_ = Unreadable(
+        "it is not a regular file; to judge a stream, pipe it in and give - as the path");
+  }
+  block_.resize(size_ > 0 ? std::clamp<int64_t>(size_, 256, kLargestBlock) : kLargestBlock);
+}
+
+TextFile::TextFile(std::string_view name, std::shared_ptr<const std::string> bytes)
+    : name_(EscapeNonUtf8(name)), held_(std::move(bytes)), size_(std::ssize(*held_)) {}
+
+TextFile::TextFile(std::string_view name, Diagnostic error)
+    : name_(EscapeNonUtf8(name)), error_(std::move(error)) {}
+
+TextFile::~TextFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+TextWindow TextFile::Window() {
+  return TextWindow([this](std::string& text) { return ReadMore(text); });
+}
+
+std::string TextFile::ReadAtLeast(size_t bytes) {
+  std::string text;
+  for (bool more = true; more && text.size() <= bytes;) more = ReadMore(text);
+  return text;
+}
+
+double TextFile::progress() const {
+  return size_ > 0 ? std::min(1.0, static_cast<double>(read_) / static_cast<double>(size_)) : 0;
+}
+
+bool TextFile::ReadMore(std::string& text) {
+  if (error_) return false;
+  const std::string_view block = NextBlock();
+  decoder_.Decode(block, text);
+  return !block.empty();
+}
+
+std::string_view TextFile::NextBlock() {
+  std::string_view block;
+  if (held_) {
+    block = std::string_view(*held_).substr(read_, kLargestBlock);
+  } else if (!error_) {
+    const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor_, block_.data(), block_.size()));
+    if (count < 0) error_ = Unreadable(std::generic_category().message(errno));
+    block = {block_.data(), static_cast<size_t>(std::max<ssize_t>(count, 0))};
+  }
+  read_ += std::ssize(block);
+  return block;
+}
+
+Diagnostic Unreadable(const std::string& why) {
+  return {.code = codes::kUnreadable, .message = "cannot read the file: " + why};
+}
+
+}  // namespace blizzard::client

@@ -1,0 +1,321 @@
+#include "service/input/settings.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <set>
+#include <system_error>
+#include <utility>
+
+#include "engine/text/utf8.h"
+#include "proto/batch_id.h"
+#include "proto/limits.h"
+#include "proto/support/status_macros.h"
+#include "proto/times.h"
+#include "service/files/file_name.h"
+#include "service/files/yaml_file.h"
+#include "service/input/kattis.h"
+#include "service/program/language.h"
+
+namespace blizzard::client {
+namespace {
+
+class SettingsReader {
+ public:
+  SettingsReader(const Tree& tree, const std::string& path, Settings& settings)
+      : file_(tree, path), settings_(settings), run_(settings.run), marking_(settings.marking) {}
+
+  absl::Status Read() {
+    using Entry = const YamlEntry&;
+    ReadKeys(
+        file_.top(),
+        {{"languages", [this](Entry entry) { ReadLanguages(entry); }},
+         {"groups", [this](Entry entry) { ReadGroups(entry); }},
+         {"due", [this](Entry entry) { ReadDue(entry); }},
+         {"close", [this](Entry entry) { ReadClose(entry); }},
+         {"counts", [this](Entry entry) { ReadCounts(entry); }},
+         {"max_attempts",
+          [this](Entry entry) {
+            marking_.set_max_attempts(file_.Integer(entry, 1, kMaxSubmissionsOfStudent));
+          }},
+         {"late_penalty", [this](Entry entry) { ReadPenalty(entry); }},
+         {"time_limit",
+          [this](Entry entry) {
+            ReadLimit(entry, [this](Entry value, auto& limits) {
+              limits.set_cpu_seconds(Seconds(value));
+            });
+          }},
+         {"wall_limit",
+          [this](Entry entry) {
+            ReadLimit(entry, [this](Entry value, auto& limits) {
+              limits.set_wall_seconds(Seconds(value));
+            });
+          }},
+         {"memory_limit",
+          [this](Entry entry) {
+            ReadLimit(entry, [this](Entry value, auto& limits) {
+              limits.set_memory_mib(file_.Integer(value, 1, kMaxMemoryMib));
+            });
+          }},
+         {"output_limit",
+          [this](Entry entry) { run_.set_output_mib(file_.Integer(entry, 1, kMaxOutputMib)); }},
+         {"program_limit",
+          [this](Entry entry) { run_.set_program_mib(file_.Integer(entry, 1, kMaxProgramMib)); }},
+         {"students", [this](Entry entry) { ReadStudents(entry); }},
+         {"find_failing_board",
+          [this](Entry entry) { marking_.set_find_failing_board(file_.Flag(entry)); }}});
+    return file_.status();
+  }
+
+ private:
+  using Keys = std::vector<std::pair<std::string, std::function<void(const YamlEntry&)>>>;
+
+  // Reads those of `keys` that the map has, in the order of `keys`, and refuses any other.
+  void ReadKeys(const YamlEntry& map, const Keys& keys) {
+    const std::vector<YamlEntry> entries = file_.Map(map);
+    for (const YamlEntry& entry : entries) {
+      if (std::ranges::count(keys, entry.key, &Keys::value_type::first) > 0) continue;
+      const auto add_name = [](std::string* out, const auto& key) { *out += key.first; };
+      file_.Refuse(entry,
+                   absl::StrCat("the key ", Quoted(entry.key), " is unknown; the keys here are ",
+                                absl::StrJoin(keys, ", ", add_name)));
+    }
+    for (const auto& [key, read] : keys) {
+      const auto entry = std::ranges::find(entries, key, &YamlEntry::key);
+      if (entry != entries.end()) read(*entry);
+    }
+  }
+
+  void Check(const YamlEntry& entry, const absl::Status& status) {
+    if (!status.ok()) file_.Refuse(entry, std::string(status.message()));
+  }
+
+  double Seconds(const YamlEntry& entry) { return file_.Number(entry, 0.001, kMaxSeconds); }
+
+  std::string KnownLanguage(const YamlEntry& entry, const std::string& name) {
+    const service::Languages languages(run_);
+    const auto add_name = [](std::string* out, const service::Language& known) {
+      *out += known.name;
+    };
+    if (languages.Named(name) == nullptr) {
+      file_.Refuse(entry, absl::StrCat("the language ", Quoted(name), " is not one of ",
+                                       absl::StrJoin(languages.all(), ", ", add_name)));
+    }
+    return name;
+  }
+
+  // One value for all languages, or a map with one for each.
+  void ReadLimit(const YamlEntry& entry, const auto& set) {
+    if (!entry.value.IsMap()) return set(entry, run_);
+    for (const YamlEntry& each : file_.Map(entry)) {
+      if (each.key == "default") {
+        set(each, run_);
+      } else {
+        set(each, service::EntryFor(KnownLanguage(each, each.key), run_));
+      }
+    }
+  }
+
+  void ReadLanguages(const YamlEntry& map) {
+    using Entry = const YamlEntry&;
+    for (const YamlEntry& each : file_.Map(map)) {
+      v1::Language& language = service::EntryFor(each.key, run_);
+      ReadKeys(
+          each,
+          {{"suffixes",
+            [&](Entry list) {
+              for (Entry suffix : YamlFile::List(list)) language.add_suffixes(file_.Text(suffix));
+            }},
+           {"build",
+            [&](Entry entry) { language.set_build(entry.is_set() ? file_.Text(entry) : ""); }},
+           {"run", [&](Entry entry) { language.set_run(file_.Text(entry)); }},
+           {"test_program", [&](Entry entry) { language.set_test_program(file_.Text(entry)); }}});
+      Check(each, service::CheckLanguage(language));
+    }
+  }
+
+  void ReadGroups(const YamlEntry& list) {
+    using Entry = const YamlEntry&;
+    marking_.clear_groups();
+    std::set<std::string> names;
+    for (const YamlEntry& each : YamlFile::List(list)) {
+      v1::Group& group = *marking_.add_groups();
+      ReadKeys(each,
+               {{"name", [&](Entry entry) { group.set_name(file_.Text(entry)); }},
+                {"tests",
+                 [&](Entry patterns) {
+                   for (Entry pattern : YamlFile::List(patterns)) {
+                     group.add_tests(file_.Text(pattern));
+                     group.add_origins(file_.Place(pattern));
+                   }
+                 }},
+                {"points",
+                 [&](Entry entry) { group.set_points(file_.Number(entry, 0, kMaxGroupPoints)); }},
+                {"scoring", [&](Entry entry) { group.set_scoring(Scoring(entry)); }},
+                {"visible", [&](Entry entry) { group.set_visible(file_.Flag(entry)); }}});
+      if (group.name().empty() || group.tests().empty() || !each["points"].is_set())
+        file_.Refuse(each, "a group needs a name, tests and points");
+      Check(each, CheckId("group", group.name(), kMaxGroupNameBytes));
+      if (!names.insert(group.name()).second)
+        file_.Refuse(each, "there are two groups named " + Quoted(group.name()));
+    }
+  }
+
+  v1::Group::Scoring Scoring(const YamlEntry& entry) {
+    const std::string word = file_.Text(entry);
+    if (word != "all" && word != "each")
+      file_.Refuse(entry, "scoring must be all or each, not " + Quoted(word));
+    return word == "all" ? v1::Group::SCORING_ALL : v1::Group::SCORING_EACH;
+  }
+
+  std::optional<absl::Time> Deadline(const YamlEntry& entry) {
+    const std::string text = file_.Text(entry);
+    const std::optional<absl::Time> time = ReadDeadline(text, settings_.zone);
+    if (!time)
+      file_.Refuse(entry,
+                   entry.key + " must be like 2026-03-01T23:59:00+09:00, not " + Quoted(text));
+    return time;
+  }
+
+  void ReadClose(const YamlEntry& entry) {
+    const std::optional<absl::Time> close = Deadline(entry);
+    if (!close) return;
+    *marking_.mutable_close() = ToTimestamp(*close);
+    if (*close < ToTime(marking_.due())) file_.Refuse(entry, "close is before due");
+  }
+
+  void ReadCounts(const YamlEntry& entry) {
+    const std::string word = file_.Text(entry);
+    if (word != "latest" && word != "best")
+      file_.Refuse(entry, "counts must be latest or best, not " + Quoted(word));
+    if (word == "best") marking_.set_counts(v1::Marking::COUNTS_BEST);
+  }
+
+  void ReadDue(const YamlEntry& entry) {
+    const std::string text = file_.Text(entry);
+    const std::optional<absl::Time> due = Deadline(entry);
+    if (!due) return;
+    *marking_.mutable_due() = ToTimestamp(*due);
+    if (const auto on_the_clock = ReadTime(text.substr(0, 16), absl::UTCTimeZone())) {
+      const absl::Duration offset = absl::Ceil(*on_the_clock - *due, absl::Minutes(1));
+      settings_.zone = absl::FixedTimeZone(static_cast<int>(absl::ToInt64Seconds(offset)));
+    }
+  }
+
+  void ReadPenalty(const YamlEntry& entry) {
+    std::string text = file_.Text(entry);
+    const bool has_sign = text.ends_with('%');
+    if (has_sign) text.pop_back();
+    marking_.set_late_penalty(file_.Number({entry.key, YAML::Node(text), entry.line}, 0, 100));
+    if (!has_sign && marking_.late_penalty() > 0 && marking_.late_penalty() < 1)
+      file_.Refuse(entry, "late_penalty is a percentage: write 20 for a fifth, or " + text +
+                              "% if that is meant");
+  }
+
+  void ReadStudents(const YamlEntry& map) {
+    using Entry = const YamlEntry&;
+    for (const YamlEntry& each : file_.Map(map)) {
+      const std::string name = ComposedName(each.key);
+      settings_.student_origins[name] = file_.Place(each);
+      v1::StudentSettings& student = (*marking_.mutable_students())[name];
+      ReadKeys(
+          each,
+          {{"file", [&](Entry entry) { student.set_file(ComposedName(file_.Text(entry))); }},
+           {"language",
+            [&](Entry entry) { student.set_language(KnownLanguage(entry, file_.Text(entry))); }},
+           {"late", [&](Entry entry) { student.set_late(file_.Flag(entry)); }}});
+      if (student.file().empty() && !student.language().empty())
+        file_.Refuse(each, "language needs a file to go with it");
+    }
+  }
+
+  YamlFile file_;
+  Settings& settings_;
+  v1::RunSettings& run_;
+  v1::Marking& marking_;
+};
+
+// The folders from the top of `path` down to the last that holds all of its tests, since an archive
+// often wraps them in one.
+std::vector<Folder> TopFolders(const std::string& path, const CaseFiles& tests) {
+  const std::string top = AsFolder(path);
+  const Folder* first = nullptr;
+  size_t shared = std::string::npos;
+  for (const CaseFile& test : tests.files) {
+    const Folder& folder = *test.file.folder;
+    if (!folder.path.starts_with(top)) continue;
+    if (first == nullptr) first = &folder;
+    shared = std::min<size_t>(
+        shared, std::ranges::mismatch(first->path, folder.path).in1 - first->path.begin());
+  }
+  std::vector<Folder> folders;
+  for (size_t end = top.size(); first != nullptr && end > 0 && end <= shared;
+       end = first->path.find('/', end) + 1) {
+    const std::string folder = first->path.substr(0, end);
+    // The way may lead from a folder on disk into its archive.
+    std::error_code error;
+    const bool on_disk = std::filesystem::is_directory(folder, error);
+    folders.push_back({on_disk ? &Disk() : first->tree, folder});
+  }
+  return folders;
+}
+
+}  // namespace
+
+absl::StatusOr<Settings> ReadSettings(const std::optional<std::string>& file,
+                                      const std::vector<std::string>& paths, const CaseFiles& tests,
+                                      const MessageSink& say) {
+  Settings settings;
+  std::vector<Folder> packages;
+  std::vector<std::pair<const Tree*, std::string>> found;
+  for (const std::string& path : paths) {
+    for (const Folder& folder : TopFolders(path, tests)) {
+      for (const char* name : {"assignment.yaml", "assignment.yml"}) {
+        if (HasFile(*folder.tree, folder.path, name))
+          found.emplace_back(folder.tree, folder.path + name);
+      }
+      if (IsKattisPackage(folder)) packages.push_back(folder);
+    }
+    // The path may be that of a package's data.
+    if (const std::string given = AsFolder(path); ('/' + given).ends_with("/data/")) {
+      const Folder above = {&Disk(), given.substr(0, given.size() - 5)};
+      if (IsKattisPackage(above)) packages.push_back(above);
+    }
+  }
+  // The tests of several packages have no limits or scores in common.
+  if (packages.size() == 1)
+    RETURN_IF_ERROR(ReadKattisPackage(settings.package.emplace(packages[0]), tests, say, settings));
+  if (file) {
+    RETURN_IF_ERROR(SettingsReader(Disk(), *file, settings).Read());
+  } else if (found.size() == 1) {
+    RETURN_IF_ERROR(SettingsReader(*found[0].first, found[0].second, settings).Read());
+  } else if (found.size() > 1) {
+    return absl::InvalidArgumentError(absl::StrCat("there are both ", found[0].second, " and ",
+                                                   found[1].second, "; choose with --assignment"));
+  } else if (const std::string above = AsFolder(paths[0]) + "../";
+             HasFile(Disk(), above, "assignment.yaml")) {
+    say("warning: " + above +
+        "assignment.yaml is not at the top of these tests; --assignment would use it");
+  }
+  return settings;
+}
+
+std::optional<absl::Time> ReadTime(std::string text, absl::TimeZone zone) {
+  if (text.size() > 10 && text[10] == ' ') text[10] = 'T';
+  for (const char* format : {"%E4Y-%m-%d%ET%H:%M:%E*S %Ez", "%E4Y-%m-%d%ET%H:%M %Ez",
+                             "%E4Y-%m-%d%ET%H:%M:%E*S", "%E4Y-%m-%d%ET%H:%M", "%E4Y-%m-%d"}) {
+    absl::Time time;
+    const bool parsed = absl::ParseTime(format, text, zone, &time, nullptr);
+    if (parsed && time != absl::InfiniteFuture() && time != absl::InfinitePast()) return time;
+  }
+  return std::nullopt;
+}
+
+std::optional<absl::Time> ReadDeadline(const std::string& text, absl::TimeZone zone) {
+  return text.find(':') == std::string::npos ? std::nullopt : ReadTime(text, zone);
+}
+
+}  // namespace blizzard::client

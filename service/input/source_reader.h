@@ -1,0 +1,48 @@
+#ifndef BLIZZARD_SERVICE_INPUT_SOURCE_READER_H_
+#define BLIZZARD_SERVICE_INPUT_SOURCE_READER_H_
+
+#include <absl/status/statusor.h>
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "service/files/tree.h"
+#include "service/program/sources.h"
+
+namespace blizzard::client {
+
+// Hidden files, backups and what tools generate. A folder's name ends in a slash.
+bool IsToolArtifact(std::string_view name, const service::Languages& languages);
+
+// Whether a file in an archive may be needed to read a submission: source code, text or an archive.
+bool MayBeSubmitted(std::string_view name, const service::Languages& languages);
+
+// A file, a folder or an archive that a student has handed in.
+struct UploadedFile {
+  std::string path;      // A folder's ends in a slash.
+  std::string own_name;  // What the student called it, where a course site has renamed it.
+};
+
+// Reads the source files in one student's uploads, byte for byte. An archive in a folder or in
+// another archive is unpacked only if there is no source beside it. Where there is none at all,
+// it reads the .txt files, since a person may find a program there. `on_unread` gets the name of
+// each archive that is passed over for the source beside it.
+//
+// NOT_FOUND if there are none of those either. Other errors are as ReviewOf takes them.
+absl::StatusOr<Files> ReadUploads(const Tree& tree, const std::vector<UploadedFile>& uploads,
+                                  const service::Languages& languages,
+                                  const std::function<void(std::string_view)>& on_unread = {});
+
+// The same for one path on disk.
+absl::StatusOr<Files> ReadFiles(const std::string& path, const service::Languages& languages);
+
+// Reads the program there. With `neighbours`, a lone file brings along the files that it includes
+// or imports.
+absl::StatusOr<service::Sources> ReadSources(const std::string& path,
+                                             const service::Languages& languages, bool neighbours);
+
+}  // namespace blizzard::client
+
+#endif  // BLIZZARD_SERVICE_INPUT_SOURCE_READER_H_

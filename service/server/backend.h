@@ -1,0 +1,49 @@
+#ifndef BLIZZARD_SERVICE_SERVER_BACKEND_H_
+#define BLIZZARD_SERVICE_SERVER_BACKEND_H_
+
+#include <absl/time/time.h>
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "service/batch/workers.h"
+#include "service/course/links.h"
+#include "service/grading/grader.h"
+#include "service/rpc/call.h"
+
+namespace blizzard::service {
+
+inline constexpr absl::Duration kUsualWorkerLease = absl::Seconds(10);
+
+// The four services on one store, and the threads that work through its queues. blizzard-server
+// puts it behind a port, and the client behind a channel in its own process.
+class Backend {
+ public:
+  // `pool` must outlive it.
+  Backend(std::unique_ptr<store::Store> store, ThreadPool& pool,
+          absl::Duration worker_lease = kUsualWorkerLease);
+
+  // They must not outlive it. The first is JudgeService, and the others need the database.
+  std::vector<Service> Services(int max_calls, const ResultObserver& on_judged = {},
+                                const LinkOptions& links = {});
+
+  // Until this is called, nothing that is stored gets judged. StopWork waits for the threads.
+  void StartWork(const WorkerOptions& batches = {}, const GraderOptions& submissions = {});
+  void StopWork();
+
+  store::Store& store() { return *store_; }
+  store::GradingStore& grading_store() { return grading_store_; }
+
+ private:
+  const std::unique_ptr<store::Store> store_;
+  ThreadPool& pool_;
+  store::GradingStore grading_store_;
+  RevisionCache revisions_;
+  std::optional<Workers> workers_;
+  std::optional<Grader> grader_;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_SERVER_BACKEND_H_

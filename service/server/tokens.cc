@@ -1,0 +1,110 @@
+#include "service/server/tokens.h"
+
+#include <absl/strings/str_cat.h>
+#include <fcntl.h>
+#include <openssl/crypto.h>
+#include <openssl/sha.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <map>
+#include <mutex>
+#include <system_error>
+
+#include "engine/text/utf8.h"
+#include "proto/rpc/credentials.h"
+#include "proto/support/descriptor.h"
+#include "proto/support/status_macros.h"
+#include "service/base/log.h"
+#include "service/base/token.h"
+
+namespace blizzard::service {
+namespace {
+
+constexpr size_t kMaxOwnerBytes = 64;
+constexpr size_t kShortestSafeToken = 16;
+
+// Digests are compared, since they all have one length.
+std::array<uint8_t, SHA256_DIGEST_LENGTH> DigestOf(std::string_view token) {
+  std::array<uint8_t, SHA256_DIGEST_LENGTH> digest = {};
+  SHA256(reinterpret_cast<const uint8_t*>(token.data()), token.size(), digest.data());
+  return digest;
+}
+
+absl::StatusOr<Caller> ReadHolder(const std::vector<std::string>& words) {
+  if (words.size() < 2 || words.size() > 3) {
+    return absl::InvalidArgumentError("the line is not NAME TOKEN or NAME TOKEN ROLE");
+  }
+  if (words[0].size() > kMaxOwnerBytes || Printable(words[0]) != words[0]) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the name is not 1 to ", kMaxOwnerBytes, " bytes of printable UTF-8"));
+  }
+  RETURN_IF_ERROR(CheckToken(words[1]));
+  if (words.size() == 2 || words[2] == "owner") return Caller{words[0]};
+  if (words[2] == "reader") return Caller{words[0], Role::kReader};
+  if (words[2] == "worker") return Caller{words[0], Role::kWorker};
+  return absl::InvalidArgumentError(
+      "the line is not NAME TOKEN, and its third word is not owner, reader or worker");
+}
+
+}  // namespace
+
+// Their name is that of a server without tokens, so that what was stored there is still theirs.
+absl::StatusOr<bool> Tokens::CreateIfMissing() const {
+  if (access(path_.c_str(), F_OK) == 0 || errno != ENOENT) return false;
+  ASSIGN_OR_RETURN(const std::string owner, NewToken());
+  ASSIGN_OR_RETURN(const std::string worker, NewToken());
+  const std::string text = absl::StrCat(
+      "# Each line is NAME TOKEN ROLE. blizzard and blizzard-worker take this file as "
+      "--token-file.\n"
+      "# For another person or machine, add a line, and give them only its token.\n",
+      kDefaultOwner, " ", owner, " owner\n", kDefaultOwner, " ", worker, " worker\n");
+  const Descriptor file(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  if (file.ok() && WriteAll(file.get(), text) && fsync(file.get()) == 0) return true;
+  const std::string why = std::generic_category().message(errno);
+  if (file.ok()) unlink(path_.c_str());
+  return absl::InvalidArgumentError(
+      absl::StrCat(Printable(path_), ": it is missing, and cannot be made: ", why));
+}
+
+absl::StatusOr<int> Tokens::Load() {
+  ASSIGN_OR_RETURN(const std::string text, ReadCredentialFile(path_));
+  std::vector<Entry> entries;
+  std::map<std::string, int> lines_of_tokens;
+  int number = 0;
+  for (const std::vector<std::string>& words : WordsOfLines(text)) {
+    const std::string place = absl::StrCat(Printable(path_), ":", ++number);
+    if (words.empty()) continue;
+    const absl::StatusOr<Caller> holder = ReadHolder(words);
+    if (!holder.ok()) {
+      return absl::InvalidArgumentError(absl::StrCat(place, ": ", holder.status().message()));
+    }
+    if (const int first = lines_of_tokens.emplace(words[1], number).first->second;
+        first != number) {
+      return absl::InvalidArgumentError(absl::StrCat(place, ": the token is also on line ", first));
+    }
+    if (words[1].size() < kShortestSafeToken) {
+      LogRateLimited("token short enough to guess", {{"place", place}});
+    }
+    entries.push_back({*holder, DigestOf(words[1])});
+  }
+  const std::lock_guard lock(mutex_);
+  entries_ = std::move(entries);
+  return static_cast<int>(entries_.size());
+}
+
+absl::StatusOr<Caller> Tokens::HolderOf(std::string_view token) const {
+  if (token.empty()) {
+    return absl::UnauthenticatedError("the call needs the header \"authorization: Bearer TOKEN\"");
+  }
+  const auto digest = DigestOf(token);
+  const std::shared_lock lock(mutex_);
+  const Entry* match = nullptr;
+  for (const Entry& entry : entries_) {
+    if (CRYPTO_memcmp(entry.digest.data(), digest.data(), digest.size()) == 0) match = &entry;
+  }
+  if (match == nullptr) return absl::UnauthenticatedError("the token is not known");
+  return match->holder;
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,180 @@
+#include "service/store/grading/events.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "proto/limits.h"
+#include "proto/support/status_macros.h"
+#include "proto/times.h"
+#include "service/marks/decisions.h"
+#include "service/store/grading/facts.h"
+#include "service/store/grading/grading_store.h"
+#include "service/store/grading/job_row.h"
+#include "service/store/sql/checksum.h"
+
+namespace blizzard::store {
+namespace {
+
+absl::Status CheckFits(const v1::Decision& decision, const marks::StudentFacts& student) {
+  const std::string& id = decision.submission_id();
+  if (!id.empty() && student.Find(id) == nullptr) {
+    std::string own;
+    for (const marks::SubmissionFacts& each : student.submissions)
+      absl::StrAppend(&own, own.empty() ? "; theirs are " : ", ", each.handed_in.id());
+    return absl::InvalidArgumentError(
+        absl::StrCat(student.student, " has no submission ", id, own));
+  }
+  return absl::OkStatus();
+}
+
+std::vector<std::string> WarningsAbout(const v1::UpdateStudentRequest& request,
+                                       const v1::Assignment& assignment, bool is_known) {
+  std::vector<std::string> warnings;
+  const v1::Decision& decision = request.decision();
+  if (!is_known)
+    warnings.push_back(request.student() + " has no submission and no link; check the spelling");
+  if (decision.has_due() && decision.due() <= assignment.marking().due()) {
+    warnings.push_back("the class's own due time, " + TimestampText(assignment.marking().due()) +
+                       ", is no earlier, and still holds");
+  }
+  if (decision.points() > assignment.max_points())
+    warnings.push_back(absl::StrCat("that is more than the full marks, ", assignment.max_points()));
+  return warnings;
+}
+
+}  // namespace
+
+v1::Event RevisionEvent(int number, const v1::PutAssignmentRequest& revision,
+                        const std::vector<std::string>& changes) {
+  v1::Event event;
+  event.set_kind(v1::Event::KIND_REVISION);
+  event.set_revision(number);
+  *event.mutable_marking() = revision.marking();
+  event.mutable_marking()->clear_students();
+  event.set_test_count(revision.tests_size());
+  event.mutable_changes()->Add(changes.begin(), changes.end());
+  return event;
+}
+
+bool IsKnownStudent(Transaction& transaction, AssignmentKey key, const std::string& student) {
+  return !transaction
+              .Run(
+                  "SELECT 1 FROM students WHERE assignment = ?1 AND student = ?2 AND latest > 0 "
+                  "UNION ALL SELECT 1 FROM links WHERE assignment = ?1 AND student = ?2",
+                  {key, Blob{student}})
+              .empty();
+}
+
+absl::StatusOr<std::optional<v1::Event>> RecordDecision(Transaction& transaction,
+                                                        AssignmentRow& row,
+                                                        const std::string& student,
+                                                        const v1::Decision& decision,
+                                                        const std::string& reason, absl::Time now) {
+  ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student, now));
+  RETURN_IF_ERROR(CheckFits(decision, record.student));
+  const v1::Decision before = marks::DecisionsAt(record.student);
+  v1::Decision after = before;
+  marks::Apply(decision, after);
+  v1::Event event;
+  for (std::string& line : marks::DecisionDifference(before, after))
+    event.add_changes(std::move(line));
+  if (event.changes().empty()) return std::nullopt;
+
+  event.set_kind(v1::Event::KIND_DECISION);
+  event.set_student(student);
+  event.set_reason(reason);
+  *event.mutable_decision() = decision;
+  row.Touch(now);
+  record.student.events.push_back(row.Record(transaction, std::move(event)));
+  transaction.Run(
+      "INSERT INTO students (assignment, student, latest) VALUES (?1, ?2, 0) "
+      "ON CONFLICT DO NOTHING",
+      {row.key, Blob{student}});
+  if (decision.due() > row.assignment.extended_until())
+    *row.assignment.mutable_extended_until() = decision.due();
+  if (decision.reset()) row.assignment.mutable_marking()->mutable_students()->erase(student);
+  if (after.settings().file() != before.settings().file() ||
+      after.settings().language() != before.settings().language() || decision.withdraw())
+    RestartJobs(transaction, row.key, student);
+  QueueCandidates(transaction, row, record, {}, /*retry_failed=*/false, now);
+  return record.student.events.back();
+}
+
+void RecordRejudging(Transaction& transaction, AssignmentRow& row, StudentRecord& record,
+                     const std::string& reason, const std::string& request_id, absl::Time now) {
+  v1::Event event;
+  event.set_kind(v1::Event::KIND_REJUDGE);
+  event.set_student(record.student.student);
+  event.set_reason(reason);
+  event.set_request_id(request_id);
+  row.Touch(now);
+  record.student.events.push_back(row.Record(transaction, std::move(event)));
+  RestartJobs(transaction, row.key, record.student.student);
+}
+
+absl::StatusOr<v1::UpdateStudentResponse> GradingStore::UpdateStudent(
+    const AssignmentName& name, const v1::UpdateStudentRequest& request) {
+  return store_.Write([&](Transaction& transaction) -> absl::StatusOr<v1::UpdateStudentResponse> {
+    ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
+    ASSIGN_OR_RETURN(const std::optional<v1::Event> event,
+                     RecordDecision(transaction, row, request.student(), request.decision(),
+                                    request.reason(), store_.clock_()));
+    v1::UpdateStudentResponse reply;
+    if (event) *reply.mutable_event() = *event;
+    for (std::string& warning : WarningsAbout(
+             request, row.assignment, IsKnownStudent(transaction, row.key, request.student())))
+      reply.add_warnings(std::move(warning));
+    row.Save(transaction);
+    return reply;
+  });
+}
+
+absl::StatusOr<v1::Assignment> GradingStore::Rejudge(const AssignmentName& name,
+                                                     const v1::RejudgeRequest& request) {
+  const std::string& student = request.student();
+  const auto is_repeated = [&request](const v1::Event& event) {
+    return !request.request_id().empty() && event.request_id() == request.request_id();
+  };
+  return store_.Write([&](Transaction& transaction) -> absl::StatusOr<v1::Assignment> {
+    const absl::Time now = store_.clock_();
+    ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
+    // With no name, the events that this finds are those of the whole class.
+    ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student, now));
+    if (!student.empty() && record.student.submissions.empty())
+      return absl::InvalidArgumentError(student + " has no submission to rejudge");
+    if (std::ranges::any_of(record.student.events, is_repeated)) return std::move(row.assignment);
+
+    RecordRejudging(transaction, row, record, request.reason(), request.request_id(), now);
+    if (student.empty()) {
+      QueueLatest(transaction, row, now);
+    } else {
+      QueueCandidates(transaction, row, record, {}, /*retry_failed=*/false, now);
+    }
+    row.Save(transaction);
+    return std::move(row.assignment);
+  });
+}
+
+absl::StatusOr<EventPage> GradingStore::ListEvents(const AssignmentName& name, int skip,
+                                                   int limit) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<EventPage> {
+    ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
+    EventPage page = {row.key};
+    size_t bytes = 0;
+    for (const Row& each : transaction.Run("SELECT event, record FROM events WHERE assignment = ?1 "
+                                           "AND event > ?2 ORDER BY event LIMIT ?3",
+                                           {row.key, skip, limit})) {
+      page.events.push_back(
+          UnsealAs<v1::Event>(transaction, {row.key, each[0].number}, each[1].bytes, "an event"));
+      bytes += each[1].bytes.size();
+      if (bytes > kPageOfEntriesBytes) break;
+    }
+    page.more = skip + std::ssize(page.events) < row.assignment.event_count();
+    return page;
+  });
+}
+
+}  // namespace blizzard::store

@@ -1,0 +1,210 @@
+// Every way of reading marks. Each reads a student's facts, and passes them to marks::MarkStudent.
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <ranges>
+#include <string>
+#include <utility>
+
+#include "proto/revision_difference.h"
+#include "proto/support/status_macros.h"
+#include "proto/times.h"
+#include "service/store/grading/facts.h"
+#include "service/store/grading/grading_store.h"
+
+namespace blizzard::store {
+namespace {
+
+// How many students or results one statement reads.
+constexpr int kRowsTogether = 100;
+
+StudentView ViewOf(AssignmentRow row, StudentRecord record) {
+  marks::Standing standing = record.Mark();
+  return {row.key, std::move(row.assignment), std::move(record.student), std::move(standing)};
+}
+
+// Adds a submission to the page. False, with `more` set instead, if the page is full.
+bool AddToPage(v1::Submission submission, int limit, size_t& bytes, SubmissionPage& page) {
+  page.more = std::ssize(page.submissions) == limit || bytes > kPageOfEntriesBytes;
+  if (page.more) return false;
+  bytes += submission.ByteSizeLong();
+  page.submissions.push_back(std::move(submission));
+  return true;
+}
+
+// A submission as it stood when one of its gradings had just ended.
+absl::StatusOr<v1::Submission> AsGraded(
+    const marks::AssignmentFacts& assignment, const marks::StudentFacts& student,
+    const std::string& id, const std::function<bool(const v1::Submission&)>& is_wanted) {
+  const marks::SubmissionFacts* const facts = student.Find(id);
+  if (facts == nullptr) return absl::NotFoundError("the submission has been deleted");
+  for (const marks::Grading& grading : std::views::reverse(facts->gradings)) {
+    const v1::Submission& outcome = grading.outcome;
+    if (!is_wanted(outcome)) continue;
+    if (outcome.state() == v1::Submission::STATE_FAILED) {
+      v1::Submission failed = outcome;
+      failed.set_max_points(assignment.revisions.at(outcome.revision()).max_points);
+      return failed;
+    }
+    const marks::Viewpoint then = {outcome.revision(), MicrosOf(outcome.end_time())};
+    return *marks::MarkStudent(assignment, student, then).Find(id);
+  }
+  return absl::NotFoundError("the submission has no such result");
+}
+
+}  // namespace
+
+absl::StatusOr<StudentView> GradingStore::GetStudent(const AssignmentName& name,
+                                                     const std::string& student) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<StudentView> {
+    ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
+    ASSIGN_OR_RETURN(StudentRecord record,
+                     StudentRecord::Read(transaction, row, student, store_.clock_()));
+    return ViewOf(std::move(row), std::move(record));
+  });
+}
+
+absl::StatusOr<StudentView> GradingStore::GetAuthorOf(const AssignmentName& name, int number) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<StudentView> {
+    ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
+    ASSIGN_OR_RETURN(StudentRecord record,
+                     StudentRecord::ReadAuthorOf(transaction, row, number, store_.clock_()));
+    return ViewOf(std::move(row), std::move(record));
+  });
+}
+
+absl::StatusOr<SubmissionPage> GradingStore::ListSubmissions(const AssignmentName& name,
+                                                             const std::string& student, int before,
+                                                             int limit) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<SubmissionPage> {
+    ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
+    ASSIGN_OR_RETURN(const auto assignment, ReadAssignmentFacts(transaction, row));
+    const std::string select =
+        "SELECT submission, student FROM submissions WHERE assignment = ?1 AND submission < ?2 ";
+    const Rows listed = student.empty()
+                            ? transaction.Run(select + "ORDER BY submission DESC LIMIT ?3",
+                                              {row.key, before, limit + 1})
+                            : transaction.Run(select +
+                                                  "AND student BETWEEN ?4 AND ?4 "
+                                                  "ORDER BY student DESC, submission DESC LIMIT ?3",
+                                              {row.key, before, limit + 1, Blob{student}});
+    std::map<std::string, marks::Standing> standings;
+    const auto standing_of = [&](const std::string& whose) -> absl::StatusOr<marks::Standing*> {
+      if (standings.contains(whose)) return &standings[whose];
+      ASSIGN_OR_RETURN(auto found,
+                       ReadStudentFacts(transaction, row, whose, whose, store_.clock_()));
+      return &(standings[whose] = marks::MarkStudent(assignment, found[whose]));
+    };
+    SubmissionPage page = {row.key, row.assignment};
+    size_t bytes = 0;
+    for (const Row& each : listed) {
+      ASSIGN_OR_RETURN(const marks::Standing* const standing, standing_of(each[1].bytes));
+      const v1::Submission* const submission = standing->Find(std::to_string(each[0].number));
+      if (submission == nullptr) return Damaged("a submission has changed since it was stored");
+      if (!AddToPage(*submission, limit, bytes, page)) break;
+    }
+    if (student.empty()) return page;
+    ASSIGN_OR_RETURN(const marks::Standing* const own, standing_of(student));
+    page.row = own->row;
+    return page;
+  });
+}
+
+absl::StatusOr<GradebookHead> GradingStore::FindGradebook(const AssignmentName& name,
+                                                          std::optional<absl::Time> at) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<GradebookHead> {
+    ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
+    if (!at) return GradebookHead{row.key, row.assignment, row.assignment.marks_revision()};
+    ASSIGN_OR_RETURN(const auto facts, ReadAssignmentFacts(transaction, row));
+    return GradebookHead{row.key, row.assignment, facts.RevisionShownAt(absl::ToUnixMicros(*at))};
+  });
+}
+
+absl::Status GradingStore::ScanGradebook(
+    const GradebookQuery& query,
+    const std::function<bool(const std::string& student, marks::Standing)>& visit) {
+  return store_.Read([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, query.key));
+    ASSIGN_OR_RETURN(const auto assignment, ReadAssignmentFacts(transaction, row));
+    for (std::string last = query.after_student;;) {
+      const Rows names = transaction.Run(
+          "SELECT student FROM students WHERE assignment = ?1 AND student > ?2 "
+          "ORDER BY student LIMIT ?3",
+          {row.key, Blob{last}, kRowsTogether});
+      if (names.empty()) return absl::OkStatus();
+      last = names.back()[0].bytes;
+      ASSIGN_OR_RETURN(const auto students, ReadStudentFacts(transaction, row, names[0][0].bytes,
+                                                             last, store_.clock_()));
+      for (const auto& [student, facts] : students) {
+        if (!visit(student, marks::MarkStudent(assignment, facts, query.viewpoint)))
+          return absl::OkStatus();
+      }
+    }
+  });
+}
+
+absl::StatusOr<SubmissionPage> GradingStore::ResultsAfter(const AssignmentName& name,
+                                                          int64_t position) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<SubmissionPage> {
+    ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
+    ASSIGN_OR_RETURN(const auto assignment, ReadAssignmentFacts(transaction, row));
+    SubmissionPage page = {row.key, row.assignment};
+    size_t bytes = 0;
+    for (const Row& each : transaction.Run("SELECT submission, student, ended FROM results WHERE "
+                                           "assignment = ?1 AND ended > ?2 ORDER BY ended LIMIT ?3",
+                                           {page.key, position, kRowsTogether + 1})) {
+      const std::string& student = each[1].bytes;
+      ASSIGN_OR_RETURN(auto found,
+                       ReadStudentFacts(transaction, row, student, student, store_.clock_()));
+      ASSIGN_OR_RETURN(v1::Submission result,
+                       AsGraded(assignment, found[student], std::to_string(each[0].number),
+                                [&each](const v1::Submission& outcome) {
+                                  return MicrosOf(outcome.end_time()) == each[2].number;
+                                }));
+      if (!AddToPage(std::move(result), kRowsTogether, bytes, page)) break;
+    }
+    return page;
+  });
+}
+
+absl::StatusOr<v1::Submission> GradingStore::MarksOfBatch(const std::string& owner,
+                                                          const v1::Batch& batch) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<v1::Submission> {
+    ASSIGN_OR_RETURN(const AssignmentRow row,
+                     AssignmentRow::Find(transaction, {owner, batch.assignment_id()}));
+    ASSIGN_OR_RETURN(const StudentRecord record,
+                     StudentRecord::Read(transaction, row, batch.student(), store_.clock_()));
+    const auto has_it = [&batch](const v1::Submission& each) {
+      return each.batch_id() == batch.id();
+    };
+    const marks::Standing standing = record.Mark();
+    const v1::Submission* const current = standing.Find(batch.submission_id());
+    if (current != nullptr && has_it(*current)) return *current;
+    return AsGraded(record.assignment, record.student, batch.submission_id(), has_it);
+  });
+}
+
+absl::StatusOr<std::optional<std::string>> Store::SupersededBy(const std::string& owner,
+                                                               const v1::Batch& batch) {
+  AssignmentName name = {owner, batch.assignment_id()};
+  std::string student = batch.student();
+  // Release 1.0.0 had no assignments, and named the student in a label.
+  if (name.id.empty() && batch.labels().contains(kTestsLabel) &&
+      batch.labels().contains("student")) {
+    student = batch.labels().at("student");
+    name.id = batch.id().substr(0, batch.id().rfind('/'));
+  }
+  if (name.id.empty()) return std::nullopt;
+  return Read([&](Transaction& transaction) -> absl::StatusOr<std::optional<std::string>> {
+    const absl::StatusOr<AssignmentRow> row = AssignmentRow::Find(transaction, name);
+    if (!row.ok()) return std::nullopt;
+    ASSIGN_OR_RETURN(const StudentRecord record,
+                     StudentRecord::Read(transaction, *row, student, clock_()));
+    const std::optional<v1::Submission> counted = record.Mark().row;
+    if (!counted || counted->batch_id() == batch.id()) return std::nullopt;
+    return counted->batch_id();
+  });
+}
+
+}  // namespace blizzard::store

@@ -1,0 +1,312 @@
+// How the queue of jobs works. A job is one row that says: grade this submission under the
+// assignment's newest revision. It moves between queues until a result removes it.
+//
+// It starts in the servers' queue. A server leases it, and looks for the runs that it needs. If all
+// are stored, the server judges them and records the result. Otherwise it passes the job to the
+// workers' queue, or to the queue of the one worker that it was left to. A worker leases it, stores
+// the missing runs, and passes it back. Runs are stored under what identifies them and not under
+// the job, so none is wasted when a worker is lost or the assignment changes meanwhile.
+//
+// A new revision queues only each student's latest submission. When a job ends, the student's marks
+// say whether an earlier one could count, and that is then queued in the same transaction.
+//
+// A job that fails leaves a row in `failed_jobs`. A worker that may do better queues it again.
+//
+// Each lease has a random token. A write takes effect only if the job still has that token, so
+// whoever has lost a lease changes nothing. A lease that has run out holds until it is taken over.
+//
+// Owners take turns: each server goes round them in the order of their names. Within an owner, the
+// lowest `turn` is next, and among equals the one that has had it longest. A job's turn is the
+// number of its student's jobs ahead of it, so nobody gains by handing in many. A regrade has turn
+// 1, so that students who are waiting go first.
+//
+// Each slow run adds one to the turns of all its student's jobs. The job then gives up its lease if
+// another owner's waits, or one with less than half its turn. So a quick program waits for one run
+// of a slow one, and slow ones change places ever more rarely.
+
+#include <absl/random/random.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <limits>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "proto/support/status_macros.h"
+#include "service/base/log.h"
+#include "service/store/grading/grading_store.h"
+#include "service/store/grading/job_row.h"
+#include "service/store/sql/checksum.h"
+
+namespace blizzard::store {
+namespace {
+
+// Far longer than judging a submission takes.
+constexpr absl::Duration kJudgingLease = absl::Seconds(10);
+
+// After a fault, so that another worker has the first chance.
+constexpr absl::Duration kPauseAfterFault = absl::Seconds(1);
+
+// The longest that an idle worker goes between two claims.
+constexpr absl::Duration kClaimInterval = absl::Seconds(6);
+
+// In place of a worker's.
+constexpr const char* kServersName = "a server";
+
+Job JobFrom(Transaction& transaction, const Row& row) {
+  Job job = {.lease = {row[0].number, static_cast<int>(row[1].number), row[2].number},
+             .owner = row[3].bytes,
+             .required_language = row[10].bytes,
+             .revision = static_cast<int>(row[4].number),
+             .regrade = row[8].number != 0,
+             .finds_board = row[9].number != 0,
+             .run_set = row[11].bytes,
+             .failures = static_cast<int>(row[5].number),
+             .fault = row[6].bytes};
+  // Damage must fail this job alone, later on, and not every claim that comes to it.
+  const Rows record = transaction.Run(
+      "SELECT record FROM submissions WHERE assignment = ?1 AND submission BETWEEN ?2 AND ?2 ORDER "
+      "BY submission",
+      {row[0].number, row[1].number});
+  if (!record.empty()) {
+    job.submission =
+        UnsealMessage<v1::Submission>({row[0].number, row[1].number}, record[0][0].bytes)
+            .value_or(v1::Submission());
+  }
+  return job;
+}
+
+// Leases the job of a locked row from kSelectJob. Nothing if the transaction has failed.
+std::optional<Job> BeginLease(Transaction& transaction, const Row& row, const std::string& worker,
+                              absl::Time until) {
+  Job job = JobFrom(transaction, row);
+  if (worker != kServersName) job.run_set.clear();
+  if (job.lease.token != 0) {
+    ++job.failures;
+    job.fault.clear();
+    transaction.OnCommit([job, lost = row[7].bytes] {
+      service::Log(service::Level::kWarning, "submission taken over",
+                   {{"assignment", job.submission.assignment_id()},
+                    {"owner", job.owner},
+                    {"submission", job.lease.submission},
+                    {"from", lost}});
+    });
+  }
+  job.lease.token = absl::Uniform<int64_t>(absl::BitGen(), 1, std::numeric_limits<int64_t>::max());
+  const Rows newest = transaction.Run("SELECT MAX(revision) FROM revisions WHERE assignment = ?1",
+                                      {job.lease.assignment});
+  if (newest.empty()) return std::nullopt;
+  job.revision = static_cast<int>(newest[0][0].number);
+  transaction.Run(
+      "UPDATE jobs SET lease = ?3, leased_until = ?4, revision = ?5, worker = ?6, failures = ?7, "
+      "fault = ?8, run_set = ?9 WHERE assignment = ?1 AND submission = ?2",
+      {job.lease.assignment, job.lease.submission, job.lease.token, absl::ToUnixMicros(until),
+       job.revision, worker, job.failures, job.fault, job.run_set});
+  return job;
+}
+
+// Queues again the failed jobs that a worker, connected `since` then, may do better with.
+void RetryFailed(Transaction& transaction, const WorkerName& worker, const std::string& languages,
+                 int64_t since, const std::string& assignment_id, absl::Time now) {
+  constexpr const char* kSuitsIt = " AND retry_after < ?2 AND ?3 LIKE '%,' || language || ',%' ";
+  // In the order of their keys, so that two such callers cannot wait for each other's locks.
+  for (const Row& failed : transaction.Run(
+           absl::StrCat("SELECT DISTINCT assignment FROM failed_jobs WHERE ?1 IN (owner, '')",
+                        kSuitsIt, "ORDER BY assignment"),
+           {worker.owner, since, languages})) {
+    std::optional<AssignmentRow> row = AssignmentRow::FindIfSound(transaction, failed[0].number);
+    if (!row || (!assignment_id.empty() && assignment_id != row->name.id)) continue;
+    for (const Row& job :
+         transaction.Run(absl::StrCat("DELETE FROM failed_jobs WHERE assignment = ?1", kSuitsIt,
+                                      "RETURNING student, submission"),
+                         {row->key, since, languages})) {
+      QueueOne(transaction, *row, job[0].bytes, static_cast<int>(job[1].number), {}, now);
+    }
+    row->Save(transaction);
+  }
+}
+
+}  // namespace
+
+ChangeSignal::Subscription GradingStore::WatchWorkersJobs() {
+  return {store_.changes_, kWorkersQueue};
+}
+
+ChangeSignal::Subscription GradingStore::WatchServersJobs() {
+  return {store_.changes_, kServersQueue};
+}
+
+absl::Time GradingStore::AliveUntil() const {
+  return store_.clock_() + std::max(lease_, kClaimInterval);
+}
+
+std::optional<Job> GradingStore::Claim(Transaction& transaction, const std::string& queue,
+                                       const WorkerName& worker, const std::string& condition,
+                                       const std::vector<Value>& parameters,
+                                       absl::Duration duration) {
+  const absl::Time now = store_.clock_();
+  const auto first_free = [&](const char* owners, const std::string& owner) {
+    std::vector<Value> values = {queue, absl::ToUnixMicros(now), owner};
+    values.insert(values.end(), parameters.begin(), parameters.end());
+    return transaction.SelectSkipLocked(
+        absl::StrCat(kSelectJob, "WHERE queue = ?1 AND leased_until <= ?2 AND owner ", owners,
+                     " ?3", condition, " ORDER BY owner, turn, since, submission LIMIT 1"),
+        values);
+  };
+  const size_t kind = queue == kServersQueue ? 0 : 1;
+  std::unique_lock lock(turn_mutex_);
+  const std::string last_owner = last_owners_[kind];
+  lock.unlock();
+  const bool for_all = worker.owner.empty();
+  Rows free = for_all ? first_free(">", last_owner) : first_free("=", worker.owner);
+  if (free.empty() && for_all) free = first_free("<=", last_owner);
+  if (free.empty()) return std::nullopt;
+  lock.lock();
+  if (for_all) last_owners_[kind] = free[0][3].bytes;
+  lock.unlock();
+  return BeginLease(transaction, free[0], worker.name, now + duration);
+}
+
+absl::StatusOr<std::optional<Job>> GradingStore::ClaimToJudge() {
+  return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
+    return Claim(transaction, kServersQueue, {.name = kServersName}, "", {}, kJudgingLease);
+  });
+}
+
+absl::StatusOr<std::optional<Job>> GradingStore::ClaimToRun(const WorkerName& worker,
+                                                            const JobFilter& filter) {
+  const std::string languages = absl::StrCat(",", absl::StrJoin(filter.languages, ","), ",");
+  std::string condition = " AND ?4 LIKE '%,' || language || ',%'";
+  std::vector<Value> parameters = {languages};
+  if (!filter.reserved_only) {
+    // A broken worker is always idle, and would use up a job's tries while the others are busy.
+    absl::StrAppend(&condition, " AND (fault = '' OR worker <> ?5 OR NOT EXISTS (", kSelectWorkers,
+                    " AND name <> ?5))",
+                    " AND (?6 = '' OR ?6 = (SELECT id FROM assignments WHERE key = assignment))");
+    parameters.insert(parameters.end(), {worker.name, filter.assignment_id});
+  }
+  return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
+    const absl::Time now = store_.clock_();
+    const int64_t since =
+        NoteWorker(transaction, worker, filter.reserved_only ? "" : languages, now, AliveUntil());
+    if (!filter.reserved_only)
+      RetryFailed(transaction, worker, languages, since, filter.assignment_id, now);
+    return Claim(transaction, filter.reserved_only ? OwnQueueOf(worker.name) : kWorkersQueue,
+                 worker, condition, parameters, lease_);
+  });
+}
+
+absl::StatusOr<std::optional<Job>> GradingStore::ClaimUnserved(absl::Duration timeout) {
+  return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
+    const absl::Time now = store_.clock_();
+    const Rows rows = transaction.SelectSkipLocked(
+        absl::StrCat(kSelectJob,
+                     "WHERE queue = ?1 AND since <= ?2 AND leased_until <= ?2 AND NOT EXISTS (",
+                     kSelectWorkers, ") LIMIT 1"),
+        {kWorkersQueue, absl::ToUnixMicros(now - timeout)});
+    if (rows.empty()) return std::nullopt;
+    return BeginLease(transaction, rows[0], kServersName, now + kJudgingLease);
+  });
+}
+
+absl::StatusOr<Job> GradingStore::LeasedJob(const JobLease& lease, const std::string& owner) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<Job> {
+    ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/false));
+    return JobFrom(transaction, row);
+  });
+}
+
+absl::Status GradingStore::Renew(const JobLease& lease, const std::string& owner) {
+  return store_.Write([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/false));
+    transaction.Run("UPDATE workers SET alive_until = ?3 WHERE owner = ?1 AND name = ?2",
+                    {owner, row[7].bytes, absl::ToUnixMicros(AliveUntil())});
+    const Rows renewed = transaction.Run(
+        "UPDATE jobs SET leased_until = ?4 WHERE assignment = ?1 AND submission = ?2 AND lease = "
+        "?3 RETURNING 1",
+        {lease.assignment, lease.submission, lease.token,
+         absl::ToUnixMicros(store_.clock_() + lease_)});
+    return renewed.empty() ? LeaseLost() : absl::OkStatus();
+  });
+}
+
+absl::Status GradingStore::Release(const Job& job, Next next, const std::string& fault) {
+  return store_.Write([&](Transaction& transaction) {
+    const int64_t faults = next == Next::kRunAfterFault ? 1 : 0;
+    const Rows released = transaction.Run(
+        "UPDATE jobs SET queue = CASE WHEN ?4 = '' THEN workers_queue ELSE ?4 END, language = ?5, "
+        "lease = 0, "
+        "leased_until = ?6, failures = failures + ?7, fault = ?8 "
+        "WHERE assignment = ?1 AND submission = ?2 AND lease = ?3 RETURNING 1",
+        {job.lease.assignment, job.lease.submission, job.lease.token,
+         next == Next::kJudge ? kServersQueue : "", job.required_language,
+         faults * absl::ToUnixMicros(store_.clock_() + kPauseAfterFault), faults, fault});
+    transaction.Announce(next == Next::kJudge ? kServersQueue : kWorkersQueue);
+    return released.empty() ? LeaseLost() : absl::OkStatus();
+  });
+}
+
+absl::StatusOr<bool> GradingStore::EndTurn(const Job& job, const std::string& owner) {
+  return store_.Write([&](Transaction& transaction) -> absl::StatusOr<bool> {
+    const JobLease& lease = job.lease;
+    // Whoever changes several of an assignment's jobs locks that first.
+    RETURN_IF_ERROR(AssignmentRow::Find(transaction, lease.assignment).status());
+    ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/true));
+    const int64_t now = absl::ToUnixMicros(store_.clock_());
+    transaction.Run(
+        "UPDATE jobs SET turn = turn + 1, since = ?3 WHERE student = ?2 AND assignment = ?1",
+        {lease.assignment, Blob{job.submission.student()}, now});
+    const Rows released = transaction.Run(
+        "UPDATE jobs SET lease = 0, leased_until = 0 WHERE assignment = ?1 AND submission = ?2 "
+        "AND EXISTS (SELECT 1 FROM jobs AS other, workers WHERE other.queue = jobs.queue "
+        "AND other.leased_until <= ?3 AND other.fault = '' "
+        "AND workers.owner = ?4 AND workers.name = ?5 AND workers.owner IN (other.owner, '') "
+        "AND workers.languages LIKE '%,' || other.language || ',%' "
+        "AND (other.owner <> jobs.owner OR 2 * other.turn < jobs.turn)) RETURNING 1",
+        {lease.assignment, lease.submission, now, owner, row[7].bytes});
+    if (!released.empty()) transaction.Announce(kWorkersQueue);
+    return !released.empty();
+  });
+}
+
+absl::Status GradingStore::ForgetLostWorkers(absl::Duration timeout) {
+  return store_.Write([&](Transaction& transaction) {
+    const absl::Time now = store_.clock_();
+    // A shared worker is remembered for longer, to tell how long its languages have had none.
+    const Rows lost = transaction.Run(
+        "DELETE FROM workers WHERE alive_until <= CASE WHEN languages = '' THEN ?1 ELSE ?2 END "
+        "RETURNING owner, name",
+        {absl::ToUnixMicros(now), absl::ToUnixMicros(now - timeout)});
+    for (const Row& worker : lost) {
+      transaction.Run(
+          "UPDATE jobs SET workers_queue = ?3, queue = CASE WHEN queue = ?2 THEN ?3 ELSE queue END "
+          "WHERE owner = ?1 AND workers_queue = ?2",
+          {worker[0].bytes, OwnQueueOf(worker[1].bytes), kWorkersQueue});
+    }
+    if (!lost.empty()) transaction.Announce(kWorkersQueue);
+    return absl::OkStatus();
+  });
+}
+
+absl::StatusOr<JobCounts> GradingStore::CountJobs() {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<JobCounts> {
+    const absl::Time now = store_.clock_();
+    const Rows sums = transaction.Run(
+        "SELECT COUNT(*), COUNT(CASE WHEN queue <> ?2 AND lease <> 0 AND leased_until > ?1 THEN 1 "
+        "END), "
+        "COALESCE(MIN(queued), ?1), (SELECT COUNT(*) FROM workers WHERE alive_until > ?1) FROM "
+        "jobs",
+        {absl::ToUnixMicros(now), kServersQueue});
+    if (sums.empty()) return JobCounts();
+    return JobCounts{sums[0][0].number, sums[0][1].number,
+                     std::max(absl::Microseconds(absl::ToUnixMicros(now) - sums[0][2].number),
+                              absl::ZeroDuration()),
+                     sums[0][3].number};
+  });
+}
+
+}  // namespace blizzard::store

@@ -1,0 +1,155 @@
+#include "service/store/grading/job_row.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "service/marks/decisions.h"
+
+namespace blizzard::store {
+namespace {
+
+void CountJobs(AssignmentRow& row, int added, bool regrade) {
+  row.assignment.set_waiting_count(row.assignment.waiting_count() + added);
+  if (regrade) row.assignment.set_regrading_count(row.assignment.regrading_count() + added);
+}
+
+}  // namespace
+
+void QueueLatest(Transaction& transaction, AssignmentRow& row, absl::Time now) {
+  const Rows added = transaction.Run(
+      "INSERT INTO jobs (assignment, submission, owner, student, version, regrade, queued, queue, "
+      "turn, since, workers_queue) "
+      "SELECT assignment, latest, ?2, student, version + 1, 1, ?3, ?4, 1, ?3, ?5 FROM students "
+      "WHERE assignment = ?1 AND latest > 0 ON CONFLICT DO NOTHING RETURNING 1",
+      {row.key, row.name.owner, absl::ToUnixMicros(now), kServersQueue, kWorkersQueue});
+  CountJobs(row, static_cast<int>(added.size()), /*regrade=*/true);
+  transaction.Announce(kServersQueue);
+}
+
+void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& student, int number,
+              const JobOptions& options, absl::Time now) {
+  const Rows others = transaction.Run(
+      "SELECT version FROM jobs WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 "
+      "ORDER BY student",
+      {row.key, Blob{student}});
+  const Rows stored =
+      transaction.Run("SELECT version FROM students WHERE assignment = ?1 AND student = ?2",
+                      {row.key, Blob{student}});
+  int64_t version = stored.empty() ? 0 : stored[0][0].number;
+  for (const Row& other : others) version = std::max(version, other[0].number);
+  const int64_t regrade = options.regrade ? 1 : 0;
+  const Rows added = transaction.Run(
+      "INSERT INTO jobs (assignment, submission, owner, student, version, regrade, finds_board, "
+      "queued, queue, turn, since, workers_queue) "
+      "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?8, ?11) ON CONFLICT DO NOTHING RETURNING "
+      "1",
+      {row.key, number, row.name.owner, Blob{student},
+       options.version > 0 ? options.version : version + 1, regrade, options.finds_board ? 1 : 0,
+       absl::ToUnixMicros(now), kServersQueue, std::ssize(others) + regrade, kWorkersQueue});
+  if (added.empty()) return;
+  CountJobs(row, 1, options.regrade);
+  row.Touch(now);
+  transaction.Announce(kServersQueue);
+}
+
+void QueueCandidates(Transaction& transaction, AssignmentRow& row, const StudentRecord& record,
+                     const JobOptions& options, bool retry_failed, absl::Time now) {
+  const marks::Standing standing = record.Mark();
+  for (const std::string& id : standing.candidates) {
+    const marks::SubmissionFacts& facts = *record.student.Find(id);
+    if (facts.progress) continue;
+    const bool failed = facts.gradings.back().outcome.state() == v1::Submission::STATE_FAILED;
+    if (marks::IsUpToDate(facts, record.assignment, record.student) && !(failed && retry_failed))
+      continue;
+    JobOptions own = options;
+    own.regrade = standing.Find(id)->has_points();
+    QueueOne(transaction, row, record.student.student, SubmissionNumber(id), own, now);
+  }
+}
+
+void RestartJobs(Transaction& transaction, AssignmentKey key, const std::string& student) {
+  const std::string restart =
+      "UPDATE jobs SET queue = ?2, lease = 0, leased_until = 0, failures = 0, fault = '' "
+      "WHERE assignment = ?1";
+  if (student.empty()) {
+    transaction.Run(restart, {key, kServersQueue});
+  } else {
+    transaction.Run(restart + " AND student = ?3", {key, kServersQueue, Blob{student}});
+  }
+  transaction.Announce(kServersQueue);
+}
+
+void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::StudentFacts& student,
+             int own_number, const std::string& own_queue, absl::Time now) {
+  for (const Row& job : transaction.SelectForUpdate(
+           "SELECT submission, queue, leased_until FROM jobs "
+           "WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 ORDER BY student",
+           {row.key, Blob{student.student}})) {
+    const int64_t number = job[0].number;
+    const marks::SubmissionFacts* const facts = student.Find(std::to_string(number));
+    const bool from_folder =
+        facts != nullptr && facts->handed_in.handed_in_case() != v1::Submission::HANDED_IN_NOT_SET;
+    if (row.assignment.settings().no_sandbox() && !from_folder && number != own_number) continue;
+    transaction.Run("UPDATE jobs SET workers_queue = ?3 WHERE assignment = ?1 AND submission = ?2",
+                    {row.key, number, own_queue});
+    // A shared worker may finish what it has begun. Another caller's own worker is most likely that
+    // of the same command, which was interrupted.
+    const std::string& queue = job[1].bytes;
+    const bool begun = queue == kWorkersQueue && job[2].number > absl::ToUnixMicros(now);
+    if (queue == kServersQueue || queue == own_queue || begun) continue;
+    transaction.Run(
+        "UPDATE jobs SET queue = ?3, lease = 0, leased_until = 0, failures = 0, fault = '' "
+        "WHERE assignment = ?1 AND submission = ?2",
+        {row.key, number, own_queue});
+    transaction.Announce(kWorkersQueue);
+  }
+}
+
+std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row, int number,
+                                    const char* condition, int64_t parameter, absl::Time now) {
+  const Rows removed = transaction.Run(
+      absl::StrCat("DELETE FROM jobs WHERE assignment = ?1 AND submission = ?2 AND ", condition,
+                   " RETURNING version, regrade, student, workers_queue"),
+      {row.key, number, parameter});
+  if (removed.empty()) return std::nullopt;
+  const Row& job = removed[0];
+  CountJobs(row, -1, /*regrade=*/job[1].number != 0);
+  transaction.Announce(TopicOf(row.name, number));
+  transaction.Run(
+      "UPDATE jobs SET turn = turn - 1, since = ?3 "
+      "WHERE student = ?2 AND assignment = ?1 AND turn > 0",
+      {row.key, Blob{job[2].bytes}, absl::ToUnixMicros(now)});
+  return RemovedJob{static_cast<int>(job[0].number), job[2].bytes, job[3].bytes};
+}
+
+int64_t NoteWorker(Transaction& transaction, const WorkerName& worker, const std::string& languages,
+                   absl::Time now, absl::Time alive_until) {
+  const Rows noted = transaction.Run(
+      "INSERT INTO workers (owner, name, languages, alive_until, since) "
+      "VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (owner, name) DO UPDATE "
+      "SET alive_until = ?4, languages = ?3, "
+      "since = CASE WHEN workers.languages = ?3 THEN workers.since ELSE ?5 END RETURNING since",
+      {worker.owner, worker.name, languages, absl::ToUnixMicros(alive_until),
+       absl::ToUnixMicros(now)});
+  return noted.empty() ? 0 : noted[0][0].number;
+}
+
+absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,
+                              const std::string& owner, bool lock) {
+  const std::string select = absl::StrCat(kSelectJob, "WHERE assignment = ?1 AND submission = ?2");
+  Rows rows = lock ? transaction.SelectForUpdate(select, {lease.assignment, lease.submission})
+                   : transaction.Run(select, {lease.assignment, lease.submission});
+  if (rows.empty() || lease.token == 0 || rows[0][2].number != lease.token ||
+      (!owner.empty() && owner != rows[0][3].bytes)) {
+    return LeaseLost();
+  }
+  return std::move(rows[0]);
+}
+
+absl::Status LeaseLost() {
+  return absl::AbortedError("the job has been finished, deleted or given to another worker");
+}
+
+}  // namespace blizzard::store

@@ -1,0 +1,81 @@
+#ifndef BLIZZARD_SERVICE_STORE_GRADING_JOB_ROW_H_
+#define BLIZZARD_SERVICE_STORE_GRADING_JOB_ROW_H_
+
+#include <absl/status/status.h>
+#include <absl/time/time.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "service/store/grading/facts.h"
+
+// The `jobs` and `workers` tables. job_queue.cc explains how they work together.
+namespace blizzard::store {
+
+// Values of the column `queue`. The first two are also topics for ChangeSignal.
+inline constexpr const char* kServersQueue = "servers";
+inline constexpr const char* kWorkersQueue = "workers";
+inline std::string OwnQueueOf(const std::string& worker) { return '@' + worker; }
+
+// A subquery on a job: the workers that could take it, and have been connected since ?2.
+inline constexpr const char* kSelectWorkers =
+    "SELECT 1 FROM workers WHERE workers.owner IN (jobs.owner, '') AND alive_until > ?2 "
+    "AND languages LIKE '%,' || jobs.language || ',%'";
+
+// Queues a regrade of each student's latest submission that has no job. Their other candidates
+// follow when that job ends.
+void QueueLatest(Transaction& transaction, AssignmentRow& row, absl::Time now);
+
+struct JobOptions {
+  bool regrade = false;
+  bool finds_board = false;
+  int version = 0;  // The N of its batch ID/STUDENT~N, or 0 for the student's next.
+};
+
+// Queues a job for one submission, behind the student's others, unless it has one.
+void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& student, int number,
+              const JobOptions& options, absl::Time now);
+
+// Queues each submission that the student's mark depends on, and whose grading is not up to date.
+// With `retry_failed`, also those whose grading has failed.
+void QueueCandidates(Transaction& transaction, AssignmentRow& row, const StudentRecord& record,
+                     const JobOptions& options, bool retry_failed, absl::Time now);
+
+// Ends the leases on the jobs of a student, or with an empty name on all, and has a server look at
+// each again. So a result that comes after an event has taken it into account.
+void RestartJobs(Transaction& transaction, AssignmentKey key, const std::string& student);
+
+// Leaves the runs of a student's jobs to the worker that has this queue of its own. Without a
+// sandbox, that is only for `own_number` and what has come from a folder, since the worker's user
+// has vouched for nothing else.
+void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::StudentFacts& student,
+             int own_number, const std::string& own_queue, absl::Time now);
+
+// Removes a submission's job if it meets `condition`, whose parameter is ?3.
+struct RemovedJob {
+  int version;
+  std::string student;
+  std::string workers_queue;
+};
+std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row, int number,
+                                    const char* condition, int64_t parameter, absl::Time now);
+
+// Notes that a worker is connected, and returns since when it has been. Call it before locking any
+// assignment or job, as all other writers do.
+int64_t NoteWorker(Transaction& transaction, const WorkerName& worker, const std::string& languages,
+                   absl::Time now, absl::Time alive_until);
+
+absl::Status LeaseLost();
+
+inline constexpr const char* kSelectJob =
+    "SELECT assignment, submission, lease, owner, revision, failures, fault, worker, regrade, "
+    "finds_board, language, run_set FROM jobs ";
+
+// The row from kSelectJob, if the lease is still the job's.
+absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,
+                              const std::string& owner, bool lock);
+
+}  // namespace blizzard::store
+
+#endif  // BLIZZARD_SERVICE_STORE_GRADING_JOB_ROW_H_

@@ -1,0 +1,79 @@
+#ifndef BLIZZARD_SERVICE_STORE_SQL_CHECKSUM_H_
+#define BLIZZARD_SERVICE_STORE_SQL_CHECKSUM_H_
+
+#include <endian.h>
+#include <google/protobuf/message_lite.h>
+#include <zlib.h>
+
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "service/store/sql/database.h"
+#include "service/store/sql/transaction.h"
+
+namespace blizzard::store {
+
+// For the `checksum` columns: the CRC-32 of the numbers, in 64 bits with the lowest byte first, and
+// then of the bytes. It is signed, and 1 in place of 0, so that it differs from a NULL.
+inline int64_t RowChecksum(std::initializer_list<int64_t> numbers, std::string_view bytes) {
+  uLong crc = 0;
+  for (const int64_t number : numbers) {
+    const uint64_t stored = htole64(number);
+    crc = crc32_z(crc, reinterpret_cast<const Bytef*>(&stored), sizeof(stored));
+  }
+  if (!bytes.empty())
+    crc = crc32_z(crc, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  return crc == 0 ? 1 : static_cast<int32_t>(crc);
+}
+
+// A row of schema version 1 has no checksum until Store::AddChecksums has come to it.
+inline bool ChecksumHolds(const Field& stored, int64_t computed) {
+  return stored.number == 0 || stored.number == computed;
+}
+
+// The tables of GradingStore keep a checksum at the end of each blob, in 32 bits with the lowest
+// byte first. `numbers` say which row it is.
+inline std::string Seal(std::initializer_list<int64_t> numbers, std::string bytes) {
+  const uint32_t checksum = htole32(static_cast<uint32_t>(RowChecksum(numbers, bytes)));
+  return bytes.append(reinterpret_cast<const char*>(&checksum), sizeof(checksum));
+}
+
+// What was sealed, or nothing if it has changed.
+inline std::optional<std::string_view> Unseal(std::initializer_list<int64_t> numbers,
+                                              std::string_view sealed) {
+  uint32_t checksum = 0;
+  if (sealed.size() < sizeof(checksum)) return std::nullopt;
+  const std::string_view bytes = sealed.substr(0, sealed.size() - sizeof(checksum));
+  std::memcpy(&checksum, &sealed[bytes.size()], sizeof(checksum));
+  if (le32toh(checksum) != static_cast<uint32_t>(RowChecksum(numbers, bytes))) return std::nullopt;
+  return bytes;
+}
+
+// The same for a message.
+template <typename Message>
+std::optional<Message> UnsealMessage(std::initializer_list<int64_t> numbers,
+                                     std::string_view sealed) {
+  Message message;
+  const std::optional<std::string_view> bytes = Unseal(numbers, sealed);
+  if (bytes && message.ParseFromArray(bytes->data(), static_cast<int>(bytes->size())))
+    return message;
+  return std::nullopt;
+}
+
+// Likewise, but damage fails the transaction, with `what` as the thing that has changed.
+template <typename Message>
+Message UnsealAs(Transaction& transaction, std::initializer_list<int64_t> numbers,
+                 std::string_view sealed, std::string_view what) {
+  std::optional<Message> message = UnsealMessage<Message>(numbers, sealed);
+  if (!message) transaction.ReportDamage(std::string(what) + " has changed since it was stored");
+  return std::move(message).value_or(Message());
+}
+
+}  // namespace blizzard::store
+
+#endif  // BLIZZARD_SERVICE_STORE_SQL_CHECKSUM_H_

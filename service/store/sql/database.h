@@ -1,0 +1,119 @@
+#ifndef BLIZZARD_SERVICE_STORE_SQL_DATABASE_H_
+#define BLIZZARD_SERVICE_STORE_SQL_DATABASE_H_
+
+#include <absl/status/status.h>
+#include <absl/status/statusor.h>
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+// The thin layer between the store and a SQL database. Faults enter tests here.
+namespace blizzard::store {
+
+// The layer's errors: a full disk, damage, a temporary outage, and a bug in our own SQL.
+inline absl::Status FullDisk() {
+  return absl::ResourceExhaustedError("the database's disk is full");
+}
+inline absl::Status Damaged(const std::string& why) {
+  return absl::DataLossError("the database is damaged: " + why);
+}
+inline absl::Status NotAnswering(const std::string& why) {
+  return absl::UnavailableError("the database is not answering: " + why);
+}
+inline absl::Status Refused(const std::string& why) {
+  return absl::InternalError("the database refused a statement: " + why);
+}
+
+struct Blob {
+  std::string_view bytes;
+};
+
+// A parameter: an integer, text or bytes.
+using Value = std::variant<int64_t, std::string_view, Blob>;
+
+// A column of a result. Text and blobs are in `bytes`; NULL is 0 and empty.
+struct Field {
+  int64_t number = 0;
+  std::string bytes;
+};
+using Row = std::vector<Field>;
+using Rows = std::vector<Row>;
+
+// One thread's use of the database. Destroying it rolls back an open transaction.
+class Connection {
+ public:
+  virtual ~Connection() = default;
+
+  // Runs one statement, whose parameters are ?1, ?2 and so on.
+  virtual absl::StatusOr<Rows> Run(std::string_view sql, std::span<const Value> parameters) = 0;
+
+  // How many more bytes the database may hold, which is negative if it has taken some of the disk's
+  // reserve. Nothing if that is not known.
+  virtual absl::StatusOr<std::optional<int64_t>> Room() = 0;
+};
+
+// The words in which databases differ.
+struct Dialect {
+  std::string_view begin_read;  // Gives one snapshot for the whole transaction.
+  std::string_view begin_write;
+
+  // All three are empty if `begin_write` excludes other writers, in any process.
+  std::string_view for_update;  // Ends a SELECT.
+  std::string_view
+      for_update_skip_locked;    // The same, but passes over rows that others have locked.
+  std::string_view lock_schema;  // A statement that excludes other migrations.
+
+  std::string_view notify;  // Gives ?1 to every server's Listen at the commit. Empty if exclusive.
+
+  std::string_view list_tables;  // Gives their names.
+  std::string_view key_type;     // A generated primary key that is never used twice.
+  std::string_view blob_type;
+  std::string_view clustered;      // Ends a CREATE TABLE whose rows should lie in key order.
+  std::string_view name_contains;  // Whether the blob `name` has the blob ?5 in it.
+  bool compresses_blobs;
+};
+
+enum class Access : uint8_t {
+  kRead,
+  kWrite,
+  kEssentialWrite,  // Such as a deletion. If it finds the disk full, room is made for a second try.
+};
+
+// From Listen: topics may have been missed, as while it was connecting.
+inline constexpr const char* kAllTopics = "";
+
+// Thread-safe. It must outlive its connections.
+class Database {
+ public:
+  virtual ~Database() = default;
+
+  // May wait for another thread's connection, so a thread must not hold two.
+  virtual absl::StatusOr<std::unique_ptr<Connection>> Connect(Access access) = 0;
+
+  // Waits up to `limit` for topics from Dialect::notify. After an error, some may be missed.
+  // For one thread only.
+  virtual absl::StatusOr<std::vector<std::string>> Listen(std::chrono::milliseconds limit,
+                                                          const std::stop_token& stop) = 0;
+
+  // If the disk is short of space, gives back some that deleted rows took. Last, it wipes them from
+  // the log. False if there is no more to do. `purged` says whether this server has deleted any
+  // since that answer.
+  virtual absl::StatusOr<bool> Shrink(bool purged) = 0;
+
+  virtual const Dialect& dialect() const = 0;
+
+  // Whether no other server can be using this database.
+  virtual bool exclusive() const = 0;
+};
+
+}  // namespace blizzard::store
+
+#endif  // BLIZZARD_SERVICE_STORE_SQL_DATABASE_H_

@@ -1,0 +1,157 @@
+// Deleting the submissions that a student's mark does not need.
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "proto/support/status_macros.h"
+#include "service/store/batches/batch_row.h"
+#include "service/store/disk_use.h"
+#include "service/store/grading/facts.h"
+#include "service/store/grading/grading_store.h"
+#include "service/store/sql/checksum.h"
+
+namespace blizzard::store {
+namespace {
+
+// How much one transaction deletes. It needs as much room in the log, even on a full disk.
+constexpr int64_t kBytesTogether = 2 << 20;
+
+// Those that stay are what counts now or in a regrade under way, what may count once it is graded,
+// and what a folder would bring again as a new hand-in. So does whatever keeps those from counting.
+std::vector<marks::SubmissionFacts> SpareSubmissions(Transaction& transaction,
+                                                     const AssignmentRow& row,
+                                                     StudentRecord record) {
+  std::set<std::string> kept;
+  for (const Row& imported :
+       transaction.Run("SELECT imported FROM students WHERE assignment = ?1 AND student = ?2",
+                       {row.key, Blob{record.student.student}})) {
+    if (imported[0].number > 0) kept.insert(std::to_string(imported[0].number));
+  }
+  for (v1::Event& event : record.student.events) event.mutable_decision()->clear_withdraw();
+  std::vector<std::string> first_candidates;
+  for (const int revision : {row.assignment.marks_revision(), row.assignment.revision()}) {
+    const marks::Standing standing = record.Mark({revision});
+    first_candidates.push_back(standing.candidates.front());
+    for (const v1::Submission& each : standing.submissions) {
+      const bool is_open = std::ranges::count(standing.candidates, each.id()) > 0 &&
+                           (!HasMark(each) || each.regrade_failed() || each.revision() < revision);
+      if (each.counts() || IsWaiting(each) || is_open) kept.insert(each.id());
+      // A correction has the place of the one that it corrects.
+      if (!each.corrects_id().empty()) kept.insert({each.id(), each.corrects_id()});
+    }
+  }
+  // The first candidate has put all before it out of the running.
+  for (const std::string& first : first_candidates) {
+    const auto is_earlier = [&](auto& id) {
+      return SubmissionNumber(id) < SubmissionNumber(first);
+    };
+    if (std::ranges::any_of(kept, is_earlier)) kept.insert(first);
+  }
+  std::erase_if(record.student.submissions,
+                [&kept](const auto& each) { return kept.contains(each.handed_in.id()); });
+  return std::move(record.student.submissions);
+}
+
+// Returns the bytes that it was charged.
+int64_t DeleteSubmission(Transaction& transaction, const AssignmentRow& row,
+                         const marks::SubmissionFacts& submission) {
+  const std::string& id = submission.handed_in.id();
+  for (const marks::Grading& grading : submission.gradings) {
+    const std::optional<BatchRow> batch = BatchRow::FindEvenIfDamaged(
+        transaction, BatchName{row.name.owner, grading.outcome.batch_id()});
+    if (batch && batch->batch.submission_id() == id && batch->batch.assignment_id() == row.name.id)
+      batch->Hide(transaction);
+  }
+  const std::string of_it = " WHERE assignment = ?1 AND submission = ?2";
+  for (const char* table : {"sources", "results", "requests", "failed_jobs"})
+    transaction.Run(absl::StrCat("DELETE FROM ", table, of_it), {row.key, SubmissionNumber(id)});
+  const Rows deleted = transaction.Run("DELETE FROM submissions" + of_it + " RETURNING bytes",
+                                       {row.key, SubmissionNumber(id)});
+  return deleted.empty() ? 0 : deleted[0][0].number;
+}
+
+// Deletes the builds and runs of those of `programs` that no submission is any more.
+void DeleteUnusedPrograms(Transaction& transaction, AssignmentKey key,
+                          std::set<std::string> programs) {
+  for (const Row& each :
+       transaction.Run("SELECT submission, record FROM submissions WHERE assignment = ?1 "
+                       "UNION ALL SELECT submission, record FROM results WHERE assignment = ?1",
+                       {key})) {
+    if (const auto used = UnsealMessage<v1::Submission>({key, each[0].number}, each[1].bytes))
+      programs.erase(used->program_digest());
+  }
+  programs.erase("");
+  for (const std::string& digest : programs) {
+    // In a run's `program`, hex digits follow the digest.
+    for (const char* table : {"builds", "runs", "run_sets"}) {
+      transaction.Run(absl::StrCat("DELETE FROM ", table,
+                                   " WHERE assignment = ?1 AND program BETWEEN ?2 AND ?3"),
+                      {key, digest, digest + 'z'});
+    }
+  }
+}
+
+void RecordDeletion(Transaction& transaction, AssignmentRow& row,
+                    const v1::FreeSpaceRequest& request,
+                    const std::vector<marks::SubmissionFacts>& spare) {
+  v1::Event event;
+  event.set_kind(v1::Event::KIND_DELETION);
+  event.set_student(request.student());
+  event.set_reason(request.reason());
+  event.add_changes("submissions deleted: " +
+                    absl::StrJoin(spare, ", ", [](std::string* text, const auto& each) {
+                      *text += each.handed_in.id();
+                    }));
+  row.Record(transaction, std::move(event));
+}
+
+}  // namespace
+
+absl::StatusOr<v1::FreeSpaceResponse> GradingStore::FreeSpace(const AssignmentName& name,
+                                                              const v1::FreeSpaceRequest& request) {
+  const std::string& student = request.student();
+  v1::FreeSpaceResponse reply;
+  const auto delete_some = [&](Transaction& transaction) -> absl::StatusOr<v1::FreeSpaceResponse> {
+    const absl::Time now = store_.clock_();
+    ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
+    ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student, now));
+    if (record.student.submissions.empty())
+      return absl::InvalidArgumentError(student + " has no submission");
+    const auto spare = SpareSubmissions(transaction, row, std::move(record));
+    v1::FreeSpaceResponse step;
+    if (spare.empty()) return step;
+    row.Touch(now);
+    if (reply.deleted_ids().empty()) RecordDeletion(transaction, row, request, spare);
+    std::set<std::string> programs;
+    for (const marks::SubmissionFacts& each : spare) {
+      if (step.freed_bytes() > kBytesTogether) break;
+      step.set_freed_bytes(step.freed_bytes() + DeleteSubmission(transaction, row, each));
+      step.add_deleted_ids(each.handed_in.id());
+      programs.insert(each.handed_in.program_digest());
+      for (const auto& grading : each.gradings) programs.insert(grading.outcome.program_digest());
+    }
+    DeleteUnusedPrograms(transaction, row.key, std::move(programs));
+    transaction.Run(
+        "UPDATE students SET latest = (SELECT MAX(submission) FROM submissions "
+        "WHERE assignment = ?1 AND student = ?2) WHERE assignment = ?1 AND student = ?2",
+        {row.key, Blob{student}});
+    row.Save(transaction);
+    Refund(transaction, name.owner, step.freed_bytes());
+    return step;
+  };
+  while (true) {
+    ASSIGN_OR_RETURN(const v1::FreeSpaceResponse step, store_.Remove(delete_some));
+    store_.may_shrink_ = true;
+    if (step.deleted_ids().empty()) return reply;
+    reply.mutable_deleted_ids()->MergeFrom(step.deleted_ids());
+    reply.set_freed_bytes(reply.freed_bytes() + step.freed_bytes());
+  }
+}
+
+}  // namespace blizzard::store

@@ -1,0 +1,133 @@
+#include "service/store/sql/older_assignments.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "proto/revision_difference.h"
+#include "proto/times.h"
+#include "service/marks/decisions.h"
+#include "service/store/grading/events.h"
+#include "service/store/grading/facts.h"
+#include "service/store/grading/job_row.h"
+#include "service/store/sql/checksum.h"
+
+namespace blizzard::store {
+namespace {
+
+// When each revision was made was not stored. Just before its first trace has the same effect.
+std::vector<int64_t> EstimateRevisionTimes(Transaction& transaction, const AssignmentRow& row) {
+  std::vector<int64_t> times(row.assignment.revision() + 1, MicrosOf(row.assignment.update_time()));
+  for (const Row& trace : transaction.Run(
+           "SELECT revision, MIN(ended) FROM results WHERE assignment = ?1 GROUP BY revision "
+           "UNION ALL SELECT revision, published FROM revisions "
+           "WHERE assignment = ?1 AND published IS NOT NULL",
+           {row.key})) {
+    for (int64_t i = 1; i <= trace[0].number && i < std::ssize(times); ++i)
+      times[i] = std::min(times[i], trace[1].number - 1);
+  }
+  return times;
+}
+
+// Each revision held all that was decided about the students.
+void AppendDecisions(Transaction& transaction, AssignmentRow& row, const v1::Marking& before,
+                     const v1::Marking& after, const google::protobuf::Timestamp& time) {
+  std::set<std::string> students;
+  for (const v1::Marking* marking : {&before, &after}) {
+    for (const auto& [student, settings] : marking->students()) students.insert(student);
+  }
+  for (const std::string& student : students) {
+    v1::Decision old;
+    *old.mutable_settings() = SettingsOf(student, before);
+    v1::Event event;
+    *event.mutable_decision()->mutable_settings() = SettingsOf(student, after);
+    event.mutable_decision()->set_reset(before.students().contains(student));
+    for (std::string& line : marks::DecisionDifference(old, event.decision()))
+      event.add_changes(std::move(line));
+    if (event.changes().empty()) continue;
+    event.set_kind(v1::Event::KIND_DECISION);
+    event.set_student(student);
+    event.set_reason(kFromSettings);
+    *event.mutable_time() = time;
+    row.Append(transaction, event);
+  }
+}
+
+void AppendRevisions(Transaction& transaction, AssignmentRow& row) {
+  const std::vector<int64_t> times = EstimateRevisionTimes(transaction, row);
+  v1::PutAssignmentRequest before;
+  for (int number = 1; number <= row.assignment.revision(); ++number) {
+    const Rows stored = transaction.Run(
+        "SELECT record FROM revisions WHERE assignment = ?1 AND revision = ?2", {row.key, number});
+    std::optional<v1::PutAssignmentRequest> revision = UnsealMessage<v1::PutAssignmentRequest>(
+        {row.key, number}, stored.empty() ? "" : stored[0][0].bytes);
+    if (!revision) return;
+    v1::Event event = RevisionEvent(
+        number, *revision,
+        number > 1 ? RevisionDifference(before, *revision) : std::vector<std::string>());
+    *event.mutable_time() = number > 1 ? ToTimestamp(absl::FromUnixMicros(times[number]))
+                                       : row.assignment.create_time();
+    row.Append(transaction, event);
+    AppendDecisions(transaction, row, before.marking(), revision->marking(), event.time());
+    before = *std::move(revision);
+  }
+}
+
+// Fills in what the tables now keep about a student. Returns whether their mark may differ
+// from the one that was stored.
+bool UpgradeStudent(Transaction& transaction, AssignmentRow& row, const std::string& student,
+                    absl::Time now) {
+  const absl::StatusOr<StudentRecord> record = StudentRecord::Read(transaction, row, student, now);
+  if (!record.ok()) return false;
+  for (const marks::SubmissionFacts& each : record->student.submissions) {
+    const int number = SubmissionNumber(each.handed_in.id());
+    if (each.handed_in.handed_in_case() != v1::Submission::HANDED_IN_NOT_SET) {
+      transaction.Run("UPDATE students SET imported = ?3 WHERE assignment = ?1 AND student = ?2",
+                      {row.key, Blob{student}, number});
+    }
+    if (each.progress || each.gradings.back().outcome.state() != v1::Submission::STATE_FAILED)
+      continue;
+    const std::string& language = each.gradings.back().outcome.language();
+    const auto& added = row.assignment.settings().languages();
+    const bool is_added = std::ranges::any_of(added, [&language](const v1::Language& entry) {
+      return entry.name() == language && !entry.suffixes().empty() && entry.has_run();
+    });
+    transaction.Run(
+        "INSERT INTO failed_jobs (assignment, submission, owner, student, language, retry_after) "
+        "VALUES (?1, ?2, ?3, ?4, ?5, -1)",
+        {row.key, number, row.name.owner, Blob{student}, is_added ? "other" : language});
+  }
+  QueueCandidates(transaction, row, *record, {}, /*retry_failed=*/false, now);
+  const std::optional<v1::Submission> counted = record->Mark().row;
+  return counted && marks::DiffersFromFormat4(*counted);
+}
+
+}  // namespace
+
+void AddHistoryToOlderAssignments(Transaction& transaction) {
+  const absl::Time now = absl::Now();
+  for (const Row& selected : transaction.Run("SELECT key FROM assignments ORDER BY key")) {
+    std::optional<AssignmentRow> row = AssignmentRow::FindIfSound(transaction, selected[0].number);
+    if (!row) continue;
+    AppendRevisions(transaction, *row);
+    bool marks_differ = false;
+    for (const Row& student :
+         transaction.Run("SELECT student FROM students WHERE assignment = ?1", {row->key})) {
+      if (UpgradeStudent(transaction, *row, student[0].bytes, now)) marks_differ = true;
+    }
+    if (marks_differ) {
+      v1::Event event;
+      event.set_kind(v1::Event::KIND_UPGRADE);
+      event.add_changes("a late, broken or ungraded hand-in no longer lowers a mark");
+      row->Touch(now);
+      *event.mutable_time() = row->assignment.update_time();
+      row->Append(transaction, event);
+    }
+    row->Save(transaction);
+  }
+}
+
+}  // namespace blizzard::store

@@ -1,0 +1,82 @@
+#include "service/store/sql/packing.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+#include "proto/cell_quads.h"
+
+namespace blizzard::store {
+namespace {
+
+constexpr size_t kMaxInBlock = 255;
+
+constexpr std::array<std::array<char, kQuadBytes>, 256> kQuadTexts = [] {
+  std::array<std::array<char, kQuadBytes>, 256> texts = {};
+  for (size_t quad = 0; quad < texts.size(); ++quad) {
+    for (size_t i = 0; i < kQuadBytes; i += 2) {
+      texts[quad][i] = static_cast<char>('0' + (quad >> i & 3));
+      texts[quad][i + 1] = ' ';
+    }
+  }
+  return texts;
+}();
+
+size_t CountPlainBytes(std::string_view bytes) {
+  const size_t most = std::min(bytes.size(), kMaxInBlock);
+  const size_t starts = std::min(most, bytes.size() - std::min(bytes.size(), kQuadBytes - 1));
+#pragma GCC unroll 4
+  for (size_t i = 0; i < starts; ++i) {
+    if (IsQuad(CellsAt(&bytes[i]))) return i;
+  }
+  return most;
+}
+
+}  // namespace
+
+void Pack(std::string_view bytes, std::string& packed) {
+  // Only the last block, and those full of plain bytes, can be longer than their text.
+  const size_t before = packed.size();
+  packed.resize(before + bytes.size() + 2 * (bytes.size() / kMaxInBlock + 1));
+  char* out = &packed[before];
+  const char* in = bytes.data();
+  const char* const end = in + bytes.size();
+  while (in != end) {
+    const size_t plain = CountPlainBytes({in, end});
+    *out++ = static_cast<char>(plain);
+    out = std::copy_n(in, plain, out);
+    in += plain;
+    char* const count = out++;
+    for (const char* const last = out + std::min((end - in) / kQuadBytes, kMaxInBlock);
+         out != last && IsQuad(CellsAt(in)); in += kQuadBytes) {
+      *out++ = Gather(CellsAt(in));
+    }
+    *count = static_cast<char>(out - count - 1);
+  }
+  packed.resize(out - packed.data());
+}
+
+std::optional<std::string_view> Unpack(std::string_view packed, std::string& buffer) {
+  if (buffer.size() < kQuadBytes * packed.size()) buffer.resize(kQuadBytes * packed.size());
+  char* out = buffer.data();
+  const auto take_counted = [&packed]() -> std::optional<std::string_view> {
+    if (packed.empty() || static_cast<uint8_t>(packed[0]) >= packed.size()) return std::nullopt;
+    const std::string_view taken = packed.substr(1, static_cast<uint8_t>(packed[0]));
+    packed.remove_prefix(1 + taken.size());
+    return taken;
+  };
+  while (!packed.empty()) {
+    const std::optional<std::string_view> plain = take_counted();
+    const std::optional<std::string_view> quads = take_counted();
+    if (!plain || !quads) return std::nullopt;
+    out = std::copy(plain->begin(), plain->end(), out);
+    for (const char quad : *quads) {
+      std::memcpy(out, kQuadTexts[static_cast<uint8_t>(quad)].data(), kQuadBytes);
+      out += kQuadBytes;
+    }
+  }
+  return std::string_view(buffer.data(), out);
+}
+
+}  // namespace blizzard::store

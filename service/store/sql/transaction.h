@@ -1,0 +1,85 @@
+#ifndef BLIZZARD_SERVICE_STORE_SQL_TRANSACTION_H_
+#define BLIZZARD_SERVICE_STORE_SQL_TRANSACTION_H_
+
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "proto/support/status_macros.h"
+#include "service/store/sql/database.h"
+
+namespace blizzard::store {
+
+// Statements that take effect together or not at all. See Transact.
+//
+// After the first failure, later statements do nothing and return no rows, and the transaction ends
+// with that failure whatever its body returns. So a body need not check each statement.
+class Transaction {
+ public:
+  Transaction(Database& database, Access access);
+
+  Rows Run(std::string_view sql, std::initializer_list<Value> parameters = {});
+
+  // Runs a SELECT. A write transaction also locks its rows, and gets them as they then are.
+  Rows SelectForUpdate(std::string_view select, std::initializer_list<Value> parameters);
+
+  // The same, but leaves out the rows that others have locked.
+  Rows SelectSkipLocked(std::string_view select, const std::vector<Value>& parameters = {});
+
+  // Runs "`insert` VALUES (...), (...) `suffix`" over rows of `width` values. It takes a
+  // few statements, where one for each row would mostly wait for the network.
+  void InsertRows(std::string_view insert, size_t width, std::span<const Value> values,
+                  std::string_view suffix = "");
+
+  // Fails the transaction with DATA_LOSS.
+  void ReportDamage(const std::string& why) { status_.Update(Damaged(why)); }
+
+  // As Connection::Room.
+  std::optional<int64_t> Room();
+
+  // Has those who wait for `topic` woken after the commit, in every server.
+  void Announce(const std::string& topic);
+  const std::vector<std::string>& announced() const { return announced_; }
+
+  // Calls `action` once the commit is known to have succeeded.
+  void OnCommit(std::function<void()> action) { on_commit_.push_back(std::move(action)); }
+
+  void Commit();
+
+  const absl::Status& status() const { return status_; }
+
+ private:
+  Rows Execute(std::string_view sql, std::span<const Value> parameters);
+
+  const Dialect& dialect_;
+  const Access access_;
+  std::vector<std::function<void()>> on_commit_;
+  std::vector<std::string> announced_;
+  absl::Status status_;
+  std::unique_ptr<Connection> connection_;
+};
+
+// Runs `body` in a transaction, and commits if the Status or StatusOr that it
+// returns is OK. An error may also mean that only the reply to the commit was lost.
+template <typename Body>
+std::invoke_result_t<Body, Transaction&> Transact(Database& database, Access access, Body body) {
+  for (bool may_retry = access == Access::kEssentialWrite;; may_retry = false) {
+    Transaction transaction(database, access);
+    auto result = body(transaction);
+    if (result.ok()) transaction.Commit();
+    if (may_retry && absl::IsResourceExhausted(transaction.status())) continue;
+    RETURN_IF_ERROR(transaction.status());
+    return result;
+  }
+}
+
+}  // namespace blizzard::store
+
+#endif  // BLIZZARD_SERVICE_STORE_SQL_TRANSACTION_H_

@@ -1,0 +1,212 @@
+#include "service/worker/scheduler.h"
+
+#include <absl/base/thread_annotations.h>
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <shared_mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "blizzard/text.h"
+#include "proto/support/status_macros.h"
+#include "service/analysis/second_look.h"
+#include "service/judge/judge_case.h"
+
+namespace blizzard::service {
+namespace {
+
+// Long enough to avoid a message for each case, and short enough that results appear as they come.
+constexpr std::chrono::milliseconds kHandOverInterval(250);
+
+// Returns nothing for a case that must not be run.
+std::optional<Puzzle> PuzzleToRun(const v1::Case& test) {
+  // Skip a case that --require-answers rejects: with an attempt, the judge would only warn about
+  // the missing answer.
+  if (test.has_answer_error() && test.source().answer_file().empty()) return std::nullopt;
+  Checked<ParsedCase> parsed = ReadCase(test);
+  if (!parsed.ok()) return std::nullopt;
+  return std::move(parsed->puzzle);
+}
+
+}  // namespace
+
+absl::Status AddAttempt(const Solution& solution, v1::Case& test) try {
+  if (test.has_attempt()) return absl::OkStatus();
+  const std::optional<Puzzle> puzzle = PuzzleToRun(test);
+  if (!puzzle) return absl::OkStatus();
+  ASSIGN_OR_RETURN(v1::Attempt attempt, solution.Attempt(test, WriteCase(*puzzle)));
+  *test.mutable_attempt() = std::move(attempt);
+  return absl::OkStatus();
+} catch (const std::exception& failure) {
+  return absl::InternalError(failure.what());
+}
+
+// One solution's work. Its own thread reads a chunk, gives the cases to the slots, and moves the
+// finished ones to a queue from which the caller takes them.
+class Scheduler::Job {
+ public:
+  Job(Scheduler& scheduler, std::shared_ptr<RunSlots::Client> slot,
+      std::shared_ptr<Solution> solution, ChunkSource cases, int skip)
+      : scheduler_(scheduler),
+        slot_(std::move(slot)),
+        skip_(skip),
+        thread_([this, solution = std::move(solution),
+                 cases = std::move(cases)](const std::stop_token& stop) mutable {
+          std::shared_lock disk(scheduler_.disk_);
+          Record(RunAll(*solution, cases, disk, stop));
+          solution.reset();
+          slot_.reset();
+        }) {}
+
+  absl::StatusOr<Chunk> TakeFinished() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return !status_.ok() || !ready_.empty(); });
+    RETURN_IF_ERROR(status_);
+    Chunk part = std::move(ready_.front());
+    ready_.pop_front();
+    changed_.notify_all();
+    return part;
+  }
+
+ private:
+  using DiskShare = std::shared_lock<std::shared_mutex>;
+
+  absl::Status Build(Solution& solution, DiskShare& disk, const std::stop_token& stop) {
+    absl::Status built;
+    const auto build = [&](bool alone) {
+      slot_->ForEach(
+          1, [&](int /*only*/) { built = alone ? solution.Build() : solution.BuildAmongOthers(); },
+          [&] { return !Status(stop).ok(); });
+    };
+    build(/*alone=*/false);
+    if (!absl::IsResourceExhausted(built)) return built;
+    disk.unlock();
+    std::unique_lock alone(scheduler_.disk_);
+    build(/*alone=*/true);
+    alone.unlock();
+    disk.lock();
+    return built;
+  }
+
+  absl::Status RunAll(Solution& solution, const ChunkSource& cases, DiskShare& disk,
+                      const std::stop_token& stop) {
+    int to_skip = skip_;  // Counted from the start of the current chunk.
+    double progress = 0;
+    for (bool last = false; !last;) {
+      WaitUntilTaken(stop);
+      RETURN_IF_ERROR(Status(stop));
+      ASSIGN_OR_RETURN(Chunk chunk, cases());
+      if (to_skip < chunk.cases.size()) Record(Build(solution, disk, stop));
+      RETURN_IF_ERROR(RunChunk(solution, chunk, to_skip, progress, stop));
+      to_skip -= chunk.cases.size();
+      progress = chunk.progress;
+      last = chunk.last;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status RunChunk(const Solution& solution, Chunk& chunk, int to_skip, double progress_before,
+                        const std::stop_token& stop) {
+    const int count = chunk.cases.size();
+    std::vector<std::atomic<bool>> finished(count);
+    int queued = 0;
+    auto queued_at = std::chrono::steady_clock::now();
+    const auto queue_finished = [&] {
+      Chunk part;
+      for (; queued < count && finished[queued]; ++queued) {
+        if (queued >= to_skip) LookAgain(solution, chunk.cases[queued], stop);
+        *part.cases.Add() = std::move(chunk.cases[queued]);
+      }
+      if (part.cases.empty()) return;
+      part.progress = progress_before + (chunk.progress - progress_before) * queued / count;
+      part.last = chunk.last && queued == count;
+      queued_at = std::chrono::steady_clock::now();
+      const std::lock_guard lock(mutex_);
+      ready_.push_back(std::move(part));
+      changed_.notify_all();
+    };
+    const auto run = [&](int i) {
+      if (i >= to_skip) Record(AddAttempt(solution, chunk.cases[i]));
+      finished[i] = true;
+    };
+    // The second function is called on this thread, every few milliseconds.
+    slot_->ForEach(count, run, [&] {
+      const bool due = std::chrono::steady_clock::now() - queued_at >= kHandOverInterval;
+      if (due) queue_finished();
+      return !Status(stop).ok();
+    });
+    RETURN_IF_ERROR(Status(stop));
+    queue_finished();
+    return absl::OkStatus();
+  }
+
+  // In the order of the cases, so that which are looked at does not depend on timing.
+  void LookAgain(const Solution& solution, v1::Case& test, const std::stop_token& stop) {
+    const std::function<void()> runs = second_look_.Plan(solution, test);
+    if (!runs) return;
+    slot_->ForEach(
+        1,
+        [&](int /*only*/) {
+          try {
+            runs();
+          } catch (const std::exception& failure) {
+            Record(absl::InternalError(failure.what()));
+          }
+        },
+        [&] { return !Status(stop).ok(); });
+  }
+
+  void WaitUntilTaken(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, stop, [this] { return ready_.empty(); });
+  }
+
+  // OK as long as the work should go on.
+  absl::Status Status(const std::stop_token& stop) {
+    if (stop.stop_requested()) {
+      return absl::CancelledError("the runs were cancelled");
+    }
+    const std::lock_guard lock(mutex_);
+    return status_;
+  }
+
+  void Record(const absl::Status& status) {
+    if (status.ok()) return;
+    const std::lock_guard lock(mutex_);
+    status_.Update(status);
+    changed_.notify_all();
+  }
+
+  Scheduler& scheduler_;
+  std::shared_ptr<RunSlots::Client> slot_;
+  const int skip_;
+  SecondLook second_look_;
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::deque<Chunk> ready_ ABSL_GUARDED_BY(mutex_);
+  absl::Status status_ ABSL_GUARDED_BY(mutex_);  // The first error. It overrides `ready_`.
+
+  std::jthread thread_;  // Declared last, so that it stops before the rest is destroyed.
+};
+
+ChunkSource Scheduler::Start(std::shared_ptr<Solution> solution, ChunkSource cases, int skip) {
+  return Start(KeepSlot(), std::move(solution), std::move(cases), skip);
+}
+
+ChunkSource Scheduler::Start(std::shared_ptr<RunSlots::Client> slot,
+                             std::shared_ptr<Solution> solution, ChunkSource cases, int skip) {
+  return std::bind_front(
+      &Job::TakeFinished,
+      std::make_shared<Job>(*this, std::move(slot), std::move(solution), std::move(cases), skip));
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,111 @@
+#include "service/worker/scheduler.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "service/runner/process.h"
+#include "tests/support/cases.h"
+
+namespace blizzard::service {
+namespace {
+
+constexpr int kStreamChunks = 3;
+constexpr int kCasesInChunk = 20;
+
+// Has a real process repeat each case's name.
+class Echo final : public Solution {
+ public:
+  Labels Identify() const override { return {}; }
+
+  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
+                                      const std::string& /*input*/) const override {
+    ++runs;
+    EXPECT_LE(++running, jobs);
+    const absl::Cleanup leave = [this] { --running; };
+    if (test.name() == fails_at) return absl::UnavailableError("no room");
+    const absl::StatusOr<ProcessResult> result = RunProcess(
+        {.command = {"/bin/cat"}},
+        {.cpu_seconds = 60, .wall_seconds = 60, .memory_kib = 1 << 20, .output_bytes = 9},
+        test.name());
+    if (!result.ok()) return result.status();
+    v1::Attempt attempt;
+    attempt.set_output(result->output);
+    return attempt;
+  }
+
+  std::string fails_at;
+  int jobs = 4;
+  mutable std::atomic<int> runs = 0;
+  mutable std::atomic<int> running = 0;
+};
+
+ChunkSource NumberedCases() {
+  return [next = 0]() mutable {
+    Chunk chunk;
+    while (chunk.cases.size() < kCasesInChunk) {
+      *chunk.cases.Add() = test::SampleCase(std::to_string(next++));
+    }
+    chunk.last = next == kStreamChunks * kCasesInChunk;
+    return chunk;
+  };
+}
+
+TEST(Scheduler, GivesEachCaseItsOwnAttemptInOrderAndSkipsTheStored) {
+  constexpr int kStored = kCasesInChunk + 5;
+  const auto echo = std::make_shared<Echo>();
+  Scheduler scheduler(4);
+  const ChunkSource source = scheduler.Start(echo, NumberedCases(), kStored);
+  int seen = 0;
+  for (bool last = false; !last;) {
+    const Chunk chunk = source().value();
+    for (const v1::Case& test : chunk.cases) {
+      EXPECT_EQ(test.name(), std::to_string(seen));
+      EXPECT_EQ(test.attempt().output(), seen < kStored ? "" : test.name());
+      EXPECT_EQ(test.has_attempt(), seen >= kStored);
+      ++seen;
+    }
+    last = chunk.last;
+  }
+  EXPECT_EQ(seen, kStreamChunks * kCasesInChunk);
+  EXPECT_EQ(echo->runs, seen - kStored);
+}
+
+TEST(Scheduler, NeverPassesOnACaseThatCouldNotBeRun) {
+  const auto echo = std::make_shared<Echo>();
+  echo->fails_at = "27";
+  Scheduler scheduler(4);
+  const ChunkSource source = scheduler.Start(echo, NumberedCases());
+  int seen = 0;
+  absl::StatusOr<Chunk> chunk = source();
+  for (; chunk.ok() && !chunk->last; chunk = source()) seen += chunk->cases.size();
+  EXPECT_EQ(chunk.status(), absl::UnavailableError("no room"));
+  EXPECT_GE(seen, kCasesInChunk);
+  EXPECT_LE(seen, 27);
+}
+
+TEST(Scheduler, SolutionsShareItsJobs) {
+  const auto echo = std::make_shared<Echo>();
+  echo->jobs = 2;
+  Scheduler scheduler(echo->jobs);
+  std::vector<ChunkSource> sources(3);
+  for (ChunkSource& source : sources) source = scheduler.Start(echo, NumberedCases());
+  for (const ChunkSource& source : sources) {
+    for (bool last = false; !last;) last = source().value().last;
+  }
+  EXPECT_EQ(echo->runs, 3 * kStreamChunks * kCasesInChunk);
+}
+
+TEST(Scheduler, StopsWhenNobodyReads) {
+  const auto echo = std::make_shared<Echo>();
+  Scheduler scheduler(echo->jobs);
+  scheduler.Start(echo, NumberedCases());
+  EXPECT_LE(echo->runs, kCasesInChunk);
+}
+
+}  // namespace
+}  // namespace blizzard::service
