@@ -26,6 +26,7 @@ endfunction()
 set(services blizzard/v1/batch_service blizzard/v1/judge_service)
 
 add_proto_library(blizzard_proto pb ${CMAKE_CURRENT_SOURCE_DIR}
+  blizzard/v1/file_service
   blizzard/v1/case blizzard/v1/diagnosis blizzard/v1/puzzle blizzard/v1/settings ${services})
 # No message of these is on a path where speed counts.
 add_proto_library(blizzard_grading_proto pb ${CMAKE_CURRENT_SOURCE_DIR}

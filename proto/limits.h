@@ -2,6 +2,7 @@
 #define BLIZZARD_PROTO_LIMITS_H_
 
 #include <cstddef>
+#include <cstdint>
 
 // The limits that the schema's comments state. The server enforces them, and the client keeps
 // within them.
@@ -9,6 +10,7 @@ namespace blizzard {
 
 inline constexpr int kMaxCasesPerMessage = 1000;
 inline constexpr size_t kMaxMessageBytes = size_t{4} << 20;
+inline constexpr int64_t kMaxUploadBytes = int64_t{2} << 30;
 
 inline constexpr int kMaxCasesPerBatch = 10'000'000;
 inline constexpr size_t kMaxBatchIdBytes = 128;

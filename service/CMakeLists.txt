@@ -138,7 +138,8 @@ add_library(blizzard_store STATIC
   store/grading/submissions.cc
   store/batches/submit.cc
   store/grading/test_row.cc
-  store/sql/transaction.cc)
+  store/sql/transaction.cc
+  store/uploads.cc)
 target_link_libraries(blizzard_store PUBLIC blizzard_marks Threads::Threads
                       PRIVATE absl::random_random blizzard_base blizzard_log SQLite::SQLite3 ZLIB::ZLIB)
 
@@ -157,6 +158,7 @@ add_library(blizzard_backend STATIC
   server/backend.cc
   export.cc
   analysis/explaining.cc
+  files/file_service.cc
   grading/grader.cc
   grading/grading_checks.cc
   grading/grading_service.cc

@@ -81,6 +81,7 @@ add_suite(threaded LIBRARIES blizzard_backend blizzard_postgres blizzard_worker 
   service/store/replicas_test.cc
   service/store/results_test.cc
   service/store/submit_test.cc
+  service/store/uploads_test.cc
   service/worker/worker_test.cc)
 
 # Sanitizers make these exhaustive tests slow. The test of faults has only one thread, and its

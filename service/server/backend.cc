@@ -5,6 +5,7 @@
 #include "service/analysis/explaining.h"
 #include "service/batch/batch_service.h"
 #include "service/export.h"
+#include "service/files/file_service.h"
 #include "service/grading/grading_service.h"
 #include "service/grading/marks_service.h"
 #include "service/judge/judge_service.h"
@@ -28,7 +29,8 @@ std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_j
   AddMarks(grading, parts);
   AddLinks(grading, parts, links);
   AddExportGradebook(grading, parts);
-  return {judge, batches, grading, WorkerService(parts, max_calls)};
+  return {judge, batches, grading, WorkerService(parts, max_calls),
+          FileService(*store_, max_calls)};
 }
 
 void Backend::StartWork(const WorkerOptions& batches, const GraderOptions& submissions) {

@@ -16,7 +16,7 @@ namespace blizzard::service {
 
 inline constexpr absl::Duration kUsualWorkerLease = absl::Seconds(10);
 
-// The four services on one store, and the threads that work through its queues. blizzard-server
+// The services on one store, and the threads that work through its queues. blizzard-server
 // puts it behind a port, and the client behind a channel in its own process.
 class Backend {
  public:

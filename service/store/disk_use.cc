@@ -21,14 +21,6 @@ constexpr int kMinHandIns = 20;
 
 int64_t OnlyNumber(const Rows& rows) { return rows.empty() ? 0 : rows[0][0].number; }
 
-void AddToOwner(Transaction& transaction, const std::string& owner, int64_t bytes) {
-  if (bytes == 0) return;
-  transaction.Run(
-      "INSERT INTO disk_use (owner, bytes) VALUES (?1, ?2) "
-      "ON CONFLICT (owner) DO UPDATE SET bytes = disk_use.bytes + ?2",
-      {owner, bytes});
-}
-
 int64_t BytesOf(Transaction& transaction, const std::string& owner) {
   return OnlyNumber(transaction.Run("SELECT bytes FROM disk_use WHERE owner = ?1", {owner}));
 }
@@ -65,14 +57,22 @@ bool IsOver(const v1::DiskUse& use, int64_t more) {
 
 }  // namespace
 
+void ChargeOwner(Transaction& transaction, const std::string& owner, int64_t bytes) {
+  if (bytes == 0) return;
+  transaction.Run(
+      "INSERT INTO disk_use (owner, bytes) VALUES (?1, ?2) "
+      "ON CONFLICT (owner) DO UPDATE SET bytes = disk_use.bytes + ?2",
+      {owner, bytes});
+}
+
 void ChargeBatch(Transaction& transaction, BatchKey key, const std::string& owner, int64_t bytes) {
   transaction.Run("UPDATE batches SET bytes = bytes + ?2 WHERE key = ?1", {key, bytes});
-  AddToOwner(transaction, owner, bytes);
+  ChargeOwner(transaction, owner, bytes);
 }
 
 void ChargeAssignment(Transaction& transaction, const AssignmentRow& row, int64_t bytes) {
   transaction.Run("UPDATE assignments SET bytes = bytes + ?2 WHERE key = ?1", {row.key, bytes});
-  AddToOwner(transaction, row.name.owner, bytes);
+  ChargeOwner(transaction, row.name.owner, bytes);
 }
 
 void ChargeSubmission(Transaction& transaction, AssignmentKey key, int number,
@@ -80,11 +80,11 @@ void ChargeSubmission(Transaction& transaction, AssignmentKey key, int number,
   transaction.Run(
       "UPDATE submissions SET bytes = bytes + ?3 WHERE assignment = ?1 AND submission = ?2",
       {key, number, bytes});
-  AddToOwner(transaction, owner, bytes);
+  ChargeOwner(transaction, owner, bytes);
 }
 
 void Refund(Transaction& transaction, const std::string& owner, int64_t bytes) {
-  AddToOwner(transaction, owner, -bytes);
+  ChargeOwner(transaction, owner, -bytes);
 }
 
 int64_t BytesOfAssignment(Transaction& transaction, AssignmentKey key) {

@@ -8,9 +8,9 @@
 
 #include "service/store/grading/assignment_row.h"
 
-// Who has stored how much. A batch, an assignment and a submission each have a column `bytes`, and
-// the table `disk_use` has each owner's total. The figures are those of the data, with a little for
-// each row, and so are only about what the database takes.
+// Who has stored how much. A batch, an assignment, a submission and an upload each have a column
+// `bytes`, and the table `disk_use` has each owner's total. The figures are those of the data, with
+// a little for each row, and so are only about what the database takes.
 //
 // Every change locks the owner's total, so a transaction makes it after all its other locks.
 namespace blizzard::store {
@@ -21,6 +21,8 @@ inline constexpr int64_t kBytesOfRow = 100;
 // What a test's run, input and result usually take on disk, with room to spare.
 inline constexpr int64_t kRoomForTest = 2000;
 
+// The last three also charge the owner.
+void ChargeOwner(Transaction& transaction, const std::string& owner, int64_t bytes);
 void ChargeBatch(Transaction& transaction, BatchKey key, const std::string& owner, int64_t bytes);
 void ChargeAssignment(Transaction& transaction, const AssignmentRow& row, int64_t bytes);
 void ChargeSubmission(Transaction& transaction, AssignmentKey key, int number,

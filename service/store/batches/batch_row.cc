@@ -12,6 +12,7 @@
 #include "service/store/batches/batch_index.h"
 #include "service/store/disk_use.h"
 #include "service/store/sql/checksum.h"
+#include "service/store/uploads.h"
 
 namespace blizzard::store {
 namespace {
@@ -153,7 +154,8 @@ void BatchRow::SaveRecord(Transaction& transaction) const {
 void BatchRow::Hide(Transaction& transaction) const {
   const Rows hidden = transaction.Run(
       "UPDATE batches SET id = NULL, state = 0, waiting = 0 WHERE key = ?1 RETURNING bytes", {key});
-  if (!hidden.empty()) Refund(transaction, name.owner, hidden[0][0].number);
+  const int64_t uploads = HideUploadsOfBatch(transaction, name.owner, name.id);
+  if (!hidden.empty()) Refund(transaction, name.owner, hidden[0][0].number + uploads);
   transaction.Announce(TopicOf(name));
   LogState(transaction, *this, "deleted");
 }

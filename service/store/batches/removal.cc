@@ -9,6 +9,7 @@
 #include "service/store/batches/batch_row.h"
 #include "service/store/batches/store.h"
 #include "service/store/grading/assignment_row.h"
+#include "service/store/uploads.h"
 
 namespace blizzard::store {
 namespace {
@@ -83,8 +84,9 @@ absl::StatusOr<bool> Store::Purge() {
   absl::StatusOr<bool> purged;
   // Deleting rows takes room in the log, so on a full disk it must be done in smaller steps.
   for (int cases = kCasesPerPurge; cases > 0; cases /= 16) {
-    purged = Remove([cases](Transaction& transaction) -> absl::StatusOr<bool> {
-      return PurgeSome(transaction, cases) || PurgeAssignment(transaction, cases);
+    purged = Remove([&](Transaction& transaction) -> absl::StatusOr<bool> {
+      return PurgeSome(transaction, cases) || PurgeAssignment(transaction, cases) ||
+             PurgeUploads(transaction, std::max(1, cases / kMaxCasesPerMessage), clock_());
     });
     if (!absl::IsResourceExhausted(purged.status())) break;
   }

@@ -186,8 +186,8 @@ class Store {
   // Hides a batch and frees its id at once; Purge frees its space. False if there is none.
   absl::StatusOr<bool> Delete(const BatchName& name);
 
-  // Frees some of the space of deleted batches and assignments, little enough not to hold up other
-  // writers. False if there was none.
+  // Frees some of the space of deleted batches, assignments and uploads, little enough not to hold
+  // up other writers. False if there was none.
   absl::StatusOr<bool> Purge();
 
   // Deletes some batches that ended more than `age` ago, and cancels some open ones
@@ -196,7 +196,8 @@ class Store {
   absl::StatusOr<bool> Expire(absl::Duration age);
 
  private:
-  friend class GradingStore;  // The rest of the same database.
+  friend class GradingStore;  // These hold the rest of the same database.
+  friend class Uploads;
 
   Store(std::unique_ptr<Database> database, StoreOptions options);
 

@@ -9,6 +9,7 @@
 #include "service/base/log.h"
 #include "service/store/disk_use.h"
 #include "service/store/sql/checksum.h"
+#include "service/store/uploads.h"
 
 namespace blizzard::store {
 
@@ -111,6 +112,7 @@ v1::Assignment HideAssignment(Transaction& transaction, const Row& selected, con
   transaction.Announce(TopicOf(name));
   transaction.Announce(TopicOfAllSubmissions(name));
   int64_t bytes = BytesOfAssignment(transaction, key);
+  bytes += HideUploadsOfAssignment(transaction, name.owner, name.id);
   for (const Row& batch : batches) bytes += batch[0].number;
   Refund(transaction, name.owner, bytes);
   transaction.OnCommit([name, held, cause, batches = batches.size()] {

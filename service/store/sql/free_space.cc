@@ -15,6 +15,7 @@
 #include "service/store/grading/facts.h"
 #include "service/store/grading/grading_store.h"
 #include "service/store/sql/checksum.h"
+#include "service/store/uploads.h"
 
 namespace blizzard::store {
 namespace {
@@ -128,6 +129,8 @@ absl::StatusOr<v1::FreeSpaceResponse> GradingStore::FreeSpace(const AssignmentNa
     if (spare.empty()) return step;
     row.Touch(now);
     if (reply.deleted_ids().empty()) RecordDeletion(transaction, row, request, spare);
+    // A class's upload may hold the files that are deleted here.
+    const int64_t uploads = HideUploadsOfAssignment(transaction, name.owner, name.id);
     std::set<std::string> programs;
     for (const marks::SubmissionFacts& each : spare) {
       if (step.freed_bytes() > kBytesTogether) break;
@@ -142,7 +145,7 @@ absl::StatusOr<v1::FreeSpaceResponse> GradingStore::FreeSpace(const AssignmentNa
         "WHERE assignment = ?1 AND student = ?2) WHERE assignment = ?1 AND student = ?2",
         {row.key, Blob{student}});
     row.Save(transaction);
-    Refund(transaction, name.owner, step.freed_bytes());
+    Refund(transaction, name.owner, step.freed_bytes() + uploads);
     return step;
   };
   while (true) {

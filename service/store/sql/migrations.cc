@@ -320,9 +320,10 @@ Statements Version5() {
   };
 }
 
-// Quotas: see disk_use.h. Of what is stored already, only the large parts are counted.
-Statements Version6() {
-  return {
+// Quotas and uploads.
+Statements Version6(const Dialect& dialect) {
+  Statements statements = {
+      // See disk_use.h. Of what is stored already, only the large parts are counted.
       "ALTER TABLE batches ADD bytes BIGINT NOT NULL DEFAULT 0",
       "ALTER TABLE assignments ADD bytes BIGINT NOT NULL DEFAULT 0",
       "ALTER TABLE submissions ADD bytes BIGINT NOT NULL DEFAULT 0",
@@ -340,7 +341,35 @@ Statements Version6() {
            SELECT owner, id, bytes FROM assignments UNION ALL
            SELECT owner, id, submissions.bytes FROM submissions JOIN assignments ON key = assignment
          ) AS stored WHERE id IS NOT NULL GROUP BY owner)",
+
+      // The two ids name what last read it. A deleted upload has no digest, and was last used at 0,
+      // until its pieces are purged.
+      R"(CREATE TABLE uploads (
+           key $KEY,
+           owner TEXT NOT NULL,
+           digest TEXT,
+           size BIGINT NOT NULL,
+           stored BIGINT NOT NULL DEFAULT 0,
+           bytes BIGINT NOT NULL DEFAULT 0,
+           used BIGINT NOT NULL,
+           batch_id TEXT NOT NULL DEFAULT '',
+           assignment_id TEXT NOT NULL DEFAULT '',
+           UNIQUE (owner, digest, size)))",
+      "CREATE INDEX uploads_by_use ON uploads (used)",
+      "CREATE INDEX uploads_by_batch ON uploads (batch_id, owner)",
+      "CREATE INDEX uploads_by_assignment ON uploads (assignment_id, owner)",
+
+      // `packed` is as in packing.h, and ends with a checksum.
+      R"(CREATE TABLE upload_pieces (
+           upload BIGINT NOT NULL,
+           start BIGINT NOT NULL,
+           packed $BLOB NOT NULL,
+           PRIMARY KEY (upload, start)))",
   };
+  if (dialect.compresses_blobs) {
+    statements.emplace_back("ALTER TABLE upload_pieces ALTER packed SET STORAGE EXTERNAL");
+  }
+  return statements;
 }
 
 absl::StatusOr<int64_t> ReadVersion(Transaction& transaction, int64_t newest) {
@@ -375,7 +404,7 @@ std::vector<Migration> Migrations(const Dialect& dialect) {
                                        {Version3(dialect), IndexOlderBatches},
                                        {Version4()},
                                        {Version5(), AddHistoryToOlderAssignments},
-                                       {Version6()}};
+                                       {Version6(dialect)}};
   for (Migration& migration : migrations) {
     for (std::string& sql : migration.statements) {
       absl::StrReplaceAll({{"$KEY", std::string(dialect.key_type)},

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "proto/cell_quads.h"
 
@@ -58,8 +59,7 @@ void Pack(std::string_view bytes, std::string& packed) {
 }
 
 std::optional<std::string_view> Unpack(std::string_view packed, std::string& buffer) {
-  if (buffer.size() < kQuadBytes * packed.size()) buffer.resize(kQuadBytes * packed.size());
-  char* out = buffer.data();
+  size_t size = 0;
   const auto take_counted = [&packed]() -> std::optional<std::string_view> {
     if (packed.empty() || static_cast<uint8_t>(packed[0]) >= packed.size()) return std::nullopt;
     const std::string_view taken = packed.substr(1, static_cast<uint8_t>(packed[0]));
@@ -70,13 +70,15 @@ std::optional<std::string_view> Unpack(std::string_view packed, std::string& buf
     const std::optional<std::string_view> plain = take_counted();
     const std::optional<std::string_view> quads = take_counted();
     if (!plain || !quads) return std::nullopt;
-    out = std::copy(plain->begin(), plain->end(), out);
+    const size_t start = std::exchange(size, size + plain->size() + kQuadBytes * quads->size());
+    if (buffer.size() < size) buffer.resize(size);
+    char* out = std::copy(plain->begin(), plain->end(), &buffer[start]);
     for (const char quad : *quads) {
       std::memcpy(out, kQuadTexts[static_cast<uint8_t>(quad)].data(), kQuadBytes);
       out += kQuadBytes;
     }
   }
-  return std::string_view(buffer.data(), out);
+  return std::string_view(buffer.data(), size);
 }
 
 }  // namespace blizzard::store

@@ -42,7 +42,7 @@ constexpr std::chrono::seconds kVacuumInterval(10);
 
 constexpr std::string_view kVacuum =
     "VACUUM chunks, cases, queue, batches, batch_terms, assignments, revisions, tests, students, "
-    "submissions, requests, sources, results, runs, jobs, reserve";
+    "submissions, requests, sources, results, runs, jobs, uploads, upload_pieces, reserve";
 
 // Even a vacuum needs a few new pages. So one table holds 1 MiB, to be given up on a full disk.
 constexpr std::string_view kTakeBallast =

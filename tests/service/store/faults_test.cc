@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "service/store/sql/migrations.h"
+#include "service/store/uploads.h"
 #include "tests/service/store/fixture.h"
+#include "tests/service/store/uploading.h"
 
 namespace blizzard::store {
 namespace {
@@ -109,6 +111,45 @@ TEST_P(StoreTest, SurvivesAFailureOfEveryStatementAndTheLossOfEveryCommitsReply)
       ASSERT_EQ(Sql("SELECT COUNT(*) FROM queue")[0][0].number, 0);
     }
     EXPECT_GT(target, lose_reply ? 20 : 120) << "the faults did not reach the store";
+  }
+}
+
+TEST_P(StoreTest, UploadsDespiteAFailureOfEveryStatementOrItsReply) {
+  const auto send = [this](const v1::UploadFileRequest& request) {
+    return [this, request] { return Uploads(*store_).Write("owner", request).status(); };
+  };
+  std::string read;
+  const Steps steps = {
+      [&] { return Reopen(); },
+      send(Piece("content", 0, 3)),
+      send(Piece("content", 0, 0)),
+      send(Piece("content", 3)),
+      [&] {
+        read.clear();
+        return Uploads(*store_).Read("owner", Piece("content").digest(), "b", "",
+                                     [&read](std::string_view piece) {
+                                       read += piece;
+                                       return absl::OkStatus();
+                                     });
+      },
+      [&] {
+        Advance(Uploads::kLifetime);
+        return store_->Purge().status();
+      },
+  };
+  for (const bool lose_reply : {false, true}) {
+    int target = 0;
+    for (bool struck = true; struck; ++target) {
+      SCOPED_TRACE((lose_reply ? "commit " : "statement ") + std::to_string(target));
+      interceptor_ = Striking(target, lose_reply, struck);
+      ASSERT_NO_FATAL_FAILURE(Play(steps, struck));
+      interceptor_ = nullptr;
+      ASSERT_EQ(read, "content");
+      ASSERT_TRUE(Sql("SELECT 1 FROM uploads UNION ALL SELECT 1 FROM upload_pieces UNION ALL "
+                      "SELECT 1 FROM disk_use WHERE bytes <> 0")
+                      .empty());
+    }
+    EXPECT_GT(target, lose_reply ? 8 : 40) << "the faults did not reach the store";
   }
 }
 

@@ -1,0 +1,205 @@
+#include "service/store/uploads.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <optional>
+#include <utility>
+
+#include "proto/support/status_macros.h"
+#include "service/base/digest.h"
+#include "service/store/disk_use.h"
+#include "service/store/grading/assignment_row.h"
+#include "service/store/sql/checksum.h"
+#include "service/store/sql/packing.h"
+
+namespace blizzard::store {
+namespace {
+
+// What is stored of one file. The key is 0 if nothing is.
+struct UploadRow {
+  int64_t key = 0;
+  int64_t stored = 0;
+};
+
+// The size is part of an upload's name, so a caller who states a wrong one blocks nobody.
+UploadRow FindUpload(Transaction& transaction, const std::string& owner,
+                     const v1::UploadFileRequest& request) {
+  const Rows rows = transaction.SelectForUpdate(
+      "SELECT key, stored FROM uploads WHERE owner = ?1 AND digest = ?2 AND size = ?3",
+      {owner, request.digest(), request.size()});
+  return rows.empty() ? UploadRow() : UploadRow{rows[0][0].number, rows[0][1].number};
+}
+
+// Another server may just have inserted the same.
+UploadRow InsertUpload(Transaction& transaction, const std::string& owner,
+                       const v1::UploadFileRequest& request, int64_t now) {
+  const Rows rows = transaction.Run(
+      "INSERT INTO uploads (owner, digest, size, used) VALUES (?1, ?2, ?3, ?4) "
+      "ON CONFLICT (owner, digest, size) DO UPDATE SET used = ?4 RETURNING key, stored",
+      {owner, request.digest(), request.size(), now});
+  return rows.empty() ? UploadRow() : UploadRow{rows[0][0].number, rows[0][1].number};
+}
+
+// Returns the bytes to charge for it.
+int64_t AppendPiece(Transaction& transaction, const UploadRow& row, int64_t size,
+                    const std::string& packed, int64_t now) {
+  const int64_t bytes = std::ssize(packed) + 2 * kBytesOfRow;
+  transaction.Run("INSERT INTO upload_pieces (upload, start, packed) VALUES (?1, ?2, ?3)",
+                  {row.key, row.stored, Blob{Seal({row.key, row.stored}, packed)}});
+  transaction.Run(
+      "UPDATE uploads SET stored = stored + ?2, bytes = bytes + ?3, used = ?4 WHERE key = ?1",
+      {row.key, size, bytes, now});
+  return bytes;
+}
+
+// Returns the bytes to refund.
+int64_t HideUploads(Transaction& transaction, const char* condition,
+                    std::initializer_list<Value> parameters) {
+  int64_t bytes = 0;
+  for (const Row& row :
+       transaction.Run(absl::StrCat("UPDATE uploads SET digest = NULL, used = 0, batch_id = '', "
+                                    "assignment_id = '' WHERE ",
+                                    condition, " AND digest IS NOT NULL RETURNING bytes"),
+                       parameters)) {
+    bytes += row[0].number;
+  }
+  return bytes;
+}
+
+absl::Status WrongDigest() {
+  return absl::InvalidArgumentError("the file's content does not have the SHA-256 that was stated");
+}
+
+absl::Status NotUploaded() {
+  return absl::FailedPreconditionError(
+      "no file with this digest has been uploaded whole, or it has been deleted; upload it again");
+}
+
+}  // namespace
+
+absl::StatusOr<int64_t> Uploads::Write(const std::string& owner,
+                                       const v1::UploadFileRequest& request) {
+  if (request.size() == 0) {
+    if (request.digest() != Sha256().Hex()) return WrongDigest();
+    return 0;
+  }
+  const std::string& data = request.data();
+  const bool is_last = !data.empty() && request.offset() + std::ssize(data) == request.size();
+
+  // Hashing and packing come first, so that they hold up no other writer.
+  Sha256 hash;
+  UploadRow hashed;
+  if (is_last && request.offset() > 0) {
+    ASSIGN_OR_RETURN(hashed, store_.Read([&](Transaction& transaction) {
+      return absl::StatusOr<UploadRow>(FindUpload(transaction, owner, request));
+    }));
+    if (hashed.stored != request.offset()) return hashed.stored;
+    const absl::Status read = ReadPieces(hashed.key, hashed.stored, [&](std::string_view piece) {
+      hash.Add(piece);
+      return absl::OkStatus();
+    });
+    // If it is gone or damaged, the hash is wrong, and so it is dropped below.
+    if (!absl::IsFailedPrecondition(read) && !absl::IsDataLoss(read)) RETURN_IF_ERROR(read);
+  }
+  if (is_last) hash.Add(data);
+  const bool is_wrong = is_last && hash.Hex() != request.digest();
+  std::string packed;
+  Pack(data, packed);
+
+  constexpr int64_t kDropped = -1;
+  const auto write = [&](Transaction& transaction) -> absl::StatusOr<int64_t> {
+    const int64_t now = absl::ToUnixMicros(store_.clock_());
+    UploadRow row = FindUpload(transaction, owner, request);
+    if (row.key == 0 && !data.empty() && request.offset() == 0)
+      row = InsertUpload(transaction, owner, request, now);
+    if (row.stored < request.size()) {
+      RETURN_IF_ERROR(
+          CheckOwnersQuota(transaction, store_.quotas_, owner, request.size() - row.stored));
+    }
+    if (data.empty() || request.offset() != row.stored ||
+        (hashed.key != 0 && hashed.key != row.key)) {
+      transaction.Run("UPDATE uploads SET used = ?2 WHERE key = ?1", {row.key, now});
+      return row.stored;
+    }
+    if (is_wrong) {
+      Refund(transaction, owner, HideUploads(transaction, "key = ?1", {row.key}));
+      return kDropped;
+    }
+    RETURN_IF_ERROR(RequireRoom(transaction, std::ssize(packed)));
+    ChargeOwner(transaction, owner, AppendPiece(transaction, row, std::ssize(data), packed, now));
+    return row.stored + std::ssize(data);
+  };
+  ASSIGN_OR_RETURN(const int64_t stored, store_.Write(write));
+  if (stored == kDropped) return WrongDigest();
+  return stored;
+}
+
+absl::Status Uploads::Read(const std::string& owner, const std::string& digest,
+                           const std::string& batch_id, const std::string& assignment_id,
+                           const std::function<absl::Status(std::string_view)>& take) {
+  if (digest == Sha256().Hex()) return absl::OkStatus();
+  const auto mark_as_read = [&](Transaction& transaction) -> absl::StatusOr<UploadRow> {
+    const Rows rows = transaction.Run(
+        "UPDATE uploads SET used = ?3 WHERE owner = ?1 AND digest = ?2 AND stored = size "
+        "RETURNING key, stored",
+        {owner, digest, absl::ToUnixMicros(store_.clock_())});
+    if (rows.empty()) return NotUploaded();
+    const UploadRow row = {rows[0][0].number, rows[0][1].number};
+    if (!batch_id.empty() || !assignment_id.empty()) {
+      transaction.Run("UPDATE uploads SET batch_id = ?2, assignment_id = ?3 WHERE key = ?1",
+                      {row.key, batch_id, assignment_id});
+    }
+    return row;
+  };
+  ASSIGN_OR_RETURN(const UploadRow row, store_.Write(mark_as_read));
+  return ReadPieces(row.key, row.stored, take);
+}
+
+absl::Status Uploads::ReadPieces(int64_t key, int64_t size,
+                                 const std::function<absl::Status(std::string_view)>& take) {
+  std::string buffer;
+  for (int64_t start = 0; start < size;) {
+    const auto select = [&](Transaction& transaction) -> absl::StatusOr<Rows> {
+      return transaction.Run(
+          "SELECT (SELECT packed FROM upload_pieces WHERE upload = ?1 AND start = ?2) AS packed "
+          "FROM uploads WHERE key = ?1 AND digest IS NOT NULL",
+          {key, start});
+    };
+    ASSIGN_OR_RETURN(const Rows rows, store_.Read(select));
+    if (rows.empty()) return NotUploaded();
+    std::optional<std::string_view> piece = Unseal({key, start}, rows[0][0].bytes);
+    if (piece) piece = Unpack(*piece, buffer);
+    if (!piece || piece->empty()) return Damaged("an upload has changed since it was stored");
+    RETURN_IF_ERROR(take(*piece));
+    start += std::ssize(*piece);
+  }
+  return absl::OkStatus();
+}
+
+int64_t HideUploadsOfBatch(Transaction& transaction, const std::string& owner,
+                           const std::string& id) {
+  return HideUploads(transaction, "batch_id = ?2 AND owner = ?1", {owner, id});
+}
+
+int64_t HideUploadsOfAssignment(Transaction& transaction, const std::string& owner,
+                                const std::string& id) {
+  return HideUploads(transaction, "assignment_id = ?2 AND owner = ?1", {owner, id});
+}
+
+bool PurgeUploads(Transaction& transaction, int pieces, absl::Time now) {
+  const Rows old = transaction.SelectSkipLocked(
+      "SELECT key, owner FROM uploads WHERE used <= ?1 ORDER BY used LIMIT 1",
+      {absl::ToUnixMicros(now - Uploads::kLifetime)});
+  if (old.empty()) return false;
+  const int64_t key = old[0][0].number;
+  const int64_t bytes = HideUploads(transaction, "key = ?1", {key});
+  const Rows removed = transaction.Run(
+      "DELETE FROM upload_pieces WHERE upload = ?1 AND start IN (SELECT start FROM upload_pieces "
+      "WHERE upload = ?1 ORDER BY start LIMIT ?2) RETURNING start",
+      {key, pieces});
+  if (std::ssize(removed) < pieces) transaction.Run("DELETE FROM uploads WHERE key = ?1", {key});
+  Refund(transaction, old[0][1].bytes, bytes);
+  return true;
+}
+
+}  // namespace blizzard::store
