@@ -19,10 +19,10 @@ constexpr int64_t kNoQuota = std::numeric_limits<int64_t>::max();
 // However many tests there are, the usual quota has room for this many hand-ins.
 constexpr int kMinHandIns = 20;
 
-int64_t OnlyNumber(const Rows& rows) { return rows.empty() ? 0 : rows[0][0].number; }
+int64_t BytesIn(const Rows& rows) { return rows.empty() ? 0 : rows[0].Int64("bytes"); }
 
 int64_t BytesOf(Transaction& transaction, const std::string& owner) {
-  return OnlyNumber(transaction.Run("SELECT bytes FROM disk_use WHERE owner = ?1", {owner}));
+  return BytesIn(transaction.Run("SELECT bytes FROM disk_use WHERE owner = ?1", {owner}));
 }
 
 // Three quarters of the space that the other owners have left, if that is known.
@@ -88,18 +88,18 @@ void Refund(Transaction& transaction, const std::string& owner, int64_t bytes) {
 }
 
 int64_t BytesOfAssignment(Transaction& transaction, AssignmentKey key) {
-  return OnlyNumber(
+  return BytesIn(
       transaction.Run("SELECT bytes + (SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM "
-                      "submissions WHERE assignment = ?1) FROM assignments WHERE key = ?1",
+                      "submissions WHERE assignment = ?1) AS bytes FROM assignments WHERE key = ?1",
                       {key}));
 }
 
 v1::DiskUse StudentsUse(Transaction& transaction, const Quotas& quotas, const AssignmentRow& row,
                         const std::string& student) {
   v1::DiskUse use;
-  use.set_bytes(OnlyNumber(transaction.Run(
-      "SELECT CAST(SUM(bytes) AS BIGINT) FROM (SELECT bytes FROM submissions WHERE assignment = ?1 "
-      "AND student BETWEEN ?2 AND ?2 ORDER BY student, submission) AS own",
+  use.set_bytes(BytesIn(transaction.Run(
+      "SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) AS bytes FROM (SELECT bytes FROM submissions "
+      "WHERE assignment = ?1 AND student BETWEEN ?2 AND ?2 ORDER BY student, submission) AS own",
       {row.key, Blob{student}})));
   use.set_quota(StudentsQuota(transaction, quotas, row));
   return use;

@@ -27,7 +27,7 @@ UploadRow FindUpload(Transaction& transaction, const std::string& owner,
   const Rows rows = transaction.SelectForUpdate(
       "SELECT key, stored FROM uploads WHERE owner = ?1 AND digest = ?2 AND size = ?3",
       {owner, request.digest(), request.size()});
-  return rows.empty() ? UploadRow() : UploadRow{rows[0][0].number, rows[0][1].number};
+  return rows.empty() ? UploadRow() : UploadRow{rows[0].Int64("key"), rows[0].Int64("stored")};
 }
 
 // Another server may just have inserted the same.
@@ -37,7 +37,7 @@ UploadRow InsertUpload(Transaction& transaction, const std::string& owner,
       "INSERT INTO uploads (owner, digest, size, used) VALUES (?1, ?2, ?3, ?4) "
       "ON CONFLICT (owner, digest, size) DO UPDATE SET used = ?4 RETURNING key, stored",
       {owner, request.digest(), request.size(), now});
-  return rows.empty() ? UploadRow() : UploadRow{rows[0][0].number, rows[0][1].number};
+  return rows.empty() ? UploadRow() : UploadRow{rows[0].Int64("key"), rows[0].Int64("stored")};
 }
 
 // Returns the bytes to charge for it.
@@ -61,7 +61,7 @@ int64_t HideUploads(Transaction& transaction, const char* condition,
                                     "assignment_id = '' WHERE ",
                                     condition, " AND digest IS NOT NULL RETURNING bytes"),
                        parameters)) {
-    bytes += row[0].number;
+    bytes += row.Int64("bytes");
   }
   return bytes;
 }
@@ -144,7 +144,7 @@ absl::Status Uploads::Read(const std::string& owner, const std::string& digest,
         "RETURNING key, stored",
         {owner, digest, absl::ToUnixMicros(store_.clock_())});
     if (rows.empty()) return NotUploaded();
-    const UploadRow row = {rows[0][0].number, rows[0][1].number};
+    const UploadRow row = {rows[0].Int64("key"), rows[0].Int64("stored")};
     if (!batch_id.empty() || !assignment_id.empty()) {
       transaction.Run("UPDATE uploads SET batch_id = ?2, assignment_id = ?3 WHERE key = ?1",
                       {row.key, batch_id, assignment_id});
@@ -159,15 +159,15 @@ absl::Status Uploads::ReadPieces(int64_t key, int64_t size,
                                  const std::function<absl::Status(std::string_view)>& take) {
   std::string buffer;
   for (int64_t start = 0; start < size;) {
-    const auto select = [&](Transaction& transaction) -> absl::StatusOr<Rows> {
-      return transaction.Run(
-          "SELECT (SELECT packed FROM upload_pieces WHERE upload = ?1 AND start = ?2) AS packed "
-          "FROM uploads WHERE key = ?1 AND digest IS NOT NULL",
-          {key, start});
+    const auto select = [&](Transaction& transaction) -> absl::StatusOr<std::string> {
+      if (!transaction.Any("SELECT 1 FROM uploads WHERE key = ?1 AND digest IS NOT NULL", {key}))
+        return NotUploaded();
+      const Rows rows = transaction.Run(
+          "SELECT packed FROM upload_pieces WHERE upload = ?1 AND start = ?2", {key, start});
+      return rows.empty() ? "" : rows[0].String("packed");
     };
-    ASSIGN_OR_RETURN(const Rows rows, store_.Read(select));
-    if (rows.empty()) return NotUploaded();
-    std::optional<std::string_view> piece = Unseal({key, start}, rows[0][0].bytes);
+    ASSIGN_OR_RETURN(const std::string stored, store_.Read(select));
+    std::optional<std::string_view> piece = Unseal({key, start}, stored);
     if (piece) piece = Unpack(*piece, buffer);
     if (!piece || piece->empty()) return Damaged("an upload has changed since it was stored");
     RETURN_IF_ERROR(take(*piece));
@@ -191,14 +191,14 @@ bool PurgeUploads(Transaction& transaction, int pieces, absl::Time now) {
       "SELECT key, owner FROM uploads WHERE used <= ?1 ORDER BY used LIMIT 1",
       {absl::ToUnixMicros(now - Uploads::kLifetime)});
   if (old.empty()) return false;
-  const int64_t key = old[0][0].number;
+  const int64_t key = old[0].Int64("key");
   const int64_t bytes = HideUploads(transaction, "key = ?1", {key});
   const Rows removed = transaction.Run(
       "DELETE FROM upload_pieces WHERE upload = ?1 AND start IN (SELECT start FROM upload_pieces "
       "WHERE upload = ?1 ORDER BY start LIMIT ?2) RETURNING start",
       {key, pieces});
   if (std::ssize(removed) < pieces) transaction.Run("DELETE FROM uploads WHERE key = ?1", {key});
-  Refund(transaction, old[0][1].bytes, bytes);
+  Refund(transaction, old[0].String("owner"), bytes);
   return true;
 }
 

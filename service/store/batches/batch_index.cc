@@ -47,9 +47,17 @@ std::vector<std::string> TermsOf(const std::string& owner, const v1::Batch& batc
   return terms;
 }
 
-bool MeetsFilters(const v1::Batch& batch, const v1::ListBatchesRequest& filter) {
-  return (filter.state() == v1::Batch::STATE_UNSPECIFIED || filter.state() == batch.state()) &&
-         batch.id().starts_with(filter.id_prefix()) && HasLabels(batch, filter.labels());
+std::optional<v1::Batch> BatchIfWanted(Transaction& transaction, const Row& selected,
+                                       const std::string& owner,
+                                       const v1::ListBatchesRequest& filter) {
+  if (!selected.Optional<std::string>("id")) return std::nullopt;  // It is deleted.
+  BatchRow row = BatchRow::From(selected);
+  row.RequireSound(transaction);
+  if (row.name.owner != owner || !row.batch.id().starts_with(filter.id_prefix()) ||
+      !HasLabels(row.batch, filter.labels()) ||
+      (filter.state() != v1::Batch::STATE_UNSPECIFIED && filter.state() != row.batch.state()))
+    return std::nullopt;
+  return std::move(row.batch);
 }
 
 // The batches that meet one filter, the newest first: those with a term, or else those in a state.
@@ -58,26 +66,26 @@ struct Posting {
   std::string owner;
   v1::Batch::State state = v1::Batch::STATE_UNSPECIFIED;
 
-  // Rows of the place's two numbers, after the columns for BatchRow::From if `whole` is set.
+  // Rows for PlaceOf, and also for BatchRow::From if `whole` is set.
   Rows Read(Transaction& transaction, bool whole, BatchPlace before, int64_t since, int skip,
             int limit) const {
     const auto sql = [whole](const char* row, const char* key, const char* from) {
-      return absl::StrCat("SELECT ", whole ? row : "", "created, ", key, " FROM ", from,
+      return absl::StrCat("SELECT ", whole ? row : "", "created, ", key, " AS key FROM ", from,
                           " AND (created, ", key,
                           ") < (?1, ?2) AND created >= ?3 ORDER BY created DESC, ", key,
                           " DESC LIMIT ?4 OFFSET ?5");
     };
     if (!term) {
       return transaction.Run(
-          sql("key, owner, id, record, checksum, ", "key",
-              "batches WHERE owner = ?6 AND state = ?7"),
+          sql("owner, id, record, checksum, ", "key", "batches WHERE owner = ?6 AND state = ?7"),
           {before.created, before.key, since, limit, skip, owner, int64_t{state}});
     }
-    // Unlike a join, these can only be planned as one lookup for each row.
-    return transaction.Run(sql("batch, (SELECT owner FROM batches WHERE key = batch), "
-                               "(SELECT id FROM batches WHERE key = batch), "
-                               "(SELECT record FROM batches WHERE key = batch), "
-                               "(SELECT checksum FROM batches WHERE key = batch), ",
+    // Unlike a join, these can only be planned as one lookup for each row. They are NULL for the
+    // terms that a damaged batch has left behind.
+    return transaction.Run(sql("(SELECT owner FROM batches WHERE key = batch) AS owner, "
+                               "(SELECT id FROM batches WHERE key = batch) AS id, "
+                               "(SELECT record FROM batches WHERE key = batch) AS record, "
+                               "(SELECT checksum FROM batches WHERE key = batch) AS checksum, ",
                                "batch", "batch_terms WHERE term = ?6"),
                            {before.created, before.key, since, limit, skip, Blob{*term}});
   }
@@ -96,7 +104,7 @@ std::vector<Posting> PostingsFor(const std::string& owner, const v1::ListBatches
   return postings;
 }
 
-BatchPlace PlaceOf(const Row& row) { return {row[row.size() - 2].number, row.back().number}; }
+BatchPlace PlaceOf(const Row& row) { return {row.Int64("created"), row.Int64("key")}; }
 
 // The one whose next block reaches furthest back.
 const Posting& Sparsest(Transaction& transaction, const std::vector<Posting>& postings,
@@ -166,13 +174,9 @@ absl::StatusOr<BatchPage> Store::ListBatches(const std::string& owner,
       const Rows rows = Sparsest(transaction, postings, *page.next, since, block)
                             .Read(transaction, /*whole=*/true, *page.next, since, 0, block);
       for (const Row& each : rows) {
-        BatchRow row = BatchRow::From(each);
-        const bool deleted = row.name.id.empty();
-        if (!deleted) row.RequireSound(transaction);
-        if (!deleted && row.name.owner == owner && MeetsFilters(row.batch, filter)) {
-          if (std::ssize(page.batches) == limit) return page;
-          page.batches.push_back(std::move(row.batch));
-        }
+        std::optional<v1::Batch> batch = BatchIfWanted(transaction, each, owner, filter);
+        if (batch && std::ssize(page.batches) == limit) return page;
+        if (batch) page.batches.push_back(*std::move(batch));
         page.next = PlaceOf(each);
       }
       if (std::ssize(rows) < block) page.next.reset();

@@ -46,10 +46,11 @@ void LogState(Transaction& transaction, const BatchRow& row, const std::string& 
 }  // namespace
 
 BatchRow BatchRow::From(const Row& selected) {
-  BatchRow row = {.key = selected[0].number, .name = {selected[1].bytes, selected[2].bytes}};
-  const std::string& record = selected[3].bytes;
-  row.damaged = !ChecksumHolds(selected[4], RecordChecksum(row, record)) ||
-                !row.batch.ParseFromString(record);
+  BatchRow row = {.key = selected.Int64("key"),
+                  .name = {selected.String("owner"), selected.String("id")}};
+  const std::string& record = selected.String("record");
+  row.damaged =
+      !ChecksumHolds(selected, RecordChecksum(row, record)) || !row.batch.ParseFromString(record);
   if (row.damaged) row.batch.Clear();
   row.saved_state = row.batch.state();
   return row;
@@ -81,7 +82,7 @@ std::optional<BatchRow> BatchRow::Insert(Transaction& transaction, const BatchNa
       {name.owner, name.id, int64_t{v1::Batch::STATE_OPEN}, absl::ToUnixMillis(now), Blob(),
        absl::ToUnixMicros(now)});
   if (inserted.empty()) return Find(transaction, name);
-  BatchRow row = {.key = inserted[0][0].number, .name = name};
+  BatchRow row = {.key = inserted[0].Int64("key"), .name = name};
   row.batch.set_id(name.id);
   row.batch.set_state(v1::Batch::STATE_OPEN);
   *row.batch.mutable_create_time() = ToTimestamp(now);
@@ -155,7 +156,7 @@ void BatchRow::Hide(Transaction& transaction) const {
   const Rows hidden = transaction.Run(
       "UPDATE batches SET id = NULL, state = 0, waiting = 0 WHERE key = ?1 RETURNING bytes", {key});
   const int64_t uploads = HideUploadsOfBatch(transaction, name.owner, name.id);
-  if (!hidden.empty()) Refund(transaction, name.owner, hidden[0][0].number + uploads);
+  if (!hidden.empty()) Refund(transaction, name.owner, hidden[0].Int64("bytes") + uploads);
   transaction.Announce(TopicOf(name));
   LogState(transaction, *this, "deleted");
 }

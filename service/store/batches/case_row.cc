@@ -32,15 +32,14 @@ std::vector<CaseRow> SelectCases(Transaction& transaction, const BatchRow& batch
                                  std::initializer_list<Value> parameters) {
   std::string sql = "SELECT case_index, name, verdict, result, checksum FROM cases ";
   std::vector<CaseRow> rows;
-  for (Row& row :
+  for (const Row& row :
        transaction.Run(sql.append("WHERE batch = ?1 AND ").append(condition), parameters)) {
-    rows.push_back({.index = static_cast<int>(row[0].number),
-                    .name = std::move(row[1].bytes),
-                    .verdict = static_cast<v1::Verdict>(row[2].number),
-                    .result = std::move(row[3].bytes)});
-    if (!ChecksumHolds(row[4], CaseChecksum(batch.key, rows.back()))) {
-      ReportDamagedCase(transaction, batch, row[0].number);
-    }
+    rows.push_back({.index = row.Int("case_index"),
+                    .name = row.String("name"),
+                    .verdict = static_cast<v1::Verdict>(row.Int("verdict")),
+                    .result = row.Optional<std::string>("result").value_or("")});
+    if (!ChecksumHolds(row, CaseChecksum(batch.key, rows.back())))
+      ReportDamagedCase(transaction, batch, rows.back().index);
   }
   return rows;
 }

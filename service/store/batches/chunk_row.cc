@@ -74,15 +74,17 @@ int64_t InsertChunk(Transaction& transaction, BatchKey batch, int first_index, c
 
 absl::StatusOr<Cases> ReadChunkFrom(Transaction& transaction, BatchKey batch, int index, int most) {
   const Rows rows = transaction.Run(
-      "SELECT first_index, cases, (SELECT assignment FROM batches WHERE key = ?1) FROM chunks "
-      "WHERE batch = ?1 AND first_index <= ?2 "
-      "ORDER BY first_index DESC LIMIT 1",
+      "SELECT first_index, cases, (SELECT assignment FROM batches WHERE key = ?1) AS assignment "
+      "FROM chunks WHERE batch = ?1 AND first_index <= ?2 ORDER BY first_index DESC LIMIT 1",
       {batch, index});
   std::optional<Cases> cases =
-      rows.empty() ? Cases() : DecodeCases(rows[0][1].bytes, index - rows[0][0].number, most);
+      rows.empty()
+          ? Cases()
+          : DecodeCases(rows[0].String("cases"), index - rows[0].Int64("first_index"), most);
   if (!cases) return Damaged("a chunk of cases has changed since it was stored");
   if (cases->empty()) return Damaged("a chunk is missing");
-  if (rows[0][2].number != 0) ResolveTexts(transaction, rows[0][2].number, *cases);
+  if (const auto assignment = rows[0].Optional<int64_t>("assignment"))
+    ResolveTexts(transaction, *assignment, *cases);
   return *std::move(cases);
 }
 

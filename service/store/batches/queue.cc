@@ -34,8 +34,8 @@ absl::StatusOr<std::optional<Lease>> Store::Claim(absl::Duration duration) {
     lock.unlock();
     const auto first_free = [&](const char* owners) {
       return transaction.SelectSkipLocked(
-          absl::StrCat("SELECT batch, first_index, case_count, leases + 1, owner, "
-                       "(SELECT id FROM batches WHERE key = batch) FROM queue WHERE ",
+          absl::StrCat("SELECT batch, first_index, case_count, leases + 1 AS leases, owner, "
+                       "(SELECT id FROM batches WHERE key = batch) AS id FROM queue WHERE ",
                        owners, " AND leased_until <= ?2 ORDER BY owner, turn, batch LIMIT 1"),
           {last_owner, absl::ToUnixMillis(now)});
     };
@@ -44,25 +44,28 @@ absl::StatusOr<std::optional<Lease>> Store::Claim(absl::Duration duration) {
     if (free.empty()) return std::nullopt;
     const Row& row = free[0];
     lock.lock();
-    last_owner_ = row[4].bytes;
+    last_owner_ = row.String("owner");
     lock.unlock();
     transaction.Run(
         "UPDATE queue SET leased_until = ?3, leases = ?4 WHERE batch = ?1 AND first_index = ?2",
-        {row[0].number, row[1].number, absl::ToUnixMillis(now + duration), row[3].number});
-    return Lease{.batch = row[0].number,
-                 .name = {row[4].bytes, row[5].bytes},
-                 .first_index = static_cast<int>(row[1].number),
-                 .case_count = static_cast<int>(row[2].number),
-                 .times_leased = static_cast<int>(row[3].number)};
+        {row.Int64("batch"), row.Int64("first_index"), absl::ToUnixMillis(now + duration),
+         row.Int64("leases")});
+    return Lease{.batch = row.Int64("batch"),
+                 .name = {row.String("owner"), row.Optional<std::string>("id").value_or("")},
+                 .first_index = row.Int("first_index"),
+                 .case_count = row.Int("case_count"),
+                 .times_leased = row.Int("leases")};
   });
 }
 
 absl::StatusOr<QueueSize> Store::MeasureQueue() {
   return Read([&](Transaction& transaction) -> absl::StatusOr<QueueSize> {
-    const Rows sums = transaction.Run("SELECT COUNT(*), SUM(case_count), MIN(queued) FROM queue");
-    if (sums.empty() || sums[0][0].number == 0) return QueueSize();
-    const absl::Duration age = clock_() - absl::FromUnixMillis(sums[0][2].number);
-    return QueueSize{sums[0][0].number, sums[0][1].number, std::max(age, absl::ZeroDuration())};
+    const Rows sums = transaction.Run(
+        "SELECT COUNT(*) AS chunks, SUM(case_count) AS cases, MIN(queued) AS oldest FROM queue");
+    if (sums.empty() || sums[0].Int64("chunks") == 0) return QueueSize();
+    const absl::Duration age = clock_() - absl::FromUnixMillis(sums[0].Int64("oldest"));
+    return QueueSize{sums[0].Int64("chunks"), sums[0].Int64("cases"),
+                     std::max(age, absl::ZeroDuration())};
   });
 }
 
@@ -109,20 +112,20 @@ absl::StatusOr<bool> Store::Complete(const Lease& lease, const Results& results)
 
 absl::StatusOr<bool> Store::Fail(const Lease& lease, const v1::Diagnostic& why) {
   // The names come from their own rows, since the chunk itself may be the trouble.
-  ASSIGN_OR_RETURN(const Rows names, Read([&](Transaction& transaction) -> absl::StatusOr<Rows> {
-                     return transaction.Run(
-                         "SELECT name FROM cases WHERE batch = ?1 AND case_index >= ?2 ORDER BY "
-                         "case_index LIMIT ?3",
-                         {lease.batch, lease.first_index, lease.case_count});
-                   }));
   Results results;
-  for (int i = 0; i < lease.case_count; ++i) {
-    v1::CaseResult& result = *results.Add();
-    result.set_index(lease.first_index + i);
-    if (i < std::ssize(names)) result.set_name(names[i][0].bytes);
-    result.set_verdict(v1::VERDICT_JUDGE_ERROR);
-    *result.mutable_error() = why;
-  }
+  RETURN_IF_ERROR(Read([&](Transaction& transaction) {
+    const Rows names = transaction.Run(
+        "SELECT name FROM cases WHERE batch = ?1 AND case_index >= ?2 ORDER BY case_index LIMIT ?3",
+        {lease.batch, lease.first_index, lease.case_count});
+    for (int i = 0; i < lease.case_count; ++i) {
+      v1::CaseResult& result = *results.Add();
+      result.set_index(lease.first_index + i);
+      if (i < std::ssize(names)) result.set_name(names[i].String("name"));
+      result.set_verdict(v1::VERDICT_JUDGE_ERROR);
+      *result.mutable_error() = why;
+    }
+    return absl::OkStatus();
+  }));
   return Complete(lease, results);
 }
 

@@ -37,14 +37,15 @@ bool PurgeSome(Transaction& transaction, int cases) {
   const Rows deleted = transaction.SelectSkipLocked(
       "SELECT key, owner, record FROM batches WHERE state = 0 LIMIT 1");
   if (deleted.empty()) return false;
-  const BatchKey key = deleted[0][0].number;
+  const BatchKey key = deleted[0].Int64("key");
   const auto delete_first = [&](const char* table, const char* order, int count) {
     const std::string rows = absl::StrCat(" FROM ", table, " WHERE batch = ?1 ");
     const Rows next = transaction.Run(
         absl::StrCat("SELECT ", order, rows, "ORDER BY ", order, " LIMIT 1 OFFSET ?2"),
         {key, count});
-    transaction.Run(absl::StrCat("DELETE", rows, "AND ", order, " < ?2"),
-                    {key, next.empty() ? std::numeric_limits<int64_t>::max() : next[0][0].number});
+    transaction.Run(
+        absl::StrCat("DELETE", rows, "AND ", order, " < ?2"),
+        {key, next.empty() ? std::numeric_limits<int64_t>::max() : next[0].Int64(order)});
     return next.empty();
   };
   const bool no_chunks =
@@ -52,8 +53,8 @@ bool PurgeSome(Transaction& transaction, int cases) {
   const bool no_cases = delete_first("cases", "case_index", cases);
   if (!no_chunks || !no_cases) return true;
   // A damaged record leaves its terms behind, where they lead to nothing.
-  if (v1::Batch batch; batch.ParseFromString(deleted[0][2].bytes)) {
-    UnindexBatch(transaction, deleted[0][1].bytes, key, batch);
+  if (v1::Batch batch; batch.ParseFromString(deleted[0].String("record"))) {
+    UnindexBatch(transaction, deleted[0].String("owner"), key, batch);
   }
   transaction.Run("DELETE FROM batches WHERE key = ?1", {key});
   return true;

@@ -42,7 +42,7 @@ v1::CaseResult ToResult(Transaction& transaction, const BatchRow& batch, const C
 int FirstWaiting(Transaction& transaction, const BatchRow& row) {
   const Rows waiting = transaction.Run(
       "SELECT first_index FROM queue WHERE batch = ?1 ORDER BY first_index LIMIT 1", {row.key});
-  return waiting.empty() ? row.batch.case_count() : static_cast<int>(waiting[0][0].number);
+  return waiting.empty() ? row.batch.case_count() : waiting[0].Int("first_index");
 }
 
 // No index finds a part of a name, so this reads every row before `end` until the page is full.
@@ -175,8 +175,8 @@ absl::StatusOr<bool> Store::AddChecksums() {
     if (next.empty() || transaction.Room().value_or(kRoom) < kRoom) {
       return false;
     }
-    const BatchKey key = next[0][0].number;
-    const int64_t end = next[0][1].number + kMaxCasesPerMessage;
+    const BatchKey key = next[0].Int64("batch");
+    const int64_t end = next[0].Int64("next_index") + kMaxCasesPerMessage;
     std::optional<BatchRow> row = BatchRow::FindEvenIfDamaged(transaction, key);
     if (row && row->damaged) row.reset();
     if (row) {
@@ -185,7 +185,7 @@ absl::StatusOr<bool> Store::AddChecksums() {
           SelectCases(
               transaction, *row,
               "case_index >= ?2 AND case_index < ?3 AND checksum IS NULL ORDER BY case_index",
-              {key, next[0][1].number, end}));
+              {key, next[0].Int64("next_index"), end}));
       row->SaveRecord(transaction);
     }
     if (row && end < row->batch.case_count()) {

@@ -104,8 +104,9 @@ class SubmitCall {
   absl::Status CheckBacklog(int64_t limit) {
     if (end_ <= stored_) return absl::OkStatus();
     const Rows sum = transaction_.Run(
-        "SELECT SUM(waiting) FROM batches WHERE owner = ?1 AND waiting > 0", {name_.owner});
-    const int64_t waiting = sum.empty() ? 0 : sum[0][0].number;
+        "SELECT COALESCE(SUM(waiting), 0) AS waiting FROM batches WHERE owner = ?1 AND waiting > 0",
+        {name_.owner});
+    const int64_t waiting = sum.empty() ? 0 : sum[0].Int64("waiting");
     if (waiting == 0 || waiting + end_ - stored_ <= limit) return absl::OkStatus();
     return absl::ResourceExhaustedError(absl::StrCat("you have ", waiting,
                                                      " cases waiting, and the limit is ", limit,
@@ -118,15 +119,15 @@ class SubmitCall {
     const std::optional<int64_t> room = end_ > stored_ ? transaction_.Room() : std::nullopt;
     if (!room) return absl::OkStatus();
     const Rows others = transaction_.Run(
-        "SELECT (SELECT SUM(waiting) FROM batches WHERE waiting > 0), "
-        "EXISTS (SELECT 1 FROM batches WHERE state = 0)");
+        "SELECT (SELECT COALESCE(SUM(waiting), 0) FROM batches WHERE waiting > 0) AS waiting, "
+        "EXISTS (SELECT 1 FROM batches WHERE state = 0) AS purging");
     if (others.empty()) return transaction_.status();
     // A name is stored twice more, in its row and in an index.
     int64_t own =
         static_cast<int64_t>(request_.ByteSizeLong()) + (end_ - stored_) * room_for_result;
     for (const v1::Case& test : request_.cases()) own += 2 * std::ssize(IndexedName(test));
-    if (own + others[0][0].number * room_for_result <= *room) return absl::OkStatus();
-    room_is_coming = own <= *room || others[0][1].number != 0;
+    if (own + others[0].Int64("waiting") * room_for_result <= *room) return absl::OkStatus();
+    room_is_coming = own <= *room || others[0].Int64("purging") != 0;
     return absl::ResourceExhaustedError(
         "the database's disk is too full for new cases; delete batches or free some space");
   }

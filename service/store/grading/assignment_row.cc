@@ -14,9 +14,10 @@
 namespace blizzard::store {
 
 AssignmentRow AssignmentRow::From(Transaction& transaction, const Row& selected) {
-  AssignmentRow row = {.key = selected[0].number, .name = {selected[1].bytes, selected[2].bytes}};
-  row.assignment =
-      UnsealAs<v1::Assignment>(transaction, {row.key}, selected[3].bytes, Mention(row.name));
+  AssignmentRow row = {.key = selected.Int64("key"),
+                       .name = {selected.String("owner"), selected.String("id")}};
+  row.assignment = UnsealAs<v1::Assignment>(transaction, {row.key}, selected.String("record"),
+                                            Mention(row.name));
   return row;
 }
 
@@ -26,23 +27,23 @@ absl::StatusOr<AssignmentRow> AssignmentRow::Find(Transaction& transaction,
       absl::StrCat(kSelect, " WHERE owner = ?1 AND id BETWEEN ?2 AND ?2 ORDER BY id"),
       {name.owner, name.id});
   if (rows.empty()) return absl::NotFoundError("there is no " + Mention(name));
-  if (name.key != 0 && name.key != rows[0][0].number)
+  if (name.key != 0 && name.key != rows[0].Int64("key"))
     return absl::NotFoundError("the assignment has been deleted");
   return From(transaction, rows[0]);
 }
 
 absl::StatusOr<AssignmentRow> AssignmentRow::Find(Transaction& transaction, AssignmentKey key) {
-  const Rows rows = transaction.SelectForUpdate(absl::StrCat(kSelect, " WHERE key = ?1"), {key});
-  if (rows.empty() || rows[0][2].bytes.empty())
-    return absl::NotFoundError("the assignment has been deleted");
+  const Rows rows = transaction.SelectForUpdate(
+      absl::StrCat(kSelect, " WHERE key = ?1 AND id IS NOT NULL"), {key});
+  if (rows.empty()) return absl::NotFoundError("the assignment has been deleted");
   return From(transaction, rows[0]);
 }
 
 std::optional<AssignmentRow> AssignmentRow::FindIfSound(Transaction& transaction,
                                                         AssignmentKey key) {
-  const Rows rows = transaction.SelectForUpdate(absl::StrCat(kSelect, " WHERE key = ?1"), {key});
-  if (rows.empty() || rows[0][2].bytes.empty() || !Unseal({key}, rows[0][3].bytes))
-    return std::nullopt;
+  const Rows rows = transaction.SelectForUpdate(
+      absl::StrCat(kSelect, " WHERE key = ?1 AND id IS NOT NULL"), {key});
+  if (rows.empty() || !Unseal({key}, rows[0].String("record"))) return std::nullopt;
   return From(transaction, rows[0]);
 }
 
@@ -97,10 +98,10 @@ std::string TopicOfAllSubmissions(const AssignmentName& name) {
 std::string Mention(const AssignmentName& name) { return "assignment \"" + name.id + '"'; }
 
 v1::Assignment HideAssignment(Transaction& transaction, const Row& selected, const char* cause) {
-  const AssignmentKey key = selected[0].number;
-  const AssignmentName name = {selected[1].bytes, selected[2].bytes};
+  const AssignmentKey key = selected.Int64("key");
+  const AssignmentName name = {selected.String("owner"), selected.String("id")};
   v1::Assignment held;
-  if (Unseal({key}, selected[3].bytes))
+  if (Unseal({key}, selected.String("record")))
     held = AssignmentRow::From(transaction, selected).assignment;
   transaction.Run("DELETE FROM jobs WHERE assignment = ?1", {key});
   transaction.Run("DELETE FROM failed_jobs WHERE assignment = ?1", {key});
@@ -113,7 +114,7 @@ v1::Assignment HideAssignment(Transaction& transaction, const Row& selected, con
   transaction.Announce(TopicOfAllSubmissions(name));
   int64_t bytes = BytesOfAssignment(transaction, key);
   bytes += HideUploadsOfAssignment(transaction, name.owner, name.id);
-  for (const Row& batch : batches) bytes += batch[0].number;
+  for (const Row& batch : batches) bytes += batch.Int64("bytes");
   Refund(transaction, name.owner, bytes);
   transaction.OnCommit([name, held, cause, batches = batches.size()] {
     service::Log(service::Level::kInfo, "assignment deleted",
@@ -140,7 +141,7 @@ bool PurgeAssignment(Transaction& transaction, int rows) {
   const Rows deleted =
       transaction.SelectSkipLocked("SELECT key FROM assignments WHERE idle_since = 0 LIMIT 1");
   if (deleted.empty()) return false;
-  const AssignmentKey key = deleted[0][0].number;
+  const AssignmentKey key = deleted[0].Int64("key");
   struct Table {
     const char* name;
     const char* column;  // The second of its key.
@@ -159,7 +160,7 @@ bool PurgeAssignment(Transaction& transaction, int rows) {
                                              {"links", "student", 1},
                                              {"students", "student", 1}}) {
     const std::string of_it = absl::StrCat(" FROM ", name, " WHERE assignment = ?1");
-    if (transaction.Run("SELECT 1" + of_it + " LIMIT 1", {key}).empty()) continue;
+    if (!transaction.Any("SELECT 1" + of_it + " LIMIT 1", {key})) continue;
     transaction.Run(absl::StrCat("DELETE", of_it, " AND ", column, " IN (SELECT ", column, of_it,
                                  " ORDER BY ", column, " LIMIT ?2)"),
                     {key, std::max(1, rows / weight)});

@@ -36,7 +36,7 @@ absl::StatusOr<AssignmentRow> FindOrInsert(Transaction& transaction, const Assig
       "DO NOTHING RETURNING key",
       {name.owner, name.id, absl::ToUnixMicros(now), Blob()});
   if (inserted.empty()) return AssignmentRow::Find(transaction, name);
-  AssignmentRow row = {.key = inserted[0][0].number, .name = name};
+  AssignmentRow row = {.key = inserted[0].Int64("key"), .name = name};
   row.assignment.set_id(name.id);
   *row.assignment.mutable_create_time() = ToTimestamp(now);
   return row;
@@ -48,7 +48,7 @@ v1::PutAssignmentRequest ReadRevision(Transaction& transaction, const Assignment
   const Rows rows = transaction.Run(
       "SELECT record FROM revisions WHERE assignment = ?1 AND revision = ?2", {row.key, revision});
   return UnsealAs<v1::PutAssignmentRequest>(
-      transaction, {row.key, revision}, rows.empty() ? "" : rows[0][0].bytes,
+      transaction, {row.key, revision}, rows.empty() ? "" : rows[0].String("record"),
       absl::StrCat("revision ", revision, " of ", Mention(row.name)));
 }
 
@@ -93,7 +93,7 @@ absl::Status RetryFailedCandidates(Transaction& transaction, AssignmentRow& row,
   for (const Row& failed : transaction.Run(
            "SELECT DISTINCT student FROM failed_jobs WHERE assignment = ?1", {row.key})) {
     ASSIGN_OR_RETURN(const StudentRecord record,
-                     StudentRecord::Read(transaction, row, failed[0].bytes, now));
+                     StudentRecord::Read(transaction, row, failed.String("student"), now));
     QueueCandidates(transaction, row, record, {}, /*retry_failed=*/true, now);
   }
   return absl::OkStatus();
@@ -214,7 +214,7 @@ absl::StatusOr<AssignmentPage> GradingStore::ListAssignments(const std::string& 
     AssignmentPage page;
     if (std::ssize(rows) > limit) {
       rows.pop_back();
-      page.next = rows.back()[0].number;
+      page.next = rows.back().Int64("key");
     }
     for (const Row& row : rows)
       page.assignments.push_back(AssignmentRow::From(transaction, row).assignment);
@@ -231,7 +231,7 @@ absl::StatusOr<std::optional<v1::Assignment>> GradingStore::Delete(const Assignm
             {name.owner, name.id});
         if (rows.empty()) return std::nullopt;
         const std::string any = "SELECT 1 FROM submissions WHERE assignment = ?1 LIMIT 1";
-        if (only_if_empty && !transaction.Run(any, {rows[0][0].number}).empty())
+        if (only_if_empty && transaction.Any(any, {rows[0].Int64("key")}))
           return absl::FailedPreconditionError(Mention(name) + " has submissions");
         return HideAssignment(transaction, rows[0], "request");
       });

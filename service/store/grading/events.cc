@@ -60,12 +60,10 @@ v1::Event RevisionEvent(int number, const v1::PutAssignmentRequest& revision,
 }
 
 bool IsKnownStudent(Transaction& transaction, AssignmentKey key, const std::string& student) {
-  return !transaction
-              .Run(
-                  "SELECT 1 FROM students WHERE assignment = ?1 AND student = ?2 AND latest > 0 "
-                  "UNION ALL SELECT 1 FROM links WHERE assignment = ?1 AND student = ?2",
-                  {key, Blob{student}})
-              .empty();
+  return transaction.Any(
+      "SELECT 1 FROM students WHERE assignment = ?1 AND student = ?2 AND latest > 0 "
+      "UNION ALL SELECT 1 FROM links WHERE assignment = ?1 AND student = ?2",
+      {key, Blob{student}});
 }
 
 absl::StatusOr<std::optional<v1::Event>> RecordDecision(Transaction& transaction,
@@ -167,9 +165,9 @@ absl::StatusOr<EventPage> GradingStore::ListEvents(const AssignmentName& name, i
     for (const Row& each : transaction.Run("SELECT event, record FROM events WHERE assignment = ?1 "
                                            "AND event > ?2 ORDER BY event LIMIT ?3",
                                            {row.key, skip, limit})) {
-      page.events.push_back(
-          UnsealAs<v1::Event>(transaction, {row.key, each[0].number}, each[1].bytes, "an event"));
-      bytes += each[1].bytes.size();
+      page.events.push_back(UnsealAs<v1::Event>(transaction, {row.key, each.Int64("event")},
+                                                each.String("record"), "an event"));
+      bytes += each.String("record").size();
       if (bytes > kPageOfEntriesBytes) break;
     }
     page.more = skip + std::ssize(page.events) < row.assignment.event_count();

@@ -13,17 +13,16 @@
 namespace blizzard::store {
 namespace {
 
-// `selected` has a number, and then a record that was sealed with it.
+// `selected` has a `record` whose checksum covers the column `what`: "event" or "submission".
 template <typename Message>
 absl::StatusOr<Message> RecordOf(const AssignmentRow& row, const Row& selected, const char* what) {
   std::optional<Message> record =
-      UnsealMessage<Message>({row.key, selected[0].number}, selected[1].bytes);
+      UnsealMessage<Message>({row.key, selected.Int64(what)}, selected.String("record"));
   if (record) return *std::move(record);
-  return Damaged(absl::StrCat(what, " ", selected[0].number, " of ", Mention(row.name),
+  return Damaged(absl::StrCat(what, " ", selected.Int64(what), " of ", Mention(row.name),
                               " has changed since it was stored"));
 }
 
-// Each has its number, its record and its student.
 Rows SelectEvents(Transaction& transaction, AssignmentKey key, const std::string& first,
                   const std::string& last) {
   return transaction.Run(
@@ -32,21 +31,19 @@ Rows SelectEvents(Transaction& transaction, AssignmentKey key, const std::string
       {key, Blob{first}, Blob{last}});
 }
 
-// `job` has the columns submission, queue, lease, leased_until, fault, whether a worker could take
-// it, and language.
 marks::Progress ProgressOf(const Row& job, absl::Time now) {
-  const std::string& queue = job[1].bytes;
-  const bool leased = job[2].number != 0;
+  const std::string& queue = job.String("queue");
+  const bool leased = job.Int64("lease") != 0;
   if (queue == kServersQueue) return {};
-  if (leased && job[3].number > absl::ToUnixMicros(now)) return {.running = true};
-  if (queue == kWorkersQueue && job[5].number == 0) {
+  if (leased && job.Int64("leased_until") > absl::ToUnixMicros(now)) return {.running = true};
+  if (queue == kWorkersQueue && !job.Optional<int64_t>("has_worker")) {
     return {.lacks_worker = true,
-            .note = "no worker that runs " + job[6].bytes +
+            .note = "no worker that runs " + job.String("language") +
                     " is connected; start a blizzard-worker that does"};
   }
   if (leased) return {.note = "its worker has stopped answering, so it waits for another"};
-  if (job[4].bytes.empty()) return {};
-  return {.note = "a worker could not run it, so it will be tried again: " + job[4].bytes};
+  if (job.String("fault").empty()) return {};
+  return {.note = "a worker could not run it, so it will be tried again: " + job.String("fault")};
 }
 
 // Adds to each of `submissions` its gradings and its progress.
@@ -57,16 +54,16 @@ absl::Status AddGradings(Transaction& transaction, const AssignmentRow& row, con
        transaction.Run("SELECT submission, record, run_set FROM results WHERE assignment = ?1 "
                        "AND student BETWEEN ?2 AND ?3 ORDER BY student, ended",
                        {row.key, first, last})) {
-    ASSIGN_OR_RETURN(v1::Submission outcome,
-                     RecordOf<v1::Submission>(row, result, "a result of submission"));
-    submissions[result[0].number].gradings.push_back({std::move(outcome), result[2].bytes});
+    ASSIGN_OR_RETURN(v1::Submission outcome, RecordOf<v1::Submission>(row, result, "submission"));
+    submissions[result.Int64("submission")].gradings.push_back(
+        {std::move(outcome), result.String("run_set")});
   }
   for (const Row& job : transaction.Run(
            absl::StrCat("SELECT submission, queue, lease, leased_until, fault, (", kSelectWorkers,
-                        " LIMIT 1), language FROM jobs WHERE assignment = ?1 "
+                        " LIMIT 1) AS has_worker, language FROM jobs WHERE assignment = ?1 "
                         "AND student BETWEEN ?3 AND ?4 ORDER BY student"),
            {row.key, absl::ToUnixMicros(now), first, last})) {
-    submissions[job[0].number].progress = ProgressOf(job, now);
+    submissions[job.Int64("submission")].progress = ProgressOf(job, now);
   }
   return transaction.status();
 }
@@ -91,7 +88,7 @@ absl::StatusOr<marks::AssignmentFacts> ReadAssignmentFacts(Transaction& transact
   if (std::ssize(facts.revisions) != row.assignment.revision() || facts.revisions.empty())
     return Damaged(Mention(row.name) + " has lost a revision");
   for (const Row& each : published)
-    facts.revisions[static_cast<int>(each[0].number)].published = each[1].number;
+    facts.revisions[each.Int("revision")].published = each.Int64("published");
   return facts;
 }
 
@@ -103,7 +100,7 @@ absl::StatusOr<std::map<std::string, marks::StudentFacts>> ReadStudentFacts(
        transaction.Run("SELECT submission, record FROM submissions WHERE assignment = ?1 "
                        "AND student BETWEEN ?2 AND ?3 ORDER BY student, submission",
                        {row.key, Blob{first}, Blob{last}})) {
-    ASSIGN_OR_RETURN(submissions[selected[0].number].handed_in,
+    ASSIGN_OR_RETURN(submissions[selected.Int64("submission")].handed_in,
                      RecordOf<v1::Submission>(row, selected, "submission"));
   }
   RETURN_IF_ERROR(AddGradings(transaction, row, Blob{first}, Blob{last}, now, submissions));
@@ -114,7 +111,7 @@ absl::StatusOr<std::map<std::string, marks::StudentFacts>> ReadStudentFacts(
     students[facts.handed_in.student()].submissions.push_back(std::move(facts));
   }
   for (const Row& selected : SelectEvents(transaction, row.key, first, last)) {
-    ASSIGN_OR_RETURN(students[selected[2].bytes].events.emplace_back(),
+    ASSIGN_OR_RETURN(students[selected.String("student")].events.emplace_back(),
                      RecordOf<v1::Event>(row, selected, "event"));
   }
   RETURN_IF_ERROR(transaction.status());
@@ -139,7 +136,7 @@ absl::StatusOr<StudentRecord> StudentRecord::ReadAuthorOf(Transaction& transacti
       "ORDER BY submission",
       {row.key, number});
   if (author.empty()) return absl::NotFoundError(Mention(row.name) + " has no such submission");
-  ASSIGN_OR_RETURN(StudentRecord record, Read(transaction, row, author[0][0].bytes, now));
+  ASSIGN_OR_RETURN(StudentRecord record, Read(transaction, row, author[0].String("student"), now));
   if (record.student.Find(std::to_string(number)) != nullptr) return record;
   return Damaged(absl::StrCat("submission ", number, " has changed since it was stored"));
 }

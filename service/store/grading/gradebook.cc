@@ -99,8 +99,9 @@ absl::StatusOr<SubmissionPage> GradingStore::ListSubmissions(const AssignmentNam
     SubmissionPage page = {row.key, row.assignment};
     size_t bytes = 0;
     for (const Row& each : listed) {
-      ASSIGN_OR_RETURN(const marks::Standing* const standing, standing_of(each[1].bytes));
-      const v1::Submission* const submission = standing->Find(std::to_string(each[0].number));
+      ASSIGN_OR_RETURN(const marks::Standing* const standing, standing_of(each.String("student")));
+      const v1::Submission* const submission =
+          standing->Find(std::to_string(each.Int64("submission")));
       if (submission == nullptr) return Damaged("a submission has changed since it was stored");
       if (!AddToPage(*submission, limit, bytes, page)) break;
     }
@@ -133,9 +134,10 @@ absl::Status GradingStore::ScanGradebook(
           "ORDER BY student LIMIT ?3",
           {row.key, Blob{last}, kRowsTogether});
       if (names.empty()) return absl::OkStatus();
-      last = names.back()[0].bytes;
-      ASSIGN_OR_RETURN(const auto students, ReadStudentFacts(transaction, row, names[0][0].bytes,
-                                                             last, store_.clock_()));
+      last = names.back().String("student");
+      ASSIGN_OR_RETURN(
+          const auto students,
+          ReadStudentFacts(transaction, row, names[0].String("student"), last, store_.clock_()));
       for (const auto& [student, facts] : students) {
         if (!visit(student, marks::MarkStudent(assignment, facts, query.viewpoint)))
           return absl::OkStatus();
@@ -154,14 +156,15 @@ absl::StatusOr<SubmissionPage> GradingStore::ResultsAfter(const AssignmentName& 
     for (const Row& each : transaction.Run("SELECT submission, student, ended FROM results WHERE "
                                            "assignment = ?1 AND ended > ?2 ORDER BY ended LIMIT ?3",
                                            {page.key, position, kRowsTogether + 1})) {
-      const std::string& student = each[1].bytes;
+      const std::string& student = each.String("student");
       ASSIGN_OR_RETURN(auto found,
                        ReadStudentFacts(transaction, row, student, student, store_.clock_()));
-      ASSIGN_OR_RETURN(v1::Submission result,
-                       AsGraded(assignment, found[student], std::to_string(each[0].number),
-                                [&each](const v1::Submission& outcome) {
-                                  return MicrosOf(outcome.end_time()) == each[2].number;
-                                }));
+      ASSIGN_OR_RETURN(v1::Submission result, AsGraded(assignment, found[student],
+                                                       std::to_string(each.Int64("submission")),
+                                                       [&each](const v1::Submission& outcome) {
+                                                         return MicrosOf(outcome.end_time()) ==
+                                                                each.Int64("ended");
+                                                       }));
       if (!AddToPage(std::move(result), kRowsTogether, bytes, page)) break;
     }
     return page;

@@ -58,23 +58,24 @@ constexpr absl::Duration kClaimInterval = absl::Seconds(6);
 constexpr const char* kServersName = "a server";
 
 Job JobFrom(Transaction& transaction, const Row& row) {
-  Job job = {.lease = {row[0].number, static_cast<int>(row[1].number), row[2].number},
-             .owner = row[3].bytes,
-             .required_language = row[10].bytes,
-             .revision = static_cast<int>(row[4].number),
-             .regrade = row[8].number != 0,
-             .finds_board = row[9].number != 0,
-             .run_set = row[11].bytes,
-             .failures = static_cast<int>(row[5].number),
-             .fault = row[6].bytes};
+  Job job = {.lease = {row.Int64("assignment"), row.Int("submission"), row.Int64("lease")},
+             .owner = row.String("owner"),
+             .required_language = row.String("language"),
+             .revision = row.Int("revision"),
+             .regrade = row.Int64("regrade") != 0,
+             .finds_board = row.Int64("finds_board") != 0,
+             .run_set = row.String("run_set"),
+             .failures = row.Int("failures"),
+             .fault = row.String("fault")};
   // Damage must fail this job alone, later on, and not every claim that comes to it.
   const Rows record = transaction.Run(
       "SELECT record FROM submissions WHERE assignment = ?1 AND submission BETWEEN ?2 AND ?2 ORDER "
       "BY submission",
-      {row[0].number, row[1].number});
+      {row.Int64("assignment"), row.Int64("submission")});
   if (!record.empty()) {
     job.submission =
-        UnsealMessage<v1::Submission>({row[0].number, row[1].number}, record[0][0].bytes)
+        UnsealMessage<v1::Submission>({row.Int64("assignment"), row.Int64("submission")},
+                                      record[0].String("record"))
             .value_or(v1::Submission());
   }
   return job;
@@ -88,7 +89,7 @@ std::optional<Job> BeginLease(Transaction& transaction, const Row& row, const st
   if (job.lease.token != 0) {
     ++job.failures;
     job.fault.clear();
-    transaction.OnCommit([job, lost = row[7].bytes] {
+    transaction.OnCommit([job, lost = row.String("worker")] {
       service::Log(service::Level::kWarning, "submission taken over",
                    {{"assignment", job.submission.assignment_id()},
                     {"owner", job.owner},
@@ -97,10 +98,11 @@ std::optional<Job> BeginLease(Transaction& transaction, const Row& row, const st
     });
   }
   job.lease.token = absl::Uniform<int64_t>(absl::BitGen(), 1, std::numeric_limits<int64_t>::max());
-  const Rows newest = transaction.Run("SELECT MAX(revision) FROM revisions WHERE assignment = ?1",
-                                      {job.lease.assignment});
+  const Rows newest = transaction.Run(
+      "SELECT COALESCE(MAX(revision), 0) AS revision FROM revisions WHERE assignment = ?1",
+      {job.lease.assignment});
   if (newest.empty()) return std::nullopt;
-  job.revision = static_cast<int>(newest[0][0].number);
+  job.revision = newest[0].Int("revision");
   transaction.Run(
       "UPDATE jobs SET lease = ?3, leased_until = ?4, revision = ?5, worker = ?6, failures = ?7, "
       "fault = ?8, run_set = ?9 WHERE assignment = ?1 AND submission = ?2",
@@ -118,13 +120,14 @@ void RetryFailed(Transaction& transaction, const WorkerName& worker, const std::
            absl::StrCat("SELECT DISTINCT assignment FROM failed_jobs WHERE ?1 IN (owner, '')",
                         kSuitsIt, "ORDER BY assignment"),
            {worker.owner, since, languages})) {
-    std::optional<AssignmentRow> row = AssignmentRow::FindIfSound(transaction, failed[0].number);
+    std::optional<AssignmentRow> row =
+        AssignmentRow::FindIfSound(transaction, failed.Int64("assignment"));
     if (!row || (!assignment_id.empty() && assignment_id != row->name.id)) continue;
     for (const Row& job :
          transaction.Run(absl::StrCat("DELETE FROM failed_jobs WHERE assignment = ?1", kSuitsIt,
                                       "RETURNING student, submission"),
                          {row->key, since, languages})) {
-      QueueOne(transaction, *row, job[0].bytes, static_cast<int>(job[1].number), {}, now);
+      QueueOne(transaction, *row, job.String("student"), job.Int("submission"), {}, now);
     }
     row->Save(transaction);
   }
@@ -166,7 +169,7 @@ std::optional<Job> GradingStore::Claim(Transaction& transaction, const std::stri
   if (free.empty() && for_all) free = first_free("<=", last_owner);
   if (free.empty()) return std::nullopt;
   lock.lock();
-  if (for_all) last_owners_[kind] = free[0][3].bytes;
+  if (for_all) last_owners_[kind] = free[0].String("owner");
   lock.unlock();
   return BeginLease(transaction, free[0], worker.name, now + duration);
 }
@@ -224,7 +227,7 @@ absl::Status GradingStore::Renew(const JobLease& lease, const std::string& owner
   return store_.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/false));
     transaction.Run("UPDATE workers SET alive_until = ?3 WHERE owner = ?1 AND name = ?2",
-                    {owner, row[7].bytes, absl::ToUnixMicros(AliveUntil())});
+                    {owner, row.String("worker"), absl::ToUnixMicros(AliveUntil())});
     const Rows renewed = transaction.Run(
         "UPDATE jobs SET leased_until = ?4 WHERE assignment = ?1 AND submission = ?2 AND lease = "
         "?3 RETURNING 1",
@@ -267,7 +270,7 @@ absl::StatusOr<bool> GradingStore::EndTurn(const Job& job, const std::string& ow
         "AND workers.owner = ?4 AND workers.name = ?5 AND workers.owner IN (other.owner, '') "
         "AND workers.languages LIKE '%,' || other.language || ',%' "
         "AND (other.owner <> jobs.owner OR 2 * other.turn < jobs.turn)) RETURNING 1",
-        {lease.assignment, lease.submission, now, owner, row[7].bytes});
+        {lease.assignment, lease.submission, now, owner, row.String("worker")});
     if (!released.empty()) transaction.Announce(kWorkersQueue);
     return !released.empty();
   });
@@ -285,7 +288,7 @@ absl::Status GradingStore::ForgetLostWorkers(absl::Duration timeout) {
       transaction.Run(
           "UPDATE jobs SET workers_queue = ?3, queue = CASE WHEN queue = ?2 THEN ?3 ELSE queue END "
           "WHERE owner = ?1 AND workers_queue = ?2",
-          {worker[0].bytes, OwnQueueOf(worker[1].bytes), kWorkersQueue});
+          {worker.String("owner"), OwnQueueOf(worker.String("name")), kWorkersQueue});
     }
     if (!lost.empty()) transaction.Announce(kWorkersQueue);
     return absl::OkStatus();
@@ -296,16 +299,15 @@ absl::StatusOr<JobCounts> GradingStore::CountJobs() {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<JobCounts> {
     const absl::Time now = store_.clock_();
     const Rows sums = transaction.Run(
-        "SELECT COUNT(*), COUNT(CASE WHEN queue <> ?2 AND lease <> 0 AND leased_until > ?1 THEN 1 "
-        "END), "
-        "COALESCE(MIN(queued), ?1), (SELECT COUNT(*) FROM workers WHERE alive_until > ?1) FROM "
-        "jobs",
+        "SELECT COUNT(*) AS waiting, COALESCE(MIN(queued), ?1) AS oldest, "
+        "COUNT(CASE WHEN queue <> ?2 AND lease <> 0 AND leased_until > ?1 THEN 1 END) AS running, "
+        "(SELECT COUNT(*) FROM workers WHERE alive_until > ?1) AS workers FROM jobs",
         {absl::ToUnixMicros(now), kServersQueue});
     if (sums.empty()) return JobCounts();
-    return JobCounts{sums[0][0].number, sums[0][1].number,
-                     std::max(absl::Microseconds(absl::ToUnixMicros(now) - sums[0][2].number),
+    return JobCounts{sums[0].Int64("waiting"), sums[0].Int64("running"),
+                     std::max(absl::Microseconds(absl::ToUnixMicros(now) - sums[0].Int64("oldest")),
                               absl::ZeroDuration()),
-                     sums[0][3].number};
+                     sums[0].Int64("workers")};
   });
 }
 

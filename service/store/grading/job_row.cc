@@ -37,8 +37,8 @@ void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& s
   const Rows stored =
       transaction.Run("SELECT version FROM students WHERE assignment = ?1 AND student = ?2",
                       {row.key, Blob{student}});
-  int64_t version = stored.empty() ? 0 : stored[0][0].number;
-  for (const Row& other : others) version = std::max(version, other[0].number);
+  int64_t version = stored.empty() ? 0 : stored[0].Int64("version");
+  for (const Row& other : others) version = std::max(version, other.Int64("version"));
   const int64_t regrade = options.regrade ? 1 : 0;
   const Rows added = transaction.Run(
       "INSERT INTO jobs (assignment, submission, owner, student, version, regrade, finds_board, "
@@ -87,7 +87,7 @@ void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::St
            "SELECT submission, queue, leased_until FROM jobs "
            "WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 ORDER BY student",
            {row.key, Blob{student.student}})) {
-    const int64_t number = job[0].number;
+    const int64_t number = job.Int64("submission");
     const marks::SubmissionFacts* const facts = student.Find(std::to_string(number));
     const bool from_folder =
         facts != nullptr && facts->handed_in.handed_in_case() != v1::Submission::HANDED_IN_NOT_SET;
@@ -96,8 +96,9 @@ void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::St
                     {row.key, number, own_queue});
     // A shared worker may finish what it has begun. Another caller's own worker is most likely that
     // of the same command, which was interrupted.
-    const std::string& queue = job[1].bytes;
-    const bool begun = queue == kWorkersQueue && job[2].number > absl::ToUnixMicros(now);
+    const std::string& queue = job.String("queue");
+    const bool begun =
+        queue == kWorkersQueue && job.Int64("leased_until") > absl::ToUnixMicros(now);
     if (queue == kServersQueue || queue == own_queue || begun) continue;
     transaction.Run(
         "UPDATE jobs SET queue = ?3, lease = 0, leased_until = 0, failures = 0, fault = '' "
@@ -115,13 +116,13 @@ std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row
       {row.key, number, parameter});
   if (removed.empty()) return std::nullopt;
   const Row& job = removed[0];
-  CountJobs(row, -1, /*regrade=*/job[1].number != 0);
+  CountJobs(row, -1, /*regrade=*/job.Int64("regrade") != 0);
   transaction.Announce(TopicOf(row.name, number));
   transaction.Run(
       "UPDATE jobs SET turn = turn - 1, since = ?3 "
       "WHERE student = ?2 AND assignment = ?1 AND turn > 0",
-      {row.key, Blob{job[2].bytes}, absl::ToUnixMicros(now)});
-  return RemovedJob{static_cast<int>(job[0].number), job[2].bytes, job[3].bytes};
+      {row.key, Blob{job.String("student")}, absl::ToUnixMicros(now)});
+  return RemovedJob{job.Int("version"), job.String("student"), job.String("workers_queue")};
 }
 
 int64_t NoteWorker(Transaction& transaction, const WorkerName& worker, const std::string& languages,
@@ -133,7 +134,7 @@ int64_t NoteWorker(Transaction& transaction, const WorkerName& worker, const std
       "since = CASE WHEN workers.languages = ?3 THEN workers.since ELSE ?5 END RETURNING since",
       {worker.owner, worker.name, languages, absl::ToUnixMicros(alive_until),
        absl::ToUnixMicros(now)});
-  return noted.empty() ? 0 : noted[0][0].number;
+  return noted.empty() ? 0 : noted[0].Int64("since");
 }
 
 absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,
@@ -141,8 +142,8 @@ absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,
   const std::string select = absl::StrCat(kSelectJob, "WHERE assignment = ?1 AND submission = ?2");
   Rows rows = lock ? transaction.SelectForUpdate(select, {lease.assignment, lease.submission})
                    : transaction.Run(select, {lease.assignment, lease.submission});
-  if (rows.empty() || lease.token == 0 || rows[0][2].number != lease.token ||
-      (!owner.empty() && owner != rows[0][3].bytes)) {
+  if (rows.empty() || lease.token == 0 || rows[0].Int64("lease") != lease.token ||
+      (!owner.empty() && owner != rows[0].String("owner"))) {
     return LeaseLost();
   }
   return std::move(rows[0]);

@@ -53,20 +53,18 @@ absl::StatusOr<std::optional<StoredLink>> GradingStore::FindLink(const std::stri
         {digest});
     if (rows.empty()) return std::nullopt;
     const Row& row = rows[0];
-    return StoredLink{
-        {row[1].bytes, row[2].bytes, row[0].number},
-        UnsealAs<v1::LinkHolder>(transaction, {row[0].number}, row[3].bytes, "a student's link")};
+    return StoredLink{{row.String("owner"), row.String("id"), row.Int64("key")},
+                      UnsealAs<v1::LinkHolder>(transaction, {row.Int64("key")},
+                                               row.String("record"), "a student's link")};
   });
 }
 
 absl::StatusOr<bool> GradingStore::HasLinks(const std::string& owner) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<bool> {
-    return !transaction
-                .Run(
-                    "SELECT 1 FROM assignments JOIN links ON key = assignment "
-                    "WHERE owner = ?1 AND id IS NOT NULL LIMIT 1",
-                    {owner})
-                .empty();
+    return transaction.Any(
+        "SELECT 1 FROM assignments JOIN links ON key = assignment "
+        "WHERE owner = ?1 AND id IS NOT NULL LIMIT 1",
+        {owner});
   });
 }
 

@@ -49,8 +49,9 @@ absl::StatusOr<Runs> GradingStore::LoadRuns(AssignmentKey key, const std::string
     for (const Row& row :
          transaction.Run("SELECT input, record FROM runs WHERE assignment = ?1 AND program = ?2",
                          {key, name})) {
-      runs[row[0].bytes] = UnsealAs<v1::Attempt>(
-          transaction, {key, RowChecksum({}, name + row[0].bytes)}, row[1].bytes, "a run");
+      runs[row.String("input")] =
+          UnsealAs<v1::Attempt>(transaction, {key, RowChecksum({}, name + row.String("input"))},
+                                row.String("record"), "a run");
     }
     return runs;
   });
@@ -63,7 +64,7 @@ absl::StatusOr<std::vector<std::string>> GradingStore::ListRunSets(AssignmentKey
     for (const Row& row : transaction.Run(
              "SELECT run_set FROM run_sets WHERE assignment = ?1 AND program = ?2 ORDER BY run_set",
              {key, program})) {
-      names.push_back(row[0].bytes);
+      names.push_back(row.String("run_set"));
     }
     return names;
   });
@@ -106,7 +107,7 @@ absl::StatusOr<Files> GradingStore::LoadBuild(const Job& job, const std::string&
         {job.lease.assignment, program, toolchain});
     if (rows.empty()) return Files();
     const auto build = UnsealMessage<v1::GetBuildResponse>(
-        {job.lease.assignment, RowChecksum({}, program + toolchain)}, rows[0][0].bytes);
+        {job.lease.assignment, RowChecksum({}, program + toolchain)}, rows[0].String("record"));
     return build ? build->files() : Files();
   });
 }

@@ -46,7 +46,7 @@ v1::CreateSubmissionRequest ReadSource(Transaction& transaction, AssignmentKey k
   const Rows rows = transaction.Run(
       "SELECT record FROM sources WHERE assignment = ?1 AND submission = ?2", {key, number});
   return UnsealAs<v1::CreateSubmissionRequest>(transaction, {key, number},
-                                               rows.empty() ? "" : rows[0][0].bytes,
+                                               rows.empty() ? "" : rows[0].String("record"),
                                                absl::StrCat("the source of submission ", number));
 }
 
@@ -91,7 +91,7 @@ class CreateCall {
         "AND request_id = ?3",
         {row_.key, student_, request_id});
     ASSIGN_OR_RETURN(const int number,
-                     repeated.empty() ? Take() : Repeat(static_cast<int>(repeated[0][0].number)));
+                     repeated.empty() ? Take() : Repeat(repeated[0].Int("submission")));
     if (repeated.empty() && !request_id.bytes.empty()) {
       transaction_.Run(
           "INSERT INTO requests (assignment, student, request_id, submission) "
@@ -143,7 +143,7 @@ class CreateCall {
         "SELECT files_digest FROM submissions WHERE assignment = ?1 "
         "AND submission BETWEEN ?2 AND ?2 ORDER BY submission",
         {row_.key, number});
-    return !stored.empty() && stored[0][0].bytes == digest_;
+    return !stored.empty() && stored[0].String("files_digest") == digest_;
   }
 
   // A lone file is often renamed after its student, so only its language need be the same.
@@ -162,7 +162,7 @@ class CreateCall {
     const Rows stored =
         transaction_.Run("SELECT imported FROM students WHERE assignment = ?1 AND student = ?2",
                          {row_.key, student_});
-    const int imported = stored.empty() ? 0 : static_cast<int>(stored[0][0].number);
+    const int imported = stored.empty() ? 0 : stored[0].Int("imported");
     if (IsSameHandIn(imported)) return imported;
     if (!known_.has_time_unknown()) {
       if (imported > 0 && HasSameFiles(imported) && !IsLaterUploadThan(imported))

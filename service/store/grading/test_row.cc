@@ -43,7 +43,7 @@ void ResolveTexts(Transaction& transaction, int64_t assignment, Cases& cases) {
         transaction.Run("SELECT packed FROM tests WHERE assignment = ?1 AND digest = ?2",
                         {assignment, test.text()});
     const std::optional<std::string_view> text =
-        rows.empty() ? std::nullopt : Unpack(rows[0][0].bytes, buffer);
+        rows.empty() ? std::nullopt : Unpack(rows[0].String("packed"), buffer);
     if (!text || ReferenceTo(*text) != test.text()) {
       return transaction.ReportDamage("the test \"" + test.name() +
                                       "\" has changed since it was stored");

@@ -19,7 +19,7 @@
 namespace blizzard::store {
 
 // For the `checksum` columns: the CRC-32 of the numbers, in 64 bits with the lowest byte first, and
-// then of the bytes. It is signed, and 1 in place of 0, so that it differs from a NULL.
+// then of the bytes. It is signed, and 1 in place of 0.
 inline int64_t RowChecksum(std::initializer_list<int64_t> numbers, std::string_view bytes) {
   uLong crc = 0;
   for (const int64_t number : numbers) {
@@ -32,8 +32,8 @@ inline int64_t RowChecksum(std::initializer_list<int64_t> numbers, std::string_v
 }
 
 // A row of schema version 1 has no checksum until Store::AddChecksums has come to it.
-inline bool ChecksumHolds(const Field& stored, int64_t computed) {
-  return stored.number == 0 || stored.number == computed;
+inline bool ChecksumHolds(const Row& row, int64_t computed) {
+  return row.Optional<int64_t>("checksum").value_or(computed) == computed;
 }
 
 // The tables of GradingStore keep a checksum at the end of each blob, in 32 bits with the lowest

@@ -15,6 +15,8 @@
 #include <variant>
 #include <vector>
 
+#include "service/store/sql/row.h"
+
 // The thin layer between the store and a SQL database. Faults enter tests here.
 namespace blizzard::store {
 
@@ -38,14 +40,6 @@ struct Blob {
 
 // A parameter: an integer, text or bytes.
 using Value = std::variant<int64_t, std::string_view, Blob>;
-
-// A column of a result. Text and blobs are in `bytes`; NULL is 0 and empty.
-struct Field {
-  int64_t number = 0;
-  std::string bytes;
-};
-using Row = std::vector<Field>;
-using Rows = std::vector<Row>;
 
 // One thread's use of the database. Destroying it rolls back an open transaction.
 class Connection {
@@ -73,7 +67,7 @@ struct Dialect {
 
   std::string_view notify;  // Gives ?1 to every server's Listen at the commit. Empty if exclusive.
 
-  std::string_view list_tables;  // Gives their names.
+  std::string_view list_tables;  // Gives each one's `name`.
   std::string_view key_type;     // A generated primary key that is never used twice.
   std::string_view blob_type;
   std::string_view clustered;      // Ends a CREATE TABLE whose rows should lie in key order.

@@ -32,7 +32,7 @@ std::vector<marks::SubmissionFacts> SpareSubmissions(Transaction& transaction,
   for (const Row& imported :
        transaction.Run("SELECT imported FROM students WHERE assignment = ?1 AND student = ?2",
                        {row.key, Blob{record.student.student}})) {
-    if (imported[0].number > 0) kept.insert(std::to_string(imported[0].number));
+    if (imported.Int64("imported") > 0) kept.insert(std::to_string(imported.Int64("imported")));
   }
   for (v1::Event& event : record.student.events) event.mutable_decision()->clear_withdraw();
   std::vector<std::string> first_candidates;
@@ -74,7 +74,7 @@ int64_t DeleteSubmission(Transaction& transaction, const AssignmentRow& row,
     transaction.Run(absl::StrCat("DELETE FROM ", table, of_it), {row.key, SubmissionNumber(id)});
   const Rows deleted = transaction.Run("DELETE FROM submissions" + of_it + " RETURNING bytes",
                                        {row.key, SubmissionNumber(id)});
-  return deleted.empty() ? 0 : deleted[0][0].number;
+  return deleted.empty() ? 0 : deleted[0].Int64("bytes");
 }
 
 // Deletes the builds and runs of those of `programs` that no submission is any more.
@@ -84,7 +84,8 @@ void DeleteUnusedPrograms(Transaction& transaction, AssignmentKey key,
        transaction.Run("SELECT submission, record FROM submissions WHERE assignment = ?1 "
                        "UNION ALL SELECT submission, record FROM results WHERE assignment = ?1",
                        {key})) {
-    if (const auto used = UnsealMessage<v1::Submission>({key, each[0].number}, each[1].bytes))
+    if (const auto used =
+            UnsealMessage<v1::Submission>({key, each.Int64("submission")}, each.String("record")))
       programs.erase(used->program_digest());
   }
   programs.erase("");

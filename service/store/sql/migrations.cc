@@ -374,10 +374,10 @@ Statements Version6(const Dialect& dialect) {
 
 absl::StatusOr<int64_t> ReadVersion(Transaction& transaction, int64_t newest) {
   const Rows rows = transaction.Run("SELECT version FROM schema_version");
-  if (rows.size() != 1 || rows[0][0].number < 1) {
+  if (rows.size() != 1 || rows[0].Int64("version") < 1) {
     return Damaged("it has no schema version");
   }
-  const int64_t version = rows[0][0].number;
+  const int64_t version = rows[0].Int64("version");
   if (version <= newest) return version;
   return absl::FailedPreconditionError(absl::StrCat("it has schema version ", version,
                                                     ", but this server knows only up to ", newest,
@@ -388,7 +388,7 @@ absl::StatusOr<int64_t> ReadVersion(Transaction& transaction, int64_t newest) {
 absl::StatusOr<int64_t> FindVersion(Transaction& transaction, const Dialect& dialect,
                                     int64_t newest) {
   std::set<std::string> tables;
-  for (const Row& row : transaction.Run(dialect.list_tables)) tables.insert(row[0].bytes);
+  for (const Row& row : transaction.Run(dialect.list_tables)) tables.insert(row.String("name"));
   if (tables.empty()) return 0;
   if (tables.contains("schema_version") && tables.contains("chunks")) {
     return ReadVersion(transaction, newest);

@@ -21,13 +21,13 @@ namespace {
 // When each revision was made was not stored. Just before its first trace has the same effect.
 std::vector<int64_t> EstimateRevisionTimes(Transaction& transaction, const AssignmentRow& row) {
   std::vector<int64_t> times(row.assignment.revision() + 1, MicrosOf(row.assignment.update_time()));
-  for (const Row& trace : transaction.Run(
-           "SELECT revision, MIN(ended) FROM results WHERE assignment = ?1 GROUP BY revision "
-           "UNION ALL SELECT revision, published FROM revisions "
-           "WHERE assignment = ?1 AND published IS NOT NULL",
-           {row.key})) {
-    for (int64_t i = 1; i <= trace[0].number && i < std::ssize(times); ++i)
-      times[i] = std::min(times[i], trace[1].number - 1);
+  for (const Row& trace : transaction.Run("SELECT revision, MIN(ended) AS time FROM results WHERE "
+                                          "assignment = ?1 GROUP BY revision "
+                                          "UNION ALL SELECT revision, published FROM revisions "
+                                          "WHERE assignment = ?1 AND published IS NOT NULL",
+                                          {row.key})) {
+    for (int64_t i = 1; i <= trace.Int64("revision") && i < std::ssize(times); ++i)
+      times[i] = std::min(times[i], trace.Int64("time") - 1);
   }
   return times;
 }
@@ -63,7 +63,7 @@ void AppendRevisions(Transaction& transaction, AssignmentRow& row) {
     const Rows stored = transaction.Run(
         "SELECT record FROM revisions WHERE assignment = ?1 AND revision = ?2", {row.key, number});
     std::optional<v1::PutAssignmentRequest> revision = UnsealMessage<v1::PutAssignmentRequest>(
-        {row.key, number}, stored.empty() ? "" : stored[0][0].bytes);
+        {row.key, number}, stored.empty() ? "" : stored[0].String("record"));
     if (!revision) return;
     v1::Event event = RevisionEvent(
         number, *revision,
@@ -110,13 +110,14 @@ bool UpgradeStudent(Transaction& transaction, AssignmentRow& row, const std::str
 void AddHistoryToOlderAssignments(Transaction& transaction) {
   const absl::Time now = absl::Now();
   for (const Row& selected : transaction.Run("SELECT key FROM assignments ORDER BY key")) {
-    std::optional<AssignmentRow> row = AssignmentRow::FindIfSound(transaction, selected[0].number);
+    std::optional<AssignmentRow> row =
+        AssignmentRow::FindIfSound(transaction, selected.Int64("key"));
     if (!row) continue;
     AppendRevisions(transaction, *row);
     bool marks_differ = false;
     for (const Row& student :
          transaction.Run("SELECT student FROM students WHERE assignment = ?1", {row->key})) {
-      if (UpgradeStudent(transaction, *row, student[0].bytes, now)) marks_differ = true;
+      if (UpgradeStudent(transaction, *row, student.String("student"), now)) marks_differ = true;
     }
     if (marks_differ) {
       v1::Event event;

@@ -52,7 +52,8 @@ constexpr std::string_view kDropBallast = "TRUNCATE reserve";
 // Every statement is written for an index. The planner would pass it over while a table
 // is small, and keep that plan while the table grows.
 constexpr std::string_view kSetUpSession = R"(
-    SELECT current_setting('server_version_num')::integer, current_setting('server_encoding'),
+    SELECT current_setting('server_version_num')::integer AS version,
+           current_setting('server_encoding') AS encoding,
            set_config('idle_in_transaction_session_timeout', '5s', false),
            set_config('lock_timeout', '6s', false),
            set_config('statement_timeout', '20s', false),
@@ -115,9 +116,9 @@ class PostgresConnection final : public Connection {
 absl::Status OpenSession(PostgresHandle& handle, const std::string& url) {
   RETURN_IF_ERROR(handle.Open(url));
   ASSIGN_OR_RETURN(const Rows facts, handle.Run(kSetUpSession, {}, kShortTimeout));
-  if (facts[0][0].number < 150000)
+  if (facts[0].Int64("version") < 150000)
     return absl::FailedPreconditionError("it is older than PostgreSQL 15");
-  const std::string& encoding = facts[0][1].bytes;
+  const std::string& encoding = facts[0].String("encoding");
   if (encoding == "UTF8" || encoding == "SQL_ASCII") return absl::OkStatus();
   return absl::FailedPreconditionError("its encoding is " + encoding + ", and batch ids need UTF8");
 }
@@ -178,7 +179,8 @@ class Postgres final : public Database {
         .for_update_skip_locked = " FOR UPDATE SKIP LOCKED",
         .lock_schema = "SELECT pg_advisory_xact_lock(21611)",
         .notify = "SELECT pg_notify('blizzard', ?1)",
-        .list_tables = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()",
+        .list_tables =
+            "SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema()",
         .key_type = "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
         .blob_type = "BYTEA",
         .name_contains = "position(?5 IN name) > 0",

@@ -80,20 +80,24 @@ struct BinaryParameters {
   std::vector<int> sizes;
 };
 
-Field FieldOf(Oid type, std::string_view bytes) {
-  if (type != kInt4Type && type != kInt8Type) return {.bytes = std::string(bytes)};
+Row::Field FieldOf(const PGresult* result, int row, int column) {
+  if (PQgetisnull(result, row, column) != 0) return {};
+  const std::string_view bytes(PQgetvalue(result, row, column), PQgetlength(result, row, column));
+  const Oid type = PQftype(result, column);
+  if (type != kInt4Type && type != kInt8Type) return std::string(bytes);
   uint64_t number = 0;
   for (const char byte : bytes) number = number << 8 | static_cast<uint8_t>(byte);
-  return {type == kInt4Type ? static_cast<int32_t>(number) : static_cast<int64_t>(number)};
+  return type == kInt4Type ? static_cast<int32_t>(number) : static_cast<int64_t>(number);
 }
 
 Rows RowsOf(const PGresult* result) {
-  Rows rows(PQntuples(result), Row(PQnfields(result)));
-  for (int i = 0; i < std::ssize(rows); ++i) {
-    for (int j = 0; j < std::ssize(rows[i]); ++j) {
-      const size_t size = PQgetlength(result, i, j);
-      rows[i][j] = FieldOf(PQftype(result, j), {PQgetvalue(result, i, j), size});
-    }
+  const auto columns = std::make_shared<Row::Columns>();
+  for (int j = 0; j < PQnfields(result); ++j) columns->names.emplace_back(PQfname(result, j));
+  Rows rows;
+  for (int i = 0; i < PQntuples(result); ++i) {
+    std::vector<Row::Field> fields(columns->names.size());
+    for (int j = 0; j < std::ssize(fields); ++j) fields[j] = FieldOf(result, i, j);
+    rows.emplace_back(columns, std::move(fields));
   }
   return rows;
 }

@@ -27,7 +27,7 @@ constexpr int kPageBytes = 4096;
 
 constexpr Dialect kSqliteDialect = {.begin_read = "BEGIN",
                                     .begin_write = "BEGIN IMMEDIATE",
-                                    .list_tables = "SELECT tbl_name FROM sqlite_schema",
+                                    .list_tables = "SELECT tbl_name AS name FROM sqlite_schema",
                                     .key_type = "INTEGER PRIMARY KEY AUTOINCREMENT",
                                     .blob_type = "BLOB",
                                     .clustered = "WITHOUT ROWID",
@@ -97,11 +97,11 @@ class SqliteConnection final : public Connection {
   };
 
   absl::StatusOr<Pages> CountPages() {
-    ASSIGN_OR_RETURN(
-        const Rows sizes,
-        handle_->Run("SELECT (page_count - freelist_count) * page_size, freelist_count * page_size "
-                     "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"));
-    return Pages{sizes[0][0].number, sizes[0][1].number};
+    ASSIGN_OR_RETURN(const Rows sizes,
+                     handle_->Run("SELECT (page_count - freelist_count) * page_size AS used, "
+                                  "freelist_count * page_size AS free FROM pragma_page_count, "
+                                  "pragma_freelist_count, pragma_page_size"));
+    return Pages{sizes[0].Int64("used"), sizes[0].Int64("free")};
   }
 
   // Moves the log into the main file and waits for its readers, so that the next write can use the
@@ -195,7 +195,7 @@ class Sqlite final : public Database {
     }
     if (!check) return absl::OkStatus();
     ASSIGN_OR_RETURN(const Rows report, handle.Run("PRAGMA quick_check(1)"));
-    const std::string& finding = report[0][0].bytes;
+    const std::string& finding = report[0].String("quick_check");
     if (finding == "ok") return absl::OkStatus();
     return Damaged(absl::StrReplaceAll(finding, {{"\n", " "}}));
   }

@@ -26,16 +26,20 @@ int Bind(sqlite3_stmt* statement, int index, const Value& value) {
                                                SQLITE_UTF8);
 }
 
-Row ReadRow(sqlite3_stmt* statement) {
-  Row row(sqlite3_column_count(statement));
-  for (int i = 0; i < std::ssize(row); ++i) {
-    if (sqlite3_column_type(statement, i) == SQLITE_INTEGER) {
-      row[i].number = sqlite3_column_int64(statement, i);
-    } else if (const void* bytes = sqlite3_column_blob(statement, i)) {
-      row[i].bytes.assign(static_cast<const char*>(bytes), sqlite3_column_bytes(statement, i));
+Row ReadRow(sqlite3_stmt* statement, const std::shared_ptr<Row::Columns>& columns) {
+  std::vector<Row::Field> fields(sqlite3_column_count(statement));
+  for (int i = 0; i < std::ssize(fields); ++i) {
+    if (i == std::ssize(columns->names))
+      columns->names.emplace_back(sqlite3_column_name(statement, i));
+    const int type = sqlite3_column_type(statement, i);
+    if (type == SQLITE_INTEGER) {
+      fields[i] = sqlite3_column_int64(statement, i);
+    } else if (type != SQLITE_NULL) {
+      const auto* const bytes = static_cast<const char*>(sqlite3_column_blob(statement, i));
+      fields[i] = std::string(std::string_view(bytes, sqlite3_column_bytes(statement, i)));
     }
   }
-  return row;
+  return {columns, std::move(fields)};
 }
 
 // SQLite reports a quota or a limit on file size as a plain I/O error, and after a
@@ -79,8 +83,10 @@ absl::StatusOr<Rows> SqliteHandle::Run(std::string_view sql, std::span<const Val
       return Error(code);
   }
   Rows rows;
+  const auto columns = std::make_shared<Row::Columns>();
   int code = sqlite3_step(statement);
-  for (; code == SQLITE_ROW; code = sqlite3_step(statement)) rows.push_back(ReadRow(statement));
+  for (; code == SQLITE_ROW; code = sqlite3_step(statement))
+    rows.push_back(ReadRow(statement, columns));
   if (code != SQLITE_DONE) return Error(code);
   return rows;
 }

@@ -11,7 +11,7 @@ namespace blizzard::store {
 Transaction::Transaction(Database& database, Access access)
     : dialect_(database.dialect()), access_(access) {
   absl::StatusOr<std::unique_ptr<Connection>> connection = database.Connect(access);
-  status_ = connection.status();
+  *status_ = connection.status();
   if (connection.ok()) connection_ = *std::move(connection);
   Run(access == Access::kRead ? dialect_.begin_read : dialect_.begin_write);
 }
@@ -49,22 +49,23 @@ void Transaction::InsertRows(std::string_view insert, size_t width, std::span<co
 void Transaction::Commit() {
   Run("COMMIT");
   connection_.reset();
-  if (!status_.ok()) return;
+  if (!status_->ok()) return;
   for (const std::function<void()>& action : on_commit_) action();
 }
 
 Rows Transaction::Execute(std::string_view sql, std::span<const Value> parameters) {
-  if (!status_.ok()) return {};
+  if (!status_->ok()) return {};
   absl::StatusOr<Rows> rows = connection_->Run(sql, parameters);
-  if (rows.ok()) return *std::move(rows);
-  status_ = rows.status();
-  return {};
+  *status_ = rows.status();
+  if (!rows.ok() || rows->empty()) return {};
+  rows->front().columns().status = status_;
+  return *std::move(rows);
 }
 
 std::optional<int64_t> Transaction::Room() {
-  if (!status_.ok()) return std::nullopt;
+  if (!status_->ok()) return std::nullopt;
   const absl::StatusOr<std::optional<int64_t>> room = connection_->Room();
-  status_ = room.status();
+  *status_ = room.status();
   return room.value_or(std::nullopt);
 }
 

@@ -27,6 +27,11 @@ class Transaction {
 
   Rows Run(std::string_view sql, std::initializer_list<Value> parameters = {});
 
+  // Whether the statement returns any row.
+  bool Any(std::string_view sql, std::initializer_list<Value> parameters) {
+    return !Run(sql, parameters).empty();
+  }
+
   // Runs a SELECT. A write transaction also locks its rows, and gets them as they then are.
   Rows SelectForUpdate(std::string_view select, std::initializer_list<Value> parameters);
 
@@ -39,7 +44,7 @@ class Transaction {
                   std::string_view suffix = "");
 
   // Fails the transaction with DATA_LOSS.
-  void ReportDamage(const std::string& why) { status_.Update(Damaged(why)); }
+  void ReportDamage(const std::string& why) { status_->Update(Damaged(why)); }
 
   // As Connection::Room.
   std::optional<int64_t> Room();
@@ -53,7 +58,7 @@ class Transaction {
 
   void Commit();
 
-  const absl::Status& status() const { return status_; }
+  const absl::Status& status() const { return *status_; }
 
  private:
   Rows Execute(std::string_view sql, std::span<const Value> parameters);
@@ -62,7 +67,7 @@ class Transaction {
   const Access access_;
   std::vector<std::function<void()>> on_commit_;
   std::vector<std::string> announced_;
-  absl::Status status_;
+  const std::shared_ptr<absl::Status> status_ = std::make_shared<absl::Status>();  // Rows share it.
   std::unique_ptr<Connection> connection_;
 };
 

@@ -69,7 +69,7 @@ TEST_P(StoreTest, CancelAndDeleteRaceWithWorkers) {
   }
   EXPECT_EQ(Counts(), "COMPLETED 20 ACCEPTED 10 WRONG_ANSWER");
   for (int steps = 0; store_->Purge().value(); ++steps) ASSERT_LT(steps, 100);
-  EXPECT_EQ(Sql("SELECT COUNT(*) FROM cases")[0][0].number, 30);
+  EXPECT_EQ(Number("SELECT COUNT(*) FROM cases"), 30);
 }
 
 TEST_P(StoreTest, AChunkThatNeverFinishesOrIsDamagedFailsAlone) {

@@ -30,7 +30,7 @@ TEST_P(StoreTest, TheLatestSubmissionCountsAndEachHasABatchInOrder) {
   EXPECT_EQ(superseded_by("w/kim"), "w/kim~3");
   EXPECT_EQ(superseded_by("w/kim~3"), std::nullopt);
   EXPECT_EQ(store_->ReadCases({"owner", "w/kim"}, 1).value()[0].text(), test::kSample);
-  EXPECT_EQ(Sql("SELECT COUNT(*) FROM tests")[0][0].number, 1);
+  EXPECT_EQ(Number("SELECT COUNT(*) FROM tests"), 1);
 }
 
 TEST_P(StoreTest, StudentsWhoseBatchIdsWouldCollideGetOneEach) {
@@ -127,7 +127,7 @@ TEST_P(StoreTest, RetentionTakesAnIdleAssignmentWholeWithItsSource) {
        {"assignments", "revisions", "tests", "students", "submissions", "requests", "sources",
         "results", "runs", "run_sets", "events", "failed_jobs", "jobs", "links", "batches",
         "batch_terms", "chunks", "cases"}) {
-    EXPECT_EQ(Sql("SELECT COUNT(*) FROM " + table)[0][0].number, 0) << table;
+    EXPECT_EQ(Number("SELECT COUNT(*) FROM " + table), 0) << table;
   }
 }
 

@@ -76,11 +76,11 @@ TEST_P(StoreTest, PurgingABatchRemovesItsLabelsFromTheIndex) {
   v1::SubmitCasesRequest request = test::Chunk(0, 1, test::kClose);
   (*request.mutable_labels())["student"] = "kim";
   Submit(request);
-  EXPECT_EQ(Sql("SELECT COUNT(*) FROM batch_terms")[0][0].number, 3);
+  EXPECT_EQ(Number("SELECT COUNT(*) FROM batch_terms"), 3);
   ASSERT_TRUE(store_->Delete(kBatch).value());
   while (store_->Purge().value()) {
   }
-  EXPECT_EQ(Sql("SELECT COUNT(*) FROM batch_terms")[0][0].number, 0);
+  EXPECT_EQ(Number("SELECT COUNT(*) FROM batch_terms"), 0);
 }
 
 TEST_P(StoreTest, AttemptsMayBeOmittedOnlyForCasesThatAreStored) {

@@ -35,7 +35,8 @@ TEST_P(StoreTest, NoticesAChangedBitAnywhereInACaseAResultOrABatch) {
   for (const auto& [table, column] :
        {std::pair{"chunks", "cases"}, {"cases", "result"}, {"batches", "record"}}) {
     const std::string update = std::string("UPDATE ") + table + " SET " + column + " = ?1";
-    const std::string sound = Sql(std::string("SELECT ") + column + " FROM " + table)[0][0].bytes;
+    const std::string sound =
+        Sql(std::string("SELECT ") + column + " FROM " + table)[0].String(column);
     for (size_t i = 0; i < sound.size(); ++i) {
       std::string changed = sound;
       changed[i] = static_cast<char>(changed[i] ^ 1 << i % 8);
@@ -46,6 +47,34 @@ TEST_P(StoreTest, NoticesAChangedBitAnywhereInACaseAResultOrABatch) {
     Overwrite(*database_, update, sound);
     EXPECT_EQ(store_->GetResult(kBatch, CaseNamed("c0"))->input().name(), "c0");
   }
+}
+
+TEST_P(StoreTest, AMisreadColumnFailsItsTransaction) {
+  const auto code_after = [this](const auto& read) {
+    return Transact(
+               *database_, Access::kWrite,
+               [&](Transaction& transaction) {
+                 read(transaction
+                          .Run("UPDATE schema_version SET version = version + 1 "
+                               "RETURNING 0 AS zero, '' AS blank, CAST(NULL AS BIGINT) AS absent")
+                          .at(0));
+                 return absl::OkStatus();
+               })
+        .code();
+  };
+  using absl::StatusCode;
+  EXPECT_EQ(code_after([](const Row& row) { row.Int64("absent"); }), StatusCode::kDataLoss);
+  EXPECT_EQ(code_after([](const Row& row) { row.String("absent"); }), StatusCode::kDataLoss);
+  EXPECT_EQ(code_after([](const Row& row) { row.Int64("blank"); }), StatusCode::kDataLoss);
+  EXPECT_EQ(code_after([](const Row& row) { row.Optional<int64_t>("typo"); }),
+            StatusCode::kInternal);
+  EXPECT_EQ(store_->Probe(), absl::OkStatus()) << "each was rolled back";
+  const auto read_properly = [](const Row& row) {
+    EXPECT_EQ(row.Optional<int64_t>("absent"), std::nullopt);
+    EXPECT_EQ(row.Optional<int64_t>("zero"), 0);
+    EXPECT_EQ(row.Optional<std::string>("blank"), "");
+  };
+  EXPECT_EQ(code_after(read_properly), StatusCode::kOk);
 }
 
 TEST_P(StoreTest, NoticesAResultThatIsMissingMovedOrMislabelled) {
@@ -88,7 +117,7 @@ TEST_P(StoreTest, RowsFromBeforeChecksumsAreServedAndThenGetTheirs) {
   JudgeAll();
   Submit(Chunk(1000, 1002, kClose));
   const auto checksums = [this] {
-    return Sql("SELECT (SELECT SUM(checksum) FROM cases) + checksum FROM batches")[0][0].number;
+    return Number("SELECT (SELECT SUM(checksum) FROM cases) + checksum FROM batches");
   };
   const int64_t before = checksums();
   for (const char* sql : {"UPDATE cases SET checksum = NULL", "UPDATE batches SET checksum = NULL",

@@ -107,8 +107,8 @@ TEST_P(StoreTest, SurvivesAFailureOfEveryStatementAndTheLossOfEveryCommitsReply)
       ASSERT_EQ(List(), "0A 1A 2W 3A");
       ASSERT_EQ(Counts("cancelled"), "CANCELLED 1 ACCEPTED 1 CANCELLED");
       ASSERT_EQ(Counts("deleted"), "NOT_FOUND");
-      ASSERT_EQ(Sql("SELECT COUNT(*) FROM cases")[0][0].number, 6);
-      ASSERT_EQ(Sql("SELECT COUNT(*) FROM queue")[0][0].number, 0);
+      ASSERT_EQ(Number("SELECT COUNT(*) FROM cases"), 6);
+      ASSERT_EQ(Number("SELECT COUNT(*) FROM queue"), 0);
     }
     EXPECT_GT(target, lose_reply ? 20 : 120) << "the faults did not reach the store";
   }
@@ -164,7 +164,7 @@ TEST_P(StoreTest, MigratesAllOrNothingAndThenRefusesTheOlderServer) {
 
   migrations.back().statements.back() = "INSERT INTO added SELECT COUNT(*) FROM cases";
   for (int i = 0; i < 2; ++i) ASSERT_EQ(Migrate(*database_, migrations), absl::OkStatus());
-  EXPECT_EQ(Sql("SELECT SUM(n) FROM added")[0][0].number, 3);
+  EXPECT_EQ(Number("SELECT SUM(n) FROM added"), 3);
   EXPECT_EQ(List(), "0A 1A 2W");
   EXPECT_EQ(Reopen().code(), absl::StatusCode::kFailedPrecondition);
 }

@@ -139,6 +139,13 @@ void StoreTest::JudgeAll() {
   }
 }
 
+int64_t StoreTest::Number(const std::string& select_one_number) {
+  const Row row = Sql(select_one_number).at(0);
+  const int64_t number = row.Int64(row.columns().names.at(0));
+  EXPECT_EQ(*row.columns().status, absl::OkStatus());
+  return number;
+}
+
 Rows StoreTest::Sql(const std::string& sql) {
   return database_->Connect(Access::kWrite).value()->Run(sql, {}).value();
 }

@@ -63,6 +63,7 @@ class StoreTest : public testing::TestWithParam<Backend> {
 
   // Goes round the store, to look at or damage its tables.
   Rows Sql(const std::string& sql);
+  int64_t Number(const std::string& select_one_number);
 
   std::unique_ptr<test::TempFolder> folder_ = std::make_unique<test::TempFolder>();
   std::atomic<int64_t> now_ = 1'700'000'000'000;

@@ -53,14 +53,14 @@ TEST_P(PostgresTest, NoQueryReadsMoreAsTheTablesGrow) {
 
   const auto measure = [&] {
     constexpr const char* kRead =
-        "SELECT SUM(pg_stat_get_xact_tuples_returned(oid))::bigint FROM pg_class "
+        "SELECT SUM(pg_stat_get_xact_tuples_returned(oid))::bigint AS n FROM pg_class "
         "WHERE oid >= 16384 AND relnamespace = quote_ident(current_schema())::regnamespace";
     Sql("VACUUM batches, students, jobs, assignments");
     int64_t read = 0;
     interceptor_ = [&](std::string_view sql, const auto& run) {
-      if (sql == "COMMIT") read += run(kRead).value()[0][0].number;
+      if (sql == "COMMIT") read += run(kRead).value()[0].Int64("n");
       absl::StatusOr<Rows> rows = run(sql);
-      if (sql.starts_with("BEGIN")) read -= run(kRead).value()[0][0].number;
+      if (sql.starts_with("BEGIN")) read -= run(kRead).value()[0].Int64("n");
       return rows;
     };
     std::map<std::string, int64_t> reads;

@@ -156,7 +156,7 @@ TEST_P(StoreTest, PurgeRemovesEveryRowOfDeletedBatchesAndNoOther) {
   for (int steps = 0; store_->Purge().value(); ++steps) ASSERT_LT(steps, 24);
   for (const auto& [table, rows] :
        {std::pair{"batches", 1}, {"chunks", 1}, {"queue", 1}, {"cases", 3}}) {
-    EXPECT_EQ(Sql(std::string("SELECT COUNT(*) FROM ") + table)[0][0].number, rows) << table;
+    EXPECT_EQ(Number(std::string("SELECT COUNT(*) FROM ") + table), rows) << table;
   }
 }
 

@@ -46,7 +46,7 @@ TEST_P(StoreTest, RacingClaimsGetAChunkEach) {
   RunTogether(3, [&](int /*worker*/) {
     for (int i = 0; i < 20; ++i) EXPECT_EQ(Claim().times_leased, 1);
   });
-  EXPECT_EQ(Sql("SELECT COUNT(*) FROM queue WHERE leases = 1")[0][0].number, 60);
+  EXPECT_EQ(Number("SELECT COUNT(*) FROM queue WHERE leases = 1"), 60);
 }
 
 TEST_P(StoreTest, ServersThatStartTogetherMigrateOnce) {
@@ -59,7 +59,7 @@ TEST_P(StoreTest, ServersThatStartTogetherMigrateOnce) {
       EXPECT_EQ(Store::Open(std::move(databases[i])).status(), absl::OkStatus());
     });
     ASSERT_EQ(Reopen(), absl::OkStatus());
-    EXPECT_EQ(Sql("SELECT COUNT(*) FROM schema_version")[0][0].number, 1);
+    EXPECT_EQ(Number("SELECT COUNT(*) FROM schema_version"), 1);
   }
 }
 

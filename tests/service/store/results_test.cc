@@ -95,7 +95,7 @@ TEST_P(StoreTest, LookUpsUseTheirIndexesEvenInABatchThatTheStatisticsHaveMissed)
     if (sql.find("FROM cases") != std::string_view::npos) {
       const Rows steps =
           run((sqlite ? "EXPLAIN QUERY PLAN " : "EXPLAIN ") + std::string(sql)).value();
-      for (const Row& step : steps) plan += step.back().bytes + '\n';
+      for (const Row& step : steps) plan += step.String(sqlite ? "detail" : "QUERY PLAN") + '\n';
     }
     return run(sql);
   };
