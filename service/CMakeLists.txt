@@ -118,14 +118,14 @@ add_library(blizzard_store STATIC
   store/disk_use.cc
   store/grading/events.cc
   store/grading/facts.cc
-  store/sql/free_space.cc
+  store/grading/free_space.cc
   store/grading/gradebook.cc
   store/grading/job_queue.cc
   store/grading/job_results.cc
   store/grading/job_row.cc
   store/grading/links.cc
   store/sql/migrations.cc
-  store/sql/older_assignments.cc
+  store/sql/older_data.cc
   store/sql/packing.cc
   store/batches/queue.cc
   store/batches/removal.cc

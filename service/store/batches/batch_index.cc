@@ -142,24 +142,6 @@ void UnindexBatch(Transaction& transaction, const std::string& owner, BatchKey k
   }
 }
 
-void IndexOlderBatches(Transaction& transaction) {
-  for (BatchKey last = 0;;) {
-    const Rows rows =
-        transaction.Run(absl::StrCat(BatchRow::kSelect,
-                                     " WHERE key > ?1 AND id IS NOT NULL ORDER BY key LIMIT 1000"),
-                        {last});
-    if (rows.empty()) return;
-    for (const Row& selected : rows) {
-      BatchRow row = BatchRow::From(selected);
-      row.batch.set_id(row.name.id);  // Even a damaged one must be met by a listing.
-      transaction.Run("UPDATE batches SET created = ?2 WHERE key = ?1",
-                      {row.key, MicrosOf(row.batch.create_time())});
-      IndexBatch(transaction, row.name.owner, row.key, row.batch);
-      last = row.key;
-    }
-  }
-}
-
 absl::StatusOr<BatchPage> Store::ListBatches(const std::string& owner,
                                              const v1::ListBatchesRequest& filter,
                                              std::optional<BatchPlace> before, int limit) {

@@ -15,9 +15,6 @@ void IndexBatch(Transaction& transaction, const std::string& owner, BatchKey key
 void UnindexBatch(Transaction& transaction, const std::string& owner, BatchKey key,
                   const v1::Batch& batch);
 
-// Indexes the batches that were stored before schema version 3.
-void IndexOlderBatches(Transaction& transaction);
-
 }  // namespace blizzard::store
 
 #endif  // BLIZZARD_SERVICE_STORE_BATCHES_BATCH_INDEX_H_

@@ -7,7 +7,6 @@
 #include <string>
 #include <utility>
 
-#include "proto/revision_difference.h"
 #include "proto/support/status_macros.h"
 #include "proto/times.h"
 #include "service/store/grading/facts.h"
@@ -190,20 +189,16 @@ absl::StatusOr<v1::Submission> GradingStore::MarksOfBatch(const std::string& own
 
 absl::StatusOr<std::optional<std::string>> Store::SupersededBy(const std::string& owner,
                                                                const v1::Batch& batch) {
-  AssignmentName name = {owner, batch.assignment_id()};
-  std::string student = batch.student();
-  // Release 1.0.0 had no assignments, and named the student in a label.
-  if (name.id.empty() && batch.labels().contains(kTestsLabel) &&
-      batch.labels().contains("student")) {
-    student = batch.labels().at("student");
-    name.id = batch.id().substr(0, batch.id().rfind('/'));
-  }
-  if (name.id.empty()) return std::nullopt;
+  if (batch.student().empty()) return std::nullopt;
+  // One from before assignments is superseded by the assignment that its id starts with.
+  const AssignmentName name = {owner, batch.assignment_id().empty()
+                                          ? batch.id().substr(0, batch.id().rfind('/'))
+                                          : batch.assignment_id()};
   return Read([&](Transaction& transaction) -> absl::StatusOr<std::optional<std::string>> {
     const absl::StatusOr<AssignmentRow> row = AssignmentRow::Find(transaction, name);
     if (!row.ok()) return std::nullopt;
     ASSIGN_OR_RETURN(const StudentRecord record,
-                     StudentRecord::Read(transaction, *row, student, clock_()));
+                     StudentRecord::Read(transaction, *row, batch.student(), clock_()));
     const std::optional<v1::Submission> counted = record.Mark().row;
     if (!counted || counted->batch_id() == batch.id()) return std::nullopt;
     return counted->batch_id();

@@ -7,8 +7,6 @@
 #include <set>
 
 #include "proto/support/status_macros.h"
-#include "service/store/batches/batch_index.h"
-#include "service/store/sql/older_assignments.h"
 #include "service/store/sql/transaction.h"
 
 namespace blizzard::store {
@@ -90,27 +88,16 @@ Statements Version2(const Dialect& dialect) {
       "DROP INDEX queue_by_turn",
       "CREATE INDEX queue_by_turn ON queue (owner, turn, batch)",
   };
-  if (dialect.lock_schema.empty()) return statements;
-  // See postgres.cc.
-  statements.emplace_back("CREATE TABLE reserve (filler INTEGER) WITH (fillfactor = 10)");
-  // An older replica may write once more before it notices the new schema, and would leave stale
-  // checksums. Each such write ends by saving its batch, so that is refused, with a code that the
-  // replica takes for an outage.
-  statements.emplace_back(R"(
-      CREATE FUNCTION refuse_older_server() RETURNS trigger LANGUAGE plpgsql AS
-      'BEGIN RAISE ''its schema has become newer'' USING ERRCODE = ''55000''; END')");
-  statements.emplace_back(R"(
-      CREATE TRIGGER older_server BEFORE UPDATE OF record ON batches FOR EACH ROW
-      WHEN (NEW.record <> OLD.record AND NEW.checksum IS NOT DISTINCT FROM OLD.checksum
-            AND current_setting('application_name') = 'blizzard-server')
-      EXECUTE FUNCTION refuse_older_server())");
+  if (!dialect.lock_schema.empty()) {  // See postgres.cc.
+    statements.emplace_back("CREATE TABLE reserve (filler INTEGER) WITH (fillfactor = 10)");
+  }
   return statements;
 }
 
 // Grading, and the search for batches. In these tables and columns, times are microseconds. Each
 // `record` is sealed, as in checksum.h.
-Statements Version3(const Dialect& dialect) {
-  Statements statements = {
+Statements Version3() {
+  return {
       // See batch_index.cc.
       "ALTER TABLE batches ADD created BIGINT",
       "DROP INDEX batches_by_owner",
@@ -248,13 +235,6 @@ Statements Version3(const Dialect& dialect) {
            alive_until BIGINT NOT NULL,
            PRIMARY KEY (owner, name)) $CLUSTERED)",
   };
-  // An older replica would make a batch that no listing finds.
-  if (!dialect.lock_schema.empty()) {
-    statements.emplace_back(R"(
-        CREATE TRIGGER older_server_inserts BEFORE INSERT ON batches FOR EACH ROW
-        WHEN (NEW.created IS NULL) EXECUTE FUNCTION refuse_older_server())");
-  }
-  return statements;
 }
 
 // Students' links. `digest` is a token's hash, and `record` a v1.LinkHolder.
@@ -369,6 +349,9 @@ Statements Version6(const Dialect& dialect) {
   if (dialect.compresses_blobs) {
     statements.emplace_back("ALTER TABLE upload_pieces ALTER packed SET STORAGE EXTERNAL");
   }
+  if (!dialect.lock_schema.empty()) {  // Earlier releases made it, with two triggers.
+    statements.emplace_back("DROP FUNCTION IF EXISTS refuse_older_server CASCADE");
+  }
   return statements;
 }
 
@@ -401,10 +384,10 @@ absl::StatusOr<int64_t> FindVersion(Transaction& transaction, const Dialect& dia
 std::vector<Migration> Migrations(const Dialect& dialect) {
   std::vector<Migration> migrations = {{Version1(dialect)},
                                        {Version2(dialect)},
-                                       {Version3(dialect), IndexOlderBatches},
+                                       {Version3(), IndexOlderBatches},
                                        {Version4()},
                                        {Version5(), AddHistoryToOlderAssignments},
-                                       {Version6(dialect)}};
+                                       {Version6(dialect), NameStudentsOfOlderBatches}};
   for (Migration& migration : migrations) {
     for (std::string& sql : migration.statements) {
       absl::StrReplaceAll({{"$KEY", std::string(dialect.key_type)},

@@ -33,6 +33,26 @@ TEST_P(StoreTest, TheLatestSubmissionCountsAndEachHasABatchInOrder) {
   EXPECT_EQ(Number("SELECT COUNT(*) FROM tests"), 1);
 }
 
+TEST_P(StoreTest, WhatRelease1GradedIsSupersededByTheAssignmentOfItsId) {
+  for (const std::string student : {"kim", "lee"}) {
+    v1::SubmitCasesRequest request = test::Chunk(0, 1, test::kClose, "w/" + student);
+    (*request.mutable_labels())["student"] = student;
+    if (student == "kim") (*request.mutable_labels())["blizzard.tests"] = "digest";
+    Submit(request);
+  }
+  std::vector<Migration> migrations = Migrations(database_->dialect());
+  migrations.push_back({.then = migrations.at(5).then});
+  ASSERT_EQ(Migrate(*database_, migrations), absl::OkStatus());
+  Class week(*store_);
+  ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.HandIn("lee").ok() &&
+              week.JudgeAll().ok());
+  const v1::Batch graded = store_->GetBatch({"owner", "w/kim"}).value();
+  EXPECT_EQ(graded.assignment_id(), "");
+  EXPECT_EQ(store_->SupersededBy("owner", graded).value(), "w/kim~2");
+  EXPECT_EQ(store_->SupersededBy("owner", store_->GetBatch({"owner", "w/lee"}).value()).value(),
+            std::nullopt);
+}
+
 TEST_P(StoreTest, StudentsWhoseBatchIdsWouldCollideGetOneEach) {
   Class week(*store_);
   ASSERT_TRUE(week.Put(1).ok());

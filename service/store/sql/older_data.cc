@@ -1,6 +1,9 @@
-#include "service/store/sql/older_assignments.h"
+// The steps of migrations that SQL cannot do.
+
+#include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -10,13 +13,25 @@
 #include "proto/revision_difference.h"
 #include "proto/times.h"
 #include "service/marks/decisions.h"
+#include "service/store/batches/batch_index.h"
+#include "service/store/batches/batch_row.h"
 #include "service/store/grading/events.h"
 #include "service/store/grading/facts.h"
 #include "service/store/grading/job_row.h"
 #include "service/store/sql/checksum.h"
+#include "service/store/sql/migrations.h"
 
 namespace blizzard::store {
 namespace {
+
+void ForEachBatch(Transaction& transaction, const std::function<void(BatchRow)>& visit) {
+  const std::string select =
+      absl::StrCat(BatchRow::kSelect, " WHERE key > ?1 AND id IS NOT NULL ORDER BY key LIMIT 1000");
+  for (Rows rows = transaction.Run(select, {0}); !rows.empty();
+       rows = transaction.Run(select, {rows.back().Int64("key")})) {
+    for (const Row& row : rows) visit(BatchRow::From(row));
+  }
+}
 
 // When each revision was made was not stored. Just before its first trace has the same effect.
 std::vector<int64_t> EstimateRevisionTimes(Transaction& transaction, const AssignmentRow& row) {
@@ -106,6 +121,26 @@ bool UpgradeStudent(Transaction& transaction, AssignmentRow& row, const std::str
 }
 
 }  // namespace
+
+void IndexOlderBatches(Transaction& transaction) {
+  ForEachBatch(transaction, [&transaction](BatchRow row) {
+    row.batch.set_id(row.name.id);  // Even a damaged one must be met by a listing.
+    transaction.Run("UPDATE batches SET created = ?2 WHERE key = ?1",
+                    {row.key, MicrosOf(row.batch.create_time())});
+    IndexBatch(transaction, row.name.owner, row.key, row.batch);
+  });
+}
+
+void NameStudentsOfOlderBatches(Transaction& transaction) {
+  ForEachBatch(transaction, [&transaction](BatchRow row) {
+    const auto& labels = row.batch.labels();
+    if (!row.batch.student().empty() || !labels.contains(kTestsLabel) ||
+        !labels.contains("student"))
+      return;
+    row.batch.set_student(labels.at("student"));
+    row.SaveRecord(transaction);
+  });
+}
 
 void AddHistoryToOlderAssignments(Transaction& transaction) {
   const absl::Time now = absl::Now();
