@@ -127,7 +127,8 @@ add_library(blizzard_store STATIC
   store/sql/migrations.cc
   store/sql/older_data.cc
   store/sql/packing.cc
-  store/batches/queue.cc
+  store/batches/chunk_queue.cc
+  store/leases.cc
   store/batches/removal.cc
   store/batches/results.cc
   store/grading/runs.cc

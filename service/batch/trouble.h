@@ -11,6 +11,7 @@
 
 #include "service/base/log.h"
 #include "service/base/sleep.h"
+#include "service/store/sql/change_signal.h"
 
 // How the server's background threads outlast trouble with the database.
 namespace blizzard::service {
@@ -42,6 +43,22 @@ class TroubleLog {
   const char* activity_;
   absl::StatusCode last_ = absl::StatusCode::kOk;
 };
+
+// Until `stop`, gives `work` each item that `claim` leases, and waits while there is none.
+template <typename Claim, typename Work>
+void WorkThroughQueue(const char* activity, store::ChangeSignal::Subscription new_work, Claim claim,
+                      Work work, const std::stop_token& stop) {
+  TroubleLog log(activity);
+  while (!stop.stop_requested()) {
+    const auto item = claim();
+    const bool claimed = item.ok() && item->has_value();
+    if (!log.Check(claimed ? work(**item) : item.status())) {
+      Pause(stop);
+    } else if (!claimed) {
+      new_work.Wait(kLeasePoll, stop);
+    }
+  }
+}
 
 // Retries through an outage or a full disk. Dropping the finished results would use up the work's
 // leases, and in the end fail it.

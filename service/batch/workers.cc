@@ -13,7 +13,8 @@
 namespace blizzard::service {
 namespace {
 
-void LogChunk(Level level, const char* event, const store::Lease& lease, const LogField& detail) {
+void LogChunk(Level level, const char* event, const store::LeasedChunk& lease,
+              const LogField& detail) {
   Log(level, event,
       {{"batch", lease.name.id},
        {"owner", lease.name.owner},
@@ -25,7 +26,7 @@ void LogChunk(Level level, const char* event, const store::Lease& lease, const L
 }  // namespace
 
 Workers::Workers(store::Store& store, ThreadPool& pool, const WorkerOptions& options)
-    : store_(store), pool_(pool), options_(options) {
+    : store_(store), queue_(store), pool_(pool), options_(options) {
   for (int i = 0; i < options.count; ++i) {
     threads_.emplace_back([this](const std::stop_token& stop) { JudgeQueue(stop); });
   }
@@ -39,24 +40,16 @@ Workers::~Workers() {
 }
 
 void Workers::JudgeQueue(const std::stop_token& stop) {
-  TroubleLog log("working on the queue");
-  store::ChangeSignal::Subscription new_work = store_.WatchQueue();
-  while (!stop.stop_requested()) {
-    const absl::StatusOr<std::optional<store::Lease>> lease = store_.Claim(options_.lease);
-    const bool claimed = lease.ok() && lease->has_value();
-    if (!log.Check(claimed ? JudgeChunk(**lease, stop) : lease.status())) {
-      Pause(stop);
-    } else if (!claimed) {
-      new_work.Wait(kLeasePoll, stop);
-    }
-  }
+  WorkThroughQueue(
+      "working on the queue", queue_.Watch(), [this] { return queue_.Claim(options_.lease); },
+      [&](const store::LeasedChunk& lease) { return JudgeChunk(lease, stop); }, stop);
 }
 
-absl::Status Workers::JudgeChunk(const store::Lease& lease, const std::stop_token& stop) {
+absl::Status Workers::JudgeChunk(const store::LeasedChunk& lease, const std::stop_token& stop) {
   const auto fail = [&](const std::string& why) {
     LogChunk(Level::kError, "chunk failed", lease, {"error", why});
     const v1::Diagnostic error = ToProto({.code = codes::kJudgeFailed, .message = why});
-    return RetryWrite([&] { return store_.Fail(lease, error); }, stop).status();
+    return RetryWrite([&] { return queue_.Fail(lease, error); }, stop).status();
   };
   if (lease.times_leased > options_.max_leases) {
     return fail("judging was started " + Counted(options_.max_leases, "time") +
@@ -65,7 +58,7 @@ absl::Status Workers::JudgeChunk(const store::Lease& lease, const std::stop_toke
   if (lease.times_leased > 1) {
     LogChunk(Level::kWarning, "chunk taken over", lease, {"times_leased", lease.times_leased});
   }
-  const absl::StatusOr<Cases> cases = store_.LoadCases(lease);
+  const absl::StatusOr<Cases> cases = queue_.LoadCases(lease);
   if (absl::IsNotFound(cases.status())) return absl::OkStatus();
   if (absl::IsDataLoss(cases.status())) return fail(std::string(cases.status().message()));
   RETURN_IF_ERROR(cases.status());
@@ -73,7 +66,7 @@ absl::Status Workers::JudgeChunk(const store::Lease& lease, const std::stop_toke
   // Not cut short by a stop, since other replicas would have to wait out the lease.
   const Results results = *JudgeCases(pool_, *cases, lease.first_index, [] { return false; });
   const absl::StatusOr<bool> recorded =
-      RetryWrite([&] { return store_.Complete(lease, results); }, stop);
+      RetryWrite([&] { return queue_.Complete(lease, results); }, stop);
   if (recorded.value_or(false) && options_.on_recorded) options_.on_recorded(results);
   return recorded.status();
 }

@@ -11,7 +11,7 @@
 
 #include "service/judge/judge_case.h"
 #include "service/judge/thread_pool.h"
-#include "service/store/batches/store.h"
+#include "service/store/batches/chunk_queue.h"
 
 namespace blizzard::service {
 
@@ -48,12 +48,13 @@ class Workers {
 
  private:
   void JudgeQueue(const std::stop_token& stop);
-  absl::Status JudgeChunk(const store::Lease& lease, const std::stop_token& stop);
+  absl::Status JudgeChunk(const store::LeasedChunk& lease, const std::stop_token& stop);
   void Sweep(const std::stop_token& stop);
   void Probe(const std::stop_token& stop);
   void Relay(const std::stop_token& stop);
 
   store::Store& store_;
+  store::ChunkQueue queue_;
   ThreadPool& pool_;
   const WorkerOptions options_;
   std::vector<std::jthread> threads_;

@@ -72,30 +72,25 @@ Grader::Grader(store::GradingStore& store, RevisionCache& revisions, ThreadPool&
       revisions_(revisions),
       pool_(pool),
       options_(std::move(options)),
-      judging_([this](const std::stop_token& stop) { WorkThroughQueue(stop); }),
+      judging_([this](const std::stop_token& stop) { GradeQueue(stop); }),
       watching_([this](const std::stop_token& stop) { WatchWorkers(stop); }) {}
 
-void Grader::WorkThroughQueue(const std::stop_token& stop) {
-  TroubleLog log("grading submissions");
-  store::ChangeSignal::Subscription new_work = store_.WatchServersJobs();
-  while (!stop.stop_requested()) {
-    const absl::StatusOr<std::optional<store::Job>> job = store_.ClaimToJudge();
+void Grader::GradeQueue(const std::stop_token& stop) {
+  const auto grade = [&](const store::Job& job) {
     const auto advance = [&]() -> absl::StatusOr<bool> {
-      const std::jthread renewing(KeepLease, std::ref(store_), (*job)->lease);
-      absl::Status status = Advance(**job);
+      const std::jthread renewing(KeepLease, std::ref(store_), job.lease);
+      absl::Status status = Advance(job);
       if (absl::IsDataLoss(status))
-        status = store_.Fail(**job, std::string(status.message()), store::RetryWith::kNothing);
+        status = store_.Fail(job, std::string(status.message()), store::RetryWith::kNothing);
       // Those two mean that the job is no longer ours.
       if (!status.ok() && !absl::IsAborted(status) && !absl::IsNotFound(status)) return status;
       return true;
     };
-    const bool claimed = job.ok() && job->has_value();
-    if (!log.Check(claimed ? RetryWrite(advance, stop).status() : job.status())) {
-      Pause(stop);
-    } else if (!claimed) {
-      new_work.Wait(kLeasePoll, stop);
-    }
-  }
+    return RetryWrite(advance, stop).status();
+  };
+  WorkThroughQueue(
+      "grading submissions", store_.WatchServersJobs(), [this] { return store_.ClaimToJudge(); },
+      grade, stop);
 }
 
 absl::Status Grader::Advance(store::Job job) {

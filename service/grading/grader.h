@@ -34,7 +34,7 @@ class Grader {
          GraderOptions options);
 
  private:
-  void WorkThroughQueue(const std::stop_token& stop);
+  void GradeQueue(const std::stop_token& stop);
   absl::Status Advance(store::Job job);
   absl::Status Judge(const HeldJob& held, const HeldJob::RunSet& run_set);
   void WatchWorkers(const std::stop_token& stop);

@@ -30,7 +30,7 @@ class Readings final : public prometheus::Collectable {
     add("blizzard_worker_busy_seconds_total", "Time that threads have spent judging.",
         load.busy_time.count(), MetricType::Counter);
 
-    const absl::StatusOr<store::QueueSize> queue = backend_.store().MeasureQueue();
+    const absl::StatusOr<store::QueueSize> queue = store::ChunkQueue(backend_.store()).Measure();
     add("blizzard_database_up", "Whether the database answers.", queue.ok() ? 1 : 0);
     if (!queue.ok()) return families;
     add("blizzard_queue_cases", "Stored cases not yet judged, by any replica.", queue->cases);

@@ -129,13 +129,13 @@ absl::StatusOr<v1::DiskUse> GradingStore::DiskUseOf(const AssignmentName& name,
                                                     const std::string& student) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<v1::DiskUse> {
     ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
-    return StudentsUse(transaction, store_.quotas_, row, student);
+    return StudentsUse(transaction, store_.quotas(), row, student);
   });
 }
 
 absl::StatusOr<v1::DiskUse> GradingStore::DiskUseOf(const std::string& owner) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<v1::DiskUse> {
-    return OwnersUse(transaction, store_.quotas_, owner);
+    return OwnersUse(transaction, store_.quotas(), owner);
   });
 }
 

@@ -108,13 +108,13 @@ absl::StatusOr<int64_t> Uploads::Write(const std::string& owner,
 
   constexpr int64_t kDropped = -1;
   const auto write = [&](Transaction& transaction) -> absl::StatusOr<int64_t> {
-    const int64_t now = absl::ToUnixMicros(store_.clock_());
+    const int64_t now = absl::ToUnixMicros(store_.now());
     UploadRow row = FindUpload(transaction, owner, request);
     if (row.key == 0 && !data.empty() && request.offset() == 0)
       row = InsertUpload(transaction, owner, request, now);
     if (row.stored < request.size()) {
       RETURN_IF_ERROR(
-          CheckOwnersQuota(transaction, store_.quotas_, owner, request.size() - row.stored));
+          CheckOwnersQuota(transaction, store_.quotas(), owner, request.size() - row.stored));
     }
     if (data.empty() || request.offset() != row.stored ||
         (hashed.key != 0 && hashed.key != row.key)) {
@@ -142,7 +142,7 @@ absl::Status Uploads::Read(const std::string& owner, const std::string& digest,
     const Rows rows = transaction.Run(
         "UPDATE uploads SET used = ?3 WHERE owner = ?1 AND digest = ?2 AND stored = size "
         "RETURNING key, stored",
-        {owner, digest, absl::ToUnixMicros(store_.clock_())});
+        {owner, digest, absl::ToUnixMicros(store_.now())});
     if (rows.empty()) return NotUploaded();
     const UploadRow row = {rows[0].Int64("key"), rows[0].Int64("stored")};
     if (!batch_id.empty() || !assignment_id.empty()) {

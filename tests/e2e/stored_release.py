@@ -90,7 +90,7 @@ def main(version):
         url = cluster.new_database()
         Path(f"{stem}.sql.json").write_text(fill(
             Path(name), url, lambda sql: cluster.sql(sql, url),
-            "ALTER TABLE queue ADD CONSTRAINT hold CHECK (leases = 0)",
+            "ALTER TABLE queue ADD CONSTRAINT hold CHECK (lease = 0)",
             "ALTER TABLE queue DROP CONSTRAINT hold"))
         dump = subprocess.check_output([PROGRAMS / "pg_dump", "--no-owner", "--inserts",
                                         "--exclude-table-data=reserve", url])

@@ -63,16 +63,16 @@ bool PurgeSome(Transaction& transaction, int cases) {
 }  // namespace
 
 absl::StatusOr<v1::Batch> Store::Cancel(const BatchName& name) {
-  return Remove([&](Transaction& transaction) -> absl::StatusOr<v1::Batch> {
+  return WriteUsingReserve([&](Transaction& transaction) -> absl::StatusOr<v1::Batch> {
     std::optional<BatchRow> row = BatchRow::Find(transaction, name);
     if (!row) return NoSuchBatch(name);
-    if (!row->batch.has_end_time()) CancelRow(transaction, *row, clock_());
+    if (!row->batch.has_end_time()) CancelRow(transaction, *row, now());
     return std::move(row->batch);
   });
 }
 
 absl::StatusOr<bool> Store::Delete(const BatchName& name) {
-  return Remove([&](Transaction& transaction) -> absl::StatusOr<bool> {
+  return WriteUsingReserve([&](Transaction& transaction) -> absl::StatusOr<bool> {
     const std::optional<BatchRow> row = BatchRow::FindEvenIfDamaged(transaction, name);
     if (!row) return false;
     Dequeue(transaction, row->key);
@@ -85,9 +85,9 @@ absl::StatusOr<bool> Store::Purge() {
   absl::StatusOr<bool> purged;
   // Deleting rows takes room in the log, so on a full disk it must be done in smaller steps.
   for (int cases = kCasesPerPurge; cases > 0; cases /= 16) {
-    purged = Remove([&](Transaction& transaction) -> absl::StatusOr<bool> {
+    purged = WriteUsingReserve([&](Transaction& transaction) -> absl::StatusOr<bool> {
       return PurgeSome(transaction, cases) || PurgeAssignment(transaction, cases) ||
-             PurgeUploads(transaction, std::max(1, cases / kMaxCasesPerMessage), clock_());
+             PurgeUploads(transaction, std::max(1, cases / kMaxCasesPerMessage), now());
     });
     if (!absl::IsResourceExhausted(purged.status())) break;
   }
@@ -98,7 +98,7 @@ absl::StatusOr<bool> Store::Purge() {
 }
 
 absl::StatusOr<bool> Store::Expire(absl::Duration age) {
-  return Remove([&](Transaction& transaction) -> absl::StatusOr<bool> {
+  return WriteUsingReserve([&](Transaction& transaction) -> absl::StatusOr<bool> {
     const absl::Time now = clock_();
     // Waiting cases are not idleness: the server may simply have been down.
     const Rows old = transaction.SelectSkipLocked(

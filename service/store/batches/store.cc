@@ -61,8 +61,6 @@ ChangeSignal::Subscription Store::WatchBatch(const BatchName& name) {
   return {changes_, TopicOf(name)};
 }
 
-ChangeSignal::Subscription Store::WatchQueue() { return {changes_, kQueueTopic}; }
-
 absl::Status Store::RelayChanges(std::chrono::milliseconds limit, const std::stop_token& stop) {
   const absl::StatusOr<std::vector<std::string>> topics = database_->Listen(limit, stop);
   for (const std::string& topic : topics.value_or(std::vector<std::string>{kAllTopics})) {

@@ -72,21 +72,6 @@ struct ResultPage {
   bool last;       // No later page could hold more.
 };
 
-// The right to judge a chunk for a while.
-struct Lease {
-  BatchKey batch;
-  BatchName name;  // For the log.
-  int first_index;
-  int case_count;
-  int times_leased;  // This time included.
-};
-
-struct QueueSize {
-  int64_t chunks = 0;
-  int64_t cases = 0;
-  absl::Duration age;  // Of the oldest chunk.
-};
-
 // As the server's flags --owner-quota and --student-quota. disk_use.cc has the defaults.
 struct Quotas {
   std::optional<int64_t> owner_bytes;
@@ -106,7 +91,8 @@ struct StoreOptions {
   Quotas quotas;
 };
 
-// Batches, their cases and results, and the queue of work, on any Database.
+// Batches with their cases and results, on any Database. The classes for the other tables share
+// its transactions: ChunkQueue, GradingStore, JobQueue and Uploads.
 //
 // Thread-safe. Every method is atomic, may fail as database.h describes, and is
 // safe to repeat after any failure. Arguments must be within the schema's limits.
@@ -128,9 +114,9 @@ class Store {
   // That stops no method.
   absl::Status CheckTakesWork();
 
-  // These wake on a change to one batch, and on new work in the queue.
+  // These wake when a transaction announces the topic, and on a change to one batch.
+  ChangeSignal::Subscription Watch(const std::string& topic) { return {changes_, topic}; }
   ChangeSignal::Subscription WatchBatch(const BatchName& name);
-  ChangeSignal::Subscription WatchQueue();
 
   // Wakes every subscription, so that calls which wait look at whether they should end.
   void WakeAll() { changes_.NotifyAll(); }
@@ -168,18 +154,6 @@ class Store {
   // Gives checksums to some rows from before schema version 2. False if it found none, or no room.
   absl::StatusOr<bool> AddChecksums();
 
-  // queue.cc. Leases the chunk whose turn it is, if any is free.
-  absl::StatusOr<std::optional<Lease>> Claim(absl::Duration duration);
-  absl::StatusOr<QueueSize> MeasureQueue();
-
-  // NOT_FOUND if the batch has been deleted meanwhile.
-  absl::StatusOr<Cases> LoadCases(const Lease& lease);
-
-  // Records one result for each case, unless the chunk has been finished, cancelled
-  // or deleted meanwhile, and says which. Fail does the same with VERDICT_JUDGE_ERROR.
-  absl::StatusOr<bool> Complete(const Lease& lease, const Results& results);
-  absl::StatusOr<bool> Fail(const Lease& lease, const v1::Diagnostic& why);
-
   // removal.cc.
   absl::StatusOr<v1::Batch> Cancel(const BatchName& name);
 
@@ -195,10 +169,29 @@ class Store {
   // been idle that long. False if there were none.
   absl::StatusOr<bool> Expire(absl::Duration age);
 
- private:
-  friend class GradingStore;  // These hold the rest of the same database.
-  friend class Uploads;
+  // These are as Transact, but fail at once during an outage.
+  template <typename Body>
+  std::invoke_result_t<Body, Transaction&> Read(Body body) {
+    return IfHealthy(Access::kRead, std::move(body));
+  }
+  template <typename Body>
+  std::invoke_result_t<Body, Transaction&> Write(Body body) {
+    return IfHealthy(Access::kWrite, std::move(body));
+  }
 
+  // For a write that must succeed on a full disk, such as a deletion.
+  template <typename Body>
+  std::invoke_result_t<Body, Transaction&> WriteUsingReserve(Body body) {
+    return IfHealthy(Access::kWriteUsingReserve, std::move(body));
+  }
+
+  // Has Purge wipe them from the database's log, as it does with the rows that it deletes itself.
+  void NoteRowsDeleted() { may_shrink_ = true; }
+
+  absl::Time now() const { return clock_(); }
+  const Quotas& quotas() const { return quotas_; }
+
+ private:
   Store(std::unique_ptr<Database> database, StoreOptions options);
 
   // The disk space that a case's result can need. A long row takes a page of its own.
@@ -218,22 +211,6 @@ class Store {
     return result;
   }
 
-  template <typename Body>
-  auto Read(Body body) {
-    return IfHealthy(Access::kRead, std::move(body));
-  }
-
-  template <typename Body>
-  auto Write(Body body) {
-    return IfHealthy(Access::kWrite, std::move(body));
-  }
-
-  // A write that must succeed on a full disk.
-  template <typename Body>
-  auto Remove(Body body) {
-    return IfHealthy(Access::kEssentialWrite, std::move(body));
-  }
-
   const std::unique_ptr<Database> database_;
   const std::vector<Migration> migrations_;
   const int64_t max_waiting_;
@@ -241,9 +218,6 @@ class Store {
   const Quotas quotas_;
   ChangeSignal changes_;
   std::atomic<bool> may_shrink_ = true;  // Rows have been purged since the database last shrank.
-
-  std::mutex turn_mutex_;
-  std::string last_owner_ ABSL_GUARDED_BY(turn_mutex_);  // Of the chunk that was leased last.
 
   bool migrated_ = false;  // Belongs to the thread that probes.
   mutable std::mutex health_mutex_;

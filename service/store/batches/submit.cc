@@ -181,7 +181,7 @@ class SubmitCall {
     // A result, which is yet to come, has the name too.
     for (const CaseRow& each : rows) added_bytes_ += 2 * kBytesOfRow + 3 * std::ssize(each.name);
     if (results != nullptr) return row_.CountResults(*results, skip);
-    // queue.cc explains turns.
+    // chunk_queue.cc explains turns.
     transaction_.Run(
         "INSERT INTO queue (batch, first_index, case_count, queued, owner, turn) "
         "VALUES (?1, ?2, ?3, ?4, ?5, 1 + COALESCE("

@@ -144,11 +144,11 @@ absl::Status TakeStudentSettings(Transaction& transaction, AssignmentRow& row,
 }  // namespace
 
 ChangeSignal::Subscription GradingStore::WatchAssignment(const AssignmentName& name) {
-  return {store_.changes_, TopicOf(name)};
+  return store_.Watch(TopicOf(name));
 }
 
 ChangeSignal::Subscription GradingStore::WatchSubmission(const AssignmentName& name, int number) {
-  return {store_.changes_, TopicOf(name, number)};
+  return store_.Watch(TopicOf(name, number));
 }
 
 absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
@@ -157,7 +157,7 @@ absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
   ReferToTexts(*stored.mutable_tests());
   stored.mutable_marking()->clear_students();
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<v1::PutAssignmentResponse> {
-    const absl::Time now = store_.clock_();
+    const absl::Time now = store_.now();
     ASSIGN_OR_RETURN(AssignmentRow row, FindOrInsert(transaction, name, now));
     const int current = row.assignment.revision();
     std::vector<std::string> changes;
@@ -179,7 +179,7 @@ absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
     if (reply.changed())
       ChargeAssignment(transaction, row, new_tests + static_cast<int64_t>(stored.ByteSizeLong()));
     // Settings can always be changed, since they may be showing a test that should be hidden.
-    if (new_tests > 0) RETURN_IF_ERROR(CheckOwnersQuota(transaction, store_.quotas_, name.owner));
+    if (new_tests > 0) RETURN_IF_ERROR(CheckOwnersQuota(transaction, store_.quotas(), name.owner));
     *reply.mutable_assignment() = std::move(row.assignment);
     return reply;
   });
@@ -224,7 +224,7 @@ absl::StatusOr<AssignmentPage> GradingStore::ListAssignments(const std::string& 
 
 absl::StatusOr<std::optional<v1::Assignment>> GradingStore::Delete(const AssignmentName& name,
                                                                    bool only_if_empty) {
-  return store_.Remove(
+  return store_.WriteUsingReserve(
       [&](Transaction& transaction) -> absl::StatusOr<std::optional<v1::Assignment>> {
         const Rows rows = transaction.SelectForUpdate(
             absl::StrCat(AssignmentRow::kSelect, " WHERE owner = ?1 AND id = ?2"),

@@ -119,7 +119,7 @@ absl::StatusOr<v1::UpdateStudentResponse> GradingStore::UpdateStudent(
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
     ASSIGN_OR_RETURN(const std::optional<v1::Event> event,
                      RecordDecision(transaction, row, request.student(), request.decision(),
-                                    request.reason(), store_.clock_()));
+                                    request.reason(), store_.now()));
     v1::UpdateStudentResponse reply;
     if (event) *reply.mutable_event() = *event;
     for (std::string& warning : WarningsAbout(
@@ -137,7 +137,7 @@ absl::StatusOr<v1::Assignment> GradingStore::Rejudge(const AssignmentName& name,
     return !request.request_id().empty() && event.request_id() == request.request_id();
   };
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<v1::Assignment> {
-    const absl::Time now = store_.clock_();
+    const absl::Time now = store_.now();
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
     // With no name, the events that this finds are those of the whole class.
     ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student, now));

@@ -59,7 +59,8 @@ absl::Status AddGradings(Transaction& transaction, const AssignmentRow& row, con
         {std::move(outcome), result.String("run_set")});
   }
   for (const Row& job : transaction.Run(
-           absl::StrCat("SELECT submission, queue, lease, leased_until, fault, (", kSelectWorkers,
+           absl::StrCat("SELECT submission, queue, lease, leased_until, fault, (",
+                        SelectWorkers("?2"),
                         " LIMIT 1) AS has_worker, language FROM jobs WHERE assignment = ?1 "
                         "AND student BETWEEN ?3 AND ?4 ORDER BY student"),
            {row.key, absl::ToUnixMicros(now), first, last})) {

@@ -120,7 +120,7 @@ absl::StatusOr<v1::FreeSpaceResponse> GradingStore::FreeSpace(const AssignmentNa
   const std::string& student = request.student();
   v1::FreeSpaceResponse reply;
   const auto delete_some = [&](Transaction& transaction) -> absl::StatusOr<v1::FreeSpaceResponse> {
-    const absl::Time now = store_.clock_();
+    const absl::Time now = store_.now();
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
     ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student, now));
     if (record.student.submissions.empty())
@@ -150,8 +150,8 @@ absl::StatusOr<v1::FreeSpaceResponse> GradingStore::FreeSpace(const AssignmentNa
     return step;
   };
   while (true) {
-    ASSIGN_OR_RETURN(const v1::FreeSpaceResponse step, store_.Remove(delete_some));
-    store_.may_shrink_ = true;
+    ASSIGN_OR_RETURN(const v1::FreeSpaceResponse step, store_.WriteUsingReserve(delete_some));
+    store_.NoteRowsDeleted();
     if (step.deleted_ids().empty()) return reply;
     reply.mutable_deleted_ids()->MergeFrom(step.deleted_ids());
     reply.set_freed_bytes(reply.freed_bytes() + step.freed_bytes());

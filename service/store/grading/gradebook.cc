@@ -59,7 +59,7 @@ absl::StatusOr<StudentView> GradingStore::GetStudent(const AssignmentName& name,
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<StudentView> {
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
     ASSIGN_OR_RETURN(StudentRecord record,
-                     StudentRecord::Read(transaction, row, student, store_.clock_()));
+                     StudentRecord::Read(transaction, row, student, store_.now()));
     return ViewOf(std::move(row), std::move(record));
   });
 }
@@ -68,7 +68,7 @@ absl::StatusOr<StudentView> GradingStore::GetAuthorOf(const AssignmentName& name
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<StudentView> {
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
     ASSIGN_OR_RETURN(StudentRecord record,
-                     StudentRecord::ReadAuthorOf(transaction, row, number, store_.clock_()));
+                     StudentRecord::ReadAuthorOf(transaction, row, number, store_.now()));
     return ViewOf(std::move(row), std::move(record));
   });
 }
@@ -91,8 +91,7 @@ absl::StatusOr<SubmissionPage> GradingStore::ListSubmissions(const AssignmentNam
     std::map<std::string, marks::Standing> standings;
     const auto standing_of = [&](const std::string& whose) -> absl::StatusOr<marks::Standing*> {
       if (standings.contains(whose)) return &standings[whose];
-      ASSIGN_OR_RETURN(auto found,
-                       ReadStudentFacts(transaction, row, whose, whose, store_.clock_()));
+      ASSIGN_OR_RETURN(auto found, ReadStudentFacts(transaction, row, whose, whose, store_.now()));
       return &(standings[whose] = marks::MarkStudent(assignment, found[whose]));
     };
     SubmissionPage page = {row.key, row.assignment};
@@ -136,7 +135,7 @@ absl::Status GradingStore::ScanGradebook(
       last = names.back().String("student");
       ASSIGN_OR_RETURN(
           const auto students,
-          ReadStudentFacts(transaction, row, names[0].String("student"), last, store_.clock_()));
+          ReadStudentFacts(transaction, row, names[0].String("student"), last, store_.now()));
       for (const auto& [student, facts] : students) {
         if (!visit(student, marks::MarkStudent(assignment, facts, query.viewpoint)))
           return absl::OkStatus();
@@ -157,7 +156,7 @@ absl::StatusOr<SubmissionPage> GradingStore::ResultsAfter(const AssignmentName& 
                                            {page.key, position, kRowsTogether + 1})) {
       const std::string& student = each.String("student");
       ASSIGN_OR_RETURN(auto found,
-                       ReadStudentFacts(transaction, row, student, student, store_.clock_()));
+                       ReadStudentFacts(transaction, row, student, student, store_.now()));
       ASSIGN_OR_RETURN(v1::Submission result, AsGraded(assignment, found[student],
                                                        std::to_string(each.Int64("submission")),
                                                        [&each](const v1::Submission& outcome) {
@@ -176,7 +175,7 @@ absl::StatusOr<v1::Submission> GradingStore::MarksOfBatch(const std::string& own
     ASSIGN_OR_RETURN(const AssignmentRow row,
                      AssignmentRow::Find(transaction, {owner, batch.assignment_id()}));
     ASSIGN_OR_RETURN(const StudentRecord record,
-                     StudentRecord::Read(transaction, row, batch.student(), store_.clock_()));
+                     StudentRecord::Read(transaction, row, batch.student(), store_.now()));
     const auto has_it = [&batch](const v1::Submission& each) {
       return each.batch_id() == batch.id();
     };
@@ -198,7 +197,7 @@ absl::StatusOr<std::optional<std::string>> Store::SupersededBy(const std::string
     const absl::StatusOr<AssignmentRow> row = AssignmentRow::Find(transaction, name);
     if (!row.ok()) return std::nullopt;
     ASSIGN_OR_RETURN(const StudentRecord record,
-                     StudentRecord::Read(transaction, *row, batch.student(), clock_()));
+                     StudentRecord::Read(transaction, *row, batch.student(), now()));
     const std::optional<v1::Submission> counted = record.Mark().row;
     if (!counted || counted->batch_id() == batch.id()) return std::nullopt;
     return counted->batch_id();

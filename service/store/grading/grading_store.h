@@ -19,6 +19,7 @@
 #include "proto/hand_in.h"
 #include "service/marks/standing.h"
 #include "service/store/batches/store.h"
+#include "service/store/leases.h"
 
 namespace blizzard::store {
 
@@ -151,7 +152,7 @@ struct JobCounts {
 class GradingStore {
  public:
   // `store` must outlive it. A worker's lease lasts for `lease`.
-  GradingStore(Store& store, absl::Duration lease) : store_(store), lease_(lease) {}
+  GradingStore(Store& store, absl::Duration lease);
 
   absl::Duration lease() const { return lease_; }
 
@@ -285,22 +286,13 @@ class GradingStore {
   absl::Status Fail(const Job& job, const std::string& why, RetryWith retry);
 
  private:
-  // Leases the first free job of `queue` that meets `condition`. That has the time in ?2, and
-  // `parameters` from ?4 on.
-  std::optional<Job> Claim(Transaction& transaction, const std::string& queue,
-                           const WorkerName& worker, const std::string& condition,
-                           const std::vector<Value>& parameters, absl::Duration duration);
-
   // How long a worker that has just called counts as connected.
   absl::Time AliveUntil() const;
 
   Store& store_;
   const absl::Duration lease_;
-
-  std::mutex turn_mutex_;
-
-  // For the servers' queue and then for the workers': the owner of the job that was leased last.
-  std::array<std::string, 2> last_owners_ ABSL_GUARDED_BY(turn_mutex_);
+  Leases servers_turns_;
+  Leases workers_turns_;
 };
 
 }  // namespace blizzard::store

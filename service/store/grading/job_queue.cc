@@ -12,25 +12,21 @@
 //
 // A job that fails leaves a row in `failed_jobs`. A worker that may do better queues it again.
 //
-// Each lease has a random token. A write takes effect only if the job still has that token, so
-// whoever has lost a lease changes nothing. A lease that has run out holds until it is taken over.
+// leases.h explains leases, and how owners take turns. A write takes effect only if the job still
+// has the lease's token, so whoever has lost a lease changes nothing.
 //
-// Owners take turns: each server goes round them in the order of their names. Within an owner, the
-// lowest `turn` is next, and among equals the one that has had it longest. A job's turn is the
-// number of its student's jobs ahead of it, so nobody gains by handing in many. A regrade has turn
-// 1, so that students who are waiting go first.
+// Within an owner, the lowest `turn` is next, and among equals the one that has had it longest. A
+// job's turn is the number of its student's jobs ahead of it, so nobody gains by handing in many. A
+// regrade has turn 1, so that students who are waiting go first.
 //
 // Each slow run adds one to the turns of all its student's jobs. The job then gives up its lease if
 // another owner's waits, or one with less than half its turn. So a quick program waits for one run
 // of a slow one, and slow ones change places ever more rarely.
 
-#include <absl/random/random.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
-#include <limits>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
@@ -81,15 +77,18 @@ Job JobFrom(Transaction& transaction, const Row& row) {
   return job;
 }
 
-// Leases the job of a locked row from kSelectJob. Nothing if the transaction has failed.
-std::optional<Job> BeginLease(Transaction& transaction, const Row& row, const std::string& worker,
-                              absl::Time until) {
-  Job job = JobFrom(transaction, row);
+// Records who has claimed a job, and under which revision.
+std::optional<Job> BeginLease(Transaction& transaction,
+                              const std::optional<Leases::Claimed>& claimed,
+                              const std::string& worker) {
+  if (!claimed) return std::nullopt;
+  Job job = JobFrom(transaction, claimed->row);
+  job.lease.token = claimed->token;
+  job.failures = claimed->failures;
   if (worker != kServersName) job.run_set.clear();
-  if (job.lease.token != 0) {
-    ++job.failures;
+  if (claimed->taken_over) {
     job.fault.clear();
-    transaction.OnCommit([job, lost = row.String("worker")] {
+    transaction.OnCommit([job, lost = claimed->row.String("worker")] {
       service::Log(service::Level::kWarning, "submission taken over",
                    {{"assignment", job.submission.assignment_id()},
                     {"owner", job.owner},
@@ -97,17 +96,13 @@ std::optional<Job> BeginLease(Transaction& transaction, const Row& row, const st
                     {"from", lost}});
     });
   }
-  job.lease.token = absl::Uniform<int64_t>(absl::BitGen(), 1, std::numeric_limits<int64_t>::max());
-  const Rows newest = transaction.Run(
-      "SELECT COALESCE(MAX(revision), 0) AS revision FROM revisions WHERE assignment = ?1",
-      {job.lease.assignment});
-  if (newest.empty()) return std::nullopt;
-  job.revision = newest[0].Int("revision");
-  transaction.Run(
-      "UPDATE jobs SET lease = ?3, leased_until = ?4, revision = ?5, worker = ?6, failures = ?7, "
-      "fault = ?8, run_set = ?9 WHERE assignment = ?1 AND submission = ?2",
-      {job.lease.assignment, job.lease.submission, job.lease.token, absl::ToUnixMicros(until),
-       job.revision, worker, job.failures, job.fault, job.run_set});
+  for (const Row& row : transaction.Run(
+           "UPDATE jobs SET worker = ?3, fault = ?4, run_set = ?5, revision = "
+           "(SELECT COALESCE(MAX(revision), 0) FROM revisions WHERE assignment = ?1) "
+           "WHERE assignment = ?1 AND submission = ?2 RETURNING revision",
+           {job.lease.assignment, job.lease.submission, worker, job.fault, job.run_set})) {
+    job.revision = row.Int("revision");
+  }
   return job;
 }
 
@@ -135,84 +130,59 @@ void RetryFailed(Transaction& transaction, const WorkerName& worker, const std::
 
 }  // namespace
 
-ChangeSignal::Subscription GradingStore::WatchWorkersJobs() {
-  return {store_.changes_, kWorkersQueue};
-}
+GradingStore::GradingStore(Store& store, absl::Duration lease)
+    : store_(store), lease_(lease), servers_turns_(kJobs), workers_turns_(kJobs) {}
 
-ChangeSignal::Subscription GradingStore::WatchServersJobs() {
-  return {store_.changes_, kServersQueue};
-}
+ChangeSignal::Subscription GradingStore::WatchWorkersJobs() { return store_.Watch(kWorkersQueue); }
+
+ChangeSignal::Subscription GradingStore::WatchServersJobs() { return store_.Watch(kServersQueue); }
 
 absl::Time GradingStore::AliveUntil() const {
-  return store_.clock_() + std::max(lease_, kClaimInterval);
-}
-
-std::optional<Job> GradingStore::Claim(Transaction& transaction, const std::string& queue,
-                                       const WorkerName& worker, const std::string& condition,
-                                       const std::vector<Value>& parameters,
-                                       absl::Duration duration) {
-  const absl::Time now = store_.clock_();
-  const auto first_free = [&](const char* owners, const std::string& owner) {
-    std::vector<Value> values = {queue, absl::ToUnixMicros(now), owner};
-    values.insert(values.end(), parameters.begin(), parameters.end());
-    return transaction.SelectSkipLocked(
-        absl::StrCat(kSelectJob, "WHERE queue = ?1 AND leased_until <= ?2 AND owner ", owners,
-                     " ?3", condition, " ORDER BY owner, turn, since, submission LIMIT 1"),
-        values);
-  };
-  const size_t kind = queue == kServersQueue ? 0 : 1;
-  std::unique_lock lock(turn_mutex_);
-  const std::string last_owner = last_owners_[kind];
-  lock.unlock();
-  const bool for_all = worker.owner.empty();
-  Rows free = for_all ? first_free(">", last_owner) : first_free("=", worker.owner);
-  if (free.empty() && for_all) free = first_free("<=", last_owner);
-  if (free.empty()) return std::nullopt;
-  lock.lock();
-  if (for_all) last_owners_[kind] = free[0].String("owner");
-  lock.unlock();
-  return BeginLease(transaction, free[0], worker.name, now + duration);
+  return store_.now() + std::max(lease_, kClaimInterval);
 }
 
 absl::StatusOr<std::optional<Job>> GradingStore::ClaimToJudge() {
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
-    return Claim(transaction, kServersQueue, {.name = kServersName}, "", {}, kJudgingLease);
+    const auto claimed = servers_turns_.Claim(transaction, store_.now(), kJudgingLease, "",
+                                              " AND queue = ?3", {kServersQueue});
+    return BeginLease(transaction, claimed, kServersName);
   });
 }
 
 absl::StatusOr<std::optional<Job>> GradingStore::ClaimToRun(const WorkerName& worker,
                                                             const JobFilter& filter) {
   const std::string languages = absl::StrCat(",", absl::StrJoin(filter.languages, ","), ",");
-  std::string condition = " AND ?4 LIKE '%,' || language || ',%'";
-  std::vector<Value> parameters = {languages};
+  const std::string queue = filter.reserved_only ? OwnQueueOf(worker.name) : kWorkersQueue;
+  std::string condition = " AND queue = ?3 AND ?4 LIKE '%,' || language || ',%'";
+  std::vector<Value> parameters = {queue, languages};
   if (!filter.reserved_only) {
     // A broken worker is always idle, and would use up a job's tries while the others are busy.
-    absl::StrAppend(&condition, " AND (fault = '' OR worker <> ?5 OR NOT EXISTS (", kSelectWorkers,
-                    " AND name <> ?5))",
+    absl::StrAppend(&condition, " AND (fault = '' OR worker <> ?5 OR NOT EXISTS (",
+                    SelectWorkers("?2"), " AND name <> ?5))",
                     " AND (?6 = '' OR ?6 = (SELECT id FROM assignments WHERE key = assignment))");
     parameters.insert(parameters.end(), {worker.name, filter.assignment_id});
   }
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
-    const absl::Time now = store_.clock_();
+    const absl::Time now = store_.now();
     const int64_t since =
         NoteWorker(transaction, worker, filter.reserved_only ? "" : languages, now, AliveUntil());
     if (!filter.reserved_only)
       RetryFailed(transaction, worker, languages, since, filter.assignment_id, now);
-    return Claim(transaction, filter.reserved_only ? OwnQueueOf(worker.name) : kWorkersQueue,
-                 worker, condition, parameters, lease_);
+    const auto claimed =
+        workers_turns_.Claim(transaction, now, lease_, worker.owner, condition, parameters);
+    return BeginLease(transaction, claimed, worker.name);
   });
 }
 
 absl::StatusOr<std::optional<Job>> GradingStore::ClaimUnserved(absl::Duration timeout) {
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
-    const absl::Time now = store_.clock_();
-    const Rows rows = transaction.SelectSkipLocked(
-        absl::StrCat(kSelectJob,
-                     "WHERE queue = ?1 AND since <= ?2 AND leased_until <= ?2 AND NOT EXISTS (",
-                     kSelectWorkers, ") LIMIT 1"),
+    const absl::Time now = store_.now();
+    const auto claimed = Leases(kJobs).Claim(
+        transaction, now, kJudgingLease, "",
+        " AND queue = ?3 AND since <= ?4 AND leased_until <= ?4 AND NOT EXISTS (" +
+            SelectWorkers("?4") + ")",
         {kWorkersQueue, absl::ToUnixMicros(now - timeout)});
-    if (rows.empty()) return std::nullopt;
-    return BeginLease(transaction, rows[0], kServersName, now + kJudgingLease);
+    return BeginLease(transaction, claimed, kServersName);
   });
 }
 
@@ -232,7 +202,7 @@ absl::Status GradingStore::Renew(const JobLease& lease, const std::string& owner
         "UPDATE jobs SET leased_until = ?4 WHERE assignment = ?1 AND submission = ?2 AND lease = "
         "?3 RETURNING 1",
         {lease.assignment, lease.submission, lease.token,
-         absl::ToUnixMicros(store_.clock_() + lease_)});
+         absl::ToUnixMicros(store_.now() + lease_)});
     return renewed.empty() ? LeaseLost() : absl::OkStatus();
   });
 }
@@ -247,7 +217,7 @@ absl::Status GradingStore::Release(const Job& job, Next next, const std::string&
         "WHERE assignment = ?1 AND submission = ?2 AND lease = ?3 RETURNING 1",
         {job.lease.assignment, job.lease.submission, job.lease.token,
          next == Next::kJudge ? kServersQueue : "", job.required_language,
-         faults * absl::ToUnixMicros(store_.clock_() + kPauseAfterFault), faults, fault});
+         faults * absl::ToUnixMicros(store_.now() + kPauseAfterFault), faults, fault});
     transaction.Announce(next == Next::kJudge ? kServersQueue : kWorkersQueue);
     return released.empty() ? LeaseLost() : absl::OkStatus();
   });
@@ -259,7 +229,7 @@ absl::StatusOr<bool> GradingStore::EndTurn(const Job& job, const std::string& ow
     // Whoever changes several of an assignment's jobs locks that first.
     RETURN_IF_ERROR(AssignmentRow::Find(transaction, lease.assignment).status());
     ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/true));
-    const int64_t now = absl::ToUnixMicros(store_.clock_());
+    const int64_t now = absl::ToUnixMicros(store_.now());
     transaction.Run(
         "UPDATE jobs SET turn = turn + 1, since = ?3 WHERE student = ?2 AND assignment = ?1",
         {lease.assignment, Blob{job.submission.student()}, now});
@@ -278,7 +248,7 @@ absl::StatusOr<bool> GradingStore::EndTurn(const Job& job, const std::string& ow
 
 absl::Status GradingStore::ForgetLostWorkers(absl::Duration timeout) {
   return store_.Write([&](Transaction& transaction) {
-    const absl::Time now = store_.clock_();
+    const absl::Time now = store_.now();
     // A shared worker is remembered for longer, to tell how long its languages have had none.
     const Rows lost = transaction.Run(
         "DELETE FROM workers WHERE alive_until <= CASE WHEN languages = '' THEN ?1 ELSE ?2 END "
@@ -297,7 +267,7 @@ absl::Status GradingStore::ForgetLostWorkers(absl::Duration timeout) {
 
 absl::StatusOr<JobCounts> GradingStore::CountJobs() {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<JobCounts> {
-    const absl::Time now = store_.clock_();
+    const absl::Time now = store_.now();
     const Rows sums = transaction.Run(
         "SELECT COUNT(*) AS waiting, COALESCE(MIN(queued), ?1) AS oldest, "
         "COUNT(CASE WHEN queue <> ?2 AND lease <> 0 AND leased_until > ?1 THEN 1 END) AS running, "

@@ -135,7 +135,7 @@ absl::Status GradingStore::Complete(const Job& job, Judged judged) {
   ReferToTexts(judged.cases);
   judged.grading.outcome.set_state(v1::Submission::STATE_GRADED);
   const auto complete = [&](Transaction& transaction) -> absl::StatusOr<bool> {
-    const absl::Time now = store_.clock_();
+    const absl::Time now = store_.now();
     std::optional<BatchRow> batch;
     absl::StatusOr<bool> ended = EndUnlessOutdated(
         transaction, job, now, [&](AssignmentRow& row, const RemovedJob& removed) {
@@ -159,7 +159,7 @@ absl::Status GradingStore::Complete(const Job& job, Judged judged) {
 
 absl::Status GradingStore::Dismiss(const Job& job) {
   const auto dismiss = [&](Transaction& transaction) {
-    const absl::Time now = store_.clock_();
+    const absl::Time now = store_.now();
     return EndUnlessOutdated(transaction, job, now,
                              [now](AssignmentRow& row, const RemovedJob&) { row.Touch(now); });
   };
@@ -174,7 +174,7 @@ absl::Status GradingStore::Fail(const Job& job, const std::string& why, RetryWit
   outcome.set_note(why);
   *outcome.mutable_review() = MakeReview(review::kNotGraded, why);
   absl::Status failed = store_.Write([&](Transaction& transaction) {
-    const absl::Time now = store_.clock_();
+    const absl::Time now = store_.now();
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, job.lease.assignment));
     const std::optional<RemovedJob> removed =
         RemoveJob(transaction, row, job.lease.submission, "lease = ?3", job.lease.token, now);

@@ -139,7 +139,8 @@ int64_t NoteWorker(Transaction& transaction, const WorkerName& worker, const std
 
 absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,
                               const std::string& owner, bool lock) {
-  const std::string select = absl::StrCat(kSelectJob, "WHERE assignment = ?1 AND submission = ?2");
+  const std::string select = absl::StrCat("SELECT ", kJobs.columns,
+                                          " FROM jobs WHERE assignment = ?1 AND submission = ?2");
   Rows rows = lock ? transaction.SelectForUpdate(select, {lease.assignment, lease.submission})
                    : transaction.Run(select, {lease.assignment, lease.submission});
   if (rows.empty() || lease.token == 0 || rows[0].Int64("lease") != lease.token ||

@@ -18,10 +18,12 @@ inline constexpr const char* kServersQueue = "servers";
 inline constexpr const char* kWorkersQueue = "workers";
 inline std::string OwnQueueOf(const std::string& worker) { return '@' + worker; }
 
-// A subquery on a job: the workers that could take it, and have been connected since ?2.
-inline constexpr const char* kSelectWorkers =
-    "SELECT 1 FROM workers WHERE workers.owner IN (jobs.owner, '') AND alive_until > ?2 "
-    "AND languages LIKE '%,' || jobs.language || ',%'";
+// A subquery on a job: the workers that could take it, and have been connected since `time`.
+inline std::string SelectWorkers(const std::string& time) {
+  return "SELECT 1 FROM workers WHERE workers.owner IN (jobs.owner, '') "
+         "AND languages LIKE '%,' || jobs.language || ',%' AND alive_until > " +
+         time;
+}
 
 // Queues a regrade of each student's latest submission that has no job. Their other candidates
 // follow when that job ends.
@@ -68,11 +70,16 @@ int64_t NoteWorker(Transaction& transaction, const WorkerName& worker, const std
 
 absl::Status LeaseLost();
 
-inline constexpr const char* kSelectJob =
-    "SELECT assignment, submission, lease, owner, revision, failures, fault, worker, regrade, "
-    "finds_board, language, run_set FROM jobs ";
+inline constexpr Leases::Table kJobs = {
+    .name = "jobs",
+    .group = "assignment",
+    .number = "submission",
+    .order = "turn, since, submission",
+    .columns =
+        "assignment, submission, owner, lease, failures, revision, fault, worker, regrade, "
+        "finds_board, language, run_set"};
 
-// The row from kSelectJob, if the lease is still the job's.
+// The row with the columns of kJobs, if the lease is still the job's.
 absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,
                               const std::string& owner, bool lock);
 

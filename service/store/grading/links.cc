@@ -26,23 +26,24 @@ absl::Status GradingStore::AddLinks(const AssignmentName& name,
 
 absl::StatusOr<std::vector<int>> GradingStore::RemoveLinks(
     const AssignmentName& name, const std::vector<std::string>& students) {
-  return store_.Remove([&](Transaction& transaction) -> absl::StatusOr<std::vector<int>> {
-    ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
-    transaction.Announce(TopicOfAllSubmissions(name));  // So that their waiting calls end.
-    if (students.empty()) {
-      const Rows removed = transaction.Run(
-          "DELETE FROM links WHERE assignment = ?1 RETURNING assignment", {row.key});
-      return std::vector{static_cast<int>(removed.size())};
-    }
-    std::vector<int> counts;
-    for (const std::string& student : students) {
-      const Rows removed = transaction.Run(
-          "DELETE FROM links WHERE assignment = ?1 AND student = ?2 RETURNING assignment",
-          {row.key, Blob{student}});
-      counts.push_back(static_cast<int>(removed.size()));
-    }
-    return counts;
-  });
+  return store_.WriteUsingReserve(
+      [&](Transaction& transaction) -> absl::StatusOr<std::vector<int>> {
+        ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, name));
+        transaction.Announce(TopicOfAllSubmissions(name));  // So that their waiting calls end.
+        if (students.empty()) {
+          const Rows removed = transaction.Run(
+              "DELETE FROM links WHERE assignment = ?1 RETURNING assignment", {row.key});
+          return std::vector{static_cast<int>(removed.size())};
+        }
+        std::vector<int> counts;
+        for (const std::string& student : students) {
+          const Rows removed = transaction.Run(
+              "DELETE FROM links WHERE assignment = ?1 AND student = ?2 RETURNING assignment",
+              {row.key, Blob{student}});
+          counts.push_back(static_cast<int>(removed.size()));
+        }
+        return counts;
+      });
 }
 
 absl::StatusOr<std::optional<StoredLink>> GradingStore::FindLink(const std::string& digest) {

@@ -84,10 +84,11 @@ absl::Status GradingStore::AddBuild(const Job& job, const std::string& toolchain
                      AssignmentRow::Find(transaction, job.lease.assignment));
     RETURN_IF_ERROR(LeasedRow(transaction, job.lease, "", /*lock=*/true).status());
     // Nor may they take the room that the student's later hand-ins need.
-    const v1::DiskUse use = StudentsUse(transaction, store_.quotas_, row, job.submission.student());
+    const v1::DiskUse use =
+        StudentsUse(transaction, store_.quotas(), row, job.submission.student());
     if (use.bytes() + std::ssize(record) > use.quota() / 4 ||
         !RequireRoom(transaction, kRoomToSpare).ok() ||
-        !CheckOwnersQuota(transaction, store_.quotas_, job.owner, kRoomToSpare).ok())
+        !CheckOwnersQuota(transaction, store_.quotas(), job.owner, kRoomToSpare).ok())
       return absl::OkStatus();
     const Rows added = transaction.Run(
         "INSERT INTO builds (assignment, program, toolchain, record) VALUES (?1, ?2, ?3, ?4) "

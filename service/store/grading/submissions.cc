@@ -313,21 +313,24 @@ class CreateCall {
 absl::StatusOr<v1::CreateSubmissionResponse> GradingStore::Create(
     const AssignmentName& name, const v1::CreateSubmissionRequest& request,
     const v1::Submission& known) {
-  return store_.Write([&](Transaction& transaction)
-                          -> absl::StatusOr<v1::CreateSubmissionResponse> {
-    const absl::Time now = store_.clock_();
-    if (!request.worker().empty())
-      NoteWorker(transaction, {name.owner, request.worker()}, "", now, AliveUntil());
-    ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
-    const auto read = [&] { return StudentRecord::Read(transaction, row, known.student(), now); };
-    ASSIGN_OR_RETURN(StudentRecord before, read());
-    ASSIGN_OR_RETURN(
-        v1::CreateSubmissionResponse reply,
-        CreateCall(transaction, row, std::move(before), request, known, store_.quotas_, now).Run());
-    ASSIGN_OR_RETURN(const StudentRecord after, read());
-    *reply.mutable_submission() = *after.Mark().Find(reply.submission().id());
-    return reply;
-  });
+  return store_.Write(
+      [&](Transaction& transaction) -> absl::StatusOr<v1::CreateSubmissionResponse> {
+        const absl::Time now = store_.now();
+        if (!request.worker().empty())
+          NoteWorker(transaction, {name.owner, request.worker()}, "", now, AliveUntil());
+        ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
+        const auto read = [&] {
+          return StudentRecord::Read(transaction, row, known.student(), now);
+        };
+        ASSIGN_OR_RETURN(StudentRecord before, read());
+        ASSIGN_OR_RETURN(
+            v1::CreateSubmissionResponse reply,
+            CreateCall(transaction, row, std::move(before), request, known, store_.quotas(), now)
+                .Run());
+        ASSIGN_OR_RETURN(const StudentRecord after, read());
+        *reply.mutable_submission() = *after.Mark().Find(reply.submission().id());
+        return reply;
+      });
 }
 
 absl::StatusOr<Files> GradingStore::LoadFiles(AssignmentKey key, int number) {
@@ -340,9 +343,8 @@ absl::StatusOr<Files> GradingStore::LoadFiles(AssignmentKey key, int number) {
 absl::StatusOr<JobContext> GradingStore::LoadContext(const JobLease& lease) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<JobContext> {
     ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, lease.assignment));
-    ASSIGN_OR_RETURN(
-        const StudentRecord record,
-        StudentRecord::ReadAuthorOf(transaction, row, lease.submission, store_.clock_()));
+    ASSIGN_OR_RETURN(const StudentRecord record,
+                     StudentRecord::ReadAuthorOf(transaction, row, lease.submission, store_.now()));
     const marks::Standing standing = record.Mark();
     const std::string id = std::to_string(lease.submission);
     const marks::SubmissionFacts& facts = *record.student.Find(id);

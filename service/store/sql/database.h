@@ -78,7 +78,8 @@ struct Dialect {
 enum class Access : uint8_t {
   kRead,
   kWrite,
-  kEssentialWrite,  // Such as a deletion. If it finds the disk full, room is made for a second try.
+  kWriteUsingReserve,  // Such as a deletion. If it finds the disk full, room is made for a second
+                       // try.
 };
 
 // From Listen: topics may have been missed, as while it was connecting.

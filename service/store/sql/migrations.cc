@@ -300,7 +300,7 @@ Statements Version5() {
   };
 }
 
-// Quotas and uploads.
+// Quotas, uploads, and one kind of lease.
 Statements Version6(const Dialect& dialect) {
   Statements statements = {
       // See disk_use.h. Of what is stored already, only the large parts are counted.
@@ -321,6 +321,12 @@ Statements Version6(const Dialect& dialect) {
            SELECT owner, id, bytes FROM assignments UNION ALL
            SELECT owner, id, submissions.bytes FROM submissions JOIN assignments ON key = assignment
          ) AS stored WHERE id IS NOT NULL GROUP BY owner)",
+
+      // Chunks are leased as jobs are: see leases.h. So `leased_until` is now in microseconds.
+      "ALTER TABLE queue ADD lease BIGINT NOT NULL DEFAULT 0",
+      "ALTER TABLE queue RENAME COLUMN leases TO failures",
+      R"(UPDATE queue SET lease = 1, failures = failures - 1, leased_until = leased_until * 1000
+           WHERE failures > 0)",
 
       // The two ids name what last read it. A deleted upload has no digest, and was last used at 0,
       // until its pieces are purged.
@@ -408,7 +414,7 @@ absl::Status Migrate(Database& database, std::span<const Migration> migrations) 
   if (!found.ok() || *found == newest) return found.status();
 
   absl::Status migrated =
-      Transact(database, Access::kEssentialWrite, [&](Transaction& transaction) {
+      Transact(database, Access::kWriteUsingReserve, [&](Transaction& transaction) {
         // Read again under the lock, in case another server has been quicker.
         if (!database.dialect().lock_schema.empty())
           transaction.Run(database.dialect().lock_schema);

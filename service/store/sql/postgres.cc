@@ -83,7 +83,7 @@ class PostgresConnection final : public Connection {
   ~PostgresConnection() override {
     if (handle_->in_transaction()) handle_->Run("ROLLBACK", {}, kShortTimeout).IgnoreError();
     if (was_blocked_) handle_->Run(kEndFrozenSessions, {}, kShortTimeout).IgnoreError();
-    if (met_full_disk_ && access_ == Access::kEssentialWrite) {
+    if (met_full_disk_ && access_ == Access::kWriteUsingReserve) {
       handle_->Run(kDropBallast, {}, kShortTimeout).IgnoreError();
     }
     pool_.Release(std::move(handle_));
@@ -163,7 +163,7 @@ class Postgres final : public Database {
     if (now < full_until_.load() && (purged || now >= vacuum_again_at_.load())) {
       vacuum_again_at_ = now + kVacuumInterval;
       ballast_tried_ = false;
-      absl::Status vacuumed = RunAlone(kVacuum, Access::kEssentialWrite);
+      absl::Status vacuumed = RunAlone(kVacuum, Access::kWriteUsingReserve);
       if (absl::IsResourceExhausted(vacuumed)) vacuumed = RunAlone(kVacuum, Access::kWrite);
       RETURN_IF_ERROR(vacuumed);
     }

@@ -48,7 +48,7 @@ class SqliteConnection final : public Connection {
   // NOLINTNEXTLINE(bugprone-exception-escape): only parameters could throw, and it passes none.
   ~SqliteConnection() override {
     handle_->RollBack();
-    if (met_full_disk_ && access_ == Access::kEssentialWrite) file_.DropBallast();
+    if (met_full_disk_ && access_ == Access::kWriteUsingReserve) file_.DropBallast();
     if (met_full_disk_) Checkpoint();
     pool_.Release(std::move(handle_));
   }
@@ -65,11 +65,11 @@ class SqliteConnection final : public Connection {
     return file_.RoomBeyond(pages.used_bytes);
   }
 
-  // The ballast's room is for essential writes. While it is given up and the disk is still full,
-  // others are refused, unless deletion has left them free pages within the file.
+  // The ballast's room is for writes that may use the reserve. While it is given up and the disk is
+  // still full, others are refused, unless deletion has left them free pages within the file.
   absl::Status PrepareToWrite() {
     if (!file_.has_ballast()) file_.TakeBallast(/*leave_free=*/file_.BallastBytes());
-    if (file_.has_ballast() || access_ == Access::kEssentialWrite) return absl::OkStatus();
+    if (file_.has_ballast() || access_ == Access::kWriteUsingReserve) return absl::OkStatus();
     const int64_t enough = file_.BallastBytes();
     if (file_.FreeBytes().value_or(enough) >= enough) return absl::OkStatus();
     ASSIGN_OR_RETURN(const Pages pages, CountPages());
@@ -162,7 +162,7 @@ class Sqlite final : public Database {
   absl::StatusOr<bool> Shrink(bool purged) override {
     if (purged) log_has_deleted_rows_ = true;
     if (!log_has_deleted_rows_) return false;
-    SqliteConnection connection(writer_, *file_, Access::kEssentialWrite);
+    SqliteConnection connection(writer_, *file_, Access::kWriteUsingReserve);
     absl::StatusOr<bool> shrunk = purged ? connection.Shrink() : false;
     if (!shrunk.value_or(true)) log_has_deleted_rows_ = !connection.handle().EmptyLog();
     return shrunk;

@@ -75,7 +75,7 @@ class Transaction {
 // returns is OK. An error may also mean that only the reply to the commit was lost.
 template <typename Body>
 std::invoke_result_t<Body, Transaction&> Transact(Database& database, Access access, Body body) {
-  for (bool may_retry = access == Access::kEssentialWrite;; may_retry = false) {
+  for (bool may_retry = access == Access::kWriteUsingReserve;; may_retry = false) {
     Transaction transaction(database, access);
     auto result = body(transaction);
     if (result.ok()) transaction.Commit();

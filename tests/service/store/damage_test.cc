@@ -99,11 +99,11 @@ TEST_P(StoreTest, NoticesAResultThatIsMissingMovedOrMislabelled) {
 
 TEST_P(StoreTest, ADamagedBatchIsNamedAndCanBeDeletedOrExpire) {
   for (const char* id : {"b", "old"}) Submit(Chunk(0, 1, kClose, id));
-  const Lease lease = Claim();
+  const LeasedChunk lease = Claim();
   JudgeAll();
   Sql("UPDATE batches SET checksum = 5");
-  EXPECT_FALSE(store_->Fail(lease, {}).value());
-  EXPECT_EQ(store_->MeasureQueue()->chunks, 0);
+  EXPECT_FALSE(queue_->Fail(lease, {}).value());
+  EXPECT_EQ(queue_->Measure()->chunks, 0);
   EXPECT_EQ(store_->ListBatches(kBatch.owner, {}, {}, 9).status(),
             Damaged("batch \"old\" has changed since it was stored"));
   EXPECT_TRUE(store_->Delete(kBatch).value());

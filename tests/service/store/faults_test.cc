@@ -67,7 +67,7 @@ TEST_P(StoreTest, SurvivesAFailureOfEveryStatementAndTheLossOfEveryCommitsReply)
   const auto judge_all = [this] {
     Advance(kLease);  // In case a claim was made and its reply lost.
     while (true) {
-      const auto lease = store_->Claim(kLease);
+      const auto lease = queue_->Claim(kLease);
       if (!lease.ok() || !lease->has_value()) return lease.status();
       if (absl::Status judged = Judge(**lease); !judged.ok()) return judged;
     }
@@ -87,7 +87,7 @@ TEST_P(StoreTest, SurvivesAFailureOfEveryStatementAndTheLossOfEveryCommitsReply)
       [&] { return store_->Delete(deleted).status(); },
       [&] { return store_->Purge().status(); },
       [&] { return store_->Probe(); },
-      [&] { return store_->MeasureQueue().status(); },
+      [&] { return queue_->Measure().status(); },
       [&] { return store_->Expire(absl::Hours(1)).status(); },
       [&] { return store_->GetResult(kBatch, one).status(); },
       [&] { return store_->ListResults(kBatch, {.limit = 9}).status(); },

@@ -100,6 +100,7 @@ absl::Status StoreTest::Reopen() {
   auto store = Store::Open(std::move(database), options_);
   if (!store.ok()) return store.status();
   store_ = *std::move(store);
+  queue_.emplace(*store_);
   return absl::OkStatus();
 }
 
@@ -123,18 +124,18 @@ std::string StoreTest::List(ResultQuery query) {
   return test::Letters(page->results) + (page->last ? "" : " >" + std::to_string(page->next_index));
 }
 
-absl::Status StoreTest::Judge(const Lease& lease) {
-  const absl::StatusOr<Cases> cases = store_->LoadCases(lease);
+absl::Status StoreTest::Judge(const LeasedChunk& lease) {
+  const absl::StatusOr<Cases> cases = queue_->LoadCases(lease);
   if (!cases.ok()) return cases.status();
   Results results;
   for (int i = 0; i < cases->size(); ++i) {
     *results.Add() = service::JudgeCase((*cases)[i], lease.first_index + i);
   }
-  return store_->Complete(lease, results).status();
+  return queue_->Complete(lease, results).status();
 }
 
 void StoreTest::JudgeAll() {
-  while (const std::optional<Lease> lease = store_->Claim(kLease).value()) {
+  while (const std::optional<LeasedChunk> lease = queue_->Claim(kLease).value()) {
     ASSERT_EQ(Judge(*lease), absl::OkStatus());
   }
 }

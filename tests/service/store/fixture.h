@@ -6,11 +6,12 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
 
-#include "service/store/batches/store.h"
+#include "service/store/batches/chunk_queue.h"
 #include "tests/support/batches.h"
 #include "tests/support/temp_folder.h"
 
@@ -57,8 +58,8 @@ class StoreTest : public testing::TestWithParam<Backend> {
   std::string Counts(const std::string& id = "b");
   std::string List(ResultQuery query = {});
 
-  Lease Claim() { return store_->Claim(kLease).value().value(); }
-  absl::Status Judge(const Lease& lease);
+  LeasedChunk Claim() { return queue_->Claim(kLease).value().value(); }
+  absl::Status Judge(const LeasedChunk& lease);
   void JudgeAll();
 
   // Goes round the store, to look at or damage its tables.
@@ -71,6 +72,7 @@ class StoreTest : public testing::TestWithParam<Backend> {
   Interceptor interceptor_;  // Not to be changed while other threads use the store.
   Database* database_ = nullptr;
   std::unique_ptr<Store> store_;
+  std::optional<ChunkQueue> queue_;
 };
 
 // For what concerns PostgreSQL alone.

@@ -12,14 +12,14 @@ using test::kKeepOpen;
 
 TEST_P(StoreTest, ALeaseRunsOutAndTheFirstFinisherWins) {
   Submit(Chunk(0, 3, kClose));
-  const Lease slow = Claim();
+  const LeasedChunk slow = Claim();
   Advance(kLease - absl::Milliseconds(1));
-  EXPECT_FALSE(store_->Claim(kLease).value());
+  EXPECT_FALSE(queue_->Claim(kLease).value());
   Advance(absl::Milliseconds(1));
-  const Lease second = Claim();
+  const LeasedChunk second = Claim();
   EXPECT_EQ(second.times_leased, 2);
   EXPECT_TRUE(Judge(slow).ok() && Judge(second).ok());
-  EXPECT_FALSE(store_->Fail(second, {}).value());
+  EXPECT_FALSE(queue_->Fail(second, {}).value());
   EXPECT_EQ(Counts(), "COMPLETED 2 ACCEPTED 1 WRONG_ANSWER");
 }
 
@@ -27,7 +27,7 @@ TEST_P(StoreTest, ARestartFreesLeasesIfNoOtherServerCanHoldThem) {
   Submit(Chunk(0, 3, kClose));
   Claim();
   ASSERT_TRUE(Reopen().ok());
-  EXPECT_EQ(store_->Claim(kLease).value().has_value(), database_->exclusive());
+  EXPECT_EQ(queue_->Claim(kLease).value().has_value(), database_->exclusive());
 }
 
 TEST_P(StoreTest, ASmallBatchDoesNotWaitForAHugeOne) {
@@ -63,7 +63,7 @@ TEST_P(StoreTest, AChangeWakesOnlyThoseWhomItConcerns) {
   ChangeSignal::Subscription own = store_->WatchBatch(kBatch);
   ChangeSignal::Subscription other_id = store_->WatchBatch({kBatch.owner, "other"});
   ChangeSignal::Subscription other_owner = store_->WatchBatch({"other", kBatch.id});
-  ChangeSignal::Subscription queue = store_->WatchQueue();
+  ChangeSignal::Subscription queue = queue_->Watch();
   const auto woken = [&] {
     return std::tuple(own.Wait({}), queue.Wait({}), other_id.Wait({}) || other_owner.Wait({}));
   };
@@ -83,14 +83,14 @@ TEST_P(StoreTest, AChangeWakesOnlyThoseWhomItConcerns) {
 
 TEST_P(StoreTest, MeasuresWhatWaitsAndForHowLong) {
   const auto measure = [this] {
-    const QueueSize size = store_->MeasureQueue().value();
+    const QueueSize size = queue_->Measure().value();
     return std::tuple(size.chunks, size.cases, absl::ToInt64Seconds(size.age));
   };
   Submit(Chunk(0, 3, kKeepOpen));
   Advance(absl::Seconds(5));
   Submit(Chunk(3, 7, kClose));
   Advance(absl::Seconds(2));
-  const Lease first = Claim();
+  const LeasedChunk first = Claim();
   EXPECT_EQ(first.name.owner + '/' + first.name.id, "owner/b");
   EXPECT_EQ(measure(), std::tuple(2, 7, 7));
   ASSERT_TRUE(Judge(first).ok());
@@ -117,7 +117,7 @@ TEST_P(StoreTest, CapsEachOwnersWaitingCases) {
 
 TEST_P(StoreTest, CancelKeepsFinishedResultsAndIgnoresLateOnes) {
   for (const int first : {0, 2, 4}) Submit(Chunk(first, first + 2, kKeepOpen));
-  const Lease late = Claim();
+  const LeasedChunk late = Claim();
   ASSERT_TRUE(Judge(Claim()).ok());
   for (int i = 0; i < 2; ++i) {
     EXPECT_EQ(test::Counts(store_->Cancel(kBatch).value()),
@@ -126,7 +126,7 @@ TEST_P(StoreTest, CancelKeepsFinishedResultsAndIgnoresLateOnes) {
   }
   EXPECT_EQ(List(), "0C 1C 2W 3A 4C 5C");
   Advance(kLease);
-  EXPECT_FALSE(store_->Claim(kLease).value());
+  EXPECT_FALSE(queue_->Claim(kLease).value());
 }
 
 TEST_P(StoreTest, CancelLeavesAnEndedBatchAlone) {
@@ -137,13 +137,13 @@ TEST_P(StoreTest, CancelLeavesAnEndedBatchAlone) {
 
 TEST_P(StoreTest, WorkOnADeletedBatchNeverLandsInItsSuccessor) {
   Submit(Chunk(0, 2, kClose));
-  const Lease stale = Claim();
+  const LeasedChunk stale = Claim();
   EXPECT_TRUE(store_->Delete(kBatch).value());
   EXPECT_FALSE(store_->Delete(kBatch).value());
   EXPECT_TRUE(store_->Purge().value());
   Submit(Chunk(0, 2, kClose));
   EXPECT_TRUE(absl::IsNotFound(Judge(stale)));
-  EXPECT_FALSE(store_->Fail(stale, {}).value());
+  EXPECT_FALSE(queue_->Fail(stale, {}).value());
   EXPECT_EQ(Counts(), "RUNNING 2 PENDING");
   EXPECT_EQ(List({.key = stale.batch}), "NOT_FOUND");
 }

@@ -46,7 +46,7 @@ TEST_P(StoreTest, RacingClaimsGetAChunkEach) {
   RunTogether(3, [&](int /*worker*/) {
     for (int i = 0; i < 20; ++i) EXPECT_EQ(Claim().times_leased, 1);
   });
-  EXPECT_EQ(Number("SELECT COUNT(*) FROM queue WHERE leases = 1"), 60);
+  EXPECT_EQ(Number("SELECT COUNT(*) FROM queue WHERE lease <> 0 AND failures = 0"), 60);
 }
 
 TEST_P(StoreTest, ServersThatStartTogetherMigrateOnce) {

@@ -14,8 +14,8 @@ using test::kKeepOpen;
 
 TEST_P(StoreTest, AListingStopsAtTheFirstWaitingCase) {
   for (const int first : {0, 3, 6}) Submit(Chunk(first, first + 3, first < 6));
-  const Lease first = Claim();
-  const Lease late = Claim();
+  const LeasedChunk first = Claim();
+  const LeasedChunk late = Claim();
   JudgeAll();
   EXPECT_EQ(List(), " >0");
   ASSERT_TRUE(Judge(first).ok());

@@ -123,7 +123,7 @@ TEST_P(StoreTest, CasesThatComeWithResultsAreNotQueuedAndAreCountedOnce) {
   EXPECT_EQ(submit_judged(5, 7, kClose), 1);
   EXPECT_EQ(List(), " >0");
   EXPECT_EQ(List({.include_pending = true}), "0P 1P 2W 3A 4A 5W 6A");
-  EXPECT_EQ(store_->MeasureQueue().value().cases, 2);
+  EXPECT_EQ(queue_->Measure().value().cases, 2);
   JudgeAll();
   EXPECT_EQ(Counts(), "COMPLETED 5 ACCEPTED 2 WRONG_ANSWER");
 }
