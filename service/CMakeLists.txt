@@ -71,7 +71,6 @@ add_library(blizzard_grading STATIC
   analysis/advice.cc
   analysis/audit.cc
   analysis/diagnosis.cc
-  worker/early_stop.cc
   grading/feedback.cc
   grading/gradebook.cc
   grading/groups.cc

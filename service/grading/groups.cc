@@ -108,4 +108,10 @@ std::string StopGroupOf(const v1::Case& test, const v1::Marking& marking) {
   return stops ? group->name() : "";
 }
 
+v1::Attempt SkippedAttempt() {
+  v1::Attempt attempt;
+  attempt.set_end(v1::Attempt::END_SKIPPED);
+  return attempt;
+}
+
 }  // namespace blizzard::service

@@ -15,7 +15,6 @@
 #include "service/judge/wording.h"
 #include "service/program/run_options.h"
 #include "service/program/sources.h"
-#include "service/worker/early_stop.h"
 
 namespace blizzard::service {
 namespace {
@@ -142,14 +141,13 @@ std::string Revision::ProgramId(const v1::Submission& submission) const {
 std::vector<const v1::Attempt*> Revision::RunsOfTests(const store::Runs& runs) const {
   static const v1::Attempt kSkipped = SkippedAttempt();
   std::vector<const v1::Attempt*> found;
-  std::set<std::string_view> lost;
+  LostGroups lost;
   for (const Input& input : test_inputs_) {
     auto stored = runs.find(input.id());
     if (stored == runs.end()) stored = runs.find(ShownId(input.digest));
     const v1::Attempt* run = stored != runs.end() ? &stored->second : nullptr;
-    if (lost.contains(input.stop_group)) run = &kSkipped;
-    const bool timed_out = run != nullptr && run->end() == v1::Attempt::END_TIME_LIMIT;
-    if (timed_out && !input.stop_group.empty()) lost.insert(input.stop_group);
+    if (lost.Skips(input.stop_group)) run = &kSkipped;
+    if (run != nullptr) lost.Add(input.stop_group, *run);
     found.push_back(run);
   }
   return found;

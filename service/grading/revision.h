@@ -67,8 +67,8 @@ struct Revision {
   // Identifies the source, the commands and the limits.
   std::string ProgramId(const v1::Submission& submission) const;
 
-  // For each test, the run that stands for it, or null if that has yet to be made. Those after a
-  // time limit in an all-or-nothing group are skipped, whether or not a worker had begun them.
+  // For each test, the run that stands for it, or null if that has yet to be made. Those that
+  // LostGroups skips are skipped, whether or not a worker had begun them.
   std::vector<const v1::Attempt*> RunsOfTests(const store::Runs& runs) const;
 
   // The places in Inputs of those to run next. None once the runs can be judged. Visible tests,

@@ -8,19 +8,20 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <set>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "blizzard/v1/settings.pb.h"
+#include "proto/support/status_macros.h"
+#include "service/grading/groups.h"
 #include "service/runner/solution.h"
 
 namespace blizzard::service {
 
-// A solution that is not run where that could change no mark: on the rest of an all-or-nothing
-// group once it has run out of time there. Nor is it run after a deadline. Those cases get an
-// attempt with END_SKIPPED.
+// A solution that is not run on the tests that LostGroups skips, nor after a deadline. Those get a
+// SkippedAttempt.
 class EarlyStop final : public Solution {
  public:
   // Names a case's all-or-nothing group, or returns an empty string.
@@ -32,7 +33,10 @@ class EarlyStop final : public Solution {
 
   // For the groups of `marking`.
   EarlyStop(std::shared_ptr<Solution> solution, const v1::Marking& marking,
-            absl::Time deadline = absl::InfiniteFuture());
+            absl::Time deadline = absl::InfiniteFuture())
+      : EarlyStop(
+            std::move(solution),
+            [marking](const v1::Case& test) { return StopGroupOf(test, marking); }, deadline) {}
 
   Labels Identify() const override { return solution_->Identify(); }
   std::string toolchain() const override { return solution_->toolchain(); }
@@ -42,7 +46,16 @@ class EarlyStop final : public Solution {
   std::vector<std::string> Notes() const override { return solution_->Notes(); }
 
   absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
-                                      const std::string& input) const override;
+                                      const std::string& input) const override {
+    const std::string group = group_of_(test);
+    std::unique_lock lock(mutex_);
+    if (lost_.Skips(group) || absl::Now() >= deadline_) return SkippedAttempt();
+    lock.unlock();
+    ASSIGN_OR_RETURN(v1::Attempt attempt, solution_->Attempt(test, input));
+    lock.lock();
+    lost_.Add(group, attempt);
+    return attempt;
+  }
 
   std::optional<v1::Attempt> RunAgain(const std::string& input, Rerun how) const override {
     return absl::Now() < deadline_ ? solution_->RunAgain(input, how) : std::nullopt;
@@ -54,10 +67,8 @@ class EarlyStop final : public Solution {
   const absl::Time deadline_;
 
   mutable std::mutex mutex_;
-  mutable std::set<std::string> lost_groups_ ABSL_GUARDED_BY(mutex_);
+  mutable LostGroups lost_ ABSL_GUARDED_BY(mutex_);
 };
-
-v1::Attempt SkippedAttempt();
 
 }  // namespace blizzard::service
 
