@@ -12,7 +12,7 @@ function(add_proto_library target kind root)
   list(TRANSFORM ARGN APPEND .${kind}.cc OUTPUT_VARIABLE sources)
   list(TRANSFORM ARGN APPEND .${kind}.h OUTPUT_VARIABLE headers)
   add_custom_command(OUTPUT ${sources} ${headers}
-    COMMAND protobuf::protoc -I ${root} ${generator} ${schemas}
+    COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}/proto -I ${root} ${generator} ${schemas}
     DEPENDS ${schemas} VERBATIM)
   add_library(${target} STATIC ${sources})
   add_custom_target(${target}_headers DEPENDS ${headers})

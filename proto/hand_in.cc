@@ -78,10 +78,10 @@ int SubmissionNumber(const std::string& id) {
   return absl::SimpleAtoi(id, &number) && std::to_string(number) == id ? number : 0;
 }
 
-std::string FirstBatchId(const v1::Submission& submission) {
+std::string FirstBatchId(const std::string& assignment_id, const std::string& student) {
   constexpr size_t kVersionBytes = 8;
-  return std::string(Utf8Prefix(submission.assignment_id() + '/' + Printable(submission.student()),
-                                kMaxBatchIdBytes - kVersionBytes));
+  return std::string(
+      Utf8Prefix(assignment_id + '/' + Printable(student), kMaxBatchIdBytes - kVersionBytes));
 }
 
 }  // namespace blizzard

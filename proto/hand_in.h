@@ -18,7 +18,7 @@ absl::Status CheckAssignmentId(const std::string& id);
 absl::Status CheckFiles(const Files& files);
 
 // "ASSIGNMENT/STUDENT", cut to leave room for a "~N".
-std::string FirstBatchId(const v1::Submission& submission);
+std::string FirstBatchId(const std::string& assignment_id, const std::string& student);
 
 // The codes of a v1::Review.
 namespace review {

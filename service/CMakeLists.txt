@@ -64,8 +64,11 @@ add_dependencies(blizzard_runner blizzard_supervisor_path)
 target_include_directories(blizzard_runner SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blizzard_runner PUBLIC blizzard_program PRIVATE PkgConfig::seccomp)
 
-add_library(blizzard_marks STATIC marks/decisions.cc marks/points.cc marks/standing.cc)
-target_link_libraries(blizzard_marks PUBLIC blizzard_judge)
+add_proto_library(blizzard_facts pb ${PROJECT_SOURCE_DIR} service/marks/facts)
+target_link_libraries(blizzard_facts PUBLIC blizzard_grading_proto)
+optimize_lightly(blizzard_facts)
+add_library(blizzard_marks STATIC marks/decisions.cc marks/points.cc marks/standing.cc marks/submission.cc)
+target_link_libraries(blizzard_marks PUBLIC blizzard_facts blizzard_judge)
 
 add_library(blizzard_grading STATIC
   analysis/advice.cc

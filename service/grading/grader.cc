@@ -21,7 +21,7 @@ namespace {
 
 // The runs of files that make no program: a compile error on every input, with the reason.
 HeldJob::RunSet RunsWithoutProgram(const HeldJob& held) {
-  const std::string& why = held.job().submission.review().message();
+  const std::string& why = held.job().hand_in.review().message();
   v1::Attempt attempt;
   attempt.set_end(v1::Attempt::END_COMPILE_ERROR);
   attempt.mutable_run()->set_standard_error(std::string(Utf8Prefix(why, kMaxStandardErrorBytes)));
@@ -40,11 +40,12 @@ void KeepLease(const std::stop_token& stop, store::GradingStore& store, store::J
   }
 }
 
-Labels BatchLabels(const v1::Submission& submission, const Revision& revision) {
+Labels BatchLabels(const HeldJob& held) {
+  const Revision& revision = held.revision();
   Labels labels = revision.labels;
-  labels["student"] = Utf8Prefix(submission.student(), kMaxLabelValueBytes);
-  labels[kSolutionLabel] = revision.ProgramId(submission);
-  if (const Language* const language = revision.languages.Named(submission.language())) {
+  labels["student"] = Utf8Prefix(held.job().hand_in.student(), kMaxLabelValueBytes);
+  labels[kSolutionLabel] = held.program();
+  if (const Language* const language = held.language()) {
     labels[kLimitsLabel] =
         RunOptions::From(revision.settings, language->name).Describe(language->cpu_seconds);
   }
@@ -111,7 +112,7 @@ absl::Status Grader::Advance(store::Job job) {
 absl::Status Grader::Judge(const HeldJob& held, const HeldJob::RunSet& run_set) {
   const store::Job& job = held.job();
   const Revision& revision = held.revision();
-  store::Judged judged = {.labels = BatchLabels(job.submission, revision), .cases = revision.tests};
+  store::Judged judged = {.labels = BatchLabels(held), .cases = revision.tests};
   for (int i = 0; const v1::Attempt* const run : revision.RunsOfTests(run_set.runs))
     *judged.cases[i++].mutable_attempt() = *run;
   judged.results = *JudgeCases(pool_, judged.cases, 0, [] { return false; });

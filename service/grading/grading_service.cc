@@ -189,7 +189,7 @@ StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
     const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request) {
   RETURN_IF_ERROR(Check(request));
   const store::AssignmentName name = AssignmentOf(call, request);
-  v1::Submission known;
+  marks::HandIn known;
   known.set_student(ComposedName(request.student()));
   ASSIGN_OR_RETURN(const store::StudentView view, parts.store.GetStudent(name, known.student()));
   known.set_by_link(call.caller().role == Role::kStudent);
@@ -213,9 +213,9 @@ StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Cal
       ReadUntil(
           parts.store.WatchSubmission(name, SubmissionNumber(id)), call, ToDuration(request.wait()),
           [&] { return ReadAuthorOf(parts, call, name, id); },
-          [&id](const store::StudentView& now) { return !IsWaiting(*now.standing.Find(id)); }));
+          [&id](const store::StudentView& now) { return !now.standing.Find(id)->is_waiting(); }));
   v1::GetSubmissionResponse reply;
-  *reply.mutable_submission() = *view.standing.Find(id);
+  *reply.mutable_submission() = ToWire(*view.standing.Find(id));
   if (request.include_files()) {
     ASSIGN_OR_RETURN(*reply.mutable_files(), parts.store.LoadFiles(view.key, SubmissionNumber(id)));
   }
@@ -228,8 +228,9 @@ StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& c
   const std::string& id = request.submission_id();
   store::AssignmentName name = AssignmentOf(call, request);
   ASSIGN_OR_RETURN(const store::StudentView view, ReadAuthorOf(parts, call, name, id));
-  const v1::Submission& own = *view.standing.Find(id);
-  ASSIGN_OR_RETURN(const auto revision, parts.revisions.Get(view.key, std::max(own.revision(), 1)));
+  const marks::MarkedSubmission& own = *view.standing.Find(id);
+  ASSIGN_OR_RETURN(const auto revision,
+                   parts.revisions.Get(view.key, std::max(own.outcome.revision(), 1)));
   ASSIGN_OR_RETURN(const auto newest, parts.revisions.Get(view.key, view.assignment.revision()));
   const auto own_files = [&]() -> StatusOr<Sources> {
     ASSIGN_OR_RETURN(const Files files, parts.store.LoadFiles(view.key, SubmissionNumber(id)));
@@ -238,13 +239,14 @@ StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& c
   };
   store::Runs runs;
   for (const auto& [outcome, run_set] : view.facts.Find(id)->gradings) {
-    if (!HasMark(own) || MicrosOf(outcome.end_time()) != MicrosOf(own.end_time())) continue;
-    ASSIGN_OR_RETURN(
-        runs, LoadOwnRuns(parts.store, view.key, revision->ProgramId(own), run_set, own_files));
+    if (!own.has_mark() || MicrosOf(outcome.end_time()) != MicrosOf(own.outcome.end_time()))
+      continue;
+    const std::string program = revision->ProgramId(outcome.language(), outcome.program_digest());
+    ASSIGN_OR_RETURN(runs, LoadOwnRuns(parts.store, view.key, program, run_set, own_files));
   }
   v1::GetFeedbackResponse reply;
   *reply.mutable_feedback() =
-      revision->FeedbackFor(own.counts() ? *view.standing.row : own, runs, *newest);
+      revision->FeedbackFor(own.counts ? ToWire(*view.standing.row) : ToWire(own), runs, *newest);
   if (auto replay = TraceFailingBoard(reply.feedback()); replay.ok())
     *reply.mutable_replay() = *std::move(replay);
   return reply;

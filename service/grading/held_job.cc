@@ -33,24 +33,24 @@ std::string BuildSettings(const Revision& revision, const std::string& language_
 
 absl::StatusOr<HeldJob> HeldJob::Load(store::GradingStore& store, RevisionCache& revisions,
                                       store::Job job) {
-  if (job.submission.id().empty())
+  if (job.hand_in.id().empty())
     return store::Damaged("the submission has changed since it was stored");
   HeldJob held(store, revisions);
   ASSIGN_OR_RETURN(held.revision_, revisions.Get(job.lease.assignment, job.revision));
   ASSIGN_OR_RETURN(held.context_, store.LoadContext(job.lease));
   IdentifyProgram(held.context_.source, held.revision_->settings, held.context_.choice,
-                  job.submission);
-  held.program_ = held.revision_->ProgramId(job.submission);
+                  job.hand_in);
+  held.program_ = held.revision_->ProgramId(job.hand_in.language(), job.hand_in.program_digest());
   held.job_ = std::move(job);
   return held;
 }
 
 const Language* HeldJob::language() const {
-  return revision_->languages.Named(job_.submission.language());
+  return revision_->languages.Named(job_.hand_in.language());
 }
 
 bool HeldJob::WantsBoards() const {
-  return job_.finds_board || job_.submission.by_link() || revision_->marking.find_failing_board();
+  return job_.finds_board || job_.hand_in.by_link() || revision_->marking.find_failing_board();
 }
 
 const std::vector<Revision::Input>& HeldJob::Inputs() const {
@@ -114,13 +114,13 @@ absl::StatusOr<bool> HeldJob::HasCompiledBefore() const {
   }
   // Under other limits, the runs are those of another program.
   if (!context_.graded) return false;
-  const v1::Submission& earlier = context_.graded->outcome;
-  if (earlier.program_digest() != job_.submission.program_digest() ||
+  const marks::Outcome& earlier = context_.graded->outcome;
+  if (earlier.program_digest() != job_.hand_in.program_digest() ||
       earlier.first_failure().verdict() == v1::VERDICT_COMPILE_ERROR)
     return false;
   ASSIGN_OR_RETURN(const auto then, revisions_->Get(job_.lease.assignment, earlier.revision()));
   return BuildSettings(*then, earlier.language()) ==
-         BuildSettings(*revision_, job_.submission.language());
+         BuildSettings(*revision_, job_.hand_in.language());
 }
 
 std::string HeldJob::BuildKey(const std::string& toolchain_key) const {

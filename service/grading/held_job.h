@@ -32,6 +32,9 @@ class HeldJob {
   const store::JobContext& context() const { return context_; }
   const Revision& revision() const { return *revision_; }
 
+  // Identifies the source, the commands and the limits.
+  const std::string& program() const { return program_; }
+
   // Null if the files make no program.
   const Language* language() const;
 

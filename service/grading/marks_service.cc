@@ -49,8 +49,8 @@ v1::LinkHolder WhoIs(const std::string& student, const marks::Standing& standing
   v1::LinkHolder person;
   person.set_student(student);
   if (standing.submissions.empty()) return person;
-  person.set_site(standing.submissions.back().site());
-  person.set_site_id(standing.submissions.back().site_id());
+  person.set_site(standing.submissions.back().hand_in.site());
+  person.set_site_id(standing.submissions.back().hand_in.site_id());
   return person;
 }
 
@@ -67,12 +67,12 @@ absl::StatusOr<v1::GetStudentResponse> GetStudent(const GradingParts& parts, Cal
   ASSIGN_OR_RETURN(const store::StudentView view,
                    ReadUntil(parts.store.WatchAssignment(name), call, ToDuration(request.wait()),
                              read, [](const store::StudentView& now) {
-                               return !now.standing.row || !IsWaiting(*now.standing.row);
+                               return !now.standing.row || !now.standing.row->counted.is_waiting();
                              }));
   if (view.facts.submissions.empty() && view.facts.events.empty())
     return absl::NotFoundError(Quoted(student) + " has no submission and no decision");
   v1::GetStudentResponse reply;
-  if (view.standing.row) *reply.mutable_row() = *view.standing.row;
+  if (view.standing.row) *reply.mutable_row() = ToWire(*view.standing.row);
   *reply.mutable_decisions() = view.standing.decisions;
   ASSIGN_OR_RETURN(*reply.mutable_disk_use(), parts.store.DiskUseOf(name, student));
   return reply;
@@ -148,8 +148,8 @@ absl::StatusOr<v1::ListEventsResponse> ListEvents(const GradingParts& parts, Cal
   return reply;
 }
 
-absl::StatusOr<v1::Submission> TallyBatch(store::Store& batches, const Call& call,
-                                          const v1::Batch& batch) {
+absl::StatusOr<marks::Mark> TallyBatch(store::Store& batches, const Call& call,
+                                       const v1::Batch& batch) {
   v1::Marking marking;
   *marking.mutable_groups() = batch.groups();
   marks::VerdictTally tally(marking);
@@ -160,7 +160,7 @@ absl::StatusOr<v1::Submission> TallyBatch(store::Store& batches, const Call& cal
     if (MicrosOf(page.batch.create_time()) != MicrosOf(batch.create_time()))
       return absl::NotFoundError("the batch has been deleted");
     for (const v1::CaseResult& result : page.results) tally.Add(result);
-    if (page.last) return tally.WithPoints();
+    if (page.last) return marks::MarkOf(tally.outcome(), marking, /*late=*/false);
     query.first_index = page.next_index;
   }
 }
@@ -172,16 +172,11 @@ absl::StatusOr<v1::GetBatchMarksResponse> GetBatchMarks(const GradingParts& part
                    parts.batches.GetBatch({call.owner(), request.batch_id()}));
   if (batch.state() != v1::Batch::STATE_COMPLETED)
     return absl::FailedPreconditionError("the batch is not completed, so it has no points");
-  ASSIGN_OR_RETURN(const v1::Submission whole, batch.submission_id().empty()
-                                                   ? TallyBatch(parts.batches, call, batch)
-                                                   : parts.store.MarksOfBatch(call.owner(), batch));
+  ASSIGN_OR_RETURN(const marks::Mark mark, batch.submission_id().empty()
+                                               ? TallyBatch(parts.batches, call, batch)
+                                               : parts.store.MarksOfBatch(call.owner(), batch));
   v1::GetBatchMarksResponse reply;
-  v1::Submission& points = *reply.mutable_marks();
-  points.set_points(whole.points());
-  points.set_max_points(whole.max_points());
-  *points.mutable_groups() = whole.groups();
-  points.set_late(whole.late());
-  points.set_late_deduction(whole.late_deduction());
+  *reply.mutable_marks() = ToWire(marks::MarkedSubmission{.mark = mark});
   return reply;
 }
 
@@ -210,13 +205,14 @@ absl::StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts,
   v1::GetGradebookResponse reply;
   const int limit = PageSize(request.page_size(), kMaxCasesPerMessage, kMaxCasesPerMessage);
   size_t bytes = 0;
-  const auto add = [&](const std::string& student, marks::Standing standing) {
+  const auto add = [&](const std::string& student, const marks::Standing& standing) {
     if (tally && standing.decisions.withdraw()) *reply.add_withdrawn() = WhoIs(student, standing);
     if (!standing.row) return true;
-    if (tally) tally->Add(*standing.row);
+    v1::Submission row = ToWire(*standing.row);
+    if (tally) tally->Add(row);
     if (reply.rows_size() < limit && bytes <= kPageOfEntriesBytes) {
-      bytes += standing.row->ByteSizeLong();
-      *reply.add_rows() = *std::move(standing.row);
+      bytes += row.ByteSizeLong();
+      *reply.add_rows() = std::move(row);
       return true;
     }
     reply.set_next_page_token(GradebookToken(listing, query, reply.rows().rbegin()->student()));

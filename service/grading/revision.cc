@@ -71,24 +71,23 @@ absl::StatusOr<store::Runs> LoadOwnRuns(store::GradingStore& store, store::Assig
 }
 
 void IdentifyProgram(const v1::CreateSubmissionRequest& source, const v1::RunSettings& settings,
-                     const v1::StudentSettings& choice, v1::Submission& submission) {
+                     const v1::StudentSettings& choice, marks::HandIn& hand_in) {
   const absl::StatusOr<Sources> program = ProgramIn(source.files(), Languages(settings), choice);
   Digest digest;
   if (program.ok()) {
-    submission.clear_review();
-    submission.set_language(program->language.name);
+    hand_in.clear_review();
+    hand_in.set_language(program->language.name);
     for (const auto& [path, text] : program->files) {
       digest.Add(path);
       digest.Add(text);
     }
     digest.Add(program->main);
   } else {
-    submission.clear_language();
-    *submission.mutable_review() =
-        source.has_review() ? source.review() : ReviewOf(program.status());
-    digest.Add(submission.review().message());
+    hand_in.clear_language();
+    *hand_in.mutable_review() = source.has_review() ? source.review() : ReviewOf(program.status());
+    digest.Add(hand_in.review().message());
   }
-  submission.set_program_digest(digest.ShortHex());
+  hand_in.set_program_digest(digest.ShortHex());
 }
 
 Revision::Revision(v1::PutAssignmentRequest stored)
@@ -129,10 +128,10 @@ v1::RunSettings Revision::SettingsFor(const Language& language) const {
   return resolved;
 }
 
-std::string Revision::ProgramId(const v1::Submission& submission) const {
-  const Language* const language = languages.Named(submission.language());
-  if (language == nullptr) return submission.program_digest();
-  return submission.program_digest() +
+std::string Revision::ProgramId(const std::string& language_name, const std::string& digest) const {
+  const Language* const language = languages.Named(language_name);
+  if (language == nullptr) return digest;
+  return digest +
          ShortDigest({language->build, language->run,
                       RunOptions::From(settings, language->name).Describe(language->cpu_seconds),
                       settings.no_sandbox() ? "" : "sandboxed"});

@@ -24,9 +24,9 @@ namespace blizzard::service {
 inline constexpr const char* kCompilerMessagesId = "compiler messages";
 
 // Works out the program in `source` as the settings and the choice of file have it, and sets the
-// submission's language and program_digest, or else its review.
+// hand-in's language and program_digest, or else its review.
 void IdentifyProgram(const v1::CreateSubmissionRequest& source, const v1::RunSettings& settings,
-                     const v1::StudentSettings& choice, v1::Submission& submission);
+                     const v1::StudentSettings& choice, marks::HandIn& hand_in);
 
 inline std::string ShownId(const std::string& digest) { return digest + " shown"; }
 
@@ -65,7 +65,7 @@ struct Revision {
   v1::RunSettings SettingsFor(const Language& language) const;
 
   // Identifies the source, the commands and the limits.
-  std::string ProgramId(const v1::Submission& submission) const;
+  std::string ProgramId(const std::string& language_name, const std::string& digest) const;
 
   // For each test, the run that stands for it, or null if that has yet to be made. Those that
   // LostGroups skips are skipped, whether or not a worker had begun them.

@@ -72,8 +72,8 @@ v1::Job JobMessage(const GradingParts& parts, const HeldJob& held) {
   message.set_lease(LeaseText(job.lease));
   *message.mutable_lease_duration() = google::protobuf::util::TimeUtil::MillisecondsToDuration(
       absl::ToInt64Milliseconds(parts.store.lease()));
-  message.set_assignment_id(job.submission.assignment_id());
-  message.set_submission_id(job.submission.id());
+  message.set_assignment_id(job.hand_in.assignment_id());
+  message.set_submission_id(job.hand_in.id());
   *message.mutable_files() = held.context().source.files();
   *message.mutable_settings() = held.revision().SettingsFor(*held.language());
   *message.mutable_choice() = held.context().choice;

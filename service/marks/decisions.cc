@@ -97,14 +97,13 @@ v1::Marking WithExtension(v1::Marking marking, const v1::Decision& decisions) {
   return marking;
 }
 
-bool IsLate(const v1::Submission& submission, const v1::Marking& marking,
-            const v1::Decision& decisions) {
+bool IsLate(const HandIn& hand_in, const v1::Marking& marking, const v1::Decision& decisions) {
   if (decisions.settings().has_late()) return decisions.settings().late();
-  if (submission.has_time_unknown()) return false;
+  if (hand_in.has_time_unknown()) return false;
   // The site has compared its time with a due time that lacks the extension.
-  if (submission.has_handed_in_late()) return submission.handed_in_late() && !decisions.has_due();
+  if (hand_in.has_handed_in_late()) return hand_in.handed_in_late() && !decisions.has_due();
   const google::protobuf::Timestamp& time =
-      submission.has_hand_in_time() ? submission.hand_in_time() : submission.create_time();
+      hand_in.has_hand_in_time() ? hand_in.hand_in_time() : hand_in.create_time();
   return marking.has_due() && time > marking.due() &&
          (!decisions.has_due() || time > decisions.due());
 }
@@ -122,7 +121,7 @@ int64_t LastRejudging(const AssignmentFacts& assignment, const StudentFacts& stu
 bool IsUpToDate(const SubmissionFacts& submission, const AssignmentFacts& assignment,
                 const StudentFacts& student) {
   if (submission.gradings.empty()) return false;
-  const v1::Submission& last = submission.gradings.back().outcome;
+  const Outcome& last = submission.gradings.back().outcome;
   return last.revision() == assignment.newest_revision() && !last.disturbed() &&
          MicrosOf(last.end_time()) >
              std::max(LastRejudging(assignment, student), LastChoiceOfFile(student));

@@ -28,8 +28,7 @@ bool HasExtension(const v1::Decision& decisions);
 // `marking`, with the student's extension in its due and closing times.
 v1::Marking WithExtension(v1::Marking marking, const v1::Decision& decisions);
 
-bool IsLate(const v1::Submission& submission, const v1::Marking& marking,
-            const v1::Decision& decisions);
+bool IsLate(const HandIn& hand_in, const v1::Marking& marking, const v1::Decision& decisions);
 
 // When the student was last rejudged, alone or with the class, or 0. No earlier run or build may
 // be used for them.

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "blizzard/v1/grading_service.pb.h"
+#include "service/marks/facts.pb.h"
 
 // What is stored about an assignment and its students, and never overwritten. None of it is a mark.
 // Times are microseconds since 1970, and no two changes to one assignment are out of their order.
@@ -15,11 +15,8 @@
 // stored first.
 namespace blizzard::marks {
 
-// How one grading of a submission ended.
 struct Grading {
-  // The submission with its state, revision and end_time, and then its verdicts or why it failed.
-  v1::Submission outcome;
-
+  Outcome outcome;
   std::string run_set;  // Names the runs that the verdicts are from.
 };
 
@@ -31,7 +28,7 @@ struct Progress {
 };
 
 struct SubmissionFacts {
-  v1::Submission handed_in;
+  HandIn hand_in;
   std::vector<Grading> gradings;  // The earliest first.
   std::optional<Progress> progress;
 };
@@ -44,7 +41,7 @@ struct StudentFacts {
   // Null if the student has no such submission.
   const SubmissionFacts* Find(const std::string& id) const {
     for (const SubmissionFacts& each : submissions) {
-      if (each.handed_in.id() == id) return &each;
+      if (each.hand_in.id() == id) return &each;
     }
     return nullptr;
   }

@@ -8,6 +8,14 @@
 #include "service/judge/wording.h"
 
 namespace blizzard::marks {
+namespace {
+
+int CountPassed(const google::protobuf::RepeatedField<int>& verdicts) {
+  return static_cast<int>(std::ranges::count_if(
+      verdicts, [](int verdict) { return service::Passed(static_cast<v1::Verdict>(verdict)); }));
+}
+
+}  // namespace
 
 double Rounded(double points) { return std::round(points * 1e9) / 1e9; }
 
@@ -34,11 +42,7 @@ void CountVerdict(v1::Verdict verdict, v1::GroupPoints& group) {
   count.set_tests(count.tests() + 1);
 }
 
-int PassedCount(const v1::Submission& submission) {
-  return static_cast<int>(std::ranges::count_if(submission.verdicts(), [](int verdict) {
-    return service::Passed(static_cast<v1::Verdict>(verdict));
-  }));
-}
+int PassedCount(const v1::Submission& submission) { return CountPassed(submission.verdicts()); }
 
 double MaxPoints(const v1::Marking& marking, int test_count) {
   double points = 0;
@@ -72,16 +76,18 @@ void VerdictTally::Add(const v1::CaseResult& result) {
 }
 
 v1::Submission VerdictTally::WithPoints() const {
-  v1::Submission marked = outcome_;
-  AddPoints(marking_, /*late=*/false, marked);
-  return marked;
+  return ToWire(
+      MarkedSubmission{.outcome = outcome_, .mark = MarkOf(outcome_, marking_, /*late=*/false)});
 }
 
-void AddPoints(const v1::Marking& marking, bool late, v1::Submission& outcome) {
-  double points = marking.groups().empty() ? PassedCount(outcome) : 0;
+Mark MarkOf(const Outcome& outcome, const v1::Marking& marking, bool late) {
+  Mark mark = {.max_points = MaxPoints(marking, outcome.verdicts_size()),
+               .late = late,
+               .groups = outcome.groups()};
+  double points = marking.groups().empty() ? CountPassed(outcome.verdicts()) : 0;
   for (int i = 0; i < std::min(marking.groups_size(), outcome.groups_size()); ++i) {
     const v1::Group& group = marking.groups(i);
-    v1::GroupPoints& counts = *outcome.mutable_groups(i);
+    v1::GroupPoints& counts = mark.groups[i];
     const double earned = GroupEarnings(group, counts.passed(), counts.total());
     counts.set_points(Rounded(earned));
     counts.set_max_points(group.points());
@@ -90,10 +96,9 @@ void AddPoints(const v1::Marking& marking, bool late, v1::Submission& outcome) {
     points += earned;
   }
   const double deduction = late ? points * marking.late_penalty() / 100 : 0;
-  outcome.set_late(late);
-  outcome.set_late_deduction(Rounded(deduction));
-  outcome.set_points(Rounded(points - deduction));
-  outcome.set_max_points(MaxPoints(marking, outcome.verdicts_size()));
+  mark.late_deduction = Rounded(deduction);
+  mark.points = Rounded(points - deduction);
+  return mark;
 }
 
 int CompareShares(double points, double max_points, double other_points, double other_max_points) {

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "blizzard/v1/grading_service.pb.h"
+#include "service/marks/submission.h"
 
 // From one program's verdicts to its points.
 namespace blizzard::marks {
@@ -39,8 +39,7 @@ class VerdictTally {
 
   void Add(const v1::CaseResult& result);
 
-  // It has no points.
-  const v1::Submission& outcome() const { return outcome_; }
+  const Outcome& outcome() const { return outcome_; }
 
   // With the points that it earns on time.
   v1::Submission WithPoints() const;
@@ -48,11 +47,11 @@ class VerdictTally {
  private:
   const v1::Marking marking_;
   std::map<std::string, int, std::less<>> group_places_;
-  v1::Submission outcome_;
+  Outcome outcome_;
 };
 
-// Gives its points to an outcome that was tallied under the same `marking`.
-void AddPoints(const v1::Marking& marking, bool late, v1::Submission& outcome);
+// What an outcome earns that was tallied under the same `marking`.
+Mark MarkOf(const Outcome& outcome, const v1::Marking& marking, bool late);
 
 // Compares two marks as shares of their full marks, which may differ: -1, 0 or 1.
 int CompareShares(double points, double max_points, double other_points, double other_max_points);

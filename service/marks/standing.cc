@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "engine/text/counted.h"
-#include "proto/hand_in.h"
 #include "proto/times.h"
 #include "service/marks/decisions.h"
 #include "service/marks/points.h"
@@ -15,25 +14,31 @@
 namespace blizzard::marks {
 namespace {
 
-bool IsGraded(const v1::Submission& submission) {
-  return submission.state() == v1::Submission::STATE_GRADED;
-}
-
 // Files that make no program have this verdict too.
-bool Compiles(const v1::Submission& submission) {
-  return submission.first_failure().verdict() != v1::VERDICT_COMPILE_ERROR;
+bool Compiles(const MarkedSubmission& submission) {
+  return submission.outcome.first_failure().verdict() != v1::VERDICT_COMPILE_ERROR;
 }
 
 // Whether it takes the place of all earlier ones under `counts: latest`, even with fewer points.
-bool MayLowerTheMark(const v1::Submission& submission) {
-  return HasMark(submission) && !submission.late() && Compiles(submission);
+bool MayLowerTheMark(const MarkedSubmission& submission) {
+  return submission.has_mark() && !submission.mark.late && Compiles(submission);
+}
+
+int Compare(const Mark& mark, const Mark& other) {
+  return CompareShares(*mark.points, mark.max_points, *other.points, other.max_points);
 }
 
 // Of two candidates, whether the later gives the mark.
-bool Beats(const v1::Submission& later, const v1::Submission& earlier) {
-  if (!HasMark(earlier)) return true;
-  return HasMark(later) && CompareShares(later.points(), later.max_points(), earlier.points(),
-                                         earlier.max_points()) >= 0;
+bool Beats(const MarkedSubmission& later, const MarkedSubmission& earlier) {
+  return !earlier.has_mark() || (later.has_mark() && Compare(later.mark, earlier.mark) >= 0);
+}
+
+MarkedSubmission AsFailed(const AssignmentFacts& assignment, const HandIn& hand_in,
+                          const Outcome& failure) {
+  return {hand_in,
+          failure,
+          {.max_points = assignment.revisions.at(failure.revision()).max_points},
+          {.note = failure.note()}};
 }
 
 // The marks from one viewpoint, with nothing about how they have moved.
@@ -53,8 +58,8 @@ class Snapshot {
   Standing Take() {
     standing_.decisions = DecisionsAt(student_, time_);
     for (const SubmissionFacts& submission : student_.submissions) {
-      if (MicrosOf(submission.handed_in.create_time()) <= time_)
-        standing_.submissions.push_back(Mark(submission));
+      if (MicrosOf(submission.hand_in.create_time()) <= time_)
+        standing_.submissions.push_back(Marked(submission));
     }
     if (standing_.decisions.withdraw()) return std::move(standing_);
     if (!standing_.submissions.empty()) ChooseRow();
@@ -64,62 +69,55 @@ class Snapshot {
 
  private:
   // The grading whose verdicts stand, and the failure that came after it. Either may be null.
-  std::pair<const v1::Submission*, const v1::Submission*> OutcomesOf(
-      const SubmissionFacts& submission) const {
-    const v1::Submission* graded = nullptr;
-    const v1::Submission* failed = nullptr;
+  std::pair<const Outcome*, const Outcome*> OutcomesOf(const SubmissionFacts& submission) const {
+    const Outcome* graded = nullptr;
+    const Outcome* failed = nullptr;
     for (const auto& [outcome, run_set] : submission.gradings) {
       const bool is_to_come = MicrosOf(outcome.end_time()) > time_;
       if (is_to_come && (graded != nullptr || !hindsight_)) break;
       const bool shown_is_graded = graded != nullptr && graded->revision() <= viewpoint_.revision;
       if (shown_is_graded && outcome.revision() > viewpoint_.revision) break;
-      if (IsGraded(outcome)) graded = &outcome;
-      failed = IsGraded(outcome) ? nullptr : &outcome;
+      failed = outcome.state() == v1::Submission::STATE_GRADED ? nullptr : &outcome;
+      if (failed == nullptr) graded = &outcome;
     }
     return {graded, failed};
   }
 
-  v1::Submission Mark(const SubmissionFacts& submission) const {
+  MarkedSubmission Marked(const SubmissionFacts& submission) const {
     const auto [graded, failed] = OutcomesOf(submission);
     const bool waits = submission.progress && (!viewpoint_.time || (hindsight_ && !graded));
-    v1::Submission marked;
-    if (graded != nullptr) {
-      marked = WithPoints(*graded);
-      marked.set_regrading(waits);
-      marked.set_regrade_failed(failed != nullptr && !waits);
-      if (marked.regrade_failed()) marked.set_note(failed->note());
-    } else if (failed != nullptr && !waits) {
-      marked = *failed;
-      marked.set_max_points(assignment_.revisions.at(marked.revision()).max_points);
-    } else {
-      marked = submission.handed_in;
-      if (waits && submission.progress->running) marked.set_state(v1::Submission::STATE_RUNNING);
-    }
+    if (graded == nullptr && failed != nullptr && !waits)
+      return AsFailed(assignment_, submission.hand_in, *failed);
+    MarkedSubmission marked = {submission.hand_in};
     if (waits) {
-      marked.set_note(submission.progress->note);
-      marked.set_lacks_worker(submission.progress->lacks_worker);
+      marked.pending = {.regrading = graded != nullptr,
+                        .lacks_worker = submission.progress->lacks_worker,
+                        .note = submission.progress->note};
+    } else if (failed != nullptr) {
+      marked.pending = {.regrade_failed = true, .note = failed->note()};
     }
-    // Results in database formats before 5 hold these.
-    marked.clear_previous_points();
-    marked.clear_previous_max_points();
+    if (graded == nullptr) {
+      const bool runs = waits && submission.progress->running;
+      marked.outcome = BareOutcome(
+          marked.hand_in, runs ? v1::Submission::STATE_RUNNING : v1::Submission::STATE_QUEUED);
+      return marked;
+    }
+    const v1::Marking& marking = assignment_.revisions.at(graded->revision()).marking;
+    marked.outcome = *graded;
+    if (!waits && failed == nullptr) marked.pending.note = graded->note();
+    marked.mark = MarkOf(*graded, marking, IsLate(marked.hand_in, marking, standing_.decisions));
     return marked;
   }
 
-  v1::Submission WithPoints(v1::Submission outcome) const {
-    const v1::Marking& marking = assignment_.revisions.at(outcome.revision()).marking;
-    AddPoints(marking, IsLate(outcome, marking, standing_.decisions), outcome);
-    return outcome;
-  }
-
   // The earliest first, with each correction in the place of the one that it corrects.
-  std::vector<v1::Submission*> HandIns() {
-    std::vector<v1::Submission*> hand_ins;
-    for (v1::Submission& submission : standing_.submissions) {
-      if (submission.corrects_id().empty()) {
+  std::vector<MarkedSubmission*> HandIns() {
+    std::vector<MarkedSubmission*> hand_ins;
+    for (MarkedSubmission& submission : standing_.submissions) {
+      if (submission.hand_in.corrects_id().empty()) {
         hand_ins.push_back(&submission);
       } else {
         const auto is_corrected = [&](auto* each) {
-          return each->id() == submission.corrects_id();
+          return each->id() == submission.hand_in.corrects_id();
         };
         std::ranges::replace_if(hand_ins, is_corrected, &submission);
       }
@@ -127,13 +125,13 @@ class Snapshot {
     return hand_ins;
   }
 
-  std::vector<v1::Submission*> CandidatesAmong(const std::vector<v1::Submission*>& hand_ins) {
-    for (v1::Submission& submission : standing_.submissions) {
+  std::vector<MarkedSubmission*> CandidatesAmong(const std::vector<MarkedSubmission*>& hand_ins) {
+    for (MarkedSubmission& submission : standing_.submissions) {
       if (submission.id() == standing_.decisions.submission_id()) return {&submission};
     }
-    std::vector<v1::Submission*> candidates;
+    std::vector<MarkedSubmission*> candidates;
     const bool best_counts = revision_.marking.counts() == v1::Marking::COUNTS_BEST;
-    for (v1::Submission* submission : hand_ins) {
+    for (MarkedSubmission* submission : hand_ins) {
       if (!best_counts && MayLowerTheMark(*submission)) candidates.clear();
       candidates.push_back(submission);
     }
@@ -141,52 +139,49 @@ class Snapshot {
   }
 
   void ChooseRow() {
-    const std::vector<v1::Submission*> hand_ins = HandIns();
-    const std::vector<v1::Submission*> candidates = CandidatesAmong(hand_ins);
-    v1::Submission* chosen = candidates.front();
-    for (v1::Submission* candidate : candidates) {
+    const std::vector<MarkedSubmission*> hand_ins = HandIns();
+    const std::vector<MarkedSubmission*> candidates = CandidatesAmong(hand_ins);
+    MarkedSubmission* chosen = candidates.front();
+    for (MarkedSubmission* candidate : candidates) {
       standing_.candidates.push_back(candidate->id());
       if (Beats(*candidate, *chosen)) chosen = candidate;
     }
-    chosen->set_counts(true);
-    v1::Submission& row = standing_.row.emplace(*chosen);
-    if (const v1::Submission& latest = *hand_ins.back(); &latest != chosen) {
-      row.set_latest_id(latest.id());
-      if (!IsWaiting(row) && row.note().empty()) row.set_note(WhyPassedOver(latest));
+    chosen->counts = true;
+    MarkedSubmission& row = standing_.row.emplace(GradebookRow{*chosen}).counted;
+    if (const MarkedSubmission& latest = *hand_ins.back(); &latest != chosen) {
+      standing_.row->latest_id = latest.id();
+      if (!row.is_waiting() && row.pending.note.empty()) row.pending.note = WhyPassedOver(latest);
     }
-    for (const v1::Submission* candidate : candidates) NoteIfUnsettled(*candidate, row);
+    for (const MarkedSubmission* candidate : candidates) NoteIfUnsettled(*candidate, row);
   }
 
   // Empty if it only has fewer points under `counts: best`.
-  std::string WhyPassedOver(const v1::Submission& latest) const {
+  std::string WhyPassedOver(const MarkedSubmission& latest) const {
     const std::string it = "the later submission " + latest.id();
-    if (standing_.decisions.submission_id() == standing_.row->id())
+    if (standing_.decisions.submission_id() == standing_.row->counted.id())
       return "the staff chose this over " + it;
-    if (latest.has_review()) return it + " has no mark: " + latest.review().message();
+    if (latest.outcome.has_review())
+      return it + " has no mark: " + latest.outcome.review().message();
     if (!Compiles(latest)) return it + " does not compile";
-    return latest.late() ? it + " is late, and has fewer points" : "";
+    return latest.mark.late ? it + " is late, and has fewer points" : "";
   }
 
   // The row's mark may yet change if any candidate lacks its own.
-  void NoteIfUnsettled(const v1::Submission& candidate, v1::Submission& row) const {
+  void NoteIfUnsettled(const MarkedSubmission& candidate, MarkedSubmission& row) const {
     const std::string it = candidate.id() == row.id() ? "" : "submission " + candidate.id() + ": ";
-    if (IsWaiting(candidate) || IsNextInLine(candidate)) {
-      if (!IsWaiting(row)) {
-        row.set_regrading(true);
-        row.set_regrade_failed(false);
-        row.clear_note();
-      }
-      if (IsWaiting(candidate) && !candidate.note().empty()) row.set_note(it + candidate.note());
-      if (candidate.lacks_worker()) row.set_lacks_worker(true);
-    } else if (IsGraded(row) && !IsWaiting(row) &&
-               (!IsGraded(candidate) || candidate.regrade_failed())) {
-      row.set_regrade_failed(true);
-      row.set_note(it + candidate.note());
+    const Pending& its = candidate.pending;
+    if (candidate.is_waiting() || IsNextInLine(candidate)) {
+      if (!row.is_waiting()) row.pending = {.regrading = true};
+      if (candidate.is_waiting() && !its.note.empty()) row.pending.note = it + its.note;
+      if (its.lacks_worker) row.pending.lacks_worker = true;
+    } else if (row.is_graded() && !row.is_waiting() &&
+               (!candidate.is_graded() || its.regrade_failed)) {
+      row.pending = {.regrade_failed = true, .note = it + its.note};
     }
   }
 
   // Whether it is queued only once another of the student's submissions has been graded.
-  bool IsNextInLine(const v1::Submission& candidate) const {
+  bool IsNextInLine(const MarkedSubmission& candidate) const {
     const auto waits = [](const SubmissionFacts& each) { return each.progress.has_value(); };
     return !viewpoint_.time && std::ranges::any_of(student_.submissions, waits) &&
            !IsUpToDate(*student_.Find(candidate.id()), assignment_, student_);
@@ -194,17 +189,18 @@ class Snapshot {
 
   void Override() {
     if (!standing_.row) {
-      standing_.row.emplace().set_state(v1::Submission::STATE_MISSING);
-      standing_.row->set_assignment_id(assignment_.id);
-      standing_.row->set_student(student_.student);
+      MarkedSubmission& missing = standing_.row.emplace().counted;
+      missing.hand_in.set_assignment_id(assignment_.id);
+      missing.hand_in.set_student(student_.student);
+      missing.outcome.set_state(v1::Submission::STATE_MISSING);
     }
-    v1::Submission& row = *standing_.row;
-    row.set_overridden(true);
-    row.set_points(standing_.decisions.points());
-    row.set_max_points(revision_.max_points);
-    row.clear_late_deduction();
-    row.clear_review();
-    row.clear_regrade_failed();
+    MarkedSubmission& row = standing_.row->counted;
+    row.mark.overridden = true;
+    row.mark.points = standing_.decisions.points();
+    row.mark.max_points = revision_.max_points;
+    row.mark.late_deduction = 0;
+    row.outcome.clear_review();
+    row.pending.regrade_failed = false;
   }
 
   const AssignmentFacts& assignment_;
@@ -220,7 +216,7 @@ class Snapshot {
 std::vector<const v1::Event*> EventsSinceHandIn(const AssignmentFacts& assignment,
                                                 const StudentFacts& student,
                                                 const Viewpoint& viewpoint, const Standing& now) {
-  const int64_t since = MicrosOf(now.submissions.back().create_time());
+  const int64_t since = MicrosOf(now.submissions.back().hand_in.create_time());
   std::vector<const v1::Event*> found;
   for (const auto* events : {&assignment.events, &student.events}) {
     for (const v1::Event& event : *events) {
@@ -235,16 +231,13 @@ std::vector<const v1::Event*> EventsSinceHandIn(const AssignmentFacts& assignmen
   return found;
 }
 
-void SetPrevious(const v1::Submission& before, v1::Submission& now) {
-  if (!HasMark(before) || !now.has_points()) return;
-  now.set_previous_points(before.points());
-  now.set_previous_max_points(before.max_points());
+void SetPrevious(const MarkedSubmission& before, MarkedSubmission& now) {
+  if (before.has_mark() && now.mark.points) now.previous = before.mark;
 }
 
-bool HasMoved(const v1::Submission& before, const v1::Submission& now) {
-  if (HasMark(before) != HasMark(now)) return !IsWaiting(now);
-  return HasMark(now) &&
-         CompareShares(now.points(), now.max_points(), before.points(), before.max_points()) != 0;
+bool HasMoved(const MarkedSubmission& before, const MarkedSubmission& now) {
+  if (before.has_mark() != now.has_mark()) return !now.is_waiting();
+  return now.has_mark() && Compare(now.mark, before.mark) != 0;
 }
 
 // Compares the marks with those just before the last event that concerns the student.
@@ -256,27 +249,28 @@ void AddMovement(const AssignmentFacts& assignment, const StudentFacts& student,
     Standing before = Snapshot(assignment, student, then, /*hindsight=*/false).Take();
     if (event->kind() == v1::Event::KIND_UPGRADE) {
       if (!before.row || !DiffersFromFormat4(*before.row)) continue;
-      before.row = before.submissions.back();
+      before.row->counted = before.submissions.back();
     }
     // A decision that leaves the mark as it was must not hide the regrade before it.
     if (event->kind() == v1::Event::KIND_DECISION && before.row && now.row &&
-        !HasMoved(*before.row, *now.row))
+        !HasMoved(before.row->counted, now.row->counted))
       continue;
     for (size_t i = 0; i < now.submissions.size(); ++i) {
-      if (before.submissions[i].end_time() != now.submissions[i].end_time())
+      if (before.submissions[i].outcome.end_time() != now.submissions[i].outcome.end_time())
         SetPrevious(before.submissions[i], now.submissions[i]);
     }
     // What a first grading brings is not the event's doing.
-    if (!before.row || !now.row || IsWaiting(before.submissions.back())) return;
-    SetPrevious(*before.row, *now.row);
-    return now.row->set_moved(HasMoved(*before.row, *now.row));
+    if (!before.row || !now.row || before.submissions.back().is_waiting()) return;
+    SetPrevious(before.row->counted, now.row->counted);
+    now.row->moved = HasMoved(before.row->counted, now.row->counted);
+    return;
   }
 }
 
 }  // namespace
 
-const v1::Submission* Standing::Find(const std::string& id) const {
-  const auto found = std::ranges::find(submissions, id, &v1::Submission::id);
+const MarkedSubmission* Standing::Find(const std::string& id) const {
+  const auto found = std::ranges::find(submissions, id, &MarkedSubmission::id);
   return found == submissions.end() ? nullptr : &*found;
 }
 
@@ -287,16 +281,24 @@ Standing MarkStudent(const AssignmentFacts& assignment, const StudentFacts& stud
   return standing;
 }
 
-bool DiffersFromFormat4(const v1::Submission& row) {
-  return !row.latest_id().empty() || row.disturbed();
+MarkedSubmission AsGraded(const AssignmentFacts& assignment, const StudentFacts& student,
+                          const HandIn& hand_in, const Outcome& outcome) {
+  if (outcome.state() == v1::Submission::STATE_FAILED)
+    return AsFailed(assignment, hand_in, outcome);
+  const Viewpoint then = {outcome.revision(), MicrosOf(outcome.end_time())};
+  return *MarkStudent(assignment, student, then).Find(hand_in.id());
+}
+
+bool DiffersFromFormat4(const GradebookRow& row) {
+  return !row.latest_id.empty() || row.counted.outcome.disturbed();
 }
 
 std::optional<int> AttemptsLeft(const v1::Marking& marking, const Standing& standing) {
   if (marking.max_attempts() == 0) return std::nullopt;
   // One that waits holds an attempt until its result is known.
-  const auto used = std::ranges::count_if(standing.submissions, [](const v1::Submission& each) {
-    return each.state() != v1::Submission::STATE_FAILED && Compiles(each) &&
-           each.corrects_id().empty();
+  const auto used = std::ranges::count_if(standing.submissions, [](const MarkedSubmission& each) {
+    return each.outcome.state() != v1::Submission::STATE_FAILED && Compiles(each) &&
+           each.hand_in.corrects_id().empty();
   });
   return std::max(0, marking.max_attempts() - static_cast<int>(used));
 }

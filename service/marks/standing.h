@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "service/marks/facts.h"
+#include "service/marks/submission.h"
 
 // The one place that makes a student's mark. It has no I/O and no clock. Every RPC, report and page
 // shows what it gives, and the store asks it which submissions to grade.
@@ -26,10 +27,10 @@ struct Viewpoint {
 
 struct Standing {
   // Each with its own points, the earliest first.
-  std::vector<v1::Submission> submissions;
+  std::vector<MarkedSubmission> submissions;
 
   // Nothing if the student is withdrawn, or has neither a submission nor points from the staff.
-  std::optional<v1::Submission> row;
+  std::optional<GradebookRow> row;
 
   v1::Decision decisions;
 
@@ -37,16 +38,20 @@ struct Standing {
   std::vector<std::string> candidates;
 
   // Null if there is no such submission.
-  const v1::Submission* Find(const std::string& id) const;
+  const MarkedSubmission* Find(const std::string& id) const;
 };
 
 // Requires a revision for each of the student's gradings.
 Standing MarkStudent(const AssignmentFacts& assignment, const StudentFacts& student,
                      const Viewpoint& viewpoint = {});
 
+// One of the student's submissions as it stood when `outcome`, one of its own, had just ended.
+MarkedSubmission AsGraded(const AssignmentFacts& assignment, const StudentFacts& student,
+                          const HandIn& hand_in, const Outcome& outcome);
+
 // Whether a row can have had another mark in database formats before 5. In those, the latest
 // submission always counted, and a disturbed run kept its verdict.
-bool DiffersFromFormat4(const v1::Submission& row);
+bool DiffersFromFormat4(const GradebookRow& row);
 
 // The rest is about the student's own hand-ins, under the assignment's present `marking`.
 

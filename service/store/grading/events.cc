@@ -23,7 +23,7 @@ absl::Status CheckFits(const v1::Decision& decision, const marks::StudentFacts& 
   if (!id.empty() && student.Find(id) == nullptr) {
     std::string own;
     for (const marks::SubmissionFacts& each : student.submissions)
-      absl::StrAppend(&own, own.empty() ? "; theirs are " : ", ", each.handed_in.id());
+      absl::StrAppend(&own, own.empty() ? "; theirs are " : ", ", each.hand_in.id());
     return absl::InvalidArgumentError(
         absl::StrCat(student.student, " has no submission ", id, own));
   }

@@ -18,9 +18,12 @@ template <typename Message>
 absl::StatusOr<Message> RecordOf(const AssignmentRow& row, const Row& selected, const char* what) {
   std::optional<Message> record =
       UnsealMessage<Message>({row.key, selected.Int64(what)}, selected.String("record"));
-  if (record) return *std::move(record);
-  return Damaged(absl::StrCat(what, " ", selected.Int64(what), " of ", Mention(row.name),
-                              " has changed since it was stored"));
+  if (!record) {
+    return Damaged(absl::StrCat(what, " ", selected.Int64(what), " of ", Mention(row.name),
+                                " has changed since it was stored"));
+  }
+  record->DiscardUnknownFields();  // Such as the points that formats before 5 stored.
+  return *std::move(record);
 }
 
 Rows SelectEvents(Transaction& transaction, AssignmentKey key, const std::string& first,
@@ -54,7 +57,7 @@ absl::Status AddGradings(Transaction& transaction, const AssignmentRow& row, con
        transaction.Run("SELECT submission, record, run_set FROM results WHERE assignment = ?1 "
                        "AND student BETWEEN ?2 AND ?3 ORDER BY student, ended",
                        {row.key, first, last})) {
-    ASSIGN_OR_RETURN(v1::Submission outcome, RecordOf<v1::Submission>(row, result, "submission"));
+    ASSIGN_OR_RETURN(marks::Outcome outcome, RecordOf<marks::Outcome>(row, result, "submission"));
     submissions[result.Int64("submission")].gradings.push_back(
         {std::move(outcome), result.String("run_set")});
   }
@@ -101,15 +104,15 @@ absl::StatusOr<std::map<std::string, marks::StudentFacts>> ReadStudentFacts(
        transaction.Run("SELECT submission, record FROM submissions WHERE assignment = ?1 "
                        "AND student BETWEEN ?2 AND ?3 ORDER BY student, submission",
                        {row.key, Blob{first}, Blob{last}})) {
-    ASSIGN_OR_RETURN(submissions[selected.Int64("submission")].handed_in,
-                     RecordOf<v1::Submission>(row, selected, "submission"));
+    ASSIGN_OR_RETURN(submissions[selected.Int64("submission")].hand_in,
+                     RecordOf<marks::HandIn>(row, selected, "submission"));
   }
   RETURN_IF_ERROR(AddGradings(transaction, row, Blob{first}, Blob{last}, now, submissions));
   std::map<std::string, marks::StudentFacts> students;
   for (auto& [number, facts] : submissions) {
-    if (facts.handed_in.id().empty() || (facts.gradings.empty() && !facts.progress))
+    if (facts.hand_in.id().empty() || (facts.gradings.empty() && !facts.progress))
       return Damaged(absl::StrCat("submission ", number, " has lost its record or its result"));
-    students[facts.handed_in.student()].submissions.push_back(std::move(facts));
+    students[facts.hand_in.student()].submissions.push_back(std::move(facts));
   }
   for (const Row& selected : SelectEvents(transaction, row.key, first, last)) {
     ASSIGN_OR_RETURN(students[selected.String("student")].events.emplace_back(),

@@ -39,12 +39,13 @@ std::vector<marks::SubmissionFacts> SpareSubmissions(Transaction& transaction,
   for (const int revision : {row.assignment.marks_revision(), row.assignment.revision()}) {
     const marks::Standing standing = record.Mark({revision});
     first_candidates.push_back(standing.candidates.front());
-    for (const v1::Submission& each : standing.submissions) {
-      const bool is_open = std::ranges::count(standing.candidates, each.id()) > 0 &&
-                           (!HasMark(each) || each.regrade_failed() || each.revision() < revision);
-      if (each.counts() || IsWaiting(each) || is_open) kept.insert(each.id());
+    for (const marks::MarkedSubmission& each : standing.submissions) {
+      const bool is_open =
+          std::ranges::count(standing.candidates, each.id()) > 0 &&
+          (!each.has_mark() || each.pending.regrade_failed || each.outcome.revision() < revision);
+      if (each.counts || each.is_waiting() || is_open) kept.insert(each.id());
       // A correction has the place of the one that it corrects.
-      if (!each.corrects_id().empty()) kept.insert({each.id(), each.corrects_id()});
+      if (!each.hand_in.corrects_id().empty()) kept.insert({each.id(), each.hand_in.corrects_id()});
     }
   }
   // The first candidate has put all before it out of the running.
@@ -55,14 +56,14 @@ std::vector<marks::SubmissionFacts> SpareSubmissions(Transaction& transaction,
     if (std::ranges::any_of(kept, is_earlier)) kept.insert(first);
   }
   std::erase_if(record.student.submissions,
-                [&kept](const auto& each) { return kept.contains(each.handed_in.id()); });
+                [&kept](const auto& each) { return kept.contains(each.hand_in.id()); });
   return std::move(record.student.submissions);
 }
 
 // Returns the bytes that it was charged.
 int64_t DeleteSubmission(Transaction& transaction, const AssignmentRow& row,
                          const marks::SubmissionFacts& submission) {
-  const std::string& id = submission.handed_in.id();
+  const std::string& id = submission.hand_in.id();
   for (const marks::Grading& grading : submission.gradings) {
     const std::optional<BatchRow> batch = BatchRow::FindEvenIfDamaged(
         transaction, BatchName{row.name.owner, grading.outcome.batch_id()});
@@ -84,8 +85,9 @@ void DeleteUnusedPrograms(Transaction& transaction, AssignmentKey key,
        transaction.Run("SELECT submission, record FROM submissions WHERE assignment = ?1 "
                        "UNION ALL SELECT submission, record FROM results WHERE assignment = ?1",
                        {key})) {
+    // A HandIn has its program in the same fields as an Outcome.
     if (const auto used =
-            UnsealMessage<v1::Submission>({key, each.Int64("submission")}, each.String("record")))
+            UnsealMessage<marks::Outcome>({key, each.Int64("submission")}, each.String("record")))
       programs.erase(used->program_digest());
   }
   programs.erase("");
@@ -108,7 +110,7 @@ void RecordDeletion(Transaction& transaction, AssignmentRow& row,
   event.set_reason(request.reason());
   event.add_changes("submissions deleted: " +
                     absl::StrJoin(spare, ", ", [](std::string* text, const auto& each) {
-                      *text += each.handed_in.id();
+                      *text += each.hand_in.id();
                     }));
   row.Record(transaction, std::move(event));
 }
@@ -136,8 +138,8 @@ absl::StatusOr<v1::FreeSpaceResponse> GradingStore::FreeSpace(const AssignmentNa
     for (const marks::SubmissionFacts& each : spare) {
       if (step.freed_bytes() > kBytesTogether) break;
       step.set_freed_bytes(step.freed_bytes() + DeleteSubmission(transaction, row, each));
-      step.add_deleted_ids(each.handed_in.id());
-      programs.insert(each.handed_in.program_digest());
+      step.add_deleted_ids(each.hand_in.id());
+      programs.insert(each.hand_in.program_digest());
       for (const auto& grading : each.gradings) programs.insert(grading.outcome.program_digest());
     }
     DeleteUnusedPrograms(transaction, row.key, std::move(programs));

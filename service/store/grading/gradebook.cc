@@ -24,30 +24,22 @@ StudentView ViewOf(AssignmentRow row, StudentRecord record) {
 }
 
 // Adds a submission to the page. False, with `more` set instead, if the page is full.
-bool AddToPage(v1::Submission submission, int limit, size_t& bytes, SubmissionPage& page) {
+bool AddToPage(const marks::MarkedSubmission& submission, int limit, size_t& bytes,
+               SubmissionPage& page) {
   page.more = std::ssize(page.submissions) == limit || bytes > kPageOfEntriesBytes;
   if (page.more) return false;
-  bytes += submission.ByteSizeLong();
-  page.submissions.push_back(std::move(submission));
+  bytes += page.submissions.emplace_back(ToWire(submission)).ByteSizeLong();
   return true;
 }
 
-// A submission as it stood when one of its gradings had just ended.
-absl::StatusOr<v1::Submission> AsGraded(
+// A submission as it stood with the last of its outcomes that `is_wanted`.
+absl::StatusOr<marks::MarkedSubmission> FindGraded(
     const marks::AssignmentFacts& assignment, const marks::StudentFacts& student,
-    const std::string& id, const std::function<bool(const v1::Submission&)>& is_wanted) {
+    const std::string& id, const std::function<bool(const marks::Outcome&)>& is_wanted) {
   const marks::SubmissionFacts* const facts = student.Find(id);
   if (facts == nullptr) return absl::NotFoundError("the submission has been deleted");
-  for (const marks::Grading& grading : std::views::reverse(facts->gradings)) {
-    const v1::Submission& outcome = grading.outcome;
-    if (!is_wanted(outcome)) continue;
-    if (outcome.state() == v1::Submission::STATE_FAILED) {
-      v1::Submission failed = outcome;
-      failed.set_max_points(assignment.revisions.at(outcome.revision()).max_points);
-      return failed;
-    }
-    const marks::Viewpoint then = {outcome.revision(), MicrosOf(outcome.end_time())};
-    return *marks::MarkStudent(assignment, student, then).Find(id);
+  for (const auto& [outcome, run_set] : std::views::reverse(facts->gradings)) {
+    if (is_wanted(outcome)) return marks::AsGraded(assignment, student, facts->hand_in, outcome);
   }
   return absl::NotFoundError("the submission has no such result");
 }
@@ -98,14 +90,14 @@ absl::StatusOr<SubmissionPage> GradingStore::ListSubmissions(const AssignmentNam
     size_t bytes = 0;
     for (const Row& each : listed) {
       ASSIGN_OR_RETURN(const marks::Standing* const standing, standing_of(each.String("student")));
-      const v1::Submission* const submission =
+      const marks::MarkedSubmission* const submission =
           standing->Find(std::to_string(each.Int64("submission")));
       if (submission == nullptr) return Damaged("a submission has changed since it was stored");
       if (!AddToPage(*submission, limit, bytes, page)) break;
     }
     if (student.empty()) return page;
     ASSIGN_OR_RETURN(const marks::Standing* const own, standing_of(student));
-    page.row = own->row;
+    if (own->row) page.row = ToWire(*own->row);
     return page;
   });
 }
@@ -122,7 +114,7 @@ absl::StatusOr<GradebookHead> GradingStore::FindGradebook(const AssignmentName& 
 
 absl::Status GradingStore::ScanGradebook(
     const GradebookQuery& query,
-    const std::function<bool(const std::string& student, marks::Standing)>& visit) {
+    const std::function<bool(const std::string& student, const marks::Standing&)>& visit) {
   return store_.Read([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, query.key));
     ASSIGN_OR_RETURN(const auto assignment, ReadAssignmentFacts(transaction, row));
@@ -157,32 +149,33 @@ absl::StatusOr<SubmissionPage> GradingStore::ResultsAfter(const AssignmentName& 
       const std::string& student = each.String("student");
       ASSIGN_OR_RETURN(auto found,
                        ReadStudentFacts(transaction, row, student, student, store_.now()));
-      ASSIGN_OR_RETURN(v1::Submission result, AsGraded(assignment, found[student],
-                                                       std::to_string(each.Int64("submission")),
-                                                       [&each](const v1::Submission& outcome) {
-                                                         return MicrosOf(outcome.end_time()) ==
-                                                                each.Int64("ended");
-                                                       }));
-      if (!AddToPage(std::move(result), kRowsTogether, bytes, page)) break;
+      const auto is_this = [&each](const marks::Outcome& outcome) {
+        return MicrosOf(outcome.end_time()) == each.Int64("ended");
+      };
+      const std::string id = std::to_string(each.Int64("submission"));
+      ASSIGN_OR_RETURN(const auto result, FindGraded(assignment, found[student], id, is_this));
+      if (!AddToPage(result, kRowsTogether, bytes, page)) break;
     }
     return page;
   });
 }
 
-absl::StatusOr<v1::Submission> GradingStore::MarksOfBatch(const std::string& owner,
-                                                          const v1::Batch& batch) {
-  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<v1::Submission> {
+absl::StatusOr<marks::Mark> GradingStore::MarksOfBatch(const std::string& owner,
+                                                       const v1::Batch& batch) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<marks::Mark> {
     ASSIGN_OR_RETURN(const AssignmentRow row,
                      AssignmentRow::Find(transaction, {owner, batch.assignment_id()}));
     ASSIGN_OR_RETURN(const StudentRecord record,
                      StudentRecord::Read(transaction, row, batch.student(), store_.now()));
-    const auto has_it = [&batch](const v1::Submission& each) {
+    const auto has_it = [&batch](const marks::Outcome& each) {
       return each.batch_id() == batch.id();
     };
     const marks::Standing standing = record.Mark();
-    const v1::Submission* const current = standing.Find(batch.submission_id());
-    if (current != nullptr && has_it(*current)) return *current;
-    return AsGraded(record.assignment, record.student, batch.submission_id(), has_it);
+    const marks::MarkedSubmission* const current = standing.Find(batch.submission_id());
+    if (current != nullptr && has_it(current->outcome)) return current->mark;
+    ASSIGN_OR_RETURN(const auto then,
+                     FindGraded(record.assignment, record.student, batch.submission_id(), has_it));
+    return then.mark;
   });
 }
 
@@ -198,9 +191,9 @@ absl::StatusOr<std::optional<std::string>> Store::SupersededBy(const std::string
     if (!row.ok()) return std::nullopt;
     ASSIGN_OR_RETURN(const StudentRecord record,
                      StudentRecord::Read(transaction, *row, batch.student(), now()));
-    const std::optional<v1::Submission> counted = record.Mark().row;
-    if (!counted || counted->batch_id() == batch.id()) return std::nullopt;
-    return counted->batch_id();
+    const std::optional<marks::GradebookRow> now = record.Mark().row;
+    if (!now || now->counted.outcome.batch_id() == batch.id()) return std::nullopt;
+    return now->counted.outcome.batch_id();
   });
 }
 

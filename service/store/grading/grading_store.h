@@ -102,7 +102,7 @@ struct JobLease {
 struct Job {
   JobLease lease;
   std::string owner;
-  v1::Submission submission;      // As it was queued.
+  marks::HandIn hand_in;
   std::string required_language;  // What a worker must have among its languages to take it.
   int revision;                   // The assignment's, when the lease began.
 
@@ -130,7 +130,7 @@ using Runs = std::map<std::string, v1::Attempt>;
 
 // All that is stored when a submission has been judged.
 struct Judged {
-  marks::Grading grading;  // Its outcome has only what the runs have shown.
+  marks::Grading grading;  // The store adds the program, the revision and the time.
   Labels labels;           // These three are for its batch.
   Cases cases;
   Results results;
@@ -190,7 +190,7 @@ class GradingStore {
   // that is when the request arrived.
   absl::StatusOr<v1::CreateSubmissionResponse> Create(const AssignmentName& name,
                                                       const v1::CreateSubmissionRequest& request,
-                                                      const v1::Submission& known);
+                                                      const marks::HandIn& known);
   absl::StatusOr<Files> LoadFiles(AssignmentKey key, int number);
   absl::StatusOr<JobContext> LoadContext(const JobLease& lease);
 
@@ -230,10 +230,10 @@ class GradingStore {
   // Gives `visit` each student in the order of their names, for as long as it returns true.
   absl::Status ScanGradebook(
       const GradebookQuery& query,
-      const std::function<bool(const std::string& student, marks::Standing)>& visit);
+      const std::function<bool(const std::string& student, const marks::Standing&)>& visit);
 
-  // The submission whose results these are. If it has newer ones, it is as it stood with these.
-  absl::StatusOr<v1::Submission> MarksOfBatch(const std::string& owner, const v1::Batch& batch);
+  // What a submission's results earn. If it has newer ones, it is as it stood with these.
+  absl::StatusOr<marks::Mark> MarksOfBatch(const std::string& owner, const v1::Batch& batch);
 
   // The results whose end_time is later than `position`, in microseconds, from the earliest on.
   absl::StatusOr<SubmissionPage> ResultsAfter(const AssignmentName& name, int64_t position);

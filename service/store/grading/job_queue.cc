@@ -69,10 +69,9 @@ Job JobFrom(Transaction& transaction, const Row& row) {
       "BY submission",
       {row.Int64("assignment"), row.Int64("submission")});
   if (!record.empty()) {
-    job.submission =
-        UnsealMessage<v1::Submission>({row.Int64("assignment"), row.Int64("submission")},
-                                      record[0].String("record"))
-            .value_or(v1::Submission());
+    job.hand_in = UnsealMessage<marks::HandIn>({row.Int64("assignment"), row.Int64("submission")},
+                                               record[0].String("record"))
+                      .value_or(marks::HandIn());
   }
   return job;
 }
@@ -90,7 +89,7 @@ std::optional<Job> BeginLease(Transaction& transaction,
     job.fault.clear();
     transaction.OnCommit([job, lost = claimed->row.String("worker")] {
       service::Log(service::Level::kWarning, "submission taken over",
-                   {{"assignment", job.submission.assignment_id()},
+                   {{"assignment", job.hand_in.assignment_id()},
                     {"owner", job.owner},
                     {"submission", job.lease.submission},
                     {"from", lost}});
@@ -232,7 +231,7 @@ absl::StatusOr<bool> GradingStore::EndTurn(const Job& job, const std::string& ow
     const int64_t now = absl::ToUnixMicros(store_.now());
     transaction.Run(
         "UPDATE jobs SET turn = turn + 1, since = ?3 WHERE student = ?2 AND assignment = ?1",
-        {lease.assignment, Blob{job.submission.student()}, now});
+        {lease.assignment, Blob{job.hand_in.student()}, now});
     const Rows released = transaction.Run(
         "UPDATE jobs SET lease = 0, leased_until = 0 WHERE assignment = ?1 AND submission = ?2 "
         "AND EXISTS (SELECT 1 FROM jobs AS other, workers WHERE other.queue = jobs.queue "

@@ -53,9 +53,9 @@ void FillBatch(Transaction& transaction, AssignmentKey assignment, const Job& jo
   InsertCases(transaction, row.key, rows);
   batch.set_case_count(judged.results.size());
   batch.mutable_labels()->insert(judged.labels.begin(), judged.labels.end());
-  batch.set_assignment_id(job.submission.assignment_id());
-  batch.set_submission_id(job.submission.id());
-  batch.set_student(job.submission.student());
+  batch.set_assignment_id(job.hand_in.assignment_id());
+  batch.set_submission_id(job.hand_in.id());
+  batch.set_student(job.hand_in.student());
   batch.set_state(v1::Batch::STATE_RUNNING);
   transaction.Run("UPDATE batches SET assignment = ?2 WHERE key = ?1", {row.key, assignment});
   row.Save(transaction, now);
@@ -65,7 +65,7 @@ void FillBatch(Transaction& transaction, AssignmentKey assignment, const Job& jo
 void RecordGrading(Transaction& transaction, AssignmentRow& row, const Job& job,
                    const RemovedJob& removed, const marks::Grading& grading, absl::Time now) {
   const int number = job.lease.submission;
-  v1::Submission outcome = job.submission;
+  marks::Outcome outcome = marks::BareOutcome(job.hand_in, v1::Submission::STATE_GRADED);
   outcome.MergeFrom(grading.outcome);
   outcome.set_revision(row.assignment.revision());
   const int64_t ended = row.Touch(now);
@@ -131,9 +131,9 @@ int64_t RetryAfter(RetryWith retry, absl::Time now) {
 }  // namespace
 
 absl::Status GradingStore::Complete(const Job& job, Judged judged) {
-  const BatchName stem = {job.owner, FirstBatchId(job.submission)};
+  const BatchName stem = {job.owner,
+                          FirstBatchId(job.hand_in.assignment_id(), job.hand_in.student())};
   ReferToTexts(judged.cases);
-  judged.grading.outcome.set_state(v1::Submission::STATE_GRADED);
   const auto complete = [&](Transaction& transaction) -> absl::StatusOr<bool> {
     const absl::Time now = store_.now();
     std::optional<BatchRow> batch;
@@ -168,8 +168,7 @@ absl::Status GradingStore::Dismiss(const Job& job) {
 }
 
 absl::Status GradingStore::Fail(const Job& job, const std::string& why, RetryWith retry) {
-  v1::Submission outcome;
-  outcome.set_id(std::to_string(job.lease.submission));
+  marks::Outcome outcome;
   outcome.set_state(v1::Submission::STATE_FAILED);
   outcome.set_note(why);
   *outcome.mutable_review() = MakeReview(review::kNotGraded, why);

@@ -64,7 +64,7 @@ void QueueCandidates(Transaction& transaction, AssignmentRow& row, const Student
     if (marks::IsUpToDate(facts, record.assignment, record.student) && !(failed && retry_failed))
       continue;
     JobOptions own = options;
-    own.regrade = standing.Find(id)->has_points();
+    own.regrade = standing.Find(id)->mark.points.has_value();
     QueueOne(transaction, row, record.student.student, SubmissionNumber(id), own, now);
   }
 }
@@ -90,7 +90,7 @@ void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::St
     const int64_t number = job.Int64("submission");
     const marks::SubmissionFacts* const facts = student.Find(std::to_string(number));
     const bool from_folder =
-        facts != nullptr && facts->handed_in.handed_in_case() != v1::Submission::HANDED_IN_NOT_SET;
+        facts != nullptr && facts->hand_in.handed_in_case() != marks::HandIn::HANDED_IN_NOT_SET;
     if (row.assignment.settings().no_sandbox() && !from_folder && number != own_number) continue;
     transaction.Run("UPDATE jobs SET workers_queue = ?3 WHERE assignment = ?1 AND submission = ?2",
                     {row.key, number, own_queue});

@@ -74,7 +74,7 @@ absl::Status GradingStore::AddBuild(const Job& job, const std::string& toolchain
                                     const Files& files) {
   // Far more than the build, so that builds never take the room that results need.
   constexpr int64_t kRoomToSpare = 256 << 20;
-  const std::string& program = job.submission.program_digest();
+  const std::string& program = job.hand_in.program_digest();
   v1::GetBuildResponse build;
   *build.mutable_files() = files;
   const std::string record =
@@ -84,8 +84,7 @@ absl::Status GradingStore::AddBuild(const Job& job, const std::string& toolchain
                      AssignmentRow::Find(transaction, job.lease.assignment));
     RETURN_IF_ERROR(LeasedRow(transaction, job.lease, "", /*lock=*/true).status());
     // Nor may they take the room that the student's later hand-ins need.
-    const v1::DiskUse use =
-        StudentsUse(transaction, store_.quotas(), row, job.submission.student());
+    const v1::DiskUse use = StudentsUse(transaction, store_.quotas(), row, job.hand_in.student());
     if (use.bytes() + std::ssize(record) > use.quota() / 4 ||
         !RequireRoom(transaction, kRoomToSpare).ok() ||
         !CheckOwnersQuota(transaction, store_.quotas(), job.owner, kRoomToSpare).ok())
@@ -101,7 +100,7 @@ absl::Status GradingStore::AddBuild(const Job& job, const std::string& toolchain
 }
 
 absl::StatusOr<Files> GradingStore::LoadBuild(const Job& job, const std::string& toolchain) {
-  const std::string& program = job.submission.program_digest();
+  const std::string& program = job.hand_in.program_digest();
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<Files> {
     const Rows rows = transaction.Run(
         "SELECT record FROM builds WHERE assignment = ?1 AND program = ?2 AND toolchain = ?3",

@@ -50,7 +50,7 @@ v1::CreateSubmissionRequest ReadSource(Transaction& transaction, AssignmentKey k
                                                absl::StrCat("the source of submission ", number));
 }
 
-void CopyTimeOfHandIn(const v1::Submission& from, v1::Submission& to) {
+void CopyTimeOfHandIn(const marks::HandIn& from, marks::HandIn& to) {
   if (from.has_handed_in_late()) {
     to.set_handed_in_late(from.handed_in_late());
   } else if (!from.has_time_unknown()) {
@@ -62,7 +62,7 @@ void CopyTimeOfHandIn(const v1::Submission& from, v1::Submission& to) {
 class CreateCall {
  public:
   CreateCall(Transaction& transaction, AssignmentRow& row, StudentRecord record,
-             const v1::CreateSubmissionRequest& request, v1::Submission known, const Quotas& quotas,
+             const v1::CreateSubmissionRequest& request, marks::HandIn known, const Quotas& quotas,
              absl::Time now)
       : transaction_(transaction),
         row_(row),
@@ -76,7 +76,7 @@ class CreateCall {
     absl::Time arrived =
         known_.has_create_time() ? std::min(ToTime(known_.create_time()), now) : now;
     if (!record_.student.submissions.empty()) {
-      const v1::Submission& latest = record_.student.submissions.back().handed_in;
+      const marks::HandIn& latest = record_.student.submissions.back().hand_in;
       latest_ = SubmissionNumber(latest.id());
       arrived = std::max(arrived, ToTime(latest.create_time()) + absl::Microseconds(1));
     }
@@ -115,7 +115,7 @@ class CreateCall {
 
   absl::StatusOr<int> Take() {
     const bool from_folder =
-        request_.unless_unchanged() && known_.handed_in_case() != v1::Submission::HANDED_IN_NOT_SET;
+        request_.unless_unchanged() && known_.handed_in_case() != marks::HandIn::HANDED_IN_NOT_SET;
     int number = request_.unless_unchanged() && IsSameHandIn(latest_) ? latest_ : 0;
     if (from_folder && number == 0) number = MatchFolder();
     reply_.set_unchanged(number != 0);
@@ -133,9 +133,9 @@ class CreateCall {
     return number;
   }
 
-  const v1::Submission& HandIn(int number) const {
+  const marks::HandIn& HandInOf(int number) const {
     const marks::SubmissionFacts* const facts = record_.student.Find(std::to_string(number));
-    return facts != nullptr ? facts->handed_in : v1::Submission::default_instance();
+    return facts != nullptr ? facts->hand_in : marks::HandIn::default_instance();
   }
 
   bool IsSameHandIn(int number) const {
@@ -150,7 +150,7 @@ class CreateCall {
   bool HasSameFiles(int number) const {
     const v1::CreateSubmissionRequest source = ReadSource(transaction_, row_.key, number);
     if (source.files_size() == 1 && request_.files_size() == 1 && !known_.language().empty() &&
-        known_.language() == HandIn(number).language())
+        known_.language() == HandInOf(number).language())
       return source.files(0).content() == request_.files(0).content();
     return source.review().message() == request_.review().message() &&
            ContentsByName(source.files()) == ContentsByName(request_.files());
@@ -170,12 +170,12 @@ class CreateCall {
       return 0;
     }
     // The folder may hold a copy of what the student has handed in by another way, and at a time.
-    const v1::Submission* last_same = nullptr;
+    const marks::HandIn* last_same = nullptr;
     for (const marks::SubmissionFacts& each : record_.student.submissions) {
-      if (!HasSameFiles(SubmissionNumber(each.handed_in.id()))) continue;
-      if (last_same == nullptr || last_same->id() == each.handed_in.corrects_id())
-        CopyTimeOfHandIn(each.handed_in, known_);
-      last_same = &each.handed_in;
+      if (!HasSameFiles(SubmissionNumber(each.hand_in.id()))) continue;
+      if (last_same == nullptr || last_same->id() == each.hand_in.corrects_id())
+        CopyTimeOfHandIn(each.hand_in, known_);
+      last_same = &each.hand_in;
     }
     if (last_same == nullptr) return 0;
     const bool same_site = known_.site().empty() || (known_.site() == last_same->site() &&
@@ -188,7 +188,7 @@ class CreateCall {
 
   // Whether the student has uploaded the same files again. If not, their time is only read anew.
   bool IsLaterUploadThan(int number) const {
-    const v1::Submission& before = HandIn(number);
+    const marks::HandIn& before = HandInOf(number);
     if (known_.handed_in_late()) return !before.has_time_unknown() && !before.handed_in_late();
     if (!known_.has_hand_in_time() || !before.has_hand_in_time()) return false;
     return known_.hand_in_time() > before.hand_in_time() &&
@@ -196,10 +196,10 @@ class CreateCall {
             request_.site_time() != ReadSource(transaction_, row_.key, number).site_time());
   }
 
-  bool HasLostItsBatch(const v1::Submission& submission) const {
-    if (submission.batch_id().empty() || IsWaiting(submission)) return false;
-    const std::optional<BatchRow> batch = BatchRow::FindEvenIfDamaged(
-        transaction_, BatchName{row_.name.owner, submission.batch_id()});
+  bool HasLostItsBatch(const marks::MarkedSubmission& submission) const {
+    const BatchName name = {row_.name.owner, submission.outcome.batch_id()};
+    if (name.id.empty() || submission.is_waiting()) return false;
+    const std::optional<BatchRow> batch = BatchRow::FindEvenIfDamaged(transaction_, name);
     return !batch || batch->batch.submission_id() != submission.id() ||
            batch->batch.assignment_id() != row_.name.id;
   }
@@ -217,10 +217,9 @@ class CreateCall {
     QueueCandidates(transaction_, row_, record_, options, /*retry_failed=*/true, now_);
     if (!options.finds_board || !standing.row) return;
     options.regrade = true;
-    if (standing.row->has_first_failure() && HasMark(*standing.row)) {
-      QueueOne(transaction_, row_, known_.student(), SubmissionNumber(standing.row->id()), options,
-               now_);
-    }
+    const marks::MarkedSubmission& counted = standing.row->counted;
+    if (counted.outcome.has_first_failure() && counted.has_mark())
+      QueueOne(transaction_, row_, known_.student(), SubmissionNumber(counted.id()), options, now_);
     // A server may be about to end one of these without the search.
     transaction_.Run(
         "UPDATE jobs SET finds_board = 1, queue = ?3, lease = 0, leased_until = 0 "
@@ -244,7 +243,7 @@ class CreateCall {
           "the student has made ", kMaxSubmissionsOfStudent, " submissions, which is the limit"));
     }
     const auto waiting = std::ranges::count_if(standing.submissions, [](const auto& each) {
-      return IsWaiting(each) && !each.regrading();
+      return each.is_waiting() && !each.pending.regrading;
     });
     if (waiting >= kMaxWaitingForStudent) {
       return absl::ResourceExhaustedError(
@@ -261,8 +260,7 @@ class CreateCall {
     // These may no longer count. Those that do are queued again when the new one has been graded.
     for (const marks::SubmissionFacts& each : record_.student.submissions) {
       if (each.progress && !each.gradings.empty())
-        RemoveJob(transaction_, row_, SubmissionNumber(each.handed_in.id()), "regrade = ?3", 1,
-                  now_);
+        RemoveJob(transaction_, row_, SubmissionNumber(each.hand_in.id()), "regrade = ?3", 1, now_);
     }
     v1::Assignment& assignment = row_.assignment;
     const int number = assignment.submission_count() + 1;
@@ -274,7 +272,6 @@ class CreateCall {
     known_.set_id(std::to_string(number));
     known_.set_assignment_id(row_.name.id);
     if (latest_ > 0) known_.set_replaced_id(std::to_string(latest_));
-    known_.set_state(v1::Submission::STATE_QUEUED);
     v1::CreateSubmissionRequest source;
     *source.mutable_files() = request_.files();
     source.set_site_time(request_.site_time());
@@ -299,7 +296,7 @@ class CreateCall {
   StudentRecord record_;  // As it was before the call.
   const Blob student_;
   const v1::CreateSubmissionRequest& request_;
-  v1::Submission known_;
+  marks::HandIn known_;
   const Quotas& quotas_;
   const absl::Time now_;
   const std::string digest_;
@@ -312,7 +309,7 @@ class CreateCall {
 
 absl::StatusOr<v1::CreateSubmissionResponse> GradingStore::Create(
     const AssignmentName& name, const v1::CreateSubmissionRequest& request,
-    const v1::Submission& known) {
+    const marks::HandIn& known) {
   return store_.Write(
       [&](Transaction& transaction) -> absl::StatusOr<v1::CreateSubmissionResponse> {
         const absl::Time now = store_.now();
@@ -328,7 +325,7 @@ absl::StatusOr<v1::CreateSubmissionResponse> GradingStore::Create(
             CreateCall(transaction, row, std::move(before), request, known, store_.quotas(), now)
                 .Run());
         ASSIGN_OR_RETURN(const StudentRecord after, read());
-        *reply.mutable_submission() = *after.Mark().Find(reply.submission().id());
+        *reply.mutable_submission() = ToWire(*after.Mark().Find(reply.submission().id()));
         return reply;
       });
 }

@@ -152,7 +152,7 @@ Statements Version3() {
            version INTEGER NOT NULL DEFAULT 0,
            PRIMARY KEY (assignment, student)) $CLUSTERED)",
 
-      // Both are written once. The records are a v1.Submission as it was queued, and the files in a
+      // Both are written once. The records are a marks.HandIn, and the files in a
       // v1.CreateSubmissionRequest.
       R"(CREATE TABLE submissions (
            assignment BIGINT NOT NULL,
@@ -177,7 +177,7 @@ Statements Version3() {
            submission INTEGER NOT NULL,
            PRIMARY KEY (assignment, student, request_id)) $CLUSTERED)",
 
-      // Written once, each time that a submission's grading ends. `record` is a v1.Submission.
+      // Written once, each time that a submission's grading ends. `record` is a marks.Outcome.
       R"(CREATE TABLE results (
            assignment BIGINT NOT NULL,
            submission INTEGER NOT NULL,

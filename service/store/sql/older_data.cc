@@ -98,8 +98,8 @@ bool UpgradeStudent(Transaction& transaction, AssignmentRow& row, const std::str
   const absl::StatusOr<StudentRecord> record = StudentRecord::Read(transaction, row, student, now);
   if (!record.ok()) return false;
   for (const marks::SubmissionFacts& each : record->student.submissions) {
-    const int number = SubmissionNumber(each.handed_in.id());
-    if (each.handed_in.handed_in_case() != v1::Submission::HANDED_IN_NOT_SET) {
+    const int number = SubmissionNumber(each.hand_in.id());
+    if (each.hand_in.handed_in_case() != marks::HandIn::HANDED_IN_NOT_SET) {
       transaction.Run("UPDATE students SET imported = ?3 WHERE assignment = ?1 AND student = ?2",
                       {row.key, Blob{student}, number});
     }
@@ -116,7 +116,7 @@ bool UpgradeStudent(Transaction& transaction, AssignmentRow& row, const std::str
         {row.key, number, row.name.owner, Blob{student}, is_added ? "other" : language});
   }
   QueueCandidates(transaction, row, *record, {}, /*retry_failed=*/false, now);
-  const std::optional<v1::Submission> counted = record->Mark().row;
+  const std::optional<marks::GradebookRow> counted = record->Mark().row;
   return counted && marks::DiffersFromFormat4(*counted);
 }
 

@@ -53,9 +53,11 @@ TEST(Points, GoByGroupAndOnlyByTheTestsThatCount) {
 
 TEST(Points, ThePenaltyIsAShareOfWhatWasEarnedAndLeavesNoDust) {
   const auto marking = Parsed<v1::Marking>(R"(groups {name: "a" points: 7} late_penalty: 30)");
-  v1::Submission marked = test::Marked(ResultsOf("AAA"), marking);
-  EXPECT_TRUE(HasFullMarks(marked));
-  AddPoints(marking, /*late=*/true, marked);
+  VerdictTally tally(marking);
+  for (const v1::CaseResult& result : ResultsOf("AAA")) tally.Add(result);
+  EXPECT_TRUE(HasFullMarks(tally.WithPoints()));
+  const v1::Submission marked =
+      ToWire(MarkedSubmission{.mark = MarkOf(tally.outcome(), marking, /*late=*/true)});
   EXPECT_EQ(std::tuple(marked.points(), marked.late_deduction(), marked.groups(0).points()),
             std::tuple(4.9, 2.1, 7.0));
   EXPECT_FALSE(HasFullMarks(marked));
@@ -65,6 +67,26 @@ TEST(Points, SharesAreComparedAsNumbersAndNotAsBits) {
   EXPECT_EQ(CompareShares(2.4, 3, 3.2, 4), 0);
   EXPECT_EQ(CompareShares(Rounded(1.0 / 3), 1, Rounded(100.0 / 3), 100), 0);
   EXPECT_EQ(CompareShares(99'999, 100'000, 1, 1), -1);
+}
+
+// ToWire and the reading of older databases depend on this.
+TEST(Facts, HaveTheFieldsOfASubmissionOnTheWire) {
+  for (const auto* facts : {HandIn::descriptor(), Outcome::descriptor()}) {
+    for (int i = 0; i < facts->field_count(); ++i) {
+      const auto* const wire =
+          v1::Submission::descriptor()->FindFieldByNumber(facts->field(i)->number());
+      ASSERT_NE(wire, nullptr);
+      EXPECT_EQ(facts->field(i)->DebugString(), wire->DebugString());
+    }
+  }
+}
+
+TEST(Facts, OnTheWireTheProgramIsTheOneThatWasGraded) {
+  const v1::Submission wire = ToWire(MarkedSubmission{
+      Parsed<HandIn>(R"(id: "1" program_digest: "a" review {code: "several_programs"})"),
+      Parsed<Outcome>(R"(language: "c" program_digest: "b")")});
+  EXPECT_EQ(wire.id() + wire.language() + wire.program_digest(), "1cb");
+  EXPECT_FALSE(wire.has_review());
 }
 
 TEST(Lateness, GoesByTheBestKnownTimeAndTheStudentsOwnDueTime) {
@@ -82,11 +104,10 @@ TEST(Lateness, GoesByTheBestKnownTimeAndTheStudentsOwnDueTime) {
         {"create_time {seconds: 9}", "due {seconds: 5}", false},
         {"create_time {seconds: 99}", "settings {late: false}", false},
         {"create_time {seconds: 1}", "settings {late: true}", true}}) {
-    EXPECT_EQ(IsLate(Parsed<v1::Submission>(submission), marking, Parsed<v1::Decision>(decisions)),
-              late)
+    EXPECT_EQ(IsLate(Parsed<HandIn>(submission), marking, Parsed<v1::Decision>(decisions)), late)
         << submission << ' ' << decisions;
   }
-  EXPECT_FALSE(IsLate(Parsed<v1::Submission>("create_time {seconds: 99}"), {}, {}));
+  EXPECT_FALSE(IsLate(Parsed<HandIn>("create_time {seconds: 99}"), {}, {}));
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ class Class {
                                         v1::CreateSubmissionRequest request = {},
                                         const std::string& language = "c") {
     request.add_files()->set_content(prints);
-    v1::Submission known;
+    marks::HandIn known;
     known.set_student(student);
     known.set_language(language);
     ASSIGN_OR_RETURN(const auto reply, store.Create(name, request, known));
@@ -72,7 +72,7 @@ class Class {
   }
   absl::Status PassAllToWorkers() {
     return ForEachJob(1000, [this](Job job) {
-      job.required_language = job.submission.language();
+      job.required_language = job.hand_in.language();
       return store.Release(job, GradingStore::Next::kRun);
     });
   }
@@ -83,7 +83,7 @@ class Class {
   }
 
   v1::Submission Get(int number) {
-    return *store.GetAuthorOf(name, number).value().standing.Find(std::to_string(number));
+    return ToWire(*store.GetAuthorOf(name, number).value().standing.Find(std::to_string(number)));
   }
 
   // "kim 2/2 w/kim~2, lee queued", with a star for a row that waits for its regrade.
@@ -96,7 +96,7 @@ class Class {
     const absl::Status scanned = store.ScanGradebook(
         query, [&rows](const std::string& student, const marks::Standing& standing) {
           if (!standing.row) return true;
-          const v1::Submission& row = *standing.row;
+          const v1::Submission row = ToWire(*standing.row);
           rows.push_back(row.has_points()
                              ? absl::StrCat(student, " ", row.points(), "/", row.max_points(),
                                             row.regrading() ? "* " : " ", row.batch_id())

@@ -29,7 +29,7 @@ TEST_P(StoreTest, OwnersTakeTurnsWithWorkersAndSoDoTheirStudents) {
   ASSERT_TRUE(large.PassAllToWorkers().ok());
   std::vector<std::string> order;
   while (const std::optional<Job> job = large.Claim()) {
-    order.push_back(job->submission.student());
+    order.push_back(job->hand_in.student());
     Advance(absl::Seconds(1));
     ASSERT_TRUE(large.Judge(*job).ok());
   }
