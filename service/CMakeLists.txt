@@ -121,10 +121,9 @@ add_library(blizzard_store STATIC
   store/grading/events.cc
   store/grading/facts.cc
   store/grading/free_space.cc
-  store/grading/gradebook.cc
-  store/grading/job_queue.cc
-  store/grading/job_results.cc
-  store/grading/job_row.cc
+  store/jobs/job_queue.cc
+  store/jobs/job_results.cc
+  store/jobs/job_row.cc
   store/grading/links.cc
   store/sql/migrations.cc
   store/sql/older_data.cc
@@ -133,7 +132,6 @@ add_library(blizzard_store STATIC
   store/leases.cc
   store/batches/removal.cc
   store/batches/results.cc
-  store/grading/runs.cc
   store/sql/sqlite.cc
   store/sql/sqlite_file.cc
   store/sql/sqlite_handle.cc
@@ -162,14 +160,14 @@ add_library(blizzard_backend STATIC
   export.cc
   analysis/explaining.cc
   files/file_service.cc
-  grading/grader.cc
+  jobs/grader.cc
   grading/grading_checks.cc
   grading/grading_service.cc
-  grading/held_job.cc
+  jobs/held_job.cc
   course/links.cc
   grading/marks_service.cc
   grading/revision.cc
-  grading/worker_service.cc)
+  jobs/worker_service.cc)
 target_link_libraries(blizzard_backend PUBLIC blizzard_batch blizzard_program blizzard_report)
 optimize_lightly(blizzard_backend)
 

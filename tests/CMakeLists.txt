@@ -62,7 +62,7 @@ add_suite(threaded LIBRARIES blizzard_backend blizzard_postgres blizzard_worker 
   service/batch/workers_test.cc
   service/grading/counting_test.cc
   service/grading/course.cc
-  service/grading/grader_test.cc
+  service/jobs/grader_test.cc
   service/grading/marks_model_test.cc
   service/worker/run_slots_test.cc
   service/worker/scheduler_test.cc

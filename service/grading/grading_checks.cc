@@ -19,8 +19,6 @@ namespace {
 
 constexpr size_t kMaxRequestIdBytes = 128;
 constexpr size_t kMaxWorkerNameBytes = 128;
-constexpr size_t kMaxToolchainBytes = 128;
-constexpr int kMaxLanguages = 64;
 
 absl::Status CheckTime(const char* field, const google::protobuf::Timestamp& time) {
   using google::protobuf::util::TimeUtil;
@@ -86,16 +84,6 @@ absl::Status CheckRequestId(const std::string& id) {
 absl::Status CheckReason(const std::string& reason) {
   return Require(reason.size() <= kMaxReasonBytes, "the reason is over ", kMaxReasonBytes,
                  " bytes");
-}
-
-// It may be empty.
-absl::Status CheckToolchainName(const std::string& name) {
-  return name.empty() ? absl::OkStatus() : CheckId("toolchain", name, kMaxToolchainBytes);
-}
-
-absl::Status CheckWorkerName(const std::string& name) {
-  return Require(!name.empty() && name.size() <= kMaxWorkerNameBytes && Printable(name) == name,
-                 "the worker's name is not 1 to ", kMaxWorkerNameBytes, " bytes of printable text");
 }
 
 }  // namespace
@@ -224,42 +212,9 @@ absl::Status Check(const v1::RevokeLinksRequest& request) {
   return status;
 }
 
-absl::Status Check(const v1::ClaimSubmissionRequest& request) {
-  const auto is_word = [](const std::string& name) {
-    return !name.empty() && name.size() <= 32 && name.find(',') == std::string::npos &&
-           Printable(name) == name;
-  };
-  return FirstError({CheckWorkerName(request.worker()),
-                     request.assignment_id().empty() ? absl::OkStatus()
-                                                     : CheckAssignmentId(request.assignment_id()),
-                     Require(request.languages_size() <= kMaxLanguages &&
-                                 std::ranges::all_of(request.languages(), is_word),
-                             "languages is not a list of at most ", kMaxLanguages, " names"),
-                     CheckWait(request.wait())});
-}
-
-absl::Status Check(const v1::ListInputsRequest& request) {
-  return CheckToolchainName(request.toolchain());
-}
-
-absl::Status Check(const v1::GetBuildRequest& request) {
-  return CheckId("toolchain", request.toolchain(), kMaxToolchainBytes);
-}
-
-absl::Status Check(const v1::PutBuildRequest& request) {
-  return FirstError(
-      {CheckId("toolchain", request.toolchain(), kMaxToolchainBytes), CheckFiles(request.files())});
-}
-
-absl::Status Check(const v1::ReportAttemptsRequest& request) {
-  const auto has_known_end = [](const auto& run) {
-    return run.has_attempt() && v1::Attempt::End_IsValid(run.attempt().end());
-  };
-  return FirstError({Require(v1::ReportAttemptsRequest::Outcome_IsValid(request.outcome()),
-                             "the outcome is unknown"),
-                     CheckToolchainName(request.toolchain()),
-                     Require(std::ranges::all_of(request.runs(), has_known_end),
-                             "an attempt is missing, or has an unknown end")});
+absl::Status CheckWorkerName(const std::string& name) {
+  return Require(!name.empty() && name.size() <= kMaxWorkerNameBytes && Printable(name) == name,
+                 "the worker's name is not 1 to ", kMaxWorkerNameBytes, " bytes of printable text");
 }
 
 }  // namespace blizzard::service

@@ -3,9 +3,11 @@
 
 #include <absl/status/status.h>
 
-#include "blizzard/v1/worker_service.pb.h"
+#include <string>
 
-// INVALID_ARGUMENT for a request of GradingService or WorkerService that breaks the schema's rules,
+#include "blizzard/v1/grading_service.pb.h"
+
+// INVALID_ARGUMENT for a request of GradingService that breaks the schema's rules,
 // whatever is stored.
 namespace blizzard::service {
 
@@ -26,11 +28,8 @@ absl::Status Check(const v1::ListEventsRequest& request);
 absl::Status Check(const v1::WatchAssignmentRequest& request);
 absl::Status Check(const v1::CreateLinksRequest& request);
 absl::Status Check(const v1::RevokeLinksRequest& request);
-absl::Status Check(const v1::ClaimSubmissionRequest& request);
-absl::Status Check(const v1::ListInputsRequest& request);
-absl::Status Check(const v1::GetBuildRequest& request);
-absl::Status Check(const v1::PutBuildRequest& request);
-absl::Status Check(const v1::ReportAttemptsRequest& request);
+
+absl::Status CheckWorkerName(const std::string& name);
 
 }  // namespace blizzard::service
 

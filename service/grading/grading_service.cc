@@ -242,7 +242,7 @@ StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& c
     if (!own.has_mark() || MicrosOf(outcome.end_time()) != MicrosOf(own.outcome.end_time()))
       continue;
     const std::string program = revision->ProgramId(outcome.language(), outcome.program_digest());
-    ASSIGN_OR_RETURN(runs, LoadOwnRuns(parts.store, view.key, program, run_set, own_files));
+    ASSIGN_OR_RETURN(runs, LoadOwnRuns(parts.jobs, view.key, program, run_set, own_files));
   }
   v1::GetFeedbackResponse reply;
   *reply.mutable_feedback() =

@@ -17,6 +17,7 @@ struct GradingParts {
   store::GradingStore& store;
   RevisionCache& revisions;
   ThreadPool& pool;
+  store::JobQueue& jobs;
 };
 
 // The handler of a unary method of either.
@@ -48,7 +49,6 @@ absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
 
 // Nothing is graded unless a Grader runs on the same store.
 Service GradingService(GradingParts parts, int max_calls);
-Service WorkerService(GradingParts parts, int max_calls);
 
 }  // namespace blizzard::service
 

@@ -46,10 +46,10 @@ const std::string* OwnPathIn(const Sources& program, const std::string& name) {
 
 }  // namespace
 
-absl::StatusOr<store::Runs> LoadOwnRuns(store::GradingStore& store, store::AssignmentKey key,
+absl::StatusOr<store::Runs> LoadOwnRuns(store::JobQueue& jobs, store::AssignmentKey key,
                                         const std::string& program, const std::string& run_set,
                                         const std::function<absl::StatusOr<Sources>()>& files) {
-  ASSIGN_OR_RETURN(store::Runs runs, store.LoadRuns(key, program, run_set));
+  ASSIGN_OR_RETURN(store::Runs runs, jobs.LoadRuns(key, program, run_set));
   std::optional<Sources> own;
   for (auto& [input, attempt] : runs) {
     if (!attempt.run().has_location()) continue;

@@ -17,6 +17,7 @@
 #include "service/program/language.h"
 #include "service/program/sources.h"
 #include "service/store/grading/grading_store.h"
+#include "service/store/jobs/job_queue.h"
 
 namespace blizzard::service {
 
@@ -32,7 +33,7 @@ inline std::string ShownId(const std::string& digest) { return digest + " shown"
 
 // A program's runs in one run set, as one who has handed it in as `files` should see them: a stored
 // run names no author's file. It calls `files` only if it needs them.
-absl::StatusOr<store::Runs> LoadOwnRuns(store::GradingStore& store, store::AssignmentKey key,
+absl::StatusOr<store::Runs> LoadOwnRuns(store::JobQueue& jobs, store::AssignmentKey key,
                                         const std::string& program, const std::string& run_set,
                                         const std::function<absl::StatusOr<Sources>()>& files);
 

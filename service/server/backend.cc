@@ -8,6 +8,7 @@
 #include "service/files/file_service.h"
 #include "service/grading/grading_service.h"
 #include "service/grading/marks_service.h"
+#include "service/jobs/worker_service.h"
 #include "service/judge/judge_service.h"
 
 namespace blizzard::service {
@@ -16,6 +17,7 @@ Backend::Backend(std::unique_ptr<store::Store> store, ThreadPool& pool, absl::Du
     : store_(std::move(store)),
       pool_(pool),
       grading_store_(*store_, worker_lease),
+      jobs_(*store_, worker_lease),
       revisions_(grading_store_) {}
 
 std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_judged,
@@ -24,7 +26,7 @@ std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_j
   AddExplain(judge, pool_);
   Service batches = BatchService(*store_, pool_, max_calls, on_judged);
   AddDiagnoseBatch(batches, *store_);
-  const GradingParts parts = {*store_, grading_store_, revisions_, pool_};
+  const GradingParts parts = {*store_, grading_store_, revisions_, pool_, jobs_};
   Service grading = GradingService(parts, max_calls);
   AddMarks(grading, parts);
   AddLinks(grading, parts, links);
@@ -35,7 +37,7 @@ std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_j
 
 void Backend::StartWork(const WorkerOptions& batches, const GraderOptions& submissions) {
   workers_.emplace(*store_, pool_, batches);
-  grader_.emplace(grading_store_, revisions_, pool_, submissions);
+  grader_.emplace(jobs_, revisions_, pool_, submissions);
 }
 
 void Backend::StopWork() {

@@ -9,7 +9,7 @@
 
 #include "service/batch/workers.h"
 #include "service/course/links.h"
-#include "service/grading/grader.h"
+#include "service/jobs/grader.h"
 #include "service/rpc/call.h"
 
 namespace blizzard::service {
@@ -34,11 +34,13 @@ class Backend {
 
   store::Store& store() { return *store_; }
   store::GradingStore& grading_store() { return grading_store_; }
+  store::JobQueue& jobs() { return jobs_; }
 
  private:
   const std::unique_ptr<store::Store> store_;
   ThreadPool& pool_;
   store::GradingStore grading_store_;
+  store::JobQueue jobs_;
   RevisionCache revisions_;
   std::optional<Workers> workers_;
   std::optional<Grader> grader_;

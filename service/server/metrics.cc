@@ -37,7 +37,7 @@ class Readings final : public prometheus::Collectable {
     add("blizzard_queue_chunks", "The chunks that hold those cases.", queue->chunks);
     add("blizzard_queue_age_seconds", "How long the oldest of them has waited.",
         absl::ToDoubleSeconds(queue->age));
-    const absl::StatusOr<store::JobCounts> jobs = backend_.grading_store().CountJobs();
+    const absl::StatusOr<store::JobCounts> jobs = backend_.jobs().CountJobs();
     if (!jobs.ok()) return families;
     add("blizzard_queue_submissions", "Submissions not yet graded, by any replica.", jobs->waiting);
     add("blizzard_running_submissions", "Those that a worker has now.", jobs->running);

@@ -3,7 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "service/store/batches/batch_row.h"
-#include "service/store/grading/job_row.h"
+#include "service/store/jobs/job_row.h"
 
 namespace blizzard::store {
 

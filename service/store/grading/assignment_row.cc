@@ -84,6 +84,23 @@ void AssignmentRow::Save(Transaction& transaction) {
   transaction.Announce(TopicOf(name));
 }
 
+v1::PutAssignmentRequest ReadRevision(Transaction& transaction, const AssignmentRow& row,
+                                      int revision) {
+  const Rows rows = transaction.Run(
+      "SELECT record FROM revisions WHERE assignment = ?1 AND revision = ?2", {row.key, revision});
+  return UnsealAs<v1::PutAssignmentRequest>(
+      transaction, {row.key, revision}, rows.empty() ? "" : rows[0].String("record"),
+      absl::StrCat("revision ", revision, " of ", Mention(row.name)));
+}
+
+v1::CreateSubmissionRequest ReadSource(Transaction& transaction, AssignmentKey key, int number) {
+  const Rows rows = transaction.Run(
+      "SELECT record FROM sources WHERE assignment = ?1 AND submission = ?2", {key, number});
+  return UnsealAs<v1::CreateSubmissionRequest>(transaction, {key, number},
+                                               rows.empty() ? "" : rows[0].String("record"),
+                                               absl::StrCat("the source of submission ", number));
+}
+
 // A batch's topic has a space there, and an owner's name has neither.
 std::string TopicOf(const AssignmentName& name) { return name.owner + '\t' + name.id; }
 

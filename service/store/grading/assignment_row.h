@@ -49,6 +49,11 @@ struct AssignmentRow {
   void Save(Transaction& transaction);
 };
 
+// Both fail the transaction if the record is missing or damaged. The tests are as in test_row.h.
+v1::PutAssignmentRequest ReadRevision(Transaction& transaction, const AssignmentRow& row,
+                                      int revision);
+v1::CreateSubmissionRequest ReadSource(Transaction& transaction, AssignmentKey key, int number);
+
 // For ChangeSignal.
 std::string TopicOf(const AssignmentName& name);
 std::string TopicOf(const AssignmentName& name, int submission);

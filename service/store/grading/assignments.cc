@@ -19,8 +19,8 @@
 #include "service/store/grading/events.h"
 #include "service/store/grading/facts.h"
 #include "service/store/grading/grading_store.h"
-#include "service/store/grading/job_row.h"
 #include "service/store/grading/test_row.h"
+#include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 
 namespace blizzard::store {
@@ -40,16 +40,6 @@ absl::StatusOr<AssignmentRow> FindOrInsert(Transaction& transaction, const Assig
   row.assignment.set_id(name.id);
   *row.assignment.mutable_create_time() = ToTimestamp(now);
   return row;
-}
-
-// Its tests have references in place of their texts.
-v1::PutAssignmentRequest ReadRevision(Transaction& transaction, const AssignmentRow& row,
-                                      int revision) {
-  const Rows rows = transaction.Run(
-      "SELECT record FROM revisions WHERE assignment = ?1 AND revision = ?2", {row.key, revision});
-  return UnsealAs<v1::PutAssignmentRequest>(
-      transaction, {row.key, revision}, rows.empty() ? "" : rows[0].String("record"),
-      absl::StrCat("revision ", revision, " of ", Mention(row.name)));
 }
 
 // `revision` is as it is stored.

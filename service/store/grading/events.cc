@@ -12,7 +12,7 @@
 #include "service/marks/decisions.h"
 #include "service/store/grading/facts.h"
 #include "service/store/grading/grading_store.h"
-#include "service/store/grading/job_row.h"
+#include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 
 namespace blizzard::store {

@@ -4,6 +4,7 @@
 #include <absl/status/statusor.h>
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "service/marks/facts.h"
@@ -24,6 +25,9 @@ absl::StatusOr<marks::AssignmentFacts> ReadAssignmentFacts(Transaction& transact
 absl::StatusOr<std::map<std::string, marks::StudentFacts>> ReadStudentFacts(
     Transaction& transaction, const AssignmentRow& row, const std::string& first,
     const std::string& last, absl::Time now);
+
+// Its `student`, `files_digest` and `record`.
+std::optional<Row> SelectSubmission(Transaction& transaction, AssignmentKey key, int number);
 
 // All that one student's mark is made from.
 struct StudentRecord {

@@ -1,16 +1,13 @@
 #ifndef BLIZZARD_SERVICE_STORE_GRADING_GRADING_STORE_H_
 #define BLIZZARD_SERVICE_STORE_GRADING_GRADING_STORE_H_
 
-#include <absl/base/thread_annotations.h>
 #include <absl/status/status.h>
 #include <absl/status/statusor.h>
 #include <absl/time/time.h>
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,7 +16,6 @@
 #include "proto/hand_in.h"
 #include "service/marks/standing.h"
 #include "service/store/batches/store.h"
-#include "service/store/leases.h"
 
 namespace blizzard::store {
 
@@ -78,88 +74,17 @@ struct StoredLink {
   v1::LinkHolder holder;
 };
 
-// Who asks for work, or holds a lease.
-struct WorkerName {
-  std::string owner;  // Empty for one that serves every owner.
-  std::string name;
-};
-
-// Which jobs a worker takes.
-struct JobFilter {
-  std::vector<std::string> languages;
-  bool reserved_only = false;
-  std::string assignment_id;  // Empty for any.
-};
-
-// The right to work on a submission for a while.
-struct JobLease {
-  AssignmentKey assignment = 0;
-  int submission = 0;
-  int64_t token = 0;
-};
-
-// A submission that waits to be graded, as whoever holds its lease sees it.
-struct Job {
-  JobLease lease;
-  std::string owner;
-  marks::HandIn hand_in;
-  std::string required_language;  // What a worker must have among its languages to take it.
-  int revision;                   // The assignment's, when the lease began.
-
-  bool regrade;
-  bool finds_board;     // As CreateSubmissionRequest.find_failing_board.
-  std::string run_set;  // Where its present or last worker has stored runs, if it has.
-  int failures;         // Leases that were lost, or that ended in a fault.
-  std::string fault;    // What the last of those reported, if anything.
-};
-
-// What else is needed to grade a job.
-struct JobContext {
-  v1::CreateSubmissionRequest source;  // The files, or the review that came in their place.
-  v1::StudentSettings choice;
-  bool may_count;   // If not, a regrade would be for nothing.
-  bool up_to_date;  // It has verdicts that still stand, so the job only seeks a failing board.
-
-  // When the student was last rejudged, or 0, and the submission's last verdicts since then.
-  int64_t rejudged;
-  std::optional<marks::Grading> graded;
-};
-
-// One program's attempts, by the input's id.
-using Runs = std::map<std::string, v1::Attempt>;
-
-// All that is stored when a submission has been judged.
-struct Judged {
-  marks::Grading grading;  // The store adds the program, the revision and the time.
-  Labels labels;           // These three are for its batch.
-  Cases cases;
-  Results results;
-};
-
-// What may mend a failure, besides the staff's asking again.
-enum class RetryWith : uint8_t { kAnyWorker, kNewWorker, kNothing };
-
-struct JobCounts {
-  int64_t waiting = 0;  // Those that are running too.
-  int64_t running = 0;
-  absl::Duration age;  // Of the oldest.
-  int64_t workers = 0;
-};
-
-// Assignments, submissions and their results, and the queue of jobs for workers. It shares the
-// database and the guarantees of a Store: thread-safe, atomic and safe to repeat. Methods that take
-// an AssignmentName give NOT_FOUND if there is no such assignment.
+// Assignments, submissions and marks. It shares the database and the guarantees of a Store:
+// thread-safe, atomic and safe to repeat. Methods that take an AssignmentName give NOT_FOUND if
+// there is no such assignment. What needs grading is left to the JobQueue.
 class GradingStore {
  public:
-  // `store` must outlive it. A worker's lease lasts for `lease`.
-  GradingStore(Store& store, absl::Duration lease);
+  // `store` must outlive it. `worker_lease` is the JobQueue's.
+  GradingStore(Store& store, absl::Duration worker_lease)
+      : store_(store), worker_lease_(worker_lease) {}
 
-  absl::Duration lease() const { return lease_; }
-
-  // These wake on a change to one assignment, and on a new job for workers or for servers.
+  // This wakes on a change to one assignment.
   ChangeSignal::Subscription WatchAssignment(const AssignmentName& name);
-  ChangeSignal::Subscription WatchWorkersJobs();
-  ChangeSignal::Subscription WatchServersJobs();
 
   // This wakes when one submission stops waiting, or its assignment is deleted or loses a link.
   ChangeSignal::Subscription WatchSubmission(const AssignmentName& name, int number);
@@ -192,7 +117,6 @@ class GradingStore {
                                                       const v1::CreateSubmissionRequest& request,
                                                       const marks::HandIn& known);
   absl::StatusOr<Files> LoadFiles(AssignmentKey key, int number);
-  absl::StatusOr<JobContext> LoadContext(const JobLease& lease);
 
   // free_space.cc. As GradingService.FreeSpace, in several transactions.
   absl::StatusOr<v1::FreeSpaceResponse> FreeSpace(const AssignmentName& name,
@@ -213,7 +137,7 @@ class GradingStore {
   absl::StatusOr<v1::DiskUse> DiskUseOf(const AssignmentName& name, const std::string& student);
   absl::StatusOr<v1::DiskUse> DiskUseOf(const std::string& owner);
 
-  // gradebook.cc. A name that is unknown gives a student who has done nothing.
+  // facts.cc. A name that is unknown gives a student who has done nothing.
   absl::StatusOr<StudentView> GetStudent(const AssignmentName& name, const std::string& student);
 
   // The student who made a submission. NOT_FOUND if there is no such submission.
@@ -238,61 +162,9 @@ class GradingStore {
   // The results whose end_time is later than `position`, in microseconds, from the earliest on.
   absl::StatusOr<SubmissionPage> ResultsAfter(const AssignmentName& name, int64_t position);
 
-  // job_queue.cc. Both lease the job whose turn it is, if any is free.
-  absl::StatusOr<std::optional<Job>> ClaimToJudge();
-  absl::StatusOr<std::optional<Job>> ClaimToRun(const WorkerName& worker, const JobFilter& filter);
-
-  // These are for a worker that serves `owner`, or everyone if that is empty. They give ABORTED,
-  // and change nothing, unless the lease is still the job's.
-  absl::StatusOr<Job> LeasedJob(const JobLease& lease, const std::string& owner);
-  absl::Status Renew(const JobLease& lease, const std::string& owner);
-
-  // As ReportAttemptsRequest.ends_turn. Returns whether the job has given way.
-  absl::StatusOr<bool> EndTurn(const Job& job, const std::string& owner);
-
-  // What is to become of a job when its lease ends.
-  enum class Next : uint8_t { kJudge, kRun, kRunAfterFault };
-
-  absl::Status Release(const Job& job, Next next, const std::string& fault = "");
-
-  // runs.cc. This likewise gives ABORTED. A run is identified by its `program`, which stands for
-  // the source, the commands and the limits, by its run set, and by its input. Adding runs also
-  // makes theirs the job's run set.
-  absl::Status AddRuns(const JobLease& lease, const std::string& program,
-                       const std::string& run_set, const Runs& runs);
-  absl::StatusOr<Runs> LoadRuns(AssignmentKey key, const std::string& program,
-                                const std::string& run_set);
-  absl::StatusOr<std::vector<std::string>> ListRunSets(AssignmentKey key,
-                                                       const std::string& program);
-
-  // What a toolchain has built from the job's program. A build only saves time, so one that is
-  // missing or damaged has no files, and one that the disk or a quota has no room for is not kept.
-  absl::Status AddBuild(const Job& job, const std::string& toolchain, const Files& files);
-  absl::StatusOr<Files> LoadBuild(const Job& job, const std::string& toolchain);
-
-  // job_queue.cc. Opens to all workers the jobs that were left to one that is gone.
-  absl::Status ForgetLostWorkers(absl::Duration timeout);
-
-  // Leases a job that no worker has been able to take for `timeout`, if there is one.
-  absl::StatusOr<std::optional<Job>> ClaimUnserved(absl::Duration timeout);
-
-  absl::StatusOr<JobCounts> CountJobs();
-
-  // job_results.cc. All three end the job, and queue any other submission of the student that
-  // could now count. They give ABORTED as above. If the assignment has changed since the lease
-  // began, the first two queue the job again instead.
-  absl::Status Complete(const Job& job, Judged judged);
-  absl::Status Dismiss(const Job& job);  // With no new result.
-  absl::Status Fail(const Job& job, const std::string& why, RetryWith retry);
-
  private:
-  // How long a worker that has just called counts as connected.
-  absl::Time AliveUntil() const;
-
   Store& store_;
-  const absl::Duration lease_;
-  Leases servers_turns_;
-  Leases workers_turns_;
+  const absl::Duration worker_lease_;
 };
 
 }  // namespace blizzard::store

@@ -11,13 +11,12 @@
 #include "proto/support/status_macros.h"
 #include "proto/times.h"
 #include "service/base/digest.h"
-#include "service/marks/decisions.h"
 #include "service/store/batches/batch_row.h"
 #include "service/store/disk_use.h"
 #include "service/store/grading/events.h"
 #include "service/store/grading/facts.h"
 #include "service/store/grading/grading_store.h"
-#include "service/store/grading/job_row.h"
+#include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 
 namespace blizzard::store {
@@ -40,14 +39,6 @@ std::string HandInDigest(const v1::CreateSubmissionRequest& request) {
     digest.Add(content);
   }
   return digest.Hex();
-}
-
-v1::CreateSubmissionRequest ReadSource(Transaction& transaction, AssignmentKey key, int number) {
-  const Rows rows = transaction.Run(
-      "SELECT record FROM sources WHERE assignment = ?1 AND submission = ?2", {key, number});
-  return UnsealAs<v1::CreateSubmissionRequest>(transaction, {key, number},
-                                               rows.empty() ? "" : rows[0].String("record"),
-                                               absl::StrCat("the source of submission ", number));
 }
 
 void CopyTimeOfHandIn(const marks::HandIn& from, marks::HandIn& to) {
@@ -139,11 +130,8 @@ class CreateCall {
   }
 
   bool IsSameHandIn(int number) const {
-    const Rows stored = transaction_.Run(
-        "SELECT files_digest FROM submissions WHERE assignment = ?1 "
-        "AND submission BETWEEN ?2 AND ?2 ORDER BY submission",
-        {row_.key, number});
-    return !stored.empty() && stored[0].String("files_digest") == digest_;
+    const std::optional<Row> stored = SelectSubmission(transaction_, row_.key, number);
+    return stored && stored->String("files_digest") == digest_;
   }
 
   // A lone file is often renamed after its student, so only its language need be the same.
@@ -314,7 +302,7 @@ absl::StatusOr<v1::CreateSubmissionResponse> GradingStore::Create(
       [&](Transaction& transaction) -> absl::StatusOr<v1::CreateSubmissionResponse> {
         const absl::Time now = store_.now();
         if (!request.worker().empty())
-          NoteWorker(transaction, {name.owner, request.worker()}, "", now, AliveUntil());
+          NoteWorker(transaction, {name.owner, request.worker()}, "", now, worker_lease_);
         ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
         const auto read = [&] {
           return StudentRecord::Read(transaction, row, known.student(), now);
@@ -334,30 +322,6 @@ absl::StatusOr<Files> GradingStore::LoadFiles(AssignmentKey key, int number) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<Files> {
     RETURN_IF_ERROR(AssignmentRow::Find(transaction, key).status());
     return std::move(*ReadSource(transaction, key, number).mutable_files());
-  });
-}
-
-absl::StatusOr<JobContext> GradingStore::LoadContext(const JobLease& lease) {
-  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<JobContext> {
-    ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, lease.assignment));
-    ASSIGN_OR_RETURN(const StudentRecord record,
-                     StudentRecord::ReadAuthorOf(transaction, row, lease.submission, store_.now()));
-    const marks::Standing standing = record.Mark();
-    const std::string id = std::to_string(lease.submission);
-    const marks::SubmissionFacts& facts = *record.student.Find(id);
-    JobContext context = {
-        .source = ReadSource(transaction, row.key, lease.submission),
-        .choice = standing.decisions.settings(),
-        .may_count = std::ranges::count(standing.candidates, id) > 0,
-        .up_to_date = marks::IsUpToDate(facts, record.assignment, record.student) &&
-                      facts.gradings.back().outcome.state() == v1::Submission::STATE_GRADED,
-        .rejudged = marks::LastRejudging(record.assignment, record.student)};
-    for (const marks::Grading& grading : facts.gradings) {
-      if (grading.outcome.state() == v1::Submission::STATE_GRADED &&
-          MicrosOf(grading.outcome.end_time()) > context.rejudged)
-        context.graded = grading;
-    }
-    return context;
   });
 }
 

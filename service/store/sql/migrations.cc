@@ -204,7 +204,7 @@ Statements Version3() {
            record $BLOB NOT NULL,
            PRIMARY KEY (assignment, program, toolchain)))",
 
-      // See job_queue.cc.
+      // See job_queue.h.
       R"(CREATE TABLE jobs (
            assignment BIGINT NOT NULL,
            submission INTEGER NOT NULL,
@@ -272,7 +272,7 @@ Statements Version5() {
              AND submissions.submission = results.submission))",
       "CREATE INDEX results_by_student ON results (assignment, student, ended)",
 
-      // See service/grading/held_job.h. The runs that are stored already form the set ''.
+      // See service/jobs/held_job.h. The runs that are stored already form the set ''.
       "ALTER TABLE results ADD run_set TEXT NOT NULL DEFAULT ''",
       R"(CREATE TABLE run_sets (
            assignment BIGINT NOT NULL,

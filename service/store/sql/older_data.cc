@@ -17,7 +17,7 @@
 #include "service/store/batches/batch_row.h"
 #include "service/store/grading/events.h"
 #include "service/store/grading/facts.h"
-#include "service/store/grading/job_row.h"
+#include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 #include "service/store/sql/migrations.h"
 

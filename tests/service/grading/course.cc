@@ -11,6 +11,7 @@
 #include "service/course/links.h"
 #include "service/grading/gradebook.h"
 #include "service/grading/marks_service.h"
+#include "service/jobs/worker_service.h"
 
 namespace blizzard::service {
 namespace {
@@ -81,7 +82,8 @@ void CourseTest::SetUp() {
   StoreTest::SetUp();
   if (IsSkipped() || HasFatalFailure()) return;
   grading_.emplace(*store_, kLease);
-  const GradingParts parts = {*store_, *grading_, revisions_.emplace(*grading_), pool_};
+  const GradingParts parts = {*store_, *grading_, revisions_.emplace(*grading_), pool_,
+                              jobs_.emplace(*store_, kLease)};
   services_ = {GradingService(parts, 1), WorkerService(parts, 1)};
   AddMarks(services_[0], parts);
   AddLinks(services_[0], parts, {});
@@ -89,7 +91,7 @@ void CourseTest::SetUp() {
 }
 
 void CourseTest::StartGrader(const GraderOptions& options) {
-  grader_.emplace(*grading_, *revisions_, pool_, options);
+  grader_.emplace(*jobs_, *revisions_, pool_, options);
 }
 
 absl::Status CourseTest::Send(const Message& request, Message& reply, const std::string& link,
@@ -192,7 +194,7 @@ bool CourseTest::WorkOnce(const ScriptedWorker& worker) {
 int CourseTest::WorkAll(const ScriptedWorker& worker) {
   const int before = runs_;
   const auto end = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  for (auto jobs = grading_->WatchWorkersJobs(); std::chrono::steady_clock::now() < end;) {
+  for (auto jobs = jobs_->WatchWorkersJobs(); std::chrono::steady_clock::now() < end;) {
     if (WorkOnce(worker)) continue;
     if (Assignment().waiting_count() == 0) return runs_ - before;
     jobs.Wait(std::chrono::milliseconds(2));

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "blizzard/v1/worker_service.pb.h"
-#include "service/grading/grader.h"
 #include "service/grading/grading_service.h"
+#include "service/jobs/grader.h"
 #include "tests/service/store/fixture.h"
 
 namespace blizzard::service {
@@ -86,6 +86,7 @@ class CourseTest : public store::StoreTest {
   int runs_ = 0;
   absl::Duration delay_;  // How long each call has waited for its turn.
   std::optional<store::GradingStore> grading_;
+  std::optional<store::JobQueue> jobs_;
   std::optional<RevisionCache> revisions_;
   ThreadPool pool_{2};
   std::vector<Service> services_;

@@ -20,7 +20,7 @@ TEST_P(StoreTest, TheLatestSubmissionCountsAndEachHasABatchInOrder) {
   for (const char* prints : {"20", "19", "20"}) ASSERT_TRUE(week.HandIn("kim", prints).ok());
   EXPECT_EQ(week.Gradebook(), "kim queued");
   std::vector<Job> jobs;
-  while (const auto job = week.store.ClaimToJudge().value()) jobs.insert(jobs.begin(), *job);
+  while (const auto job = week.jobs.ClaimToJudge().value()) jobs.insert(jobs.begin(), *job);
   for (const Job& last_first : jobs) ASSERT_TRUE(week.Judge(last_first).ok());
   EXPECT_EQ(week.Gradebook(), "kim 2/2 w/kim~3");
   EXPECT_EQ(Counts("w/kim~2"), "COMPLETED 2 WRONG_ANSWER");
@@ -99,7 +99,7 @@ TEST_P(StoreTest, ARegradeThatFailsLeavesTheEarlierMarks) {
   ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.JudgeAll().ok() &&
               week.Put(2).ok());
   ASSERT_TRUE(
-      week.store.Fail(*week.store.ClaimToJudge().value(), "no worker", RetryWith::kAnyWorker).ok());
+      week.jobs.Fail(*week.jobs.ClaimToJudge().value(), "no worker", RetryWith::kAnyWorker).ok());
   EXPECT_EQ(week.Gradebook(), "kim 1/1 w/kim");
   ASSERT_TRUE(week.Put(2).ok());
   EXPECT_EQ(week.Gradebook(), "kim 1/1* w/kim");
@@ -119,7 +119,7 @@ TEST_P(StoreTest, ANewSubmissionEndsTheRegradeOfTheOldOne) {
 TEST_P(StoreTest, AResultUnderAnOutdatedRevisionIsNotRecorded) {
   Class week(*store_);
   ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok());
-  const Job early = *week.store.ClaimToJudge().value();
+  const Job early = *week.jobs.ClaimToJudge().value();
   ASSERT_TRUE(week.Put(2).ok());
   EXPECT_TRUE(absl::IsAborted(week.Judge(early)));
   ASSERT_TRUE(week.JudgeAll().ok());
@@ -132,8 +132,8 @@ TEST_P(StoreTest, RetentionTakesAnIdleAssignmentWholeWithItsSource) {
               week.HandIn("lee").ok());
   Advance(absl::Hours(2));
   EXPECT_FALSE(store_->Expire(absl::Hours(1)).value()) << "a submission is waiting";
-  const Job job = *week.store.ClaimToJudge().value();
-  ASSERT_TRUE(week.store.AddRuns(job.lease, "program", "set", {{"input", {}}}).ok() &&
+  const Job job = *week.jobs.ClaimToJudge().value();
+  ASSERT_TRUE(week.jobs.AddRuns(job.lease, "program", "set", {{"input", {}}}).ok() &&
               week.Judge(job).ok());
   ASSERT_TRUE(week.store.AddLinks(week.name, {{"digest", {}}}).ok());
   EXPECT_FALSE(store_->Expire(absl::Hours(1)).value());

@@ -17,18 +17,19 @@
 #include "service/grading/gradebook.h"
 #include "service/judge/judge_case.h"
 #include "service/store/grading/grading_store.h"
+#include "service/store/jobs/job_queue.h"
 #include "tests/support/cases.h"
 
 namespace blizzard::store {
 
-// A GradingStore, with the steps that the services would take on it. Every student's program prints
-// the text of its one file.
+// A GradingStore and a JobQueue, with the steps that the services would take. Every student's
+// program prints the text of its one file.
 class Class {
  public:
   static constexpr absl::Duration kWorkersLease = absl::Seconds(10);
 
   explicit Class(Store& batches, AssignmentName assignment = {"owner", "w"})
-      : store(batches, kWorkersLease), name(std::move(assignment)) {}
+      : store(batches, kWorkersLease), jobs(batches, kWorkersLease), name(std::move(assignment)) {}
 
   // The assignment gets this many tests, each worth 20.
   absl::Status Put(int tests) {
@@ -51,7 +52,7 @@ class Class {
   }
 
   absl::Status Judge(const Job& job) {
-    ASSIGN_OR_RETURN(const JobContext context, store.LoadContext(job.lease));
+    ASSIGN_OR_RETURN(const JobContext context, jobs.LoadContext(job.lease));
     ASSIGN_OR_RETURN(const v1::PutAssignmentRequest revision,
                      store.LoadRevision(job.lease.assignment, job.revision));
     Judged judged = {.cases = revision.tests()};
@@ -63,7 +64,7 @@ class Class {
     marks::VerdictTally tally(revision.marking());
     for (const v1::CaseResult& result : judged.results) tally.Add(result);
     judged.grading.outcome = tally.outcome();
-    return store.Complete(job, judged);
+    return jobs.Complete(job, judged);
   }
 
   // Both work off the servers' queue.
@@ -73,13 +74,13 @@ class Class {
   absl::Status PassAllToWorkers() {
     return ForEachJob(1000, [this](Job job) {
       job.required_language = job.hand_in.language();
-      return store.Release(job, GradingStore::Next::kRun);
+      return jobs.Release(job, JobQueue::Next::kRun);
     });
   }
 
   std::optional<Job> Claim(const std::string& worker = "one",
                            const std::vector<std::string>& languages = {"c"}) {
-    return store.ClaimToRun({"", worker}, {languages}).value();
+    return jobs.ClaimToRun({"", worker}, {languages}).value();
   }
 
   v1::Submission Get(int number) {
@@ -107,12 +108,13 @@ class Class {
   }
 
   GradingStore store;
+  JobQueue jobs;
   const AssignmentName name;
 
  private:
   absl::Status ForEachJob(int most, const std::function<absl::Status(const Job&)>& work) {
     for (int i = 0; i < most; ++i) {
-      ASSIGN_OR_RETURN(const std::optional<Job> job, store.ClaimToJudge());
+      ASSIGN_OR_RETURN(const std::optional<Job> job, jobs.ClaimToJudge());
       if (!job) break;
       RETURN_IF_ERROR(work(*job));
     }

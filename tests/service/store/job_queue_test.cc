@@ -17,7 +17,7 @@
 namespace blizzard::store {
 namespace {
 
-using Next = GradingStore::Next;
+using Next = JobQueue::Next;
 
 TEST_P(StoreTest, OwnersTakeTurnsWithWorkersAndSoDoTheirStudents) {
   Class large(*store_, {"a", "w"});
@@ -41,12 +41,12 @@ TEST_P(StoreTest, AWorkerGetsOnlyItsOwnersJobsInItsLanguages) {
   ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim", "20", {}, "cpp").ok() &&
               week.PassAllToWorkers().ok());
   EXPECT_FALSE(week.Claim("one", {"c", "python"}));
-  EXPECT_FALSE(week.store.ClaimToRun({"other", "two"}, {{"cpp"}}).value());
+  EXPECT_FALSE(week.jobs.ClaimToRun({"other", "two"}, {{"cpp"}}).value());
   EXPECT_THAT(week.Get(1).note(), testing::StartsWith("no worker that runs cpp is connected"));
-  const Job job = week.store.ClaimToRun({"owner", "three"}, {{"cpp"}}).value().value();
+  const Job job = week.jobs.ClaimToRun({"owner", "three"}, {{"cpp"}}).value().value();
   EXPECT_EQ(week.Get(1).state(), v1::Submission::STATE_RUNNING);
-  EXPECT_TRUE(absl::IsAborted(week.store.Renew(job.lease, "other")));
-  EXPECT_TRUE(absl::IsAborted(week.store.LeasedJob(job.lease, "other").status()));
+  EXPECT_TRUE(absl::IsAborted(week.jobs.Renew(job.lease, "other")));
+  EXPECT_TRUE(absl::IsAborted(week.jobs.LeasedJob(job.lease, "other").status()));
 }
 
 TEST_P(StoreTest, AWorkerThatWakesAfterLosingItsLeaseChangesNothing) {
@@ -54,19 +54,18 @@ TEST_P(StoreTest, AWorkerThatWakesAfterLosingItsLeaseChangesNothing) {
   ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.PassAllToWorkers().ok());
   const Job frozen = week.Claim().value();
   Advance(Class::kWorkersLease * 2);
-  EXPECT_EQ(week.store.Renew(frozen.lease, ""), absl::OkStatus()) << "nobody has taken it over";
+  EXPECT_EQ(week.jobs.Renew(frozen.lease, ""), absl::OkStatus()) << "nobody has taken it over";
   EXPECT_FALSE(week.Claim("two"));
   Advance(Class::kWorkersLease);
   const Job taken = week.Claim("two").value();
   EXPECT_EQ(taken.failures, 1);
-  for (const absl::Status& status : {week.store.Renew(frozen.lease, ""),
-                                     week.store.AddRuns(frozen.lease, "p", "set", {{"i", {}}}),
-                                     week.store.Release(frozen, Next::kJudge),
-                                     week.store.Fail(frozen, "no", RetryWith::kNothing),
-                                     week.store.Dismiss(frozen), week.Judge(frozen)}) {
+  for (const absl::Status& status :
+       {week.jobs.Renew(frozen.lease, ""), week.jobs.AddRuns(frozen.lease, "p", "set", {{"i", {}}}),
+        week.jobs.Release(frozen, Next::kJudge), week.jobs.Fail(frozen, "no", RetryWith::kNothing),
+        week.jobs.Dismiss(frozen), week.Judge(frozen)}) {
     EXPECT_TRUE(absl::IsAborted(status)) << status;
   }
-  EXPECT_TRUE(week.store.LoadRuns(taken.lease.assignment, "p", "set")->empty());
+  EXPECT_TRUE(week.jobs.LoadRuns(taken.lease.assignment, "p", "set")->empty());
   ASSERT_TRUE(week.Judge(taken).ok());
   EXPECT_EQ(week.Gradebook(), "kim 1/1 w/kim");
 }
@@ -75,12 +74,11 @@ TEST_P(StoreTest, AfterAFaultAnotherWorkerGetsTheNextTryIfThereIsOne) {
   Class week(*store_);
   ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.PassAllToWorkers().ok());
   for (int i = 0; i < 2; ++i) {
-    ASSERT_TRUE(
-        week.store.Release(week.Claim("broken").value(), Next::kRunAfterFault, "full").ok());
+    ASSERT_TRUE(week.jobs.Release(week.Claim("broken").value(), Next::kRunAfterFault, "full").ok());
     Advance(absl::Seconds(1));
   }
   EXPECT_FALSE(
-      week.store.ClaimToRun({"", "sound"}, {.languages = {"c"}, .assignment_id = "other"}).value());
+      week.jobs.ClaimToRun({"", "sound"}, {.languages = {"c"}, .assignment_id = "other"}).value());
   EXPECT_FALSE(week.Claim("broken"));
   EXPECT_EQ(week.Claim("sound").value().failures, 2);
 }
@@ -94,13 +92,13 @@ TEST_P(StoreTest, AFailedJobGoesToAWorkerThatMayDoBetter) {
                                        {"new", RetryWith::kNewWorker},
                                        {"none", RetryWith::kNothing}}) {
     ASSERT_TRUE(week.HandIn(student).ok());
-    Job job = *week.store.ClaimToJudge().value();
+    Job job = *week.jobs.ClaimToJudge().value();
     job.required_language = "c";
-    ASSERT_TRUE(week.store.Fail(job, "why", retry).ok());
+    ASSERT_TRUE(week.jobs.Fail(job, "why", retry).ok());
   }
   Advance(absl::Seconds(1));
   week.Claim("unfit", {"java"});
-  ASSERT_TRUE(week.store.ClaimToRun({"other owner", "theirs"}, {{"c"}}).ok());
+  ASSERT_TRUE(week.jobs.ClaimToRun({"other owner", "theirs"}, {{"c"}}).ok());
   EXPECT_EQ(week.Gradebook(), "any failed, new failed, none failed");
   week.Claim("old");
   EXPECT_EQ(week.Gradebook(), "any queued, new failed, none failed");
@@ -112,14 +110,14 @@ TEST_P(StoreTest, AJobThatNoWorkerCanRunFailsAndIsQueuedAgainByAPut) {
   Class week(*store_);
   ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() &&
               week.HandIn("lee", "20", {}, "java").ok() && week.PassAllToWorkers().ok());
-  EXPECT_FALSE(week.store.ClaimUnserved(absl::Hours(1)).value());
+  EXPECT_FALSE(week.jobs.ClaimUnserved(absl::Hours(1)).value());
   Advance(absl::Hours(2));
-  ASSERT_TRUE(week.store.Release(week.Claim().value(), Next::kRun).ok());
-  ASSERT_TRUE(week.store
-                  .Fail(week.store.ClaimUnserved(absl::Hours(1)).value().value(), "why",
+  ASSERT_TRUE(week.jobs.Release(week.Claim().value(), Next::kRun).ok());
+  ASSERT_TRUE(week.jobs
+                  .Fail(week.jobs.ClaimUnserved(absl::Hours(1)).value().value(), "why",
                         RetryWith::kAnyWorker)
                   .ok());
-  EXPECT_FALSE(week.store.ClaimUnserved(absl::Hours(1)).value()) << "C has a worker";
+  EXPECT_FALSE(week.jobs.ClaimUnserved(absl::Hours(1)).value()) << "C has a worker";
   EXPECT_EQ(week.Gradebook(), "kim queued, lee failed");
   ASSERT_TRUE(week.Put(1).ok());
   EXPECT_EQ(week.Gradebook(), "kim queued, lee queued");
@@ -134,14 +132,14 @@ TEST_P(StoreTest, AJobIsLeftToItsOwnWorkerOnlyWhileThatIsThere) {
   reserved.set_unless_unchanged(true);
   ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim", "20", reserved).ok() &&
               week.PassAllToWorkers().ok());
-  ASSERT_TRUE(week.store.ForgetLostWorkers(absl::Hours(1)).ok());
+  ASSERT_TRUE(week.jobs.ForgetLostWorkers(absl::Hours(1)).ok());
   EXPECT_FALSE(week.Claim());
   Advance(absl::Minutes(1));
-  ASSERT_TRUE(week.store.ForgetLostWorkers(absl::Hours(1)).ok());
-  ASSERT_TRUE(week.store.Release(week.Claim().value(), Next::kRun).ok());
-  EXPECT_FALSE(week.store.ClaimToRun({"owner", "mine"}, {{"c"}, true}).value());
+  ASSERT_TRUE(week.jobs.ForgetLostWorkers(absl::Hours(1)).ok());
+  ASSERT_TRUE(week.jobs.Release(week.Claim().value(), Next::kRun).ok());
+  EXPECT_FALSE(week.jobs.ClaimToRun({"owner", "mine"}, {{"c"}, true}).value());
   ASSERT_TRUE(week.HandIn("kim", "20", reserved).ok());
-  EXPECT_TRUE(week.store.ClaimToRun({"owner", "mine"}, {{"c"}, true}).value());
+  EXPECT_TRUE(week.jobs.ClaimToRun({"owner", "mine"}, {{"c"}, true}).value());
 }
 
 // Threads stand in for replicas and workers, while the assignment keeps changing.

@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_SERVICE_GRADING_HELD_JOB_H_
-#define BLIZZARD_SERVICE_GRADING_HELD_JOB_H_
+#ifndef BLIZZARD_SERVICE_JOBS_HELD_JOB_H_
+#define BLIZZARD_SERVICE_JOBS_HELD_JOB_H_
 
 #include <absl/status/statusor.h>
 
@@ -25,7 +25,7 @@ class HeldJob {
   };
 
   // Both references must outlive it.
-  static absl::StatusOr<HeldJob> Load(store::GradingStore& store, RevisionCache& revisions,
+  static absl::StatusOr<HeldJob> Load(store::JobQueue& jobs, RevisionCache& revisions,
                                       store::Job job);
 
   const store::Job& job() const { return job_; }
@@ -59,13 +59,12 @@ class HeldJob {
   std::string BuildKey(const std::string& toolchain_key) const;
 
  private:
-  HeldJob(store::GradingStore& store, RevisionCache& revisions)
-      : store_(&store), revisions_(&revisions) {}
+  HeldJob(store::JobQueue& jobs, RevisionCache& revisions) : jobs_(&jobs), revisions_(&revisions) {}
 
   bool WantsBoards() const;
   std::string RunSetName(const std::string& toolchain, bool compiles) const;
 
-  store::GradingStore* store_;
+  store::JobQueue* jobs_;
   RevisionCache* revisions_;
   store::Job job_;
   store::JobContext context_;
@@ -75,4 +74,4 @@ class HeldJob {
 
 }  // namespace blizzard::service
 
-#endif  // BLIZZARD_SERVICE_GRADING_HELD_JOB_H_
+#endif  // BLIZZARD_SERVICE_JOBS_HELD_JOB_H_

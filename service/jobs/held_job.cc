@@ -1,4 +1,4 @@
-#include "service/grading/held_job.h"
+#include "service/jobs/held_job.h"
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
@@ -31,13 +31,13 @@ std::string BuildSettings(const Revision& revision, const std::string& language_
 
 }  // namespace
 
-absl::StatusOr<HeldJob> HeldJob::Load(store::GradingStore& store, RevisionCache& revisions,
+absl::StatusOr<HeldJob> HeldJob::Load(store::JobQueue& jobs, RevisionCache& revisions,
                                       store::Job job) {
   if (job.hand_in.id().empty())
     return store::Damaged("the submission has changed since it was stored");
-  HeldJob held(store, revisions);
+  HeldJob held(jobs, revisions);
   ASSIGN_OR_RETURN(held.revision_, revisions.Get(job.lease.assignment, job.revision));
-  ASSIGN_OR_RETURN(held.context_, store.LoadContext(job.lease));
+  ASSIGN_OR_RETURN(held.context_, jobs.LoadContext(job.lease));
   IdentifyProgram(held.context_.source, held.revision_->settings, held.context_.choice,
                   job.hand_in);
   held.program_ = held.revision_->ProgramId(job.hand_in.language(), job.hand_in.program_digest());
@@ -69,7 +69,7 @@ absl::StatusOr<std::optional<HeldJob::RunSet>> HeldJob::FindCompleteRuns() const
       job_.run_set.starts_with(RunSetName("", false)))
     names.push_back(job_.run_set);
   if (context_.graded) names.push_back(context_.graded->run_set);
-  ASSIGN_OR_RETURN(const auto stored, store_->ListRunSets(job_.lease.assignment, program_));
+  ASSIGN_OR_RETURN(const auto stored, jobs_->ListRunSets(job_.lease.assignment, program_));
   for (const std::string& name : stored) {
     if (name.starts_with(RunSetName("", true)) && std::ranges::count(names, name) == 0)
       names.push_back(name);
@@ -84,7 +84,7 @@ absl::StatusOr<std::optional<HeldJob::RunSet>> HeldJob::FindCompleteRuns() const
   };
   for (const std::string& name : in_order) {
     ASSIGN_OR_RETURN(store::Runs runs,
-                     LoadOwnRuns(*store_, job_.lease.assignment, program_, name, files));
+                     LoadOwnRuns(*jobs_, job_.lease.assignment, program_, name, files));
     if (!revision_->InputsToRun(runs, WantsBoards()).empty()) continue;
     // The set of an older database may be from several builds.
     const std::vector<const v1::Attempt*> used = revision_->RunsOfTests(runs);
@@ -97,18 +97,18 @@ absl::StatusOr<std::optional<HeldJob::RunSet>> HeldJob::FindCompleteRuns() const
 
 absl::StatusOr<std::vector<int>> HeldJob::InputsToRun(const std::string& toolchain) const {
   const std::string name = job_.run_set.empty() ? RunSetName(toolchain, true) : job_.run_set;
-  ASSIGN_OR_RETURN(const store::Runs runs, store_->LoadRuns(job_.lease.assignment, program_, name));
+  ASSIGN_OR_RETURN(const store::Runs runs, jobs_->LoadRuns(job_.lease.assignment, program_, name));
   return revision_->InputsToRun(runs, WantsBoards());
 }
 
 absl::Status HeldJob::AddRuns(const std::string& toolchain, bool compiles,
                               const store::Runs& runs) {
   job_.run_set = RunSetName(toolchain, compiles);
-  return store_->AddRuns(job_.lease, program_, job_.run_set, runs);
+  return jobs_->AddRuns(job_.lease, program_, job_.run_set, runs);
 }
 
 absl::StatusOr<bool> HeldJob::HasCompiledBefore() const {
-  ASSIGN_OR_RETURN(const auto stored, store_->ListRunSets(job_.lease.assignment, program_));
+  ASSIGN_OR_RETURN(const auto stored, jobs_->ListRunSets(job_.lease.assignment, program_));
   for (const std::string& name : stored) {
     if (name.starts_with(RunSetName("", true))) return true;
   }

@@ -1,27 +1,4 @@
-// How the queue of jobs works. A job is one row that says: grade this submission under the
-// assignment's newest revision. It moves between queues until a result removes it.
-//
-// It starts in the servers' queue. A server leases it, and looks for the runs that it needs. If all
-// are stored, the server judges them and records the result. Otherwise it passes the job to the
-// workers' queue, or to the queue of the one worker that it was left to. A worker leases it, stores
-// the missing runs, and passes it back. Runs are stored under what identifies them and not under
-// the job, so none is wasted when a worker is lost or the assignment changes meanwhile.
-//
-// A new revision queues only each student's latest submission. When a job ends, the student's marks
-// say whether an earlier one could count, and that is then queued in the same transaction.
-//
-// A job that fails leaves a row in `failed_jobs`. A worker that may do better queues it again.
-//
-// leases.h explains leases, and how owners take turns. A write takes effect only if the job still
-// has the lease's token, so whoever has lost a lease changes nothing.
-//
-// Within an owner, the lowest `turn` is next, and among equals the one that has had it longest. A
-// job's turn is the number of its student's jobs ahead of it, so nobody gains by handing in many. A
-// regrade has turn 1, so that students who are waiting go first.
-//
-// Each slow run adds one to the turns of all its student's jobs. The job then gives up its lease if
-// another owner's waits, or one with less than half its turn. So a quick program waits for one run
-// of a slow one, and slow ones change places ever more rarely.
+#include "service/store/jobs/job_queue.h"
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
@@ -33,9 +10,10 @@
 #include <vector>
 
 #include "proto/support/status_macros.h"
+#include "proto/times.h"
 #include "service/base/log.h"
-#include "service/store/grading/grading_store.h"
-#include "service/store/grading/job_row.h"
+#include "service/marks/decisions.h"
+#include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 
 namespace blizzard::store {
@@ -46,9 +24,6 @@ constexpr absl::Duration kJudgingLease = absl::Seconds(10);
 
 // After a fault, so that another worker has the first chance.
 constexpr absl::Duration kPauseAfterFault = absl::Seconds(1);
-
-// The longest that an idle worker goes between two claims.
-constexpr absl::Duration kClaimInterval = absl::Seconds(6);
 
 // In place of a worker's.
 constexpr const char* kServersName = "a server";
@@ -64,13 +39,10 @@ Job JobFrom(Transaction& transaction, const Row& row) {
              .failures = row.Int("failures"),
              .fault = row.String("fault")};
   // Damage must fail this job alone, later on, and not every claim that comes to it.
-  const Rows record = transaction.Run(
-      "SELECT record FROM submissions WHERE assignment = ?1 AND submission BETWEEN ?2 AND ?2 ORDER "
-      "BY submission",
-      {row.Int64("assignment"), row.Int64("submission")});
-  if (!record.empty()) {
-    job.hand_in = UnsealMessage<marks::HandIn>({row.Int64("assignment"), row.Int64("submission")},
-                                               record[0].String("record"))
+  if (const std::optional<Row> stored =
+          SelectSubmission(transaction, job.lease.assignment, job.lease.submission)) {
+    job.hand_in = UnsealMessage<marks::HandIn>({job.lease.assignment, job.lease.submission},
+                                               stored->String("record"))
                       .value_or(marks::HandIn());
   }
   return job;
@@ -129,18 +101,14 @@ void RetryFailed(Transaction& transaction, const WorkerName& worker, const std::
 
 }  // namespace
 
-GradingStore::GradingStore(Store& store, absl::Duration lease)
+JobQueue::JobQueue(Store& store, absl::Duration lease)
     : store_(store), lease_(lease), servers_turns_(kJobs), workers_turns_(kJobs) {}
 
-ChangeSignal::Subscription GradingStore::WatchWorkersJobs() { return store_.Watch(kWorkersQueue); }
+ChangeSignal::Subscription JobQueue::WatchWorkersJobs() { return store_.Watch(kWorkersQueue); }
 
-ChangeSignal::Subscription GradingStore::WatchServersJobs() { return store_.Watch(kServersQueue); }
+ChangeSignal::Subscription JobQueue::WatchServersJobs() { return store_.Watch(kServersQueue); }
 
-absl::Time GradingStore::AliveUntil() const {
-  return store_.now() + std::max(lease_, kClaimInterval);
-}
-
-absl::StatusOr<std::optional<Job>> GradingStore::ClaimToJudge() {
+absl::StatusOr<std::optional<Job>> JobQueue::ClaimToJudge() {
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
     const auto claimed = servers_turns_.Claim(transaction, store_.now(), kJudgingLease, "",
                                               " AND queue = ?3", {kServersQueue});
@@ -148,8 +116,8 @@ absl::StatusOr<std::optional<Job>> GradingStore::ClaimToJudge() {
   });
 }
 
-absl::StatusOr<std::optional<Job>> GradingStore::ClaimToRun(const WorkerName& worker,
-                                                            const JobFilter& filter) {
+absl::StatusOr<std::optional<Job>> JobQueue::ClaimToRun(const WorkerName& worker,
+                                                        const JobFilter& filter) {
   const std::string languages = absl::StrCat(",", absl::StrJoin(filter.languages, ","), ",");
   const std::string queue = filter.reserved_only ? OwnQueueOf(worker.name) : kWorkersQueue;
   std::string condition = " AND queue = ?3 AND ?4 LIKE '%,' || language || ',%'";
@@ -164,7 +132,7 @@ absl::StatusOr<std::optional<Job>> GradingStore::ClaimToRun(const WorkerName& wo
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
     const absl::Time now = store_.now();
     const int64_t since =
-        NoteWorker(transaction, worker, filter.reserved_only ? "" : languages, now, AliveUntil());
+        NoteWorker(transaction, worker, filter.reserved_only ? "" : languages, now, lease_);
     if (!filter.reserved_only)
       RetryFailed(transaction, worker, languages, since, filter.assignment_id, now);
     const auto claimed =
@@ -173,7 +141,7 @@ absl::StatusOr<std::optional<Job>> GradingStore::ClaimToRun(const WorkerName& wo
   });
 }
 
-absl::StatusOr<std::optional<Job>> GradingStore::ClaimUnserved(absl::Duration timeout) {
+absl::StatusOr<std::optional<Job>> JobQueue::ClaimUnserved(absl::Duration timeout) {
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
     const absl::Time now = store_.now();
     const auto claimed = Leases(kJobs).Claim(
@@ -185,44 +153,67 @@ absl::StatusOr<std::optional<Job>> GradingStore::ClaimUnserved(absl::Duration ti
   });
 }
 
-absl::StatusOr<Job> GradingStore::LeasedJob(const JobLease& lease, const std::string& owner) {
+absl::StatusOr<Job> JobQueue::LeasedJob(const JobLease& lease, const std::string& owner) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<Job> {
     ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/false));
     return JobFrom(transaction, row);
   });
 }
 
-absl::Status GradingStore::Renew(const JobLease& lease, const std::string& owner) {
-  return store_.Write([&](Transaction& transaction) {
-    ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/false));
-    transaction.Run("UPDATE workers SET alive_until = ?3 WHERE owner = ?1 AND name = ?2",
-                    {owner, row.String("worker"), absl::ToUnixMicros(AliveUntil())});
-    const Rows renewed = transaction.Run(
-        "UPDATE jobs SET leased_until = ?4 WHERE assignment = ?1 AND submission = ?2 AND lease = "
-        "?3 RETURNING 1",
-        {lease.assignment, lease.submission, lease.token,
-         absl::ToUnixMicros(store_.now() + lease_)});
-    return renewed.empty() ? LeaseLost() : absl::OkStatus();
+absl::StatusOr<JobContext> JobQueue::LoadContext(const JobLease& lease) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<JobContext> {
+    ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, lease.assignment));
+    ASSIGN_OR_RETURN(const StudentRecord record,
+                     StudentRecord::ReadAuthorOf(transaction, row, lease.submission, store_.now()));
+    const marks::Standing standing = record.Mark();
+    const std::string id = std::to_string(lease.submission);
+    const marks::SubmissionFacts& facts = *record.student.Find(id);
+    JobContext context = {
+        .source = ReadSource(transaction, row.key, lease.submission),
+        .choice = standing.decisions.settings(),
+        .may_count = std::ranges::count(standing.candidates, id) > 0,
+        .up_to_date = marks::IsUpToDate(facts, record.assignment, record.student) &&
+                      facts.gradings.back().outcome.state() == v1::Submission::STATE_GRADED,
+        .rejudged = marks::LastRejudging(record.assignment, record.student)};
+    for (const marks::Grading& grading : facts.gradings) {
+      if (grading.outcome.state() == v1::Submission::STATE_GRADED &&
+          MicrosOf(grading.outcome.end_time()) > context.rejudged)
+        context.graded = grading;
+    }
+    return context;
   });
 }
 
-absl::Status GradingStore::Release(const Job& job, Next next, const std::string& fault) {
+absl::Status JobQueue::Renew(const JobLease& lease, const std::string& owner) {
+  return store_.Write([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/false));
+    transaction.Run("UPDATE workers SET alive_until = ?3 WHERE owner = ?1 AND name = ?2",
+                    {owner, row.String("worker"), AliveUntil(store_.now(), lease_)});
+    const bool renewed = transaction.Any(
+        "UPDATE jobs SET leased_until = ?4 "
+        "WHERE assignment = ?1 AND submission = ?2 AND lease = ?3 RETURNING 1",
+        {lease.assignment, lease.submission, lease.token,
+         absl::ToUnixMicros(store_.now() + lease_)});
+    return renewed ? absl::OkStatus() : LeaseLost();
+  });
+}
+
+absl::Status JobQueue::Release(const Job& job, Next next, const std::string& fault) {
   return store_.Write([&](Transaction& transaction) {
     const int64_t faults = next == Next::kRunAfterFault ? 1 : 0;
-    const Rows released = transaction.Run(
+    const bool released = transaction.Any(
         "UPDATE jobs SET queue = CASE WHEN ?4 = '' THEN workers_queue ELSE ?4 END, language = ?5, "
-        "lease = 0, "
-        "leased_until = ?6, failures = failures + ?7, fault = ?8 "
+        "lease = 0, leased_until = ?6, failures = failures + ?7, fault = ?8 "
         "WHERE assignment = ?1 AND submission = ?2 AND lease = ?3 RETURNING 1",
         {job.lease.assignment, job.lease.submission, job.lease.token,
          next == Next::kJudge ? kServersQueue : "", job.required_language,
          faults * absl::ToUnixMicros(store_.now() + kPauseAfterFault), faults, fault});
     transaction.Announce(next == Next::kJudge ? kServersQueue : kWorkersQueue);
-    return released.empty() ? LeaseLost() : absl::OkStatus();
+    return released ? absl::OkStatus() : LeaseLost();
   });
 }
 
-absl::StatusOr<bool> GradingStore::EndTurn(const Job& job, const std::string& owner) {
+absl::StatusOr<bool> JobQueue::EndTurn(const Job& job, const std::string& owner) {
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<bool> {
     const JobLease& lease = job.lease;
     // Whoever changes several of an assignment's jobs locks that first.
@@ -232,7 +223,7 @@ absl::StatusOr<bool> GradingStore::EndTurn(const Job& job, const std::string& ow
     transaction.Run(
         "UPDATE jobs SET turn = turn + 1, since = ?3 WHERE student = ?2 AND assignment = ?1",
         {lease.assignment, Blob{job.hand_in.student()}, now});
-    const Rows released = transaction.Run(
+    const bool released = transaction.Any(
         "UPDATE jobs SET lease = 0, leased_until = 0 WHERE assignment = ?1 AND submission = ?2 "
         "AND EXISTS (SELECT 1 FROM jobs AS other, workers WHERE other.queue = jobs.queue "
         "AND other.leased_until <= ?3 AND other.fault = '' "
@@ -240,12 +231,12 @@ absl::StatusOr<bool> GradingStore::EndTurn(const Job& job, const std::string& ow
         "AND workers.languages LIKE '%,' || other.language || ',%' "
         "AND (other.owner <> jobs.owner OR 2 * other.turn < jobs.turn)) RETURNING 1",
         {lease.assignment, lease.submission, now, owner, row.String("worker")});
-    if (!released.empty()) transaction.Announce(kWorkersQueue);
-    return !released.empty();
+    if (released) transaction.Announce(kWorkersQueue);
+    return released;
   });
 }
 
-absl::Status GradingStore::ForgetLostWorkers(absl::Duration timeout) {
+absl::Status JobQueue::ForgetLostWorkers(absl::Duration timeout) {
   return store_.Write([&](Transaction& transaction) {
     const absl::Time now = store_.now();
     // A shared worker is remembered for longer, to tell how long its languages have had none.
@@ -264,7 +255,7 @@ absl::Status GradingStore::ForgetLostWorkers(absl::Duration timeout) {
   });
 }
 
-absl::StatusOr<JobCounts> GradingStore::CountJobs() {
+absl::StatusOr<JobCounts> JobQueue::CountJobs() {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<JobCounts> {
     const absl::Time now = store_.now();
     const Rows sums = transaction.Run(

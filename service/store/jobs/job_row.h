@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_SERVICE_STORE_GRADING_JOB_ROW_H_
-#define BLIZZARD_SERVICE_STORE_GRADING_JOB_ROW_H_
+#ifndef BLIZZARD_SERVICE_STORE_JOBS_JOB_ROW_H_
+#define BLIZZARD_SERVICE_STORE_JOBS_JOB_ROW_H_
 
 #include <absl/status/status.h>
 #include <absl/time/time.h>
@@ -9,8 +9,9 @@
 #include <string>
 
 #include "service/store/grading/facts.h"
+#include "service/store/jobs/job_queue.h"
 
-// The `jobs` and `workers` tables. job_queue.cc explains how they work together.
+// The `jobs` and `workers` tables. job_queue.h explains how they work together.
 namespace blizzard::store {
 
 // Values of the column `queue`. The first two are also topics for ChangeSignal.
@@ -66,7 +67,10 @@ std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row
 // Notes that a worker is connected, and returns since when it has been. Call it before locking any
 // assignment or job, as all other writers do.
 int64_t NoteWorker(Transaction& transaction, const WorkerName& worker, const std::string& languages,
-                   absl::Time now, absl::Time alive_until);
+                   absl::Time now, absl::Duration lease);
+
+// Until when a worker that calls `now` counts as connected.
+int64_t AliveUntil(absl::Time now, absl::Duration lease);
 
 absl::Status LeaseLost();
 
@@ -85,4 +89,4 @@ absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,
 
 }  // namespace blizzard::store
 
-#endif  // BLIZZARD_SERVICE_STORE_GRADING_JOB_ROW_H_
+#endif  // BLIZZARD_SERVICE_STORE_JOBS_JOB_ROW_H_

@@ -1,4 +1,4 @@
-#include "service/grading/grader.h"
+#include "service/jobs/grader.h"
 
 #include <absl/strings/str_cat.h>
 
@@ -32,11 +32,11 @@ HeldJob::RunSet RunsWithoutProgram(const HeldJob& held) {
 }
 
 // For the rare job that takes seconds, as when it has many thousands of tests.
-void KeepLease(const std::stop_token& stop, store::GradingStore& store, store::JobLease lease) {
-  const auto interval = absl::ToChronoMilliseconds(std::min(store.lease() / 4, absl::Seconds(2)));
+void KeepLease(const std::stop_token& stop, store::JobQueue& jobs, store::JobLease lease) {
+  const auto interval = absl::ToChronoMilliseconds(std::min(jobs.lease() / 4, absl::Seconds(2)));
   for (SleepUnlessStopped(interval, stop); !stop.stop_requested();
        SleepUnlessStopped(interval, stop)) {
-    store.Renew(lease, "").IgnoreError();
+    jobs.Renew(lease, "").IgnoreError();
   }
 }
 
@@ -54,22 +54,9 @@ Labels BatchLabels(const HeldJob& held) {
 
 }  // namespace
 
-bool IsOutOfTries(const store::Job& job) { return job.failures >= kMaxFailedLeases; }
-
-// A job that may kill its workers must not be given to each one that is started again.
-absl::Status GiveUp(store::GradingStore& store, const store::Job& job) {
-  const bool worker_died = job.fault.empty();
-  return store.Fail(
-      job,
-      absl::StrCat("it was tried ", job.failures, " times; the last time, ",
-                   worker_died ? "its worker died or stopped answering, which it may have caused"
-                               : "its worker could not run it: " + job.fault),
-      worker_died ? store::RetryWith::kNothing : store::RetryWith::kNewWorker);
-}
-
-Grader::Grader(store::GradingStore& store, RevisionCache& revisions, ThreadPool& pool,
+Grader::Grader(store::JobQueue& jobs, RevisionCache& revisions, ThreadPool& pool,
                GraderOptions options)
-    : store_(store),
+    : jobs_(jobs),
       revisions_(revisions),
       pool_(pool),
       options_(std::move(options)),
@@ -79,10 +66,10 @@ Grader::Grader(store::GradingStore& store, RevisionCache& revisions, ThreadPool&
 void Grader::GradeQueue(const std::stop_token& stop) {
   const auto grade = [&](const store::Job& job) {
     const auto advance = [&]() -> absl::StatusOr<bool> {
-      const std::jthread renewing(KeepLease, std::ref(store_), job.lease);
+      const std::jthread renewing(KeepLease, std::ref(jobs_), job.lease);
       absl::Status status = Advance(job);
       if (absl::IsDataLoss(status))
-        status = store_.Fail(job, std::string(status.message()), store::RetryWith::kNothing);
+        status = jobs_.Fail(job, std::string(status.message()), store::RetryWith::kNothing);
       // Those two mean that the job is no longer ours.
       if (!status.ok() && !absl::IsAborted(status) && !absl::IsNotFound(status)) return status;
       return true;
@@ -90,22 +77,22 @@ void Grader::GradeQueue(const std::stop_token& stop) {
     return RetryWrite(advance, stop).status();
   };
   WorkThroughQueue(
-      "grading submissions", store_.WatchServersJobs(), [this] { return store_.ClaimToJudge(); },
+      "grading submissions", jobs_.WatchServersJobs(), [this] { return jobs_.ClaimToJudge(); },
       grade, stop);
 }
 
 absl::Status Grader::Advance(store::Job job) {
-  if (IsOutOfTries(job)) return GiveUp(store_, job);
-  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Load(store_, revisions_, job));
+  if (job.is_out_of_tries()) return jobs_.GiveUp(job);
+  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Load(jobs_, revisions_, job));
   const store::JobContext& context = held.context();
-  if (job.regrade && !context.may_count) return store_.Dismiss(job);
+  if (job.regrade && !context.may_count) return jobs_.Dismiss(job);
   ASSIGN_OR_RETURN(const std::optional<HeldJob::RunSet> run_set,
                    held.language() != nullptr ? held.FindCompleteRuns() : RunsWithoutProgram(held));
   if (!run_set) {
     job.required_language = NameForWorkers(held.language()->name);
-    return store_.Release(job, store::GradingStore::Next::kRun);
+    return jobs_.Release(job, store::JobQueue::Next::kRun);
   }
-  if (context.up_to_date && context.graded->run_set == run_set->name) return store_.Dismiss(job);
+  if (context.up_to_date && context.graded->run_set == run_set->name) return jobs_.Dismiss(job);
   return Judge(held, *run_set);
 }
 
@@ -118,7 +105,7 @@ absl::Status Grader::Judge(const HeldJob& held, const HeldJob::RunSet& run_set) 
   judged.results = *JudgeCases(pool_, judged.cases, 0, [] { return false; });
   for (const v1::CaseResult& result : judged.results) {
     if (result.has_score()) continue;
-    return store_.Fail(
+    return jobs_.Fail(
         job, "the judge failed on the test " + result.name() + ": " + result.error().message(),
         store::RetryWith::kNothing);
   }
@@ -131,7 +118,7 @@ absl::Status Grader::Judge(const HeldJob& held, const HeldJob::RunSet& run_set) 
   *judged.grading.outcome.mutable_diagnosis() = revision.diagnoser.Finish();
   judged.grading.outcome.set_toolchain(run_set.toolchain);
   const Results results = judged.results;
-  RETURN_IF_ERROR(store_.Complete(job, std::move(judged)));
+  RETURN_IF_ERROR(jobs_.Complete(job, std::move(judged)));
   if (options_.on_recorded) options_.on_recorded(results);
   return absl::OkStatus();
 }
@@ -139,22 +126,22 @@ absl::Status Grader::Judge(const HeldJob& held, const HeldJob::RunSet& run_set) 
 void Grader::WatchWorkers(const std::stop_token& stop) {
   TroubleLog log("watching the workers");
   // No worker can call while the server or its database is down. They get time to come back.
-  const absl::Duration grace = std::min(options_.worker_timeout, 2 * store_.lease());
+  const absl::Duration grace = std::min(options_.worker_timeout, 2 * jobs_.lease());
   for (auto up_since = std::chrono::steady_clock::now(); !stop.stop_requested();
        SleepUnlessStopped(kLeasePoll, stop)) {
     const bool due = absl::FromChrono(std::chrono::steady_clock::now() - up_since) >= grace;
-    if (!log.Check(due ? FailUnserved() : store_.CountJobs().status()))
+    if (!log.Check(due ? FailUnserved() : jobs_.CountJobs().status()))
       up_since = std::chrono::steady_clock::now();
   }
 }
 
 absl::Status Grader::FailUnserved() {
-  RETURN_IF_ERROR(store_.ForgetLostWorkers(options_.worker_timeout));
+  RETURN_IF_ERROR(jobs_.ForgetLostWorkers(options_.worker_timeout));
   while (true) {
     ASSIGN_OR_RETURN(const std::optional<store::Job> job,
-                     store_.ClaimUnserved(options_.worker_timeout));
+                     jobs_.ClaimUnserved(options_.worker_timeout));
     if (!job) return absl::OkStatus();
-    RETURN_IF_ERROR(store_.Fail(
+    RETURN_IF_ERROR(jobs_.Fail(
         *job,
         absl::StrCat("no worker that runs ", job->required_language, " was connected for ",
                      absl::FormatDuration(options_.worker_timeout),

@@ -1,3 +1,5 @@
+#include "service/jobs/worker_service.h"
+
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
@@ -16,28 +18,61 @@
 #include "engine/text/counted.h"
 #include "engine/text/output.h"
 #include "engine/text/utf8.h"
+#include "proto/batch_id.h"
 #include "proto/conversions.h"
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "proto/times.h"
 #include "service/batch/page_token.h"
+#include "service/batch/request_checks.h"
 #include "service/batch/waiting.h"
 #include "service/grading/feedback.h"
-#include "service/grading/grader.h"
 #include "service/grading/grading_checks.h"
-#include "service/grading/grading_service.h"
+#include "service/jobs/held_job.h"
 
 namespace blizzard::service {
 namespace {
 
 using absl::StatusOr;
-using Next = store::GradingStore::Next;
+using Next = store::JobQueue::Next;
 
 constexpr absl::Duration kLongestWait = absl::Seconds(5);
 constexpr size_t kMaxFaultBytes = 500;
+constexpr size_t kMaxToolchainBytes = 128;
+constexpr int kMaxLanguages = 64;
 
 // After two lost leases, run the job alone, since it may be the cause.
 constexpr int kFailuresToRunAlone = 2;
+
+// It may be empty.
+absl::Status CheckToolchainName(const std::string& name) {
+  return name.empty() ? absl::OkStatus() : CheckId("toolchain", name, kMaxToolchainBytes);
+}
+
+absl::Status CheckClaim(const v1::ClaimSubmissionRequest& request) {
+  const auto is_word = [](const std::string& name) {
+    return !name.empty() && name.size() <= 32 && name.find(',') == std::string::npos &&
+           Printable(name) == name;
+  };
+  return FirstError({CheckWorkerName(request.worker()),
+                     request.assignment_id().empty() ? absl::OkStatus()
+                                                     : CheckAssignmentId(request.assignment_id()),
+                     Require(request.languages_size() <= kMaxLanguages &&
+                                 std::ranges::all_of(request.languages(), is_word),
+                             "languages is not a list of at most ", kMaxLanguages, " names"),
+                     CheckWait(request.wait())});
+}
+
+absl::Status CheckReport(const v1::ReportAttemptsRequest& request) {
+  const auto has_known_end = [](const auto& run) {
+    return run.has_attempt() && v1::Attempt::End_IsValid(run.attempt().end());
+  };
+  return FirstError({Require(v1::ReportAttemptsRequest::Outcome_IsValid(request.outcome()),
+                             "the outcome is unknown"),
+                     CheckToolchainName(request.toolchain()),
+                     Require(std::ranges::all_of(request.runs(), has_known_end),
+                             "an attempt is missing, or has an unknown end")});
+}
 
 // Whose submissions the caller may run. Empty for everyone's.
 std::string OwnerServedBy(const Call& call) {
@@ -62,8 +97,8 @@ StatusOr<store::JobLease> ReadLease(const std::string& text) {
 StatusOr<HeldJob> FindHeldJob(const GradingParts& parts, const Call& call,
                               const std::string& text) {
   ASSIGN_OR_RETURN(const store::JobLease lease, ReadLease(text));
-  ASSIGN_OR_RETURN(store::Job job, parts.store.LeasedJob(lease, OwnerServedBy(call)));
-  return HeldJob::Load(parts.store, parts.revisions, std::move(job));
+  ASSIGN_OR_RETURN(store::Job job, parts.jobs.LeasedJob(lease, OwnerServedBy(call)));
+  return HeldJob::Load(parts.jobs, parts.revisions, std::move(job));
 }
 
 v1::Job JobMessage(const GradingParts& parts, const HeldJob& held) {
@@ -71,7 +106,7 @@ v1::Job JobMessage(const GradingParts& parts, const HeldJob& held) {
   v1::Job message;
   message.set_lease(LeaseText(job.lease));
   *message.mutable_lease_duration() = google::protobuf::util::TimeUtil::MillisecondsToDuration(
-      absl::ToInt64Milliseconds(parts.store.lease()));
+      absl::ToInt64Milliseconds(parts.jobs.lease()));
   message.set_assignment_id(job.hand_in.assignment_id());
   message.set_submission_id(job.hand_in.id());
   *message.mutable_files() = held.context().source.files();
@@ -86,13 +121,13 @@ v1::Job JobMessage(const GradingParts& parts, const HeldJob& held) {
 // in a language that the worker lacks, or no program at all.
 StatusOr<std::optional<v1::Job>> Offer(const GradingParts& parts, const store::Job& job,
                                        const v1::ClaimSubmissionRequest& request) {
-  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Load(parts.store, parts.revisions, job));
+  ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Load(parts.jobs, parts.revisions, job));
   const Language* const language = held.language();
   if (language != nullptr &&
       std::ranges::count(request.languages(), NameForWorkers(language->name)) > 0) {
     return JobMessage(parts, held);
   }
-  RETURN_IF_ERROR(parts.store.Release(held.job(), Next::kJudge));
+  RETURN_IF_ERROR(parts.jobs.Release(held.job(), Next::kJudge));
   return std::nullopt;
 }
 
@@ -102,18 +137,18 @@ StatusOr<v1::ClaimSubmissionResponse> ClaimOnce(const GradingParts& parts, const
   for (v1::ClaimSubmissionResponse reply;;) {
     ASSIGN_OR_RETURN(
         const std::optional<store::Job> job,
-        parts.store.ClaimToRun({OwnerServedBy(call), request.worker()},
-                               {{request.languages().begin(), request.languages().end()},
-                                request.reserved_only(),
-                                request.assignment_id()}));
+        parts.jobs.ClaimToRun({OwnerServedBy(call), request.worker()},
+                              {{request.languages().begin(), request.languages().end()},
+                               request.reserved_only(),
+                               request.assignment_id()}));
     if (!job) return reply;
     absl::Status ended;
-    if (IsOutOfTries(*job)) {
-      ended = GiveUp(parts.store, *job);
+    if (job->is_out_of_tries()) {
+      ended = parts.jobs.GiveUp(*job);
     } else if (StatusOr<std::optional<v1::Job>> message = Offer(parts, *job, request);
                absl::IsDataLoss(message.status())) {
-      ended = parts.store.Fail(*job, std::string(message.status().message()),
-                               store::RetryWith::kNothing);
+      ended = parts.jobs.Fail(*job, std::string(message.status().message()),
+                              store::RetryWith::kNothing);
     } else if (!absl::IsNotFound(message.status())) {
       RETURN_IF_ERROR(message.status());
       if (!message->has_value()) continue;
@@ -126,17 +161,17 @@ StatusOr<v1::ClaimSubmissionResponse> ClaimOnce(const GradingParts& parts, const
 
 StatusOr<v1::ClaimSubmissionResponse> ClaimSubmission(const GradingParts& parts, Call& call,
                                                       const v1::ClaimSubmissionRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(CheckClaim(request));
   // Nothing announces that a lease has run out, hence the interval.
   return ReadUntil(
-      parts.store.WatchWorkersJobs(), call, std::min(ToDuration(request.wait()), kLongestWait),
+      parts.jobs.WatchWorkersJobs(), call, std::min(ToDuration(request.wait()), kLongestWait),
       [&] { return ClaimOnce(parts, call, request); },
       [](const v1::ClaimSubmissionResponse& reply) { return reply.has_job(); }, absl::Seconds(1));
 }
 
 StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& call,
                                             const v1::ListInputsRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(CheckToolchainName(request.toolchain()));
   ASSIGN_OR_RETURN(const HeldJob held, FindHeldJob(parts, call, request.lease()));
   PagePosition start;
   if (!request.page_token().empty()) {
@@ -164,27 +199,28 @@ StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& cal
 
 StatusOr<v1::GetBuildResponse> GetBuild(const GradingParts& parts, Call& call,
                                         const v1::GetBuildRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(CheckId("toolchain", request.toolchain(), kMaxToolchainBytes));
   ASSIGN_OR_RETURN(const HeldJob held, FindHeldJob(parts, call, request.lease()));
   v1::GetBuildResponse reply;
   ASSIGN_OR_RETURN(*reply.mutable_files(),
-                   parts.store.LoadBuild(held.job(), held.BuildKey(request.toolchain())));
+                   parts.jobs.LoadBuild(held.job(), held.BuildKey(request.toolchain())));
   return reply;
 }
 
 StatusOr<v1::PutBuildResponse> PutBuild(const GradingParts& parts, Call& call,
                                         const v1::PutBuildRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(CheckId("toolchain", request.toolchain(), kMaxToolchainBytes));
+  RETURN_IF_ERROR(CheckFiles(request.files()));
   ASSIGN_OR_RETURN(const HeldJob held, FindHeldJob(parts, call, request.lease()));
   RETURN_IF_ERROR(
-      parts.store.AddBuild(held.job(), held.BuildKey(request.toolchain()), request.files()));
+      parts.jobs.AddBuild(held.job(), held.BuildKey(request.toolchain()), request.files()));
   return v1::PutBuildResponse();
 }
 
 StatusOr<v1::RenewLeaseResponse> RenewLease(const GradingParts& parts, Call& call,
                                             const v1::RenewLeaseRequest& request) {
   ASSIGN_OR_RETURN(const store::JobLease lease, ReadLease(request.lease()));
-  RETURN_IF_ERROR(parts.store.Renew(lease, OwnerServedBy(call)));
+  RETURN_IF_ERROR(parts.jobs.Renew(lease, OwnerServedBy(call)));
   return v1::RenewLeaseResponse();
 }
 
@@ -196,7 +232,7 @@ absl::Status CheckCompileErrorStands(const GradingParts& parts, const HeldJob& h
   const std::string fault =
       absl::StrCat("the program has compiled before, but does not with the toolchain ",
                    Quoted(toolchain), "; bring back the earlier tools, or rejudge to accept these");
-  RETURN_IF_ERROR(parts.store.Release(held.job(), Next::kRunAfterFault, fault));
+  RETURN_IF_ERROR(parts.jobs.Release(held.job(), Next::kRunAfterFault, fault));
   return absl::AbortedError(fault);
 }
 
@@ -235,31 +271,31 @@ absl::Status StoreRuns(const GradingParts& parts, HeldJob& held,
 StatusOr<v1::ReportAttemptsResponse> ReportAttempts(const GradingParts& parts, Call& call,
                                                     const v1::ReportAttemptsRequest& request) {
   using Request = v1::ReportAttemptsRequest;
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(CheckReport(request));
   ASSIGN_OR_RETURN(HeldJob held, FindHeldJob(parts, call, request.lease()));
   RETURN_IF_ERROR(StoreRuns(parts, held, request));
   v1::ReportAttemptsResponse reply;
   if (request.outcome() == Request::OUTCOME_UNSPECIFIED && request.ends_turn()) {
     ASSIGN_OR_RETURN(const std::vector<int> missing, held.InputsToRun(request.toolchain()));
     if (missing.empty()) return reply;
-    ASSIGN_OR_RETURN(const bool gave_way, parts.store.EndTurn(held.job(), OwnerServedBy(call)));
+    ASSIGN_OR_RETURN(const bool gave_way, parts.jobs.EndTurn(held.job(), OwnerServedBy(call)));
     reply.set_gave_way(gave_way);
   } else if (request.outcome() == Request::OUTCOME_FINISHED) {
     ASSIGN_OR_RETURN(const std::vector<int> missing, held.InputsToRun(request.toolchain()));
-    RETURN_IF_ERROR(missing.empty()
-                        ? parts.store.Release(held.job(), Next::kJudge)
-                        : parts.store.Release(
-                              held.job(), Next::kRunAfterFault,
-                              "it finished without " + Counted(std::ssize(missing), "attempt")));
+    RETURN_IF_ERROR(
+        missing.empty()
+            ? parts.jobs.Release(held.job(), Next::kJudge)
+            : parts.jobs.Release(held.job(), Next::kRunAfterFault,
+                                 "it finished without " + Counted(std::ssize(missing), "attempt")));
   } else if (request.outcome() == Request::OUTCOME_RELEASED) {
-    RETURN_IF_ERROR(parts.store.Release(held.job(), Next::kRun));
+    RETURN_IF_ERROR(parts.jobs.Release(held.job(), Next::kRun));
   } else if (request.outcome() != Request::OUTCOME_UNSPECIFIED) {
     const std::string fault(
         Utf8Prefix(request.fault().empty() ? "it gave no reason" : Printable(request.fault()),
                    kMaxFaultBytes));
     RETURN_IF_ERROR(request.outcome() == Request::OUTCOME_GIVEN_UP
-                        ? parts.store.Fail(held.job(), fault, store::RetryWith::kNewWorker)
-                        : parts.store.Release(held.job(), Next::kRunAfterFault, fault));
+                        ? parts.jobs.Fail(held.job(), fault, store::RetryWith::kNewWorker)
+                        : parts.jobs.Release(held.job(), Next::kRunAfterFault, fault));
   }
   return reply;
 }

@@ -1,4 +1,4 @@
-#include "service/store/grading/job_row.h"
+#include "service/store/jobs/job_row.h"
 
 #include <absl/strings/str_cat.h>
 
@@ -126,15 +126,20 @@ std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row
 }
 
 int64_t NoteWorker(Transaction& transaction, const WorkerName& worker, const std::string& languages,
-                   absl::Time now, absl::Time alive_until) {
+                   absl::Time now, absl::Duration lease) {
   const Rows noted = transaction.Run(
       "INSERT INTO workers (owner, name, languages, alive_until, since) "
       "VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (owner, name) DO UPDATE "
       "SET alive_until = ?4, languages = ?3, "
       "since = CASE WHEN workers.languages = ?3 THEN workers.since ELSE ?5 END RETURNING since",
-      {worker.owner, worker.name, languages, absl::ToUnixMicros(alive_until),
-       absl::ToUnixMicros(now)});
+      {worker.owner, worker.name, languages, AliveUntil(now, lease), absl::ToUnixMicros(now)});
   return noted.empty() ? 0 : noted[0].Int64("since");
+}
+
+int64_t AliveUntil(absl::Time now, absl::Duration lease) {
+  // The longest that an idle worker goes between two claims.
+  constexpr absl::Duration kClaimInterval = absl::Seconds(6);
+  return absl::ToUnixMicros(now + std::max(lease, kClaimInterval));
 }
 
 absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,

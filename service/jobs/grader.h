@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_SERVICE_GRADING_GRADER_H_
-#define BLIZZARD_SERVICE_GRADING_GRADER_H_
+#ifndef BLIZZARD_SERVICE_JOBS_GRADER_H_
+#define BLIZZARD_SERVICE_JOBS_GRADER_H_
 
 #include <absl/status/status.h>
 #include <absl/time/time.h>
@@ -9,7 +9,7 @@
 #include <string>
 #include <thread>
 
-#include "service/grading/held_job.h"
+#include "service/jobs/held_job.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/thread_pool.h"
 
@@ -30,8 +30,7 @@ struct GraderOptions {
 class Grader {
  public:
   // The references must outlive it.
-  Grader(store::GradingStore& store, RevisionCache& revisions, ThreadPool& pool,
-         GraderOptions options);
+  Grader(store::JobQueue& jobs, RevisionCache& revisions, ThreadPool& pool, GraderOptions options);
 
  private:
   void GradeQueue(const std::stop_token& stop);
@@ -40,7 +39,7 @@ class Grader {
   void WatchWorkers(const std::stop_token& stop);
   absl::Status FailUnserved();
 
-  store::GradingStore& store_;
+  store::JobQueue& jobs_;
   RevisionCache& revisions_;
   ThreadPool& pool_;
   const GraderOptions options_;
@@ -48,10 +47,6 @@ class Grader {
   std::jthread watching_;
 };
 
-// Whether the job has used up its tries, and what then ends it.
-bool IsOutOfTries(const store::Job& job);
-absl::Status GiveUp(store::GradingStore& store, const store::Job& job);
-
 }  // namespace blizzard::service
 
-#endif  // BLIZZARD_SERVICE_GRADING_GRADER_H_
+#endif  // BLIZZARD_SERVICE_JOBS_GRADER_H_
