@@ -4,8 +4,6 @@
 // its own rows. With several, it follows the filter that the fewest batches meet, and tests the
 // others.
 
-#include "service/store/batches/batch_index.h"
-
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>

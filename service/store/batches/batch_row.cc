@@ -9,7 +9,6 @@
 #include "proto/conversions.h"
 #include "proto/times.h"
 #include "service/base/log.h"
-#include "service/store/batches/batch_index.h"
 #include "service/store/disk_use.h"
 #include "service/store/sql/checksum.h"
 #include "service/store/uploads.h"

@@ -68,6 +68,13 @@ std::string Mention(const BatchName& name);
 
 absl::Status NoSuchBatch(const BatchName& name);
 
+// batch_index.cc. These add and remove the terms through which ListBatches finds a batch. Both need
+// its id, labels and time of creation.
+void IndexBatch(Transaction& transaction, const std::string& owner, BatchKey key,
+                const v1::Batch& batch);
+void UnindexBatch(Transaction& transaction, const std::string& owner, BatchKey key,
+                  const v1::Batch& batch);
+
 }  // namespace blizzard::store
 
 #endif  // BLIZZARD_SERVICE_STORE_BATCHES_BATCH_ROW_H_

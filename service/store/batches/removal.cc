@@ -5,7 +5,6 @@
 #include <string>
 
 #include "proto/limits.h"
-#include "service/store/batches/batch_index.h"
 #include "service/store/batches/batch_row.h"
 #include "service/store/batches/store.h"
 #include "service/store/grading/assignment_row.h"

@@ -63,10 +63,9 @@ v1::Event AssignmentRow::Record(Transaction& transaction, v1::Event event) {
 
 void AssignmentRow::Append(Transaction& transaction, const v1::Event& event) {
   assignment.set_event_count(assignment.event_count() + 1);
-  transaction.Run(
-      "INSERT INTO events (assignment, event, student, record) VALUES (?1, ?2, ?3, ?4)",
-      {key, assignment.event_count(), Blob{event.student()},
-       Blob{AppendChecksum({key, assignment.event_count()}, event.SerializeAsString())}});
+  transaction.Run("INSERT INTO events (assignment, event, student, record) VALUES (?1, ?2, ?3, ?4)",
+                  {key, assignment.event_count(), Blob{event.student()},
+                   Blob{MakeRecord({key, assignment.event_count()}, event)}});
 }
 
 void AssignmentRow::Save(Transaction& transaction) {
@@ -82,7 +81,7 @@ void AssignmentRow::Save(Transaction& transaction) {
   transaction.Run(
       "UPDATE assignments SET idle_since = ?2, record = ?3 WHERE key = ?1",
       {key, assignment.waiting_count() > 0 ? std::numeric_limits<int64_t>::max() : idle_since,
-       Blob{AppendChecksum({key}, assignment.SerializeAsString())}});
+       Blob{MakeRecord({key}, assignment)}});
   transaction.Announce(TopicOf(name));
 }
 

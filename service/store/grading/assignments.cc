@@ -58,10 +58,9 @@ void AddRevision(Transaction& transaction, AssignmentRow& row,
   marking.mutable_students()->swap(*assignment.mutable_marking()->mutable_students());
   *assignment.mutable_marking() = std::move(marking);
   assignment.set_max_points(marks::MaxPoints(revision.marking(), revision.tests_size()));
-  transaction.Run(
-      "INSERT INTO revisions (assignment, revision, record) VALUES (?1, ?2, ?3)",
-      {row.key, assignment.revision(),
-       Blob{AppendChecksum({row.key, assignment.revision()}, revision.SerializeAsString())}});
+  transaction.Run("INSERT INTO revisions (assignment, revision, record) VALUES (?1, ?2, ?3)",
+                  {row.key, assignment.revision(),
+                   Blob{MakeRecord({row.key, assignment.revision()}, revision)}});
   row.Touch(now);
   row.Record(transaction, RevisionEvent(assignment.revision(), revision, changes));
 

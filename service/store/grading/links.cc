@@ -17,8 +17,7 @@ absl::Status GradingStore::AddLinks(const AssignmentName& name,
     for (const auto& [digest, holder] : by_digest) {
       transaction.Run(
           "INSERT INTO links (digest, assignment, student, record) VALUES (?1, ?2, ?3, ?4)",
-          {digest, row.key, Blob{holder.student()},
-           Blob{AppendChecksum({row.key}, holder.SerializeAsString())}});
+          {digest, row.key, Blob{holder.student()}, Blob{MakeRecord({row.key}, holder)}});
     }
     return absl::OkStatus();
   });

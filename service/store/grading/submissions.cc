@@ -270,10 +270,9 @@ class CreateCall {
         "INSERT INTO submissions (assignment, submission, student, created, files_digest, record) "
         "VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
         {row_.key, number, student_, MicrosOf(hand_in_.create_time()), digest_,
-         Blob{AppendChecksum({row_.key, number}, hand_in_.SerializeAsString())}});
-    transaction_.Run(
-        "INSERT INTO sources (assignment, submission, record) VALUES (?1, ?2, ?3)",
-        {row_.key, number, Blob{AppendChecksum({row_.key, number}, source.SerializeAsString())}});
+         Blob{MakeRecord({row_.key, number}, hand_in_)}});
+    transaction_.Run("INSERT INTO sources (assignment, submission, record) VALUES (?1, ?2, ?3)",
+                     {row_.key, number, Blob{MakeRecord({row_.key, number}, source)}});
     transaction_.Run(
         "INSERT INTO students (assignment, student, latest) VALUES (?1, ?2, ?3) "
         "ON CONFLICT (assignment, student) DO UPDATE SET latest = ?3",

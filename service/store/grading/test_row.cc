@@ -27,11 +27,11 @@ int64_t InsertTexts(Transaction& transaction, int64_t assignment, const Cases& c
   for (const v1::Case& test : cases) {
     std::string packed;
     Pack(test.text(), packed);
-    const Rows added = transaction.Run(
+    const bool added = transaction.Any(
         "INSERT INTO tests (assignment, digest, packed) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING "
         "RETURNING 1",
         {assignment, ReferenceTo(test.text()), Blob{packed}});
-    if (!added.empty()) bytes += std::ssize(packed);
+    if (added) bytes += std::ssize(packed);
   }
   return bytes;
 }

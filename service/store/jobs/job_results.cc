@@ -78,7 +78,7 @@ void RecordGrading(Transaction& transaction, AssignmentRow& row, const Job& job,
       "INSERT INTO results (assignment, submission, ended, revision, student, run_set, record) "
       "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
       {row.key, number, ended, outcome.revision(), Blob{removed.student}, grading.run_set,
-       Blob{AppendChecksum({row.key, number}, outcome.SerializeAsString())}});
+       Blob{MakeRecord({row.key, number}, outcome)}});
   transaction.Run("DELETE FROM failed_jobs WHERE assignment = ?1 AND submission = ?2",
                   {row.key, number});
 }
@@ -136,8 +136,7 @@ absl::Status JobQueue::AddRuns(const JobLease& lease, const std::string& program
   std::deque<std::string> records;
   std::vector<Value> values;
   for (const auto& [input, attempt] : runs) {
-    records.push_back(AppendChecksum({lease.assignment, RowChecksum({}, name + input)},
-                                     attempt.SerializeAsString()));
+    records.push_back(MakeRecord({lease.assignment, RowChecksum({}, name + input)}, attempt));
     values.insert(values.end(), {lease.assignment, name, input, Blob{records.back()}});
   }
   return store_.Write([&](Transaction& transaction) {
@@ -201,11 +200,11 @@ absl::Status JobQueue::AddBuild(const Job& job, const std::string& toolchain, co
         !RequireRoom(transaction, kRoomToSpare).ok() ||
         !CheckOwnersQuota(transaction, store_.quotas(), job.owner, kRoomToSpare).ok())
       return absl::OkStatus();
-    const Rows added = transaction.Run(
+    const bool added = transaction.Any(
         "INSERT INTO builds (assignment, program, toolchain, record) VALUES (?1, ?2, ?3, ?4) "
         "ON CONFLICT DO NOTHING RETURNING 1",
         {job.lease.assignment, program, toolchain, Blob{record}});
-    if (!added.empty())
+    if (added)
       ChargeSubmission(transaction, row.key, job.lease.submission, job.owner, std::ssize(record));
     return absl::OkStatus();
   });

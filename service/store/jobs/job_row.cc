@@ -41,7 +41,7 @@ void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& s
   int64_t version = stored.empty() ? 0 : stored[0].Int64("version");
   for (const Row& other : others) version = std::max(version, other.Int64("version"));
   const int64_t regrade = options.regrade ? 1 : 0;
-  const Rows added = transaction.Run(
+  const bool added = transaction.Any(
       "INSERT INTO jobs (assignment, submission, owner, student, version, regrade, finds_board, "
       "queued, queue, turn, since, workers_queue) "
       "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?8, ?11) ON CONFLICT DO NOTHING RETURNING "
@@ -49,7 +49,7 @@ void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& s
       {row.key, number, row.name.owner, Blob{student},
        options.version > 0 ? options.version : version + 1, regrade, options.finds_board ? 1 : 0,
        absl::ToUnixMicros(now), kServersQueue, std::ssize(others) + regrade, kWorkersQueue});
-  if (added.empty()) return;
+  if (!added) return;
   CountJobs(row, 1, options.regrade);
   row.Touch(now);
   transaction.Announce(kServersQueue);

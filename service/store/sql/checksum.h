@@ -54,7 +54,12 @@ inline std::optional<std::string_view> StripChecksum(std::initializer_list<int64
   return bytes;
 }
 
-// The same for a record: a message and its checksum.
+// A record is a message and its checksum.
+inline std::string MakeRecord(std::initializer_list<int64_t> numbers,
+                              const google::protobuf::MessageLite& message) {
+  return AppendChecksum(numbers, message.SerializeAsString());
+}
+
 template <typename Message>
 std::optional<Message> ParseRecord(std::initializer_list<int64_t> numbers,
                                    std::string_view stored) {

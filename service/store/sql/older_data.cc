@@ -13,7 +13,6 @@
 #include "proto/revision_difference.h"
 #include "proto/times.h"
 #include "service/marks/decisions.h"
-#include "service/store/batches/batch_index.h"
 #include "service/store/batches/batch_row.h"
 #include "service/store/grading/events.h"
 #include "service/store/grading/facts.h"

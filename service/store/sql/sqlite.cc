@@ -42,46 +42,48 @@ absl::Status RunAll(SqliteHandle& handle, std::initializer_list<std::string> sta
 
 class SqliteConnection final : public Connection {
  public:
-  SqliteConnection(ConnectionPool<SqliteHandle>& pool, SqliteFile& file, Access access)
+  SqliteConnection(ConnectionPool<SqliteHandle>& pool, SqliteFile* file, Access access)
       : pool_(pool), file_(file), access_(access), handle_(pool.Acquire()) {}
 
   // NOLINTNEXTLINE(bugprone-exception-escape): only parameters could throw, and it passes none.
   ~SqliteConnection() override {
     handle_->RollBack();
-    if (met_full_disk_ && access_ == Access::kWriteUsingReserve) file_.DropBallast();
+    if (met_full_disk_ && access_ == Access::kWriteUsingReserve) file_->DropBallast();
     if (met_full_disk_) Checkpoint();
     pool_.Release(std::move(handle_));
   }
 
   absl::StatusOr<Rows> Run(std::string_view sql, std::span<const Value> parameters) override {
     absl::StatusOr<Rows> rows = handle_->Run(sql, parameters);
-    met_full_disk_ |= access_ != Access::kRead && absl::IsResourceExhausted(rows.status());
+    met_full_disk_ |=
+        file_ != nullptr && access_ != Access::kRead && absl::IsResourceExhausted(rows.status());
     return rows;
   }
 
   // Pages in use include those that are still only in the log, and need room twice.
   absl::StatusOr<std::optional<int64_t>> Room() override {
+    if (file_ == nullptr) return std::nullopt;
     ASSIGN_OR_RETURN(const Pages pages, CountPages());
-    return file_.RoomBeyond(pages.used_bytes);
+    return file_->RoomBeyond(pages.used_bytes);
   }
 
   // The ballast's room is for writes that may use the reserve. While it is given up and the disk is
   // still full, others are refused, unless deletion has left them free pages within the file.
   absl::Status PrepareToWrite() {
-    if (!file_.has_ballast()) file_.TakeBallast(/*leave_free=*/file_.BallastBytes());
-    if (file_.has_ballast() || access_ == Access::kWriteUsingReserve) return absl::OkStatus();
-    const int64_t enough = file_.BallastBytes();
-    if (file_.FreeBytes().value_or(enough) >= enough) return absl::OkStatus();
+    if (!file_->has_ballast()) file_->TakeBallast(/*leave_free=*/file_->BallastBytes());
+    if (file_->has_ballast() || access_ == Access::kWriteUsingReserve) return absl::OkStatus();
+    const int64_t enough = file_->BallastBytes();
+    if (file_->FreeBytes().value_or(enough) >= enough) return absl::OkStatus();
     ASSIGN_OR_RETURN(const Pages pages, CountPages());
     return pages.free_bytes >= enough ? absl::OkStatus() : FullDisk();
   }
 
   // See Database::Shrink. A file from before schema version 2 cannot, and reuses its free pages.
   absl::StatusOr<bool> Shrink() {
-    const int64_t wanted = file_.ReserveBytes();
-    if (file_.FreeBytes().value_or(wanted) >= wanted) return false;
+    const int64_t wanted = file_->ReserveBytes();
+    if (file_->FreeBytes().value_or(wanted) >= wanted) return false;
     ASSIGN_OR_RETURN(const Pages before, CountPages());
-    const int64_t step = std::max<int64_t>(1, file_.BallastBytes() / 8 / kPageBytes);
+    const int64_t step = std::max<int64_t>(1, file_->BallastBytes() / 8 / kPageBytes);
     RETURN_IF_ERROR(Run(absl::StrCat("PRAGMA incremental_vacuum(", step, ")"), {}).status());
     Checkpoint();
     ASSIGN_OR_RETURN(const Pages after, CountPages());
@@ -109,15 +111,27 @@ class SqliteConnection final : public Connection {
   void Checkpoint() { handle_->Run("PRAGMA wal_checkpoint(RESTART)").IgnoreError(); }
 
   ConnectionPool<SqliteHandle>& pool_;
-  SqliteFile& file_;
+  SqliteFile* const file_;  // Null for a database in memory.
   const Access access_;
   bool met_full_disk_ = false;
   std::unique_ptr<SqliteHandle> handle_;
 };
 
+// No other server can use such a database, or announce anything.
+class SqliteDatabase : public Database {
+ public:
+  absl::StatusOr<std::vector<std::string>> Listen(std::chrono::milliseconds limit,
+                                                  const std::stop_token& stop) override {
+    SleepUnlessStopped(limit, stop);
+    return std::vector<std::string>();
+  }
+  const Dialect& dialect() const override { return kSqliteDialect; }
+  bool exclusive() const override { return true; }
+};
+
 // One connection writes and checkpoints, since SQLite before 3.51.3 is reported to
 // have a rare race between two. The others only read, which WAL lets them do meanwhile.
-class Sqlite final : public Database {
+class Sqlite final : public SqliteDatabase {
  public:
   explicit Sqlite(std::unique_ptr<SqliteFile> file) : file_(std::move(file)) {}
 
@@ -138,8 +152,8 @@ class Sqlite final : public Database {
 
   absl::StatusOr<std::unique_ptr<Connection>> Connect(Access access) override {
     if (access == Access::kRead)
-      return std::make_unique<SqliteConnection>(readers_, *file_, access);
-    auto connection = std::make_unique<SqliteConnection>(writer_, *file_, access);
+      return std::make_unique<SqliteConnection>(readers_, file_.get(), access);
+    auto connection = std::make_unique<SqliteConnection>(writer_, file_.get(), access);
     if (!adopted_) {
       // The second statement opens the log, which only a connection that has done so removes.
       RETURN_IF_ERROR(
@@ -152,25 +166,14 @@ class Sqlite final : public Database {
     return connection;
   }
 
-  // No other server can announce anything.
-  absl::StatusOr<std::vector<std::string>> Listen(std::chrono::milliseconds limit,
-                                                  const std::stop_token& stop) override {
-    SleepUnlessStopped(limit, stop);
-    return std::vector<std::string>();
-  }
-
   absl::StatusOr<bool> Shrink(bool purged) override {
     if (purged) log_has_deleted_rows_ = true;
     if (!log_has_deleted_rows_) return false;
-    SqliteConnection connection(writer_, *file_, Access::kWriteUsingReserve);
+    SqliteConnection connection(writer_, file_.get(), Access::kWriteUsingReserve);
     absl::StatusOr<bool> shrunk = purged ? connection.Shrink() : false;
     if (!shrunk.value_or(true)) log_has_deleted_rows_ = !connection.handle().EmptyLog();
     return shrunk;
   }
-
-  const Dialect& dialect() const override { return kSqliteDialect; }
-
-  bool exclusive() const override { return true; }
 
  private:
   absl::Status SetUpWriter(SqliteHandle& handle, bool is_new, bool check) const {
@@ -209,45 +212,18 @@ class Sqlite final : public Database {
 };
 
 // Nothing but its one connection can reach such a database, so readers take turns with writers.
-class SqliteInMemory final : public Database {
+class SqliteInMemory final : public SqliteDatabase {
  public:
   explicit SqliteInMemory(std::unique_ptr<SqliteHandle> handle) {
     pool_.Release(std::move(handle));
   }
 
-  absl::StatusOr<std::unique_ptr<Connection>> Connect(Access /*access*/) override {
-    return std::make_unique<Turn>(pool_);
-  }
-  absl::StatusOr<std::vector<std::string>> Listen(std::chrono::milliseconds limit,
-                                                  const std::stop_token& stop) override {
-    SleepUnlessStopped(limit, stop);
-    return std::vector<std::string>();
+  absl::StatusOr<std::unique_ptr<Connection>> Connect(Access access) override {
+    return std::make_unique<SqliteConnection>(pool_, nullptr, access);
   }
   absl::StatusOr<bool> Shrink(bool /*purged*/) override { return false; }
-  const Dialect& dialect() const override { return kSqliteDialect; }
-  bool exclusive() const override { return true; }
 
  private:
-  class Turn final : public Connection {
-   public:
-    explicit Turn(ConnectionPool<SqliteHandle>& pool) : pool_(pool), handle_(pool.Acquire()) {}
-
-    // NOLINTNEXTLINE(bugprone-exception-escape): only parameters could throw, and it passes none.
-    ~Turn() override {
-      handle_->RollBack();
-      pool_.Release(std::move(handle_));
-    }
-
-    absl::StatusOr<Rows> Run(std::string_view sql, std::span<const Value> parameters) override {
-      return handle_->Run(sql, parameters);
-    }
-    absl::StatusOr<std::optional<int64_t>> Room() override { return std::nullopt; }
-
-   private:
-    ConnectionPool<SqliteHandle>& pool_;
-    std::unique_ptr<SqliteHandle> handle_;
-  };
-
   ConnectionPool<SqliteHandle> pool_;
 };
 
