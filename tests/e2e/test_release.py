@@ -66,6 +66,9 @@ def test_a_released_database_opens_whole(stored, request, tmp_path):
         assert [case["score"] for case in server.results("waiting", "--wait", **mine)] == [20, 10]
         if link := expected.pop("link", None):
             assert Api(server, link).GetLink().student == "late"
+        if stored.suffix == ".sql":
+            assert b"refuse_older_server" not in subprocess.check_output(
+                [PROGRAMS / "pg_dump", "--schema-only", database])
         found = stored_release.contents(server)
         assert len(found) == len(expected) >= 4 and as_far_as(expected, found) == expected
         server.run("submit", "-", "--id=waiting", text=stored_release.WAITING, **mine)

@@ -84,15 +84,6 @@ TEST_P(StoreTest, AnotherServersChangeWakesOnlyThoseWhomItConcerns) {
   EXPECT_TRUE(unrelated.Wait({}));
 }
 
-TEST_P(StoreTest, AServerFromBeforeChecksumsCannotSaveABatch) {
-  if (database_->exclusive()) GTEST_SKIP() << "only one server can open it";
-  Submit(Chunk(0, 1, kClose));
-  Transaction older(*database_, Access::kWrite);
-  older.Run("UPDATE batches SET record = ?1", {Blob{"other"}});
-  EXPECT_TRUE(absl::IsUnavailable(older.status())) << older.status();
-}
-
-// One freezes between two statements, and the other in the middle of a long reply.
 TEST_P(StoreTest, AServerThatFreezesWithALockLosesItAndItsChanges) {
   if (database_->exclusive()) GTEST_SKIP() << "only one server can open it";
   Submit(Chunk(0, 1, kKeepOpen, "idle"));
