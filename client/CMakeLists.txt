@@ -85,7 +85,7 @@ add_executable(blizzard
   commands/submit.cc
   main.cc)
 target_compile_definitions(blizzard PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(blizzard PRIVATE blizzard_client blizzard_course blizzard_grpc_proto CLI11::CLI11)
+target_link_libraries(blizzard PRIVATE blizzard_client blizzard_course blizzard_flags blizzard_grpc_proto)
 optimize_lightly(blizzard)
 
 # It is copied into problem packages and runs on other judges' machines, so it needs no shared

@@ -15,7 +15,7 @@ _blizzard_complete() {
     # The choices end a flag's help, which may start on the next line.
     pick="/^  $flag /{/  .*  /!N; s/ \(default\)//; s/.*: ([a-z_-]+(, [a-z_-]+)+)$/\1/p}"
   elif ((COMP_CWORD == 1)); then
-    pick='/^(Subcommands|Usage):$/,/^$/s/^  (blizzard-check )?([a-z-]+) .*/\2/p'
+    pick='s/^  ([a-z]+)  .*/\1/p; /^Usage:$/,/^$/s/^  blizzard-check ([a-z-]+) .*/\1/p'
   else
     COMPREPLY=()
     return

@@ -1,29 +1,38 @@
 #include <exception>
 #include <iostream>
-#include <memory>
 #include <vector>
 
 #include "client/commands/command_line.h"
 #include "client/commands/commands.h"
 #include "proto/rpc/process_setup.h"
 
+namespace blizzard::client {
+namespace {
+
+std::vector<CommandGroup> AllCommands() {
+  std::vector<CommandGroup> groups;
+  const auto add = [&groups](const char* title, auto... make) {
+    CommandGroup& group = groups.emplace_back(CommandGroup{title});
+    (group.commands.push_back(make()), ...);
+  };
+  add("Batches", SubmitCommand, JudgeCommand, ResultsCommand, StatusCommand, BatchesCommand,
+      CancelCommand, DeleteCommand);
+  add("Testing a solution", HuntCommand, ExplainCommand, SolveCommand);
+  add("Test sets", GenerateCommand, AuditCommand);
+  add("Courses", GradeCommand, AssignCommand, HandInCommand, GradebookCommand, AssignmentsCommand,
+      StudentCommand, RejudgeCommand, HistoryCommand, LinksCommand);
+  add("Servers", HealthCommand);
+  return groups;
+}
+
+}  // namespace
+}  // namespace blizzard::client
+
 int main(int argc, char** argv) {
   namespace client = blizzard::client;
   blizzard::SetUpProcess();
   try {
-    std::vector<std::unique_ptr<client::Command>> commands;
-    for (const auto make :
-         {client::JudgeCommand,     client::GradeCommand,       client::HuntCommand,
-          client::ExplainCommand,   client::AuditCommand,       client::GenerateCommand,
-          client::SolveCommand,     client::SubmitCommand,      client::ResultsCommand,
-          client::StatusCommand,    client::BatchesCommand,     client::CancelCommand,
-          client::DeleteCommand,    client::AssignCommand,      client::HandInCommand,
-          client::GradebookCommand, client::AssignmentsCommand, client::StudentCommand,
-          client::RejudgeCommand,   client::HistoryCommand,     client::LinksCommand,
-          client::HealthCommand}) {
-      commands.push_back(make());
-    }
-    return static_cast<int>(client::RunCommandLine(argc, argv, commands));
+    return static_cast<int>(client::RunCommandLine(argc, argv, client::AllCommands()));
   } catch (const std::exception& failure) {
     std::cerr << "blizzard: " << failure.what() << '\n';
     return static_cast<int>(client::ExitCode::kUnfinished);

@@ -47,3 +47,8 @@ add_library(blizzard_schema STATIC
 target_link_libraries(blizzard_schema
   PUBLIC blizzard_engine blizzard_grading_proto absl::statusor absl::strings absl::time
   PRIVATE absl::random_random)
+
+add_library(blizzard_flags STATIC support/flags.cc)
+target_compile_definitions(blizzard_flags PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(blizzard_flags PUBLIC absl::statusor absl::time PRIVATE blizzard_engine CLI11::CLI11)
+optimize_lightly(blizzard_flags)

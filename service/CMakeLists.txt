@@ -201,7 +201,7 @@ target_link_libraries(blizzard_server PUBLIC blizzard_backend blizzard_rpc PkgCo
 
 add_executable(blizzard-server server/flags.cc server/main.cc)
 target_compile_definitions(blizzard-server PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(blizzard-server PRIVATE blizzard_server CLI11::CLI11)
+target_link_libraries(blizzard-server PRIVATE blizzard_flags blizzard_server)
 optimize_lightly(blizzard-server)
 
 # The calling side of gRPC, and the worker. The client links both.
@@ -220,5 +220,5 @@ optimize_lightly(blizzard_worker)
 
 add_executable(blizzard-worker worker/main.cc)
 target_compile_definitions(blizzard-worker PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(blizzard-worker PRIVATE blizzard_connection blizzard_log blizzard_worker CLI11::CLI11)
+target_link_libraries(blizzard-worker PRIVATE blizzard_connection blizzard_flags blizzard_log blizzard_worker)
 optimize_lightly(blizzard-worker)

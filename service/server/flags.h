@@ -15,7 +15,7 @@ struct ServerFlags {
 
 // Reads the arguments, and the environment for what they leave out. Returns an exit code
 // if there is nothing more to do.
-std::optional<int> ParseFlags(int argc, char** argv, ServerFlags& flags);
+std::optional<int> ParseFlags(int argc, char** argv, ServerFlags& given);
 
 }  // namespace blizzard::service
 

@@ -8,8 +8,8 @@
 #include "blizzard/solver.h"
 #include "proto/rpc/library_logs.h"
 #include "proto/rpc/process_setup.h"
+#include "proto/support/flags.h"
 #include "service/base/log.h"
-#include "service/server/daemon_flags.h"
 #include "service/server/flags.h"
 #include "service/server/server.h"
 
@@ -42,7 +42,7 @@ int Run(int argc, char** argv) {
   absl::StatusOr<std::unique_ptr<Server>> started = Server::Start(flags.server);
   if (!started.ok()) {
     std::cerr << "blizzard-server: " << started.status().message() << '\n';
-    return absl::IsInvalidArgument(started.status()) ? kExitUsage : kExitFailure;
+    return absl::IsInvalidArgument(started.status()) ? kDaemonMisused : kDaemonFailed;
   }
   std::unique_ptr<Server> server = *std::move(started);
   Log(Level::kInfo, "started",
@@ -71,6 +71,6 @@ int main(int argc, char** argv) {
     return blizzard::service::Run(argc, argv);
   } catch (const std::exception& failure) {
     std::cerr << "blizzard-server: " << failure.what() << '\n';
-    return blizzard::service::kExitFailure;
+    return blizzard::kDaemonFailed;
   }
 }

@@ -1,13 +1,13 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <exception>
 #include <functional>
 #include <future>
 #include <iostream>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,10 +17,10 @@
 #include "proto/rpc/address.h"
 #include "proto/rpc/connection.h"
 #include "proto/rpc/process_setup.h"
+#include "proto/support/flags.h"
 #include "proto/support/status_macros.h"
 #include "service/base/log.h"
 #include "service/runner/cgroup.h"
-#include "service/server/daemon_flags.h"
 #include "service/worker/worker.h"
 
 namespace blizzard::service {
@@ -33,38 +33,39 @@ struct WorkerFlags {
   std::vector<std::string> sandbox_reads;
 };
 
-void DeclareWorkerFlags(CLI::App& app, WorkerFlags& flags) {
-  const std::vector<std::string> names = WorkerLanguages();
-  ConnectionOptions& connection = flags.connection;
-  app.add_option(
-         "--server", connection.server,
-         absl::StrCat("The server, or replicas with commas between; by default ", kDefaultAddress))
-      ->type_name("HOST:PORT");
-  app.add_option("--jobs", flags.jobs, "Programs to run at once; by default one for each core")
-      ->type_name("N")
-      ->check(Between(1, 256));
-  app.add_option("--languages", flags.languages,
-                 "By default all that work here, of: " + absl::StrJoin(names, ", "))
-      ->type_name("LANG")
-      ->delimiter(',')
-      ->check(CLI::IsMember(names).description(""));
-  app.add_option("--sandbox-read", flags.sandbox_reads,
-                 "More files or folders to show in the sandbox")
-      ->type_name("PATH")
-      ->delimiter(',');
-  app.add_flag("--tls", connection.tls, "Use TLS, and trust the system's certificate authorities");
-  AddOptional(app, "--tls-ca", connection.tls_ca, "Use TLS, and trust only these certificates");
-  AddOptional(app, "--token-file", connection.token_file,
-              "Holds its token; without it, BLIZZARD_TOKEN does");
-  app.add_flag("--insecure", connection.insecure,
-               "Send the token without TLS even beyond loopback");
-  app.footer(R"(Examples:
+constexpr const char* kWorkerFooter = R"(Examples:
   blizzard-worker --server 127.0.0.1:50051
   blizzard-worker --server judge.example.edu:50051 --tls --token-file token.txt --jobs 4
 
 Once ready it prints "working for HOST:PORT". Logs go to standard error.
 Exit codes: 0 stopped by SIGTERM or SIGINT, 1 no server or a refused token,
-2 wrong usage, or no working sandbox or toolchain.)");
+2 wrong usage, or no working sandbox or toolchain.)";
+
+// Returns an exit code if there is nothing more to do.
+std::optional<int> ParseWorkerFlags(int argc, char** argv, WorkerFlags& given) {
+  Flags flags("blizzard-worker", "Runs a blizzard-server's submissions in a sandbox.",
+              kWorkerFooter);
+  const std::vector<std::string> names = WorkerLanguages();
+  ConnectionOptions& connection = given.connection;
+  flags.Text(
+      {"--server", "HOST:PORT",
+       absl::StrCat("The server, or replicas with commas between; by default ", kDefaultAddress)},
+      connection.server);
+  flags.Integer({"--jobs", "N", "Programs to run at once; by default one for each core"}, 1, 256,
+                given.jobs);
+  flags.List(
+      {"--languages", "LANG", "By default all that work here, of: " + absl::StrJoin(names, ", ")},
+      given.languages, names);
+  flags.List({"--sandbox-read", "PATH", "More files or folders to show in the sandbox"},
+             given.sandbox_reads);
+  flags.Switch("--tls", "Use TLS, and trust the system's certificate authorities", connection.tls);
+  flags.NonEmptyText({"--tls-ca", "FILE", "Use TLS, and trust only these certificates"},
+                     connection.tls_ca);
+  flags.NonEmptyText({"--token-file", "FILE", "Holds its token; without it, BLIZZARD_TOKEN does"},
+                     connection.token_file);
+  flags.Switch("--insecure", "Send the token without TLS even beyond loopback",
+               connection.insecure);
+  return flags.ParseForDaemon(argc, argv, {"--tls-ca", "--token-file"});
 }
 
 // Those whose toolchains pass their trial. One that was asked for must.
@@ -148,18 +149,14 @@ absl::Status Work(const WorkerFlags& flags) {
 
 int RunWorker(int argc, char** argv) {
   SetUpProcess();
-  CLI::App app("Runs a blizzard-server's submissions in a sandbox.", "blizzard-worker");
-  app.set_version_flag("--version", "blizzard-worker " BLIZZARD_VERSION);
   WorkerFlags flags;
-  DeclareWorkerFlags(app, flags);
-  if (const auto code = ParseDaemonFlags(app, argc, argv, {"--tls-ca", "--token-file"}))
-    return *code;
+  if (const std::optional<int> exit_code = ParseWorkerFlags(argc, argv, flags)) return *exit_code;
   StartLogging();
   ExitNormallyOnInterrupt();
   const absl::Status status = Work(flags);
   std::cerr << "blizzard-worker: " << Printable(std::string(status.message())) << '\n';
-  return absl::IsInvalidArgument(status) || absl::IsFailedPrecondition(status) ? kExitUsage
-                                                                               : kExitFailure;
+  return absl::IsInvalidArgument(status) || absl::IsFailedPrecondition(status) ? kDaemonMisused
+                                                                               : kDaemonFailed;
 }
 
 }  // namespace
@@ -170,6 +167,6 @@ int main(int argc, char** argv) {
     return blizzard::service::RunWorker(argc, argv);
   } catch (const std::exception& failure) {
     std::cerr << "blizzard-worker: " << failure.what() << '\n';
-    return blizzard::service::kExitFailure;
+    return blizzard::kDaemonFailed;
   }
 }

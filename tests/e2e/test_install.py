@@ -120,7 +120,7 @@ def test_the_package_grades_a_class_through_a_server_and_a_worker(
 
 
 @pytest.mark.parametrize("typed, offered", [
-    ("blizzard g", "grade generate gradebook"), ("blizzard judge --require", "--require-answers"),
+    ("blizzard g", "generate grade gradebook"), ("blizzard judge --require", "--require-answers"),
     ("blizzard judge --format js", "json jsonl"), ("blizzard audit --format =", "table json"),
     ("blizzard judge --rules = c", "codetree"), ("blizzard judge --source a", ""),
     ("blizzard judge --visibility after", "after_due_date after_published"),

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import unicodedata
 from pathlib import Path
 
@@ -155,9 +156,15 @@ def test_a_repeated_flag_is_refused_in_plain_words():
     assert "--output may be given only once" in done.stderr
 
 
+def test_help_opens_with_the_three_uses_and_groups_the_commands():
+    opening, rest = blizzard("--help").stdout.split("Usage:")
+    assert re.findall(r"^  blizzard (\w+)", opening, re.M) == ["submit", "judge", "results"]
+    assert re.findall(r"^(.*):\n  [a-z]+  ", rest, re.M) == [
+        "Batches", "Testing a solution", "Test sets", "Courses", "Servers"]
+
+
 def test_every_command_has_help_with_examples():
-    listed = blizzard("--help").stdout.split("Subcommands:\n")[1].split("\n\n")[0]
-    commands = [line.split()[0] for line in listed.splitlines()]
+    commands = re.findall(r"^  ([a-z]+)  ", blizzard("--help").stdout, re.M)
     assert {"judge", "solve"} <= set(commands)
     for command in commands:
         assert f"Examples:\n  blizzard {command}" in blizzard(command, "--help").stdout
