@@ -171,6 +171,7 @@ optimize_lightly(blizzard_backend)
 add_library(blizzard_rpc STATIC
   ../proto/rpc/address.cc
   rpc/call_limits.cc
+  rpc/call_threads.cc
   ../proto/rpc/credentials.cc
   rpc/grpc_service.cc
   rpc/host.cc

@@ -105,6 +105,7 @@ add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server bliz
   service/analysis/advice_test.cc
   service/report/formats_test.cc
   service/rpc/call_limits_test.cc
+  service/rpc/host_test.cc
   proto/process_setup_test.cc
   service/program/code_scan_test.cc
   service/runner/own_code_test.cc

@@ -45,6 +45,9 @@ struct Caller {
 
 // One RPC, of any shape, in the hands of one thread. It counts as working from each Read until its
 // next Read or Write, and otherwise as idle. An idle call may be cancelled to make room.
+//
+// Reading or writing another type of message than the schema gives the method ends the call with
+// INTERNAL, whatever the handler returns.
 class Call {
  public:
   virtual ~Call() = default;

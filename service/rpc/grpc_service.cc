@@ -1,8 +1,3 @@
-// Every method is registered as a two-way stream of raw bytes, which on the wire
-// is the same as any other shape. Generated handlers would not do: they take a
-// stream message that fails to parse for the end of the stream, and they read a
-// unary request before the call can be turned away.
-
 #include "service/rpc/grpc_service.h"
 
 #include <absl/cleanup/cleanup.h>
@@ -10,14 +5,12 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/time/clock.h>
-#include <grpcpp/impl/codegen/proto_utils.h>
-#include <grpcpp/impl/service_type.h>
-#include <grpcpp/server_context.h>
-#include <grpcpp/support/method_handler.h>
+#include <google/protobuf/descriptor.h>
 
 #include <algorithm>
 #include <chrono>
-#include <deque>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <thread>
@@ -34,7 +27,7 @@ namespace blizzard::service {
 namespace {
 
 using google::protobuf::Message;
-using RawStream = grpc::ServerReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
+using google::protobuf::MethodDescriptor;
 
 // gRPC turns a status message near 8 KB into RESOURCE_EXHAUSTED.
 grpc::Status ToGrpc(const absl::Status& status) {
@@ -90,44 +83,56 @@ absl::StatusOr<const Handler*> HandlerFor(Role role, const Service& service,
 // Enough that calls whose requests are merely on their way do not push each other out.
 constexpr int kMinIdleCalls = 64;
 
-// What the calls of one service share.
-struct Admission {
+// A service, and what its calls share.
+struct HostedService {
+  HostedService(Service hosted, const HostOptions& host_options,
+                const std::atomic<bool>& host_draining)
+      : service(std::move(hosted)), options(host_options), draining(host_draining) {}
+
+  const Service service;
   const HostOptions& options;
   const std::atomic<bool>& draining;
-  CallLimit working;
-  CallLimit waiting;
-  IdleCalls idle;
+  CallLimit working{"calls", service.max_calls, options.max_owner_calls};
+  CallLimit waiting{"waiting calls", service.max_calls, options.max_owner_calls};
+  IdleCalls idle{std::max(2 * service.max_calls, kMinIdleCalls)};
   StudentCalls students;
 };
 
 class GrpcCall final : public Call {
  public:
-  GrpcCall(grpc::ServerContext& context, RawStream& stream, Admission& admission)
-      : context_(context), stream_(stream), admission_(admission) {}
+  GrpcCall(RawCall& raw, const MethodDescriptor& method, HostedService& hosted)
+      : raw_(raw), context_(raw.context()), method_(method), hosted_(hosted) {}
 
   ~GrpcCall() override { LeaveLimit(); }
 
-  absl::Status Run(const Service& service, const std::string& method) {
-    const absl::Time start = absl::Now();
-    ASSIGN_OR_RETURN(caller_, Authenticate());
-    time_to_authenticate_ = absl::Now() - start;  // For a link, that waits for the database.
-    ASSIGN_OR_RETURN(const Handler* const handler, HandlerFor(caller_.role, service, method));
-    if (is_student()) return RunForStudent(*handler);
-    // A full server refuses a call before its request is read.
-    RETURN_IF_ERROR(CountIn(admission_.working));
-    return (*handler)(*this);
+  absl::Status Run() {
+    const auto start = std::chrono::steady_clock::now();
+    const std::string method(method_.name());
+    const absl::Status handled = Handle(method);
+    absl::Status status = wrong_type_.ok() ? handled : wrong_type_;
+    if (hosted_.options.on_call_end) {
+      // To a handler, a caller who is gone may look like one who has finished.
+      const bool cut_off = !owner().empty() && cancelled();
+      hosted_.options.on_call_end({.method = method,
+                                   .caller = caller_,
+                                   .peer = status.ok() ? "" : PeerOf(context_),
+                                   .status = cut_off ? absl::CancelledError() : status,
+                                   .time = std::chrono::steady_clock::now() - start});
+    }
+    return status;
   }
 
   absl::Status StartWaiting() override {
-    if (!is_student()) return CountIn(admission_.waiting);
+    if (!is_student()) return CountIn(hosted_.waiting);
     LeaveLimit();
     return absl::OkStatus();
   }
 
   absl::StatusOr<bool> Read(Message& request) override {
+    RETURN_IF_ERROR(CheckType(request, *method_.input_type()));
     grpc::ByteBuffer buffer;
     BecomeIdle();
-    if (!stream_.Read(&buffer)) return false;
+    if (!raw_.Read(buffer)) return false;
     arrived_ = BridgedArrivalOf(context_).value_or(absl::Now() - time_to_authenticate_);
     RETURN_IF_ERROR(is_student() ? AwaitStudentsTurn(buffer.Length()) : ResumeWork());
     RETURN_IF_ERROR(CheckStillAllowed());
@@ -141,30 +146,32 @@ class GrpcCall final : public Call {
   }
 
   absl::Status Write(const Message& reply) override {
+    RETURN_IF_ERROR(CheckType(reply, *method_.output_type()));
     RETURN_IF_ERROR(CheckStillAllowed());
     BecomeIdle();
-    return stream_.Write(Serialize(reply)) ? absl::OkStatus()
-                                           : absl::CancelledError("the caller is gone");
+    return raw_.Write(Serialize(reply)) ? absl::OkStatus()
+                                        : absl::CancelledError("the caller is gone");
   }
 
-  // gRPC sends a last message after the handler has returned, where no limit counts the call. So
+  // A last message is sent after the handler has returned, where no limit counts the call. So
   // one that could keep its thread waiting for the caller to read is sent as any other.
   void WriteLast(const Message& reply) override {
     constexpr size_t kSurelySent = 16 << 10;
+    if (!CheckType(reply, *method_.output_type()).ok()) return;
     const grpc::ByteBuffer bytes = Serialize(reply);
     if (is_student()) {
       LeaveLimit();
-      admission_.students.rate.Charge(caller_.account(), bytes.Length(), RateLimit::Clock::now());
+      hosted_.students.rate.Charge(caller_.account(), bytes.Length(), RateLimit::Clock::now());
     }
-    if (bytes.Length() <= kSurelySent) return stream_.WriteLast(bytes, {});
+    if (bytes.Length() <= kSurelySent) return raw_.WriteLast(bytes);
     BecomeIdle();
-    stream_.Write(bytes);
+    raw_.Write(bytes);
   }
 
   const Caller& caller() const override { return caller_; }
   absl::Time arrived() const override { return arrived_; }
-  bool cancelled() const override { return context_.IsCancelled(); }
-  bool draining() const override { return admission_.draining; }
+  bool cancelled() const override { return raw_.cancelled(); }
+  bool draining() const override { return hosted_.draining; }
 
   absl::Status CheckStillAllowed() const override {
     const absl::StatusOr<Caller> now = Authenticate();
@@ -175,14 +182,35 @@ class GrpcCall final : public Call {
  private:
   bool is_student() const { return caller_.role == Role::kStudent; }
 
+  absl::Status Handle(const std::string& method) {
+    const absl::Time start = absl::Now();
+    ASSIGN_OR_RETURN(caller_, Authenticate());
+    time_to_authenticate_ = absl::Now() - start;  // For a link, that waits for the database.
+    ASSIGN_OR_RETURN(const Handler* const handler,
+                     HandlerFor(caller_.role, hosted_.service, method));
+    if (is_student()) return RunForStudent(*handler);
+    // A full server refuses a call before its request is read.
+    RETURN_IF_ERROR(CountIn(hosted_.working));
+    return (*handler)(*this);
+  }
+
+  absl::Status CheckType(const Message& message, const google::protobuf::Descriptor& expected) {
+    if (message.GetDescriptor() != &expected) {
+      wrong_type_ = absl::InternalError(
+          absl::StrCat("the handler of ", method_.name(), " uses ", message.GetTypeName(),
+                       ", but the schema says ", expected.full_name()));
+    }
+    return wrong_type_;
+  }
+
   absl::StatusOr<Caller> Authenticate() const {
-    const auto& authenticate = admission_.options.authenticate;
+    const auto& authenticate = hosted_.options.authenticate;
     return authenticate ? authenticate(BearerToken(HeaderOf(context_, "authorization")))
                         : Caller{kDefaultOwner};
   }
 
   absl::Status RunForStudent(const Handler& handler) {
-    CallLimit& under_way = admission_.students.under_way;
+    CallLimit& under_way = hosted_.students.under_way;
     if (absl::Status refusal = under_way.Enter(caller_.account()); !refusal.ok()) {
       EnterIdle();
       SleepUntil(RateLimit::Clock::now() + kPauseBeforeRefusal);
@@ -193,8 +221,8 @@ class GrpcCall final : public Call {
   }
 
   absl::Status AwaitStudentsTurn(size_t bytes) {
-    SleepUntil(admission_.students.rate.Charge(caller_.account(), bytes, RateLimit::Clock::now()));
-    return AwaitPlaceIn(admission_.students.working);
+    SleepUntil(hosted_.students.rate.Charge(caller_.account(), bytes, RateLimit::Clock::now()));
+    return AwaitPlaceIn(hosted_.students.working);
   }
 
   void SleepUntil(RateLimit::Clock::time_point end) const {
@@ -221,29 +249,31 @@ class GrpcCall final : public Call {
   }
 
   void BecomeIdle() {
-    if (counted_in_ != &admission_.working) return;
+    if (counted_in_ != &hosted_.working) return;
     LeaveLimit();
     EnterIdle();
   }
 
   void EnterIdle() {
-    idle_ticket_ = admission_.idle.Enter(caller_.account(), [this] { context_.TryCancel(); });
+    idle_ticket_ = hosted_.idle.Enter(caller_.account(), [this] { context_.TryCancel(); });
   }
 
   // A call that has been admitted waits for its turn, and is not refused.
   absl::Status ResumeWork() {
-    return idle_ticket_ ? AwaitPlaceIn(admission_.working) : absl::OkStatus();
+    return idle_ticket_ ? AwaitPlaceIn(hosted_.working) : absl::OkStatus();
   }
 
   void LeaveLimit() {
     if (counted_in_ != nullptr) std::exchange(counted_in_, nullptr)->Leave(caller_.owner);
     if (idle_ticket_)
-      admission_.idle.Leave(caller_.account(), *std::exchange(idle_ticket_, std::nullopt));
+      hosted_.idle.Leave(caller_.account(), *std::exchange(idle_ticket_, std::nullopt));
   }
 
+  RawCall& raw_;
   grpc::ServerContext& context_;
-  RawStream& stream_;
-  Admission& admission_;
+  const MethodDescriptor& method_;
+  HostedService& hosted_;
+  absl::Status wrong_type_;  // The call ends with it, whatever the handler returns.
   Caller caller_;
   absl::Duration time_to_authenticate_;
   absl::Time arrived_;
@@ -251,57 +281,32 @@ class GrpcCall final : public Call {
   std::optional<IdleCalls::Ticket> idle_ticket_;
 };
 
-class GrpcService final : public grpc::Service {
- public:
-  GrpcService(service::Service service, const HostOptions& options,
-              const std::atomic<bool>& draining)
-      : service_(std::move(service)),
-        admission_{options,
-                   draining,
-                   {"calls", service_.max_calls, options.max_owner_calls},
-                   {"waiting calls", service_.max_calls, options.max_owner_calls},
-                   IdleCalls(std::max(2 * service_.max_calls, kMinIdleCalls))} {
-    using RawHandler =
-        grpc::internal::BidiStreamingHandler<GrpcService, grpc::ByteBuffer, grpc::ByteBuffer>;
-    for (const auto& method : service_.methods) {
-      const auto run = [&method](GrpcService* self, grpc::ServerContext* context,
-                                 RawStream* stream) {
-        return ToGrpc(self->Run(method.first, *context, *stream));
-      };
-      paths_.push_back(absl::StrCat("/", service_.name, "/", method.first));
-      AddMethod(new grpc::internal::RpcServiceMethod(paths_.back().c_str(),
-                                                     grpc::internal::RpcMethod::BIDI_STREAMING,
-                                                     new RawHandler(run, this)));
-    }
-  }
-
- private:
-  absl::Status Run(const std::string& method, grpc::ServerContext& context, RawStream& stream) {
-    const auto start = std::chrono::steady_clock::now();
-    GrpcCall call(context, stream, admission_);
-    absl::Status status = call.Run(service_, method);
-    if (admission_.options.on_call_end) {
-      // To a handler, a caller who is gone may look like one who has finished.
-      const bool cut_off = !call.owner().empty() && call.cancelled();
-      admission_.options.on_call_end({.method = method,
-                                      .caller = call.caller(),
-                                      .peer = status.ok() ? "" : PeerOf(context),
-                                      .status = cut_off ? absl::CancelledError() : status,
-                                      .time = std::chrono::steady_clock::now() - start});
-    }
-    return status;
-  }
-
-  const service::Service service_;
-  Admission admission_;
-  std::deque<std::string> paths_;  // gRPC keeps pointers to them.
+// The service that has a method, and that method's name in the schema.
+struct Route {
+  std::shared_ptr<HostedService> hosted;
+  std::string full_name;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> ToGrpcService(Service service, const HostOptions& options,
-                                             const std::atomic<bool>& draining) {
-  return std::make_unique<GrpcService>(std::move(service), options, draining);
+CallThreads::Serve Dispatcher(std::vector<Service> services, const HostOptions& options,
+                              const std::atomic<bool>& draining) {
+  std::map<std::string, Route> by_path;
+  for (Service& service : services) {
+    const auto hosted = std::make_shared<HostedService>(std::move(service), options, draining);
+    const std::string& name = hosted->service.name;
+    for (const auto& [method, handler] : hosted->service.methods)
+      by_path[absl::StrCat("/", name, "/", method)] = {hosted, absl::StrCat(name, ".", method)};
+  }
+  return [by_path = std::move(by_path)](RawCall& raw) {
+    // Looked up only now, because Protobuf builds a file's descriptors at their first use.
+    const auto& schema = *google::protobuf::DescriptorPool::generated_pool();
+    const auto route = by_path.find(raw.context().method());
+    const MethodDescriptor* const method =
+        route == by_path.end() ? nullptr : schema.FindMethodByName(route->second.full_name);
+    if (method == nullptr) return grpc::Status(grpc::UNIMPLEMENTED, "");
+    return ToGrpc(GrpcCall(raw, *method, *route->second.hosted).Run());
+  };
 }
 
 }  // namespace blizzard::service

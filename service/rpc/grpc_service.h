@@ -2,16 +2,17 @@
 #define BLIZZARD_SERVICE_RPC_GRPC_SERVICE_H_
 
 #include <atomic>
-#include <memory>
+#include <vector>
 
+#include "service/rpc/call_threads.h"
 #include "service/rpc/host.h"
 
 namespace blizzard::service {
 
-// `service` in the form that gRPC runs: each call is authenticated, counted against the
-// limits, handled and reported, as `options` say. Both references must outlive it.
-std::unique_ptr<grpc::Service> ToGrpcService(Service service, const HostOptions& options,
-                                             const std::atomic<bool>& draining);
+// Passes each call to its handler in `services`. The call is authenticated, counted against the
+// limits and reported, as `options` say. Both references must outlive the result.
+CallThreads::Serve Dispatcher(std::vector<Service> services, const HostOptions& options,
+                              const std::atomic<bool>& draining);
 
 }  // namespace blizzard::service
 

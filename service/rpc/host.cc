@@ -3,7 +3,6 @@
 #include <absl/strings/str_cat.h>
 #include <absl/time/clock.h>
 #include <grpcpp/health_check_service_interface.h>
-#include <grpcpp/impl/service_type.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
@@ -11,6 +10,7 @@
 
 #include <utility>
 
+#include "service/rpc/call_threads.h"
 #include "service/rpc/grpc_service.h"
 
 namespace blizzard::service {
@@ -55,13 +55,13 @@ absl::StatusOr<std::unique_ptr<Host>> Host::Start(const std::string& address,
     builder.AddListeningPort(address, CredentialsOf(host->options_.tls), &port);
   }
   std::vector<std::string> names;
-  for (Service& service : services) {
-    names.push_back(service.name);
-    host->services_.push_back(ToGrpcService(std::move(service), host->options_, host->draining_));
-    builder.RegisterService(host->services_.back().get());
-  }
+  names.reserve(services.size());
+  for (const Service& service : services) names.push_back(service.name);
+  host->threads_ = std::make_unique<CallThreads>(
+      builder, Dispatcher(std::move(services), host->options_, host->draining_));
   host->server_ = builder.BuildAndStart();
   if (host->server_ == nullptr) return absl::UnavailableError("cannot listen on " + address);
+  if (!host->threads_->Start()) return absl::ResourceExhaustedError("cannot start a thread");
   for (const std::string& name : names) host->SetServing(name, true);
   if (port != 0) host->address_ = absl::StrCat(address.substr(0, address.rfind(':')), ":", port);
   return host;
@@ -87,8 +87,7 @@ void Host::Drain(absl::Duration grace) {
   if (draining_.exchange(true)) return;
   server_->GetHealthCheckService()->Shutdown();
   // Without a deadline, Shutdown would wait for an idle stream for ever.
-  server_->Shutdown(absl::ToChronoTime(absl::Now() + grace));
-  server_->Wait();
+  threads_->Stop([&] { server_->Shutdown(absl::ToChronoTime(absl::Now() + grace)); });
 }
 
 }  // namespace blizzard::service

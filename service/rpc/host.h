@@ -21,10 +21,11 @@
 namespace grpc {
 class Channel;
 class Server;
-class Service;
 }  // namespace grpc
 
 namespace blizzard::service {
+
+class CallThreads;
 
 struct CallRecord {
   std::string method;  // Without its service.
@@ -85,7 +86,7 @@ class Host {
   const HostOptions options_;
   std::string address_;
   std::atomic<bool> draining_ = false;
-  std::vector<std::unique_ptr<grpc::Service>> services_;
+  std::unique_ptr<CallThreads> threads_;
   std::unique_ptr<grpc::Server> server_;
 };
 

@@ -3,7 +3,6 @@
 #include <absl/strings/str_cat.h>
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/wire_format_lite.h>
 
 #include <cstdint>
 #include <vector>
@@ -15,10 +14,20 @@ namespace blizzard::service {
 namespace {
 
 using google::protobuf::FieldDescriptor;
-using google::protobuf::internal::WireFormatLite;
 
 // The spells and other parts of as many valid cases as a request may have.
 constexpr size_t kMaxParts = size_t{kMaxCasesPerMessage} * (kMaxSpells + 16);
+
+// Moves past a field's value, and sets `size` if it has a length. False at damage. The bounds of a
+// group have no value, so its fields count as the message's own, which can only count too many.
+bool SkipValue(google::protobuf::io::CodedInputStream& wire, uint32_t wire_type, int& size) {
+  enum : uint8_t { kVarint, kFixed64, kWithLength, kGroupStart, kGroupEnd, kFixed32 };
+  if (uint64_t unused = 0; wire_type == kVarint) return wire.ReadVarint64(&unused);
+  if (wire_type == kWithLength) return wire.ReadVarintSizeAsInt(&size) && wire.Skip(size);
+  if (wire_type == kFixed64) return wire.Skip(8);
+  if (wire_type == kFixed32) return wire.Skip(4);
+  return wire_type == kGroupStart || wire_type == kGroupEnd;
+}
 
 // NOLINTBEGIN(misc-no-recursion)
 
@@ -30,12 +39,9 @@ void ForEachField(std::string_view bytes, const google::protobuf::Descriptor& ty
                                               static_cast<int>(bytes.size()));
   while (const uint32_t tag = wire.ReadTag()) {
     int size = 0;
-    const bool skipped =
-        WireFormatLite::GetTagWireType(tag) == WireFormatLite::WIRETYPE_LENGTH_DELIMITED
-            ? wire.ReadVarintSizeAsInt(&size) && wire.Skip(size)
-            : WireFormatLite::SkipField(&wire, tag);
-    if (!skipped) return;
-    const FieldDescriptor* field = type.FindFieldByNumber(WireFormatLite::GetTagFieldNumber(tag));
+    // A tag's low three bits are the wire type, and the rest is the field's number.
+    if (!SkipValue(wire, tag & 7, size)) return;
+    const FieldDescriptor* field = type.FindFieldByNumber(static_cast<int>(tag >> 3));
     if (field != nullptr) visit(*field, bytes.substr(wire.CurrentPosition() - size, size));
   }
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <string>
 
 #include "grpc/health/v1/health.pb.h"
@@ -16,8 +17,8 @@ namespace blizzard::service {
 namespace {
 
 using google::protobuf::FileDescriptor;
-using Question = grpc::reflection::v1::ServerReflectionRequest;
-using Answer = grpc::reflection::v1::ServerReflectionResponse;
+namespace current = grpc::reflection::v1;
+namespace alpha = grpc::reflection::v1alpha;
 
 // Taking the name from the schema also links that in.
 template <typename Request>
@@ -25,7 +26,7 @@ std::string ServiceOf() {
   return std::string(Request::descriptor()->file()->service(0)->full_name());
 }
 
-void AddWithImports(const FileDescriptor* file, Answer& answer) {
+void AddWithImports(const FileDescriptor* file, auto& answer) {
   std::vector<const FileDescriptor*> files = {file};
   for (size_t i = 0; i < files.size(); ++i) {
     google::protobuf::FileDescriptorProto proto;
@@ -38,6 +39,7 @@ void AddWithImports(const FileDescriptor* file, Answer& answer) {
   }
 }
 
+template <typename Question, typename Answer>
 Answer Reflect(const std::vector<std::string>& services, const Question& question) {
   const auto& pool = *google::protobuf::DescriptorPool::generated_pool();
   const FileDescriptor* const file =
@@ -63,11 +65,12 @@ Answer Reflect(const std::vector<std::string>& services, const Question& questio
   return answer;
 }
 
+template <typename Question, typename Answer>
 absl::Status ReflectAll(const std::vector<std::string>& services, Call& call) {
   for (Question question;;) {
     const absl::StatusOr<bool> read = call.Read(question);
     if (!read.ok() || !*read) return read.status();
-    RETURN_IF_ERROR(call.Write(Reflect(services, question)));
+    RETURN_IF_ERROR(call.Write(Reflect<Question, Answer>(services, question)));
   }
 }
 
@@ -75,14 +78,17 @@ absl::Status ReflectAll(const std::vector<std::string>& services, Call& call) {
 
 void AddReflection(std::vector<Service>& services, int max_calls) {
   // The two versions are the same on the wire, and older tools ask only for the second.
-  const std::vector<std::string> versions = {
-      ServiceOf<Question>(), ServiceOf<grpc::reflection::v1alpha::ServerReflectionRequest>()};
-  std::vector<std::string> names = versions;
-  names.insert(names.begin(), ServiceOf<grpc::health::v1::HealthCheckRequest>());
+  const std::map<std::string, absl::Status (*)(const std::vector<std::string>&, Call&)> versions = {
+      {ServiceOf<current::ServerReflectionRequest>(),
+       ReflectAll<current::ServerReflectionRequest, current::ServerReflectionResponse>},
+      {ServiceOf<alpha::ServerReflectionRequest>(),
+       ReflectAll<alpha::ServerReflectionRequest, alpha::ServerReflectionResponse>}};
+  std::vector<std::string> names = {ServiceOf<grpc::health::v1::HealthCheckRequest>()};
+  for (const auto& [name, reflect] : versions) names.push_back(name);
   for (const Service& service : services) names.push_back(service.name);
-  for (const std::string& name : versions) {
+  for (const auto& [name, reflect] : versions) {
     services.push_back({.name = name,
-                        .methods = {{"ServerReflectionInfo", std::bind_front(ReflectAll, names)}},
+                        .methods = {{"ServerReflectionInfo", std::bind_front(reflect, names)}},
                         .max_calls = max_calls,
                         .for_readers = {"ServerReflectionInfo"},
                         .for_workers = {"ServerReflectionInfo"}});
