@@ -173,6 +173,7 @@ optimize_lightly(blizzard_backend)
 add_library(blizzard_rpc STATIC
   ../proto/rpc/address.cc
   rpc/call_limits.cc
+  rpc/call_threads.cc
   ../proto/rpc/credentials.cc
   rpc/grpc_service.cc
   rpc/host.cc
@@ -203,7 +204,7 @@ target_link_libraries(blizzard_server PUBLIC blizzard_backend blizzard_rpc PkgCo
 
 add_executable(blizzard-server server/flags.cc server/main.cc)
 target_compile_definitions(blizzard-server PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(blizzard-server PRIVATE blizzard_server CLI11::CLI11)
+target_link_libraries(blizzard-server PRIVATE blizzard_flags blizzard_server)
 optimize_lightly(blizzard-server)
 
 # The calling side of gRPC, and the worker. The client links both.
@@ -222,5 +223,5 @@ optimize_lightly(blizzard_worker)
 
 add_executable(blizzard-worker worker/main.cc)
 target_compile_definitions(blizzard-worker PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(blizzard-worker PRIVATE blizzard_connection blizzard_log blizzard_worker CLI11::CLI11)
+target_link_libraries(blizzard-worker PRIVATE blizzard_connection blizzard_flags blizzard_log blizzard_worker)
 optimize_lightly(blizzard-worker)
