@@ -1,27 +1,15 @@
-# Writes page_text.h, which holds the files of service/web/page as three strings.
+# Writes page_text.h, which holds the files of service/web/page as three strings. A saved page
+# cannot load anything, so esbuild makes one script and one style sheet of them.
 
-# Sets `variable` to the text of the files named after it.
-function(read_page_files variable)
-  set(all "")
-  foreach(name IN LISTS ARGN)
-    file(READ web/page/${name} text)
-    string(APPEND all "\n${text}")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS web/page/${name})
-  endforeach()
-  set(${variable} "${all}" PARENT_SCOPE)
-endfunction()
+find_program(ESBUILD esbuild REQUIRED)
+file(GLOB page_files CONFIGURE_DEPENDS web/page/*.js web/page/*.css web/page/*.html)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
 
-read_page_files(page_html page.html)
-string(STRIP "${page_html}" page_html)
-read_page_files(page_style style.css class.css replay.css)
-
-# A saved page cannot load modules, so they become one. Each comes after those that it imports, and
-# no two may have the same name at their top level.
-read_page_files(page_script
-  dom.js words.js theme.js address.js saved.js api.js view.js parts.js trace.js board.js board_panel.js
-  replay_words.js replay.js feedback.js hand_in.js student.js case_list.js batch.js case.js home.js
-  class_grid.js class.js submission.js main.js)
-string(REGEX REPLACE "\nimport [^;]*;" "" page_script "${page_script}")
-string(REPLACE "\nexport " "\n" page_script "${page_script}")
-
+execute_process(
+  COMMAND ${ESBUILD} main.js --bundle --format=esm --charset=utf8 --log-level=warning
+          --outdir=${CMAKE_CURRENT_BINARY_DIR}/page
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/web/page COMMAND_ERROR_IS_FATAL ANY)
+file(READ web/page/page.html page_html)
+file(READ ${CMAKE_CURRENT_BINARY_DIR}/page/main.css page_style)
+file(READ ${CMAKE_CURRENT_BINARY_DIR}/page/main.js page_script)
 configure_file(web/page_text.h.in page_text.h @ONLY)

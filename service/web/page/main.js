@@ -1,5 +1,9 @@
 // Shows the view that the address names, or why it cannot.
 
+import './style.css';
+import './class.css';
+import './replay.css';
+
 import {currentPlace} from './address.js';
 import {CallError, hasStudentLink, isRetryable, isSaved, setStaffToken, staffToken} from './api.js';
 import {batchView} from './batch.js';
