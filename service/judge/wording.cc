@@ -5,9 +5,11 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_split.h>
+#include <absl/strings/substitute.h>
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "blizzard/codes.h"
 #include "engine/text/directions.h"
@@ -38,21 +40,11 @@ std::string LineWithCause(const std::string& errors) {
   return EscapeNonUtf8(start) + (start.size() < chosen.size() ? "..." : "");
 }
 
-std::string LimitExceeded(const v1::RunFigures& run) {
-  switch (run.exceeded()) {
-    case v1::RunFigures::LIMIT_CPU_TIME:
-      return absl::StrCat("over ", run.allowed(), " s of CPU time");
-    case v1::RunFigures::LIMIT_WALL_TIME:
-      return absl::StrCat("over ", run.allowed(), " s of wall time");
-    case v1::RunFigures::LIMIT_MEMORY:
-      return absl::StrCat("over ", run.allowed(), " MiB of memory");
-    case v1::RunFigures::LIMIT_OUTPUT:
-      return absl::StrCat("over ", run.allowed(), " MiB of output");
-    case v1::RunFigures::LIMIT_PROCESSES:
-      return absl::StrCat("over ", run.allowed(), " processes");
-    default:
-      return "";
-  }
+v1::Phrase PhraseOf(std::string english, std::string korean) {
+  v1::Phrase phrase;
+  phrase.set_english(std::move(english));
+  phrase.set_korean(std::move(korean));
+  return phrase;
 }
 
 std::string HowItEnded(const v1::RunFigures& run) {
@@ -64,7 +56,7 @@ std::string HowItEnded(const v1::RunFigures& run) {
 
 // The limit that the run exceeded, or else how it ended and the cause from its standard error.
 std::string WhyRunFailed(const v1::RunFigures& run) {
-  if (std::string passed = LimitExceeded(run); !passed.empty()) return passed;
+  if (std::string passed = LimitExceeded(run).english(); !passed.empty()) return passed;
   const std::string end = HowItEnded(run);
   const std::string line = LineWithCause(run.standard_error());
   std::string how = absl::StrCat(end, end.empty() || line.empty() ? "" : ": ", line);
@@ -132,6 +124,39 @@ std::string WhyFailed(const v1::CaseResult& result) {
     return absl::StrCat("expected ", result.score(), ", got ", result.claimed());
   }
   return Passed(result.verdict()) ? "" : WhyRunFailed(result.run());
+}
+
+v1::Phrase LimitExceeded(const v1::RunFigures& run) {
+  const auto over = [&run](const char* english, const char* korean) {
+    return PhraseOf(absl::StrCat("over ", run.allowed(), english),
+                    absl::Substitute(korean, run.allowed()) + " 초과");
+  };
+  const v1::RunFigures::Limit limit = run.exceeded();
+  if (limit == v1::RunFigures::LIMIT_CPU_TIME) return over(" s of CPU time", "CPU 시간 $0초");
+  if (limit == v1::RunFigures::LIMIT_WALL_TIME) return over(" s of wall time", "실행 시간 $0초");
+  if (limit == v1::RunFigures::LIMIT_MEMORY) return over(" MiB of memory", "메모리 $0 MiB");
+  if (limit == v1::RunFigures::LIMIT_OUTPUT) return over(" MiB of output", "출력 $0 MiB");
+  if (limit == v1::RunFigures::LIMIT_PROCESSES) return over(" processes", "프로세스 $0개");
+  return {};
+}
+
+v1::Phrase HowProgramFailed(v1::Verdict verdict) {
+  switch (verdict) {
+    case v1::VERDICT_NO_OUTPUT:
+      return PhraseOf("printed nothing", "은 아무것도 출력하지 않았습니다");
+    case v1::VERDICT_WRONG_ANSWER:
+      return PhraseOf("did not print one plain integer", "의 출력이 정수 하나가 아닙니다");
+    case v1::VERDICT_TIME_LIMIT:
+      return PhraseOf("ran out of time", "은 시간 제한을 넘었습니다");
+    case v1::VERDICT_MEMORY_LIMIT:
+      return PhraseOf("ran out of memory", "은 메모리 제한을 넘었습니다");
+    case v1::VERDICT_OUTPUT_LIMIT:
+      return PhraseOf("printed too much", "은 너무 많이 출력했습니다");
+    case v1::VERDICT_RUNTIME_ERROR:
+      return PhraseOf("crashed", "은 비정상 종료했습니다");
+    default:
+      return {};
+  }
 }
 
 std::string LocationText(const v1::RunFigures::Location& location) {

@@ -36,6 +36,12 @@ std::vector<std::string> Warnings(const v1::CaseResult& result);
 // Why the case did not pass, or nothing if it did or the verdict says it all.
 std::string WhyFailed(const v1::CaseResult& result);
 
+// "over 1 s of CPU time". Empty if the run kept within its limits.
+v1::Phrase LimitExceeded(const v1::RunFigures& run);
+
+// What follows "the program" for a run that gave no score. Empty if the verdict is not a run's.
+v1::Phrase HowProgramFailed(v1::Verdict verdict);
+
 // "main.cpp:12", with the cause after it if there is one.
 std::string LocationText(const v1::RunFigures::Location& location);
 

@@ -32,17 +32,9 @@ std::string WhatHappened(const v1::CaseResult& result) {
   const std::string right = absl::StrCat("The right answer is ", result.score(), ". ");
   if (result.has_claimed())
     return absl::StrCat(right, "Your program printed ", result.claimed(), ".");
-  switch (result.verdict()) {
-    case v1::VERDICT_NO_OUTPUT:
-      return right + "Your program printed nothing.";
-    case v1::VERDICT_COMPILE_ERROR:
-    case v1::VERDICT_SKIPPED:
-      return right + "Your program was not run.";
-    case v1::VERDICT_WRONG_ANSWER:
-      return right + "Your program did not print one plain integer.";
-    default:
-      return absl::StrCat(right, "Your program ended with ", VerdictWithReason(result), ".");
-  }
+  if (result.verdict() == v1::VERDICT_NO_OUTPUT || result.verdict() == v1::VERDICT_WRONG_ANSWER)
+    return absl::StrCat(right, "Your program ", HowProgramFailed(result.verdict()).english(), ".");
+  return absl::StrCat(right, "Your program ended with ", VerdictWithReason(result), ".");
 }
 
 std::string DiagnosisPreface(const v1::Diagnosis& diagnosis) {

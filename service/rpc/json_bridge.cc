@@ -66,14 +66,6 @@ absl::StatusOr<std::string> JsonToBinary(const protobuf::Descriptor& type,
                    " in JSON: ", std::string(Utf8Prefix(why, kMaxReasonBytes))));
 }
 
-absl::StatusOr<std::string> BinaryToJson(const protobuf::Descriptor& type,
-                                         const std::string& binary) {
-  std::string json;
-  const auto printed = protobuf::util::BinaryToJsonString(Resolver(), TypeUrl(type), binary, &json);
-  if (printed.ok()) return json;
-  return absl::InternalError("the reply has no form in JSON: " + std::string(printed.message()));
-}
-
 }  // namespace
 
 JsonBridge::JsonBridge(Host& host)
@@ -111,8 +103,7 @@ absl::StatusOr<std::string> JsonBridge::Call(const BridgedCall& call, const std:
                                              const std::function<bool()>& caller_is_gone) const {
   if (!call.is_json) return Send(call, request, caller_is_gone);
   ASSIGN_OR_RETURN(const std::string binary, JsonToBinary(*call.method->input_type(), request));
-  ASSIGN_OR_RETURN(const std::string reply, Send(call, binary, caller_is_gone));
-  return BinaryToJson(*call.method->output_type(), reply);
+  return Send(call, binary, caller_is_gone);
 }
 
 absl::StatusOr<std::string> JsonBridge::Send(const BridgedCall& call, const std::string& request,

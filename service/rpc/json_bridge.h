@@ -43,7 +43,7 @@ class JsonBridge {
   // Refuses a token that Call would refuse, so that its request need not be read.
   absl::StatusOr<Caller> Authenticate(const BridgedCall& call) const;
 
-  // Returns the reply. The call is cancelled once `caller_is_gone`.
+  // Returns the reply in binary form. The call is cancelled once `caller_is_gone`.
   absl::StatusOr<std::string> Call(const BridgedCall& call, const std::string& request,
                                    const std::function<bool()>& caller_is_gone) const;
 

@@ -152,6 +152,7 @@ std::variant<HttpResponse, BridgedCall> HttpRoutes::RouteCall(const HttpRequest&
 HttpResponse HttpRoutes::Answer(const BridgedCall& call, const std::string& body,
                                 const std::function<bool()>& caller_is_gone) const {
   absl::StatusOr<std::string> reply = bridge_.Call(call, body, caller_is_gone);
+  if (reply.ok() && call.is_json) reply = ReplyJson(*call.method->output_type(), *std::move(reply));
   if (!reply.ok()) return ErrorResponse(reply.status());
   return Respond(200, call.is_json ? "application/json" : "application/proto", *std::move(reply));
 }

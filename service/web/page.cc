@@ -9,15 +9,22 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <new>
-#include <stdexcept>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "engine/text/utf8.h"
 #include "page_text.h"
+#include "proto/hand_in.h"
+#include "service/analysis/diagnosis.h"
+#include "service/judge/wording.h"
 
 namespace blizzard::service {
 namespace {
+
+using google::protobuf::Message;
 
 // How a policy names one inline script or style.
 std::string PolicyHash(std::string_view text) {
@@ -40,15 +47,62 @@ std::string PageEnd(const std::string& plain_text) {
       kPageScript, "</script>\n");
 }
 
-std::string ReplyJson(const google::protobuf::Message& reply) {
-  std::string json;
-  // Only a time outside the years 1 to 9999 has no form in JSON, and no reply has one.
-  const auto printed = google::protobuf::util::MessageToJsonString(reply, &json);
-  if (!printed.ok()) throw std::invalid_argument(printed.ToString());
-  return json;
+void AddPageFields(v1::CaseResult& result) {
+  if (result.run().exceeded() != v1::RunFigures::LIMIT_UNSPECIFIED)
+    *result.mutable_limit_text() = LimitExceeded(result.run());
+  if (result.has_claimed() || Passed(result.verdict())) return;
+  if (v1::Phrase failure = HowProgramFailed(result.verdict()); !failure.english().empty())
+    *result.mutable_failure_text() = std::move(failure);
+}
+
+void AddPageFields(v1::Submission& submission) {
+  submission.set_marked(HasMark(submission));
+  submission.set_waiting(IsWaiting(submission));
+  for (const v1::Mistake& found : Findings(submission.diagnosis()))
+    submission.add_mistake_names(found.name());
+}
+
+// The added fields follow from the reply alone, so they tell its reader nothing more.
+void AddPageFieldsWithin(Message& reply) {
+  for (std::vector<Message*> todo = {&reply}; !todo.empty();) {
+    Message* const message = todo.back();
+    todo.pop_back();
+    const auto& access = *message->GetReflection();
+    std::vector<const google::protobuf::FieldDescriptor*> fields;
+    if (auto* const result = dynamic_cast<v1::CaseResult*>(message)) {
+      AddPageFields(*result);
+    } else {
+      if (auto* const submission = dynamic_cast<v1::Submission*>(message))
+        AddPageFields(*submission);
+      access.ListFields(*message, &fields);
+    }
+    for (const auto* field : fields) {
+      if (field->message_type() == nullptr || field->is_map()) continue;
+      if (!field->is_repeated()) todo.push_back(access.MutableMessage(message, field));
+      for (int i = 0; field->is_repeated() && i < access.FieldSize(*message, field); ++i)
+        todo.push_back(access.MutableRepeatedMessage(message, field, i));
+    }
+  }
+}
+
+// Only a time outside the years 1 to 9999 has no form in JSON, and no reply has one.
+std::string SavedJson(const Message& reply) {
+  return ReplyJson(*reply.GetDescriptor(), reply.SerializeAsString()).value();
 }
 
 }  // namespace
+
+absl::StatusOr<std::string> ReplyJson(const google::protobuf::Descriptor& type, std::string bytes) {
+  const std::unique_ptr<Message> reply(
+      google::protobuf::MessageFactory::generated_factory()->GetPrototype(&type)->New());
+  if (!reply->ParseFromString(std::exchange(bytes, {})))
+    return absl::InternalError("the reply does not parse");
+  AddPageFieldsWithin(*reply);
+  std::string json;
+  const auto printed = google::protobuf::util::MessageToJsonString(*reply, &json);
+  if (printed.ok()) return json;
+  return absl::InternalError("the reply has no form in JSON: " + std::string(printed.message()));
+}
 
 const std::string& LivePage() {
   static const std::string kPage = PageStart(/*live=*/true) + PageEnd("Blizzard Judge");
@@ -70,11 +124,11 @@ std::string SavedPageStart(const std::string& address) {
 
 std::string SavedReply(const std::string& key, const google::protobuf::Message& reply) {
   // Escape "<", so that no text can close the element that holds the replies.
-  return absl::StrCat(key, " ", absl::StrReplaceAll(ReplyJson(reply), {{"<", "\\u003c"}}), "\n");
+  return absl::StrCat(key, " ", absl::StrReplaceAll(SavedJson(reply), {{"<", "\\u003c"}}), "\n");
 }
 
 std::string PackedReply(const std::string& key, const google::protobuf::Message& reply) {
-  const std::string json = ReplyJson(reply);
+  const std::string json = SavedJson(reply);
   uLongf size = compressBound(json.size());
   std::string packed(size, '\0');
   if (compress(reinterpret_cast<Bytef*>(packed.data()), &size,

@@ -1,6 +1,7 @@
 #ifndef BLIZZARD_SERVICE_WEB_PAGE_H_
 #define BLIZZARD_SERVICE_WEB_PAGE_H_
 
+#include <absl/status/statusor.h>
 #include <google/protobuf/message.h>
 
 #include <string>
@@ -13,6 +14,10 @@ const std::string& LivePage();
 
 // The content security policy, which lets nothing run or load but the page's own script and style.
 std::string PagePolicy(bool live);
+
+// A serialized reply in protobuf's JSON mapping. This alone fills in the fields that the schema
+// marks "Only in JSON", so that the page repeats none of the service's rules.
+absl::StatusOr<std::string> ReplyJson(const google::protobuf::Descriptor& type, std::string bytes);
 
 // A saved page is its start, any number of replies, and its end. `address` is that of its first
 // view, and `plain_text` is for a reader whose browser runs no scripts.

@@ -15,9 +15,10 @@ const CASES_PER_PAGE = 100;
 const earlierPages = new Map();
 
 /** @param {CaseResult} result */
-function detailOf({error, run, warnings}) {
+function detailOf(result) {
+  const {error, warnings} = result;
   return error?.message ??
-      (howItEnded(run) || (warnings && h('span', {class: 'limit'}, warnings[0].message)));
+      (howItEnded(result) || (warnings && h('span', {class: 'limit'}, warnings[0].message)));
 }
 
 /**
@@ -103,7 +104,7 @@ export async function caseList(view, batchId, batch) {
     const query = {
       batchId,
       firstIndex: first,
-      verdicts: verdict ? [verdict] : [],
+      verdicts: verdict ? [/** @type {Verdict} */ (verdict)] : [],
       nameContains: name,
       includePending: true
     };

@@ -4,7 +4,7 @@
 import {addressOf, addressWith, currentPlace} from './address.js';
 import {h, refill, svg} from './dom.js';
 import {card, choiceBox, emptyNote, searchBox} from './parts.js';
-import {figure, findingNames, say, standingText, toneOf, verdictText} from './words.js';
+import {figure, say, standingText, toneOf, verdictText} from './words.js';
 
 /** As many as a class's summary names. */
 const MOST_COLUMNS = 2000;
@@ -62,20 +62,19 @@ function gridRow(row) {
   const {student, id, verdicts, late, regrading, overridden, review, note} = row;
   const hint = [
     late && say('late', '지각'), regrading && say('being graded', '채점 중'),
-    overridden && say('overridden', '점수 조정'), ...findingNames(row.diagnosis)
+    overridden && say('overridden', '점수 조정'), ...row.mistakeNames ?? []
   ].filter(Boolean).join(', ');
   return h(
       'div', {class: 'grid-row', role: 'listitem', 'data-id': id},
       id ? h('a', {href: submissionAddress(row), title: student}, student) : h('span', {}, student),
       h('b', {}, standingText(row)),
-      verdicts && (!review || row.language) ?
-          verdictStrip(verdicts) :
-          h('span', {class: 'quiet why'}, review?.message ?? note),
+      verdicts && row.marked ? verdictStrip(verdicts) :
+                               h('span', {class: 'quiet why'}, review?.message ?? note),
       h('span', {class: 'quiet hint', title: hint}, hint));
 }
 
 export class ClassGrid {
-  /** @param {Gradebook} book */
+  /** @param {GetGradebookResponse} book */
   constructor(book) {
     this.book = book;
     /** @type {Map<string, HTMLElement>} So that a change draws only the rows that it touches. */
@@ -114,7 +113,7 @@ export class ClassGrid {
     this.draw();
   }
 
-  /** @param {Gradebook} book */
+  /** @param {GetGradebookResponse} book */
   update(book) {
     this.book = book;
     this.draw();
@@ -126,7 +125,7 @@ export class ClassGrid {
     const wanted = student.normalize().toLowerCase();
     const rows = all.filter(
         (row) => row.student.toLowerCase().includes(wanted) &&
-            (!mistake || findingNames(row.diagnosis).includes(mistake)));
+            (!mistake || row.mistakeNames?.includes(mistake)));
     if (order)
       rows.sort((a, b) => ((a.points ?? -1) - (b.points ?? -1)) * (order === 'highest' ? -1 : 1));
     const before = this.drawn;

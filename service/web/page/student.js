@@ -5,7 +5,7 @@ import {h, refill, textOf} from './dom.js';
 import {feedbackCards} from './feedback.js';
 import {HandInForm} from './hand_in.js';
 import {card, emptyNote, heading, listing, table} from './parts.js';
-import {closeText, counted, dueText, figure, isWaiting, say, standingText, timeText} from './words.js';
+import {closeText, counted, dueText, figure, say, standingText, timeText} from './words.js';
 
 /**
  * By token, so that a program that is half pasted outlasts a look at an earlier version.
@@ -43,7 +43,7 @@ export function versionsCard(submissions, shownId, addressFor) {
   ])));
 }
 
-/** @param {SourceFile[]|undefined} files */
+/** @param {FileMessage[]|undefined} files */
 export function sourceCard(files = []) {
   return card(
       say('Source', '소스 코드'),
@@ -112,7 +112,7 @@ export function markNotice(row, shown, submissions) {
   }
   return h(
       'p', {id: 'mark', class: 'notice'},
-      shown && isWaiting(shown) ?
+      shown?.waiting ?
           say(`For now, version #${version} counts: ${mark}.`,
               `현재 반영되는 제출은 #${version}입니다: ${mark}.`) :
           say(`This version does not count. Version #${version} does: ${mark}.`,
@@ -149,7 +149,7 @@ export async function studentView(view) {
                                   null,
     ]);
     if (mine !== turn) return;
-    waiting = submissions.some(isWaiting);
+    waiting = submissions.some((each) => each.waiting);
     if (JSON.stringify(link) !== JSON.stringify(link = newest)) refill(top, linkHeading(link));
     if (listed !== (listed = JSON.stringify(submissions) + state)) {
       refill(

@@ -9,7 +9,7 @@ import {h} from './dom.js';
 import {compilerCard, failingBoardCard} from './feedback.js';
 import {card, diagnosisCard, emptyNote, groupsTable, heading} from './parts.js';
 import {markNotice, sourceCard, versionsCard} from './student.js';
-import {deductionText, figure, isWaiting, pointsText, say, standingText, timeText} from './words.js';
+import {deductionText, figure, pointsText, say, standingText, timeText} from './words.js';
 
 /** @param {Submission} submission */
 function marksCard(submission) {
@@ -59,7 +59,7 @@ export async function submissionView(view, assignmentId, submissionId) {
   view.keepFresh(async () => {
     const now = await view.call('GetSubmission', request);
     if (JSON.stringify(now.submission) !== JSON.stringify(submission)) view.reload();
-  }, () => isWaiting(submission) ? 1000 : 15_000);
+  }, () => submission.waiting ? 1000 : 15_000);
 
   const versions = listed?.submissions ?? [];
   view.title = student;

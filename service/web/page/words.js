@@ -85,19 +85,15 @@ export const verdictText = (verdict) => VERDICTS[verdict]?.[1] ?? verdict;
 /** @param {CaseResult} result */
 export const caseName = ({name, index}) => name ?? say(`Case ${index}`, `케이스 ${index}`);
 
+/** @param {Phrase|undefined} phrase */
+const phraseText = (phrase) => phrase && say(phrase.english, phrase.korean);
+
 /**
  * The limit that a run passed, or how and where it crashed. Empty if it did neither.
- * @param {RunFigures|undefined} run
+ * @param {CaseResult} result
  */
-export function howItEnded({exceeded, allowed, exitCode, signal, location} = {}) {
-  const limit = {
-    LIMIT_CPU_TIME: say(`over ${allowed} s of CPU time`, `CPU 시간 ${allowed}초 초과`),
-    LIMIT_WALL_TIME: say(`over ${allowed} s of wall time`, `실행 시간 ${allowed}초 초과`),
-    LIMIT_MEMORY: say(`over ${allowed} MiB of memory`, `메모리 ${allowed} MiB 초과`),
-    LIMIT_OUTPUT: say(`over ${allowed} MiB of output`, `출력 ${allowed} MiB 초과`),
-    LIMIT_PROCESSES: say(`over ${allowed} processes`, `프로세스 ${allowed}개 초과`),
-  }[exceeded ?? ''];
-  return limit ?? [
+export function howItEnded({limitText, run: {exitCode, signal, location} = {}}) {
+  return phraseText(limitText) ?? [
     exitCode && say(`exit code ${exitCode}`, `종료 코드 ${exitCode}`),
     signal && say(`signal ${signal}`, `시그널 ${signal}`),
     location && `${location.file}:${location.line}`,
@@ -110,7 +106,8 @@ export function howItEnded({exceeded, allowed, exitCode, signal, location} = {})
  * @param {CaseResult} result
  * @param {'student'|'program'|'answer'} judged Whose answer the result is about.
  */
-export function whatHappened({score, claimed, verdict, run}, judged) {
+export function whatHappened(result, judged) {
+  const {score, claimed, failureText} = result;
   const right = say(`Right answer ${score}.`, `정답은 ${score}입니다.`);
   if (judged === 'answer') {
     if (claimed === undefined) return right;
@@ -119,16 +116,9 @@ export function whatHappened({score, claimed, verdict, run}, judged) {
   }
   const [it, its] =
       judged === 'student' ? ['Your program', '내 프로그램'] : ['The program', '프로그램'];
-  const how = howItEnded(run);
-  const [english, korean] = {
-    VERDICT_NO_OUTPUT: ['printed nothing', '은 아무것도 출력하지 않았습니다'],
-    VERDICT_WRONG_ANSWER: ['did not print one plain integer', '의 출력이 정수 하나가 아닙니다'],
-    VERDICT_TIME_LIMIT: ['ran out of time', '은 시간 제한을 넘었습니다'],
-    VERDICT_MEMORY_LIMIT: ['ran out of memory', '은 메모리 제한을 넘었습니다'],
-    VERDICT_OUTPUT_LIMIT: ['printed too much', '은 너무 많이 출력했습니다'],
-    VERDICT_RUNTIME_ERROR: ['crashed', '은 비정상 종료했습니다'],
-  }[verdict] ??
-      ['was not run', '은 실행되지 않았습니다'];
+  const how = howItEnded(result);
+  const {english, korean} =
+      failureText ?? {english: 'was not run', korean: '은 실행되지 않았습니다'};
   const outcome = claimed !== undefined ?
       say(`${it} printed ${claimed}.`, `${its}의 출력은 ${claimed}입니다.`) :
       `${say(`${it} ${english}`, its + korean)}${how && ` (${how})`}.`;
@@ -147,32 +137,18 @@ export function countsText({passed, total, failures = []}) {
   ].join(' · ');
 }
 
-/** @param {Submission} submission */
-export const isWaiting = ({state, regrading}) =>
-    state === 'STATE_QUEUED' || state === 'STATE_RUNNING' || regrading === true;
-
 /**
  * Its points, or why it has none.
  * @param {Submission} submission
  */
 export function standingText(submission) {
-  // The 0 points of files that make no program are no mark.
-  if (submission.points !== undefined && (!submission.review || submission.language))
-    return pointsText(submission);
-  return {
+  /** @type {Partial<Record<SubmissionState, string>>} */
+  const states = {
     STATE_QUEUED: say('Queued', '대기 중'),
     STATE_RUNNING: say('Running', '채점 중'),
     STATE_FAILED: say('Not graded', '채점되지 않음'),
     STATE_MISSING: say('Missing', '미제출'),
-  }[submission.state] ??
-      say('To review', '확인 필요');
-}
-
-/**
- * The names that a class's summary counts: two mistakes together are one, "a+b".
- * @param {Diagnosis|undefined} diagnosis
- */
-export function findingNames({setup, together, mistakes = []} = {}) {
-  if (setup) return [setup.name];
-  return together ? [together.map(({name}) => name).join('+')] : mistakes.map(({name}) => name);
+  };
+  if (submission.marked) return pointsText(submission);
+  return states[submission.state] ?? say('To review', '확인 필요');
 }
