@@ -48,7 +48,7 @@ function serviceOf(method) {
 /**
  * @template {keyof Replies} Method
  * @param {Method} method
- * @param {object} request
+ * @param {Requests[Method]} request
  * @param {AbortSignal} [signal]
  * @return {Promise<Replies[Method]>}
  */

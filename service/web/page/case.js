@@ -18,7 +18,7 @@ const MOST_TRACE_PAGES = 16;
  * @param {Case} input
  */
 async function wholeTrace(view, batchId, {index, verdict}, input) {
-  if (isSaved) return view.call('Explain', {index});
+  if (isSaved) return view.call('Explain', /** @type {object} */ ({index}));
   const {diagnosis} =
       verdict === 'VERDICT_ACCEPTED' ? {} : await view.call('DiagnoseBatch', {batchId});
   const request = {input, suspects: diagnosis?.mistakes?.map(({name}) => name)};

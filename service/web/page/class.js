@@ -27,7 +27,7 @@ async function wholeGradebook(view, assignmentId) {
 }
 
 /**
- * @param {Gradebook} book
+ * @param {GetGradebookResponse} book
  * @param {HTMLElement} downloads
  */
 function totalsOf({summary, assignment}, downloads) {
@@ -133,7 +133,7 @@ const previousText = ({previousPoints, previousMaxPoints}) => previousPoints ===
     say('To review', '확인 필요') :
     pointsText({points: previousPoints, maxPoints: previousMaxPoints});
 
-/** @param {Gradebook} book */
+/** @param {GetGradebookResponse} book */
 function attentionCards({rows = [], summary: {differingToolchains = []}}) {
   const [student, why] = [say('Student', '학생'), say('Why', '이유')];
   return [

@@ -25,7 +25,7 @@ const LANGUAGE_SIGNS = [
 
 /**
  * @param {File} file
- * @return {Promise<SourceFile>}
+ * @return {Promise<FileMessage>}
  */
 function readUpload(file) {
   return new Promise((resolve, reject) => {
@@ -162,7 +162,7 @@ export class HandInForm {
   /**
    * Tries again for a while if the server is busy or away. It compares the files with the latest
    * hand-in, from whichever device. So a repeat counts once, even after a reload.
-   * @param {SourceFile[]} files
+   * @param {FileMessage[]} files
    */
   async send(files) {
     for (const end = performance.now() + RETRY_MS;;) {

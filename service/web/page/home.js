@@ -81,8 +81,8 @@ async function listBatches(view) {
     /** @type {Replies['ListBatches']} */
     const reply = await view.call('ListBatches', {
       idPrefix: prefix,
-      state,
-      labels: key && {[key]: value},
+      state: /** @type {BatchState} */ (state),
+      labels: key ? {[key]: value} : undefined,
       pageToken,
       pageSize: BATCHES_PER_PAGE - batches.length
     });

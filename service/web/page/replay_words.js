@@ -13,7 +13,7 @@ const DIRECTIONS = {
 };
 
 /**
- * @param {Frame} frame
+ * @param {ExplainResponseFrame} frame
  * @param {boolean} waits Whether the side has not moved in this step.
  * @param {Spell[]} spells
  */
@@ -24,6 +24,7 @@ export function captionOf(
   if (spell === 0) return say('The board at the start', '처음 격자');
   const marbles = counted(removed.length, 'marble', '구슬 #개');
   const {direction, distance} = spells[spell - 1];
+  /** @type {Partial<Record<typeof phase, string>>} */
   const words = {
     PHASE_STRIKE:
         say(`Strike ${DIRECTIONS[direction]} ${distance}: ${marbles} hit`,
@@ -31,8 +32,8 @@ export function captionOf(
     PHASE_CLOSE_UP: say('The line closes up', '빈 칸으로 구슬 이동'),
     PHASE_EXPLOSION: say(`Explosion ${wave}: ${marbles}`, `${wave}번째 폭발: ${marbles}`),
     PHASE_TRANSFORM: say('Transform: each run becomes a pair', '변화: 그룹마다 구슬 두 개로'),
-  }[phase];
-  return words +
+  };
+  return words[phase] +
       (keptOffBoard ?
            say(`, ${keptOffBoard} kept off the board`, `, 격자 밖에 ${keptOffBoard}개 남음`) :
            '');

@@ -5,7 +5,7 @@ import {bytesOf} from './dom.js';
 
 /**
  * A frame with its cells in spiral order.
- * @typedef {Frame & {line: Uint8Array, gone: number[]}} Scene
+ * @typedef {ExplainResponseFrame & {line: Uint8Array, gone: number[]}} Scene
  */
 
 /**

@@ -30,7 +30,7 @@ export class View {
   /**
    * @template {keyof Replies} Method
    * @param {Method} method
-   * @param {object} request
+   * @param {Requests[Method]} request
    */
   call(method, request) {
     return callServer(method, request, this.signal);
