@@ -30,8 +30,8 @@ endfunction()
 # waits takes one. The longest start first.
 set(mostly_waiting threaded e2e_backup e2e_database_start e2e_http e2e_operation e2e_replicas e2e_server
                    e2e_tls e2e_worker)
-set(longest threaded e2e_grade e2e_hunt e2e_install e2e_recipes e2e_replicas e2e_sandbox_reuse
-            e2e_source e2e_worker)
+set(longest threaded e2e_beginners e2e_grade e2e_hunt e2e_install e2e_marks e2e_pages e2e_recipes
+            e2e_replicas e2e_sandbox_reuse e2e_shares e2e_source e2e_worker)
 function(schedule_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
   if(NOT name IN_LIST mostly_waiting)
@@ -139,13 +139,23 @@ if(BLIZZARD_SANITIZE)
     "test_(backup|install|package|page_.*|project|recipes|replicas|resubmission)\\.py$")
   list(APPEND pytest -m "not plain_only")
 endif()
-foreach(file IN LISTS e2e_tests)
-  string(REGEX REPLACE ".*/test_(.*)\\.py" "e2e_\\1" name ${file})
-  add_test(NAME ${name} COMMAND ${pytest} ${file})
+function(add_e2e_test name)
+  add_test(NAME ${name} COMMAND ${pytest} ${ARGN})
   schedule_test(${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "BLIZZARD_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};BLIZZARD_SANITIZE=${BLIZZARD_SANITIZE}")
+endfunction()
+foreach(file IN LISTS e2e_tests)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "e2e_\\1" name ${file})
+  if(name MATCHES "^e2e_page_")
+    list(APPEND page_tests ${file})
+  else()
+    add_e2e_test(${name} ${file})
+  endif()
 endforeach()
+if(page_tests)
+  add_e2e_test(e2e_pages ${page_tests})  # One process, so that they share a Chromium.
+endif()
 
 # The baseline is a whole contest solution, built as a contestant would build it.
 add_library(baseline STATIC bench/plain_solver.cc)

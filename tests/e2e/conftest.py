@@ -8,7 +8,7 @@ import pytest
 
 from browser import FOUND, Page
 from parts import require
-from postgres import PROGRAMS, Cluster
+from postgres import PROGRAMS, Cluster, Databases
 from programs import Server, Worker
 from solutions import bubblewrap_works
 
@@ -61,7 +61,7 @@ def start_worker(start_server, tmp_path_factory):
         yield start
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     require("Chromium with Selenium", FOUND)
     with Page() as opened:
@@ -78,15 +78,24 @@ def page(browser):
 
 @pytest.fixture(scope="module")
 def cluster():
+    """The file's own, for tests that crash, freeze or reconfigure it."""
     require("PostgreSQL", PROGRAMS)
     with Cluster() as running:
         yield running
 
 
+@pytest.fixture(scope="module")
+def shared_cluster(request):
+    """The one that ./dev test keeps for all files. Under plain pytest, the file's own."""
+    port = os.environ.get("BLIZZARD_TEST_CLUSTER")
+    return Databases(int(port)) if port else request.getfixturevalue("cluster")
+
+
 @pytest.fixture
-def postgres(cluster):
-    """The URL of a blank database."""
-    return cluster.new_database()
+def postgres(request):
+    """The URL of a blank database, which is in `cluster` if the test asks for that."""
+    own = "cluster" in request.fixturenames
+    return request.getfixturevalue("cluster" if own else "shared_cluster").new_database()
 
 
 @pytest.fixture

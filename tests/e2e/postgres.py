@@ -1,10 +1,12 @@
 """A throwaway PostgreSQL cluster on loopback.
 
-As a program, it runs a command with a blank database's URL in BLIZZARD_TEST_POSTGRES.
+As a program, it runs a command with a blank database's URL in BLIZZARD_TEST_POSTGRES, and the
+cluster's port in BLIZZARD_TEST_CLUSTER. The end-to-end tests under that command share the cluster.
 """
 
 import contextlib
 import os
+import secrets
 import shutil
 import signal
 import socket
@@ -22,12 +24,34 @@ PASSWORD = "pw-7c41e9b2"
 ACCOUNT = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
 
 
-class Cluster:
-    """The superuser is admin. Databases belong to blizzard, who has no other rights."""
+class Databases:
+    """What a test may do in a cluster that others use too.
+
+    The superuser is admin. Databases belong to blizzard, who has no other rights.
+    """
+
+    def __init__(self, port):
+        self.port = port
+
+    def url(self, database="postgres", user="admin"):
+        return f"postgresql://{user}:{PASSWORD}@127.0.0.1:{self.port}/{database}"
+
+    def sql(self, statement, url=None):
+        return subprocess.run([PROGRAMS / "psql", "-XAtc", statement, url or self.url()],
+                              stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
+
+    def new_database(self, settings=""):
+        name = f"d{secrets.token_hex(6)}"
+        self.sql(f"CREATE DATABASE {name} OWNER blizzard TEMPLATE template0 {settings}")
+        return self.url(name, "blizzard")
+
+
+class Cluster(Databases):
+    """One that runs for the length of a `with` block."""
 
     def __init__(self, fsync=False):
+        super().__init__(port=None)
         self.fsync = fsync
-        self.databases = 0
         self.process = None
 
     def __enter__(self):
@@ -61,7 +85,7 @@ class Cluster:
         with open(self.folder / "log", "a") as log:
             self.process = subprocess.Popen(
                 [PROGRAMS / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self.port),
-                 "-k", "", *([] if self.fsync else ["-F"])],
+                 "-k", "", "-N", "300", *([] if self.fsync else ["-F"])],
                 cwd=self.folder, stdout=log, stderr=log, **ACCOUNT)
 
         def ready():
@@ -91,18 +115,6 @@ class Cluster:
             for each in [*children, leader]:
                 os.kill(each, signal.SIGCONT)
 
-    def url(self, database="postgres", user="admin"):
-        return f"postgresql://{user}:{PASSWORD}@127.0.0.1:{self.port}/{database}"
-
-    def sql(self, statement, url=None):
-        return subprocess.run([PROGRAMS / "psql", "-XAtc", statement, url or self.url()],
-                              stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
-
-    def new_database(self, settings=""):
-        self.databases += 1
-        self.sql(f"CREATE DATABASE d{self.databases} OWNER blizzard TEMPLATE template0 {settings}")
-        return self.url(f"d{self.databases}", "blizzard")
-
 
 def main():
     if not PROGRAMS:
@@ -110,7 +122,8 @@ def main():
             return "PostgreSQL is missing"
         return subprocess.run(sys.argv[1:]).returncode
     with Cluster() as cluster:
-        environment = {**os.environ, "BLIZZARD_TEST_POSTGRES": cluster.new_database()}
+        environment = {**os.environ, "BLIZZARD_TEST_POSTGRES": cluster.new_database(),
+                       "BLIZZARD_TEST_CLUSTER": str(cluster.port)}
         return subprocess.run(sys.argv[1:], env=environment).returncode
 
 

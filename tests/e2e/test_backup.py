@@ -22,7 +22,7 @@ def test_a_backup_under_load_restores_whole(kind, request, start_server, tmp_pat
     def new_database(name):
         if kind == "sqlite":
             return str(tmp_path / name)
-        return request.getfixturevalue("cluster").new_database()
+        return request.getfixturevalue("shared_cluster").new_database()
 
     live, restored = new_database("live.db"), new_database("restored.db")
     server = start_server("--db", live)

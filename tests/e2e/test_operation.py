@@ -32,11 +32,11 @@ def test_metrics_count_cases_calls_and_work(start_server, tmp_path):
         assert "`%s`" % re.sub(r"(_bucket|_sum|_count)?(\{.*)?$", "", name) in MANUAL
 
 
-def test_metrics_show_the_queue(cluster, postgres, start_server):
+def test_metrics_show_the_queue(shared_cluster, postgres, start_server):
     server = start_server("--db", postgres, "--metrics-listen=127.0.0.1:0")
-    cluster.sql("INSERT INTO queue (batch, first_index, case_count, turn, queued, leased_until) "
-                "VALUES (1, 0, 7, 1, extract(epoch FROM now() - interval '1 hour') * 1000, 1e15)",
-                postgres)
+    shared_cluster.sql(
+        "INSERT INTO queue (batch, first_index, case_count, turn, queued, leased_until) "
+        "VALUES (1, 0, 7, 1, extract(epoch FROM now() - interval '1 hour') * 1000, 1e15)", postgres)
     metrics = server.metrics()
     assert (metrics["blizzard_queue_cases"], metrics["blizzard_queue_chunks"]) == (7, 1)
     assert round(metrics["blizzard_queue_age_seconds"] / 3600) == 1
