@@ -71,16 +71,21 @@ bool IsPlainAscii(std::string_view bytes) {
   return bits < 0x80;
 }
 
-// The encoding that a byte-order mark names, or else ICU's best guess among UTF-8 and UTF-16.
-// UTF-32 needs a mark, since "0\n" in UTF-16 is also one valid character of UTF-32.
-std::optional<std::string> DetectUnicode(std::string sample) {
+// ICU chooses among the forms of Unicode: by the byte-order mark, or else with its detector. UTF-32
+// needs a mark, since "0\n" in UTF-16 is also one valid character of UTF-32.
+//
+// ICU and uchardet tell other encodings apart by the statistics of prose, which test cases and
+// source code lack: both take Python with a Korean comment for Western text, and a board in CP949
+// for Japanese or Chinese. So the text counts as Korean if it is valid CP949, unless it has only
+// no-break spaces, two of which happen to form a CP949 syllable.
+std::string EncodingOf(std::string sample) {
   UErrorCode error = U_ZERO_ERROR;
-  const char* const marked = ucnv_detectUnicodeSignature(
-      sample.data(), static_cast<int32_t>(sample.size()), nullptr, &error);
-  if (marked != nullptr && std::string_view(marked).starts_with("UTF-")) return marked;
   if (sample.size() == 2) sample += sample;  // One digit in UTF-16 is too short for ICU.
+  const auto size = static_cast<int32_t>(sample.size());
+  const char* const marked = ucnv_detectUnicodeSignature(sample.data(), size, nullptr, &error);
+  if (marked != nullptr && std::string_view(marked).starts_with("UTF-")) return marked;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&error));
-  ucsdet_setText(detector.getAlias(), sample.data(), static_cast<int32_t>(sample.size()), &error);
+  ucsdet_setText(detector.getAlias(), sample.data(), size, &error);
   int32_t count = 0;
   const UCharsetMatch** const matches = ucsdet_detectAll(detector.getAlias(), &count, &error);
   for (const UCharsetMatch* match : std::span(matches, count)) {
@@ -89,14 +94,6 @@ std::optional<std::string> DetectUnicode(std::string sample) {
         ucsdet_getConfidence(match, &error) > kNoEvidence)
       return name;
   }
-  return std::nullopt;
-}
-
-// ICU tells other encodings apart by the statistics of prose, which test cases and source code
-// lack: it takes Python with Korean comments for Latin-1, and a board with no-break spaces for
-// Japanese. So the text counts as Korean if it is valid CP949, unless it has only no-break spaces,
-// two of which happen to form a CP949 syllable.
-const char* KoreanOrWestern(std::string_view sample) {
   const auto ascii_or_nbsp = [](uint8_t byte) { return byte < 0x80 || byte == 0xA0; };
   std::string unused;
   const bool korean =
@@ -120,11 +117,9 @@ void Decoder::Decode(std::string_view block, std::string& text) {
     undecided_ = std::string(bytes);
     return;
   } else {
-    if (!converter_) {
-      const std::optional<std::string> unicode = DetectUnicode(std::string(bytes));
-      converter_ = std::make_unique<Utf8Converter>(unicode ? *unicode : KoreanOrWestern(bytes),
-                                                   /*strict=*/false);
-    }
+    if (!converter_)
+      converter_ =
+          std::make_unique<Utf8Converter>(EncodingOf(std::string(bytes)), /*strict=*/false);
     converter_->Convert(bytes, last, text);
   }
   undecided_.clear();
