@@ -192,6 +192,17 @@ Conditions ConditionsIn(Phase phase) {
   return Span(when::kFull, when::kLastSpell) | kOwn[static_cast<size_t>(phase)];
 }
 
+std::vector<Conditions> SinglesAndPairsIn(Phase phase) {
+  std::vector<Conditions> all;
+  for (int i = 0; i < kConditionCount; ++i) {
+    for (int j = 0; j <= i; ++j) {
+      const Conditions both = 1ULL << i | 1ULL << j;
+      if ((both & ~ConditionsIn(phase)) == 0) all.push_back(both);
+    }
+  }
+  return all;
+}
+
 std::string DescribeConditions(Conditions conditions) {
   std::string text;
   for (int bit = kConditionCount - 1; bit >= 0; --bit) {

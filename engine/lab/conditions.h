@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "blizzard/reference.h"
 
@@ -99,6 +100,9 @@ Conditions ConditionsOf(const Game& game, Phase phase);
 
 // Those that can hold in a phase.
 Conditions ConditionsIn(Phase phase);
+
+// Each of those alone, and each pair of them.
+std::vector<Conditions> SinglesAndPairsIn(Phase phase);
 
 // "the outermost cell holds a marble and the spell goes up".
 std::string DescribeConditions(Conditions conditions);

@@ -65,13 +65,8 @@ Inquiry::Inquiry(Rules rules, const Bounds& bounds, uint64_t seed,
                  std::span<const Mutation> mutations)
     : rules_(rules), bounds_(bounds), mutations_(mutations), random_(seed) {
   for (const Phase phase : kPhases) {
-    for (int i = 0; i < kConditionCount; ++i) {
-      for (int j = 0; j <= i; ++j) {
-        const Conditions both = 1ULL << i | 1ULL << j;
-        if ((both & ~ConditionsIn(phase)) == 0)
-          unrefuted_.push_back({{Kind::kConditions, phase, both}});
-      }
-    }
+    for (const Conditions each : SinglesAndPairsIn(phase))
+      unrefuted_.push_back({{Kind::kConditions, phase, each}});
   }
 }
 

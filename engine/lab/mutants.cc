@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <iterator>
 #include <utility>
 
@@ -205,12 +206,8 @@ std::span<const Mutation> Mutations() { return kMutations; }
 
 std::vector<Conditions> Combinations(Phase phase) {
   std::vector<Conditions> combinations = {0};
-  for (int i = 0; i < kConditionCount; ++i) {
-    for (int j = 0; j <= i; ++j) {
-      const Conditions both = 1ULL << i | 1ULL << j;
-      if ((both & ~ConditionsIn(phase)) == 0 && (i == j || (both & kSharpest) != 0))
-        combinations.push_back(both);
-    }
+  for (const Conditions each : SinglesAndPairsIn(phase)) {
+    if (std::has_single_bit(each) || (each & kSharpest) != 0) combinations.push_back(each);
   }
   return combinations;
 }

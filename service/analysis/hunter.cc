@@ -124,15 +124,17 @@ void Hunter::SanitizePassedCases() {
   if (hunt_.stage == Hunt::Stage::kDirected) return;
   const std::vector<lab::Generated>& cases = DefaultSet();
   std::vector<std::optional<v1::RunFigures::Location>> found(cases.size());
-  std::atomic<bool> any = false;
+  std::atomic<bool> stop = false;
   StartClock(kComparingSeconds);
   pool_.ForEach(
       static_cast<int>(cases.size()),
       [&](int i) {
-        found[i] = SanitizerFinding(solution_, TextOf(cases[i].draft));
-        if (found[i]) any = true;
+        const auto again = solution_.RunAgain(TextOf(cases[i].draft), Solution::Rerun::kSanitized);
+        if (again && again->run().has_location()) found[i] = again->run().location();
+        // If the first run cannot be made, the solution has no sanitized build.
+        if (found[i] || (i == 0 && !again)) stop = true;
       },
-      [&] { return any || TimeIsUp(); });
+      [&] { return stop || TimeIsUp(); });
   const auto first =
       std::ranges::find_if(found, [](const auto& place) { return place.has_value(); });
   if (first == found.end()) return;
@@ -234,7 +236,7 @@ absl::Status Hunter::Shrink() {
 // Uses cases that do not score 0, since a program that misreads its input often prints 0.
 absl::Status Hunter::CheckSetup() {
   constexpr int kCases = 3;
-  SecondLook second_look;
+  SecondLook second_look(/*locate_crash=*/false);
   SetupCheck check;
   int tried = 0;
   for (const lab::Generated& made : DefaultSet()) {

@@ -20,7 +20,7 @@ std::function<void()> SecondLook::Plan(const Solution& solution, v1::Case& test)
   const v1::Attempt& attempt = test.attempt();
   if (!WasRun(attempt.run())) return nullptr;
   const bool locate =
-      attempt.end() == v1::Attempt::END_RUNTIME_ERROR && !std::exchange(saw_crash_, true);
+      attempt.end() == v1::Attempt::END_RUNTIME_ERROR && std::exchange(locate_crash_, false);
   // A program that misreads its input may well print 0.
   const int32_t score = saw_score_ ? 0 : JudgeCase(test, 0).score();
   saw_score_ = saw_score_ || score != 0;

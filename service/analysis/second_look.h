@@ -19,6 +19,8 @@ std::optional<v1::RunFigures::Location> SanitizerFinding(const Solution& solutio
 // What it learns goes into the attempt's figures, and changes no verdict. Not thread-safe.
 class SecondLook {
  public:
+  explicit SecondLook(bool locate_crash = true) : locate_crash_(locate_crash) {}
+
   // For each of a solution's cases in turn, once it has its attempt. Returns the runs to make for
   // it, or null. They need both arguments to live on.
   std::function<void()> Plan(const Solution& solution, v1::Case& test);
@@ -29,7 +31,7 @@ class SecondLook {
   }
 
  private:
-  bool saw_crash_ = false;
+  bool locate_crash_;  // Until the first crash.
   bool saw_score_ = false;
 };
 

@@ -42,6 +42,10 @@ std::string AsFolder(const std::string& path) {
   return path.substr(0, path.find_last_not_of('/') + 1) + '/';
 }
 
+std::string BaseName(std::string_view path) {
+  return std::string(path.substr(path.rfind('/') + 1));
+}
+
 std::string_view SuffixOf(std::string_view path) {
   const size_t dot = path.find_last_of("./");
   const bool found =

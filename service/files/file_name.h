@@ -16,6 +16,9 @@ std::string CaseName(std::string_view name);
 // With exactly one slash at its end.
 std::string AsFolder(const std::string& path);
 
+// The last part of `path`.
+std::string BaseName(std::string_view path);
+
 // The suffix of the last part of `path`, dot included, and the path without it.
 std::string_view SuffixOf(std::string_view path);
 std::string_view WithoutSuffix(std::string_view path);

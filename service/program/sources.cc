@@ -30,10 +30,6 @@ absl::Status Ambiguous(std::string_view what, const Paths& paths) {
 
 using Names = std::set<std::string>;
 
-std::string BaseName(std::string_view path) {
-  return std::string(path.substr(path.rfind('/') + 1));
-}
-
 Names BaseNamesOf(const SourceFiles& files) {
   Names names;
   for (const auto& [path, text] : files) names.insert(BaseName(path));

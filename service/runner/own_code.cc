@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <regex>
 #include <utility>
 #include <vector>
@@ -64,10 +63,8 @@ const std::string* OwnCode::OwnPathOf(std::string_view path) const {
   if (const auto exact = own_paths_.find(std::string(path)); exact != own_paths_.end())
     return &exact->second;
   if (path.starts_with("/usr/")) return nullptr;
-  const std::filesystem::path name = std::filesystem::path(path).filename();
-  const auto alike = std::ranges::find_if(own_paths_, [&name](const auto& file) {
-    return std::filesystem::path(file.first).filename() == name;
-  });
+  const auto alike = std::ranges::find_if(
+      own_paths_, [path](const auto& file) { return BaseName(file.first) == BaseName(path); });
   return alike == own_paths_.end() ? nullptr : &alike->second;
 }
 
