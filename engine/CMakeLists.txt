@@ -61,14 +61,14 @@ add_library(blizzard_lab STATIC
   lab/evidence.cc
   lab/explosion_mistakes.cc
   lab/families.cc
+  lab/fault_localizer.cc
   lab/game.cc
   lab/generator.cc
-  lab/inquiry.cc
+  lab/line_builder.cc
   lab/mistakes.cc
   lab/mutants.cc
   lab/replay.cc
   lab/shrinker.cc
-  lab/sketch.cc
   lab/strike_mistakes.cc
   lab/transform_mistakes.cc
   lab/traps.cc

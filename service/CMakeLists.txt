@@ -50,7 +50,7 @@ add_library(blizzard_runner STATIC
   runner/cgroup.cc
   runner/command_solution.cc
   runner/interrupt.cc
-  runner/own_code.cc
+  runner/stack_trace_reader.cc
   runner/precompiled_header.cc
   runner/process.cc
   runner/sandbox.cc
@@ -79,7 +79,7 @@ add_library(blizzard_grading STATIC
   analysis/jury.cc
   worker/run_slots.cc
   worker/scheduler.cc
-  analysis/second_look.cc
+  analysis/diagnostic_rerun.cc
   analysis/setup.cc
   analysis/shown_cases.cc
   report/summary.cc

@@ -49,7 +49,7 @@ add_suite(engine OPTIMIZED LIBRARIES blizzard_lab SOURCES
   engine/answer_reader_test.cc
   engine/case_reader_test.cc
   engine/lab/generator_test.cc
-  engine/lab/inquiry_test.cc
+  engine/lab/fault_localizer_test.cc
   engine/lab/mistakes_test.cc
   engine/puzzle_test.cc
   engine/reference_test.cc
@@ -108,7 +108,7 @@ add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server bliz
   service/rpc/host_test.cc
   proto/process_setup_test.cc
   service/program/code_scan_test.cc
-  service/runner/own_code_test.cc
+  service/runner/stack_trace_reader_test.cc
   service/runner/runner_test.cc
   service/store/packing_test.cc)
 

@@ -40,10 +40,10 @@ std::string NothingFound(const service::HuntReport& report) {
   return text;
 }
 
-std::string PlacementText(const lab::Placement& placement) {
+std::string FaultLocationText(const lab::FaultLocation& fault) {
   constexpr std::array kPlaces = {" in the strike", " in closing up", " in the explosions",
                                   " in the transform"};
-  const auto& [phase, when] = placement;
+  const auto& [phase, when] = fault;
   if (!phase && !when) return "";
   const std::string text =
       absl::StrCat("It goes wrong", phase ? kPlaces[static_cast<size_t>(*phase)] : "");
@@ -59,7 +59,7 @@ std::string Conclusion(const service::HuntReport& report) {
   if (hunt.stage != Stage::kCompared) return "The comparison with known mistakes did not finish.\n";
   if (service::Findings(diagnosis).empty()) {
     return "No known mistake is consistent with what the solution does.\n" +
-           PlacementText(hunt.placement);
+           FaultLocationText(hunt.fault);
   }
   std::string text = absl::StrCat("On all ", hunt.compared, " cases compared, the solution is ",
                                   service::ShortHint(diagnosis), ".\n");

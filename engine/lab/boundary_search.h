@@ -24,9 +24,9 @@ struct SearchOptions {
 // Up to kBoundaryCount small cases that together catch the known mistakes and the mutants that are
 // not held out. Those that catch most come first, and at most three have the same score.
 //
-// It is a random walk from the corpus, or from random cases where the bounds rule that out. No step
-// lets a caught mutant go, so each seed gives other cases and loses nothing. The result does not
-// depend on the machine's speed.
+// It is a random walk from the corpus, or from random cases where the bounds rule that out. A step
+// is kept only if every caught mutant stays caught, so each seed gives other cases that catch as
+// many. The result does not depend on the machine's speed.
 std::vector<Draft> BoundaryCases(const SearchOptions& options);
 
 }  // namespace blizzard::lab

@@ -45,7 +45,7 @@ std::string_view NameOf(Event event);
 // The limits are those of `bounds`. A case that passes one has reached it.
 std::string MeaningOf(Event event, const Bounds& bounds);
 
-// Requires a legal draft.
+// Requires a legal case.
 Events EventsOf(const Draft& draft, const Bounds& bounds = {});
 
 inline bool Has(const Events& events, Event event) { return events[static_cast<int>(event)]; }

@@ -41,7 +41,7 @@ class Evidence {
 
   const Draft& operator[](size_t index) const { return cases_[index]; }
 
-  // The mistakes that would have done just this on every case, or failing that, the pairs of
+  // The mistakes that would have given exactly these results, or failing that, the pairs of
   // them. None if no answer is wrong.
   std::vector<Suspect> Explain(std::vector<Observation> observations);
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <iterator>
 
+#include "engine/lab/line_builder.h"
 #include "engine/lab/mistakes.h"
-#include "engine/lab/sketch.h"
 
 namespace blizzard::lab {
 namespace {
@@ -49,15 +49,15 @@ Draft AnyBoard(int size, int /*turn*/, Random& random) {
 
 Draft AllExplode(int size, int /*turn*/, Random& random) {
   const Spell spell = AnySpell(size, random);
-  Sketch sketch(size, spell, random);
-  sketch.Cut(sketch.Wrap(sketch.Junction(spell.distance), 0, sketch.length()));
-  return sketch.Finish();
+  LineBuilder builder(size, spell, random);
+  builder.Cut(builder.Wrap(builder.Junction(spell.distance), 0, builder.length()));
+  return builder.Finish();
 }
 
 Draft ChainFrom(int size, Spell spell, Random& random) {
-  Sketch sketch(size, spell, random);
-  sketch.Wrap(sketch.Junction(spell.distance), 0, sketch.length());
-  return sketch.Finish();
+  LineBuilder builder(size, spell, random);
+  builder.Wrap(builder.Junction(spell.distance), 0, builder.length());
+  return builder.Finish();
 }
 
 Draft ChainToTheEnd(int size, int /*turn*/, Random& random) {
@@ -70,20 +70,20 @@ Draft ChainFromTheMiddle(int size, int /*turn*/, Random& random) {
 }
 
 Draft ChainAtTheEdge(int size, int turn, Random& random) {
-  Sketch sketch(size, {static_cast<Direction>(turn % 4 + 1), size / 2}, random);
-  const int junction = sketch.Junction(size / 2);
-  sketch.Wrap(junction, std::max(junction - 3, 0), std::min(junction + 3, sketch.length()));
-  return sketch.Finish();
+  LineBuilder builder(size, {static_cast<Direction>(turn % 4 + 1), size / 2}, random);
+  const int junction = builder.Junction(size / 2);
+  builder.Wrap(junction, std::max(junction - 3, 0), std::min(junction + 3, builder.length()));
+  return builder.Finish();
 }
 
 Draft ChainsThatMeet(int size, int /*turn*/, Random& random) {
-  Sketch sketch(size, ToTheEdge(size, random), random);
+  LineBuilder builder(size, ToTheEdge(size, random), random);
   for (int distance = 1, begin = 0; distance <= size / 2; ++distance) {
-    const int halfway = (sketch.Junction(distance) + sketch.Junction(distance + 1)) / 2;
-    const int end = std::min(halfway + random.Between(-3, 3), sketch.length());
-    begin = sketch.Wrap(sketch.Junction(distance), begin, end);
+    const int halfway = (builder.Junction(distance) + builder.Junction(distance + 1)) / 2;
+    const int end = std::min(halfway + random.Between(-3, 3), builder.length());
+    begin = builder.Wrap(builder.Junction(distance), begin, end);
   }
-  Draft draft = sketch.Finish();
+  Draft draft = builder.Finish();
   // Where two chains' outer runs touch, they may be too long together.
   for (size_t i = 3; i < draft.line.size(); ++i) {
     if (std::count(&draft.line[i - 3], &draft.line[i], draft.line[i]) == 3) {
@@ -95,21 +95,23 @@ Draft ChainsThatMeet(int size, int /*turn*/, Random& random) {
 
 // Chains of equal depth end in the same wave, and the 3s between them all meet at once.
 Draft ChainsInStep(int size, int /*turn*/, Random& random) {
-  Sketch sketch(size, {AnySpell(size, random).direction, size / 2}, random);
+  LineBuilder builder(size, {AnySpell(size, random).direction, size / 2}, random);
   int distance = size / 2 - (random.OneIn(2) || size > 7 ? 1 : 0);
-  const auto gap_inside = [&sketch](int k) { return sketch.Junction(k) - sketch.Junction(k - 1); };
+  const auto gap_inside = [&builder](int k) {
+    return builder.Junction(k) - builder.Junction(k - 1);
+  };
   const int depth = std::max(1, (gap_inside(std::max(distance, 2)) + 2) / 6);
   for (int outward = 2 * depth; distance >= 1; --distance) {
-    const int junction = sketch.Junction(distance);
+    const int junction = builder.Junction(distance);
     const int shared = distance > 1 ? gap_inside(distance) - 3 : 0;
     const int inward = std::max(shared / 2, 2 * depth);
-    sketch.WrapExactly(junction, depth, inward, outward);
-    sketch.Paint(junction + outward, 3, kMaxMarble);
-    sketch.Paint(junction - inward - 3, 3, kMaxMarble);
+    builder.WrapExactly(junction, depth, inward, outward);
+    builder.Paint(junction + outward, 3, kMaxMarble);
+    builder.Paint(junction - inward - 3, 3, kMaxMarble);
     if (shared < 4 * depth) break;
     outward = shared - inward;
   }
-  return sketch.Finish();
+  return builder.Finish();
 }
 
 using enum Event;

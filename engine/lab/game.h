@@ -107,7 +107,7 @@ struct Game {
   Line next;
   int room = 0;
 
-  // Sets up the draft's board, and casts none of its spells.
+  // Sets up the case's board, and casts none of its spells.
   void Start(const Draft& draft);
   void Cast(Spell cast, std::span<const Flaw> flaws = {});
   Ending Play(const Draft& draft, std::span<const Flaw> flaws = {});

@@ -44,7 +44,7 @@ class Generator {
   // None means that the recipe allows no more.
   std::vector<Generated> Take(size_t most);
 
-  // For the first call only.
+  // Must come before any Take.
   std::vector<Generated> TakeDefaultSet() { return Take(first_.size()); }
 
  private:

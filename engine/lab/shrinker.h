@@ -8,8 +8,8 @@
 namespace blizzard::lab {
 
 // Makes a legal case smaller for as long as it still `fails`: first by N, then M, then its
-// marbles. `fails` sees only legal cases, none twice, each smaller than the last that it said
-// yes to; that one is the result. `stop` is asked before each.
+// marbles. `fails` sees only legal cases, none twice, each smaller than the last one that
+// failed, which is the result. The search ends early once `stop` returns true.
 Draft Shrink(Draft draft, const std::function<bool(const Draft&)>& fails,
              const std::function<bool()>& stop);
 

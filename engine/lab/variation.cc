@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "engine/lab/families.h"
-#include "engine/lab/sketch.h"
+#include "engine/lab/line_builder.h"
 #include "engine/spiral.h"
 
 namespace blizzard::lab {

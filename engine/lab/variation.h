@@ -4,7 +4,7 @@
 #include "engine/lab/draft.h"
 #include "engine/lab/random.h"
 
-// The moves of the searches among small cases. They give legal cases.
+// The random steps of the searches among small cases. They give legal cases.
 namespace blizzard::lab {
 
 // Narrows `bounds` to the few smallest boards and the fewest spells on which all can happen.

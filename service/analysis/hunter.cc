@@ -10,7 +10,7 @@
 #include "engine/lab/traps.h"
 #include "proto/conversions.h"
 #include "proto/support/status_macros.h"
-#include "service/analysis/second_look.h"
+#include "service/analysis/diagnostic_rerun.h"
 #include "service/judge/judge_case.h"
 #include "service/worker/scheduler.h"
 
@@ -67,7 +67,7 @@ absl::Status Hunter::Run() {
   StartClock(kComparingSeconds);
   if (comparable) RETURN_IF_ERROR(Compare());
   const bool compared = !TimeIsUp();
-  if (comparable && Findings(hunt_.diagnosis).empty()) RETURN_IF_ERROR(Inquire());
+  if (comparable && Findings(hunt_.diagnosis).empty()) RETURN_IF_ERROR(LocalizeFault());
   if (smaller_) {
     Update([this](Hunt& hunt) { hunt.failure = smaller_; });
     RETURN_IF_ERROR(Shrink());
@@ -236,13 +236,13 @@ absl::Status Hunter::Shrink() {
 // Uses cases that do not score 0, since a program that misreads its input often prints 0.
 absl::Status Hunter::CheckSetup() {
   constexpr int kCases = 3;
-  SecondLook second_look(/*locate_crash=*/false);
+  DiagnosticRerun rerun(/*locate_crash=*/false);
   SetupCheck check;
   int tried = 0;
   for (const lab::Generated& made : DefaultSet()) {
     if (lab::Play(made.draft, options_.rules).score == 0) continue;
     ASSIGN_OR_RETURN(v1::Case test, Attempted(made.draft));
-    second_look.Take(solution_, test);
+    rerun.Run(solution_, test);
     const v1::CaseResult result = JudgeCase(test, 0);
     check.Add(test.attempt(), result);
     if (++tried == kCases || StoppedAtLimit(result)) break;
@@ -295,15 +295,15 @@ absl::Status Hunter::Compare() {
   return absl::OkStatus();
 }
 
-absl::Status Hunter::Inquire() {
-  lab::Inquiry inquiry(options_.rules, options_.bounds, options_.seed, options_.mutations);
+absl::Status Hunter::LocalizeFault() {
+  lab::FaultLocalizer localizer(options_.rules, options_.bounds, options_.seed, options_.mutations);
   size_t added = 0;
   const auto add_new_evidence = [&] {
     // The latest first: a failure rules out most guesses, which makes each pass quicker to add.
     for (size_t i = observations_.size(); i-- > added;) {
       const lab::Observation& seen = observations_[i];
       if (seen.kind != lab::Observation::Kind::kUnknown)
-        inquiry.Add(evidence_[seen.index], seen.ending());
+        localizer.Add(evidence_[seen.index], seen.ending());
     }
     added = observations_.size();
   };
@@ -314,12 +314,13 @@ absl::Status Hunter::Inquire() {
   }
   ASSIGN_OR_RETURN(bool going, Observe(boundary, [] { return true; }));
   add_new_evidence();
-  for (int probes = 0; going && probes < lab::Inquiry::kProbes; probes += lab::Inquiry::kRound) {
-    ASSIGN_OR_RETURN(going, Observe(inquiry.Probes(), [] { return true; }));
+  for (int probes = 0; going && probes < lab::FaultLocalizer::kProbes;
+       probes += lab::FaultLocalizer::kRound) {
+    ASSIGN_OR_RETURN(going, Observe(localizer.Probes(), [] { return true; }));
     add_new_evidence();
   }
-  const lab::Placement placement = inquiry.Conclude();
-  Update([&placement](Hunt& hunt) { hunt.placement = placement; });
+  const lab::FaultLocation fault = localizer.Conclude();
+  Update([&fault](Hunt& hunt) { hunt.fault = fault; });
   return absl::OkStatus();
 }
 

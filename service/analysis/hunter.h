@@ -14,8 +14,8 @@
 #include <unordered_set>
 #include <vector>
 
+#include "engine/lab/fault_localizer.h"
 #include "engine/lab/generator.h"
-#include "engine/lab/inquiry.h"
 #include "service/analysis/diagnosis.h"
 #include "service/judge/thread_pool.h"
 #include "service/runner/solution.h"
@@ -30,7 +30,7 @@ struct HuntOptions {
   Rules rules = Rules::kBoj;
   Bounds bounds;
   int jobs = 1;
-  std::span<const lab::Mutation> mutations = lab::Mutations();  // By which a phase is recognised.
+  std::span<const lab::Mutation> mutations = lab::Mutations();  // For lab::FaultLocalizer.
 };
 
 // The state of a hunt, which is also its result.
@@ -51,7 +51,7 @@ struct Hunt {
   bool fully_shrunk = false;
   int compared = 0;          // How many cases were compared with the known mistakes.
   v1::Diagnosis diagnosis;   // What agrees with the solution on all of them.
-  lab::Placement placement;  // If nothing does.
+  lab::FaultLocation fault;  // Sought only if there is no diagnosis.
 
   // Where the failure crashes or breaks a rule of memory. With no failure, where `suspicious` does,
   // although the answer was right.
@@ -89,7 +89,7 @@ class Hunter {
   absl::Status Shrink();
   absl::Status CheckSetup();
   absl::Status Compare();
-  absl::Status Inquire();
+  absl::Status LocalizeFault();
   void SanitizePassedCases();
 
   // The cheap cases first.

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "proto/support/status_macros.h"
-#include "service/analysis/second_look.h"
+#include "service/analysis/diagnostic_rerun.h"
 #include "service/worker/scheduler.h"
 
 namespace blizzard::service {
@@ -14,12 +14,12 @@ namespace blizzard::service {
 absl::StatusOr<FeedbackBuilder> RunShownCases(const Solution& solution, Rules rules, Cases& tests,
                                               double seconds) {
   std::set<std::string> taken;
-  SecondLook second_look;
+  DiagnosticRerun rerun;
   for (v1::Case& test : tests) {
     taken.insert(InputIdOf(test));
     if (!test.source().sample()) continue;
     RETURN_IF_ERROR(AddAttempt(solution, test));
-    second_look.Take(solution, test);
+    rerun.Run(solution, test);
   }
   FeedbackBuilder feedback(rules);
   if (!solution.build_failure().empty()) return feedback;
@@ -28,7 +28,7 @@ absl::StatusOr<FeedbackBuilder> RunShownCases(const Solution& solution, Rules ru
   for (v1::Case& board : boards) {
     board.mutable_source()->set_sample(true);
     RETURN_IF_ERROR(AddAttempt(solution, board));
-    SecondLook().Take(solution, board);
+    DiagnosticRerun().Run(solution, board);
     if (feedback.AddSmallBoard(board) || absl::Now() > end) break;
   }
   return feedback;

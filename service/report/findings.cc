@@ -42,7 +42,7 @@ std::string HuntJson(const HuntReport& report) {
                    {"fully_shrunk", hunt.fully_shrunk}});
   }
   if (hunt.stage == Hunt::Stage::kCompared) {
-    const auto& [phase, when] = hunt.placement;
+    const auto& [phase, when] = hunt.fault;
     json["compared"] = hunt.compared;
     json.update(ToJson(hunt.diagnosis));
     json["phase"] = phase ? Json(kPhaseKeys[static_cast<size_t>(*phase)]) : Json();

@@ -91,7 +91,7 @@ supervisor::Limits LimitsFor(const RunOptions& options, double default_cpu_secon
 }
 
 v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& limits,
-                      const OwnCode& code) {
+                      const StackTraceReader& reader) {
   const supervisor::Figures& figures = result.figures;
   v1::Attempt attempt;
   attempt.set_output(ShortenOutput(result.output));
@@ -111,9 +111,9 @@ v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& lim
                        : "cannot start: " + std::generic_category().message(figures.exec_error),
                    attempt);
   SetEnd(result, limits, attempt);
-  if (attempt.end() == v1::Attempt::END_RUNTIME_ERROR) code.Locate(result.errors, run);
+  if (attempt.end() == v1::Attempt::END_RUNTIME_ERROR) reader.Locate(result.errors, run);
   if (!result.read_input && figures.exec_error == 0) {
-    if (code.OpensFile(result.errors)) {
+    if (reader.OpensFile(result.errors)) {
       run.set_reading(v1::RunFigures::READING_FILE);
     } else if (attempt.end() == v1::Attempt::END_FINISHED) {
       run.set_reading(v1::RunFigures::READING_NOTHING);

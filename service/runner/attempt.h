@@ -5,8 +5,8 @@
 
 #include "blizzard/v1/case.pb.h"
 #include "service/program/run_options.h"
-#include "service/runner/own_code.h"
 #include "service/runner/process.h"
+#include "service/runner/stack_trace_reader.h"
 
 namespace blizzard::service {
 
@@ -15,7 +15,7 @@ supervisor::Limits LimitsFor(const RunOptions& options, double default_cpu_secon
 
 // What the judge needs to know of a run: how it ended, its output and its figures.
 v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& limits,
-                      const OwnCode& code);
+                      const StackTraceReader& reader);
 
 // The attempt of a solution that does not compile.
 v1::Attempt CompileError(const std::string& why);

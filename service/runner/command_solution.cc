@@ -57,7 +57,7 @@ class ShellCommand final : public Solution {
         for_samples_(std::move(launch)) {
     for (const std::string& word : words_) {
       if (IsFile(word) && Languages().IsSource(word))
-        code_.Add(word, word, StartOfFile(word, 1 << 20));
+        trace_reader_.Add(word, word, StartOfFile(word, 1 << 20));
     }
   }
 
@@ -87,7 +87,7 @@ class ShellCommand final : public Solution {
                                           const std::string& input) const {
     ASSIGN_OR_RETURN(const ProcessResult result, launcher.Run(limits_, input));
     const std::string why = WhyNotStarted(result);
-    if (why.empty()) return AttemptOf(result, limits_, code_);
+    if (why.empty()) return AttemptOf(result, limits_, trace_reader_);
     return absl::FailedPreconditionError(absl::StrCat(
         "cannot start the command of --run: ", why,
         launcher_.launch().sandbox.empty() ? ""
@@ -139,7 +139,7 @@ class ShellCommand final : public Solution {
   const std::string limits_label_;
   const Launcher launcher_;
   const Launcher for_samples_;
-  OwnCode code_;
+  StackTraceReader trace_reader_;
 };
 
 }  // namespace

@@ -67,7 +67,7 @@ class Launcher {
   absl::StatusOr<ProcessResult> RunOnce(const supervisor::Limits& limits, std::string_view input,
                                         bool forbids_signals = false) const;
 
-  // Whether a run that may have been spoilt is the program's own doing, as far as one more shows.
+  // Runs it again, to tell whether a suspicious end was the program's doing or the machine's.
   absl::StatusOr<bool> IsOwnDoing(const ProcessResult& result, const supervisor::Limits& limits,
                                   std::string_view input) const;
 

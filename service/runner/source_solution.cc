@@ -77,7 +77,7 @@ class BuiltSolution final : public Solution {
         stop_(std::move(stop)),
         limits_(LimitsFor(tools_->options(), tools_->language().cpu_seconds)) {
     for (const auto& [path, text] : sources_.files)
-      code_.Add(path, sources_.own_paths.at(path), text);
+      trace_reader_.Add(path, sources_.own_paths.at(path), text);
   }
 
   Labels Identify() const override {
@@ -104,14 +104,15 @@ class BuiltSolution final : public Solution {
     const std::optional<Launcher>& shared = test.source().sample() ? for_samples_ : for_hidden_;
     ASSIGN_OR_RETURN(const ProcessResult result, shared ? RunStep(*shared, *folder_, limits_, input)
                                                         : RunAlone(limits_, input));
-    return AttemptOf(result, limits_, code_);
+    return AttemptOf(result, limits_, trace_reader_);
   }
 
   std::optional<v1::Attempt> RunAgain(const std::string& input, Rerun how) const override {
     const BuiltSolution* const built = how == Rerun::kPlain ? this : Sanitized();
     if (built == nullptr || built->folder_ == nullptr) return std::nullopt;
     const absl::StatusOr<ProcessResult> result = built->RunAlone(built->limits_, input);
-    return result.ok() ? std::optional(AttemptOf(*result, built->limits_, code_)) : std::nullopt;
+    return result.ok() ? std::optional(AttemptOf(*result, built->limits_, trace_reader_))
+                       : std::nullopt;
   }
 
   // For a toolchain's test program: returns why it does not build and print 1, or an empty string.
@@ -294,7 +295,7 @@ class BuiltSolution final : public Solution {
   std::optional<Launcher> for_samples_;    // Both from then on, if there is a sandbox.
   std::optional<Launcher> for_hidden_;
   std::string failure_;
-  OwnCode code_;
+  StackTraceReader trace_reader_;
   mutable std::once_flag sanitized_once_;
   mutable std::unique_ptr<BuiltSolution> sanitized_;
 };

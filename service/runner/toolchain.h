@@ -53,7 +53,7 @@ class Toolchain {
   // Whether the build is one call of GCC on C++, and so can use a precompiled header.
   bool IsPlainGcc() const;
 
-  // Requires that. It compiles the file `header` in `folder` with the build's options.
+  // Only for such a toolchain. It compiles the file `header` in `folder` with the build's options.
   Launch PrecompileLaunch(const std::string& header, const std::string& folder) const;
 
  private:

@@ -17,7 +17,7 @@
 
 #include "blizzard/text.h"
 #include "proto/support/status_macros.h"
-#include "service/analysis/second_look.h"
+#include "service/analysis/diagnostic_rerun.h"
 #include "service/judge/judge_case.h"
 
 namespace blizzard::service {
@@ -150,7 +150,7 @@ class Scheduler::Job {
 
   // In the order of the cases, so that which are looked at does not depend on timing.
   void LookAgain(const Solution& solution, v1::Case& test, const std::stop_token& stop) {
-    const std::function<void()> runs = second_look_.Plan(solution, test);
+    const std::function<void()> runs = rerun_.Plan(solution, test);
     if (!runs) return;
     slot_->ForEach(
         1,
@@ -188,7 +188,7 @@ class Scheduler::Job {
   Scheduler& scheduler_;
   std::shared_ptr<RunSlots::Client> slot_;
   const int skip_;
-  SecondLook second_look_;
+  DiagnosticRerun rerun_;
 
   std::mutex mutex_;
   std::condition_variable_any changed_;

@@ -55,7 +55,7 @@ std::vector<int> CaughtAt(std::vector<Draft> cases, const std::vector<Mutant>& m
   return sizes;
 }
 
-std::vector<Draft> DraftsOf(const Recipe& recipe) {
+std::vector<Draft> CasesOf(const Recipe& recipe) {
   std::vector<Draft> drafts;
   for (Generated& made : Generator(recipe).Take(100)) drafts.push_back(std::move(made.draft));
   return drafts;
@@ -89,7 +89,7 @@ void MeasureCatching(int seeds) {
   const std::vector<Mutant> mutants = AllMutants();
   std::map<std::string, std::vector<std::vector<int>>> sets;
   for (uint64_t seed = 1; std::cmp_less_equal(seed, seeds); ++seed) {
-    sets["default set"].push_back(CaughtAt(DraftsOf({seed}), mutants));
+    sets["default set"].push_back(CaughtAt(CasesOf({seed}), mutants));
     sets["100 small cases with no search"].push_back(CaughtAt(RandomCases(100, seed), mutants));
   }
   std::vector<int> possible = CaughtAt(RandomCases(kReferenceCases, 0), mutants);
@@ -142,7 +142,7 @@ class HuntTally {
     if (!hunt.failure) return;
     ++counts_["found"];
     counts_["shrunk to N <= 7"] += hunt.failure->draft.size <= 7 ? 1 : 0;
-    const auto& [named_phase, when] = hunt.placement;
+    const auto& [named_phase, when] = hunt.fault;
     if (!service::Findings(hunt.diagnosis).empty()) {
       ++counts_[NameFits(program, hunt.diagnosis) ? "name true" : "name false"];
     } else if (!named_phase && !when) {

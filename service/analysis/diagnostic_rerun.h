@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_SERVICE_ANALYSIS_SECOND_LOOK_H_
-#define BLIZZARD_SERVICE_ANALYSIS_SECOND_LOOK_H_
+#ifndef BLIZZARD_SERVICE_ANALYSIS_DIAGNOSTIC_RERUN_H_
+#define BLIZZARD_SERVICE_ANALYSIS_DIAGNOSTIC_RERUN_H_
 
 #include <functional>
 #include <optional>
@@ -17,16 +17,16 @@ std::optional<v1::RunFigures::Location> SanitizerFinding(const Solution& solutio
 // Runs a solution once more on at most two of its cases, to learn why it fails: under the
 // sanitizers on its first crash, and with a count of cases if it fails the first case that scores.
 // What it learns goes into the attempt's figures, and changes no verdict. Not thread-safe.
-class SecondLook {
+class DiagnosticRerun {
  public:
-  explicit SecondLook(bool locate_crash = true) : locate_crash_(locate_crash) {}
+  explicit DiagnosticRerun(bool locate_crash = true) : locate_crash_(locate_crash) {}
 
   // For each of a solution's cases in turn, once it has its attempt. Returns the runs to make for
-  // it, or null. They need both arguments to live on.
+  // it, or null. Both arguments must outlive them.
   std::function<void()> Plan(const Solution& solution, v1::Case& test);
 
   // The same, and makes the runs.
-  void Take(const Solution& solution, v1::Case& test) {
+  void Run(const Solution& solution, v1::Case& test) {
     if (const std::function<void()> runs = Plan(solution, test)) runs();
   }
 
@@ -37,4 +37,4 @@ class SecondLook {
 
 }  // namespace blizzard::service
 
-#endif  // BLIZZARD_SERVICE_ANALYSIS_SECOND_LOOK_H_
+#endif  // BLIZZARD_SERVICE_ANALYSIS_DIAGNOSTIC_RERUN_H_

@@ -1,4 +1,4 @@
-#include "engine/lab/sketch.h"
+#include "engine/lab/line_builder.h"
 
 #include <algorithm>
 #include <iterator>
@@ -26,14 +26,14 @@ Spell AnySpell(int size, Random& random) {
   return {static_cast<Direction>(random.Between(1, 4)), random.Between(1, size / 2)};
 }
 
-Sketch::Sketch(int size, Spell first, Random& random)
+LineBuilder::LineBuilder(int size, Spell first, Random& random)
     : size_(size), first_(first), random_(random), line_(Capacity(size) - first.distance) {}
 
-int Sketch::Junction(int distance) const {
+int LineBuilder::Junction(int distance) const {
   return PositionToward(first_.direction, distance) - (distance - 1);
 }
 
-int Sketch::Wrap(int junction, int begin, int end) {
+int LineBuilder::Wrap(int junction, int begin, int end) {
   int inner = junction;
   int outer = junction;
   for (int marble = 0;;) {
@@ -50,7 +50,7 @@ int Sketch::Wrap(int junction, int begin, int end) {
   }
 }
 
-void Sketch::WrapExactly(int junction, int depth, int inward, int outward) {
+void LineBuilder::WrapExactly(int junction, int depth, int inward, int outward) {
   for (int layer = 0, inner = junction, outer = junction; layer < depth; ++layer) {
     const int before = layer < inward - 2 * depth ? 3 : 2;
     const int after = layer < outward - 2 * depth ? 3 : 2;
@@ -61,11 +61,11 @@ void Sketch::WrapExactly(int junction, int depth, int inward, int outward) {
   }
 }
 
-void Sketch::Paint(int first, int count, int marble) {
+void LineBuilder::Paint(int first, int count, int marble) {
   for (int i = std::max(first, 0); i < std::min(first + count, length()); ++i) line_[i] = marble;
 }
 
-Draft Sketch::Finish() {
+Draft LineBuilder::Finish() {
   Draft draft = {size_, line_, {first_}};
   Line& line = draft.line;
   const auto at = [&line](int i) { return i >= 0 && i < std::ssize(line) ? line[i] : 0; };

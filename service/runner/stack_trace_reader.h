@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_SERVICE_RUNNER_OWN_CODE_H_
-#define BLIZZARD_SERVICE_RUNNER_OWN_CODE_H_
+#ifndef BLIZZARD_SERVICE_RUNNER_STACK_TRACE_READER_H_
+#define BLIZZARD_SERVICE_RUNNER_STACK_TRACE_READER_H_
 
 #include <map>
 #include <string>
@@ -9,10 +9,10 @@
 
 namespace blizzard::service {
 
-// What is known of a program's own source files, for reading its error messages.
-class OwnCode {
+// Reads a program's error messages for what they say of its own source files.
+class StackTraceReader {
  public:
-  // Messages call the file `path`, and its author calls it `own_path`.
+  // Adds a source file. Messages call it `path`, and its author calls it `own_path`.
   void Add(const std::string& path, const std::string& own_path, std::string_view text);
 
   // Sets the run's location to the innermost line of these files in the stack trace that `errors`
@@ -31,4 +31,4 @@ class OwnCode {
 
 }  // namespace blizzard::service
 
-#endif  // BLIZZARD_SERVICE_RUNNER_OWN_CODE_H_
+#endif  // BLIZZARD_SERVICE_RUNNER_STACK_TRACE_READER_H_

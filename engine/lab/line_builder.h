@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_ENGINE_LAB_SKETCH_H_
-#define BLIZZARD_ENGINE_LAB_SKETCH_H_
+#ifndef BLIZZARD_ENGINE_LAB_LINE_BUILDER_H_
+#define BLIZZARD_ENGINE_LAB_LINE_BUILDER_H_
 
 #include "engine/lab/draft.h"
 #include "engine/lab/random.h"
@@ -11,10 +11,10 @@ Spell AnySpell(int size, Random& random);
 
 // Designs the line as it is after the first strike has closed up, where it is easy to say what
 // will explode. The marbles for the strike to hit are put in last.
-class Sketch {
+class LineBuilder {
  public:
   // The board is full until it is Cut.
-  Sketch(int size, Spell first, Random& random);
+  LineBuilder(int size, Spell first, Random& random);
 
   int length() const { return static_cast<int>(line_.size()); }
 
@@ -46,4 +46,4 @@ class Sketch {
 
 }  // namespace blizzard::lab
 
-#endif  // BLIZZARD_ENGINE_LAB_SKETCH_H_
+#endif  // BLIZZARD_ENGINE_LAB_LINE_BUILDER_H_

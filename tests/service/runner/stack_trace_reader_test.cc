@@ -1,4 +1,4 @@
-#include "service/runner/own_code.h"
+#include "service/runner/stack_trace_reader.h"
 
 #include <gtest/gtest.h>
 
@@ -10,14 +10,14 @@ namespace blizzard::service {
 namespace {
 
 std::string Located(const std::string& path, const std::string& errors) {
-  OwnCode code;
-  code.Add(path, "own/" + path, "");
+  StackTraceReader reader;
+  reader.Add(path, "own/" + path, "");
   v1::RunFigures run;
-  code.Locate(errors, run);
+  reader.Locate(errors, run);
   return run.has_location() ? LocationText(run.location()) : "nowhere";
 }
 
-TEST(OwnCode, LocatesTheInnermostLineThatIsTheProgramsOwn) {
+TEST(StackTraceReader, LocatesTheInnermostLineThatIsTheProgramsOwn) {
   EXPECT_EQ(Located("main.py",
                     "Traceback (most recent call last):\n"
                     "  File \"main.py\", line 9, in <module>\n"
@@ -38,11 +38,11 @@ TEST(OwnCode, LocatesTheInnermostLineThatIsTheProgramsOwn) {
             "nowhere");
 }
 
-TEST(OwnCode, KnowsADataFileFromAMentionOfOne) {
+TEST(StackTraceReader, KnowsADataFileFromAMentionOfOne) {
   const auto opens = [](const std::string& path, const std::string& text) {
-    OwnCode code;
-    code.Add(path, path, text);
-    return code.OpensFile("");
+    StackTraceReader reader;
+    reader.Add(path, path, text);
+    return reader.OpensFile("");
   };
   EXPECT_TRUE(opens("a.c", R"(freopen("input.txt", "r", stdin);)"));
   EXPECT_TRUE(opens("a.py", "half = n // 2; f = open('tests/sample_input.in')"));

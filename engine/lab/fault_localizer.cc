@@ -1,4 +1,4 @@
-#include "engine/lab/inquiry.h"
+#include "engine/lab/fault_localizer.h"
 
 #include <algorithm>
 #include <array>
@@ -61,8 +61,8 @@ bool Guess::HoldsFor(const Draft& draft, const Steps& steps, int64_t score) cons
                                    : Measure(kind, draft, score) >= least;
 }
 
-Inquiry::Inquiry(Rules rules, const Bounds& bounds, uint64_t seed,
-                 std::span<const Mutation> mutations)
+FaultLocalizer::FaultLocalizer(Rules rules, const Bounds& bounds, uint64_t seed,
+                               std::span<const Mutation> mutations)
     : rules_(rules), bounds_(bounds), mutations_(mutations), random_(seed) {
   for (const Phase phase : kPhases) {
     for (const Conditions each : SinglesAndPairsIn(phase))
@@ -70,13 +70,13 @@ Inquiry::Inquiry(Rules rules, const Bounds& bounds, uint64_t seed,
   }
 }
 
-Inquiry::Run Inquiry::Trace(Draft draft) const {
+FaultLocalizer::Run FaultLocalizer::Trace(Draft draft) const {
   Run run = {std::move(draft)};
   run.right = Game{.rules = rules_, .steps = &run.steps}.Play(run.draft);
   return run;
 }
 
-void Inquiry::Add(Draft draft, std::optional<Ending> ending) {
+void FaultLocalizer::Add(Draft draft, std::optional<Ending> ending) {
   if (!seen_.insert(draft.Fingerprint()).second) return;
   Run run = Trace(std::move(draft));
   run.ending = ending;
@@ -93,7 +93,7 @@ void Inquiry::Add(Draft draft, std::optional<Ending> ending) {
 
 // The best guess is the one that the fewest passing cases match. One with two conditions is
 // penalized, so that it wins only if it is clearly better.
-std::vector<Inquiry::Rated> Inquiry::Ranking() const {
+std::vector<FaultLocalizer::Rated> FaultLocalizer::Ranking() const {
   std::vector<Rated> ranking;
   for (const Kind kind : {Kind::kSize, Kind::kSpells, Kind::kDistance, Kind::kScore}) {
     Guess guess = {.kind = kind, .least = INT64_MAX};
@@ -113,9 +113,9 @@ std::vector<Inquiry::Rated> Inquiry::Ranking() const {
   return ranking;
 }
 
-// By turns: near a failure; a fresh case; one on a smaller board; and near a pass that has the
-// guess.
-Draft Inquiry::Candidate(int turn, const Guess& guess) {
+// `turn` picks one of four kinds: a variation of a failed case, a random case, one on a smaller
+// board, or a variation of a passed case for which the guess holds.
+Draft FaultLocalizer::Candidate(int turn, const Guess& guess) {
   const Draft& cheapest = failed_.front().draft;
   Bounds fresh = SmallEnd(bounds_);
   if (turn % 4 == 0) return Vary(AnyOf(failed_, kFittedFailures, random_).draft, bounds_, random_);
@@ -133,7 +133,7 @@ Draft Inquiry::Candidate(int turn, const Guess& guess) {
 
 // A pass says little against a guess unless a mutation there would have shown in the score. So this
 // is the mutation most like the program, acting without one of the guess's conditions.
-std::optional<Flaw> Inquiry::WiderMutation(const Guess& guess) {
+std::optional<Flaw> FaultLocalizer::WiderMutation(const Guess& guess) {
   constexpr size_t kCompared = 12;
   if (guess.kind != Kind::kConditions) return std::nullopt;
   Game game = {rules_};
@@ -156,7 +156,7 @@ std::optional<Flaw> Inquiry::WiderMutation(const Guess& guess) {
   return best->When(keep_highest ? highest : guess.conditions - highest);
 }
 
-Draft Inquiry::Probe(const Guess& guess, bool holding) {
+Draft FaultLocalizer::Probe(const Guess& guess, bool holding) {
   constexpr int64_t kMaxCells = 300'000;
   const std::optional<Flaw> wider =
       holding || random_.OneIn(4) ? std::nullopt : WiderMutation(guess);
@@ -170,8 +170,8 @@ Draft Inquiry::Probe(const Guess& guess, bool holding) {
   return run.draft;
 }
 
-// Half of them could refute a guess, and half go for the best one.
-std::vector<Draft> Inquiry::Probes() {
+// The guess holds for half of them. A failure among the others refutes it.
+std::vector<Draft> FaultLocalizer::Probes() {
   if (failed_.empty()) return {};
   const std::vector<Rated> ranking = Ranking();
   std::vector<Draft> probes;
@@ -183,7 +183,7 @@ std::vector<Draft> Inquiry::Probes() {
 }
 
 // The share of the cases that the mutant or the program fails, on which both end alike.
-double Inquiry::Fit(const Flaw& flaw, Phase phase) const {
+double FaultLocalizer::Fit(const Flaw& flaw, Phase phase) const {
   Game game = {rules_};
   const size_t failures = std::min(failed_.size(), kFittedFailures);
   double alike = 0;
@@ -205,7 +205,7 @@ double Inquiry::Fit(const Flaw& flaw, Phase phase) const {
   return alike / static_cast<double>(failures) * all / (all + wrong * met / std::max(tried, 1.0));
 }
 
-std::optional<Phase> Inquiry::PhaseThatFits(const std::vector<Rated>& ranking) const {
+std::optional<Phase> FaultLocalizer::PhaseThatFits(const std::vector<Rated>& ranking) const {
   std::array<double, kPhases.size()> fits = {};
   for (const Mutation& mutation : mutations_) {
     double& best = fits[static_cast<size_t>(mutation.phase)];
@@ -223,13 +223,13 @@ std::optional<Phase> Inquiry::PhaseThatFits(const std::vector<Rated>& ranking) c
   return kPhases[first - fits.begin()];
 }
 
-Placement Inquiry::Conclude() const {
+FaultLocation FaultLocalizer::Conclude() const {
   const int failed = static_cast<int>(failed_.size());
   if (failed < kMinFailures) return {};
   const std::vector<Rated> ranking = Ranking();
-  Placement placement = {PhaseThatFits(ranking)};
+  FaultLocation fault = {PhaseThatFits(ranking)};
   auto best = std::ranges::find_if(ranking, [&](const Rated& rated) {
-    return rated.guess.kind == Kind::kConditions && rated.guess.phase == placement.phase;
+    return rated.guess.kind == Kind::kConditions && rated.guess.phase == fault.phase;
   });
   if (best == ranking.end() || best->passes > 2 * ranking.front().passes + 4)
     best = ranking.begin();
@@ -237,8 +237,8 @@ Placement Inquiry::Conclude() const {
   const int others = static_cast<int>(passed_.size()) - best->passes;
   const double chance = std::pow(static_cast<double>(such) / (such + others), failed);
   if (others >= kMinOthers && failed >= kMinFailingShare * such && chance <= kMaxChance)
-    placement.when = {best->guess, Describe(best->guess, placement.phase), failed, such, others};
-  return placement;
+    fault.when = {best->guess, Describe(best->guess, fault.phase), failed, such, others};
+  return fault;
 }
 
 }  // namespace blizzard::lab

@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_ENGINE_LAB_INQUIRY_H_
-#define BLIZZARD_ENGINE_LAB_INQUIRY_H_
+#ifndef BLIZZARD_ENGINE_LAB_FAULT_LOCALIZER_H_
+#define BLIZZARD_ENGINE_LAB_FAULT_LOCALIZER_H_
 
 #include <cstdint>
 #include <optional>
@@ -13,7 +13,7 @@
 
 namespace blizzard::lab {
 
-// A fact about a case, with which a program's failures may go.
+// A property of a case that may be what makes a program fail, such as "N is 9 or more".
 struct Guess {
   enum class Kind : uint8_t { kConditions, kSize, kSpells, kDistance, kScore };
 
@@ -26,7 +26,7 @@ struct Guess {
 };
 
 // Where a program goes wrong, as far as its runs show.
-struct Placement {
+struct FaultLocation {
   struct Pattern {
     Guess guess;
     std::string text;  // "the outermost cell holds a marble".
@@ -39,26 +39,27 @@ struct Placement {
   std::optional<Pattern> when;
 };
 
-// Compares the cases that a program passes with those that it fails, and proposes more.
-class Inquiry {
+// Finds the phase in which a program goes wrong, and on which cases, from its scores alone. It
+// compares the cases that the program passes with those that it fails, and proposes more to run.
+class FaultLocalizer {
  public:
   // Enough probes for a conclusion, in rounds of kRound.
   static constexpr int kProbes = 320;
   static constexpr int kRound = 16;
 
-  Inquiry(Rules rules, const Bounds& bounds, uint64_t seed,
-          std::span<const Mutation> mutations = Mutations());
+  FaultLocalizer(Rules rules, const Bounds& bounds, uint64_t seed,
+                 std::span<const Mutation> mutations = Mutations());
 
   // `ending` is nothing if the program gave no score and did not crash.
   void Add(Draft draft, std::optional<Ending> ending);
 
-  // New cases that could refute the best guesses or bear them out, among them some on smaller
+  // New cases that could refute or confirm the best guesses, among them some on smaller
   // boards than any that failed. None before the first failure.
   std::vector<Draft> Probes();
 
-  // A phase is named only if one of its mutations gives the program's very scores, and no other
+  // A phase is named only if one of its mutations gives exactly the program's scores, and no other
   // phase comes close.
-  Placement Conclude() const;
+  FaultLocation Conclude() const;
 
  private:
   struct Run {
@@ -96,4 +97,4 @@ class Inquiry {
 
 }  // namespace blizzard::lab
 
-#endif  // BLIZZARD_ENGINE_LAB_INQUIRY_H_
+#endif  // BLIZZARD_ENGINE_LAB_FAULT_LOCALIZER_H_

@@ -1,4 +1,4 @@
-#include "service/analysis/second_look.h"
+#include "service/analysis/diagnostic_rerun.h"
 
 #include <utility>
 
@@ -16,7 +16,7 @@ std::optional<v1::RunFigures::Location> SanitizerFinding(const Solution& solutio
   return again->run().location();
 }
 
-std::function<void()> SecondLook::Plan(const Solution& solution, v1::Case& test) {
+std::function<void()> DiagnosticRerun::Plan(const Solution& solution, v1::Case& test) {
   const v1::Attempt& attempt = test.attempt();
   if (!WasRun(attempt.run())) return nullptr;
   const bool locate =

@@ -1,4 +1,4 @@
-#include "service/runner/own_code.h"
+#include "service/runner/stack_trace_reader.h"
 
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
@@ -51,14 +51,15 @@ std::string CauseIn(const std::string& errors) {
 
 }  // namespace
 
-void OwnCode::Add(const std::string& path, const std::string& own_path, std::string_view text) {
+void StackTraceReader::Add(const std::string& path, const std::string& own_path,
+                           std::string_view text) {
   own_paths_[path] = own_path;
   // Behind such a guard the file is opened only on the author's machine.
   names_data_file_ = names_data_file_ || (NamesDataFile(text, SuffixOf(path) == ".py") &&
                                           !UsesName(text, "ONLINE_JUDGE"));
 }
 
-const std::string* OwnCode::OwnPathOf(std::string_view path) const {
+const std::string* StackTraceReader::OwnPathOf(std::string_view path) const {
   if (path.starts_with("./")) path.remove_prefix(2);
   if (const auto exact = own_paths_.find(std::string(path)); exact != own_paths_.end())
     return &exact->second;
@@ -69,7 +70,7 @@ const std::string* OwnCode::OwnPathOf(std::string_view path) const {
 }
 
 // Python lists the innermost call last. The others list it first, as FILE:LINE.
-void OwnCode::Locate(const std::string& errors, v1::RunFigures& run) const {
+void StackTraceReader::Locate(const std::string& errors, v1::RunFigures& run) const {
   static const std::regex kPython(R"re(^  File "(.+)", line (\d+))re");
   static const std::regex kOther(R"re(([^\s(:]+\.\w[\w+]*):(\d+))re");
   std::vector<std::string> lines = absl::StrSplit(errors, '\n');
@@ -91,7 +92,7 @@ void OwnCode::Locate(const std::string& errors, v1::RunFigures& run) const {
   }
 }
 
-bool OwnCode::OpensFile(const std::string& errors) const {
+bool StackTraceReader::OpensFile(const std::string& errors) const {
   return names_data_file_ || absl::StrContains(errors, "FileNotFound") ||
          absl::StrContains(errors, "NoSuchFileException") ||
          absl::StrContains(errors, "ENOENT: no such file");
