@@ -56,7 +56,7 @@ add_library(blizzard_lab STATIC
   lab/boundary_search.cc
   lab/conditions.cc
   lab/corpus.cc
-  lab/draft.cc
+  lab/editable_case.cc
   lab/events.cc
   lab/evidence.cc
   lab/explosion_mistakes.cc

@@ -20,7 +20,7 @@ bool HoldsOtherThan(const std::string& path, const std::string& text) {
          TextFile(path, TextFile::Accept::kRegularFile).ReadAtLeast(text.size()) != text;
 }
 
-CaseTexts::CaseTexts(const lab::Draft& draft, Rules rules) {
+CaseTexts::CaseTexts(const lab::EditableCase& draft, Rules rules) {
   const Puzzle puzzle = draft.ToPuzzle(rules);
   input = WriteCase(puzzle);
   answer = std::to_string(Solve(puzzle).score) + '\n';

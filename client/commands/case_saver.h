@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "engine/lab/draft.h"
+#include "engine/lab/editable_case.h"
 
 namespace blizzard::client {
 
@@ -14,7 +14,7 @@ bool HoldsOtherThan(const std::string& path, const std::string& text);
 
 // A case in the clean contest format, and its answer.
 struct CaseTexts {
-  CaseTexts(const lab::Draft& draft, Rules rules);
+  CaseTexts(const lab::EditableCase& draft, Rules rules);
 
   // Whether STEM.in or STEM.ans exists, and holds something else.
   bool WouldReplace(const std::string& stem) const;

@@ -110,7 +110,7 @@ class HuntFailure final : public Command {
   // The case is printed even if it cannot be saved.
   absl::Status SaveAndPrint(service::HuntReport report, Console& console) const {
     absl::Status status;
-    const std::optional<lab::Draft> draft =
+    const std::optional<lab::EditableCase> draft =
         report.hunt.failure ? report.hunt.failure->draft : report.hunt.suspicious;
     if (draft && case_file_) {
       const CaseTexts texts(*draft, options_.rules);

@@ -16,7 +16,7 @@ namespace {
 
 using Stage = service::Hunt::Stage;
 
-std::string Dimensions(const lab::Draft& draft) {
+std::string Dimensions(const lab::EditableCase& draft) {
   return absl::StrFormat("N = %d, M = %d", draft.size, draft.spells.size());
 }
 

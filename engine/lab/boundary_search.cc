@@ -27,7 +27,7 @@ struct Target {
 
 // A case, and the targets that it must go on catching.
 struct Holder {
-  Draft draft;
+  EditableCase draft;
   Ending right;
   Steps steps;
   std::vector<Target> duties;  // The last to forbid a step comes first.
@@ -48,7 +48,7 @@ class BoundarySearch {
         random_(options.seed),
         game_{options.rules},
         most_work_(options.effort * kUsualWork) {
-    for (Draft& draft : Corpus()) {
+    for (EditableCase& draft : Corpus()) {
       if (Allows(options.bounds, draft)) Trace(std::move(draft), holders_.emplace_back());
     }
     for (const Mistake* mistake : KnownMistakes(options.rules)) Assign({{}, mistake->flaw});
@@ -60,13 +60,13 @@ class BoundarySearch {
     holders_.resize(kBoundaryCount);
   }
 
-  std::vector<Draft> Run() {
+  std::vector<EditableCase> Run() {
     for (work_ = 0; work_ < most_work_;) {
       for (Holder& holder : holders_) Step(holder);
     }
     std::ranges::stable_sort(holders_, std::greater(),
                              [this](const Holder& holder) { return Weight(holder); });
-    std::vector<Draft> cases;
+    std::vector<EditableCase> cases;
     for (Holder& holder : holders_) {
       if (!holder.draft.spells.empty()) cases.push_back(std::move(holder.draft));
     }
@@ -74,13 +74,13 @@ class BoundarySearch {
   }
 
  private:
-  Ending Play(const Draft& draft, const Flaw& flaw) {
+  Ending Play(const EditableCase& draft, const Flaw& flaw) {
     constexpr int kCellsASpellCosts = 24;
     work_ += static_cast<double>((Capacity(draft.size) + kCellsASpellCosts) * draft.spells.size());
     return game_.Play(draft, flaw);
   }
 
-  void Trace(Draft draft, Holder& holder) {
+  void Trace(EditableCase draft, Holder& holder) {
     holder.draft = std::move(draft);
     game_.steps = &holder.steps;
     holder.right = Play(holder.draft, {});
@@ -186,7 +186,7 @@ class BoundarySearch {
 
 }  // namespace
 
-std::vector<Draft> BoundaryCases(const SearchOptions& options) {
+std::vector<EditableCase> BoundaryCases(const SearchOptions& options) {
   return BoundarySearch(options).Run();
 }
 

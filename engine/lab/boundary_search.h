@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/lab/draft.h"
+#include "engine/lab/editable_case.h"
 
 namespace blizzard::lab {
 
@@ -12,7 +12,7 @@ namespace blizzard::lab {
 inline constexpr int kBoundaryCount = 76;
 
 // The cases that a long search ended with. docs/test-sets.md says how to search on.
-std::vector<Draft> Corpus();
+std::vector<EditableCase> Corpus();
 
 struct SearchOptions {
   uint64_t seed = 1;
@@ -27,7 +27,7 @@ struct SearchOptions {
 // It is a random walk from the corpus, or from random cases where the bounds rule that out. A step
 // is kept only if every caught mutant stays caught, so each seed gives other cases that catch as
 // many. The result does not depend on the machine's speed.
-std::vector<Draft> BoundaryCases(const SearchOptions& options);
+std::vector<EditableCase> BoundaryCases(const SearchOptions& options);
 
 }  // namespace blizzard::lab
 

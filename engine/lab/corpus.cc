@@ -14,12 +14,12 @@ constexpr const char* kCorpusText =
 
 }  // namespace
 
-std::vector<Draft> Corpus() {
-  std::vector<Draft> cases;
+std::vector<EditableCase> Corpus() {
+  std::vector<EditableCase> cases;
   std::istringstream text(kCorpusText);
   int size = 0;
   for (std::string marbles, spells; text >> size >> marbles >> spells;) {
-    Draft& draft = cases.emplace_back(Draft{size});
+    EditableCase& draft = cases.emplace_back(EditableCase{size});
     for (const char marble : marbles.substr(1)) draft.line.push_back(marble - '0');
     for (size_t i = 0; i + 1 < spells.size(); i += 2)
       draft.spells.push_back({static_cast<Direction>(spells[i] - '0'), spells[i + 1] - '0'});

@@ -39,7 +39,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, kEventCount>
 
 class EventWatcher {
  public:
-  EventWatcher(const Draft& draft, const Bounds& bounds)
+  EventWatcher(const EditableCase& draft, const Bounds& bounds)
       : bounds_(bounds), marbles_(std::ssize(draft.line)) {
     const bool largest = draft.size >= bounds.size.most;
     const bool most = std::ssize(draft.spells) >= bounds.spells.most;
@@ -106,7 +106,7 @@ std::string MeaningOf(Event event, const Bounds& bounds) {
   return text;
 }
 
-Events EventsOf(const Draft& draft, const Bounds& bounds) {
+Events EventsOf(const EditableCase& draft, const Bounds& bounds) {
   EventWatcher watcher(draft, bounds);
   Steps steps;
   Game{Rules::kBoj, std::bind_front(&EventWatcher::See, &watcher), &steps}.Play(draft);

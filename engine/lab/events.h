@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/lab/draft.h"
+#include "engine/lab/editable_case.h"
 
 namespace blizzard::lab {
 
@@ -46,7 +46,7 @@ std::string_view NameOf(Event event);
 std::string MeaningOf(Event event, const Bounds& bounds);
 
 // Requires a legal case.
-Events EventsOf(const Draft& draft, const Bounds& bounds = {});
+Events EventsOf(const EditableCase& draft, const Bounds& bounds = {});
 
 inline bool Has(const Events& events, Event event) { return events[static_cast<int>(event)]; }
 

@@ -4,7 +4,7 @@
 
 namespace blizzard::lab {
 
-size_t Evidence::Add(Draft draft) {
+size_t Evidence::Add(EditableCase draft) {
   cases_.push_back(std::move(draft));
   return cases_.size() - 1;
 }

@@ -36,10 +36,10 @@ class Evidence {
   explicit Evidence(Rules rules) : rules_(rules) {}
 
   // Returns its index.
-  size_t Add(Draft draft);
+  size_t Add(EditableCase draft);
   size_t size() const { return cases_.size(); }
 
-  const Draft& operator[](size_t index) const { return cases_[index]; }
+  const EditableCase& operator[](size_t index) const { return cases_[index]; }
 
   // The mistakes that would have given exactly these results, or failing that, the pairs of
   // them. None if no answer is wrong.
@@ -54,7 +54,7 @@ class Evidence {
 
  private:
   const Rules rules_;
-  std::vector<Draft> cases_;
+  std::vector<EditableCase> cases_;
   std::map<std::pair<size_t, Suspect>, Ending> endings_;
 };
 

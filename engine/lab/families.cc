@@ -14,8 +14,8 @@ constexpr int kTries = 60;
 
 Spell ToTheEdge(int size, Random& random) { return {AnySpell(size, random).direction, size / 2}; }
 
-Draft BoardOfRuns(int size, int marbles, int shortest, int longest, Random& random) {
-  Draft draft = {size};
+EditableCase BoardOfRuns(int size, int marbles, int shortest, int longest, Random& random) {
+  EditableCase draft = {size};
   for (int marble = 0; std::ssize(draft.line) < marbles;) {
     marble = OtherMarble(marble, random);
     draft.line.insert(draft.line.end(), random.Between(shortest, longest), marble);
@@ -24,66 +24,66 @@ Draft BoardOfRuns(int size, int marbles, int shortest, int longest, Random& rand
   return draft;
 }
 
-Draft NoMarble(int size, int /*turn*/, Random& /*random*/) { return {size}; }
+EditableCase NoMarble(int size, int /*turn*/, Random& /*random*/) { return {size}; }
 
-Draft OneMarble(int size, int /*turn*/, Random& random) {
+EditableCase OneMarble(int size, int /*turn*/, Random& random) {
   return BoardOfRuns(size, 1, 1, 1, random);
 }
 
-Draft Triples(int size, int /*turn*/, Random& random) {
+EditableCase Triples(int size, int /*turn*/, Random& random) {
   return BoardOfRuns(size, random.Between(Capacity(size) / 2, Capacity(size)), 3, 3, random);
 }
 
-Draft ShortRuns(int size, int /*turn*/, Random& random) {
+EditableCase ShortRuns(int size, int /*turn*/, Random& random) {
   return BoardOfRuns(size, random.Between(Capacity(size) * 3 / 4, Capacity(size)), 1, 2, random);
 }
 
-Draft FullBoard(int size, int turn, Random& random) {
+EditableCase FullBoard(int size, int turn, Random& random) {
   return BoardOfRuns(size, Capacity(size), 1 + turn % 2, 3, random);
 }
 
-Draft AnyBoard(int size, int /*turn*/, Random& random) {
+EditableCase AnyBoard(int size, int /*turn*/, Random& random) {
   const int marbles = random.Between(0, random.OneIn(4) ? size : Capacity(size));
   return BoardOfRuns(size, marbles, random.Between(1, 2), 3, random);
 }
 
-Draft AllExplode(int size, int /*turn*/, Random& random) {
+EditableCase AllExplode(int size, int /*turn*/, Random& random) {
   const Spell spell = AnySpell(size, random);
   LineBuilder builder(size, spell, random);
   builder.Cut(builder.Wrap(builder.Junction(spell.distance), 0, builder.length()));
   return builder.Finish();
 }
 
-Draft ChainFrom(int size, Spell spell, Random& random) {
+EditableCase ChainFrom(int size, Spell spell, Random& random) {
   LineBuilder builder(size, spell, random);
   builder.Wrap(builder.Junction(spell.distance), 0, builder.length());
   return builder.Finish();
 }
 
-Draft ChainToTheEnd(int size, int /*turn*/, Random& random) {
+EditableCase ChainToTheEnd(int size, int /*turn*/, Random& random) {
   return ChainFrom(size, ToTheEdge(size, random), random);
 }
 
 // The middle of the line is about seven tenths of the way to the edge.
-Draft ChainFromTheMiddle(int size, int /*turn*/, Random& random) {
+EditableCase ChainFromTheMiddle(int size, int /*turn*/, Random& random) {
   return ChainFrom(size, {AnySpell(size, random).direction, (size * 7 + 10) / 20}, random);
 }
 
-Draft ChainAtTheEdge(int size, int turn, Random& random) {
+EditableCase ChainAtTheEdge(int size, int turn, Random& random) {
   LineBuilder builder(size, {static_cast<Direction>(turn % 4 + 1), size / 2}, random);
   const int junction = builder.Junction(size / 2);
   builder.Wrap(junction, std::max(junction - 3, 0), std::min(junction + 3, builder.length()));
   return builder.Finish();
 }
 
-Draft ChainsThatMeet(int size, int /*turn*/, Random& random) {
+EditableCase ChainsThatMeet(int size, int /*turn*/, Random& random) {
   LineBuilder builder(size, ToTheEdge(size, random), random);
   for (int distance = 1, begin = 0; distance <= size / 2; ++distance) {
     const int halfway = (builder.Junction(distance) + builder.Junction(distance + 1)) / 2;
     const int end = std::min(halfway + random.Between(-3, 3), builder.length());
     begin = builder.Wrap(builder.Junction(distance), begin, end);
   }
-  Draft draft = builder.Finish();
+  EditableCase draft = builder.Finish();
   // Where two chains' outer runs touch, they may be too long together.
   for (size_t i = 3; i < draft.line.size(); ++i) {
     if (std::count(&draft.line[i - 3], &draft.line[i], draft.line[i]) == 3) {
@@ -94,7 +94,7 @@ Draft ChainsThatMeet(int size, int /*turn*/, Random& random) {
 }
 
 // Chains of equal depth end in the same wave, and the 3s between them all meet at once.
-Draft ChainsInStep(int size, int /*turn*/, Random& random) {
+EditableCase ChainsInStep(int size, int /*turn*/, Random& random) {
   LineBuilder builder(size, {AnySpell(size, random).direction, size / 2}, random);
   int distance = size / 2 - (random.OneIn(2) || size > 7 ? 1 : 0);
   const auto gap_inside = [&builder](int k) {
@@ -136,7 +136,7 @@ constexpr auto kFamilies = std::to_array<Family>({
 });
 
 // Without a target mistake, a case is dull if it scores 0: too many wrong programs agree with that.
-bool IsDull(const Draft& draft, const Family& family) {
+bool IsDull(const EditableCase& draft, const Family& family) {
   const Mistake* const target_mistake = MistakeNamed(family.target_mistake, Rules::kBoj);
   return Play(draft, Rules::kBoj) ==
          (target_mistake ? Play(draft, Rules::kBoj, target_mistake->flaw) : Ending());
@@ -159,13 +159,13 @@ int SpellsFor(const Family& family, Range spells, Random& random) {
 
 std::span<const Family> Families() { return kFamilies; }
 
-std::optional<Draft> MakeCase(const Family& family, const Bounds& bounds, int turn,
-                              Random& random) {
+std::optional<EditableCase> MakeCase(const Family& family, const Bounds& bounds, int turn,
+                                     Random& random) {
   if (bounds.size.most < family.least_size && family.spells != kMost) return std::nullopt;
   for (int tries = 0; tries < kTries; ++tries) {
     const int size = SizeFor(family, bounds.size, turn, random);
     const int spells = SpellsFor(family, bounds.spells, random);
-    Draft draft = family.start(size, turn, random);
+    EditableCase draft = family.start(size, turn, random);
     AddSpells(draft, spells, random);
     if (!draft.IsLegal() || (tries < kTries / 2 && IsDull(draft, family))) continue;
     if (!family.aim || Has(EventsOf(draft, bounds), *family.aim)) return draft;
@@ -174,7 +174,7 @@ std::optional<Draft> MakeCase(const Family& family, const Bounds& bounds, int tu
 }
 
 // A spell at random seldom scores on a small board, so most are the best of a few.
-void AddSpells(Draft& draft, int count, Random& random) {
+void AddSpells(EditableCase& draft, int count, Random& random) {
   Game game;
   game.Play(draft);
   for (Line before; std::ssize(draft.spells) < count;) {

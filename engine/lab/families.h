@@ -24,7 +24,7 @@ struct Family {
   std::optional<Event> aim;
 
   // A board, with the first spell if that matters. `turn` counts the family's cases.
-  Draft (*start)(int size, int turn, Random& random);
+  EditableCase (*start)(int size, int turn, Random& random);
 
   std::string_view target_mistake;  // A known mistake that its cases should expose, if they can.
   End size = End::kNeither;
@@ -35,10 +35,11 @@ std::span<const Family> Families();
 
 // A legal case in which the family's event happens, or nothing if the bounds hardly allow one.
 // The sizes go round in four turns: the least, a small one, a middling one and the largest.
-std::optional<Draft> MakeCase(const Family& family, const Bounds& bounds, int turn, Random& random);
+std::optional<EditableCase> MakeCase(const Family& family, const Bounds& bounds, int turn,
+                                     Random& random);
 
 // Adds spells until there are `count`, with a leaning to those that score.
-void AddSpells(Draft& draft, int count, Random& random);
+void AddSpells(EditableCase& draft, int count, Random& random);
 
 }  // namespace blizzard::lab
 

@@ -27,7 +27,7 @@ constexpr size_t kFittedFailures = 30;
 constexpr int kFittedPasses = 60;
 constexpr int kFittedGuesses = 8;
 
-int64_t Measure(Kind kind, const Draft& draft, int64_t score) {
+int64_t Measure(Kind kind, const EditableCase& draft, int64_t score) {
   if (kind == Kind::kSize) return draft.size;
   if (kind == Kind::kSpells) return std::ssize(draft.spells);
   return kind == Kind::kScore ? score
@@ -56,7 +56,7 @@ const auto& AnyOf(const auto& items, size_t most, Random& random) {
 
 }  // namespace
 
-bool Guess::HoldsFor(const Draft& draft, const Steps& steps, int64_t score) const {
+bool Guess::HoldsFor(const EditableCase& draft, const Steps& steps, int64_t score) const {
   return kind == Kind::kConditions ? steps.Meet(phase, conditions)
                                    : Measure(kind, draft, score) >= least;
 }
@@ -70,13 +70,13 @@ FaultLocalizer::FaultLocalizer(Rules rules, const Bounds& bounds, uint64_t seed,
   }
 }
 
-FaultLocalizer::Run FaultLocalizer::Trace(Draft draft) const {
+FaultLocalizer::Run FaultLocalizer::Trace(EditableCase draft) const {
   Run run = {std::move(draft)};
   run.right = Game{.rules = rules_, .steps = &run.steps}.Play(run.draft);
   return run;
 }
 
-void FaultLocalizer::Add(Draft draft, std::optional<Ending> ending) {
+void FaultLocalizer::Add(EditableCase draft, std::optional<Ending> ending) {
   if (!seen_.insert(draft.Fingerprint()).second) return;
   Run run = Trace(std::move(draft));
   run.ending = ending;
@@ -115,8 +115,8 @@ std::vector<FaultLocalizer::Rated> FaultLocalizer::Ranking() const {
 
 // `turn` picks one of four kinds: a variation of a failed case, a random case, one on a smaller
 // board, or a variation of a passed case for which the guess holds.
-Draft FaultLocalizer::Candidate(int turn, const Guess& guess) {
-  const Draft& cheapest = failed_.front().draft;
+EditableCase FaultLocalizer::Candidate(int turn, const Guess& guess) {
+  const EditableCase& cheapest = failed_.front().draft;
   Bounds fresh = SmallEnd(bounds_);
   if (turn % 4 == 0) return Vary(AnyOf(failed_, kFittedFailures, random_).draft, bounds_, random_);
   if (turn % 4 == 1) {
@@ -156,7 +156,7 @@ std::optional<Flaw> FaultLocalizer::WiderMutation(const Guess& guess) {
   return best->When(keep_highest ? highest : guess.conditions - highest);
 }
 
-Draft FaultLocalizer::Probe(const Guess& guess, bool holding) {
+EditableCase FaultLocalizer::Probe(const Guess& guess, bool holding) {
   constexpr int64_t kMaxCells = 300'000;
   const std::optional<Flaw> wider =
       holding || random_.OneIn(4) ? std::nullopt : WiderMutation(guess);
@@ -171,10 +171,10 @@ Draft FaultLocalizer::Probe(const Guess& guess, bool holding) {
 }
 
 // The guess holds for half of them. A failure among the others refutes it.
-std::vector<Draft> FaultLocalizer::Probes() {
+std::vector<EditableCase> FaultLocalizer::Probes() {
   if (failed_.empty()) return {};
   const std::vector<Rated> ranking = Ranking();
-  std::vector<Draft> probes;
+  std::vector<EditableCase> probes;
   probes.reserve(kRound);
   for (int i = 0; i < kRound; ++i)
     probes.push_back(

@@ -22,7 +22,7 @@ struct Guess {
   Conditions conditions = 0;
   int64_t least = 0;  // For the other kinds.
 
-  bool HoldsFor(const Draft& draft, const Steps& steps, int64_t score) const;
+  bool HoldsFor(const EditableCase& draft, const Steps& steps, int64_t score) const;
 };
 
 // Where a program goes wrong, as far as its runs show.
@@ -51,11 +51,11 @@ class FaultLocalizer {
                  std::span<const Mutation> mutations = Mutations());
 
   // `ending` is nothing if the program gave no score and did not crash.
-  void Add(Draft draft, std::optional<Ending> ending);
+  void Add(EditableCase draft, std::optional<Ending> ending);
 
   // New cases that could refute or confirm the best guesses, among them some on smaller
   // boards than any that failed. None before the first failure.
-  std::vector<Draft> Probes();
+  std::vector<EditableCase> Probes();
 
   // A phase is named only if one of its mutations gives exactly the program's scores, and no other
   // phase comes close.
@@ -63,7 +63,7 @@ class FaultLocalizer {
 
  private:
   struct Run {
-    Draft draft;
+    EditableCase draft;
     Steps steps;
     Ending right;
     std::optional<Ending> ending;
@@ -77,11 +77,11 @@ class FaultLocalizer {
     int passes = 0;
   };
 
-  Run Trace(Draft draft) const;
+  Run Trace(EditableCase draft) const;
   std::vector<Rated> Ranking() const;
-  Draft Candidate(int turn, const Guess& guess);
+  EditableCase Candidate(int turn, const Guess& guess);
   std::optional<Flaw> WiderMutation(const Guess& guess);
-  Draft Probe(const Guess& guess, bool holding);
+  EditableCase Probe(const Guess& guess, bool holding);
   double Fit(const Flaw& flaw, Phase phase) const;
   std::optional<Phase> PhaseThatFits(const std::vector<Rated>& ranking) const;
 

@@ -113,7 +113,7 @@ bool Steps::Meet(Phase phase, Conditions conditions) const {
   return std::ranges::any_of(In(phase), [=](Conditions held) { return (conditions & ~held) == 0; });
 }
 
-void Game::Start(const Draft& draft) {
+void Game::Start(const EditableCase& draft) {
   size = draft.size;
   line = draft.line;
   score = 0;
@@ -137,7 +137,7 @@ void Game::Cast(Spell cast, std::span<const Flaw> flaws) {
   Transform(*this, flaws);
 }
 
-Ending Game::Play(const Draft& draft, std::span<const Flaw> flaws) {
+Ending Game::Play(const EditableCase& draft, std::span<const Flaw> flaws) {
   Start(draft);
   for (const Spell& each : draft.spells) {
     Cast(each, flaws);
@@ -156,7 +156,7 @@ int Game::Remove(int position) {
   return position >= 0 && position < std::ssize(line) ? std::exchange(line[position], 0) : 0;
 }
 
-Steps StepsOf(const Draft& draft) {
+Steps StepsOf(const EditableCase& draft) {
   Steps steps;
   Game{.steps = &steps}.Play(draft);
   return steps;

@@ -10,7 +10,7 @@
 
 #include "blizzard/reference.h"
 #include "engine/lab/conditions.h"
-#include "engine/lab/draft.h"
+#include "engine/lab/editable_case.h"
 
 // A simulation on the line of marbles that can go wrong as programs do. Each phase first plans
 // what the rules say, then lets flaws change the plan, and then carries it out. So any number of
@@ -108,10 +108,10 @@ struct Game {
   int room = 0;
 
   // Sets up the case's board, and casts none of its spells.
-  void Start(const Draft& draft);
+  void Start(const EditableCase& draft);
   void Cast(Spell cast, std::span<const Flaw> flaws = {});
-  Ending Play(const Draft& draft, std::span<const Flaw> flaws = {});
-  Ending Play(const Draft& draft, const Flaw& flaw) { return Play(draft, {&flaw, 1}); }
+  Ending Play(const EditableCase& draft, std::span<const Flaw> flaws = {});
+  Ending Play(const EditableCase& draft, const Flaw& flaw) { return Play(draft, {&flaw, 1}); }
 
   // Sets `targets` to the positions that a spell reaches.
   void Aim(Spell aimed);
@@ -120,11 +120,11 @@ struct Game {
   int Remove(int position);
 };
 
-inline Ending Play(const Draft& draft, Rules rules, const Flaw& flaw = {}) {
+inline Ending Play(const EditableCase& draft, Rules rules, const Flaw& flaw = {}) {
   return Game{rules}.Play(draft, flaw);
 }
 
-Steps StepsOf(const Draft& draft);
+Steps StepsOf(const EditableCase& draft);
 
 // Edits of the transform that known mistakes and mutants share.
 inline void DropLastGroup(Game& game) {

@@ -38,7 +38,7 @@ Generator::Generator(Recipe recipe) : recipe_(std::move(recipe)) {
     if (Wants(family.name)) sources_.push_back({&family, seed});
   }
   if (Wants(kBoundaryFamily)) {
-    for (Draft& draft : BoundaryCases({recipe_.seed, recipe_.rules, recipe_.bounds})) {
+    for (EditableCase& draft : BoundaryCases({recipe_.seed, recipe_.rules, recipe_.bounds})) {
       if (IsFresh(draft)) first_.push_back({std::string(kBoundaryFamily), std::move(draft)});
     }
   }
@@ -69,14 +69,14 @@ bool Generator::Wants(std::string_view family) const {
   return recipe_.families.empty() || std::ranges::count(recipe_.families, family) > 0;
 }
 
-bool Generator::IsFresh(const Draft& draft) {
+bool Generator::IsFresh(const EditableCase& draft) {
   return Allows(recipe_.bounds, draft) && seen_.insert(draft.Fingerprint()).second;
 }
 
 std::optional<Generated> Generator::Draw(Source& source) {
   const int turn = source.turn++;
   Random random(Random(source.seed + turn).Next());
-  std::optional<Draft> draft = MakeCase(*source.family, recipe_.bounds, turn, random);
+  std::optional<EditableCase> draft = MakeCase(*source.family, recipe_.bounds, turn, random);
   const bool fresh = draft && IsFresh(*draft);
   source.misses = fresh ? 0 : source.misses + (draft ? 1 : kMaxMisses / 5);
   if (!fresh) return std::nullopt;

@@ -27,7 +27,7 @@ struct Recipe {
 
 struct Generated {
   std::string name;  // "overflow", or "trap-stale-tail".
-  Draft draft;
+  EditableCase draft;
 };
 
 // The cheapest first. Those that cost the same keep their order.
@@ -56,7 +56,7 @@ class Generator {
   };
 
   bool Wants(std::string_view family) const;
-  bool IsFresh(const Draft& draft);
+  bool IsFresh(const EditableCase& draft);
   std::optional<Generated> Draw(Source& source);
   void AddUsualCounts();
   void AddDefaultCounts();

@@ -65,8 +65,8 @@ void LineBuilder::Paint(int first, int count, int marble) {
   for (int i = std::max(first, 0); i < std::min(first + count, length()); ++i) line_[i] = marble;
 }
 
-Draft LineBuilder::Finish() {
-  Draft draft = {size_, line_, {first_}};
+EditableCase LineBuilder::Finish() {
+  EditableCase draft = {size_, line_, {first_}};
   Line& line = draft.line;
   const auto at = [&line](int i) { return i >= 0 && i < std::ssize(line) ? line[i] : 0; };
   for (int i = 0; i < length(); ++i) {

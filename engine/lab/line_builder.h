@@ -1,7 +1,7 @@
 #ifndef BLIZZARD_ENGINE_LAB_LINE_BUILDER_H_
 #define BLIZZARD_ENGINE_LAB_LINE_BUILDER_H_
 
-#include "engine/lab/draft.h"
+#include "engine/lab/editable_case.h"
 #include "engine/lab/random.h"
 
 namespace blizzard::lab {
@@ -35,7 +35,7 @@ class LineBuilder {
   void Cut(int length) { line_.resize(length); }
 
   // Cells not painted are filled at random. The result may be illegal.
-  Draft Finish();
+  EditableCase Finish();
 
  private:
   const int size_;

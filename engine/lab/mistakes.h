@@ -24,7 +24,7 @@ struct Suspect {
   const Mistake* first = nullptr;
   const Mistake* second = nullptr;
 
-  Ending Play(const Draft& draft, Rules rules) const {
+  Ending Play(const EditableCase& draft, Rules rules) const {
     const std::array flaws = {first ? first->flaw : Flaw(), second ? second->flaw : Flaw()};
     return Game{rules}.Play(draft, flaws);
   }

@@ -111,7 +111,7 @@ Checked<Replay> RecordReplay(const Puzzle& puzzle, const Mistake* mistake) {
     const auto record = [&wrong](const Game& game, Phase phase) {
       wrong.Add(FrameOf(game, phase));
     };
-    Game{puzzle.rules(), record}.Play(Draft::Of(puzzle), mistake->flaw);
+    Game{puzzle.rules(), record}.Play(EditableCase::Of(puzzle), mistake->flaw);
   }
   if (right.full() || wrong.full())
     return TooLarge("its boards hold over 100 million cells in all");

@@ -3,15 +3,15 @@
 
 #include <functional>
 
-#include "engine/lab/draft.h"
+#include "engine/lab/editable_case.h"
 
 namespace blizzard::lab {
 
 // Makes a legal case smaller for as long as it still `fails`: first by N, then M, then its
 // marbles. `fails` sees only legal cases, none twice, each smaller than the last one that
 // failed, which is the result. The search ends early once `stop` returns true.
-Draft Shrink(Draft draft, const std::function<bool(const Draft&)>& fails,
-             const std::function<bool()>& stop);
+EditableCase Shrink(EditableCase draft, const std::function<bool(const EditableCase&)>& fails,
+                    const std::function<bool()>& stop);
 
 }  // namespace blizzard::lab
 

@@ -19,18 +19,18 @@ constexpr int kMaxSmallSpells = 12;
 
 // Gives `take` small cases of every family, on ever larger boards, until it has had enough. The
 // rarest mistakes need cases like those of the corpus.
-void Search(uint64_t seed, int least_size, const std::function<bool(const Draft&)>& take) {
-  const std::vector<Draft> corpus = Corpus();
+void Search(uint64_t seed, int least_size, const std::function<bool(const EditableCase&)>& take) {
+  const std::vector<EditableCase> corpus = Corpus();
   Random random(seed);
   for (int turn = 0; turn < kMaxTurns; ++turn) {
     const int size = std::min(least_size + turn / kTurnsASize * 2, 9);
     for (const Family& family : Families()) {
       if (family.spells != Family::End::kNeither) continue;
-      const std::optional<Draft> draft = MakeCase(family, {{size, size}}, turn, random);
+      const std::optional<EditableCase> draft = MakeCase(family, {{size, size}}, turn, random);
       if (draft && draft->spells.size() <= kMaxSmallSpells && take(*draft)) return;
     }
     if (turn < kTurnsASize) continue;
-    const Draft& sharp = corpus[turn % corpus.size()];
+    const EditableCase& sharp = corpus[turn % corpus.size()];
     for (int i = 0; i < kVariations && sharp.size >= least_size && Allows(SmallEnd({}), sharp);
          ++i) {
       if (take(Vary(sharp, SmallEnd({}), random))) return;
@@ -39,11 +39,11 @@ void Search(uint64_t seed, int least_size, const std::function<bool(const Draft&
 }
 
 std::vector<Trap> FindTraps(Rules rules, uint64_t seed,
-                            const std::function<bool(const Draft&)>& allowed) {
+                            const std::function<bool(const EditableCase&)>& allowed) {
   std::vector<Trap> traps;
   for (const Mistake* mistake : KnownMistakes(rules)) traps.push_back({mistake});
   const auto missing = [](const Trap& trap) { return trap.draft.spells.empty(); };
-  Search(seed, kMinSize, [&](const Draft& found) {
+  Search(seed, kMinSize, [&](const EditableCase& found) {
     if (!allowed(found)) return false;
     const Ending right = Play(found, rules);
     for (Trap& trap : traps) {
@@ -51,7 +51,7 @@ std::vector<Trap> FindTraps(Rules rules, uint64_t seed,
       if (!missing(trap) || Play(found, rules, flaw) == right) continue;
       trap.draft = Shrink(
           found,
-          [&](const Draft& draft) {
+          [&](const EditableCase& draft) {
             return Play(draft, rules, flaw) != Play(draft, rules) && allowed(draft);
           },
           [] { return false; });
@@ -65,7 +65,7 @@ std::vector<Trap> FindTraps(Rules rules, uint64_t seed,
 }  // namespace
 
 const std::vector<Trap>& Traps(Rules rules) {
-  const auto any = [](const Draft& /*draft*/) { return true; };
+  const auto any = [](const EditableCase& /*draft*/) { return true; };
   if (rules == Rules::kCodeTree) {
     static const std::vector<Trap> kCodeTree = FindTraps(Rules::kCodeTree, 1, any);
     return kCodeTree;
@@ -74,34 +74,35 @@ const std::vector<Trap>& Traps(Rules rules) {
   return kBoj;
 }
 
-std::vector<Draft> SmallCases(Rules rules, const std::function<bool(const Draft&)>& allowed) {
+std::vector<EditableCase> SmallCases(Rules rules,
+                                     const std::function<bool(const EditableCase&)>& allowed) {
   constexpr size_t kCasesASize = 12;
-  std::vector<Draft> cases;
-  const auto add = [&cases](const Draft& draft) {
+  std::vector<EditableCase> cases;
+  const auto add = [&cases](const EditableCase& draft) {
     if (std::ranges::count(cases, draft) == 0) cases.push_back(draft);
   };
   // With the seed of Traps, each would be a near copy of a case that `allowed` may be hiding.
   for (const Trap& trap : FindTraps(rules, 4, allowed)) add(trap.draft);
   for (const int size : {5, 7}) {
     const size_t enough = cases.size() + kCasesASize;
-    Search(3, size, [&](const Draft& draft) {
+    Search(3, size, [&](const EditableCase& draft) {
       if (allowed(draft)) add(draft);
       return cases.size() == enough;
     });
   }
-  std::ranges::stable_sort(cases, {}, &Draft::Cost);
+  std::ranges::stable_sort(cases, {}, &EditableCase::Cost);
   return cases;
 }
 
-std::vector<Draft> DistinguishingCases(const std::vector<Suspect>& suspects, Rules rules) {
+std::vector<EditableCase> DistinguishingCases(const std::vector<Suspect>& suspects, Rules rules) {
   constexpr int kCasesASuspect = 8;
   std::vector<int> wanted(suspects.size(), kCasesASuspect);
   std::set<std::pair<size_t, size_t>> alike;
   for (size_t a = 0; a < suspects.size(); ++a) {
     for (size_t b = 0; b < a; ++b) alike.emplace(a, b);
   }
-  std::vector<Draft> cases;
-  Search(2, 5, [&](const Draft& draft) {
+  std::vector<EditableCase> cases;
+  Search(2, 5, [&](const EditableCase& draft) {
     const Ending right = Play(draft, rules);
     std::vector<Ending> endings;
     bool tells = false;

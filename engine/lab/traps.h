@@ -11,7 +11,7 @@ namespace blizzard::lab {
 
 struct Trap {
   const Mistake* mistake;
-  Draft draft;
+  EditableCase draft;
 };
 
 // One for each known mistake, as small as a search could make it.
@@ -19,11 +19,12 @@ const std::vector<Trap>& Traps(Rules rules);
 
 // Small cases of every kind, among them one for each known mistake, the smallest first. It makes
 // only those that `allowed` says yes to.
-std::vector<Draft> SmallCases(Rules rules, const std::function<bool(const Draft&)>& allowed);
+std::vector<EditableCase> SmallCases(Rules rules,
+                                     const std::function<bool(const EditableCase&)>& allowed);
 
 // Cases on which a program must behave as a suspect does to be called consistent with it: some
 // that each suspect gets wrong, and for each pair, one on which the two differ.
-std::vector<Draft> DistinguishingCases(const std::vector<Suspect>& suspects, Rules rules);
+std::vector<EditableCase> DistinguishingCases(const std::vector<Suspect>& suspects, Rules rules);
 
 }  // namespace blizzard::lab
 

@@ -26,7 +26,7 @@ void SetLength(Line& line, int length, Random& random) {
   line.resize(std::max(length, 0));
 }
 
-void EndOnBoundary(Draft& draft, Random& random) {
+void EndOnBoundary(EditableCase& draft, Random& random) {
   const Spell first = draft.spells.empty() ? AnySpell(draft.size, random) : draft.spells.front();
   const int hit = PositionToward(first.direction, first.distance);
   const int length = random.OneIn(3)
@@ -35,7 +35,7 @@ void EndOnBoundary(Draft& draft, Random& random) {
   SetLength(draft.line, std::min(length, Capacity(draft.size)), random);
 }
 
-void NudgeLength(Draft& draft, Random& random) {
+void NudgeLength(EditableCase& draft, Random& random) {
   SetLength(draft.line, static_cast<int>(draft.line.size()) + random.Between(-3, 3), random);
 }
 
@@ -44,7 +44,7 @@ void PaintRun(Line& line, int first, int length, int marble) {
     line[i] = marble;
 }
 
-void Repaint(Draft& draft, Random& random) {
+void Repaint(EditableCase& draft, Random& random) {
   const int first = AnyPlace(draft.line, random);
   const int length = random.Between(1, 3);
   PaintRun(draft.line, first, length, random.Between(1, kMaxMarble));
@@ -52,14 +52,14 @@ void Repaint(Draft& draft, Random& random) {
 
 // Gives the marbles from some place on new runs, mostly long, since only then does the end of the
 // line stay on the board after a transform.
-void RepaintEnd(Draft& draft, Random& random) {
+void RepaintEnd(EditableCase& draft, Random& random) {
   const int length = static_cast<int>(draft.line.size());
   draft.line.resize(std::max(length - random.Between(1, 9), 0));
   SetLength(draft.line, length, random);
 }
 
 // The runs in between slide by one cell.
-void MoveMarble(Draft& draft, Random& random) {
+void MoveMarble(EditableCase& draft, Random& random) {
   Line& line = draft.line;
   if (line.empty()) return;
   line.erase(line.begin() + AnyPlace(line, random));
@@ -70,7 +70,7 @@ void MoveMarble(Draft& draft, Random& random) {
 }
 
 // Makes a run of four or more where the first spell hits, and perhaps another round that.
-void JoinAtHit(Draft& draft, Random& random) {
+void JoinAtHit(EditableCase& draft, Random& random) {
   const Spell first = draft.spells.front();
   int inner = PositionToward(first.direction, random.Between(1, first.distance));
   int outer = inner + 1;
@@ -85,17 +85,17 @@ void JoinAtHit(Draft& draft, Random& random) {
   } while (random.OneIn(2));
 }
 
-void SwapNumbers(Draft& draft, Random& random) {
+void SwapNumbers(EditableCase& draft, Random& random) {
   const int kept = random.Between(1, kMaxMarble);
   for (int& marble : draft.line) marble = marble == kept ? kept : 6 - kept - marble;
 }
 
-void ChangeSpell(Draft& draft, Random& random) {
+void ChangeSpell(EditableCase& draft, Random& random) {
   const int place = AnyPlace(draft.spells, random);
   draft.spells[place] = AnySpell(draft.size, random);
 }
 
-void ChangeLaterSpells(Draft& draft, Random& random) {
+void ChangeLaterSpells(EditableCase& draft, Random& random) {
   const int count = static_cast<int>(draft.spells.size()) + random.Between(-1, 2);
   const int place = AnyPlace(draft.spells, random);
   draft.spells.resize(random.Between(0, place) + 1);
@@ -115,12 +115,12 @@ Bounds SmallEnd(Bounds bounds) {
   return bounds;
 }
 
-Draft RandomCase(const Bounds& bounds, Random& random) {
+EditableCase RandomCase(const Bounds& bounds, Random& random) {
   while (true) {
     const Family& family = Families()[AnyPlace(Families(), random)];
     const int size = 2 * random.Between(bounds.size.least / 2, bounds.size.most / 2) + 1;
     if (size < family.least_size) continue;
-    Draft draft = family.start(size, random.Between(0, 3), random);
+    EditableCase draft = family.start(size, random.Between(0, 3), random);
     if (random.OneIn(3)) EndOnBoundary(draft, random);
     if (random.OneIn(4)) NudgeLength(draft, random);
     const int most = random.Between(bounds.spells.least, bounds.spells.most);
@@ -129,8 +129,8 @@ Draft RandomCase(const Bounds& bounds, Random& random) {
   }
 }
 
-Draft Vary(const Draft& draft, const Bounds& bounds, Random& random) {
-  for (Draft varied;;) {
+EditableCase Vary(const EditableCase& draft, const Bounds& bounds, Random& random) {
+  for (EditableCase varied;;) {
     varied = draft;
     do {
       kMoves[AnyPlace(kMoves, random)](varied, random);

@@ -24,7 +24,7 @@ namespace {
 // Tells which goals one case meets.
 class GoalChecker {
  public:
-  GoalChecker(const lab::Draft& draft, const AuditOptions& options)
+  GoalChecker(const lab::EditableCase& draft, const AuditOptions& options)
       : draft_(draft),
         rules_(options.rules),
         events_(lab::EventsOf(draft, options.reached)),
@@ -36,7 +36,7 @@ class GoalChecker {
   }
 
  private:
-  const lab::Draft& draft_;
+  const lab::EditableCase& draft_;
   const Rules rules_;
   const lab::Events events_;
   const lab::Ending right_;
@@ -119,7 +119,7 @@ class Auditor {
     if (!puzzle.warnings().empty()) return examined;
     examined.out_of_bounds = audit_.options.allowed.FaultOf(puzzle);
     if (!examined.out_of_bounds.empty() || AllMet(audit_.goals)) return examined;
-    const lab::Draft draft = lab::Draft::Of(puzzle);
+    const lab::EditableCase draft = lab::EditableCase::Of(puzzle);
     const GoalChecker checker(draft, audit_.options);
     for (size_t i = 0; i < first.size(); ++i) {
       int known = first[i];

@@ -76,7 +76,7 @@ void Diagnoser::AddObservations(const CaseSample& sample,
     if (!std::exchange(state.parsed, true)) {
       const Checked<ParsedCase> parsed = ParseCase(text, rules_);
       if (parsed.ok() && parsed->puzzle.warnings().empty()) {
-        state.index = evidence_.Add(lab::Draft::Of(parsed->puzzle));
+        state.index = evidence_.Add(lab::EditableCase::Of(parsed->puzzle));
       }
     }
     if (state.index) observations.push_back({*state.index, observation.kind, observation.score});

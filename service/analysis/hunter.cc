@@ -147,7 +147,7 @@ void Hunter::SanitizePassedCases() {
 absl::Status Hunter::SearchAmong(std::deque<lab::Generated>& cases) {
   ASSIGN_OR_RETURN(std::vector<CaseRun> runs, RunUntilFailure(cases));
   for (CaseRun& run : runs) {
-    const lab::Draft& draft = run.made.draft;
+    const lab::EditableCase& draft = run.made.draft;
     v1::CaseResult& result = run.result;
     bool repeats = true;
     if (!Accepted(result)) {
@@ -212,7 +212,7 @@ absl::Status Hunter::Shrink() {
   const v1::Verdict verdict = hunt_.failure->result.verdict();
   absl::Status status;
   bool stopped = false;
-  const auto fails = [&](const lab::Draft& draft) {
+  const auto fails = [&](const lab::EditableCase& draft) {
     if (!lab::Allows(options_.bounds, draft)) return false;
     absl::StatusOr<v1::CaseResult> result = Judge(draft);
     if (result.ok() && result->verdict() == verdict && StoppedAtLimit(*result)) {
@@ -251,10 +251,10 @@ absl::Status Hunter::CheckSetup() {
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> Hunter::Observe(const std::vector<lab::Draft>& drafts,
+absl::StatusOr<bool> Hunter::Observe(const std::vector<lab::EditableCase>& drafts,
                                      const std::function<bool()>& go_on) {
   std::deque<lab::Generated> cases;
-  for (const lab::Draft& draft : drafts) {
+  for (const lab::EditableCase& draft : drafts) {
     if (lab::Allows(options_.bounds, draft) && !observed_.contains(draft.Fingerprint()))
       cases.push_back({.draft = draft});
   }
@@ -275,7 +275,7 @@ absl::StatusOr<bool> Hunter::Observe(const std::vector<lab::Draft>& drafts,
 
 // Once the single suspects are ruled out, pairs take their place, and need cases of their own.
 absl::Status Hunter::Compare() {
-  std::vector<lab::Draft> cases;
+  std::vector<lab::EditableCase> cases;
   for (const lab::Trap& trap : lab::Traps(options_.rules)) cases.push_back(trap.draft);
   for (size_t i = 0; i < std::min(DefaultSet().size(), kComparedDefaultCases); ++i)
     cases.push_back(DefaultSet()[i].draft);
@@ -308,7 +308,7 @@ absl::Status Hunter::LocalizeFault() {
     added = observations_.size();
   };
   // The boundary cases try each condition in turn, and so refute a guess that is too narrow.
-  std::vector<lab::Draft> boundary;
+  std::vector<lab::EditableCase> boundary;
   for (const lab::Generated& made : DefaultSet()) {
     if (made.name == lab::kBoundaryFamily) boundary.push_back(made.draft);
   }
@@ -324,11 +324,11 @@ absl::Status Hunter::LocalizeFault() {
   return absl::OkStatus();
 }
 
-std::string Hunter::TextOf(const lab::Draft& draft) const {
+std::string Hunter::TextOf(const lab::EditableCase& draft) const {
   return WriteCase(draft.ToPuzzle(options_.rules));
 }
 
-absl::StatusOr<v1::Case> Hunter::Attempted(const lab::Draft& draft) const {
+absl::StatusOr<v1::Case> Hunter::Attempted(const lab::EditableCase& draft) const {
   v1::Case test;
   test.set_text(TextOf(draft));
   test.set_rules(ToProto(options_.rules));
@@ -336,14 +336,14 @@ absl::StatusOr<v1::Case> Hunter::Attempted(const lab::Draft& draft) const {
   return test;
 }
 
-absl::StatusOr<v1::CaseResult> Hunter::Judge(const lab::Draft& draft) const {
+absl::StatusOr<v1::CaseResult> Hunter::Judge(const lab::EditableCase& draft) const {
   ASSIGN_OR_RETURN(const v1::Case test, Attempted(draft));
   v1::CaseResult result = JudgeCase(test, 0);
   if (!result.has_score()) return absl::InternalError("cannot judge: " + result.error().message());
   return result;
 }
 
-void Hunter::AddEvidence(const lab::Draft& draft, const v1::CaseResult& result) {
+void Hunter::AddEvidence(const lab::EditableCase& draft, const v1::CaseResult& result) {
   const bool searching = hunt_.stage < Hunt::Stage::kShrinking;
   if (searching && Accepted(result) && observations_.size() >= kMaxPassedEvidence) return;
   observed_.insert(draft.Fingerprint());

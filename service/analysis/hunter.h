@@ -38,7 +38,7 @@ struct Hunt {
   enum class Stage : uint8_t { kDirected, kRandom, kShrinking, kComparing, kCompared };
 
   struct Failure {
-    lab::Draft draft;
+    lab::EditableCase draft;
     v1::CaseResult result;
   };
 
@@ -56,7 +56,7 @@ struct Hunt {
   // Where the failure crashes or breaks a rule of memory. With no failure, where `suspicious` does,
   // although the answer was right.
   std::optional<v1::RunFigures::Location> location;
-  std::optional<lab::Draft> suspicious;
+  std::optional<lab::EditableCase> suspicious;
 };
 
 // Searches for a case that a solution fails, shrinks it, and finds out what it can of why.
@@ -97,13 +97,13 @@ class Hunter {
 
   // Runs the new ones that are within the bounds, and adds them to the evidence. False if it
   // stopped early: because the time was up, the solution hung, or `go_on` said no.
-  absl::StatusOr<bool> Observe(const std::vector<lab::Draft>& drafts,
+  absl::StatusOr<bool> Observe(const std::vector<lab::EditableCase>& drafts,
                                const std::function<bool()>& go_on);
 
-  std::string TextOf(const lab::Draft& draft) const;
-  absl::StatusOr<v1::Case> Attempted(const lab::Draft& draft) const;
-  absl::StatusOr<v1::CaseResult> Judge(const lab::Draft& draft) const;
-  void AddEvidence(const lab::Draft& draft, const v1::CaseResult& result);
+  std::string TextOf(const lab::EditableCase& draft) const;
+  absl::StatusOr<v1::Case> Attempted(const lab::EditableCase& draft) const;
+  absl::StatusOr<v1::CaseResult> Judge(const lab::EditableCase& draft) const;
+  void AddEvidence(const lab::EditableCase& draft, const v1::CaseResult& result);
   void Update(const std::function<void(Hunt&)>& change);
   void StartClock(double seconds);
   bool TimeIsUp() const;

@@ -58,7 +58,8 @@ absl::StatusOr<const lab::Mistake*> MistakeToPlay(const v1::ExplainRequest& requ
     return nullptr;
   for (const std::string& name : request.suspects()) {
     ASSIGN_OR_RETURN(const lab::Mistake* const suspect, KnownMistake(name, puzzle.rules()));
-    const lab::Ending ending = lab::Suspect{suspect}.Play(lab::Draft::Of(puzzle), puzzle.rules());
+    const lab::Ending ending =
+        lab::Suspect{suspect}.Play(lab::EditableCase::Of(puzzle), puzzle.rules());
     if (ending.crashed ? result.verdict() == v1::VERDICT_RUNTIME_ERROR
                        : result.has_claimed() && ending.score == result.claimed())
       return suspect;

@@ -44,14 +44,14 @@ std::string CleanInput(const v1::Case& test) {
 std::string InputIdOf(const v1::Case& test) { return IdOfText(CleanInput(test)); }
 
 Cases SmallBoards(Rules rules, const std::set<std::string>& taken) {
-  const auto text_of = [rules](const lab::Draft& draft) {
+  const auto text_of = [rules](const lab::EditableCase& draft) {
     return WriteCase(draft.ToPuzzle(rules));
   };
-  const auto is_free = [&](const lab::Draft& draft) {
+  const auto is_free = [&](const lab::EditableCase& draft) {
     return !taken.contains(IdOfText(text_of(draft)));
   };
   Cases boards;
-  for (const lab::Draft& draft : lab::SmallCases(rules, is_free)) {
+  for (const lab::EditableCase& draft : lab::SmallCases(rules, is_free)) {
     v1::Case& board = *boards.Add();
     board.set_text(text_of(draft));
     board.set_rules(ToProto(rules));

@@ -38,11 +38,11 @@ std::vector<Mutant> AllMutants() {
 }
 
 // For each mutant, the smallest N at which one of `cases` catches it, or 0.
-std::vector<int> CaughtAt(std::vector<Draft> cases, const std::vector<Mutant>& mutants) {
-  std::ranges::sort(cases, {}, &Draft::size);
+std::vector<int> CaughtAt(std::vector<EditableCase> cases, const std::vector<Mutant>& mutants) {
+  std::ranges::sort(cases, {}, &EditableCase::size);
   std::vector<int> sizes(mutants.size());
   Game game;
-  for (const Draft& draft : cases) {
+  for (const EditableCase& draft : cases) {
     const Steps steps = StepsOf(draft);
     const Ending right = game.Play(draft);
     for (size_t i = 0; i < mutants.size(); ++i) {
@@ -55,16 +55,16 @@ std::vector<int> CaughtAt(std::vector<Draft> cases, const std::vector<Mutant>& m
   return sizes;
 }
 
-std::vector<Draft> CasesOf(const Recipe& recipe) {
-  std::vector<Draft> drafts;
+std::vector<EditableCase> CasesOf(const Recipe& recipe) {
+  std::vector<EditableCase> drafts;
   for (Generated& made : Generator(recipe).Take(100)) drafts.push_back(std::move(made.draft));
   return drafts;
 }
 
-std::vector<Draft> RandomCases(int count, uint64_t seed) {
+std::vector<EditableCase> RandomCases(int count, uint64_t seed) {
   Random random(seed);
-  std::vector<Draft> cases(count);
-  for (Draft& draft : cases) draft = RandomCase({{3, 9}, {1, 16}}, random);
+  std::vector<EditableCase> cases(count);
+  for (EditableCase& draft : cases) draft = RandomCase({{3, 9}, {1, 16}}, random);
   return cases;
 }
 
@@ -114,11 +114,11 @@ class Simulated final : public service::Solution {
 
   Labels Identify() const override { return {}; }
 
-  Ending Play(const Draft& draft) const { return Game().Play(draft, flaws_); }
+  Ending Play(const EditableCase& draft) const { return Game().Play(draft, flaws_); }
 
   absl::StatusOr<v1::Attempt> Attempt(const v1::Case& /*test*/,
                                       const std::string& input) const override {
-    const Ending ending = Play(Draft::Of(ParseCase(input)->puzzle));
+    const Ending ending = Play(EditableCase::Of(ParseCase(input)->puzzle));
     v1::Attempt attempt;
     attempt.set_output(std::to_string(ending.score));
     if (ending.crashed) attempt.set_end(v1::Attempt::END_RUNTIME_ERROR);
@@ -164,7 +164,7 @@ class HuntTally {
   bool Mostly(const auto& counts, const auto& holds) const {
     int counted = 0;
     int held = 0;
-    for (const Draft& draft : fresh_) {
+    for (const EditableCase& draft : fresh_) {
       if (!counts(draft)) continue;
       ++counted;
       held += holds(draft) ? 1 : 0;
@@ -180,24 +180,24 @@ class HuntTally {
                                                          : Suspect{known(diagnosis.together(0)),
                                                                    known(diagnosis.together(1))};
     return Mostly(
-        [&](const Draft& draft) {
+        [&](const EditableCase& draft) {
           const Ending right = Play(draft, Rules::kBoj);
           return program.Play(draft) != right || suspect.Play(draft, Rules::kBoj) != right;
         },
-        [&](const Draft& draft) {
+        [&](const EditableCase& draft) {
           return program.Play(draft) == suspect.Play(draft, Rules::kBoj);
         });
   }
 
   bool PatternHolds(const Simulated& program, const Guess& guess) const {
     return Mostly(
-        [&](const Draft& draft) { return program.Play(draft) != Play(draft, Rules::kBoj); },
-        [&](const Draft& draft) {
+        [&](const EditableCase& draft) { return program.Play(draft) != Play(draft, Rules::kBoj); },
+        [&](const EditableCase& draft) {
           return guess.HoldsFor(draft, StepsOf(draft), Play(draft, Rules::kBoj).score);
         });
   }
 
-  const std::vector<Draft> fresh_ = RandomCases(5000, 77);
+  const std::vector<EditableCase> fresh_ = RandomCases(5000, 77);
   std::map<std::string, int> counts_;
 };
 
@@ -232,7 +232,7 @@ void MeasureHunting(int count) {
 }
 
 void PrintCorpus(uint64_t seed, double effort) {
-  for (const Draft& draft : BoundaryCases({.seed = seed, .effort = effort})) {
+  for (const EditableCase& draft : BoundaryCases({.seed = seed, .effort = effort})) {
     std::cout << '"' << draft.size << " 0";
     for (const int marble : draft.line) std::cout << marble;
     std::cout << ' ';

@@ -10,11 +10,11 @@
 namespace blizzard::lab {
 namespace {
 
-FaultLocation LocalizeFault(const std::function<Ending(const Draft&)>& program) {
+FaultLocation LocalizeFault(const std::function<Ending(const EditableCase&)>& program) {
   FaultLocalizer localizer(Rules::kBoj, {}, 1);
-  for (const Draft& draft : Corpus()) localizer.Add(draft, program(draft));
+  for (const EditableCase& draft : Corpus()) localizer.Add(draft, program(draft));
   for (int probes = 0; probes < FaultLocalizer::kProbes; probes += FaultLocalizer::kRound) {
-    for (const Draft& draft : localizer.Probes()) localizer.Add(draft, program(draft));
+    for (const EditableCase& draft : localizer.Probes()) localizer.Add(draft, program(draft));
   }
   return localizer.Conclude();
 }
@@ -24,7 +24,7 @@ TEST(FaultLocalizer, FindsThePhaseAndTheConditionsOfAMutant) {
       *std::ranges::find(Mutations(), "misses the farthest cell", &Mutation::name);
   const Flaw flaw = mutation.When(when::kUp | when::kToTheEdge);
   const FaultLocation fault =
-      LocalizeFault([&flaw](const Draft& draft) { return Play(draft, Rules::kBoj, flaw); });
+      LocalizeFault([&flaw](const EditableCase& draft) { return Play(draft, Rules::kBoj, flaw); });
   EXPECT_EQ(fault.phase, Phase::kStrike);
   const FaultLocation::Pattern when = fault.when.value_or(FaultLocation::Pattern());
   EXPECT_EQ(when.text, "the spell reaches the edge and the spell goes up");
@@ -34,15 +34,15 @@ TEST(FaultLocalizer, FindsThePhaseAndTheConditionsOfAMutant) {
 }
 
 TEST(FaultLocalizer, FindsAThresholdAndNamesNoPhaseForIt) {
-  const FaultLocation fault =
-      LocalizeFault([](const Draft& draft) { return Ending{Play(draft, Rules::kBoj).score % 64}; });
+  const FaultLocation fault = LocalizeFault(
+      [](const EditableCase& draft) { return Ending{Play(draft, Rules::kBoj).score % 64}; });
   EXPECT_FALSE(fault.phase);
   EXPECT_EQ(fault.when.value_or(FaultLocation::Pattern()).text, "the right answer is 64 or more");
 }
 
 TEST(FaultLocalizer, SaysNothingOfFailuresThatFollowNoRule) {
   for (const uint64_t one_in : {1, 3, 20}) {
-    const FaultLocation fault = LocalizeFault([one_in](const Draft& draft) {
+    const FaultLocation fault = LocalizeFault([one_in](const EditableCase& draft) {
       const bool fails = Random(draft.Fingerprint()).Next() % one_in == 0;
       return Ending{Play(draft, Rules::kBoj).score + (fails ? 1000 : 0)};
     });

@@ -39,18 +39,18 @@ TEST(Generator, TheDefaultSetIsLegalReachesEveryEventAndExposesEveryMistake) {
   }
 }
 
-bool Catches(const std::vector<Draft>& cases, const Flaw& flaw) {
-  return std::ranges::any_of(cases, [&flaw](const Draft& draft) {
+bool Catches(const std::vector<EditableCase>& cases, const Flaw& flaw) {
+  return std::ranges::any_of(cases, [&flaw](const EditableCase& draft) {
     return Play(draft, Rules::kBoj, flaw) != Play(draft, Rules::kBoj);
   });
 }
 
 // A sample of the mutants; the benchmark has them all.
 TEST(Generator, ASeedKeepsWhatTheCorpusCatchesAndCatchesMutationsThatItNeverSaw) {
-  const std::vector<Draft> corpus = Corpus();
+  const std::vector<EditableCase> corpus = Corpus();
   ASSERT_EQ(corpus.size(), size_t{kBoundaryCount});
-  ASSERT_TRUE(std::ranges::all_of(corpus, &Draft::IsLegal));
-  const std::vector<Draft> cases = BoundaryCases({.seed = 9});
+  ASSERT_TRUE(std::ranges::all_of(corpus, &EditableCase::IsLegal));
+  const std::vector<EditableCase> cases = BoundaryCases({.seed = 9});
   int caught = 0;
   int held_out_missed = 0;
   for (int turn = 0; const Mutation& mutation : Mutations()) {
@@ -108,7 +108,7 @@ TEST(Generator, KeepsToItsBoundsAndEndsWhenItHasNoMore) {
   std::set<uint64_t> seen;
   for (std::vector<Generated> cases; !(cases = generator.Take(10)).empty();) {
     for (const auto& [name, draft] : cases) {
-      EXPECT_EQ(draft, (Draft{3, {}, {draft.spells.front()}}));
+      EXPECT_EQ(draft, (EditableCase{3, {}, {draft.spells.front()}}));
       EXPECT_TRUE(seen.insert(draft.Fingerprint()).second);
     }
   }
@@ -116,7 +116,7 @@ TEST(Generator, KeepsToItsBoundsAndEndsWhenItHasNoMore) {
 }
 
 TEST(Events, AreThoseThatHappen) {
-  const auto names = [](const Draft& draft) {
+  const auto names = [](const EditableCase& draft) {
     std::string text;
     const Events events = EventsOf(draft);
     for (int i = 0; i < kEventCount; ++i) {
@@ -136,17 +136,17 @@ TEST(Events, AreThoseThatHappen) {
 }
 
 TEST(Shrinker, OffersOnlyNewLegalCasesAndReachesASmallOne) {
-  const Draft large = Generator({.families = {"largest"}}).Take(1).front().draft;
+  const EditableCase large = Generator({.families = {"largest"}}).Take(1).front().draft;
   for (const char* name : {"four-stay", "length-number-swapped", "strike-while-shifting"}) {
     const Flaw& flaw = MistakeNamed(name, Rules::kBoj)->flaw;
     std::set<uint64_t> offered;
-    const auto fails = [&](const Draft& draft) {
+    const auto fails = [&](const EditableCase& draft) {
       EXPECT_TRUE(draft.ToPuzzle(Rules::kBoj).warnings().empty());
       EXPECT_TRUE(offered.insert(draft.Fingerprint()).second);
       return Play(draft, Rules::kBoj, flaw) != Play(draft, Rules::kBoj);
     };
     ASSERT_TRUE(fails(large));
-    const Draft small = Shrink(large, fails, [] { return false; });
+    const EditableCase small = Shrink(large, fails, [] { return false; });
     EXPECT_NE(Play(small, Rules::kBoj, flaw), Play(small, Rules::kBoj)) << name;
     EXPECT_LE(small.size, 7) << name;
     EXPECT_LE(small.spells.size(), 3U) << name;
@@ -155,17 +155,19 @@ TEST(Shrinker, OffersOnlyNewLegalCasesAndReachesASmallOne) {
 }
 
 TEST(Shrinker, KeepsWhatTheFailureNeedsAndStopsWhenTold) {
-  const Draft large = Generator({.families = {"largest"}}).Take(1).front().draft;
+  const EditableCase large = Generator({.families = {"largest"}}).Take(1).front().draft;
   const auto never = [] { return false; };
-  const Draft wide = Shrink(large, [](const Draft& draft) { return draft.size == 49; }, never);
-  EXPECT_EQ(wide, (Draft{49, {}, {{wide.spells[0].direction, 1}}}));
-  const Draft lengthy =
-      Shrink(large, [](const Draft& draft) { return draft.spells.size() == 100; }, never);
+  const EditableCase wide =
+      Shrink(large, [](const EditableCase& draft) { return draft.size == 49; }, never);
+  EXPECT_EQ(wide, (EditableCase{49, {}, {{wide.spells[0].direction, 1}}}));
+  const EditableCase lengthy =
+      Shrink(large, [](const EditableCase& draft) { return draft.spells.size() == 100; }, never);
   EXPECT_EQ(lengthy.Cost(), 3 * 3 * 100);
   int tries = 0;
-  EXPECT_EQ(Shrink(
-                large, [&tries](const Draft&) { return ++tries < 0; }, [&] { return tries == 5; }),
-            large);
+  EXPECT_EQ(
+      Shrink(
+          large, [&tries](const EditableCase&) { return ++tries < 0; }, [&] { return tries == 5; }),
+      large);
   EXPECT_EQ(tries, 5);
 }
 

@@ -27,8 +27,9 @@ TEST(LabGame, WithNoMistakePlaysAsTheReferenceDoes) {
     const Puzzle puzzle = round % 3 == 0   ? test::Restless(random, size, 6, rules)
                           : round % 3 == 1 ? test::MeetingChains(random, size, 6)
                                            : test::Legal(random, size, round % 9, 12, rules);
-    ASSERT_EQ(Play(Draft::Of(puzzle), puzzle.rules()), Ending{Simulate(puzzle).score}) << round;
-    ASSERT_EQ(Draft::Of(puzzle).IsLegal(), puzzle.warnings().empty()) << round;
+    ASSERT_EQ(Play(EditableCase::Of(puzzle), puzzle.rules()), Ending{Simulate(puzzle).score})
+        << round;
+    ASSERT_EQ(EditableCase::Of(puzzle).IsLegal(), puzzle.warnings().empty()) << round;
   }
 }
 
@@ -90,12 +91,12 @@ TEST(Evidence, TellsEveryMistakeFromEveryOther) {
   for (const Rules rules : kBothRules) {
     std::vector<Suspect> suspects;
     for (const Mistake* mistake : KnownMistakes(rules)) suspects.push_back({mistake});
-    const std::vector<Draft> cases = DistinguishingCases(suspects, rules);
+    const std::vector<EditableCase> cases = DistinguishingCases(suspects, rules);
     Evidence evidence(rules);
-    for (const Draft& draft : cases) evidence.Add(draft);
+    for (const EditableCase& draft : cases) evidence.Add(draft);
     const auto sightings_of = [&](const Flaw& flaw) {
       std::vector<Observation> observations;
-      for (const Draft& draft : cases) {
+      for (const EditableCase& draft : cases) {
         const auto [score, crashed] = Play(draft, rules, flaw);
         observations.push_back({observations.size(),
                                 crashed ? Observation::Kind::kCrash : Observation::Kind::kScore,
@@ -139,15 +140,15 @@ TEST(Replay, KeepsBothSidesInStepAndPartsWhereTheyFirstDiffer) {
 }
 
 TEST(SmallCases, ExposeEveryKnownMistakeWithoutAnyOfTheTraps) {
-  const auto is_new = [](const Draft& draft) {
+  const auto is_new = [](const EditableCase& draft) {
     return std::ranges::count(Traps(Rules::kBoj), draft, &Trap::draft) == 0;
   };
-  const std::vector<Draft> cases = SmallCases(Rules::kBoj, is_new);
+  const std::vector<EditableCase> cases = SmallCases(Rules::kBoj, is_new);
   EXPECT_TRUE(std::ranges::all_of(cases, is_new));
-  EXPECT_TRUE(std::ranges::all_of(cases, &Draft::IsLegal));
+  EXPECT_TRUE(std::ranges::all_of(cases, &EditableCase::IsLegal));
   EXPECT_THAT(cases.size(), testing::AllOf(testing::Gt(40U), testing::Lt(70U)));
   for (const Mistake* mistake : KnownMistakes(Rules::kBoj)) {
-    EXPECT_TRUE(std::ranges::any_of(cases, [mistake](const Draft& draft) {
+    EXPECT_TRUE(std::ranges::any_of(cases, [mistake](const EditableCase& draft) {
       return Play(draft, Rules::kBoj, mistake->flaw) != Play(draft, Rules::kBoj);
     })) << mistake->name;
   }

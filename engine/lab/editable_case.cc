@@ -1,4 +1,4 @@
-#include "engine/lab/draft.h"
+#include "engine/lab/editable_case.h"
 
 #include <algorithm>
 #include <iterator>
@@ -9,15 +9,15 @@
 
 namespace blizzard::lab {
 
-Draft Draft::Of(const Puzzle& puzzle) {
-  Draft draft = {puzzle.size(),
-                 {puzzle.line().begin(), puzzle.line().end()},
-                 {puzzle.spells().begin(), puzzle.spells().end()}};
+EditableCase EditableCase::Of(const Puzzle& puzzle) {
+  EditableCase draft = {puzzle.size(),
+                        {puzzle.line().begin(), puzzle.line().end()},
+                        {puzzle.spells().begin(), puzzle.spells().end()}};
   while (!draft.line.empty() && draft.line.back() == 0) draft.line.pop_back();
   return draft;
 }
 
-bool Draft::IsLegal() const {
+bool EditableCase::IsLegal() const {
   if (size < kMinSize || size > kContestMaxSize || size % 2 == 0) return false;
   if (spells.empty() || spells.size() > kContestMaxSpells) return false;
   if (std::ssize(line) > Capacity(size)) return false;
@@ -30,13 +30,13 @@ bool Draft::IsLegal() const {
   });
 }
 
-Puzzle Draft::ToPuzzle(Rules rules) const {
+Puzzle EditableCase::ToPuzzle(Rules rules) const {
   std::vector<uint8_t> cells(Capacity(size) + 1);
   for (int i = 0; i < std::ssize(line); ++i) cells[CellAt(size, i)] = line[i];
   return std::move(*Puzzle::Create(size, std::move(cells), spells, rules));
 }
 
-uint64_t Draft::Fingerprint() const {
+uint64_t EditableCase::Fingerprint() const {
   uint64_t hash = Random(size).Next();
   for (const int marble : line) hash = Random(hash + marble).Next();
   for (const auto [direction, distance] : spells) {

@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_ENGINE_LAB_DRAFT_H_
-#define BLIZZARD_ENGINE_LAB_DRAFT_H_
+#ifndef BLIZZARD_ENGINE_LAB_EDITABLE_CASE_H_
+#define BLIZZARD_ENGINE_LAB_EDITABLE_CASE_H_
 
 #include <cstdint>
 #include <vector>
@@ -16,12 +16,12 @@ using Line = std::vector<int>;
 constexpr int Capacity(int size) { return size * size - 1; }
 
 // A case that can be edited, and so may be illegal.
-struct Draft {
+struct EditableCase {
   int size = kMinSize;
   Line line;
   std::vector<Spell> spells;
 
-  static Draft Of(const Puzzle& puzzle);
+  static EditableCase Of(const Puzzle& puzzle);
 
   // Within all of the contest's guarantees.
   bool IsLegal() const;
@@ -34,13 +34,13 @@ struct Draft {
 
   uint64_t Fingerprint() const;
 
-  bool operator==(const Draft&) const = default;
+  bool operator==(const EditableCase&) const = default;
 };
 
-inline bool Allows(const Bounds& bounds, const Draft& draft) {
+inline bool Allows(const Bounds& bounds, const EditableCase& draft) {
   return bounds.size.Has(draft.size) && bounds.spells.Has(static_cast<int>(draft.spells.size()));
 }
 
 }  // namespace blizzard::lab
 
-#endif  // BLIZZARD_ENGINE_LAB_DRAFT_H_
+#endif  // BLIZZARD_ENGINE_LAB_EDITABLE_CASE_H_
