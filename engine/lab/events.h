@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/lab/draft.h"
+#include "engine/lab/editable_case.h"
 
 namespace blizzard::lab {
 
@@ -45,8 +45,8 @@ std::string_view NameOf(Event event);
 // The limits are those of `bounds`. A case that passes one has reached it.
 std::string MeaningOf(Event event, const Bounds& bounds);
 
-// Requires a legal draft.
-Events EventsOf(const Draft& draft, const Bounds& bounds = {});
+// Requires a legal case.
+Events EventsOf(const EditableCase& draft, const Bounds& bounds = {});
 
 inline bool Has(const Events& events, Event event) { return events[static_cast<int>(event)]; }
 
