@@ -13,7 +13,7 @@
 #include "service/base/sleep.h"
 #include "service/store/sql/change_signal.h"
 
-// How the server's background threads outlast trouble with the database.
+// How the server's background threads work through a queue, and retry when the database fails.
 namespace blizzard::service {
 
 // How often to poll for what nothing signals, such as the end of an outage, or a lease that has run

@@ -16,7 +16,7 @@
 namespace blizzard::service {
 
 struct WorkerOptions {
-  // They wait on the database while the pool judges, so two keep a few cores busy.
+  // With two, one can wait on the database while the pool judges for the other.
   int count = 2;
 
   // Far longer than the slowest chunk takes, which is about a second.
@@ -38,7 +38,7 @@ struct WorkerOptions {
 
 // The threads that work through the store's queue, one that clears away deleted and
 // expired batches, one that probes the database, and one that listens to it for other replicas'
-// changes. They outlast any trouble with it.
+// changes. They keep retrying if the database fails.
 // Destroying this stops them, once they have finished the chunks that they hold.
 class Workers {
  public:

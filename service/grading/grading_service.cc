@@ -189,18 +189,18 @@ StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
     const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request) {
   RETURN_IF_ERROR(Check(request));
   const store::AssignmentName name = AssignmentOf(call, request);
-  marks::HandIn known;
-  known.set_student(ComposedName(request.student()));
-  ASSIGN_OR_RETURN(const store::StudentView view, parts.store.GetStudent(name, known.student()));
-  known.set_by_link(call.caller().role == Role::kStudent);
+  marks::HandIn hand_in;
+  hand_in.set_student(ComposedName(request.student()));
+  ASSIGN_OR_RETURN(const store::StudentView view, parts.store.GetStudent(name, hand_in.student()));
+  hand_in.set_by_link(call.caller().role == Role::kStudent);
   *known.mutable_create_time() = ToTimestamp(call.arrived());
-  known.set_site(request.site());
-  known.set_site_id(request.site_id());
+  hand_in.set_site(request.site());
+  hand_in.set_site_id(request.site_id());
   if (request.has_hand_in_time()) *known.mutable_hand_in_time() = request.hand_in_time();
-  if (request.has_handed_in_late()) known.set_handed_in_late(request.handed_in_late());
-  if (request.time_unknown()) known.set_time_unknown(true);
-  IdentifyProgram(request, view.assignment.settings(), view.standing.decisions.settings(), known);
-  return parts.store.Create(name, request, known);
+  if (request.has_handed_in_late()) hand_in.set_handed_in_late(request.handed_in_late());
+  if (request.time_unknown()) hand_in.set_time_unknown(true);
+  IdentifyProgram(request, view.assignment.settings(), view.standing.decisions.settings(), hand_in);
+  return parts.store.Create(name, request, hand_in);
 }
 
 StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,

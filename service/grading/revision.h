@@ -54,8 +54,8 @@ struct Revision {
     std::string stop_group;  // These two are as in ListInputsResponse.
     bool shown = false;
 
-    // What its run is stored under. One that was made among hidden tests will not do for a shown
-    // one.
+    // What its run is stored under. A run that was made among hidden tests could leak
+    // them, so it is not reused for a shown test.
     std::string id() const { return shown ? ShownId(digest) : digest; }
   };
 

@@ -70,7 +70,7 @@ void Grader::GradeQueue(const std::stop_token& stop) {
       absl::Status status = Advance(job);
       if (absl::IsDataLoss(status))
         status = jobs_.Fail(job, std::string(status.message()), store::RetryWith::kNothing);
-      // Those two mean that the job is no longer ours.
+      // ABORTED and NOT_FOUND mean that the job is no longer ours.
       if (!status.ok() && !absl::IsAborted(status) && !absl::IsNotFound(status)) return status;
       return true;
     };

@@ -26,7 +26,7 @@ struct GraderOptions {
 
 // The server's side of the queue of jobs. One thread judges the submissions whose runs are all
 // stored, and passes the others to the workers. Another looks after those that no worker takes.
-// They outlast any trouble with the database. Destroying this stops them.
+// They keep retrying if the database fails. Destroying this stops them.
 class Grader {
  public:
   // The references must outlive it.

@@ -97,6 +97,7 @@ int64_t BytesOfAssignment(Transaction& transaction, AssignmentKey key) {
 v1::DiskUse StudentsUse(Transaction& transaction, const Quotas& quotas, const AssignmentRow& row,
                         const std::string& student) {
   v1::DiskUse use;
+  // BETWEEN pins the index, as transaction.h explains.
   use.set_bytes(BytesIn(transaction.Run(
       "SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) AS bytes FROM (SELECT bytes FROM submissions "
       "WHERE assignment = ?1 AND student BETWEEN ?2 AND ?2 ORDER BY student, submission) AS own",

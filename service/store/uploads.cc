@@ -45,7 +45,7 @@ int64_t AppendPiece(Transaction& transaction, const UploadRow& row, int64_t size
                     const std::string& packed, int64_t now) {
   const int64_t bytes = std::ssize(packed) + 2 * kBytesOfRow;
   transaction.Run("INSERT INTO upload_pieces (upload, start, packed) VALUES (?1, ?2, ?3)",
-                  {row.key, row.stored, Blob{Seal({row.key, row.stored}, packed)}});
+                  {row.key, row.stored, Blob{AppendChecksum({row.key, row.stored}, packed)}});
   transaction.Run(
       "UPDATE uploads SET stored = stored + ?2, bytes = bytes + ?3, used = ?4 WHERE key = ?1",
       {row.key, size, bytes, now});
@@ -53,8 +53,8 @@ int64_t AppendPiece(Transaction& transaction, const UploadRow& row, int64_t size
 }
 
 // Returns the bytes to refund.
-int64_t HideUploads(Transaction& transaction, const char* condition,
-                    std::initializer_list<Value> parameters) {
+int64_t MarkUploadsDeleted(Transaction& transaction, const char* condition,
+                           std::initializer_list<Value> parameters) {
   int64_t bytes = 0;
   for (const Row& row :
        transaction.Run(absl::StrCat("UPDATE uploads SET digest = NULL, used = 0, batch_id = '', "
@@ -122,7 +122,7 @@ absl::StatusOr<int64_t> Uploads::Write(const std::string& owner,
       return row.stored;
     }
     if (is_wrong) {
-      Refund(transaction, owner, HideUploads(transaction, "key = ?1", {row.key}));
+      Refund(transaction, owner, MarkUploadsDeleted(transaction, "key = ?1", {row.key}));
       return kDropped;
     }
     RETURN_IF_ERROR(RequireRoom(transaction, std::ssize(packed)));
@@ -167,7 +167,7 @@ absl::Status Uploads::ReadPieces(int64_t key, int64_t size,
       return rows.empty() ? "" : rows[0].String("packed");
     };
     ASSIGN_OR_RETURN(const std::string stored, store_.Read(select));
-    std::optional<std::string_view> piece = Unseal({key, start}, stored);
+    std::optional<std::string_view> piece = StripChecksum({key, start}, stored);
     if (piece) piece = Unpack(*piece, buffer);
     if (!piece || piece->empty()) return Damaged("an upload has changed since it was stored");
     RETURN_IF_ERROR(take(*piece));
@@ -176,14 +176,14 @@ absl::Status Uploads::ReadPieces(int64_t key, int64_t size,
   return absl::OkStatus();
 }
 
-int64_t HideUploadsOfBatch(Transaction& transaction, const std::string& owner,
-                           const std::string& id) {
-  return HideUploads(transaction, "batch_id = ?2 AND owner = ?1", {owner, id});
+int64_t DeleteUploadsOfBatch(Transaction& transaction, const std::string& owner,
+                             const std::string& id) {
+  return MarkUploadsDeleted(transaction, "batch_id = ?2 AND owner = ?1", {owner, id});
 }
 
-int64_t HideUploadsOfAssignment(Transaction& transaction, const std::string& owner,
-                                const std::string& id) {
-  return HideUploads(transaction, "assignment_id = ?2 AND owner = ?1", {owner, id});
+int64_t DeleteUploadsOfAssignment(Transaction& transaction, const std::string& owner,
+                                  const std::string& id) {
+  return MarkUploadsDeleted(transaction, "assignment_id = ?2 AND owner = ?1", {owner, id});
 }
 
 bool PurgeUploads(Transaction& transaction, int pieces, absl::Time now) {
@@ -192,7 +192,7 @@ bool PurgeUploads(Transaction& transaction, int pieces, absl::Time now) {
       {absl::ToUnixMicros(now - Uploads::kLifetime)});
   if (old.empty()) return false;
   const int64_t key = old[0].Int64("key");
-  const int64_t bytes = HideUploads(transaction, "key = ?1", {key});
+  const int64_t bytes = MarkUploadsDeleted(transaction, "key = ?1", {key});
   const Rows removed = transaction.Run(
       "DELETE FROM upload_pieces WHERE upload = ?1 AND start IN (SELECT start FROM upload_pieces "
       "WHERE upload = ?1 ORDER BY start LIMIT ?2) RETURNING start",

@@ -46,10 +46,10 @@ class Uploads {
 
 // These delete the uploads that were last read for a batch or an assignment. They return the bytes
 // that the caller must refund.
-int64_t HideUploadsOfBatch(Transaction& transaction, const std::string& owner,
-                           const std::string& id);
-int64_t HideUploadsOfAssignment(Transaction& transaction, const std::string& owner,
-                                const std::string& id);
+int64_t DeleteUploadsOfBatch(Transaction& transaction, const std::string& owner,
+                             const std::string& id);
+int64_t DeleteUploadsOfAssignment(Transaction& transaction, const std::string& owner,
+                                  const std::string& id);
 
 // Removes up to `pieces` pieces of an upload that is deleted or too old. False if there is none.
 bool PurgeUploads(Transaction& transaction, int pieces, absl::Time now);

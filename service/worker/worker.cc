@@ -28,7 +28,7 @@ constexpr std::chrono::seconds kPauseAfterTrouble(2);
 // How long a worker that is stopping tries to reach the server. Failing that, its leases run out.
 constexpr std::chrono::seconds kHandBackTime(2);
 
-// A job has had its turn after one run of this long, or when all its steps add up to the second.
+// A job's turn ends after one run of kSlowRunSeconds, or after kLongestTurn in all.
 constexpr double kSlowRunSeconds = 0.5;
 constexpr std::chrono::seconds kLongestTurn(10);
 
@@ -193,11 +193,12 @@ void Worker::RunTask(Task& task) {
   if (!done.stop_requested()) {
     // NOT_FOUND means that the assignment was deleted in the middle of a call.
     const bool lost = absl::IsAborted(status) || absl::IsNotFound(status);
-    // One program may spoil its own runs, and that must not make the others wait.
-    const bool is_chance =
+    // A program can disturb its own runs. So pause for a fault only if the last job was disturbed
+    // too.
+    const bool is_first_disturbance =
         !last_was_disturbed_.exchange(IsDisturbed(status)) && IsDisturbed(status);
     if (!status.ok() && !lost) {
-      if (!is_chance) had_fault_ = true;
+      if (!is_first_disturbance) had_fault_ = true;
       server_
           .Call<v1::ReportAttemptsResponse>(ReportOf(task.job, Report::OUTCOME_FAULT, status), done)
           .IgnoreError();
@@ -267,7 +268,7 @@ absl::Status Worker::RunRound(Task& task, const std::shared_ptr<RunSlots::Client
       if (test.has_attempt()) run.mutable_attempt()->Swap(test.mutable_attempt());
     }
     if (is_slow) task.turn_began = std::chrono::steady_clock::now();
-    // One that does not compile is as good as done, and would be built again.
+    // A program that does not compile never gives way: it has nothing to run, and would be rebuilt.
     report.set_ends_turn(is_slow && set_up_.takes_turns && solution->build_failure().empty());
     const auto reply = server_.Call<v1::ReportAttemptsResponse>(report, stop);
     if (reply.ok() && !reply->gave_way()) continue;

@@ -34,7 +34,7 @@ struct WorkerSetUp {
   bool rechecks = false;
 
   // Fail a submission at once if its language's tools are missing or broken, or if the machine
-  // keeps spoiling its runs, for want of any other worker to try it.
+  // keeps disturbing its runs. This is for when there is no other worker to try it.
   bool gives_up = false;
 
   // Let a slow program give way to those that wait.
@@ -63,7 +63,7 @@ class Worker {
   const std::string& name() const { return name_; }
 
   // Returns once it has asked for work. The server then knows of it, and has queued again what had
-  // failed for want of it.
+  // failed because no worker had its languages.
   void AwaitFirstClaim() const { first_claim_.wait(); }
 
   // Whether it has failed a submission under `gives_up` for its tools.

@@ -52,7 +52,7 @@ std::optional<v1::Batch> BatchIfWanted(Transaction& transaction, const Row& sele
                                        const v1::ListBatchesRequest& filter) {
   if (!selected.Optional<std::string>("id")) return std::nullopt;  // It is deleted.
   BatchRow row = BatchRow::From(selected);
-  row.RequireSound(transaction);
+  row.RequireIntact(transaction);
   if (row.name.owner != owner || !row.batch.id().starts_with(filter.id_prefix()) ||
       !HasLabels(row.batch, filter.labels()) ||
       (filter.state() != v1::Batch::STATE_UNSPECIFIED && filter.state() != row.batch.state()))

@@ -28,8 +28,8 @@ std::optional<BatchRow> FindWhere(Transaction& transaction, const char* conditio
   return rows.empty() ? std::nullopt : std::optional(BatchRow::From(rows[0]));
 }
 
-std::optional<BatchRow> IfSound(Transaction& transaction, std::optional<BatchRow> row) {
-  if (row) row->RequireSound(transaction);
+std::optional<BatchRow> IfIntact(Transaction& transaction, std::optional<BatchRow> row) {
+  if (row) row->RequireIntact(transaction);
   return row;
 }
 
@@ -66,11 +66,11 @@ std::optional<BatchRow> BatchRow::FindEvenIfDamaged(Transaction& transaction, Ba
 }
 
 std::optional<BatchRow> BatchRow::Find(Transaction& transaction, const BatchName& name) {
-  return IfSound(transaction, FindEvenIfDamaged(transaction, name));
+  return IfIntact(transaction, FindEvenIfDamaged(transaction, name));
 }
 
 std::optional<BatchRow> BatchRow::Find(Transaction& transaction, BatchKey key) {
-  return IfSound(transaction, FindEvenIfDamaged(transaction, key));
+  return IfIntact(transaction, FindEvenIfDamaged(transaction, key));
 }
 
 std::optional<BatchRow> BatchRow::Insert(Transaction& transaction, const BatchName& name,
@@ -89,7 +89,7 @@ std::optional<BatchRow> BatchRow::Insert(Transaction& transaction, const BatchNa
   return row;
 }
 
-void BatchRow::RequireSound(Transaction& transaction) const {
+void BatchRow::RequireIntact(Transaction& transaction) const {
   if (damaged) transaction.ReportDamage(Mention(name) + " has changed since it was stored");
 }
 
@@ -152,10 +152,10 @@ void BatchRow::SaveRecord(Transaction& transaction) const {
        RecordChecksum(*this, record)});
 }
 
-void BatchRow::Hide(Transaction& transaction) const {
+void BatchRow::MarkDeleted(Transaction& transaction) const {
   const Rows hidden = transaction.Run(
       "UPDATE batches SET id = NULL, state = 0, waiting = 0 WHERE key = ?1 RETURNING bytes", {key});
-  const int64_t uploads = HideUploadsOfBatch(transaction, name.owner, name.id);
+  const int64_t uploads = DeleteUploadsOfBatch(transaction, name.owner, name.id);
   if (!hidden.empty()) Refund(transaction, name.owner, hidden[0].Int64("bytes") + uploads);
   transaction.Announce(TopicOf(name));
   LogState(transaction, *this, "deleted");

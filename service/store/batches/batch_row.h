@@ -36,7 +36,7 @@ struct BatchRow {
                                         absl::Time now);
 
   // Fails the transaction if the row is damaged.
-  void RequireSound(Transaction& transaction) const;
+  void RequireIntact(Transaction& transaction) const;
 
   int count(v1::Verdict verdict) const;
   void AddToCount(v1::Verdict verdict, int change);
@@ -52,7 +52,7 @@ struct BatchRow {
   void SaveRecord(Transaction& transaction) const;
 
   // In place of Save: marks the batch as deleted.
-  void Hide(Transaction& transaction) const;
+  void MarkDeleted(Transaction& transaction) const;
 };
 
 // Whether the batch has each of these labels. It may have others too.

@@ -76,7 +76,7 @@ absl::StatusOr<bool> Store::Delete(const BatchName& name) {
     const std::optional<BatchRow> row = BatchRow::FindEvenIfDamaged(transaction, name);
     if (!row) return false;
     Dequeue(transaction, row->key);
-    row->Hide(transaction);
+    row->MarkDeleted(transaction);
     return true;
   });
 }
@@ -111,7 +111,7 @@ absl::StatusOr<bool> Store::Expire(absl::Duration age) {
     for (const Row& each : old) {
       BatchRow row = BatchRow::From(each);
       if (row.damaged || row.batch.has_end_time()) {
-        row.Hide(transaction);
+        row.MarkDeleted(transaction);
       } else {
         CancelRow(transaction, row, now);
       }

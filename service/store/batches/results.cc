@@ -61,9 +61,7 @@ std::vector<CaseRow> SearchPage(Transaction& transaction, const Dialect& dialect
 }
 
 // The first rows of the query that lie before `end`.
-//
-// Each search is a range, in an order that only its own index can give. With a plain "=",
-// PostgreSQL takes a batch that is newer than its statistics for empty, and walks any index.
+// Each search is a range in its own order, to pin its index as transaction.h explains.
 std::vector<CaseRow> SelectPage(Transaction& transaction, const BatchRow& row,
                                 const ResultQuery& query, int end) {
   std::vector<CaseRow> rows;
@@ -102,6 +100,7 @@ absl::StatusOr<v1::GetCaseResultResponse> Store::GetResult(
   return Read([&](Transaction& transaction) -> absl::StatusOr<v1::GetCaseResultResponse> {
     const std::optional<BatchRow> row = BatchRow::Find(transaction, name);
     if (!row) return NoSuchBatch(name);
+    // BETWEEN pins the index, as transaction.h explains.
     const std::vector<CaseRow> found =
         request.has_index()
             ? SelectCases(transaction, *row, "case_index BETWEEN ?2 AND ?2 ORDER BY case_index",

@@ -21,7 +21,7 @@ namespace blizzard::store {
 namespace {
 
 // How long a call waits for room that judging or purging is about to make.
-constexpr std::chrono::seconds kRoomPatience(10);
+constexpr std::chrono::seconds kRoomTimeout(10);
 constexpr std::chrono::milliseconds kRoomPause(20);
 
 // A longer name makes its case invalid, and is too long for an index.
@@ -232,7 +232,7 @@ absl::StatusOr<v1::Batch> Store::Submit(const BatchName& name,
     RETURN_IF_ERROR(call.Charge(quotas_));
     return std::move(row->batch);
   };
-  for (const auto limit = std::chrono::steady_clock::now() + kRoomPatience;;) {
+  for (const auto limit = std::chrono::steady_clock::now() + kRoomTimeout;;) {
     absl::StatusOr<v1::Batch> batch = Write(submit);
     if (!std::exchange(room_is_coming, false) || std::chrono::steady_clock::now() > limit) {
       return batch;

@@ -16,13 +16,14 @@ namespace blizzard::store {
 AssignmentRow AssignmentRow::From(Transaction& transaction, const Row& selected) {
   AssignmentRow row = {.key = selected.Int64("key"),
                        .name = {selected.String("owner"), selected.String("id")}};
-  row.assignment = UnsealAs<v1::Assignment>(transaction, {row.key}, selected.String("record"),
-                                            Mention(row.name));
+  row.assignment = RequireRecord<v1::Assignment>(transaction, {row.key}, selected.String("record"),
+                                                 Mention(row.name));
   return row;
 }
 
 absl::StatusOr<AssignmentRow> AssignmentRow::Find(Transaction& transaction,
                                                   const AssignmentName& name) {
+  // BETWEEN pins the index, as transaction.h explains.
   const Rows rows = transaction.SelectForUpdate(
       absl::StrCat(kSelect, " WHERE owner = ?1 AND id BETWEEN ?2 AND ?2 ORDER BY id"),
       {name.owner, name.id});
@@ -39,11 +40,11 @@ absl::StatusOr<AssignmentRow> AssignmentRow::Find(Transaction& transaction, Assi
   return From(transaction, rows[0]);
 }
 
-std::optional<AssignmentRow> AssignmentRow::FindIfSound(Transaction& transaction,
-                                                        AssignmentKey key) {
+std::optional<AssignmentRow> AssignmentRow::FindIfIntact(Transaction& transaction,
+                                                         AssignmentKey key) {
   const Rows rows = transaction.SelectForUpdate(
       absl::StrCat(kSelect, " WHERE key = ?1 AND id IS NOT NULL"), {key});
-  if (rows.empty() || !Unseal({key}, rows[0].String("record"))) return std::nullopt;
+  if (rows.empty() || !StripChecksum({key}, rows[0].String("record"))) return std::nullopt;
   return From(transaction, rows[0]);
 }
 
@@ -62,9 +63,10 @@ v1::Event AssignmentRow::Record(Transaction& transaction, v1::Event event) {
 
 void AssignmentRow::Append(Transaction& transaction, const v1::Event& event) {
   assignment.set_event_count(assignment.event_count() + 1);
-  transaction.Run("INSERT INTO events (assignment, event, student, record) VALUES (?1, ?2, ?3, ?4)",
-                  {key, assignment.event_count(), Blob{event.student()},
-                   Blob{Seal({key, assignment.event_count()}, event.SerializeAsString())}});
+  transaction.Run(
+      "INSERT INTO events (assignment, event, student, record) VALUES (?1, ?2, ?3, ?4)",
+      {key, assignment.event_count(), Blob{event.student()},
+       Blob{AppendChecksum({key, assignment.event_count()}, event.SerializeAsString())}});
 }
 
 void AssignmentRow::Save(Transaction& transaction) {
@@ -80,7 +82,7 @@ void AssignmentRow::Save(Transaction& transaction) {
   transaction.Run(
       "UPDATE assignments SET idle_since = ?2, record = ?3 WHERE key = ?1",
       {key, assignment.waiting_count() > 0 ? std::numeric_limits<int64_t>::max() : idle_since,
-       Blob{Seal({key}, assignment.SerializeAsString())}});
+       Blob{AppendChecksum({key}, assignment.SerializeAsString())}});
   transaction.Announce(TopicOf(name));
 }
 
@@ -88,7 +90,7 @@ v1::PutAssignmentRequest ReadRevision(Transaction& transaction, const Assignment
                                       int revision) {
   const Rows rows = transaction.Run(
       "SELECT record FROM revisions WHERE assignment = ?1 AND revision = ?2", {row.key, revision});
-  return UnsealAs<v1::PutAssignmentRequest>(
+  return RequireRecord<v1::PutAssignmentRequest>(
       transaction, {row.key, revision}, rows.empty() ? "" : rows[0].String("record"),
       absl::StrCat("revision ", revision, " of ", Mention(row.name)));
 }
@@ -96,9 +98,9 @@ v1::PutAssignmentRequest ReadRevision(Transaction& transaction, const Assignment
 v1::CreateSubmissionRequest ReadSource(Transaction& transaction, AssignmentKey key, int number) {
   const Rows rows = transaction.Run(
       "SELECT record FROM sources WHERE assignment = ?1 AND submission = ?2", {key, number});
-  return UnsealAs<v1::CreateSubmissionRequest>(transaction, {key, number},
-                                               rows.empty() ? "" : rows[0].String("record"),
-                                               absl::StrCat("the source of submission ", number));
+  return RequireRecord<v1::CreateSubmissionRequest>(
+      transaction, {key, number}, rows.empty() ? "" : rows[0].String("record"),
+      absl::StrCat("the source of submission ", number));
 }
 
 // A batch's topic has a space there, and an owner's name has neither.
@@ -114,11 +116,12 @@ std::string TopicOfAllSubmissions(const AssignmentName& name) {
 
 std::string Mention(const AssignmentName& name) { return "assignment \"" + name.id + '"'; }
 
-v1::Assignment HideAssignment(Transaction& transaction, const Row& selected, const char* cause) {
+v1::Assignment MarkAssignmentDeleted(Transaction& transaction, const Row& selected,
+                                     const char* cause) {
   const AssignmentKey key = selected.Int64("key");
   const AssignmentName name = {selected.String("owner"), selected.String("id")};
   v1::Assignment held;
-  if (Unseal({key}, selected.String("record")))
+  if (StripChecksum({key}, selected.String("record")))
     held = AssignmentRow::From(transaction, selected).assignment;
   transaction.Run("DELETE FROM jobs WHERE assignment = ?1", {key});
   transaction.Run("DELETE FROM failed_jobs WHERE assignment = ?1", {key});
@@ -130,7 +133,7 @@ v1::Assignment HideAssignment(Transaction& transaction, const Row& selected, con
   transaction.Announce(TopicOf(name));
   transaction.Announce(TopicOfAllSubmissions(name));
   int64_t bytes = BytesOfAssignment(transaction, key);
-  bytes += HideUploadsOfAssignment(transaction, name.owner, name.id);
+  bytes += DeleteUploadsOfAssignment(transaction, name.owner, name.id);
   for (const Row& batch : batches) bytes += batch.Int64("bytes");
   Refund(transaction, name.owner, bytes);
   transaction.OnCommit([name, held, cause, batches = batches.size()] {
@@ -150,7 +153,7 @@ bool ExpireAssignment(Transaction& transaction, absl::Time limit) {
   const Rows old = transaction.SelectSkipLocked(
       absl::StrCat(AssignmentRow::kSelect, " WHERE idle_since > 0 AND idle_since < ?1 LIMIT 1"),
       {absl::ToUnixMicros(limit)});
-  if (!old.empty()) HideAssignment(transaction, old[0], "retention");
+  if (!old.empty()) MarkAssignmentDeleted(transaction, old[0], "retention");
   return !old.empty();
 }
 

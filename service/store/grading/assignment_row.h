@@ -32,7 +32,7 @@ struct AssignmentRow {
   static absl::StatusOr<AssignmentRow> Find(Transaction& transaction, AssignmentKey key);
 
   // The same, but it gives nothing for a damaged one either.
-  static std::optional<AssignmentRow> FindIfSound(Transaction& transaction, AssignmentKey key);
+  static std::optional<AssignmentRow> FindIfIntact(Transaction& transaction, AssignmentKey key);
 
   // Sets update_time for a change, and returns it in microseconds. Each is later than the one
   // before, whatever the replicas' clocks say, so these times also put an assignment's changes in
@@ -64,7 +64,8 @@ std::string Mention(const AssignmentName& name);
 
 // Marks the assignment of a row from kSelect as deleted, even if it is damaged, and logs what it
 // held.
-v1::Assignment HideAssignment(Transaction& transaction, const Row& selected, const char* cause);
+v1::Assignment MarkAssignmentDeleted(Transaction& transaction, const Row& selected,
+                                     const char* cause);
 
 // Hides one assignment that has been idle, and past all its due and closing times, since before
 // `limit`. False if there is none.

@@ -58,9 +58,10 @@ void AddRevision(Transaction& transaction, AssignmentRow& row,
   marking.mutable_students()->swap(*assignment.mutable_marking()->mutable_students());
   *assignment.mutable_marking() = std::move(marking);
   assignment.set_max_points(marks::MaxPoints(revision.marking(), revision.tests_size()));
-  transaction.Run("INSERT INTO revisions (assignment, revision, record) VALUES (?1, ?2, ?3)",
-                  {row.key, assignment.revision(),
-                   Blob{Seal({row.key, assignment.revision()}, revision.SerializeAsString())}});
+  transaction.Run(
+      "INSERT INTO revisions (assignment, revision, record) VALUES (?1, ?2, ?3)",
+      {row.key, assignment.revision(),
+       Blob{AppendChecksum({row.key, assignment.revision()}, revision.SerializeAsString())}});
   row.Touch(now);
   row.Record(transaction, RevisionEvent(assignment.revision(), revision, changes));
 
@@ -223,7 +224,7 @@ absl::StatusOr<std::optional<v1::Assignment>> GradingStore::Delete(const Assignm
         const std::string any = "SELECT 1 FROM submissions WHERE assignment = ?1 LIMIT 1";
         if (only_if_empty && transaction.Any(any, {rows[0].Int64("key")}))
           return absl::FailedPreconditionError(Mention(name) + " has submissions");
-        return HideAssignment(transaction, rows[0], "request");
+        return MarkAssignmentDeleted(transaction, rows[0], "request");
       });
 }
 

@@ -165,8 +165,8 @@ absl::StatusOr<EventPage> GradingStore::ListEvents(const AssignmentName& name, i
     for (const Row& each : transaction.Run("SELECT event, record FROM events WHERE assignment = ?1 "
                                            "AND event > ?2 ORDER BY event LIMIT ?3",
                                            {row.key, skip, limit})) {
-      page.events.push_back(UnsealAs<v1::Event>(transaction, {row.key, each.Int64("event")},
-                                                each.String("record"), "an event"));
+      page.events.push_back(RequireRecord<v1::Event>(transaction, {row.key, each.Int64("event")},
+                                                     each.String("record"), "an event"));
       bytes += each.String("record").size();
       if (bytes > kPageOfEntriesBytes) break;
     }

@@ -22,7 +22,7 @@ namespace {
 template <typename Message>
 absl::StatusOr<Message> RecordOf(const AssignmentRow& row, const Row& selected, const char* what) {
   std::optional<Message> record =
-      UnsealMessage<Message>({row.key, selected.Int64(what)}, selected.String("record"));
+      ParseRecord<Message>({row.key, selected.Int64(what)}, selected.String("record"));
   if (!record) {
     return Damaged(absl::StrCat(what, " ", selected.Int64(what), " of ", Mention(row.name),
                                 " has changed since it was stored"));
@@ -158,6 +158,7 @@ absl::StatusOr<std::map<std::string, marks::StudentFacts>> ReadStudentFacts(
 }
 
 std::optional<Row> SelectSubmission(Transaction& transaction, AssignmentKey key, int number) {
+  // BETWEEN pins the index, as transaction.h explains.
   const Rows rows = transaction.Run(
       "SELECT student, files_digest, record FROM submissions WHERE assignment = ?1 "
       "AND submission BETWEEN ?2 AND ?2 ORDER BY submission",
@@ -211,6 +212,7 @@ absl::StatusOr<SubmissionPage> GradingStore::ListSubmissions(const AssignmentNam
     ASSIGN_OR_RETURN(const auto assignment, ReadAssignmentFacts(transaction, row));
     const std::string select =
         "SELECT submission, student FROM submissions WHERE assignment = ?1 AND submission < ?2 ";
+    // BETWEEN pins the index, as transaction.h explains.
     const Rows listed = student.empty()
                             ? transaction.Run(select + "ORDER BY submission DESC LIMIT ?3",
                                               {row.key, before, limit + 1})

@@ -13,9 +13,6 @@
 
 // Reading the facts that marks are made from. Damage gives DATA_LOSS, but does not fail the
 // transaction, so that a writer can go on without them.
-//
-// Most of these tables have indices that start alike. As in results.cc, each search is a range in
-// an order that only the right one can give, or PostgreSQL might walk another.
 namespace blizzard::store {
 
 absl::StatusOr<marks::AssignmentFacts> ReadAssignmentFacts(Transaction& transaction,

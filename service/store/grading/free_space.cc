@@ -23,8 +23,9 @@ namespace {
 // How much one transaction deletes. It needs as much room in the log, even on a full disk.
 constexpr int64_t kBytesTogether = 2 << 20;
 
-// Those that stay are what counts now or in a regrade under way, what may count once it is graded,
-// and what a folder would bring again as a new hand-in. So does whatever keeps those from counting.
+// The submissions that can be deleted. It keeps those that count now or in a regrade under way,
+// those that may count once they are graded, and the one that reading the class's folder again
+// would otherwise hand in anew. It also keeps any whose deletion would make a kept one count.
 std::vector<marks::SubmissionFacts> SpareSubmissions(Transaction& transaction,
                                                      const AssignmentRow& row,
                                                      StudentRecord record) {
@@ -48,7 +49,7 @@ std::vector<marks::SubmissionFacts> SpareSubmissions(Transaction& transaction,
       if (!each.hand_in.corrects_id().empty()) kept.insert({each.id(), each.hand_in.corrects_id()});
     }
   }
-  // The first candidate has put all before it out of the running.
+  // The first candidate is what keeps earlier submissions from counting.
   for (const std::string& first : first_candidates) {
     const auto is_earlier = [&](auto& id) {
       return SubmissionNumber(id) < SubmissionNumber(first);
@@ -68,7 +69,7 @@ int64_t DeleteSubmission(Transaction& transaction, const AssignmentRow& row,
     const std::optional<BatchRow> batch = BatchRow::FindEvenIfDamaged(
         transaction, BatchName{row.name.owner, grading.outcome.batch_id()});
     if (batch && batch->batch.submission_id() == id && batch->batch.assignment_id() == row.name.id)
-      batch->Hide(transaction);
+      batch->MarkDeleted(transaction);
   }
   const std::string of_it = " WHERE assignment = ?1 AND submission = ?2";
   for (const char* table : {"sources", "results", "requests", "failed_jobs"})
@@ -78,7 +79,7 @@ int64_t DeleteSubmission(Transaction& transaction, const AssignmentRow& row,
   return deleted.empty() ? 0 : deleted[0].Int64("bytes");
 }
 
-// Deletes the builds and runs of those of `programs` that no submission is any more.
+// Deletes the builds and runs of each of `programs` that no submission uses any more.
 void DeleteUnusedPrograms(Transaction& transaction, AssignmentKey key,
                           std::set<std::string> programs) {
   for (const Row& each :
@@ -87,7 +88,7 @@ void DeleteUnusedPrograms(Transaction& transaction, AssignmentKey key,
                        {key})) {
     // A HandIn has its program in the same fields as an Outcome.
     if (const auto used =
-            UnsealMessage<marks::Outcome>({key, each.Int64("submission")}, each.String("record")))
+            ParseRecord<marks::Outcome>({key, each.Int64("submission")}, each.String("record")))
       programs.erase(used->program_digest());
   }
   programs.erase("");
@@ -133,7 +134,7 @@ absl::StatusOr<v1::FreeSpaceResponse> GradingStore::FreeSpace(const AssignmentNa
     row.Touch(now);
     if (reply.deleted_ids().empty()) RecordDeletion(transaction, row, request, spare);
     // A class's upload may hold the files that are deleted here.
-    const int64_t uploads = HideUploadsOfAssignment(transaction, name.owner, name.id);
+    const int64_t uploads = DeleteUploadsOfAssignment(transaction, name.owner, name.id);
     std::set<std::string> programs;
     for (const marks::SubmissionFacts& each : spare) {
       if (step.freed_bytes() > kBytesTogether) break;

@@ -111,11 +111,11 @@ class GradingStore {
   absl::StatusOr<EventPage> ListEvents(const AssignmentName& name, int skip, int limit);
 
   // submissions.cc. As GradingService.CreateSubmission. The submission's own fields, such as the
-  // student and the language, come from `known`, and not from the request. So does create_time, if
-  // that is when the request arrived.
+  // student and the language, come from `hand_in`, and not from the request. So does create_time,
+  // if that is when the request arrived.
   absl::StatusOr<v1::CreateSubmissionResponse> Create(const AssignmentName& name,
                                                       const v1::CreateSubmissionRequest& request,
-                                                      const marks::HandIn& known);
+                                                      const marks::HandIn& hand_in);
   absl::StatusOr<Files> LoadFiles(AssignmentKey key, int number);
 
   // free_space.cc. As GradingService.FreeSpace, in several transactions.

@@ -18,7 +18,7 @@ absl::Status GradingStore::AddLinks(const AssignmentName& name,
       transaction.Run(
           "INSERT INTO links (digest, assignment, student, record) VALUES (?1, ?2, ?3, ?4)",
           {digest, row.key, Blob{holder.student()},
-           Blob{Seal({row.key}, holder.SerializeAsString())}});
+           Blob{AppendChecksum({row.key}, holder.SerializeAsString())}});
     }
     return absl::OkStatus();
   });
@@ -55,8 +55,8 @@ absl::StatusOr<std::optional<StoredLink>> GradingStore::FindLink(const std::stri
     if (rows.empty()) return std::nullopt;
     const Row& row = rows[0];
     return StoredLink{{row.String("owner"), row.String("id"), row.Int64("key")},
-                      UnsealAs<v1::LinkHolder>(transaction, {row.Int64("key")},
-                                               row.String("record"), "a student's link")};
+                      RequireRecord<v1::LinkHolder>(transaction, {row.Int64("key")},
+                                                    row.String("record"), "a student's link")};
   });
 }
 

@@ -53,25 +53,25 @@ void CopyTimeOfHandIn(const marks::HandIn& from, marks::HandIn& to) {
 class CreateCall {
  public:
   CreateCall(Transaction& transaction, AssignmentRow& row, StudentRecord record,
-             const v1::CreateSubmissionRequest& request, marks::HandIn known, const Quotas& quotas,
-             absl::Time now)
+             const v1::CreateSubmissionRequest& request, marks::HandIn hand_in,
+             const Quotas& quotas, absl::Time now)
       : transaction_(transaction),
         row_(row),
         record_(std::move(record)),
         student_{record_.student.student},
         request_(request),
-        known_(std::move(known)),
+        hand_in_(std::move(hand_in)),
         quotas_(quotas),
         now_(now),
         digest_(HandInDigest(request)) {
     absl::Time arrived =
-        known_.has_create_time() ? std::min(ToTime(known_.create_time()), now) : now;
+        hand_in_.has_create_time() ? std::min(ToTime(hand_in_.create_time()), now) : now;
     if (!record_.student.submissions.empty()) {
       const marks::HandIn& latest = record_.student.submissions.back().hand_in;
       latest_ = SubmissionNumber(latest.id());
       arrived = std::max(arrived, ToTime(latest.create_time()) + absl::Microseconds(1));
     }
-    *known_.mutable_create_time() = ToTimestamp(arrived);
+    *hand_in_.mutable_create_time() = ToTimestamp(arrived);
   }
 
   // The reply's submission has only its id.
@@ -105,8 +105,8 @@ class CreateCall {
   }
 
   absl::StatusOr<int> Take() {
-    const bool from_folder =
-        request_.unless_unchanged() && known_.handed_in_case() != marks::HandIn::HANDED_IN_NOT_SET;
+    const bool from_folder = request_.unless_unchanged() &&
+                             hand_in_.handed_in_case() != marks::HandIn::HANDED_IN_NOT_SET;
     int number = request_.unless_unchanged() && IsSameHandIn(latest_) ? latest_ : 0;
     if (from_folder && number == 0) number = MatchFolder();
     reply_.set_unchanged(number != 0);
@@ -137,24 +137,24 @@ class CreateCall {
   // A lone file is often renamed after its student, so only its language need be the same.
   bool HasSameFiles(int number) const {
     const v1::CreateSubmissionRequest source = ReadSource(transaction_, row_.key, number);
-    if (source.files_size() == 1 && request_.files_size() == 1 && !known_.language().empty() &&
-        known_.language() == HandInOf(number).language())
+    if (source.files_size() == 1 && request_.files_size() == 1 && !hand_in_.language().empty() &&
+        hand_in_.language() == HandInOf(number).language())
       return source.files(0).content() == request_.files(0).content();
     return source.review().message() == request_.review().message() &&
            ContentsByName(source.files()) == ContentsByName(request_.files());
   }
 
   // A folder is read again and again, and only what has changed in it is a new hand-in. Returns the
-  // submission that these files already are, or else 0 with `known_` ready to insert.
+  // submission that these files already are, or else 0 with `hand_in_` ready to insert.
   int MatchFolder() {
     const Rows stored =
         transaction_.Run("SELECT imported FROM students WHERE assignment = ?1 AND student = ?2",
                          {row_.key, student_});
     const int imported = stored.empty() ? 0 : stored[0].Int("imported");
     if (IsSameHandIn(imported)) return imported;
-    if (!known_.has_time_unknown()) {
+    if (!hand_in_.has_time_unknown()) {
       if (imported > 0 && HasSameFiles(imported) && !IsLaterUploadThan(imported))
-        known_.set_corrects_id(std::to_string(imported));
+        hand_in_.set_corrects_id(std::to_string(imported));
       return 0;
     }
     // The folder may hold a copy of what the student has handed in by another way, and at a time.
@@ -162,24 +162,24 @@ class CreateCall {
     for (const marks::SubmissionFacts& each : record_.student.submissions) {
       if (!HasSameFiles(SubmissionNumber(each.hand_in.id()))) continue;
       if (last_same == nullptr || last_same->id() == each.hand_in.corrects_id())
-        CopyTimeOfHandIn(each.hand_in, known_);
+        CopyTimeOfHandIn(each.hand_in, hand_in_);
       last_same = &each.hand_in;
     }
     if (last_same == nullptr) return 0;
-    const bool same_site = known_.site().empty() || (known_.site() == last_same->site() &&
-                                                     known_.site_id() == last_same->site_id());
+    const bool same_site = hand_in_.site().empty() || (hand_in_.site() == last_same->site() &&
+                                                       hand_in_.site_id() == last_same->site_id());
     const int number = SubmissionNumber(last_same->id());
     if (number < imported) return 0;
-    if (!same_site) known_.set_corrects_id(last_same->id());
+    if (!same_site) hand_in_.set_corrects_id(last_same->id());
     return same_site ? number : 0;
   }
 
   // Whether the student has uploaded the same files again. If not, their time is only read anew.
   bool IsLaterUploadThan(int number) const {
     const marks::HandIn& before = HandInOf(number);
-    if (known_.handed_in_late()) return !before.has_time_unknown() && !before.handed_in_late();
-    if (!known_.has_hand_in_time() || !before.has_hand_in_time()) return false;
-    return known_.hand_in_time() > before.hand_in_time() &&
+    if (hand_in_.handed_in_late()) return !before.has_time_unknown() && !before.handed_in_late();
+    if (!hand_in_.has_hand_in_time() || !before.has_hand_in_time()) return false;
+    return hand_in_.hand_in_time() > before.hand_in_time() &&
            (request_.site_time().empty() ||
             request_.site_time() != ReadSource(transaction_, row_.key, number).site_time());
   }
@@ -197,7 +197,7 @@ class CreateCall {
     const marks::Standing standing = record_.Mark();
     JobOptions options = {.finds_board = request_.find_failing_board()};
     // Whoever deletes a student's batch wants new runs, under the id that has become free.
-    if (!known_.by_link() && HasLostItsBatch(*standing.Find(std::to_string(number)))) {
+    if (!hand_in_.by_link() && HasLostItsBatch(*standing.Find(std::to_string(number)))) {
       RecordRejudging(transaction_, row_, record_, "the student's batch was deleted",
                       /*request_id=*/"", now_);
       options.version = 1;
@@ -207,7 +207,8 @@ class CreateCall {
     options.regrade = true;
     const marks::MarkedSubmission& counted = standing.row->counted;
     if (counted.outcome.has_first_failure() && counted.has_mark())
-      QueueOne(transaction_, row_, known_.student(), SubmissionNumber(counted.id()), options, now_);
+      QueueOne(transaction_, row_, hand_in_.student(), SubmissionNumber(counted.id()), options,
+               now_);
     // A server may be about to end one of these without the search.
     transaction_.Run(
         "UPDATE jobs SET finds_board = 1, queue = ?3, lease = 0, leased_until = 0 "
@@ -221,10 +222,10 @@ class CreateCall {
         RequireRoom(transaction_, Bytes() + kRoomForTest * row_.assignment.test_count() *
                                                 (row_.assignment.waiting_count() + 1)));
     const marks::Standing standing = record_.Mark();
-    absl::Status open =
-        marks::CheckMayHandIn(row_.assignment.marking(), standing, MicrosOf(known_.create_time()));
-    open.Update(CheckStudentsQuota(transaction_, quotas_, row_, known_.student(), Bytes()));
-    if (known_.by_link()) RETURN_IF_ERROR(open);
+    absl::Status open = marks::CheckMayHandIn(row_.assignment.marking(), standing,
+                                              MicrosOf(hand_in_.create_time()));
+    open.Update(CheckStudentsQuota(transaction_, quotas_, row_, hand_in_.student(), Bytes()));
+    if (hand_in_.by_link()) RETURN_IF_ERROR(open);
     reply_.set_note(std::string(open.message()));
     if (std::ssize(standing.submissions) >= kMaxSubmissionsOfStudent) {
       return absl::FailedPreconditionError(absl::StrCat(
@@ -245,21 +246,22 @@ class CreateCall {
 
   absl::StatusOr<int> Insert() {
     RETURN_IF_ERROR(CheckLimits());
-    // These may no longer count. Those that do are queued again when the new one has been graded.
+    // Cancel the regrades of earlier submissions, which may no longer count. Any that still do are
+    // queued again when the new one has been graded.
     for (const marks::SubmissionFacts& each : record_.student.submissions) {
       if (each.progress && !each.gradings.empty())
         RemoveJob(transaction_, row_, SubmissionNumber(each.hand_in.id()), "regrade = ?3", 1, now_);
     }
     v1::Assignment& assignment = row_.assignment;
     const int number = assignment.submission_count() + 1;
-    QueueOne(transaction_, row_, known_.student(), number,
+    QueueOne(transaction_, row_, hand_in_.student(), number,
              {.finds_board = request_.find_failing_board()}, now_);
     assignment.set_submission_count(number);
     if (latest_ == 0) assignment.set_student_count(assignment.student_count() + 1);
 
-    known_.set_id(std::to_string(number));
-    known_.set_assignment_id(row_.name.id);
-    if (latest_ > 0) known_.set_replaced_id(std::to_string(latest_));
+    hand_in_.set_id(std::to_string(number));
+    hand_in_.set_assignment_id(row_.name.id);
+    if (latest_ > 0) hand_in_.set_replaced_id(std::to_string(latest_));
     v1::CreateSubmissionRequest source;
     *source.mutable_files() = request_.files();
     source.set_site_time(request_.site_time());
@@ -267,11 +269,11 @@ class CreateCall {
     transaction_.Run(
         "INSERT INTO submissions (assignment, submission, student, created, files_digest, record) "
         "VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
-        {row_.key, number, student_, MicrosOf(known_.create_time()), digest_,
-         Blob{Seal({row_.key, number}, known_.SerializeAsString())}});
+        {row_.key, number, student_, MicrosOf(hand_in_.create_time()), digest_,
+         Blob{AppendChecksum({row_.key, number}, hand_in_.SerializeAsString())}});
     transaction_.Run(
         "INSERT INTO sources (assignment, submission, record) VALUES (?1, ?2, ?3)",
-        {row_.key, number, Blob{Seal({row_.key, number}, source.SerializeAsString())}});
+        {row_.key, number, Blob{AppendChecksum({row_.key, number}, source.SerializeAsString())}});
     transaction_.Run(
         "INSERT INTO students (assignment, student, latest) VALUES (?1, ?2, ?3) "
         "ON CONFLICT (assignment, student) DO UPDATE SET latest = ?3",
@@ -284,7 +286,7 @@ class CreateCall {
   StudentRecord record_;  // As it was before the call.
   const Blob student_;
   const v1::CreateSubmissionRequest& request_;
-  marks::HandIn known_;
+  marks::HandIn hand_in_;
   const Quotas& quotas_;
   const absl::Time now_;
   const std::string digest_;
@@ -297,7 +299,7 @@ class CreateCall {
 
 absl::StatusOr<v1::CreateSubmissionResponse> GradingStore::Create(
     const AssignmentName& name, const v1::CreateSubmissionRequest& request,
-    const marks::HandIn& known) {
+    const marks::HandIn& hand_in) {
   return store_.Write(
       [&](Transaction& transaction) -> absl::StatusOr<v1::CreateSubmissionResponse> {
         const absl::Time now = store_.now();
@@ -305,12 +307,12 @@ absl::StatusOr<v1::CreateSubmissionResponse> GradingStore::Create(
           NoteWorker(transaction, {name.owner, request.worker()}, "", now, worker_lease_);
         ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
         const auto read = [&] {
-          return StudentRecord::Read(transaction, row, known.student(), now);
+          return StudentRecord::Read(transaction, row, hand_in.student(), now);
         };
         ASSIGN_OR_RETURN(StudentRecord before, read());
         ASSIGN_OR_RETURN(
             v1::CreateSubmissionResponse reply,
-            CreateCall(transaction, row, std::move(before), request, known, store_.quotas(), now)
+            CreateCall(transaction, row, std::move(before), request, hand_in, store_.quotas(), now)
                 .Run());
         ASSIGN_OR_RETURN(const StudentRecord after, read());
         *reply.mutable_submission() = ToWire(*after.Mark().Find(reply.submission().id()));

@@ -25,7 +25,7 @@ constexpr absl::Duration kJudgingLease = absl::Seconds(10);
 // After a fault, so that another worker has the first chance.
 constexpr absl::Duration kPauseAfterFault = absl::Seconds(1);
 
-// In place of a worker's.
+// What the column `worker` holds while a server has the lease.
 constexpr const char* kServersName = "a server";
 
 Job JobFrom(Transaction& transaction, const Row& row) {
@@ -41,8 +41,8 @@ Job JobFrom(Transaction& transaction, const Row& row) {
   // Damage must fail this job alone, later on, and not every claim that comes to it.
   if (const std::optional<Row> stored =
           SelectSubmission(transaction, job.lease.assignment, job.lease.submission)) {
-    job.hand_in = UnsealMessage<marks::HandIn>({job.lease.assignment, job.lease.submission},
-                                               stored->String("record"))
+    job.hand_in = ParseRecord<marks::HandIn>({job.lease.assignment, job.lease.submission},
+                                             stored->String("record"))
                       .value_or(marks::HandIn());
   }
   return job;
@@ -87,7 +87,7 @@ void RetryFailed(Transaction& transaction, const WorkerName& worker, const std::
                         kSuitsIt, "ORDER BY assignment"),
            {worker.owner, since, languages})) {
     std::optional<AssignmentRow> row =
-        AssignmentRow::FindIfSound(transaction, failed.Int64("assignment"));
+        AssignmentRow::FindIfIntact(transaction, failed.Int64("assignment"));
     if (!row || (!assignment_id.empty() && assignment_id != row->name.id)) continue;
     for (const Row& job :
          transaction.Run(absl::StrCat("DELETE FROM failed_jobs WHERE assignment = ?1", kSuitsIt,

@@ -97,7 +97,7 @@ struct Judged {
   Results results;
 };
 
-// What may mend a failure, besides the staff's asking again.
+// Which workers get a failed job again. The staff can always queue it again themselves.
 enum class RetryWith : uint8_t { kAnyWorker, kNewWorker, kNothing };
 
 struct JobCounts {

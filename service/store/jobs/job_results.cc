@@ -78,7 +78,7 @@ void RecordGrading(Transaction& transaction, AssignmentRow& row, const Job& job,
       "INSERT INTO results (assignment, submission, ended, revision, student, run_set, record) "
       "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
       {row.key, number, ended, outcome.revision(), Blob{removed.student}, grading.run_set,
-       Blob{Seal({row.key, number}, outcome.SerializeAsString())}});
+       Blob{AppendChecksum({row.key, number}, outcome.SerializeAsString())}});
   transaction.Run("DELETE FROM failed_jobs WHERE assignment = ?1 AND submission = ?2",
                   {row.key, number});
 }
@@ -136,8 +136,8 @@ absl::Status JobQueue::AddRuns(const JobLease& lease, const std::string& program
   std::deque<std::string> records;
   std::vector<Value> values;
   for (const auto& [input, attempt] : runs) {
-    records.push_back(
-        Seal({lease.assignment, RowChecksum({}, name + input)}, attempt.SerializeAsString()));
+    records.push_back(AppendChecksum({lease.assignment, RowChecksum({}, name + input)},
+                                     attempt.SerializeAsString()));
     values.insert(values.end(), {lease.assignment, name, input, Blob{records.back()}});
   }
   return store_.Write([&](Transaction& transaction) {
@@ -162,9 +162,9 @@ absl::StatusOr<Runs> JobQueue::LoadRuns(AssignmentKey key, const std::string& pr
     for (const Row& row :
          transaction.Run("SELECT input, record FROM runs WHERE assignment = ?1 AND program = ?2",
                          {key, name})) {
-      runs[row.String("input")] =
-          UnsealAs<v1::Attempt>(transaction, {key, RowChecksum({}, name + row.String("input"))},
-                                row.String("record"), "a run");
+      runs[row.String("input")] = RequireRecord<v1::Attempt>(
+          transaction, {key, RowChecksum({}, name + row.String("input"))}, row.String("record"),
+          "a run");
     }
     return runs;
   });
@@ -189,8 +189,8 @@ absl::Status JobQueue::AddBuild(const Job& job, const std::string& toolchain, co
   const std::string& program = job.hand_in.program_digest();
   v1::GetBuildResponse build;
   *build.mutable_files() = files;
-  const std::string record =
-      Seal({job.lease.assignment, RowChecksum({}, program + toolchain)}, build.SerializeAsString());
+  const std::string record = AppendChecksum(
+      {job.lease.assignment, RowChecksum({}, program + toolchain)}, build.SerializeAsString());
   return store_.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(const AssignmentRow row,
                      AssignmentRow::Find(transaction, job.lease.assignment));
@@ -218,7 +218,7 @@ absl::StatusOr<Files> JobQueue::LoadBuild(const Job& job, const std::string& too
         "SELECT record FROM builds WHERE assignment = ?1 AND program = ?2 AND toolchain = ?3",
         {job.lease.assignment, program, toolchain});
     if (rows.empty()) return Files();
-    const auto build = UnsealMessage<v1::GetBuildResponse>(
+    const auto build = ParseRecord<v1::GetBuildResponse>(
         {job.lease.assignment, RowChecksum({}, program + toolchain)}, rows[0].String("record"));
     return build ? build->files() : Files();
   });

@@ -30,6 +30,7 @@ void QueueLatest(Transaction& transaction, AssignmentRow& row, absl::Time now) {
 
 void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& student, int number,
               const JobOptions& options, absl::Time now) {
+  // BETWEEN pins the index, as transaction.h explains.
   const Rows others = transaction.Run(
       "SELECT version FROM jobs WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 "
       "ORDER BY student",
@@ -83,6 +84,7 @@ void RestartJobs(Transaction& transaction, AssignmentKey key, const std::string&
 
 void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::StudentFacts& student,
              int own_number, const std::string& own_queue, absl::Time now) {
+  // BETWEEN pins the index, as transaction.h explains.
   for (const Row& job : transaction.SelectForUpdate(
            "SELECT submission, queue, leased_until FROM jobs "
            "WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 ORDER BY student",

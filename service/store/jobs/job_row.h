@@ -49,9 +49,9 @@ void QueueCandidates(Transaction& transaction, AssignmentRow& row, const Student
 // each again. So a result that comes after an event has taken it into account.
 void RestartJobs(Transaction& transaction, AssignmentKey key, const std::string& student);
 
-// Leaves the runs of a student's jobs to the worker that has this queue of its own. Without a
-// sandbox, that is only for `own_number` and what has come from a folder, since the worker's user
-// has vouched for nothing else.
+// Moves a student's jobs to `own_queue`, which only the caller's own worker serves. Without a
+// sandbox it moves only `own_number` and what came from a folder: the caller has not agreed to run
+// other code on their machine.
 void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::StudentFacts& student,
              int own_number, const std::string& own_queue, absl::Time now);
 

@@ -36,30 +36,30 @@ inline bool ChecksumHolds(const Row& row, int64_t computed) {
   return row.Optional<int64_t>("checksum").value_or(computed) == computed;
 }
 
-// The tables of GradingStore keep a checksum at the end of each blob, in 32 bits with the lowest
-// byte first. `numbers` say which row it is.
-inline std::string Seal(std::initializer_list<int64_t> numbers, std::string bytes) {
+// The tables of grading and of uploads keep a checksum at the end of each blob, in 32 bits with the
+// lowest byte first. `numbers` say which row it is.
+inline std::string AppendChecksum(std::initializer_list<int64_t> numbers, std::string bytes) {
   const uint32_t checksum = htole32(static_cast<uint32_t>(RowChecksum(numbers, bytes)));
   return bytes.append(reinterpret_cast<const char*>(&checksum), sizeof(checksum));
 }
 
-// What was sealed, or nothing if it has changed.
-inline std::optional<std::string_view> Unseal(std::initializer_list<int64_t> numbers,
-                                              std::string_view sealed) {
+// The bytes before the checksum, or nothing if they do not match it.
+inline std::optional<std::string_view> StripChecksum(std::initializer_list<int64_t> numbers,
+                                                     std::string_view stored) {
   uint32_t checksum = 0;
-  if (sealed.size() < sizeof(checksum)) return std::nullopt;
-  const std::string_view bytes = sealed.substr(0, sealed.size() - sizeof(checksum));
-  std::memcpy(&checksum, &sealed[bytes.size()], sizeof(checksum));
+  if (stored.size() < sizeof(checksum)) return std::nullopt;
+  const std::string_view bytes = stored.substr(0, stored.size() - sizeof(checksum));
+  std::memcpy(&checksum, &stored[bytes.size()], sizeof(checksum));
   if (le32toh(checksum) != static_cast<uint32_t>(RowChecksum(numbers, bytes))) return std::nullopt;
   return bytes;
 }
 
-// The same for a message.
+// The same for a record: a message and its checksum.
 template <typename Message>
-std::optional<Message> UnsealMessage(std::initializer_list<int64_t> numbers,
-                                     std::string_view sealed) {
+std::optional<Message> ParseRecord(std::initializer_list<int64_t> numbers,
+                                   std::string_view stored) {
   Message message;
-  const std::optional<std::string_view> bytes = Unseal(numbers, sealed);
+  const std::optional<std::string_view> bytes = StripChecksum(numbers, stored);
   if (bytes && message.ParseFromArray(bytes->data(), static_cast<int>(bytes->size())))
     return message;
   return std::nullopt;
@@ -67,9 +67,9 @@ std::optional<Message> UnsealMessage(std::initializer_list<int64_t> numbers,
 
 // Likewise, but damage fails the transaction, with `what` as the thing that has changed.
 template <typename Message>
-Message UnsealAs(Transaction& transaction, std::initializer_list<int64_t> numbers,
-                 std::string_view sealed, std::string_view what) {
-  std::optional<Message> message = UnsealMessage<Message>(numbers, sealed);
+Message RequireRecord(Transaction& transaction, std::initializer_list<int64_t> numbers,
+                      std::string_view stored, std::string_view what) {
+  std::optional<Message> message = ParseRecord<Message>(numbers, stored);
   if (!message) transaction.ReportDamage(std::string(what) + " has changed since it was stored");
   return std::move(message).value_or(Message());
 }

@@ -95,7 +95,7 @@ Statements Version2(const Dialect& dialect) {
 }
 
 // Grading, and the search for batches. In these tables and columns, times are microseconds. Each
-// `record` is sealed, as in checksum.h.
+// `record` ends with a checksum, as in checksum.h.
 Statements Version3() {
   return {
       // See batch_index.cc.

@@ -77,7 +77,7 @@ void AppendRevisions(Transaction& transaction, AssignmentRow& row) {
   for (int number = 1; number <= row.assignment.revision(); ++number) {
     const Rows stored = transaction.Run(
         "SELECT record FROM revisions WHERE assignment = ?1 AND revision = ?2", {row.key, number});
-    std::optional<v1::PutAssignmentRequest> revision = UnsealMessage<v1::PutAssignmentRequest>(
+    std::optional<v1::PutAssignmentRequest> revision = ParseRecord<v1::PutAssignmentRequest>(
         {row.key, number}, stored.empty() ? "" : stored[0].String("record"));
     if (!revision) return;
     v1::Event event = RevisionEvent(
@@ -146,7 +146,7 @@ void AddHistoryToOlderAssignments(Transaction& transaction) {
   const absl::Time now = absl::Now();
   for (const Row& selected : transaction.Run("SELECT key FROM assignments ORDER BY key")) {
     std::optional<AssignmentRow> row =
-        AssignmentRow::FindIfSound(transaction, selected.Int64("key"));
+        AssignmentRow::FindIfIntact(transaction, selected.Int64("key"));
     if (!row) continue;
     AppendRevisions(transaction, *row);
     bool marks_differ = false;

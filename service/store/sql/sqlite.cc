@@ -185,7 +185,7 @@ class Sqlite final : public Database {
          absl::StrCat("PRAGMA journal_size_limit = ", 2 * log_bytes), "PRAGMA cache_size = -16384",
          // Deleted source and tests are overwritten with zeros.
          "PRAGMA secure_delete = ON",
-         // Or each insert of many rows would write its undo log to /var/tmp.
+         // Otherwise each insert of many rows would write its undo log to /var/tmp.
          "PRAGMA temp_store = MEMORY"}));
     if (is_new) {
       // Before WAL is on, so that the mark is in the main file from the start.

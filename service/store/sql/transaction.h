@@ -21,6 +21,10 @@ namespace blizzard::store {
 //
 // After the first failure, later statements do nothing and return no rows, and the transaction ends
 // with that failure whatever its body returns. So a body need not check each statement.
+//
+// Some queries say `x BETWEEN ?2 AND ?2 ORDER BY x` where `x = ?2` would do. That pins the index:
+// only the one on x gives that order. With `=`, PostgreSQL takes rows that are newer than its
+// statistics to be few, and may walk any other index that starts with the same column.
 class Transaction {
  public:
   Transaction(Database& database, Access access);

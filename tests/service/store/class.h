@@ -44,10 +44,10 @@ class Class {
                                         v1::CreateSubmissionRequest request = {},
                                         const std::string& language = "c") {
     request.add_files()->set_content(prints);
-    marks::HandIn known;
-    known.set_student(student);
-    known.set_language(language);
-    ASSIGN_OR_RETURN(const auto reply, store.Create(name, request, known));
+    marks::HandIn hand_in;
+    hand_in.set_student(student);
+    hand_in.set_language(language);
+    ASSIGN_OR_RETURN(const auto reply, store.Create(name, request, hand_in));
     return reply.submission();
   }
 
