@@ -189,18 +189,18 @@ StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
     const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request) {
   RETURN_IF_ERROR(Check(request));
   const store::AssignmentName name = AssignmentOf(call, request);
-  v1::Submission known;
-  known.set_student(ComposedName(request.student()));
-  ASSIGN_OR_RETURN(const store::StudentView view, parts.store.GetStudent(name, known.student()));
-  known.set_by_link(call.caller().role == Role::kStudent);
+  marks::HandIn hand_in;
+  hand_in.set_student(ComposedName(request.student()));
+  ASSIGN_OR_RETURN(const store::StudentView view, parts.store.GetStudent(name, hand_in.student()));
+  hand_in.set_by_link(call.caller().role == Role::kStudent);
   *known.mutable_create_time() = ToTimestamp(call.arrived());
-  known.set_site(request.site());
-  known.set_site_id(request.site_id());
+  hand_in.set_site(request.site());
+  hand_in.set_site_id(request.site_id());
   if (request.has_hand_in_time()) *known.mutable_hand_in_time() = request.hand_in_time();
-  if (request.has_handed_in_late()) known.set_handed_in_late(request.handed_in_late());
-  if (request.time_unknown()) known.set_time_unknown(true);
-  IdentifyProgram(request, view.assignment.settings(), view.standing.decisions.settings(), known);
-  return parts.store.Create(name, request, known);
+  if (request.has_handed_in_late()) hand_in.set_handed_in_late(request.handed_in_late());
+  if (request.time_unknown()) hand_in.set_time_unknown(true);
+  IdentifyProgram(request, view.assignment.settings(), view.standing.decisions.settings(), hand_in);
+  return parts.store.Create(name, request, hand_in);
 }
 
 StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,
@@ -213,9 +213,9 @@ StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Cal
       ReadUntil(
           parts.store.WatchSubmission(name, SubmissionNumber(id)), call, ToDuration(request.wait()),
           [&] { return ReadAuthorOf(parts, call, name, id); },
-          [&id](const store::StudentView& now) { return !IsWaiting(*now.standing.Find(id)); }));
+          [&id](const store::StudentView& now) { return !now.standing.Find(id)->is_waiting(); }));
   v1::GetSubmissionResponse reply;
-  *reply.mutable_submission() = *view.standing.Find(id);
+  *reply.mutable_submission() = ToWire(*view.standing.Find(id));
   if (request.include_files()) {
     ASSIGN_OR_RETURN(*reply.mutable_files(), parts.store.LoadFiles(view.key, SubmissionNumber(id)));
   }
@@ -228,8 +228,9 @@ StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& c
   const std::string& id = request.submission_id();
   store::AssignmentName name = AssignmentOf(call, request);
   ASSIGN_OR_RETURN(const store::StudentView view, ReadAuthorOf(parts, call, name, id));
-  const v1::Submission& own = *view.standing.Find(id);
-  ASSIGN_OR_RETURN(const auto revision, parts.revisions.Get(view.key, std::max(own.revision(), 1)));
+  const marks::MarkedSubmission& own = *view.standing.Find(id);
+  ASSIGN_OR_RETURN(const auto revision,
+                   parts.revisions.Get(view.key, std::max(own.outcome.revision(), 1)));
   ASSIGN_OR_RETURN(const auto newest, parts.revisions.Get(view.key, view.assignment.revision()));
   const auto own_files = [&]() -> StatusOr<Sources> {
     ASSIGN_OR_RETURN(const Files files, parts.store.LoadFiles(view.key, SubmissionNumber(id)));
@@ -238,13 +239,14 @@ StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& c
   };
   store::Runs runs;
   for (const auto& [outcome, run_set] : view.facts.Find(id)->gradings) {
-    if (!HasMark(own) || MicrosOf(outcome.end_time()) != MicrosOf(own.end_time())) continue;
-    ASSIGN_OR_RETURN(
-        runs, LoadOwnRuns(parts.store, view.key, revision->ProgramId(own), run_set, own_files));
+    if (!own.has_mark() || MicrosOf(outcome.end_time()) != MicrosOf(own.outcome.end_time()))
+      continue;
+    const std::string program = revision->ProgramId(outcome.language(), outcome.program_digest());
+    ASSIGN_OR_RETURN(runs, LoadOwnRuns(parts.jobs, view.key, program, run_set, own_files));
   }
   v1::GetFeedbackResponse reply;
   *reply.mutable_feedback() =
-      revision->FeedbackFor(own.counts() ? *view.standing.row : own, runs, *newest);
+      revision->FeedbackFor(own.counts ? ToWire(*view.standing.row) : ToWire(own), runs, *newest);
   if (auto replay = TraceFailingBoard(reply.feedback()); replay.ok())
     *reply.mutable_replay() = *std::move(replay);
   return reply;

@@ -17,6 +17,7 @@
 #include "service/program/language.h"
 #include "service/program/sources.h"
 #include "service/store/grading/grading_store.h"
+#include "service/store/jobs/job_queue.h"
 
 namespace blizzard::service {
 
@@ -24,15 +25,15 @@ namespace blizzard::service {
 inline constexpr const char* kCompilerMessagesId = "compiler messages";
 
 // Works out the program in `source` as the settings and the choice of file have it, and sets the
-// submission's language and program_digest, or else its review.
+// hand-in's language and program_digest, or else its review.
 void IdentifyProgram(const v1::CreateSubmissionRequest& source, const v1::RunSettings& settings,
-                     const v1::StudentSettings& choice, v1::Submission& submission);
+                     const v1::StudentSettings& choice, marks::HandIn& hand_in);
 
 inline std::string ShownId(const std::string& digest) { return digest + " shown"; }
 
 // A program's runs in one run set, as one who has handed it in as `files` should see them: a stored
 // run names no author's file. It calls `files` only if it needs them.
-absl::StatusOr<store::Runs> LoadOwnRuns(store::GradingStore& store, store::AssignmentKey key,
+absl::StatusOr<store::Runs> LoadOwnRuns(store::JobQueue& jobs, store::AssignmentKey key,
                                         const std::string& program, const std::string& run_set,
                                         const std::function<absl::StatusOr<Sources>()>& files);
 
@@ -53,8 +54,8 @@ struct Revision {
     std::string stop_group;  // These two are as in ListInputsResponse.
     bool shown = false;
 
-    // What its run is stored under. One that was made among hidden tests will not do for a shown
-    // one.
+    // What its run is stored under. A run that was made among hidden tests could leak
+    // them, so it is not reused for a shown test.
     std::string id() const { return shown ? ShownId(digest) : digest; }
   };
 
@@ -65,7 +66,7 @@ struct Revision {
   v1::RunSettings SettingsFor(const Language& language) const;
 
   // Identifies the source, the commands and the limits.
-  std::string ProgramId(const v1::Submission& submission) const;
+  std::string ProgramId(const std::string& language_name, const std::string& digest) const;
 
   // For each test, the run that stands for it, or null if that has yet to be made. Those that
   // LostGroups skips are skipped, whether or not a worker had begun them.

@@ -19,8 +19,8 @@
 #include "service/store/grading/events.h"
 #include "service/store/grading/facts.h"
 #include "service/store/grading/grading_store.h"
-#include "service/store/grading/job_row.h"
 #include "service/store/grading/test_row.h"
+#include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 
 namespace blizzard::store {
@@ -42,16 +42,6 @@ absl::StatusOr<AssignmentRow> FindOrInsert(Transaction& transaction, const Assig
   return row;
 }
 
-// Its tests have references in place of their texts.
-v1::PutAssignmentRequest ReadRevision(Transaction& transaction, const AssignmentRow& row,
-                                      int revision) {
-  const Rows rows = transaction.Run(
-      "SELECT record FROM revisions WHERE assignment = ?1 AND revision = ?2", {row.key, revision});
-  return UnsealAs<v1::PutAssignmentRequest>(
-      transaction, {row.key, revision}, rows.empty() ? "" : rows[0].String("record"),
-      absl::StrCat("revision ", revision, " of ", Mention(row.name)));
-}
-
 // `revision` is as it is stored.
 void AddRevision(Transaction& transaction, AssignmentRow& row,
                  const v1::PutAssignmentRequest& revision, const std::vector<std::string>& changes,
@@ -68,9 +58,10 @@ void AddRevision(Transaction& transaction, AssignmentRow& row,
   marking.mutable_students()->swap(*assignment.mutable_marking()->mutable_students());
   *assignment.mutable_marking() = std::move(marking);
   assignment.set_max_points(marks::MaxPoints(revision.marking(), revision.tests_size()));
-  transaction.Run("INSERT INTO revisions (assignment, revision, record) VALUES (?1, ?2, ?3)",
-                  {row.key, assignment.revision(),
-                   Blob{Seal({row.key, assignment.revision()}, revision.SerializeAsString())}});
+  transaction.Run(
+      "INSERT INTO revisions (assignment, revision, record) VALUES (?1, ?2, ?3)",
+      {row.key, assignment.revision(),
+       Blob{AppendChecksum({row.key, assignment.revision()}, revision.SerializeAsString())}});
   row.Touch(now);
   row.Record(transaction, RevisionEvent(assignment.revision(), revision, changes));
 
@@ -233,7 +224,7 @@ absl::StatusOr<std::optional<v1::Assignment>> GradingStore::Delete(const Assignm
         const std::string any = "SELECT 1 FROM submissions WHERE assignment = ?1 LIMIT 1";
         if (only_if_empty && transaction.Any(any, {rows[0].Int64("key")}))
           return absl::FailedPreconditionError(Mention(name) + " has submissions");
-        return HideAssignment(transaction, rows[0], "request");
+        return MarkAssignmentDeleted(transaction, rows[0], "request");
       });
 }
 

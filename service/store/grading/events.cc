@@ -12,7 +12,7 @@
 #include "service/marks/decisions.h"
 #include "service/store/grading/facts.h"
 #include "service/store/grading/grading_store.h"
-#include "service/store/grading/job_row.h"
+#include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 
 namespace blizzard::store {
@@ -23,7 +23,7 @@ absl::Status CheckFits(const v1::Decision& decision, const marks::StudentFacts& 
   if (!id.empty() && student.Find(id) == nullptr) {
     std::string own;
     for (const marks::SubmissionFacts& each : student.submissions)
-      absl::StrAppend(&own, own.empty() ? "; theirs are " : ", ", each.handed_in.id());
+      absl::StrAppend(&own, own.empty() ? "; theirs are " : ", ", each.hand_in.id());
     return absl::InvalidArgumentError(
         absl::StrCat(student.student, " has no submission ", id, own));
   }
@@ -165,8 +165,8 @@ absl::StatusOr<EventPage> GradingStore::ListEvents(const AssignmentName& name, i
     for (const Row& each : transaction.Run("SELECT event, record FROM events WHERE assignment = ?1 "
                                            "AND event > ?2 ORDER BY event LIMIT ?3",
                                            {row.key, skip, limit})) {
-      page.events.push_back(UnsealAs<v1::Event>(transaction, {row.key, each.Int64("event")},
-                                                each.String("record"), "an event"));
+      page.events.push_back(RequireRecord<v1::Event>(transaction, {row.key, each.Int64("event")},
+                                                     each.String("record"), "an event"));
       bytes += each.String("record").size();
       if (bytes > kPageOfEntriesBytes) break;
     }

@@ -4,6 +4,7 @@
 #include <absl/status/statusor.h>
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "service/marks/facts.h"
@@ -12,9 +13,6 @@
 
 // Reading the facts that marks are made from. Damage gives DATA_LOSS, but does not fail the
 // transaction, so that a writer can go on without them.
-//
-// Most of these tables have indices that start alike. As in results.cc, each search is a range in
-// an order that only the right one can give, or PostgreSQL might walk another.
 namespace blizzard::store {
 
 absl::StatusOr<marks::AssignmentFacts> ReadAssignmentFacts(Transaction& transaction,
@@ -24,6 +22,9 @@ absl::StatusOr<marks::AssignmentFacts> ReadAssignmentFacts(Transaction& transact
 absl::StatusOr<std::map<std::string, marks::StudentFacts>> ReadStudentFacts(
     Transaction& transaction, const AssignmentRow& row, const std::string& first,
     const std::string& last, absl::Time now);
+
+// Its `student`, `files_digest` and `record`.
+std::optional<Row> SelectSubmission(Transaction& transaction, AssignmentKey key, int number);
 
 // All that one student's mark is made from.
 struct StudentRecord {

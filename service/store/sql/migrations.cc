@@ -95,7 +95,7 @@ Statements Version2(const Dialect& dialect) {
 }
 
 // Grading, and the search for batches. In these tables and columns, times are microseconds. Each
-// `record` is sealed, as in checksum.h.
+// `record` ends with a checksum, as in checksum.h.
 Statements Version3() {
   return {
       // See batch_index.cc.
@@ -152,7 +152,7 @@ Statements Version3() {
            version INTEGER NOT NULL DEFAULT 0,
            PRIMARY KEY (assignment, student)) $CLUSTERED)",
 
-      // Both are written once. The records are a v1.Submission as it was queued, and the files in a
+      // Both are written once. The records are a marks.HandIn, and the files in a
       // v1.CreateSubmissionRequest.
       R"(CREATE TABLE submissions (
            assignment BIGINT NOT NULL,
@@ -177,7 +177,7 @@ Statements Version3() {
            submission INTEGER NOT NULL,
            PRIMARY KEY (assignment, student, request_id)) $CLUSTERED)",
 
-      // Written once, each time that a submission's grading ends. `record` is a v1.Submission.
+      // Written once, each time that a submission's grading ends. `record` is a marks.Outcome.
       R"(CREATE TABLE results (
            assignment BIGINT NOT NULL,
            submission INTEGER NOT NULL,
@@ -204,7 +204,7 @@ Statements Version3() {
            record $BLOB NOT NULL,
            PRIMARY KEY (assignment, program, toolchain)))",
 
-      // See job_queue.cc.
+      // See job_queue.h.
       R"(CREATE TABLE jobs (
            assignment BIGINT NOT NULL,
            submission INTEGER NOT NULL,
@@ -272,7 +272,7 @@ Statements Version5() {
              AND submissions.submission = results.submission))",
       "CREATE INDEX results_by_student ON results (assignment, student, ended)",
 
-      // See service/grading/held_job.h. The runs that are stored already form the set ''.
+      // See service/jobs/held_job.h. The runs that are stored already form the set ''.
       "ALTER TABLE results ADD run_set TEXT NOT NULL DEFAULT ''",
       R"(CREATE TABLE run_sets (
            assignment BIGINT NOT NULL,

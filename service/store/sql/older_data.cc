@@ -17,7 +17,7 @@
 #include "service/store/batches/batch_row.h"
 #include "service/store/grading/events.h"
 #include "service/store/grading/facts.h"
-#include "service/store/grading/job_row.h"
+#include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 #include "service/store/sql/migrations.h"
 
@@ -77,7 +77,7 @@ void AppendRevisions(Transaction& transaction, AssignmentRow& row) {
   for (int number = 1; number <= row.assignment.revision(); ++number) {
     const Rows stored = transaction.Run(
         "SELECT record FROM revisions WHERE assignment = ?1 AND revision = ?2", {row.key, number});
-    std::optional<v1::PutAssignmentRequest> revision = UnsealMessage<v1::PutAssignmentRequest>(
+    std::optional<v1::PutAssignmentRequest> revision = ParseRecord<v1::PutAssignmentRequest>(
         {row.key, number}, stored.empty() ? "" : stored[0].String("record"));
     if (!revision) return;
     v1::Event event = RevisionEvent(
@@ -98,8 +98,8 @@ bool UpgradeStudent(Transaction& transaction, AssignmentRow& row, const std::str
   const absl::StatusOr<StudentRecord> record = StudentRecord::Read(transaction, row, student, now);
   if (!record.ok()) return false;
   for (const marks::SubmissionFacts& each : record->student.submissions) {
-    const int number = SubmissionNumber(each.handed_in.id());
-    if (each.handed_in.handed_in_case() != v1::Submission::HANDED_IN_NOT_SET) {
+    const int number = SubmissionNumber(each.hand_in.id());
+    if (each.hand_in.handed_in_case() != marks::HandIn::HANDED_IN_NOT_SET) {
       transaction.Run("UPDATE students SET imported = ?3 WHERE assignment = ?1 AND student = ?2",
                       {row.key, Blob{student}, number});
     }
@@ -116,7 +116,7 @@ bool UpgradeStudent(Transaction& transaction, AssignmentRow& row, const std::str
         {row.key, number, row.name.owner, Blob{student}, is_added ? "other" : language});
   }
   QueueCandidates(transaction, row, *record, {}, /*retry_failed=*/false, now);
-  const std::optional<v1::Submission> counted = record->Mark().row;
+  const std::optional<marks::GradebookRow> counted = record->Mark().row;
   return counted && marks::DiffersFromFormat4(*counted);
 }
 
@@ -146,7 +146,7 @@ void AddHistoryToOlderAssignments(Transaction& transaction) {
   const absl::Time now = absl::Now();
   for (const Row& selected : transaction.Run("SELECT key FROM assignments ORDER BY key")) {
     std::optional<AssignmentRow> row =
-        AssignmentRow::FindIfSound(transaction, selected.Int64("key"));
+        AssignmentRow::FindIfIntact(transaction, selected.Int64("key"));
     if (!row) continue;
     AppendRevisions(transaction, *row);
     bool marks_differ = false;

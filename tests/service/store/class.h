@@ -17,18 +17,19 @@
 #include "service/grading/gradebook.h"
 #include "service/judge/judge_case.h"
 #include "service/store/grading/grading_store.h"
+#include "service/store/jobs/job_queue.h"
 #include "tests/support/cases.h"
 
 namespace blizzard::store {
 
-// A GradingStore, with the steps that the services would take on it. Every student's program prints
-// the text of its one file.
+// A GradingStore and a JobQueue, with the steps that the services would take. Every student's
+// program prints the text of its one file.
 class Class {
  public:
   static constexpr absl::Duration kWorkersLease = absl::Seconds(10);
 
   explicit Class(Store& batches, AssignmentName assignment = {"owner", "w"})
-      : store(batches, kWorkersLease), name(std::move(assignment)) {}
+      : store(batches, kWorkersLease), jobs(batches, kWorkersLease), name(std::move(assignment)) {}
 
   // The assignment gets this many tests, each worth 20.
   absl::Status Put(int tests) {
@@ -43,15 +44,15 @@ class Class {
                                         v1::CreateSubmissionRequest request = {},
                                         const std::string& language = "c") {
     request.add_files()->set_content(prints);
-    v1::Submission known;
-    known.set_student(student);
-    known.set_language(language);
-    ASSIGN_OR_RETURN(const auto reply, store.Create(name, request, known));
+    marks::HandIn hand_in;
+    hand_in.set_student(student);
+    hand_in.set_language(language);
+    ASSIGN_OR_RETURN(const auto reply, store.Create(name, request, hand_in));
     return reply.submission();
   }
 
   absl::Status Judge(const Job& job) {
-    ASSIGN_OR_RETURN(const JobContext context, store.LoadContext(job.lease));
+    ASSIGN_OR_RETURN(const JobContext context, jobs.LoadContext(job.lease));
     ASSIGN_OR_RETURN(const v1::PutAssignmentRequest revision,
                      store.LoadRevision(job.lease.assignment, job.revision));
     Judged judged = {.cases = revision.tests()};
@@ -63,7 +64,7 @@ class Class {
     marks::VerdictTally tally(revision.marking());
     for (const v1::CaseResult& result : judged.results) tally.Add(result);
     judged.grading.outcome = tally.outcome();
-    return store.Complete(job, judged);
+    return jobs.Complete(job, judged);
   }
 
   // Both work off the servers' queue.
@@ -72,18 +73,18 @@ class Class {
   }
   absl::Status PassAllToWorkers() {
     return ForEachJob(1000, [this](Job job) {
-      job.required_language = job.submission.language();
-      return store.Release(job, GradingStore::Next::kRun);
+      job.required_language = job.hand_in.language();
+      return jobs.Release(job, JobQueue::Next::kRun);
     });
   }
 
   std::optional<Job> Claim(const std::string& worker = "one",
                            const std::vector<std::string>& languages = {"c"}) {
-    return store.ClaimToRun({"", worker}, {languages}).value();
+    return jobs.ClaimToRun({"", worker}, {languages}).value();
   }
 
   v1::Submission Get(int number) {
-    return *store.GetAuthorOf(name, number).value().standing.Find(std::to_string(number));
+    return ToWire(*store.GetAuthorOf(name, number).value().standing.Find(std::to_string(number)));
   }
 
   // "kim 2/2 w/kim~2, lee queued", with a star for a row that waits for its regrade.
@@ -96,7 +97,7 @@ class Class {
     const absl::Status scanned = store.ScanGradebook(
         query, [&rows](const std::string& student, const marks::Standing& standing) {
           if (!standing.row) return true;
-          const v1::Submission& row = *standing.row;
+          const v1::Submission row = ToWire(*standing.row);
           rows.push_back(row.has_points()
                              ? absl::StrCat(student, " ", row.points(), "/", row.max_points(),
                                             row.regrading() ? "* " : " ", row.batch_id())
@@ -107,12 +108,13 @@ class Class {
   }
 
   GradingStore store;
+  JobQueue jobs;
   const AssignmentName name;
 
  private:
   absl::Status ForEachJob(int most, const std::function<absl::Status(const Job&)>& work) {
     for (int i = 0; i < most; ++i) {
-      ASSIGN_OR_RETURN(const std::optional<Job> job, store.ClaimToJudge());
+      ASSIGN_OR_RETURN(const std::optional<Job> job, jobs.ClaimToJudge());
       if (!job) break;
       RETURN_IF_ERROR(work(*job));
     }

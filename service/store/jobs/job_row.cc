@@ -1,4 +1,4 @@
-#include "service/store/grading/job_row.h"
+#include "service/store/jobs/job_row.h"
 
 #include <absl/strings/str_cat.h>
 
@@ -30,6 +30,7 @@ void QueueLatest(Transaction& transaction, AssignmentRow& row, absl::Time now) {
 
 void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& student, int number,
               const JobOptions& options, absl::Time now) {
+  // BETWEEN pins the index, as transaction.h explains.
   const Rows others = transaction.Run(
       "SELECT version FROM jobs WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 "
       "ORDER BY student",
@@ -64,7 +65,7 @@ void QueueCandidates(Transaction& transaction, AssignmentRow& row, const Student
     if (marks::IsUpToDate(facts, record.assignment, record.student) && !(failed && retry_failed))
       continue;
     JobOptions own = options;
-    own.regrade = standing.Find(id)->has_points();
+    own.regrade = standing.Find(id)->mark.points.has_value();
     QueueOne(transaction, row, record.student.student, SubmissionNumber(id), own, now);
   }
 }
@@ -83,6 +84,7 @@ void RestartJobs(Transaction& transaction, AssignmentKey key, const std::string&
 
 void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::StudentFacts& student,
              int own_number, const std::string& own_queue, absl::Time now) {
+  // BETWEEN pins the index, as transaction.h explains.
   for (const Row& job : transaction.SelectForUpdate(
            "SELECT submission, queue, leased_until FROM jobs "
            "WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 ORDER BY student",
@@ -90,7 +92,7 @@ void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::St
     const int64_t number = job.Int64("submission");
     const marks::SubmissionFacts* const facts = student.Find(std::to_string(number));
     const bool from_folder =
-        facts != nullptr && facts->handed_in.handed_in_case() != v1::Submission::HANDED_IN_NOT_SET;
+        facts != nullptr && facts->hand_in.handed_in_case() != marks::HandIn::HANDED_IN_NOT_SET;
     if (row.assignment.settings().no_sandbox() && !from_folder && number != own_number) continue;
     transaction.Run("UPDATE jobs SET workers_queue = ?3 WHERE assignment = ?1 AND submission = ?2",
                     {row.key, number, own_queue});
@@ -126,15 +128,20 @@ std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row
 }
 
 int64_t NoteWorker(Transaction& transaction, const WorkerName& worker, const std::string& languages,
-                   absl::Time now, absl::Time alive_until) {
+                   absl::Time now, absl::Duration lease) {
   const Rows noted = transaction.Run(
       "INSERT INTO workers (owner, name, languages, alive_until, since) "
       "VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (owner, name) DO UPDATE "
       "SET alive_until = ?4, languages = ?3, "
       "since = CASE WHEN workers.languages = ?3 THEN workers.since ELSE ?5 END RETURNING since",
-      {worker.owner, worker.name, languages, absl::ToUnixMicros(alive_until),
-       absl::ToUnixMicros(now)});
+      {worker.owner, worker.name, languages, AliveUntil(now, lease), absl::ToUnixMicros(now)});
   return noted.empty() ? 0 : noted[0].Int64("since");
+}
+
+int64_t AliveUntil(absl::Time now, absl::Duration lease) {
+  // The longest that an idle worker goes between two claims.
+  constexpr absl::Duration kClaimInterval = absl::Seconds(6);
+  return absl::ToUnixMicros(now + std::max(lease, kClaimInterval));
 }
 
 absl::StatusOr<Row> LeasedRow(Transaction& transaction, const JobLease& lease,
