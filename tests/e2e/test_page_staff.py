@@ -301,3 +301,20 @@ def test_the_check_of_looks_can_fail(page, server):
     with pytest.raises(AssertionError) as faults:
         page.review("spoilt")
     assert "contrast" in str(faults.value) and "to touch" in str(faults.value)
+
+
+@pytest.mark.parametrize("language, limit, failure", [
+    ("en", "over 1.5 s of CPU time", "The program ran out of time"),
+    ("ko", "CPU 시간 1.5초 초과", "프로그램은 시간 제한을 넘었습니다")])
+def test_a_failed_run_is_told_in_the_services_words(server, page, language, limit, failure):
+    run = {"exceeded": "LIMIT_CPU_TIME", "allowed": 1.5}
+    case = {"text": SAMPLE, "attempt": {"end": "END_TIME_LIMIT", "run": run}}
+    assert post(server, "BatchService/SubmitCases",
+                {"batchId": "b", "cases": [case], "judgeNow": True})[0] == 200
+    page.set_language(language)
+    page.open(f"{server.url}/#batch=b")
+    page.wait_for(limit, "#cases")
+    page.open(f"{server.url}/#batch=b&case=0")
+    page.wait_for(f"{failure} ({limit}).")
+    [stored] = Api(server).ListCaseResults(batch_id="b").results
+    assert not stored.HasField("limit_text") and not stored.HasField("failure_text")
