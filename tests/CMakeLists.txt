@@ -109,7 +109,8 @@ add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server bliz
   service/program/code_scan_test.cc
   service/runner/own_code_test.cc
   service/runner/runner_test.cc
-  service/store/packing_test.cc)
+  service/store/packing_test.cc
+  service/web/http_port_test.cc)
 
 add_suite(client LIBRARIES blizzard_batch blizzard_client blizzard_course SOURCES
   service/input/names_test.cc

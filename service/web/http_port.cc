@@ -43,8 +43,7 @@ int MaxConnections() {
 
 constexpr std::chrono::milliseconds kPauseNearLimit(5);
 
-// Headers get this long. So does a body or a reply, and a second more for each kSlowestRate bytes.
-constexpr std::chrono::seconds kPatience(10);
+// A body or a reply gets a second more than the caller's timeout for each of this many bytes.
 constexpr size_t kSlowestRate = 32 << 10;
 
 // Of the large bodies that are being read or answered: in all, and of an owner or of their
@@ -59,10 +58,6 @@ constexpr int kRequestsOfStudent = 16;
 
 // A body this small is always read. Closing on unread bytes could cost the caller the refusal.
 constexpr size_t kSmallBodyBytes = 64 << 10;
-
-Clock::time_point DeadlineFor(Clock::time_point start, size_t bytes) {
-  return start + kPatience + std::chrono::seconds(bytes / kSlowestRate);
-}
 
 }  // namespace
 
@@ -167,7 +162,7 @@ class HttpPort::Connection {
   MHD_Result TakePart(std::string_view part) {
     received_ += part.size();
     if (received_ > 2 * kMaxHttpBodyBytes) return MHD_NO;
-    WaitUntil(std::min(DeadlineFor(body_start_, received_), Clock::now() + kPatience));
+    WaitUntil(std::min(DeadlineFor(body_start_, received_), Clock::now() + port_.caller_timeout_));
     if (std::holds_alternative<HttpResponse>(route_)) return MHD_YES;
     body_ += part;
     if (const std::optional<HttpResponse> refusal = RefusalOfBody()) {
@@ -200,7 +195,7 @@ class HttpPort::Connection {
     const absl::Duration waited = absl::Now() - start;
     held_up_ += waited;
     body_start_ += absl::ToChronoNanoseconds(waited);
-    WaitUntil(Clock::now() + kPatience);
+    WaitUntil(Clock::now() + port_.caller_timeout_);
     return room;
   }
 
@@ -210,6 +205,10 @@ class HttpPort::Connection {
     socklen_t size = sizeof(state);
     getsockopt(socket_, IPPROTO_TCP, TCP_INFO, &state, &size);
     return absl::Milliseconds(state.tcpi_last_data_recv);
+  }
+
+  Clock::time_point DeadlineFor(Clock::time_point start, size_t bytes) const {
+    return start + port_.caller_timeout_ + std::chrono::seconds(bytes / kSlowestRate);
   }
 
   int DeclaredKib() const { return static_cast<int>(declared_ >> 10); }
@@ -246,7 +245,7 @@ class HttpPort::Connection {
 
   void AwaitRequest() {
     ForgetRequest();
-    WaitUntil(Clock::now() + kPatience);
+    WaitUntil(Clock::now() + port_.caller_timeout_);
   }
 
   void ForgetRequest() {
@@ -306,7 +305,8 @@ std::string PagesUrl(const Address& address, bool tls) {
 }
 
 HttpPort::HttpPort(Host& host, const std::string& name, HttpOptions options)
-    : routes_(host, name, std::move(options)),
+    : caller_timeout_(options.caller_timeout),
+      routes_(host, name, std::move(options)),
       max_connections_(MaxConnections()),
       waiting_(max_connections_ / 2),
       large_requests_("KiB of large requests", kLargeBodiesKib, kLargeBodiesKibOfOne),

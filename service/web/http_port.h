@@ -4,6 +4,7 @@
 #include <absl/status/statusor.h>
 
 #include <atomic>
+#include <chrono>
 #include <memory>
 #include <string>
 #include <thread>
@@ -38,6 +39,7 @@ class HttpPort {
 
   HttpPort(Host& host, const std::string& name, HttpOptions options);
 
+  const std::chrono::milliseconds caller_timeout_;
   const HttpRoutes routes_;
   const int max_connections_;
   IdleCalls waiting_;

@@ -3,6 +3,7 @@
 
 #include <absl/status/status.h>
 
+#include <chrono>
 #include <functional>
 #include <map>
 #include <string>
@@ -21,6 +22,7 @@ struct HttpOptions {
   bool is_loopback = false;
   bool only_links = false;  // With no tokens, their holders could otherwise call as the staff.
   std::function<bool()> is_healthy;
+  std::chrono::milliseconds caller_timeout = std::chrono::seconds(10);  // To send its headers.
 };
 
 struct HttpRequest {

@@ -28,9 +28,8 @@ constexpr std::chrono::seconds kPauseAfterTrouble(2);
 // How long a worker that is stopping tries to reach the server. Failing that, its leases run out.
 constexpr std::chrono::seconds kHandBackTime(2);
 
-// A job has had its turn after one run of this long, or when all its steps add up to the second.
+// A job has had its turn after one run of this long, or when all its steps add up to longest_turn.
 constexpr double kSlowRunSeconds = 0.5;
-constexpr std::chrono::seconds kLongestTurn(10);
 
 std::string NewWorkerName() {
   std::array<char, 65> host = {};
@@ -258,7 +257,7 @@ absl::Status Worker::RunRound(Task& task, const std::shared_ptr<RunSlots::Client
     report.set_toolchain(solution->toolchain());
     if (first)
       report.set_compiler_messages(solution->build_failure().substr(0, kMaxCompilerMessageBytes));
-    bool is_slow = std::chrono::steady_clock::now() - task.turn_began > kLongestTurn;
+    bool is_slow = std::chrono::steady_clock::now() - task.turn_began > set_up_.longest_turn;
     for (v1::Case& test : chunk->cases) {
       const v1::RunFigures& figures = test.attempt().run();
       is_slow = is_slow || figures.wall_seconds() - figures.waited_seconds() > kSlowRunSeconds;

@@ -5,6 +5,7 @@
 #include <absl/status/status.h>
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <latch>
@@ -39,6 +40,7 @@ struct WorkerSetUp {
 
   // Let a slow program give way to those that wait.
   bool takes_turns = false;
+  std::chrono::seconds longest_turn{10};
 
   // Store builds on the server, for regrades.
   bool keeps_builds = true;

@@ -203,7 +203,7 @@ def test_a_students_large_bodies_hold_up_neither_small_ones_nor_the_staffs(guard
     wait_until(lambda: status(own, link) == 200)
 
 
-def test_slow_callers_starve_nobody_and_are_cut_off(start_server):
+def test_slow_callers_starve_nobody(start_server):
     server = start_server(http=True, descriptors=1024)
     with contextlib.ExitStack() as stack:
         slow = []
@@ -213,15 +213,6 @@ def test_slow_callers_starve_nobody_and_are_cut_off(start_server):
             if i % 100 == 0:
                 assert post(server, "BatchService/ListBatches") == (200, {})
         assert is_closed(slow[0]) and not is_closed(slow[-1])
-
-        def trickle():
-            time.sleep(0.3)
-            for connection in slow[-3:]:
-                with contextlib.suppress(ConnectionError):
-                    connection.send(b" ")
-            return all(map(is_closed, slow))
-
-        wait_until(trickle)
 
 
 def test_the_port_is_off_by_default_and_has_the_rule_for_other_machines(server, tmp_path):

@@ -125,20 +125,6 @@ def test_a_hand_in_is_on_time_though_the_server_reads_it_late(server):
     assert staff.GetStudent(assignment_id="w", student="s0", wait={"seconds": 99}).row.points == 1
 
 
-def test_a_hand_in_is_not_cut_off_for_time_in_which_the_server_stood_still(server):
-    body = json.dumps(submission_of("print(20)"))
-    with contextlib.ExitStack() as stack:
-        begun = [stack.enter_context(begin_request(server, "CreateSubmission", token, body, -1))
-                 for token in links(server, 20)]
-        assert request(server, "GET", "/healthz").status == 200
-        server.process.send_signal(signal.SIGSTOP)
-        time.sleep(11)
-        for each in begun:
-            each.sendall(body[-1:].encode())
-        server.process.send_signal(signal.SIGCONT)
-        assert [each.recv(12) for each in begun] == [b"HTTP/1.1 200"] * 20
-
-
 def test_a_request_arrives_with_its_last_byte_and_cannot_say_otherwise(server):
     [token] = links(server, 1)
     body = json.dumps(submission_of("print(20)"))
@@ -263,20 +249,6 @@ def test_slow_programs_that_take_turns_are_marked_rightly(server, start_worker):
     assert [(each.points, each.first_failure.name) for each in map(api.graded, handed)] == [
         (3, "t0"), (3, "t1")]
     assert "given way" in worker.log() and "outcome=fault" not in worker.log()
-
-
-def test_a_program_that_is_slow_to_fail_to_compile_keeps_its_turn(server, start_worker):
-    api = Api(server)
-    api.PutAssignment(
-        assignment_id="w",
-        tests=[{"name": str(i), "text": empty_board(i), "source": {"sample": i == 1}}
-               for i in (1, 2)],
-        settings={"languages": [{"name": "python", "build": "python3 {sources}"}]})
-    handed = [api.hand_in("kim", "import time\ntime.sleep(5.3)\nexit(1)"),  # It gets two tries.
-              api.hand_in("lee", "print(0)")]
-    worker = start_worker(*server.flags, "--jobs=1")
-    assert [api.graded(each).points for each in handed] == [0, 2]
-    assert "given way" not in worker.log()
 
 
 @pytest.mark.parametrize("change", ["limit", "deletion"])

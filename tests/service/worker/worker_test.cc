@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <atomic>
 #include <chrono>
 #include <filesystem>
 #include <functional>
@@ -83,6 +84,27 @@ TEST_P(WorkerTest, ACompilerThatKeepsBeingKilledGivesNoVerdictAndHoldsUpNobody) 
   worker->AwaitFirstClaim();
   AwaitAll();
   EXPECT_EQ(Rows(), "kim 1/1 #1, lee 1/1 #2");
+}
+
+TEST_P(WorkerTest, AProgramThatIsSlowToFailToCompileKeepsItsTurn) {
+  std::atomic<int> turns_ended = 0;
+  const ServerCalls server([&](const auto& request, auto& reply, const std::stop_token& stop) {
+    const auto* report = dynamic_cast<const v1::ReportAttemptsRequest*>(&request);
+    if (report != nullptr && report->ends_turn()) ++turns_ended;
+    return Send(request, reply, "", stop);
+  });
+  // Every build outlasts such a turn.
+  const Worker worker(
+      server, toolchains_,
+      {.languages = {"python"}, .takes_turns = true, .longest_turn = std::chrono::seconds(0)});
+  Put(2, Shell());
+  HandIn("kim", "if");
+  AwaitAll();
+  EXPECT_EQ(turns_ended, 0);
+  HandIn("lee", "echo 0");
+  AwaitAll();
+  EXPECT_GT(turns_ended, 0);
+  EXPECT_EQ(Rows(), "kim 0/2 #1, lee 2/2 #2");
 }
 
 }  // namespace
