@@ -13,7 +13,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   # Most of the time for one file goes to protobuf's and gRPC's headers.
   option(CMAKE_UNITY_BUILD "Compile each target's files in groups" ON)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0 CACHE STRING "Files in a group; 0 for the whole target")
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 10 CACHE STRING "Files in a group; 0 for the whole target")
   find_program(CCACHE ccache)
   if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})

@@ -3,6 +3,9 @@ if(BLIZZARD_SANITIZE)
   add_compile_options(-O2)
 endif()
 
+# One group a target, so that its inner loops are inlined across files.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 # The engine links nothing but the standard library. Only the headers in include/ are public.
 add_library(blizzard_engine STATIC
   guarantees.cc
