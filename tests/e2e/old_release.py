@@ -1,22 +1,22 @@
-"""Release 1.0.0's own programs, built once from its commit into build-1.0.0."""
+"""The released programs, each release built once from its commit into build-VERSION."""
 
 import os
 import subprocess
 
 from programs import ROOT
 
-COMMIT = "52283f0"
-FOLDER = ROOT / "build-1.0.0"
+COMMITS = {"1.0.0": "52283f0", "1.1.0": "9216ee5"}
 
 
-def program(name):
-    """The path of blizzard or blizzard-server. The first call takes some minutes."""
-    if not (FOLDER / "bin" / name).exists():
-        source = FOLDER / "source"
+def program(name, release="1.0.0"):
+    """The path of one of its programs. The first call takes some minutes."""
+    folder = ROOT / f"build-{release}"
+    if not (folder / "bin" / name).exists():
+        source = folder / "source"
         source.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["tar", "-x", "-C", source], check=True,
-                       input=subprocess.check_output(["git", "archive", COMMIT], cwd=ROOT))
-        for arguments in (["-S", source, "-B", FOLDER, "-G", "Ninja"],
-                          ["--build", FOLDER, "-j", str(os.cpu_count()), "--target", name]):
+        archive = subprocess.check_output(["git", "archive", COMMITS[release]], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", source], check=True, input=archive)
+        for arguments in (["-S", source, "-B", folder, "-G", "Ninja"],
+                          ["--build", folder, "-j", str(os.cpu_count()), "--target", name]):
             subprocess.run(["cmake", *arguments], check=True, stdout=subprocess.DEVNULL)
-    return FOLDER / "bin" / name
+    return folder / "bin" / name

@@ -219,10 +219,10 @@ class Server:
 class Worker:
     """A blizzard-worker that is ready."""
 
-    def __init__(self, folder, *arguments, **options):
+    def __init__(self, folder, *arguments, program="blizzard-worker", **options):
         self.log_file = folder / "worker.log"
         with open(self.log_file, "w") as log:
-            self.process = start(*arguments, program="blizzard-worker", stderr=log, **options)
+            self.process = start(*arguments, program=program, stderr=log, **options)
         assert self.process.stdout.readline().startswith("working for 127.0.0.1:"), self.log()
 
     def log(self):
