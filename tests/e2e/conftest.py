@@ -7,20 +7,10 @@ from pathlib import Path
 import pytest
 
 from browser import FOUND, Page
-from parts import require
+from parts import pytest_runtest_makereport, require  # noqa: F401 (pytest finds the hook here)
 from postgres import PROGRAMS, Cluster, Databases
 from programs import Server, Worker
 from solutions import bubblewrap_works
-
-
-@pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_makereport(item):
-    """Under ./dev test --all a skip is a failure, so that CI cannot pass with a part untested."""
-    report = (yield).get_result()
-    everything = os.environ.get("BLIZZARD_TEST_ALL")
-    if report.skipped and everything and not item.get_closest_marker("may_skip"):
-        report.outcome = "failed"
-        report.longrepr = f"{report.longrepr[-1]}\nUnder --all, no test may skip."
 
 
 @pytest.fixture

@@ -2,7 +2,9 @@
 
 import glob
 import os
+import re
 import shutil
+import subprocess
 
 import pytest
 
@@ -11,7 +13,7 @@ from programs import DATA, SAMPLE, blizzard, empty_board, json_lines, results, v
 from solutions import CASE, attempt, grade, needs_sandbox, outcomes
 from web import plain_text
 
-OPTIONAL = [pytest.mark.may_skip, pytest.mark.plain_only]
+OPTIONAL = [pytest.mark.rare_language, pytest.mark.plain_only]
 
 
 @needs_sandbox
@@ -40,12 +42,19 @@ def test_javascript_as_students_hand_it_in(tmp_path):
                               **dict.fromkeys(["split", "module", "deep"], "accepted")}
 
 
-@pytest.mark.may_skip
+def javac_release():
+    """That of the javac on the PATH, or 0."""
+    found = re.search(r"^javac (\d+)", subprocess.getoutput("javac -version"), re.M)
+    return int(found[1]) if found else 0
+
+
+@pytest.mark.rare_language
 @pytest.mark.plain_only
 def test_javas_newer_entry_points(tmp_path):
-    jdks = glob.glob("/usr/lib/jvm/*-2[5-9]*/bin")
+    jdks = ([os.path.dirname(shutil.which("javac"))] if javac_release() >= 25 else
+            glob.glob("/usr/lib/jvm/*-2[5-9]*/bin"))
     if not jdks:
-        pytest.skip("there is no JDK 25 or later in /usr/lib/jvm")
+        pytest.skip("there is no JDK 25 or later on the PATH or in /usr/lib/jvm")
     write(tmp_path, {"compact (1).java": "record P(int x) {}\nvoid main() { IO.println(20); }",
                      "instance/A.java": "class A { void main() { IO.println(B.SCORE); } }",
                      "instance/B.java": "class B { static int SCORE = 20; }"})

@@ -55,6 +55,18 @@ def test_the_compilation_check_catches_a_file_that_leans_on_another(tmp_path):
     assert done.returncode == 1 and set(re.findall(r"(\w+\.cc):\d+", done.stderr)) == {"b.cc"}
 
 
+def test_the_compilation_check_catches_a_header_that_leans_on_another(tmp_path):
+    require("Clang", shutil.which("clang++-22"))
+    both = '#include "b.h"\n#include "a.h"\n'
+    files = {"a.h": "#pragma once\nusing A = int;\n", "b.h": "#pragma once\nusing B = A;\n",
+             "b.cc": both, "c.cc": '#include "a.h"\n', "d.cc": '#include "a.h"\n'}
+    commands = [{"file": str(tmp_path / name), "command": f"c++ -I{tmp_path} -c {name}"}
+                for name in files if name.endswith(".cc")]
+    write(tmp_path, {**files, "build/compile_commands.json": json.dumps(commands)})
+    done = check("check_compilation.py", tmp_path / "build")
+    assert done.returncode == 1 and "b.h:2" in done.stderr
+
+
 @pytest.mark.parametrize("everything, code", [("", 0), ("1", 1)])
 @pytest.mark.parametrize("program, test", [
     ("bwrap", "test_sandbox.py::test_each_run_has_scratch_room_of_its_own"),
@@ -69,3 +81,15 @@ def test_a_skip_is_a_failure_when_everything_is_asked_for(program, test, everyth
             env={**os.environ, "BLIZZARD_TEST_ALL": everything,
                  "PATH": f"{folder}:{os.environ['PATH']}"})
     assert done.returncode == code and "cannot" in done.stdout, done.stdout
+
+
+@pytest.mark.parametrize("everything, code", [("1", 0), ("languages", 1)])
+def test_a_missing_language_fails_only_before_a_release(everything, code):
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        os.symlink("/bin/true", f"{folder}/bwrap")
+        done = subprocess.run(
+            [sys.executable, "-B", "-m", "pytest", "-rs", "-pno:cacheprovider", "-k", "right.kt",
+             "test_languages.py"], cwd=ROOT / "tests" / "e2e", capture_output=True, text=True,
+            env={**os.environ, "BLIZZARD_TEST_ALL": everything, "PATH": folder})
+    assert done.returncode == code and "no kotlinc" in done.stdout, done.stdout
