@@ -3,6 +3,9 @@ if(BLIZZARD_SANITIZE)
   add_compile_options(-O2)
 endif()
 
+# One group a target, so that its inner loops are inlined across files.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 # The engine links nothing but the standard library. Only the headers in include/ are public.
 add_library(blizzard_engine STATIC
   guarantees.cc
@@ -56,19 +59,19 @@ add_library(blizzard_lab STATIC
   lab/boundary_search.cc
   lab/conditions.cc
   lab/corpus.cc
-  lab/draft.cc
+  lab/editable_case.cc
   lab/events.cc
   lab/evidence.cc
   lab/explosion_mistakes.cc
   lab/families.cc
+  lab/fault_localizer.cc
   lab/game.cc
   lab/generator.cc
-  lab/inquiry.cc
+  lab/line_builder.cc
   lab/mistakes.cc
   lab/mutants.cc
   lab/replay.cc
   lab/shrinker.cc
-  lab/sketch.cc
   lab/strike_mistakes.cc
   lab/transform_mistakes.cc
   lab/traps.cc

@@ -50,7 +50,7 @@ add_library(blizzard_runner STATIC
   runner/cgroup.cc
   runner/command_solution.cc
   runner/interrupt.cc
-  runner/own_code.cc
+  runner/stack_trace_reader.cc
   runner/precompiled_header.cc
   runner/process.cc
   runner/sandbox.cc
@@ -81,7 +81,7 @@ add_library(blizzard_grading STATIC
   analysis/jury.cc
   worker/run_slots.cc
   worker/scheduler.cc
-  analysis/second_look.cc
+  analysis/diagnostic_rerun.cc
   analysis/setup.cc
   analysis/shown_cases.cc
   report/summary.cc
@@ -174,6 +174,7 @@ optimize_lightly(blizzard_backend)
 add_library(blizzard_rpc STATIC
   ../proto/rpc/address.cc
   rpc/call_limits.cc
+  rpc/call_threads.cc
   ../proto/rpc/credentials.cc
   rpc/grpc_service.cc
   rpc/host.cc
@@ -204,7 +205,7 @@ target_link_libraries(blizzard_server PUBLIC blizzard_backend blizzard_rpc PkgCo
 
 add_executable(blizzard-server server/flags.cc server/main.cc)
 target_compile_definitions(blizzard-server PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(blizzard-server PRIVATE blizzard_server CLI11::CLI11)
+target_link_libraries(blizzard-server PRIVATE blizzard_flags blizzard_server)
 optimize_lightly(blizzard-server)
 
 # The calling side of gRPC, and the worker. The client links both.
@@ -223,5 +224,5 @@ optimize_lightly(blizzard_worker)
 
 add_executable(blizzard-worker worker/main.cc)
 target_compile_definitions(blizzard-worker PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(blizzard-worker PRIVATE blizzard_connection blizzard_log blizzard_worker CLI11::CLI11)
+target_link_libraries(blizzard-worker PRIVATE blizzard_connection blizzard_flags blizzard_log blizzard_worker)
 optimize_lightly(blizzard-worker)

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/lab/draft.h"
+#include "engine/lab/editable_case.h"
 
 namespace blizzard::lab {
 
@@ -12,7 +12,7 @@ namespace blizzard::lab {
 inline constexpr int kBoundaryCount = 76;
 
 // The cases that a long search ended with. docs/test-sets.md says how to search on.
-std::vector<Draft> Corpus();
+std::vector<EditableCase> Corpus();
 
 struct SearchOptions {
   uint64_t seed = 1;
@@ -24,10 +24,10 @@ struct SearchOptions {
 // Up to kBoundaryCount small cases that together catch the known mistakes and the mutants that are
 // not held out. Those that catch most come first, and at most three have the same score.
 //
-// It is a random walk from the corpus, or from random cases where the bounds rule that out. No step
-// lets a caught mutant go, so each seed gives other cases and loses nothing. The result does not
-// depend on the machine's speed.
-std::vector<Draft> BoundaryCases(const SearchOptions& options);
+// It is a random walk from the corpus, or from random cases where the bounds rule that out. A step
+// is kept only if every caught mutant stays caught, so each seed gives other cases that catch as
+// many. The result does not depend on the machine's speed.
+std::vector<EditableCase> BoundaryCases(const SearchOptions& options);
 
 }  // namespace blizzard::lab
 

@@ -10,7 +10,7 @@
 #include "engine/lab/traps.h"
 #include "proto/conversions.h"
 #include "proto/support/status_macros.h"
-#include "service/analysis/second_look.h"
+#include "service/analysis/diagnostic_rerun.h"
 #include "service/judge/judge_case.h"
 #include "service/worker/scheduler.h"
 
@@ -67,7 +67,7 @@ absl::Status Hunter::Run() {
   StartClock(kComparingSeconds);
   if (comparable) RETURN_IF_ERROR(Compare());
   const bool compared = !TimeIsUp();
-  if (comparable && Findings(hunt_.diagnosis).empty()) RETURN_IF_ERROR(Inquire());
+  if (comparable && Findings(hunt_.diagnosis).empty()) RETURN_IF_ERROR(LocalizeFault());
   if (smaller_) {
     Update([this](Hunt& hunt) { hunt.failure = smaller_; });
     RETURN_IF_ERROR(Shrink());
@@ -124,15 +124,17 @@ void Hunter::SanitizePassedCases() {
   if (hunt_.stage == Hunt::Stage::kDirected) return;
   const std::vector<lab::Generated>& cases = DefaultSet();
   std::vector<std::optional<v1::RunFigures::Location>> found(cases.size());
-  std::atomic<bool> any = false;
+  std::atomic<bool> stop = false;
   StartClock(kComparingSeconds);
   pool_.ForEach(
       static_cast<int>(cases.size()),
       [&](int i) {
-        found[i] = SanitizerFinding(solution_, TextOf(cases[i].draft));
-        if (found[i]) any = true;
+        const auto again = solution_.RunAgain(TextOf(cases[i].draft), Solution::Rerun::kSanitized);
+        if (again && again->run().has_location()) found[i] = again->run().location();
+        // If the first run cannot be made, the solution has no sanitized build.
+        if (found[i] || (i == 0 && !again)) stop = true;
       },
-      [&] { return any || TimeIsUp(); });
+      [&] { return stop || TimeIsUp(); });
   const auto first =
       std::ranges::find_if(found, [](const auto& place) { return place.has_value(); });
   if (first == found.end()) return;
@@ -145,7 +147,7 @@ void Hunter::SanitizePassedCases() {
 absl::Status Hunter::SearchAmong(std::deque<lab::Generated>& cases) {
   ASSIGN_OR_RETURN(std::vector<CaseRun> runs, RunUntilFailure(cases));
   for (CaseRun& run : runs) {
-    const lab::Draft& draft = run.made.draft;
+    const lab::EditableCase& draft = run.made.draft;
     v1::CaseResult& result = run.result;
     bool repeats = true;
     if (!Accepted(result)) {
@@ -210,7 +212,7 @@ absl::Status Hunter::Shrink() {
   const v1::Verdict verdict = hunt_.failure->result.verdict();
   absl::Status status;
   bool stopped = false;
-  const auto fails = [&](const lab::Draft& draft) {
+  const auto fails = [&](const lab::EditableCase& draft) {
     if (!lab::Allows(options_.bounds, draft)) return false;
     absl::StatusOr<v1::CaseResult> result = Judge(draft);
     if (result.ok() && result->verdict() == verdict && StoppedAtLimit(*result)) {
@@ -234,13 +236,13 @@ absl::Status Hunter::Shrink() {
 // Uses cases that do not score 0, since a program that misreads its input often prints 0.
 absl::Status Hunter::CheckSetup() {
   constexpr int kCases = 3;
-  SecondLook second_look;
+  DiagnosticRerun rerun(/*locate_crash=*/false);
   SetupCheck check;
   int tried = 0;
   for (const lab::Generated& made : DefaultSet()) {
     if (lab::Play(made.draft, options_.rules).score == 0) continue;
     ASSIGN_OR_RETURN(v1::Case test, Attempted(made.draft));
-    second_look.Take(solution_, test);
+    rerun.Run(solution_, test);
     const v1::CaseResult result = JudgeCase(test, 0);
     check.Add(test.attempt(), result);
     if (++tried == kCases || StoppedAtLimit(result)) break;
@@ -249,10 +251,10 @@ absl::Status Hunter::CheckSetup() {
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> Hunter::Observe(const std::vector<lab::Draft>& drafts,
+absl::StatusOr<bool> Hunter::Observe(const std::vector<lab::EditableCase>& drafts,
                                      const std::function<bool()>& go_on) {
   std::deque<lab::Generated> cases;
-  for (const lab::Draft& draft : drafts) {
+  for (const lab::EditableCase& draft : drafts) {
     if (lab::Allows(options_.bounds, draft) && !observed_.contains(draft.Fingerprint()))
       cases.push_back({.draft = draft});
   }
@@ -273,7 +275,7 @@ absl::StatusOr<bool> Hunter::Observe(const std::vector<lab::Draft>& drafts,
 
 // Once the single suspects are ruled out, pairs take their place, and need cases of their own.
 absl::Status Hunter::Compare() {
-  std::vector<lab::Draft> cases;
+  std::vector<lab::EditableCase> cases;
   for (const lab::Trap& trap : lab::Traps(options_.rules)) cases.push_back(trap.draft);
   for (size_t i = 0; i < std::min(DefaultSet().size(), kComparedDefaultCases); ++i)
     cases.push_back(DefaultSet()[i].draft);
@@ -293,39 +295,40 @@ absl::Status Hunter::Compare() {
   return absl::OkStatus();
 }
 
-absl::Status Hunter::Inquire() {
-  lab::Inquiry inquiry(options_.rules, options_.bounds, options_.seed, options_.mutations);
+absl::Status Hunter::LocalizeFault() {
+  lab::FaultLocalizer localizer(options_.rules, options_.bounds, options_.seed, options_.mutations);
   size_t added = 0;
   const auto add_new_evidence = [&] {
     // The latest first: a failure rules out most guesses, which makes each pass quicker to add.
     for (size_t i = observations_.size(); i-- > added;) {
       const lab::Observation& seen = observations_[i];
       if (seen.kind != lab::Observation::Kind::kUnknown)
-        inquiry.Add(evidence_[seen.index], seen.ending());
+        localizer.Add(evidence_[seen.index], seen.ending());
     }
     added = observations_.size();
   };
   // The boundary cases try each condition in turn, and so refute a guess that is too narrow.
-  std::vector<lab::Draft> boundary;
+  std::vector<lab::EditableCase> boundary;
   for (const lab::Generated& made : DefaultSet()) {
     if (made.name == lab::kBoundaryFamily) boundary.push_back(made.draft);
   }
   ASSIGN_OR_RETURN(bool going, Observe(boundary, [] { return true; }));
   add_new_evidence();
-  for (int probes = 0; going && probes < lab::Inquiry::kProbes; probes += lab::Inquiry::kRound) {
-    ASSIGN_OR_RETURN(going, Observe(inquiry.Probes(), [] { return true; }));
+  for (int probes = 0; going && probes < lab::FaultLocalizer::kProbes;
+       probes += lab::FaultLocalizer::kRound) {
+    ASSIGN_OR_RETURN(going, Observe(localizer.Probes(), [] { return true; }));
     add_new_evidence();
   }
-  const lab::Placement placement = inquiry.Conclude();
-  Update([&placement](Hunt& hunt) { hunt.placement = placement; });
+  const lab::FaultLocation fault = localizer.Conclude();
+  Update([&fault](Hunt& hunt) { hunt.fault = fault; });
   return absl::OkStatus();
 }
 
-std::string Hunter::TextOf(const lab::Draft& draft) const {
+std::string Hunter::TextOf(const lab::EditableCase& draft) const {
   return WriteCase(draft.ToPuzzle(options_.rules));
 }
 
-absl::StatusOr<v1::Case> Hunter::Attempted(const lab::Draft& draft) const {
+absl::StatusOr<v1::Case> Hunter::Attempted(const lab::EditableCase& draft) const {
   v1::Case test;
   test.set_text(TextOf(draft));
   test.set_rules(ToProto(options_.rules));
@@ -333,14 +336,14 @@ absl::StatusOr<v1::Case> Hunter::Attempted(const lab::Draft& draft) const {
   return test;
 }
 
-absl::StatusOr<v1::CaseResult> Hunter::Judge(const lab::Draft& draft) const {
+absl::StatusOr<v1::CaseResult> Hunter::Judge(const lab::EditableCase& draft) const {
   ASSIGN_OR_RETURN(const v1::Case test, Attempted(draft));
   v1::CaseResult result = JudgeCase(test, 0);
   if (!result.has_score()) return absl::InternalError("cannot judge: " + result.error().message());
   return result;
 }
 
-void Hunter::AddEvidence(const lab::Draft& draft, const v1::CaseResult& result) {
+void Hunter::AddEvidence(const lab::EditableCase& draft, const v1::CaseResult& result) {
   const bool searching = hunt_.stage < Hunt::Stage::kShrinking;
   if (searching && Accepted(result) && observations_.size() >= kMaxPassedEvidence) return;
   observed_.insert(draft.Fingerprint());

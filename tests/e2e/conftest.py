@@ -7,20 +7,10 @@ from pathlib import Path
 import pytest
 
 from browser import FOUND, Page
-from parts import require
-from postgres import PROGRAMS, Cluster
+from parts import pytest_runtest_makereport, require  # noqa: F401 (pytest finds the hook here)
+from postgres import PROGRAMS, Cluster, Databases
 from programs import Server, Worker
 from solutions import bubblewrap_works
-
-
-@pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_makereport(item):
-    """Under ./dev test --all a skip is a failure, so that CI cannot pass with a part untested."""
-    report = (yield).get_result()
-    everything = os.environ.get("BLIZZARD_TEST_ALL")
-    if report.skipped and everything and not item.get_closest_marker("may_skip"):
-        report.outcome = "failed"
-        report.longrepr = f"{report.longrepr[-1]}\nUnder --all, no test may skip."
 
 
 @pytest.fixture
@@ -61,7 +51,7 @@ def start_worker(start_server, tmp_path_factory):
         yield start
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     require("Chromium with Selenium", FOUND)
     with Page() as opened:
@@ -78,15 +68,24 @@ def page(browser):
 
 @pytest.fixture(scope="module")
 def cluster():
+    """The file's own, for tests that crash, freeze or reconfigure it."""
     require("PostgreSQL", PROGRAMS)
     with Cluster() as running:
         yield running
 
 
+@pytest.fixture(scope="module")
+def shared_cluster(request):
+    """The one that ./dev test keeps for all files. Under plain pytest, the file's own."""
+    port = os.environ.get("BLIZZARD_TEST_CLUSTER")
+    return Databases(int(port)) if port else request.getfixturevalue("cluster")
+
+
 @pytest.fixture
-def postgres(cluster):
-    """The URL of a blank database."""
-    return cluster.new_database()
+def postgres(request):
+    """The URL of a blank database, which is in `cluster` if the test asks for that."""
+    own = "cluster" in request.fixturenames
+    return request.getfixturevalue("cluster" if own else "shared_cluster").new_database()
 
 
 @pytest.fixture
