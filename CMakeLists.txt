@@ -4,6 +4,7 @@ project(blizzard VERSION 1.1.0 LANGUAGES C CXX
 
 option(BLIZZARD_PROGRAMS "Build the programs; without them the engine needs no package"
        ${PROJECT_IS_TOP_LEVEL})
+option(BLIZZARD_SERVICE "Among the programs, build more than the client alone" ON)
 option(BLIZZARD_INSTALL "Generate the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(BLIZZARD_TESTS "Build the tests and benchmarks, if their packages are installed"
        ${PROJECT_IS_TOP_LEVEL})
@@ -18,9 +19,11 @@ add_subdirectory(engine)
 if(BLIZZARD_PROGRAMS)
   include(cmake/dependencies.cmake)
   add_subdirectory(proto)
-  add_subdirectory(service)
+  if(BLIZZARD_SERVICE)
+    add_subdirectory(service)
+  endif()
   add_subdirectory(client)
-  if(BLIZZARD_TESTS)
+  if(BLIZZARD_TESTS AND BLIZZARD_SERVICE)
     enable_testing()
     add_subdirectory(tests)
   endif()

@@ -15,8 +15,8 @@ std::vector<CommandGroup> AllCommands() {
     CommandGroup& group = groups.emplace_back(CommandGroup{title});
     (group.commands.push_back(make()), ...);
   };
-  add("Batches", SubmitCommand, JudgeCommand, ResultsCommand, StatusCommand, BatchesCommand,
-      CancelCommand, DeleteCommand);
+  add("Batches", SubmitCommand, JudgeCommand, ResultsCommand, DiffCommand, StatusCommand,
+      BatchesCommand, CancelCommand, DeleteCommand);
   add("Testing a solution", HuntCommand, ExplainCommand, SolveCommand);
   add("Test sets", GenerateCommand, AuditCommand);
   add("Courses", GradeCommand, AssignCommand, HandInCommand, GradebookCommand, AssignmentsCommand,

@@ -13,6 +13,11 @@ if(NOT BLIZZARD_PROGRAMS)
   return()
 endif()
 
+if(NOT BLIZZARD_SERVICE)
+  install(TARGETS blizzard-client)
+  return()
+endif()
+
 install(TARGETS blizzard blizzard-check blizzard-server blizzard-worker)
 # Beside the headers, where protoc looks by default.
 install(DIRECTORY proto/blizzard TYPE INCLUDE)

@@ -8,7 +8,6 @@
 #include "engine/text/utf8.h"
 #include "proto/conversions.h"
 #include "proto/limits.h"
-#include "proto/packed_text.h"
 
 namespace blizzard {
 namespace {
@@ -18,17 +17,13 @@ bool Same(const google::protobuf::Message& a, const google::protobuf::Message& b
   return &a == &b || google::protobuf::util::MessageDifferencer::Equals(a, b);
 }
 
-v1::Case::InputCase FormOf(const v1::Case& test) {
-  return test.has_packed_text() ? v1::Case::kText : test.input_case();
-}
-
 // A case may move within its file, unless its result has an error or a warning that names a line.
 bool LinesAreStale(const v1::Case& stored, const v1::Case& sent) {
   if (std::max(stored.source().first_line(), 1) == std::max(sent.source().first_line(), 1) ||
-      FormOf(stored) != v1::Case::kText) {
+      !stored.has_text()) {
     return false;
   }
-  const Checked<ParsedCase> parsed = ParseCase(TextOfCase(stored), RulesOf(stored));
+  const Checked<ParsedCase> parsed = ParseCase(stored.text(), RulesOf(stored));
   return !parsed.ok() || !parsed->warnings.empty();
 }
 
@@ -41,7 +36,7 @@ std::string CaseDifference(const v1::Case& stored, const v1::Case& sent) {
   if (std::max(stored.rules(), v1::RULES_BOJ) != std::max(sent.rules(), v1::RULES_BOJ)) {
     return "other rules";
   }
-  if (FormOf(stored) != FormOf(sent) || TextOfCase(stored) != TextOfCase(sent) ||
+  if (stored.input_case() != sent.input_case() || stored.text() != sent.text() ||
       !Same(stored.input_error(), sent.input_error()) || !Same(stored.puzzle(), sent.puzzle())) {
     return "another input";
   }

@@ -6,7 +6,9 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
+#include "blizzard/text.h"
 #include "blizzard/v1/case.pb.h"
 
 // How cases and results pass between the parts of the program: one message's worth at a time, so
@@ -22,6 +24,7 @@ struct Chunk {
   Cases cases;
   double progress = 0;  // The share of all cases that is done after these, from 0 to 1.
   bool last = false;
+  std::vector<Checked<ParsedCase>> parsed;  // One for each case, if their reader has kept these.
 };
 
 // Returns the next chunk. It must not be called again after the last chunk or an error.

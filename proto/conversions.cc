@@ -1,9 +1,7 @@
 #include "proto/conversions.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/strip.h>
-
 #include <algorithm>
+#include <cstdint>
 #include <limits>
 #include <string>
 #include <utility>
@@ -13,20 +11,8 @@
 
 namespace blizzard {
 
-Rules RulesOf(const v1::Case& test) {
-  return test.rules() == v1::RULES_CODETREE ? Rules::kCodeTree : Rules::kBoj;
-}
-
 v1::Rules ToProto(Rules rules) {
   return rules == Rules::kCodeTree ? v1::RULES_CODETREE : v1::RULES_BOJ;
-}
-
-std::string EnumWord(absl::string_view name, absl::string_view prefix) {
-  return absl::AsciiStrToLower(absl::StripPrefix(name, prefix));
-}
-
-std::string StateName(v1::Batch::State state) {
-  return EnumWord(v1::Batch::State_Name(state), "STATE_");
 }
 
 v1::Diagnostic ToProto(const Diagnostic& diagnostic) {

@@ -3,23 +3,18 @@
 
 #include <absl/strings/string_view.h>
 
-#include <string>
-
 #include "blizzard/diagnostic.h"
 #include "blizzard/puzzle.h"
-#include "blizzard/v1/batch_service.pb.h"
 #include "blizzard/v1/case.pb.h"
+#include "blizzard/v1/puzzle.pb.h"
 
 // Conversions between the engine's types and the schema's.
 namespace blizzard {
 
-Rules RulesOf(const v1::Case& test);
+Rules RulesOf(const auto& message) {
+  return message.rules() == v1::RULES_CODETREE ? Rules::kCodeTree : Rules::kBoj;
+}
 v1::Rules ToProto(Rules rules);
-
-// An enum's value as users read it: "running" for "STATE_RUNNING" and the prefix "STATE_".
-std::string EnumWord(absl::string_view name, absl::string_view prefix);
-
-std::string StateName(v1::Batch::State state);
 
 // Text that is longer than the schema allows is cut.
 v1::Diagnostic ToProto(const Diagnostic& diagnostic);

@@ -5,11 +5,11 @@
 #include <absl/strings/str_split.h>
 
 #include <set>
-#include <string_view>
 
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "proto/limits.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard {
 namespace {
@@ -34,6 +34,20 @@ absl::Status CheckAssignmentId(const std::string& id) {
   return CheckId("assignment", id, kMaxAssignmentIdBytes);
 }
 
+absl::Status CheckTestsFit(int count, size_t bytes) {
+  if (count <= kMaxTests && bytes <= kMaxTestTextBytes) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("an assignment has at most ", kMaxTests,
+                                                 " tests, with ", kMaxTestTextBytes >> 20,
+                                                 " MiB of text"));
+}
+
+absl::Status CheckFileName(const std::string& name, bool is_repeated) {
+  const char* const fault = is_repeated ? "occurs twice" : FaultOfName(name);
+  return fault == nullptr
+             ? absl::OkStatus()
+             : absl::InvalidArgumentError("the file name " + Quoted(name) + ' ' + fault);
+}
+
 absl::Status CheckFiles(const Files& files) {
   if (files.empty() || files.size() > kMaxSubmittedFiles) {
     return absl::InvalidArgumentError(absl::StrCat("a submission has 1 to ", kMaxSubmittedFiles,
@@ -42,11 +56,7 @@ absl::Status CheckFiles(const Files& files) {
   std::set<std::string_view> names;
   size_t bytes = 0;
   for (const v1::File& file : files) {
-    const char* const fault =
-        names.insert(file.name()).second ? FaultOfName(file.name()) : "occurs twice";
-    if (fault != nullptr) {
-      return absl::InvalidArgumentError("the file name " + Quoted(file.name()) + ' ' + fault);
-    }
+    RETURN_IF_ERROR(CheckFileName(file.name(), !names.insert(file.name()).second));
     bytes += file.name().size() + file.content().size();
   }
   if (bytes <= kMaxSubmittedBytes) return absl::OkStatus();

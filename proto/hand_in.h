@@ -5,17 +5,30 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "blizzard/v1/feedback.pb.h"
+#include "blizzard/v1/file.pb.h"
 #include "blizzard/v1/grading_service.pb.h"
+#include "blizzard/v1/settings.pb.h"
 
 // What both sides of GradingService need to know about handing in.
 namespace blizzard {
 
 using Files = google::protobuf::RepeatedPtrField<v1::File>;
 
-// Both give INVALID_ARGUMENT, with the cause, unless the schema allows the value.
+inline v1::File MakeFile(std::string name, std::string content) {
+  v1::File file;
+  file.set_name(std::move(name));
+  file.set_content(std::move(content));
+  return file;
+}
+
+// These give INVALID_ARGUMENT, with the cause, unless the schema allows the value.
 absl::Status CheckAssignmentId(const std::string& id);
+absl::Status CheckTestsFit(int count, size_t bytes);
 absl::Status CheckFiles(const Files& files);
+absl::Status CheckFileName(const std::string& name, bool is_repeated);
 
 // "ASSIGNMENT/STUDENT", cut to leave room for a "~N".
 std::string FirstBatchId(const std::string& assignment_id, const std::string& student);

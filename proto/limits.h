@@ -12,6 +12,12 @@ inline constexpr int kMaxCasesPerMessage = 1000;
 inline constexpr size_t kMaxMessageBytes = size_t{4} << 20;
 inline constexpr int64_t kMaxUploadBytes = int64_t{2} << 30;
 
+// What one call may send, and its archives unpack to.
+inline constexpr int64_t kMaxSentBytes = int64_t{8} << 30;
+inline constexpr size_t kMaxSnapshotPieceBytes = size_t{10} << 20;
+inline constexpr size_t kMaxRosterBytes = size_t{16} << 20;
+inline constexpr int kMaxGenerated = 1'000'000;
+
 inline constexpr int kMaxCasesPerBatch = 10'000'000;
 inline constexpr size_t kMaxBatchIdBytes = 128;
 inline constexpr size_t kMaxLabels = 16;
@@ -43,6 +49,9 @@ inline constexpr size_t kMaxSettingsBytes = 64'000;
 inline constexpr size_t kMaxGroupNameBytes = 64;
 inline constexpr int kMaxGroupPoints = 1'000'000;
 inline constexpr int kMaxSeconds = 86'400;
+inline constexpr int kUsualMemoryMib = 1024;
+inline constexpr int kUsualOutputMib = 8;
+inline constexpr int kUsualProgramMib = 64;
 inline constexpr int kMaxMemoryMib = 1 << 20;
 inline constexpr int kMaxOutputMib = 1024;
 inline constexpr int kMaxProgramMib = 256;
@@ -51,6 +60,9 @@ inline constexpr int kMaxWaitingForStudent = 10;
 inline constexpr int kMaxSubmissionsOfStudent = 1000;
 inline constexpr int kMaxFailedLeases = 5;
 inline constexpr size_t kMaxExportBytes = size_t{64} << 20;
+
+// What our own clients take in one reply. A page with 20 of the longest replays fits.
+inline constexpr int kMaxReportPartBytes = 1 << 30;
 
 // Where a page of large entries ends.
 inline constexpr size_t kPageOfEntriesBytes = size_t{1} << 20;

@@ -1,12 +1,14 @@
 #ifndef BLIZZARD_PROTO_TIMES_H_
 #define BLIZZARD_PROTO_TIMES_H_
 
+#include <absl/status/statusor.h>
 #include <absl/time/time.h>
 #include <google/protobuf/duration.pb.h>
 #include <google/protobuf/timestamp.pb.h>
 #include <google/protobuf/util/time_util.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 // Conversions between Abseil's times and the schema's. None can overflow.
@@ -31,6 +33,17 @@ inline std::string TimestampText(const google::protobuf::Timestamp& time) {
 inline absl::Duration ToDuration(const google::protobuf::Duration& duration) {
   return absl::Seconds(duration.seconds()) + absl::Nanoseconds(duration.nanos());
 }
+
+// A time as in RFC 3339, or without its seconds, its offset or its time of day.
+std::optional<absl::Time> ReadTime(std::string text, absl::TimeZone zone = absl::LocalTimeZone());
+
+// The same, but a date alone is refused, since people mean its end and programs its start.
+std::optional<absl::Time> ReadDeadline(const std::string& text,
+                                       absl::TimeZone zone = absl::LocalTimeZone());
+
+// The user's time zone, as a request's `time_zone`; and back, with nothing for an empty text.
+std::string LocalZoneText();
+absl::StatusOr<std::optional<absl::TimeZone>> ReadZone(const std::string& text);
 
 }  // namespace blizzard
 

@@ -1,19 +1,20 @@
 # Only blizzard_rpc and what links it use gRPC, so ThreadSanitizer can run all the others.
 
-# blizzard-check shares these two. It links ICU statically, and the others get it from blizzard_base.
+# blizzard-check shares these three. It links ICU statically, and the others get it from blizzard_base.
 add_library(blizzard_decoder OBJECT files/decoder.cc)
 target_include_directories(blizzard_decoder SYSTEM PRIVATE ${ICU_INCLUDE_DIRS})
 add_library(blizzard_xml STATIC report/xml.cc)
 target_link_libraries(blizzard_xml PUBLIC blizzard_engine)
 
-add_library(blizzard_base STATIC base/digest.cc files/file_name.cc)
-target_link_libraries(blizzard_base PUBLIC blizzard_engine absl::strings
-                      PRIVATE blizzard_decoder ICU::i18n ICU::uc OpenSSL::Crypto PkgConfig::utf8proc)
+add_library(blizzard_text_file OBJECT files/text_file.cc)
+target_link_libraries(blizzard_text_file PUBLIC blizzard_engine)
+
+add_library(blizzard_base STATIC base/digest.cc files/composed_name.cc)
+target_link_libraries(blizzard_base PUBLIC blizzard_schema PRIVATE blizzard_decoder ICU::i18n ICU::uc OpenSSL::Crypto)
 
 add_library(blizzard_judge STATIC
   judge/cores.cc
   judge/judge_case.cc
-  judge/judge_service.cc
   judge/thread_pool.cc
   judge/wording.cc)
 target_link_libraries(blizzard_judge PUBLIC blizzard_schema absl::str_format Threads::Threads)
@@ -84,27 +85,68 @@ add_library(blizzard_grading STATIC
   analysis/diagnostic_rerun.cc
   analysis/setup.cc
   analysis/shown_cases.cc
-  report/summary.cc
   grading/test_set.cc
   analysis/trace.cc
-  grading/whole_gradebook.cc)
+  analysis/generate.cc
+  analysis/package_writer.cc)
 target_link_libraries(blizzard_grading
   PUBLIC blizzard_base blizzard_lab blizzard_marks absl::node_hash_map PRIVATE absl::flat_hash_map)
+
+add_library(blizzard_input STATIC
+  files/archive.cc
+  files/archive_reader.cc
+  files/sent_files.cc
+  files/spool.cc
+  files/spooled_tree.cc
+  files/tree.cc
+  input/case_file.cc
+  input/case_stream.cc
+  input/finder.cc
+  input/json_tests.cc
+  input/pairing.cc
+  input/search.cc
+  input/source_reader.cc)
+target_link_libraries(blizzard_input
+  PUBLIC blizzard_program
+  PRIVATE blizzard_text_file absl::flat_hash_map absl::flat_hash_set LibArchive::LibArchive ZLIB::ZLIB)
+
+# A course's files: settings, downloads and rosters. Each is read once, so speed does not count.
+add_library(blizzard_course STATIC
+  course/class_list.cc
+  course/download.cc
+  course/roster.cc
+  course/site_names.cc
+  course/site_uploads.cc
+  files/csv_table.cc
+  files/yaml_file.cc
+  files/yaml_size.cc
+  input/kattis.cc
+  input/settings.cc)
+target_link_libraries(blizzard_course PUBLIC blizzard_input PRIVATE blizzard_marks yaml-cpp ${CSV_LIBRARY})
+optimize_lightly(blizzard_course)
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
 
 add_library(blizzard_report STATIC
+  report/audit_table.cc
+  report/case_report.cc
+  report/case_table.cc
+  report/class_report.cc
   report/csv.cc
   report/feedback_text.cc
   report/findings.cc
+  report/gradebook_table.cc
   report/gradescope.cc
+  report/hunt_text.cc
   report/json.cc
   report/junit.cc
+  report/replay_text.cc
+  report/report_writer.cc
   web/page.cc
   web/saved_pages.cc)
 target_include_directories(blizzard_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blizzard_report
-  PUBLIC blizzard_grading nlohmann_json::nlohmann_json
+  PUBLIC blizzard_course blizzard_grading
   PRIVATE blizzard_xml OpenSSL::Crypto PkgConfig::utf8proc ZLIB::ZLIB)
 
 add_library(blizzard_log STATIC base/log.cc)
@@ -130,6 +172,7 @@ add_library(blizzard_store STATIC
   store/sql/packing.cc
   store/batches/chunk_queue.cc
   store/leases.cc
+  store/batches/packed_text.cc
   store/batches/removal.cc
   store/batches/results.cc
   store/sql/sqlite.cc
@@ -140,6 +183,7 @@ add_library(blizzard_store STATIC
   store/batches/submit.cc
   store/grading/test_row.cc
   store/sql/transaction.cc
+  store/rosters.cc
   store/uploads.cc)
 target_link_libraries(blizzard_store PUBLIC blizzard_marks Threads::Threads
                       PRIVATE absl::random_random blizzard_base blizzard_log SQLite::SQLite3 ZLIB::ZLIB)
@@ -150,48 +194,50 @@ target_link_libraries(blizzard_postgres PUBLIC blizzard_store PRIVATE PostgreSQL
 
 add_library(blizzard_batch STATIC
   batch/batch_service.cc
+  batch/compare.cc
   batch/page_token.cc
   batch/request_checks.cc
   batch/workers.cc)
 target_link_libraries(blizzard_batch PUBLIC blizzard_base blizzard_judge blizzard_log blizzard_store)
 
-add_library(blizzard_backend STATIC
-  server/backend.cc
-  export.cc
-  analysis/explaining.cc
+add_library(blizzard_handlers STATIC
   files/file_service.cc
   jobs/grader.cc
   grading/grading_checks.cc
   grading/grading_service.cc
   jobs/held_job.cc
-  course/links.cc
   grading/marks_service.cc
   grading/revision.cc
   jobs/worker_service.cc)
-target_link_libraries(blizzard_backend PUBLIC blizzard_batch blizzard_program blizzard_report)
+target_link_libraries(blizzard_handlers PUBLIC blizzard_batch blizzard_grading blizzard_program)
+optimize_lightly(blizzard_handlers)
+
+add_library(blizzard_backend STATIC
+  analysis/batch_diagnosis.cc
+  api/audit.cc
+  api/batch_files.cc
+  api/batch_reports.cc
+  api/course_files.cc
+  api/explain.cc
+  api/gradebook_reports.cc
+  api/judge_service.cc
+  course/class_import.cc
+  course/hand_in.cc
+  course/links.cc
+  course/whole_class.cc
+  server/backend.cc)
+target_link_libraries(blizzard_backend PUBLIC blizzard_handlers blizzard_report)
 optimize_lightly(blizzard_backend)
 
 add_library(blizzard_rpc STATIC
-  ../proto/rpc/address.cc
   rpc/call_limits.cc
   rpc/call_threads.cc
-  ../proto/rpc/credentials.cc
   rpc/grpc_service.cc
   rpc/host.cc
   rpc/json_bridge.cc
-  ../proto/rpc/library_logs.cc
-  ../proto/rpc/process_setup.cc
   rpc/request_parser.cc
   rpc/student_calls.cc)
-target_link_libraries(blizzard_rpc PUBLIC blizzard_engine protobuf::libprotobuf gRPC::grpc++
-                      PRIVATE OpenSSL::Crypto)
-if(Protobuf_VERSION VERSION_GREATER_EQUAL 4)
-  target_compile_definitions(blizzard_rpc PRIVATE BLIZZARD_PROTOBUF_USES_ABSL_LOG)
-  target_link_libraries(blizzard_rpc PRIVATE absl::log_globals absl::log_initialize absl::log_sink_registry)
-endif()
-if(gRPC_VERSION VERSION_GREATER_EQUAL 1.65)
-  target_compile_definitions(blizzard_rpc PRIVATE BLIZZARD_GRPC_USES_ABSL_LOG)
-endif()
+target_link_libraries(blizzard_rpc PUBLIC blizzard_network)
 
 add_library(blizzard_server STATIC
   server/metrics.cc
@@ -208,16 +254,6 @@ target_compile_definitions(blizzard-server PRIVATE BLIZZARD_VERSION="${PROJECT_V
 target_link_libraries(blizzard-server PRIVATE blizzard_flags blizzard_server)
 optimize_lightly(blizzard-server)
 
-# The calling side of gRPC, and the worker. The client links both.
-add_library(blizzard_connection STATIC
-  ../proto/rpc/channel.cc
-  ../proto/rpc/connection.cc
-  ../proto/rpc/retry.cc
-  ../proto/rpc/unreachable.cc)
-target_link_libraries(blizzard_connection PUBLIC blizzard_base blizzard_rpc blizzard_schema
-                      PRIVATE absl::random_random OpenSSL::SSL)
-optimize_lightly(blizzard_connection)
-
 add_library(blizzard_worker STATIC worker/toolchains.cc worker/worker.cc)
 target_link_libraries(blizzard_worker PUBLIC blizzard_grading blizzard_runner PRIVATE absl::random_random)
 optimize_lightly(blizzard_worker)
@@ -226,3 +262,25 @@ add_executable(blizzard-worker worker/main.cc)
 target_compile_definitions(blizzard-worker PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(blizzard-worker PRIVATE blizzard_connection blizzard_flags blizzard_log blizzard_worker)
 optimize_lightly(blizzard-worker)
+
+add_library(blizzard_local STATIC
+  local/hunt_failure.cc
+  local/judge_client.cc
+  local/judge_solution.cc
+  local/local.cc
+  local/own_worker.cc
+  local/program.cc
+  local/saved_outputs.cc
+  local/solve_file.cc)
+target_link_libraries(blizzard_local PUBLIC blizzard_backend blizzard_connection blizzard_rpc blizzard_worker)
+optimize_lightly(blizzard_local)
+
+# It is copied into problem packages and runs on other judges' machines, so it needs no shared
+# library beyond libc.
+include(${PROJECT_SOURCE_DIR}/cmake/icu_subset.cmake)
+add_executable(blizzard-check local/check/checks.cc local/check/main.cc local/check/protocols.cc)
+target_compile_definitions(blizzard-check PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(blizzard-check PRIVATE blizzard_decoder blizzard_text_file blizzard_xml icu_subset)
+if(NOT BLIZZARD_SANITIZE)
+  target_link_options(blizzard-check PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+endif()

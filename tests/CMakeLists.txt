@@ -43,7 +43,7 @@ function(schedule_test name)
 endfunction()
 
 add_custom_target(all_tests)
-add_dependencies(all_tests blizzard blizzard-check blizzard-server blizzard-worker)
+add_dependencies(all_tests blizzard blizzard-check blizzard-client blizzard-server blizzard-worker)
 
 add_suite(engine OPTIMIZED LIBRARIES blizzard_lab SOURCES
   engine/answer_reader_test.cc
@@ -97,7 +97,6 @@ endif()
 
 add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server blizzard_stubs SOURCES
   proto/case_difference_test.cc
-  proto/packed_text_test.cc
   service/files/decoder_test.cc
   service/batch/batch_rpc_test.cc
   service/judge/cores_test.cc
@@ -111,16 +110,19 @@ add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server bliz
   service/program/code_scan_test.cc
   service/runner/stack_trace_reader_test.cc
   service/runner/runner_test.cc
+  service/store/packed_text_test.cc
   service/store/packing_test.cc
   service/web/http_port_test.cc)
 
-add_suite(client LIBRARIES blizzard_batch blizzard_client blizzard_course SOURCES
+add_suite(client LIBRARIES blizzard_client blizzard_local SOURCES
   service/input/names_test.cc
   service/input/pairing_test.cc
   service/course/site_names_test.cc
-  client/rpc/download_test.cc
-  client/rpc/judge_client_test.cc
-  client/terminal/report_test.cc)
+  ../client/host.cc
+  client/files/snapshot_test.cc
+  client/rpc/reports_test.cc
+  service/local/judge_client_test.cc
+  client/terminal/report_output_test.cc)
 
 add_library(fuzz_targets STATIC fuzz/engine_targets.cc fuzz/heap_meter.cc fuzz/program_targets.cc)
 target_link_libraries(fuzz_targets PUBLIC blizzard_batch blizzard_course blizzard_rpc test_support yaml-cpp)

@@ -2,34 +2,34 @@
 
 #include <absl/strings/ascii.h>
 
-#include <functional>
-
-#include "proto/batch_id.h"
+#include "client/files/send.h"
+#include "client/files/snapshot.h"
+#include "proto/files/file_name.h"
 #include "proto/hand_in.h"
 #include "proto/support/status_macros.h"
-#include "service/files/file_name.h"
+#include "proto/times.h"
 
 namespace blizzard::client {
 
-absl::StatusOr<Settings> AssignmentOptions::ReadAllSettings(const CaseFiles& tests,
-                                                            Console& console) const {
-  ASSIGN_OR_RETURN(Settings settings, ReadSettings(settings_file, test_paths, tests,
-                                                   std::bind_front(&Console::Say, &console)));
-  settings.run = run.Over(settings.run);
-  return settings;
-}
-
-v1::PutAssignmentRequest AssignmentOptions::Request(const std::string& id,
-                                                    const Settings& settings) const {
+absl::StatusOr<v1::PutAssignmentRequest> AssignmentFlags::Request(
+    const Connection& connection, const std::string& id, Console& console,
+    const std::vector<std::string>& outputs) const {
   v1::PutAssignmentRequest request;
   request.set_assignment_id(id);
-  *request.mutable_settings() = settings.run;
-  *request.mutable_marking() = settings.marking;
-  for (const auto& [key, value] : ParseLabels(labels)) (*request.mutable_labels())[key] = value;
+  request.set_count_invalid(true);
+  request.set_time_zone(LocalZoneText());
+  *request.mutable_reading() = reading.options();
+  *request.mutable_settings() = run.settings();
+  *request.mutable_labels() = ParseLabels(labels);
+  if (settings_file) {
+    ASSIGN_OR_RETURN(*request.mutable_settings_file(), SendFile(connection, *settings_file));
+  }
+  ASSIGN_OR_RETURN(*request.mutable_files(),
+                   SendFiles(connection, {Arguments::Kind::kTests, test_paths, outputs}, console));
   return request;
 }
 
-void DeclareAssignment(Flags& flags, AssignmentOptions& options) {
+void DeclareAssignment(Flags& flags, AssignmentFlags& options) {
   flags.Required({"--tests", "PATH", "Test files, folders or archives"}, options.test_paths);
   DeclareSettingsFile(flags, options.settings_file);
   DeclareReading(flags, options.reading);
@@ -41,28 +41,13 @@ void DeclareAssignmentId(Flags& flags, std::string& id) {
   flags.Check("ID", CheckAssignmentId);
 }
 
-std::string UnknownStudentWarning(const std::string& name, const Settings& settings) {
-  const auto origin = settings.student_origins.find(name);
-  return "warning: " + (origin != settings.student_origins.end() ? origin->second + ": " : "") +
-         "no submission or link is from " + name + "; check the spelling";
-}
-
 absl::Status CheckNewAssignmentId(const std::string& id) {
   RETURN_IF_ERROR(CheckAssignmentId(id));
   return CheckNewId(id);
 }
 
 std::string StudentName(const std::string& typed) {
-  return ComposedName(std::string(absl::StripAsciiWhitespace(typed)));
-}
-
-v1::CreateSubmissionRequest HandInRequest(const std::string& assignment,
-                                          const std::string& student) {
-  v1::CreateSubmissionRequest request;
-  request.set_assignment_id(assignment);
-  request.set_student(ComposedName(student));
-  request.set_request_id(NewBatchId());
-  return request;
+  return CaseName(std::string(absl::StripAsciiWhitespace(typed)));
 }
 
 }  // namespace blizzard::client

@@ -1,51 +1,45 @@
 #ifndef BLIZZARD_CLIENT_COMMANDS_ASSIGNMENT_FLAGS_H_
 #define BLIZZARD_CLIENT_COMMANDS_ASSIGNMENT_FLAGS_H_
 
-#include <absl/status/status.h>
+#include <absl/status/statusor.h>
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "blizzard/v1/grading_service.pb.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
+#include "client/terminal/console.h"
+#include "proto/rpc/connection.h"
+#include "proto/support/flags.h"
 
 namespace blizzard::client {
 
 // What `assign` and `grade` both take: an assignment's tests, settings and labels.
-struct AssignmentOptions {
+struct AssignmentFlags {
   std::vector<std::string> test_paths;
-  CaseOptions reading;
+  ReadFlags reading;
   RunFlags run;
   std::optional<std::string> settings_file;
   std::vector<std::string> labels;
 
-  // Those of the files, with the flags over them.
-  absl::StatusOr<Settings> ReadAllSettings(const CaseFiles& tests, Console& console) const;
-
-  // Without the tests.
-  v1::PutAssignmentRequest Request(const std::string& id, const Settings& settings) const;
+  // Sends the files. None of `outputs` may be a test.
+  absl::StatusOr<v1::PutAssignmentRequest> Request(
+      const Connection& connection, const std::string& id, Console& console,
+      const std::vector<std::string>& outputs = {}) const;
 };
 
 // All but the flags of `run`.
-void DeclareAssignment(Flags& flags, AssignmentOptions& options);
+void DeclareAssignment(Flags& flags, AssignmentFlags& options);
 
 // The argument ID, for an assignment that exists.
 void DeclareAssignmentId(Flags& flags, std::string& id);
-
-// For one of PutAssignmentResponse.unknown_students.
-std::string UnknownStudentWarning(const std::string& name, const Settings& settings);
 
 // For a flag or an argument.
 absl::Status CheckNewAssignmentId(const std::string& id);
 
 // A name as it was typed, in the form in which it is stored.
 std::string StudentName(const std::string& typed);
-
-// A request that is safe to repeat, without the files.
-v1::CreateSubmissionRequest HandInRequest(const std::string& assignment,
-                                          const std::string& student);
 
 }  // namespace blizzard::client
 

@@ -1,20 +1,25 @@
 // The commands that manage assignments: assign, gradebook and assignments.
 
+#include <absl/status/statusor.h>
+
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "client/commands/assignment_flags.h"
 #include "client/commands/batch_command.h"
-#include "client/commands/commands.h"
-#include "client/commands/gradebook_output.h"
+#include "client/commands/command_line.h"
+#include "client/commands/gradebook_flags.h"
+#include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
-#include "client/rpc/grading_client.h"
+#include "client/rpc/connect.h"
 #include "client/terminal/assignment_table.h"
-#include "engine/text/counted.h"
-#include "proto/hand_in.h"
+#include "client/terminal/console.h"
+#include "client/terminal/exit_code.h"
+#include "client/terminal/listing.h"
+#include "proto/print/text.h"
+#include "proto/rpc/connection.h"
+#include "proto/support/flags.h"
 #include "proto/support/status_macros.h"
 
 namespace blizzard::client {
@@ -38,28 +43,23 @@ class Assign final : public BatchCommand {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    ASSIGN_OR_RETURN(CaseFiles files, FindCases(assignment_.test_paths, {}, console));
-    ASSIGN_OR_RETURN(const Settings settings, assignment_.ReadAllSettings(files, console));
     ASSIGN_OR_RETURN(const Connection connection, Connect(console, Need::kNewData));
-    AssignmentUpload upload(connection, assignment_.Request(id_, settings));
-    files.needs_answers = false;
-    ASSIGN_OR_RETURN(const int invalid,
-                     upload.Validate(ReadCases(std::move(files), assignment_.reading), console));
-    if (invalid > 0) {
-      console.Say("stored nothing, because of " + Counted(invalid, "invalid test"));
+    ASSIGN_OR_RETURN(const auto request, assignment_.Request(connection, id_, console));
+    ASSIGN_OR_RETURN(const auto put, connection.Call(&GradingStub::PutAssignment, request));
+    console.SayEach(put.notes());
+    if (put.invalid_count() > 0) {
+      console.Say("stored nothing, because of " + Counted(put.invalid_count(), "invalid test"));
       return ExitCode::kFailed;
     }
-    ASSIGN_OR_RETURN(const v1::PutAssignmentResponse put, upload.Put());
     RETURN_IF_ERROR(console.Print(DescribePut(put)));
-    for (const std::string& name : put.unknown_students())
-      console.Say(UnknownStudentWarning(name, settings));
     if (!wait_) return ExitCode::kPassed;
-    return ShowGradebook(connection, connection_options(), {.id = id_, .wait = true}, {}, console);
+    return ShowGradebook(connection, connection_options(), GradebookOf(id_, /*wait=*/true), {},
+                         console);
   }
 
  private:
   std::string id_;
-  AssignmentOptions assignment_;
+  AssignmentFlags assignment_;
   bool wait_ = false;
 };
 
@@ -73,8 +73,8 @@ class Gradebook final : public BatchCommand {
   }
 
   void Declare(Flags& flags) override {
-    DeclareAssignmentId(flags, wanted_.id);
-    flags.Switch("--wait", "Wait for submissions that are not graded yet", wanted_.wait);
+    DeclareAssignmentId(flags, id_);
+    flags.Switch("--wait", "Wait for submissions that are not graded yet", wait_);
     DeclareTime(flags, "--at", "The gradebook as it was then", at_);
     DeclareGradebook(flags, options_);
     flags.AtMostOne({"--at", "--feedback"});
@@ -82,15 +82,17 @@ class Gradebook final : public BatchCommand {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    if (at_) wanted_.at = ParseTime(*at_);
+    v1::ExportGradebookRequest request = GradebookOf(id_, wait_);
+    if (at_) *request.mutable_at() = ParseTime(*at_);
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
-    return ShowGradebook(connection, connection_options(), wanted_, options_, console);
+    return ShowGradebook(connection, connection_options(), request, options_, console);
   }
 
  private:
-  StoredGradebook wanted_;
+  std::string id_;
+  bool wait_ = false;
   std::optional<std::string> at_;
-  GradebookOptions options_;
+  GradebookFlags options_;
 };
 
 class Assignments final : public BatchCommand {
@@ -107,14 +109,14 @@ class Assignments final : public BatchCommand {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
-    std::vector<v1::Assignment> all;
-    v1::ListAssignmentsRequest request;
-    do {
-      ASSIGN_OR_RETURN(const auto page, connection.Call<v1::ListAssignmentsResponse>(request));
-      all.insert(all.end(), page.assignments().begin(), page.assignments().end());
-      request.set_page_token(page.next_page_token());
-    } while (!request.page_token().empty());
-    return PrintAndExit(console, AssignmentList(all, format_, console.colour()), ExitCode::kPassed);
+    Listing listing = AssignmentListing(format_, console);
+    RETURN_IF_ERROR(
+        ForEachPage(connection, &GradingStub::ListAssignments, {}, [&](const auto& page) {
+          for (const v1::Assignment& assignment : page.assignments()) AddTo(listing, assignment);
+          return absl::OkStatus();
+        }));
+    RETURN_IF_ERROR(listing.Finish());
+    return ExitCode::kPassed;
   }
 
  private:

@@ -6,9 +6,12 @@
 #include <optional>
 #include <string>
 
-#include "blizzard/v1/batch_service.pb.h"
 #include "client/commands/command_line.h"
 #include "client/rpc/connect.h"
+#include "client/terminal/console.h"
+#include "proto/files/file_name.h"
+#include "proto/rpc/connection.h"
+#include "proto/support/flags.h"
 
 namespace blizzard::client {
 
@@ -25,20 +28,19 @@ class BatchCommand : public Command {
   static void DeclareBatchFormat(Flags& flags, std::string& format);
 
   absl::StatusOr<Connection> Connect(Console& console, Need need = Need::kExistingData) const;
-  const ConnectionOptions& connection_options() const { return connection_options_; }
-  ConnectionOptions& connection_options() { return connection_options_; }
-
-  // Interprets a failure of a CaseRequest. If a closed batch has no such case, the user's argument
-  // was wrong.
-  static absl::Status WhyNoCase(const absl::Status& failure, const v1::Batch& batch);
+  const ServiceOptions& connection_options() const { return connection_options_; }
+  ServiceOptions& connection_options() { return connection_options_; }
 
  private:
-  ConnectionOptions connection_options_;
+  ServiceOptions connection_options_;
 };
 
-// A request for a case and its input: by `name` if there is one, and otherwise by `index`.
-v1::GetCaseResultRequest CaseRequest(const std::string& id, const std::optional<std::string>& name,
-                                     int index);
+// Sets the request's key from --case or --index, and says whether either was given.
+bool ChooseCase(const std::optional<std::string>& name, int index, auto& request) {
+  if (index >= 0) request.set_index(index);
+  if (name) request.set_name(CaseName(*name));
+  return name || index >= 0;
+}
 
 }  // namespace blizzard::client
 

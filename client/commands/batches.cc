@@ -1,19 +1,29 @@
 // The commands that manage stored batches: batches, status, cancel and delete.
 
+#include <absl/status/statusor.h>
+
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "client/commands/batch_command.h"
-#include "client/commands/commands.h"
+#include "client/commands/command_line.h"
 #include "client/commands/shared_flags.h"
-#include "client/commands/stored_batch.h"
-#include "client/rpc/grading_client.h"
+#include "client/rpc/connect.h"
+#include "client/rpc/grading_calls.h"
 #include "client/terminal/batch_table.h"
-#include "engine/text/counted.h"
-#include "engine/text/utf8.h"
-#include "proto/conversions.h"
+#include "client/terminal/console.h"
+#include "client/terminal/exit_code.h"
+#include "client/terminal/listing.h"
+#include "proto/batch_id.h"
+#include "proto/print/summary.h"
+#include "proto/print/text.h"
+#include "proto/print/words.h"
+#include "proto/rpc/batch_calls.h"
+#include "proto/rpc/connection.h"
+#include "proto/support/flags.h"
 #include "proto/support/status_macros.h"
 
 namespace blizzard::client {
@@ -46,25 +56,20 @@ class Batches final : public BatchCommand {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
-    BatchList list(format_, console.colour());
+    Listing listing = BatchListing(format_, console);
     v1::ListBatchesRequest request;
     if (!state_name_.empty()) request.set_state(states_.at(state_name_));
-    for (const auto& [key, value] : ParseLabels(labels_)) (*request.mutable_labels())[key] = value;
+    *request.mutable_labels() = ParseLabels(labels_);
     request.set_id_prefix(EscapeNonUtf8(prefix_.value_or("")));
     if (since_) *request.mutable_since() = ParseTime(*since_);
     if (until_) *request.mutable_until() = ParseTime(*until_);
-    // Release 1.0.0 would ignore these filters. It is told by its lack of assignments.
-    if (!labels_.empty() || prefix_ || since_ || until_) {
-      RETURN_IF_ERROR(
-          connection.Call<v1::ListAssignmentsResponse>(v1::ListAssignmentsRequest()).status());
-    }
-    do {
-      ASSIGN_OR_RETURN(const v1::ListBatchesResponse page,
-                       connection.Call<v1::ListBatchesResponse>(request));
-      RETURN_IF_ERROR(console.Print(list.Add(page.batches())));
-      request.set_page_token(page.next_page_token());
-    } while (!request.page_token().empty());
-    return PrintAndExit(console, list.Finish(), ExitCode::kPassed);
+    RETURN_IF_ERROR(
+        ForEachPage(connection, &BatchStub::ListBatches, request, [&](const auto& page) {
+          for (const v1::Batch& batch : page.batches()) AddTo(listing, batch);
+          return listing.Print();
+        }));
+    RETURN_IF_ERROR(listing.Finish());
+    return ExitCode::kPassed;
   }
 
  private:
@@ -99,12 +104,16 @@ class Status final : public BatchCommand {
       console.Say(id_ + " is an assignment; see blizzard gradebook");
     ASSIGN_OR_RETURN(v1::Batch batch, found);
     if (batch.state() == v1::Batch::STATE_OPEN) console.Say(WhyIncomplete(batch));
-    while (wait_ && !batch.has_end_time()) {
-      ASSIGN_OR_RETURN(batch, GetBatch(connection, id_, /*wait_seconds=*/1));
+    if (wait_) {
+      ASSIGN_OR_RETURN(batch, AwaitBatch(connection, id_));
     }
-    ASSIGN_OR_RETURN(const v1::Diagnosis diagnosis, Diagnose(connection, batch));
-    return PrintAndExit(console, ShowBatch(batch, diagnosis, format_, console.colour()),
-                        wait_ ? ExitCodeFor(SummaryOf(batch)) : ExitCode::kPassed);
+    v1::DiagnoseBatchRequest request;
+    request.set_batch_id(id_);
+    ASSIGN_OR_RETURN(const auto diagnosed, Summary(batch).failed() > 0
+                                               ? connection.Call(&BatchStub::DiagnoseBatch, request)
+                                               : v1::DiagnoseBatchResponse());
+    return PrintAndExit(console, ShowBatch(batch, diagnosed.diagnosis(), format_, console.colour()),
+                        wait_ ? ExitCodeFor(Summary(batch).outcome()) : ExitCode::kPassed);
   }
 
  private:
@@ -131,7 +140,7 @@ class Cancel final : public BatchCommand {
     v1::CancelBatchRequest request;
     request.set_batch_id(id_);
     ASSIGN_OR_RETURN(const v1::CancelBatchResponse reply,
-                     connection.Call<v1::CancelBatchResponse>(request));
+                     connection.Call(&BatchStub::CancelBatch, request));
     if (reply.batch().state() != v1::Batch::STATE_CANCELLED) {
       console.Say("the batch had already ended, so there was nothing to cancel");
     }
@@ -147,53 +156,70 @@ class Cancel final : public BatchCommand {
 class Delete final : public BatchCommand {
  public:
   Help help() const override {
-    return {"delete", "Remove a stored batch, or an assignment with its submissions", R"(
-  blizzard delete week-3
+    return {"delete", "Remove stored batches, or assignments with their submissions", R"(
+  blizzard delete build-41 build-42
   blizzard delete week-3 --force)"};
   }
 
   void Declare(Flags& flags) override {
-    DeclareId(flags, id_);
+    flags.Required({"ID", "", "The ids of batches or assignments"}, ids_);
+    flags.Check("ID", CheckBatchId);
     flags.Switch("--force", "Delete an assignment that has submissions, without asking", force_);
     DeclareConnection(flags);
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
-    if (absl::IsNotFound(GetBatch(connection, id_).status()) && IsAssignment(connection, id_))
-      return DeleteAssignment(connection, console);
-    v1::DeleteBatchRequest request;
-    request.set_batch_id(id_);
-    ASSIGN_OR_RETURN(const v1::DeleteBatchResponse reply,
-                     connection.Call<v1::DeleteBatchResponse>(request));
-    console.Say(reply.deleted() ? "deleted batch \"" + id_ + '"'
-                                : "there is no batch \"" + id_ + "\" to delete");
-    if (IsAssignment(connection, id_)) console.Say("an assignment of the same id remains");
-    return ExitCode::kPassed;
+    // One that is refused does not keep the others.
+    ExitCode code = ExitCode::kPassed;
+    for (const std::string& id : ids_) {
+      const bool is_assignment =
+          absl::IsNotFound(GetBatch(connection, id).status()) && IsAssignment(connection, id);
+      const absl::Status deleted = is_assignment ? DeleteAssignment(connection, id, console)
+                                                 : DeleteBatch(connection, id, console);
+      if (!absl::IsFailedPrecondition(deleted)) RETURN_IF_ERROR(deleted);
+      if (deleted.ok()) continue;
+      console.Say(std::string(deleted.message()));
+      code = ExitCodeFor(deleted);
+    }
+    return code;
   }
 
  private:
-  absl::StatusOr<ExitCode> DeleteAssignment(const Connection& connection, Console& console) const {
+  static absl::Status DeleteBatch(const Connection& connection, const std::string& id,
+                                  Console& console) {
+    v1::DeleteBatchRequest request;
+    request.set_batch_id(id);
+    ASSIGN_OR_RETURN(const v1::DeleteBatchResponse reply,
+                     connection.Call(&BatchStub::DeleteBatch, request));
+    console.Say(reply.deleted() ? "deleted batch \"" + id + '"'
+                                : "there is no batch \"" + id + "\" to delete");
+    if (IsAssignment(connection, id)) console.Say("an assignment of the same id remains");
+    return absl::OkStatus();
+  }
+
+  absl::Status DeleteAssignment(const Connection& connection, const std::string& id,
+                                Console& console) const {
     v1::DeleteAssignmentRequest request;
-    request.set_assignment_id(id_);
+    request.set_assignment_id(id);
     request.set_only_if_empty(!force_);
     absl::StatusOr<v1::DeleteAssignmentResponse> reply =
-        connection.Call<v1::DeleteAssignmentResponse>(request);
+        connection.Call(&GradingStub::DeleteAssignment, request);
     if (absl::IsFailedPrecondition(reply.status())) {
       const std::string why(reply.status().message());
       if (!console.Confirm(why + ". Delete them all, with their marks?"))
         return absl::FailedPreconditionError(why + ", so it was not deleted; --force deletes it");
       request.set_only_if_empty(false);
-      reply = connection.Call<v1::DeleteAssignmentResponse>(request);
+      reply = connection.Call(&GradingStub::DeleteAssignment, request);
     }
     RETURN_IF_ERROR(reply.status());
-    console.Say("deleted assignment \"" + id_ + "\" with " +
+    console.Say("deleted assignment \"" + id + "\" with " +
                 Counted(reply->assignment().submission_count(), "submission") +
                 " and their batches");
-    return ExitCode::kPassed;
+    return absl::OkStatus();
   }
 
-  std::string id_;
+  std::vector<std::string> ids_;
   bool force_ = false;
 };
 

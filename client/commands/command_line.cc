@@ -4,10 +4,11 @@
 #include <filesystem>
 #include <iostream>
 #include <optional>
+#include <system_error>
 
-#include "engine/text/utf8.h"
+#include "proto/files/file_role.h"
+#include "proto/print/text.h"
 #include "proto/support/status_macros.h"
-#include "service/program/language.h"
 
 namespace blizzard::client {
 namespace {
@@ -37,7 +38,7 @@ Exit codes:
   3  judging did not finish)";
 
 std::string InsteadOfCommand(const std::string& word) {
-  if (service::Languages().OfFile(word) != nullptr) return ". " + CommandsForProgram("", word);
+  if (IsProgramName(word)) return ". " + CommandsForProgram("", word);
   std::error_code error;
   if (std::filesystem::exists(word, error))
     return ". To judge these tests: blizzard judge " + ShellWord(word);

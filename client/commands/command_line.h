@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "client/commands/exit_code.h"
 #include "client/terminal/console.h"
+#include "client/terminal/exit_code.h"
 #include "proto/support/flags.h"
 
 namespace blizzard::client {

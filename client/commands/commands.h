@@ -18,6 +18,7 @@ std::unique_ptr<Command> GenerateCommand();
 std::unique_ptr<Command> SolveCommand();
 std::unique_ptr<Command> SubmitCommand();
 std::unique_ptr<Command> ResultsCommand();
+std::unique_ptr<Command> DiffCommand();
 std::unique_ptr<Command> StatusCommand();
 std::unique_ptr<Command> BatchesCommand();
 std::unique_ptr<Command> CancelCommand();

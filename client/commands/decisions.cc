@@ -1,27 +1,30 @@
 // The commands by which the staff change marks, and see who has: student, rejudge and history.
 
+#include <absl/status/statusor.h>
 #include <absl/strings/str_cat.h>
 
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "client/commands/assignment_flags.h"
 #include "client/commands/batch_command.h"
-#include "client/commands/commands.h"
-#include "client/commands/gradebook_output.h"
-#include "client/commands/own_worker.h"
-#include "client/rpc/grading_client.h"
+#include "client/commands/command_line.h"
+#include "client/commands/gradebook_flags.h"
+#include "client/rpc/connect.h"
+#include "client/rpc/grading_calls.h"
 #include "client/terminal/assignment_table.h"
-#include "engine/text/counted.h"
-#include "engine/text/utf8.h"
+#include "client/terminal/console.h"
+#include "client/terminal/exit_code.h"
+#include "client/terminal/listing.h"
 #include "proto/batch_id.h"
 #include "proto/limits.h"
+#include "proto/print/text.h"
+#include "proto/rpc/connection.h"
 #include "proto/sizes.h"
+#include "proto/support/flags.h"
 #include "proto/support/status_macros.h"
 #include "proto/times.h"
-#include "service/input/settings.h"
 
 namespace blizzard::client {
 namespace {
@@ -75,15 +78,14 @@ class DecideOnStudent final : public BatchCommand {
     *request.mutable_decision() = Decided();
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
     if (request.decision().ByteSizeLong() > 0 || submission_ || (reason_ && !free_space_)) {
-      ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::UpdateStudentResponse>(request));
+      ASSIGN_OR_RETURN(const auto reply, connection.Call(&GradingStub::UpdateStudent, request));
       for (const std::string& warning : reply.warnings()) console.Say("warning: " + warning);
       if (!reply.has_event()) console.Say("that changes nothing, so it is not recorded");
     }
     if (free_space_) RETURN_IF_ERROR(FreeSpace(connection, request, console));
     if (wait_) {
-      ASSIGN_OR_RETURN(const auto worker,
-                       OwnWorker::ForDatabase(connection, connection_options(), id_));
-      RETURN_IF_ERROR(GradingWait(connection, worker.get(), console).ForRow(id_, name).status());
+      ASSIGN_OR_RETURN(const auto worker, WorkerForDatabase(connection, connection_options(), id_));
+      RETURN_IF_ERROR(GradingWait{connection, worker.get(), console}.ForRow(id_, name).status());
     }
     ASSIGN_OR_RETURN(const auto student, GetStudent(connection, id_, name));
     return PrintAndExit(console, ShowStudent(name, student, format_), ExitCode::kPassed);
@@ -96,7 +98,7 @@ class DecideOnStudent final : public BatchCommand {
     request.set_assignment_id(whose.assignment_id());
     request.set_student(whose.student());
     request.set_reason(whose.reason());
-    ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::FreeSpaceResponse>(request));
+    ASSIGN_OR_RETURN(const auto reply, connection.Call(&GradingStub::FreeSpace, request));
     console.Say(absl::StrCat("deleted ", Counted(reply.deleted_ids_size(), "submission"),
                              ", and freed ", SizeText(reply.freed_bytes())));
     return absl::OkStatus();
@@ -152,10 +154,11 @@ class Rejudge final : public BatchCommand {
     request.set_student(StudentName(name_.value_or("")));
     request.set_reason(EscapeNonUtf8(reason_.value_or("")));
     request.set_request_id(NewBatchId());
-    RETURN_IF_ERROR(connection.Call<v1::RejudgeResponse>(request).status());
+    RETURN_IF_ERROR(connection.Call(&GradingStub::Rejudge, request).status());
     if (wait_) {
-      return ShowGradebook(connection, connection_options(),
-                           {.id = id_, .wait = true, .student = request.student()}, {}, console);
+      v1::ExportGradebookRequest wanted = GradebookOf(id_, /*wait=*/true);
+      if (name_) wanted.mutable_only()->add_names(request.student());
+      return ShowGradebook(connection, connection_options(), wanted, {}, console);
     }
     console.Say("rejudging; gradebook " + id_ + " --wait gives the new marks");
     return ExitCode::kPassed;
@@ -184,15 +187,16 @@ class History final : public BatchCommand {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
-    std::vector<v1::Event> events;
+    Listing listing = EventListing(format_, console);
     v1::ListEventsRequest request;
     request.set_assignment_id(id_);
-    do {
-      ASSIGN_OR_RETURN(const auto page, connection.Call<v1::ListEventsResponse>(request));
-      events.insert(events.end(), page.events().begin(), page.events().end());
-      request.set_page_token(page.next_page_token());
-    } while (!request.page_token().empty());
-    return PrintAndExit(console, EventList(events, format_, console.colour()), ExitCode::kPassed);
+    RETURN_IF_ERROR(
+        ForEachPage(connection, &GradingStub::ListEvents, request, [&](const auto& page) {
+          for (const v1::Event& event : page.events()) AddTo(listing, event);
+          return absl::OkStatus();
+        }));
+    RETURN_IF_ERROR(listing.Finish());
+    return ExitCode::kPassed;
   }
 
  private:

@@ -1,38 +1,31 @@
-#include <absl/strings/str_join.h>
+#include <absl/status/statusor.h>
 
+#include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "blizzard/codes.h"
 #include "client/commands/batch_command.h"
-#include "client/commands/commands.h"
+#include "client/commands/command_line.h"
 #include "client/commands/shared_flags.h"
-#include "client/rpc/transfer.h"
-#include "client/terminal/output_file.h"
-#include "client/terminal/replay_text.h"
-#include "engine/text/utf8.h"
+#include "client/files/send.h"
+#include "client/files/snapshot.h"
+#include "client/rpc/connect.h"
+#include "client/terminal/console.h"
+#include "client/terminal/exit_code.h"
 #include "proto/batch_id.h"
+#include "proto/files/file_role.h"
+#include "proto/files/output_file.h"
 #include "proto/limits.h"
+#include "proto/print/text.h"
+#include "proto/report.h"
+#include "proto/rpc/batch_calls.h"
+#include "proto/rpc/connection.h"
+#include "proto/support/flags.h"
 #include "proto/support/status_macros.h"
-#include "service/files/file_name.h"
-#include "service/judge/judge_case.h"
-#include "service/judge/wording.h"
-#include "service/web/saved_pages.h"
 
 namespace blizzard::client {
 namespace {
-
-absl::StatusOr<const lab::Mistake*> FindMistake(const std::optional<std::string>& name,
-                                                Rules rules) {
-  if (!name) return nullptr;
-  if (const lab::Mistake* const mistake = lab::MistakeNamed(*name, rules)) return mistake;
-  std::vector<std::string> names;
-  for (const lab::Mistake* known : lab::KnownMistakes(rules)) names.emplace_back(known->name);
-  return absl::InvalidArgumentError("--mistake: " + Quoted(*name) + " is not one of " +
-                                    absl::StrJoin(names, ", "));
-}
 
 class Explain final : public BatchCommand {
  public:
@@ -54,79 +47,70 @@ class Explain final : public BatchCommand {
                   index_);
     flags.AtMostOne({"--case", "--index"});
     flags.Text({"--mistake", "NAME", "Show a known mistake beside the right play"}, mistake_);
-    flags.Text({"--html", "FILE", "Write a page in place of the text"}, report_.output);
+    flags.Text({"--html", "FILE", "Write a page in place of the text"}, page_file_);
     flags.Choices({"--steps", "PHASES", "Which to print; by default all but close-up"},
-                  PhaseNames(), style_.phases);
-    flags.Switch("--line", "Print the marbles in spiral order, not the board", style_.as_line);
-    DeclareRules(flags, case_options_);
+                  PhaseNames(), phases_);
+    flags.Switch("--line", "Print the marbles in spiral order, not the board", as_line_);
+    DeclareRules(flags, reading_);
     flags.AtMostOne({"--batch", "--rules"});
     for (const char* text_only : {"--steps", "--line"}) flags.AtMostOne({"--html", text_only});
     DeclareConnection(flags);
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    if (style_.phases.empty()) style_.phases = {"strike", "explosion", "transform"};
-    ASSIGN_OR_RETURN(const v1::Case test, batch_ ? FromBatch(console) : FromFile(console));
-    const v1::CaseResult result = service::JudgeCase(test, 0);
-    if (!result.has_score()) {
-      console.Say(service::WhyFailed(result));
-      return result.error().code() == codes::kNoCase ? ExitCode::kUsage : ExitCode::kFailed;
-    }
-    for (const std::string& warning : service::Warnings(result)) console.Say("warning: " + warning);
-    const Puzzle puzzle = service::ReadCase(test)->puzzle;
-    ASSIGN_OR_RETURN(const lab::Mistake* const mistake, FindMistake(mistake_, puzzle.rules()));
-    const Checked<lab::Replay> replay = lab::RecordReplay(puzzle, mistake);
-    if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
-    RETURN_IF_ERROR(report_.output ? WritePage(test, result, *replay, console)
-                                   : PrintReplay(puzzle, *replay, style_, console));
-    return ExitCode::kPassed;
+    if (page_file_) RETURN_IF_ERROR(CheckOutputPath(*page_file_));
+    // A file needs no server, so the full build does not send it to the one in BLIZZARD_SERVER.
+    ASSIGN_OR_RETURN(
+        const Connection connection,
+        batch_ || !Local().ok() ? Connect(console) : client::Connect({}, Need::kJudging, console));
+    ASSIGN_OR_RETURN(v1::ExplainRequest request,
+                     batch_ ? FromBatch(connection) : FromFile(connection, console));
+    request.set_mistake(EscapeNonUtf8(mistake_.value_or("")));
+    request.set_format(page_file_ ? "html" : "text");
+    request.mutable_phases()->Add(phases_.begin(), phases_.end());
+    request.set_as_line(as_line_);
+    request.set_colour(console.colour());
+    ASSIGN_OR_RETURN(const auto reply, connection.Call(&JudgeStub::Explain, request));
+    console.SayEach(reply.notes());
+    if (!reply.result().has_score()) return ExitCode::kFailed;
+
+    if (!page_file_)
+      return PrintAndExit(console, reply.text() + reply.conclusion() + '\n', ExitCode::kPassed);
+    if (*page_file_ == "-" || console.WritesTo(*page_file_))
+      return PrintAndExit(console, reply.text(), ExitCode::kPassed);
+    RETURN_IF_ERROR(SaveFile(*page_file_, reply.text()));
+    return PrintAndExit(console,
+                        reply.conclusion() + " The replay is in " + Printable(*page_file_) + '\n',
+                        ExitCode::kPassed);
   }
 
  private:
-  absl::StatusOr<v1::Case> FromBatch(Console& console) const {
-    if (!case_name_ && index_ < 0) return absl::InvalidArgumentError("give --case or --index too");
-    RETURN_IF_ERROR(CheckReportPath(report_));
-    ASSIGN_OR_RETURN(const Connection connection, Connect(console));
-    ASSIGN_OR_RETURN(const v1::Batch batch, GetBatch(connection, *batch_));
-    const absl::StatusOr<v1::GetCaseResultResponse> reply =
-        connection.Call<v1::GetCaseResultResponse>(CaseRequest(*batch_, case_name_, index_));
-    if (!reply.ok()) return WhyNoCase(reply.status(), batch);
-    return reply->input();
-  }
-
-  absl::StatusOr<v1::Case> FromFile(Console& console) const {
-    const std::string path = path_.value_or(std::string(kStandardInput));
-    ASSIGN_OR_RETURN(CaseFiles files, FindCases({path}, report_, console));
-    const ChunkSource cases = ReadCases(std::move(files), case_options_);
-    std::string first_name;
-    int index = 0;
-    for (Chunk chunk; !chunk.last;) {
-      ASSIGN_OR_RETURN(chunk, cases());
-      if (index == 0) first_name = chunk.cases[0].name();
-      if (!case_name_ && index_ < 0) {
-        if (chunk.last && chunk.cases.size() == 1) return chunk.cases[0];
-        break;
-      }
-      for (const v1::Case& test : chunk.cases) {
-        if (case_name_ ? test.name() == CaseName(*case_name_) : index == index_) return test;
-        ++index;
-      }
-    }
-    return absl::InvalidArgumentError(
-        path + (case_name_ || index_ >= 0 ? " holds no such case" : " holds several cases") +
-        "; choose one with --index, or with --case and a name such as " + first_name);
-  }
-
-  absl::Status WritePage(const v1::Case& test, const v1::CaseResult& result,
-                         const lab::Replay& replay, Console& console) const {
+  absl::StatusOr<v1::ExplainRequest> FromBatch(const Connection& connection) const {
+    v1::GetCaseResultRequest wanted;
+    wanted.set_batch_id(batch_.value_or(""));
+    wanted.set_include_input(true);
+    if (!ChooseCase(case_name_, index_, wanted))
+      return absl::InvalidArgumentError("give --case or --index too");
+    ASSIGN_OR_RETURN(const v1::Batch batch, GetBatch(connection, wanted.batch_id()));
+    const auto found = connection.Call(&BatchStub::GetCaseResult, wanted);
+    // If a closed batch has no such case, the user's argument was wrong.
+    if (absl::IsNotFound(found.status()) && batch.state() != v1::Batch::STATE_OPEN)
+      return absl::InvalidArgumentError(found.status().message());
+    RETURN_IF_ERROR(found.status());
     v1::ExplainRequest request;
-    *request.mutable_input() = test;
-    request.set_mistake(mistake_.value_or(""));
-    ASSIGN_OR_RETURN(const std::string page, service::ReplayPage(request, result));
-    const std::string& path = *report_.output;
-    if (path == "-" || console.WritesTo(path)) return console.Print(page);
-    RETURN_IF_ERROR(SaveFile(path, page));
-    return console.Print(ReplayOutcome(replay) + " The replay is in " + Printable(path) + '\n');
+    *request.mutable_input() = found->input();
+    return request;
+  }
+
+  absl::StatusOr<v1::ExplainRequest> FromFile(const Connection& connection,
+                                              Console& console) const {
+    v1::ExplainRequest request;
+    Arguments tests = {Arguments::Kind::kTests, {path_.value_or(std::string(kStandardInput))}};
+    if (page_file_) tests.reserved = {*page_file_};
+    ASSIGN_OR_RETURN(*request.mutable_files(), SendFiles(connection, tests, console));
+    *request.mutable_reading() = reading_.options();
+    ChooseCase(case_name_, index_, request);
+    return request;
   }
 
   std::optional<std::string> path_;
@@ -134,9 +118,10 @@ class Explain final : public BatchCommand {
   std::optional<std::string> case_name_;
   int index_ = -1;
   std::optional<std::string> mistake_;
-  ReplayStyle style_;
-  CaseOptions case_options_;
-  ReportOptions report_;  // Only for the page's path.
+  std::optional<std::string> page_file_;
+  std::vector<std::string> phases_;
+  bool as_line_ = false;
+  ReadFlags reading_;
 };
 
 }  // namespace

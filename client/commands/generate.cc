@@ -1,26 +1,52 @@
+#include <absl/status/statusor.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
+#include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <vector>
 
-#include "client/commands/bounds_flags.h"
-#include "client/commands/case_saver.h"
-#include "client/commands/commands.h"
-#include "client/commands/package_writer.h"
+#include "client/commands/command_line.h"
 #include "client/commands/shared_flags.h"
-#include "engine/lab/generator.h"
-#include "engine/text/counted.h"
-#include "engine/text/utf8.h"
+#include "client/files/save.h"
+#include "client/rpc/connect.h"
+#include "client/terminal/console.h"
+#include "client/terminal/exit_code.h"
+#include "client/terminal/report_output.h"
+#include "proto/hand_in.h"
+#include "proto/limits.h"
+#include "proto/local.h"
+#include "proto/print/text.h"
+#include "proto/support/flags.h"
 #include "proto/support/status_macros.h"
-#include "service/files/file_name.h"
 
 namespace blizzard::client {
 namespace {
 
-constexpr int kMaxGenerated = 1'000'000;
-constexpr int kGeneratedTogether = 100;
+// Counts the files in a package that a judge would read. Solutions are the setter's to add.
+int CountJudged(const std::filesystem::path& folder) {
+  int count = 0;
+  for (const char* part :
+       {"data", "output_validator", "output_validators", "problem_statement", "statement"}) {
+    std::error_code error;
+    for (std::filesystem::recursive_directory_iterator entry(folder / part, error), end;
+         entry != end; entry.increment(error))
+      count += entry->is_directory(error) ? 0 : 1;
+  }
+  return count;
+}
+
+int CountInputs(const std::string& folder) {
+  int count = 0;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; entry != end;
+       entry.increment(error))
+    count += entry->path().extension() == ".in" ? 1 : 0;
+  return count;
+}
 
 class Generate final : public Command {
  public:
@@ -43,11 +69,10 @@ class Generate final : public Command {
     flags.Integer({"--count", "N", "How many; by default a set of up to 100 that catches most"}, 1,
                   kMaxGenerated, count_);
     DeclareSeed(flags, seed_);
-    flags.Choices({"--family", "NAME", "Only cases of these families; may be repeated"},
-                  lab::FamilyNames(), families_);
+    flags.List({"--family", "NAME", "Only cases of these families; may be repeated"}, families_);
     for (const char* name : {"--output", "--count", "--family"})
       flags.AtMostOne({"--package", name});
-    bounds_.Declare(flags);
+    DeclareSizeLimits(flags, *request_.mutable_limits());
     DeclareRules(flags, options_);
     flags.Switch("--force", "Replace files of the same names that hold other cases", force_);
   }
@@ -55,86 +80,54 @@ class Generate final : public Command {
   absl::StatusOr<ExitCode> Run(Console& console) override {
     if (!folder_ && !package_)
       return absl::InvalidArgumentError("--output or --package is required");
-    const Rules rules = options_.rules();
-    const lab::Recipe recipe = {static_cast<uint64_t>(seed_), rules, families_,
-                                bounds_.Under(rules)};
-    console.SayEach(bounds_.Notes(rules));
-    if (package_) {
-      const PackageFormat format =
-          package_format_ == "legacy" ? PackageFormat::kLegacy : PackageFormat::kCurrent;
-      ASSIGN_OR_RETURN(const WrittenPackage written,
-                       WritePackage(*package_, recipe, format, force_));
-      if (written.left_over > 0) {
-        console.Say("warning: the package also holds " + Counted(written.left_over, "other file") +
-                    " from before, which a judge will read too");
-      }
-      return PrintAndExit(console,
-                          absl::StrCat("Wrote a package with ", Counted(written.cases, "case"),
-                                       " to ", Printable(*package_), "\n"),
-                          ExitCode::kPassed);
-    }
-    lab::Generator generator(recipe);
-    int written = 0;
-    do {
-      std::vector<lab::Generated> cases =
-          count_ > 0 ? generator.Take(std::min(count_ - written, kGeneratedTogether))
-                     : generator.TakeDefaultSet();
-      if (cases.empty()) break;
-      lab::SortByCost(cases);
-      RETURN_IF_ERROR(Save(cases, written));
-      written += static_cast<int>(cases.size());
-      console.ShowProgress(static_cast<double>(written) / std::max(count_, 1), written, "written");
-    } while (written < count_);
+    ASSIGN_OR_RETURN(const LocalWork* const local, Local());
+    request_.set_count(count_);
+    request_.set_seed(seed_);
+    request_.mutable_families()->Add(families_.begin(), families_.end());
+    request_.set_rules(options_.options().rules());
+    if (package_) request_.set_package_format(package_format_);
 
-    if (written == 0) {
-      return absl::InvalidArgumentError(
-          "those families have no case with that --size and --spells");
+    const std::string folder = package_.value_or(folder_.value_or(""));
+    int cases = 0;
+    int judged = 0;
+    ReportOutput output(console);
+    // A part is checked whole, so that a refused set leaves nothing half written.
+    output.OnFiles([&](const Files& files) {
+      for (const v1::File& file : files) {
+        const std::string& name = file.name();
+        cases += name.ends_with(".in") ? 1 : 0;
+        judged += name.starts_with("data/") || name.starts_with("output_") ||
+                          absl::StrContains(name, "statement/")
+                      ? 1
+                      : 0;
+      }
+      if (!force_) RETURN_IF_ERROR(CheckReplacesNothing(folder, files));
+      return SaveFiles(folder, files);
+    });
+    RETURN_IF_ERROR(local->generate(request_, output.sink()));
+
+    if (const int others = package_ ? CountJudged(folder) - judged : CountInputs(folder) - cases;
+        others > 0) {
+      console.Say(package_ ? "warning: the package also holds " + Counted(others, "other file") +
+                                 " from before, which a judge will read too"
+                           : "warning: the folder also holds " + Counted(others, "other .in file"));
     }
-    if (written < count_) console.Say("found no more different cases of that kind");
-    if (const int others = InputsInFolder() - written; others > 0) {
-      console.Say("warning: the folder also holds " + Counted(others, "other .in file"));
-    }
-    return PrintAndExit(
-        console,
-        absl::StrCat("Wrote ", Counted(written, "case"), " to ", Printable(*folder_), "\n"),
-        ExitCode::kPassed);
+    return PrintAndExit(console,
+                        absl::StrCat("Wrote ", package_ ? "a package with " : "",
+                                     Counted(cases, "case"), " to ", Printable(folder), "\n"),
+                        ExitCode::kPassed);
   }
 
  private:
-  int InputsInFolder() const {
-    int inputs = 0;
-    Disk().List(AsFolder(*folder_),
-                [&](std::string_view name) { inputs += name.ends_with(".in"); });
-    return inputs;
-  }
-
-  // All are checked first, so that a refused default set leaves nothing half written.
-  absl::Status Save(const std::vector<lab::Generated>& cases, int number) const {
-    std::vector<std::pair<std::string, CaseTexts>> files;
-    for (const auto& [name, draft] : cases) {
-      const auto& [stem, texts] =
-          files.emplace_back(AsFolder(*folder_) + NumberedName(++number, count_, name),
-                             CaseTexts(draft, options_.rules()));
-      if (!force_ && texts.WouldReplace(stem)) {
-        return absl::AlreadyExistsError(
-            stem + ".in or its answer holds something else; choose another folder, or add --force");
-      }
-    }
-    for (const auto& [stem, texts] : files) {
-      RETURN_IF_ERROR(texts.Save(stem));
-    }
-    return absl::OkStatus();
-  }
-
+  v1::GenerateRequest request_;
   std::optional<std::string> folder_;
   std::optional<std::string> package_;
   std::string package_format_ = "legacy";
   int count_ = 0;  // 0 if not given.
   int seed_ = 1;
   std::vector<std::string> families_;
-  BoundsFlags bounds_;
   bool force_ = false;
-  CaseOptions options_;
+  ReadFlags options_;
 };
 
 }  // namespace

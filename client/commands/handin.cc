@@ -1,47 +1,32 @@
-#include <absl/strings/ascii.h>
+#include <absl/status/statusor.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_join.h>
 
-#include <filesystem>
 #include <memory>
 #include <string>
-#include <system_error>
 #include <vector>
 
 #include "client/commands/assignment_flags.h"
 #include "client/commands/batch_command.h"
-#include "client/commands/commands.h"
-#include "client/commands/own_worker.h"
-#include "client/commands/stored_batch.h"
-#include "client/rpc/grading_client.h"
+#include "client/commands/command_line.h"
+#include "client/commands/shared_flags.h"
+#include "client/files/send.h"
+#include "client/files/snapshot.h"
+#include "client/rpc/connect.h"
+#include "client/rpc/grading_calls.h"
+#include "client/rpc/reports.h"
 #include "client/terminal/assignment_table.h"
+#include "client/terminal/console.h"
+#include "client/terminal/exit_code.h"
+#include "client/terminal/report_output.h"
+#include "proto/batch_id.h"
+#include "proto/local.h"
+#include "proto/print/words.h"
+#include "proto/rpc/connection.h"
+#include "proto/support/flags.h"
 #include "proto/support/status_macros.h"
-#include "service/input/source_reader.h"
 
 namespace blizzard::client {
 namespace {
-
-// Several files keep their places below the nearest folder that holds them all.
-absl::StatusOr<Files> ReadNamedFiles(const std::vector<std::string>& paths,
-                                     const service::Languages& languages) {
-  namespace fs = std::filesystem;
-  if (paths.size() == 1) return ReadFiles(paths[0], languages);
-  std::error_code error;
-  const auto full = [&error](const std::string& path) {
-    return fs::absolute(path, error).lexically_normal();
-  };
-  fs::path top = full(paths[0]).parent_path();
-  for (const std::string& path : paths) {
-    if (!fs::is_regular_file(path, error))
-      return absl::InvalidArgumentError(path +
-                                        " is not a file; a folder or an archive must come alone");
-    while (*full(path).lexically_relative(top).begin() == "..") top = top.parent_path();
-  }
-  std::vector<UploadedFile> files;
-  files.reserve(paths.size());
-  for (const std::string& path : paths) files.push_back({path, full(path).lexically_relative(top)});
-  return ReadUploads(Disk(), files, languages);
-}
 
 class HandIn final : public BatchCommand {
  public:
@@ -62,16 +47,21 @@ class HandIn final : public BatchCommand {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    RETURN_IF_ERROR(CheckReportNeedsWait(report_options_, wait_));
-    RETURN_IF_ERROR(CheckReportPath(report_options_));
-    v1::CreateSubmissionRequest request = HandInRequest(id_, StudentName(student_));
-    ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
+    RETURN_IF_ERROR(report_options_.CheckNeedsWait(wait_));
+    v1::ExportBatchRequest results;
+    ASSIGN_OR_RETURN(ReportOutput output, report_options_.Open(results, console));
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
-    ASSIGN_OR_RETURN(*request.mutable_files(), ReadSubmission(connection, request.student()));
+    v1::CreateSubmissionRequest request;
+    request.set_assignment_id(id_);
+    request.set_student(StudentName(student_));
+    request.set_request_id(NewBatchId());
+    request.set_require_program(true);
+    ASSIGN_OR_RETURN(*request.mutable_files(),
+                     SendFiles(connection, {Arguments::Kind::kHandIn, paths_}, console));
     ASSIGN_OR_RETURN(const std::unique_ptr<OwnWorker> worker,
-                     wait_ ? OwnWorker::ForDatabase(connection, connection_options()) : nullptr);
+                     wait_ ? WorkerForDatabase(connection, connection_options()) : nullptr);
     if (worker) request.set_worker(worker->name());
-    ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::CreateSubmissionResponse>(request));
+    ASSIGN_OR_RETURN(const auto reply, connection.Call(&GradingStub::CreateSubmission, request));
     if (!reply.note().empty()) console.Say("taken from the staff, although " + reply.note());
     if (!wait_) {
       console.Say("handed in; this is the submission's id, and gradebook " + id_ +
@@ -79,8 +69,11 @@ class HandIn final : public BatchCommand {
       return PrintAndExit(console, reply.submission().id() + '\n', ExitCode::kPassed);
     }
 
-    const GradingWait wait(connection, worker.get(), console, &request);
-    ASSIGN_OR_RETURN(const v1::Submission graded, wait.ForSubmission(reply.submission()));
+    const auto take_back = [&](const std::string& /*student*/) {
+      return connection.Call(&GradingStub::CreateSubmission, request).status();
+    };
+    const GradingWait wait = {connection, worker.get(), console, take_back};
+    ASSIGN_OR_RETURN(const v1::Submission graded, wait.ForSubmission(id_, reply.submission().id()));
     // Nobody else would run the earlier submissions that this one's result has called for.
     if (worker) RETURN_IF_ERROR(wait.ForRow(id_, graded.student()).status());
     const std::string it = "submission " + graded.id();
@@ -89,12 +82,11 @@ class HandIn final : public BatchCommand {
       return worker && worker->lacked_a_toolchain() ? absl::FailedPreconditionError(why)
                                                     : absl::AbortedError(why);
     }
-    ASSIGN_OR_RETURN(const v1::Batch batch, GetBatch(connection, graded.batch_id()));
-    ASSIGN_OR_RETURN(const ExitCode code,
-                     ReportBatch(connection, batch, {}, /*wait=*/false, report, console));
-    console.Say(absl::StrCat(it, " has ", service::PointsText(graded.points()), " of ",
-                             service::PointsText(graded.max_points()),
-                             " points; its results are the batch ", graded.batch_id()));
+    results.set_batch_id(graded.batch_id());
+    ASSIGN_OR_RETURN(const ExitCode code, output.Finish(FetchReport(connection, results, output)));
+    console.Say(absl::StrCat(it, " has ", PointsText(graded.points()), " of ",
+                             PointsText(graded.max_points()), " points; its results are the batch ",
+                             graded.batch_id()));
     ASSIGN_OR_RETURN(const auto student, GetStudent(connection, id_, graded.student()));
     if (!graded.counts() || student.row().overridden())
       console.Say(StandingText(graded.student(), student));
@@ -102,26 +94,11 @@ class HandIn final : public BatchCommand {
   }
 
  private:
-  absl::StatusOr<Files> ReadSubmission(const Connection& connection,
-                                       const std::string& student) const {
-    ASSIGN_OR_RETURN(const v1::Assignment assignment, GetAssignment(connection, id_));
-    const service::Languages languages(assignment.settings());
-    absl::StatusOr<Files> files = ReadNamedFiles(paths_, languages);
-    absl::Status fault = files.status();
-    if (fault.ok())
-      fault =
-          service::CheckHoldsProgram(*files, languages, SettingsOf(student, assignment.marking()));
-    if (fault.ok()) fault = CheckFiles(*files);
-    if (fault.ok()) return files;
-    return absl::InvalidArgumentError(
-        absl::StrCat("cannot hand in ", absl::StrJoin(paths_, ", "), ": ", fault.message()));
-  }
-
   std::string id_;
   std::vector<std::string> paths_;
   std::string student_;
   bool wait_ = false;
-  ReportOptions report_options_;
+  ReportFlags report_options_;
 };
 
 }  // namespace

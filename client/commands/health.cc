@@ -1,8 +1,15 @@
+#include <absl/status/statusor.h>
+
 #include <memory>
 
 #include "client/commands/batch_command.h"
-#include "client/commands/commands.h"
-#include "grpc/health/v1/health.pb.h"
+#include "client/commands/command_line.h"
+#include "client/rpc/connect.h"
+#include "client/terminal/console.h"
+#include "client/terminal/exit_code.h"
+#include "grpc/health/v1/health.grpc.pb.h"
+#include "proto/rpc/connection.h"
+#include "proto/support/flags.h"
 #include "proto/support/status_macros.h"
 
 namespace blizzard::client {
@@ -26,7 +33,8 @@ class Health final : public BatchCommand {
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
     grpc::health::v1::HealthCheckRequest request;
     request.set_service("blizzard.v1.BatchService");
-    ASSIGN_OR_RETURN(const auto reply, connection.Call<HealthCheckResponse>(request));
+    ASSIGN_OR_RETURN(const auto reply,
+                     connection.Call(&grpc::health::v1::Health::Stub::Check, request));
     if (reply.status() == HealthCheckResponse::SERVING)
       return PrintAndExit(console, "serving\n", ExitCode::kPassed);
     return absl::UnavailableError(

@@ -1,6 +1,6 @@
+#include <absl/status/statusor.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/strip.h>
 
 #include <algorithm>
 #include <memory>
@@ -10,15 +10,17 @@
 
 #include "client/commands/assignment_flags.h"
 #include "client/commands/batch_command.h"
-#include "client/commands/class_list.h"
-#include "client/commands/commands.h"
+#include "client/commands/command_line.h"
 #include "client/commands/shared_flags.h"
-#include "client/rpc/grading_client.h"
-#include "engine/text/counted.h"
-#include "engine/text/utf8.h"
-#include "proto/limits.h"
+#include "client/files/send.h"
+#include "client/rpc/connect.h"
+#include "client/rpc/grading_calls.h"
+#include "client/terminal/console.h"
+#include "client/terminal/exit_code.h"
+#include "proto/print/text.h"
+#include "proto/rpc/connection.h"
+#include "proto/support/flags.h"
 #include "proto/support/status_macros.h"
-#include "service/report/format.h"
 
 namespace blizzard::client {
 namespace {
@@ -29,14 +31,6 @@ absl::Status CheckPagesUrl(const std::string& url) {
       url.find_first_of("#?") == std::string::npos)
     return absl::OkStatus();
   return absl::InvalidArgumentError("it is not like https://judge.example.edu");
-}
-
-v1::LinkHolder HolderOfRow(const v1::Submission& row) {
-  v1::LinkHolder holder;
-  holder.set_student(row.student());
-  holder.set_site(row.site());
-  holder.set_site_id(row.site_id());
-  return holder;
 }
 
 class Links final : public BatchCommand {
@@ -80,50 +74,25 @@ class Links final : public BatchCommand {
   }
 
  private:
-  // Someone who is in the gradebook already keeps that row.
-  absl::StatusOr<std::vector<v1::LinkHolder>> FindHolders(const Connection& connection) const {
-    v1::GetGradebookRequest request;
-    request.set_assignment_id(id_);
-    ASSIGN_OR_RETURN(const v1::GetGradebookResponse book,
-                     GradebookAt(connection).ReadGradebook(request));
-    std::vector<v1::Submission> rows;
-    if (roster_) {
-      ASSIGN_OR_RETURN(const Roster roster, Roster::Read(*roster_));
-      ASSIGN_OR_RETURN(rows, RowsOfRoster(roster, {book.rows().begin(), book.rows().end()}));
-    }
-    for (const std::string& name : names_) {
-      const auto known = std::ranges::find(book.rows(), name, &v1::Submission::student);
-      rows.push_back(known == book.rows().end() ? v1::Submission() : *known);
-      rows.back().set_student(name);
-    }
-    std::vector<v1::LinkHolder> holders(rows.size());
-    std::ranges::transform(rows, holders.begin(), HolderOfRow);
-    return holders;
-  }
-
   absl::StatusOr<std::string> Create(const Connection& connection) const {
-    ASSIGN_OR_RETURN(const std::vector<v1::LinkHolder> holders, FindHolders(connection));
     v1::CreateLinksRequest request;
     request.set_assignment_id(id_);
-    ASSIGN_OR_RETURN(const auto server, connection.Call<v1::CreateLinksResponse>(request));
-    const std::string url(absl::StripSuffix(url_.value_or(server.pages_url()), "/"));
-    if (url.empty()) {
-      return absl::InvalidArgumentError(
-          "the links would lead nowhere; start the server with --http-listen, or give --url");
+    request.set_url(url_.value_or(""));
+    if (roster_) {
+      ASSIGN_OR_RETURN(*request.mutable_roster(), SendFile(connection, *roster_));
     }
-    std::string csv = "student,url\n";
-    for (auto next = holders.begin(); next != holders.end(); next += request.holders_size()) {
-      request.mutable_holders()->Assign(
-          next, next + std::min<ptrdiff_t>(kMaxCasesPerMessage, holders.end() - next));
-      ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::CreateLinksResponse>(request));
-      if (reply.tokens_size() != request.holders_size())
-        return absl::DataLossError("the server left out some links");
-      for (int i = 0; i < reply.tokens_size(); ++i) {
-        absl::StrAppend(&csv, service::CsvText(next[i].student()), ",",
-                        service::CsvText(url + "/#token=" + reply.tokens(i)), "\n");
-      }
+    for (const std::string& name : names_) {
+      // Someone who is in the gradebook already keeps their course site's id.
+      const auto known = GetStudent(connection, id_, name);
+      if (!absl::IsNotFound(known.status())) RETURN_IF_ERROR(known.status());
+      v1::LinkHolder& holder = *request.add_holders();
+      holder.set_student(name);
+      if (!known.ok()) continue;
+      holder.set_site(known->row().site());
+      holder.set_site_id(known->row().site_id());
     }
-    return csv;
+    ASSIGN_OR_RETURN(const auto reply, connection.Call(&GradingStub::CreateLinks, request));
+    return reply.text();
   }
 
   absl::StatusOr<std::string> Revoke(const Connection& connection) const {
@@ -131,7 +100,7 @@ class Links final : public BatchCommand {
     request.set_assignment_id(id_);
     request.mutable_students()->Add(names_.begin(), names_.end());
     request.set_all(all_);
-    ASSIGN_OR_RETURN(const auto reply, connection.Call<v1::RevokeLinksResponse>(request));
+    ASSIGN_OR_RETURN(const auto reply, connection.Call(&GradingStub::RevokeLinks, request));
     const std::vector<std::string> whose = all_ ? std::vector{id_} : names_;
     std::string text;
     for (int i = 0; i < std::min<int>(reply.revoked_size(), static_cast<int>(whose.size())); ++i) {

@@ -1,21 +1,28 @@
-#include <absl/time/clock.h>
+#include <absl/status/statusor.h>
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "client/commands/batch_command.h"
-#include "client/commands/commands.h"
-#include "client/commands/gradebook_output.h"
+#include "client/commands/command_line.h"
+#include "client/commands/gradebook_flags.h"
 #include "client/commands/shared_flags.h"
-#include "client/commands/stored_batch.h"
-#include "client/rpc/grading_client.h"
-#include "client/terminal/batch_table.h"
-#include "engine/text/utf8.h"
+#include "client/rpc/connect.h"
+#include "client/rpc/grading_calls.h"
+#include "client/rpc/reports.h"
+#include "client/terminal/console.h"
+#include "client/terminal/exit_code.h"
+#include "client/terminal/report_output.h"
 #include "proto/limits.h"
+#include "proto/print/text.h"
+#include "proto/print/words.h"
+#include "proto/rpc/batch_calls.h"
+#include "proto/rpc/connection.h"
+#include "proto/support/flags.h"
 #include "proto/support/status_macros.h"
-#include "service/judge/wording.h"
 
 namespace blizzard::client {
 namespace {
@@ -35,8 +42,7 @@ class ShowResults final : public BatchCommand {
     flags.Integer({"--index", "N", "The same for the case at this index, from 0"}, 0,
                   kMaxCasesPerBatch - 1, index_);
     std::vector<std::string> names;
-    for (const v1::Verdict verdict : service::AllVerdicts())
-      names.push_back(service::VerdictName(verdict));
+    for (const v1::Verdict verdict : AllVerdicts()) names.push_back(VerdictName(verdict));
     flags.Choices(
         {"--verdict", "VERDICT", "Show only these, such as wrong_answer; may be repeated"}, names,
         verdict_names_);
@@ -47,67 +53,40 @@ class ShowResults final : public BatchCommand {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    RETURN_IF_ERROR(CheckReportPath(report_options_));
     report_options_.all = report_options_.all || !verdict_names_.empty();
-    ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
-    ASSIGN_OR_RETURN(const Connection connection, Connect(console));
-    v1::GetBatchRequest request;
+    v1::ExportBatchRequest request;
     request.set_batch_id(id_);
-    const auto found = connection.Call<v1::GetBatchResponse>(request);
-    if (absl::IsNotFound(found.status()) && IsAssignment(connection, id_))
-      return ShowClass(connection, console);
-    RETURN_IF_ERROR(found.status());
-    if (found->has_superseded_by()) console.Say(WhatSupersedes(*found));
-    if (case_name_ || index_ >= 0) return ShowOne(connection, report);
-    const v1::Batch& batch = found->batch();
-    if (wait_ && batch.state() == v1::Batch::STATE_OPEN) console.Say(WhyIncomplete(batch));
-    std::vector<v1::Verdict> verdicts;
-    for (const v1::Verdict verdict : service::AllVerdicts()) {
-      if (std::ranges::count(verdict_names_, service::VerdictName(verdict)) > 0)
-        verdicts.push_back(verdict);
+    request.set_wait(wait_);
+    for (const v1::Verdict verdict : AllVerdicts()) {
+      if (std::ranges::count(verdict_names_, VerdictName(verdict)) > 0)
+        request.add_verdicts(verdict);
     }
-    return ReportBatch(connection, batch, verdicts, wait_, report, console);
-  }
-
- private:
-  absl::StatusOr<ExitCode> ShowClass(const Connection& connection, Console& console) const {
-    if (case_name_ || index_ >= 0 || !verdict_names_.empty() ||
-        report_options_.format == "gradescope") {
+    const bool is_of_cases = ChooseCase(case_name_, index_, request) || !verdict_names_.empty() ||
+                             report_options_.format == "gradescope";
+    ASSIGN_OR_RETURN(ReportOutput output, report_options_.Open(request, console));
+    ASSIGN_OR_RETURN(const Connection connection, Connect(console));
+    const absl::Status found = GetBatch(connection, id_).status();
+    if (!absl::IsNotFound(found) || !IsAssignment(connection, id_)) {
+      RETURN_IF_ERROR(found);
+      return output.Finish(FetchReport(connection, request, output));
+    }
+    if (is_of_cases) {
       return absl::InvalidArgumentError(
           Quoted(id_) + " is an assignment; for one student's cases, name their batch, such as " +
           id_ + "/STUDENT");
     }
-    return ShowGradebook(connection, connection_options(), {.id = id_, .wait = wait_},
+    return ShowGradebook(connection, connection_options(), GradebookOf(id_, wait_),
                          {.format = report_options_.format, .outputs = report_options_.paths()},
                          console);
   }
 
-  absl::StatusOr<ExitCode> ShowOne(const Connection& connection, CaseReport& report) const {
-    const v1::GetCaseResultRequest request = CaseRequest(id_, case_name_, index_);
-    while (true) {
-      // Get the batch first. If it was already closed, a case that is then not found will never
-      // come.
-      ASSIGN_OR_RETURN(const v1::Batch batch, GetBatch(connection, id_));
-      const absl::StatusOr<v1::GetCaseResultResponse> reply =
-          connection.Call<v1::GetCaseResultResponse>(request);
-      const bool to_come =
-          reply.ok() ? reply->result().verdict() == v1::VERDICT_PENDING
-                     : absl::IsNotFound(reply.status()) && batch.state() == v1::Batch::STATE_OPEN;
-      if (!wait_ || !to_come) {
-        if (!reply.ok()) return WhyNoCase(reply.status(), batch);
-        RETURN_IF_ERROR(report.Finish(report.AddInFull(reply->result(), reply->input())));
-        return ExitCodeFor(report.summary());
-      }
-      absl::SleepFor(absl::Milliseconds(200));
-    }
-  }
-
+ private:
   std::string id_;
   std::optional<std::string> case_name_;
   int index_ = -1;
   std::vector<std::string> verdict_names_;
   bool wait_ = false;
-  ReportOptions report_options_;
+  ReportFlags report_options_;
 };
 
 }  // namespace

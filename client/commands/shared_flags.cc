@@ -1,39 +1,33 @@
 #include "client/commands/shared_flags.h"
 
+#include <absl/status/status.h>
+#include <absl/strings/str_split.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <limits>
-#include <string>
 #include <system_error>
-#include <vector>
 
-#include "engine/text/utf8.h"
+#include "client/commands/command_line.h"
 #include "proto/batch_id.h"
-#include "proto/support/status_macros.h"
+#include "proto/files/file_name.h"
+#include "proto/files/file_role.h"
+#include "proto/print/text.h"
+#include "proto/report.h"
 #include "proto/times.h"
-#include "service/files/file_name.h"
-#include "service/input/file_role.h"
-#include "service/input/finder.h"
-#include "service/input/settings.h"
-#include "service/program/language.h"
 
 namespace blizzard::client {
-namespace {
 
-// Any file named like a test counts, and not only those in `tests`: in "--output tests/*.in", the
-// shell makes the first input the output.
-bool IsTestFile(const std::filesystem::path& path, const CaseFiles& tests) {
-  std::error_code error;
-  if (!std::filesystem::exists(path, error)) return false;
-  const std::string name = path.filename();
-  return RoleOfFile(name).role == Role::kArchive || SuffixOf(name) == ".in" ||
-         SuffixOf(name) == ".ans" || tests.Contains(path);
+v1::ReadOptions ReadFlags::options() const {
+  v1::ReadOptions options;
+  options.set_rules(rules_name == "codetree" ? v1::RULES_CODETREE : v1::RULES_BOJ);
+  options.set_strict(strict);
+  options.set_require_answers(require_answers);
+  return options;
 }
 
-}  // namespace
-
-void DeclareRules(Flags& flags, CaseOptions& options) {
+void DeclareRules(Flags& flags, ReadFlags& options) {
   flags.Choice({"--rules", "RULES", "Whose version of the puzzle"}, {"boj", "codetree"},
                options.rules_name);
 }
@@ -43,29 +37,36 @@ void DeclareSeed(Flags& flags, int& seed) {
                 std::numeric_limits<int>::max(), seed);
 }
 
-void DeclareReading(Flags& flags, CaseOptions& options) {
+void DeclareReading(Flags& flags, ReadFlags& options) {
   DeclareRules(flags, options);
   flags.Switch("--strict", "Refuse any case that would draw a warning", options.strict);
 }
 
-void DeclareCases(Flags& flags, std::vector<std::string>& paths, CaseOptions& options) {
+void DeclareCases(Flags& flags, std::vector<std::string>& paths, ReadFlags& options) {
   flags.Required({"PATH", "", "Test files, folders, archives, or - for standard input"}, paths);
   DeclareReading(flags, options);
   flags.Switch("--require-answers", "Fail any case that has no answer file",
                options.require_answers);
 }
 
-void DeclareReport(Flags& flags, ReportOptions& options) {
+void DeclareSizeLimits(Flags& flags, v1::SizeLimits& limits) {
+  flags.Text({"--size", "N", "Only boards of this odd size, or in a range such as 3-7"},
+             *limits.mutable_size());
+  flags.Text({"--spells", "M", "Only cases with this many spells, or a range such as 1-10"},
+             *limits.mutable_spells());
+}
+
+void DeclareReport(Flags& flags, ReportFlags& options) {
   flags.Choice({"--format", "FORMAT", "The form of the results"}, CaseFormats(), options.format);
   flags.Text({"--output", "FILE",
               "Save them, and print the table; .json, .jsonl, .csv, .xml or .html sets the format"},
              options.output);
   flags.Choice({"--visibility", "WHEN", "Of cases other than samples, in Gradescope"},
-               {"hidden", "after_due_date", "after_published", "visible"}, options.visibility);
+               Visibilities(), options.visibility);
   flags.Switch("--all", "List every case, even in a long table", options.all);
 }
 
-void DeclareServer(Flags& flags, ConnectionOptions& options, const std::string& without) {
+void DeclareServer(Flags& flags, ServiceOptions& options, const std::string& without) {
   flags.Text({"--server", "HOST:PORT",
               "The server, or replicas with commas between; by default " + without},
              options.server, "BLIZZARD_SERVER");
@@ -89,25 +90,29 @@ absl::Status CheckNotEmpty(const std::string& path) {
 absl::Status CheckNotProgram(const std::string& path, const std::optional<std::string>& run) {
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) return absl::OkStatus();
-  const std::vector<std::string> words =
-      service::SplitCommand(run.value_or("")).value_or(std::vector<std::string>());
+  // The command may have quoted a path with spaces in it.
+  const std::string command = run.value_or("");
+  std::vector<std::string> words = absl::StrSplit(command, absl::ByAnyChar("\"'"));
+  for (const absl::string_view word : absl::StrSplit(command, absl::ByAnyChar(" \t\n\"'")))
+    words.emplace_back(word);
   const bool in_use = std::ranges::any_of(words, [&](const std::string& word) {
     return std::filesystem::equivalent(word, path, error);
   });
-  if (!in_use && service::Languages().OfFile(path) == nullptr) return absl::OkStatus();
+  if (!in_use && !IsProgramName(path)) return absl::OkStatus();
   return absl::InvalidArgumentError("the output would replace the program " + path);
 }
 
-absl::Status CheckReportPath(const ReportOptions& report, const std::optional<std::string>& run,
-                             const CaseFiles& tests) {
-  if (!report.output) return absl::OkStatus();
-  if (!IsTestFile(*report.output, tests)) return CheckNotProgram(*report.output, run);
-  return absl::InvalidArgumentError("the output would replace the test file " + *report.output);
+absl::Status CheckOutputPath(const std::string& path, const std::optional<std::string>& run) {
+  const bool is_test_name = RoleOfFile(path).role == TestRole::kArchive ||
+                            SuffixOf(path) == ".in" || SuffixOf(path) == ".ans";
+  if (std::error_code error; !is_test_name || !std::filesystem::exists(path, error))
+    return CheckNotProgram(path, run);
+  return absl::InvalidArgumentError("the output would replace the test file " + path);
 }
 
-absl::Status CheckReportNeedsWait(const ReportOptions& report, bool wait) {
-  if (wait || (!report.output && report.format.empty())) return absl::OkStatus();
-  return absl::InvalidArgumentError(std::string(report.output ? "--output" : "--format") +
+absl::Status ReportFlags::CheckNeedsWait(bool wait) const {
+  if (wait || (!output && format.empty())) return absl::OkStatus();
+  return absl::InvalidArgumentError(std::string(output ? "--output" : "--format") +
                                     " needs --wait: without it there are no results");
 }
 
@@ -134,8 +139,9 @@ void DeclareLabels(Flags& flags, std::vector<std::string>& labels) {
   });
 }
 
-Labels ParseLabels(const std::vector<std::string>& labels) {
-  Labels parsed;
+google::protobuf::Map<std::string, std::string> ParseLabels(
+    const std::vector<std::string>& labels) {
+  google::protobuf::Map<std::string, std::string> parsed;
   for (const std::string& label : labels) {
     const size_t equals = label.find('=');
     parsed[EscapeNonUtf8(label.substr(0, equals))] = EscapeNonUtf8(label.substr(equals + 1));
@@ -163,9 +169,7 @@ absl::Status CheckNotSource(const std::string& command, const std::vector<std::s
                             Console& console) {
   for (const std::string& path : paths) {
     std::error_code error;
-    if (service::Languages().OfFile(path) == nullptr ||
-        !std::filesystem::is_regular_file(path, error))
-      continue;
+    if (!IsProgramName(path) || !std::filesystem::is_regular_file(path, error)) continue;
     // A case may have any name, and starts with a number.
     if (int size = 0; std::ifstream(path) >> size) continue;
     const std::string why =
@@ -174,15 +178,6 @@ absl::Status CheckNotSource(const std::string& command, const std::vector<std::s
     console.Say("warning: " + why);
   }
   return absl::OkStatus();
-}
-
-absl::StatusOr<CaseFiles> FindCases(const std::vector<std::string>& paths,
-                                    const ReportOptions& report, Console& console,
-                                    const std::optional<std::string>& run) {
-  absl::StatusOr<CaseFiles> files =
-      FindCaseFiles(paths, [&console](std::string_view note) { console.Say(note); });
-  RETURN_IF_ERROR(files.ok() ? CheckReportPath(report, run, *files) : files.status());
-  return files;
 }
 
 }  // namespace blizzard::client

@@ -1,57 +1,17 @@
 #include "client/commands/solution_flags.h"
 
 #include <absl/strings/match.h>
-#include <absl/strings/str_cat.h>
-#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
-#include <deque>
-#include <filesystem>
-#include <functional>
-#include <set>
-#include <system_error>
+#include <algorithm>
 #include <utility>
 
-#include "engine/text/utf8.h"
+#include "proto/files/file_role.h"
 #include "proto/limits.h"
-#include "proto/support/status_macros.h"
-#include "service/grading/test_set.h"
-#include "service/input/source_reader.h"
-#include "service/local/saved_outputs.h"
-#include "service/runner/runner.h"
+#include "proto/print/text.h"
 
 namespace blizzard::client {
 namespace {
-
-// Refuses flags that would have no effect, so that nobody relies on a limit that is not applied.
-absl::Status CheckFlagsApply(const SolutionOptions& options) {
-  const RunFlags& run = options.run;
-  const bool runs = options.command || options.source;
-  // A script may spell out a default, which has no effect either way.
-  const service::RunOptions usual;
-  const auto differs = [](int given, int by_default) { return given != 0 && given != by_default; };
-  const bool limited = run.cpu_seconds || run.wall_seconds ||
-                       differs(run.memory_mib, usual.memory_mib) || options.sandbox;
-  if (limited && !runs) {
-    return absl::InvalidArgumentError("limits and --sandbox need --run or --source");
-  }
-  if (differs(run.output_mib, usual.output_mib) && !runs && !options.attempts) {
-    return absl::InvalidArgumentError("--output-limit needs --run, --source or --attempts");
-  }
-  if (!options.source && !(run.build_commands.empty() && run.run_commands.empty())) {
-    return absl::InvalidArgumentError("--build-command and --run-command need --source");
-  }
-  if (!options.source && differs(run.program_mib, usual.program_mib)) {
-    return absl::InvalidArgumentError("--program-limit needs --source");
-  }
-  if (options.settings_file && !runs && !options.attempts) {
-    return absl::InvalidArgumentError("--assignment needs --run, --source or --attempts");
-  }
-  if (!options.wants_sandbox() && !run.sandbox_reads.empty()) {
-    return absl::InvalidArgumentError("--sandbox-read needs --sandbox");
-  }
-  return absl::OkStatus();
-}
 
 // Splits LANGUAGE=COMMAND.
 std::pair<std::string, std::string> LanguageAndCommand(const std::string& text) {
@@ -59,38 +19,59 @@ std::pair<std::string, std::string> LanguageAndCommand(const std::string& text) 
 }
 
 absl::Status CheckCommandFlag(const std::string& text) {
-  const auto [name, command] = LanguageAndCommand(text);
-  if (!absl::StrContains(text, '=') || service::Languages().Named(name) == nullptr) {
-    return absl::InvalidArgumentError(Quoted(text) +
-                                      " does not start with c=, cpp= or another built-in language");
-  }
-  return service::SplitCommand(command)
-             ? absl::OkStatus()
-             : absl::InvalidArgumentError(Quoted(text) + " leaves a quote open");
+  // The service checks the command.
+
+  if (absl::StrContains(text, '=') &&
+      std::ranges::count(kBuiltInLanguages, LanguageAndCommand(text).first) > 0 && IsUtf8(text))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(Quoted(text) +
+                                    " does not start with c=, cpp= or another built-in language");
 }
 
 }  // namespace
 
-v1::RunSettings RunFlags::Over(v1::RunSettings settings) const {
-  for (v1::Language& language : *settings.mutable_languages()) {
-    if (cpu_seconds) language.clear_cpu_seconds();
-    if (wall_seconds) language.clear_wall_seconds();
-    if (memory_mib > 0) language.clear_memory_mib();
-  }
-  if (cpu_seconds) settings.set_cpu_seconds(*cpu_seconds);
-  if (wall_seconds) settings.set_wall_seconds(*wall_seconds);
-  if (memory_mib > 0) settings.set_memory_mib(memory_mib);
-  if (output_mib > 0) settings.set_output_mib(output_mib);
-  if (program_mib > 0) settings.set_program_mib(program_mib);
-  for (const std::string& text : build_commands) {
-    const auto [name, command] = LanguageAndCommand(text);
-    service::EntryFor(name, settings).set_build(command);
-  }
-  for (const std::string& text : run_commands) {
-    const auto [name, command] = LanguageAndCommand(text);
-    service::EntryFor(name, settings).set_run(command);
+v1::RunSettings RunFlags::settings() const {
+  v1::RunSettings settings;
+  settings.set_cpu_seconds(cpu_seconds.value_or(0));
+  settings.set_wall_seconds(wall_seconds.value_or(0));
+  settings.set_memory_mib(memory_mib);
+  settings.set_output_mib(output_mib);
+  settings.set_program_mib(program_mib);
+  // The service joins the entries for one language.
+  for (const std::vector<std::string>* commands : {&build_commands, &run_commands}) {
+    for (const std::string& text : *commands) {
+      v1::Language& language = *settings.add_languages();
+      std::tie(*language.mutable_name(),
+               *(commands == &run_commands ? language.mutable_run() : language.mutable_build())) =
+          LanguageAndCommand(text);
+    }
   }
   return settings;
+}
+
+absl::StatusOr<Program> SolutionFlags::Checked(const ServiceOptions& where) const {
+  const bool runs = program.command || program.source;
+  // A script may spell out a default, which has no effect either way.
+  const auto differs = [](int given, int by_default) { return given != 0 && given != by_default; };
+  const bool limited = run.cpu_seconds || run.wall_seconds ||
+                       differs(run.memory_mib, kUsualMemoryMib) || program.place.insist_on_sandbox;
+  for (const auto& [is_idle, why] : std::initializer_list<std::pair<bool, const char*>>{
+           {limited && !runs, "limits and --sandbox need --run or --source"},
+           {differs(run.output_mib, kUsualOutputMib) && !program.given(),
+            "--output-limit needs --run, --source or --attempts"},
+           {!program.source && !(run.build_commands.empty() && run.run_commands.empty()),
+            "--build-command and --run-command need --source"},
+           {!program.source && differs(run.program_mib, kUsualProgramMib),
+            "--program-limit needs --source"},
+           {settings_file && !program.given(), "--assignment needs --run, --source or --attempts"},
+           {!program.wants_sandbox() && !program.place.sandbox_reads.empty(),
+            "--sandbox-read needs --sandbox"}}) {
+    if (is_idle) return absl::InvalidArgumentError(why);
+  }
+  Program whole = program;
+  whole.limits = run.settings();
+  whole.place.secrets = where.secrets();
+  return whole;
 }
 
 void DeclareRunSettings(Flags& flags, RunFlags& options) {
@@ -113,12 +94,12 @@ void DeclareRunSettings(Flags& flags, RunFlags& options) {
   flags.Check("--run-command", CheckCommandFlag);
 }
 
-void DeclareRunning(Flags& flags, RunFlags& options) {
+void DeclareRunning(Flags& flags, RunFlags& options, RunPlace& place) {
   DeclareRunSettings(flags, options);
   flags.Integer({"--jobs", "N", "Programs to run at once; by default one for each core"}, 1, 256,
-                options.jobs);
+                place.jobs);
   flags.Texts({"--sandbox-read", "PATH", "One more file or folder to show in the sandbox"},
-              options.sandbox_reads);
+              place.sandbox_reads);
 }
 
 void DeclareSettingsFile(Flags& flags, std::optional<std::string>& file) {
@@ -127,132 +108,26 @@ void DeclareSettingsFile(Flags& flags, std::optional<std::string>& file) {
       file);
 }
 
-void DeclareProgram(Flags& flags, SolutionOptions& options) {
-  flags.Text({"--run", "CMD", "Judge this shell command's output for each case"}, options.command);
-  flags.Text({"--source", "FILE", "Build and judge a solution's source code"}, options.source);
+void DeclareProgram(Flags& flags, SolutionFlags& options) {
+  flags.Text({"--run", "CMD", "Judge this shell command's output for each case"},
+             options.program.command);
+  flags.Text({"--source", "FILE", "Build and judge a solution's source code"},
+             options.program.source);
   flags.AtMostOne({"--run", "--source"});
   flags.Switch("--sandbox", "Insist on the sandbox; --source uses it anyway where it works",
-               options.sandbox);
+               options.program.place.insist_on_sandbox);
   flags.Switch("--no-sandbox", "Run --source unconfined, with all of your rights",
-               options.no_sandbox);
+               options.program.place.no_sandbox);
   flags.AtMostOne({"--sandbox", "--no-sandbox"});
-  DeclareRunning(flags, options.run);
+  DeclareRunning(flags, options.run, options.program.place);
 }
 
-void DeclareSolution(Flags& flags, SolutionOptions& options) {
+void DeclareSolution(Flags& flags, SolutionFlags& options) {
   DeclareProgram(flags, options);
-  flags.Text({"--attempts", "DIR", "Judge saved outputs: X.out for the case X"}, options.attempts);
+  flags.Text({"--attempts", "DIR", "Judge saved outputs: X.out for the case X"},
+             options.program.attempts);
   flags.AtMostOne({"--run", "--source", "--attempts"});
   DeclareSettingsFile(flags, options.settings_file);
-}
-
-absl::StatusOr<service::Sandbox> MakeSandbox(const RunFlags& options,
-                                             std::vector<std::string> paths,
-                                             const ConnectionOptions& connection,
-                                             const CaseFiles& tests) {
-  std::error_code error;
-  std::set<std::filesystem::path> shown;
-  for (const std::string& path : options.sandbox_reads) {
-    shown.insert(std::filesystem::canonical(path, error));
-  }
-  std::set<std::string> hidden;
-  // In a folder that the user asked to show, only the test file itself is hidden.
-  const auto hide = [&](const FileRef& file) {
-    const std::filesystem::path real = std::filesystem::canonical(file.path(), error);
-    hidden.insert(shown.contains(real.parent_path()) ? real : real.parent_path());
-  };
-  for (const CaseFile& file : tests.files) hide(file.file);
-  for (const FileRef& answer : tests.answers) hide(answer);
-  paths.insert(paths.end(), hidden.begin(), hidden.end());
-  if (connection.token_file) paths.push_back(*connection.token_file);
-  if (connection.database)
-    paths.insert(paths.end(), {*connection.database, *connection.database + "-wal"});
-  return service::Sandbox::Create(options.sandbox_reads, paths);
-}
-
-absl::StatusOr<Settings> SettingsFor(const SolutionOptions& options,
-                                     const std::vector<std::string>& paths, const CaseFiles& tests,
-                                     Console& console) {
-  if (!options.command && !options.source && !options.attempts) return Settings();
-  return ReadSettings(options.settings_file, paths, tests,
-                      std::bind_front(&Console::Say, &console));
-}
-
-absl::StatusOr<service::Sources> ReadProgram(const SolutionOptions& options,
-                                             const v1::RunSettings& settings) {
-  // Untrusted code must not pull other files into the sandbox by including them.
-  return ReadSources(*options.source, service::Languages(options.run.Over(settings)),
-                     /*neighbours=*/!options.sandbox);
-}
-
-absl::StatusOr<std::unique_ptr<service::Solution>> OpenSolution(
-    const SolutionOptions& options, const v1::RunSettings& settings,
-    const std::vector<std::string>& paths, const ConnectionOptions& connection, CaseFiles& tests,
-    Console& console) {
-  RETURN_IF_ERROR(CheckFlagsApply(options));
-  if (!options.command && !options.source && !options.attempts) return nullptr;
-  tests.needs_answers = false;
-  std::optional<service::Sandbox> sandbox;
-  if (options.wants_sandbox()) {
-    absl::StatusOr<service::Sandbox> made = MakeSandbox(options.run, paths, connection, tests);
-    if (made.ok()) {
-      sandbox = *std::move(made);
-    } else if (options.sandbox || !absl::IsFailedPrecondition(made.status())) {
-      return made.status();
-    } else {
-      console.Say(absl::StrCat("warning: the program runs with no sandbox, ",
-                               options.as_nobody ? "as the user nobody" : "with all of your rights",
-                               ", since ", made.status().message()));
-    }
-  }
-  const auto limits_of = [&](const std::string& language) {
-    service::RunOptions limits = service::RunOptions::From(options.run.Over(settings), language);
-    limits.jobs = options.run.jobs;
-    limits.as_nobody = options.as_nobody && !sandbox;
-    return limits;
-  };
-  if (options.attempts) return SavedOutputs(*options.attempts, limits_of(""), tests);
-  if (options.command) return service::Runner(limits_of(""), sandbox).FromCommand(*options.command);
-  const absl::StatusOr<service::Sources> sources = ReadProgram(options, settings);
-  if (sources.ok())
-    return service::Runner(limits_of(sources->language.name), sandbox).FromSources(*sources);
-  return absl::InvalidArgumentError(
-      absl::StrCat("--source ", *options.source, ": ", sources.status().message()));
-}
-
-absl::Status PrepareForMarking(const v1::Marking& marking, ChunkSource& cases, Console& console) {
-  return ChangeAll(cases, [&](Cases& all) {
-    ASSIGN_OR_RETURN(const auto warnings, service::PrepareForMarking(marking, all));
-    console.SayEach(warnings);
-    return absl::OkStatus();
-  });
-}
-
-absl::Status ChangeAll(ChunkSource& cases, const std::function<absl::Status(Cases&)>& change) {
-  const auto chunks = std::make_shared<std::deque<Chunk>>();
-  Cases all;
-  while (chunks->empty() || !chunks->back().last) {
-    ASSIGN_OR_RETURN(chunks->emplace_back(), cases());
-    for (v1::Case& test : chunks->back().cases) all.Add()->Swap(&test);
-  }
-  RETURN_IF_ERROR(change(all));
-  int next = 0;
-  for (Chunk& chunk : *chunks) {
-    for (v1::Case& test : chunk.cases) test.Swap(&all[next++]);
-  }
-  cases = [chunks] {
-    Chunk chunk = std::move(chunks->front());
-    chunks->pop_front();
-    return chunk;
-  };
-  return absl::OkStatus();
-}
-
-absl::Status BuildAndShowErrors(service::Solution& solution, Console& console) {
-  RETURN_IF_ERROR(solution.Build());
-  console.SayEach(absl::StrSplit(absl::StrReplaceAll(solution.build_failure(), {{"\t", " "}}), '\n',
-                                 absl::SkipEmpty()));
-  return absl::OkStatus();
 }
 
 }  // namespace blizzard::client

@@ -1,18 +1,24 @@
+#include <absl/status/statusor.h>
+
+#include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "client/commands/batch_command.h"
-#include "client/commands/commands.h"
+#include "client/commands/command_line.h"
 #include "client/commands/shared_flags.h"
-#include "client/commands/solution_flags.h"
-#include "client/commands/stored_batch.h"
-#include "client/rpc/transfer.h"
-#include "client/terminal/batch_table.h"
+#include "client/commands/test_run.h"
+#include "client/rpc/connect.h"
+#include "client/terminal/console.h"
+#include "client/terminal/exit_code.h"
+#include "client/terminal/report_output.h"
 #include "proto/batch_id.h"
+#include "proto/print/words.h"
+#include "proto/rpc/batch_calls.h"
+#include "proto/rpc/connection.h"
+#include "proto/support/flags.h"
 #include "proto/support/status_macros.h"
-#include "service/worker/early_stop.h"
 
 namespace blizzard::client {
 namespace {
@@ -27,60 +33,41 @@ class Submit final : public BatchCommand {
   }
 
   void Declare(Flags& flags) override {
-    DeclareCases(flags, paths_, case_options_);
-    DeclareSolution(flags, solution_options_);
+    tests_.Declare(flags);
     flags.Text({"--id", "ID", "The batch's id; the same id and files resume an upload"}, id_);
     flags.Check("--id", CheckNewId);
     DeclareLabels(flags, labels_);
     flags.Switch("--wait", "Report as judge does; the id then goes to standard error", wait_);
-    DeclareReport(flags, report_options_);
     DeclareConnection(flags);
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    RETURN_IF_ERROR(CheckReportNeedsWait(report_options_, wait_));
-    RETURN_IF_ERROR(CheckNotSource("submit", paths_, console));
-    ASSIGN_OR_RETURN(CaseFiles files,
-                     FindCases(paths_, report_options_, console, solution_options_.command));
-    ASSIGN_OR_RETURN(CaseReport report, CaseReport::Open(report_options_, console));
+    RETURN_IF_ERROR(tests_.report().CheckNeedsWait(wait_));
+    ASSIGN_OR_RETURN(ReportOutput output, tests_.Open("submit", connection_options(), console));
     ASSIGN_OR_RETURN(const Connection connection, Connect(console, Need::kNewData));
-    ASSIGN_OR_RETURN(const Settings settings,
-                     SettingsFor(solution_options_, paths_, files, console));
-    ASSIGN_OR_RETURN(std::shared_ptr<service::Solution> solution,
-                     OpenSolution(solution_options_, settings.run, paths_, connection_options(),
-                                  files, console));
-    ChunkSource cases = ReadCases(std::move(files), case_options_);
-    if (!settings.marking.groups().empty()) {
-      RETURN_IF_ERROR(PrepareForMarking(settings.marking, cases, console));
-      solution = std::make_shared<service::EarlyStop>(solution, settings.marking);
-    }
-
     const std::string id = id_.value_or(NewBatchId());
     if (wait_) console.SayPlainly(id);
-    const UploadOptions upload = {.id = id,
-                                  .labels = ParseLabels(labels_),
-                                  .groups = settings.marking.groups(),
-                                  .judge_now = wait_ || connection_options().database};
-    ASSIGN_OR_RETURN(v1::Batch batch, StoreCases(connection, upload, cases, solution,
-                                                 solution_options_.run.jobs, console));
-    if (wait_) return ReportBatch(connection, batch, {}, /*wait=*/true, report, console);
-    // With no server, nothing would be left to judge it.
-    while (connection_options().database && !batch.has_end_time()) {
-      ASSIGN_OR_RETURN(batch, GetBatch(connection, id, /*wait_seconds=*/1));
-    }
+
+    // With no server, nothing would be left to judge it afterwards.
+    const bool is_alone = connection.is_in_process();
+    v1::SubmitCasesRequest request;
+    request.set_batch_id(id);
+    request.set_judge_now(wait_ || is_alone);
+    *request.mutable_labels() = ParseLabels(labels_);
+    RETURN_IF_ERROR(tests_.Store(connection, request, output, console));
+    if (wait_) return output.Finish(tests_.Report(connection, id, output));
+    ASSIGN_OR_RETURN(const v1::Batch batch,
+                     is_alone ? AwaitBatch(connection, id) : GetBatch(connection, id));
     if (batch.state() == v1::Batch::STATE_CANCELLED)
       return absl::AbortedError(WhyIncomplete(batch));
     return PrintAndExit(console, id + '\n', ExitCode::kPassed);
   }
 
  private:
-  std::vector<std::string> paths_;
+  TestRun tests_;
   std::optional<std::string> id_;
   std::vector<std::string> labels_;
   bool wait_ = false;
-  CaseOptions case_options_;
-  SolutionOptions solution_options_;
-  ReportOptions report_options_;
 };
 
 }  // namespace

@@ -6,18 +6,26 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "client/terminal/console.h"
+#include "proto/local.h"
 #include "proto/rpc/connection.h"
 
 namespace blizzard::client {
 
+// What this build can do without a server. FAILED_PRECONDITION in one of the client alone.
+absl::StatusOr<const LocalWork*> Local();
+
 // Where the services are: at a server, or in this process on a SQLite file.
-struct ConnectionOptions : blizzard::ConnectionOptions {
+struct ServiceOptions : ConnectionOptions {
   std::optional<std::string> database;
 
   // Whether the user has named either.
   bool named() const { return server || database; }
+
+  // The files among them, which no program may see.
+  std::vector<std::string> secrets() const;
 };
 
 // What a command needs of the services.
@@ -29,7 +37,7 @@ enum class Need : uint8_t {
 };
 
 // `console` hears of trouble, so other threads must use Connection::Telling.
-absl::StatusOr<Connection> Connect(const ConnectionOptions& options, Need need, Console& console);
+absl::StatusOr<Connection> Connect(const ServiceOptions& options, Need need, Console& console);
 
 }  // namespace blizzard::client
 

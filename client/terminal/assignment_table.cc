@@ -4,41 +4,43 @@
 #include <absl/strings/str_join.h>
 
 #include <map>
-#include <nlohmann/json.hpp>
+#include <utility>
+#include <vector>
 
+#include "blizzard/v1/settings.pb.h"
 #include "client/terminal/batch_table.h"
-#include "client/terminal/tables.h"
-#include "engine/text/counted.h"
-#include "engine/text/utf8.h"
-#include "proto/conversions.h"
+#include "proto/decision_difference.h"
+#include "proto/hand_in.h"
+#include "proto/print/columns.h"
+#include "proto/print/json.h"
+#include "proto/print/text.h"
+#include "proto/print/words.h"
 #include "proto/sizes.h"
 #include "proto/times.h"
-#include "service/marks/decisions.h"
-#include "service/report/json.h"
 
 namespace blizzard::client {
 namespace {
 
-std::string AssignmentJson(const v1::Assignment& assignment) {
-  return service::Dump({{"id", assignment.id()},
-                        {"revision", assignment.revision()},
-                        {"tests", assignment.test_count()},
-                        {"max_points", service::PointsJson(assignment.max_points())},
-                        {"students", assignment.student_count()},
-                        {"submissions", assignment.submission_count()},
-                        {"waiting", assignment.waiting_count()},
-                        {"labels", std::map<std::string, std::string>(assignment.labels().begin(),
-                                                                      assignment.labels().end())},
-                        {"created", TimestampText(assignment.create_time())},
-                        {"updated", TimestampText(assignment.update_time())}});
+Json AssignmentJson(const v1::Assignment& assignment) {
+  return {{"id", assignment.id()},
+          {"revision", assignment.revision()},
+          {"tests", assignment.test_count()},
+          {"max_points", PointsJson(assignment.max_points())},
+          {"students", assignment.student_count()},
+          {"submissions", assignment.submission_count()},
+          {"waiting", assignment.waiting_count()},
+          {"labels", std::map<std::string, std::string>(assignment.labels().begin(),
+                                                        assignment.labels().end())},
+          {"created", TimestampText(assignment.create_time())},
+          {"updated", TimestampText(assignment.update_time())}};
 }
 
-service::Json DecisionJson(const v1::Decision& decision) {
-  service::Json json = service::Json::object();
+Json DecisionJson(const v1::Decision& decision) {
+  Json json = Json::object();
   const v1::StudentSettings& settings = decision.settings();
   if (decision.reset()) json["reset"] = true;
   if (decision.has_due()) json["due"] = TimestampText(decision.due());
-  if (decision.has_points()) json["points"] = service::PointsJson(decision.points());
+  if (decision.has_points()) json["points"] = PointsJson(decision.points());
   if (!decision.submission_id().empty()) json["count"] = decision.submission_id();
   if (decision.withdraw()) json["withdraw"] = true;
   if (settings.has_late()) json["late"] = settings.late();
@@ -51,30 +53,17 @@ std::string KindName(const v1::Event& event) {
   return EnumWord(v1::Event::Kind_Name(event.kind()), "KIND_");
 }
 
-std::string EventJson(const v1::Event& event) {
-  const auto or_null = [](const std::string& text) {
-    return text.empty() ? service::Json() : service::Json(text);
-  };
-  service::Json json = {{"time", TimestampText(event.time())},
-                        {"author", or_null(event.author())},
-                        {"kind", KindName(event)},
-                        {"student", or_null(event.student())},
-                        {"reason", or_null(event.reason())},
-                        {"changes", event.changes()}};
+Json EventJson(const v1::Event& event) {
+  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  Json json = {{"time", TimestampText(event.time())},
+               {"author", or_null(event.author())},
+               {"kind", KindName(event)},
+               {"student", or_null(event.student())},
+               {"reason", or_null(event.reason())},
+               {"changes", event.changes()}};
   if (event.revision() > 0) json["revision"] = event.revision();
   if (event.has_decision()) json["decision"] = DecisionJson(event.decision());
-  return service::Dump(json);
-}
-
-// An object a line, or for "json" the list `key` in one document.
-template <typename Entry>
-std::string JsonList(const std::string& key, const std::vector<Entry>& entries,
-                     std::string (*to_json)(const Entry&), const std::string& format) {
-  const bool lines = format == "jsonl";
-  std::string text;
-  for (const Entry& each : entries)
-    absl::StrAppend(&text, to_json(each), lines || &each == &entries.back() ? "\n" : ",\n");
-  return lines ? text : "{\"" + key + "\":[\n" + text + "]}\n";
+  return json;
 }
 
 }  // namespace
@@ -95,25 +84,22 @@ std::string DescribePut(const v1::PutAssignmentResponse& put) {
   return text;
 }
 
-std::string AssignmentList(const std::vector<v1::Assignment>& assignments,
-                           const std::string& format, bool colour) {
-  if (format != "table") return JsonList("assignments", assignments, AssignmentJson, format);
-  if (assignments.empty()) return "No assignments.\n";
-  Columns columns("lrrrrrl", colour);
-  columns.AddHeader(
-      {"ASSIGNMENT", "REVISION", "TESTS", "STUDENTS", "SUBMISSIONS", "WAITING", "UPDATED"});
-  for (const v1::Assignment& each : assignments) {
-    columns.Add({{each.id()},
-                 {std::to_string(each.revision())},
-                 {std::to_string(each.test_count())},
-                 {std::to_string(each.student_count())},
-                 {std::to_string(each.submission_count())},
-                 {std::to_string(each.waiting_count())},
-                 {LocalTime(each.update_time())}});
-  }
-  std::string text;
-  columns.Write(text);
-  return text;
+Listing AssignmentListing(const std::string& format, Console& console) {
+  return {"assignments",
+          format,
+          "lrrrrrl",
+          {"ASSIGNMENT", "REVISION", "TESTS", "STUDENTS", "SUBMISSIONS", "WAITING", "UPDATED"},
+          console};
+}
+
+void AddTo(Listing& listing, const v1::Assignment& assignment) {
+  Columns::Row row = {{assignment.id()}};
+  for (const int count :
+       {assignment.revision(), assignment.test_count(), assignment.student_count(),
+        assignment.submission_count(), assignment.waiting_count()})
+    row.push_back({std::to_string(count)});
+  row.push_back({LocalTime(assignment.update_time())});
+  listing.Add(std::move(row), AssignmentJson(assignment));
 }
 
 std::string StandingText(const std::string& name, const v1::GetStudentResponse& student) {
@@ -121,9 +107,9 @@ std::string StandingText(const std::string& name, const v1::GetStudentResponse& 
   if (student.decisions().withdraw()) return name + " is withdrawn";
   if (!student.has_row()) return name + " has handed in nothing";
   if (!HasMark(row)) {
-    return absl::StrCat(name, " has no mark: submission ", row.id(), " is ",
-                        row.has_review() ? "to review: " + row.review().message()
-                                         : service::StateName(row.state()));
+    return absl::StrCat(
+        name, " has no mark: submission ", row.id(), " is ",
+        row.has_review() ? "to review: " + row.review().message() : StateName(row.state()));
   }
   return absl::StrCat(name, " has ", OutOf(row.points(), row.max_points()),
                       row.overridden() ? ", overridden" : ", from submission " + row.id(),
@@ -136,7 +122,7 @@ std::string ShowStudent(const std::string& name, const v1::GetStudentResponse& s
                         const std::string& format) {
   if (format == "table") {
     std::string text = Printable(StandingText(name, student)) + '\n';
-    for (const std::string& line : marks::DecisionDifference({}, student.decisions()))
+    for (const std::string& line : DecisionDifference({}, student.decisions()))
       text += "  " + Printable(line) + '\n';
     const v1::DiskUse& use = student.disk_use();
     if (use.bytes() > use.quota() / 2)
@@ -145,40 +131,34 @@ std::string ShowStudent(const std::string& name, const v1::GetStudentResponse& s
     return text;
   }
   const v1::Submission& row = student.row();
-  const auto points = [&row](double value) {
-    return HasMark(row) ? service::PointsJson(value) : service::Json();
-  };
-  return service::Dump({{"student", name},
-                        {"points", points(row.points())},
-                        {"max_points", points(row.max_points())},
-                        {"submission", row.id()},
-                        {"late", row.late()},
-                        {"overridden", row.overridden()},
-                        {"decisions", DecisionJson(student.decisions())},
-                        {"stored_bytes", student.disk_use().bytes()},
-                        {"quota_bytes", student.disk_use().quota()}}) +
+  const auto points = [&row](double value) { return HasMark(row) ? PointsJson(value) : Json(); };
+  return Dump({{"student", name},
+               {"points", points(row.points())},
+               {"max_points", points(row.max_points())},
+               {"submission", row.id()},
+               {"late", row.late()},
+               {"overridden", row.overridden()},
+               {"decisions", DecisionJson(student.decisions())},
+               {"stored_bytes", student.disk_use().bytes()},
+               {"quota_bytes", student.disk_use().quota()}}) +
          '\n';
 }
 
-std::string EventList(const std::vector<v1::Event>& events, const std::string& format,
-                      bool colour) {
-  if (format != "table") return JsonList("events", events, EventJson, format);
-  Columns columns("lllll", colour);
-  columns.AddHeader({"TIME", "BY", "EVENT", "STUDENT", "WHAT"});
-  for (const v1::Event& event : events) {
-    std::vector<std::string> what(event.changes().begin(), event.changes().end());
-    if (event.revision() == 1) what.push_back(Counted(event.test_count(), "test"));
-    if (!event.reason().empty()) what.push_back("reason: " + event.reason());
-    columns.Add(
-        {{LocalTime(event.time())},
-         {event.author().empty() ? "-" : event.author()},
-         {KindName(event) + (event.revision() > 0 ? absl::StrCat(" ", event.revision()) : "")},
-         {event.student()},
-         {absl::StrJoin(what, "; ")}});
-  }
-  std::string text;
-  columns.Write(text);
-  return text;
+Listing EventListing(const std::string& format, Console& console) {
+  return {"events", format, "lllll", {"TIME", "BY", "EVENT", "STUDENT", "WHAT"}, console};
+}
+
+void AddTo(Listing& listing, const v1::Event& event) {
+  std::vector<std::string> what(event.changes().begin(), event.changes().end());
+  if (event.revision() == 1) what.push_back(Counted(event.test_count(), "test"));
+  if (!event.reason().empty()) what.push_back("reason: " + event.reason());
+  listing.Add(
+      {{LocalTime(event.time())},
+       {event.author().empty() ? "-" : event.author()},
+       {KindName(event) + (event.revision() > 0 ? absl::StrCat(" ", event.revision()) : "")},
+       {event.student()},
+       {absl::StrJoin(what, "; ")}},
+      EventJson(event));
 }
 
 }  // namespace blizzard::client

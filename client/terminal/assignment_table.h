@@ -2,27 +2,30 @@
 #define BLIZZARD_CLIENT_TERMINAL_ASSIGNMENT_TABLE_H_
 
 #include <string>
-#include <vector>
 
 #include "blizzard/v1/grading_service.pb.h"
+#include "blizzard/v1/history.pb.h"
+#include "client/terminal/console.h"
+#include "client/terminal/listing.h"
 
 namespace blizzard::client {
 
 // What `assign` has done: a line, and one more for each change.
 std::string DescribePut(const v1::PutAssignmentResponse& put);
 
-// A line for each. `format` is one of BatchFormats().
-std::string AssignmentList(const std::vector<v1::Assignment>& assignments,
-                           const std::string& format, bool colour);
+// A `format` is one of ListingFormats().
+Listing AssignmentListing(const std::string& format, Console& console);
+void AddTo(Listing& listing, const v1::Assignment& assignment);
 
 // "kim has 80/100, from submission 3", or why they have no mark.
 std::string StandingText(const std::string& name, const v1::GetStudentResponse& student);
 
-// That, and the decisions that hold. `format` is one of BatchFormats(), here and below.
+// That, and the decisions that hold.
 std::string ShowStudent(const std::string& name, const v1::GetStudentResponse& student,
                         const std::string& format);
 
-std::string EventList(const std::vector<v1::Event>& events, const std::string& format, bool colour);
+Listing EventListing(const std::string& format, Console& console);
+void AddTo(Listing& listing, const v1::Event& event);
 
 }  // namespace blizzard::client
 

@@ -2,24 +2,14 @@
 #define BLIZZARD_CLIENT_TERMINAL_BATCH_TABLE_H_
 
 #include <string>
-#include <vector>
 
 #include "blizzard/v1/batch_service.pb.h"
-#include "client/terminal/columns.h"
-#include "service/report/summary.h"
+#include "blizzard/v1/diagnosis.pb.h"
+#include "client/terminal/console.h"
+#include "client/terminal/listing.h"
 
-// How stored batches are shown. A `format` is one of BatchFormats().
+// How stored batches are shown. A `format` is one of ListingFormats().
 namespace blizzard::client {
-
-std::vector<std::string> BatchFormats();
-
-service::Summary SummaryOf(const v1::Batch& batch);
-
-// Why the batch has no complete results and what to do about it, or nothing.
-std::string WhyIncomplete(const v1::Batch& batch);
-
-// For a submission's batch that is no longer the current one: which is.
-std::string WhatSupersedes(const v1::GetBatchResponse& found);
 
 // "2026-03-01 18:00:00 KST".
 std::string LocalTime(const google::protobuf::Timestamp& time);
@@ -28,19 +18,8 @@ std::string LocalTime(const google::protobuf::Timestamp& time);
 std::string ShowBatch(const v1::Batch& batch, const v1::Diagnosis& diagnosis,
                       const std::string& format, bool colour);
 
-// Any number of batches, a line each. Each call returns the text that is ready.
-class BatchList {
- public:
-  BatchList(std::string format, bool colour);
-
-  std::string Add(const google::protobuf::RepeatedPtrField<v1::Batch>& batches);
-  std::string Finish() const;
-
- private:
-  const std::string format_;
-  Columns columns_;
-  bool empty_ = true;
-};
+Listing BatchListing(const std::string& format, Console& console);
+void AddTo(Listing& listing, const v1::Batch& batch);
 
 }  // namespace blizzard::client
 

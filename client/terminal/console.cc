@@ -1,9 +1,7 @@
 #include "client/terminal/console.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_format.h>
-#include <absl/strings/str_replace.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,10 +10,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
-#include <string>
 
-#include "client/terminal/output_file.h"
-#include "engine/text/utf8.h"
+#include "proto/files/output_file.h"
+#include "proto/print/text.h"
 
 namespace blizzard::client {
 namespace {
@@ -60,10 +57,6 @@ absl::Status Console::Flush() {
 
 void Console::Say(std::string_view message) { SayPlainly("blizzard: " + std::string(message)); }
 
-void Console::SayEach(const std::vector<std::string>& messages) {
-  for (const std::string& message : messages) Say(message);
-}
-
 void Console::SayPlainly(std::string_view line) {
   EraseProgress();
   std::fflush(stdout);  // A failure stays on the stream for Flush to report.
@@ -94,12 +87,6 @@ void Console::ShowProgress(double done, int64_t count, std::string_view verb) {
 void Console::EraseProgress() {
   if (bar_shown_) std::fputs("\r\x1b[K", stderr);
   bar_shown_ = false;
-}
-
-std::string ShellWord(const std::string& path) {
-  const auto plain = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("./_-", c); };
-  if (std::ranges::all_of(path, plain)) return path;
-  return '\'' + absl::StrReplaceAll(Printable(path), {{"'", R"('\'')"}}) + '\'';
 }
 
 }  // namespace blizzard::client

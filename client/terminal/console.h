@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace blizzard::client {
 
@@ -33,7 +32,9 @@ class Console {
   // Writes one line for the user, with nothing in it that could steer a terminal.
   // Say starts it with the program's name.
   void Say(std::string_view message);
-  void SayEach(const std::vector<std::string>& messages);
+  void SayEach(const auto& messages) {
+    for (const std::string& message : messages) Say(message);
+  }
   void SayPlainly(std::string_view line);
 
   // Asks for a yes. False, without asking, unless standard input and error are a terminal.
@@ -50,9 +51,6 @@ class Console {
   bool bar_shown_ = false;
   std::chrono::steady_clock::time_point bar_drawn_;
 };
-
-// `path` as it must be typed in a shell.
-std::string ShellWord(const std::string& path);
 
 }  // namespace blizzard::client
 

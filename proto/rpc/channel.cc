@@ -7,8 +7,11 @@
 #include <grpcpp/security/credentials.h>
 
 #include <algorithm>
+#include <functional>
+#include <string_view>
 #include <utility>
 
+#include "proto/limits.h"
 #include "proto/rpc/address.h"
 #include "proto/rpc/credentials.h"
 #include "proto/rpc/library_logs.h"
@@ -62,6 +65,7 @@ std::shared_ptr<grpc::ChannelCredentials> CredentialsFor(const ChannelOptions& o
 grpc::ChannelArguments Arguments(const std::string& first_address, const std::string& its_host) {
   grpc::ChannelArguments arguments;
   arguments.SetLoadBalancingPolicyName("round_robin");
+  arguments.SetMaxReceiveMessageSize(kMaxReportPartBytes);
   arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, first_address);
   arguments.SetSslTargetNameOverride(its_host);
   // A machine's https_proxy is meant for the web, and would divert even loopback.

@@ -5,22 +5,17 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 #include <absl/time/clock.h>
+#include <absl/time/time.h>
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
-#include <grpcpp/impl/codegen/client_unary_call.h>
-#include <grpcpp/impl/codegen/proto_utils.h>
-#include <grpcpp/support/sync_stream.h>
 
-#include <chrono>
 #include <cstdlib>
-#include <functional>
-#include <utility>
+#include <vector>
 
 #include "proto/rpc/address.h"
 #include "proto/rpc/channel.h"
 #include "proto/rpc/credentials.h"
 #include "proto/rpc/unreachable.h"
-#include "proto/support/status_macros.h"
 
 namespace blizzard {
 namespace {
@@ -84,19 +79,6 @@ void Sleep(const std::shared_ptr<grpc::Channel>& channel, absl::Duration pause) 
   }
 }
 
-// For a server that is alive but stuck. Keepalive detects a dead one sooner.
-constexpr std::chrono::minutes kCallDeadline(2);
-
-// "/blizzard.v1.BatchService/GetBatch": the first method in the request's own file that takes it.
-std::string PathFor(const google::protobuf::Message& request) {
-  const google::protobuf::ServiceDescriptor& service = *request.GetDescriptor()->file()->service(0);
-  for (int i = 0; i < service.method_count(); ++i) {
-    if (service.method(i)->input_type() != request.GetDescriptor()) continue;
-    return absl::StrCat("/", service.full_name(), "/", service.method(i)->name());
-  }
-  return "";
-}
-
 }  // namespace
 
 absl::StatusOr<Connection> Connection::Open(const ConnectionOptions& options, Retry::Say say) {
@@ -135,41 +117,16 @@ Connection Connection::Telling(Retry::Say say) const {
   return copy;
 }
 
-// These two do what generated stubs do, which take long to compile.
-absl::Status Connection::Send(const Message& request, Message& reply,
-                              const std::stop_token& stop) const {
-  const std::string path = PathFor(request);
-  const grpc::internal::RpcMethod method(path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC);
+absl::Status Connection::Repeat(
+    const std::function<absl::Status(grpc::ClientContext&, Retry&)>& call,
+    const std::stop_token& stop) const {
   for (Retry retry = NewRetry();;) {
     const auto context = NewContext();
-    context->set_deadline(std::chrono::system_clock::now() + kCallDeadline);
     const std::stop_callback cancel(stop, [&context] { context->TryCancel(); });
-    absl::Status status = FromGrpc(
-        grpc::internal::BlockingUnaryCall(channel_.get(), method, context.get(), request, &reply));
-    if (status.ok()) return status;
+    absl::Status status = call(*context, retry);
+    if (status.ok() || (is_in_process() && !stop.stop_requested())) return status;
     if (stop.stop_requested()) return absl::CancelledError("the call was cancelled");
     RETURN_IF_ERROR(retry.Wait(status));
-  }
-}
-
-absl::Status Connection::Stream(const Message& request, Message& reply,
-                                const std::function<absl::Status()>& take) const {
-  const std::string path = PathFor(request);
-  const grpc::internal::RpcMethod method(path.c_str(), grpc::internal::RpcMethod::SERVER_STREAMING);
-  for (Retry retry = NewRetry();;) {
-    const auto context = NewContext();
-    const std::unique_ptr<grpc::ClientReader<Message>> stream(
-        grpc::internal::ClientReaderFactory<Message>::Create(channel_.get(), method, context.get(),
-                                                             request));
-    absl::Status taken;
-    while (taken.ok() && stream->Read(&reply)) {
-      retry.Reset();
-      taken = take();
-    }
-    if (!taken.ok()) context->TryCancel();
-    const absl::Status ended = FromGrpc(stream->Finish());
-    if (!taken.ok() || ended.ok()) return taken;
-    RETURN_IF_ERROR(retry.Wait(ended));
   }
 }
 

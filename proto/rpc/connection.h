@@ -1,26 +1,33 @@
 #ifndef BLIZZARD_PROTO_RPC_CONNECTION_H_
 #define BLIZZARD_PROTO_RPC_CONNECTION_H_
 
-#include <absl/status/status.h>
 #include <absl/status/statusor.h>
-#include <google/protobuf/message.h>
+#include <grpcpp/channel.h>
+#include <grpcpp/client_context.h>
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <utility>
 
+#include "blizzard/v1/batch_service.grpc.pb.h"
+#include "blizzard/v1/file_service.grpc.pb.h"
+#include "blizzard/v1/grading_service.grpc.pb.h"
+#include "blizzard/v1/judge_service.grpc.pb.h"
 #include "proto/rpc/retry.h"
 #include "proto/support/status_macros.h"
 
-namespace grpc {
-class Channel;
-class ClientContext;
-class Status;
-}  // namespace grpc
-
 namespace blizzard {
+
+using BatchStub = v1::BatchService::Stub;
+using FileStub = v1::FileService::Stub;
+using GradingStub = v1::GradingService::Stub;
+using JudgeStub = v1::JudgeService::Stub;
+
+absl::Status FromGrpc(const grpc::Status& status);
 
 struct ConnectionOptions {
   // One HOST:PORT, or several with commas between. By default, kDefaultAddress.
@@ -37,7 +44,8 @@ struct ConnectionOptions {
 // A channel to a server that has been reached at least once.
 class Connection {
  public:
-  using Message = google::protobuf::Message;
+  template <typename Stub, typename Request, typename Reply>
+  using Method = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&, Reply*);
 
   // UNAVAILABLE within seconds if the server is not there. Only a server that was
   // there gets --retry-for, since otherwise the address is probably wrong.
@@ -50,20 +58,26 @@ class Connection {
   // The same connection, but it tells `say` of its trouble.
   Connection Telling(Retry::Say say) const;
 
-  // Calls the method that takes this type of request, and repeats the call through restarts and
+  // Calls `method`, such as &BatchStub::GetBatch, and repeats the call through restarts and
   // overloads, so it must be safe to repeat. CANCELLED once `stop` is requested. Thread-safe.
-  template <typename Reply>
-  absl::StatusOr<Reply> Call(const Message& request, const std::stop_token& stop = {}) const {
+  template <typename Stub, typename Request, typename Reply>
+  absl::StatusOr<Reply> Call(Method<Stub, Request, Reply> method, const Request& request,
+                             const std::stop_token& stop = {}) const {
     Reply reply;
-    RETURN_IF_ERROR(Send(request, reply, stop));
+    const auto call = [&](grpc::ClientContext& context, Retry& /*retry*/) {
+      if (!is_in_process()) context.set_deadline(std::chrono::system_clock::now() + kCallDeadline);
+      Stub stub(channel_);
+      return FromGrpc((stub.*method)(&context, request, &reply));
+    };
+    RETURN_IF_ERROR(Repeat(call, stop));
     return reply;
   }
-  absl::Status Send(const Message& request, Message& reply, const std::stop_token& stop) const;
 
-  // The same for a method that streams. `take` is called each time that `reply` is filled, and
-  // must change `request` so that a broken stream would resume there. Its error ends the call.
-  absl::Status Stream(const Message& request, Message& reply,
-                      const std::function<absl::Status()>& take) const;
+  // The same for any way of calling. `call` resets `retry` whenever the server has answered.
+  absl::Status Repeat(const std::function<absl::Status(grpc::ClientContext&, Retry& retry)>& call,
+                      const std::stop_token& stop = {}) const;
+
+  bool is_in_process() const { return keep_alive_ != nullptr; }
 
   const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
 
@@ -74,6 +88,9 @@ class Connection {
   Retry NewRetry() const { return retry_; }
 
  private:
+  // For a server that is alive but stuck. Keepalive detects a dead one sooner.
+  static constexpr std::chrono::minutes kCallDeadline{5};
+
   explicit Connection(Retry retry) : retry_(std::move(retry)) {}
 
   Retry retry_;
@@ -82,7 +99,18 @@ class Connection {
   std::shared_ptr<grpc::Channel> channel_;
 };
 
-absl::Status FromGrpc(const grpc::Status& status);
+// Gives `take` each page of a listing.
+template <typename Stub, typename Request, typename Reply>
+absl::Status ForEachPage(const Connection& connection,
+                         Connection::Method<Stub, Request, Reply> method, Request request,
+                         const auto& take) {
+  do {
+    ASSIGN_OR_RETURN(const Reply page, connection.Call(method, request));
+    RETURN_IF_ERROR(take(page));
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return absl::OkStatus();
+}
 
 }  // namespace blizzard
 

@@ -23,7 +23,7 @@ bool IsRetryable(const absl::Status& failure) {
 absl::Status Retry::Wait(const absl::Status& failure) {
   if (absl::IsUnimplemented(failure)) {
     return absl::UnimplementedError("the server at " + server_.name +
-                                    " is not a blizzard-server, or is too old for this command");
+                                    " is not a blizzard-server, or is older than this client");
   }
   if (absl::IsUnauthenticated(failure)) {
     return absl::UnauthenticatedError(

@@ -31,19 +31,6 @@ v1::Diagnosis DiagnosisOf(const std::vector<lab::Suspect>& suspects) {
   return diagnosis;
 }
 
-std::vector<v1::Mistake> Findings(const v1::Diagnosis& diagnosis) {
-  if (diagnosis.has_setup()) return {diagnosis.setup()};
-  if (diagnosis.together().empty())
-    return {diagnosis.mistakes().begin(), diagnosis.mistakes().end()};
-  v1::Mistake both;
-  for (const v1::Mistake& mistake : diagnosis.together()) {
-    absl::StrAppend(both.mutable_name(), both.name().empty() ? "" : "+", mistake.name());
-    absl::StrAppend(both.mutable_advice(),
-                    both.advice().empty() ? "" : " Also: ", mistake.advice());
-  }
-  return {both};
-}
-
 bool Diagnoser::Add(const v1::Case& test, const v1::CaseResult& result) {
   setup_.Add(test.attempt(), result);
   const lab::Observation observation = ObservationOf(0, result);
@@ -81,18 +68,6 @@ void Diagnoser::AddObservations(const CaseSample& sample,
     }
     if (state.index) observations.push_back({*state.index, observation.kind, observation.score});
   }
-}
-
-std::string MistakeNames(const v1::Diagnosis& diagnosis) {
-  constexpr int kMaxNamed = 3;
-  const std::vector<v1::Mistake> findings = Findings(diagnosis);
-  const int count = static_cast<int>(findings.size());
-  std::string names;
-  for (int i = 0; i < count && i < kMaxNamed; ++i) {
-    if (i > 0) names += i + 1 == count ? " or " : ", ";
-    names += Printable(findings[i].name());
-  }
-  return count <= kMaxNamed ? names : names + " or " + Counted(count - kMaxNamed, "other");
 }
 
 std::string ShortHint(const v1::Diagnosis& diagnosis) {

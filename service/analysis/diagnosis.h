@@ -12,6 +12,7 @@
 #include "blizzard/v1/diagnosis.pb.h"
 #include "engine/lab/evidence.h"
 #include "proto/chunk.h"
+#include "proto/print/words.h"
 #include "service/analysis/setup.h"
 
 // Naming a solution's likely mistake from results that it already has, with no further runs.
@@ -19,9 +20,6 @@ namespace blizzard::service {
 
 // Requires single mistakes, or one pair.
 v1::Diagnosis DiagnosisOf(const std::vector<lab::Suspect>& suspects);
-
-// All that it holds as one list, in which two mistakes together are one named "a+b".
-std::vector<v1::Mistake> Findings(const v1::Diagnosis& diagnosis);
 
 // What `result` shows of the program's behaviour. `index` is the case's place in a lab::Evidence.
 lab::Observation ObservationOf(size_t index, const v1::CaseResult& result);
@@ -67,9 +65,6 @@ class Diagnoser {
   CaseSample failed_;
   SetupCheck setup_;
 };
-
-// "stale-tail", "a or b", or for more than three, "a, b, c or 2 others".
-std::string MistakeNames(const v1::Diagnosis& diagnosis);
 
 // "consistent with stale-tail", or the name of a set-up mistake. Empty if there is no finding.
 std::string ShortHint(const v1::Diagnosis& diagnosis);

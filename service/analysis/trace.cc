@@ -1,6 +1,7 @@
 #include "service/analysis/trace.h"
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 
 #include <array>
 #include <string>
@@ -8,7 +9,10 @@
 #include <vector>
 
 #include "blizzard/text.h"
-#include "engine/lab/replay.h"
+#include "blizzard/v1/puzzle.pb.h"
+#include "engine/lab/editable_case.h"
+#include "engine/lab/game.h"
+#include "engine/lab/mistakes.h"
 #include "engine/spiral.h"
 #include "engine/text/utf8.h"
 #include "proto/conversions.h"
@@ -46,7 +50,11 @@ v1::ExplainResponse::Frame FrameMessage(const lab::Frame& frame, int size,
 
 absl::StatusOr<const lab::Mistake*> KnownMistake(const std::string& name, Rules rules) {
   if (const lab::Mistake* const mistake = lab::MistakeNamed(name, rules)) return mistake;
-  return absl::InvalidArgumentError(Quoted(name) + " is not a known mistake under these rules");
+  std::vector<std::string> names;
+  for (const lab::Mistake* known : lab::KnownMistakes(rules)) names.emplace_back(known->name);
+  return absl::InvalidArgumentError(Quoted(name) +
+                                    " is not a known mistake under these rules: it is not one of " +
+                                    absl::StrJoin(names, ", "));
 }
 
 // Null for none.
@@ -69,21 +77,30 @@ absl::StatusOr<const lab::Mistake*> MistakeToPlay(const v1::ExplainRequest& requ
 
 }  // namespace
 
-absl::StatusOr<v1::ExplainResponse> Trace(const v1::ExplainRequest& request,
-                                          const v1::CaseResult& result, size_t max_bytes) {
-  if (request.first_step() < 0) return absl::InvalidArgumentError("first_step is negative");
+absl::StatusOr<lab::Replay> ReplayOf(const v1::ExplainRequest& request, const Puzzle& puzzle,
+                                     const v1::CaseResult& result) {
   if (request.suspects_size() > kMaxSuspects)
     return absl::InvalidArgumentError(
         absl::StrCat("there are more than ", kMaxSuspects, " suspects"));
+  ASSIGN_OR_RETURN(const lab::Mistake* const mistake, MistakeToPlay(request, puzzle, result));
+  Checked<lab::Replay> replay = lab::RecordReplay(puzzle, mistake);
+  if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
+  return *std::move(replay);
+}
+
+absl::StatusOr<v1::ExplainResponse> Trace(const v1::ExplainRequest& request,
+                                          const v1::CaseResult& result, size_t max_bytes) {
+  if (request.first_step() < 0) return absl::InvalidArgumentError("first_step is negative");
+
   v1::ExplainResponse reply;
   *reply.mutable_result() = result;
   if (!result.has_score()) return reply;
   const Checked<ParsedCase> parsed = ReadCase(request.input());
   if (!parsed.ok()) return absl::InvalidArgumentError(parsed.error().message);
   const Puzzle& puzzle = parsed->puzzle;
-  ASSIGN_OR_RETURN(const lab::Mistake* const mistake, MistakeToPlay(request, puzzle, result));
-  const Checked<lab::Replay> replay = lab::RecordReplay(puzzle, mistake);
-  if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
+  const absl::StatusOr<lab::Replay> replay = ReplayOf(request, puzzle, result);
+  RETURN_IF_ERROR(replay.status());
+  const lab::Mistake* const mistake = replay->mistake;
 
   reply.set_input(WriteCase(puzzle));
   reply.set_rules(ToProto(puzzle.rules()));

@@ -5,13 +5,21 @@
 
 #include <cstddef>
 
+#include "blizzard/puzzle.h"
+#include "blizzard/v1/case.pb.h"
+#include "blizzard/v1/diagnosis.pb.h"
 #include "blizzard/v1/feedback.pb.h"
 #include "blizzard/v1/judge_service.pb.h"
+#include "engine/lab/replay.h"
 
 // A case's replay as a message, for JudgeService.Explain and for the pages.
 namespace blizzard::service {
 
 inline constexpr size_t kUsualTraceBytes = 2 << 20;
+
+// The request's case, which is `puzzle`, beside the mistake that it asks for.
+absl::StatusOr<lab::Replay> ReplayOf(const v1::ExplainRequest& request, const Puzzle& puzzle,
+                                     const v1::CaseResult& result);
 
 // `result` is that of the request's case. The steps end once they have passed `max_bytes`.
 absl::StatusOr<v1::ExplainResponse> Trace(const v1::ExplainRequest& request,

@@ -3,22 +3,26 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include <algorithm>
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
 #include <utility>
 
+#include "blizzard/v1/case.pb.h"
 #include "proto/batch_id.h"
+#include "proto/chunk.h"
+#include "proto/files/file_name.h"
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "proto/times.h"
 #include "service/base/digest.h"
+#include "service/batch/compare.h"
 #include "service/batch/page_token.h"
 #include "service/batch/request_checks.h"
 #include "service/batch/waiting.h"
-#include "service/files/file_name.h"
+#include "service/store/sql/change_signal.h"
 
 namespace blizzard::service {
 namespace {
@@ -42,25 +46,6 @@ template <typename Reply>
 StatusOr<Reply> ReplyWith(StatusOr<v1::Batch> batch) {
   Reply reply;
   ASSIGN_OR_RETURN(*reply.mutable_batch(), std::move(batch));
-  return reply;
-}
-
-StatusOr<v1::SubmitCasesResponse> SubmitCases(Store& store, ThreadPool& pool,
-                                              const ResultObserver& on_recorded, Call& call,
-                                              const v1::SubmitCasesRequest& request) {
-  RETURN_IF_ERROR(Check(request));
-  std::optional<Results> results;
-  if (request.judge_now()) {
-    results = JudgeCases(pool, request.cases(), request.first_index(),
-                         [&call] { return call.cancelled(); });
-    if (!results) return absl::CancelledError("the call was cancelled");
-  }
-  const std::string id = request.batch_id().empty() ? NewBatchId() : request.batch_id();
-  v1::SubmitCasesResponse reply;
-  ASSIGN_OR_RETURN(*reply.mutable_batch(),
-                   store.Submit(Named(call, id), request, results ? &*results : nullptr));
-  if (results && on_recorded) on_recorded(*results);
-  reply.set_takes_packed_text(true);
   return reply;
 }
 
@@ -121,6 +106,31 @@ StatusOr<v1::GetCaseResultResponse> GetCaseResult(Store& store, Call& call,
   return reply;
 }
 
+StatusOr<v1::ListCaseResultsResponse> ListCaseResults(Store& store, Call& call,
+                                                      const v1::ListCaseResultsRequest& request) {
+  store::ResultQuery query = {
+      .first_index = request.first_index(),
+      .limit = PageSize(request.page_size(), kMaxCasesPerMessage, kMaxCasesPerMessage),
+      .verdicts = ToSet(request.verdicts()),
+      .include_pending = request.include_pending(),
+      .name_contains = CaseName(request.name_contains())};
+  const std::string listing = absl::StrCat(
+      query.include_pending ? "all " : "judged ", absl::StrJoin(query.verdicts, ","), " ",
+      request.batch_id(), query.name_contains.empty() ? "" : "\n", query.name_contains);
+  if (!request.page_token().empty()) {
+    ASSIGN_OR_RETURN(const PagePosition position, ReadPageToken(listing, request.page_token()));
+    query.key = position.key;
+    query.first_index = position.index();
+  }
+  ASSIGN_OR_RETURN(store::ResultPage page,
+                   store.ListResults(Named(call, request.batch_id()), query));
+  v1::ListCaseResultsResponse reply;
+  *reply.mutable_results() = std::move(page.results);
+  *reply.mutable_batch() = std::move(page.batch);
+  if (!page.last) reply.set_next_page_token(MakePageToken(listing, {page.key, page.next_index}));
+  return reply;
+}
+
 absl::Status WatchBatch(Store& store, Call& call, const v1::WatchBatchRequest& request) {
   RETURN_IF_ERROR(Check(request));
   RETURN_IF_ERROR(call.StartWaiting());
@@ -171,28 +181,22 @@ Handler CheckedUnary(Store& store, StatusOr<Reply> (*method)(Store&, Call&, cons
 
 }  // namespace
 
-StatusOr<v1::ListCaseResultsResponse> ListCaseResults(Store& store, Call& call,
-                                                      const v1::ListCaseResultsRequest& request) {
-  store::ResultQuery query = {
-      .first_index = request.first_index(),
-      .limit = PageSize(request.page_size(), kMaxCasesPerMessage, kMaxCasesPerMessage),
-      .verdicts = ToSet(request.verdicts()),
-      .include_pending = request.include_pending(),
-      .name_contains = CaseName(request.name_contains())};
-  const std::string listing = absl::StrCat(
-      query.include_pending ? "all " : "judged ", absl::StrJoin(query.verdicts, ","), " ",
-      request.batch_id(), query.name_contains.empty() ? "" : "\n", query.name_contains);
-  if (!request.page_token().empty()) {
-    ASSIGN_OR_RETURN(const PagePosition position, ReadPageToken(listing, request.page_token()));
-    query.key = position.key;
-    query.first_index = position.index();
+StatusOr<v1::SubmitCasesResponse> SubmitCases(Store& store, ThreadPool& pool,
+                                              const ResultObserver& on_recorded, Call& call,
+                                              const v1::SubmitCasesRequest& request,
+                                              std::span<const Checked<ParsedCase>> parsed) {
+  RETURN_IF_ERROR(Check(request));
+  std::optional<Results> results;
+  if (request.judge_now()) {
+    results = JudgeCases(
+        pool, request.cases(), request.first_index(), [&call] { return call.cancelled(); }, parsed);
+    if (!results) return absl::CancelledError("the call was cancelled");
   }
-  ASSIGN_OR_RETURN(store::ResultPage page,
-                   store.ListResults(Named(call, request.batch_id()), query));
-  v1::ListCaseResultsResponse reply;
-  *reply.mutable_results() = std::move(page.results);
-  *reply.mutable_batch() = std::move(page.batch);
-  if (!page.last) reply.set_next_page_token(MakePageToken(listing, {page.key, page.next_index}));
+  const std::string id = request.batch_id().empty() ? NewBatchId() : request.batch_id();
+  v1::SubmitCasesResponse reply;
+  ASSIGN_OR_RETURN(*reply.mutable_batch(),
+                   store.Submit(Named(call, id), request, results ? &*results : nullptr));
+  if (results && on_recorded) on_recorded(*results);
   return reply;
 }
 
@@ -204,21 +208,25 @@ void PurgeForAMoment(Store& store) {
 
 Service BatchService(Store& store, ThreadPool& pool, int max_calls,
                      const ResultObserver& on_recorded) {
-  return {
-      .name = "blizzard.v1.BatchService",
-      .methods = {{"SubmitCases",
-                   Unary<v1::SubmitCasesRequest, v1::SubmitCasesResponse>(
-                       std::bind_front(SubmitCases, std::ref(store), std::ref(pool), on_recorded))},
-                  {"GetBatch", CheckedUnary(store, GetBatch)},
-                  {"ListBatches", CheckedUnary(store, ListBatches)},
-                  {"GetCaseResult", CheckedUnary(store, GetCaseResult)},
-                  {"ListCaseResults", CheckedUnary(store, ListCaseResults)},
-                  {"WatchBatch",
-                   OneRequest<v1::WatchBatchRequest>(std::bind_front(WatchBatch, std::ref(store)))},
-                  {"CancelBatch", CheckedUnary(store, CancelBatch)},
-                  {"DeleteBatch", CheckedUnary(store, DeleteBatch)}},
-      .max_calls = max_calls,
-      .for_readers = {"GetBatch", "ListBatches", "GetCaseResult", "ListCaseResults", "WatchBatch"}};
+  return {.name = "blizzard.v1.BatchService",
+          .methods = {{"SubmitCases", Unary<v1::SubmitCasesRequest, v1::SubmitCasesResponse>(
+                                          [&store, &pool, on_recorded](
+                                              Call& call, const v1::SubmitCasesRequest& request) {
+                                            return SubmitCases(store, pool, on_recorded, call,
+                                                               request, {});
+                                          })},
+                      {"GetBatch", CheckedUnary(store, GetBatch)},
+                      {"ListBatches", CheckedUnary(store, ListBatches)},
+                      {"GetCaseResult", CheckedUnary(store, GetCaseResult)},
+                      {"ListCaseResults", CheckedUnary(store, ListCaseResults)},
+                      {"WatchBatch", OneRequest<v1::WatchBatchRequest>(
+                                         std::bind_front(WatchBatch, std::ref(store)))},
+                      {"CompareBatches", CheckedUnary(store, CompareBatches)},
+                      {"CancelBatch", CheckedUnary(store, CancelBatch)},
+                      {"DeleteBatch", CheckedUnary(store, DeleteBatch)}},
+          .max_calls = max_calls,
+          .for_readers = {"GetBatch", "ListBatches", "GetCaseResult", "ListCaseResults",
+                          "WatchBatch", "CompareBatches"}};
 }
 
 }  // namespace blizzard::service

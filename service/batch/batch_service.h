@@ -1,7 +1,14 @@
 #ifndef BLIZZARD_SERVICE_BATCH_BATCH_SERVICE_H_
 #define BLIZZARD_SERVICE_BATCH_BATCH_SERVICE_H_
 
+#include <absl/status/statusor.h>
+
+#include <span>
+
+#include "blizzard/text.h"
+#include "blizzard/v1/batch_service.pb.h"
 #include "service/judge/judge_case.h"
+#include "service/judge/thread_pool.h"
 #include "service/rpc/call.h"
 #include "service/store/batches/store.h"
 
@@ -12,9 +19,11 @@ namespace blizzard::service {
 Service BatchService(store::Store& store, ThreadPool& pool, int max_calls,
                      const ResultObserver& on_recorded = {});
 
-// The handler of ListCaseResults, for a request that has been checked.
-absl::StatusOr<v1::ListCaseResultsResponse> ListCaseResults(
-    store::Store& store, Call& call, const v1::ListCaseResultsRequest& request);
+// The handler of SubmitCases for a request without files. `parsed` is as in JudgeCases.
+absl::StatusOr<v1::SubmitCasesResponse> SubmitCases(store::Store& store, ThreadPool& pool,
+                                                    const ResultObserver& on_recorded, Call& call,
+                                                    const v1::SubmitCasesRequest& request,
+                                                    std::span<const Checked<ParsedCase>> parsed);
 
 // After a deletion, so that the caller's next upload can use the space. Workers purge what is left.
 void PurgeForAMoment(store::Store& store);

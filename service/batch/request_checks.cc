@@ -1,9 +1,7 @@
 #include "service/batch/request_checks.h"
 
 #include <algorithm>
-#include <initializer_list>
 #include <set>
-#include <string>
 #include <string_view>
 
 #include "engine/text/utf8.h"
@@ -48,6 +46,10 @@ absl::Status CheckLabels(const google::protobuf::Map<std::string, std::string>& 
                  kMaxLabelKeyBytes, " bytes and values of at most ", kMaxLabelValueBytes);
 }
 
+absl::Status Check(const v1::ReadOptions& options) {
+  return Require(v1::Rules_IsValid(options.rules()), "the rules are unknown");
+}
+
 absl::Status Check(const v1::SubmitCasesRequest& request) {
   const bool starts_unnamed = request.batch_id().empty() && request.first_index() == 0;
   return FirstError({starts_unnamed ? absl::OkStatus() : CheckBatchId(request.batch_id()),
@@ -89,6 +91,15 @@ absl::Status Check(const v1::ListCaseResultsRequest& request) {
 absl::Status Check(const v1::WatchBatchRequest& request) {
   return FirstError({CheckBatchId(request.batch_id()), CheckVerdicts(request.verdicts()),
                      NotNegative("first_index", request.first_index())});
+}
+
+absl::Status Check(const v1::ExportBatchRequest& request) {
+  return FirstError({CheckBatchId(request.batch_id()), CheckVerdicts(request.verdicts()),
+                     NotNegative("index", request.index())});
+}
+
+absl::Status Check(const v1::CompareBatchesRequest& request) {
+  return FirstError({CheckBatchId(request.old_batch_id()), CheckBatchId(request.new_batch_id())});
 }
 
 absl::Status Check(const v1::CancelBatchRequest& request) {

@@ -9,6 +9,8 @@
 #include <string>
 
 #include "blizzard/v1/batch_service.pb.h"
+#include "blizzard/v1/case.pb.h"
+#include "blizzard/v1/settings.pb.h"
 
 // INVALID_ARGUMENT for a request that breaks the schema's rules, whatever is stored.
 namespace blizzard::service {
@@ -38,12 +40,15 @@ absl::Status CheckGroups(const google::protobuf::RepeatedPtrField<v1::Group>& gr
 absl::Status CheckWait(const google::protobuf::Duration& wait);
 absl::Status CheckLabels(const google::protobuf::Map<std::string, std::string>& labels);
 
+absl::Status Check(const v1::ReadOptions& options);
 absl::Status Check(const v1::SubmitCasesRequest& request);
 absl::Status Check(const v1::GetBatchRequest& request);
 absl::Status Check(const v1::ListBatchesRequest& request);
 absl::Status Check(const v1::GetCaseResultRequest& request);
 absl::Status Check(const v1::ListCaseResultsRequest& request);
 absl::Status Check(const v1::WatchBatchRequest& request);
+absl::Status Check(const v1::ExportBatchRequest& request);
+absl::Status Check(const v1::CompareBatchesRequest& request);
 absl::Status Check(const v1::CancelBatchRequest& request);
 absl::Status Check(const v1::DeleteBatchRequest& request);
 

@@ -4,25 +4,22 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 #include <map>
-#include <memory>
 #include <set>
-#include <system_error>
-#include <utility>
+#include <string_view>
 
+#include "proto/files/file_name.h"
+#include "proto/files/file_role.h"
 #include "proto/support/status_macros.h"
+#include "service/course/site_names.h"
 #include "service/course/site_uploads.h"
 #include "service/files/archive.h"
-#include "service/files/file_name.h"
-#include "service/input/file_role.h"
-#include "service/input/source_reader.h"
+#include "service/files/composed_name.h"
+#include "service/program/sources.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
-
-namespace fs = std::filesystem;
 
 // Names as they are listed: a folder's ends in a slash.
 using Entries = std::vector<std::string>;
@@ -33,10 +30,9 @@ bool FitsSite(const std::string& site, const std::string& entry) {
   return ReadSiteName(site, WithoutSlash(entry)).has_value();
 }
 
-bool Holds(const std::string& outer, const std::string& inner) {
-  std::error_code error;
-  const fs::path real = fs::canonical(outer, error);
-  return !error && AsFolder(fs::canonical(inner, error)).starts_with(AsFolder(real)) && !error;
+bool Holds(const Tree& tree, const std::string& outer, const std::string& inner) {
+  const std::string real = tree.RealPath(outer);
+  return !real.empty() && AsFolder(tree.RealPath(inner)).starts_with(AsFolder(real));
 }
 
 // "hw_3_2025001_kim.py" has the shape of a name from Canvas, but there each id has one name, and
@@ -65,12 +61,12 @@ class DownloadReader {
         not_students_(not_students),
         say_(say) {}
 
-  absl::StatusOr<Download> Read(const std::string& path, const std::string& site) {
-    const std::string top = Unwrapped(AsFolder(path));
+  absl::Status Read(const std::string& path, Download& download) {
+    const std::string& top = download.top = Unwrapped(AsFolder(path));
     Entries entries;
     const std::string error = List(top, entries);
-    Download download = {.site = site};
-    if (site.empty()) GuessSite(top, entries, download);
+    if (download.site.empty()) download.site = GuessSite(top, entries);
+    if (download.site == "none") download.site.clear();
     std::map<std::string, std::vector<SiteUpload>> by_student;
     for (const std::string& entry : entries) {
       std::optional<SiteFileName> name = ReadSiteName(download.site, WithoutSlash(entry));
@@ -84,19 +80,16 @@ class DownloadReader {
       by_student[ComposedName(name->student)].push_back({top + entry, *name, from_site});
     }
     if (!error.empty() || by_student.empty()) {
-      return absl::InvalidArgumentError("found no submission in " + path +
+      return absl::InvalidArgumentError("found no submission in " +
+                                        (path.empty() ? "the files" : path) +
                                         (error.empty() ? "" : " (" + error + ")") +
                                         ": it must be a folder or an archive with one source file, "
                                         "folder or zip for each student");
     }
-    ASSIGN_OR_RETURN(std::vector<SiteStudent> students,
+    ASSIGN_OR_RETURN(download.students,
                      StudentsOfSite(download.site, tree_, top, by_student, settings_, say_));
-    for (auto& [student, uploads] : students) {
-      student.files = ReadSubmission(top, student.name, uploads);
-      download.students.push_back(std::move(student));
-    }
     std::ranges::sort(download.students, NaturallyBefore, &Student::name);
-    return download;
+    return absl::OkStatus();
   }
 
  private:
@@ -125,15 +118,19 @@ class DownloadReader {
 
   // Any file is somebody's submission, except a class list, a report, settings and the tests.
   bool IsSubmission(const std::string& top, const std::string& entry) const {
-    const auto is_held = [&](const std::string& path) { return Holds(top + entry, path); };
-    const auto papers = {".ans", ".csv", ".html", ".in",  ".json", ".jsonl", ".log",  ".md",
-                         ".out", ".tsv", ".txt",  ".xls", ".xlsx", ".xml",   ".yaml", ".yml"};
+    const auto is_held = [&](const std::string& path) {
+      return !tree_.IsArchive() && Holds(tree_, top + entry, path);
+    };
+    const auto document_suffixes = {".ans",  ".csv", ".html", ".in",  ".json", ".jsonl",
+                                    ".log",  ".md",  ".out",  ".tsv", ".txt",  ".xls",
+                                    ".xlsx", ".xml", ".yaml", ".yml"};
     return std::ranges::none_of(not_students_, is_held) &&
            (languages_.IsSource(entry) || languages_.IsSourceSavedAsText(entry) ||
-            std::ranges::count(papers, absl::AsciiStrToLower(std::string(SuffixOf(entry)))) == 0);
+            std::ranges::count(document_suffixes,
+                               absl::AsciiStrToLower(std::string(SuffixOf(entry)))) == 0);
   }
 
-  bool IsNobodys(const std::string& top, const std::string& entry) const {
+  bool IsNotSubmission(const std::string& top, const std::string& entry) const {
     return SiteOf(entry).empty() && !IsSubmission(top, entry);
   }
 
@@ -145,7 +142,8 @@ class DownloadReader {
     for (int depth = 0; depth <= kMaxWrappers; ++depth) {
       entries.clear();
       List(folder, entries);
-      std::erase_if(entries, [&](const std::string& entry) { return IsNobodys(folder, entry); });
+      std::erase_if(entries,
+                    [&](const std::string& entry) { return IsNotSubmission(folder, entry); });
       if (entries.size() != 1 || !entries[0].ends_with('/') || !SiteOf(entries[0]).empty()) break;
       folder += entries[0];
     }
@@ -167,7 +165,7 @@ class DownloadReader {
     };
     if (stems.size() < 2 || std::ranges::any_of(stems, is_students_own)) return false;
     const absl::StatusOr<Files> files = ReadUploads(tree_, {{folder, ""}}, languages_);
-    return !files.ok() || !service::ProgramIn(*files, languages_).ok();
+    return !files.ok() || !ProgramIn(*files, languages_).ok();
   }
 
   // The site whose names most of the entries have, if any.
@@ -179,60 +177,60 @@ class DownloadReader {
     return "";
   }
 
-  // For a folder a site is only suggested, since scripts may rely on the rows that it has without.
-  void GuessSite(const std::string& top, Entries entries, Download& download) const {
-    std::erase_if(entries, [&](const std::string& entry) { return IsNobodys(top, entry); });
-    const std::string site = LikelySite(entries);
-    if (site.empty()) return;
+  std::string GuessSite(const std::string& top, Entries entries) const {
+    std::erase_if(entries, [&](const std::string& entry) { return IsNotSubmission(top, entry); });
+    std::string site = LikelySite(entries);
     // The staff may have added a file or two.
     const auto fits = std::ranges::count_if(entries, std::bind_front(FitsSite, site));
-    if (&tree_ != &Disk() && 4 * fits >= 3 * std::ssize(entries) &&
-        (site != "canvas" || HasCanvasIds(entries))) {
-      say_("these files have a course site's names, so this is read as with --names " + site);
-      download.site = site;
-    } else {
-      say_("if a course site named these files, add --names " + site +
-           " to get one row for each student");
-      download.suggested_site = site;
-    }
-  }
-
-  absl::StatusOr<Files> ReadSubmission(const std::string& top, const std::string& student,
-                                       const std::vector<UploadedFile>& uploads) const {
-    for (const UploadedFile& upload : uploads) {
-      const std::string path = top + WithoutSlash(upload.path.substr(top.size()));
-      if (tree_.IsLink(path) && (&tree_ != &Disk() || Holds(top, path)))
-        return absl::InvalidArgumentError("it is a link to another submission");
-    }
-    return ReadUploads(tree_, uploads, languages_, [&](std::string_view archive) {
-      say_(absl::StrCat("warning: ", student, " also handed in ", std::string(archive),
-                        ", which is not graded"));
-    });
+    if (site.empty() || 4 * fits < 3 * std::ssize(entries) ||
+        (site == "canvas" && !HasCanvasIds(entries)))
+      return "";
+    say_("these files have a course site's names, so this is read as with --names " + site);
+    return site;
   }
 
   const Tree& tree_;
   const Settings& settings_;
-  const service::Languages languages_;
+  const Languages languages_;
   const std::vector<std::string>& not_students_;
   const MessageSink& say_;
 };
 
 }  // namespace
 
-absl::StatusOr<Download> ReadDownload(const std::string& path, const std::string& site,
-                                      const Settings& settings,
-                                      const std::vector<std::string>& not_students,
-                                      const MessageSink& say) {
-  if (path.empty()) return absl::InvalidArgumentError("SUBMISSIONS names no folder");
-  std::unique_ptr<Tree> archive;
-  if (std::error_code error;
-      RoleOfFile(path).role == Role::kArchive && fs::is_regular_file(path, error)) {
-    const service::Languages languages(settings.run);
-    ASSIGN_OR_RETURN(archive, ReadArchive(path, [&languages](std::string_view name) {
+absl::StatusOr<Download> Download::Read(const SentFiles& files, const std::string& site,
+                                        const Settings& settings, const MessageSink& say) {
+  std::string path = files.paths().size() == 1 ? files.paths()[0] : "";
+  if (files.is_snapshot() && path.empty())
+    return absl::InvalidArgumentError("SUBMISSIONS names no folder");
+  Download download = {.site = site, .tree = &files.tree()};
+  if (RoleOfFile(path).role == TestRole::kArchive && files.tree().Has(path) &&
+      !files.tree().IsFolder(path)) {
+    const Languages languages(settings.run);
+    ASSIGN_OR_RETURN(download.archive,
+                     ReadArchive(files.tree(), path, [&languages](std::string_view name) {
                        return MayBeSubmitted(name, languages) || name == kGradescopeMetadata;
                      }));
+    download.tree = download.archive.get();
+  } else if (!files.is_snapshot()) {
+    path.clear();
   }
-  return DownloadReader(archive ? *archive : Disk(), settings, not_students, say).Read(path, site);
+  RETURN_IF_ERROR(
+      DownloadReader(*download.tree, settings, files.reserved(), say).Read(path, download));
+  return download;
 }
 
-}  // namespace blizzard::client
+absl::StatusOr<Files> Download::FilesOf(const Student& student, const Languages& languages,
+                                        const MessageSink& say) const {
+  for (const UploadedFile& upload : student.uploads) {
+    const std::string path = top + WithoutSlash(upload.path.substr(top.size()));
+    if (tree->IsLink(path) && (tree->IsArchive() || Holds(*tree, top, path)))
+      return absl::InvalidArgumentError("it is a link to another submission");
+  }
+  return ReadUploads(*tree, student.uploads, languages, [&](std::string_view unread) {
+    say(absl::StrCat("warning: ", student.name, " also handed in ", std::string(unread),
+                     ", which is not graded"));
+  });
+}
+
+}  // namespace blizzard::service

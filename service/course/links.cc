@@ -1,20 +1,31 @@
 #include "service/course/links.h"
 
+#include <absl/strings/str_cat.h>
+#include <absl/strings/strip.h>
+
 #include <map>
 #include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "blizzard/v1/grading_service.pb.h"
+#include "blizzard/v1/settings.pb.h"
 #include "proto/support/status_macros.h"
 #include "service/base/digest.h"
 #include "service/base/log.h"
 #include "service/base/token.h"
-#include "service/files/file_name.h"
+#include "service/course/class_list.h"
+#include "service/course/hand_in.h"
+#include "service/course/roster.h"
+#include "service/course/whole_class.h"
+#include "service/files/composed_name.h"
 #include "service/grading/feedback.h"
 #include "service/grading/grading_checks.h"
 #include "service/marks/decisions.h"
-#include "service/program/sources.h"
+#include "service/marks/standing.h"
+#include "service/program/language.h"
+#include "service/report/format.h"
 
 namespace blizzard::service {
 namespace {
@@ -29,9 +40,28 @@ std::string DigestOfLink(std::string_view token) {
   return digest.Hex();
 }
 
+// Someone who is in the gradebook already keeps that row.
+absl::Status AddHoldersOnRoster(const GradingParts& parts, const FileAccess& access, Call& call,
+                                v1::CreateLinksRequest& request) {
+  v1::GetGradebookRequest wanted;
+  wanted.set_assignment_id(request.assignment_id());
+  ASSIGN_OR_RETURN(const v1::GetGradebookResponse book, ReadGradebook(parts, call, wanted));
+  ASSIGN_OR_RETURN(const Roster roster, ReadRoster(request.roster(), access));
+  ASSIGN_OR_RETURN(const auto rows, RowsOfRoster(roster, {book.rows().begin(), book.rows().end()}));
+  for (const v1::Submission& row : rows) {
+    v1::LinkHolder& holder = *request.add_holders();
+    holder.set_student(row.student());
+    holder.set_site(row.site());
+    holder.set_site_id(row.site_id());
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<v1::CreateLinksResponse> CreateLinks(const GradingParts& parts,
                                                     const LinkOptions& options, Call& call,
-                                                    const v1::CreateLinksRequest& request) {
+                                                    v1::CreateLinksRequest request) {
+  if (request.has_roster())
+    RETURN_IF_ERROR(AddHoldersOnRoster(parts, options.file_access(call), call, request));
   RETURN_IF_ERROR(Check(request));
   if (options.open_to_all) {
     return absl::FailedPreconditionError(
@@ -40,13 +70,23 @@ absl::StatusOr<v1::CreateLinksResponse> CreateLinks(const GradingParts& parts,
   }
   v1::CreateLinksResponse reply;
   reply.set_pages_url(options.pages_url);
+  const std::string url(
+      absl::StripSuffix(request.url().empty() ? options.pages_url : request.url(), "/"));
+  if (request.has_url() && url.empty()) {
+    return absl::InvalidArgumentError(
+        "the links would lead nowhere; start the server with --http-listen, or give --url");
+  }
   if (request.holders().empty()) return reply;
+  if (request.has_url()) reply.set_text("student,url\n");
   std::map<std::string, v1::LinkHolder> by_digest;
   for (v1::LinkHolder holder : request.holders()) {
     holder.DiscardUnknownFields();
     holder.set_student(ComposedName(holder.student()));
     ASSIGN_OR_RETURN(const std::string secret, NewToken());
     const std::string token = std::string(kLinkPrefix) + secret;
+    if (request.has_url())
+      absl::StrAppend(reply.mutable_text(), CsvText(holder.student()), ",",
+                      CsvText(absl::StrCat(url, "/#token=", token)), "\n");
     by_digest[DigestOfLink(token)] = std::move(holder);
     reply.add_tokens(token);
   }
@@ -134,14 +174,8 @@ absl::StatusOr<v1::CreateSubmissionResponse> CreateOwnSubmission(
   if (!request.request_id().empty()) request.clear_unless_unchanged();
   request.set_site(link.site);
   request.set_site_id(link.site_id);
-  RETURN_IF_ERROR(Check(request));
-
-  ASSIGN_OR_RETURN(const store::StudentView view,
-                   parts.store.GetStudent(AssignmentOfLink(link), link.student));
-  RETURN_IF_ERROR(CheckHoldsProgram(request.files(), Languages(view.assignment.settings()),
-                                    view.standing.decisions.settings()));
-
-  ASSIGN_OR_RETURN(v1::CreateSubmissionResponse reply, CreateSubmission(parts, call, request));
+  request.set_require_program(true);
+  ASSIGN_OR_RETURN(v1::CreateSubmissionResponse reply, HandIn(parts, {}, call, std::move(request)));
   *reply.mutable_submission() = ForStudent(reply.submission());
   return reply;
 }

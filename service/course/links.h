@@ -3,10 +3,14 @@
 
 #include <absl/status/statusor.h>
 
+#include <functional>
 #include <string>
 #include <string_view>
 
+#include "service/files/sent_files.h"
 #include "service/grading/grading_service.h"
+#include "service/rpc/call.h"
+#include "service/store/grading/grading_store.h"
 
 // Students' links: making and revoking them, and all that one may do.
 namespace blizzard::service {
@@ -14,6 +18,7 @@ namespace blizzard::service {
 struct LinkOptions {
   std::string pages_url;     // As in CreateLinksResponse.
   bool open_to_all = false;  // The server has no tokens, and so makes no links.
+  std::function<FileAccess(const Call&)> file_access;  // For a roster.
 };
 
 void AddLinks(Service& grading_service, GradingParts parts, const LinkOptions& options);

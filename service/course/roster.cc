@@ -10,21 +10,20 @@
 
 #include <algorithm>
 #include <set>
-#include <string_view>
 #include <utility>
 
 #include "engine/text/utf8.h"
+#include "proto/limits.h"
 #include "proto/support/status_macros.h"
+#include "service/files/composed_name.h"
 #include "service/files/csv_table.h"
-#include "service/files/file_name.h"
 #include "service/files/text_file.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 using Row = Roster::Row;
 
-constexpr size_t kMaxRosterBytes = 16 << 20;
 constexpr size_t kMaxRowsAboveHeader = 10;
 constexpr size_t kNoColumn = std::string::npos;
 constexpr const char* kDecimalDigits = "0123456789";
@@ -237,14 +236,13 @@ std::optional<double> NumberIn(const std::string& cell) {
   return read ? std::optional(number) : std::nullopt;
 }
 
-absl::StatusOr<Roster> Roster::Read(const std::string& path) {
-  TextFile file(path, TextFile::Accept::kAnyStream);
+absl::StatusOr<Roster> Roster::Read(const std::string& name, std::string bytes) {
+  TextFile file(name, std::move(bytes));
   Roster roster = {.path = file.name()};
   const auto refuse = [&roster](const std::string& why) {
     return absl::InvalidArgumentError(roster.path + ": " + why);
   };
   std::string text = file.ReadAtLeast(kMaxRosterBytes);
-  if (file.error()) return refuse(file.error()->message);
   if (text.size() > kMaxRosterBytes)
     return refuse(absl::StrCat("it is over ", kMaxRosterBytes >> 20, " MiB"));
   if (text.find('\0') != std::string::npos) return refuse("it is not text; save it as CSV");
@@ -324,4 +322,4 @@ absl::StatusOr<Roster::MarkColumn> Roster::FindMarkColumn(const std::optional<st
   return column;
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

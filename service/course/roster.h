@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace blizzard::client {
+namespace blizzard::service {
 
 // The class list: Canvas's exported gradebook, Moodle's grading worksheet, or one name a line.
 struct Roster {
@@ -35,7 +35,7 @@ struct Roster {
   bool byte_order_mark = false;
 
   // INVALID_ARGUMENT names the line of a fault.
-  static absl::StatusOr<Roster> Read(const std::string& path);
+  static absl::StatusOr<Roster> Read(const std::string& name, std::string bytes);
 
   // The places in `people` of those whom a gradebook's row is for: several for a team, and none
   // unless every one of them is on the roster exactly once.
@@ -62,6 +62,6 @@ struct Roster {
 // A cell's number, with a decimal point or a comma.
 std::optional<double> NumberIn(const std::string& cell);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_COURSE_ROSTER_H_

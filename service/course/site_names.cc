@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "service/files/file_name.h"
+#include "proto/files/file_name.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 // Removes `mark` and the digits after it from the front of `text`, if they are there.
@@ -88,8 +88,6 @@ std::optional<SiteFileName> ReadGradescope(std::string_view name) {
 
 }  // namespace
 
-std::vector<std::string> CourseSites() { return {"moodle", "blackboard", "gradescope", "canvas"}; }
-
 std::optional<SiteFileName> ReadSiteName(std::string_view site, std::string_view name) {
   if (site.empty()) return std::nullopt;
   if (site == "blackboard") return ReadBlackboard(name);
@@ -121,4 +119,4 @@ std::string WithoutRepeatMark(std::string_view file) {
   return std::string(file);
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

@@ -4,12 +4,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 // How course sites name the files in a download of a class's submissions.
-namespace blizzard::client {
-
-std::vector<std::string> CourseSites();
+namespace blizzard::service {
 
 struct SiteFileName {
   // The name and the site's number for it, as in "kim_1042". At Blackboard it is the assignment's
@@ -34,6 +31,6 @@ std::optional<SiteFileName> ReadSiteName(std::string_view site, std::string_view
 // "main-1.py" to "main-7.py", and after that gets a UUID. This undoes it.
 std::string WithoutRepeatMark(std::string_view file);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_COURSE_SITE_NAMES_H_

@@ -3,17 +3,22 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <absl/time/time.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <string_view>
-#include <utility>
 
+#include "proto/files/file_name.h"
+#include "proto/hand_in.h"
 #include "proto/support/status_macros.h"
-#include "service/files/file_name.h"
+#include "proto/times.h"
+#include "service/files/composed_name.h"
 #include "service/files/yaml_file.h"
+#include "service/program/language.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 using SiteUploads = std::vector<SiteUpload>;
@@ -32,9 +37,9 @@ bool IsNamedByAnother(const SiteUpload& upload, const SiteUploads& uploads, cons
 
 // Of two uploads of one file the later counts, unless the settings have `chosen` the other.
 void TakeFromCanvas(SiteUploads uploads, const Tree& tree, const Settings& settings,
-                    const MessageSink& say, SiteStudent& taken) {
-  const std::string chosen = SettingsOf(taken.student.name, settings.marking).file();
-  const service::Languages languages(settings.run);
+                    const MessageSink& say, Student& taken) {
+  const std::string chosen = SettingsOf(taken.name, settings.marking).file();
+  const Languages languages(settings.run);
   std::ranges::sort(uploads, IsEarlier);
   std::map<std::string, const SiteUpload*> by_name;
   for (const SiteUpload& upload : uploads) {
@@ -45,15 +50,15 @@ void TakeFromCanvas(SiteUploads uploads, const Tree& tree, const Settings& setti
     const SiteUpload*& counted = by_name[keeps_name ? file : plain];
     if (counted != nullptr && counted->name.file == chosen && file != chosen) continue;
     if (counted != nullptr) {
-      say(absl::StrCat(taken.student.name, " uploaded ", plain, " again, so ", file,
+      say(absl::StrCat(taken.name, " uploaded ", plain, " again, so ", file,
                        " counts in place of the earlier ", counted->name.file));
     }
     counted = &upload;
   }
-  taken.student.late = false;
+  taken.late = false;
   for (const auto& [name, upload] : by_name) {
     taken.uploads.push_back({upload->path, upload->name.file == chosen ? chosen : name});
-    if (upload->name.late) taken.student.late = true;
+    if (upload->name.late) taken.late = true;
   }
 }
 
@@ -69,16 +74,13 @@ size_t BlackboardTitleLength(const std::map<std::string, SiteUploads>& by_studen
 }
 
 // The last attempt counts.
-void TakeFromBlackboard(const SiteUploads& uploads, const Settings& settings,
-                        const MessageSink& say, SiteStudent& taken) {
+void TakeFromBlackboard(const SiteUploads& uploads, const MessageSink& say, Student& taken) {
   const auto [first, last] = std::ranges::minmax_element(uploads, IsEarlier);
   const std::string& attempt = last->name.version;
   if (first->name.version != attempt)
-    say(absl::StrCat(taken.student.name, " made several attempts, of which that of ", attempt,
-                     " counts"));
-  if (absl::Time time;
-      absl::ParseTime("%E4Y-%m-%d-%H-%M-%S", attempt, settings.zone, &time, nullptr))
-    taken.student.handed_in = time;
+    say(absl::StrCat(taken.name, " made several attempts, of which that of ", attempt, " counts"));
+  if (absl::Time time; absl::ParseTime("%E4Y-%m-%d-%H-%M-%S", attempt, &time, nullptr))
+    taken.site_time = absl::ToCivilSecond(time, absl::UTCTimeZone());
   for (const SiteUpload& upload : uploads) {
     if (upload.name.version == attempt && !upload.name.file.empty())
       taken.uploads.push_back({upload.path, upload.name.file});
@@ -87,16 +89,16 @@ void TakeFromBlackboard(const SiteUploads& uploads, const Settings& settings,
 
 // Names each student after the submitters, and adds those whose folders are missing.
 absl::Status ReadGradescopeMetadata(const Tree& tree, const std::string& top,
-                                    std::vector<SiteStudent>& students) {
-  if (!HasFile(tree, top, kGradescopeMetadata)) return absl::OkStatus();
-  YamlFile file(tree, top + kGradescopeMetadata, /*max_bytes=*/64 << 20);
+                                    std::vector<Student>& students) {
+  if (!tree.Has(top + kGradescopeMetadata)) return absl::OkStatus();
+  YamlFile file(*tree.Open(top + kGradescopeMetadata), /*max_bytes=*/64 << 20);
   std::set<std::string> taken_names;
   std::map<std::string, size_t> by_folder;
-  for (size_t i = 0; i < students.size(); ++i) by_folder[students[i].student.name] = i;
+  for (size_t i = 0; i < students.size(); ++i) by_folder[students[i].name] = i;
   for (const YamlEntry& submission : file.Map(file.top())) {
     const auto [place, is_new] = by_folder.emplace(submission.key, students.size());
-    if (is_new) students.push_back({{.name = submission.key}});
-    Student& student = students[place->second].student;
+    if (is_new) students.push_back({.name = submission.key});
+    Student& student = students[place->second];
     std::vector<std::string> names;
     std::vector<std::string> ids;
     for (const YamlEntry& person : YamlFile::List(submission[":submitters"])) {
@@ -115,24 +117,24 @@ absl::Status ReadGradescopeMetadata(const Tree& tree, const std::string& top,
 
 }  // namespace
 
-absl::StatusOr<std::vector<SiteStudent>> StudentsOfSite(
+absl::StatusOr<std::vector<Student>> StudentsOfSite(
     const std::string& site, const Tree& tree, const std::string& top,
     const std::map<std::string, std::vector<SiteUpload>>& by_student, const Settings& settings,
     const MessageSink& say) {
   const size_t title = site == "blackboard" ? BlackboardTitleLength(by_student) : 0;
-  std::vector<SiteStudent> students;
+  std::vector<Student> students;
   for (const auto& [name, uploads] : by_student) {
-    SiteStudent& taken = students.emplace_back();
-    taken.student = {.name = name, .site_id = ComposedName(uploads.front().name.id)};
+    Student& taken = students.emplace_back();
+    taken = {.name = name, .site_id = ComposedName(uploads.front().name.id)};
     const bool from_site = uploads.front().from_site;
     if (from_site && site == "canvas") {
       TakeFromCanvas(uploads, tree, settings, say, taken);
     } else if (from_site && site == "blackboard") {
       // Two students must never share a name, as when a file has been added by hand.
       if (const std::string user = name.substr(title); !user.empty() && !by_student.contains(user))
-        taken.student.name = user;
-      taken.student.site_id = name.substr(title);
-      TakeFromBlackboard(uploads, settings, say, taken);
+        taken.name = user;
+      taken.site_id = name.substr(title);
+      TakeFromBlackboard(uploads, say, taken);
     } else {
       for (const SiteUpload& upload : uploads)
         taken.uploads.push_back({upload.path, upload.name.file});
@@ -142,4 +144,4 @@ absl::StatusOr<std::vector<SiteStudent>> StudentsOfSite(
   return students;
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

@@ -3,26 +3,27 @@
 
 #include <absl/status/statusor.h>
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 
+#include "service/files/archive_reader.h"
 #include "service/files/tree.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
-// Reads a zip or tar archive into memory, as a tree whose top folder is `path`
-// and a slash. Only the files whose base names are `wanted` can be opened later.
-// Nothing is written to disk, and no link leads out of the archive.
+// Unpacks the zip or tar archive at `path` in `holder`, which may be another archive, as a tree
+// whose top folder is `path` and a slash. Only the files whose base names are `wanted` are kept, up
+// to `max_kept` bytes in all.
 //
-// `holder` has the archive's own file, and may be another archive.
-//
-// INVALID_ARGUMENT if it is damaged, or over a limit in archive_reader.h.
+// INVALID_ARGUMENT if it is damaged, or over a limit in archive_reader.h. RESOURCE_EXHAUSTED is the
+// machine's fault, and not the archive's.
 absl::StatusOr<std::unique_ptr<Tree>> ReadArchive(
-    const std::string& path, const std::function<bool(std::string_view)>& wanted,
-    const Tree& holder = Disk());
+    const Tree& holder, const std::string& path,
+    const std::function<bool(std::string_view)>& wanted, int64_t max_kept = kMaxArchiveBytes);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_FILES_ARCHIVE_H_

@@ -1,31 +1,24 @@
 #include "service/files/archive_reader.h"
 
 #include <absl/cleanup/cleanup.h>
-#include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <archive.h>
 #include <archive_entry.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <clocale>
 #include <memory>
-#include <string_view>
-#include <system_error>
 
 #include "engine/text/utf8.h"
 #include "proto/support/status_macros.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 constexpr size_t kBlockBytes = 64 << 10;
+constexpr std::string_view kGzipMagic = "\x1F\x8B";
 
 absl::Status OverLimit(const std::string& what) {
   return absl::InvalidArgumentError(what +
@@ -40,7 +33,13 @@ absl::Status ExpandsTooFar() {
 // the checksum, and a damaged digit would pass.
 class Gunzip {
  public:
-  explicit Gunzip(int descriptor) : file_(gzdopen(dup(descriptor), "rb"), gzclose) {}
+  explicit Gunzip(TextFile& file) : file_(file) {
+    if (inflateInit2(&stream_, MAX_WBITS + 16) != Z_OK)
+      status_ = absl::ResourceExhaustedError("zlib cannot start");
+  }
+  Gunzip(const Gunzip&) = delete;
+  Gunzip& operator=(const Gunzip&) = delete;
+  ~Gunzip() { inflateEnd(&stream_); }
 
   static la_ssize_t Feed(archive* /*reader*/, void* self, const void** block) {
     *block = static_cast<Gunzip*>(self)->block_.data();
@@ -56,20 +55,30 @@ class Gunzip {
 
  private:
   int Read() {
-    if (!status_.ok()) return -1;
-    const int count = gzread(file_.get(), block_.data(), kBlockBytes);
-    int error = Z_MEM_ERROR;
-    gzerror(file_.get(), &error);
-    // zlib 1.3.2 reports a cut along with the last bytes, and forgets it on the next read.
-    if (count < 0 || error != Z_OK) {
-      status_ = absl::InvalidArgumentError("it is damaged or cut short");
+    stream_.next_out = reinterpret_cast<Bytef*>(block_.data());
+    stream_.avail_out = kBlockBytes;
+    while (status_.ok() && stream_.avail_out == kBlockBytes) {
+      if (stream_.avail_in == 0) {
+        const std::string_view bytes = file_.NextBlock();
+        stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
+        stream_.avail_in = bytes.size();
+      }
+      // One gzip stream may be followed by another, or by padding.
+      if (ended_ && (stream_.avail_in == 0 || *stream_.next_in != kGzipMagic[0])) return 0;
+      if (ended_) inflateReset(&stream_);
+      const int result = inflate(&stream_, Z_NO_FLUSH);
+      ended_ = result == Z_STREAM_END;
+      if (!ended_ && result != Z_OK)
+        status_ = absl::InvalidArgumentError("it is damaged or cut short");
     }
-    expanded_ += count;
+    expanded_ += static_cast<int64_t>(kBlockBytes - stream_.avail_out);
     if (expanded_ > kMaxArchiveBytes) status_ = ExpandsTooFar();
-    return status_.ok() ? count : -1;
+    return status_.ok() ? static_cast<int>(kBlockBytes - stream_.avail_out) : -1;
   }
 
-  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+  TextFile& file_;
+  z_stream stream_ = {};
+  bool ended_ = false;
   std::string block_ = std::string(kBlockBytes, 0);
   int64_t expanded_ = 0;
   absl::Status status_;
@@ -83,22 +92,19 @@ std::string ErrorOf(archive* reader) {
 }
 
 // The size in the header may be false, so it is checked against the data.
-absl::StatusOr<std::string> ReadData(archive* reader, archive_entry* header) {
-  if (archive_entry_is_encrypted(header) != 0)
-    return absl::PermissionDeniedError("it needs a password");
-  const auto size = static_cast<size_t>(archive_entry_size(header));
-  std::string bytes(size + 1, 0);
-  for (size_t filled = 0; filled <= size;) {
-    const la_ssize_t count = archive_read_data(reader, &bytes[filled], bytes.size() - filled);
+absl::Status ReadData(archive* reader, archive_entry* header,
+                      const std::function<absl::Status(std::string_view)>& take) {
+  if (archive_entry_is_encrypted(header) != 0) return absl::DataLossError("it needs a password");
+  std::string block(std::min<size_t>(archive_entry_size(header) + 1, kBlockBytes), 0);
+  for (int64_t left = archive_entry_size(header);;) {
+    const la_ssize_t count = archive_read_data(reader, block.data(), block.size());
     if (count < 0) return absl::DataLossError(ErrorOf(reader));
-    if (count == 0 && filled < size) break;
-    if (count == 0) {
-      bytes.pop_back();
-      return bytes;
-    }
-    filled += count;
+    if (count > left || (count == 0 && left > 0))
+      return absl::DataLossError("its size is not the one that the archive states");
+    if (count == 0) return absl::OkStatus();
+    RETURN_IF_ERROR(take(std::string_view(block).substr(0, count)));
+    left -= count;
   }
-  return absl::DataLossError("its size is not the one that the archive states");
 }
 
 ArchiveEntry EntryOf(archive* reader, archive_entry* header) {
@@ -115,6 +121,7 @@ ArchiveEntry EntryOf(archive* reader, archive_entry* header) {
     entry.kind = Kind::kFolder;
   } else if (S_ISREG(type)) {
     entry.kind = Kind::kFile;
+    entry.size = archive_entry_size(header);
     entry.read = std::bind_front(ReadData, reader, header);
   }
   return entry;
@@ -129,40 +136,20 @@ absl::Status CheckEnd(archive* reader) {
   return cut ? absl::InvalidArgumentError("it is damaged or cut short") : absl::OkStatus();
 }
 
-// A search keeps the whole path of every folder, so a short archive could fill the memory.
-class PathLimits {
- public:
-  absl::Status Add(const ArchiveEntry& entry) {
-    const std::string_view path = entry.path;
-    const auto refuse = [path](const std::string& why) {
-      return OverLimit(absl::StrCat("its entry ", Quoted(path), " ", why));
-    };
-    if (std::max(path.size(), entry.target.size()) > kMaxArchivePathBytes) {
-      return refuse(absl::StrCat("has a path of over ", kMaxArchivePathBytes, " bytes"));
-    }
-    name_bytes_ += path.size() + entry.target.size();
-    int depth = 0;
-    for (size_t end = 0; (end = path.find_first_of("/\\", end + 1)) != std::string_view::npos;) {
-      if (++depth > kMaxArchiveDepth) {
-        return refuse(absl::StrCat("is over ", kMaxArchiveDepth, " folders deep"));
-      }
-      if (folders_.emplace(path.substr(0, end)).second) name_bytes_ += end;
-    }
-    if (std::ssize(folders_) > kMaxArchiveEntries) {
-      return OverLimit(absl::StrCat("it has over ", kMaxArchiveEntries, " folders"));
-    }
-    if (name_bytes_ <= kMaxArchiveNameBytes) return absl::OkStatus();
-    return OverLimit(absl::StrCat("its paths add up to over ", kMaxArchiveNameBytes >> 20, " MiB"));
-  }
+absl::Status CheckPath(const ArchiveEntry& entry) {
+  const auto refuse = [&entry](const std::string& why) {
+    return OverLimit(absl::StrCat("its entry ", Quoted(entry.path), " ", why));
+  };
+  if (std::max(entry.path.size(), entry.target.size()) > kMaxArchivePathBytes)
+    return refuse(absl::StrCat("has a path of over ", kMaxArchivePathBytes, " bytes"));
+  const auto depth = std::ranges::count(entry.path, '/') + std::ranges::count(entry.path, '\\');
+  return depth > kMaxArchiveDepth
+             ? refuse(absl::StrCat("is over ", kMaxArchiveDepth, " folders deep"))
+             : absl::OkStatus();
+}
 
- private:
-  absl::flat_hash_set<std::string> folders_;
-  size_t name_bytes_ = 0;
-};
-
-absl::Status VisitAll(archive* reader, const std::function<void(const ArchiveEntry&)>& visit) {
+absl::Status VisitAll(archive* reader, const EntryVisitor& visit) {
   int64_t room = kMaxArchiveBytes;
-  PathLimits paths;
   for (int64_t count = 0;; ++count) {
     archive_entry* header = nullptr;
     const int read = archive_read_next_header(reader, &header);
@@ -177,20 +164,21 @@ absl::Status VisitAll(archive* reader, const std::function<void(const ArchiveEnt
     const int64_t size = archive_entry_size(header);
     if (size < 0 || size > room) return ExpandsTooFar();
     const ArchiveEntry entry = EntryOf(reader, header);
-    RETURN_IF_ERROR(paths.Add(entry));
+    RETURN_IF_ERROR(CheckPath(entry));
     room -= size;
-    visit(entry);
+    RETURN_IF_ERROR(visit(entry));
   }
 }
 
-absl::Status VisitArchive(int descriptor, const std::function<void(const ArchiveEntry&)>& visit) {
+absl::Status VisitArchive(TextFile& file, const EntryVisitor& visit) {
   const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),
                                                                       archive_read_free);
   archive_read_support_format_tar(reader.get());
-  std::array<char, 2> magic = {};
-  if (pread(descriptor, magic.data(), magic.size(), 0) == 2 &&
-      magic == std::array{'\x1F', '\x8B'}) {
-    Gunzip gunzip(descriptor);
+  const bool is_gzip = file.NextBlock().starts_with(kGzipMagic);
+  if (file.error()) return absl::InvalidArgumentError(file.error()->message);
+  file.Seek(0, SEEK_SET);
+  if (is_gzip) {
+    Gunzip gunzip(file);
     absl::Status visited =
         archive_read_open(reader.get(), &gunzip, nullptr, Gunzip::Feed, nullptr) == ARCHIVE_OK
             ? VisitAll(reader.get(), visit)
@@ -200,7 +188,17 @@ absl::Status VisitArchive(int descriptor, const std::function<void(const Archive
   }
   // Only the reader that needs the directory at the end notices a zip that is cut short.
   archive_read_support_format_zip_seekable(reader.get());
-  if (archive_read_open_fd(reader.get(), descriptor, kBlockBytes) != ARCHIVE_OK) {
+  archive_read_set_seek_callback(
+      reader.get(), [](archive*, void* self, la_int64_t offset, int whence) -> la_int64_t {
+        const int64_t place = static_cast<TextFile*>(self)->Seek(offset, whence);
+        return place < 0 ? ARCHIVE_FATAL : place;
+      });
+  const auto feed = [](archive*, void* self, const void** block) -> la_ssize_t {
+    const std::string_view bytes = static_cast<TextFile*>(self)->NextBlock();
+    *block = bytes.data();
+    return std::ssize(bytes);
+  };
+  if (archive_read_open(reader.get(), &file, nullptr, feed, nullptr) != ARCHIVE_OK) {
     return absl::InvalidArgumentError("it is cut short, or is neither a zip nor a tar archive");
   }
   return VisitAll(reader.get(), visit);
@@ -208,22 +206,14 @@ absl::Status VisitArchive(int descriptor, const std::function<void(const Archive
 
 }  // namespace
 
-absl::Status ForEachEntry(const std::string& path,
-                          const std::function<void(const ArchiveEntry&)>& visit) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0) return absl::InvalidArgumentError(std::generic_category().message(errno));
+absl::Status ForEachEntry(TextFile& file, const EntryVisitor& visit) {
   // libarchive converts names to the thread's locale, and loses those that it cannot.
   const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const absl::Cleanup restore = [descriptor, utf8, before = uselocale(utf8)] {
+  const absl::Cleanup restore = [utf8, before = uselocale(utf8)] {
     uselocale(before);
     if (utf8 != nullptr) freelocale(utf8);
-    close(descriptor);
   };
-  struct stat status = {};
-  if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
-    return absl::InvalidArgumentError("it is not a regular file");
-  }
-  return VisitArchive(descriptor, visit);
+  return VisitArchive(file, visit);
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

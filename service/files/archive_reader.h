@@ -1,24 +1,25 @@
 #ifndef BLIZZARD_SERVICE_FILES_ARCHIVE_READER_H_
 #define BLIZZARD_SERVICE_FILES_ARCHIVE_READER_H_
 
-#include <absl/status/statusor.h>
+#include <absl/status/status.h>
 
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <string_view>
+
+#include "service/files/text_file.h"
 
 // One pass over a zip or tar archive. This is the only user of libarchive.
-namespace blizzard::client {
+namespace blizzard::service {
 
-// What an archive may expand to, and the entries that it may have. It may have as many folders,
-// counting those that a path only implies.
+// What an archive may expand to, and the entries that it may have.
 inline constexpr int64_t kMaxArchiveBytes = int64_t{512} << 20;
 inline constexpr int64_t kMaxArchiveEntries = 500'000;
 
-// One path or link's target, and those of all entries and folders together.
+// One path or link's target.
 inline constexpr size_t kMaxArchivePathBytes = 1024;
 inline constexpr int kMaxArchiveDepth = 64;
-inline constexpr size_t kMaxArchiveNameBytes = size_t{64} << 20;
 
 struct ArchiveEntry {
   enum class Kind : uint8_t { kFile, kFolder, kSymbolicLink, kHardLink, kOther };
@@ -27,15 +28,17 @@ struct ArchiveEntry {
   std::string path;    // Bytes in any encoding, as stored.
   std::string target;  // Of a link.
 
-  // A file's bytes. Valid only during the visit.
-  std::function<absl::StatusOr<std::string>()> read;
+  int64_t size = 0;
+  // Gives `take` a file's bytes, a block at a time. DATA_LOSS if they cannot be read. Valid only
+  // during the visit.
+  std::function<absl::Status(const std::function<absl::Status(std::string_view)>& take)> read;
 };
 
-// Shows `visit` each entry. An archive that is damaged, or over a limit, is
+// Shows `visit` each entry, until it fails. An archive that is damaged, or over a limit, is
 // INVALID_ARGUMENT; a file that is damaged alone only fails its `read`.
-absl::Status ForEachEntry(const std::string& path,
-                          const std::function<void(const ArchiveEntry&)>& visit);
+using EntryVisitor = std::function<absl::Status(const ArchiveEntry&)>;
+absl::Status ForEachEntry(TextFile& file, const EntryVisitor& visit);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_FILES_ARCHIVE_READER_H_

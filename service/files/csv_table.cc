@@ -4,10 +4,9 @@
 #include <csv.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <utility>
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 struct CsvReading {
@@ -59,4 +58,4 @@ CsvTable ReadCsv(std::string_view text, char delimiter) {
   return std::move(reading.table);
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace blizzard::client {
+namespace blizzard::service {
 
 struct CsvTable {
   // Without the empty rows and columns, and the empty cells at a row's end, that spreadsheets add.
@@ -16,6 +16,6 @@ struct CsvTable {
 
 CsvTable ReadCsv(std::string_view text, char delimiter);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_FILES_CSV_TABLE_H_

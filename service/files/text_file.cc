@@ -11,8 +11,9 @@
 
 #include "blizzard/codes.h"
 #include "engine/text/utf8.h"
+#include "proto/files/file_role.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 constexpr int64_t kLargestBlock = 128 << 10;
@@ -35,14 +36,23 @@ TextFile::TextFile(const std::string& path, Accept accept)
   } else if (S_ISREG(status.st_mode)) {
     size_ = status.st_size;
   } else if (accept == Accept::kRegularFile && path != kStandardInput) {
-    error_ = Unreadable(
-        "it is not a regular file; to judge a stream, pipe it in and give - as the path");
+    error_ = Unreadable(kNotRegularFile);
   }
   block_.resize(size_ > 0 ? std::clamp<int64_t>(size_, 256, kLargestBlock) : kLargestBlock);
 }
 
-TextFile::TextFile(std::string_view name, std::shared_ptr<const std::string> bytes)
-    : name_(EscapeNonUtf8(name)), held_(std::move(bytes)), size_(std::ssize(*held_)) {}
+TextFile::TextFile(std::string_view name, int64_t size, Source source)
+    : name_(EscapeNonUtf8(name)),
+      source_(std::move(source)),
+      size_(size),
+      block_(std::min(size, kLargestBlock), '\0') {}
+
+TextFile::TextFile(std::string_view name, std::string bytes)
+    : TextFile(name, std::ssize(bytes), nullptr) {
+  source_ = [bytes = std::move(bytes)](int64_t offset, std::span<char> into) {
+    return static_cast<ssize_t>(bytes.copy(into.data(), into.size(), offset));
+  };
+}
 
 TextFile::TextFile(std::string_view name, Diagnostic error)
     : name_(EscapeNonUtf8(name)), error_(std::move(error)) {}
@@ -73,20 +83,27 @@ bool TextFile::ReadMore(std::string& text) {
 }
 
 std::string_view TextFile::NextBlock() {
-  std::string_view block;
-  if (held_) {
-    block = std::string_view(*held_).substr(read_, kLargestBlock);
-  } else if (!error_) {
-    const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor_, block_.data(), block_.size()));
-    if (count < 0) error_ = Unreadable(std::generic_category().message(errno));
-    block = {block_.data(), static_cast<size_t>(std::max<ssize_t>(count, 0))};
+  if (error_ || (source_ && read_ >= size_)) return {};
+  const ssize_t count =
+      source_ ? source_(read_, {block_.data(), std::min<size_t>(block_.size(), size_ - read_)})
+              : TEMP_FAILURE_RETRY(read(descriptor_, block_.data(), block_.size()));
+  if (count < 0) {
+    error_ = Unreadable(std::generic_category().message(errno));
+    return {};
   }
-  read_ += std::ssize(block);
-  return block;
+  read_ += count;
+  return {block_.data(), static_cast<size_t>(count)};
+}
+
+int64_t TextFile::Seek(int64_t offset, int whence) {
+  offset += whence == SEEK_SET ? 0 : whence == SEEK_CUR ? read_ : size_;
+  if (offset < 0 || (!source_ && lseek(descriptor_, offset, SEEK_SET) < 0)) return -1;
+  read_ = offset;
+  return offset;
 }
 
 Diagnostic Unreadable(const std::string& why) {
   return {.code = codes::kUnreadable, .message = "cannot read the file: " + why};
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

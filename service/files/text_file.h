@@ -2,8 +2,9 @@
 #define BLIZZARD_SERVICE_FILES_TEXT_FILE_H_
 
 #include <cstdint>
-#include <memory>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -11,9 +12,7 @@
 #include "engine/text/text_window.h"
 #include "service/files/decoder.h"
 
-namespace blizzard::client {
-
-inline constexpr std::string_view kStandardInput = "-";
+namespace blizzard::service {
 
 // A file of any size, read once as UTF-8 text.
 class TextFile {
@@ -24,8 +23,12 @@ class TextFile {
   // A file on disk. Standard input is accepted whatever it is.
   TextFile(const std::string& path, Accept accept);
 
+  // A file of `size` bytes, which `source` reads as pread does.
+  using Source = std::function<ssize_t(int64_t offset, std::span<char> into)>;
+  TextFile(std::string_view name, int64_t size, Source source);
+
   // A file that is held in memory.
-  TextFile(std::string_view name, std::shared_ptr<const std::string> bytes);
+  TextFile(std::string_view name, std::string bytes);
 
   // A file that cannot be read, for the reason in `error`.
   TextFile(std::string_view name, Diagnostic error);
@@ -47,6 +50,9 @@ class TextFile {
   // The next bytes, not decoded, and valid until the next call. Empty at the end.
   std::string_view NextBlock();
 
+  // For NextBlock on a regular file: as lseek.
+  int64_t Seek(int64_t offset, int whence);
+
   // Why the file could not be opened or read. The text then just ends, so check
   // this before trusting what was read.
   const std::optional<Diagnostic>& error() const { return error_; }
@@ -59,7 +65,7 @@ class TextFile {
 
   std::string name_;
   int descriptor_ = -1;
-  std::shared_ptr<const std::string> held_;
+  Source source_;
   int64_t size_ = 0;
   int64_t read_ = 0;
   std::string block_;
@@ -70,6 +76,6 @@ class TextFile {
 // The error of a file that cannot be read.
 Diagnostic Unreadable(const std::string& why);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_FILES_TEXT_FILE_H_

@@ -1,11 +1,11 @@
 #include "service/files/tree.h"
 
-#include <sys/stat.h>
-
 #include <filesystem>
 #include <system_error>
 
-namespace blizzard::client {
+#include "proto/files/file_name.h"
+
+namespace blizzard::service {
 namespace {
 
 class DiskTree final : public Tree {
@@ -23,10 +23,13 @@ class DiskTree final : public Tree {
     return error ? error.message() : "";
   }
 
-  std::string Identity(const std::string& folder) const override {
-    struct stat status = {};
-    if (stat(folder.c_str(), &status) != 0) return folder;
-    return std::to_string(status.st_dev) + ':' + std::to_string(status.st_ino);
+  std::string RealPath(const std::string& path) const override {
+    std::error_code error;
+    const std::filesystem::path real = std::filesystem::canonical(path.empty() ? "." : path, error);
+    if (!error) return std::filesystem::is_directory(real, error) ? AsFolder(real) : real.string();
+    // A pipe in /dev/fd has no path, and a folder may be closed to the user.
+    const auto type = std::filesystem::status(path, error).type();
+    return type == std::filesystem::file_type::not_found ? "" : path;
   }
 
   bool IsLink(const std::string& path) const override {
@@ -46,4 +49,4 @@ const Tree& Disk() {
   return kDisk;
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

@@ -8,10 +8,10 @@
 
 #include "service/files/text_file.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
-// Files in folders: the disk, or the inside of an archive. A folder's path ends in
-// a slash, or is empty for the working folder.
+// Files in folders: the disk, what a caller has sent, or the inside of an archive. A folder's path
+// ends in a slash, or is empty for the working folder.
 class Tree {
  public:
   virtual ~Tree() = default;
@@ -21,19 +21,26 @@ class Tree {
   virtual std::string List(const std::string& folder,
                            const std::function<void(std::string_view)>& add) const = 0;
 
-  // A key that is equal for all paths that lead to the same folder.
-  virtual std::string Identity(const std::string& folder) const = 0;
+  // Absolute and through no link, with a slash at the end for a folder. Empty if nothing is there.
+  virtual std::string RealPath(const std::string& path) const = 0;
 
   // Whether `path`, which has no slash at its end, is a symbolic link.
   virtual bool IsLink(const std::string& path) const = 0;
 
-  // Never null: a file that cannot be read carries its error.
+  virtual bool IsArchive() const { return false; }
+
+  // Never null: a file that cannot be read carries its error. It must not outlive the tree.
   virtual std::unique_ptr<TextFile> Open(const std::string& path) const = 0;
+
+  bool IsFolder(const std::string& path) const { return RealPath(path).ends_with('/'); }
+
+  // Also true of a link that leads nowhere.
+  bool Has(const std::string& path) const { return !RealPath(path).empty() || IsLink(path); }
 };
 
 // Follows links.
 const Tree& Disk();
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_FILES_TREE_H_

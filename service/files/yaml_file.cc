@@ -6,13 +6,12 @@
 #include <absl/strings/str_format.h>
 
 #include <cmath>
-#include <memory>
 #include <set>
 
 #include "engine/text/utf8.h"
 #include "service/files/yaml_size.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
 YamlEntry YamlEntry::operator[](const std::string& name) const {
   if (value.IsMap()) {
@@ -23,15 +22,14 @@ YamlEntry YamlEntry::operator[](const std::string& name) const {
   return {.key = name, .line = line};
 }
 
-YamlFile::YamlFile(const Tree& tree, const std::string& path, size_t max_bytes) {
-  const std::unique_ptr<TextFile> file = tree.Open(path);
-  name_ = file->name();
-  const std::string text = file->ReadAtLeast(max_bytes);
-  if (file->error() || text.size() > max_bytes) {
+YamlFile::YamlFile(TextFile& file, size_t max_bytes) {
+  name_ = file.name();
+  const std::string text = file.ReadAtLeast(max_bytes);
+  if (file.error() || text.size() > max_bytes) {
     status_ = absl::InvalidArgumentError(
         absl::StrCat(name_, ": ",
-                     file->error() ? file->error()->message
-                                   : absl::StrCat("it is over ", max_bytes >> 20, " MiB")));
+                     file.error() ? file.error()->message
+                                  : absl::StrCat("it is over ", max_bytes >> 20, " MiB")));
     return;
   }
   try {
@@ -119,10 +117,4 @@ int YamlFile::Integer(const YamlEntry& entry, int least, int most) {
   return static_cast<int>(number);
 }
 
-bool HasFile(const Tree& tree, const std::string& folder, const std::string& name) {
-  bool found = false;
-  tree.List(folder, [&](std::string_view listed) { found = found || listed == name; });
-  return found;
-}
-
-}  // namespace blizzard::client
+}  // namespace blizzard::service

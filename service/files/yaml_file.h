@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "service/files/tree.h"
+#include "service/files/text_file.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
 // A value, with the key that it stands under and the line to name in a message.
 struct YamlEntry {
@@ -27,7 +27,7 @@ struct YamlEntry {
 // status() has the first fault with its file and line.
 class YamlFile {
  public:
-  YamlFile(const Tree& tree, const std::string& path, size_t max_bytes = 1 << 20);
+  explicit YamlFile(TextFile& file, size_t max_bytes = 1 << 20);
 
   const YamlEntry& top() const { return top_; }
   const absl::Status& status() const { return status_; }
@@ -52,9 +52,6 @@ class YamlFile {
   absl::Status status_;
 };
 
-// Whether the folder holds a file of this name.
-bool HasFile(const Tree& tree, const std::string& folder, const std::string& name);
-
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_FILES_YAML_FILE_H_

@@ -1,7 +1,6 @@
 #include "service/files/yaml_size.h"
 
 #include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/yaml.h>
 
 #include <cstddef>
 #include <map>
@@ -9,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 // What all aliases may stand for together, counting one for each node and each byte of text.
@@ -80,4 +79,4 @@ void CheckYamlSize(const std::string& text) {
   }
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

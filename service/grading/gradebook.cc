@@ -11,6 +11,7 @@
 #include "engine/text/counted.h"
 #include "proto/conversions.h"
 #include "proto/hand_in.h"
+#include "proto/print/words.h"
 #include "service/analysis/diagnosis.h"
 #include "service/judge/wording.h"
 
@@ -31,14 +32,6 @@ std::string OverallVerdict(const v1::Submission& submission) {
   if (submission.has_first_failure()) return VerdictName(submission.first_failure().verdict());
   if (!submission.verdicts().empty()) return VerdictName(v1::VERDICT_ACCEPTED);
   return VerdictName(submission.has_end_time() ? v1::VERDICT_JUDGE_ERROR : v1::VERDICT_PENDING);
-}
-
-std::string PointsText(double points) {
-  return absl::StrFormat("%.15g", std::round(points * 100) / 100);
-}
-
-std::string StateName(v1::Submission::State state) {
-  return EnumWord(v1::Submission::State_Name(state), "STATE_");
 }
 
 ClassTally::ClassTally(int revision, int test_count, double max_points,

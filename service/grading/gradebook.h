@@ -8,6 +8,7 @@
 #include "blizzard/v1/grading_service.pb.h"
 #include "proto/chunk.h"
 #include "proto/hand_in.h"
+#include "proto/print/words.h"
 #include "service/marks/points.h"
 
 // The words and the totals of a gradebook. Its rows are made in service/marks.
@@ -19,12 +20,6 @@ std::string CountsText(const v1::GroupPoints& group);
 // The name of the first failure's verdict. For one without verdicts, "pending", "judge_error" or
 // "missing".
 std::string OverallVerdict(const v1::Submission& submission);
-
-// "3", "2.5" or "8.57".
-std::string PointsText(double points);
-
-// "queued".
-std::string StateName(v1::Submission::State state);
 
 // One student's row in a gradebook.
 struct Mark {

@@ -12,7 +12,6 @@
 
 #include "engine/text/counted.h"
 #include "proto/limits.h"
-#include "proto/packed_text.h"
 #include "proto/revision_difference.h"
 #include "proto/support/status_macros.h"
 #include "proto/times.h"
@@ -20,7 +19,7 @@
 #include "service/batch/batch_service.h"
 #include "service/batch/page_token.h"
 #include "service/batch/waiting.h"
-#include "service/files/file_name.h"
+#include "service/files/composed_name.h"
 #include "service/grading/grading_checks.h"
 #include "service/grading/test_set.h"
 
@@ -39,14 +38,9 @@ StatusOr<Cases> ReadTests(store::Store& batches, const store::BatchName& name) {
   }
   Cases tests;
   for (size_t bytes = 0; tests.size() < batch.case_count();) {
-    if (batch.case_count() > kMaxTests || bytes > kMaxTestTextBytes) {
-      return absl::InvalidArgumentError(absl::StrCat("an assignment has at most ", kMaxTests,
-                                                     " tests, with ", kMaxTestTextBytes >> 20,
-                                                     " MiB of text"));
-    }
+    RETURN_IF_ERROR(CheckTestsFit(batch.case_count(), bytes));
     ASSIGN_OR_RETURN(Cases chunk, batches.ReadCases(name, tests.size()));
     for (v1::Case& test : chunk) {
-      UnpackText(test);
       bytes += test.ByteSizeLong();
       *tests.Add() = std::move(test);
     }
@@ -60,46 +54,6 @@ v1::Marking AsStored(v1::Marking marking) {
   for (const auto& [name, settings] : std::exchange(*marking.mutable_students(), {}))
     (*marking.mutable_students())[ComposedName(name)] = settings;
   return marking;
-}
-
-StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Call& call,
-                                                  const v1::PutAssignmentRequest& request) {
-  RETURN_IF_ERROR(Check(request));
-  ASSIGN_OR_RETURN(Cases cases,
-                   request.tests().empty()
-                       ? ReadTests(parts.batches, {call.owner(), request.tests_batch_id()})
-                       : request.tests());
-  TestSet set = ValidateTests(parts.pool, std::move(cases));
-  if (set.invalid > 0 && !request.validate_only()) {
-    return absl::InvalidArgumentError(
-        set.first_invalid +
-        (set.invalid > 1 ? "; so are " + Counted(set.invalid - 1, "other") : ""));
-  }
-  if (set.invalid == 0) {
-    ASSIGN_OR_RETURN(const auto warnings, PrepareForMarking(request.marking(), set));
-    set.notes.insert(set.notes.begin(), warnings.begin(), warnings.end());
-  }
-
-  v1::PutAssignmentRequest revision;
-  *revision.mutable_tests() = std::move(set.tests);
-  *revision.mutable_settings() = request.settings();
-  revision.mutable_settings()->DiscardUnknownFields();
-  *revision.mutable_marking() = AsStored(request.marking());
-  *revision.mutable_labels() = request.labels();
-  (*revision.mutable_labels())[kTestsLabel] = set.digest;
-  v1::PutAssignmentResponse reply;
-  reply.mutable_assignment()->set_test_count(revision.tests_size());
-  reply.mutable_assignment()->set_tests_left_out(set.left_out);
-  if (!request.validate_only()) {
-    ASSIGN_OR_RETURN(reply, parts.store.Put(AssignmentOf(call, request), revision, set.left_out));
-  }
-  set.notes.resize(std::min<size_t>(set.notes.size(), kMaxCasesPerMessage));
-  reply.mutable_notes()->Add(set.notes.begin(), set.notes.end());
-  reply.set_invalid_count(set.invalid);
-  reply.set_visible_count(static_cast<int>(std::ranges::count_if(
-      revision.tests(), [](const v1::Case& test) { return test.source().sample(); })));
-  for (std::string& name : ListedNames(revision.tests())) reply.add_test_names(std::move(name));
-  return reply;
 }
 
 StatusOr<v1::GetAssignmentResponse> GetAssignment(const GradingParts& parts, Call& call,
@@ -184,6 +138,46 @@ StatusOr<store::StudentView> ReadAuthorOf(const GradingParts& parts, const Call&
 }
 
 }  // namespace
+
+StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Call& call,
+                                                  const v1::PutAssignmentRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  ASSIGN_OR_RETURN(Cases cases,
+                   request.tests().empty()
+                       ? ReadTests(parts.batches, {call.owner(), request.tests_batch_id()})
+                       : request.tests());
+  TestSet set = ValidateTests(parts.pool, std::move(cases));
+  if (set.invalid > 0 && !request.validate_only() && !request.count_invalid()) {
+    return absl::InvalidArgumentError(
+        set.first_invalid +
+        (set.invalid > 1 ? "; so are " + Counted(set.invalid - 1, "other") : ""));
+  }
+  if (set.invalid == 0) {
+    ASSIGN_OR_RETURN(const auto warnings, PrepareForMarking(request.marking(), set));
+    set.notes.insert(set.notes.begin(), warnings.begin(), warnings.end());
+  }
+
+  v1::PutAssignmentRequest revision;
+  *revision.mutable_tests() = std::move(set.tests);
+  *revision.mutable_settings() = request.settings();
+  revision.mutable_settings()->DiscardUnknownFields();
+  *revision.mutable_marking() = AsStored(request.marking());
+  *revision.mutable_labels() = request.labels();
+  (*revision.mutable_labels())[kTestsLabel] = set.digest;
+  v1::PutAssignmentResponse reply;
+  reply.mutable_assignment()->set_test_count(revision.tests_size());
+  reply.mutable_assignment()->set_tests_left_out(set.left_out);
+  if (!request.validate_only() && set.invalid == 0) {
+    ASSIGN_OR_RETURN(reply, parts.store.Put(AssignmentOf(call, request), revision, set.left_out));
+  }
+  set.notes.resize(std::min<size_t>(set.notes.size(), kMaxCasesPerMessage));
+  reply.mutable_notes()->Add(set.notes.begin(), set.notes.end());
+  reply.set_invalid_count(set.invalid);
+  reply.set_visible_count(static_cast<int>(std::ranges::count_if(
+      revision.tests(), [](const v1::Case& test) { return test.source().sample(); })));
+  for (std::string& name : ListedNames(revision.tests())) reply.add_test_names(std::move(name));
+  return reply;
+}
 
 StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
     const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request) {

@@ -37,7 +37,9 @@ inline absl::Status DeletedMeanwhile() {
   return absl::NotFoundError("the assignment has been deleted");
 }
 
-// The handlers that students' links and ExportGradebook build on.
+// The handlers that students' links, files and reports build on.
+absl::StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Call& call,
+                                                        const v1::PutAssignmentRequest& request);
 absl::StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
     const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request);
 absl::StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,

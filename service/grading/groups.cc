@@ -8,8 +8,9 @@
 
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
+#include "proto/files/file_name.h"
 #include "proto/support/status_macros.h"
-#include "service/files/file_name.h"
+#include "service/files/composed_name.h"
 
 namespace blizzard::service {
 namespace {

@@ -18,7 +18,7 @@
 #include "service/batch/batch_service.h"
 #include "service/batch/page_token.h"
 #include "service/batch/waiting.h"
-#include "service/files/file_name.h"
+#include "service/files/composed_name.h"
 #include "service/grading/gradebook.h"
 #include "service/grading/grading_checks.h"
 
@@ -52,30 +52,6 @@ v1::LinkHolder WhoIs(const std::string& student, const marks::Standing& standing
   person.set_site(standing.submissions.back().hand_in.site());
   person.set_site_id(standing.submissions.back().hand_in.site_id());
   return person;
-}
-
-absl::StatusOr<v1::GetStudentResponse> GetStudent(const GradingParts& parts, Call& call,
-                                                  const v1::GetStudentRequest& request) {
-  RETURN_IF_ERROR(Check(request));
-  store::AssignmentName name = AssignmentOf(call, request);
-  const std::string student = ComposedName(request.student());
-  const auto read = [&] {
-    absl::StatusOr<store::StudentView> now = parts.store.GetStudent(name, student);
-    if (now.ok()) name.key = now->key;
-    return now;
-  };
-  ASSIGN_OR_RETURN(const store::StudentView view,
-                   ReadUntil(parts.store.WatchAssignment(name), call, ToDuration(request.wait()),
-                             read, [](const store::StudentView& now) {
-                               return !now.standing.row || !now.standing.row->counted.is_waiting();
-                             }));
-  if (view.facts.submissions.empty() && view.facts.events.empty())
-    return absl::NotFoundError(Quoted(student) + " has no submission and no decision");
-  v1::GetStudentResponse reply;
-  if (view.standing.row) *reply.mutable_row() = ToWire(*view.standing.row);
-  *reply.mutable_decisions() = view.standing.decisions;
-  ASSIGN_OR_RETURN(*reply.mutable_disk_use(), parts.store.DiskUseOf(name, student));
-  return reply;
 }
 
 absl::StatusOr<v1::FreeSpaceResponse> FreeSpace(const GradingParts& parts, Call& call,
@@ -165,6 +141,32 @@ absl::StatusOr<marks::Mark> TallyBatch(store::Store& batches, const Call& call,
   }
 }
 
+}  // namespace
+
+absl::StatusOr<v1::GetStudentResponse> GetStudent(const GradingParts& parts, Call& call,
+                                                  const v1::GetStudentRequest& request) {
+  RETURN_IF_ERROR(Check(request));
+  store::AssignmentName name = AssignmentOf(call, request);
+  const std::string student = ComposedName(request.student());
+  const auto read = [&] {
+    absl::StatusOr<store::StudentView> now = parts.store.GetStudent(name, student);
+    if (now.ok()) name.key = now->key;
+    return now;
+  };
+  ASSIGN_OR_RETURN(const store::StudentView view,
+                   ReadUntil(parts.store.WatchAssignment(name), call, ToDuration(request.wait()),
+                             read, [](const store::StudentView& now) {
+                               return !now.standing.row || !now.standing.row->counted.is_waiting();
+                             }));
+  if (view.facts.submissions.empty() && view.facts.events.empty())
+    return absl::NotFoundError(Quoted(student) + " has no submission and no decision");
+  v1::GetStudentResponse reply;
+  if (view.standing.row) *reply.mutable_row() = ToWire(*view.standing.row);
+  *reply.mutable_decisions() = view.standing.decisions;
+  ASSIGN_OR_RETURN(*reply.mutable_disk_use(), parts.store.DiskUseOf(name, student));
+  return reply;
+}
+
 absl::StatusOr<v1::GetBatchMarksResponse> GetBatchMarks(const GradingParts& parts, Call& call,
                                                         const v1::GetBatchMarksRequest& request) {
   RETURN_IF_ERROR(CheckBatchId(request.batch_id()));
@@ -180,16 +182,16 @@ absl::StatusOr<v1::GetBatchMarksResponse> GetBatchMarks(const GradingParts& part
   return reply;
 }
 
-}  // namespace
-
 absl::StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call& call,
                                                       const v1::GetGradebookRequest& request) {
   RETURN_IF_ERROR(Check(request));
   const std::string listing =
       absl::StrCat("gradebook ", MicrosOf(request.at()), " ", request.assignment_id());
   const auto at = request.has_at() ? std::optional(ToTime(request.at())) : std::nullopt;
-  ASSIGN_OR_RETURN(const store::GradebookHead head,
+  ASSIGN_OR_RETURN(store::GradebookHead head,
                    parts.store.FindGradebook(AssignmentOf(call, request), at));
+  const std::set<std::string> only(request.only().names().begin(), request.only().names().end());
+  if (request.has_only() && !at) head.revision = head.assignment.revision();
   store::GradebookQuery query = {head.key, {head.revision}};
   if (at) query.viewpoint.time = absl::ToUnixMicros(*at);
 
@@ -206,6 +208,7 @@ absl::StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts,
   const int limit = PageSize(request.page_size(), kMaxCasesPerMessage, kMaxCasesPerMessage);
   size_t bytes = 0;
   const auto add = [&](const std::string& student, const marks::Standing& standing) {
+    if (request.has_only() && !only.contains(student)) return true;
     if (tally && standing.decisions.withdraw()) *reply.add_withdrawn() = WhoIs(student, standing);
     if (!standing.row) return true;
     v1::Submission row = ToWire(*standing.row);

@@ -8,7 +8,11 @@ namespace blizzard::service {
 
 void AddMarks(Service& grading_service, GradingParts parts);
 
-// ExportGradebook builds on it.
+// The handlers that reports build on.
+absl::StatusOr<v1::GetStudentResponse> GetStudent(const GradingParts& parts, Call& call,
+                                                  const v1::GetStudentRequest& request);
+absl::StatusOr<v1::GetBatchMarksResponse> GetBatchMarks(const GradingParts& parts, Call& call,
+                                                        const v1::GetBatchMarksRequest& request);
 absl::StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call& call,
                                                       const v1::GetGradebookRequest& request);
 

@@ -6,19 +6,15 @@
 #include <absl/strings/match.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
-#include <string>
-#include <system_error>
-#include <vector>
 
 #include "engine/text/utf8.h"
+#include "proto/files/file_name.h"
+#include "proto/files/file_role.h"
 #include "proto/limits.h"
-#include "service/files/file_name.h"
-#include "service/files/text_file.h"
-#include "service/input/file_role.h"
+#include "service/files/composed_name.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 // Sorted hashes of names or paths, to find possible duplicates with only eight bytes a file.
@@ -74,17 +70,17 @@ std::string CaseFile::Name() const {
   return name;
 }
 
-bool CaseFiles::Contains(const std::string& path) const {
-  std::error_code error;
-  const std::filesystem::path real = std::filesystem::canonical(path, error);
-  if (error) return false;
-  const std::string name = std::filesystem::path(path).filename();
-  const std::string real_name = real.filename();
+absl::Status CaseFiles::CheckNotAmong(const std::string& output) const {
+  const std::string real = source.tree().RealPath(output);
+  if (real.empty()) return absl::OkStatus();
+  const std::string name = output.substr(output.rfind('/') + 1);
   const auto is_it = [&](const FileRef& file) {
-    return (file.name == name || file.name == real_name) &&
-           std::filesystem::equivalent(file.path(), real, error);
+    return (file.name == name || real.ends_with(file.name)) &&
+           source.tree().RealPath(file.path()) == real;
   };
-  return std::ranges::any_of(files, is_it, &CaseFile::file) || std::ranges::any_of(answers, is_it);
+  if (std::ranges::none_of(files, is_it, &CaseFile::file) && std::ranges::none_of(answers, is_it))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError("the output would replace the test file " + output);
 }
 
 void MakeNamesUnique(std::deque<CaseFile>& files) {
@@ -133,4 +129,4 @@ bool IsSample(const FileRef& file, size_t begin) {
          MeansSample(folder.substr(folder.rfind('/') + 1));
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

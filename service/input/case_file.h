@@ -1,6 +1,8 @@
 #ifndef BLIZZARD_SERVICE_INPUT_CASE_FILE_H_
 #define BLIZZARD_SERVICE_INPUT_CASE_FILE_H_
 
+#include <absl/status/status.h>
+
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -10,9 +12,11 @@
 #include <utility>
 #include <vector>
 
+#include "service/files/sent_files.h"
+#include "service/files/text_file.h"
 #include "service/files/tree.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
 struct Folder {
   const Tree* tree;
@@ -79,16 +83,18 @@ struct CaseFile {
   std::string CanonicalPath() const { return file.canonical_path(); }
 };
 
-// All the test files that one command reads.
+// All the test files of one request.
 struct CaseFiles {
+  SentFiles source;
+  std::vector<std::string> paths;  // Those in `source` that were searched.
   std::unique_ptr<FileTable> table = std::make_unique<FileTable>();
   std::deque<CaseFile> files;  // In the order of their results.
   std::deque<FileRef> answers;
   bool has_answers = false;   // Whether any case has an answer.
   bool needs_answers = true;  // Not when solutions are judged, and then a missing one is no news.
 
-  // Whether `path` is one of these files, or of their answer files, by any route.
-  bool Contains(const std::string& path) const;
+  // INVALID_ARGUMENT if `output` is one of these files, or of their answer files, by any route.
+  absl::Status CheckNotAmong(const std::string& output) const;
 };
 
 // Drops repeats of the same file, and makes the names of the rest unique.
@@ -99,6 +105,6 @@ void MakeNamesUnique(std::deque<CaseFile>& files);
 // case cannot be undone, so in doubt this returns false.
 bool IsSample(const FileRef& file, size_t begin);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_INPUT_CASE_FILE_H_

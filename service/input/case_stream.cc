@@ -6,26 +6,32 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <future>
 #include <limits>
 #include <list>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "blizzard/codes.h"
-#include "blizzard/v1/case.pb.h"
+#include "blizzard/diagnostic.h"
+#include "blizzard/puzzle.h"
+#include "blizzard/text.h"
 #include "engine/text/answer_reader.h"
 #include "engine/text/case_reader.h"
+#include "engine/text/text_window.h"
 #include "engine/text/utf8.h"
 #include "proto/conversions.h"
+#include "proto/files/file_role.h"
+#include "proto/hand_in.h"
 #include "proto/limits.h"
+#include "proto/support/status_macros.h"
 #include "service/files/text_file.h"
-#include "service/input/case_file.h"
-#include "service/input/file_role.h"
 #include "service/input/json_tests.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 // Gives `test` the answer that `file` has for it, or the reason why there is none. If `test` has an
@@ -97,19 +103,17 @@ Diagnostic WithFormatHint(const Diagnostic& error, const TextFile& file) {
 
 // Reads one CaseFile into cases. There is at least one: what cannot be read gives
 // a case that carries the error.
-//
-// The text is parsed here only to find where each case ends. The server parses it
-// again, and it is the server that warns and judges.
+
 class InputReader {
  public:
   // `tests` and `options` must outlive this.
-  InputReader(const CaseFile& file, const CaseFiles& tests, const CaseOptions& options);
+  InputReader(const CaseFile& file, const CaseFiles& tests, const v1::ReadOptions& options);
 
   bool done() const { return parts_.empty(); }
   double progress() const { return done() ? 1 : parts_.front().text->progress(); }
 
-  // Requires !done().
-  void Read(v1::Case& test);
+  // Requires !done(). Returns what ReadCase would for `test`.
+  Checked<ParsedCase> Read(v1::Case& test);
 
  private:
   // A text of cases with its answers. A JSON file has one for each test.
@@ -125,18 +129,19 @@ class InputReader {
   };
 
   Part& AddPart(std::unique_ptr<TextFile> text);
-  void Fill(Part& part, v1::Case& test) const;
+  void Fill(Part& part, const Checked<ParsedCase>& parsed, v1::Case& test) const;
 
   const std::string name_;
   const bool sample_;
   const bool others_have_answers_;
   const bool needs_answers_;
-  const CaseOptions& options_;
+  const v1::ReadOptions& options_;
   std::deque<Part> parts_;  // Those not yet read to their end.
   int64_t count_ = 0;
 };
 
-InputReader::InputReader(const CaseFile& file, const CaseFiles& tests, const CaseOptions& options)
+InputReader::InputReader(const CaseFile& file, const CaseFiles& tests,
+                         const v1::ReadOptions& options)
     : name_(file.Name()),
       sample_(file.is_sample),
       others_have_answers_(tests.has_answers),
@@ -170,25 +175,27 @@ InputReader::InputReader(const CaseFile& file, const CaseFiles& tests, const Cas
 }
 
 InputReader::Part& InputReader::AddPart(std::unique_ptr<TextFile> text) {
-  return parts_.emplace_back(std::move(text), options_.rules());
+  return parts_.emplace_back(std::move(text), RulesOf(options_));
 }
 
-void InputReader::Read(v1::Case& test) {
+Checked<ParsedCase> InputReader::Read(v1::Case& test) {
   Part& part = parts_.front();
-  Fill(part, test);
+  Checked<ParsedCase> parsed = part.reader.Next();
+  if (const auto& error = part.text->error()) parsed = *error;
+  Fill(part, parsed, test);
   part.started = true;
   const bool several = ++count_ > 1 || parts_.size() > 1 || part.reader.several();
   test.set_name(several ? name_ + '#' + std::to_string(count_) : name_);
   if (part.reader.done() || part.text->error()) parts_.pop_front();
+  if (options_.strict()) return RefuseWarnings(std::move(parsed));
+  return parsed;
 }
 
-void InputReader::Fill(Part& part, v1::Case& test) const {
-  test.set_rules(ToProto(options_.rules()));
-  test.set_strict(options_.strict);
+void InputReader::Fill(Part& part, const Checked<ParsedCase>& parsed, v1::Case& test) const {
+  test.set_rules(ToProto(RulesOf(options_)));
+  test.set_strict(options_.strict());
   test.mutable_source()->set_file(part.text->name());
   test.mutable_source()->set_sample(sample_);
-  Checked<ParsedCase> parsed = part.reader.Next();
-  if (const auto& error = part.text->error()) parsed = *error;
   if (!parsed.ok()) {
     *test.mutable_input_error() = ToProto(WithFormatHint(parsed.error(), *part.text));
     return;
@@ -201,7 +208,7 @@ void InputReader::Fill(Part& part, v1::Case& test) const {
   const bool has_answer = test.answer_case() != v1::Case::ANSWER_NOT_SET;
   const bool follows_answer = std::exchange(part.had_answer, has_answer);
   if (has_answer) return;
-  if (options_.require_answers) {
+  if (options_.require_answers()) {
     *test.mutable_answer_error() =
         ToProto({.code = codes::kNoAnswer, .message = "found no answer for this input"});
   } else if (needs_answers_ && (follows_answer || (others_have_answers_ && !part.started))) {
@@ -217,7 +224,7 @@ static_assert(kChunkBytes + 2 * kMaxCaseBytes < kMaxMessageBytes);
 
 class CaseStream {
  public:
-  CaseStream(CaseFiles tests, CaseOptions options)
+  CaseStream(CaseFiles tests, v1::ReadOptions options)
       : tests_(std::move(tests)), options_(std::move(options)) {}
 
   Chunk NextChunk() {
@@ -226,7 +233,7 @@ class CaseStream {
     while (!chunk.last && bytes < kChunkBytes && chunk.cases.size() < kMaxCasesPerMessage) {
       if (!open_) open_.emplace(tests_.files[files_done_], tests_, options_);
       v1::Case& test = *chunk.cases.Add();
-      open_->Read(test);
+      chunk.parsed.push_back(open_->Read(test));
       bytes += test.ByteSizeLong();
       if (open_->done()) {
         open_.reset();
@@ -240,16 +247,52 @@ class CaseStream {
 
  private:
   const CaseFiles tests_;
-  const CaseOptions options_;
+  const v1::ReadOptions options_;
   size_t files_done_ = 0;
   std::optional<InputReader> open_;  // The file being read, if any.
 };
 
 }  // namespace
 
-ChunkSource ReadCases(CaseFiles tests, CaseOptions options) {
+ChunkSource ReadCases(CaseFiles tests, v1::ReadOptions options) {
   return std::bind_front(&CaseStream::NextChunk,
                          std::make_shared<CaseStream>(std::move(tests), std::move(options)));
 }
 
-}  // namespace blizzard::client
+absl::StatusOr<Cases> AllCases(const ChunkSource& source) {
+  Cases all;
+  size_t bytes = 0;
+  for (Chunk chunk; !chunk.last;) {
+    ASSIGN_OR_RETURN(chunk, source());
+    for (v1::Case& test : chunk.cases) bytes += (*all.Add() = std::move(test)).ByteSizeLong();
+    RETURN_IF_ERROR(CheckTestsFit(all.size(), bytes));
+  }
+  return all;
+}
+
+ChunkSource InChunks(const Cases& cases) {
+  return [&cases, next = 0]() mutable {
+    Chunk chunk;
+    for (size_t bytes = 0;
+         next < cases.size() && bytes < kChunkBytes && chunk.cases.size() < kMaxCasesPerMessage;)
+      bytes += (*chunk.cases.Add() = cases[next++]).ByteSizeLong();
+    chunk.last = next == cases.size();
+    chunk.progress = static_cast<double>(next) / cases.size();
+    return chunk;
+  };
+}
+
+ChunkSource ReadAhead(ChunkSource source) {
+  struct State {
+    ChunkSource source;
+    std::future<absl::StatusOr<Chunk>> next;  // Its destructor waits for the reading.
+  };
+  return [state = std::make_shared<State>(std::move(source))] {
+    absl::StatusOr<Chunk> chunk = state->next.valid() ? state->next.get() : state->source();
+    if (chunk.ok() && !chunk->last)
+      state->next = std::async(std::launch::async, std::cref(state->source));
+    return chunk;
+  };
+}
+
+}  // namespace blizzard::service

@@ -1,26 +1,27 @@
 #ifndef BLIZZARD_SERVICE_INPUT_CASE_STREAM_H_
 #define BLIZZARD_SERVICE_INPUT_CASE_STREAM_H_
 
-#include <string>
+#include <absl/status/statusor.h>
 
-#include "blizzard/puzzle.h"
+#include "blizzard/v1/case.pb.h"
 #include "proto/chunk.h"
 #include "service/input/case_file.h"
 
-namespace blizzard::client {
-
-struct CaseOptions {
-  std::string rules_name = "boj";
-  bool strict = false;
-  bool require_answers = false;
-
-  Rules rules() const { return rules_name == "codetree" ? Rules::kCodeTree : Rules::kBoj; }
-};
+namespace blizzard::service {
 
 // Reads `tests`, of which there must be at least one, into cases with their answers, a chunk at a
 // time. The source never fails: a file that cannot be read gives a case that carries the error.
-ChunkSource ReadCases(CaseFiles tests, CaseOptions options);
+ChunkSource ReadCases(CaseFiles tests, v1::ReadOptions options);
 
-}  // namespace blizzard::client
+// INVALID_ARGUMENT if they are more than an assignment may have.
+absl::StatusOr<Cases> AllCases(const ChunkSource& source);
+
+// `cases` must outlive the source.
+ChunkSource InChunks(const Cases& cases);
+
+// Reads each next chunk on another thread, while the caller works on the one before.
+ChunkSource ReadAhead(ChunkSource source);
+
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_INPUT_CASE_STREAM_H_

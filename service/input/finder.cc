@@ -7,21 +7,29 @@
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "blizzard/puzzle.h"
+#include "blizzard/text.h"
 #include "engine/text/answer_reader.h"
 #include "engine/text/case_reader.h"
 #include "engine/text/counted.h"
+#include "engine/text/text_window.h"
+#include "engine/text/tokenizer.h"
+#include "proto/files/file_name.h"
+#include "proto/files/file_role.h"
 #include "proto/support/status_macros.h"
-#include "service/files/file_name.h"
+#include "service/files/text_file.h"
 #include "service/input/json_tests.h"
 #include "service/input/pairing.h"
 #include "service/input/search.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 constexpr size_t kSampleBytes = 64 << 10;
@@ -75,29 +83,29 @@ void ResolveJson(Candidate& found) {
   found.holds_answers =
       std::ranges::any_of(tests, [](const JsonTest& test) { return test.answer != nullptr; });
   if (!tests.empty()) return;
-  found.role = found.origin == Candidate::Origin::kGiven ? Role::kInput : Role::kNone;
+  found.role = found.origin == Candidate::Origin::kGiven ? TestRole::kInput : TestRole::kNone;
   found.certain = true;
 }
 
 void ResolveText(Candidate& found) {
   switch (ClassifyContent(*found.file.Open())) {
     case Content::kCases:
-      found.role = Role::kInput;
+      found.role = TestRole::kInput;
       found.certain = true;
       break;
     case Content::kAnswers:
-      found.certain = found.role == Role::kAnswer;
+      found.certain = found.role == TestRole::kAnswer;
       found.holds_answers = true;
       break;
     case Content::kBinary:
-      found.role = Role::kNone;
+      found.role = TestRole::kNone;
       break;
     case Content::kOtherText:
     case Content::kUnknown:
       break;
   }
   if (found.origin == Candidate::Origin::kGiven && !found.certain) {
-    found.role = found.role == Role::kAnswer ? Role::kAnswer : Role::kInput;
+    found.role = found.role == TestRole::kAnswer ? TestRole::kAnswer : TestRole::kInput;
     found.certain = true;
   }
 }
@@ -117,15 +125,15 @@ bool IsBinary(const FileRef& file) { return ClassifyContent(*file.Open()) == Con
 // If a file's name leaves its role in doubt, reads its start, to confirm, change or remove the
 // role.
 void ResolveRole(Candidate& found) {
-  if (found.role == Role::kJsonTests && found.asked_for()) {
+  if (found.role == TestRole::kJsonTests && found.asked_for()) {
     ResolveJson(found);
-  } else if (found.role == Role::kUnknownSuffix && found.asked_for()) {
+  } else if (found.role == TestRole::kUnknownSuffix && found.asked_for()) {
     ResolveUnknownSuffix(found);
-  } else if (found.role == Role::kAnswer && std::string_view(found.file.name) == "a.out") {
+  } else if (found.role == TestRole::kAnswer && std::string_view(found.file.name) == "a.out") {
     // a.out is also a compiler's default output.
-    if (IsBinary(found.file)) found.role = Role::kNone;
-  } else if (!found.certain &&
-             (found.role == Role::kAnswer || (found.role == Role::kInput && found.asked_for()))) {
+    if (IsBinary(found.file)) found.role = TestRole::kNone;
+  } else if (!found.certain && (found.role == TestRole::kAnswer ||
+                                (found.role == TestRole::kInput && found.asked_for()))) {
     ResolveText(found);
   }
 }
@@ -133,7 +141,7 @@ void ResolveRole(Candidate& found) {
 // After ResolveRole: whether the file will be judged, whatever pairs with it.
 bool IsCase(const Candidate& found) {
   return found.asked_for() &&
-         (found.role == Role::kJsonTests || (found.role == Role::kInput && found.certain));
+         (found.role == TestRole::kJsonTests || (found.role == TestRole::kInput && found.certain));
 }
 
 // Such as "2 10 " for "set2-case010.txt".
@@ -165,7 +173,7 @@ class Selection {
     for (size_t i = 0; i < paths_.size(); ++i) {
       if (has_case_[i] || (any && !search_.searched[i])) continue;
       return absl::InvalidArgumentError(
-          "found no case in " + paths_[i] +
+          "found no case in " + (paths_[i].empty() ? "the files" : paths_[i]) +
           ": a case is a file such as X.in or input1.txt, with its answer in X.ans or output1.txt");
     }
     return absl::OkStatus();
@@ -192,24 +200,25 @@ class Selection {
     const Candidate& found = search_.files[index];
     const std::string name = found.file.name;
     if (in_pair_[index]) {
-      if (found.role == Role::kInput) TakeAnswers(index, Keep(found, CaseFile::Kind::kInput));
+      if (found.role == TestRole::kInput) TakeAnswers(index, Keep(found, CaseFile::Kind::kInput));
     } else if (!found.asked_for()) {
       return;
     } else if (name.empty()) {
       Keep(found, CaseFile::Kind::kBadFolder);
-    } else if (found.role == Role::kJsonTests) {
+    } else if (found.role == TestRole::kJsonTests) {
       Keep(found, CaseFile::Kind::kJsonTests);
-    } else if (found.role == Role::kArchive) {
-      NoteSkipped(found, "an archive beside other tests is read only if it is given as a path");
-    } else if (found.certain && found.role == Role::kUnknownSuffix) {
+    } else if (found.role == TestRole::kArchive) {
+      if (std::ranges::count(paths_, found.file.path()) == 0)
+        NoteSkipped(found, "an archive beside other tests is read only if it is given as a path");
+    } else if (found.certain && found.role == TestRole::kUnknownSuffix) {
       const std::string format(UnreadFormatOf(name));
       NoteSkipped(found,
                   format.empty()
                       ? "it holds a case, but is not named as one; give it as a path to judge it"
                       : "cases are not read from " + format);
-    } else if (found.certain && found.role == Role::kInput) {
+    } else if (found.certain && found.role == TestRole::kInput) {
       Keep(found, CaseFile::Kind::kInput);
-    } else if (found.certain && found.role == Role::kAnswer) {
+    } else if (found.certain && found.role == TestRole::kAnswer) {
       // A compiled program may be called sol.out.
       if (!IsBinary(found.file)) Keep(found, CaseFile::Kind::kLoneAnswer);
     } else if (found.holds_answers) {
@@ -225,7 +234,7 @@ class Selection {
   void AddStrayAnswer(const Candidate& found) {
     const std::string numbers = NumbersIn(found.file.name);
     const bool is_missed = IsAnswerMissing(found.file.folder->canonical_path, numbers);
-    if (is_missed && !numbers.empty() && found.role != Role::kUnknownSuffix) {
+    if (is_missed && !numbers.empty() && found.role != TestRole::kUnknownSuffix) {
       Keep(found, CaseFile::Kind::kLoneAnswer);
       return;
     }
@@ -241,7 +250,7 @@ class Selection {
     if (lacks_answer_.empty()) {
       for (uint32_t i = 0; i < search_.files.size(); ++i) {
         const Candidate& input = search_.files[i];
-        if (!IsCase(input) || input.role != Role::kInput) continue;
+        if (!IsCase(input) || input.role != TestRole::kInput) continue;
         const bool lacks = !in_pair_[i] && !HasInlineAnswer(input.file);
         const std::string own = NumbersIn(input.file.name);
         lacks_answer_[input.file.folder->canonical_path + own] |= lacks;
@@ -308,8 +317,8 @@ class Selection {
 };
 
 absl::StatusOr<SearchResult> SearchAndResolve(const std::vector<std::string>& paths,
-                                              FileTable& table) {
-  ASSIGN_OR_RETURN(SearchResult search, SearchPaths(paths, table));
+                                              CaseFiles& tests) {
+  ASSIGN_OR_RETURN(SearchResult search, SearchPaths(tests.source.tree(), paths, *tests.table));
   for (Candidate& found : search.files) ResolveRole(found);
   return search;
 }
@@ -321,7 +330,8 @@ bool DescendIntoArchives(const Candidates& files, std::vector<std::string>& path
   std::vector<std::vector<std::string>> archives(paths.size());
   for (const Candidate& found : files) {
     if (IsCase(found)) has_case[found.argument] = true;
-    if (found.role == Role::kArchive && found.asked_for() && found.file.folder->tree == &Disk())
+    if (found.role == TestRole::kArchive && found.asked_for() &&
+        !found.file.folder->tree->IsArchive())
       archives[found.argument].push_back(found.file.path());
   }
   bool replaced = false;
@@ -334,9 +344,9 @@ bool DescendIntoArchives(const Candidates& files, std::vector<std::string>& path
 }
 
 absl::Status Select(std::vector<std::string> paths, const MessageSink& say, CaseFiles& tests) {
-  ASSIGN_OR_RETURN(SearchResult search, SearchAndResolve(paths, *tests.table));
+  ASSIGN_OR_RETURN(SearchResult search, SearchAndResolve(paths, tests));
   if (DescendIntoArchives(search.files, paths)) {
-    ASSIGN_OR_RETURN(search, SearchAndResolve(paths, *tests.table));
+    ASSIGN_OR_RETURN(search, SearchAndResolve(paths, tests));
   }
   absl::Status selected = Selection(paths, search, tests).Select();
 
@@ -348,14 +358,35 @@ absl::Status Select(std::vector<std::string> paths, const MessageSink& say, Case
   return selected;
 }
 
+// A list of files stands for a folder, but a lone file is judged whatever its name, and every
+// archive is read.
+std::vector<std::string> PathsToSearch(const SentFiles& files) {
+  if (files.is_snapshot() || files.paths().size() == 1) return files.paths();
+  std::vector<std::string> paths;
+  bool has_loose_tests = false;
+  for (const std::string& path : files.paths()) {
+    const std::string name = path.substr(path.rfind('/') + 1);
+    const TestRole role = RoleOfFile(name).role;
+    if (role == TestRole::kArchive) paths.push_back(path);
+    has_loose_tests =
+        has_loose_tests ||
+        (!IsNeverATest(name) && (role == TestRole::kInput || role == TestRole::kJsonTests));
+  }
+  if (has_loose_tests || paths.empty()) paths.emplace_back();
+  return paths;
+}
+
 }  // namespace
 
-absl::StatusOr<CaseFiles> FindCaseFiles(const std::vector<std::string>& paths,
-                                        const MessageSink& say) {
-  CaseFiles tests;
-  RETURN_IF_ERROR(Select(paths, say, tests));
+absl::StatusOr<CaseFiles> FindCaseFiles(SentFiles files, const MessageSink& say) {
+  CaseFiles tests = {.source = std::move(files)};
+  tests.paths = PathsToSearch(tests.source);
+  if (tests.paths.empty()) return absl::InvalidArgumentError("the request has no files");
+  RETURN_IF_ERROR(Select(tests.paths, say, tests));
   MakeNamesUnique(tests.files);
+  for (const std::string& path : tests.source.reserved())
+    RETURN_IF_ERROR(tests.CheckNotAmong(path));
   return tests;
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

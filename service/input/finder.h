@@ -3,27 +3,20 @@
 
 #include <absl/status/statusor.h>
 
-#include <functional>
-#include <string>
-#include <string_view>
-#include <vector>
-
+#include "proto/report.h"
+#include "service/files/sent_files.h"
 #include "service/input/case_file.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
-// Receives a line to show the user.
-using MessageSink = std::function<void(std::string_view)>;
-
-// The inputs that `paths` name or hold, each with its answer files, in any layout
-// of docs/layouts.md. An answer file without an input and a folder that cannot be
-// searched are entries too, so that they show in the results. `say` is told what
-// was passed over that may have been meant as a case.
+// The inputs among `files`, each with its answer files, in any layout of docs/layouts.md. An answer
+// file without an input and a folder that cannot be searched are entries too, so that they show in
+// the results. `say` is told what was passed over that may have been meant as a case.
 //
-// INVALID_ARGUMENT if a path does not exist, holds no case or is a bad archive.
-absl::StatusOr<CaseFiles> FindCaseFiles(const std::vector<std::string>& paths,
-                                        const MessageSink& say);
+// INVALID_ARGUMENT if a path does not exist, holds no case or is a bad archive, or if a test is
+// reserved.
+absl::StatusOr<CaseFiles> FindCaseFiles(SentFiles files, const MessageSink& say);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_INPUT_FINDER_H_

@@ -9,9 +9,10 @@
 #include <utility>
 
 #include "blizzard/codes.h"
+#include "blizzard/diagnostic.h"
 #include "engine/text/utf8.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 using TestsJson = nlohmann::json;
@@ -53,7 +54,7 @@ std::unique_ptr<TextFile> Field(const TestsJson& test, const char* key, const st
   }
   std::string text = value->is_string() ? value->get<std::string>() : value->dump();
   if (absl::StripAsciiWhitespace(text).empty()) return nullptr;
-  return std::make_unique<TextFile>(name, std::make_shared<const std::string>(std::move(text)));
+  return std::make_unique<TextFile>(name, std::move(text));
 }
 
 // The list of tests, or null. A list under any key but "tests" must also have an input that starts
@@ -108,11 +109,11 @@ std::vector<JsonTest> ReadJsonTests(TextFile& file) {
     JsonTest read = {Field(test, "input", name("input")),
                      Field(test, AnswerKey(test), name("output"))};
     if (read.input == nullptr) {
-      read.input = std::make_unique<TextFile>(name("input"), std::make_shared<const std::string>());
+      read.input = std::make_unique<TextFile>(name("input"), std::string());
     }
     tests.push_back(std::move(read));
   }
   return tests;
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

@@ -6,7 +6,7 @@
 
 #include "service/files/text_file.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
 inline constexpr size_t kMaxJsonBytes = size_t{16} << 20;
 
@@ -20,6 +20,6 @@ struct JsonTest {
 // that is meant as such but cannot be read gives an input that carries the error.
 std::vector<JsonTest> ReadJsonTests(TextFile& file);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_INPUT_JSON_TESTS_H_

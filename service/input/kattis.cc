@@ -1,5 +1,6 @@
 #include "service/input/kattis.h"
 
+#include <absl/status/statusor.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
@@ -11,18 +12,20 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <utility>
-#include <vector>
+#include <string_view>
 
+#include "blizzard/v1/settings.pb.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
+#include "proto/hand_in.h"
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
+#include "service/files/tree.h"
 #include "service/files/yaml_file.h"
 #include "service/input/source_reader.h"
 #include "service/marks/points.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 // What a folder's testdata.yaml or test_group.yaml says of scoring.
@@ -62,7 +65,7 @@ class PackageReader {
 
   absl::Status Read(const CaseFiles& tests) {
     RETURN_IF_ERROR(ReadTimeLimitFiles());
-    if (HasFile(tree_, top_, "problem.yaml")) RETURN_IF_ERROR(ReadProblem());
+    if (tree_.Has(top_ + "problem.yaml")) RETURN_IF_ERROR(ReadProblem());
     RETURN_IF_ERROR(ReadGroups(tests));
     std::vector<std::string> taken;
     const v1::RunSettings& run = settings_.run;
@@ -80,7 +83,7 @@ class PackageReader {
   // The legacy format has no time limit, so DOMjudge and others keep it in files of their own.
   absl::Status ReadTimeLimitFiles() {
     for (const std::string name : {"domjudge-problem.ini", ".timelimit"}) {
-      if (!HasFile(tree_, top_, name)) continue;
+      if (!tree_.Has(top_ + name)) continue;
       const std::string text = tree_.Open(top_ + name)->ReadAtLeast(1 << 16);
       for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipWhitespace())) {
         const std::vector<std::string> words =
@@ -99,7 +102,7 @@ class PackageReader {
   }
 
   absl::Status ReadProblem() {
-    YamlFile file(tree_, top_ + "problem.yaml");
+    YamlFile file(*tree_.Open(top_ + "problem.yaml"));
     const YamlEntry limits = file.top()["limits"];
     v1::RunSettings& run = settings_.run;
     if (const YamlEntry time = limits["time_limit"]; time.is_set())
@@ -116,8 +119,8 @@ class PackageReader {
   absl::StatusOr<ScoringRules> RulesOf(const std::string& folder, const ScoringRules& above) {
     ScoringRules rules = {above.accept_score, above.mode, above.breaks};
     for (const char* name : {"testdata.yaml", "test_group.yaml"}) {
-      if (!HasFile(tree_, folder, name)) continue;
-      YamlFile file(tree_, folder + name);
+      if (!tree_.Has(folder + name)) continue;
+      YamlFile file(*tree_.Open(folder + name));
       TakeRules(file, rules);
       RETURN_IF_ERROR(file.status());
     }
@@ -244,12 +247,11 @@ class PackageReader {
 }  // namespace
 
 bool IsKattisPackage(const Folder& folder) {
-  const auto has = [&folder](const char* name) { return HasFile(*folder.tree, folder.path, name); };
+  const auto has = [&folder](const char* name) { return folder.tree->Has(folder.path + name); };
   return has("data/") && (has("problem.yaml") || has("domjudge-problem.ini"));
 }
 
-std::vector<service::JurySolution> ReadJurySolutions(const Folder& top,
-                                                     const service::Languages& languages) {
+std::vector<JurySolution> ReadJurySolutions(const Folder& top, const Languages& languages) {
   const auto names_in = [&](const std::string& folder) {
     std::set<std::string> names;
     top.tree->List(folder, [&](std::string_view name) {
@@ -257,7 +259,7 @@ std::vector<service::JurySolution> ReadJurySolutions(const Folder& top,
     });
     return names;
   };
-  std::vector<service::JurySolution> solutions;
+  std::vector<JurySolution> solutions;
   for (const std::string& folder : names_in(top.path + "submissions/")) {
     const std::string verdict = folder.substr(0, folder.size() - 1);
     if (!folder.ends_with('/')) continue;
@@ -275,4 +277,4 @@ absl::Status ReadKattisPackage(const Folder& top, const CaseFiles& tests, const 
   return PackageReader(top, say, settings).Read(tests);
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

@@ -5,11 +5,13 @@
 
 #include <vector>
 
+#include "proto/report.h"
+#include "service/input/case_file.h"
 #include "service/input/settings.h"
 #include "service/program/jury_solution.h"
 #include "service/program/language.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
 bool IsKattisPackage(const Folder& folder);
 
@@ -20,9 +22,8 @@ absl::Status ReadKattisPackage(const Folder& top, const CaseFiles& tests, const 
 
 // What is in the folders of submissions/, in the order of their names. An entry
 // that cannot be read has no files.
-std::vector<service::JurySolution> ReadJurySolutions(const Folder& top,
-                                                     const service::Languages& languages);
+std::vector<JurySolution> ReadJurySolutions(const Folder& top, const Languages& languages);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_INPUT_KATTIS_H_

@@ -8,23 +8,15 @@
 #include <utility>
 #include <vector>
 
-namespace blizzard::client {
+#include "proto/files/file_role.h"
+
+namespace blizzard::service {
 namespace {
 
 // A key that more inputs than this share is too vague to pair by.
 constexpr size_t kMaxLooseInputs = 16;
 
 enum class Match : uint8_t { kExact, kLoose };
-
-// Removes leading zeros from the numbers in a key, in which each word ends with a space.
-std::string WithoutPadding(const std::string& key) {
-  std::string bare;
-  for (size_t i = 0; i < key.size(); ++i) {
-    const bool starts_word = bare.empty() || bare.back() == ' ';
-    if (key[i] != '0' || !starts_word || key[i + 1] == ' ') bare += key[i];
-  }
-  return bare;
-}
 
 std::string KeyOf(const Candidate& found, Match match) {
   const FileRole role = RoleOfFile(found.file.name);
@@ -64,7 +56,7 @@ class Inputs {
  public:
   Inputs(const Candidates& found, Match match) : found_(found), match_(match) {
     for (uint32_t i = 0; i < found.size(); ++i) {
-      if (found[i].role == Role::kInput && found[i].file.path() != kStandardInput) {
+      if (found[i].role == TestRole::kInput && found[i].file.path() != kStandardInput) {
         entries_.emplace_back(Hash(KeyOf(found[i], match)), i);
       }
     }
@@ -99,7 +91,7 @@ std::deque<Pair> PairUp(const Candidates& found) {
   std::vector<bool> answered(found.size());  // By a file of the same stem.
   std::vector<uint32_t> left;
   for (uint32_t i = 0; i < found.size(); ++i) {
-    if (found[i].role == Role::kAnswer) left.push_back(i);
+    if (found[i].role == TestRole::kAnswer) left.push_back(i);
   }
   for (const bool certain : {true, false}) {
     for (const Match match : {Match::kExact, Match::kLoose}) {
@@ -121,4 +113,4 @@ std::deque<Pair> PairUp(const Candidates& found) {
   return pairs;
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

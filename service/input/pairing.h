@@ -7,7 +7,7 @@
 
 #include "service/input/search.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
 // An input and one of its answer files, as indices into Candidates.
 struct Pair {
@@ -22,6 +22,6 @@ struct Pair {
 // an answer that no certain input matches. The pairs are sorted.
 std::deque<Pair> PairUp(const Candidates& found);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_INPUT_PAIRING_H_

@@ -5,24 +5,18 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
-#include <filesystem>
 #include <functional>
-#include <string>
+#include <memory>
 #include <string_view>
-#include <system_error>
 #include <utility>
-#include <vector>
 
 #include "engine/text/counted.h"
+#include "proto/files/file_name.h"
 #include "proto/support/status_macros.h"
 #include "service/files/archive.h"
-#include "service/files/file_name.h"
-#include "service/input/case_file.h"
-#include "service/input/file_role.h"
 #include "service/program/language.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 // A package has a file that marks it, and a folder for its tests.
@@ -41,7 +35,7 @@ constexpr std::array<Package, 5> kPackages = {{
 
 bool MayBeTestFolder(std::string_view name) {
   return name.ends_with('/') && (name.find("test") != name.npos || name.find("data") != name.npos ||
-                                 RoleOfFolder(name) != Role::kNone);
+                                 RoleOfFolder(name) != TestRole::kNone);
 }
 
 constexpr auto kBesideKattisData = std::to_array<std::string_view>(
@@ -117,20 +111,20 @@ bool Before(std::string_view a, std::string_view b) {
 
 // NOLINTNEXTLINE(misc-no-recursion)
 void FolderSearch::Search(const std::string& path, const std::string& canonical_path, bool deep) {
-  const std::string identity = tree_.Identity(path);
+  const std::string identity = tree_.RealPath(path);
   Folder& folder = table_.Keep({&tree_, path, canonical_path, RefuseRevisit(identity)});
   std::deque<std::string_view> names;
   if (folder.error.empty()) names = List(folder);
   if (!folder.error.empty()) Add({&folder, ""}, {});
   if (deep) KeepOnlyTests(folder, names);
 
-  const Role in_folder = RoleOfFolder(canonical_path);
+  const TestRole in_folder = RoleOfFolder(canonical_path);
   ancestors_.push_back(identity);
   for (; !names.empty(); names.pop_front()) {
     const std::string_view name = names.front();
     if (name.ends_with('/')) {
       if (deep) Search(path + std::string(name), canonical_path + std::string(name), deep);
-    } else if (const FileRole role = RoleOfFile(name, in_folder); role.role != Role::kNone) {
+    } else if (const FileRole role = RoleOfFile(name, in_folder); role.role != TestRole::kNone) {
       Add({&folder, name.data()}, role);  // NOLINT(*-stringview-data-usage): FileTable adds a NUL.
     }
   }
@@ -159,28 +153,14 @@ void FolderSearch::Add(FileRef file, const FileRole& role) {
   found.certain = role.certain;
 }
 
-namespace fs = std::filesystem;
 using Origin = Candidate::Origin;
 
 bool MayBeInTestSet(std::string_view name) {
-  static const service::Languages kLanguages;
+  static const Languages kLanguages;
   if (kLanguages.IsSource(name)) return true;  // It may be one of a package's own solutions.
-  // An assignment's or a package's settings, which are read along with its tests.
-  if (name.ends_with(".yaml") || name.ends_with(".yml") || name == ".timelimit" ||
-      name == "domjudge-problem.ini")
-    return true;
-  const Role role = RoleOfFile(name).role;
-  return role != Role::kNone && role != Role::kArchive && !IsNeverATest(name);
-}
-
-// Resolves links, except one whose name gives a folder its role: a link named "in" still holds
-// inputs, wherever it leads.
-std::string CanonicalPath(const std::string& folder) {
-  const FolderParts parts = SplitAtRole(folder);
-  const std::string head = parts.below.find("../") == std::string::npos ? parts.above : folder;
-  std::error_code error;
-  const fs::path real = fs::canonical(head.empty() ? "." : head, error);
-  return error ? folder : AsFolder((real / folder.substr(head.size())).lexically_normal());
+  if (IsSettingsName(name)) return true;
+  const TestRole role = RoleOfFile(name).role;
+  return role != TestRole::kNone && role != TestRole::kArchive && !IsNeverATest(name);
 }
 
 // With its slash. Empty unless it is all that `folder` holds.
@@ -194,21 +174,20 @@ std::string OnlyFolderIn(const Tree& tree, const std::string& folder) {
 
 class PathSearch {
  public:
-  explicit PathSearch(FileTable& table) : table_(table) {}
+  PathSearch(const Tree& tree, FileTable& table) : tree_(tree), table_(table) {}
 
   absl::Status Add(const std::string& path, bool alone) {
     argument_ = search_.searched.size();
     search_.searched.push_back(false);
     search_.wrappers.emplace_back();
     if (path == kStandardInput) {
-      AddGiven({&Disk()}, path, Role::kInput, true);
+      AddGiven({&tree_}, path, TestRole::kInput, true);
       return absl::OkStatus();
     }
-    std::error_code error;
-    if (fs::symlink_status(path, error).type() == fs::file_type::not_found) {
+    if (!tree_.Has(path)) {
       return absl::InvalidArgumentError("there is no such file or folder: " + path);
     }
-    const bool is_folder = fs::is_directory(path, error);
+    const bool is_folder = tree_.IsFolder(path);
     const std::string whole = is_folder ? AsFolder(path) : path;
     const std::string name = whole.substr(whole.rfind('/') + 1);
     // Several paths probably come from a shell pattern, which also matches backups and READMEs. It
@@ -219,7 +198,7 @@ class PathSearch {
       return absl::OkStatus();
     }
     if (!is_folder) return AddFile(path);
-    const Folder folder = {&Disk(), whole, CanonicalPath(whole)};
+    const Folder folder = {&tree_, whole, CanonicalPath(whole)};
     Search(folder, Origin::kSearched, /*deep=*/true);
     AddCounterpartFolders(folder, /*deep=*/true);
     return absl::OkStatus();
@@ -230,11 +209,11 @@ class PathSearch {
  private:
   absl::Status AddFile(const std::string& path) {
     const std::string above = path.substr(0, path.rfind('/') + 1);
-    const Folder folder = {&Disk(), above, CanonicalPath(above)};
+    const Folder folder = {&tree_, above, CanonicalPath(above)};
     const std::string name = path.substr(above.size());
     const FileRole role = RoleOfFile(name, RoleOfFolder(folder.canonical_path));
-    if (role.role == Role::kArchive) {
-      ASSIGN_OR_RETURN(std::unique_ptr<Tree> archive, ReadArchive(path, MayBeInTestSet));
+    if (role.role == TestRole::kArchive) {
+      ASSIGN_OR_RETURN(std::unique_ptr<Tree> archive, ReadArchive(tree_, path, MayBeInTestSet));
       search_.wrappers.back() = OnlyFolderIn(*archive, path + '/');
       Search({&table_.Keep(std::move(archive)), path + '/', folder.canonical_path + name + '/'},
              Origin::kSearched, /*deep=*/true);
@@ -244,8 +223,8 @@ class PathSearch {
       return absl::InvalidArgumentError(
           "cannot read " + path + ": an archive must be a zip, tar or tar.gz; unpack it first");
     }
-    const bool input = role.role != Role::kAnswer && role.role != Role::kJsonTests;
-    AddGiven(folder, name, input ? Role::kInput : role.role, input || role.certain);
+    const bool input = role.role != TestRole::kAnswer && role.role != TestRole::kJsonTests;
+    AddGiven(folder, name, input ? TestRole::kInput : role.role, input || role.certain);
     AddNeighbours(folder, /*deep=*/false);
     if (given_folders_.insert(folder.canonical_path).second) {
       AddCounterpartFolders(folder, /*deep=*/false);
@@ -254,7 +233,7 @@ class PathSearch {
     return absl::OkStatus();
   }
 
-  void AddGiven(const Folder& folder, const std::string& name, Role role, bool certain) {
+  void AddGiven(const Folder& folder, const std::string& name, TestRole role, bool certain) {
     const FileRef file = {&table_.Keep(folder), table_.Keep(name)};
     search_.files.push_back({.file = file,
                              .role = role,
@@ -266,10 +245,10 @@ class PathSearch {
   // Adds the folders that may hold the matching inputs or answers: "a/out/b/" for "a/in/b/", and
   // also "a/" for "a/in/".
   void AddCounterpartFolders(const Folder& folder, bool deep) {
-    if (RoleOfFolder(folder.canonical_path) == Role::kNone) return;
+    if (RoleOfFolder(folder.canonical_path) == TestRole::kNone) return;
     const FolderParts parts = SplitAtRole(folder.canonical_path);
     const std::string tail = folder.canonical_path.substr(parts.above.size());
-    Folder above = {&Disk(), parts.above, parts.above};
+    Folder above = {&tree_, parts.above, parts.above};
     if (('/' + folder.path).ends_with('/' + tail)) {
       above.path = folder.path.substr(0, folder.path.size() - tail.size());
     }
@@ -281,16 +260,15 @@ class PathSearch {
   void AddRoleFolders(const Folder& above, const std::string& below, const std::string& except,
                       bool deep) {
     std::vector<std::string> tails;
-    Disk().List(above.path, [&](std::string_view name) {
-      if (name.ends_with('/') && RoleOfFolder(name) != Role::kNone) {
+    tree_.List(above.path, [&](std::string_view name) {
+      if (name.ends_with('/') && RoleOfFolder(name) != TestRole::kNone) {
         tails.push_back(std::string(name) + below);
       }
     });
     std::ranges::sort(tails, NaturallyBefore);
     for (const std::string& tail : tails) {
-      const Folder folder = {&Disk(), above.path + tail, above.canonical_path + tail};
-      std::error_code error;
-      if (folder.canonical_path != except && fs::is_directory(folder.path, error))
+      const Folder folder = {&tree_, above.path + tail, above.canonical_path + tail};
+      if (folder.canonical_path != except && tree_.IsFolder(folder.path))
         AddNeighbours(folder, deep);
     }
   }
@@ -306,6 +284,11 @@ class PathSearch {
         .Search(folder.path, folder.canonical_path, deep);
   }
 
+  std::string CanonicalPath(const std::string& folder) const {
+    return CanonicalFolder(folder, std::bind_front(&Tree::RealPath, &tree_));
+  }
+
+  const Tree& tree_;
   FileTable& table_;
   SearchResult search_;
   uint32_t argument_ = 0;
@@ -315,12 +298,13 @@ class PathSearch {
 
 }  // namespace
 
-absl::StatusOr<SearchResult> SearchPaths(const std::vector<std::string>& paths, FileTable& table) {
-  PathSearch search(table);
+absl::StatusOr<SearchResult> SearchPaths(const Tree& tree, const std::vector<std::string>& paths,
+                                         FileTable& table) {
+  PathSearch search(tree, table);
   for (const std::string& path : paths) {
     RETURN_IF_ERROR(search.Add(path, paths.size() == 1));
   }
   return search.Take();
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

@@ -8,10 +8,11 @@
 #include <string>
 #include <vector>
 
+#include "proto/files/file_role.h"
+#include "service/files/tree.h"
 #include "service/input/case_file.h"
-#include "service/input/file_role.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
 // A file that may be a case or an answer. With an empty name, it is a folder that could not be
 // listed.
@@ -23,7 +24,7 @@ struct Candidate {
   };
 
   FileRef file;
-  Role role = Role::kNone;
+  TestRole role = TestRole::kNone;
   // As in FileRole. For kUnknownSuffix, true if the content is a case.
   bool certain = false;
   Origin origin = Origin::kSearched;
@@ -46,8 +47,9 @@ struct SearchResult {
 // them. Their roles come from their names alone.
 //
 // INVALID_ARGUMENT if a path does not exist, or is an archive that cannot be read.
-absl::StatusOr<SearchResult> SearchPaths(const std::vector<std::string>& paths, FileTable& table);
+absl::StatusOr<SearchResult> SearchPaths(const Tree& tree, const std::vector<std::string>& paths,
+                                         FileTable& table);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_INPUT_SEARCH_H_

@@ -2,31 +2,33 @@
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 #include <set>
-#include <system_error>
 #include <utility>
+#include <vector>
 
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
+#include "proto/files/file_name.h"
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "proto/times.h"
-#include "service/files/file_name.h"
+#include "service/files/composed_name.h"
+#include "service/files/tree.h"
 #include "service/files/yaml_file.h"
 #include "service/input/kattis.h"
 #include "service/program/language.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 class SettingsReader {
  public:
-  SettingsReader(const Tree& tree, const std::string& path, Settings& settings)
-      : file_(tree, path), settings_(settings), run_(settings.run), marking_(settings.marking) {}
+  SettingsReader(TextFile& file, Settings& settings)
+      : file_(file), settings_(settings), run_(settings.run), marking_(settings.marking) {}
 
   absl::Status Read() {
     using Entry = const YamlEntry&;
@@ -96,10 +98,8 @@ class SettingsReader {
   double Seconds(const YamlEntry& entry) { return file_.Number(entry, 0.001, kMaxSeconds); }
 
   std::string KnownLanguage(const YamlEntry& entry, const std::string& name) {
-    const service::Languages languages(run_);
-    const auto add_name = [](std::string* out, const service::Language& known) {
-      *out += known.name;
-    };
+    const Languages languages(run_);
+    const auto add_name = [](std::string* out, const Language& known) { *out += known.name; };
     if (languages.Named(name) == nullptr) {
       file_.Refuse(entry, absl::StrCat("the language ", Quoted(name), " is not one of ",
                                        absl::StrJoin(languages.all(), ", ", add_name)));
@@ -114,7 +114,7 @@ class SettingsReader {
       if (each.key == "default") {
         set(each, run_);
       } else {
-        set(each, service::EntryFor(KnownLanguage(each, each.key), run_));
+        set(each, EntryFor(KnownLanguage(each, each.key), run_));
       }
     }
   }
@@ -122,7 +122,7 @@ class SettingsReader {
   void ReadLanguages(const YamlEntry& map) {
     using Entry = const YamlEntry&;
     for (const YamlEntry& each : file_.Map(map)) {
-      v1::Language& language = service::EntryFor(each.key, run_);
+      v1::Language& language = EntryFor(each.key, run_);
       ReadKeys(
           each,
           {{"suffixes",
@@ -133,7 +133,7 @@ class SettingsReader {
             [&](Entry entry) { language.set_build(entry.is_set() ? file_.Text(entry) : ""); }},
            {"run", [&](Entry entry) { language.set_run(file_.Text(entry)); }},
            {"test_program", [&](Entry entry) { language.set_test_program(file_.Text(entry)); }}});
-      Check(each, service::CheckLanguage(language));
+      Check(each, CheckLanguage(language));
     }
   }
 
@@ -173,7 +173,11 @@ class SettingsReader {
 
   std::optional<absl::Time> Deadline(const YamlEntry& entry) {
     const std::string text = file_.Text(entry);
-    const std::optional<absl::Time> time = ReadDeadline(text, settings_.zone);
+    const std::optional<absl::Time> time =
+        ReadDeadline(text, settings_.zone.value_or(absl::UTCTimeZone()));
+    if (!settings_.zone && time != ReadDeadline(text, absl::FixedTimeZone(3600)))
+      file_.Refuse(entry,
+                   entry.key + " needs an offset such as +09:00, or the request a time_zone");
     if (!time)
       file_.Refuse(entry,
                    entry.key + " must be like 2026-03-01T23:59:00+09:00, not " + Quoted(text));
@@ -252,70 +256,71 @@ std::vector<Folder> TopFolders(const std::string& path, const CaseFiles& tests) 
         shared, std::ranges::mismatch(first->path, folder.path).in1 - first->path.begin());
   }
   std::vector<Folder> folders;
-  for (size_t end = top.size(); first != nullptr && end > 0 && end <= shared;
-       end = first->path.find('/', end) + 1) {
+  for (size_t end = top.size(); first != nullptr && end <= shared;) {
     const std::string folder = first->path.substr(0, end);
     // The way may lead from a folder on disk into its archive.
-    std::error_code error;
-    const bool on_disk = std::filesystem::is_directory(folder, error);
-    folders.push_back({on_disk ? &Disk() : first->tree, folder});
+    const Tree& outer = tests.source.tree();
+    folders.push_back({outer.IsFolder(folder) ? &outer : first->tree, folder});
+    end = std::min(first->path.find('/', end), shared) + 1;
   }
   return folders;
 }
 
 }  // namespace
 
-absl::StatusOr<Settings> ReadSettings(const std::optional<std::string>& file,
-                                      const std::vector<std::string>& paths, const CaseFiles& tests,
-                                      const MessageSink& say) {
-  Settings settings;
+absl::StatusOr<Settings> ReadSettings(TextFile* file, const CaseFiles& tests,
+                                      std::optional<absl::TimeZone> zone, const MessageSink& say) {
+  const Tree& tree = tests.source.tree();
+  const std::vector<std::string>& paths = tests.paths;
+  Settings settings = {.zone = zone};
   std::vector<Folder> packages;
   std::vector<std::pair<const Tree*, std::string>> found;
   for (const std::string& path : paths) {
     for (const Folder& folder : TopFolders(path, tests)) {
       for (const char* name : {"assignment.yaml", "assignment.yml"}) {
-        if (HasFile(*folder.tree, folder.path, name))
+        if (folder.tree->Has(folder.path + name))
           found.emplace_back(folder.tree, folder.path + name);
       }
       if (IsKattisPackage(folder)) packages.push_back(folder);
     }
     // The path may be that of a package's data.
     if (const std::string given = AsFolder(path); ('/' + given).ends_with("/data/")) {
-      const Folder above = {&Disk(), given.substr(0, given.size() - 5)};
+      const Folder above = {&tree, given.substr(0, given.size() - 5)};
       if (IsKattisPackage(above)) packages.push_back(above);
     }
   }
+  // In a list of files, it may lie beside the archive.
+  if (!tests.source.is_snapshot() && !paths.back().empty() && tree.Has("assignment.yaml"))
+    found = {{&tree, "assignment.yaml"}};
   // The tests of several packages have no limits or scores in common.
   if (packages.size() == 1)
     RETURN_IF_ERROR(ReadKattisPackage(settings.package.emplace(packages[0]), tests, say, settings));
   if (file) {
-    RETURN_IF_ERROR(SettingsReader(Disk(), *file, settings).Read());
+    RETURN_IF_ERROR(SettingsReader(*file, settings).Read());
   } else if (found.size() == 1) {
-    RETURN_IF_ERROR(SettingsReader(*found[0].first, found[0].second, settings).Read());
+    RETURN_IF_ERROR(SettingsReader(*found[0].first->Open(found[0].second), settings).Read());
   } else if (found.size() > 1) {
     return absl::InvalidArgumentError(absl::StrCat("there are both ", found[0].second, " and ",
                                                    found[1].second, "; choose with --assignment"));
   } else if (const std::string above = AsFolder(paths[0]) + "../";
-             HasFile(Disk(), above, "assignment.yaml")) {
+             tree.Has(above + "assignment.yaml")) {
     say("warning: " + above +
         "assignment.yaml is not at the top of these tests; --assignment would use it");
   }
   return settings;
 }
 
-std::optional<absl::Time> ReadTime(std::string text, absl::TimeZone zone) {
-  if (text.size() > 10 && text[10] == ' ') text[10] = 'T';
-  for (const char* format : {"%E4Y-%m-%d%ET%H:%M:%E*S %Ez", "%E4Y-%m-%d%ET%H:%M %Ez",
-                             "%E4Y-%m-%d%ET%H:%M:%E*S", "%E4Y-%m-%d%ET%H:%M", "%E4Y-%m-%d"}) {
-    absl::Time time;
-    const bool parsed = absl::ParseTime(format, text, zone, &time, nullptr);
-    if (parsed && time != absl::InfiniteFuture() && time != absl::InfinitePast()) return time;
+v1::RunSettings Overridden(v1::RunSettings settings, v1::RunSettings given) {
+  for (v1::Language& language : *settings.mutable_languages()) {
+    if (given.cpu_seconds() > 0) language.clear_cpu_seconds();
+    if (given.wall_seconds() > 0) language.clear_wall_seconds();
+    if (given.memory_mib() > 0) language.clear_memory_mib();
   }
-  return std::nullopt;
+  for (const v1::Language& language : given.languages())
+    EntryFor(language.name(), settings).MergeFrom(language);
+  given.clear_languages();
+  settings.MergeFrom(given);
+  return settings;
 }
 
-std::optional<absl::Time> ReadDeadline(const std::string& text, absl::TimeZone zone) {
-  return text.find(':') == std::string::npos ? std::nullopt : ReadTime(text, zone);
-}
-
-}  // namespace blizzard::client
+}  // namespace blizzard::service

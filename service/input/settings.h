@@ -7,41 +7,34 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "blizzard/v1/settings.pb.h"
-#include "service/input/finder.h"
+#include "proto/report.h"
+#include "service/files/text_file.h"
+#include "service/input/case_file.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
 // An assignment's settings. docs/settings.md describes the files that they come from.
 struct Settings {
   v1::RunSettings run;
   v1::Marking marking;
-
-  // That of the due time. Course sites give times without one.
-  absl::TimeZone zone = absl::LocalTimeZone();
-
+  // That of the due time, or else the user's. Course sites give times without one.
+  std::optional<absl::TimeZone> zone;
   std::map<std::string, std::string> student_origins;  // As in "assignment.yaml:9".
-
   std::optional<Folder> package;  // The top of the Kattis package that the tests are from.
 };
 
-// Reads the Kattis package that `tests` are from, if they are, and over that `file`, or else the
-// assignment.yaml at the top of `paths`, if there is one.
+// Reads the Kattis package that `tests` are from, if they are, and over that `file`, or if that is
+// null the assignment.yaml at the top of the tests, if there is one.
 //
 // INVALID_ARGUMENT names the file and the line of a mistake.
-absl::StatusOr<Settings> ReadSettings(const std::optional<std::string>& file,
-                                      const std::vector<std::string>& paths, const CaseFiles& tests,
-                                      const MessageSink& say);
+absl::StatusOr<Settings> ReadSettings(TextFile* file, const CaseFiles& tests,
+                                      std::optional<absl::TimeZone> zone, const MessageSink& say);
 
-// A time as in RFC 3339, or without its seconds, its offset or its time of day.
-std::optional<absl::Time> ReadTime(std::string text, absl::TimeZone zone = absl::LocalTimeZone());
+// `settings` with what `given` sets in place of their own. A limit then holds for every language.
+v1::RunSettings Overridden(v1::RunSettings settings, v1::RunSettings given);
 
-// The same, but a date alone is refused, since people mean its end and programs its start.
-std::optional<absl::Time> ReadDeadline(const std::string& text,
-                                       absl::TimeZone zone = absl::LocalTimeZone());
-
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_INPUT_SETTINGS_H_

@@ -6,21 +6,26 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <deque>
 #include <filesystem>
+#include <memory>
 #include <set>
 #include <system_error>
 #include <utility>
-#include <vector>
 
+#include "blizzard/v1/file.pb.h"
+#include "blizzard/v1/settings.pb.h"
 #include "engine/text/counted.h"
+#include "proto/files/file_name.h"
+#include "proto/files/file_role.h"
 #include "proto/support/status_macros.h"
 #include "service/files/archive.h"
-#include "service/files/file_name.h"
-#include "service/input/file_role.h"
+#include "service/files/composed_name.h"
+#include "service/files/text_file.h"
 #include "service/program/code_scan.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 namespace fs = std::filesystem;
@@ -29,6 +34,7 @@ constexpr size_t kMaxSourceMib = 4;
 constexpr size_t kMaxSourceFiles = 256;
 constexpr size_t kMaxSourceFolders = 4096;
 constexpr size_t kMaxArchives = 8;
+constexpr int64_t kMaxUnpackedBytes = 64 << 20;  // Of source, text and archives, from each.
 constexpr size_t kMaxSourcePathBytes = 200;
 
 // Each part of a path may be in another encoding.
@@ -42,7 +48,7 @@ absl::Status TooMuch(const std::string& limit) {
   return absl::InvalidArgumentError("the source is over the limit of " + limit);
 }
 
-bool IsArchive(std::string_view name) { return RoleOfFile(name).role == Role::kArchive; }
+bool IsArchive(std::string_view name) { return RoleOfFile(name).role == TestRole::kArchive; }
 
 bool IsTextName(std::string_view name) {
   return absl::EndsWithIgnoreCase(std::string(name), ".txt");
@@ -75,7 +81,7 @@ class FileSet {
     return taken;
   }
 
-  service::SourceFiles files;
+  SourceFiles files;
 
  private:
   size_t bytes_ = 0;
@@ -83,7 +89,7 @@ class FileSet {
 
 class UploadReader {
  public:
-  UploadReader(const Tree& tree, const service::Languages& languages)
+  UploadReader(const Tree& tree, const Languages& languages)
       : outer_(tree), languages_(languages) {}
 
   absl::StatusOr<Files> Read(const std::vector<UploadedFile>& uploads) {
@@ -114,7 +120,7 @@ class UploadReader {
       for (const Item& text : texts_) set_.Add(*text.tree, text.path, text.name).IgnoreError();
     }
     std::ranges::sort(others_);
-    if (set_.files.empty()) return service::NoSourceAmong(others_, languages_);
+    if (set_.files.empty()) return NoSourceAmong(others_, languages_);
     return set_.Take();
   }
 
@@ -150,10 +156,12 @@ class UploadReader {
   absl::Status Unpack(const Item& archive, const std::string& folder) {
     if (unpacked_.size() == kMaxArchives) return TooMuch(Counted(kMaxArchives, "archive"));
     const auto wanted = [this](std::string_view name) { return MayBeSubmitted(name, languages_); };
-    absl::StatusOr<std::unique_ptr<Tree>> tree = ReadArchive(archive.path, wanted, *archive.tree);
+    absl::StatusOr<std::unique_ptr<Tree>> tree =
+        ReadArchive(*archive.tree, archive.path, wanted, kMaxUnpackedBytes);
     if (!tree.ok()) {
       // The student may read this message, and knows the file by its own name.
-      return absl::InvalidArgumentError(
+      return absl::Status(
+          tree.status().code(),
           absl::StrReplaceAll(tree.status().message(), {{archive.path, archive.name}}));
     }
     folders_.push_back(
@@ -198,7 +206,7 @@ class UploadReader {
   }
 
   const Tree& outer_;
-  const service::Languages& languages_;
+  const Languages& languages_;
   std::vector<std::unique_ptr<Tree>> unpacked_;
   std::deque<Item> folders_;  // Those that are still to be read.
   size_t folders_read_ = 0;
@@ -211,9 +219,9 @@ class UploadReader {
 // Calls `visit` with the path of each file that this one may include or import.
 void ForEachNeeded(const fs::path& path, const std::string& bytes,
                    const std::function<void(std::string_view)>& visit) {
-  const std::string text = service::DecodeSource(path, bytes);
-  if (path.extension() != ".py") return service::ForEachLocalInclude(text, visit);
-  service::ForEachPythonImport(text, [&visit](std::string_view package, std::string_view module) {
+  const std::string text = DecodeSource(path, bytes);
+  if (path.extension() != ".py") return ForEachLocalInclude(text, visit);
+  ForEachPythonImport(text, [&visit](std::string_view package, std::string_view module) {
     if (package.size() + module.size() > kMaxSourcePathBytes) return;
     std::string name = std::string(package) + '/' + std::string(module);
     std::ranges::replace(name, '.', '/');
@@ -224,8 +232,7 @@ void ForEachNeeded(const fs::path& path, const std::string& bytes,
 
 // Files are keyed by absolute path until all are found, since an include may lead to a parent
 // folder.
-absl::StatusOr<service::Sources> ReadWithNeighbours(const fs::path& first,
-                                                    const service::Languages& languages) {
+absl::StatusOr<Sources> ReadWithNeighbours(const fs::path& first, const Languages& languages) {
   std::error_code error;
   const fs::path home = fs::canonical(fs::absolute(first, error).parent_path(), error);
   fs::path top = home;
@@ -248,24 +255,24 @@ absl::StatusOr<service::Sources> ReadWithNeighbours(const fs::path& first,
   }
   v1::StudentSettings choice;
   choice.set_file(ComposedPath((home / first.filename()).lexically_relative(top)));
-  return service::ProgramIn(set.Take(), languages, choice);
+  return ProgramIn(set.Take(), languages, choice);
 }
 
 }  // namespace
 
-bool IsToolArtifact(std::string_view name, const service::Languages& languages) {
-  if (name.ends_with('/')) return service::IsToolFolder(name.substr(0, name.size() - 1));
+bool IsToolArtifact(std::string_view name, const Languages& languages) {
+  if (name.ends_with('/')) return IsToolFolder(name.substr(0, name.size() - 1));
   if (languages.IsSource(name)) return name.starts_with('.');
   const std::string lower = absl::AsciiStrToLower(std::string(name));
   return IsNeverATest(name) || lower == "desktop.ini" || lower == "thumbs.db";
 }
 
-bool MayBeSubmitted(std::string_view name, const service::Languages& languages) {
+bool MayBeSubmitted(std::string_view name, const Languages& languages) {
   return languages.IsSource(name) || IsTextName(name) || IsArchive(name);
 }
 
 absl::StatusOr<Files> ReadUploads(const Tree& tree, const std::vector<UploadedFile>& uploads,
-                                  const service::Languages& languages,
+                                  const Languages& languages,
                                   const std::function<void(std::string_view)>& on_unread) {
   UploadReader reader(tree, languages);
   absl::StatusOr<Files> files = reader.Read(uploads);
@@ -273,21 +280,44 @@ absl::StatusOr<Files> ReadUploads(const Tree& tree, const std::vector<UploadedFi
   return files;
 }
 
-absl::StatusOr<Files> ReadFiles(const std::string& path, const service::Languages& languages) {
-  std::error_code error;
-  const bool is_folder = fs::is_directory(path, error);
-  if (error) return absl::InvalidArgumentError(error.message());
-  return ReadUploads(Disk(), {{is_folder ? AsFolder(path) : path, fs::path(path).filename()}},
-                     languages);
+absl::StatusOr<Files> ReadHandIn(const SentFiles& files, const Languages& languages) {
+  const Tree& tree = files.tree();
+  const std::vector<std::string>& paths = files.paths();
+  if (!files.is_snapshot()) return ReadUploads(tree, {{"./", ""}}, languages);
+  if (paths.empty()) return absl::InvalidArgumentError("there is no file");
+  if (paths.size() == 1) {
+    if (paths[0].empty() || !tree.Has(paths[0]))
+      return absl::InvalidArgumentError(std::generic_category().message(ENOENT));
+    return ReadUploads(
+        tree,
+        {{tree.IsFolder(paths[0]) ? AsFolder(paths[0]) : paths[0], fs::path(paths[0]).filename()}},
+        languages);
+  }
+  // Several files keep their places below the nearest folder that holds them all.
+  const auto full = [here = fs::path(tree.RealPath(""))](const std::string& path) {
+    return (here / path).lexically_normal();
+  };
+  fs::path top = full(paths[0]).parent_path();
+  for (const std::string& path : paths) {
+    if (!tree.Has(path) || tree.IsFolder(path))
+      return absl::InvalidArgumentError(path +
+                                        " is not a file; a folder or an archive must come alone");
+    while (*full(path).lexically_relative(top).begin() == "..") top = top.parent_path();
+  }
+  std::vector<UploadedFile> uploads;
+  uploads.reserve(paths.size());
+  for (const std::string& path : paths)
+    uploads.push_back({path, full(path).lexically_relative(top)});
+  return ReadUploads(tree, uploads, languages);
 }
 
-absl::StatusOr<service::Sources> ReadSources(const std::string& path,
-                                             const service::Languages& languages, bool neighbours) {
+absl::StatusOr<Sources> ReadSources(const std::string& path, const Languages& languages,
+                                    bool neighbours) {
   std::error_code error;
   if (neighbours && fs::is_regular_file(path, error) && languages.OfFile(path) != nullptr)
     return ReadWithNeighbours(path, languages);
-  ASSIGN_OR_RETURN(const Files files, ReadFiles(path, languages));
-  return service::ProgramIn(files, languages);
+  ASSIGN_OR_RETURN(const Files files, ReadHandIn(SentFiles::OnDisk({path}), languages));
+  return ProgramIn(files, languages);
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

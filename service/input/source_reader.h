@@ -8,16 +8,19 @@
 #include <string_view>
 #include <vector>
 
+#include "proto/hand_in.h"
+#include "service/files/sent_files.h"
 #include "service/files/tree.h"
+#include "service/program/language.h"
 #include "service/program/sources.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
 // Hidden files, backups and what tools generate. A folder's name ends in a slash.
-bool IsToolArtifact(std::string_view name, const service::Languages& languages);
+bool IsToolArtifact(std::string_view name, const Languages& languages);
 
 // Whether a file in an archive may be needed to read a submission: source code, text or an archive.
-bool MayBeSubmitted(std::string_view name, const service::Languages& languages);
+bool MayBeSubmitted(std::string_view name, const Languages& languages);
 
 // A file, a folder or an archive that a student has handed in.
 struct UploadedFile {
@@ -30,19 +33,20 @@ struct UploadedFile {
 // it reads the .txt files, since a person may find a program there. `on_unread` gets the name of
 // each archive that is passed over for the source beside it.
 //
-// NOT_FOUND if there are none of those either. Other errors are as ReviewOf takes them.
+// NOT_FOUND if there are none of those either. RESOURCE_EXHAUSTED is the machine's fault. Other
+// errors are as ReviewOf takes them.
 absl::StatusOr<Files> ReadUploads(const Tree& tree, const std::vector<UploadedFile>& uploads,
-                                  const service::Languages& languages,
+                                  const Languages& languages,
                                   const std::function<void(std::string_view)>& on_unread = {});
 
-// The same for one path on disk.
-absl::StatusOr<Files> ReadFiles(const std::string& path, const service::Languages& languages);
+// The same for what one student has sent.
+absl::StatusOr<Files> ReadHandIn(const SentFiles& files, const Languages& languages);
 
-// Reads the program there. With `neighbours`, a lone file brings along the files that it includes
-// or imports.
-absl::StatusOr<service::Sources> ReadSources(const std::string& path,
-                                             const service::Languages& languages, bool neighbours);
+// Reads the program at a path on disk. With `neighbours`, a lone file brings along the files that
+// it includes or imports.
+absl::StatusOr<Sources> ReadSources(const std::string& path, const Languages& languages,
+                                    bool neighbours);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_INPUT_SOURCE_READER_H_

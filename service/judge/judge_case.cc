@@ -1,6 +1,7 @@
 #include "service/judge/judge_case.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <exception>
 #include <limits>
 #include <string>
@@ -8,16 +9,17 @@
 #include <vector>
 
 #include "blizzard/codes.h"
+#include "blizzard/diagnostic.h"
+#include "blizzard/puzzle.h"
 #include "blizzard/solver.h"
+#include "blizzard/v1/puzzle.pb.h"
 #include "engine/text/answer_reader.h"
 #include "engine/text/case_reader.h"
 #include "engine/text/counted.h"
-#include "engine/text/directions.h"
 #include "engine/text/output.h"
 #include "engine/text/utf8.h"
 #include "proto/conversions.h"
 #include "proto/limits.h"
-#include "proto/packed_text.h"
 
 namespace blizzard::service {
 namespace {
@@ -48,22 +50,6 @@ Checked<ParsedCase> FromProto(const v1::Puzzle& proto, Rules rules) {
   return ParsedCase{std::move(*puzzle), std::move(warnings)};
 }
 
-// Whatever is wrong or unusual is left to the parser, so that it gets its usual words and its line.
-Checked<ParsedCase> FromPackedText(const v1::Case& test, Rules rules, int first_line) {
-  std::optional<UnpackedText> text = UnpackedText::From(test.packed_text());
-  if (!text) return BadField("packed_text breaks its format");
-  std::vector<Spell> spells(text->spells.size());
-  for (size_t i = 0; i < spells.size(); ++i) {
-    const std::optional<Direction> direction = DirectionFromNumber(text->spells[i].first, rules);
-    if (!direction) return ParseCase(TextOfCase(test), rules, first_line);
-    spells[i] = {*direction, text->spells[i].second};
-  }
-  Checked<Puzzle> puzzle =
-      Puzzle::Create(text->size, std::move(text->cells), std::move(spells), rules);
-  if (puzzle.ok() && puzzle->warnings().empty()) return ParsedCase{std::move(*puzzle)};
-  return ParseCase(TextOfCase(test), rules, first_line);
-}
-
 Checked<ParsedCase> ReadInput(const v1::Case& test) {
   if (test.name().size() > kMaxNameBytes) {
     return BadField("the name is over the limit of " + Counted(kMaxNameBytes, "byte"));
@@ -76,7 +62,6 @@ Checked<ParsedCase> ReadInput(const v1::Case& test) {
   if (test.has_puzzle()) return FromProto(test.puzzle(), rules);
   const int first_line = std::max(test.source().first_line(), 1);
   if (test.has_text()) return ParseCase(test.text(), rules, first_line);
-  if (test.has_packed_text()) return FromPackedText(test, rules, first_line);
   return Diagnostic{.code = codes::kNoCase, .message = "the case has neither a puzzle nor a text"};
 }
 
@@ -165,12 +150,14 @@ void JudgeAttempt(const v1::Attempt& attempt, v1::CaseResult& result) {
   }
 }
 
-void Judge(const v1::Case& test, v1::CaseResult& result) {
+// `known` may be null.
+void Judge(const v1::Case& test, const Checked<ParsedCase>* known, v1::CaseResult& result) {
   if (test.has_input_error()) {
     Refuse(Capped(test.input_error()), result);
     return;
   }
-  const Checked<ParsedCase> parsed = ReadCase(test);
+  std::optional<Checked<ParsedCase>> own;
+  const Checked<ParsedCase>& parsed = known != nullptr ? *known : own.emplace(ReadCase(test));
   if (!parsed.ok()) {
     Refuse(ToProto(parsed.error()), result);
     return;
@@ -215,10 +202,10 @@ Checked<ParsedCase> ReadCase(const v1::Case& test) {
   return test.strict() ? RefuseWarnings(ReadInput(test)) : ReadInput(test);
 }
 
-v1::CaseResult JudgeCase(const v1::Case& test, int index) {
+v1::CaseResult JudgeCase(const v1::Case& test, int index, const Checked<ParsedCase>* parsed) {
   try {
     v1::CaseResult result = BareResult(test, index, v1::VERDICT_UNSPECIFIED);
-    Judge(test, result);
+    Judge(test, parsed, result);
     return result;
   } catch (const std::exception& failure) {
     v1::CaseResult result = BareResult(test, index, v1::VERDICT_JUDGE_ERROR);
@@ -228,11 +215,14 @@ v1::CaseResult JudgeCase(const v1::Case& test, int index) {
 }
 
 std::optional<Results> JudgeCases(ThreadPool& pool, const Cases& cases, int first_index,
-                                  const std::function<bool()>& cancelled) {
+                                  const std::function<bool()>& cancelled,
+                                  std::span<const Checked<ParsedCase>> parsed) {
   Results results;
   results.Reserve(cases.size());
   while (results.size() < cases.size()) results.Add();
-  const auto judge = [&](int i) { results[i] = JudgeCase(cases[i], first_index + i); };
+  const auto judge = [&](int i) {
+    results[i] = JudgeCase(cases[i], first_index + i, parsed.empty() ? nullptr : &parsed[i]);
+  };
   if (!pool.ForEach(cases.size(), judge, cancelled)) return std::nullopt;
   return results;
 }

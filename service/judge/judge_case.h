@@ -3,9 +3,10 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 
+#include "blizzard/text.h"
 #include "blizzard/v1/case.pb.h"
-#include "engine/text/case_parser.h"
 #include "proto/chunk.h"
 #include "service/judge/thread_pool.h"
 
@@ -18,13 +19,16 @@ using ResultObserver = std::function<void(const Results&)>;
 Checked<ParsedCase> ReadCase(const v1::Case& test);
 
 // The only place that turns a case into a verdict. Every case gets a result, and the same one every
-// time. Thread-safe.
-v1::CaseResult JudgeCase(const v1::Case& test, int index);
+// time. A caller that has ReadCase's result already may pass it as `parsed`. Thread-safe.
+v1::CaseResult JudgeCase(const v1::Case& test, int index,
+                         const Checked<ParsedCase>* parsed = nullptr);
 
 // Judges `cases` on `pool`, and numbers the results from `first_index`. Gives
-// nothing if `cancelled` says yes before they are done.
+// nothing if `cancelled` says yes before they are done. `parsed` is empty, or has one for each
+// case.
 std::optional<Results> JudgeCases(ThreadPool& pool, const Cases& cases, int first_index,
-                                  const std::function<bool()>& cancelled);
+                                  const std::function<bool()>& cancelled,
+                                  std::span<const Checked<ParsedCase>> parsed = {});
 
 }  // namespace blizzard::service
 

@@ -15,7 +15,6 @@
 #include "engine/text/directions.h"
 #include "engine/text/utf8.h"
 #include "proto/conversions.h"
-#include "proto/packed_text.h"
 
 namespace blizzard::service {
 namespace {
@@ -66,30 +65,6 @@ std::string WhyRunFailed(const v1::RunFigures& run) {
 }
 
 }  // namespace
-
-v1::Verdict KnownVerdict(v1::Verdict verdict) {
-  const bool known = verdict != v1::VERDICT_UNSPECIFIED && v1::Verdict_IsValid(verdict);
-  return known ? verdict : v1::VERDICT_JUDGE_ERROR;
-}
-
-std::string VerdictName(v1::Verdict verdict) {
-  return EnumWord(v1::Verdict_Name(KnownVerdict(verdict)), "VERDICT_");
-}
-
-const std::vector<v1::Verdict>& AllVerdicts() {
-  static const std::vector<v1::Verdict> kAll = [] {
-    std::vector<v1::Verdict> all;
-    for (int number = v1::VERDICT_SOLVED; number <= v1::Verdict_MAX; ++number) {
-      all.push_back(static_cast<v1::Verdict>(number));
-    }
-    return all;
-  }();
-  return kAll;
-}
-
-bool Passed(v1::Verdict verdict) {
-  return verdict == v1::VERDICT_SOLVED || verdict == v1::VERDICT_ACCEPTED;
-}
 
 const std::string& FileOf(const v1::Diagnostic& diagnostic, const v1::CaseResult& result) {
   static const std::string kNone;
@@ -171,7 +146,7 @@ std::string VerdictWithReason(const v1::CaseResult& result) {
 
 // WriteCase would not do, since it takes only a valid puzzle.
 std::string InputText(const v1::Case& input) {
-  if (!input.has_puzzle()) return TextOfCase(input);
+  if (!input.has_puzzle()) return input.text();
   const v1::Puzzle& puzzle = input.puzzle();
   const size_t width = std::max(puzzle.board().size(), 1);
   const std::string& cells = puzzle.board().cells();

@@ -5,21 +5,11 @@
 #include <vector>
 
 #include "blizzard/v1/case.pb.h"
+#include "proto/print/words.h"
 
 // The words that every report uses for a result. They may hold text from users and their programs,
 // which each format must still escape.
 namespace blizzard::service {
-
-// The verdict itself, or judge_error for one that only a newer server knows.
-v1::Verdict KnownVerdict(v1::Verdict verdict);
-
-// "wrong_answer".
-std::string VerdictName(v1::Verdict verdict);
-
-// Every verdict that a result can have, in the schema's order.
-const std::vector<v1::Verdict>& AllVerdicts();
-
-bool Passed(v1::Verdict verdict);
 
 // The file that holds the diagnostic's place. May be empty.
 const std::string& FileOf(const v1::Diagnostic& diagnostic, const v1::CaseResult& result);

@@ -8,18 +8,24 @@
 #include <filesystem>
 #include <map>
 #include <set>
+#include <string_view>
 #include <system_error>
 #include <utility>
+#include <vector>
 
+#include "blizzard/v1/case.pb.h"
 #include "engine/text/counted.h"
 #include "engine/text/output.h"
+#include "proto/chunk.h"
+#include "proto/files/file_name.h"
+#include "proto/files/file_role.h"
 #include "proto/support/status_macros.h"
 #include "service/base/digest.h"
 #include "service/files/archive.h"
-#include "service/files/file_name.h"
-#include "service/input/file_role.h"
+#include "service/files/text_file.h"
+#include "service/files/tree.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 namespace fs = std::filesystem;
@@ -48,10 +54,9 @@ bool SameFile(const std::string& a, const std::string& b) {
   return !error && real == fs::weakly_canonical(b, error);
 }
 
-class OutputFolder final : public service::Solution {
+class OutputFolder final : public Solution {
  public:
-  OutputFolder(std::unique_ptr<Tree> archive, const std::string& path,
-               const service::RunOptions& options)
+  OutputFolder(std::unique_ptr<Tree> archive, const std::string& path, const RunOptions& options)
       : archive_(std::move(archive)),
         tree_(archive_ ? *archive_ : Disk()),
         top_(AsFolder(path)),
@@ -64,7 +69,7 @@ class OutputFolder final : public service::Solution {
     std::set<std::string> seen;
     for (std::deque<std::string> folders = {""}; !folders.empty(); folders.pop_front()) {
       const std::string& folder = folders.front();
-      if (!seen.insert(tree_.Identity(top_ + folder)).second) continue;
+      if (!seen.insert(tree_.RealPath(top_ + folder)).second) continue;
       const std::string error = tree_.List(top_ + folder, [&](std::string_view name) {
         if (IsNeverATest(name)) return;
         if (name.ends_with('/')) return folders.push_back(folder + std::string(name));
@@ -84,7 +89,7 @@ class OutputFolder final : public service::Solution {
       digest.Add(name);
       digest.Add(Read(*tree_.Open(file.path)));
     }
-    return {{service::kSolutionLabel, digest.Hex()}};
+    return {{kSolutionLabel, digest.Hex()}};
   }
 
   absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
@@ -132,11 +137,11 @@ class OutputFolder final : public service::Solution {
   void Add(const std::string& folder, const std::string& name) {
     File& file = files_[CaseName(folder + name)];
     file.path = top_ + folder + name;
-    const Role role = RoleOfFile(name).role;
-    file.named_as_output = role == Role::kAnswer
+    const TestRole role = RoleOfFile(name).role;
+    file.named_as_output = role == TestRole::kAnswer
                                ? SuffixOf(name) != ".ans"
                                : SuffixOf(name) == ".txt" && !name.starts_with("in");
-    if (role == Role::kAnswer) by_key_.emplace(LooseKey(folder + name), &file);
+    if (role == TestRole::kAnswer) by_key_.emplace(LooseKey(folder + name), &file);
   }
 
   std::string Below(const std::string& name) const {
@@ -182,14 +187,14 @@ class OutputFolder final : public service::Solution {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<service::Solution>> SavedOutputs(const std::string& path,
-                                                                const service::RunOptions& options,
-                                                                CaseFiles& tests) {
+absl::StatusOr<std::unique_ptr<Solution>> SavedOutputs(const std::string& path,
+                                                       const RunOptions& options,
+                                                       CaseFiles& tests) {
   if (path.empty()) return absl::InvalidArgumentError("--attempts names no folder");
   std::error_code error;
   std::unique_ptr<Tree> archive;
-  if (fs::is_regular_file(path, error) && RoleOfFile(path).role == Role::kArchive) {
-    ASSIGN_OR_RETURN(archive, ReadArchive(path, [](std::string_view) { return true; }));
+  if (fs::is_regular_file(path, error) && RoleOfFile(path).role == TestRole::kArchive) {
+    ASSIGN_OR_RETURN(archive, ReadArchive(Disk(), path, [](std::string_view) { return true; }));
   }
   const std::string top = AsFolder(fs::weakly_canonical(path, error));
   std::erase_if(tests.files, [&](const CaseFile& file) {
@@ -201,4 +206,4 @@ absl::StatusOr<std::unique_ptr<service::Solution>> SavedOutputs(const std::strin
   return outputs;
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

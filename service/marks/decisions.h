@@ -19,9 +19,6 @@ void Apply(const v1::Decision& next, v1::Decision& decisions);
 // All that held at `time`, as one.
 v1::Decision DecisionsAt(const StudentFacts& student, int64_t time = kEndOfTime);
 
-// A line for each difference, such as "points: 7". None if there is none.
-std::vector<std::string> DecisionDifference(const v1::Decision& before, const v1::Decision& after);
-
 // Whether the student has a due time of their own, or has had their lateness excused.
 bool HasExtension(const v1::Decision& decisions);
 

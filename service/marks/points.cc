@@ -12,7 +12,7 @@ namespace {
 
 int CountPassed(const google::protobuf::RepeatedField<int>& verdicts) {
   return static_cast<int>(std::ranges::count_if(
-      verdicts, [](int verdict) { return service::Passed(static_cast<v1::Verdict>(verdict)); }));
+      verdicts, [](int verdict) { return Passed(static_cast<v1::Verdict>(verdict)); }));
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ bool CountsTowardsMark(const v1::CaseResult& result) {
 
 void CountVerdict(v1::Verdict verdict, v1::GroupPoints& group) {
   group.set_total(group.total() + 1);
-  if (service::Passed(verdict)) return group.set_passed(group.passed() + 1);
+  if (Passed(verdict)) return group.set_passed(group.passed() + 1);
   auto& failures = *group.mutable_failures();
   const auto known = std::ranges::find(failures, verdict, &v1::GroupPoints::VerdictCount::verdict);
   v1::GroupPoints::VerdictCount& count = known != failures.end() ? *known : *failures.Add();
@@ -67,7 +67,7 @@ void VerdictTally::Add(const v1::CaseResult& result) {
   outcome_.add_verdicts(result.verdict());
   if (const auto place = group_places_.find(result.source().group()); place != group_places_.end())
     CountVerdict(result.verdict(), *outcome_.mutable_groups(place->second));
-  if (!service::Passed(result.verdict()) && !outcome_.has_first_failure())
+  if (!Passed(result.verdict()) && !outcome_.has_first_failure())
     *outcome_.mutable_first_failure() = result;
   if (!service::WasRun(result.run())) return;
   outcome_.set_cpu_seconds(std::max(outcome_.cpu_seconds(), result.run().cpu_seconds()));

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "service/files/file_name.h"
+#include "proto/files/file_name.h"
 
 namespace blizzard::service {
 namespace {

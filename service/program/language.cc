@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "engine/text/utf8.h"
-#include "service/files/file_name.h"
+#include "proto/files/file_name.h"
 
 namespace blizzard::service {
 namespace {

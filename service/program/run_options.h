@@ -5,6 +5,7 @@
 #include <string>
 
 #include "blizzard/v1/settings.pb.h"
+#include "proto/limits.h"
 #include "service/judge/cores.h"
 
 namespace blizzard::service {
@@ -13,9 +14,9 @@ namespace blizzard::service {
 struct RunOptions {
   std::optional<double> cpu_seconds;  // By default, the language's.
   std::optional<double> wall_seconds;
-  int memory_mib = 1024;
-  int output_mib = 8;
-  int program_mib = 64;
+  int memory_mib = kUsualMemoryMib;
+  int output_mib = kUsualOutputMib;
+  int program_mib = kUsualProgramMib;
 
   // These two belong to the machine, so the schema has neither.
   int jobs = Cores();

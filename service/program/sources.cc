@@ -13,9 +13,11 @@
 #include <utility>
 
 #include "engine/text/utf8.h"
+#include "proto/files/file_name.h"
+#include "proto/files/file_role.h"
 #include "proto/support/status_macros.h"
+#include "service/files/composed_name.h"
 #include "service/files/decoder.h"
-#include "service/files/file_name.h"
 #include "service/program/code_scan.h"
 
 namespace blizzard::service {
@@ -248,12 +250,6 @@ std::string DecodeSource(const std::string& name, std::string bytes) {
   decoder.Decode("", text);
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   return text;
-}
-
-bool IsToolFolder(std::string_view name) {
-  const auto names = {"CMakeFiles",   "__MACOSX",      "__pycache__",
-                      "node_modules", "site-packages", "venv"};
-  return name.starts_with('.') || std::ranges::count(names, name) > 0;
 }
 
 absl::StatusOr<Sources> ArrangeSources(SourceFiles files, const Languages& languages,

@@ -26,9 +26,6 @@ struct Sources {
   std::map<std::string, std::string> own_paths;  // What each of `files` was called by its author.
 };
 
-// Whether a folder of this name is hidden or made by a tool, and so holds nobody's work.
-bool IsToolFolder(std::string_view name);
-
 // The text to give the compiler for a file that was saved as `bytes`: UTF-8 with no byte-order
 // mark.
 std::string DecodeSource(const std::string& name, std::string bytes);

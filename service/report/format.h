@@ -7,8 +7,10 @@
 #include <vector>
 
 #include "blizzard/v1/case.pb.h"
+#include "blizzard/v1/grading_service.pb.h"
+#include "blizzard/v1/settings.pb.h"
+#include "proto/print/summary.h"
 #include "service/grading/gradebook.h"
-#include "service/report/summary.h"
 
 // The formats that other programs read. docs/reports.md describes each.
 //
@@ -38,6 +40,9 @@ class CaseFormat {
   virtual void AddInput(const v1::CaseResult& /*result*/, const v1::Case& /*input*/) {}
 
   virtual void Finish(const Summary& summary, std::string& out) = 0;
+
+  // As Report.ending: what Finish would append now.
+  virtual std::string Ending(const Summary& /*summary*/) const { return ""; }
 };
 
 // A row for each student.
@@ -54,7 +59,14 @@ class GradebookFormat {
 
   virtual void Add(const Mark& mark, std::string& out) = 0;
   virtual void Finish(const v1::ClassSummary& summary, std::string& out) = 0;
+  virtual std::string Ending(const v1::ClassSummary& /*summary*/) const { return ""; }
 };
+
+std::string FinishCopy(auto format, const auto& summary) {
+  std::string text;
+  format.Finish(summary, text);
+  return text;
+}
 
 // One JSON document, or with `lines` an object on each line and no summary.
 std::unique_ptr<CaseFormat> CasesAsJson(bool lines);

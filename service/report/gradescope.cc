@@ -80,6 +80,8 @@ class Gradescope final : public CaseFormat {
                     Dump(TopLevel(score, output)).substr(1), "\n");
   }
 
+  std::string Ending(const Summary& summary) const override { return FinishCopy(*this, summary); }
+
  private:
   void AddEntry(const Json& entry, std::string& out) {
     out += std::exchange(started_, true) ? ",\n" : "{\"tests\":[\n";

@@ -1,14 +1,18 @@
 #include "service/report/json.h"
 
-#include <algorithm>
-#include <cmath>
-#include <nlohmann/json.hpp>
+#include <memory>
+#include <string>
 #include <utility>
 
+#include "blizzard/v1/case.pb.h"
+#include "blizzard/v1/grading_service.pb.h"
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
-#include "service/analysis/diagnosis.h"
+#include "proto/print/summary.h"
+#include "proto/print/words.h"
+#include "service/grading/gradebook.h"
 #include "service/judge/wording.h"
+#include "service/marks/points.h"
 #include "service/report/format.h"
 
 namespace blizzard::service {
@@ -41,30 +45,6 @@ Json RunJson(const v1::RunFigures& run) {
   return json;
 }
 
-// Writes objects as they arrive: one on each line, or else as the list `key` in a document. The
-// document's summary comes after the list, so that the list need not be held in memory.
-class JsonList {
- public:
-  JsonList(const std::string& key, bool document)
-      : start_("{\"" + key + "\":["), document_(document) {}
-
-  void Add(const Json& json, std::string& out) {
-    if (document_) out += std::exchange(started_, true) ? ",\n" : start_ + '\n';
-    out += Dump(json);
-    if (!document_) out += '\n';
-  }
-
-  // `rest` is an object of the document's other keys.
-  void Finish(const Json& rest, std::string& out) const {
-    if (document_) out += (started_ ? "\n" : start_) + "]," + Dump(rest).substr(1) + '\n';
-  }
-
- private:
-  const std::string start_;
-  const bool document_;
-  bool started_ = false;
-};
-
 class JsonCases final : public CaseFormat {
  public:
   explicit JsonCases(bool document) : list_("cases", document) {}
@@ -83,21 +63,11 @@ class JsonCases final : public CaseFormat {
     list_.Finish({{"summary", ToJson(summary)}}, out);
   }
 
+  std::string Ending(const Summary& summary) const override { return FinishCopy(*this, summary); }
+
  private:
   JsonList list_;
 };
-
-Json GroupsJson(const v1::Submission& marks) {
-  Json groups = Json::array();
-  for (const v1::GroupPoints& group : marks.groups()) {
-    groups.push_back({{"name", group.name()},
-                      {"points", PointsJson(group.points())},
-                      {"max_points", PointsJson(group.max_points())},
-                      {"passed", group.passed()},
-                      {"total", group.total()}});
-  }
-  return groups;
-}
 
 Json StatisticsJson(const v1::ClassSummary& summary) {
   Json json = {{"graded", summary.graded_count()},
@@ -191,6 +161,10 @@ class JsonGradebook final : public GradebookFormat {
     list_.Finish({{"summary", totals}, {"statistics", StatisticsJson(summary)}}, out);
   }
 
+  std::string Ending(const v1::ClassSummary& summary) const override {
+    return FinishCopy(*this, summary);
+  }
+
  private:
   JsonList list_;
   Json to_review_ = Json::array();
@@ -218,60 +192,10 @@ Json ToJson(const v1::CaseResult& result) {
   return json;
 }
 
-Json ToJson(const Summary& summary) {
-  Json verdicts;
-  for (const v1::Verdict verdict : AllVerdicts()) {
-    if (verdict != v1::VERDICT_SKIPPED || summary.count(verdict) > 0)
-      verdicts[VerdictName(verdict)] = summary.count(verdict);
-  }
-  Json json = {
-      {"total", summary.total()},       {"passed", summary.passed()},
-      {"failed", summary.failed()},     {"nothing_to_compare", summary.count(v1::VERDICT_SOLVED)},
-      {"warned", summary.warned()},     {"complete", summary.complete()},
-      {"verdicts", std::move(verdicts)}};
-  json.update(ToJson(summary.diagnosis()));
-  if (const v1::Submission& marks = summary.marks(); !marks.groups().empty()) {
-    json.update({{"points", PointsJson(marks.points())},
-                 {"max_points", PointsJson(marks.max_points())},
-                 {"groups", GroupsJson(marks)}});
-  }
-  return json;
-}
-
-Json PointsJson(double points) {
-  return points == std::floor(points) ? Json(static_cast<int64_t>(points)) : Json(points);
-}
-
-Json ToJson(const v1::Diagnosis& diagnosis) {
-  const auto list_of = [](const auto& mistakes) {
-    Json list = Json::array();
-    for (const v1::Mistake& mistake : mistakes)
-      list.push_back({{"name", mistake.name()}, {"advice", mistake.advice()}});
-    return list;
-  };
-  Json json = {
-      {"mistakes", list_of(diagnosis.mistakes())}, {"together", Json::array()}, {"setup", nullptr}};
-  if (!diagnosis.together().empty()) json["together"].push_back(list_of(diagnosis.together()));
-  if (diagnosis.has_setup())
-    json["setup"] = {{"code", diagnosis.setup().name()}, {"advice", diagnosis.setup().advice()}};
-  return json;
-}
-
 Json ToJson(const v1::RunFigures::Location& location) {
   Json json = {{"file", location.file()}, {"line", location.line()}};
   if (!location.cause().empty()) json["cause"] = location.cause();
   return json;
-}
-
-std::string Dump(const Json& json) {
-  const auto dump = [&json](bool ascii) {
-    return json.dump(-1, ' ', ascii, Json::error_handler_t::replace);
-  };
-  // JSON escapes only the control characters below the space. If the text has others that could
-  // steer a terminal, everything beyond ASCII is escaped.
-  std::string text = dump(false);
-  const bool plain = std::ranges::all_of(text, [](uint8_t byte) { return byte < 0x7F; });
-  return plain || Printable(text) == text ? text : dump(true);
 }
 
 std::unique_ptr<CaseFormat> CasesAsJson(bool lines) { return std::make_unique<JsonCases>(!lines); }

@@ -142,6 +142,8 @@ class JunitCases final : public CaseFormat {
     out += kJunitEnd;
   }
 
+  std::string Ending(const Summary& summary) const override { return FinishCopy(*this, summary); }
+
  private:
   void WriteSuite(bool last, std::string& out) {
     if (++suites_ == 1) out += JunitStart(last ? suite_.Attributes() : "");
@@ -177,6 +179,10 @@ class JunitGradebook final : public GradebookFormat {
       out += suite.Text("blizzard");
     }
     out += kJunitEnd;
+  }
+
+  std::string Ending(const v1::ClassSummary& summary) const override {
+    return FinishCopy(*this, summary);
   }
 
  private:

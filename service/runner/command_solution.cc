@@ -10,9 +10,9 @@
 #include <utility>
 #include <vector>
 
+#include "proto/files/file_name.h"
 #include "proto/support/status_macros.h"
 #include "service/base/digest.h"
-#include "service/files/file_name.h"
 #include "service/runner/attempt.h"
 #include "service/runner/runner.h"
 #include "service/runner/tool.h"

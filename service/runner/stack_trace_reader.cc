@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "engine/text/utf8.h"
+#include "proto/files/file_name.h"
 #include "proto/limits.h"
-#include "service/files/file_name.h"
 #include "service/program/code_scan.h"
 
 namespace blizzard::service {

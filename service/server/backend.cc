@@ -2,14 +2,14 @@
 
 #include <utility>
 
-#include "service/analysis/explaining.h"
+#include "service/analysis/batch_diagnosis.h"
+#include "service/api/judge_service.h"
+#include "service/api/parts.h"
 #include "service/batch/batch_service.h"
-#include "service/export.h"
 #include "service/files/file_service.h"
 #include "service/grading/grading_service.h"
 #include "service/grading/marks_service.h"
 #include "service/jobs/worker_service.h"
-#include "service/judge/judge_service.h"
 
 namespace blizzard::service {
 
@@ -21,16 +21,20 @@ Backend::Backend(std::unique_ptr<store::Store> store, ThreadPool& pool, absl::Du
       revisions_(grading_store_) {}
 
 std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_judged,
-                                       const LinkOptions& links) {
-  Service judge = JudgeService(pool_, max_calls, on_judged);
-  AddExplain(judge, pool_);
+                                       LinkOptions links, bool reads_disk) {
+  const GradingParts parts = {*store_, grading_store_, revisions_, pool_, jobs_};
+  const ApiParts api = {parts, {store_.get(), reads_disk}, on_judged};
+  const Service judge = JudgeService(pool_, max_calls, on_judged, api.files);
   Service batches = BatchService(*store_, pool_, max_calls, on_judged);
   AddDiagnoseBatch(batches, *store_);
-  const GradingParts parts = {*store_, grading_store_, revisions_, pool_, jobs_};
+  AddBatchFiles(batches, api);
+  AddBatchReports(batches, api);
   Service grading = GradingService(parts, max_calls);
   AddMarks(grading, parts);
+  links.file_access = [api](const Call& call) { return api.files.For(call); };
   AddLinks(grading, parts, links);
-  AddExportGradebook(grading, parts);
+  AddCourseFiles(grading, api);
+  AddGradebookReports(grading, api);
   return {judge, batches, grading, WorkerService(parts, max_calls),
           FileService(*store_, max_calls)};
 }

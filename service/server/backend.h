@@ -9,8 +9,14 @@
 
 #include "service/batch/workers.h"
 #include "service/course/links.h"
+#include "service/grading/revision.h"
 #include "service/jobs/grader.h"
+#include "service/judge/judge_case.h"
+#include "service/judge/thread_pool.h"
 #include "service/rpc/call.h"
+#include "service/store/batches/store.h"
+#include "service/store/grading/grading_store.h"
+#include "service/store/jobs/job_queue.h"
 
 namespace blizzard::service {
 
@@ -25,8 +31,9 @@ class Backend {
           absl::Duration worker_lease = kUsualWorkerLease);
 
   // They must not outlive it. The first is JudgeService, and the others need the database.
+  // `reads_disk` is as FileSources::disk.
   std::vector<Service> Services(int max_calls, const ResultObserver& on_judged = {},
-                                const LinkOptions& links = {});
+                                LinkOptions links = {}, bool reads_disk = false);
 
   // Until this is called, nothing that is stored gets judged. StopWork waits for the threads.
   void StartWork(const WorkerOptions& batches = {}, const GraderOptions& submissions = {});

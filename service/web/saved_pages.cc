@@ -7,10 +7,11 @@
 
 #include "blizzard/v1/batch_service.pb.h"
 #include "proto/limits.h"
-#include "proto/packed_text.h"
+#include "proto/print/summary.h"
+#include "proto/print/words.h"
 #include "proto/support/status_macros.h"
 #include "service/analysis/trace.h"
-#include "service/judge/wording.h"
+#include "service/grading/gradebook.h"
 #include "service/report/feedback_text.h"
 #include "service/web/page.h"
 
@@ -67,7 +68,7 @@ class HtmlCases final : public CaseFormat {
   void AddInput(const v1::CaseResult& result, const v1::Case& input) override {
     v1::GetCaseResultResponse& kept = inputs_.emplace_back();
     *kept.mutable_result() = result;
-    UnpackText(*kept.mutable_input() = input);
+    *kept.mutable_input() = input;
   }
 
   void Finish(const Summary& summary, std::string& out) override {
@@ -85,6 +86,13 @@ class HtmlCases final : public CaseFormat {
       if (trace.ok()) out += PackedReply(absl::StrCat("Explain/", index), *trace);
     }
     out += SavedPageEnd(summary.Sentence());
+  }
+
+  // The replays take long to make.
+  std::string Ending(const Summary& summary) const override {
+    HtmlCases copy = *this;
+    copy.inputs_.clear();
+    return FinishCopy(std::move(copy), summary);
   }
 
  private:
@@ -165,11 +173,6 @@ absl::StatusOr<std::string> ReplayPage(const v1::ExplainRequest& request,
 
 std::unique_ptr<CaseFormat> CasesAsHtml() { return std::make_unique<HtmlCases>(); }
 
-std::unique_ptr<GradebookFormat> GradebookFormatNamed(const std::string& name) {
-  if (name == "json" || name == "jsonl") return GradebookAsJson(/*lines=*/name == "jsonl");
-  if (name == "csv") return GradebookAsCsv();
-  if (name == "junit") return GradebookAsJunit();
-  return name == "html" ? std::make_unique<HtmlGradebook>() : nullptr;
-}
+std::unique_ptr<GradebookFormat> GradebookAsHtml() { return std::make_unique<HtmlGradebook>(); }
 
 }  // namespace blizzard::service

@@ -6,7 +6,9 @@
 #include <memory>
 #include <string>
 
+#include "blizzard/v1/case.pb.h"
 #include "blizzard/v1/grading_service.pb.h"
+#include "blizzard/v1/judge_service.pb.h"
 #include "service/report/format.h"
 
 // Each is one HTML file that needs no other.
@@ -21,8 +23,7 @@ absl::StatusOr<std::string> ReplayPage(const v1::ExplainRequest& request,
 // It keeps the inputs and replays of the first cases that failed.
 std::unique_ptr<CaseFormat> CasesAsHtml();
 
-// "csv", "json", "jsonl", "junit" or "html". Null for any other name.
-std::unique_ptr<GradebookFormat> GradebookFormatNamed(const std::string& name);
+std::unique_ptr<GradebookFormat> GradebookAsHtml();
 
 }  // namespace blizzard::service
 

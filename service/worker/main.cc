@@ -21,6 +21,7 @@
 #include "proto/support/status_macros.h"
 #include "service/base/log.h"
 #include "service/runner/cgroup.h"
+#include "service/worker/grpc_calls.h"
 #include "service/worker/worker.h"
 
 namespace blizzard::service {
@@ -118,8 +119,7 @@ absl::Status Work(const WorkerFlags& flags) {
   // A call that changes nothing, so that a refused token shows before the worker says it is ready.
   v1::RenewLeaseRequest trial;
   trial.set_lease("0.0.0");
-  if (absl::Status status = connection.Call<v1::RenewLeaseResponse>(trial).status();
-      IsRefusal(status))
+  if (absl::Status status = CallsOver(connection).Call(trial, {}).status(); IsRefusal(status))
     return status;
 
   Toolchains toolchains(std::move(sandbox), flags.jobs, /*trusted=*/false);
@@ -133,7 +133,7 @@ absl::Status Work(const WorkerFlags& flags) {
   };
   std::future<absl::Status> refusal = refused.get_future();
   const Worker worker(
-      ServerCalls(std::bind_front(&Connection::Send, connection)), toolchains,
+      CallsOver(connection), toolchains,
       {.languages = languages, .rechecks = true, .takes_turns = true, .on_end = on_end});
   worker.AwaitFirstClaim();
   Log(Level::kInfo, "started",

@@ -2,28 +2,24 @@
 #define BLIZZARD_SERVICE_WORKER_SERVER_CALLS_H_
 
 #include <absl/status/statusor.h>
-#include <google/protobuf/message.h>
 
 #include <functional>
 #include <stop_token>
 #include <utility>
 
+#include "blizzard/v1/worker_service.pb.h"
 #include "proto/support/status_macros.h"
 
 namespace blizzard::service {
 
-// How a worker reaches WorkerService, with no transport in it.
-class ServerCalls {
+template <typename Request, typename Reply>
+class ServerCall {
  public:
-  using Message = google::protobuf::Message;
+  using Send = std::function<absl::Status(const Request&, Reply&, const std::stop_token&)>;
 
-  // As Connection::Call: it picks the method by the request's type, and is thread-safe.
-  using Send = std::function<absl::Status(const Message&, Message& reply, const std::stop_token&)>;
+  explicit ServerCall(Send send) : send_(std::move(send)) {}
 
-  explicit ServerCalls(Send send) : send_(std::move(send)) {}
-
-  template <typename Reply>
-  absl::StatusOr<Reply> Call(const Message& request, const std::stop_token& stop) const {
+  absl::StatusOr<Reply> Call(const Request& request, const std::stop_token& stop) const {
     Reply reply;
     RETURN_IF_ERROR(send_(request, reply, stop));
     return reply;
@@ -32,6 +28,21 @@ class ServerCalls {
  private:
   Send send_;
 };
+
+template <typename... Methods>
+struct Overloaded : Methods... {
+  explicit Overloaded(const auto& send) : Methods(send)... {}
+  using Methods::Call...;
+};
+
+// How a worker reaches WorkerService, with no transport in it. It is made from a generic `Send`,
+// which must be thread-safe.
+using ServerCalls = Overloaded<ServerCall<v1::ClaimSubmissionRequest, v1::ClaimSubmissionResponse>,
+                               ServerCall<v1::ListInputsRequest, v1::ListInputsResponse>,
+                               ServerCall<v1::GetBuildRequest, v1::GetBuildResponse>,
+                               ServerCall<v1::PutBuildRequest, v1::PutBuildResponse>,
+                               ServerCall<v1::RenewLeaseRequest, v1::RenewLeaseResponse>,
+                               ServerCall<v1::ReportAttemptsRequest, v1::ReportAttemptsResponse>>;
 
 }  // namespace blizzard::service
 

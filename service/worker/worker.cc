@@ -53,7 +53,7 @@ ChunkSource InputsOf(const ServerCalls& server, const v1::Job& job, const std::s
   request.set_lease(job.lease());
   request.set_toolchain(toolchain);
   return [&server, request, rules = job.rules(), stop]() mutable -> absl::StatusOr<Chunk> {
-    ASSIGN_OR_RETURN(const auto page, server.Call<v1::ListInputsResponse>(request, stop));
+    ASSIGN_OR_RETURN(const auto page, server.Call(request, stop));
     request.set_page_token(page.next_page_token());
     Chunk chunk = {.last = page.next_page_token().empty()};
     for (const v1::ListInputsResponse::Input& input : page.inputs()) {
@@ -76,7 +76,7 @@ BuildCache BuildsOf(const ServerCalls& server, const v1::Job& job, const std::st
                 v1::GetBuildRequest request;
                 request.set_lease(job.lease());
                 request.set_toolchain(toolchain);
-                const auto reply = server.Call<v1::GetBuildResponse>(request, stop);
+                const auto reply = server.Call(request, stop);
                 return reply.ok() ? reply->files() : Files();
               },
           .save =
@@ -85,7 +85,7 @@ BuildCache BuildsOf(const ServerCalls& server, const v1::Job& job, const std::st
                 request.set_lease(job.lease());
                 request.set_toolchain(toolchain);
                 *request.mutable_files() = std::move(files);
-                server.Call<v1::PutBuildResponse>(request, stop).IgnoreError();
+                server.Call(request, stop).IgnoreError();
               }};
 }
 
@@ -121,8 +121,7 @@ void Worker::ClaimJobs(const std::stop_token& stop) {
       const std::vector<std::string> working = WorkingLanguages();
       request.mutable_languages()->Assign(working.begin(), working.end());
     }
-    absl::StatusOr<v1::ClaimSubmissionResponse> reply =
-        server_.Call<v1::ClaimSubmissionResponse>(request, stop);
+    absl::StatusOr<v1::ClaimSubmissionResponse> reply = server_.Call(request, stop);
     if (!request.has_wait()) first_claim_.count_down();
     request.mutable_wait()->set_seconds(5);
     if (reply.ok() && reply->has_job()) Begin(std::move(*reply->mutable_job()), stop);
@@ -179,8 +178,7 @@ void Worker::KeepLease(Task& task) const {
   request.set_lease(task.job.lease());
   do {
     SleepUnlessStopped(interval, done);
-  } while (!done.stop_requested() &&
-           !absl::IsAborted(server_.Call<v1::RenewLeaseResponse>(request, done).status()));
+  } while (!done.stop_requested() && !absl::IsAborted(server_.Call(request, done).status()));
   task.lost.request_stop();
 }
 
@@ -198,9 +196,7 @@ void Worker::RunTask(Task& task) {
         !last_was_disturbed_.exchange(IsDisturbed(status)) && IsDisturbed(status);
     if (!status.ok() && !lost) {
       if (!is_first_disturbance) had_fault_ = true;
-      server_
-          .Call<v1::ReportAttemptsResponse>(ReportOf(task.job, Report::OUTCOME_FAULT, status), done)
-          .IgnoreError();
+      server_.Call(ReportOf(task.job, Report::OUTCOME_FAULT, status), done).IgnoreError();
     }
     if (set_up_.on_end)
       set_up_.on_end(&task.job, lost ? absl::AbortedError(status.message()) : status);
@@ -237,7 +233,7 @@ absl::Status Worker::RunJob(Task& task) {
       return ran;
     }
   }
-  return server_.Call<v1::ReportAttemptsResponse>(last, stop).status();
+  return server_.Call(last, stop).status();
 }
 
 absl::Status Worker::RunRound(Task& task, const std::shared_ptr<RunSlots::Client>& slot,
@@ -269,7 +265,7 @@ absl::Status Worker::RunRound(Task& task, const std::shared_ptr<RunSlots::Client
     if (is_slow) task.turn_began = std::chrono::steady_clock::now();
     // A program that does not compile never gives way: it has nothing to run, and would be rebuilt.
     report.set_ends_turn(is_slow && set_up_.takes_turns && solution->build_failure().empty());
-    const auto reply = server_.Call<v1::ReportAttemptsResponse>(report, stop);
+    const auto reply = server_.Call(report, stop);
     if (reply.ok() && !reply->gave_way()) continue;
     task.lost.request_stop();
     return reply.ok() ? absl::AbortedError("it has given way to another") : reply.status();
@@ -287,10 +283,7 @@ void Worker::HandBackAll() {
   const std::lock_guard lock(mutex_);
   for (Task& task : tasks_) {
     if (!task.done.request_stop()) continue;
-    server_
-        .Call<v1::ReportAttemptsResponse>(ReportOf(task.job, Report::OUTCOME_RELEASED),
-                                          give_up.get_token())
-        .IgnoreError();
+    server_.Call(ReportOf(task.job, Report::OUTCOME_RELEASED), give_up.get_token()).IgnoreError();
   }
 }
 

@@ -143,7 +143,7 @@ class HuntTally {
     ++counts_["found"];
     counts_["shrunk to N <= 7"] += hunt.failure->draft.size <= 7 ? 1 : 0;
     const auto& [named_phase, when] = hunt.fault;
-    if (!service::Findings(hunt.diagnosis).empty()) {
+    if (!Findings(hunt.diagnosis).empty()) {
       ++counts_[NameFits(program, hunt.diagnosis) ? "name true" : "name false"];
     } else if (!named_phase && !when) {
       ++counts_["nothing said"];

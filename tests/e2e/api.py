@@ -39,7 +39,7 @@ class Api:
         self.metadata = [("authorization", f"Bearer {self.token}")] if self.token else []
 
     def __getattr__(self, method):
-        for name in ("batch", "grading", "judge", "worker"):
+        for name in ("batch", "file", "grading", "judge", "worker"):
             request = getattr(module(f"{name}_service_pb2"), method + "Request", None)
             if request:
                 stub = getattr(module(f"{name}_service_pb2_grpc"), f"{name.title()}ServiceStub")

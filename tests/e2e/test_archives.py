@@ -120,11 +120,11 @@ def test_refuses_a_path_past_its_limits(tmp_path, name, most, why):
     assert why in refusal(tmp_path, "p.zip", zipped([(name(most + 1), SAMPLE)]))
 
 
-@pytest.mark.parametrize("below, count, why", [("a/" * 60, 9_000, "500000 folders"),
-                                               (("a" * 15 + "/") * 60, 3_000, "64 MiB")],
+@pytest.mark.parametrize("below, count", [("a/" * 60, 9_000), (("a" * 15 + "/") * 60, 3_000)],
                          ids=["folders", "names"])
-def test_refuses_paths_that_are_too_much_together(tmp_path, below, count, why):
-    assert why in refusal(tmp_path, "p.zip", zipped((f"{i}/{below}1.in", "") for i in range(count)))
+def test_refuses_paths_that_are_too_much_together(tmp_path, below, count):
+    packed = zipped((f"{i}/{below}1.in", "") for i in range(count))
+    assert "too many files and folders" in refusal(tmp_path, "p.zip", packed)
 
 
 def test_says_what_it_cannot_open(tmp_path):

@@ -153,5 +153,5 @@ def test_the_manual_lists_every_mistake_event_and_family():
         for goal in report["events"] + report["known_mistakes"]:
             assert f"| `{goal['name']}` | {goal['meaning']}".lower() in manual.lower()
     families = blizzard("generate", "--output=a", "--family=?", code=2).stderr
-    for name in re.search("one of (.*);", families)[1].split(", "):
+    for name in re.search("one of (.*)", families)[1].split(", "):
         assert f"| `{name}` |" in manual

@@ -21,15 +21,10 @@ def mixed(server, tmp_path):
 
 
 def abandon_upload(server, batch_id):
-    """Kills a submit that is waiting for the rest of its input, which it returns in full."""
-    text = (SAMPLE + " " * 1000) * 6000
-    client = start("submit", "-", "--id", batch_id, server.flag, stdin=subprocess.PIPE)
-    client.stdin.write(text)
-    client.stdin.flush()
-    wait_until(lambda: server.stored(batch_id) > 0)
-    client.kill()
-    finish(client, -9)
-    return text
+    """Leaves a batch as a server's crash would, and returns the whole of its input."""
+    half = {"name": "stdin", "content": (SAMPLE * 3000).encode()}
+    Api(server).SubmitCases(batch_id=batch_id, files=[half], keep_open=True)
+    return SAMPLE * 6000
 
 
 def test_submit_prints_the_id_alone(server):

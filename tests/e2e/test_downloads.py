@@ -67,8 +67,8 @@ def test_a_later_upload_is_never_passed_over_in_silence(tmp_path):
     assert {row["student"]: row["points"] for row in json_lines(done.stdout)} == {
         "_3": 1, "a_1": 1, "b_2": 0, "model": 1}
     assert "b_2 also handed in final.rar, which is not graded" in done.stderr
-    assert "were stored with --names canvas" in blizzard(
-        "grade", write(tmp_path / "unpacked", files), *flags, cwd=tmp_path, code=2).stderr
+    unpacked = blizzard("grade", write(tmp_path / "unpacked", files), *flags, cwd=tmp_path)
+    assert unpacked.stdout == done.stdout
 
 
 def test_blackboard(tmp_path):
@@ -107,7 +107,9 @@ def test_gradescope_and_a_teams_marks(tmp_path):
         "Student,ID,SIS", "User", "ID,Section,Blizzard", "A,7,01,x,1", "B,8,02,x,1",
         "C,02,03,x,"]
     folder = write(tmp_path / "unpacked", files)
-    assert list(grade(folder, "--no-sandbox")) == ["submission_1001", "submission_1003"]
+    assert list(grade(folder, "--no-sandbox")) == ["Han", "Kim Su_01, Lee_02", "submission_1003"]
+    assert list(grade(folder / "export", "--no-sandbox", "--names=none")) == [
+        "submission_1001", "submission_1003"]
 
 
 @pytest.mark.parametrize("names, expected", [

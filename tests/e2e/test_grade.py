@@ -186,16 +186,15 @@ def test_results_are_stored_and_only_changed_work_is_run_again(course, server):
         ("w3/a~3", 3), ("w3/b~2", 3)]
 
 
-def test_a_lost_server_leaves_the_gradebook_marked_as_incomplete(course, server):
+def test_a_lost_server_leaves_no_gradebook(course, server):
     write(course, {"class/z.py": f"import os, time\nwhile not os.path.exists('{course}/go'):\n"
                                  "    time.sleep(0.05)"})
     client = start("grade", "class", "--tests=tests", "--no-sandbox", "--format=json", server.flag,
                    "--jobs=4", "--wall-limit=100", "--retry-for=0", cwd=course)
-    printed = client.stdout.buffer.raw.read(1).decode()  # The first row is out.
+    assert "storing the assignment" in next(line for line in client.stderr if "warning" not in line)
     server.kill()
     write(course, {"go": ""})
-    summary = json.loads(printed + finish(client, 3).stdout)["summary"]
-    assert (summary["students"], summary["complete"]) == (1, False)
+    assert finish(client, 3).stdout == ""
 
 
 @pytest.mark.parametrize("site, names", [

@@ -91,7 +91,8 @@ def test_a_file_that_cannot_be_read_fails_alone(tmp_path, where):
     with open(tmp_path / "huge.in", "wb") as huge:
         huge.truncate(1 << 36)
     assert verdicts(tmp_path, *where, code=1) == {
-        "binary": "no_case", "dangling": "unreadable", "good": "solved", "huge": "too_large",
+        "binary": "no_case", "dangling": "unreadable", "good": "solved",
+        "huge": "unreadable" if where else "too_large",  # It is not sent to a server.
         "loop/": "unreadable", "lost-answer": "unreadable", "pipe": "unreadable"}
 
 

@@ -1,4 +1,5 @@
 #include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -8,16 +9,19 @@
 
 #include "blizzard/v1/batch_service.pb.h"
 #include "engine/text/utf8.h"
-#include "proto/packed_text.h"
+#include "proto/files/file_name.h"
+#include "proto/files/file_role.h"
+#include "proto/report.h"
 #include "proto/rpc/address.h"
 #include "proto/rpc/library_logs.h"
 #include "service/batch/page_token.h"
 #include "service/course/site_names.h"
+#include "service/files/composed_name.h"
 #include "service/files/csv_table.h"
 #include "service/files/decoder.h"
-#include "service/files/file_name.h"
 #include "service/files/yaml_size.h"
-#include "service/input/file_role.h"
+#include "service/input/case_stream.h"
+#include "service/input/finder.h"
 #include "service/input/json_tests.h"
 #include "service/judge/judge_case.h"
 #include "service/program/run_options.h"
@@ -47,13 +51,6 @@ void FuzzPacking(std::string_view bytes) {
   Require(store::Unpack(packed, buffer) == bytes, "packing loses nothing");
   std::string fresh;
   Require(store::Unpack(bytes, buffer) == store::Unpack(bytes, fresh), "old bytes do not show");
-  if (const std::optional<std::string> text = PackText(bytes)) {
-    const std::optional<UnpackedText> back = UnpackedText::From(*text);
-    Require(back && back->Text() == bytes, "a packed text stands for exactly its text");
-  }
-  if (const std::optional<UnpackedText> any = UnpackedText::From(bytes)) {
-    Require(PackText(any->Text()).has_value(), "any packed text unpacks to the plain layout");
-  }
 }
 
 void FuzzRequest(std::string_view bytes) {
@@ -79,19 +76,19 @@ void FuzzEncodings(std::string_view bytes) {
 }
 
 void FuzzJsonTests(std::string_view bytes) {
-  client::TextFile file("tests.json", std::make_shared<const std::string>(bytes));
-  for (const client::JsonTest& test : client::ReadJsonTests(file)) {
+  service::TextFile file("tests.json", std::string(bytes));
+  for (const service::JsonTest& test : service::ReadJsonTests(file)) {
     Require(test.input != nullptr && IsUtf8(test.input->ReadAtLeast(99)), "a test has an input");
   }
 }
 
 void FuzzCsv(std::string_view bytes) {
-  const client::CsvTable table = client::ReadCsv(bytes, ',');
+  const service::CsvTable table = service::ReadCsv(bytes, ',');
   Require(table.rows.size() == table.lines.size() && std::ranges::is_sorted(table.lines),
           "each row has its line");
   const std::string cell = 'x' + std::string(bytes) + 'x';
-  const client::CsvTable quoted =
-      client::ReadCsv('"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"', ',');
+  const service::CsvTable quoted =
+      service::ReadCsv('"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"', ',');
   Require(quoted.bad_line == 0 && quoted.rows.size() == 1 && quoted.rows[0] == std::vector{cell},
           "a quoted cell comes back as it was");
 }
@@ -104,20 +101,20 @@ void FuzzNames(std::string_view bytes) {
           "names have one order");
   Require(!(NaturallyBefore(a, b) && NaturallyBefore(b, c)) || NaturallyBefore(a, c),
           "the order is transitive");
-  client::RoleOfFile(bytes);
+  RoleOfFile(bytes);
   const std::string stem = "x" + absl::StrReplaceAll(std::string(bytes), {{"/", ""}});
   const std::string input = stem + ".in";
   const std::string answer = stem + ".ANS";
-  const client::FileRole as_input = client::RoleOfFile(input);
-  const client::FileRole as_answer = client::RoleOfFile(answer);
-  Require(as_input.role == client::Role::kInput && as_answer.role == client::Role::kAnswer &&
+  const FileRole as_input = RoleOfFile(input);
+  const FileRole as_answer = RoleOfFile(answer);
+  Require(as_input.role == TestRole::kInput && as_answer.role == TestRole::kAnswer &&
               as_input.stem == stem && as_answer.stem == stem,
           "X.in pairs with X.ANS, whatever X is");
-  client::KeyOfFolder(AsFolder(std::string(bytes)));
-  Require(IsUtf8(CaseName(bytes)) && IsUtf8(ComposedName(bytes)), "names are UTF-8");
-  for (const std::string& site : client::CourseSites()) client::ReadSiteName(site, bytes);
-  client::WithoutRepeatMark(bytes);
-  const auto uploaded = client::ReadSiteName("moodle", "kim_7_assignsubmission_file_" + stem);
+  KeyOfFolder(AsFolder(std::string(bytes)));
+  Require(IsUtf8(CaseName(bytes)) && IsUtf8(service::ComposedName(bytes)), "names are UTF-8");
+  for (const std::string& site : CourseSites()) service::ReadSiteName(site, bytes);
+  service::WithoutRepeatMark(bytes);
+  const auto uploaded = service::ReadSiteName("moodle", "kim_7_assignsubmission_file_" + stem);
   Require(uploaded && uploaded->student == "kim_7" && uploaded->file == stem,
           "no file name can change whose submission it is");
   if (const auto address = blizzard::ParseAddress(std::string(bytes)); address.ok()) {
@@ -164,10 +161,40 @@ void FuzzSourceMemory(std::string_view bytes) {
   }
 }
 
+// Whatever a caller sends as tests gives cases or an error.
+void ReadAsTests(const v1::File& file) {
+  Files files;
+  *files.Add() = file;
+  absl::StatusOr<service::SentFiles> sent = service::SentFiles::From(files, {});
+  if (!sent.ok()) return;
+  absl::StatusOr<service::CaseFiles> tests =
+      service::FindCaseFiles(*std::move(sent), [](std::string_view) {});
+  if (!tests.ok())
+    return Require(absl::IsInvalidArgument(tests.status()), "bad files are the caller's fault");
+  const Chunk chunk = service::ReadCases(*std::move(tests), {})().value();
+  Require(!chunk.cases.empty() && IsUtf8(chunk.cases[0].name()), "found tests give a named case");
+}
+
+void FuzzArchive(std::string_view bytes) { ReadAsTests(MakeFile("tests.zip", std::string(bytes))); }
+
+// Each line is an entry: a digit for its kind, its path, and after a space its data.
+void FuzzSnapshot(std::string_view bytes) {
+  v1::File piece;
+  piece.set_is_snapshot(true);
+  for (const absl::string_view line : absl::StrSplit(std::string(bytes), '\n', absl::SkipEmpty())) {
+    v1::DiskEntry entry;
+    entry.set_kind(static_cast<v1::DiskEntry::Kind>(line[0] & 15));
+    std::tie(*entry.mutable_path(), *entry.mutable_data()) = std::pair<std::string, std::string>(
+        absl::StrSplit(line.substr(1, 120), absl::MaxSplits(' ', 1)));
+    *piece.mutable_content() += static_cast<char>(entry.ByteSizeLong()) + entry.SerializeAsString();
+  }
+  ReadAsTests(piece);
+}
+
 void FuzzYaml(std::string_view bytes) {
   const std::string text(bytes);
   try {
-    client::CheckYamlSize(text);
+    service::CheckYamlSize(text);
   } catch (const YAML::Exception&) {
     return;
   }
@@ -181,7 +208,7 @@ Targets ProgramTargets() {
       {"csv", FuzzCsv},         {"encodings", FuzzEncodings}, {"json-tests", FuzzJsonTests},
       {"names", FuzzNames},     {"packing", FuzzPacking},     {"page-token", FuzzPageToken},
       {"request", FuzzRequest}, {"sources", FuzzSources},     {"source-memory", FuzzSourceMemory},
-      {"yaml", FuzzYaml}};
+      {"yaml", FuzzYaml},       {"archive", FuzzArchive},     {"snapshot", FuzzSnapshot}};
 }
 
 }  // namespace blizzard::fuzz

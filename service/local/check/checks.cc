@@ -14,7 +14,7 @@
 #include "engine/text/output.h"
 #include "engine/text/utf8.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 // Why `found` does not start as `clean` does. They differ in their first byte.
@@ -189,4 +189,4 @@ Finding CheckOutput(TextFile& input, TextFile* answer, TextFile& output, Rules r
           count > 1 ? Counted(count, "score") : "the score is " + std::to_string(score)};
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

@@ -9,7 +9,7 @@
 #include "engine/bounds.h"
 #include "service/files/text_file.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 
 // What a check found, before a protocol turns it into an exit code.
 struct Finding {
@@ -37,6 +37,6 @@ Finding CheckInput(TextFile& input, Rules rules, bool several, const Bounds& bou
 // input or a wrong answer file is the jury's fault, whatever the output is. `answer` may be null.
 Finding CheckOutput(TextFile& input, TextFile* answer, TextFile& output, Rules rules);
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_LOCAL_CHECK_CHECKS_H_

@@ -11,7 +11,7 @@
 #include "engine/text/utf8.h"
 #include "service/local/check/protocols.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 constexpr std::string_view kHelp =
@@ -143,13 +143,13 @@ int Run(const std::vector<std::string>& arguments) {
 }
 
 }  // namespace
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 int main(int argc, char** argv) {
   try {
-    return blizzard::client::Run({argv + std::min(argc, 1), argv + argc});
+    return blizzard::service::Run({argv + std::min(argc, 1), argv + argc});
   } catch (const std::exception& failure) {
     std::cerr << "blizzard-check: " << failure.what() << '\n';
-    return blizzard::client::kExitJuryFault;
+    return blizzard::service::kExitJuryFault;
   }
 }

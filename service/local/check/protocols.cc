@@ -9,10 +9,11 @@
 #include <system_error>
 
 #include "engine/text/utf8.h"
+#include "proto/files/file_role.h"
 #include "service/local/check/checks.h"
 #include "service/report/xml.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 using Kind = Finding::Kind;
@@ -97,8 +98,7 @@ int TestlibOutput(const CheckCall& call) {
   const bool no_output =
       call.paths[1] != kStandardInput && !std::filesystem::exists(call.paths[1], error) && !error;
   TextFile input = Open(call.paths[0]);
-  TextFile output = no_output ? TextFile(call.paths[1], std::make_shared<const std::string>())
-                              : Open(call.paths[1]);
+  TextFile output = no_output ? TextFile(call.paths[1], std::string()) : Open(call.paths[1]);
   // oj names no answer file if it has none.
   std::optional<TextFile> answer;
   if (call.paths.size() > 2) answer.emplace(call.paths[2], TextFile::Accept::kAnyStream);
@@ -110,8 +110,8 @@ int TestlibOutput(const CheckCall& call) {
   const TestlibOutcome& outcome = kTestlibOutcomes[static_cast<size_t>(finding.kind)];
   if (call.paths.size() > 3) {
     const std::string xml = R"(<?xml version="1.0" encoding="UTF-8"?><result outcome=")" +
-                            std::string(outcome.in_xml) + "\">" +
-                            service::EscapeXml(finding.message) + "</result>";
+                            std::string(outcome.in_xml) + "\">" + EscapeXml(finding.message) +
+                            "</result>";
     if (!Save(call.paths[3], call.xml_report ? xml : Printable(finding.message)))
       return kExitJuryFault;
   }
@@ -119,4 +119,4 @@ int TestlibOutput(const CheckCall& call) {
   return outcome.exit_code;
 }
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service

@@ -8,7 +8,7 @@
 #include "engine/bounds.h"
 
 // The ways in which other judges call a validator or a checker. Each function gives the exit code.
-namespace blizzard::client {
+namespace blizzard::service {
 
 // In every protocol: the check could not be made. No judge takes it for a verdict.
 inline constexpr int kExitJuryFault = 3;
@@ -26,6 +26,6 @@ int KattisOutput(const CheckCall& call);  // INPUT ANSWER FEEDBACK_FOLDER
 int TestlibInput(const CheckCall& call);
 int TestlibOutput(const CheckCall& call);  // INPUT OUTPUT ANSWER [REPORT]
 
-}  // namespace blizzard::client
+}  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_LOCAL_CHECK_PROTOCOLS_H_

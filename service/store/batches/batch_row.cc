@@ -7,6 +7,7 @@
 #include <map>
 
 #include "proto/conversions.h"
+#include "proto/print/words.h"
 #include "proto/times.h"
 #include "service/base/log.h"
 #include "service/store/disk_use.h"

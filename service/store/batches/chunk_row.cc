@@ -10,6 +10,7 @@
 #include <string_view>
 #include <tuple>
 
+#include "service/store/batches/packed_text.h"
 #include "service/store/grading/test_row.h"
 #include "service/store/sql/packing.h"
 
@@ -47,6 +48,7 @@ std::optional<Cases> DecodeCases(std::string_view blob, int64_t skip, int most) 
     if (!bytes || !cases.Add()->ParseFromArray(bytes->data(), static_cast<int>(bytes->size()))) {
       return std::nullopt;
     }
+    RestorePackedText(*cases.rbegin());
   }
   return cases;
 }

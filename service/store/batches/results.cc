@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "proto/limits.h"
-#include "proto/packed_text.h"
 #include "proto/support/status_macros.h"
 #include "service/store/batches/batch_row.h"
 #include "service/store/batches/case_row.h"
@@ -126,7 +125,6 @@ absl::StatusOr<v1::GetCaseResultResponse> Store::GetResult(
       ASSIGN_OR_RETURN(Cases cases,
                        ReadChunkFrom(transaction, row->key, found[0].index, /*most=*/1));
       *reply.mutable_input() = std::move(cases[0]);
-      UnpackText(*reply.mutable_input());
     }
     return reply;
   });

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "proto/decision_difference.h"
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "proto/times.h"
@@ -77,8 +78,7 @@ absl::StatusOr<std::optional<v1::Event>> RecordDecision(Transaction& transaction
   v1::Decision after = before;
   marks::Apply(decision, after);
   v1::Event event;
-  for (std::string& line : marks::DecisionDifference(before, after))
-    event.add_changes(std::move(line));
+  for (std::string& line : DecisionDifference(before, after)) event.add_changes(std::move(line));
   if (event.changes().empty()) return std::nullopt;
 
   event.set_kind(v1::Event::KIND_DECISION);

@@ -345,6 +345,8 @@ Statements Version6(const Dialect& dialect) {
       "CREATE INDEX uploads_by_batch ON uploads (batch_id, owner)",
       "CREATE INDEX uploads_by_assignment ON uploads (assignment_id, owner)",
 
+      "CREATE TABLE rosters (owner TEXT PRIMARY KEY, file $BLOB NOT NULL)",
+
       // `packed` is as in packing.h, and ends with a checksum.
       R"(CREATE TABLE upload_pieces (
            upload BIGINT NOT NULL,

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "proto/decision_difference.h"
 #include "proto/revision_difference.h"
 #include "proto/times.h"
 #include "service/marks/decisions.h"
@@ -59,7 +60,7 @@ void AppendDecisions(Transaction& transaction, AssignmentRow& row, const v1::Mar
     v1::Event event;
     *event.mutable_decision()->mutable_settings() = SettingsOf(student, after);
     event.mutable_decision()->set_reset(before.students().contains(student));
-    for (std::string& line : marks::DecisionDifference(old, event.decision()))
+    for (std::string& line : DecisionDifference(old, event.decision()))
       event.add_changes(std::move(line));
     if (event.changes().empty()) continue;
     event.set_kind(v1::Event::KIND_DECISION);

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 std::string StudentAndFile(std::string_view site, std::string_view name) {
@@ -64,4 +64,4 @@ TEST(SiteNames, OtherNamesDoNotFit) {
 }
 
 }  // namespace
-}  // namespace blizzard::client
+}  // namespace blizzard::service

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "client/terminal/columns.h"
-#include "service/files/file_name.h"
+#include "proto/files/file_name.h"
+#include "proto/print/columns.h"
 #include "service/input/case_file.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 using testing::ElementsAre;
@@ -57,4 +57,4 @@ TEST(Names, TakeTheColumnsThatATerminalGivesThem) {
 }
 
 }  // namespace
-}  // namespace blizzard::client
+}  // namespace blizzard::service

@@ -7,41 +7,65 @@
 #include <string>
 #include <vector>
 
+#include "client/files/snapshot.h"
 #include "service/input/case_stream.h"
 #include "service/input/finder.h"
 #include "tests/support/puzzles.h"
 #include "tests/support/temp_folder.h"
 
-namespace blizzard::client {
+namespace blizzard::service {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-using Files = std::map<std::string, std::string>;
+using Texts = std::map<std::string, std::string>;
 
 // Two inputs whose answer files say 1 and 2, so that a wrong pairing shows.
-Files TwoPairs(const char* input1, const char* answer1, const char* input2, const char* answer2,
+Texts TwoPairs(const char* input1, const char* answer1, const char* input2, const char* answer2,
                const std::vector<std::string>& others = {}) {
   const std::string input(test::kSample);
-  Files files = {{input1, input}, {answer1, "1\n"}, {input2, input}, {answer2, "2\n"}};
+  Texts files = {{input1, input}, {answer1, "1\n"}, {input2, input}, {answer2, "2\n"}};
   for (const std::string& name : others) files[name] = "not a case\n";
   return files;
 }
 
+std::string Described(const Chunk& chunk) {
+  std::string text;
+  for (const v1::Case& test : chunk.cases) text += test.SerializeAsString();
+  return text;
+}
+
 class Pairing : public testing::Test {
  protected:
-  void Write(const Files& files) {
+  void Write(const Texts& files) {
     for (const auto& [name, text] : files) folder_.Write(name, text);
   }
 
-  // Each case as "NAME=ANSWER", "NAME!ERROR" or "NAME". The paths lie in the test's folder.
-  std::vector<std::string> Find(std::vector<std::string> paths = {""}, CaseOptions options = {}) {
+  // Each case as "NAME=ANSWER", "NAME!ERROR" or "NAME". The paths lie in the test's folder. A
+  // server must find the same in a snapshot of them.
+  std::vector<std::string> Find(std::vector<std::string> paths = {""},
+                                bool require_answers = false) {
     for (std::string& path : paths) path = folder_ / path;
-    CaseFiles files =
-        FindCaseFiles(paths, [this](std::string_view note) { notes_.emplace_back(note); }).value();
-    const Chunk chunk = ReadCases(std::move(files), std::move(options))().value();
+    v1::ReadOptions options;
+    options.set_require_answers(require_answers);
+    const auto read = [&](SentFiles files, std::vector<std::string>& notes) {
+      const auto say = [&notes](std::string_view note) { notes.emplace_back(note); };
+      return ReadCases(FindCaseFiles(std::move(files), say).value(), options)().value();
+    };
+    SentFiles sent;
+    const auto send = [&sent](v1::File piece) {
+      Files one;
+      *one.Add() = std::move(piece);
+      return sent.Add(one, {});
+    };
+    EXPECT_EQ(client::TakeSnapshot({client::Arguments::Kind::kTests, paths}, false, 500, send),
+              absl::OkStatus());
+    std::vector<std::string> sent_notes = notes_;
+    const Chunk chunk = read(SentFiles::OnDisk(paths), notes_);
+    EXPECT_EQ(Described(read(std::move(sent), sent_notes)), Described(chunk));
+    EXPECT_EQ(sent_notes, notes_);
     std::vector<std::string> found;
     for (const v1::Case& test : chunk.cases) {
       std::string text = test.name();
@@ -62,7 +86,7 @@ class Pairing : public testing::Test {
 
 struct Layout {
   std::string name;
-  Files files;
+  Texts files;
   std::string first;  // The names of the two cases.
   std::string second;
 };
@@ -184,7 +208,7 @@ TEST_F(Pairing, AnAnswerThatFitsTwoInputsEquallyGoesToNeither) {
 TEST_F(Pairing, HalfOfAPairIsReported) {
   Write({{"1.in", input_}, {"1.ans", "1"}, {"2.in", input_}, {"3.ans", "3"}});
   EXPECT_THAT(Find(), ElementsAre("1=1", "2?no_answer", "3.ans!no_input"));
-  EXPECT_THAT(Find({""}, {.require_answers = true}),
+  EXPECT_THAT(Find({""}, /*require_answers=*/true),
               ElementsAre("1=1", "2!no_answer", "3.ans!no_input"));
   EXPECT_THAT(Find({"2.in"}), ElementsAre("2"));
 }
@@ -226,7 +250,7 @@ TEST_F(Pairing, AnAnswerAfterItsCaseCountsLikeAFile) {
          {"pasted.txt", input_ + "3\n" + input_}});
   EXPECT_THAT(Find(), ElementsAre("agree=1", "differ!answers_disagree", "pasted#1=3",
                                   "pasted#2?no_answer"));
-  EXPECT_THAT(Find({"pasted.txt"}, {.require_answers = true}),
+  EXPECT_THAT(Find({"pasted.txt"}, /*require_answers=*/true),
               ElementsAre("pasted#1=3", "pasted#2!no_answer"));
 }
 
@@ -269,11 +293,12 @@ TEST_F(Pairing, ASkippedFileThatMayBeATestDrawsANote) {
 TEST_F(Pairing, APathWithNoCaseIsTheCallersMistake) {
   Write({{"3.ans", "3"}});
   for (const char* path : {"", "3.ans", "none"}) {
-    EXPECT_EQ(FindCaseFiles({folder_ / path}, [](std::string_view) {}).status().code(),
-              absl::StatusCode::kInvalidArgument)
+    EXPECT_EQ(
+        FindCaseFiles(SentFiles::OnDisk({folder_ / path}), [](std::string_view) {}).status().code(),
+        absl::StatusCode::kInvalidArgument)
         << path;
   }
 }
 
 }  // namespace
-}  // namespace blizzard::client
+}  // namespace blizzard::service

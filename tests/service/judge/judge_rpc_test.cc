@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "blizzard/v1/judge_service.grpc.pb.h"
-#include "service/judge/judge_service.h"
+#include "service/api/judge_service.h"
 #include "service/judge/thread_pool.h"
 #include "service/rpc/host.h"
 #include "tests/support/cases.h"

@@ -101,7 +101,7 @@ class Class {
           rows.push_back(row.has_points()
                              ? absl::StrCat(student, " ", row.points(), "/", row.max_points(),
                                             row.regrading() ? "* " : " ", row.batch_id())
-                             : student + ' ' + service::StateName(row.state()));
+                             : student + ' ' + StateName(row.state()));
           return true;
         });
     return scanned.ok() ? absl::StrJoin(rows, ", ") : absl::StatusCodeToString(scanned.code());

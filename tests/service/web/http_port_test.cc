@@ -23,7 +23,7 @@
 
 #include "proto/rpc/address.h"
 #include "proto/support/descriptor.h"
-#include "service/judge/judge_service.h"
+#include "service/api/judge_service.h"
 #include "service/judge/thread_pool.h"
 #include "service/rpc/host.h"
 

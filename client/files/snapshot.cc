@@ -1,0 +1,318 @@
+#include "client/files/snapshot.h"
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/status/statusor.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <limits>
+#include <set>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "proto/files/file_name.h"
+#include "proto/files/file_role.h"
+#include "proto/limits.h"
+#include "proto/sizes.h"
+#include "proto/support/descriptor.h"
+
+namespace blizzard::client {
+namespace {
+
+namespace fs = std::filesystem;
+using Entry = v1::DiskEntry;
+
+constexpr size_t kBlockBytes = 256 << 10;
+constexpr size_t kWhole = std::numeric_limits<size_t>::max();
+
+// Empty if nothing is there.
+std::string RealPath(const std::string& path) {
+  std::error_code error;
+  return fs::canonical(path.empty() ? "." : path, error);
+}
+
+bool IsFolder(const std::string& path) {
+  std::error_code error;
+  return fs::is_directory(path, error);
+}
+
+std::string BaseName(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+// What a test shares with the files that may pair with it.
+size_t KeyOf(const std::string& name) {
+  return std::hash<std::string>()(WithoutPadding(RoleOfFile(name).key));
+}
+
+// A call may be repeated, and standard input can be read only once.
+absl::StatusOr<int> CopyOfStandardInput() {
+  static std::FILE* copy = nullptr;
+  if (copy != nullptr) return fileno(copy);
+  copy = std::tmpfile();
+  std::string block(kBlockBytes, '\0');
+  for (ssize_t count = copy == nullptr ? -1 : 1; count != 0;) {
+    if (count < 0)
+      return absl::FailedPreconditionError("cannot keep standard input: " +
+                                           std::generic_category().message(errno));
+    count = TEMP_FAILURE_RETRY(read(STDIN_FILENO, block.data(), block.size()));
+    if (count > 0 && !WriteAll(fileno(copy), std::string_view(block).substr(0, count))) count = -1;
+  }
+  return fileno(copy);
+}
+
+// Turns entries into pieces. After an error it does nothing more.
+class SnapshotWriter {
+ public:
+  SnapshotWriter(size_t piece_bytes, const std::function<absl::Status(v1::File)>& take)
+      : piece_bytes_(piece_bytes), take_(take) {}
+
+  void Add(Entry::Kind kind, const std::string& path, std::string_view data = "") {
+    if (!status_.ok()) return;
+    entry_.set_kind(kind);
+    entry_.set_path(path);
+    entry_.mutable_data()->assign(data);
+    std::array<uint8_t, 5> length = {};
+    uint8_t* const end = google::protobuf::io::CodedOutputStream::WriteVarint32ToArray(
+        entry_.ByteSizeLong(), length.data());
+    std::ignore = entry_.AppendToString(&piece_.mutable_content()->append(length.data(), end));
+    if (piece_.content().size() >= piece_bytes_) Flush().IgnoreError();
+  }
+
+  // With about its first `most` bytes, or with 0 only by name.
+  void AddFile(const std::string& path, size_t most) {
+    if (most == 0 || !status_.ok()) return Add(Entry::KIND_NAME_ONLY, path);
+    // Without O_NONBLOCK, just opening a pipe waits for a writer.
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    struct stat status = {};
+    if (!file.ok() || fstat(file.get(), &status) != 0) return AddError(path);
+    if (!S_ISREG(status.st_mode)) return Add(Entry::KIND_UNREADABLE_FILE, path, kNotRegularFile);
+    const int64_t size =
+        std::cmp_less(most, status.st_size) ? static_cast<int64_t>(most) : status.st_size;
+    static const std::string kOver =
+        " over the limit of " + SizeText(kMaxSentBytes) + " for a server";
+    if (size > kMaxSentBytes) return Add(Entry::KIND_UNREADABLE_FILE, path, "it is" + kOver);
+    total_ += size;
+    if (total_ > kMaxSentBytes) status_ = absl::InvalidArgumentError("the files are" + kOver);
+    AddContent(file.get(), path, most);
+  }
+
+  void AddStandardInput() {
+    const absl::StatusOr<int> copy = CopyOfStandardInput();
+    status_.Update(copy.status());
+    if (copy.ok()) AddContent(*copy, "/-", kWhole);
+  }
+
+  absl::Status Flush() {
+    piece_.set_is_snapshot(true);
+    if (status_.ok() && !piece_.content().empty()) status_ = take_(std::exchange(piece_, {}));
+    return status_;
+  }
+
+ private:
+  void AddError(const std::string& path) {
+    Add(Entry::KIND_UNREADABLE_FILE, path, std::generic_category().message(errno));
+  }
+
+  void AddContent(int descriptor, const std::string& path, size_t most) {
+    for (off_t done = 0; status_.ok() && std::cmp_less(done, most);) {
+      const ssize_t count = TEMP_FAILURE_RETRY(pread(descriptor, block_.data(), kBlockBytes, done));
+      if (count < 0) return AddError(path);
+      if (count == 0 && done > 0) return;
+      Add(done == 0 ? Entry::KIND_UNSPECIFIED : Entry::KIND_MORE, done == 0 ? path : "",
+          std::string_view(block_).substr(0, count));
+      if (count == 0) return;
+      done += count;
+    }
+  }
+
+  const size_t piece_bytes_;
+  const std::function<absl::Status(v1::File)>& take_;
+  absl::Status status_;
+  int64_t total_ = 0;
+  v1::File piece_;
+  Entry entry_;
+  std::string block_ = std::string(kBlockBytes, '\0');
+};
+
+// Chooses what goes into a snapshot.
+class DiskWalk {
+ public:
+  DiskWalk(const Arguments& arguments, SnapshotWriter& out) : kind_(arguments.kind), out_(out) {
+    for (const std::string& path : arguments.reserved) reserved_.insert(AddWayTo(path));
+  }
+
+  void AddArgument(const std::string& typed) {
+    if (is_tests() && typed == kStandardInput) return out_.AddStandardInput();
+    const std::string real = typed.empty() ? "" : AddWayTo(typed);
+    if (real.empty()) return;
+    const bool is_folder = IsFolder(real);
+    const std::string folder = is_folder ? AsFolder(typed) : typed.substr(0, typed.rfind('/') + 1);
+    if (is_tests() && asked_folders_.emplace(folder, is_folder).second)
+      FindNeighbours(folder, is_folder);
+    if (is_folder) return AddFolder(real, /*follows_links=*/kind_ != Arguments::Kind::kHandIn);
+    keys_.insert(KeyOf(BaseName(typed)));
+    out_.AddFile(real, is_tests() ? kWhole : BytesNeeded(BaseName(typed)));
+    given_files_.insert(real);
+  }
+
+  // Of the files near tests, only those whose names could pair with theirs leave this machine.
+  void AddNeighbours() {
+    for (const auto& [folder, deep] : neighbours_) AddMatching(folder, deep ? kMaxDepth : 0);
+  }
+
+ private:
+  static constexpr int kMaxDepth = 64;
+
+  bool is_tests() const { return kind_ == Arguments::Kind::kTests; }
+
+  // How much of a file the service may read, going by its name.
+  size_t BytesNeeded(const std::string& name) const {
+    const TestRole role = RoleOfFile(name).role;
+    if (role == TestRole::kArchive || IsSettingsName(name)) return kWhole;
+    // Of a program that is over the limit, it need only see that.
+    if (!is_tests()) return IsBinaryName(name) ? 0 : (size_t{4} << 20) + 1;
+    // It only looks at the start of such a file, to say if a case was passed over.
+    if (role == TestRole::kUnknownSuffix) return kBlockBytes;
+    return role == TestRole::kNone ? 0 : kWhole;
+  }
+
+  // Adds the folders and links that `typed` goes through, and its file by name. Returns its real
+  // path, or nothing if it has none.
+  std::string AddWayTo(const std::string& typed) {
+    std::string real = RealPath(typed.starts_with('/') ? "/" : "");
+    for (const fs::path& part : fs::path(typed).relative_path()) {
+      const std::string next = AsFolder(real) + part.string();
+      std::error_code error;
+      const bool is_link = fs::is_symlink(next, error);
+      real = RealPath(next);
+      if (is_link) out_.Add(Entry::KIND_LINK, next, real);
+      // It may be a pipe in /dev/fd, or in a folder that is closed to the user.
+      if (real.empty() && fs::status(next, error).type() != fs::file_type::not_found)
+        out_.AddFile(next, kWhole);
+      if (real.empty()) break;
+      out_.Add(IsFolder(real) ? Entry::KIND_FOLDER : Entry::KIND_NAME_ONLY, real);
+    }
+    return real;
+  }
+
+  // Calls `visit` with each name, which for a folder ends in a slash, and its real path. A link
+  // that is not followed, or leads nowhere, is only added.
+  void ForEachIn(const std::string& folder, bool follows_links,
+                 const std::function<bool(const std::string&)>& wanted,
+                 const std::function<void(const std::string&, const std::string&)>& visit) {
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+      std::error_code unknown;
+      const std::string name = BaseName(entry->path()) + (entry->is_directory(unknown) ? "/" : "");
+      if (!wanted(name)) continue;
+      const bool is_link = entry->is_symlink(unknown);
+      const std::string real = is_link ? AddWayTo(entry->path()) : entry->path().string();
+      if (!is_link || (follows_links && !real.empty())) visit(name, real);
+    }
+    out_.Add(error ? Entry::KIND_UNREADABLE_FOLDER : Entry::KIND_FOLDER, folder,
+             error ? error.message() : "");
+  }
+
+  // A student's link could lead to anything on this machine, so only the staff's are followed.
+  // NOLINTNEXTLINE(misc-no-recursion)
+  void AddFolder(const std::string& folder, bool follows_links) {
+    if (!visited_.insert(folder).second) return;
+    const auto wanted = [this](const std::string& name) {
+      if (is_tests()) return !IsNeverATest(name) || name == ".timelimit";
+      return !name.starts_with('.') &&
+             !(name.ends_with('/') && IsToolFolder(name.substr(0, name.size() - 1)));
+    };
+    std::vector<std::string> below;
+    ForEachIn(folder, follows_links, wanted, [&](const std::string& name, const std::string& real) {
+      if (!is_tests() && reserved_.contains(real)) return;
+      if (name.ends_with('/')) return below.push_back(real);
+      if (!neighbours_.empty()) keys_.insert(KeyOf(name));
+      if (!given_files_.contains(real)) out_.AddFile(real, BytesNeeded(name));
+    });
+    for (const std::string& real : below) AddFolder(real, is_tests());
+  }
+
+  // The folders that may hold the matching inputs or answers, as docs/layouts.md describes.
+  void FindNeighbours(const std::string& typed, bool is_given) {
+    const std::string folder = CanonicalFolder(typed, RealPath);
+    const auto add_role_folders = [this](const std::string& above, const std::string& below,
+                                         bool deep) {
+      const auto has_role = [](const std::string& name) {
+        return name.ends_with('/') && RoleOfFolder(name) != TestRole::kNone;
+      };
+      ForEachIn(AddWayTo(above), true, has_role,
+                [&](const std::string& name, const std::string& /*real*/) {
+                  neighbours_.emplace(AddWayTo(above + name + below), deep);
+                });
+    };
+    if (RoleOfFolder(folder) != TestRole::kNone) {
+      const auto [above, below] = SplitAtRole(folder);
+      if (below.empty()) neighbours_.emplace(AddWayTo(above), false);
+      add_role_folders(above, below, is_given);
+    }
+    if (!is_given) {
+      neighbours_.emplace(AddWayTo(folder), false);
+      add_role_folders(folder, "", false);
+      return;
+    }
+    // A package's settings lie above its data. Any others there are only pointed out.
+    const bool is_data = ('/' + typed).ends_with("/data/");
+    for (const char* name : {"problem.yaml", "domjudge-problem.ini", ".timelimit"}) {
+      const std::string real = is_data ? AddWayTo(typed.substr(0, typed.size() - 5) + name) : "";
+      if (!real.empty()) out_.AddFile(real, kWhole);
+    }
+    AddWayTo(typed + "../assignment.yaml");
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion)
+  void AddMatching(const std::string& folder, int depth) {
+    if (folder.empty() || visited_.contains(folder) || !matched_.emplace(folder, depth > 0).second)
+      return;
+    const auto wanted = [&](const std::string& name) {
+      if (name.ends_with('/')) return depth > 0 && !IsNeverATest(name);
+      const TestRole role = RoleOfFile(name).role;
+      return (role == TestRole::kInput || role == TestRole::kAnswer) && !IsNeverATest(name) &&
+             keys_.contains(KeyOf(name));
+    };
+    std::vector<std::string> below;
+    ForEachIn(folder, true, wanted, [&](const std::string& name, const std::string& real) {
+      if (name.ends_with('/')) return below.push_back(real);
+      if (!given_files_.contains(real)) out_.AddFile(real, kWhole);
+    });
+    for (const std::string& real : below) AddMatching(real, depth - 1);
+  }
+
+  const Arguments::Kind kind_;
+  SnapshotWriter& out_;
+  std::set<std::string> reserved_;  // These are real paths, but for the first of the last three.
+  std::set<std::string> given_files_;
+  std::set<std::string> visited_;
+  std::set<std::pair<std::string, bool>> asked_folders_;
+  std::set<std::pair<std::string, bool>> neighbours_;  // With whether the folders below count too.
+  std::set<std::pair<std::string, bool>> matched_;
+  absl::flat_hash_set<size_t> keys_;
+};
+
+}  // namespace
+
+absl::Status TakeSnapshot(const Arguments& arguments, bool is_in_process, size_t piece_bytes,
+                          const std::function<absl::Status(v1::File)>& take) {
+  SnapshotWriter out(piece_bytes, take);
+  out.Add(is_in_process ? Entry::KIND_NOT_SENT : Entry::KIND_WORKING_FOLDER,
+          AsFolder(RealPath("")));
+  for (const std::string& path : arguments.paths) out.Add(Entry::KIND_ARGUMENT, path);
+  for (const std::string& path : arguments.reserved) out.Add(Entry::KIND_RESERVED, path);
+  if (is_in_process) return out.Flush();
+  DiskWalk walk(arguments, out);
+  for (const std::string& path : arguments.paths) walk.AddArgument(path);
+  walk.AddNeighbours();
+  return out.Flush();
+}
+
+}  // namespace blizzard::client

@@ -1,0 +1,34 @@
+#ifndef BLIZZARD_CLIENT_FILES_SNAPSHOT_H_
+#define BLIZZARD_CLIENT_FILES_SNAPSHOT_H_
+
+#include <absl/status/status.h>
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "blizzard/v1/file.pb.h"
+
+namespace blizzard::client {
+
+// Paths that the user has given, and what they are.
+struct Arguments {
+  enum class Kind : uint8_t { kTests, kClass, kHandIn };
+
+  Kind kind;
+  std::vector<std::string> paths;
+  std::vector<std::string> reserved;  // As DiskEntry.KIND_RESERVED.
+};
+
+// Gives `take` the pieces of a snapshot of all that the service may need to read `arguments`: what
+// they name, and for tests the files nearby whose names could pair with those. It reads nothing
+// into them. A piece ends once it has `piece_bytes`, and has at most half a mebibyte more.
+//
+// A file or folder that cannot be read is not an error: the snapshot says so.
+absl::Status TakeSnapshot(const Arguments& arguments, bool is_in_process, size_t piece_bytes,
+                          const std::function<absl::Status(v1::File)>& take);
+
+}  // namespace blizzard::client
+
+#endif  // BLIZZARD_CLIENT_FILES_SNAPSHOT_H_

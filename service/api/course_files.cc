@@ -1,0 +1,232 @@
+// The methods of GradingService that take files.
+
+#include <absl/status/statusor.h>
+#include <absl/strings/str_cat.h>
+#include <absl/time/time.h>
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "blizzard/v1/file.pb.h"
+#include "blizzard/v1/grading_service.pb.h"
+#include "engine/text/utf8.h"
+#include "proto/hand_in.h"
+#include "proto/limits.h"
+#include "proto/report.h"
+#include "proto/support/status_macros.h"
+#include "proto/times.h"
+#include "service/api/parts.h"
+#include "service/batch/request_checks.h"
+#include "service/course/class_import.h"
+#include "service/course/download.h"
+#include "service/course/hand_in.h"
+#include "service/course/roster.h"
+#include "service/course/whole_class.h"
+#include "service/files/sent_files.h"
+#include "service/files/text_file.h"
+#include "service/grading/grading_service.h"
+#include "service/input/case_file.h"
+#include "service/input/case_stream.h"
+#include "service/input/finder.h"
+#include "service/input/settings.h"
+#include "service/rpc/call.h"
+#include "service/store/rosters.h"
+
+namespace blizzard::service {
+namespace {
+
+constexpr size_t kMaxSettingsFileBytes = 1 << 20;
+
+// A PutAssignmentRequest whose files have been read into its tests and settings.
+struct ReadAssignment {
+  v1::PutAssignmentRequest request;
+  Settings settings;
+
+  static absl::StatusOr<ReadAssignment> From(const v1::PutAssignmentRequest& asked,
+                                             const FileAccess& access, const MessageSink& say) {
+    ASSIGN_OR_RETURN(const std::optional<absl::TimeZone> zone, ReadZone(asked.time_zone()));
+    ReadAssignment read = {asked, {asked.settings(), asked.marking(), zone}};
+    if (asked.files().empty() && !asked.has_settings_file()) return read;
+    RETURN_IF_ERROR(FirstError({CheckAssignmentId(asked.assignment_id()), Check(asked.reading()),
+                                Require(asked.tests().empty() && asked.tests_batch_id().empty(),
+                                        "give only one of tests, tests_batch_id and files")}));
+    ASSIGN_OR_RETURN(SentFiles sent, SentFiles::From(asked.files(), access));
+    ASSIGN_OR_RETURN(CaseFiles tests, FindCaseFiles(std::move(sent), say));
+    ASSIGN_OR_RETURN(std::string yaml,
+                     ContentOf(asked.settings_file(), access, kMaxSettingsFileBytes));
+    TextFile file(asked.settings_file().name(), std::move(yaml));
+    ASSIGN_OR_RETURN(read.settings,
+                     ReadSettings(asked.has_settings_file() ? &file : nullptr, tests, zone, say));
+
+    read.settings.package.reset();
+    read.settings.run = Overridden(read.settings.run, asked.settings());
+    if (!asked.marking().groups().empty()) read.settings.marking.clear_groups();
+    read.settings.marking.MergeFrom(asked.marking());
+    read.request.clear_files();
+    *read.request.mutable_settings() = read.settings.run;
+    *read.request.mutable_marking() = read.settings.marking;
+    tests.needs_answers = false;
+    ASSIGN_OR_RETURN(*read.request.mutable_tests(),
+                     AllCases(ReadCases(std::move(tests), asked.reading())));
+    return read;
+  }
+
+  // `to_come` will hand in at once.
+  absl::StatusOr<v1::PutAssignmentResponse> Put(const GradingParts& parts, Call& call,
+                                                const std::vector<Student>& to_come = {}) const {
+    ASSIGN_OR_RETURN(v1::PutAssignmentResponse reply, PutAssignment(parts, call, request));
+    for (const std::string& name : reply.unknown_students()) {
+      const auto origin = settings.student_origins.find(name);
+      if (origin == settings.student_origins.end() ||
+          std::ranges::count(to_come, name, &Student::name) > 0)
+        continue;
+      reply.add_notes(absl::StrCat("warning: ", origin->second, ": no submission or link is from ",
+                                   name, "; check the spelling"));
+    }
+    return reply;
+  }
+};
+
+absl::StatusOr<v1::PutAssignmentResponse> PutFiles(const ApiParts& parts, Call& call,
+                                                   const v1::PutAssignmentRequest& request) {
+  return WithNotes<v1::PutAssignmentResponse>(
+      [&](const MessageSink& say) -> absl::StatusOr<v1::PutAssignmentResponse> {
+        ASSIGN_OR_RETURN(
+            const ReadAssignment read,
+            ReadAssignment::From(request, parts.files.For(call, "", request.assignment_id()), say));
+        return read.Put(parts.grading, call);
+      });
+}
+
+class Importer {
+ public:
+  Importer(const ApiParts& parts, Call& call, const v1::ImportSubmissionsRequest& request)
+      : parts_(parts.grading),
+        call_(call),
+        request_(request),
+        access_(parts.files.For(call, "", request.assignment_id())) {}
+
+  absl::StatusOr<v1::ImportSubmissionsResponse> Run(const MessageSink& say) {
+    const std::string& site = request_.site();
+    RETURN_IF_ERROR(FirstError(
+        {CheckAssignmentId(request_.assignment_id()),
+         Require(site.empty() || site == "none" || std::ranges::count(CourseSites(), site) > 0,
+                 "the site ", Quoted(site), " is unknown"),
+         Require(!request_.assignment().validate_only(),
+                 "the assignment may not be validate_only")}));
+    ASSIGN_OR_RETURN(const Settings settings, ReadAllSettings(say));
+    ASSIGN_OR_RETURN(const std::optional<Roster> roster,
+                     request_.has_roster() ? absl::StatusOr<std::optional<Roster>>(
+                                                 ReadRoster(request_.roster(), access_))
+                                           : StoredRoster(parts_, call_));
+    ASSIGN_OR_RETURN(const SentFiles sent, SentFiles::From(request_.files(), access_));
+    ASSIGN_OR_RETURN(const ClassImport import,
+                     ClassImport::Read(sent, site, settings, roster, say));
+    if (assignment_) {
+      ASSIGN_OR_RETURN(*reply_.mutable_assignment(),
+                       assignment_->Put(parts_, call_, import.students()));
+      if (reply_.assignment().invalid_count() > 0) return reply_;
+    }
+    if (request_.has_roster()) RETURN_IF_ERROR(AddOthers(import, roster));
+    for (const Student& student : import.students()) {
+      if (!request_.has_only() || std::ranges::count(request_.only().names(), student.name) > 0)
+        RETURN_IF_ERROR(HandInFor(import, student, say));
+    }
+    return reply_;
+  }
+
+ private:
+  absl::StatusOr<Settings> ReadAllSettings(const MessageSink& say) {
+    const absl::StatusOr<v1::Assignment> stored =
+        parts_.store.GetAssignment(AssignmentOf(call_, request_));
+    if (!request_.has_assignment() || !absl::IsNotFound(stored.status()))
+      RETURN_IF_ERROR(stored.status());
+    ASSIGN_OR_RETURN(const std::optional<absl::TimeZone> zone, ReadZone(request_.time_zone()));
+    if (!request_.has_assignment()) return Settings{stored->settings(), stored->marking(), zone};
+
+    v1::PutAssignmentRequest put = request_.assignment();
+    put.set_assignment_id(request_.assignment_id());
+    put.set_count_invalid(true);
+    if (put.time_zone().empty()) put.set_time_zone(request_.time_zone());
+    ASSIGN_OR_RETURN(ReadAssignment read, ReadAssignment::From(put, access_, say));
+    Settings settings = assignment_.emplace(std::move(read)).settings;
+    // Which of a student's uploads is read depends on these, and the settings may be an older copy.
+    if (stored.ok())
+      settings.marking.mutable_students()->insert(stored->marking().students().begin(),
+                                                  stored->marking().students().end());
+    return settings;
+  }
+
+  absl::Status AddOthers(const ClassImport& import, const std::optional<Roster>& roster) {
+    v1::GetGradebookRequest wanted;
+    wanted.set_assignment_id(request_.assignment_id());
+    ASSIGN_OR_RETURN(const auto book, ReadGradebook(parts_, call_, wanted));
+    for (const std::string& name : import.Others(roster.value_or(Roster()), book))
+      reply_.add_others(name);
+    return absl::OkStatus();
+  }
+
+  absl::Status HandInFor(const ClassImport& import, const Student& student,
+                         const MessageSink& say) {
+    if (call_.cancelled() || call_.draining())
+      return absl::UnavailableError("the call was stopped");
+    ASSIGN_OR_RETURN(v1::CreateSubmissionRequest hand_in, import.RequestFor(student, say));
+    hand_in.set_assignment_id(request_.assignment_id());
+    hand_in.set_worker(request_.worker());
+    hand_in.set_find_failing_board(request_.find_failing_board());
+    ASSIGN_OR_RETURN(const auto taken, CreateSubmission(parts_, call_, hand_in));
+    v1::ImportSubmissionsResponse::Entry& entry = *reply_.add_entries();
+    entry.set_student(taken.submission().student());
+    entry.set_submission_id(taken.submission().id());
+    entry.set_replaces(!taken.unchanged() && !taken.submission().replaced_id().empty());
+    return absl::OkStatus();
+  }
+
+  const GradingParts& parts_;
+  Call& call_;
+  const v1::ImportSubmissionsRequest& request_;
+  const FileAccess access_;
+  std::optional<ReadAssignment> assignment_;
+  v1::ImportSubmissionsResponse reply_;
+};
+
+absl::StatusOr<v1::PutRosterResponse> PutRoster(const ApiParts& parts, Call& call,
+                                                const v1::PutRosterRequest& request) {
+  RETURN_IF_ERROR(Require(request.file().name().size() <= kMaxSubmittedNameBytes,
+                          "the file's name is too long"));
+  ASSIGN_OR_RETURN(std::string content,
+                   ContentOf(request.file(), parts.files.For(call), kMaxRosterBytes));
+  const v1::File file = MakeFile(request.file().name(), std::move(content));
+  ASSIGN_OR_RETURN(const Roster roster, ReadRoster(file, {}));
+  RETURN_IF_ERROR(store::Rosters(parts.grading.batches).Put(call.owner(), file));
+  v1::PutRosterResponse reply;
+  reply.set_site(roster.site);
+  reply.set_student_count(static_cast<int>(roster.people.size()));
+  return reply;
+}
+
+}  // namespace
+
+void AddCourseFiles(Service& grading_service, const ApiParts& parts) {
+  auto& methods = grading_service.methods;
+  methods["PutAssignment"] =
+      Unary<v1::PutAssignmentRequest, v1::PutAssignmentResponse>(std::bind_front(PutFiles, parts));
+  methods["PutRoster"] =
+      Unary<v1::PutRosterRequest, v1::PutRosterResponse>(std::bind_front(PutRoster, parts));
+  methods["CreateSubmission"] = Unary<v1::CreateSubmissionRequest, v1::CreateSubmissionResponse>(
+      [parts](Call& call, const v1::CreateSubmissionRequest& request) {
+        return HandIn(parts.grading, parts.files.For(call, "", request.assignment_id()), call,
+                      request);
+      });
+  methods["ImportSubmissions"] = Unary<v1::ImportSubmissionsRequest, v1::ImportSubmissionsResponse>(
+      [parts](Call& call, const v1::ImportSubmissionsRequest& request) {
+        Importer importer(parts, call, request);
+        return WithNotes<v1::ImportSubmissionsResponse>(std::bind_front(&Importer::Run, &importer));
+      });
+}
+
+}  // namespace blizzard::service

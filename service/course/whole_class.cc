@@ -1,0 +1,42 @@
+#include "service/course/whole_class.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "proto/files/file_name.h"
+#include "proto/limits.h"
+#include "proto/support/status_macros.h"
+#include "service/grading/marks_service.h"
+#include "service/store/rosters.h"
+
+namespace blizzard::service {
+
+absl::StatusOr<v1::GetGradebookResponse> ReadGradebook(const GradingParts& parts, Call& call,
+                                                       v1::GetGradebookRequest request) {
+  ASSIGN_OR_RETURN(auto book, GetGradebook(parts, call, request));
+  while (!book.next_page_token().empty()) {
+    request.set_page_token(book.next_page_token());
+    ASSIGN_OR_RETURN(const auto page, GetGradebook(parts, call, request));
+    book.mutable_rows()->MergeFrom(page.rows());
+    book.set_next_page_token(page.next_page_token());
+  }
+  std::sort(
+      book.mutable_rows()->pointer_begin(), book.mutable_rows()->pointer_end(),
+      [](const auto* a, const auto* b) { return NaturallyBefore(a->student(), b->student()); });
+  return book;
+}
+
+absl::StatusOr<Roster> ReadRoster(const v1::File& file, const FileAccess& access) {
+  ASSIGN_OR_RETURN(std::string bytes, ContentOf(file, access, kMaxRosterBytes));
+  return Roster::Read(file.name(), std::move(bytes));
+}
+
+absl::StatusOr<std::optional<Roster>> StoredRoster(const GradingParts& parts, const Call& call) {
+  ASSIGN_OR_RETURN(const std::optional<v1::File> file,
+                   store::Rosters(parts.batches).Get(call.owner()));
+  if (!file) return std::nullopt;
+  return ReadRoster(*file, {});
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,131 @@
+#include "service/files/sent_files.h"
+
+#include <absl/strings/str_cat.h>
+#include <google/protobuf/util/delimited_message_util.h>
+
+#include <cstdint>
+#include <utility>
+
+#include "engine/text/utf8.h"
+#include "proto/files/file_name.h"
+#include "proto/limits.h"
+#include "proto/support/status_macros.h"
+
+namespace blizzard::service {
+namespace {
+
+// More than a shell can pass to a program.
+constexpr size_t kMaxArgumentBytes = size_t{16} << 20;
+
+absl::Status ReadContent(const v1::File& file, const FileAccess& access,
+                         const FileAccess::Take& take) {
+  if (file.digest().empty()) return take(file.content());
+  if (!file.content().empty() || !access.read_upload)
+    return absl::InvalidArgumentError("the file " + Quoted(file.name()) + " may not have a digest");
+  return access.read_upload(file.digest(), take);
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> ContentOf(const v1::File& file, const FileAccess& access,
+                                      size_t max_bytes) {
+  std::string content;
+  RETURN_IF_ERROR(ReadContent(file, access, [&](std::string_view bytes) {
+    if (content.size() + bytes.size() > max_bytes)
+      return absl::InvalidArgumentError(
+          absl::StrCat(file.name(), ": it is over ", max_bytes >> 20, " MiB"));
+    content += bytes;
+    return absl::OkStatus();
+  }));
+  return content;
+}
+
+absl::StatusOr<SentFiles> SentFiles::From(const Files& files, const FileAccess& access) {
+  if (files.empty()) return absl::InvalidArgumentError("the request has no files");
+  SentFiles sent;
+  RETURN_IF_ERROR(sent.Add(files, access));
+  return sent;
+}
+
+SentFiles SentFiles::OnDisk(std::vector<std::string> paths,
+                            const std::optional<std::string>& reserved) {
+  SentFiles files;
+  files.sent_.reset();
+  files.is_snapshot_ = true;
+  files.paths_ = std::move(paths);
+  if (reserved) files.reserved_ = {*reserved};
+  return files;
+}
+
+absl::Status SentFiles::Add(const Files& files, const FileAccess& access) {
+  for (const v1::File& file : files) {
+    if (file.is_snapshot() != is_snapshot_ && (is_snapshot_ || !paths_.empty()))
+      return absl::InvalidArgumentError("only some of the files are pieces of a snapshot");
+    is_snapshot_ = file.is_snapshot();
+    RETURN_IF_ERROR(is_snapshot_ ? AddPiece(file, access) : AddFile(file, access));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SentFiles::AddFile(const v1::File& file, const FileAccess& access) {
+  const std::string path = '/' + file.name();
+  RETURN_IF_ERROR(CheckFileName(file.name(), /*is_repeated=*/sent_->KindAt(path).has_value()));
+  RETURN_IF_ERROR(sent_->Add(path, SpooledTree::Kind::kFile, ""));
+  paths_.push_back(file.name());
+  return ReadContent(file, access, std::bind_front(&SpooledTree::Append, sent_.get()));
+}
+
+absl::Status SentFiles::AddPiece(const v1::File& piece, const FileAccess& access) {
+  ASSIGN_OR_RETURN(
+      const std::string uploaded,
+      piece.digest().empty() ? std::string() : ContentOf(piece, access, kMaxSnapshotPieceBytes));
+  const std::string& bytes = piece.digest().empty() ? piece.content() : uploaded;
+  google::protobuf::io::CodedInputStream stream(reinterpret_cast<const uint8_t*>(bytes.data()),
+                                                static_cast<int>(bytes.size()));
+  for (v1::DiskEntry entry; stream.CurrentPosition() < std::ssize(bytes); entry.Clear()) {
+    if (!google::protobuf::util::ParseDelimitedFromCodedStream(&entry, &stream, nullptr))
+      return absl::InvalidArgumentError("a piece of the snapshot is damaged");
+    RETURN_IF_ERROR(AddEntry(entry, access));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SentFiles::AddEntry(const v1::DiskEntry& entry, const FileAccess& access) {
+  using Kind = SpooledTree::Kind;
+  const std::string& path = entry.path();
+  if (entry.kind() == v1::DiskEntry::KIND_ARGUMENT ||
+      entry.kind() == v1::DiskEntry::KIND_RESERVED) {
+    (entry.kind() == v1::DiskEntry::KIND_ARGUMENT ? paths_ : reserved_).push_back(path);
+    path_bytes_ += sizeof(std::string) + path.size();
+    return path_bytes_ > kMaxArgumentBytes ? absl::InvalidArgumentError("there are too many paths")
+                                           : absl::OkStatus();
+  }
+  if (!sent_ || (entry.kind() == v1::DiskEntry::KIND_NOT_SENT && !access.disk))
+    return absl::InvalidArgumentError("a server reads only the files that it is sent");
+  switch (entry.kind()) {
+    case v1::DiskEntry::KIND_UNSPECIFIED:
+      return sent_->Add(path, Kind::kFile, entry.data());
+    case v1::DiskEntry::KIND_MORE:
+      return sent_->Append(entry.data());
+    case v1::DiskEntry::KIND_LINK:
+      return sent_->Add(path, Kind::kSymbolicLink, entry.data());
+    case v1::DiskEntry::KIND_UNREADABLE_FILE:
+      return sent_->Add(path, Kind::kUnreadable, entry.data());
+    case v1::DiskEntry::KIND_NAME_ONLY:
+      return sent_->KindAt(path) ? absl::OkStatus()
+                                 : sent_->Add(path, Kind::kUnreadable, "it was not sent");
+    case v1::DiskEntry::KIND_WORKING_FOLDER:
+      sent_->set_working_folder(AsFolder(path));
+      [[fallthrough]];
+    case v1::DiskEntry::KIND_FOLDER:
+    case v1::DiskEntry::KIND_UNREADABLE_FOLDER:
+      return sent_->AddFolder(path, entry.data());
+    case v1::DiskEntry::KIND_NOT_SENT:
+      sent_.reset();
+      return absl::OkStatus();
+    default:
+      return absl::InvalidArgumentError("an entry of the snapshot is of an unknown kind");
+  }
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,51 @@
+#include "service/files/spool.h"
+
+#include <fcntl.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+namespace blizzard::service {
+
+absl::Status Spool::Append(std::string_view bytes) {
+  constexpr size_t kMostInMemory = 2 << 20;
+  // The database may be on the same disk.
+  constexpr uint64_t kLeaveFree = 256 << 20;
+
+  if (tail_.size() + bytes.size() <= kMostInMemory) {
+    tail_ += bytes;
+    return absl::OkStatus();
+  }
+  const char* const variable = std::getenv("TMPDIR");
+  const std::string folder = variable != nullptr && *variable != '\0' ? variable : "/tmp";
+  if (!file_) {
+    std::string path = folder + "/blizzard-XXXXXX";
+    if (file_.emplace(mkostemp(path.data(), O_CLOEXEC)).ok()) unlink(path.c_str());
+  }
+  struct statvfs disk = {};
+  bool written = file_->ok() && fstatvfs(file_->get(), &disk) == 0;
+  if (written &&
+      disk.f_bavail * disk.f_frsize < std::min(kLeaveFree, disk.f_blocks * disk.f_frsize / 4)) {
+    written = false;
+    errno = ENOSPC;
+  }
+  if (!written || !WriteAll(file_->get(), tail_) || !WriteAll(file_->get(), bytes)) {
+    return absl::ResourceExhaustedError("there is no room for the files in the temporary folder " +
+                                        folder + ": " + std::generic_category().message(errno));
+  }
+  in_file_ += std::ssize(tail_) + std::ssize(bytes);
+  tail_.clear();
+  return absl::OkStatus();
+}
+
+ssize_t Spool::Read(int64_t offset, std::span<char> into) const {
+  if (offset < in_file_)
+    return TEMP_FAILURE_RETRY(pread(file_->get(), into.data(), into.size(), offset));
+  return static_cast<ssize_t>(tail_.copy(into.data(), into.size(), offset - in_file_));
+}
+
+}  // namespace blizzard::service

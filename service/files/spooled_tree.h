@@ -1,0 +1,85 @@
+#ifndef BLIZZARD_SERVICE_FILES_SPOOLED_TREE_H_
+#define BLIZZARD_SERVICE_FILES_SPOOLED_TREE_H_
+
+#include <absl/status/statusor.h>
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "proto/hand_in.h"
+#include "service/files/spool.h"
+#include "service/files/text_file.h"
+#include "service/files/tree.h"
+
+namespace blizzard::service {
+
+// A tree that is built an entry at a time, from a request or an archive. Nothing is created under
+// its own name, and no link leads out of it.
+//
+// The methods that add give INVALID_ARGUMENT past the limits of one tree, and RESOURCE_EXHAUSTED if
+// the process has no room just now.
+class SpooledTree final : public Tree {
+ public:
+  enum class Kind : uint8_t { kFile, kUnreadable, kSymbolicLink, kHardLink };
+
+  // An archive's files are read as if they were in the folder `archive_top`.
+  explicit SpooledTree(std::string archive_top = "") : top_(std::move(archive_top)) {}
+  SpooledTree(const SpooledTree&) = delete;
+  SpooledTree& operator=(const SpooledTree&) = delete;
+  ~SpooledTree() override;
+
+  // Paths here start with a slash, and go through no link. The folders above them are implied.
+  //
+  // `data` is a file's first bytes, why it cannot be read, or where a link leads. It replaces any
+  // entry of that path.
+  absl::Status Add(std::string_view path, Kind kind, std::string_view data);
+  // More of the entry that was added last.
+  absl::Status Append(std::string_view data);
+  absl::Status AddFolder(std::string_view path, std::string_view error = "");
+  std::optional<Kind> KindAt(std::string_view path) const;
+
+  void set_working_folder(std::string path) { working_folder_ = std::move(path); }
+
+  std::string List(const std::string& folder,
+                   const std::function<void(std::string_view)>& add) const override;
+  std::string RealPath(const std::string& path) const override;
+  bool IsLink(const std::string& path) const override;
+  bool IsArchive() const override { return !top_.empty(); }
+  std::unique_ptr<TextFile> Open(const std::string& path) const override;
+
+ private:
+  struct Entry {
+    Kind kind = Kind::kUnreadable;
+    int64_t offset = 0;  // Of its data, in the spool.
+    int64_t size = 0;
+  };
+
+  struct Listing {
+    std::map<std::string, Entry, std::less<>> entries;  // A folder's name ends in a slash.
+    std::string error;
+    mutable int times_listed = 0;
+  };
+
+  absl::StatusOr<Listing*> MakeFolder(std::string_view path);
+  absl::Status Charge(size_t bytes) const;
+  const Entry* Find(std::string_view path) const;
+  std::string Data(const Entry& entry) const;
+  std::string Resolve(const std::string& path, bool follow_last) const;
+
+  const std::string top_;
+  std::string working_folder_ = "/";
+  std::map<std::string, Listing, std::less<>> folders_ = {{"/", {}}};
+  Entry* last_ = nullptr;
+  Spool spool_;
+  mutable size_t charged_ = 0;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_FILES_SPOOLED_TREE_H_

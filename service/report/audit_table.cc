@@ -1,0 +1,100 @@
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+
+#include <string>
+#include <vector>
+
+#include "engine/text/counted.h"
+#include "proto/print/columns.h"
+#include "proto/print/words.h"
+#include "service/analysis/audit.h"
+#include "service/analysis/jury.h"
+#include "service/judge/wording.h"
+
+namespace blizzard::service {
+namespace {
+
+void EndSection(Columns& columns, std::string& out) {
+  if (columns.waiting() <= 1) return;
+  columns.Write(out);
+  out += '\n';
+}
+
+// Returns "12 of 21".
+std::string AddGoals(const Audit& audit, bool mistakes, bool all, bool colour, std::string& out) {
+  Columns columns("lll", colour);
+  const char* const title = mistakes ? "MISTAKE THAT WOULD PASS" : "NOT REACHED";
+  const char* const title_for_all = mistakes ? "MISTAKE" : "LIMIT OR EVENT";
+  columns.AddHeader(all ? std::vector<std::string>{title_for_all, "FIRST CASE", "MEANING"}
+                        : std::vector<std::string>{title, "MEANING"});
+  int met = 0;
+  int total = 0;
+  for (const Goal& goal : audit.goals) {
+    if ((goal.mistake != nullptr) != mistakes) continue;
+    ++total;
+    met += goal.met_by ? 1 : 0;
+    const Columns::Cell name = {goal.name, goal.met_by ? Colour::kGreen : Colour::kRed};
+    if (all) {
+      columns.Add({name, {goal.met_by.value_or("-")}, {goal.meaning}});
+    } else if (!goal.met_by) {
+      columns.Add({name, {goal.meaning}});
+    }
+  }
+  EndSection(columns, out);
+  return absl::StrCat(met, " of ", total);
+}
+
+void AddSolutions(const JuryReport& jury, bool colour, std::string& out) {
+  Columns columns("llrl", colour);
+  columns.AddHeader({"SOLUTION", "ITS VERDICT", "SLOWEST", "DETAIL"});
+  for (const auto& [name, expected, earned, detail, cpu_seconds] : jury.solutions) {
+    const Columns::Cell outcome = !earned   ? Columns::Cell{"not run", Colour::kYellow}
+                                  : *earned ? Columns::Cell{"earned", Colour::kGreen}
+                                            : Columns::Cell{"not earned", Colour::kRed};
+    columns.Add({{name}, outcome, {earned ? TimeText(cpu_seconds) : "-"}, {detail}});
+  }
+  EndSection(columns, out);
+  if (!jury.suggested_seconds) return;
+  absl::StrAppend(&out, "Suggested time limit: ", *jury.suggested_seconds,
+                  " s, which is twice the slowest accepted run, rounded up.\n");
+}
+
+}  // namespace
+
+std::string AuditTable(const Audit& audit, bool all, bool colour) {
+  std::string out;
+  Columns faults("lll", colour);
+  faults.AddHeader({"CASE", "FAULT", "DETAIL"});
+  for (const auto& [name, kind, code, detail] : audit.faults) {
+    faults.Add({{name}, {kind, Colour::kRed}, {detail}});
+  }
+  EndSection(faults, out);
+  const std::string reached = AddGoals(audit, /*mistakes=*/false, all, colour, out);
+  const std::string caught = AddGoals(audit, /*mistakes=*/true, all, colour, out);
+  Columns filled("ll", colour);
+  filled.AddHeader({"WRITTEN", "CLOSES"});
+  for (const auto& [file, closes] : audit.filled)
+    filled.Add({{file}, {absl::StrJoin(closes, ", ")}});
+  EndSection(filled, out);
+  AddSolutions(audit.jury, colour, out);
+  if (const auto& [answer, points, most] = audit.best_constant; most > 0) {
+    absl::StrAppendFormat(&out, "The best constant, %d, earns %s of %s points (%.0f%%).\n", answer,
+                          PointsText(points), PointsText(most), 100 * points / most);
+  }
+
+  const std::string sentence = absl::StrFormat(
+      "%s, %d legal%s: %s; %s limits and events reached; %s known "
+      "mistakes caught",
+      Counted(audit.cases, "case"), audit.legal,
+      audit.nothing_to_compare > 0
+          ? absl::StrCat(", ", audit.nothing_to_compare, " with nothing to compare")
+          : "",
+      Counted(std::ssize(audit.faults), "fault"), reached, caught);
+  return out + faults.Painted({sentence, audit.sound() ? Colour::kGreen : Colour::kRed}) + '\n' +
+         (audit.filled.empty()
+              ? ""
+              : "That is the set as it was given. Audit again to count the new cases too.\n");
+}
+
+}  // namespace blizzard::service

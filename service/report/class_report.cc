@@ -1,0 +1,192 @@
+#include "service/report/class_report.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <utility>
+
+#include "blizzard/v1/file.pb.h"
+#include "engine/text/counted.h"
+#include "proto/hand_in.h"
+#include "proto/limits.h"
+#include "proto/print/words.h"
+#include "proto/support/status_macros.h"
+#include "service/marks/points.h"
+#include "service/report/tables.h"
+#include "service/web/saved_pages.h"
+
+namespace blizzard::service {
+namespace {
+
+// Whether the student has passed less than this percentage of the tests, or has had it decided so.
+bool IsUnder(int percent, const v1::Submission& row) {
+  if (row.overridden())
+    return marks::CompareShares(row.points(), row.max_points(), percent, 100) < 0;
+  if (row.state() == v1::Submission::STATE_MISSING) return percent > 0;
+  return 100 * marks::PassedCount(row) < percent * row.verdicts_size();
+}
+
+// A student's name as that of a visible file in one folder.
+std::string PageStem(const std::string& student) {
+  constexpr size_t kMaxStemBytes = 200;
+  std::string stem(Utf8Prefix(Printable(student), kMaxStemBytes));
+  std::ranges::replace_if(stem, [](char c) { return c == '/' || c == '\\'; }, '_');
+  if (stem.starts_with('.')) stem[0] = '_';
+  return stem;
+}
+
+std::unique_ptr<GradebookFormat> MakeGradebookFormat(const Sheet& sheet, bool colour,
+                                                     const std::string& name, bool is_file) {
+  if (name == "json" || name == "jsonl") return GradebookAsJson(/*lines=*/name == "jsonl");
+  if (name == "csv") return GradebookAsCsv();
+  if (name == "junit") return GradebookAsJunit();
+  if (name == "html") return GradebookAsHtml();
+  return name == "table" ? GradebookTable(colour && !is_file) : GradebookInSheet(sheet);
+}
+
+}  // namespace
+
+std::string UploadFormatOf(const v1::ExportGradebookRequest& request) {
+  for (const char* site : {"canvas", "moodle"}) {
+    if (request.format() == site || std::ranges::count(request.options().file_formats(), site) > 0)
+      return site;
+  }
+  return "";
+}
+
+ClassReport::ClassReport(const v1::ExportGradebookRequest& request, const Sheet& sheet,
+                         const ReportSink& sink)
+    : request_(request),
+      writer_(request.format(), request.options(),
+              std::bind_front(MakeGradebookFormat, sheet, request.options().colour()), sink) {}
+
+absl::StatusOr<ClassReport> ClassReport::Open(const v1::ExportGradebookRequest& request,
+                                              std::optional<Roster> roster,
+                                              const ReportSink& sink) {
+  Sheet sheet;
+  std::optional<Roster::MarkColumn> column;
+  if (const std::string site = UploadFormatOf(request); !site.empty()) {
+    if (!roster || roster->site != site) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "--format ", site, " needs --roster with ",
+          site == "canvas"
+              ? "the gradebook that Canvas exports, which has the columns Student and ID"
+              : "the assignment's grading worksheet from Moodle"));
+    }
+    ASSIGN_OR_RETURN(column,
+                     roster->FindMarkColumn(
+                         request.column().empty() ? std::nullopt : std::optional(request.column()),
+                         request.has_title() ? request.title() : request.assignment_id()));
+    sheet = {roster->rows, column->index, column->decimal_comma, roster->byte_order_mark};
+  } else if (!request.column().empty()) {
+    return absl::InvalidArgumentError("--column needs --format canvas or moodle");
+  }
+  ClassReport report(request, sheet, sink);
+  if (column) report.Say("the marks go in the column " + sheet.rows[0][sheet.mark_column]);
+  report.roster_ = std::move(roster);
+  report.column_ = column;
+  return report;
+}
+
+absl::Status ClassReport::Begin(const v1::GetGradebookResponse& book) {
+  if (roster_) {
+    ASSIGN_OR_RETURN(class_list_, ClassList::Match(*roster_, EveryoneIn(book)));
+  }
+  summary_ = book.summary();
+  summary_.set_review_count(0);  // The roster may give more rows a review.
+  const v1::Assignment& assignment = book.assignment();
+  writer_.Write([&](GradebookFormat& format, std::string& /*text*/) { format.Begin(assignment); });
+  if (column_ && column_->max_points.value_or(assignment.max_points()) != assignment.max_points()) {
+    Say(absl::StrCat("warning: the course site marks this out of ", column_->max_points.value_or(0),
+                     ", but the tests are worth ", assignment.max_points(),
+                     " points; groups in assignment.yaml set the points"));
+  }
+  return absl::OkStatus();
+}
+
+void ClassReport::AddFiles(const Mark& mark, const v1::GetFeedbackResponse* feedback) {
+  const std::string& student = mark.submission.student();
+  const std::string stem = PageStem(student);
+  std::string name = stem;
+  // Some file systems ignore case, and one student must never get another's page.
+  for (int number = 2; !file_names_.insert(absl::AsciiStrToLower(name)).second; ++number)
+    name = absl::StrCat(stem, "~", number);
+  if (feedback != nullptr) {
+    if (name != student) Say("the page of " + student + " is " + name + ".html");
+    *writer_.part().add_files() = MakeFile(name + ".html", FeedbackPage(*feedback));
+  }
+  if (!request_.sources()) return;
+  for (const v1::File& file : mark.files)
+    *writer_.part().add_files() = MakeFile(name + '/' + file.name(), file.content());
+}
+
+// Leaves to a person the cell of a row that is not settled, or of a student who is excused.
+void ClassReport::ChooseCells(Mark& mark) {
+  const v1::Submission& row = mark.submission;
+  const bool is_provisional = (row.regrade_failed() || IsWaiting(row)) && !row.overridden();
+  if (!HasMark(row) || row.has_review() || is_provisional) mark.roster_rows.clear();
+  std::erase_if(mark.roster_rows, [&](size_t place) {
+    const std::string& cell = roster_->rows[place][column_->index];
+    const bool excused = absl::EqualsIgnoreCase(cell, "EX");
+    const std::string points = PointsText(row.points());
+    if (excused) {
+      Say(row.student() + " is excused on the site, and stays so");
+    } else if (const auto before = NumberIn(cell); before && PointsText(*before) != points) {
+      Say(absl::StrCat(row.student(), " has ", cell, " on the site, which becomes ", points));
+    }
+    return excused;
+  });
+}
+
+void ClassReport::WarnAbout(const v1::Submission& row) {
+  if (row.overridden()) return;
+  if (row.state() == v1::Submission::STATE_FAILED) {
+    Say("could not grade " + row.student() + ": " + row.note());
+  } else if (row.regrade_failed()) {
+    Say("could not finish grading " + row.student() +
+        ", who keeps the earlier marks: " + row.note());
+  } else if (request_.format() != "table") {
+    if (row.has_review()) Say("review " + row.student() + ": " + row.review().message());
+    if (!row.latest_id().empty() && !row.note().empty())
+      Say(row.student() + " keeps submission " + row.id() + ": " + row.note());
+  }
+}
+
+absl::Status ClassReport::Add(Mark mark, const v1::GetFeedbackResponse* feedback) {
+  if (feedback != nullptr || !mark.files.empty()) AddFiles(mark, feedback);
+  if (class_list_) class_list_->Place(mark);
+  if (column_) ChooseCells(mark);
+  const v1::Submission& row = mark.submission;
+  if (IsUnder(request_.fail_under(), row)) ++students_under_;
+  if (row.has_review()) summary_.set_review_count(summary_.review_count() + 1);
+  WarnAbout(row);
+  writer_.Write([&mark](GradebookFormat& format, std::string& text) { format.Add(mark, text); });
+  if (writer_.part().ByteSizeLong() < kPageOfEntriesBytes / 4) return absl::OkStatus();
+  v1::ClassSummary so_far = summary_;
+  so_far.set_complete(false);
+  return writer_.Send(so_far);
+}
+
+absl::Status ClassReport::Finish() {
+  if (class_list_) {
+    for (const v1::Submission& row : class_list_->missing()) {
+      RETURN_IF_ERROR(Add({row}, nullptr));
+      summary_.set_student_count(summary_.student_count() + 1);
+    }
+  }
+  for (const auto& count : summary_.differing_toolchains()) {
+    Say(absl::StrCat("warning: the toolchains for ", count.language(), " differ: ",
+                     Counted(count.students(), "student"), " had ", count.toolchain()));
+  }
+  if (!summary_.complete()) return writer_.Finish(summary_, v1::OUTCOME_UNFINISHED);
+  if (students_under_ == 0) return writer_.Finish(summary_, v1::OUTCOME_PASSED);
+  Say(absl::StrCat(Counted(students_under_, "student"), " passed under ", request_.fail_under(),
+                   "% of the tests"));
+  return writer_.Finish(summary_, v1::OUTCOME_FAILED);
+}
+
+}  // namespace blizzard::service

@@ -1,0 +1,67 @@
+#ifndef BLIZZARD_SERVICE_REPORT_CLASS_REPORT_H_
+#define BLIZZARD_SERVICE_REPORT_CLASS_REPORT_H_
+
+#include <absl/status/statusor.h>
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "blizzard/v1/grading_service.pb.h"
+#include "engine/text/utf8.h"
+#include "proto/report.h"
+#include "service/course/class_list.h"
+#include "service/course/roster.h"
+#include "service/grading/gradebook.h"
+#include "service/report/format.h"
+#include "service/report/report_writer.h"
+
+namespace blizzard::service {
+
+// "canvas" or "moodle" if the request asks for that site's upload, and otherwise empty.
+std::string UploadFormatOf(const v1::ExportGradebookRequest& request);
+
+// A report on a class: its gradebook, a course site's upload, feedback pages and sources.
+class ClassReport {
+ public:
+  // Checks the formats against the roster. `request` and `sink` must outlive the report.
+  static absl::StatusOr<ClassReport> Open(const v1::ExportGradebookRequest& request,
+                                          std::optional<Roster> roster, const ReportSink& sink);
+
+  // What each row's Mark must have.
+  bool ShowsCases() const { return writer_.Any(&GradebookFormat::ShowsCases); }
+  bool ShowsFiles() const {
+    return request_.sources() || writer_.Any(&GradebookFormat::ShowsFiles);
+  }
+
+  // Comes first. INVALID_ARGUMENT if the roster is another class's.
+  absl::Status Begin(const v1::GetGradebookResponse& book);
+
+  // `feedback` may be null.
+  absl::Status Add(Mark mark, const v1::GetFeedbackResponse* feedback);
+
+  // Adds those on the roster who handed in nothing.
+  absl::Status Finish();
+
+ private:
+  ClassReport(const v1::ExportGradebookRequest& request, const Sheet& sheet,
+              const ReportSink& sink);
+
+  void Say(const std::string& note) { writer_.part().add_notes(EscapeNonUtf8(note)); }
+  void AddFiles(const Mark& mark, const v1::GetFeedbackResponse* feedback);
+  void ChooseCells(Mark& mark);
+  void WarnAbout(const v1::Submission& row);
+
+  const v1::ExportGradebookRequest& request_;
+  ReportWriter<GradebookFormat> writer_;
+  std::optional<Roster> roster_;
+  std::optional<Roster::MarkColumn> column_;  // Set if the roster is written back.
+  std::optional<ClassList> class_list_;
+  v1::ClassSummary summary_;
+  std::set<std::string> file_names_;
+  int students_under_ = 0;
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_REPORT_CLASS_REPORT_H_
