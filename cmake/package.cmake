@@ -37,6 +37,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
   "bubblewrap (>= 0.8)"     # The worker does not start without its sandbox.
   "libsqlite3-0 (>= 3.35)"  # For RETURNING, which no symbol shows.
+  "tzdata"                  # A client names its time zone to the server.
   "procps"                  # The server's unit reloads with its kill.
   # For the units' accounts. systemd provides the second; a container gets the small first one.
   "systemd-standalone-sysusers | systemd-sysusers")

@@ -1,4 +1,4 @@
-"""Makes an assignment of a folder's X.in files, hands in programs, and prints their marks.
+"""Makes an assignment of a folder's tests, hands in programs, and prints their marks.
 
 Usage: grade_class.py HOST:PORT ASSIGNMENT_ID FOLDER PROGRAM...
 
@@ -19,9 +19,9 @@ def main(address: str, assignment: str, folder: str, *programs: str) -> None:
     grading = grading_service_pb2_grpc.GradingServiceStub(channel)
     batches = batch_service_pb2_grpc.BatchServiceStub(channel)
 
-    tests = [case_pb2.Case(name=path.stem, text=path.read_text(encoding="utf-8"))
-             for path in sorted(Path(folder).glob("*.in"))]
-    grading.PutAssignment(api.PutAssignmentRequest(assignment_id=assignment, tests=tests))
+    tests = [api.File(name=path.relative_to(folder).as_posix(), content=path.read_bytes())
+             for path in Path(folder).rglob("*") if path.is_file()]
+    grading.PutAssignment(api.PutAssignmentRequest(assignment_id=assignment, files=tests))
     for path in map(Path, programs):
         grading.CreateSubmission(api.CreateSubmissionRequest(
             assignment_id=assignment, student=path.stem, unless_unchanged=True,

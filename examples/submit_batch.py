@@ -1,40 +1,51 @@
-"""Submits each X.in of a folder as one batch, and prints the results as they arrive.
+"""Submits the files of a folder as one batch, and prints the results as they arrive.
 
 Usage: submit_batch.py HOST:PORT BATCH_ID FOLDER
 
 docs/api.md shows how to generate the stubs that this imports.
 """
 
+import hashlib
+import io
 import sys
+import zipfile
 from pathlib import Path
 
 import grpc
 from blizzard.v1 import batch_service_pb2 as batches
-from blizzard.v1 import batch_service_pb2_grpc, case_pb2
+from blizzard.v1 import (batch_service_pb2_grpc, case_pb2, file_pb2, file_service_pb2,
+                         file_service_pb2_grpc)
 
-CHUNK = 500  # Cases of the contest's largest size still stay under 4 MiB a message.
+PIECE_BYTES = 1 << 20
 
 
-def read_case(path: Path) -> case_pb2.Case:
-    case = case_pb2.Case(name=path.stem, text=path.read_text(encoding="utf-8"))
-    answer = path.with_suffix(".ans")
-    if answer.exists():
-        case.expected_score = int(answer.read_text(encoding="utf-8"))
-    return case
+def zipped(folder: Path) -> bytes:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as tests:
+        for path in sorted(folder.rglob("*")):
+            tests.write(path, path.relative_to(folder))
+    return archive.getvalue()
+
+
+def upload(channel: grpc.Channel, name: str, content: bytes) -> file_pb2.File:
+    """The first call only asks how much the server has, so an upload that was cut off resumes."""
+    service = file_service_pb2_grpc.FileServiceStub(channel)
+    digest = hashlib.sha256(content).hexdigest()
+    request = file_service_pb2.UploadFileRequest(digest=digest, size=len(content))
+    while (stored := service.UploadFile(request).stored_size) < len(content):
+        request.offset, request.data = stored, content[stored:stored + PIECE_BYTES]
+    return file_pb2.File(name=name, digest=digest)
 
 
 def main(address: str, batch_id: str, folder: str) -> None:
-    paths = sorted(Path(folder).glob("*.in"))
     with grpc.insecure_channel(address) as channel:
         service = batch_service_pb2_grpc.BatchServiceStub(channel)
 
-        # With a batch id, running this again after a failure stores nothing twice.
-        for first in range(0, len(paths), CHUNK):
-            service.SubmitCases(batches.SubmitCasesRequest(
-                batch_id=batch_id,
-                first_index=first,
-                cases=[read_case(path) for path in paths[first:first + CHUNK]],
-                keep_open=first + CHUNK < len(paths)))
+        # The server finds the tests. With a batch id, running this again stores nothing twice.
+        request = batches.SubmitCasesRequest(
+            batch_id=batch_id, files=[upload(channel, "tests.zip", zipped(Path(folder)))])
+        while (submitted := service.SubmitCases(request)).HasField("next_index"):
+            request.first_index = submitted.next_index
 
         for reply in service.WatchBatch(batches.WatchBatchRequest(batch_id=batch_id)):
             for result in reply.results:

@@ -13,6 +13,8 @@ from programs import SAMPLE, TIMEOUT, generate_stubs
 
 Code = grpc.StatusCode
 
+STREAMED_FORMS = {"StreamBatchReport": "ExportBatch", "StreamGradebookReport": "ExportGradebook"}
+
 
 @functools.cache
 def stubs_folder():
@@ -40,7 +42,8 @@ class Api:
 
     def __getattr__(self, method):
         for name in ("batch", "file", "grading", "judge", "worker"):
-            request = getattr(module(f"{name}_service_pb2"), method + "Request", None)
+            kind = STREAMED_FORMS.get(method, method)
+            request = getattr(module(f"{name}_service_pb2"), kind + "Request", None)
             if request:
                 stub = getattr(module(f"{name}_service_pb2_grpc"), f"{name.title()}ServiceStub")
                 call = getattr(stub(self.channel), method)
@@ -53,7 +56,7 @@ class Api:
         """The code and the message of a call that must fail."""
         try:
             reply = getattr(self, method)(**fields)
-            reply = list(reply) if method.startswith("Watch") else reply
+            reply = list(reply) if method.startswith(("Watch", "Stream")) else reply
         except grpc.RpcError as error:
             return error.code(), error.details()
         raise AssertionError(f"{method} gave {reply}")

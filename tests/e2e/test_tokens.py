@@ -51,7 +51,7 @@ def call(server, method, metadata, request=b""):
 
 def test_every_call_but_health_needs_a_known_token(guarded):
     server = guarded()
-    assert len(METHODS) == 39
+    assert len(METHODS) == 48
     for method in METHODS + REFLECTION:
         for metadata in ([], bearer("wrong"), bearer(ALGO[:-1]), bearer(ALGO + "0"), bearer("algo"),
                          [("authorization", ALGO)], [("authorization", f"Basic  {ALGO}")]):
@@ -70,15 +70,18 @@ def test_to_another_owner_a_batch_does_not_exist(guarded, schema, request, kind)
     server = guarded("--db", request.getfixturevalue("postgres") if kind == "postgres" else "db")
 
     def ask(token, name, **fields):
-        message = getattr(schema, name + "Request")(**fields).SerializeToString()
+        kind = "ExportBatch" if name == "StreamBatchReport" else name
+        message = getattr(schema, kind + "Request")(**fields).SerializeToString()
         return call(server, f"/blizzard.v1.BatchService/{name}", bearer(token), message)
 
     def try_everything():
         about = {"GetBatch": {}, "GetCaseResult": {"index": 0}, "ListCaseResults": {},
                  "WatchBatch": {}, "DiagnoseBatch": {}, "CancelBatch": {}, "DeleteBatch": {},
+                 "ExportBatch": {"format": "csv"}, "StreamBatchReport": {"format": "csv"},
                  "SubmitCases": {"first_index": 1, "cases": [{"text": SAMPLE}]}}
         answers = {name: ask(DATABASES, name, batch_id="b", **about[name]) for name in about}
-        return {**answers, "ListBatches": ask(DATABASES, "ListBatches")}
+        compared = ask(DATABASES, "CompareBatches", old_batch_id="b", new_batch_id="b")
+        return {**answers, "ListBatches": ask(DATABASES, "ListBatches"), "CompareBatches": compared}
 
     before = try_everything()
     assert len(before) == sum("BatchService" in method for method in METHODS)
@@ -108,7 +111,7 @@ def test_each_role_may_make_only_its_own_calls(guarded):
     assert everything - allowed("a-reader") == work | {
         "SubmitCases", "CancelBatch", "DeleteBatch", "PutAssignment", "DeleteAssignment",
         "CreateSubmission", "CreateLinks", "RevokeLinks", "UpdateStudent", "Rejudge",
-        "FreeSpace"}
+        "FreeSpace", "ImportSubmissions", "PutRoster", "UploadFile"}
     assert server.events("call failed")[0]["code"] == "PERMISSION_DENIED"
 
 
@@ -122,7 +125,9 @@ def test_to_another_owner_an_assignment_and_its_jobs_do_not_exist(guarded, datab
              "CreateLinks": {"holders": [{"student": "kim"}]}, "RevokeLinks": {"all": True},
              "ExportGradebook": {"format": "csv"}, "GetStudent": {"student": "kim"},
              "UpdateStudent": {"student": "kim", "decision": {"points": 1}}, "Rejudge": {},
-             "ListEvents": {}, "FreeSpace": {"student": "kim"}}
+             "ListEvents": {}, "FreeSpace": {"student": "kim"},
+             "ImportSubmissions": {"files": [{"name": "kim.py"}]},
+             "StreamGradebookReport": {"format": "csv"}}
 
     def try_everything():
         return [list(stranger.ListAssignments().assignments),
@@ -131,7 +136,7 @@ def test_to_another_owner_an_assignment_and_its_jobs_do_not_exist(guarded, datab
                 *(stranger.refusal(name, assignment_id="w", **about[name]) for name in about)]
 
     before = try_everything()
-    assert len(before) + 2 == sum("GradingService" in method for method in METHODS)
+    assert len(before) + 3 == sum("GradingService" in method for method in METHODS)
     owner.put()
     submission = owner.hand_in("kim")
     wait_until(lambda: owner.now(submission).note)
