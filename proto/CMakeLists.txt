@@ -74,7 +74,6 @@ target_link_libraries(blizzard_schema
 add_library(blizzard_network STATIC
   rpc/address.cc
   rpc/credentials.cc
-  rpc/library_logs.cc
   rpc/process_setup.cc)
 target_link_libraries(blizzard_network PUBLIC blizzard_engine protobuf::libprotobuf gRPC::grpc++
                       PRIVATE OpenSSL::Crypto)
@@ -91,8 +90,7 @@ add_library(blizzard_connection STATIC
   rpc/batch_calls.cc
   rpc/channel.cc
   rpc/connection.cc
-  rpc/retry.cc
-  rpc/unreachable.cc)
+  rpc/retry.cc)
 target_link_libraries(blizzard_connection PUBLIC blizzard_network blizzard_schema blizzard_stubs
                       PRIVATE absl::random_random OpenSSL::SSL)
 optimize_lightly(blizzard_connection)

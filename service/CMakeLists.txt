@@ -51,8 +51,6 @@ add_library(blizzard_runner STATIC
   runner/cgroup.cc
   runner/command_solution.cc
   runner/interrupt.cc
-  runner/stack_trace_reader.cc
-  runner/precompiled_header.cc
   runner/process.cc
   runner/sandbox.cc
   runner/scratch_folder.cc
@@ -235,8 +233,7 @@ add_library(blizzard_rpc STATIC
   rpc/grpc_service.cc
   rpc/host.cc
   rpc/json_bridge.cc
-  rpc/request_parser.cc
-  rpc/student_calls.cc)
+  rpc/request_parser.cc)
 target_link_libraries(blizzard_rpc PUBLIC blizzard_network)
 
 add_library(blizzard_server STATIC
@@ -246,11 +243,11 @@ add_library(blizzard_server STATIC
   server/tokens.cc
   web/http_port.cc
   web/http_routes.cc)
+target_compile_definitions(blizzard_server PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(blizzard_server PUBLIC blizzard_backend blizzard_rpc PkgConfig::prometheus
                       PRIVATE blizzard_grpc_proto blizzard_postgres OpenSSL::Crypto PkgConfig::microhttpd)
 
-add_executable(blizzard-server server/flags.cc server/main.cc)
-target_compile_definitions(blizzard-server PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
+add_executable(blizzard-server server/main.cc)
 target_link_libraries(blizzard-server PRIVATE blizzard_flags blizzard_server)
 optimize_lightly(blizzard-server)
 
@@ -278,7 +275,7 @@ optimize_lightly(blizzard_local)
 # It is copied into problem packages and runs on other judges' machines, so it needs no shared
 # library beyond libc.
 include(${PROJECT_SOURCE_DIR}/cmake/icu_subset.cmake)
-add_executable(blizzard-check local/check/checks.cc local/check/main.cc local/check/protocols.cc)
+add_executable(blizzard-check local/check/checks.cc local/check/main.cc)
 target_compile_definitions(blizzard-check PRIVATE BLIZZARD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(blizzard-check PRIVATE blizzard_decoder blizzard_text_file blizzard_xml icu_subset)
 if(NOT BLIZZARD_SANITIZE)

@@ -32,6 +32,10 @@ absl::StatusOr<AddressList> LookUp(const std::string& address) {
   return AddressList(found, freeaddrinfo);
 }
 
+absl::Status CannotListen(const std::string& address, const std::string& why) {
+  return absl::UnavailableError(absl::StrCat("cannot listen on ", address, ": ", why));
+}
+
 // On failure, sets errno.
 Descriptor Bind(const addrinfo& address) {
   Descriptor bound(socket(address.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
@@ -92,26 +96,22 @@ absl::StatusOr<Listener> Listen(const std::string& address) {
         getsockname(bound.get(), reinterpret_cast<sockaddr*>(&own), &size) == 0)
       return Listener{std::move(bound), {ParseAddress(address)->host, ntohs(own.sin6_port)}};
   }
-  return absl::UnavailableError(
-      absl::StrCat("cannot listen on ", address, ": ", std::generic_category().message(errno)));
+  return CannotListen(address, std::generic_category().message(errno));
 }
 
 absl::Status CheckCanListen(const std::string& address, const std::string& flag) {
   ASSIGN_OR_RETURN(const AddressList found, LookUp(address));
-  const auto refuse = [&address](const std::string& why) {
-    return absl::UnavailableError(absl::StrCat("cannot listen on ", address, ": ", why));
-  };
   bool bound = false;
   int error = 0;
   for (const addrinfo* each = found.get(); each != nullptr; each = each->ai_next) {
     error = Bind(*each).ok() ? 0 : errno;
     if (error == EADDRINUSE) {
-      return refuse("the port is already in use; stop that program, or choose another with " +
-                    flag);
+      return CannotListen(
+          address, "the port is already in use; stop that program, or choose another with " + flag);
     }
     bound = bound || error == 0;
   }
-  return bound ? absl::OkStatus() : refuse(std::generic_category().message(error));
+  return bound ? absl::OkStatus() : CannotListen(address, std::generic_category().message(error));
 }
 
 }  // namespace blizzard

@@ -25,6 +25,10 @@ struct ChannelOptions {
 // connected yet.
 absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const ChannelOptions& options);
 
+// Why a channel has not connected, and what to do about it. gRPC gives its reasons only as text,
+// which changes between versions, so this connects to the servers itself and sees how far it gets.
+std::string WhyUnreachable(const ChannelOptions& options);
+
 }  // namespace blizzard
 
 #endif  // BLIZZARD_PROTO_RPC_CHANNEL_H_

@@ -6,8 +6,6 @@
 #include <absl/strings/str_split.h>
 #include <absl/time/clock.h>
 #include <absl/time/time.h>
-#include <grpcpp/channel.h>
-#include <grpcpp/client_context.h>
 
 #include <cstdlib>
 #include <vector>
@@ -15,7 +13,6 @@
 #include "proto/rpc/address.h"
 #include "proto/rpc/channel.h"
 #include "proto/rpc/credentials.h"
-#include "proto/rpc/unreachable.h"
 
 namespace blizzard {
 namespace {

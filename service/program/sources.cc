@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -144,7 +143,7 @@ Names UsedByOthers(const Language& language, const SourceFiles& files) {
   return used;
 }
 
-Paths ScriptEntries(const SourceFiles& files, const std::set<std::string>& used) {
+Paths ScriptEntries(const SourceFiles& files, const Names& used) {
   Paths entries;
   Paths guarded;
   for (const auto& [path, text] : files) {
@@ -176,7 +175,7 @@ Paths FilesWithMain(const Language& language, const SourceFiles& files) {
 }
 
 absl::StatusOr<std::string> OnlyEntry(const Language& language, const SourceFiles& files,
-                                      const std::set<std::string>& used) {
+                                      const Names& used) {
   Paths all;
   for (const auto& [path, text] : files) {
     if (!IsHeader(path)) all.push_back(path);
@@ -262,7 +261,7 @@ absl::StatusOr<Sources> ArrangeSources(SourceFiles files, const Languages& langu
                                 : languages.OfFile(file.first) != language;
   });
   if (!named.empty()) DropOtherPrograms(*language, named, files);
-  const std::set<std::string> used = UsedByOthers(*language, files);
+  const Names used = UsedByOthers(*language, files);
   ASSIGN_OR_RETURN(const std::string entry,
                    named.empty() ? OnlyEntry(*language, files, used) : named);
 

@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <list>
@@ -13,7 +14,7 @@
 #include <mutex>
 #include <string>
 
-// Each call has a thread, so each state that a call can be in has a limit. Both are thread-safe.
+// Each call has a thread, so each state that a call can be in has a limit. All are thread-safe.
 namespace blizzard::service {
 
 // Counts calls of one kind, or the memory that they hold, in all and for each owner.
@@ -86,6 +87,35 @@ class IdleCalls {
   int total_ ABSL_GUARDED_BY(mutex_) = 0;
   Ticket next_ticket_ ABSL_GUARDED_BY(mutex_) = 0;
   std::map<std::string, std::map<Ticket, Entry>> by_owner_ ABSL_GUARDED_BY(mutex_);
+};
+
+// Before a student's call is refused, so that a loop cannot keep the server busy with refusals.
+inline constexpr std::chrono::seconds kPauseBeforeRefusal(1);
+
+// Spaces out the calls of a student who makes many or large ones: a leaky bucket for each.
+class RateLimit {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  // Counts a request or a reply, and returns when the student's call may go on.
+  Clock::time_point Charge(const std::string& student, size_t bytes, Clock::time_point now);
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, Clock::time_point> empty_at_ ABSL_GUARDED_BY(mutex_);
+  size_t tidy_at_size_ ABSL_GUARDED_BY(mutex_) = 0;
+};
+
+// What keeps one student's link from crowding out the others. A class hands in all at once, so its
+// calls queue, and only a student who has too many under way is refused.
+struct StudentCalls {
+  // From a call's start to its end, whether it is sending, queued, working or waiting.
+  CallLimit under_way{"calls by links", 4096, 12};
+
+  RateLimit rate;
+
+  // By owner. More would only queue for the database, ahead of the staff and the workers.
+  CallLimit working{"calls", 16, 8};
 };
 
 }  // namespace blizzard::service

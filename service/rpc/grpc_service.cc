@@ -21,7 +21,6 @@
 #include "service/rpc/call_limits.h"
 #include "service/rpc/json_bridge.h"
 #include "service/rpc/request_parser.h"
-#include "service/rpc/student_calls.h"
 
 namespace blizzard::service {
 namespace {
@@ -134,7 +133,7 @@ class GrpcCall final : public Call {
     BecomeIdle();
     if (!raw_.Read(buffer)) return false;
     arrived_ = BridgedArrivalOf(context_).value_or(absl::Now() - time_to_authenticate_);
-    RETURN_IF_ERROR(is_student() ? AwaitStudentsTurn(buffer.Length()) : ResumeWork());
+    RETURN_IF_ERROR(AwaitTurn(buffer.Length()));
     RETURN_IF_ERROR(CheckStillAllowed());
     grpc::Slice bytes;
     if (!buffer.DumpToSingleSlice(&bytes).ok()) {
@@ -204,9 +203,7 @@ class GrpcCall final : public Call {
   }
 
   absl::StatusOr<Caller> Authenticate() const {
-    const auto& authenticate = hosted_.options.authenticate;
-    return authenticate ? authenticate(BearerToken(HeaderOf(context_, "authorization")))
-                        : Caller{kDefaultOwner};
+    return hosted_.options.authenticate(BearerToken(HeaderOf(context_, "authorization")));
   }
 
   absl::Status RunForStudent(const Handler& handler) {
@@ -220,7 +217,9 @@ class GrpcCall final : public Call {
     return handler(*this);
   }
 
-  absl::Status AwaitStudentsTurn(size_t bytes) {
+  // A call that has been admitted waits for its turn, and is not refused.
+  absl::Status AwaitTurn(size_t bytes) {
+    if (!is_student()) return idle_ticket_ ? AwaitPlaceIn(hosted_.working) : absl::OkStatus();
     SleepUntil(hosted_.students.rate.Charge(caller_.account(), bytes, RateLimit::Clock::now()));
     return AwaitPlaceIn(hosted_.students.working);
   }
@@ -256,11 +255,6 @@ class GrpcCall final : public Call {
 
   void EnterIdle() {
     idle_ticket_ = hosted_.idle.Enter(caller_.account(), [this] { context_.TryCancel(); });
-  }
-
-  // A call that has been admitted waits for its turn, and is not refused.
-  absl::Status ResumeWork() {
-    return idle_ticket_ ? AwaitPlaceIn(hosted_.working) : absl::OkStatus();
   }
 
   void LeaveLimit() {

@@ -40,8 +40,9 @@ struct HostOptions {
   std::optional<TlsIdentity> tls;
 
   // Gives the holder of a bearer token, which is empty if the call has none. It is asked
-  // again for each message. If it is unset, every caller is kDefaultOwner.
-  std::function<absl::StatusOr<Caller>(std::string_view token)> authenticate;
+  // again for each message.
+  std::function<absl::StatusOr<Caller>(std::string_view token)> authenticate =
+      [](std::string_view /*token*/) { return Caller{kDefaultOwner}; };
 
   // One owner's share of a service's `max_calls`.
   int max_owner_calls = std::numeric_limits<int>::max();

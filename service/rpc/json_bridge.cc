@@ -18,19 +18,6 @@ namespace {
 
 namespace protobuf = google::protobuf;
 
-constexpr const char* kTypePrefix = "type.googleapis.com";
-
-std::string TypeUrl(const protobuf::Descriptor& type) {
-  return absl::StrCat(kTypePrefix, "/", type.full_name());
-}
-
-// It is thread-safe, and lives as long as the pool that it reads.
-protobuf::util::TypeResolver* Resolver() {
-  static auto* const kResolver = protobuf::util::NewTypeResolverForDescriptorPool(
-      kTypePrefix, protobuf::DescriptorPool::generated_pool());
-  return kResolver;
-}
-
 // Protobuf's parser takes 300 bytes for each open "[", and does not limit them.
 bool NestsTooDeep(std::string_view json) {
   constexpr int kMaxDepth = 32;
@@ -54,10 +41,15 @@ bool NestsTooDeep(std::string_view json) {
 absl::StatusOr<std::string> JsonToBinary(const protobuf::Descriptor& type,
                                          const std::string& json) {
   constexpr size_t kMaxReasonBytes = 300;
+  constexpr const char* kTypePrefix = "type.googleapis.com";
+  // It is thread-safe, and lives as long as the pool that it reads.
+  static auto* const kResolver = protobuf::util::NewTypeResolverForDescriptorPool(
+      kTypePrefix, protobuf::DescriptorPool::generated_pool());
   if (NestsTooDeep(json))
     return absl::InvalidArgumentError("the request's JSON is nested too deeply");
   std::string binary;
-  const auto parsed = protobuf::util::JsonToBinaryString(Resolver(), TypeUrl(type), json, &binary);
+  const std::string url = absl::StrCat(kTypePrefix, "/", type.full_name());
+  const auto parsed = protobuf::util::JsonToBinaryString(kResolver, url, json, &binary);
   if (parsed.ok()) return binary;
   const std::string why =
       Printable(absl::StrReplaceAll(std::string(parsed.message()), {{"\n", " "}}));
@@ -91,8 +83,7 @@ absl::StatusOr<const protobuf::MethodDescriptor*> JsonBridge::MethodAt(std::stri
 
 absl::StatusOr<Caller> JsonBridge::Authenticate(const BridgedCall& call) const {
   const HostOptions& options = host_.options();
-  absl::StatusOr<Caller> caller =
-      options.authenticate ? options.authenticate(call.token) : Caller{kDefaultOwner};
+  absl::StatusOr<Caller> caller = options.authenticate(call.token);
   if (!caller.ok() && options.on_call_end)
     options.on_call_end(
         {.method = std::string(call.method->name()), .peer = call.peer, .status = caller.status()});
@@ -101,14 +92,11 @@ absl::StatusOr<Caller> JsonBridge::Authenticate(const BridgedCall& call) const {
 
 absl::StatusOr<std::string> JsonBridge::Call(const BridgedCall& call, const std::string& request,
                                              const std::function<bool()>& caller_is_gone) const {
-  if (!call.is_json) return Send(call, request, caller_is_gone);
-  ASSIGN_OR_RETURN(const std::string binary, JsonToBinary(*call.method->input_type(), request));
-  return Send(call, binary, caller_is_gone);
-}
-
-absl::StatusOr<std::string> JsonBridge::Send(const BridgedCall& call, const std::string& request,
-                                             const std::function<bool()>& caller_is_gone) const {
   constexpr std::chrono::milliseconds kPoll(250);
+  std::string converted;
+  if (call.is_json) {
+    ASSIGN_OR_RETURN(converted, JsonToBinary(*call.method->input_type(), request));
+  }
   if (host_.draining()) return absl::UnavailableError("the server is stopping");
   grpc::ClientContext context;
   // gRPC aborts on a header that is not printable, and no such token is anyone's.
@@ -117,7 +105,7 @@ absl::StatusOr<std::string> JsonBridge::Send(const BridgedCall& call, const std:
   context.AddMetadata(kBridgedArrivalHeader, std::to_string(absl::ToUnixMicros(call.arrived)));
   context.set_deadline(absl::ToChronoTime(absl::Now() + call.timeout));
 
-  const grpc::Slice slice(request);
+  const grpc::Slice slice(call.is_json ? converted : request);
   const std::string path =
       absl::StrCat("/", call.method->service()->full_name(), "/", call.method->name());
   grpc::CompletionQueue queue;

@@ -48,9 +48,6 @@ class JsonBridge {
                                    const std::function<bool()>& caller_is_gone) const;
 
  private:
-  absl::StatusOr<std::string> Send(const BridgedCall& call, const std::string& request,
-                                   const std::function<bool()>& caller_is_gone) const;
-
   const Host& host_;
   const std::shared_ptr<grpc::Channel> channel_;
 };

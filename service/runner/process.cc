@@ -7,15 +7,11 @@
 
 #include <array>
 #include <atomic>
-#include <cerrno>
 #include <chrono>
 #include <csignal>
-#include <optional>
 #include <shared_mutex>
-#include <string>
 #include <system_error>
 #include <utility>
-#include <vector>
 
 #include "proto/support/status_macros.h"
 #include "service/runner/interrupt.h"
@@ -109,14 +105,6 @@ struct Exchange {
   ProcessResult result;
 };
 
-// The cap leaves room for the supervisor, which holds the output, so that it sees the limit first.
-bool CapMemory(const Supervisor& supervisor, const supervisor::Limits& limits) {
-  constexpr int64_t kSupervisorBytes = 16 << 20;
-  return supervisor.cgroup == nullptr ||
-         supervisor.cgroup->LimitMemory(1024 * limits.memory_kib + 3 * limits.output_bytes +
-                                        kSupervisorBytes);
-}
-
 // Also stops the supervisor, unless its reply says that it can be used again.
 Exchange AskForRun(const Supervisor& supervisor, const supervisor::Request& request,
                    const Descriptor& input_file, InterruptDelay& delay,
@@ -124,8 +112,13 @@ Exchange AskForRun(const Supervisor& supervisor, const supervisor::Request& requ
   const std::stop_callback hang_up(stop, [&] { shutdown(supervisor.control.get(), SHUT_WR); });
   ReplyReader reader(supervisor, delay, request.limits);
   char ready_byte = 0;
+  // The cap leaves room for the supervisor, which holds the output, so that it sees the limit
+  // first.
+  constexpr int64_t kSupervisorBytes = 16 << 20;
+  const int64_t cap =
+      1024 * request.limits.memory_kib + 3 * request.limits.output_bytes + kSupervisorBytes;
   Exchange run;
-  run.began = CapMemory(supervisor, request.limits) &&
+  run.began = (supervisor.cgroup == nullptr || supervisor.cgroup->LimitMemory(cap)) &&
               SendRequest(supervisor, request, input_file) && reader.Receive(&ready_byte, 1);
   run.ended = run.began && reader.Receive(&run.reply, sizeof(run.reply)) &&
               reader.Receive(run.result.output, run.reply.output_bytes) &&

@@ -14,7 +14,6 @@
 
 #include "service/program/run_options.h"
 #include "service/program/sources.h"
-#include "service/runner/precompiled_header.h"
 #include "service/runner/sandbox.h"
 #include "service/runner/solution.h"
 #include "service/runner/toolchain.h"

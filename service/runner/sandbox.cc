@@ -6,14 +6,11 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
-#include <string>
 #include <string_view>
 #include <system_error>
 #include <utility>
-#include <vector>
 
 #include "service/runner/scratch_folder.h"
-#include "service/runner/tool.h"
 
 namespace blizzard::service {
 namespace {
@@ -45,8 +42,7 @@ std::vector<std::string> NamesIn(const std::string& folder) {
 }
 
 // The entry for the nearest folder above `path`, or the end.
-template <typename Value>
-auto NearestAbove(const std::map<std::string, Value>& entries, fs::path path) {
+auto NearestAbove(const auto& entries, fs::path path) {
   while (path.has_relative_path()) {
     path = path.parent_path();
     if (const auto entry = entries.find(path); entry != entries.end()) return entry;

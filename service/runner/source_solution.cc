@@ -3,11 +3,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 
-#include <algorithm>
 #include <csignal>
-#include <initializer_list>
 #include <memory>
 #include <mutex>
 #include <system_error>
@@ -219,16 +216,13 @@ class BuiltSolution final : public Solution {
       if (++failures.killed < kMaxKilledBuilds) return false;
       return Disturbed("something keeps killing the compiler, as a machine short of memory does");
     }
-    RETURN_IF_ERROR(CheckRoomToBuild(limits, alone));
-    return ++failures.ordinary == 2 || WasCostly(built.figures, limits);
-  }
-
-  // A compiler removes its files when it fails, so the disk is to blame unless it has room for all
-  // that the builds may write. Outside a sandbox, that is also the assembly and the object file.
-  absl::Status CheckRoomToBuild(const supervisor::Limits& limits, bool alone) const {
+    // A compiler removes its files when it fails, so the disk is to blame unless it has room for
+    // all
+    // that the builds may write. Outside a sandbox, that is also the assembly and the object file.
     const int files = tools_->sandboxed() ? 1 : 3;
-    return ScratchFolder::CheckRoom(limits.file_bytes * files *
-                                    (alone ? 1 : tools_->options().jobs));
+    const int builds = alone ? 1 : tools_->options().jobs;
+    RETURN_IF_ERROR(ScratchFolder::CheckRoom(limits.file_bytes * files * builds));
+    return ++failures.ordinary == 2 || WasCostly(built.figures, limits);
   }
 
   // A sandbox has its own.

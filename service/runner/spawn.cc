@@ -10,22 +10,20 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <system_error>
 #include <utility>
 #include <vector>
 
 #include "proto/support/status_macros.h"
-
-// The supervisor's program file is embedded here, so that whatever links the runner needs no other
-// file. The generated header holds its path, and its hash so that a compiler cache sees a change.
-#include <cstdint>
-#include <optional>
-
 #include "service/runner/syscall_filter.h"
 #include "supervisor_path.h"
 
+// The supervisor's program file is embedded here, so that whatever links the runner needs no other
+// file. The generated header holds its path, and its hash so that a compiler cache sees a change.
 asm(".pushsection .rodata\n"
     ".balign 8\n"
     ".globl kBlizzardSupervisorSize, kBlizzardSupervisor\n"

@@ -8,10 +8,8 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
-#include <string>
 #include <system_error>
 #include <utility>
-#include <vector>
 
 #include "service/runner/process.h"
 

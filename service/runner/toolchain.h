@@ -1,17 +1,22 @@
 #ifndef BLIZZARD_SERVICE_RUNNER_TOOLCHAIN_H_
 #define BLIZZARD_SERVICE_RUNNER_TOOLCHAIN_H_
 
+#include <absl/base/thread_annotations.h>
 #include <absl/status/status.h>
 #include <absl/status/statusor.h>
 
 #include <map>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "service/program/run_options.h"
 #include "service/program/sources.h"
 #include "service/runner/sandbox.h"
+#include "service/runner/scratch_folder.h"
 
 namespace blizzard::service {
 
@@ -50,13 +55,12 @@ class Toolchain {
   Launch RunLaunch(const Sources& sources, const std::string& folder,
                    const std::string& scratch) const;
 
+ private:
+  friend class PrecompiledHeader;
+
   // Whether the build is one call of GCC on C++, and so can use a precompiled header.
   bool IsPlainGcc() const;
 
-  // Only for such a toolchain. It compiles the file `header` in `folder` with the build's options.
-  Launch PrecompileLaunch(const std::string& header, const std::string& folder) const;
-
- private:
   Launch CompilerLaunch(std::vector<std::string> command, const std::string& folder,
                         const std::string& scratch, const std::string& headers) const;
   absl::Status ResolveCommand(const std::string& text, const char* flag,
@@ -75,6 +79,29 @@ class Toolchain {
   std::string home_;  // The folder above the "bin" that holds the first command's program.
   std::vector<std::string> build_;
   std::vector<std::string> run_;
+};
+
+// <bits/stdc++.h>, compiled once for the many programs that start by including it. GCC itself
+// decides where that gives the same result, and otherwise reads the real header. Thread-safe.
+class PrecompiledHeader {
+ public:
+  explicit PrecompiledHeader(std::shared_ptr<const Toolchain> tools) : tools_(std::move(tools)) {}
+
+  // One that toolchains of the same fingerprint share, for as long as anyone holds it.
+  static std::shared_ptr<PrecompiledHeader> For(const std::shared_ptr<const Toolchain>& tools);
+
+  // The folder in which the build of `sources` should look for headers, or empty for none. The
+  // header costs several builds, so it is made only once a second program could use it.
+  std::string FolderFor(const Sources& sources);
+
+ private:
+  // Null if it cannot be made, which only costs time.
+  std::unique_ptr<ScratchFolder> Make() const;
+
+  const std::shared_ptr<const Toolchain> tools_;
+  std::mutex mutex_;
+  int asked_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::unique_ptr<ScratchFolder> folder_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace blizzard::service

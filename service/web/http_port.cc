@@ -13,7 +13,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -22,7 +21,6 @@
 
 #include "proto/support/status_macros.h"
 #include "service/base/sleep.h"
-#include "service/rpc/student_calls.h"
 
 namespace blizzard::service {
 namespace {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <functional>
 #include <future>
 #include <iostream>
 #include <mutex>

@@ -9,8 +9,6 @@
 #include <exception>
 #include <functional>
 #include <mutex>
-#include <optional>
-#include <shared_mutex>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -26,23 +24,16 @@ namespace {
 // Long enough to avoid a message for each case, and short enough that results appear as they come.
 constexpr std::chrono::milliseconds kHandOverInterval(250);
 
-// Returns nothing for a case that must not be run.
-std::optional<Puzzle> PuzzleToRun(const v1::Case& test) {
-  // Skip a case that --require-answers rejects: with an attempt, the judge would only warn about
-  // the missing answer.
-  if (test.has_answer_error() && test.source().answer_file().empty()) return std::nullopt;
-  Checked<ParsedCase> parsed = ReadCase(test);
-  if (!parsed.ok()) return std::nullopt;
-  return std::move(parsed->puzzle);
-}
-
 }  // namespace
 
 absl::Status AddAttempt(const Solution& solution, v1::Case& test) try {
   if (test.has_attempt()) return absl::OkStatus();
-  const std::optional<Puzzle> puzzle = PuzzleToRun(test);
-  if (!puzzle) return absl::OkStatus();
-  ASSIGN_OR_RETURN(v1::Attempt attempt, solution.Attempt(test, WriteCase(*puzzle)));
+  // Skip a case that --require-answers rejects: with an attempt, the judge would only warn about
+  // the missing answer.
+  if (test.has_answer_error() && test.source().answer_file().empty()) return absl::OkStatus();
+  const Checked<ParsedCase> parsed = ReadCase(test);
+  if (!parsed.ok()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(v1::Attempt attempt, solution.Attempt(test, WriteCase(parsed->puzzle)));
   *test.mutable_attempt() = std::move(attempt);
   return absl::OkStatus();
 } catch (const std::exception& failure) {
@@ -60,8 +51,9 @@ class Scheduler::Job {
         skip_(skip),
         thread_([this, solution = std::move(solution),
                  cases = std::move(cases)](const std::stop_token& stop) mutable {
+          stop_ = stop;
           std::shared_lock disk(scheduler_.disk_);
-          Record(RunAll(*solution, cases, disk, stop));
+          Record(RunAll(*solution, cases, disk));
           solution.reset();
           slot_.reset();
         }) {}
@@ -79,33 +71,27 @@ class Scheduler::Job {
  private:
   using DiskShare = std::shared_lock<std::shared_mutex>;
 
-  absl::Status Build(Solution& solution, DiskShare& disk, const std::stop_token& stop) {
+  absl::Status Build(Solution& solution, DiskShare& disk) {
     absl::Status built;
-    const auto build = [&](bool alone) {
-      slot_->ForEach(
-          1, [&](int /*only*/) { built = alone ? solution.Build() : solution.BuildAmongOthers(); },
-          [&] { return !Status(stop).ok(); });
-    };
-    build(/*alone=*/false);
+    RunInSlot([&] { built = solution.BuildAmongOthers(); });
     if (!absl::IsResourceExhausted(built)) return built;
     disk.unlock();
     std::unique_lock alone(scheduler_.disk_);
-    build(/*alone=*/true);
+    RunInSlot([&] { built = solution.Build(); });
     alone.unlock();
     disk.lock();
     return built;
   }
 
-  absl::Status RunAll(Solution& solution, const ChunkSource& cases, DiskShare& disk,
-                      const std::stop_token& stop) {
+  absl::Status RunAll(Solution& solution, const ChunkSource& cases, DiskShare& disk) {
     int to_skip = skip_;  // Counted from the start of the current chunk.
     double progress = 0;
     for (bool last = false; !last;) {
-      WaitUntilTaken(stop);
-      RETURN_IF_ERROR(Status(stop));
+      WaitUntilTaken();
+      RETURN_IF_ERROR(Status());
       ASSIGN_OR_RETURN(Chunk chunk, cases());
-      if (to_skip < chunk.cases.size()) Record(Build(solution, disk, stop));
-      RETURN_IF_ERROR(RunChunk(solution, chunk, to_skip, progress, stop));
+      if (to_skip < chunk.cases.size()) Record(Build(solution, disk));
+      RETURN_IF_ERROR(RunChunk(solution, chunk, to_skip, progress));
       to_skip -= chunk.cases.size();
       progress = chunk.progress;
       last = chunk.last;
@@ -113,8 +99,8 @@ class Scheduler::Job {
     return absl::OkStatus();
   }
 
-  absl::Status RunChunk(const Solution& solution, Chunk& chunk, int to_skip, double progress_before,
-                        const std::stop_token& stop) {
+  absl::Status RunChunk(const Solution& solution, Chunk& chunk, int to_skip,
+                        double progress_before) {
     const int count = chunk.cases.size();
     std::vector<std::atomic<bool>> finished(count);
     int queued = 0;
@@ -122,7 +108,7 @@ class Scheduler::Job {
     const auto queue_finished = [&] {
       Chunk part;
       for (; queued < count && finished[queued]; ++queued) {
-        if (queued >= to_skip) LookAgain(solution, chunk.cases[queued], stop);
+        if (queued >= to_skip) LookAgain(solution, chunk.cases[queued]);
         *part.cases.Add() = std::move(chunk.cases[queued]);
       }
       if (part.cases.empty()) return;
@@ -141,39 +127,38 @@ class Scheduler::Job {
     slot_->ForEach(count, run, [&] {
       const bool due = std::chrono::steady_clock::now() - queued_at >= kHandOverInterval;
       if (due) queue_finished();
-      return !Status(stop).ok();
+      return !Status().ok();
     });
-    RETURN_IF_ERROR(Status(stop));
+    RETURN_IF_ERROR(Status());
     queue_finished();
     return absl::OkStatus();
   }
 
   // In the order of the cases, so that which are looked at does not depend on timing.
-  void LookAgain(const Solution& solution, v1::Case& test, const std::stop_token& stop) {
+  void LookAgain(const Solution& solution, v1::Case& test) {
     const std::function<void()> runs = rerun_.Plan(solution, test);
     if (!runs) return;
-    slot_->ForEach(
-        1,
-        [&](int /*only*/) {
-          try {
-            runs();
-          } catch (const std::exception& failure) {
-            Record(absl::InternalError(failure.what()));
-          }
-        },
-        [&] { return !Status(stop).ok(); });
+    RunInSlot([&] {
+      try {
+        runs();
+      } catch (const std::exception& failure) {
+        Record(absl::InternalError(failure.what()));
+      }
+    });
   }
 
-  void WaitUntilTaken(const std::stop_token& stop) {
+  void RunInSlot(const std::function<void()>& work) {
+    slot_->ForEach(1, [&](int /*only*/) { work(); }, [this] { return !Status().ok(); });
+  }
+
+  void WaitUntilTaken() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, stop, [this] { return ready_.empty(); });
+    changed_.wait(lock, stop_, [this] { return ready_.empty(); });
   }
 
   // OK as long as the work should go on.
-  absl::Status Status(const std::stop_token& stop) {
-    if (stop.stop_requested()) {
-      return absl::CancelledError("the runs were cancelled");
-    }
+  absl::Status Status() {
+    if (stop_.stop_requested()) return absl::CancelledError("the runs were cancelled");
     const std::lock_guard lock(mutex_);
     return status_;
   }
@@ -189,6 +174,7 @@ class Scheduler::Job {
   std::shared_ptr<RunSlots::Client> slot_;
   const int skip_;
   DiagnosticRerun rerun_;
+  std::stop_token stop_;  // Only `thread_` uses it.
 
   std::mutex mutex_;
   std::condition_variable_any changed_;

@@ -6,8 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
-#include <memory>
 #include <utility>
 
 #include "engine/text/utf8.h"
@@ -38,6 +36,14 @@ std::string NewWorkerName() {
                       absl::Hex(absl::Uniform<uint64_t>(absl::BitGen()), absl::kZeroPad16));
 }
 
+template <typename Request>
+Request RequestOf(const v1::Job& job, const std::string& toolchain) {
+  Request request;
+  request.set_lease(job.lease());
+  request.set_toolchain(toolchain);
+  return request;
+}
+
 Report ReportOf(const v1::Job& job, Report::Outcome outcome, const absl::Status& fault = {}) {
   Report report;
   report.set_lease(job.lease());
@@ -49,9 +55,7 @@ Report ReportOf(const v1::Job& job, Report::Outcome outcome, const absl::Status&
 // The job's inputs, as cases that are named by their ids.
 ChunkSource InputsOf(const ServerCalls& server, const v1::Job& job, const std::string& toolchain,
                      const std::stop_token& stop) {
-  v1::ListInputsRequest request;
-  request.set_lease(job.lease());
-  request.set_toolchain(toolchain);
+  auto request = RequestOf<v1::ListInputsRequest>(job, toolchain);
   return [&server, request, rules = job.rules(), stop]() mutable -> absl::StatusOr<Chunk> {
     ASSIGN_OR_RETURN(const auto page, server.Call(request, stop));
     request.set_page_token(page.next_page_token());
@@ -71,22 +75,17 @@ ChunkSource InputsOf(const ServerCalls& server, const v1::Job& job, const std::s
 
 // A build only saves time, so a call that fails means no more than compiling again.
 BuildCache BuildsOf(const ServerCalls& server, const v1::Job& job, const std::stop_token& stop) {
-  return {.load =
-              [&server, &job, stop](const std::string& toolchain) {
-                v1::GetBuildRequest request;
-                request.set_lease(job.lease());
-                request.set_toolchain(toolchain);
-                const auto reply = server.Call(request, stop);
-                return reply.ok() ? reply->files() : Files();
-              },
-          .save =
-              [&server, &job, stop](const std::string& toolchain, Files files) {
-                v1::PutBuildRequest request;
-                request.set_lease(job.lease());
-                request.set_toolchain(toolchain);
-                *request.mutable_files() = std::move(files);
-                server.Call(request, stop).IgnoreError();
-              }};
+  BuildCache cache;
+  cache.load = [&server, &job, stop](const std::string& toolchain) {
+    const auto reply = server.Call(RequestOf<v1::GetBuildRequest>(job, toolchain), stop);
+    return reply.ok() ? reply->files() : Files();
+  };
+  cache.save = [&server, &job, stop](const std::string& toolchain, Files files) {
+    auto request = RequestOf<v1::PutBuildRequest>(job, toolchain);
+    *request.mutable_files() = std::move(files);
+    server.Call(request, stop).IgnoreError();
+  };
+  return cache;
 }
 
 }  // namespace
@@ -250,8 +249,7 @@ absl::Status Worker::RunRound(Task& task, const std::shared_ptr<RunSlots::Client
     if (absl::IsOutOfRange(chunk.status()) && !first) break;
     RETURN_IF_ERROR(chunk.status());
     last = chunk->last;
-    Report report = ReportOf(job, Report::OUTCOME_UNSPECIFIED);
-    report.set_toolchain(solution->toolchain());
+    auto report = RequestOf<Report>(job, solution->toolchain());
     if (first)
       report.set_compiler_messages(solution->build_failure().substr(0, kMaxCompilerMessageBytes));
     bool is_slow = std::chrono::steady_clock::now() - task.turn_began > set_up_.longest_turn;

@@ -13,7 +13,7 @@
 #include "proto/files/file_role.h"
 #include "proto/report.h"
 #include "proto/rpc/address.h"
-#include "proto/rpc/library_logs.h"
+#include "proto/rpc/process_setup.h"
 #include "service/batch/page_token.h"
 #include "service/course/site_names.h"
 #include "service/files/composed_name.h"

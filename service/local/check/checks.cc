@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <utility>
 
+#include "blizzard/diagnostic.h"
 #include "blizzard/solver.h"
 #include "blizzard/text.h"
 #include "engine/text/answer_reader.h"
@@ -16,6 +16,13 @@
 
 namespace blizzard::service {
 namespace {
+
+using Kind = Finding::Kind;
+
+Finding FindingIn(const TextFile& file, const Diagnostic& fault, Kind kind) {
+  const std::string line = fault.line > 0 ? ':' + std::to_string(fault.line) : "";
+  return {kind, file.name() + line + ": " + fault.message};
+}
 
 // Why `found` does not start as `clean` does. They differ in their first byte.
 std::string Difference(std::string_view found, std::string_view clean) {
@@ -69,8 +76,6 @@ class RawText {
   size_t passed_ = 0;
   int64_t line_ = 1;
 };
-
-using Kind = Finding::Kind;
 
 // The words of an output of any size.
 class WordReader {
@@ -134,14 +139,13 @@ Finding CheckInput(TextFile& input, Rules rules, bool several, const Bounds& bou
                     }),
                     rules);
   const auto refuse = [&input](const Diagnostic& fault) {
-    return FindingIn(input, fault, Finding::Kind::kWrong);
+    return FindingIn(input, fault, Kind::kWrong);
   };
   int64_t count = 0;
   while (!reader.done()) {
     const Checked<ParsedCase> parsed = RefuseWarnings(reader.Next());
     const bool first = ++count == 1;
-    if (const auto& error = input.error())
-      return FindingIn(input, *error, Finding::Kind::kJuryFault);
+    if (const auto& error = input.error()) return FindingIn(input, *error, Kind::kJuryFault);
     if (first && raw.HasByteOrderMark()) {
       return refuse({.message = "the file starts with a byte-order mark", .line = 1});
     }
@@ -156,7 +160,7 @@ Finding CheckInput(TextFile& input, Rules rules, bool several, const Bounds& bou
       return refuse(*fault);
     }
   }
-  return {Finding::Kind::kGood, Counted(count, "legal case")};
+  return {Kind::kGood, Counted(count, "legal case")};
 }
 
 Finding CheckOutput(TextFile& input, TextFile* answer, TextFile& output, Rules rules) {

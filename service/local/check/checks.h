@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <string>
 
-#include "blizzard/diagnostic.h"
 #include "blizzard/puzzle.h"
 #include "engine/bounds.h"
 #include "service/files/text_file.h"
@@ -23,11 +22,6 @@ struct Finding {
   Kind kind;
   std::string message;  // For the jury: it may give away the answer or the input.
 };
-
-inline Finding FindingIn(const TextFile& file, const Diagnostic& fault, Finding::Kind kind) {
-  const std::string line = fault.line > 0 ? ':' + std::to_string(fault.line) : "";
-  return {kind, file.name() + line + ": " + fault.message};
-}
 
 // Good only if `input` is a legal case within `bounds`, in the clean contest format, byte for byte.
 // With `several`, it may be many, counted or back to back.

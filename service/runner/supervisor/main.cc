@@ -4,7 +4,6 @@
 // the parent must be small. And if the runner is killed, it survives to kill the program.
 
 #include <fcntl.h>
-#include <grp.h>
 #include <sched.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
@@ -22,6 +21,7 @@
 #include <string_view>
 
 #include "service/runner/supervisor/protocol.h"
+#include "service/runner/supervisor/restrictions.h"
 #include "service/runner/supervisor/sandbox_state.h"
 #include "service/runner/supervisor/watch.h"
 
@@ -90,10 +90,7 @@ const char* BecomeBubblewrap(const std::string& cgroup, char** command) {
   if (program < 0) return "cannot open bwrap";
   std::deque<BindMount> sources;
   if (!RemountForNobody(command, sources)) return "cannot mount the sandbox's files";
-  if (chdir("/") != 0 || setgroups(0, nullptr) != 0 || setgid(kNobody) != 0 ||
-      setuid(kNobody) != 0) {
-    return "cannot change from root to the user nobody";
-  }
+  if (chdir("/") != 0 || !BecomeNobody()) return "cannot change from root to the user nobody";
   // AppArmor knows bubblewrap by its path. The descriptor is for one that nobody cannot reach.
   execv(command[0], command);
   fexecve(program, command, environ);

@@ -1,15 +1,12 @@
 #include "service/runner/supervisor/restrictions.h"
 
-#include <linux/seccomp.h>
+#include <fcntl.h>
+#include <grp.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdint>
-
-#include "service/runner/supervisor/call_filter.h"
 
 namespace blizzard::supervisor {
 namespace {
@@ -43,6 +40,17 @@ void SetResourceLimits(const Request& request) {
 }
 
 }  // namespace
+
+void PreferForOomKiller() {
+  const int file = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+  if (file >= 0) {
+    [[maybe_unused]] const ssize_t written = write(file, "1000", 4);
+  }
+}
+
+bool BecomeNobody() {
+  return setgroups(0, nullptr) == 0 && setgid(kNobody) == 0 && setuid(kNobody) == 0;
+}
 
 void RestrictSelf(const Request& request) {
   SetResourceLimits(request);

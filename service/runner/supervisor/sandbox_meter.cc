@@ -16,8 +16,8 @@
 #include <optional>
 #include <string>
 
-#include "service/runner/supervisor/call_filter.h"
 #include "service/runner/supervisor/folders.h"
+#include "service/runner/supervisor/restrictions.h"
 
 namespace blizzard::supervisor {
 namespace {

@@ -12,10 +12,15 @@
 namespace blizzard::supervisor {
 namespace {
 
-// A folder's size counts its entries, so a new one shows even within one tick of the clock.
-void AddFile(const std::string& path, std::vector<int64_t>& state) {
+struct stat StatusOf(const std::string& path) {
   struct stat status = {};
   lstat(path.c_str(), &status);
+  return status;
+}
+
+// A folder's size counts its entries, so a new one shows even within one tick of the clock.
+void AddFile(const std::string& path, std::vector<int64_t>& state) {
+  const struct stat status = StatusOf(path);
   state.insert(state.end(), {static_cast<int64_t>(status.st_ino), status.st_mode, status.st_size});
   for (const timespec& time : {status.st_atim, status.st_mtim, status.st_ctim})
     state.insert(state.end(), {time.tv_sec, time.tv_nsec});
@@ -44,19 +49,13 @@ void AddOwnSettings(std::vector<int64_t>& state) {
   }
 }
 
-dev_t DeviceOf(const std::string& path) {
-  struct stat status = {};
-  lstat(path.c_str(), &status);
-  return status.st_dev;
-}
-
 }  // namespace
 
 SandboxState::SandboxState() : writable_({"/tmp", "/dev/shm", "/dev/pts"}) {
   // What is mounted inside these is read-only.
   for (size_t i = 0; i < writable_.size(); ++i) {
     for (const std::string& path : PathsIn(writable_[i])) {
-      if (DeviceOf(path) == DeviceOf(writable_[i])) writable_.push_back(path);
+      if (StatusOf(path).st_dev == StatusOf(writable_[i]).st_dev) writable_.push_back(path);
     }
   }
   at_first_ = Read();

@@ -1,7 +1,6 @@
 #include "service/runner/supervisor/watch.h"
 
 #include <fcntl.h>
-#include <grp.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
@@ -16,11 +15,9 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
-#include <optional>
 #include <utility>
 
 #include "service/runner/supervisor/process_tree.h"
-#include "service/runner/supervisor/protocol.h"
 #include "service/runner/supervisor/restrictions.h"
 
 namespace blizzard::supervisor {
@@ -53,8 +50,7 @@ std::optional<Child> StartChild(char** command, const Request& request) {
   if (child.id == 0) {
     setsid();
     // This comes first, because it resets the two settings after it.
-    const bool may_start = !request.as_nobody || (setgroups(0, nullptr) == 0 &&
-                                                  setgid(kNobody) == 0 && setuid(kNobody) == 0);
+    const bool may_start = !request.as_nobody || BecomeNobody();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_DUMPABLE, 1);  // Otherwise it could not write its own files in /proc.
     if (request.as_nobody) prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
@@ -281,13 +277,6 @@ class Watcher {
 };
 
 }  // namespace
-
-void PreferForOomKiller() {
-  const int file = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
-  if (file >= 0) {
-    [[maybe_unused]] const ssize_t written = write(file, "1000", 4);
-  }
-}
 
 std::optional<Watched> Watch(char** command, const Request& request, SandboxMeter* meter) {
   if (meter != nullptr) meter->BeginRun();

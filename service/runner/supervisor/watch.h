@@ -15,10 +15,6 @@ struct Watched {
   std::string errors;
 };
 
-// If the machine runs out of memory, the kernel should pick this process or its children, and not
-// the judge. Call it just before an exec.
-void PreferForOomKiller();
-
 // Runs `command` until its first process ends or it exceeds a limit, and then kills every process
 // that it started. Returns nothing if the runner hung up, or if the run could no longer be
 // measured. `meter` is null for a build, and outside a sandbox.

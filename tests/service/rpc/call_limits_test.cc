@@ -4,8 +4,6 @@
 
 #include <string>
 
-#include "service/rpc/student_calls.h"
-
 namespace blizzard::service {
 namespace {
 

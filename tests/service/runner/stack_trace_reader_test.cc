@@ -1,10 +1,9 @@
-#include "service/runner/stack_trace_reader.h"
-
 #include <gtest/gtest.h>
 
 #include <string>
 
 #include "service/judge/wording.h"
+#include "service/runner/attempt.h"
 
 namespace blizzard::service {
 namespace {
