@@ -8,7 +8,6 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # The engine links nothing but the standard library. Only the headers in include/ are public.
 add_library(blizzard_engine STATIC
-  guarantees.cc
   kernel/avx512.cc
   kernel/chain_reaction.cc
   kernel/line_solver.cc
@@ -19,12 +18,10 @@ add_library(blizzard_engine STATIC
   solver.cc
   spiral.cc
   text/answer_reader.cc
-  text/case_parser.cc
+  text/case_format.cc
   text/case_reader.cc
-  text/case_writer.cc
   text/inline_answer.cc
   text/output.cc
-  text/text_window.cc
   text/tokenizer.cc
   text/utf8.cc)
 add_library(blizzard::engine ALIAS blizzard_engine)
@@ -58,22 +55,17 @@ endif()
 add_library(blizzard_lab STATIC
   lab/boundary_search.cc
   lab/conditions.cc
-  lab/corpus.cc
   lab/editable_case.cc
   lab/events.cc
   lab/evidence.cc
-  lab/explosion_mistakes.cc
   lab/families.cc
   lab/fault_localizer.cc
   lab/game.cc
   lab/generator.cc
-  lab/line_builder.cc
   lab/mistakes.cc
   lab/mutants.cc
   lab/replay.cc
   lab/shrinker.cc
-  lab/strike_mistakes.cc
-  lab/transform_mistakes.cc
   lab/traps.cc
   lab/variation.cc)
 target_link_libraries(blizzard_lab PUBLIC blizzard_engine)

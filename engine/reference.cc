@@ -1,8 +1,6 @@
 #include "blizzard/reference.h"
 
-#include <array>
 #include <iterator>
-#include <vector>
 
 namespace blizzard {
 namespace {

@@ -1,8 +1,6 @@
 #include "blizzard/solver.h"
 
 #include <algorithm>
-#include <array>
-#include <vector>
 
 #include "engine/kernel/line_solver.h"
 #include "engine/spiral.h"

@@ -79,16 +79,12 @@ add_library(blizzard_grading STATIC
   grading/gradebook.cc
   grading/groups.cc
   analysis/hunter.cc
-  analysis/jury.cc
   worker/run_slots.cc
   worker/scheduler.cc
-  analysis/diagnostic_rerun.cc
-  analysis/setup.cc
-  analysis/shown_cases.cc
+  analysis/diagnostic_runs.cc
   grading/test_set.cc
   analysis/trace.cc
-  analysis/generate.cc
-  analysis/package_writer.cc)
+  analysis/generate.cc)
 target_link_libraries(blizzard_grading
   PUBLIC blizzard_base blizzard_lab blizzard_marks absl::node_hash_map PRIVATE absl::flat_hash_map)
 
@@ -128,16 +124,15 @@ optimize_lightly(blizzard_course)
 include(${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
 
 add_library(blizzard_report STATIC
-  report/audit_table.cc
+  report/audit_report.cc
   report/case_report.cc
   report/case_table.cc
   report/class_report.cc
   report/csv.cc
   report/feedback_text.cc
-  report/findings.cc
   report/gradebook_table.cc
   report/gradescope.cc
-  report/hunt_text.cc
+  report/hunt_report.cc
   report/json.cc
   report/junit.cc
   report/replay_text.cc

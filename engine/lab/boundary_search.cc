@@ -1,9 +1,7 @@
 #include "engine/lab/boundary_search.h"
 
-#include <algorithm>
 #include <functional>
-#include <iterator>
-#include <utility>
+#include <sstream>
 
 #include "engine/lab/mistakes.h"
 #include "engine/lab/mutants.h"
@@ -11,6 +9,12 @@
 
 namespace blizzard::lab {
 namespace {
+
+// A line for each case: N; a 0 for the shark and then the marbles in spiral order; and each
+// spell's direction and distance.
+constexpr const char* kCorpusText =
+#include "engine/lab/corpus.inc"
+    ;
 
 // In cells that are simulated: about half a second.
 constexpr double kUsualWork = 50e6;
@@ -185,6 +189,19 @@ class BoundarySearch {
 };
 
 }  // namespace
+
+std::vector<EditableCase> Corpus() {
+  std::vector<EditableCase> cases;
+  std::istringstream text(kCorpusText);
+  int size = 0;
+  for (std::string marbles, spells; text >> size >> marbles >> spells;) {
+    EditableCase& draft = cases.emplace_back(EditableCase{size});
+    for (const char marble : marbles.substr(1)) draft.line.push_back(marble - '0');
+    for (size_t i = 0; i + 1 < spells.size(); i += 2)
+      draft.spells.push_back({static_cast<Direction>(spells[i] - '0'), spells[i + 1] - '0'});
+  }
+  return cases;
+}
 
 std::vector<EditableCase> BoundaryCases(const SearchOptions& options) {
   return BoundarySearch(options).Run();

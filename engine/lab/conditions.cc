@@ -1,9 +1,7 @@
 #include "engine/lab/conditions.h"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
-#include <string_view>
 
 #include "engine/lab/game.h"
 

@@ -1,8 +1,6 @@
 #include "engine/lab/editable_case.h"
 
-#include <algorithm>
 #include <iterator>
-#include <utility>
 
 #include "engine/lab/random.h"
 #include "engine/spiral.h"

@@ -1,10 +1,7 @@
 #include "engine/lab/events.h"
 
-#include <algorithm>
-#include <array>
 #include <functional>
 #include <iterator>
-#include <utility>
 
 #include "engine/lab/game.h"
 
@@ -37,58 +34,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, kEventCount>
     {"chains-meet", "two runs explode together, with at most one run between them"},
 }};
 
-class EventWatcher {
- public:
-  EventWatcher(const EditableCase& draft, const Bounds& bounds)
-      : bounds_(bounds), marbles_(std::ssize(draft.line)) {
-    const bool largest = draft.size >= bounds.size.most;
-    const bool most = std::ssize(draft.spells) >= bounds.spells.most;
-    Note(Event::kSmallestBoard, draft.size <= bounds.size.least);
-    Note(Event::kLargestBoard, largest);
-    Note(Event::kOneSpell, std::ssize(draft.spells) <= bounds.spells.least);
-    Note(Event::kMostSpells, most);
-    Note(Event::kLargestCase, largest && most && marbles_ == Capacity(draft.size));
-    Note(Event::kEmptyBoard, draft.line.empty());
-  }
-
-  void See(const Game& game, Phase phase) {
-    if (phase == Phase::kTransform) marbles_ = std::ssize(game.line);
-    if (phase == Phase::kStrike) {
-      const int first = static_cast<int>(Event::kFarthestUp);
-      Note(static_cast<Event>(first + static_cast<int>(game.spell.direction) - 1),
-           std::ranges::count(game.line, 0) >= bounds_.size.most / 2);
-    }
-    if (phase != Phase::kExplode) return;
-    Note(Event::kLastSpellScores, game.spells_cast >= bounds_.spells.most);
-    Note(Event::kLastCellExplodes, marbles_ == Capacity(game.size) && game.line.back() == 0);
-  }
-
-  Events Finish(const Steps& steps) {
-    const auto explosion = std::bind_front(&Steps::Meet, &steps, Phase::kExplode);
-    const auto transform = std::bind_front(&Steps::Meet, &steps, Phase::kTransform);
-    Note(Event::kStrikeMisses, steps.Meet(Phase::kStrike, when::kPastEnd));
-    Note(Event::kOneMarble, transform(when::kOneMarble));
-    Note(Event::kBoardEmpties, transform(when::kEmpty | when::kAfterExplosion));
-    Note(Event::kLineShrinks, transform(when::kShrinks));
-    Note(Event::kOverflow, transform(when::kOverflow));
-    Note(Event::kEveryMarbleExplodes, explosion(when::kMarbleOne) && explosion(when::kMarbleTwo) &&
-                                          explosion(when::kMarbleThree));
-    Note(Event::kLongRun, explosion(when::kSevenOrMore));
-    Note(Event::kDeepChain, explosion(when::kFifthWave));
-    Note(Event::kChainsMeet, explosion(when::kNeighbourBefore) || explosion(when::kOneRunBetween));
-    return events_;
-  }
-
- private:
-  void Note(Event event, bool happens) {
-    if (happens) events_.set(static_cast<int>(event));
-  }
-
-  const Bounds& bounds_;
-  ptrdiff_t marbles_;  // At the start of the spell.
-  Events events_;
-};
-
 }  // namespace
 
 std::string_view NameOf(Event event) { return kEventTexts[static_cast<int>(event)].first; }
@@ -107,10 +52,47 @@ std::string MeaningOf(Event event, const Bounds& bounds) {
 }
 
 Events EventsOf(const EditableCase& draft, const Bounds& bounds) {
-  EventWatcher watcher(draft, bounds);
+  Events events;
+  const auto note = [&events](Event event, bool happens) {
+    if (happens) events.set(static_cast<int>(event));
+  };
+  ptrdiff_t marbles = std::ssize(draft.line);  // At the start of the spell.
+  const bool largest = draft.size >= bounds.size.most;
+  const bool most = std::ssize(draft.spells) >= bounds.spells.most;
+  note(Event::kSmallestBoard, draft.size <= bounds.size.least);
+  note(Event::kLargestBoard, largest);
+  note(Event::kOneSpell, std::ssize(draft.spells) <= bounds.spells.least);
+  note(Event::kMostSpells, most);
+  note(Event::kLargestCase, largest && most && marbles == Capacity(draft.size));
+  note(Event::kEmptyBoard, draft.line.empty());
+
+  const auto watch = [&](const Game& game, Phase phase) {
+    if (phase == Phase::kTransform) marbles = std::ssize(game.line);
+    if (phase == Phase::kStrike) {
+      const int first = static_cast<int>(Event::kFarthestUp);
+      note(static_cast<Event>(first + static_cast<int>(game.spell.direction) - 1),
+           std::ranges::count(game.line, 0) >= bounds.size.most / 2);
+    }
+    if (phase != Phase::kExplode) return;
+    note(Event::kLastSpellScores, game.spells_cast >= bounds.spells.most);
+    note(Event::kLastCellExplodes, marbles == Capacity(game.size) && game.line.back() == 0);
+  };
   Steps steps;
-  Game{Rules::kBoj, std::bind_front(&EventWatcher::See, &watcher), &steps}.Play(draft);
-  return watcher.Finish(steps);
+  Game{Rules::kBoj, watch, &steps}.Play(draft);
+
+  const auto explosion = std::bind_front(&Steps::Meet, &steps, Phase::kExplode);
+  const auto transform = std::bind_front(&Steps::Meet, &steps, Phase::kTransform);
+  note(Event::kStrikeMisses, steps.Meet(Phase::kStrike, when::kPastEnd));
+  note(Event::kOneMarble, transform(when::kOneMarble));
+  note(Event::kBoardEmpties, transform(when::kEmpty | when::kAfterExplosion));
+  note(Event::kLineShrinks, transform(when::kShrinks));
+  note(Event::kOverflow, transform(when::kOverflow));
+  note(Event::kEveryMarbleExplodes,
+       explosion(when::kMarbleOne) && explosion(when::kMarbleTwo) && explosion(when::kMarbleThree));
+  note(Event::kLongRun, explosion(when::kSevenOrMore));
+  note(Event::kDeepChain, explosion(when::kFifthWave));
+  note(Event::kChainsMeet, explosion(when::kNeighbourBefore) || explosion(when::kOneRunBetween));
+  return events;
 }
 
 }  // namespace blizzard::lab

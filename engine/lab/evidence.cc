@@ -1,13 +1,6 @@
 #include "engine/lab/evidence.h"
 
-#include <algorithm>
-
 namespace blizzard::lab {
-
-size_t Evidence::Add(EditableCase draft) {
-  cases_.push_back(std::move(draft));
-  return cases_.size() - 1;
-}
 
 std::vector<Suspect> Evidence::Explain(std::vector<Observation> observations) {
   // Small cases with wrong answers come first, since one of them rules out nearly every mistake.

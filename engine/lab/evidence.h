@@ -36,7 +36,10 @@ class Evidence {
   explicit Evidence(Rules rules) : rules_(rules) {}
 
   // Returns its index.
-  size_t Add(EditableCase draft);
+  size_t Add(EditableCase draft) {
+    cases_.push_back(std::move(draft));
+    return cases_.size() - 1;
+  }
   size_t size() const { return cases_.size(); }
 
   const EditableCase& operator[](size_t index) const { return cases_[index]; }

@@ -38,6 +38,9 @@ std::span<const Family> Families();
 std::optional<EditableCase> MakeCase(const Family& family, const Bounds& bounds, int turn,
                                      Random& random);
 
+int OtherMarble(int marble, Random& random);
+Spell AnySpell(int size, Random& random);
+
 // Adds spells until there are `count`, with a leaning to those that score.
 void AddSpells(EditableCase& draft, int count, Random& random);
 

@@ -1,11 +1,8 @@
 #include "engine/lab/fault_localizer.h"
 
-#include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <iterator>
-#include <utility>
 
 #include "engine/lab/variation.h"
 

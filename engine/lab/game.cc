@@ -1,8 +1,6 @@
 #include "engine/lab/game.h"
 
-#include <algorithm>
 #include <iterator>
-#include <utility>
 
 #include "engine/spiral.h"
 

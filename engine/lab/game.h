@@ -126,7 +126,9 @@ inline Ending Play(const EditableCase& draft, Rules rules, const Flaw& flaw = {}
 
 Steps StepsOf(const EditableCase& draft);
 
-// Edits of the transform that known mistakes and mutants share.
+// Edits that known mistakes and mutants share.
+inline void ScoreByOtherRules(Game& game) { game.scores_struck = !game.scores_struck; }
+
 inline void DropLastGroup(Game& game) {
   if (!game.next.empty()) game.next.resize(game.next.size() - 2);
 }

@@ -1,9 +1,7 @@
 #include "engine/lab/generator.h"
 
-#include <algorithm>
 #include <iterator>
 #include <map>
-#include <utility>
 
 #include "engine/lab/boundary_search.h"
 #include "engine/lab/traps.h"

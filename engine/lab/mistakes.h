@@ -3,7 +3,6 @@
 
 #include <array>
 #include <optional>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -37,11 +36,6 @@ const std::vector<const Mistake*>& KnownMistakes(Rules rules);
 
 // Null if there is none.
 const Mistake* MistakeNamed(std::string_view name, Rules rules);
-
-// The parts of the list, each in a file of its own.
-std::span<const Mistake> StrikeMistakes();
-std::span<const Mistake> ExplosionMistakes();
-std::span<const Mistake> TransformMistakes();
 
 }  // namespace blizzard::lab
 

@@ -1,10 +1,7 @@
 #include "engine/lab/mutants.h"
 
-#include <algorithm>
-#include <array>
 #include <bit>
 #include <iterator>
-#include <utility>
 
 namespace blizzard::lab {
 namespace {
@@ -17,7 +14,6 @@ void MissAll(Game& game) { game.targets.clear(); }
 void MissFarthest(Game& game) { game.targets.pop_back(); }
 void MissNearest(Game& game) { game.targets.erase(game.targets.begin()); }
 void ReachFarther(Game& game) { game.Aim({game.spell.direction, game.spell.distance + 1}); }
-void ScoreWrongly(Game& game) { game.scores_struck = !game.scores_struck; }
 
 template <int Offset>
 void ShiftFarthest(Game& game) {
@@ -144,7 +140,7 @@ constexpr auto kMutations = std::to_array<Mutation>({
     {Phase::kStrike, "ends one marble inward", ShiftFarthest<-1>},
     {Phase::kStrike, "ends one marble outward", ShiftFarthest<1>},
     {Phase::kStrike, "hits one more marble", HitOneMore, kHeldOut},
-    {Phase::kStrike, "is scored by the other rules", ScoreWrongly},
+    {Phase::kStrike, "is scored by the other rules", ScoreByOtherRules},
 
     {Phase::kCloseUp, "crashes", Crash},
     {Phase::kCloseUp, "is dropped", Keep},

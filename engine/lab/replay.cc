@@ -1,11 +1,8 @@
 #include "engine/lab/replay.h"
 
-#include <algorithm>
 #include <iterator>
 #include <limits>
-#include <string>
 #include <tuple>
-#include <utility>
 
 #include "blizzard/codes.h"
 #include "engine/spiral.h"

@@ -1,11 +1,9 @@
 #include "engine/lab/shrinker.h"
 
-#include <algorithm>
 #include <iterator>
 #include <numeric>
 #include <tuple>
 #include <unordered_set>
-#include <utility>
 
 #include "engine/lab/game.h"
 #include "engine/spiral.h"

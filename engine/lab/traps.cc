@@ -1,8 +1,6 @@
 #include "engine/lab/traps.h"
 
-#include <algorithm>
 #include <set>
-#include <utility>
 
 #include "engine/lab/boundary_search.h"
 #include "engine/lab/families.h"

@@ -1,11 +1,8 @@
 #include "engine/lab/variation.h"
 
-#include <algorithm>
-#include <array>
 #include <iterator>
 
 #include "engine/lab/families.h"
-#include "engine/lab/line_builder.h"
 #include "engine/spiral.h"
 
 namespace blizzard::lab {

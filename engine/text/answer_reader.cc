@@ -1,7 +1,5 @@
 #include "engine/text/answer_reader.h"
 
-#include <string>
-
 #include "blizzard/codes.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"

@@ -1,8 +1,5 @@
 #include "engine/text/case_reader.h"
 
-#include <algorithm>
-#include <array>
-
 #include "blizzard/codes.h"
 #include "engine/text/counted.h"
 #include "engine/text/inline_answer.h"

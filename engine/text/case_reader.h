@@ -10,7 +10,7 @@
 #include "blizzard/diagnostic.h"
 #include "blizzard/puzzle.h"
 #include "engine/text/answer_reader.h"
-#include "engine/text/case_parser.h"
+#include "engine/text/case_format.h"
 #include "engine/text/text_window.h"
 #include "engine/text/tokenizer.h"
 

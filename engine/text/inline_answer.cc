@@ -1,11 +1,6 @@
 #include "engine/text/inline_answer.h"
 
 #include <algorithm>
-#include <array>
-#include <span>
-#include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
 #include "blizzard/codes.h"

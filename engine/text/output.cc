@@ -1,7 +1,6 @@
 #include "engine/text/output.h"
 
 #include <charconv>
-#include <string>
 #include <system_error>
 
 #include "blizzard/codes.h"

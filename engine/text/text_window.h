@@ -28,13 +28,26 @@ class TextWindow {
 
   // The unread text: all of it, or else enough for one case and a look at the
   // next. Valid until the next call.
-  std::string_view Peek();
+  std::string_view Peek() {
+    constexpr size_t kLeast = kMaxCaseBytes + (64 << 10);
+    if (more_ && buffer_.size() - read_ < kLeast) {
+      buffer_.erase(0, read_);
+      read_ = 0;
+      while (more_ && buffer_.size() < 2 * kLeast) more_ = source_(buffer_);
+    }
+    return (source_ ? std::string_view(buffer_) : whole_).substr(read_);
+  }
 
   // Whether `tokenizer`, over the last Peek, stopped only because the window did.
-  bool CutShort(const Tokenizer& tokenizer) const;
+  bool CutShort(const Tokenizer& tokenizer) const {
+    return more_ && read_ + tokenizer.offset() == buffer_.size();
+  }
 
   // Marks the text that `tokenizer` has passed as read.
-  void Advance(const Tokenizer& tokenizer);
+  void Advance(const Tokenizer& tokenizer) {
+    read_ += tokenizer.offset();
+    line_ = tokenizer.line();
+  }
 
   int64_t line() const { return line_; }
 

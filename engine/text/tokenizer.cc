@@ -1,11 +1,9 @@
 #include "engine/text/tokenizer.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <charconv>
 #include <cstring>
-#include <string>
 
 #include "blizzard/codes.h"
 #include "engine/text/utf8.h"

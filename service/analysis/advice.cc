@@ -1,11 +1,6 @@
-#include "service/analysis/advice.h"
-
 #include <absl/strings/ascii.h>
 
-#include <algorithm>
-#include <array>
-#include <string>
-#include <string_view>
+#include "service/analysis/diagnosis.h"
 
 namespace blizzard::service {
 namespace {
@@ -17,7 +12,7 @@ struct KoreanAdvice {
 };
 
 // Model-written, in the terms of the problem's statement. The English is with each mistake, in
-// engine/lab and setup.cc.
+// engine/lab/mistakes.cc and diagnosis.cc.
 constexpr auto kKoreanAdvice = std::to_array<KoreanAdvice>({
     {"outermost-cell", "구슬을 당길 때 가장 바깥 칸을 읽지 않아 그 구슬이 사라집니다.",
      "반복문이 N * N - 1칸을 모두 돌게 하세요."},

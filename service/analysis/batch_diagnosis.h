@@ -11,6 +11,7 @@
 
 namespace blizzard::service {
 
+// Diagnoses a stored batch under the rules of its first failure.
 absl::StatusOr<v1::Diagnosis> DiagnoseBatch(store::Store& store, const Call& call,
                                             const std::string& id);
 

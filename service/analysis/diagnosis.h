@@ -4,19 +4,43 @@
 #include <absl/container/node_hash_map.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "blizzard/v1/case.pb.h"
 #include "blizzard/v1/diagnosis.pb.h"
 #include "engine/lab/evidence.h"
 #include "proto/chunk.h"
 #include "proto/print/words.h"
-#include "service/analysis/setup.h"
 
 // Naming a solution's likely mistake from results that it already has, with no further runs.
 namespace blizzard::service {
+
+// Whether `score` is the first or the last number in `output`.
+bool ShowsScore(std::string_view output, int32_t score);
+
+// Recognises a beginner's mistakes in reading and printing, from one solution's results.
+class SetupCheck {
+ public:
+  void Add(const v1::Attempt& attempt, const v1::CaseResult& result);
+
+  // Its `setup` is set if there is such a mistake. The advice repeats nothing of any case or
+  // output.
+  v1::Diagnosis Result() const;
+
+ private:
+  v1::RunFigures::Reading reading_ = v1::RunFigures::READING_UNSPECIFIED;
+  std::optional<int32_t> first_claimed_;
+  bool answers_vary_ = false;
+
+  // Of the cases that score and whose output is not one integer: those that show it, and the rest.
+  int with_score_ = 0;
+  int without_score_ = 0;
+};
 
 // Requires single mistakes, or one pair.
 v1::Diagnosis DiagnosisOf(const std::vector<lab::Suspect>& suspects);
@@ -72,6 +96,11 @@ std::string ShortHint(const v1::Diagnosis& diagnosis);
 // "The answers are consistent with stale-tail: When the transform...". For several, how to tell
 // them apart. Empty if there is no finding.
 std::string Hint(const v1::Diagnosis& diagnosis);
+
+// Both fill in Mistake.wordings: the advice that students read, in English and in Korean, with the
+// mistake apart from its fix.
+void AddWordings(v1::Mistake& mistake);
+void AddWordings(v1::Diagnosis& diagnosis);
 
 }  // namespace blizzard::service
 

@@ -1,16 +1,14 @@
 #include "service/analysis/hunter.h"
 
-#include <algorithm>
 #include <atomic>
 #include <iterator>
-#include <utility>
 
 #include "blizzard/text.h"
 #include "engine/lab/shrinker.h"
 #include "engine/lab/traps.h"
 #include "proto/conversions.h"
 #include "proto/support/status_macros.h"
-#include "service/analysis/diagnostic_rerun.h"
+#include "service/analysis/diagnostic_runs.h"
 #include "service/judge/judge_case.h"
 #include "service/worker/scheduler.h"
 

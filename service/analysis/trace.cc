@@ -3,21 +3,12 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include <array>
-#include <string>
-#include <utility>
-#include <vector>
-
 #include "blizzard/text.h"
 #include "blizzard/v1/puzzle.pb.h"
-#include "engine/lab/editable_case.h"
-#include "engine/lab/game.h"
-#include "engine/lab/mistakes.h"
 #include "engine/spiral.h"
 #include "engine/text/utf8.h"
 #include "proto/conversions.h"
 #include "proto/support/status_macros.h"
-#include "service/analysis/advice.h"
 #include "service/analysis/diagnosis.h"
 #include "service/judge/judge_case.h"
 

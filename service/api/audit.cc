@@ -28,7 +28,6 @@
 #include "service/program/language.h"
 #include "service/report/findings.h"
 #include "service/report/report_writer.h"
-#include "service/report/tables.h"
 
 namespace blizzard::service {
 namespace {

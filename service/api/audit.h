@@ -10,7 +10,7 @@
 #include "blizzard/v1/judge_service.pb.h"
 #include "blizzard/v1/settings.pb.h"
 #include "proto/report.h"
-#include "service/analysis/jury.h"
+#include "service/analysis/audit.h"
 #include "service/files/sent_files.h"
 #include "service/input/case_file.h"
 

@@ -6,7 +6,7 @@
 #include "proto/conversions.h"
 #include "proto/hand_in.h"
 #include "proto/limits.h"
-#include "service/analysis/advice.h"
+#include "service/analysis/diagnosis.h"
 #include "service/base/digest.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"

@@ -1,16 +1,10 @@
 #include "service/judge/judge_case.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <exception>
 #include <limits>
-#include <string>
-#include <utility>
-#include <vector>
 
 #include "blizzard/codes.h"
-#include "blizzard/diagnostic.h"
-#include "blizzard/puzzle.h"
 #include "blizzard/solver.h"
 #include "blizzard/v1/puzzle.pb.h"
 #include "engine/text/answer_reader.h"

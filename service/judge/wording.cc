@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "blizzard/codes.h"
-#include "engine/text/directions.h"
+#include "engine/text/case_format.h"
 #include "engine/text/utf8.h"
 #include "proto/conversions.h"
 
@@ -165,10 +165,6 @@ std::string InputText(const v1::Case& input) {
 
 bool WasRun(const v1::RunFigures& run) {
   return run.status_case() != v1::RunFigures::STATUS_NOT_SET || run.cpu_seconds() > 0;
-}
-
-std::string LimitName(v1::RunFigures::Limit limit) {
-  return EnumWord(v1::RunFigures::Limit_Name(limit), "LIMIT_");
 }
 
 std::string TimeText(double seconds) { return absl::StrFormat("%.3f s", seconds); }

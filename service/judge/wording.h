@@ -44,9 +44,6 @@ std::string InputText(const v1::Case& input);
 // Whether a program ran. After a compile error, none did.
 bool WasRun(const v1::RunFigures& run);
 
-// "cpu_time".
-std::string LimitName(v1::RunFigures::Limit limit);
-
 // "0.012 s" and "3.4 MiB".
 std::string TimeText(double seconds);
 std::string MemoryText(int kib);

@@ -24,7 +24,6 @@
 #include "service/input/case_file.h"
 #include "service/local/program.h"
 #include "service/report/findings.h"
-#include "service/report/tables.h"
 #include "service/runner/interrupt.h"
 #include "service/runner/solution.h"
 #include "service/web/saved_pages.h"

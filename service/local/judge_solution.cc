@@ -32,7 +32,7 @@
 #include "proto/rpc/connection.h"
 #include "proto/support/status_macros.h"
 #include "service/analysis/diagnosis.h"
-#include "service/analysis/shown_cases.h"
+#include "service/analysis/diagnostic_runs.h"
 #include "service/files/sent_files.h"
 #include "service/files/text_file.h"
 #include "service/grading/feedback.h"

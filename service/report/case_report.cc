@@ -6,7 +6,6 @@
 #include <memory>
 
 #include "service/analysis/diagnosis.h"
-#include "service/report/tables.h"
 #include "service/web/saved_pages.h"
 
 namespace blizzard::service {

@@ -5,22 +5,13 @@
 #include <absl/strings/str_split.h>
 
 #include <cstdint>
-#include <memory>
 #include <optional>
-#include <string>
 #include <utility>
-#include <vector>
 
-#include "blizzard/v1/case.pb.h"
-#include "blizzard/v1/feedback.pb.h"
-#include "blizzard/v1/grading_service.pb.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
-#include "proto/print/columns.h"
-#include "proto/print/summary.h"
 #include "proto/print/words.h"
 #include "service/analysis/diagnosis.h"
-#include "service/grading/gradebook.h"
 #include "service/judge/wording.h"
 #include "service/report/format.h"
 

@@ -16,7 +16,6 @@
 #include "proto/print/words.h"
 #include "proto/support/status_macros.h"
 #include "service/marks/points.h"
-#include "service/report/tables.h"
 #include "service/web/saved_pages.h"
 
 namespace blizzard::service {

@@ -1,4 +1,3 @@
-
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
@@ -6,15 +5,11 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <string>
-#include <string_view>
 #include <utility>
-#include <vector>
 
 #include "blizzard/puzzle.h"
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
-#include "service/analysis/diagnosis.h"
 #include "service/judge/wording.h"
 #include "service/report/format.h"
 

@@ -1,12 +1,9 @@
-#include "service/report/feedback_text.h"
-
 #include <absl/strings/str_cat.h>
 
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
-#include "service/analysis/diagnosis.h"
-#include "service/grading/gradebook.h"
 #include "service/judge/wording.h"
+#include "service/report/format.h"
 
 namespace blizzard::service {
 namespace {

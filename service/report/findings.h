@@ -7,7 +7,8 @@
 #include "service/analysis/audit.h"
 #include "service/analysis/hunter.h"
 
-// What `audit` and `hunt` found, as JSON. docs/test-sets.md and docs/mistakes.md list the keys.
+// What `audit` and `hunt` found, for a terminal and as JSON. docs/test-sets.md and docs/mistakes.md
+// list the keys.
 namespace blizzard::service {
 
 struct HuntReport {
@@ -19,7 +20,11 @@ struct HuntReport {
   std::optional<std::string> page_file;  // Where its replay was saved.
 };
 
+std::string HuntText(const HuntReport& report, bool colour);
 std::string HuntJson(const HuntReport& report);
+
+// With `all`, it also lists the goals that are met, each with its case.
+std::string AuditTable(const Audit& audit, bool all, bool colour);
 std::string AuditJson(const Audit& audit);
 
 }  // namespace blizzard::service

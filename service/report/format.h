@@ -7,12 +7,14 @@
 #include <vector>
 
 #include "blizzard/v1/case.pb.h"
+#include "blizzard/v1/feedback.pb.h"
 #include "blizzard/v1/grading_service.pb.h"
 #include "blizzard/v1/settings.pb.h"
+#include "proto/print/columns.h"
 #include "proto/print/summary.h"
 #include "service/grading/gradebook.h"
 
-// The formats that other programs read. docs/reports.md describes each.
+// The formats of reports. docs/reports.md describes each.
 //
 // A format turns rows into text as they arrive, in memory that does not grow with their number.
 // Each call appends to `out` the text that is ready. Finish is called once, after the last row.
@@ -68,6 +70,13 @@ std::string FinishCopy(auto format, const auto& summary) {
   return text;
 }
 
+Colour ColourOf(v1::Verdict verdict);
+
+// The tables are for a terminal. Without `all`, a long table lists only the cases that failed or
+// have warnings.
+std::unique_ptr<CaseFormat> CaseTable(bool all, bool colour);
+std::unique_ptr<GradebookFormat> GradebookTable(bool colour);
+
 // One JSON document, or with `lines` an object on each line and no summary.
 std::unique_ptr<CaseFormat> CasesAsJson(bool lines);
 std::unique_ptr<GradebookFormat> GradebookAsJson(bool lines);
@@ -99,6 +108,9 @@ std::unique_ptr<CaseFormat> CasesForGradescope(std::string visibility);
 
 // One for when nothing could be run, which tells the student `why`.
 std::string GradescopeNotice(const std::string& why, const v1::Marking& marking);
+
+// What a student reads where there is no page: all but the visible tests, in English.
+std::string FeedbackText(const v1::Feedback& feedback);
 
 }  // namespace blizzard::service
 

@@ -4,19 +4,12 @@
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <memory>
 #include <optional>
-#include <string>
 #include <utility>
-#include <vector>
 
-#include "blizzard/v1/grading_service.pb.h"
-#include "blizzard/v1/settings.pb.h"
 #include "proto/hand_in.h"
-#include "proto/print/columns.h"
 #include "proto/print/words.h"
 #include "service/analysis/diagnosis.h"
-#include "service/grading/gradebook.h"
 #include "service/judge/wording.h"
 #include "service/marks/points.h"
 #include "service/report/format.h"

@@ -6,7 +6,6 @@
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "service/judge/wording.h"
-#include "service/report/feedback_text.h"
 #include "service/report/format.h"
 #include "service/report/json.h"
 

@@ -1,16 +1,10 @@
 #include "service/report/json.h"
 
-#include <memory>
-#include <string>
 #include <utility>
 
-#include "blizzard/v1/case.pb.h"
-#include "blizzard/v1/grading_service.pb.h"
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
-#include "proto/print/summary.h"
 #include "proto/print/words.h"
-#include "service/grading/gradebook.h"
 #include "service/judge/wording.h"
 #include "service/marks/points.h"
 #include "service/report/format.h"
@@ -37,7 +31,7 @@ Json RunJson(const v1::RunFigures& run) {
   if (run.has_exit_code()) json["exit_code"] = run.exit_code();
   if (run.has_signal()) json["signal"] = run.signal();
   if (run.exceeded() != v1::RunFigures::LIMIT_UNSPECIFIED) {
-    json["exceeded"] = LimitName(run.exceeded());
+    json["exceeded"] = EnumWord(v1::RunFigures::Limit_Name(run.exceeded()), "LIMIT_");
     json["allowed"] = run.allowed();
   }
   if (run.has_location()) json["location"] = ToJson(run.location());

@@ -1,8 +1,6 @@
-
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
-#include <string>
 #include <utility>
 
 #include "service/judge/wording.h"
@@ -30,21 +28,81 @@ constexpr const char* kJunitEnd = "</testsuites>\n";
 // JUnit puts a suite's counts before its cases, so the cases are held until the suite is written.
 class JunitSuite {
  public:
-  void Add(const std::string& group, const v1::CaseResult& result);
+  void Add(const std::string& group, const v1::CaseResult& result) {
+    std::string inside = Fault(result);
+    const auto add = [&inside](const char* tag, const std::string& text) {
+      if (!text.empty()) absl::StrAppend(&inside, "<", tag, ">", EscapeXml(text), "</", tag, ">");
+    };
+    std::string warnings;
+    for (const std::string& warning : Warnings(result)) warnings += "warning: " + warning + '\n';
+    add("system-out", warnings);
+    add("system-err", result.run().standard_error());
+    AddCase(const std::string& group, const std::string& name, double seconds,
+            const std::string& inside) {
+      ++tests_;
+      seconds_ += seconds;
+      absl::StrAppendFormat(&cases_, R"(<testcase classname="%s" name="%s" time="%.3f")",
+                            EscapeXml(group), EscapeXml(name), seconds);
+      cases_ += inside.empty() ? "/>\n" : ">" + inside + "</testcase>\n";
+    }
+  }
 
   // Adds an error, so that a tool which reads only this report does not take unfinished judging for
   // a pass.
-  void AddIncomplete(const std::string& detail);
+  void AddIncomplete(const std::string& detail) {
+    ++errors_;
+    AddCase("blizzard.run", "judging did not finish", 0,
+            FaultElement("error", "incomplete", detail));
+  }
 
   // Adds the points, where they are more than a count of the cases, and what a person must know.
-  void AddMarks(const v1::Submission& marks);
+  void AddMarks(const v1::Submission& marks) {
+    std::string list;
+    const auto add = [&list](const std::string& name, const std::string& value) {
+      absl::StrAppendFormat(&list, R"(<property name="%s" value="%s"/>)", EscapeXml(name),
+                            EscapeXml(value));
+    };
+    if (marks.has_points() && !marks.has_review() &&
+        (marks.late() || marks.overridden() || !marks.groups().empty())) {
+      add("points", PointsText(marks.points()));
+      add("max_points", PointsText(marks.max_points()));
+      for (const auto& group : marks.groups())
+        add("points: " + group.name(), PointsText(group.points()));
+    }
+    if (marks.late()) add("late", "true");
+    if (marks.overridden()) add("overridden", "true");
+    if (marks.has_review()) add("review", marks.review().code());
+    if (!list.empty()) properties_ = "<properties>" + list + "</properties>\n";
+  }
 
   int tests() const { return tests_; }
-  std::string Attributes() const;
-  std::string Text(const std::string& name) const;
+  std::string Attributes() const {
+    return absl::StrFormat(R"( tests="%d" failures="%d" errors="%d" skipped="%d" time="%.3f")",
+                           tests_, failures_, errors_, skipped_, seconds_);
+  }
+
+  std::string Text(const std::string& name) const {
+    return absl::StrCat("<testsuite name=\"", EscapeXml(name), "\"", Attributes(), ">\n",
+                        properties_, cases_, "</testsuite>\n");
+  }
 
  private:
-  std::string Fault(const v1::CaseResult& result);
+  // In JUnit's terms, a failure is the fault of the answer or the solution, and an error kept the
+  // case from being judged.
+  std::string Fault(const v1::CaseResult& result) {
+    const v1::Verdict verdict = KnownVerdict(result.verdict());
+    if (Passed(verdict)) return "";
+    const std::string type = VerdictName(verdict);
+    if (verdict == v1::VERDICT_PENDING || verdict == v1::VERDICT_CANCELLED ||
+        verdict == v1::VERDICT_SKIPPED) {
+      ++skipped_;
+      return absl::StrFormat(R"(<skipped message="%s"/>)", type);
+    }
+    const bool error = verdict == v1::VERDICT_INVALID_INPUT || verdict == v1::VERDICT_JUDGE_ERROR;
+    ++(error ? errors_ : failures_);
+    return FaultElement(error ? "error" : "failure", type, VerdictWithReason(result));
+  }
+
   void AddCase(const std::string& group, const std::string& name, double seconds,
                const std::string& inside);
 
@@ -56,77 +114,6 @@ class JunitSuite {
   int skipped_ = 0;
   double seconds_ = 0;
 };
-
-void JunitSuite::Add(const std::string& group, const v1::CaseResult& result) {
-  std::string inside = Fault(result);
-  const auto add = [&inside](const char* tag, const std::string& text) {
-    if (!text.empty()) absl::StrAppend(&inside, "<", tag, ">", EscapeXml(text), "</", tag, ">");
-  };
-  std::string warnings;
-  for (const std::string& warning : Warnings(result)) warnings += "warning: " + warning + '\n';
-  add("system-out", warnings);
-  add("system-err", result.run().standard_error());
-  AddCase(group, NameOf(result), result.run().cpu_seconds(), inside);
-}
-
-void JunitSuite::AddIncomplete(const std::string& detail) {
-  ++errors_;
-  AddCase("blizzard.run", "judging did not finish", 0, FaultElement("error", "incomplete", detail));
-}
-
-void JunitSuite::AddMarks(const v1::Submission& marks) {
-  std::string list;
-  const auto add = [&list](const std::string& name, const std::string& value) {
-    absl::StrAppendFormat(&list, R"(<property name="%s" value="%s"/>)", EscapeXml(name),
-                          EscapeXml(value));
-  };
-  if (marks.has_points() && !marks.has_review() &&
-      (marks.late() || marks.overridden() || !marks.groups().empty())) {
-    add("points", PointsText(marks.points()));
-    add("max_points", PointsText(marks.max_points()));
-    for (const auto& group : marks.groups())
-      add("points: " + group.name(), PointsText(group.points()));
-  }
-  if (marks.late()) add("late", "true");
-  if (marks.overridden()) add("overridden", "true");
-  if (marks.has_review()) add("review", marks.review().code());
-  if (!list.empty()) properties_ = "<properties>" + list + "</properties>\n";
-}
-
-std::string JunitSuite::Attributes() const {
-  return absl::StrFormat(R"( tests="%d" failures="%d" errors="%d" skipped="%d" time="%.3f")",
-                         tests_, failures_, errors_, skipped_, seconds_);
-}
-
-std::string JunitSuite::Text(const std::string& name) const {
-  return absl::StrCat("<testsuite name=\"", EscapeXml(name), "\"", Attributes(), ">\n", properties_,
-                      cases_, "</testsuite>\n");
-}
-
-// In JUnit's terms, a failure is the fault of the answer or the solution, and an error kept the
-// case from being judged.
-std::string JunitSuite::Fault(const v1::CaseResult& result) {
-  const v1::Verdict verdict = KnownVerdict(result.verdict());
-  if (Passed(verdict)) return "";
-  const std::string type = VerdictName(verdict);
-  if (verdict == v1::VERDICT_PENDING || verdict == v1::VERDICT_CANCELLED ||
-      verdict == v1::VERDICT_SKIPPED) {
-    ++skipped_;
-    return absl::StrFormat(R"(<skipped message="%s"/>)", type);
-  }
-  const bool error = verdict == v1::VERDICT_INVALID_INPUT || verdict == v1::VERDICT_JUDGE_ERROR;
-  ++(error ? errors_ : failures_);
-  return FaultElement(error ? "error" : "failure", type, VerdictWithReason(result));
-}
-
-void JunitSuite::AddCase(const std::string& group, const std::string& name, double seconds,
-                         const std::string& inside) {
-  ++tests_;
-  seconds_ += seconds;
-  absl::StrAppendFormat(&cases_, R"(<testcase classname="%s" name="%s" time="%.3f")",
-                        EscapeXml(group), EscapeXml(name), seconds);
-  cases_ += inside.empty() ? "/>\n" : ">" + inside + "</testcase>\n";
-}
 
 class JunitCases final : public CaseFormat {
  public:

@@ -3,14 +3,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
-#include <algorithm>
-#include <array>
-#include <cstdint>
-#include <functional>
 #include <iterator>
-#include <vector>
 
-#include "blizzard/reference.h"
 #include "engine/spiral.h"
 #include "proto/report.h"
 

@@ -3,16 +3,12 @@
 #include <absl/strings/str_cat.h>
 
 #include <utility>
-#include <vector>
 
 #include "blizzard/v1/batch_service.pb.h"
 #include "proto/limits.h"
-#include "proto/print/summary.h"
 #include "proto/print/words.h"
 #include "proto/support/status_macros.h"
 #include "service/analysis/trace.h"
-#include "service/grading/gradebook.h"
-#include "service/report/feedback_text.h"
 #include "service/web/page.h"
 
 namespace blizzard::service {

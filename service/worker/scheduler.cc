@@ -17,7 +17,7 @@
 
 #include "blizzard/text.h"
 #include "proto/support/status_macros.h"
-#include "service/analysis/diagnostic_rerun.h"
+#include "service/analysis/diagnostic_runs.h"
 #include "service/judge/judge_case.h"
 
 namespace blizzard::service {

@@ -1,12 +1,9 @@
-#include "service/analysis/advice.h"
-
 #include <gmock/gmock.h>
 
 #include <vector>
 
 #include "engine/lab/mistakes.h"
 #include "service/analysis/diagnosis.h"
-#include "service/analysis/setup.h"
 
 namespace blizzard::service {
 namespace {

@@ -2,15 +2,14 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
-#include <string>
-#include <vector>
+#include <nlohmann/json.hpp>
 
 #include "engine/text/counted.h"
+#include "engine/text/utf8.h"
 #include "proto/print/columns.h"
-#include "proto/print/words.h"
-#include "service/analysis/audit.h"
-#include "service/analysis/jury.h"
+#include "proto/print/json.h"
 #include "service/judge/wording.h"
+#include "service/report/findings.h"
 
 namespace blizzard::service {
 namespace {
@@ -95,6 +94,44 @@ std::string AuditTable(const Audit& audit, bool all, bool colour) {
          (audit.filled.empty()
               ? ""
               : "That is the set as it was given. Audit again to count the new cases too.\n");
+}
+
+std::string AuditJson(const Audit& audit) {
+  Json json = {{"sound", audit.sound()},
+               {"total", audit.cases},
+               {"legal", audit.legal},
+               {"nothing_to_compare", audit.nothing_to_compare}};
+  for (const char* list :
+       {"faults", "unreached", "uncaught", "events", "known_mistakes", "filled", "solutions"}) {
+    json[list] = Json::array();
+  }
+  for (const auto& [name, kind, code, detail] : audit.faults) {
+    json["faults"].push_back({{"case", name}, {"fault", kind}, {"detail", detail}});
+    if (!code.empty()) json["faults"].back()["code"] = code;
+  }
+  for (const Goal& goal : audit.goals) {
+    if (!goal.met_by) json[goal.mistake ? "uncaught" : "unreached"].push_back(goal.name);
+    json[goal.mistake ? "known_mistakes" : "events"].push_back(
+        {{"name", goal.name},
+         {"meaning", goal.meaning},
+         {"case", goal.met_by ? Json(*goal.met_by) : Json()}});
+  }
+  const auto& [answer, points, max_points] = audit.best_constant;
+  json["best_constant"] = {
+      {"answer", answer}, {"points", PointsJson(points)}, {"max_points", PointsJson(max_points)}};
+  for (const auto& [name, expected, earned, detail, cpu_seconds] : audit.jury.solutions) {
+    json["solutions"].push_back({{"name", EscapeNonUtf8(name)},
+                                 {"expected", expected},
+                                 {"earned", earned ? Json(*earned) : Json()},
+                                 {"detail", detail},
+                                 {"cpu_seconds", cpu_seconds}});
+  }
+  const std::optional<double>& seconds = audit.jury.suggested_seconds;
+  json["suggested_time_limit"] = seconds ? Json(*seconds) : Json();
+  for (const auto& [file, closes] : audit.filled) {
+    json["filled"].push_back({{"file", EscapeNonUtf8(file)}, {"closes", closes}});
+  }
+  return Dump(json) + '\n';
 }
 
 }  // namespace blizzard::service

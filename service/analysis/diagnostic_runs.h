@@ -1,13 +1,17 @@
-#ifndef BLIZZARD_SERVICE_ANALYSIS_DIAGNOSTIC_RERUN_H_
-#define BLIZZARD_SERVICE_ANALYSIS_DIAGNOSTIC_RERUN_H_
+#ifndef BLIZZARD_SERVICE_ANALYSIS_DIAGNOSTIC_RUNS_H_
+#define BLIZZARD_SERVICE_ANALYSIS_DIAGNOSTIC_RUNS_H_
+
+#include <absl/status/statusor.h>
 
 #include <functional>
 #include <optional>
 #include <string>
 
 #include "blizzard/v1/case.pb.h"
+#include "service/grading/feedback.h"
 #include "service/runner/solution.h"
 
+// The runs that show a solution's author why it fails.
 namespace blizzard::service {
 
 // What the sanitizers find when `solution` runs on `input`, if anything.
@@ -35,6 +39,12 @@ class DiagnosticRerun {
   bool saw_score_ = false;
 };
 
+// Runs the built `solution` on what its author will be shown: the visible `tests`, which get their
+// attempts, and for up to `seconds` small boards. With no sandbox a program can keep what it reads,
+// so this must come before it meets a hidden test. The builder has the board that it failed.
+absl::StatusOr<FeedbackBuilder> RunShownCases(const Solution& solution, Rules rules, Cases& tests,
+                                              double seconds);
+
 }  // namespace blizzard::service
 
-#endif  // BLIZZARD_SERVICE_ANALYSIS_DIAGNOSTIC_RERUN_H_
+#endif  // BLIZZARD_SERVICE_ANALYSIS_DIAGNOSTIC_RUNS_H_

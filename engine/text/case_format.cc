@@ -1,17 +1,10 @@
-#include "engine/text/case_parser.h"
+#include "engine/text/case_format.h"
 
-#include <algorithm>
-#include <array>
 #include <iterator>
 #include <limits>
-#include <optional>
-#include <span>
-#include <string>
-#include <utility>
 
 #include "blizzard/codes.h"
 #include "engine/text/counted.h"
-#include "engine/text/directions.h"
 
 namespace blizzard {
 namespace {
@@ -208,6 +201,23 @@ class CaseParser {
 
 Checked<ParsedCase> ParseCaseAt(Tokenizer& in, Rules rules) {
   return CaseParser(in, rules).Parse();
+}
+
+std::string WriteCase(const Puzzle& puzzle) {
+  std::string text;
+  const auto write_pair = [&text](size_t first, size_t second) {
+    text += std::to_string(first) + ' ' + std::to_string(second) + '\n';
+  };
+  write_pair(puzzle.size(), puzzle.spells().size());
+  int written = 0;
+  for (const uint8_t cell : puzzle.cells()) {
+    text += static_cast<char>('0' + cell);
+    text += ++written % puzzle.size() == 0 ? '\n' : ' ';
+  }
+  for (const Spell& spell : puzzle.spells()) {
+    write_pair(NumberOfDirection(spell.direction, puzzle.rules()), spell.distance);
+  }
+  return text;
 }
 
 }  // namespace blizzard

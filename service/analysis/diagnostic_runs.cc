@@ -1,11 +1,15 @@
-#include "service/analysis/diagnostic_rerun.h"
+#include "service/analysis/diagnostic_runs.h"
 
+#include <absl/time/clock.h>
+
+#include <set>
 #include <utility>
 
-#include "service/analysis/setup.h"
-#include "service/grading/feedback.h"
+#include "proto/support/status_macros.h"
+#include "service/analysis/diagnosis.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
+#include "service/worker/scheduler.h"
 
 namespace blizzard::service {
 
@@ -40,6 +44,29 @@ std::function<void()> DiagnosticRerun::Plan(const Solution& solution, v1::Case& 
         ShowsScore(counted->output(), score))
       run.set_reading(v1::RunFigures::READING_CASE_COUNT);
   };
+}
+
+absl::StatusOr<FeedbackBuilder> RunShownCases(const Solution& solution, Rules rules, Cases& tests,
+                                              double seconds) {
+  std::set<std::string> taken;
+  DiagnosticRerun rerun;
+  for (v1::Case& test : tests) {
+    taken.insert(InputIdOf(test));
+    if (!test.source().sample()) continue;
+    RETURN_IF_ERROR(AddAttempt(solution, test));
+    rerun.Run(solution, test);
+  }
+  FeedbackBuilder feedback(rules);
+  if (!solution.build_failure().empty()) return feedback;
+  Cases boards = SmallBoards(rules, taken);
+  const absl::Time end = absl::Now() + absl::Seconds(seconds);
+  for (v1::Case& board : boards) {
+    board.mutable_source()->set_sample(true);
+    RETURN_IF_ERROR(AddAttempt(solution, board));
+    DiagnosticRerun().Run(solution, board);
+    if (feedback.AddSmallBoard(board) || absl::Now() > end) break;
+  }
+  return feedback;
 }
 
 }  // namespace blizzard::service

@@ -1,24 +1,17 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
-#include <array>
-#include <string>
+#include <nlohmann/json.hpp>
 
-#include "blizzard/puzzle.h"
 #include "blizzard/text.h"
-#include "blizzard/v1/diagnosis.pb.h"
-#include "engine/lab/editable_case.h"
-#include "engine/lab/fault_localizer.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/print/columns.h"
 #include "proto/print/text.h"
-#include "proto/print/words.h"
-#include "service/analysis/diagnosis.h"
-#include "service/analysis/hunter.h"
 #include "service/judge/wording.h"
 #include "service/report/findings.h"
-#include "service/report/tables.h"
+#include "service/report/format.h"
+#include "service/report/json.h"
 
 namespace blizzard::service {
 namespace {
@@ -84,6 +77,12 @@ std::string Conclusion(const HuntReport& report) {
   return text;
 }
 
+constexpr std::array kPhaseKeys = {"strike", "close-up", "explosion", "transform"};
+
+std::string_view FamilyOf(const lab::Generated& made) {
+  return made.name.starts_with(lab::kTrapFamily) ? lab::kTrapFamily : std::string_view(made.name);
+}
+
 }  // namespace
 
 std::string HuntText(const HuntReport& report, bool colour) {
@@ -119,6 +118,46 @@ std::string HuntText(const HuntReport& report, bool colour) {
   fields.AddField("replay", {page_file.value_or("")});
   fields.Write(text);
   return text + '\n' + Conclusion(report);
+}
+
+std::string HuntJson(const HuntReport& report) {
+  const Hunt& hunt = report.hunt;
+  Json json = {{"found", hunt.failure.has_value()},
+               {"passed", hunt.passed},
+               {"passed_largest", hunt.passed_largest},
+               {"seed", report.options.seed},
+               {"largest_size", report.options.bounds.size.most},
+               {"interrupted", report.interrupted},
+               {"builds", report.builds},
+               {"complete", report.builds && !report.interrupted &&
+                                (hunt.failure || hunt.stage != Hunt::Stage::kDirected)}};
+  if (hunt.failure) {
+    const auto& [draft, result] = *hunt.failure;
+    Json& failed = json["case"] = ToJson(result);
+    for (const char* meaningless : {"index", "name", "warnings"}) failed.erase(meaningless);
+    failed.update({{"input", WriteCase(draft.ToPuzzle(report.options.rules))},
+                   {"size", draft.size},
+                   {"spells", draft.spells.size()},
+                   {"family", FamilyOf(hunt.found)},
+                   {"repeats", hunt.repeats},
+                   {"fully_shrunk", hunt.fully_shrunk}});
+  }
+  if (hunt.stage == Hunt::Stage::kCompared) {
+    const auto& [phase, when] = hunt.fault;
+    json["compared"] = hunt.compared;
+    json.update(ToJson(hunt.diagnosis));
+    json["phase"] = phase ? Json(kPhaseKeys[static_cast<size_t>(*phase)]) : Json();
+    json["when"] = when ? Json(when->text) : Json();
+    if (when)
+      json["when_counts"] = {
+          {"failed", when->failed}, {"such", when->such}, {"others", when->others}};
+  }
+  json["location"] = hunt.location ? ToJson(*hunt.location) : Json();
+  if (hunt.suspicious) {
+    json["warning"] = {{"code", "memory_error"},
+                       {"input", WriteCase(hunt.suspicious->ToPuzzle(report.options.rules))}};
+  }
+  return Dump(json) + '\n';
 }
 
 }  // namespace blizzard::service
