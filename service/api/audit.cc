@@ -17,7 +17,6 @@
 #include "proto/files/file_name.h"
 #include "proto/hand_in.h"
 #include "proto/support/status_macros.h"
-#include "service/analysis/audit.h"
 #include "service/analysis/generate.h"
 #include "service/grading/groups.h"
 #include "service/input/case_stream.h"

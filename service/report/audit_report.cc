@@ -2,8 +2,6 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
-#include <nlohmann/json.hpp>
-
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/print/columns.h"

@@ -1,6 +1,5 @@
 #include <absl/strings/str_cat.h>
 
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "engine/text/counted.h"

@@ -1,12 +1,9 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "blizzard/text.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
-#include "proto/print/columns.h"
 #include "proto/print/text.h"
 #include "service/judge/wording.h"
 #include "service/report/findings.h"

@@ -37,14 +37,7 @@ class JunitSuite {
     for (const std::string& warning : Warnings(result)) warnings += "warning: " + warning + '\n';
     add("system-out", warnings);
     add("system-err", result.run().standard_error());
-    AddCase(const std::string& group, const std::string& name, double seconds,
-            const std::string& inside) {
-      ++tests_;
-      seconds_ += seconds;
-      absl::StrAppendFormat(&cases_, R"(<testcase classname="%s" name="%s" time="%.3f")",
-                            EscapeXml(group), EscapeXml(name), seconds);
-      cases_ += inside.empty() ? "/>\n" : ">" + inside + "</testcase>\n";
-    }
+    AddCase(group, NameOf(result), result.run().cpu_seconds(), inside);
   }
 
   // Adds an error, so that a tool which reads only this report does not take unfinished judging for
@@ -104,7 +97,13 @@ class JunitSuite {
   }
 
   void AddCase(const std::string& group, const std::string& name, double seconds,
-               const std::string& inside);
+               const std::string& inside) {
+    ++tests_;
+    seconds_ += seconds;
+    absl::StrAppendFormat(&cases_, R"(<testcase classname="%s" name="%s" time="%.3f")",
+                          EscapeXml(group), EscapeXml(name), seconds);
+    cases_ += inside.empty() ? "/>\n" : ">" + inside + "</testcase>\n";
+  }
 
   std::string properties_;
   std::string cases_;
