@@ -17,7 +17,6 @@
 #include "proto/files/file_name.h"
 #include "proto/hand_in.h"
 #include "proto/support/status_macros.h"
-#include "service/analysis/audit.h"
 #include "service/analysis/generate.h"
 #include "service/grading/groups.h"
 #include "service/input/case_stream.h"
@@ -28,7 +27,6 @@
 #include "service/program/language.h"
 #include "service/report/findings.h"
 #include "service/report/report_writer.h"
-#include "service/report/tables.h"
 
 namespace blizzard::service {
 namespace {

@@ -1,12 +1,10 @@
 #include <absl/strings/str_cat.h>
 
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "service/judge/wording.h"
-#include "service/report/feedback_text.h"
 #include "service/report/format.h"
 #include "service/report/json.h"
 
