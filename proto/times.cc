@@ -43,9 +43,15 @@ std::string LocalZoneText() {
                   .string();
     const std::string_view mark = "zoneinfo/";
     if (name.find(mark) != std::string::npos) return name.substr(name.find(mark) + mark.size());
-    if (!name.empty() && name[0] != '/') return name;
+    // No one offset would be right all year.
+    return name.starts_with('/') ? "" : name;
   }
   return absl::FormatTime("%Ez", now, zone);
+}
+
+std::string ZoneText(absl::TimeZone zone) {
+  const bool is_offset = zone.name().starts_with("Fixed/") || zone == absl::UTCTimeZone();
+  return is_offset ? absl::FormatTime("%Ez", absl::UnixEpoch(), zone) : zone.name();
 }
 
 absl::StatusOr<std::optional<absl::TimeZone>> ReadZone(const std::string& text) {

@@ -41,8 +41,10 @@ std::optional<absl::Time> ReadTime(std::string text, absl::TimeZone zone = absl:
 std::optional<absl::Time> ReadDeadline(const std::string& text,
                                        absl::TimeZone zone = absl::LocalTimeZone());
 
-// The user's time zone, as a request's `time_zone`; and back, with nothing for an empty text.
+// A zone as a request's `time_zone`; and back, with nothing for an empty text. The user's is empty
+// if it has summer time but no name.
 std::string LocalZoneText();
+std::string ZoneText(absl::TimeZone zone);
 absl::StatusOr<std::optional<absl::TimeZone>> ReadZone(const std::string& text);
 
 }  // namespace blizzard

@@ -87,6 +87,7 @@ target_link_libraries(blizzard_grading
   PUBLIC blizzard_base blizzard_lab blizzard_marks absl::node_hash_map PRIVATE absl::flat_hash_map)
 
 add_library(blizzard_input STATIC
+  files/allowance.cc
   files/archive.cc
   files/archive_reader.cc
   files/sent_files.cc

@@ -138,6 +138,7 @@ class Grade final : public Command {
         *import_.mutable_files(),
         SendFiles(connection, {Arguments::Kind::kClass, {submissions_}, StaffPaths()}, console));
     ASSIGN_OR_RETURN(auto imported, connection.Call(&GradingStub::ImportSubmissions, import_));
+    import_.set_time_zone(imported.time_zone());
     console.SayEach(imported.notes());
     console.SayEach(imported.assignment().notes());
     return imported;
@@ -145,6 +146,7 @@ class Grade final : public Command {
 
   absl::Status TakeBack(const Connection& connection, const std::string& student) const {
     v1::ImportSubmissionsRequest again = import_;
+    again.clear_assignment();  // It may have been revised since.
     again.mutable_only()->add_names(student);
     return connection.Call(&GradingStub::ImportSubmissions, again).status();
   }

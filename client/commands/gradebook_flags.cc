@@ -50,7 +50,7 @@ absl::StatusOr<ReportOutput> GradebookFlags::Open(const Connection& connection,
   }
   ASSIGN_OR_RETURN(ReportOutput output, ReportOutput::Open(format, outputs, console));
   output.Fill(request);
-  output.OnFiles(std::bind_front(SaveFiles, feedback.value_or(".")));
+  if (feedback) output.OnFiles(std::bind_front(SavePages, *feedback));
   request.set_column(EscapeNonUtf8(column.value_or("")));
   request.set_fail_under(fail_under);
   request.set_feedback(feedback.has_value());

@@ -45,7 +45,16 @@ absl::Status TestRun::Store(const Connection& connection, v1::SubmitCasesRequest
     return local->judge(run_, [&connection] { return connection; }, output.sink());
   }
   *request.mutable_reading() = reading_.options();
-  ASSIGN_OR_RETURN(*request.mutable_files(), SendFiles(connection, tests(), console));
+  const absl::Status stored = SendAndStore(connection, request, console);
+  // Deleting a batch of the same files takes their upload with it.
+  return IsUploadGone(stored) ? SendAndStore(connection, request, console) : stored;
+}
+
+absl::Status TestRun::SendAndStore(const Connection& connection, v1::SubmitCasesRequest request,
+                                   Console& console) const {
+  absl::StatusOr<Files> files = SendFiles(connection, tests(), console, request.batch_id());
+  if (!files.ok()) return WithHowToResume(files.status(), request.batch_id());
+  *request.mutable_files() = *std::move(files);
   while (true) {
     ASSIGN_OR_RETURN(const auto reply, SubmitCases(connection, request));
     if (request.first_index() == 0) console.SayEach(reply.notes());

@@ -23,6 +23,15 @@ absl::Status SaveFiles(const std::string& folder, const Files& files) {
   return absl::OkStatus();
 }
 
+absl::Status SavePages(const std::string& folder, const Files& files) {
+  for (const v1::File& file : files) {
+    if (file.name() != BaseName(file.name()) || !file.name().ends_with(".html"))
+      return absl::DataLossError("the server sent a file that is not a page");
+    RETURN_IF_ERROR(SaveFile(AsFolder(folder) + file.name(), file.content()));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckReplacesNothing(const std::string& folder, const Files& files) {
   for (const v1::File& file : files) {
     const std::string path = AsFolder(folder) + file.name();

@@ -12,6 +12,9 @@ namespace blizzard::client {
 // Saves a report's files below `folder`.
 absl::Status SaveFiles(const std::string& folder, const Files& files);
 
+// Refuses all but web pages.
+absl::Status SavePages(const std::string& folder, const Files& files);
+
 // ALREADY_EXISTS if that would change a file.
 absl::Status CheckReplacesNothing(const std::string& folder, const Files& files);
 

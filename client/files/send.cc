@@ -27,7 +27,8 @@ constexpr size_t kMostInRequest = 1 << 20;
 constexpr size_t kBytesInCall = 3 << 20;
 
 // Puts the digest in place of the content.
-absl::Status Upload(const Connection& connection, v1::File& file) {
+absl::Status Upload(const Connection& connection, v1::File& file,
+                    const std::string& batch_id = "") {
   const std::string content = std::exchange(*file.mutable_content(), {});
   std::array<unsigned char, SHA256_DIGEST_LENGTH> hash = {};
   SHA256(reinterpret_cast<const unsigned char*>(content.data()), content.size(), hash.data());
@@ -35,6 +36,7 @@ absl::Status Upload(const Connection& connection, v1::File& file) {
 
   v1::UploadFileRequest request;
   request.set_digest(file.digest());
+  request.set_batch_id(batch_id);
   request.set_size(std::ssize(content));
   while (true) {
     ASSIGN_OR_RETURN(const auto reply, connection.Call(&FileStub::UploadFile, request));
@@ -47,7 +49,10 @@ absl::Status Upload(const Connection& connection, v1::File& file) {
 }  // namespace
 
 absl::StatusOr<Files> SendFiles(const Connection& connection, const Arguments& arguments,
-                                Console& console) {
+                                Console& console, const std::string& batch_id) {
+  // A student's link may not upload, and a hand-in has the request to itself.
+  const size_t most =
+      arguments.kind == Arguments::Kind::kHandIn ? kMaxMessageBytes - 4096 : kMostInRequest;
   Files files;
   const bool is_in_process = connection.is_in_process();
   RETURN_IF_ERROR(TakeSnapshot(
@@ -56,12 +61,12 @@ absl::StatusOr<Files> SendFiles(const Connection& connection, const Arguments& a
           return absl::InvalidArgumentError("the files are over the limit of " +
                                             SizeText(kMaxSentBytes));
         v1::File& file = *files.Add() = std::move(piece);
-        if (is_in_process || (files.size() == 1 && file.content().size() <= kMostInRequest))
+        if (is_in_process || (files.size() == 1 && file.content().size() <= most))
           return absl::OkStatus();
         console.ShowProgress(
             0, (files.size() - 1) * static_cast<int64_t>((kMaxSnapshotPieceBytes >> 20) - 1),
             "MiB sent");
-        return Upload(connection, file);
+        return Upload(connection, file, batch_id);
       }));
   return files;
 }

@@ -14,8 +14,9 @@
 // An upload goes on from whatever part of it the server has.
 namespace blizzard::client {
 
+// `batch_id` is as in UploadFileRequest.
 absl::StatusOr<Files> SendFiles(const Connection& connection, const Arguments& arguments,
-                                Console& console);
+                                Console& console, const std::string& batch_id = "");
 
 // One file, which may be a pipe.
 absl::StatusOr<v1::File> SendFile(const Connection& connection, const std::string& path);

@@ -42,8 +42,6 @@ bool IsFolder(const std::string& path) {
   return fs::is_directory(path, error);
 }
 
-std::string BaseName(const std::string& path) { return path.substr(path.rfind('/') + 1); }
-
 // What a test shares with the files that may pair with it.
 size_t KeyOf(const std::string& name) {
   return std::hash<std::string>()(WithoutPadding(RoleOfFile(name).key));
@@ -152,10 +150,11 @@ class DiskWalk {
     if (real.empty()) return;
     const bool is_folder = IsFolder(real);
     const std::string folder = is_folder ? AsFolder(typed) : typed.substr(0, typed.rfind('/') + 1);
-    if (is_tests() && asked_folders_.emplace(folder, is_folder).second)
+    const bool may_pair = is_folder || RoleOfFile(BaseName(typed)).role != TestRole::kArchive;
+    if (is_tests() && may_pair && asked_folders_.emplace(folder, is_folder).second)
       FindNeighbours(folder, is_folder);
     if (is_folder) return AddFolder(real, /*follows_links=*/kind_ != Arguments::Kind::kHandIn);
-    keys_.insert(KeyOf(BaseName(typed)));
+    if (may_pair) keys_.insert(KeyOf(BaseName(typed)));
     out_.AddFile(real, is_tests() ? kWhole : BytesNeeded(BaseName(typed)));
     given_files_.insert(real);
   }
@@ -174,8 +173,12 @@ class DiskWalk {
   size_t BytesNeeded(const std::string& name) const {
     const TestRole role = RoleOfFile(name).role;
     if (role == TestRole::kArchive || IsSettingsName(name)) return kWhole;
-    // Of a program that is over the limit, it need only see that.
-    if (!is_tests()) return IsBinaryName(name) ? 0 : (size_t{4} << 20) + 1;
+    if (!is_tests()) {
+      // An assignment may add languages, so any other suffix could be that of source.
+      const bool is_data = SuffixOf(name).empty() || IsBinaryName(name) || name.ends_with(".out");
+      return is_data ? 0
+                     : (size_t{4} << 20) + 1;  // The service need only see that it is too large.
+    }
     // It only looks at the start of such a file, to say if a case was passed over.
     if (role == TestRole::kUnknownSuffix) return kBlockBytes;
     return role == TestRole::kNone ? 0 : kWhole;
@@ -209,7 +212,8 @@ class DiskWalk {
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
       std::error_code unknown;
-      const std::string name = BaseName(entry->path()) + (entry->is_directory(unknown) ? "/" : "");
+      const std::string name =
+          BaseName(entry->path().native()) + (entry->is_directory(unknown) ? "/" : "");
       if (!wanted(name)) continue;
       const bool is_link = entry->is_symlink(unknown);
       const std::string real = is_link ? AddWayTo(entry->path()) : entry->path().string();
@@ -229,13 +233,18 @@ class DiskWalk {
              !(name.ends_with('/') && IsToolFolder(name.substr(0, name.size() - 1)));
     };
     std::vector<std::string> below;
+    bool has_work = false;
     ForEachIn(folder, follows_links, wanted, [&](const std::string& name, const std::string& real) {
       if (!is_tests() && reserved_.contains(real)) return;
       if (name.ends_with('/')) return below.push_back(real);
       if (!neighbours_.empty()) keys_.insert(KeyOf(name));
+      if (IsProgramName(name) || RoleOfFile(name).role == TestRole::kArchive) has_work = true;
       if (!given_files_.contains(real)) out_.AddFile(real, BytesNeeded(name));
+      // Under its own name, less of it might be needed.
+      if (BytesNeeded(name) > kBlockBytes && BaseName(real) != name) given_files_.insert(real);
     });
-    for (const std::string& real : below) AddFolder(real, is_tests());
+    const bool wraps_class = follows_links && below.size() == 1 && !has_work;
+    for (const std::string& real : below) AddFolder(real, is_tests() || wraps_class);
   }
 
   // The folders that may hold the matching inputs or answers, as docs/layouts.md describes.

@@ -1,5 +1,6 @@
 #include "client/rpc/reports.h"
 
+#include <cstdint>
 #include <utility>
 
 #include "proto/rpc/retry.h"
@@ -15,11 +16,17 @@ absl::Status ReadReport(const Connection& connection, ReportOutput& output, cons
                         const std::stop_token& stop = {}) {
   absl::Status own_fault;  // No repeat would mend it.
   bool is_repeat = false;
+  int64_t most_parts = 0;
   const auto call = [&](grpc::ClientContext& context, Retry& retry) {
     if (std::exchange(is_repeat, true)) output.Restart();
     const auto stream = open(context, own_fault);
-    for (v1::Report part; own_fault.ok() && stream->Read(&part); retry.Reset())
+    v1::Report part;
+    for (int64_t parts = 0; own_fault.ok() && stream->Read(&part); ++parts) {
       own_fault = output.Take(part);
+      if (parts < most_parts) continue;  // Only getting further is a sign of health.
+      most_parts = parts + 1;
+      retry.Reset();
+    }
     if (!own_fault.ok()) context.TryCancel();
     const absl::Status ended = FromGrpc(stream->Finish());
     return own_fault.ok() ? ended : absl::OkStatus();

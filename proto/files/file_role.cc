@@ -273,8 +273,10 @@ bool IsProgramName(std::string_view name) {
 }
 
 bool IsBinaryName(std::string_view name) {
-  return IsAmong(Lower(SuffixOf(name)), {".class", ".docx", ".exe", ".gif", ".hwp", ".jar", ".jpeg",
-                                         ".jpg", ".pdf", ".png", ".pptx", ".pyc", ".so", ".xlsx"});
+  return IsAmong(Lower(SuffixOf(name)),
+                 {".a",   ".class", ".db",  ".dll",  ".docx", ".exe", ".gif",    ".hwp",
+                  ".jar", ".jpeg",  ".jpg", ".key",  ".mp4",  ".o",   ".obj",    ".pdb",
+                  ".pdf", ".pem",   ".png", ".pptx", ".pyc",  ".so",  ".sqlite", ".xlsx"});
 }
 
 bool IsToolFolder(std::string_view name) {

@@ -76,7 +76,7 @@ inline constexpr auto kBuiltInLanguages = std::to_array<std::string_view>(
     {"c", "cpp", "python", "java", "javascript", "kotlin", "rust", "go"});
 bool IsProgramName(std::string_view name);
 
-// A document, a picture or a compiled program, whose content is never read.
+// A document, a picture, a key, a database or a compiled program, whose content is never read.
 bool IsBinaryName(std::string_view name);
 
 // Whether a folder of this name is hidden or made by a tool, and so holds nobody's work.

@@ -1,5 +1,6 @@
 #include "proto/rpc/batch_calls.h"
 
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
 #include "proto/support/status_macros.h"
@@ -22,15 +23,23 @@ absl::StatusOr<v1::Batch> AwaitBatch(const Connection& connection, const std::st
   }
 }
 
+absl::Status WithHowToResume(const absl::Status& failure, const std::string& id) {
+  if (!absl::IsUnavailable(failure)) return failure;
+  return absl::UnavailableError(
+      absl::StrCat(failure.message(), "; to resume, submit the same files with --id ", id));
+}
+
+bool IsUploadGone(const absl::Status& failure) {
+  return absl::IsFailedPrecondition(failure) &&
+         absl::StrContains(failure.message(), "upload it again");
+}
+
 absl::StatusOr<v1::SubmitCasesResponse> SubmitCases(const Connection& connection,
                                                     const v1::SubmitCasesRequest& request) {
   absl::StatusOr<v1::SubmitCasesResponse> reply = connection.Call(&BatchStub::SubmitCases, request);
   const absl::Status& failure = reply.status();
-  if (absl::IsUnavailable(failure)) {
-    return absl::UnavailableError(absl::StrCat(
-        failure.message(), "; to resume, submit the same files with --id ", request.batch_id()));
-  }
-  if (absl::IsFailedPrecondition(failure)) {
+  if (absl::IsUnavailable(failure)) return WithHowToResume(failure, request.batch_id());
+  if (absl::IsFailedPrecondition(failure) && !IsUploadGone(failure)) {
     // Either the batch was closed with fewer cases, or it was cancelled or deleted.
     const absl::StatusOr<v1::Batch> batch = GetBatch(connection, request.batch_id());
     if (!batch.ok() || batch->state() == v1::Batch::STATE_CANCELLED)

@@ -15,6 +15,9 @@ absl::StatusOr<v1::Batch> GetBatch(const Connection& connection, const std::stri
                                    int wait_seconds = 0);
 absl::StatusOr<v1::Batch> AwaitBatch(const Connection& connection, const std::string& id);
 
+absl::Status WithHowToResume(const absl::Status& failure, const std::string& id);
+bool IsUploadGone(const absl::Status& failure);
+
 // Adds to an error what the user can do about it. ALREADY_EXISTS if the id belongs to other cases,
 // and ABORTED if the batch is cancelled or deleted meanwhile.
 absl::StatusOr<v1::SubmitCasesResponse> SubmitCases(const Connection& connection,

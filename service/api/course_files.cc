@@ -131,6 +131,7 @@ class Importer {
                        assignment_->Put(parts_, call_, import.students()));
       if (reply_.assignment().invalid_count() > 0) return reply_;
     }
+    if (settings.zone) reply_.set_time_zone(ZoneText(*settings.zone));
     if (request_.has_roster()) RETURN_IF_ERROR(AddOthers(import, roster));
     for (const Student& student : import.students()) {
       if (!request_.has_only() || std::ranges::count(request_.only().names(), student.name) > 0)

@@ -92,7 +92,7 @@ struct Judging {
       ASSIGN_OR_RETURN(*reply.mutable_results(), Judge(call, request.cases(), first_index));
       return reply;
     }
-    SentFiles sent;
+    SentFiles sent(call.owner());
     RETURN_IF_ERROR(sent.Add(request.files(), files.For(call)));
     size_t bytes = 0;
     const auto keep = [&](const Chunk& /*chunk*/, Results& results) {
@@ -138,7 +138,7 @@ absl::Status JudgeStream(const Judging& judging, Call& call) {
 
 absl::Status JudgeFiles(const Judging& judging, Call& call) {
   std::optional<v1::JudgeRequest> first;
-  SentFiles sent;
+  SentFiles sent(call.owner());
   for (v1::JudgeRequest request;;) {
     ASSIGN_OR_RETURN(const bool read, call.Read(request));
     if (!read) break;

@@ -30,7 +30,7 @@ struct FileSources {
   // The ids are as in Uploads::Read.
   FileAccess For(const Call& call, const std::string& batch_id = "",
                  const std::string& assignment_id = "") const {
-    FileAccess access = {.disk = disk};
+    FileAccess access = {.disk = disk, .owner = call.owner()};
     if (uploads != nullptr) {
       access.read_upload = [store = uploads, owner = call.owner(), batch_id, assignment_id](
                                const std::string& digest, const FileAccess::Take& take) {

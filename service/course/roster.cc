@@ -121,6 +121,9 @@ void AddFromMoodle(size_t place, Roster& roster) {
             {identifier, cell("ID number"), mail, mail.substr(0, mail.find('@'))}, roster);
 }
 
+constexpr int64_t kMaxCells = 2'000'000;
+constexpr const char* kTooManyCells = "it has over 2 million cells";
+
 absl::Status TakeTable(CsvTable table, size_t header, Roster& roster) {
   const auto refuse = [&](int line, const std::string& why) {
     return absl::InvalidArgumentError(absl::StrCat(roster.path, ":", line, ": ", why));
@@ -131,6 +134,8 @@ absl::Status TakeTable(CsvTable table, size_t header, Roster& roster) {
     Row& row = roster.rows.emplace_back(std::move(table.rows[i]));
     const size_t width = roster.rows[0].size();
     if (row.size() > width) return refuse(table.lines[i], "the row has more cells than the header");
+    if (std::cmp_greater(width * roster.rows.size(), kMaxCells))
+      return refuse(table.lines[i], kTooManyCells);
     row.resize(width);
     const size_t before = roster.people.size();
     if (i > header) (roster.site == "canvas" ? AddFromCanvas : AddFromMoodle)(i - header, roster);
@@ -246,6 +251,9 @@ absl::StatusOr<Roster> Roster::Read(const std::string& name, std::string bytes) 
   if (text.size() > kMaxRosterBytes)
     return refuse(absl::StrCat("it is over ", kMaxRosterBytes >> 20, " MiB"));
   if (text.find('\0') != std::string::npos) return refuse("it is not text; save it as CSV");
+  if (std::ranges::count_if(text, [](char c) { return absl::StrContains(",;\t\r\n", c); }) >
+      kMaxCells)
+    return refuse(kTooManyCells);
   roster.byte_order_mark = text.starts_with(kByteOrderMark);
   if (roster.byte_order_mark) text.erase(0, kByteOrderMark.size());
   RETURN_IF_ERROR(TakeText(text, roster));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/text/utf8.h"
+#include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "service/files/decoder.h"
 #include "service/files/spooled_tree.h"
@@ -41,13 +42,17 @@ std::string Normalised(const std::string& folder, const std::string& stored, boo
 // Two passes, so that an archive over a limit is refused before any of it is kept.
 class Unpacker {
  public:
-  Unpacker(const std::string& path, const std::function<bool(std::string_view)>& wanted)
-      : top_(path + '/'), wanted_(wanted) {}
+  Unpacker(const Tree& holder, const std::string& path,
+           const std::function<bool(std::string_view)>& wanted, ArchiveRoom room)
+      : top_(path + '/'),
+        wanted_(wanted),
+        tree_(std::make_unique<SpooledTree>(
+            std::make_shared<Allowance>(holder.allowance(), room.memory, kMaxSentBytes), top_)),
+        room_(room.kept) {}
 
-  absl::StatusOr<std::unique_ptr<Tree>> Unpack(TextFile& file, int64_t max_kept) {
+  absl::StatusOr<std::unique_ptr<Tree>> Unpack(TextFile& file) {
     RETURN_IF_ERROR(ForEachEntry(file, std::bind_front(&Unpacker::Note, this)));
     for (const std::string& link : wanted_links_) targets_.insert(tree_->RealPath(top_ + link));
-    room_ = max_kept;
     file.Seek(0, SEEK_SET);
     RETURN_IF_ERROR(ForEachEntry(file, std::bind_front(&Unpacker::Fill, this)));
     return std::move(tree_);
@@ -96,19 +101,19 @@ class Unpacker {
 
   const std::string top_;
   const std::function<bool(std::string_view)>& wanted_;
-  std::unique_ptr<SpooledTree> tree_ = std::make_unique<SpooledTree>(top_);
+  std::unique_ptr<SpooledTree> tree_;
+  int64_t room_;
   std::vector<std::string> wanted_links_;
   std::set<std::string> targets_;
-  int64_t room_ = 0;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Tree>> ReadArchive(
     const Tree& holder, const std::string& path,
-    const std::function<bool(std::string_view)>& wanted, int64_t max_kept) {
+    const std::function<bool(std::string_view)>& wanted, ArchiveRoom room) {
   absl::StatusOr<std::unique_ptr<Tree>> tree =
-      Unpacker(path, wanted).Unpack(*holder.Open(path), max_kept);
+      Unpacker(holder, path, wanted, room).Unpack(*holder.Open(path));
   if (tree.ok()) return tree;
   return absl::Status(tree.status().code(), absl::StrCat("cannot read the archive ", path, ": ",
                                                          tree.status().message()));

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "blizzard/v1/file_service.pb.h"
+#include "proto/batch_id.h"
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "service/store/uploads.h"
@@ -20,7 +21,7 @@ absl::Status CheckUpload(const v1::UploadFileRequest& request) {
     return absl::InvalidArgumentError("size must be from 0 to 2 GiB");
   if (request.offset() < 0 || request.offset() > request.size() - std::ssize(request.data()))
     return absl::InvalidArgumentError("the piece must lie within the file's size");
-  return absl::OkStatus();
+  return request.batch_id().empty() ? absl::OkStatus() : CheckBatchId(request.batch_id());
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ absl::StatusOr<std::string> ContentOf(const v1::File& file, const FileAccess& ac
 
 absl::StatusOr<SentFiles> SentFiles::From(const Files& files, const FileAccess& access) {
   if (files.empty()) return absl::InvalidArgumentError("the request has no files");
-  SentFiles sent;
+  SentFiles sent(access.owner);
   RETURN_IF_ERROR(sent.Add(files, access));
   return sent;
 }

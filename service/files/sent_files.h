@@ -23,11 +23,15 @@ struct FileAccess {
 
   std::function<absl::Status(const std::string& digest, const Take&)> read_upload;  // May be unset.
   bool disk = false;  // The caller is this process.
+  std::string owner;
 };
 
 // The `files` of a request, or of several, as a tree. Errors are as in SpooledTree.
 class SentFiles {
  public:
+  explicit SentFiles(const std::string& owner = "")
+      : sent_(std::make_unique<SpooledTree>(Allowance::OfCall(owner))) {}
+
   static absl::StatusOr<SentFiles> From(const Files& files, const FileAccess& access);
   static SentFiles OnDisk(std::vector<std::string> paths,
                           const std::optional<std::string>& reserved = {});
@@ -49,7 +53,7 @@ class SentFiles {
   absl::Status AddPiece(const v1::File& piece, const FileAccess& access);
   absl::Status AddEntry(const v1::DiskEntry& entry, const FileAccess& access);
 
-  std::unique_ptr<SpooledTree> sent_ = std::make_unique<SpooledTree>();
+  std::unique_ptr<SpooledTree> sent_;  // Null for the disk.
   std::vector<std::string> paths_;
   std::vector<std::string> reserved_;
   size_t path_bytes_ = 0;

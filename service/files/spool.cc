@@ -12,11 +12,10 @@
 namespace blizzard::service {
 
 absl::Status Spool::Append(std::string_view bytes) {
-  constexpr size_t kMostInMemory = 2 << 20;
   // The database may be on the same disk.
   constexpr uint64_t kLeaveFree = 256 << 20;
 
-  if (tail_.size() + bytes.size() <= kMostInMemory) {
+  if (std::ssize(tail_) + std::ssize(bytes) <= kMostInMemory) {
     tail_ += bytes;
     return absl::OkStatus();
   }

@@ -13,10 +13,12 @@
 
 namespace blizzard::service {
 
-// Bytes that are appended and then read, for as long as one call lasts. Beyond a few megabytes they
+// Bytes that are appended and then read, for as long as one call lasts. Beyond a mebibyte they
 // are in a temporary file with no name, so that neither memory nor a crash keeps them.
 class Spool {
  public:
+  static constexpr int64_t kMostInMemory = 1 << 20;
+
   // RESOURCE_EXHAUSTED if the temporary folder is nearly full.
   absl::Status Append(std::string_view bytes);
 

@@ -1,43 +1,25 @@
 #include "service/files/spooled_tree.h"
 
 #include <algorithm>
-#include <atomic>
-#include <span>
 #include <system_error>
 
 #include "engine/text/utf8.h"
 #include "proto/files/file_name.h"
 #include "proto/files/file_role.h"
 #include "proto/limits.h"
-#include "proto/sizes.h"
 #include "proto/support/status_macros.h"
 
 namespace blizzard::service {
 namespace {
 
-// The memory that names may take, here and in the search that follows: for one tree, and for all in
-// the process. Each costs its bytes a few times over, and about as much as kEntryBytes.
-constexpr size_t kMaxTreeBytes = size_t{256} << 20;
-constexpr size_t kMaxProcessBytes = size_t{512} << 20;
-constexpr size_t kEntryBytes = 192;
-std::atomic<size_t> process_bytes = 0;
+// A name costs its bytes a few times over, here and in the search that follows, and about this.
+constexpr int64_t kEntryBytes = 192;
 
-constexpr int kMaxLinksOnTheWay = 40;
+constexpr int kMaxLinksOnTheWay = 16;
+constexpr int kMaxStepsOnTheWay = 256;
 constexpr size_t kMaxPathBytes = 4096;
 
 }  // namespace
-
-SpooledTree::~SpooledTree() { process_bytes -= charged_; }
-
-absl::Status SpooledTree::Charge(size_t bytes) const {
-  charged_ += bytes;
-  const size_t all = process_bytes += bytes;
-  if (charged_ > kMaxTreeBytes)
-    return absl::InvalidArgumentError("there are too many files and folders; give fewer at a time");
-  return all > kMaxProcessBytes
-             ? absl::ResourceExhaustedError("too many files are being read at once")
-             : absl::OkStatus();
-}
 
 absl::StatusOr<SpooledTree::Listing*> SpooledTree::MakeFolder(std::string_view path) {
   if (const auto known = folders_.find(path); known != folders_.end()) return &known->second;
@@ -51,7 +33,7 @@ absl::StatusOr<SpooledTree::Listing*> SpooledTree::MakeFolder(std::string_view p
     if (name == "/" || name == "./" || name == "../")
       return absl::InvalidArgumentError("the path " + Quoted(path) + " is not plain");
     if (folder->entries.emplace(name, Entry()).second)
-      RETURN_IF_ERROR(Charge(2 * kEntryBytes + 4 * end));
+      RETURN_IF_ERROR(allowance_->Take(2 * kEntryBytes + 4 * static_cast<int64_t>(end)));
     folder = &folders_[std::string(path.substr(0, end))];
   }
   return folder;
@@ -71,14 +53,15 @@ absl::Status SpooledTree::Add(std::string_view path, Kind kind, std::string_view
   const auto [place, is_new] =
       folder->entries.insert_or_assign(std::string(name), Entry{kind, spool_.size()});
   last_ = &place->second;
-  if (is_new) RETURN_IF_ERROR(Charge(kEntryBytes + 2 * name.size()));
+  if (is_new) RETURN_IF_ERROR(allowance_->Take(kEntryBytes + 2 * std::ssize(name)));
   return Append(data);
 }
 
 absl::Status SpooledTree::Append(std::string_view data) {
   if (last_ == nullptr) return absl::InvalidArgumentError("there is no file to continue");
-  if (spool_.size() + std::ssize(data) > kMaxSentBytes)
-    return absl::InvalidArgumentError("the files are over the limit of " + SizeText(kMaxSentBytes));
+  const int64_t in_memory =
+      std::clamp<int64_t>(Spool::kMostInMemory - spool_.size(), 0, std::ssize(data));
+  RETURN_IF_ERROR(allowance_->Take(in_memory, std::ssize(data)));
   last_->size += std::ssize(data);
   return spool_.Append(data);
 }
@@ -96,17 +79,30 @@ std::optional<SpooledTree::Kind> SpooledTree::KindAt(std::string_view path) cons
   return entry == nullptr ? std::nullopt : std::optional(entry->kind);
 }
 
+ssize_t SpooledTree::Read(int64_t offset, std::span<char> into) const {
+  const ssize_t count = spool_.Read(offset, into);
+  if (count < 0) has_failed_ = true;
+  return count;
+}
+
+absl::Status SpooledTree::machine_fault() const {
+  return has_failed_ ? absl::ResourceExhaustedError("the server could not hold the files")
+                     : absl::OkStatus();
+}
+
 std::string SpooledTree::Data(const Entry& entry) const {
   std::string data(std::min<size_t>(entry.size, kMaxPathBytes), '\0');
-  data.resize(std::max<ssize_t>(spool_.Read(entry.offset, data), 0));
+  data.resize(std::max<ssize_t>(Read(entry.offset, data), 0));
   return data;
 }
 
-// As the kernel does it. Empty if the path leads nowhere.
+// As the kernel does it, but a link's target must be absolute, with no link before its last part.
+// Empty if the path leads nowhere.
 std::string SpooledTree::Resolve(const std::string& path, bool follow_last) const {
   std::string rest = IsArchive() ? path.substr(std::min(top_.size(), path.size())) : path;
   std::string real = IsArchive() || path.starts_with('/') ? "/" : working_folder_;
-  for (int links = 0; !rest.empty();) {
+  for (int links = 0, steps = 0; !rest.empty(); ++steps) {
+    if (steps > kMaxStepsOnTheWay) return "";
     const std::string name = rest.substr(0, rest.find('/'));
     const bool is_last = name.size() == rest.size();
     rest.erase(0, name.size());
@@ -115,9 +111,9 @@ std::string SpooledTree::Resolve(const std::string& path, bool follow_last) cons
         entry != nullptr && (entry->kind == Kind::kSymbolicLink || entry->kind == Kind::kHardLink);
     if (is_link && (follow_last || !is_last)) {
       const std::string target = Data(*entry);
-      if (target.empty() || ++links > kMaxLinksOnTheWay) return "";
-      if (target[0] == '/') real = "/";
-      rest.insert(0, target);
+      real = target.substr(0, target.rfind('/') + 1);
+      if (!folders_.contains(real) || ++links > kMaxLinksOnTheWay) return "";
+      rest.insert(0, target, real.size());
       continue;
     }
     if (entry != nullptr && is_last) return real + name;
@@ -151,8 +147,9 @@ std::string SpooledTree::List(const std::string& folder,
   const auto& [entries, error, times_listed] = found->second;
   // Links may lead a search here again and again, and it keeps what it finds each time.
   if (++times_listed > 4) {
-    if (const absl::Status room = Charge(entries.size() * kEntryBytes / 2); !room.ok())
-      return std::string(room.message());
+    const absl::Status room = allowance_->Take(std::ssize(entries) * kEntryBytes / 2);
+    if (absl::IsResourceExhausted(room)) has_failed_ = true;
+    if (!room.ok()) return std::string(room.message());
   }
   for (const auto& [name, entry] : entries)
     add(entry.kind == Kind::kSymbolicLink && IsFolder(folder + name) ? name + '/' : name);
@@ -172,7 +169,7 @@ std::unique_ptr<TextFile> SpooledTree::Open(const std::string& path) const {
     return std::make_unique<TextFile>(name, Unreadable(EscapeNonUtf8(Data(*entry))));
   return std::make_unique<TextFile>(name, entry->size,
                                     [this, entry](int64_t offset, std::span<char> into) {
-                                      return spool_.Read(entry->offset + offset, into);
+                                      return Read(entry->offset + offset, into);
                                     });
 }
 

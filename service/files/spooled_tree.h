@@ -3,16 +3,18 @@
 
 #include <absl/status/statusor.h>
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include "proto/hand_in.h"
+#include "service/files/allowance.h"
 #include "service/files/spool.h"
 #include "service/files/text_file.h"
 #include "service/files/tree.h"
@@ -22,17 +24,16 @@ namespace blizzard::service {
 // A tree that is built an entry at a time, from a request or an archive. Nothing is created under
 // its own name, and no link leads out of it.
 //
-// The methods that add give INVALID_ARGUMENT past the limits of one tree, and RESOURCE_EXHAUSTED if
-// the process has no room just now.
+// The methods that add fail as Allowance::Take and Spool::Append do.
 class SpooledTree final : public Tree {
  public:
   enum class Kind : uint8_t { kFile, kUnreadable, kSymbolicLink, kHardLink };
 
   // An archive's files are read as if they were in the folder `archive_top`.
-  explicit SpooledTree(std::string archive_top = "") : top_(std::move(archive_top)) {}
+  explicit SpooledTree(std::shared_ptr<Allowance> allowance, std::string archive_top = "")
+      : allowance_(std::move(allowance)), top_(std::move(archive_top)) {}
   SpooledTree(const SpooledTree&) = delete;
   SpooledTree& operator=(const SpooledTree&) = delete;
-  ~SpooledTree() override;
 
   // Paths here start with a slash, and go through no link. The folders above them are implied.
   //
@@ -51,6 +52,8 @@ class SpooledTree final : public Tree {
   std::string RealPath(const std::string& path) const override;
   bool IsLink(const std::string& path) const override;
   bool IsArchive() const override { return !top_.empty(); }
+  std::shared_ptr<Allowance> allowance() const override { return allowance_; }
+  absl::Status machine_fault() const override;
   std::unique_ptr<TextFile> Open(const std::string& path) const override;
 
  private:
@@ -67,17 +70,18 @@ class SpooledTree final : public Tree {
   };
 
   absl::StatusOr<Listing*> MakeFolder(std::string_view path);
-  absl::Status Charge(size_t bytes) const;
+  ssize_t Read(int64_t offset, std::span<char> into) const;
   const Entry* Find(std::string_view path) const;
   std::string Data(const Entry& entry) const;
   std::string Resolve(const std::string& path, bool follow_last) const;
 
+  const std::shared_ptr<Allowance> allowance_;
   const std::string top_;
   std::string working_folder_ = "/";
   std::map<std::string, Listing, std::less<>> folders_ = {{"/", {}}};
   Entry* last_ = nullptr;
   Spool spool_;
-  mutable size_t charged_ = 0;
+  mutable std::atomic<bool> has_failed_ = false;
 };
 
 }  // namespace blizzard::service

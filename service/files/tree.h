@@ -1,11 +1,14 @@
 #ifndef BLIZZARD_SERVICE_FILES_TREE_H_
 #define BLIZZARD_SERVICE_FILES_TREE_H_
 
+#include <absl/status/status.h>
+
 #include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 
+#include "service/files/allowance.h"
 #include "service/files/text_file.h"
 
 namespace blizzard::service {
@@ -28,6 +31,12 @@ class Tree {
   virtual bool IsLink(const std::string& path) const = 0;
 
   virtual bool IsArchive() const { return false; }
+
+  // What the archives in it are unpacked within. May be null.
+  virtual std::shared_ptr<Allowance> allowance() const { return nullptr; }
+
+  // RESOURCE_EXHAUSTED once a listing or a read has failed through no fault of the files.
+  virtual absl::Status machine_fault() const { return absl::OkStatus(); }
 
   // Never null: a file that cannot be read carries its error. It must not outlive the tree.
   virtual std::unique_ptr<TextFile> Open(const std::string& path) const = 0;

@@ -1,7 +1,9 @@
 #include "service/files/yaml_size.h"
 
+#include <absl/strings/match.h>
 #include <yaml-cpp/eventhandler.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <sstream>
@@ -72,6 +74,11 @@ class SizeCheck final : public YAML::EventHandler {
 }  // namespace
 
 void CheckYamlSize(const std::string& text) {
+  // yaml-cpp takes some hundreds of bytes for each value, and reads far ahead of its events.
+  constexpr int kMaxValues = 500'000;
+  const auto starts_value = [](char c) { return absl::StrContains("\n,[{", c); };
+  if (std::ranges::count_if(text, starts_value) > kMaxValues)
+    throw YAML::RepresentationException(YAML::Mark(), "it has over 500,000 lines and values");
   std::istringstream stream(text);
   YAML::Parser parser(stream);
   SizeCheck check;

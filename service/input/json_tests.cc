@@ -24,11 +24,13 @@ std::vector<JsonTest> Failed(const TextFile& file, Diagnostic error) {
 }
 
 Checked<TestsJson> Parse(const std::string& text) {
-  // Deep nesting could fill memory. A parser callback could limit it, but makes parsing quadratic.
-  constexpr int kMaxBrackets = 2'000'000;
-  if (std::ranges::count(text, '[') + std::ranges::count(text, '{') > kMaxBrackets) {
+  // Small values could fill memory. A parser callback could count them, but makes parsing
+  // quadratic.
+  constexpr int kMaxValues = 1'000'000;
+  if (std::ranges::count_if(text, [](char c) { return c == '[' || c == '{' || c == ','; }) >
+      kMaxValues) {
     return Diagnostic{.code = codes::kTooLarge,
-                      .message = "a JSON file is over the limit of 2 million lists and objects"};
+                      .message = "a JSON file is over the limit of a million values"};
   }
   try {
     return TestsJson::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
@@ -100,6 +102,9 @@ std::vector<JsonTest> ReadJsonTests(TextFile& file) {
     return Failed(file, json.error());
   const TestsJson* const list = json.ok() ? ListOfTests(*json) : nullptr;
   if (list == nullptr) return {};
+  if (constexpr size_t kMaxTests = 50'000; list->size() > kMaxTests)
+    return Failed(file, {.code = codes::kTooLarge,
+                         .message = "a JSON file is over the limit of 50,000 tests"});
 
   std::vector<JsonTest> tests;
   for (const TestsJson& test : *list) {

@@ -15,6 +15,7 @@ namespace {
 
 // A key that more inputs than this share is too vague to pair by.
 constexpr size_t kMaxLooseInputs = 16;
+constexpr size_t kMaxExactInputs = 64;
 
 enum class Match : uint8_t { kExact, kLoose };
 
@@ -67,7 +68,7 @@ class Inputs {
     const std::string key = KeyOf(answer, match_);
     const auto hits = std::ranges::equal_range(entries_, Hash(key), {}, &Entry::first);
     std::vector<uint32_t> inputs;
-    if (match_ == Match::kLoose && hits.size() > kMaxLooseInputs) return inputs;
+    if (hits.size() > (match_ == Match::kLoose ? kMaxLooseInputs : kMaxExactInputs)) return inputs;
     for (const auto& [hash, input] : hits) {
       if (KeyOf(found_[input], match_) == key) inputs.push_back(input);
     }

@@ -190,6 +190,10 @@ class PathSearch {
     const bool is_folder = tree_.IsFolder(path);
     const std::string whole = is_folder ? AsFolder(path) : path;
     const std::string name = whole.substr(whole.rfind('/') + 1);
+    if (++times_given_[CanonicalPath(whole.substr(0, whole.size() - name.size())) + name] >
+        kMaxVisits)
+      return absl::InvalidArgumentError(path + " is given more than " +
+                                        Counted(kMaxVisits, "time"));
     // Several paths probably come from a shell pattern, which also matches backups and READMEs. It
     // does not match hidden files, so those were named on purpose.
     if (!alone &&
@@ -292,6 +296,7 @@ class PathSearch {
   FileTable& table_;
   SearchResult search_;
   uint32_t argument_ = 0;
+  absl::flat_hash_map<std::string, int> times_given_;
   absl::flat_hash_set<std::string> given_folders_;  // The folders that hold files given by name.
   absl::flat_hash_set<std::pair<std::string, bool>> neighbours_;
 };

@@ -34,7 +34,7 @@ constexpr size_t kMaxSourceMib = 4;
 constexpr size_t kMaxSourceFiles = 256;
 constexpr size_t kMaxSourceFolders = 4096;
 constexpr size_t kMaxArchives = 8;
-constexpr int64_t kMaxUnpackedBytes = 64 << 20;  // Of source, text and archives, from each.
+constexpr ArchiveRoom kRoomOfArchive = {.kept = 64 << 20, .memory = 16 << 20};
 constexpr size_t kMaxSourcePathBytes = 200;
 
 // Each part of a path may be in another encoding.
@@ -124,6 +124,12 @@ class UploadReader {
     return set_.Take();
   }
 
+  absl::Status MachineFault() const {
+    absl::Status fault = outer_.machine_fault();
+    for (const std::unique_ptr<Tree>& tree : unpacked_) fault.Update(tree->machine_fault());
+    return fault;
+  }
+
   std::vector<std::string> UnreadArchives() const {
     std::vector<std::string> names = others_;
     std::erase_if(names, std::not_fn(IsOtherArchive));
@@ -157,7 +163,7 @@ class UploadReader {
     if (unpacked_.size() == kMaxArchives) return TooMuch(Counted(kMaxArchives, "archive"));
     const auto wanted = [this](std::string_view name) { return MayBeSubmitted(name, languages_); };
     absl::StatusOr<std::unique_ptr<Tree>> tree =
-        ReadArchive(*archive.tree, archive.path, wanted, kMaxUnpackedBytes);
+        ReadArchive(*archive.tree, archive.path, wanted, kRoomOfArchive);
     if (!tree.ok()) {
       // The student may read this message, and knows the file by its own name.
       return absl::Status(
@@ -276,6 +282,7 @@ absl::StatusOr<Files> ReadUploads(const Tree& tree, const std::vector<UploadedFi
                                   const std::function<void(std::string_view)>& on_unread) {
   UploadReader reader(tree, languages);
   absl::StatusOr<Files> files = reader.Read(uploads);
+  RETURN_IF_ERROR(reader.MachineFault());
   if (files.ok() && on_unread) std::ranges::for_each(reader.UnreadArchives(), on_unread);
   return files;
 }

@@ -34,9 +34,9 @@ UploadRow FindUpload(Transaction& transaction, const std::string& owner,
 UploadRow InsertUpload(Transaction& transaction, const std::string& owner,
                        const v1::UploadFileRequest& request, int64_t now) {
   const Rows rows = transaction.Run(
-      "INSERT INTO uploads (owner, digest, size, used) VALUES (?1, ?2, ?3, ?4) "
+      "INSERT INTO uploads (owner, digest, size, used, batch_id) VALUES (?1, ?2, ?3, ?4, ?5) "
       "ON CONFLICT (owner, digest, size) DO UPDATE SET used = ?4 RETURNING key, stored",
-      {owner, request.digest(), request.size(), now});
+      {owner, request.digest(), request.size(), now, request.batch_id()});
   return rows.empty() ? UploadRow() : UploadRow{rows[0].Int64("key"), rows[0].Int64("stored")};
 }
 

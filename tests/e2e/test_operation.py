@@ -22,7 +22,7 @@ def test_metrics_count_cases_calls_and_work(start_server, tmp_path):
     for name, value in {
             'cases_total{verdict="accepted"}': 11, 'cases_total{verdict="wrong_answer"}': 1,
             'cases_total{verdict="invalid_input"}': 1, 'cases_total{verdict="judge_error"}': 0,
-            'rpcs_total{code="OK",method="JudgeStream"}': 1,
+            'rpcs_total{code="OK",method="JudgeFiles"}': 1,
             'rpcs_total{code="NOT_FOUND",method="GetBatch"}': 1,
             'rpc_duration_seconds_count{method="SubmitCases"}': 1,
             "workers": 3, "busy_workers": 0, "database_up": 1, "queue_cases": 0}.items():

@@ -1,3 +1,4 @@
+
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include "proto/limits.h"
 #include "service/store/batches/batch_row.h"
 #include "service/store/batches/store.h"
+#include "service/store/disk_use.h"
 #include "service/store/grading/assignment_row.h"
 #include "service/store/uploads.h"
 
@@ -73,7 +75,11 @@ absl::StatusOr<v1::Batch> Store::Cancel(const BatchName& name) {
 absl::StatusOr<bool> Store::Delete(const BatchName& name) {
   return WriteUsingReserve([&](Transaction& transaction) -> absl::StatusOr<bool> {
     const std::optional<BatchRow> row = BatchRow::FindEvenIfDamaged(transaction, name);
-    if (!row) return false;
+    if (!row) {
+      const int64_t uploads = DeleteUploadsOfBatch(transaction, name.owner, name.id);
+      if (uploads > 0) Refund(transaction, name.owner, uploads);
+      return uploads > 0;
+    }
     Dequeue(transaction, row->key);
     row->MarkDeleted(transaction);
     return true;
