@@ -51,9 +51,8 @@ target_compile_options(blizzard_health_stub PRIVATE -O0)
 # The messages, with the hand-written code that both sides of the schema share.
 add_library(blizzard_schema STATIC
   batch_id.cc
-  case_difference.cc
+  differences.cc
   conversions.cc
-  decision_difference.cc
   files/file_name.cc
   files/file_role.cc
   files/output_file.cc
@@ -63,7 +62,6 @@ add_library(blizzard_schema STATIC
   print/summary.cc
   print/text.cc
   print/words.cc
-  revision_difference.cc
   times.cc)
 target_link_libraries(blizzard_schema
   PUBLIC blizzard_engine blizzard_grading_proto absl::statusor absl::str_format absl::strings absl::time

@@ -68,7 +68,7 @@ target_link_libraries(blizzard_runner PUBLIC blizzard_program PRIVATE PkgConfig:
 add_proto_library(blizzard_facts pb ${PROJECT_SOURCE_DIR} service/marks/facts)
 target_link_libraries(blizzard_facts PUBLIC blizzard_grading_proto)
 optimize_lightly(blizzard_facts)
-add_library(blizzard_marks STATIC marks/decisions.cc marks/points.cc marks/standing.cc marks/submission.cc)
+add_library(blizzard_marks STATIC marks/facts.cc marks/points.cc marks/standing.cc)
 target_link_libraries(blizzard_marks PUBLIC blizzard_facts blizzard_judge)
 
 add_library(blizzard_grading STATIC
@@ -77,7 +77,6 @@ add_library(blizzard_grading STATIC
   analysis/diagnosis.cc
   grading/feedback.cc
   grading/gradebook.cc
-  grading/groups.cc
   analysis/hunter.cc
   analysis/jury.cc
   worker/run_slots.cc
@@ -157,8 +156,7 @@ add_library(blizzard_store STATIC
   store/grading/assignments.cc
   store/batches/batch_index.cc
   store/batches/batch_row.cc
-  store/batches/case_row.cc
-  store/batches/chunk_row.cc
+  store/batches/stored_cases.cc
   store/disk_use.cc
   store/grading/events.cc
   store/grading/facts.cc
@@ -172,18 +170,14 @@ add_library(blizzard_store STATIC
   store/sql/packing.cc
   store/batches/chunk_queue.cc
   store/leases.cc
-  store/batches/packed_text.cc
   store/batches/removal.cc
   store/batches/results.cc
   store/sql/sqlite.cc
   store/sql/sqlite_file.cc
-  store/sql/sqlite_handle.cc
   store/batches/store.cc
   store/grading/submissions.cc
   store/batches/submit.cc
-  store/grading/test_row.cc
   store/sql/transaction.cc
-  store/rosters.cc
   store/uploads.cc)
 target_link_libraries(blizzard_store PUBLIC blizzard_marks Threads::Threads
                       PRIVATE absl::random_random blizzard_base blizzard_log SQLite::SQLite3 ZLIB::ZLIB)
@@ -194,8 +188,6 @@ target_link_libraries(blizzard_postgres PUBLIC blizzard_store PRIVATE PostgreSQL
 
 add_library(blizzard_batch STATIC
   batch/batch_service.cc
-  batch/compare.cc
-  batch/page_token.cc
   batch/request_checks.cc
   batch/workers.cc)
 target_link_libraries(blizzard_batch PUBLIC blizzard_base blizzard_judge blizzard_log blizzard_store)

@@ -9,7 +9,7 @@
 
 #include "blizzard/v1/settings.pb.h"
 #include "client/terminal/batch_table.h"
-#include "proto/decision_difference.h"
+#include "proto/differences.h"
 #include "proto/hand_in.h"
 #include "proto/print/columns.h"
 #include "proto/print/json.h"

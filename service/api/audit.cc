@@ -19,7 +19,7 @@
 #include "proto/support/status_macros.h"
 #include "service/analysis/audit.h"
 #include "service/analysis/generate.h"
-#include "service/grading/groups.h"
+#include "service/grading/test_set.h"
 #include "service/input/case_stream.h"
 #include "service/input/finder.h"
 #include "service/input/kattis.h"

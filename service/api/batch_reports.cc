@@ -23,7 +23,6 @@
 #include "service/batch/request_checks.h"
 #include "service/batch/waiting.h"
 #include "service/grading/grading_service.h"
-#include "service/grading/marks_service.h"
 #include "service/report/case_report.h"
 #include "service/report/report_writer.h"
 #include "service/rpc/call.h"

@@ -34,7 +34,6 @@
 #include "service/input/finder.h"
 #include "service/input/settings.h"
 #include "service/rpc/call.h"
-#include "service/store/rosters.h"
 
 namespace blizzard::service {
 namespace {
@@ -202,7 +201,7 @@ absl::StatusOr<v1::PutRosterResponse> PutRoster(const ApiParts& parts, Call& cal
                    ContentOf(request.file(), parts.files.For(call), kMaxRosterBytes));
   const v1::File file = MakeFile(request.file().name(), std::move(content));
   ASSIGN_OR_RETURN(const Roster roster, ReadRoster(file, {}));
-  RETURN_IF_ERROR(store::Rosters(parts.grading.batches).Put(call.owner(), file));
+  RETURN_IF_ERROR(parts.grading.store.PutRoster(call.owner(), file));
   v1::PutRosterResponse reply;
   reply.set_site(roster.site);
   reply.set_student_count(static_cast<int>(roster.people.size()));

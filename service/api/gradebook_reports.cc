@@ -24,7 +24,6 @@
 #include "service/course/whole_class.h"
 #include "service/grading/gradebook.h"
 #include "service/grading/grading_service.h"
-#include "service/grading/marks_service.h"
 #include "service/report/class_report.h"
 #include "service/report/report_writer.h"
 #include "service/rpc/call.h"

@@ -1,22 +1,24 @@
 #include "service/batch/request_checks.h"
 
-#include <algorithm>
+#include <absl/strings/escaping.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
+
 #include <set>
 #include <string_view>
+#include <vector>
 
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "proto/limits.h"
 
 namespace blizzard::service {
-namespace {
 
 absl::Status CheckVerdicts(const google::protobuf::RepeatedField<int>& verdicts) {
   const auto known = [](int verdict) { return verdict != 0 && v1::Verdict_IsValid(verdict); };
   return Require(std::ranges::all_of(verdicts, known), "verdicts holds an unknown verdict");
 }
-
-}  // namespace
 
 absl::Status CheckGroups(const google::protobuf::RepeatedPtrField<v1::Group>& groups) {
   absl::Status status;
@@ -62,52 +64,26 @@ absl::Status Check(const v1::SubmitCasesRequest& request) {
                      CheckLabels(request.labels()), CheckGroups(request.groups())});
 }
 
-absl::Status Check(const v1::GetBatchRequest& request) {
-  return FirstError({CheckBatchId(request.batch_id()), CheckWait(request.wait())});
-}
-
-absl::Status Check(const v1::ListBatchesRequest& request) {
-  return FirstError({Require(v1::Batch::State_IsValid(request.state()), "state is unknown"),
-                     CheckLabels(request.labels()),
-                     Require(request.id_prefix().size() <= kMaxBatchIdBytes,
-                             "id_prefix is longer than an id can be"),
-                     NotNegative("page_size", request.page_size())});
-}
-
-absl::Status Check(const v1::GetCaseResultRequest& request) {
-  return FirstError({CheckBatchId(request.batch_id()),
-                     Require(request.has_index() || request.has_name(), "give an index or a name"),
-                     NotNegative("index", request.index())});
-}
-
-absl::Status Check(const v1::ListCaseResultsRequest& request) {
-  return FirstError({CheckBatchId(request.batch_id()), CheckVerdicts(request.verdicts()),
-                     NotNegative("page_size", request.page_size()),
-                     NotNegative("first_index", request.first_index()),
-                     Require(request.name_contains().size() <= kMaxNameBytes,
-                             "name_contains is over ", kMaxNameBytes, " bytes")});
-}
-
-absl::Status Check(const v1::WatchBatchRequest& request) {
-  return FirstError({CheckBatchId(request.batch_id()), CheckVerdicts(request.verdicts()),
-                     NotNegative("first_index", request.first_index())});
-}
-
 absl::Status Check(const v1::ExportBatchRequest& request) {
   return FirstError({CheckBatchId(request.batch_id()), CheckVerdicts(request.verdicts()),
                      NotNegative("index", request.index())});
 }
 
-absl::Status Check(const v1::CompareBatchesRequest& request) {
-  return FirstError({CheckBatchId(request.old_batch_id()), CheckBatchId(request.new_batch_id())});
+std::string MakePageToken(const std::string& query, const PagePosition& position) {
+  return absl::WebSafeBase64Escape(absl::StrCat(position.key, " ", position.offset, " ", query));
 }
 
-absl::Status Check(const v1::CancelBatchRequest& request) {
-  return CheckBatchId(request.batch_id());
-}
-
-absl::Status Check(const v1::DeleteBatchRequest& request) {
-  return CheckBatchId(request.batch_id());
+absl::StatusOr<PagePosition> ReadPageToken(const std::string& query, const std::string& token) {
+  std::string text;
+  PagePosition position;
+  if (absl::WebSafeBase64Unescape(token, &text)) {
+    const std::vector<std::string> parts = absl::StrSplit(text, absl::MaxSplits(' ', 2));
+    if (parts.size() == 3 && absl::SimpleAtoi(parts[0], &position.key) &&
+        absl::SimpleAtoi(parts[1], &position.offset) && position.offset >= 0 && parts[2] == query) {
+      return position;
+    }
+  }
+  return absl::InvalidArgumentError("page_token is not from an earlier reply to the same query");
 }
 
 }  // namespace blizzard::service

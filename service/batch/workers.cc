@@ -1,12 +1,8 @@
 #include "service/batch/workers.h"
 
-#include <string>
-#include <utility>
-
 #include "blizzard/codes.h"
 #include "engine/text/counted.h"
 #include "proto/conversions.h"
-#include "proto/support/status_macros.h"
 #include "service/base/log.h"
 #include "service/batch/trouble.h"
 

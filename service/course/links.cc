@@ -22,7 +22,7 @@
 #include "service/files/composed_name.h"
 #include "service/grading/feedback.h"
 #include "service/grading/grading_checks.h"
-#include "service/marks/decisions.h"
+#include "service/marks/facts.h"
 #include "service/marks/standing.h"
 #include "service/program/language.h"
 #include "service/report/format.h"

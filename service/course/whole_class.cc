@@ -7,8 +7,7 @@
 #include "proto/files/file_name.h"
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
-#include "service/grading/marks_service.h"
-#include "service/store/rosters.h"
+#include "service/grading/grading_service.h"
 
 namespace blizzard::service {
 
@@ -33,8 +32,7 @@ absl::StatusOr<Roster> ReadRoster(const v1::File& file, const FileAccess& access
 }
 
 absl::StatusOr<std::optional<Roster>> StoredRoster(const GradingParts& parts, const Call& call) {
-  ASSIGN_OR_RETURN(const std::optional<v1::File> file,
-                   store::Rosters(parts.batches).Get(call.owner()));
+  ASSIGN_OR_RETURN(const std::optional<v1::File> file, parts.store.GetRoster(call.owner()));
   if (!file) return std::nullopt;
   return ReadRoster(*file, {});
 }

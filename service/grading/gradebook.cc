@@ -1,17 +1,12 @@
 #include "service/grading/gradebook.h"
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <string_view>
 #include <utility>
 
 #include "engine/text/counted.h"
 #include "proto/conversions.h"
-#include "proto/hand_in.h"
-#include "proto/print/words.h"
 #include "service/analysis/diagnosis.h"
 #include "service/judge/wording.h"
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <string>
 #include <string_view>
 
 #include "engine/text/utf8.h"
@@ -54,12 +53,6 @@ absl::Status CheckSettings(const v1::RunSettings& settings) {
   return status;
 }
 
-absl::Status CheckStudent(const std::string& student) {
-  return Require(!student.empty() && student.size() <= kMaxStudentBytes &&
-                     student.find('\0') == std::string::npos,
-                 "the student's name is not 1 to ", kMaxStudentBytes, " bytes without a NUL");
-}
-
 absl::Status CheckMarking(const v1::Marking& marking) {
   absl::Status status = FirstError(
       {InRange("late_penalty", marking.late_penalty(), 100), CheckTime("due", marking.due()),
@@ -76,17 +69,23 @@ absl::Status CheckMarking(const v1::Marking& marking) {
   return status;
 }
 
-absl::Status CheckRequestId(const std::string& id) {
-  return Require(id.size() <= kMaxRequestIdBytes, "request_id is over ", kMaxRequestIdBytes,
-                 " bytes");
-}
+}  // namespace
 
 absl::Status CheckReason(const std::string& reason) {
   return Require(reason.size() <= kMaxReasonBytes, "the reason is over ", kMaxReasonBytes,
                  " bytes");
 }
 
-}  // namespace
+absl::Status CheckRequestId(const std::string& id) {
+  return Require(id.size() <= kMaxRequestIdBytes, "request_id is over ", kMaxRequestIdBytes,
+                 " bytes");
+}
+
+absl::Status CheckStudent(const std::string& student) {
+  return Require(!student.empty() && student.size() <= kMaxStudentBytes &&
+                     student.find('\0') == std::string::npos,
+                 "the student's name is not 1 to ", kMaxStudentBytes, " bytes without a NUL");
+}
 
 absl::Status Check(const v1::PutAssignmentRequest& request) {
   const auto is_reserved = [](const auto& label) {
@@ -108,18 +107,6 @@ absl::Status Check(const v1::PutAssignmentRequest& request) {
                "the label student, and those that start with \"blizzard.\", are the judge's own")});
 }
 
-absl::Status Check(const v1::GetAssignmentRequest& request) {
-  return CheckAssignmentId(request.assignment_id());
-}
-
-absl::Status Check(const v1::ListAssignmentsRequest& request) {
-  return NotNegative("page_size", request.page_size());
-}
-
-absl::Status Check(const v1::DeleteAssignmentRequest& request) {
-  return CheckAssignmentId(request.assignment_id());
-}
-
 absl::Status Check(const v1::CreateSubmissionRequest& request) {
   return FirstError(
       {CheckAssignmentId(request.assignment_id()), CheckStudent(request.student()),
@@ -136,33 +123,6 @@ absl::Status Check(const v1::CreateSubmissionRequest& request) {
        request.worker().empty() ? absl::OkStatus() : CheckWorkerName(request.worker())});
 }
 
-absl::Status Check(const v1::GetSubmissionRequest& request) {
-  return FirstError({CheckAssignmentId(request.assignment_id()),
-                     Require(!request.submission_id().empty(), "submission_id is empty"),
-                     CheckWait(request.wait())});
-}
-
-absl::Status Check(const v1::GetFeedbackRequest& request) {
-  return FirstError({CheckAssignmentId(request.assignment_id()),
-                     Require(!request.submission_id().empty(), "submission_id is empty")});
-}
-
-absl::Status Check(const v1::ListSubmissionsRequest& request) {
-  return FirstError({CheckAssignmentId(request.assignment_id()),
-                     request.student().empty() ? absl::OkStatus() : CheckStudent(request.student()),
-                     NotNegative("page_size", request.page_size())});
-}
-
-absl::Status Check(const v1::GetGradebookRequest& request) {
-  return FirstError(
-      {CheckAssignmentId(request.assignment_id()), NotNegative("page_size", request.page_size())});
-}
-
-absl::Status Check(const v1::GetStudentRequest& request) {
-  return FirstError({CheckAssignmentId(request.assignment_id()), CheckStudent(request.student()),
-                     CheckWait(request.wait())});
-}
-
 absl::Status Check(const v1::UpdateStudentRequest& request) {
   const v1::Decision& decision = request.decision();
   const v1::StudentSettings& settings = decision.settings();
@@ -174,27 +134,6 @@ absl::Status Check(const v1::UpdateStudentRequest& request) {
                Quoted(decision.submission_id()), " is not a submission's id"),
        Require(settings.file().size() + settings.language().size() <= kMaxSubmittedNameBytes,
                "the file and its language are over ", kMaxSubmittedNameBytes, " bytes")});
-}
-
-absl::Status Check(const v1::FreeSpaceRequest& request) {
-  return FirstError({CheckAssignmentId(request.assignment_id()), CheckStudent(request.student()),
-                     CheckReason(request.reason())});
-}
-
-absl::Status Check(const v1::RejudgeRequest& request) {
-  return FirstError({CheckAssignmentId(request.assignment_id()),
-                     request.student().empty() ? absl::OkStatus() : CheckStudent(request.student()),
-                     CheckReason(request.reason()), CheckRequestId(request.request_id())});
-}
-
-absl::Status Check(const v1::ListEventsRequest& request) {
-  return FirstError(
-      {CheckAssignmentId(request.assignment_id()), NotNegative("page_size", request.page_size())});
-}
-
-absl::Status Check(const v1::WatchAssignmentRequest& request) {
-  return FirstError(
-      {CheckAssignmentId(request.assignment_id()), NotNegative("position", request.position())});
 }
 
 absl::Status Check(const v1::CreateLinksRequest& request) {

@@ -1,23 +1,15 @@
 #include "service/grading/grading_service.h"
 
-#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <google/protobuf/util/time_util.h>
 
-#include <algorithm>
-#include <limits>
-#include <optional>
-#include <string>
-#include <utility>
-
 #include "engine/text/counted.h"
-#include "proto/limits.h"
-#include "proto/revision_difference.h"
-#include "proto/support/status_macros.h"
+#include "proto/batch_id.h"
+#include "proto/differences.h"
 #include "proto/times.h"
 #include "service/analysis/trace.h"
 #include "service/batch/batch_service.h"
-#include "service/batch/page_token.h"
+#include "service/batch/request_checks.h"
 #include "service/batch/waiting.h"
 #include "service/files/composed_name.h"
 #include "service/grading/grading_checks.h"
@@ -58,7 +50,7 @@ v1::Marking AsStored(v1::Marking marking) {
 
 StatusOr<v1::GetAssignmentResponse> GetAssignment(const GradingParts& parts, Call& call,
                                                   const v1::GetAssignmentRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(CheckAssignmentId(request.assignment_id()));
   v1::GetAssignmentResponse reply;
   ASSIGN_OR_RETURN(*reply.mutable_assignment(),
                    parts.store.GetAssignment(AssignmentOf(call, request)));
@@ -67,16 +59,14 @@ StatusOr<v1::GetAssignmentResponse> GetAssignment(const GradingParts& parts, Cal
 
 StatusOr<v1::ListAssignmentsResponse> ListAssignments(const GradingParts& parts, Call& call,
                                                       const v1::ListAssignmentsRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(NotNegative("page_size", request.page_size()));
   const std::string listing = "assignments";
-  std::optional<store::AssignmentKey> before;
-  if (!request.page_token().empty()) {
-    ASSIGN_OR_RETURN(const PagePosition position, ReadPageToken(listing, request.page_token()));
-    before = position.key;
-  }
+  ASSIGN_OR_RETURN(
+      const PagePosition position,
+      StartOfPage(listing, request.page_token(), {.key = std::numeric_limits<int64_t>::max()}));
   ASSIGN_OR_RETURN(const store::AssignmentPage page,
                    parts.store.ListAssignments(
-                       call.owner(), before,
+                       call.owner(), position.key,
                        PageSize(request.page_size(), kAssignmentsPerPage, kAssignmentsPerPage)));
   v1::ListAssignmentsResponse reply;
   reply.mutable_assignments()->Add(page.assignments.begin(), page.assignments.end());
@@ -87,7 +77,7 @@ StatusOr<v1::ListAssignmentsResponse> ListAssignments(const GradingParts& parts,
 
 StatusOr<v1::DeleteAssignmentResponse> DeleteAssignment(
     const GradingParts& parts, Call& call, const v1::DeleteAssignmentRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(CheckAssignmentId(request.assignment_id()));
   ASSIGN_OR_RETURN(const std::optional<v1::Assignment> held,
                    parts.store.Delete(AssignmentOf(call, request), request.only_if_empty()));
   PurgeForAMoment(parts.batches);
@@ -99,7 +89,8 @@ StatusOr<v1::DeleteAssignmentResponse> DeleteAssignment(
 
 absl::Status WatchAssignment(const GradingParts& parts, Call& call,
                              const v1::WatchAssignmentRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(FirstError(
+      {CheckAssignmentId(request.assignment_id()), NotNegative("position", request.position())}));
   RETURN_IF_ERROR(call.StartWaiting());
   const store::AssignmentName name = AssignmentOf(call, request);
   store::ChangeSignal::Subscription changes = parts.store.WatchAssignment(name);
@@ -199,7 +190,9 @@ StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
 
 StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,
                                                   const v1::GetSubmissionRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(FirstError({CheckAssignmentId(request.assignment_id()),
+                              Require(!request.submission_id().empty(), "submission_id is empty"),
+                              CheckWait(request.wait())}));
   store::AssignmentName name = AssignmentOf(call, request);
   const std::string& id = request.submission_id();
   ASSIGN_OR_RETURN(
@@ -218,7 +211,9 @@ StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Cal
 
 StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& call,
                                               const v1::GetFeedbackRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(
+      FirstError({CheckAssignmentId(request.assignment_id()),
+                  Require(!request.submission_id().empty(), "submission_id is empty")}));
   const std::string& id = request.submission_id();
   store::AssignmentName name = AssignmentOf(call, request);
   ASSIGN_OR_RETURN(const store::StudentView view, ReadAuthorOf(parts, call, name, id));
@@ -248,13 +243,15 @@ StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& c
 
 StatusOr<v1::ListSubmissionsResponse> ListSubmissions(const GradingParts& parts, Call& call,
                                                       const v1::ListSubmissionsRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(
+      FirstError({CheckAssignmentId(request.assignment_id()),
+                  request.student().empty() ? absl::OkStatus() : CheckStudent(request.student()),
+                  NotNegative("page_size", request.page_size())}));
   const std::string student = ComposedName(request.student());
   const std::string listing = absl::StrCat("submissions ", request.assignment_id(), "\n", student);
-  PagePosition position = {.offset = std::numeric_limits<int>::max()};
-  if (!request.page_token().empty()) {
-    ASSIGN_OR_RETURN(position, ReadPageToken(listing, request.page_token()));
-  }
+  ASSIGN_OR_RETURN(
+      const PagePosition position,
+      StartOfPage(listing, request.page_token(), {.offset = std::numeric_limits<int>::max()}));
   ASSIGN_OR_RETURN(
       const store::SubmissionPage page,
       parts.store.ListSubmissions(

@@ -52,6 +52,21 @@ absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
 // Nothing is graded unless a Grader runs on the same store.
 Service GradingService(GradingParts parts, int max_calls);
 
+// marks_service.cc. The methods that read marks, and those by which the staff change them.
+
+void AddMarks(Service& grading_service, GradingParts parts);
+
+// The handlers that reports build on.
+absl::StatusOr<v1::GetStudentResponse> GetStudent(const GradingParts& parts, Call& call,
+                                                  const v1::GetStudentRequest& request);
+absl::StatusOr<v1::GetBatchMarksResponse> GetBatchMarks(const GradingParts& parts, Call& call,
+                                                        const v1::GetBatchMarksRequest& request);
+absl::StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call& call,
+                                                      const v1::GetGradebookRequest& request);
+
+// blizzard.v1.WorkerService: the workers' side of the queue of jobs, as Grader is the servers'.
+Service WorkerService(GradingParts parts, int max_calls);
+
 }  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_GRADING_GRADING_SERVICE_H_

@@ -1,26 +1,18 @@
-#include "service/grading/marks_service.h"
-
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 
-#include <algorithm>
-#include <optional>
-#include <string>
-#include <utility>
-
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
-#include "proto/limits.h"
-#include "proto/support/status_macros.h"
 #include "proto/times.h"
 #include "service/base/log.h"
 #include "service/batch/batch_service.h"
-#include "service/batch/page_token.h"
+#include "service/batch/request_checks.h"
 #include "service/batch/waiting.h"
 #include "service/files/composed_name.h"
 #include "service/grading/gradebook.h"
 #include "service/grading/grading_checks.h"
+#include "service/grading/grading_service.h"
 
 namespace blizzard::service {
 namespace {
@@ -45,6 +37,13 @@ absl::Status ResumeGradebook(const std::string& listing, const std::string& toke
   return position.key == query.key ? absl::OkStatus() : DeletedMeanwhile();
 }
 
+void LogAboutStudent(const char* event, const Call& call, const auto& request) {
+  Log(Level::kInfo, event,
+      {{"assignment", request.assignment_id()},
+       {"owner", call.owner()},
+       {"student", request.student()}});
+}
+
 v1::LinkHolder WhoIs(const std::string& student, const marks::Standing& standing) {
   v1::LinkHolder person;
   person.set_student(student);
@@ -56,7 +55,8 @@ v1::LinkHolder WhoIs(const std::string& student, const marks::Standing& standing
 
 absl::StatusOr<v1::FreeSpaceResponse> FreeSpace(const GradingParts& parts, Call& call,
                                                 const v1::FreeSpaceRequest& asked) {
-  RETURN_IF_ERROR(Check(asked));
+  RETURN_IF_ERROR(FirstError({CheckAssignmentId(asked.assignment_id()),
+                              CheckStudent(asked.student()), CheckReason(asked.reason())}));
   v1::FreeSpaceRequest request = asked;
   request.set_student(ComposedName(asked.student()));
   ASSIGN_OR_RETURN(v1::FreeSpaceResponse reply,
@@ -78,38 +78,31 @@ absl::StatusOr<v1::UpdateStudentResponse> UpdateStudent(const GradingParts& part
   request.set_student(ComposedName(asked.student()));
   ASSIGN_OR_RETURN(v1::UpdateStudentResponse reply,
                    parts.store.UpdateStudent(AssignmentOf(call, request), request));
-  if (reply.has_event()) {
-    Log(Level::kInfo, "decision",
-        {{"assignment", request.assignment_id()},
-         {"owner", call.owner()},
-         {"student", request.student()}});
-  }
+  if (reply.has_event()) LogAboutStudent("decision", call, request);
   return reply;
 }
 
 absl::StatusOr<v1::RejudgeResponse> Rejudge(const GradingParts& parts, Call& call,
                                             const v1::RejudgeRequest& asked) {
-  RETURN_IF_ERROR(Check(asked));
+  RETURN_IF_ERROR(
+      FirstError({CheckAssignmentId(asked.assignment_id()),
+                  asked.student().empty() ? absl::OkStatus() : CheckStudent(asked.student()),
+                  CheckReason(asked.reason()), CheckRequestId(asked.request_id())}));
   v1::RejudgeRequest request = asked;
   request.set_student(ComposedName(asked.student()));
   v1::RejudgeResponse reply;
   ASSIGN_OR_RETURN(*reply.mutable_assignment(),
                    parts.store.Rejudge(AssignmentOf(call, request), request));
-  Log(Level::kInfo, "rejudge",
-      {{"assignment", request.assignment_id()},
-       {"owner", call.owner()},
-       {"student", request.student()}});
+  LogAboutStudent("rejudge", call, request);
   return reply;
 }
 
 absl::StatusOr<v1::ListEventsResponse> ListEvents(const GradingParts& parts, Call& call,
                                                   const v1::ListEventsRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(FirstError(
+      {CheckAssignmentId(request.assignment_id()), NotNegative("page_size", request.page_size())}));
   const std::string listing = "events " + request.assignment_id();
-  PagePosition position;
-  if (!request.page_token().empty()) {
-    ASSIGN_OR_RETURN(position, ReadPageToken(listing, request.page_token()));
-  }
+  ASSIGN_OR_RETURN(const PagePosition position, StartOfPage(listing, request.page_token()));
   ASSIGN_OR_RETURN(
       const store::EventPage page,
       parts.store.ListEvents(AssignmentOf(call, request), position.index(),
@@ -145,7 +138,8 @@ absl::StatusOr<marks::Mark> TallyBatch(store::Store& batches, const Call& call,
 
 absl::StatusOr<v1::GetStudentResponse> GetStudent(const GradingParts& parts, Call& call,
                                                   const v1::GetStudentRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(FirstError({CheckAssignmentId(request.assignment_id()),
+                              CheckStudent(request.student()), CheckWait(request.wait())}));
   store::AssignmentName name = AssignmentOf(call, request);
   const std::string student = ComposedName(request.student());
   const auto read = [&] {
@@ -184,7 +178,8 @@ absl::StatusOr<v1::GetBatchMarksResponse> GetBatchMarks(const GradingParts& part
 
 absl::StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call& call,
                                                       const v1::GetGradebookRequest& request) {
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(FirstError(
+      {CheckAssignmentId(request.assignment_id()), NotNegative("page_size", request.page_size())}));
   const std::string listing =
       absl::StrCat("gradebook ", MicrosOf(request.at()), " ", request.assignment_id());
   const auto at = request.has_at() ? std::optional(ToTime(request.at())) : std::nullopt;

@@ -1,20 +1,12 @@
 #include "service/grading/revision.h"
 
-#include <algorithm>
-#include <initializer_list>
-#include <set>
-#include <string_view>
-
 #include "proto/conversions.h"
-#include "proto/limits.h"
-#include "proto/support/status_macros.h"
 #include "service/base/digest.h"
 #include "service/grading/feedback.h"
-#include "service/grading/groups.h"
+#include "service/grading/test_set.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
 #include "service/program/run_options.h"
-#include "service/program/sources.h"
 
 namespace blizzard::service {
 namespace {

@@ -2,17 +2,9 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
-#include <chrono>
-#include <functional>
-#include <utility>
-
 #include "engine/text/utf8.h"
-#include "proto/limits.h"
-#include "proto/support/status_macros.h"
 #include "service/base/sleep.h"
 #include "service/batch/trouble.h"
-#include "service/marks/points.h"
 #include "service/program/run_options.h"
 #include "service/runner/solution.h"
 

@@ -4,9 +4,7 @@
 #include <absl/status/status.h>
 #include <absl/time/time.h>
 
-#include <optional>
 #include <stop_token>
-#include <string>
 #include <thread>
 
 #include "service/jobs/held_job.h"

@@ -3,11 +3,8 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <iterator>
-#include <utility>
 
-#include "proto/support/status_macros.h"
 #include "service/program/run_options.h"
 
 namespace blizzard::service {
@@ -33,8 +30,7 @@ std::string BuildSettings(const Revision& revision, const std::string& language_
 
 absl::StatusOr<HeldJob> HeldJob::Load(store::JobQueue& jobs, RevisionCache& revisions,
                                       store::Job job) {
-  if (job.hand_in.id().empty())
-    return store::Damaged("the submission has changed since it was stored");
+  if (job.hand_in.id().empty()) return store::ChangedSinceStored("the submission");
   HeldJob held(jobs, revisions);
   ASSIGN_OR_RETURN(held.revision_, revisions.Get(job.lease.assignment, job.revision));
   ASSIGN_OR_RETURN(held.context_, jobs.LoadContext(job.lease));
@@ -109,9 +105,8 @@ absl::Status HeldJob::AddRuns(const std::string& toolchain, bool compiles,
 
 absl::StatusOr<bool> HeldJob::HasCompiledBefore() const {
   ASSIGN_OR_RETURN(const auto stored, jobs_->ListRunSets(job_.lease.assignment, program_));
-  for (const std::string& name : stored) {
-    if (name.starts_with(RunSetName("", true))) return true;
-  }
+  const auto has_compiled = [this](auto& name) { return name.starts_with(RunSetName("", true)); };
+  if (std::ranges::any_of(stored, has_compiled)) return true;
   // Under other limits, the runs are those of another program.
   if (!context_.graded) return false;
   const marks::Outcome& earlier = context_.graded->outcome;

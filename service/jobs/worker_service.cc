@@ -1,18 +1,7 @@
-#include "service/jobs/worker_service.h"
-
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 #include <google/protobuf/util/time_util.h>
-
-#include <algorithm>
-#include <memory>
-#include <optional>
-#include <set>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 #include "blizzard/v1/worker_service.pb.h"
 #include "engine/text/counted.h"
@@ -20,14 +9,12 @@
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
 #include "proto/conversions.h"
-#include "proto/limits.h"
-#include "proto/support/status_macros.h"
 #include "proto/times.h"
-#include "service/batch/page_token.h"
 #include "service/batch/request_checks.h"
 #include "service/batch/waiting.h"
 #include "service/grading/feedback.h"
 #include "service/grading/grading_checks.h"
+#include "service/grading/grading_service.h"
 #include "service/jobs/held_job.h"
 
 namespace blizzard::service {
@@ -173,10 +160,7 @@ StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& cal
                                             const v1::ListInputsRequest& request) {
   RETURN_IF_ERROR(CheckToolchainName(request.toolchain()));
   ASSIGN_OR_RETURN(const HeldJob held, FindHeldJob(parts, call, request.lease()));
-  PagePosition start;
-  if (!request.page_token().empty()) {
-    ASSIGN_OR_RETURN(start, ReadPageToken(request.lease(), request.page_token()));
-  }
+  ASSIGN_OR_RETURN(const PagePosition start, StartOfPage(request.lease(), request.page_token()));
   ASSIGN_OR_RETURN(const std::vector<int> tests, held.InputsToRun(request.toolchain()));
   v1::ListInputsResponse reply;
   size_t bytes = 0;

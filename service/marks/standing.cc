@@ -3,13 +3,10 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "engine/text/counted.h"
 #include "proto/times.h"
-#include "service/marks/decisions.h"
-#include "service/marks/points.h"
 
 namespace blizzard::marks {
 namespace {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "service/marks/facts.h"
-#include "service/marks/submission.h"
+#include "service/marks/points.h"
 
 // The one place that makes a student's mark. It has no I/O and no clock. Every RPC, report and page
 // shows what it gives, and the store asks it which submissions to grade.

@@ -8,8 +8,6 @@
 #include "service/batch/batch_service.h"
 #include "service/files/file_service.h"
 #include "service/grading/grading_service.h"
-#include "service/grading/marks_service.h"
-#include "service/jobs/worker_service.h"
 
 namespace blizzard::service {
 

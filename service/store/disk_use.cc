@@ -2,12 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
-#include <limits>
-#include <optional>
-
 #include "proto/sizes.h"
-#include "proto/support/status_macros.h"
 
 namespace blizzard::store {
 namespace {
@@ -18,8 +13,6 @@ constexpr int64_t kNoQuota = std::numeric_limits<int64_t>::max();
 
 // However many tests there are, the usual quota has room for this many hand-ins.
 constexpr int kMinHandIns = 20;
-
-int64_t BytesIn(const Rows& rows) { return rows.empty() ? 0 : rows[0].Int64("bytes"); }
 
 int64_t BytesOf(Transaction& transaction, const std::string& owner) {
   return BytesIn(transaction.Run("SELECT bytes FROM disk_use WHERE owner = ?1", {owner}));
@@ -57,6 +50,12 @@ bool IsOver(const v1::DiskUse& use, int64_t more) {
 
 }  // namespace
 
+int64_t BytesIn(const Rows& rows) {
+  int64_t bytes = 0;
+  for (const Row& row : rows) bytes += row.Int64("bytes");
+  return bytes;
+}
+
 void ChargeOwner(Transaction& transaction, const std::string& owner, int64_t bytes) {
   if (bytes == 0) return;
   transaction.Run(
@@ -81,10 +80,6 @@ void ChargeSubmission(Transaction& transaction, AssignmentKey key, int number,
       "UPDATE submissions SET bytes = bytes + ?3 WHERE assignment = ?1 AND submission = ?2",
       {key, number, bytes});
   ChargeOwner(transaction, owner, bytes);
-}
-
-void Refund(Transaction& transaction, const std::string& owner, int64_t bytes) {
-  ChargeOwner(transaction, owner, -bytes);
 }
 
 int64_t BytesOfAssignment(Transaction& transaction, AssignmentKey key) {

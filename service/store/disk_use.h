@@ -21,6 +21,9 @@ inline constexpr int64_t kBytesOfRow = 100;
 // What a test's run, input and result usually take on disk, with room to spare.
 inline constexpr int64_t kRoomForTest = 2000;
 
+// The sum of their column `bytes`.
+int64_t BytesIn(const Rows& rows);
+
 // The last three also charge the owner.
 void ChargeOwner(Transaction& transaction, const std::string& owner, int64_t bytes);
 void ChargeBatch(Transaction& transaction, BatchKey key, const std::string& owner, int64_t bytes);
@@ -29,7 +32,9 @@ void ChargeSubmission(Transaction& transaction, AssignmentKey key, int number,
                       const std::string& owner, int64_t bytes);
 
 // For what has been deleted.
-void Refund(Transaction& transaction, const std::string& owner, int64_t bytes);
+inline void Refund(Transaction& transaction, const std::string& owner, int64_t bytes) {
+  ChargeOwner(transaction, owner, -bytes);
+}
 
 // With its submissions, but not the batches of its regrades.
 int64_t BytesOfAssignment(Transaction& transaction, AssignmentKey key);

@@ -7,14 +7,13 @@
 
 namespace blizzard::store {
 
-std::optional<Leases::Claimed> Leases::Claim(Transaction& transaction, absl::Time now,
-                                             absl::Duration duration, const std::string& owner,
-                                             const std::string& condition,
+std::optional<Leases::Claimed> Leases::Claim(Transaction& transaction, absl::Duration duration,
+                                             const std::string& owner, const std::string& condition,
                                              std::vector<Value> parameters) {
   std::unique_lock lock(mutex_);
   const std::string start = owner.empty() ? last_owner_ : owner;
   lock.unlock();
-  parameters.insert(parameters.begin(), {start, absl::ToUnixMicros(now)});
+  parameters.insert(parameters.begin(), {start, absl::ToUnixMicros(transaction.now())});
   const auto first_free = [&](const char* comparison) {
     return transaction.SelectSkipLocked(
         absl::StrCat("SELECT ", table_.columns, " FROM ", table_.name, " WHERE owner ", comparison,
@@ -37,7 +36,7 @@ std::optional<Leases::Claimed> Leases::Claim(Transaction& transaction, absl::Tim
                                " SET lease = ?3, leased_until = ?4, failures = ?5 WHERE ",
                                table_.group, " = ?1 AND ", table_.number, " = ?2"),
                   {row.Int64(table_.group), row.Int64(table_.number), token,
-                   absl::ToUnixMicros(now + duration), failures});
+                   absl::ToUnixMicros(transaction.now() + duration), failures});
   return Claimed{row, token, failures, taken_over};
 }
 

@@ -41,8 +41,8 @@ class Leases {
   explicit Leases(const Table& table) : table_(table) {}
 
   // Leases the next free row of `owner`, or of any owner if that is empty. `condition` is empty or
-  // starts with " AND". It has `now` in ?2, and `parameters` from ?3 on. Thread-safe.
-  std::optional<Claimed> Claim(Transaction& transaction, absl::Time now, absl::Duration duration,
+  // starts with " AND". It has the time in ?2, and `parameters` from ?3 on. Thread-safe.
+  std::optional<Claimed> Claim(Transaction& transaction, absl::Duration duration,
                                const std::string& owner = "", const std::string& condition = "",
                                std::vector<Value> parameters = {});
 

@@ -2,10 +2,6 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <optional>
-#include <utility>
-
-#include "proto/support/status_macros.h"
 #include "service/base/digest.h"
 #include "service/store/disk_use.h"
 #include "service/store/grading/assignment_row.h"
@@ -19,6 +15,10 @@ namespace {
 struct UploadRow {
   int64_t key = 0;
   int64_t stored = 0;
+
+  static UploadRow From(const Rows& rows) {
+    return rows.empty() ? UploadRow() : UploadRow{rows[0].Int64("key"), rows[0].Int64("stored")};
+  }
 };
 
 // The size is part of an upload's name, so a caller who states a wrong one blocks nobody.
@@ -27,7 +27,7 @@ UploadRow FindUpload(Transaction& transaction, const std::string& owner,
   const Rows rows = transaction.SelectForUpdate(
       "SELECT key, stored FROM uploads WHERE owner = ?1 AND digest = ?2 AND size = ?3",
       {owner, request.digest(), request.size()});
-  return rows.empty() ? UploadRow() : UploadRow{rows[0].Int64("key"), rows[0].Int64("stored")};
+  return UploadRow::From(rows);
 }
 
 // Another server may just have inserted the same.
@@ -37,7 +37,7 @@ UploadRow InsertUpload(Transaction& transaction, const std::string& owner,
       "INSERT INTO uploads (owner, digest, size, used) VALUES (?1, ?2, ?3, ?4) "
       "ON CONFLICT (owner, digest, size) DO UPDATE SET used = ?4 RETURNING key, stored",
       {owner, request.digest(), request.size(), now});
-  return rows.empty() ? UploadRow() : UploadRow{rows[0].Int64("key"), rows[0].Int64("stored")};
+  return UploadRow::From(rows);
 }
 
 // Returns the bytes to charge for it.
@@ -55,15 +55,11 @@ int64_t AppendPiece(Transaction& transaction, const UploadRow& row, int64_t size
 // Returns the bytes to refund.
 int64_t MarkUploadsDeleted(Transaction& transaction, const char* condition,
                            std::initializer_list<Value> parameters) {
-  int64_t bytes = 0;
-  for (const Row& row :
-       transaction.Run(absl::StrCat("UPDATE uploads SET digest = NULL, used = 0, batch_id = '', "
-                                    "assignment_id = '' WHERE ",
-                                    condition, " AND digest IS NOT NULL RETURNING bytes"),
-                       parameters)) {
-    bytes += row.Int64("bytes");
-  }
-  return bytes;
+  return BytesIn(transaction.Run(
+      absl::StrCat(
+          "UPDATE uploads SET digest = NULL, used = 0, batch_id = '', assignment_id = '' WHERE ",
+          condition, " AND digest IS NOT NULL RETURNING bytes"),
+      parameters));
 }
 
 absl::Status WrongDigest() {
@@ -108,7 +104,7 @@ absl::StatusOr<int64_t> Uploads::Write(const std::string& owner,
 
   constexpr int64_t kDropped = -1;
   const auto write = [&](Transaction& transaction) -> absl::StatusOr<int64_t> {
-    const int64_t now = absl::ToUnixMicros(store_.now());
+    const int64_t now = absl::ToUnixMicros(transaction.now());
     UploadRow row = FindUpload(transaction, owner, request);
     if (row.key == 0 && !data.empty() && request.offset() == 0)
       row = InsertUpload(transaction, owner, request, now);
@@ -142,9 +138,9 @@ absl::Status Uploads::Read(const std::string& owner, const std::string& digest,
     const Rows rows = transaction.Run(
         "UPDATE uploads SET used = ?3 WHERE owner = ?1 AND digest = ?2 AND stored = size "
         "RETURNING key, stored",
-        {owner, digest, absl::ToUnixMicros(store_.now())});
+        {owner, digest, absl::ToUnixMicros(transaction.now())});
     if (rows.empty()) return NotUploaded();
-    const UploadRow row = {rows[0].Int64("key"), rows[0].Int64("stored")};
+    const UploadRow row = UploadRow::From(rows);
     if (!batch_id.empty() || !assignment_id.empty()) {
       transaction.Run("UPDATE uploads SET batch_id = ?2, assignment_id = ?3 WHERE key = ?1",
                       {row.key, batch_id, assignment_id});
@@ -169,7 +165,7 @@ absl::Status Uploads::ReadPieces(int64_t key, int64_t size,
     ASSIGN_OR_RETURN(const std::string stored, store_.Read(select));
     std::optional<std::string_view> piece = StripChecksum({key, start}, stored);
     if (piece) piece = Unpack(*piece, buffer);
-    if (!piece || piece->empty()) return Damaged("an upload has changed since it was stored");
+    if (!piece || piece->empty()) return ChangedSinceStored("an upload");
     RETURN_IF_ERROR(take(*piece));
     start += std::ssize(*piece);
   }
@@ -186,10 +182,10 @@ int64_t DeleteUploadsOfAssignment(Transaction& transaction, const std::string& o
   return MarkUploadsDeleted(transaction, "assignment_id = ?2 AND owner = ?1", {owner, id});
 }
 
-bool PurgeUploads(Transaction& transaction, int pieces, absl::Time now) {
+bool PurgeUploads(Transaction& transaction, int pieces) {
   const Rows old = transaction.SelectSkipLocked(
       "SELECT key, owner FROM uploads WHERE used <= ?1 ORDER BY used LIMIT 1",
-      {absl::ToUnixMicros(now - Uploads::kLifetime)});
+      {absl::ToUnixMicros(transaction.now() - Uploads::kLifetime)});
   if (old.empty()) return false;
   const int64_t key = old[0].Int64("key");
   const int64_t bytes = MarkUploadsDeleted(transaction, "key = ?1", {key});

@@ -52,7 +52,7 @@ int64_t DeleteUploadsOfAssignment(Transaction& transaction, const std::string& o
                                   const std::string& id);
 
 // Removes up to `pieces` pieces of an upload that is deleted or too old. False if there is none.
-bool PurgeUploads(Transaction& transaction, int pieces, absl::Time now);
+bool PurgeUploads(Transaction& transaction, int pieces);
 
 }  // namespace blizzard::store
 

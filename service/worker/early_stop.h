@@ -15,7 +15,7 @@
 
 #include "blizzard/v1/settings.pb.h"
 #include "proto/support/status_macros.h"
-#include "service/grading/groups.h"
+#include "service/grading/test_set.h"
 #include "service/runner/solution.h"
 
 namespace blizzard::service {

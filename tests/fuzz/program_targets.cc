@@ -14,7 +14,7 @@
 #include "proto/report.h"
 #include "proto/rpc/address.h"
 #include "proto/rpc/library_logs.h"
-#include "service/batch/page_token.h"
+#include "service/batch/request_checks.h"
 #include "service/course/site_names.h"
 #include "service/files/composed_name.h"
 #include "service/files/csv_table.h"

@@ -1,5 +1,3 @@
-#include "proto/case_difference.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -7,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "proto/differences.h"
 #include "tests/support/cases.h"
 
 namespace blizzard {

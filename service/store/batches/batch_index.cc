@@ -6,11 +6,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <limits>
-#include <optional>
-#include <utility>
-#include <vector>
 
 #include "proto/times.h"
 #include "service/store/batches/batch_row.h"

@@ -2,9 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <limits>
-#include <map>
 
 #include "proto/conversions.h"
 #include "proto/print/words.h"
@@ -26,11 +24,6 @@ std::optional<BatchRow> FindWhere(Transaction& transaction, const char* conditio
   const Rows rows = transaction.SelectForUpdate(
       absl::StrCat(BatchRow::kSelect, " WHERE ", condition), parameters);
   return rows.empty() ? std::nullopt : std::optional(BatchRow::From(rows[0]));
-}
-
-std::optional<BatchRow> IfIntact(Transaction& transaction, std::optional<BatchRow> row) {
-  if (row) row->RequireIntact(transaction);
-  return row;
 }
 
 void LogState(Transaction& transaction, const BatchRow& row, const std::string& state) {
@@ -66,44 +59,39 @@ std::optional<BatchRow> BatchRow::FindEvenIfDamaged(Transaction& transaction, Ba
 }
 
 std::optional<BatchRow> BatchRow::Find(Transaction& transaction, const BatchName& name) {
-  return IfIntact(transaction, FindEvenIfDamaged(transaction, name));
+  std::optional<BatchRow> row = FindEvenIfDamaged(transaction, name);
+  if (row) row->RequireIntact(transaction);
+  return row;
 }
 
-std::optional<BatchRow> BatchRow::Find(Transaction& transaction, BatchKey key) {
-  return IfIntact(transaction, FindEvenIfDamaged(transaction, key));
-}
-
-std::optional<BatchRow> BatchRow::Insert(Transaction& transaction, const BatchName& name,
-                                         absl::Time now) {
+std::optional<BatchRow> BatchRow::Insert(Transaction& transaction, const BatchName& name) {
   const Rows inserted = transaction.Run(
       "INSERT INTO batches (owner, id, state, updated, record, created) VALUES (?1, ?2, ?3, ?4, "
       "?5, ?6) "
       "ON CONFLICT DO NOTHING RETURNING key",
-      {name.owner, name.id, int64_t{v1::Batch::STATE_OPEN}, absl::ToUnixMillis(now), Blob(),
-       absl::ToUnixMicros(now)});
+      {name.owner, name.id, int64_t{v1::Batch::STATE_OPEN}, absl::ToUnixMillis(transaction.now()),
+       Blob(), absl::ToUnixMicros(transaction.now())});
   if (inserted.empty()) return Find(transaction, name);
   BatchRow row = {.key = inserted[0].Int64("key"), .name = name};
   row.batch.set_id(name.id);
   row.batch.set_state(v1::Batch::STATE_OPEN);
-  *row.batch.mutable_create_time() = ToTimestamp(now);
+  *row.batch.mutable_create_time() = ToTimestamp(transaction.now());
   return row;
 }
 
 void BatchRow::RequireIntact(Transaction& transaction) const {
-  if (damaged) transaction.ReportDamage(Mention(name) + " has changed since it was stored");
+  if (damaged) transaction.ReportDamage(Mention(name));
 }
 
 int BatchRow::count(v1::Verdict verdict) const {
-  for (const v1::Batch::VerdictCount& each : batch.verdict_counts()) {
-    if (each.verdict() == verdict) return each.count();
-  }
-  return 0;
+  const auto& counts = batch.verdict_counts();
+  const auto found = std::ranges::find(counts, verdict, &v1::Batch::VerdictCount::verdict);
+  return found == counts.end() ? 0 : found->count();
 }
 
 void BatchRow::AddToCount(v1::Verdict verdict, int change) {
   auto& counts = *batch.mutable_verdict_counts();
-  auto found = std::find_if(counts.begin(), counts.end(),
-                            [verdict](const auto& each) { return each.verdict() == verdict; });
+  auto found = std::ranges::find(counts, verdict, &v1::Batch::VerdictCount::verdict);
   if (found == counts.end()) {
     counts.Add()->set_verdict(verdict);
     found = counts.end() - 1;
@@ -123,20 +111,19 @@ void BatchRow::CountResults(const Results& results, int skip) {
   for (const auto& [verdict, added] : counts) AddToCount(verdict, added);
 }
 
-void BatchRow::Save(Transaction& transaction, absl::Time now) {
+void BatchRow::Save(Transaction& transaction) {
   if (batch.state() == v1::Batch::STATE_RUNNING && count(v1::VERDICT_PENDING) == 0) {
     batch.set_state(count(v1::VERDICT_JUDGE_ERROR) > 0 ? v1::Batch::STATE_FAILED
                                                        : v1::Batch::STATE_COMPLETED);
   }
-  *batch.mutable_update_time() = ToTimestamp(now);
+  *batch.mutable_update_time() = ToTimestamp(transaction.now());
   if (batch.state() != v1::Batch::STATE_OPEN && batch.state() != v1::Batch::STATE_RUNNING) {
-    *batch.mutable_end_time() = ToTimestamp(now);
+    *batch.mutable_end_time() = ToTimestamp(transaction.now());
   }
   SaveRecord(transaction);
   if (saved_state == v1::Batch::STATE_UNSPECIFIED) IndexBatch(transaction, name.owner, key, batch);
   transaction.Announce(TopicOf(name));
-  if (batch.state() == saved_state) return;
-  LogState(transaction, *this, StateName(batch.state()));
+  if (batch.state() != saved_state) LogState(transaction, *this, StateName(batch.state()));
 }
 
 void BatchRow::SaveRecord(Transaction& transaction) const {

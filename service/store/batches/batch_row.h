@@ -21,19 +21,17 @@ struct BatchRow {
   v1::Batch::State saved_state = v1::Batch::STATE_UNSPECIFIED;  // Unspecified if it is new.
   bool damaged = false;                                         // If so, `batch` is empty.
 
-  // These give a damaged row as such, so that it can be deleted.
+  // These give a damaged row as such, so that it can be deleted. None finds a deleted batch.
   static BatchRow From(const Row& selected);
   static std::optional<BatchRow> FindEvenIfDamaged(Transaction& transaction, const BatchName& name);
   static std::optional<BatchRow> FindEvenIfDamaged(Transaction& transaction, BatchKey key);
 
-  // Neither finds a deleted batch. A damaged one fails the transaction.
+  // Here a damaged one fails the transaction.
   static std::optional<BatchRow> Find(Transaction& transaction, const BatchName& name);
-  static std::optional<BatchRow> Find(Transaction& transaction, BatchKey key);
 
   // An open batch with no cases, or else the one that another server has just inserted.
   // Nothing if that has already been deleted again.
-  static std::optional<BatchRow> Insert(Transaction& transaction, const BatchName& name,
-                                        absl::Time now);
+  static std::optional<BatchRow> Insert(Transaction& transaction, const BatchName& name);
 
   // Fails the transaction if the row is damaged.
   void RequireIntact(Transaction& transaction) const;
@@ -46,7 +44,7 @@ struct BatchRow {
 
   // Also ends a running batch that has no waiting case left, logs a change of state, and wakes
   // those who wait for the batch.
-  void Save(Transaction& transaction, absl::Time now);
+  void Save(Transaction& transaction);
 
   // In place of Save: stores `batch` as it is, with its checksum.
   void SaveRecord(Transaction& transaction) const;

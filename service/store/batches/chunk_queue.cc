@@ -11,14 +11,8 @@
 
 #include "service/store/batches/chunk_queue.h"
 
-#include <algorithm>
-#include <string>
-#include <vector>
-
-#include "proto/support/status_macros.h"
 #include "service/store/batches/batch_row.h"
-#include "service/store/batches/case_row.h"
-#include "service/store/batches/chunk_row.h"
+#include "service/store/batches/stored_cases.h"
 
 namespace blizzard::store {
 
@@ -35,7 +29,7 @@ ChangeSignal::Subscription ChunkQueue::Watch() { return store_.Watch(kQueueTopic
 
 absl::StatusOr<std::optional<LeasedChunk>> ChunkQueue::Claim(absl::Duration duration) {
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<LeasedChunk>> {
-    const auto claimed = leases_.Claim(transaction, store_.now(), duration);
+    const auto claimed = leases_.Claim(transaction, duration);
     if (!claimed) return std::nullopt;
     const Row& row = claimed->row;
     return LeasedChunk{.batch = row.Int64("batch"),
@@ -51,7 +45,7 @@ absl::StatusOr<QueueSize> ChunkQueue::Measure() {
     const Rows sums = transaction.Run(
         "SELECT COUNT(*) AS chunks, SUM(case_count) AS cases, MIN(queued) AS oldest FROM queue");
     if (sums.empty() || sums[0].Int64("chunks") == 0) return QueueSize();
-    const absl::Duration age = store_.now() - absl::FromUnixMillis(sums[0].Int64("oldest"));
+    const absl::Duration age = transaction.now() - absl::FromUnixMillis(sums[0].Int64("oldest"));
     return QueueSize{sums[0].Int64("chunks"), sums[0].Int64("cases"),
                      std::max(age, absl::ZeroDuration())};
   });
@@ -59,8 +53,9 @@ absl::StatusOr<QueueSize> ChunkQueue::Measure() {
 
 absl::StatusOr<Cases> ChunkQueue::LoadCases(const LeasedChunk& lease) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<Cases> {
-    if (!BatchRow::Find(transaction, lease.batch))
-      return absl::NotFoundError("the batch is deleted");
+    const std::optional<BatchRow> row = BatchRow::FindEvenIfDamaged(transaction, lease.batch);
+    if (!row) return absl::NotFoundError("the batch is deleted");
+    row->RequireIntact(transaction);
     absl::StatusOr<Cases> cases = ReadChunkFrom(transaction, lease.batch, lease.first_index);
     if (!cases.ok() || cases->size() == lease.case_count) return cases;
     return Damaged("a chunk has lost cases");
@@ -93,7 +88,7 @@ absl::StatusOr<bool> ChunkQueue::Complete(const LeasedChunk& lease, const Result
     UpdateCases(transaction, lease.batch, rows);
     row->AddToCount(v1::VERDICT_PENDING, -results.size());
     row->CountResults(results);
-    row->Save(transaction, store_.now());
+    row->Save(transaction);
     return true;
   });
 }

@@ -1,12 +1,8 @@
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <limits>
-#include <string>
 
-#include "proto/limits.h"
 #include "service/store/batches/batch_row.h"
-#include "service/store/batches/store.h"
 #include "service/store/grading/assignment_row.h"
 #include "service/store/uploads.h"
 
@@ -21,13 +17,13 @@ void Dequeue(Transaction& transaction, BatchKey key) {
   transaction.Run("DELETE FROM queue WHERE batch = ?1", {key});
 }
 
-void CancelRow(Transaction& transaction, BatchRow& row, absl::Time now) {
+void CancelRow(Transaction& transaction, BatchRow& row) {
   Dequeue(transaction, row.key);
   const int waiting = row.count(v1::VERDICT_PENDING);
   row.AddToCount(v1::VERDICT_PENDING, -waiting);
   row.AddToCount(v1::VERDICT_CANCELLED, waiting);
   row.batch.set_state(v1::Batch::STATE_CANCELLED);
-  row.Save(transaction, now);
+  row.Save(transaction);
 }
 
 // Removes up to `cases` cases of a deleted batch, and a share of its chunks. False if there is
@@ -65,7 +61,7 @@ absl::StatusOr<v1::Batch> Store::Cancel(const BatchName& name) {
   return WriteUsingReserve([&](Transaction& transaction) -> absl::StatusOr<v1::Batch> {
     std::optional<BatchRow> row = BatchRow::Find(transaction, name);
     if (!row) return NoSuchBatch(name);
-    if (!row->batch.has_end_time()) CancelRow(transaction, *row, now());
+    if (!row->batch.has_end_time()) CancelRow(transaction, *row);
     return std::move(row->batch);
   });
 }
@@ -86,7 +82,7 @@ absl::StatusOr<bool> Store::Purge() {
   for (int cases = kCasesPerPurge; cases > 0; cases /= 16) {
     purged = WriteUsingReserve([&](Transaction& transaction) -> absl::StatusOr<bool> {
       return PurgeSome(transaction, cases) || PurgeAssignment(transaction, cases) ||
-             PurgeUploads(transaction, std::max(1, cases / kMaxCasesPerMessage), now());
+             PurgeUploads(transaction, std::max(1, cases / kMaxCasesPerMessage));
     });
     if (!absl::IsResourceExhausted(purged.status())) break;
   }
@@ -98,7 +94,7 @@ absl::StatusOr<bool> Store::Purge() {
 
 absl::StatusOr<bool> Store::Expire(absl::Duration age) {
   return WriteUsingReserve([&](Transaction& transaction) -> absl::StatusOr<bool> {
-    const absl::Time now = clock_();
+    const absl::Time limit = transaction.now() - age;
     // Waiting cases are not idleness: the server may simply have been down.
     const Rows old = transaction.SelectSkipLocked(
         absl::StrCat(BatchRow::kSelect,
@@ -106,16 +102,16 @@ absl::StatusOr<bool> Store::Expire(absl::Duration age) {
                      "AND waiting = 0 LIMIT ?6"),
         {int64_t{v1::Batch::STATE_OPEN}, int64_t{v1::Batch::STATE_COMPLETED},
          int64_t{v1::Batch::STATE_CANCELLED}, int64_t{v1::Batch::STATE_FAILED},
-         absl::ToUnixMillis(now - age), kBatchesPerExpiry});
+         absl::ToUnixMillis(limit), kBatchesPerExpiry});
     for (const Row& each : old) {
       BatchRow row = BatchRow::From(each);
       if (row.damaged || row.batch.has_end_time()) {
         row.MarkDeleted(transaction);
       } else {
-        CancelRow(transaction, row, now);
+        CancelRow(transaction, row);
       }
     }
-    return !old.empty() || ExpireAssignment(transaction, now - age);
+    return !old.empty() || ExpireAssignment(transaction, limit);
   });
 }
 

@@ -1,17 +1,9 @@
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <iterator>
-#include <optional>
-#include <utility>
-#include <vector>
 
-#include "proto/limits.h"
-#include "proto/support/status_macros.h"
 #include "service/store/batches/batch_row.h"
-#include "service/store/batches/case_row.h"
-#include "service/store/batches/chunk_row.h"
-#include "service/store/batches/store.h"
+#include "service/store/batches/stored_cases.h"
 
 namespace blizzard::store {
 namespace {

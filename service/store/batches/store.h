@@ -188,7 +188,6 @@ class Store {
   // Has Purge wipe them from the database's log, as it does with the rows that it deletes itself.
   void NoteRowsDeleted() { may_shrink_ = true; }
 
-  absl::Time now() const { return clock_(); }
   const Quotas& quotas() const { return quotas_; }
 
  private:
@@ -202,6 +201,7 @@ class Store {
     RETURN_IF_ERROR(health());
     std::vector<std::string> topics;
     auto result = Transact(*database_, access, [&](Transaction& transaction) {
+      transaction.set_clock(clock_);
       auto outcome = body(transaction);
       topics = transaction.announced();
       return outcome;

@@ -1,20 +1,10 @@
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
-#include <chrono>
-#include <optional>
-#include <string>
-#include <string_view>
 #include <thread>
-#include <utility>
-#include <vector>
 
-#include "proto/case_difference.h"
-#include "proto/support/status_macros.h"
+#include "proto/differences.h"
 #include "service/store/batches/batch_row.h"
-#include "service/store/batches/case_row.h"
-#include "service/store/batches/chunk_row.h"
-#include "service/store/batches/store.h"
+#include "service/store/batches/stored_cases.h"
 #include "service/store/disk_use.h"
 
 namespace blizzard::store {
@@ -55,10 +45,8 @@ bool SameGroups(const v1::Batch& batch, const v1::SubmitCasesRequest& request) {
 // One call of Submit, inside its transaction.
 class SubmitCall {
  public:
-  SubmitCall(Transaction& transaction, const BatchName& name, const v1::SubmitCasesRequest& request,
-             BatchRow& row)
+  SubmitCall(Transaction& transaction, const v1::SubmitCasesRequest& request, BatchRow& row)
       : transaction_(transaction),
-        name_(name),
         request_(request),
         row_(row),
         stored_(row.batch.case_count()),
@@ -67,30 +55,30 @@ class SubmitCall {
   absl::Status Check() {
     if (request_.first_index() > stored_) {
       return absl::FailedPreconditionError(
-          absl::StrCat("the next index of ", Mention(name_), " is ", stored_,
+          absl::StrCat("the next index of ", Mention(row_.name), " is ", stored_,
                        ", so cases from index ", request_.first_index(), " would leave a gap"));
     }
     if (request_.first_index() + request_.omitted_attempts() > stored_) {
       return absl::FailedPreconditionError(
-          absl::StrCat(Mention(name_), " holds ", stored_,
+          absl::StrCat(Mention(row_.name), " holds ", stored_,
                        " cases, and not all of those whose attempts were omitted"));
     }
     if (!request_.labels().empty() && !SameLabels(row_.batch, request_)) {
-      return absl::AlreadyExistsError(Mention(name_) + " already exists with other labels");
+      return absl::AlreadyExistsError(Mention(row_.name) + " already exists with other labels");
     }
     if (!request_.groups().empty() && !row_.batch.groups().empty() &&
         !SameGroups(row_.batch, request_)) {
-      return absl::AlreadyExistsError(Mention(name_) + " already exists with other points");
+      return absl::AlreadyExistsError(Mention(row_.name) + " already exists with other points");
     }
     RETURN_IF_ERROR(CompareWithStored());
     if (end_ < stored_ && !request_.keep_open()) {
-      return absl::AlreadyExistsError(
-          absl::StrCat(Mention(name_), " already holds more cases: ", stored_, ", and not ", end_));
+      return absl::AlreadyExistsError(absl::StrCat(
+          Mention(row_.name), " already holds more cases: ", stored_, ", and not ", end_));
     }
     if (end_ > stored_ && row_.batch.state() != v1::Batch::STATE_OPEN) {
       const bool cancelled = row_.batch.state() == v1::Batch::STATE_CANCELLED;
       return absl::FailedPreconditionError(
-          absl::StrCat(Mention(name_), cancelled ? " was cancelled" : " was closed",
+          absl::StrCat(Mention(row_.name), cancelled ? " was cancelled" : " was closed",
                        " and takes no more cases; it holds ", stored_));
     }
     if (end_ == 0 && !request_.keep_open()) {
@@ -105,7 +93,7 @@ class SubmitCall {
     if (end_ <= stored_) return absl::OkStatus();
     const Rows sum = transaction_.Run(
         "SELECT COALESCE(SUM(waiting), 0) AS waiting FROM batches WHERE owner = ?1 AND waiting > 0",
-        {name_.owner});
+        {row_.name.owner});
     const int64_t waiting = sum.empty() ? 0 : sum[0].Int64("waiting");
     if (waiting == 0 || waiting + end_ - stored_ <= limit) return absl::OkStatus();
     return absl::ResourceExhaustedError(absl::StrCat("you have ", waiting,
@@ -135,14 +123,14 @@ class SubmitCall {
   // After Apply.
   absl::Status Charge(const Quotas& quotas) {
     if (added_bytes_ == 0) return absl::OkStatus();
-    ChargeBatch(transaction_, row_.key, name_.owner, added_bytes_);
-    return CheckOwnersQuota(transaction_, quotas, name_.owner);
+    ChargeBatch(transaction_, row_.key, row_.name.owner, added_bytes_);
+    return CheckOwnersQuota(transaction_, quotas, row_.name.owner);
   }
 
   // Says whether the batch has changed.
-  bool Apply(const Results* results, absl::Time now) {
+  bool Apply(const Results* results) {
     const bool closes = !request_.keep_open() && row_.batch.state() == v1::Batch::STATE_OPEN;
-    if (end_ > stored_) Append(results, now);
+    if (end_ > stored_) Append(results);
     if (closes) row_.batch.set_state(v1::Batch::STATE_RUNNING);
     return closes || end_ > stored_;
   }
@@ -158,15 +146,16 @@ class SubmitCall {
         if (index - request_.first_index() < request_.omitted_attempts()) chunk[i].clear_attempt();
         const std::string difference = CaseDifference(chunk[i], sent);
         if (difference.empty()) continue;
-        return absl::AlreadyExistsError(absl::StrCat(
-            Mention(name_), " already holds other cases: where \"", std::string(IndexedName(sent)),
-            "\" would go, at index ", index, ", it has ", difference));
+        return absl::AlreadyExistsError(
+            absl::StrCat(Mention(row_.name), " already holds other cases: where \"",
+                         std::string(IndexedName(sent)), "\" would go, at index ", index,
+                         ", it has ", difference));
       }
     }
     return absl::OkStatus();
   }
 
-  void Append(const Results* results, absl::Time now) {
+  void Append(const Results* results) {
     const int skip = stored_ - request_.first_index();
     added_bytes_ = InsertChunk(transaction_, row_.key, stored_, request_.cases(), skip);
     std::vector<CaseRow> rows;
@@ -187,13 +176,13 @@ class SubmitCall {
         "VALUES (?1, ?2, ?3, ?4, ?5, 1 + COALESCE("
         "(SELECT turn FROM queue WHERE batch = ?1 ORDER BY first_index DESC LIMIT 1), "
         "(SELECT MIN(turn) FROM queue WHERE owner = ?5), 0))",
-        {row_.key, stored_, end_ - stored_, absl::ToUnixMillis(now), name_.owner});
+        {row_.key, stored_, end_ - stored_, absl::ToUnixMillis(transaction_.now()),
+         row_.name.owner});
     transaction_.Announce(kQueueTopic);
     row_.AddToCount(v1::VERDICT_PENDING, end_ - stored_);
   }
 
   Transaction& transaction_;
-  const BatchName& name_;
   const v1::SubmitCasesRequest& request_;
   BatchRow& row_;
   const int stored_;  // The batch's cases before this call.
@@ -212,15 +201,14 @@ absl::StatusOr<v1::Batch> Store::Submit(const BatchName& name,
       return absl::FailedPreconditionError("there is no " + Mention(name) +
                                            " to continue; a batch starts at index 0");
     }
-    const absl::Time now = clock_();
-    if (!row) row = BatchRow::Insert(transaction, name, now);
+    if (!row) row = BatchRow::Insert(transaction, name);
     if (!row) return absl::UnavailableError(Mention(name) + " was deleted just now; try again");
     const bool is_new = row->saved_state == v1::Batch::STATE_UNSPECIFIED;
     if (is_new) {
       *row->batch.mutable_labels() = request.labels();
       *row->batch.mutable_groups() = GroupsOf(request);
     }
-    SubmitCall call(transaction, name, request, *row);
+    SubmitCall call(transaction, request, *row);
     RETURN_IF_ERROR(call.Check());
     RETURN_IF_ERROR(call.CheckBacklog(max_waiting_));
     RETURN_IF_ERROR(call.CheckRoom(kRoomForResult, room_is_coming));
@@ -228,7 +216,7 @@ absl::StatusOr<v1::Batch> Store::Submit(const BatchName& name,
       const int known = std::min(row->batch.case_count() - request.first_index(), results->size());
       transaction.OnCommit([results, known] { results->DeleteSubrange(0, known); });
     }
-    if (call.Apply(results, now) || is_new) row->Save(transaction, now);
+    if (call.Apply(results) || is_new) row->Save(transaction);
     RETURN_IF_ERROR(call.Charge(quotas_));
     return std::move(row->batch);
   };

@@ -2,9 +2,6 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
-#include <limits>
-
 #include "proto/times.h"
 #include "service/base/log.h"
 #include "service/store/disk_use.h"
@@ -131,9 +128,8 @@ v1::Assignment MarkAssignmentDeleted(Transaction& transaction, const Row& select
   transaction.Run("UPDATE assignments SET id = NULL, idle_since = 0 WHERE key = ?1", {key});
   transaction.Announce(TopicOf(name));
   transaction.Announce(TopicOfAllSubmissions(name));
-  int64_t bytes = BytesOfAssignment(transaction, key);
+  int64_t bytes = BytesOfAssignment(transaction, key) + BytesIn(batches);
   bytes += DeleteUploadsOfAssignment(transaction, name.owner, name.id);
-  for (const Row& batch : batches) bytes += batch.Int64("bytes");
   Refund(transaction, name.owner, bytes);
   transaction.OnCommit([name, held, cause, batches = batches.size()] {
     service::Log(service::Level::kInfo, "assignment deleted",

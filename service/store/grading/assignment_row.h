@@ -49,7 +49,7 @@ struct AssignmentRow {
   void Save(Transaction& transaction);
 };
 
-// Both fail the transaction if the record is missing or damaged. The tests are as in test_row.h.
+// A missing or damaged record fails the transaction. The tests are as in stored_cases.h.
 v1::PutAssignmentRequest ReadRevision(Transaction& transaction, const AssignmentRow& row,
                                       int revision);
 v1::CreateSubmissionRequest ReadSource(Transaction& transaction, AssignmentKey key, int number);

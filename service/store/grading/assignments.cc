@@ -1,25 +1,12 @@
 #include <absl/strings/str_cat.h>
 
-#include <limits>
-#include <map>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
-
-#include "proto/limits.h"
-#include "proto/revision_difference.h"
-#include "proto/support/status_macros.h"
+#include "proto/differences.h"
 #include "proto/times.h"
 #include "service/base/log.h"
-#include "service/marks/decisions.h"
-#include "service/marks/points.h"
+#include "service/store/batches/stored_cases.h"
 #include "service/store/disk_use.h"
 #include "service/store/grading/assignment_row.h"
-#include "service/store/grading/events.h"
 #include "service/store/grading/facts.h"
-#include "service/store/grading/grading_store.h"
-#include "service/store/grading/test_row.h"
 #include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 
@@ -27,25 +14,24 @@ namespace blizzard::store {
 namespace {
 
 // One with no revision yet, unless another server has just inserted it.
-absl::StatusOr<AssignmentRow> FindOrInsert(Transaction& transaction, const AssignmentName& name,
-                                           absl::Time now) {
+absl::StatusOr<AssignmentRow> FindOrInsert(Transaction& transaction, const AssignmentName& name) {
   if (absl::StatusOr<AssignmentRow> found = AssignmentRow::Find(transaction, name); found.ok())
     return found;
   const Rows inserted = transaction.Run(
       "INSERT INTO assignments (owner, id, idle_since, record) VALUES (?1, ?2, ?3, ?4) ON CONFLICT "
       "DO NOTHING RETURNING key",
-      {name.owner, name.id, absl::ToUnixMicros(now), Blob()});
+      {name.owner, name.id, absl::ToUnixMicros(transaction.now()), Blob()});
   if (inserted.empty()) return AssignmentRow::Find(transaction, name);
   AssignmentRow row = {.key = inserted[0].Int64("key"), .name = name};
   row.assignment.set_id(name.id);
-  *row.assignment.mutable_create_time() = ToTimestamp(now);
+  *row.assignment.mutable_create_time() = ToTimestamp(transaction.now());
   return row;
 }
 
 // `revision` is as it is stored.
 void AddRevision(Transaction& transaction, AssignmentRow& row,
-                 const v1::PutAssignmentRequest& revision, const std::vector<std::string>& changes,
-                 absl::Time now) {
+                 const v1::PutAssignmentRequest& revision,
+                 const std::vector<std::string>& changes) {
   v1::Assignment& assignment = row.assignment;
   const bool has_same_runs =
       assignment.settings().SerializeAsString() == revision.settings().SerializeAsString() &&
@@ -61,7 +47,7 @@ void AddRevision(Transaction& transaction, AssignmentRow& row,
   transaction.Run("INSERT INTO revisions (assignment, revision, record) VALUES (?1, ?2, ?3)",
                   {row.key, assignment.revision(),
                    Blob{MakeRecord({row.key, assignment.revision()}, revision)}});
-  row.Touch(now);
+  row.Touch(transaction.now());
   row.Record(transaction, RevisionEvent(assignment.revision(), revision, changes));
 
   // What a job needs has changed, so a server must look at each again. A worker goes on
@@ -70,7 +56,7 @@ void AddRevision(Transaction& transaction, AssignmentRow& row,
       "UPDATE jobs SET queue = ?2, lease = 0, leased_until = 0 "
       "WHERE assignment = ?1 AND (queue = ?2 OR lease = 0 OR ?3 = 0)",
       {row.key, kServersQueue, has_same_runs ? 1 : 0});
-  QueueLatest(transaction, row, now);
+  QueueLatest(transaction, row);
   transaction.OnCommit([name = row.name, number = assignment.revision(),
                         tests = assignment.test_count()] {
     service::Log(
@@ -79,12 +65,12 @@ void AddRevision(Transaction& transaction, AssignmentRow& row,
   });
 }
 
-absl::Status RetryFailedCandidates(Transaction& transaction, AssignmentRow& row, absl::Time now) {
+absl::Status RetryFailedCandidates(Transaction& transaction, AssignmentRow& row) {
   for (const Row& failed : transaction.Run(
            "SELECT DISTINCT student FROM failed_jobs WHERE assignment = ?1", {row.key})) {
     ASSIGN_OR_RETURN(const StudentRecord record,
-                     StudentRecord::Read(transaction, row, failed.String("student"), now));
-    QueueCandidates(transaction, row, record, {}, /*retry_failed=*/true, now);
+                     StudentRecord::Read(transaction, row, failed.String("student")));
+    QueueCandidates(transaction, row, record, {}, /*retry_failed=*/true);
   }
   return absl::OkStatus();
 }
@@ -92,8 +78,7 @@ absl::Status RetryFailedCandidates(Transaction& transaction, AssignmentRow& row,
 // Records as a decision whatever is new in each entry of `marking.students`. So an older copy of
 // the settings undoes nothing, not even where the staff have since decided otherwise.
 absl::Status TakeStudentSettings(Transaction& transaction, AssignmentRow& row,
-                                 const v1::Marking& marking, absl::Time now,
-                                 v1::PutAssignmentResponse& reply) {
+                                 const v1::Marking& marking, v1::PutAssignmentResponse& reply) {
   for (const auto& [student, given] : std::map<std::string, v1::StudentSettings>(
            marking.students().begin(), marking.students().end())) {
     if (!IsKnownStudent(transaction, row.key, student)) reply.add_unknown_students(student);
@@ -103,7 +88,7 @@ absl::Status TakeStudentSettings(Transaction& transaction, AssignmentRow& row,
     if (given.has_late() && (!taken.has_late() || taken.late() != given.late()))
       fresh.set_late(given.late());
     if (fresh.late()) {
-      ASSIGN_OR_RETURN(const auto record, StudentRecord::Read(transaction, row, student, now));
+      ASSIGN_OR_RETURN(const auto record, StudentRecord::Read(transaction, row, student));
       if (marks::HasExtension(marks::DecisionsAt(record.student))) {
         fresh.clear_late();
         reply.add_changes(
@@ -120,7 +105,7 @@ absl::Status TakeStudentSettings(Transaction& transaction, AssignmentRow& row,
     if (fresh.ByteSizeLong() == 0) continue;
     taken.MergeFrom(fresh);
     ASSIGN_OR_RETURN(const std::optional<v1::Event> event,
-                     RecordDecision(transaction, row, student, decision, kFromSettings, now));
+                     RecordDecision(transaction, row, student, decision, kFromSettings));
     if (!event) continue;
     for (const std::string& change : event->changes())
       reply.add_changes(absl::StrCat("student ", student, ": ", change));
@@ -147,8 +132,7 @@ absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
   ReferToTexts(*stored.mutable_tests());
   stored.mutable_marking()->clear_students();
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<v1::PutAssignmentResponse> {
-    const absl::Time now = store_.now();
-    ASSIGN_OR_RETURN(AssignmentRow row, FindOrInsert(transaction, name, now));
+    ASSIGN_OR_RETURN(AssignmentRow row, FindOrInsert(transaction, name));
     const int current = row.assignment.revision();
     std::vector<std::string> changes;
     if (current > 0) changes = RevisionDifference(ReadRevision(transaction, row, current), stored);
@@ -159,11 +143,11 @@ absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
     if (reply.changed()) {
       RETURN_IF_ERROR(RequireRoom(transaction, static_cast<int64_t>(revision.ByteSizeLong())));
       new_tests = InsertTexts(transaction, row.key, revision.tests());
-      AddRevision(transaction, row, stored, changes, now);
+      AddRevision(transaction, row, stored, changes);
     } else {
-      RETURN_IF_ERROR(RetryFailedCandidates(transaction, row, now));
+      RETURN_IF_ERROR(RetryFailedCandidates(transaction, row));
     }
-    RETURN_IF_ERROR(TakeStudentSettings(transaction, row, revision.marking(), now, reply));
+    RETURN_IF_ERROR(TakeStudentSettings(transaction, row, revision.marking(), reply));
     row.assignment.set_tests_left_out(tests_left_out);
     row.Save(transaction);
     if (reply.changed())

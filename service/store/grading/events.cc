@@ -1,18 +1,8 @@
-#include "service/store/grading/events.h"
-
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
-#include <utility>
-#include <vector>
-
-#include "proto/decision_difference.h"
-#include "proto/limits.h"
-#include "proto/support/status_macros.h"
+#include "proto/differences.h"
 #include "proto/times.h"
-#include "service/marks/decisions.h"
 #include "service/store/grading/facts.h"
-#include "service/store/grading/grading_store.h"
 #include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 
@@ -21,14 +11,11 @@ namespace {
 
 absl::Status CheckFits(const v1::Decision& decision, const marks::StudentFacts& student) {
   const std::string& id = decision.submission_id();
-  if (!id.empty() && student.Find(id) == nullptr) {
-    std::string own;
-    for (const marks::SubmissionFacts& each : student.submissions)
-      absl::StrAppend(&own, own.empty() ? "; theirs are " : ", ", each.hand_in.id());
-    return absl::InvalidArgumentError(
-        absl::StrCat(student.student, " has no submission ", id, own));
-  }
-  return absl::OkStatus();
+  if (id.empty() || student.Find(id) != nullptr) return absl::OkStatus();
+  std::string own;
+  for (const marks::SubmissionFacts& each : student.submissions)
+    absl::StrAppend(&own, own.empty() ? "; theirs are " : ", ", each.hand_in.id());
+  return absl::InvalidArgumentError(absl::StrCat(student.student, " has no submission ", id, own));
 }
 
 std::vector<std::string> WarningsAbout(const v1::UpdateStudentRequest& request,
@@ -71,8 +58,8 @@ absl::StatusOr<std::optional<v1::Event>> RecordDecision(Transaction& transaction
                                                         AssignmentRow& row,
                                                         const std::string& student,
                                                         const v1::Decision& decision,
-                                                        const std::string& reason, absl::Time now) {
-  ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student, now));
+                                                        const std::string& reason) {
+  ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student));
   RETURN_IF_ERROR(CheckFits(decision, record.student));
   const v1::Decision before = marks::DecisionsAt(record.student);
   v1::Decision after = before;
@@ -85,7 +72,7 @@ absl::StatusOr<std::optional<v1::Event>> RecordDecision(Transaction& transaction
   event.set_student(student);
   event.set_reason(reason);
   *event.mutable_decision() = decision;
-  row.Touch(now);
+  row.Touch(transaction.now());
   record.student.events.push_back(row.Record(transaction, std::move(event)));
   transaction.Run(
       "INSERT INTO students (assignment, student, latest) VALUES (?1, ?2, 0) "
@@ -97,18 +84,18 @@ absl::StatusOr<std::optional<v1::Event>> RecordDecision(Transaction& transaction
   if (after.settings().file() != before.settings().file() ||
       after.settings().language() != before.settings().language() || decision.withdraw())
     RestartJobs(transaction, row.key, student);
-  QueueCandidates(transaction, row, record, {}, /*retry_failed=*/false, now);
+  QueueCandidates(transaction, row, record, {}, /*retry_failed=*/false);
   return record.student.events.back();
 }
 
 void RecordRejudging(Transaction& transaction, AssignmentRow& row, StudentRecord& record,
-                     const std::string& reason, const std::string& request_id, absl::Time now) {
+                     const std::string& reason, const std::string& request_id) {
   v1::Event event;
   event.set_kind(v1::Event::KIND_REJUDGE);
   event.set_student(record.student.student);
   event.set_reason(reason);
   event.set_request_id(request_id);
-  row.Touch(now);
+  row.Touch(transaction.now());
   record.student.events.push_back(row.Record(transaction, std::move(event)));
   RestartJobs(transaction, row.key, record.student.student);
 }
@@ -117,9 +104,9 @@ absl::StatusOr<v1::UpdateStudentResponse> GradingStore::UpdateStudent(
     const AssignmentName& name, const v1::UpdateStudentRequest& request) {
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<v1::UpdateStudentResponse> {
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
-    ASSIGN_OR_RETURN(const std::optional<v1::Event> event,
-                     RecordDecision(transaction, row, request.student(), request.decision(),
-                                    request.reason(), store_.now()));
+    ASSIGN_OR_RETURN(
+        const std::optional<v1::Event> event,
+        RecordDecision(transaction, row, request.student(), request.decision(), request.reason()));
     v1::UpdateStudentResponse reply;
     if (event) *reply.mutable_event() = *event;
     for (std::string& warning : WarningsAbout(
@@ -137,19 +124,18 @@ absl::StatusOr<v1::Assignment> GradingStore::Rejudge(const AssignmentName& name,
     return !request.request_id().empty() && event.request_id() == request.request_id();
   };
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<v1::Assignment> {
-    const absl::Time now = store_.now();
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
     // With no name, the events that this finds are those of the whole class.
-    ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student, now));
+    ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student));
     if (!student.empty() && record.student.submissions.empty())
       return absl::InvalidArgumentError(student + " has no submission to rejudge");
     if (std::ranges::any_of(record.student.events, is_repeated)) return std::move(row.assignment);
 
-    RecordRejudging(transaction, row, record, request.reason(), request.request_id(), now);
+    RecordRejudging(transaction, row, record, request.reason(), request.request_id());
     if (student.empty()) {
-      QueueLatest(transaction, row, now);
+      QueueLatest(transaction, row);
     } else {
-      QueueCandidates(transaction, row, record, {}, /*retry_failed=*/false, now);
+      QueueCandidates(transaction, row, record, {}, /*retry_failed=*/false);
     }
     row.Save(transaction);
     return std::move(row.assignment);

@@ -4,14 +4,9 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <functional>
-#include <optional>
 #include <ranges>
-#include <utility>
 
-#include "proto/support/status_macros.h"
 #include "proto/times.h"
-#include "service/marks/points.h"
 #include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 
@@ -24,8 +19,8 @@ absl::StatusOr<Message> RecordOf(const AssignmentRow& row, const Row& selected, 
   std::optional<Message> record =
       ParseRecord<Message>({row.key, selected.Int64(what)}, selected.String("record"));
   if (!record) {
-    return Damaged(absl::StrCat(what, " ", selected.Int64(what), " of ", Mention(row.name),
-                                " has changed since it was stored"));
+    return ChangedSinceStored(
+        absl::StrCat(what, " ", selected.Int64(what), " of ", Mention(row.name)));
   }
   record->DiscardUnknownFields();  // Such as the points that formats before 5 stored.
   return *std::move(record);
@@ -56,8 +51,7 @@ marks::Progress ProgressOf(const Row& job, absl::Time now) {
 
 // Adds to each of `submissions` its gradings and its progress.
 absl::Status AddGradings(Transaction& transaction, const AssignmentRow& row, const Blob& first,
-                         const Blob& last, absl::Time now,
-                         std::map<int64_t, marks::SubmissionFacts>& submissions) {
+                         const Blob& last, std::map<int64_t, marks::SubmissionFacts>& submissions) {
   for (const Row& result :
        transaction.Run("SELECT submission, record, run_set FROM results WHERE assignment = ?1 "
                        "AND student BETWEEN ?2 AND ?3 ORDER BY student, ended",
@@ -71,8 +65,8 @@ absl::Status AddGradings(Transaction& transaction, const AssignmentRow& row, con
                         SelectWorkers("?2"),
                         " LIMIT 1) AS has_worker, language FROM jobs WHERE assignment = ?1 "
                         "AND student BETWEEN ?3 AND ?4 ORDER BY student"),
-           {row.key, absl::ToUnixMicros(now), first, last})) {
-    submissions[job.Int64("submission")].progress = ProgressOf(job, now);
+           {row.key, absl::ToUnixMicros(transaction.now()), first, last})) {
+    submissions[job.Int64("submission")].progress = ProgressOf(job, transaction.now());
   }
   return transaction.status();
 }
@@ -132,7 +126,7 @@ absl::StatusOr<marks::AssignmentFacts> ReadAssignmentFacts(Transaction& transact
 
 absl::StatusOr<std::map<std::string, marks::StudentFacts>> ReadStudentFacts(
     Transaction& transaction, const AssignmentRow& row, const std::string& first,
-    const std::string& last, absl::Time now) {
+    const std::string& last) {
   std::map<int64_t, marks::SubmissionFacts> submissions;
   for (const Row& selected :
        transaction.Run("SELECT submission, record FROM submissions WHERE assignment = ?1 "
@@ -141,7 +135,7 @@ absl::StatusOr<std::map<std::string, marks::StudentFacts>> ReadStudentFacts(
     ASSIGN_OR_RETURN(submissions[selected.Int64("submission")].hand_in,
                      RecordOf<marks::HandIn>(row, selected, "submission"));
   }
-  RETURN_IF_ERROR(AddGradings(transaction, row, Blob{first}, Blob{last}, now, submissions));
+  RETURN_IF_ERROR(AddGradings(transaction, row, Blob{first}, Blob{last}, submissions));
   std::map<std::string, marks::StudentFacts> students;
   for (auto& [number, facts] : submissions) {
     if (facts.hand_in.id().empty() || (facts.gradings.empty() && !facts.progress))
@@ -166,31 +160,35 @@ std::optional<Row> SelectSubmission(Transaction& transaction, AssignmentKey key,
   return rows.empty() ? std::nullopt : std::optional(rows[0]);
 }
 
+int LastImported(Transaction& transaction, AssignmentKey key, const std::string& student) {
+  const Rows rows = transaction.Run(
+      "SELECT imported FROM students WHERE assignment = ?1 AND student = ?2", {key, Blob{student}});
+  return rows.empty() ? 0 : rows[0].Int("imported");
+}
+
 absl::StatusOr<StudentRecord> StudentRecord::Read(Transaction& transaction,
                                                   const AssignmentRow& row,
-                                                  const std::string& student, absl::Time now) {
+                                                  const std::string& student) {
   ASSIGN_OR_RETURN(marks::AssignmentFacts assignment, ReadAssignmentFacts(transaction, row));
-  ASSIGN_OR_RETURN(auto students, ReadStudentFacts(transaction, row, student, student, now));
+  ASSIGN_OR_RETURN(auto students, ReadStudentFacts(transaction, row, student, student));
   students[student].student = student;
   return StudentRecord{std::move(assignment), std::move(students[student])};
 }
 
 absl::StatusOr<StudentRecord> StudentRecord::ReadAuthorOf(Transaction& transaction,
-                                                          const AssignmentRow& row, int number,
-                                                          absl::Time now) {
+                                                          const AssignmentRow& row, int number) {
   const std::optional<Row> stored = SelectSubmission(transaction, row.key, number);
   if (!stored) return absl::NotFoundError(Mention(row.name) + " has no such submission");
-  ASSIGN_OR_RETURN(StudentRecord record, Read(transaction, row, stored->String("student"), now));
+  ASSIGN_OR_RETURN(StudentRecord record, Read(transaction, row, stored->String("student")));
   if (record.student.Find(std::to_string(number)) != nullptr) return record;
-  return Damaged(absl::StrCat("submission ", number, " has changed since it was stored"));
+  return ChangedSinceStored(absl::StrCat("submission ", number));
 }
 
 absl::StatusOr<StudentView> GradingStore::GetStudent(const AssignmentName& name,
                                                      const std::string& student) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<StudentView> {
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
-    ASSIGN_OR_RETURN(StudentRecord record,
-                     StudentRecord::Read(transaction, row, student, store_.now()));
+    ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student));
     return ViewOf(std::move(row), std::move(record));
   });
 }
@@ -198,8 +196,7 @@ absl::StatusOr<StudentView> GradingStore::GetStudent(const AssignmentName& name,
 absl::StatusOr<StudentView> GradingStore::GetAuthorOf(const AssignmentName& name, int number) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<StudentView> {
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
-    ASSIGN_OR_RETURN(StudentRecord record,
-                     StudentRecord::ReadAuthorOf(transaction, row, number, store_.now()));
+    ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::ReadAuthorOf(transaction, row, number));
     return ViewOf(std::move(row), std::move(record));
   });
 }
@@ -223,7 +220,7 @@ absl::StatusOr<SubmissionPage> GradingStore::ListSubmissions(const AssignmentNam
     std::map<std::string, marks::Standing> standings;
     const auto standing_of = [&](const std::string& whose) -> absl::StatusOr<marks::Standing*> {
       if (standings.contains(whose)) return &standings[whose];
-      ASSIGN_OR_RETURN(auto found, ReadStudentFacts(transaction, row, whose, whose, store_.now()));
+      ASSIGN_OR_RETURN(auto found, ReadStudentFacts(transaction, row, whose, whose));
       return &(standings[whose] = marks::MarkStudent(assignment, found[whose]));
     };
     SubmissionPage page = {row.key, row.assignment};
@@ -232,7 +229,7 @@ absl::StatusOr<SubmissionPage> GradingStore::ListSubmissions(const AssignmentNam
       ASSIGN_OR_RETURN(const marks::Standing* const standing, standing_of(each.String("student")));
       const marks::MarkedSubmission* const submission =
           standing->Find(std::to_string(each.Int64("submission")));
-      if (submission == nullptr) return Damaged("a submission has changed since it was stored");
+      if (submission == nullptr) return ChangedSinceStored("a submission");
       if (!AddToPage(*submission, limit, bytes, page)) break;
     }
     if (student.empty()) return page;
@@ -265,9 +262,8 @@ absl::Status GradingStore::ScanGradebook(
           {row.key, Blob{last}, kRowsTogether});
       if (names.empty()) return absl::OkStatus();
       last = names.back().String("student");
-      ASSIGN_OR_RETURN(
-          const auto students,
-          ReadStudentFacts(transaction, row, names[0].String("student"), last, store_.now()));
+      ASSIGN_OR_RETURN(const auto students,
+                       ReadStudentFacts(transaction, row, names[0].String("student"), last));
       for (const auto& [student, facts] : students) {
         if (!visit(student, marks::MarkStudent(assignment, facts, query.viewpoint)))
           return absl::OkStatus();
@@ -287,8 +283,7 @@ absl::StatusOr<SubmissionPage> GradingStore::ResultsAfter(const AssignmentName& 
                                            "assignment = ?1 AND ended > ?2 ORDER BY ended LIMIT ?3",
                                            {page.key, position, kRowsTogether + 1})) {
       const std::string& student = each.String("student");
-      ASSIGN_OR_RETURN(auto found,
-                       ReadStudentFacts(transaction, row, student, student, store_.now()));
+      ASSIGN_OR_RETURN(auto found, ReadStudentFacts(transaction, row, student, student));
       const auto is_this = [&each](const marks::Outcome& outcome) {
         return MicrosOf(outcome.end_time()) == each.Int64("ended");
       };
@@ -306,7 +301,7 @@ absl::StatusOr<marks::Mark> GradingStore::MarksOfBatch(const std::string& owner,
     ASSIGN_OR_RETURN(const AssignmentRow row,
                      AssignmentRow::Find(transaction, {owner, batch.assignment_id()}));
     ASSIGN_OR_RETURN(const StudentRecord record,
-                     StudentRecord::Read(transaction, row, batch.student(), store_.now()));
+                     StudentRecord::Read(transaction, row, batch.student()));
     const auto has_it = [&batch](const marks::Outcome& each) {
       return each.batch_id() == batch.id();
     };
@@ -330,7 +325,7 @@ absl::StatusOr<std::optional<std::string>> Store::SupersededBy(const std::string
     const absl::StatusOr<AssignmentRow> row = AssignmentRow::Find(transaction, name);
     if (!row.ok()) return std::nullopt;
     ASSIGN_OR_RETURN(const StudentRecord record,
-                     StudentRecord::Read(transaction, *row, batch.student(), now()));
+                     StudentRecord::Read(transaction, *row, batch.student()));
     const std::optional<marks::GradebookRow> now = record.Mark().row;
     if (!now || now->counted.outcome.batch_id() == batch.id()) return std::nullopt;
     return now->counted.outcome.batch_id();

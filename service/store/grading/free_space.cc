@@ -3,17 +3,9 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include <algorithm>
-#include <optional>
-#include <set>
-#include <string>
-#include <vector>
-
-#include "proto/support/status_macros.h"
 #include "service/store/batches/batch_row.h"
 #include "service/store/disk_use.h"
 #include "service/store/grading/facts.h"
-#include "service/store/grading/grading_store.h"
 #include "service/store/sql/checksum.h"
 #include "service/store/uploads.h"
 
@@ -30,11 +22,8 @@ std::vector<marks::SubmissionFacts> SpareSubmissions(Transaction& transaction,
                                                      const AssignmentRow& row,
                                                      StudentRecord record) {
   std::set<std::string> kept;
-  for (const Row& imported :
-       transaction.Run("SELECT imported FROM students WHERE assignment = ?1 AND student = ?2",
-                       {row.key, Blob{record.student.student}})) {
-    if (imported.Int64("imported") > 0) kept.insert(std::to_string(imported.Int64("imported")));
-  }
+  if (const int imported = LastImported(transaction, row.key, record.student.student); imported > 0)
+    kept.insert(std::to_string(imported));
   for (v1::Event& event : record.student.events) event.mutable_decision()->clear_withdraw();
   std::vector<std::string> first_candidates;
   for (const int revision : {row.assignment.marks_revision(), row.assignment.revision()}) {
@@ -74,9 +63,8 @@ int64_t DeleteSubmission(Transaction& transaction, const AssignmentRow& row,
   const std::string of_it = " WHERE assignment = ?1 AND submission = ?2";
   for (const char* table : {"sources", "results", "requests", "failed_jobs"})
     transaction.Run(absl::StrCat("DELETE FROM ", table, of_it), {row.key, SubmissionNumber(id)});
-  const Rows deleted = transaction.Run("DELETE FROM submissions" + of_it + " RETURNING bytes",
-                                       {row.key, SubmissionNumber(id)});
-  return deleted.empty() ? 0 : deleted[0].Int64("bytes");
+  return BytesIn(transaction.Run("DELETE FROM submissions" + of_it + " RETURNING bytes",
+                                 {row.key, SubmissionNumber(id)}));
 }
 
 // Deletes the builds and runs of each of `programs` that no submission uses any more.
@@ -123,15 +111,14 @@ absl::StatusOr<v1::FreeSpaceResponse> GradingStore::FreeSpace(const AssignmentNa
   const std::string& student = request.student();
   v1::FreeSpaceResponse reply;
   const auto delete_some = [&](Transaction& transaction) -> absl::StatusOr<v1::FreeSpaceResponse> {
-    const absl::Time now = store_.now();
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
-    ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student, now));
+    ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student));
     if (record.student.submissions.empty())
       return absl::InvalidArgumentError(student + " has no submission");
     const auto spare = SpareSubmissions(transaction, row, std::move(record));
     v1::FreeSpaceResponse step;
     if (spare.empty()) return step;
-    row.Touch(now);
+    row.Touch(transaction.now());
     if (reply.deleted_ids().empty()) RecordDeletion(transaction, row, request, spare);
     // A class's upload may hold the files that are deleted here.
     const int64_t uploads = DeleteUploadsOfAssignment(transaction, name.owner, name.id);

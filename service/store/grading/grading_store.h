@@ -132,6 +132,9 @@ class GradingStore {
 
   // Whether any of the owner's assignments has a link.
   absl::StatusOr<bool> HasLinks(const std::string& owner);
+  // An owner's class list, as the file that it came in.
+  absl::Status PutRoster(const std::string& owner, const v1::File& file);
+  absl::StatusOr<std::optional<v1::File>> GetRoster(const std::string& owner);
 
   // disk_use.cc. A student's in one assignment, and an owner's.
   absl::StatusOr<v1::DiskUse> DiskUseOf(const AssignmentName& name, const std::string& student);

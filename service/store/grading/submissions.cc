@@ -2,20 +2,11 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
-#include <map>
-#include <string>
-#include <string_view>
-#include <utility>
-
-#include "proto/support/status_macros.h"
 #include "proto/times.h"
 #include "service/base/digest.h"
 #include "service/store/batches/batch_row.h"
 #include "service/store/disk_use.h"
-#include "service/store/grading/events.h"
 #include "service/store/grading/facts.h"
-#include "service/store/grading/grading_store.h"
 #include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 
@@ -54,7 +45,7 @@ class CreateCall {
  public:
   CreateCall(Transaction& transaction, AssignmentRow& row, StudentRecord record,
              const v1::CreateSubmissionRequest& request, marks::HandIn hand_in,
-             const Quotas& quotas, absl::Time now)
+             const Quotas& quotas)
       : transaction_(transaction),
         row_(row),
         record_(std::move(record)),
@@ -62,10 +53,9 @@ class CreateCall {
         request_(request),
         hand_in_(std::move(hand_in)),
         quotas_(quotas),
-        now_(now),
         digest_(HandInDigest(request)) {
-    absl::Time arrived =
-        hand_in_.has_create_time() ? std::min(ToTime(hand_in_.create_time()), now) : now;
+    absl::Time arrived = transaction.now();
+    if (hand_in_.has_create_time()) arrived = std::min(ToTime(hand_in_.create_time()), arrived);
     if (!record_.student.submissions.empty()) {
       const marks::HandIn& latest = record_.student.submissions.back().hand_in;
       latest_ = SubmissionNumber(latest.id());
@@ -90,7 +80,7 @@ class CreateCall {
           {row_.key, student_, request_id, number});
     }
     if (!request_.worker().empty())
-      Reserve(transaction_, row_, record_.student, number, OwnQueueOf(request_.worker()), now_);
+      Reserve(transaction_, row_, record_.student, number, OwnQueueOf(request_.worker()));
     if (is_new_) ChargeSubmission(transaction_, row_.key, number, row_.name.owner, Bytes());
     reply_.mutable_submission()->set_id(std::to_string(number));
     return reply_;
@@ -147,10 +137,7 @@ class CreateCall {
   // A folder is read again and again, and only what has changed in it is a new hand-in. Returns the
   // submission that these files already are, or else 0 with `hand_in_` ready to insert.
   int MatchFolder() {
-    const Rows stored =
-        transaction_.Run("SELECT imported FROM students WHERE assignment = ?1 AND student = ?2",
-                         {row_.key, student_});
-    const int imported = stored.empty() ? 0 : stored[0].Int("imported");
+    const int imported = LastImported(transaction_, row_.key, hand_in_.student());
     if (IsSameHandIn(imported)) return imported;
     if (!hand_in_.has_time_unknown()) {
       if (imported > 0 && HasSameFiles(imported) && !IsLaterUploadThan(imported))
@@ -199,16 +186,15 @@ class CreateCall {
     // Whoever deletes a student's batch wants new runs, under the id that has become free.
     if (!hand_in_.by_link() && HasLostItsBatch(*standing.Find(std::to_string(number)))) {
       RecordRejudging(transaction_, row_, record_, "the student's batch was deleted",
-                      /*request_id=*/"", now_);
+                      /*request_id=*/"");
       options.version = 1;
     }
-    QueueCandidates(transaction_, row_, record_, options, /*retry_failed=*/true, now_);
+    QueueCandidates(transaction_, row_, record_, options, /*retry_failed=*/true);
     if (!options.finds_board || !standing.row) return;
     options.regrade = true;
     const marks::MarkedSubmission& counted = standing.row->counted;
     if (counted.outcome.has_first_failure() && counted.has_mark())
-      QueueOne(transaction_, row_, hand_in_.student(), SubmissionNumber(counted.id()), options,
-               now_);
+      QueueOne(transaction_, row_, hand_in_.student(), SubmissionNumber(counted.id()), options);
     // A server may be about to end one of these without the search.
     transaction_.Run(
         "UPDATE jobs SET finds_board = 1, queue = ?3, lease = 0, leased_until = 0 "
@@ -250,12 +236,12 @@ class CreateCall {
     // queued again when the new one has been graded.
     for (const marks::SubmissionFacts& each : record_.student.submissions) {
       if (each.progress && !each.gradings.empty())
-        RemoveJob(transaction_, row_, SubmissionNumber(each.hand_in.id()), "regrade = ?3", 1, now_);
+        RemoveJob(transaction_, row_, SubmissionNumber(each.hand_in.id()), "regrade = ?3", 1);
     }
     v1::Assignment& assignment = row_.assignment;
     const int number = assignment.submission_count() + 1;
     QueueOne(transaction_, row_, hand_in_.student(), number,
-             {.finds_board = request_.find_failing_board()}, now_);
+             {.finds_board = request_.find_failing_board()});
     assignment.set_submission_count(number);
     if (latest_ == 0) assignment.set_student_count(assignment.student_count() + 1);
 
@@ -287,7 +273,6 @@ class CreateCall {
   const v1::CreateSubmissionRequest& request_;
   marks::HandIn hand_in_;
   const Quotas& quotas_;
-  const absl::Time now_;
   const std::string digest_;
   int latest_ = 0;
   bool is_new_ = false;
@@ -299,24 +284,20 @@ class CreateCall {
 absl::StatusOr<v1::CreateSubmissionResponse> GradingStore::Create(
     const AssignmentName& name, const v1::CreateSubmissionRequest& request,
     const marks::HandIn& hand_in) {
-  return store_.Write(
-      [&](Transaction& transaction) -> absl::StatusOr<v1::CreateSubmissionResponse> {
-        const absl::Time now = store_.now();
-        if (!request.worker().empty())
-          NoteWorker(transaction, {name.owner, request.worker()}, "", now, worker_lease_);
-        ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
-        const auto read = [&] {
-          return StudentRecord::Read(transaction, row, hand_in.student(), now);
-        };
-        ASSIGN_OR_RETURN(StudentRecord before, read());
-        ASSIGN_OR_RETURN(
-            v1::CreateSubmissionResponse reply,
-            CreateCall(transaction, row, std::move(before), request, hand_in, store_.quotas(), now)
-                .Run());
-        ASSIGN_OR_RETURN(const StudentRecord after, read());
-        *reply.mutable_submission() = ToWire(*after.Mark().Find(reply.submission().id()));
-        return reply;
-      });
+  return store_.Write([&](Transaction& transaction)
+                          -> absl::StatusOr<v1::CreateSubmissionResponse> {
+    if (!request.worker().empty())
+      NoteWorker(transaction, {name.owner, request.worker()}, "", worker_lease_);
+    ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
+    const auto read = [&] { return StudentRecord::Read(transaction, row, hand_in.student()); };
+    ASSIGN_OR_RETURN(StudentRecord before, read());
+    ASSIGN_OR_RETURN(
+        v1::CreateSubmissionResponse reply,
+        CreateCall(transaction, row, std::move(before), request, hand_in, store_.quotas()).Run());
+    ASSIGN_OR_RETURN(const StudentRecord after, read());
+    *reply.mutable_submission() = ToWire(*after.Mark().Find(reply.submission().id()));
+    return reply;
+  });
 }
 
 absl::StatusOr<Files> GradingStore::LoadFiles(AssignmentKey key, int number) {

@@ -3,16 +3,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include <algorithm>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
-
-#include "proto/support/status_macros.h"
 #include "proto/times.h"
 #include "service/base/log.h"
-#include "service/marks/decisions.h"
 #include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 
@@ -79,7 +71,7 @@ std::optional<Job> BeginLease(Transaction& transaction,
 
 // Queues again the failed jobs that a worker, connected `since` then, may do better with.
 void RetryFailed(Transaction& transaction, const WorkerName& worker, const std::string& languages,
-                 int64_t since, const std::string& assignment_id, absl::Time now) {
+                 int64_t since, const std::string& assignment_id) {
   constexpr const char* kSuitsIt = " AND retry_after < ?2 AND ?3 LIKE '%,' || language || ',%' ";
   // In the order of their keys, so that two such callers cannot wait for each other's locks.
   for (const Row& failed : transaction.Run(
@@ -93,7 +85,7 @@ void RetryFailed(Transaction& transaction, const WorkerName& worker, const std::
          transaction.Run(absl::StrCat("DELETE FROM failed_jobs WHERE assignment = ?1", kSuitsIt,
                                       "RETURNING student, submission"),
                          {row->key, since, languages})) {
-      QueueOne(transaction, *row, job.String("student"), job.Int("submission"), {}, now);
+      QueueOne(transaction, *row, job.String("student"), job.Int("submission"), {});
     }
     row->Save(transaction);
   }
@@ -110,8 +102,8 @@ ChangeSignal::Subscription JobQueue::WatchServersJobs() { return store_.Watch(kS
 
 absl::StatusOr<std::optional<Job>> JobQueue::ClaimToJudge() {
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
-    const auto claimed = servers_turns_.Claim(transaction, store_.now(), kJudgingLease, "",
-                                              " AND queue = ?3", {kServersQueue});
+    const auto claimed =
+        servers_turns_.Claim(transaction, kJudgingLease, "", " AND queue = ?3", {kServersQueue});
     return BeginLease(transaction, claimed, kServersName);
   });
 }
@@ -130,25 +122,23 @@ absl::StatusOr<std::optional<Job>> JobQueue::ClaimToRun(const WorkerName& worker
     parameters.insert(parameters.end(), {worker.name, filter.assignment_id});
   }
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
-    const absl::Time now = store_.now();
     const int64_t since =
-        NoteWorker(transaction, worker, filter.reserved_only ? "" : languages, now, lease_);
+        NoteWorker(transaction, worker, filter.reserved_only ? "" : languages, lease_);
     if (!filter.reserved_only)
-      RetryFailed(transaction, worker, languages, since, filter.assignment_id, now);
+      RetryFailed(transaction, worker, languages, since, filter.assignment_id);
     const auto claimed =
-        workers_turns_.Claim(transaction, now, lease_, worker.owner, condition, parameters);
+        workers_turns_.Claim(transaction, lease_, worker.owner, condition, parameters);
     return BeginLease(transaction, claimed, worker.name);
   });
 }
 
 absl::StatusOr<std::optional<Job>> JobQueue::ClaimUnserved(absl::Duration timeout) {
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<std::optional<Job>> {
-    const absl::Time now = store_.now();
     const auto claimed = Leases(kJobs).Claim(
-        transaction, now, kJudgingLease, "",
+        transaction, kJudgingLease, "",
         " AND queue = ?3 AND since <= ?4 AND leased_until <= ?4 AND NOT EXISTS (" +
             SelectWorkers("?4") + ")",
-        {kWorkersQueue, absl::ToUnixMicros(now - timeout)});
+        {kWorkersQueue, absl::ToUnixMicros(transaction.now() - timeout)});
     return BeginLease(transaction, claimed, kServersName);
   });
 }
@@ -164,7 +154,7 @@ absl::StatusOr<JobContext> JobQueue::LoadContext(const JobLease& lease) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<JobContext> {
     ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, lease.assignment));
     ASSIGN_OR_RETURN(const StudentRecord record,
-                     StudentRecord::ReadAuthorOf(transaction, row, lease.submission, store_.now()));
+                     StudentRecord::ReadAuthorOf(transaction, row, lease.submission));
     const marks::Standing standing = record.Mark();
     const std::string id = std::to_string(lease.submission);
     const marks::SubmissionFacts& facts = *record.student.Find(id);
@@ -188,12 +178,12 @@ absl::Status JobQueue::Renew(const JobLease& lease, const std::string& owner) {
   return store_.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/false));
     transaction.Run("UPDATE workers SET alive_until = ?3 WHERE owner = ?1 AND name = ?2",
-                    {owner, row.String("worker"), AliveUntil(store_.now(), lease_)});
+                    {owner, row.String("worker"), AliveUntil(transaction.now(), lease_)});
     const bool renewed = transaction.Any(
         "UPDATE jobs SET leased_until = ?4 "
         "WHERE assignment = ?1 AND submission = ?2 AND lease = ?3 RETURNING 1",
         {lease.assignment, lease.submission, lease.token,
-         absl::ToUnixMicros(store_.now() + lease_)});
+         absl::ToUnixMicros(transaction.now() + lease_)});
     return renewed ? absl::OkStatus() : LeaseLost();
   });
 }
@@ -207,7 +197,7 @@ absl::Status JobQueue::Release(const Job& job, Next next, const std::string& fau
         "WHERE assignment = ?1 AND submission = ?2 AND lease = ?3 RETURNING 1",
         {job.lease.assignment, job.lease.submission, job.lease.token,
          next == Next::kJudge ? kServersQueue : "", job.required_language,
-         faults * absl::ToUnixMicros(store_.now() + kPauseAfterFault), faults, fault});
+         faults * absl::ToUnixMicros(transaction.now() + kPauseAfterFault), faults, fault});
     transaction.Announce(next == Next::kJudge ? kServersQueue : kWorkersQueue);
     return released ? absl::OkStatus() : LeaseLost();
   });
@@ -219,7 +209,7 @@ absl::StatusOr<bool> JobQueue::EndTurn(const Job& job, const std::string& owner)
     // Whoever changes several of an assignment's jobs locks that first.
     RETURN_IF_ERROR(AssignmentRow::Find(transaction, lease.assignment).status());
     ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/true));
-    const int64_t now = absl::ToUnixMicros(store_.now());
+    const int64_t now = absl::ToUnixMicros(transaction.now());
     transaction.Run(
         "UPDATE jobs SET turn = turn + 1, since = ?3 WHERE student = ?2 AND assignment = ?1",
         {lease.assignment, Blob{job.hand_in.student()}, now});
@@ -238,7 +228,7 @@ absl::StatusOr<bool> JobQueue::EndTurn(const Job& job, const std::string& owner)
 
 absl::Status JobQueue::ForgetLostWorkers(absl::Duration timeout) {
   return store_.Write([&](Transaction& transaction) {
-    const absl::Time now = store_.now();
+    const absl::Time now = transaction.now();
     // A shared worker is remembered for longer, to tell how long its languages have had none.
     const Rows lost = transaction.Run(
         "DELETE FROM workers WHERE alive_until <= CASE WHEN languages = '' THEN ?1 ELSE ?2 END "
@@ -257,7 +247,7 @@ absl::Status JobQueue::ForgetLostWorkers(absl::Duration timeout) {
 
 absl::StatusOr<JobCounts> JobQueue::CountJobs() {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<JobCounts> {
-    const absl::Time now = store_.now();
+    const absl::Time now = transaction.now();
     const Rows sums = transaction.Run(
         "SELECT COUNT(*) AS waiting, COALESCE(MIN(queued), ?1) AS oldest, "
         "COUNT(CASE WHEN queue <> ?2 AND lease <> 0 AND leased_until > ?1 THEN 1 END) AS running, "

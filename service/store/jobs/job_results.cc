@@ -2,23 +2,13 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <deque>
-#include <functional>
-#include <limits>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "blizzard/v1/worker_service.pb.h"
-#include "proto/support/status_macros.h"
 #include "service/base/log.h"
 #include "service/store/batches/batch_row.h"
-#include "service/store/batches/case_row.h"
-#include "service/store/batches/chunk_row.h"
+#include "service/store/batches/stored_cases.h"
 #include "service/store/disk_use.h"
-#include "service/store/grading/facts.h"
-#include "service/store/grading/test_row.h"
 #include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
 
@@ -28,20 +18,19 @@ namespace {
 // Inserts the first free batch from STEM~version on, and sets `version` to the one that it took. An
 // id may be in use by a batch of the caller's own, or by a student whose name is alike.
 std::optional<BatchRow> InsertFreeBatch(Transaction& transaction, const BatchName& stem,
-                                        int& version, absl::Time now) {
+                                        int& version) {
   for (; transaction.status().ok(); ++version) {
     const BatchName name = {stem.owner,
                             version > 1 ? absl::StrCat(stem.id, "~", version) : stem.id};
     if (BatchRow::FindEvenIfDamaged(transaction, name)) continue;
-    std::optional<BatchRow> row = BatchRow::Insert(transaction, name, now);
+    std::optional<BatchRow> row = BatchRow::Insert(transaction, name);
     if (row && row->saved_state == v1::Batch::STATE_UNSPECIFIED) return row;
   }
   return std::nullopt;
 }
 
 // `judged` has references in place of its cases' texts.
-void FillBatch(Transaction& transaction, const Job& job, const Judged& judged, BatchRow& row,
-               absl::Time now) {
+void FillBatch(Transaction& transaction, const Job& job, const Judged& judged, BatchRow& row) {
   for (int first = 0; first < judged.cases.size(); first += kMaxCasesPerMessage) {
     const int end = std::min(first + kMaxCasesPerMessage, judged.cases.size());
     InsertChunk(transaction, row.key, first,
@@ -62,17 +51,17 @@ void FillBatch(Transaction& transaction, const Job& job, const Judged& judged, B
   batch.set_state(v1::Batch::STATE_RUNNING);
   transaction.Run("UPDATE batches SET assignment = ?2 WHERE key = ?1",
                   {row.key, job.lease.assignment});
-  row.Save(transaction, now);
+  row.Save(transaction);
 }
 
 // Stores the grading of a job that has been removed.
 void RecordGrading(Transaction& transaction, AssignmentRow& row, const Job& job,
-                   const RemovedJob& removed, const marks::Grading& grading, absl::Time now) {
+                   const RemovedJob& removed, const marks::Grading& grading) {
   const int number = job.lease.submission;
   marks::Outcome outcome = marks::BareOutcome(job.hand_in, v1::Submission::STATE_GRADED);
   outcome.MergeFrom(grading.outcome);
   outcome.set_revision(row.assignment.revision());
-  const int64_t ended = row.Touch(now);
+  const int64_t ended = row.Touch(transaction.now());
   *outcome.mutable_end_time() = row.assignment.update_time();
   transaction.Run(
       "INSERT INTO results (assignment, submission, ended, revision, student, run_set, record) "
@@ -86,20 +75,19 @@ void RecordGrading(Transaction& transaction, AssignmentRow& row, const Job& job,
 // Removes the job, calls `record`, and queues what could now count: as part of the same regrade,
 // and for the same worker. False, with nothing done, if `revision` is set and is not the newest.
 absl::StatusOr<bool> EndJob(Transaction& transaction, const Job& job, std::optional<int> revision,
-                            absl::Time now,
                             const std::function<void(AssignmentRow&, const RemovedJob&)>& record) {
   ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, job.lease.assignment));
   if (revision && revision != row.assignment.revision()) return false;
   const std::optional<RemovedJob> removed =
-      RemoveJob(transaction, row, job.lease.submission, "lease = ?3", job.lease.token, now);
+      RemoveJob(transaction, row, job.lease.submission, "lease = ?3", job.lease.token);
   if (!removed) return LeaseLost();
   record(row, *removed);
   // Damage among the student's other facts must not keep this job from ending.
-  if (const auto facts = StudentRecord::Read(transaction, row, removed->student, now); facts.ok()) {
+  if (const auto facts = StudentRecord::Read(transaction, row, removed->student); facts.ok()) {
     QueueCandidates(transaction, row, *facts, {.finds_board = job.finds_board},
-                    /*retry_failed=*/false, now);
+                    /*retry_failed=*/false);
     if (removed->workers_queue != kWorkersQueue)
-      Reserve(transaction, row, facts->student, 0, removed->workers_queue, now);
+      Reserve(transaction, row, facts->student, 0, removed->workers_queue);
   }
   row.Save(transaction);
   return true;
@@ -228,21 +216,20 @@ absl::Status JobQueue::Complete(const Job& job, Judged judged) {
                           FirstBatchId(job.hand_in.assignment_id(), job.hand_in.student())};
   ReferToTexts(judged.cases);
   const auto complete = [&](Transaction& transaction) -> absl::StatusOr<bool> {
-    const absl::Time now = store_.now();
     std::optional<BatchRow> batch;
     const auto record = [&](AssignmentRow& row, const RemovedJob& removed) {
       int version = removed.version;
-      batch = InsertFreeBatch(transaction, stem, version, now);
+      batch = InsertFreeBatch(transaction, stem, version);
       if (!batch) return;
-      FillBatch(transaction, job, judged, *batch, now);
+      FillBatch(transaction, job, judged, *batch);
       judged.grading.outcome.set_batch_id(batch->name.id);
-      RecordGrading(transaction, row, job, removed, judged.grading, now);
+      RecordGrading(transaction, row, job, removed, judged.grading);
       transaction.Run(
           "UPDATE students SET version = ?3 WHERE assignment = ?1 AND student = ?2 AND version < "
           "?3",
           {row.key, Blob{removed.student}, version});
     };
-    absl::StatusOr<bool> ended = EndJob(transaction, job, job.revision, now, record);
+    absl::StatusOr<bool> ended = EndJob(transaction, job, job.revision, record);
     if (batch) Charge(transaction, job, judged, batch->key);
     return ended;
   };
@@ -252,9 +239,8 @@ absl::Status JobQueue::Complete(const Job& job, Judged judged) {
 
 absl::Status JobQueue::Dismiss(const Job& job) {
   const auto dismiss = [&](Transaction& transaction) {
-    const absl::Time now = store_.now();
-    return EndJob(transaction, job, job.revision, now,
-                  [now](AssignmentRow& row, const RemovedJob&) { row.Touch(now); });
+    return EndJob(transaction, job, job.revision,
+                  [&](AssignmentRow& row, const RemovedJob&) { row.Touch(transaction.now()); });
   };
   ASSIGN_OR_RETURN(const bool ended, store_.Write(dismiss));
   return ended ? absl::OkStatus() : Release(job, Next::kJudge);
@@ -266,14 +252,13 @@ absl::Status JobQueue::Fail(const Job& job, const std::string& why, RetryWith re
   outcome.set_note(why);
   *outcome.mutable_review() = MakeReview(review::kNotGraded, why);
   absl::Status failed = store_.Write([&](Transaction& transaction) {
-    const absl::Time now = store_.now();
     const auto record = [&](AssignmentRow& row, const RemovedJob& removed) {
-      RecordGrading(transaction, row, job, removed, {outcome}, now);
+      RecordGrading(transaction, row, job, removed, {outcome});
       transaction.Run(
           "INSERT INTO failed_jobs (assignment, submission, owner, student, language, retry_after) "
           "VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
           {row.key, job.lease.submission, job.owner, Blob{removed.student}, job.required_language,
-           RetryAfter(retry, now)});
+           RetryAfter(retry, transaction.now())});
       transaction.OnCommit([&job, &why, name = row.name] {
         service::Log(service::Level::kError, "submission failed",
                      {{"assignment", name.id},
@@ -282,7 +267,7 @@ absl::Status JobQueue::Fail(const Job& job, const std::string& why, RetryWith re
                       {"error", why}});
       });
     };
-    return EndJob(transaction, job, /*revision=*/std::nullopt, now, record).status();
+    return EndJob(transaction, job, /*revision=*/std::nullopt, record).status();
   });
   if (!absl::IsDataLoss(failed)) return failed;
   // A damaged assignment can only be deleted now, and must not hold up the queue until then.

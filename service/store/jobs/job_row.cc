@@ -2,11 +2,6 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
-#include <utility>
-
-#include "service/marks/decisions.h"
-
 namespace blizzard::store {
 namespace {
 
@@ -17,19 +12,20 @@ void CountJobs(AssignmentRow& row, int added, bool regrade) {
 
 }  // namespace
 
-void QueueLatest(Transaction& transaction, AssignmentRow& row, absl::Time now) {
+void QueueLatest(Transaction& transaction, AssignmentRow& row) {
   const Rows added = transaction.Run(
       "INSERT INTO jobs (assignment, submission, owner, student, version, regrade, queued, queue, "
       "turn, since, workers_queue) "
       "SELECT assignment, latest, ?2, student, version + 1, 1, ?3, ?4, 1, ?3, ?5 FROM students "
       "WHERE assignment = ?1 AND latest > 0 ON CONFLICT DO NOTHING RETURNING 1",
-      {row.key, row.name.owner, absl::ToUnixMicros(now), kServersQueue, kWorkersQueue});
+      {row.key, row.name.owner, absl::ToUnixMicros(transaction.now()), kServersQueue,
+       kWorkersQueue});
   CountJobs(row, static_cast<int>(added.size()), /*regrade=*/true);
   transaction.Announce(kServersQueue);
 }
 
 void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& student, int number,
-              const JobOptions& options, absl::Time now) {
+              const JobOptions& options) {
   // BETWEEN pins the index, as transaction.h explains.
   const Rows others = transaction.Run(
       "SELECT version FROM jobs WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 "
@@ -48,15 +44,16 @@ void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& s
       "1",
       {row.key, number, row.name.owner, Blob{student},
        options.version > 0 ? options.version : version + 1, regrade, options.finds_board ? 1 : 0,
-       absl::ToUnixMicros(now), kServersQueue, std::ssize(others) + regrade, kWorkersQueue});
+       absl::ToUnixMicros(transaction.now()), kServersQueue, std::ssize(others) + regrade,
+       kWorkersQueue});
   if (!added) return;
   CountJobs(row, 1, options.regrade);
-  row.Touch(now);
+  row.Touch(transaction.now());
   transaction.Announce(kServersQueue);
 }
 
 void QueueCandidates(Transaction& transaction, AssignmentRow& row, const StudentRecord& record,
-                     const JobOptions& options, bool retry_failed, absl::Time now) {
+                     const JobOptions& options, bool retry_failed) {
   const marks::Standing standing = record.Mark();
   for (const std::string& id : standing.candidates) {
     const marks::SubmissionFacts& facts = *record.student.Find(id);
@@ -66,7 +63,7 @@ void QueueCandidates(Transaction& transaction, AssignmentRow& row, const Student
       continue;
     JobOptions own = options;
     own.regrade = standing.Find(id)->mark.points.has_value();
-    QueueOne(transaction, row, record.student.student, SubmissionNumber(id), own, now);
+    QueueOne(transaction, row, record.student.student, SubmissionNumber(id), own);
   }
 }
 
@@ -83,7 +80,7 @@ void RestartJobs(Transaction& transaction, AssignmentKey key, const std::string&
 }
 
 void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::StudentFacts& student,
-             int own_number, const std::string& own_queue, absl::Time now) {
+             int own_number, const std::string& own_queue) {
   // BETWEEN pins the index, as transaction.h explains.
   for (const Row& job : transaction.SelectForUpdate(
            "SELECT submission, queue, leased_until FROM jobs "
@@ -100,7 +97,7 @@ void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::St
     // of the same command, which was interrupted.
     const std::string& queue = job.String("queue");
     const bool begun =
-        queue == kWorkersQueue && job.Int64("leased_until") > absl::ToUnixMicros(now);
+        queue == kWorkersQueue && job.Int64("leased_until") > absl::ToUnixMicros(transaction.now());
     if (queue == kServersQueue || queue == own_queue || begun) continue;
     transaction.Run(
         "UPDATE jobs SET queue = ?3, lease = 0, leased_until = 0, failures = 0, fault = '' "
@@ -111,7 +108,7 @@ void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::St
 }
 
 std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row, int number,
-                                    const char* condition, int64_t parameter, absl::Time now) {
+                                    const char* condition, int64_t parameter) {
   const Rows removed = transaction.Run(
       absl::StrCat("DELETE FROM jobs WHERE assignment = ?1 AND submission = ?2 AND ", condition,
                    " RETURNING version, regrade, student, workers_queue"),
@@ -123,18 +120,19 @@ std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row
   transaction.Run(
       "UPDATE jobs SET turn = turn - 1, since = ?3 "
       "WHERE student = ?2 AND assignment = ?1 AND turn > 0",
-      {row.key, Blob{job.String("student")}, absl::ToUnixMicros(now)});
+      {row.key, Blob{job.String("student")}, absl::ToUnixMicros(transaction.now())});
   return RemovedJob{job.Int("version"), job.String("student"), job.String("workers_queue")};
 }
 
 int64_t NoteWorker(Transaction& transaction, const WorkerName& worker, const std::string& languages,
-                   absl::Time now, absl::Duration lease) {
+                   absl::Duration lease) {
   const Rows noted = transaction.Run(
       "INSERT INTO workers (owner, name, languages, alive_until, since) "
       "VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (owner, name) DO UPDATE "
       "SET alive_until = ?4, languages = ?3, "
       "since = CASE WHEN workers.languages = ?3 THEN workers.since ELSE ?5 END RETURNING since",
-      {worker.owner, worker.name, languages, AliveUntil(now, lease), absl::ToUnixMicros(now)});
+      {worker.owner, worker.name, languages, AliveUntil(transaction.now(), lease),
+       absl::ToUnixMicros(transaction.now())});
   return noted.empty() ? 0 : noted[0].Int64("since");
 }
 

@@ -28,7 +28,7 @@ inline std::string SelectWorkers(const std::string& time) {
 
 // Queues a regrade of each student's latest submission that has no job. Their other candidates
 // follow when that job ends.
-void QueueLatest(Transaction& transaction, AssignmentRow& row, absl::Time now);
+void QueueLatest(Transaction& transaction, AssignmentRow& row);
 
 struct JobOptions {
   bool regrade = false;
@@ -38,12 +38,12 @@ struct JobOptions {
 
 // Queues a job for one submission, behind the student's others, unless it has one.
 void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& student, int number,
-              const JobOptions& options, absl::Time now);
+              const JobOptions& options);
 
 // Queues each submission that the student's mark depends on, and whose grading is not up to date.
 // With `retry_failed`, also those whose grading has failed.
 void QueueCandidates(Transaction& transaction, AssignmentRow& row, const StudentRecord& record,
-                     const JobOptions& options, bool retry_failed, absl::Time now);
+                     const JobOptions& options, bool retry_failed);
 
 // Ends the leases on the jobs of a student, or with an empty name on all, and has a server look at
 // each again. So a result that comes after an event has taken it into account.
@@ -53,7 +53,7 @@ void RestartJobs(Transaction& transaction, AssignmentKey key, const std::string&
 // sandbox it moves only `own_number` and what came from a folder: the caller has not agreed to run
 // other code on their machine.
 void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::StudentFacts& student,
-             int own_number, const std::string& own_queue, absl::Time now);
+             int own_number, const std::string& own_queue);
 
 // Removes a submission's job if it meets `condition`, whose parameter is ?3.
 struct RemovedJob {
@@ -62,12 +62,12 @@ struct RemovedJob {
   std::string workers_queue;
 };
 std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row, int number,
-                                    const char* condition, int64_t parameter, absl::Time now);
+                                    const char* condition, int64_t parameter);
 
 // Notes that a worker is connected, and returns since when it has been. Call it before locking any
 // assignment or job, as all other writers do.
 int64_t NoteWorker(Transaction& transaction, const WorkerName& worker, const std::string& languages,
-                   absl::Time now, absl::Duration lease);
+                   absl::Duration lease);
 
 // Until when a worker that calls `now` counts as connected.
 int64_t AliveUntil(absl::Time now, absl::Duration lease);

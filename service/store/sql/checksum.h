@@ -73,9 +73,9 @@ std::optional<Message> ParseRecord(std::initializer_list<int64_t> numbers,
 // Likewise, but damage fails the transaction, with `what` as the thing that has changed.
 template <typename Message>
 Message RequireRecord(Transaction& transaction, std::initializer_list<int64_t> numbers,
-                      std::string_view stored, std::string_view what) {
+                      std::string_view stored, const std::string& what) {
   std::optional<Message> message = ParseRecord<Message>(numbers, stored);
-  if (!message) transaction.ReportDamage(std::string(what) + " has changed since it was stored");
+  if (!message) transaction.ReportDamage(what);
   return std::move(message).value_or(Message());
 }
 

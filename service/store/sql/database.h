@@ -1,24 +1,82 @@
 #ifndef BLIZZARD_SERVICE_STORE_SQL_DATABASE_H_
 #define BLIZZARD_SERVICE_STORE_SQL_DATABASE_H_
 
+#include <absl/base/thread_annotations.h>
 #include <absl/status/status.h>
 #include <absl/status/statusor.h>
 
+#include <algorithm>
 #include <chrono>
+#include <condition_variable>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
-#include "service/store/sql/row.h"
+namespace blizzard::store {
+
+// One row of a statement's result, whose columns are read by name. Text and blobs are both strings.
+//
+// A column that may be NULL must be read as optional. Reading a NULL as a plain value, a value as
+// the wrong type, or a column that is not there, is an error. It fails the row's Transaction.
+class Row {
+ public:
+  using Field = std::variant<std::monostate, int64_t, std::string>;
+
+  // What the rows of one result share. A Transaction makes `status` its own.
+  struct Columns {
+    std::vector<std::string> names;
+    std::shared_ptr<absl::Status> status = std::make_shared<absl::Status>();
+  };
+
+  Row(std::shared_ptr<Columns> columns, std::vector<Field> fields)
+      : columns_(std::move(columns)), fields_(std::move(fields)) {}
+
+  int64_t Int64(std::string_view name) const { return Get<int64_t>(name); }
+  int Int(std::string_view name) const { return static_cast<int>(Int64(name)); }
+  const std::string& String(std::string_view name) const { return Get<std::string>(name); }
+
+  template <typename T>
+  std::optional<T> Optional(std::string_view name) const {
+    const Field* const field = Find(name);
+    if (field != nullptr && std::holds_alternative<std::monostate>(*field)) return std::nullopt;
+    return Get<T>(name);
+  }
+
+  Columns& columns() const { return *columns_; }
+
+ private:
+  const Field* Find(std::string_view name) const {
+    const size_t index = std::ranges::find(columns_->names, name) - columns_->names.begin();
+    return index < fields_.size() ? &fields_[index] : nullptr;
+  }
+
+  template <typename T>
+  const T& Get(std::string_view name) const {
+    static const T kAfterError = {};
+    const Field* const field = Find(name);
+    if (const T* const value = std::get_if<T>(field)) return *value;
+    const std::string column = "the database's column " + std::string(name);
+    columns_->status->Update(field == nullptr
+                                 ? absl::InternalError(column + " was not selected")
+                                 : absl::DataLossError(column + " is NULL or of the wrong type"));
+    return kAfterError;
+  }
+
+  std::shared_ptr<Columns> columns_;
+  std::vector<Field> fields_;
+};
+
+using Rows = std::vector<Row>;
 
 // The thin layer between the store and a SQL database. Faults enter tests here.
-namespace blizzard::store {
 
 // The layer's errors: a full disk, damage, a temporary outage, and a bug in our own SQL.
 inline absl::Status FullDisk() {
@@ -26,6 +84,9 @@ inline absl::Status FullDisk() {
 }
 inline absl::Status Damaged(const std::string& why) {
   return absl::DataLossError("the database is damaged: " + why);
+}
+inline absl::Status ChangedSinceStored(const std::string& what) {
+  return Damaged(what + " has changed since it was stored");
 }
 inline absl::Status NotAnswering(const std::string& why) {
   return absl::UnavailableError("the database is not answering: " + why);
@@ -107,6 +168,37 @@ class Database {
 
   // Whether no other server can be using this database.
   virtual bool exclusive() const = 0;
+};
+
+// A fixed set of database handles. Threads get them in the order of asking, so that a long series
+// of transactions, as in a large upload, cannot starve another thread. The handle released last is
+// reused first. Thread-safe.
+template <typename Handle>
+class ConnectionPool {
+ public:
+  std::unique_ptr<Handle> Acquire() {
+    std::unique_lock lock(mutex_);
+    const uint64_t ticket = tickets_++;
+    changed_.wait(lock, [&] { return served_ == ticket && !idle_.empty(); });
+    ++served_;
+    std::unique_ptr<Handle> handle = std::move(idle_.back());
+    idle_.pop_back();
+    changed_.notify_all();
+    return handle;
+  }
+
+  void Release(std::unique_ptr<Handle> handle) {
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(handle));
+    changed_.notify_all();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<std::unique_ptr<Handle>> idle_ ABSL_GUARDED_BY(mutex_);
+  uint64_t tickets_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint64_t served_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace blizzard::store

@@ -35,7 +35,7 @@ Statements Version1(const Dialect& dialect) {
       "CREATE INDEX batches_by_state ON batches (state, updated)",
       "CREATE INDEX batches_waiting ON batches (owner, waiting) WHERE waiting > 0",
 
-      // Written once. chunk_row.h has the format of `cases`.
+      // Written once. stored_cases.h has the format of `cases`.
       R"(CREATE TABLE chunks (
            batch BIGINT NOT NULL,
            first_index INTEGER NOT NULL,
@@ -134,7 +134,7 @@ Statements Version3() {
            record $BLOB NOT NULL,
            PRIMARY KEY (assignment, revision)))",
 
-      // See test_row.h.
+      // See stored_cases.h.
       R"(CREATE TABLE tests (
            assignment BIGINT NOT NULL,
            digest TEXT NOT NULL,

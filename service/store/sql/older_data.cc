@@ -2,20 +2,9 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
-#include <functional>
-#include <optional>
-#include <set>
-#include <string>
-#include <utility>
-#include <vector>
-
-#include "proto/decision_difference.h"
-#include "proto/revision_difference.h"
+#include "proto/differences.h"
 #include "proto/times.h"
-#include "service/marks/decisions.h"
 #include "service/store/batches/batch_row.h"
-#include "service/store/grading/events.h"
 #include "service/store/grading/facts.h"
 #include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
@@ -93,9 +82,8 @@ void AppendRevisions(Transaction& transaction, AssignmentRow& row) {
 
 // Fills in what the tables now keep about a student. Returns whether their mark may differ
 // from the one that was stored.
-bool UpgradeStudent(Transaction& transaction, AssignmentRow& row, const std::string& student,
-                    absl::Time now) {
-  const absl::StatusOr<StudentRecord> record = StudentRecord::Read(transaction, row, student, now);
+bool UpgradeStudent(Transaction& transaction, AssignmentRow& row, const std::string& student) {
+  const absl::StatusOr<StudentRecord> record = StudentRecord::Read(transaction, row, student);
   if (!record.ok()) return false;
   for (const marks::SubmissionFacts& each : record->student.submissions) {
     const int number = SubmissionNumber(each.hand_in.id());
@@ -115,7 +103,7 @@ bool UpgradeStudent(Transaction& transaction, AssignmentRow& row, const std::str
         "VALUES (?1, ?2, ?3, ?4, ?5, -1)",
         {row.key, number, row.name.owner, Blob{student}, is_added ? "other" : language});
   }
-  QueueCandidates(transaction, row, *record, {}, /*retry_failed=*/false, now);
+  QueueCandidates(transaction, row, *record, {}, /*retry_failed=*/false);
   const std::optional<marks::GradebookRow> counted = record->Mark().row;
   return counted && marks::DiffersFromFormat4(*counted);
 }
@@ -143,7 +131,6 @@ void NameStudentsOfOlderBatches(Transaction& transaction) {
 }
 
 void AddHistoryToOlderAssignments(Transaction& transaction) {
-  const absl::Time now = absl::Now();
   for (const Row& selected : transaction.Run("SELECT key FROM assignments ORDER BY key")) {
     std::optional<AssignmentRow> row =
         AssignmentRow::FindIfIntact(transaction, selected.Int64("key"));
@@ -152,13 +139,13 @@ void AddHistoryToOlderAssignments(Transaction& transaction) {
     bool marks_differ = false;
     for (const Row& student :
          transaction.Run("SELECT student FROM students WHERE assignment = ?1", {row->key})) {
-      if (UpgradeStudent(transaction, *row, student.String("student"), now)) marks_differ = true;
+      if (UpgradeStudent(transaction, *row, student.String("student"))) marks_differ = true;
     }
     if (marks_differ) {
       v1::Event event;
       event.set_kind(v1::Event::KIND_UPGRADE);
       event.add_changes("a late, broken or ungraded hand-in no longer lowers a mark");
-      row->Touch(now);
+      row->Touch(transaction.now());
       *event.mutable_time() = row->assignment.update_time();
       row->Append(transaction, event);
     }

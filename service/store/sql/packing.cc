@@ -1,15 +1,32 @@
 #include "service/store/sql/packing.h"
 
+#include <endian.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
 #include <utility>
 
-#include "proto/cell_quads.h"
-
 namespace blizzard::store {
 namespace {
+
+// A quad is four cells of a board's text, each with a space after it, as in "0 3 1 2 ". It fits one
+// byte, with the first cell in the lowest two bits.
+constexpr size_t kQuadBytes = 8;
+
+// The text's difference from four empty cells.
+uint64_t CellsAt(const char* text) {
+  constexpr uint64_t kFourEmptyCells = 0x2030'2030'2030'2030;
+  uint64_t word = 0;
+  std::memcpy(&word, text, sizeof(word));
+  return le64toh(word) ^ kFourEmptyCells;
+}
+
+bool IsQuad(uint64_t cells) { return (cells & ~uint64_t{0x0003'0003'0003'0003}) == 0; }
+
+// The product has a copy of each cell in bits 42 to 49.
+char Gather(uint64_t cells) { return static_cast<char>(cells * 0x0400'1000'4001 >> 42); }
 
 constexpr size_t kMaxInBlock = 255;
 

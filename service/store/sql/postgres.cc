@@ -4,20 +4,15 @@
 
 #include "service/store/sql/postgres.h"
 
-#include <absl/base/thread_annotations.h>
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
 #include <libpq-fe.h>
 
 #include <atomic>
-#include <chrono>
 #include <map>
-#include <mutex>
-#include <utility>
 
 #include "proto/support/status_macros.h"
-#include "service/store/sql/connection_pool.h"
 #include "service/store/sql/postgres_handle.h"
 
 namespace blizzard::store {

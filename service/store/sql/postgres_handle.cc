@@ -6,11 +6,9 @@
 #include <libpq-fe.h>
 #include <poll.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <iterator>
-#include <vector>
 
 #include "proto/support/status_macros.h"
 
@@ -119,7 +117,7 @@ absl::Status PostgresHandle::Open(const std::string& url) {
   statement_names_.clear();
   connection_.reset(Connect(url, PQERRORS_DEFAULT));
   if (PQstatus(connection_.get()) != CONNECTION_OK || PQsetnonblocking(connection_.get(), 1) != 0) {
-    return Disconnect(PQerrorMessage(connection_.get()));
+    return Disconnect();
   }
   return absl::OkStatus();
 }
@@ -165,14 +163,14 @@ absl::StatusOr<Rows> PostgresHandle::Run(std::string_view sql, std::span<const V
     std::ranges::replace(text, '?', '$');
     if (PQsendPrepare(connection_.get(), name.c_str(), text.c_str(), count, binary.types.data()) ==
         0) {
-      return Disconnect(PQerrorMessage(connection_.get()));
+      return Disconnect();
     }
     RETURN_IF_ERROR(Receive(deadline).status());
     known = statement_names_.emplace(sql, name).first;
   }
   if (PQsendQueryPrepared(connection_.get(), known->second.c_str(), count, binary.starts.data(),
                           binary.sizes.data(), binary.formats.data(), kBinaryFormat) == 0) {
-    return Disconnect(PQerrorMessage(connection_.get()));
+    return Disconnect();
   }
   return Receive(deadline);
 }
@@ -188,8 +186,7 @@ absl::StatusOr<std::vector<std::string>> PostgresHandle::AwaitNotifications(
     if (waited || !payloads.empty()) break;
     pollfd socket = {.fd = PQsocket(connection_.get()), .events = POLLIN};
     poll(&socket, 1, static_cast<int>(limit.count()));
-    if (PQconsumeInput(connection_.get()) == 0)
-      return Disconnect(PQerrorMessage(connection_.get()));
+    if (PQconsumeInput(connection_.get()) == 0) return Disconnect();
   }
   return payloads;
 }
@@ -219,7 +216,7 @@ absl::StatusOr<Rows> PostgresHandle::Receive(Deadline deadline) {
 absl::Status PostgresHandle::AwaitResult(Deadline deadline) {
   while (true) {
     const int unsent = PQflush(connection_.get());
-    if (unsent < 0) return Disconnect(PQerrorMessage(connection_.get()));
+    if (unsent < 0) return Disconnect();
     if (unsent == 0 && PQisBusy(connection_.get()) == 0) return absl::OkStatus();
     pollfd socket = {.fd = PQsocket(connection_.get()), .events = POLLIN};
     if (unsent > 0) socket.events |= POLLOUT;
@@ -227,14 +224,15 @@ absl::Status PostgresHandle::AwaitResult(Deadline deadline) {
         std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
     const int ready = poll(&socket, 1, std::max(0, static_cast<int>(left.count())));
     if (ready == 0 || (ready < 0 && errno != EINTR)) return Disconnect("no reply came in time");
-    if (PQconsumeInput(connection_.get()) == 0)
-      return Disconnect(PQerrorMessage(connection_.get()));
+    if (PQconsumeInput(connection_.get()) == 0) return Disconnect();
   }
 }
 
-absl::Status PostgresHandle::Disconnect(const std::string& why) {
+absl::Status PostgresHandle::Disconnect(const char* why) {
+  absl::Status lost =
+      NotAnswering(OneLine(why != nullptr ? why : PQerrorMessage(connection_.get())));
   connection_.reset();
-  return NotAnswering(OneLine(why.c_str()));
+  return lost;
 }
 
 }  // namespace blizzard::store

@@ -54,7 +54,7 @@ class PostgresHandle {
   // The reply to what has just been sent.
   absl::StatusOr<Rows> Receive(Deadline deadline);
   absl::Status AwaitResult(Deadline deadline);
-  absl::Status Disconnect(const std::string& why);
+  absl::Status Disconnect(const char* why = nullptr);  // By default, with libpq's last error.
 
   std::unique_ptr<pg_conn, Finish> connection_;
   std::map<std::string, std::string, std::less<>> statement_names_;

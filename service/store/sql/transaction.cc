@@ -2,9 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <bit>
-#include <utility>
 
 namespace blizzard::store {
 
@@ -14,10 +12,6 @@ Transaction::Transaction(Database& database, Access access)
   *status_ = connection.status();
   if (connection.ok()) connection_ = *std::move(connection);
   Run(access == Access::kRead ? dialect_.begin_read : dialect_.begin_write);
-}
-
-Rows Transaction::Run(std::string_view sql, std::initializer_list<Value> parameters) {
-  return Execute(sql, parameters);
 }
 
 Rows Transaction::SelectForUpdate(std::string_view select,

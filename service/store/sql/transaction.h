@@ -1,6 +1,8 @@
 #ifndef BLIZZARD_SERVICE_STORE_SQL_TRANSACTION_H_
 #define BLIZZARD_SERVICE_STORE_SQL_TRANSACTION_H_
 
+#include <absl/time/clock.h>
+
 #include <functional>
 #include <initializer_list>
 #include <memory>
@@ -29,7 +31,9 @@ class Transaction {
  public:
   Transaction(Database& database, Access access);
 
-  Rows Run(std::string_view sql, std::initializer_list<Value> parameters = {});
+  Rows Run(std::string_view sql, std::initializer_list<Value> parameters = {}) {
+    return Execute(sql, parameters);
+  }
 
   // Whether the statement returns any row.
   bool Any(std::string_view sql, std::initializer_list<Value> parameters) {
@@ -47,8 +51,15 @@ class Transaction {
   void InsertRows(std::string_view insert, size_t width, std::span<const Value> values,
                   std::string_view suffix = "");
 
-  // Fails the transaction with DATA_LOSS.
-  void ReportDamage(const std::string& why) { status_->Update(Damaged(why)); }
+  // Fails the transaction with DATA_LOSS, since `what` has changed since it was stored.
+  void ReportDamage(const std::string& what) { status_->Update(ChangedSinceStored(what)); }
+
+  // The time of all that it does. The clock is read once, at the first call.
+  absl::Time now() {
+    if (!now_) now_ = clock_();
+    return *now_;
+  }
+  void set_clock(std::function<absl::Time()> clock) { clock_ = std::move(clock); }
 
   // As Connection::Room.
   std::optional<int64_t> Room();
@@ -69,6 +80,8 @@ class Transaction {
 
   const Dialect& dialect_;
   const Access access_;
+  std::function<absl::Time()> clock_ = absl::Now;
+  std::optional<absl::Time> now_;
   std::vector<std::function<void()>> on_commit_;
   std::vector<std::string> announced_;
   const std::shared_ptr<absl::Status> status_ = std::make_shared<absl::Status>();  // Rows share it.

@@ -10,8 +10,7 @@
 
 #include "service/course/links.h"
 #include "service/grading/gradebook.h"
-#include "service/grading/marks_service.h"
-#include "service/jobs/worker_service.h"
+#include "service/grading/grading_service.h"
 
 namespace blizzard::service {
 namespace {

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "blizzard/codes.h"
-#include "service/marks/decisions.h"
+#include "service/marks/facts.h"
 #include "tests/service/grading/course.h"
 #include "tests/support/marked.h"
 

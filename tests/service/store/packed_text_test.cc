@@ -1,8 +1,8 @@
-#include "service/store/batches/packed_text.h"
-
 #include <gtest/gtest.h>
 
 #include <string>
+
+#include "service/store/batches/stored_cases.h"
 
 namespace blizzard::store {
 namespace {

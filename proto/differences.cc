@@ -1,18 +1,52 @@
-#include "proto/revision_difference.h"
+#include "proto/differences.h"
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
+#include <google/protobuf/util/message_differencer.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <string_view>
+#include <utility>
 
+#include "blizzard/text.h"
+#include "blizzard/v1/settings.pb.h"
+#include "engine/text/utf8.h"
 #include "proto/conversions.h"
+#include "proto/limits.h"
 #include "proto/times.h"
 
 namespace blizzard {
 namespace {
+
+// Serialized bytes are not canonical, so fields are compared.
+bool Same(const google::protobuf::Message& a, const google::protobuf::Message& b) {
+  return &a == &b || google::protobuf::util::MessageDifferencer::Equals(a, b);
+}
+
+// A case may move within its file, unless its result has an error or a warning that names a line.
+bool LinesAreStale(const v1::Case& stored, const v1::Case& sent) {
+  if (std::max(stored.source().first_line(), 1) == std::max(sent.source().first_line(), 1) ||
+      !stored.has_text()) {
+    return false;
+  }
+  const Checked<ParsedCase> parsed = ParseCase(stored.text(), RulesOf(stored));
+  return !parsed.ok() || !parsed->warnings.empty();
+}
+
+// Each thing that can be decided, with its value or else an empty text.
+std::array<std::pair<const char*, std::string>, 6> TextsOf(const v1::Decision& decisions) {
+  const v1::StudentSettings& settings = decisions.settings();
+  const char* const late = settings.late() ? "true" : "false";
+  return {{{"due", decisions.has_due() ? TimestampText(decisions.due()) : ""},
+           {"late", settings.has_late() ? late : ""},
+           {"file", ChosenFile(decisions)},
+           {"submission that counts", decisions.submission_id()},
+           {"points", decisions.has_points() ? absl::StrFormat("%.15g", decisions.points()) : ""},
+           {"withdrawn", decisions.withdraw() ? "true" : ""}}};
+}
 
 // The settings that are not at their defaults, by their keys.
 class SettingTexts {
@@ -119,6 +153,56 @@ std::vector<std::string> TestDifference(const v1::PutAssignmentRequest& before,
 }
 
 }  // namespace
+
+std::string CaseDifference(const v1::Case& stored, const v1::Case& sent) {
+  if (stored.name() != sent.name()) {
+    return "the name " + ('"' + std::string(Utf8Prefix(stored.name(), kMaxNameBytes))) + '"';
+  }
+  if (std::max(stored.rules(), v1::RULES_BOJ) != std::max(sent.rules(), v1::RULES_BOJ)) {
+    return "other rules";
+  }
+  if (stored.input_case() != sent.input_case() || stored.text() != sent.text() ||
+      !Same(stored.input_error(), sent.input_error()) || !Same(stored.puzzle(), sent.puzzle())) {
+    return "another input";
+  }
+  if (stored.answer_case() != sent.answer_case() ||
+      stored.expected_score() != sent.expected_score() ||
+      !Same(stored.answer_error(), sent.answer_error()) ||
+      stored.has_answer_warning() != sent.has_answer_warning() ||
+      !Same(stored.answer_warning(), sent.answer_warning())) {
+    return "another answer";
+  }
+  // What attempts hold is not compared: no two runs take the same time.
+  if (stored.has_attempt() != sent.has_attempt()) {
+    return stored.has_attempt() ? "a solution's attempt" : "no attempt";
+  }
+  if (stored.strict() != sent.strict()) return "another strictness";
+  if (stored.source().sample() != sent.source().sample()) {
+    return stored.source().sample() ? "a sample" : "a hidden test";
+  }
+  if (stored.source().group() != sent.source().group()) return "another group";
+  return LinesAreStale(stored, sent) ? "a case that starts on another line" : "";
+}
+
+std::string ChosenFile(const v1::Decision& decisions) {
+  const v1::StudentSettings& settings = decisions.settings();
+  return settings.language().empty() ? settings.file()
+                                     : settings.file() + " in " + settings.language();
+}
+
+std::vector<std::string> DecisionDifference(const v1::Decision& before, const v1::Decision& after) {
+  const auto old_texts = TextsOf(before);
+  const auto new_texts = TextsOf(after);
+  std::vector<std::string> lines;
+  for (size_t i = 0; i < new_texts.size(); ++i) {
+    const std::string& old_text = old_texts[i].second;
+    const auto& [key, text] = new_texts[i];
+    if (text == old_text) continue;
+    lines.push_back(absl::StrCat(key, ": ", old_text, old_text.empty() ? "" : " -> ",
+                                 text.empty() ? "unset" : text));
+  }
+  return lines;
+}
 
 std::vector<std::string> RevisionDifference(const v1::PutAssignmentRequest& before,
                                             const v1::PutAssignmentRequest& after) {

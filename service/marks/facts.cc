@@ -1,13 +1,8 @@
-#include "service/marks/decisions.h"
-
-#include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
+#include "service/marks/facts.h"
 
 #include <algorithm>
-#include <array>
-#include <utility>
 
-#include "proto/decision_difference.h"
+#include "proto/differences.h"
 #include "proto/times.h"
 
 namespace blizzard::marks {
