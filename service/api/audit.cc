@@ -18,7 +18,7 @@
 #include "proto/hand_in.h"
 #include "proto/support/status_macros.h"
 #include "service/analysis/generate.h"
-#include "service/grading/groups.h"
+#include "service/grading/test_set.h"
 #include "service/input/case_stream.h"
 #include "service/input/finder.h"
 #include "service/input/kattis.h"
