@@ -22,6 +22,16 @@ def test_the_server_cannot_start_a_program():
     assert starters("blizzard") == ["posix_spawn"] and starters("blizzard-server") == []
 
 
+def test_the_client_alone_links_nothing_of_the_service():
+    def libraries(program):
+        needed = subprocess.check_output(["ldd", BIN / program], text=True)
+        symbols = subprocess.check_output(["nm", BIN / program], text=True)
+        return set(re.findall(r"(?:\slib| [Tt] )(sqlite3|icu|archive|seccomp|ucnv)",
+                              needed + symbols))
+
+    assert libraries("blizzard-client") == set() and len(libraries("blizzard")) >= 4
+
+
 def test_the_checker_needs_only_glibc():
     headers = subprocess.check_output(["objdump", "-p", BIN / "blizzard-check"], text=True)
     assert set(re.findall(r"NEEDED +(lib[^.]+)", headers)) - {"libm"} == {"libc"}
@@ -34,14 +44,14 @@ def check(script, *arguments):
 
 def test_the_include_check_catches_a_dependency_in_the_wrong_direction(tmp_path):
     write(tmp_path, {"engine/a.cc": '#include <vector>\n#include "blizzard/v1/case.pb.h"\n',
-                     "service/d.cc": '#include "service/runner/process.h"\n',
+                     "service/api/d.cc": '#include "service/runner/process.h"\n',
                      "service/grading/e.cc": '#include "service/runner/solution.h"\n',
                      "client/b.h": '#include "service/store/batches/store.h"\n',
-                     "client/c.cc": '#include "service/judge/judge_case.h"\n'})
+                     "client/host.cc": '#include "service/local/local.h"\n'})
     done = check("check_includes.py", tmp_path)
     assert done.returncode == 1
     assert re.findall(r"^\S+:\d+", done.stderr, re.M) == [
-        "engine/a.cc:2", "service/d.cc:1", "client/b.h:1"]
+        "engine/a.cc:2", "service/api/d.cc:1", "client/b.h:1"]
 
 
 def test_the_compilation_check_catches_a_file_that_leans_on_another(tmp_path):

@@ -173,6 +173,15 @@ def test_the_archive_loads_no_library_of_this_machine(archive, program, tmp_path
     assert len(loaded) > 20 and {Path(path).parent for path in loaded} == {archive / "lib"}
 
 
+def test_the_client_has_an_archive_of_its_own(packages, archive, server, tmp_path):
+    shutil.unpack_archive(next(packages.glob("blizzard-client-*.tgz")), tmp_path / "client")
+    (client,) = tmp_path.glob("client/*/bin/blizzard")
+    libraries = {path.name for path in tmp_path.glob("client/*/lib/*.so*")}
+    assert libraries < {path.name for path in archive.glob("lib/*.so*")}
+    assert not any(re.match("lib(sqlite|icu|archive|seccomp|pq)", name) for name in libraries)
+    subprocess.run([client, "judge", DATA / "traps", server.flag], check=True)
+
+
 def test_a_solution_inherits_nothing_from_the_archive(archive, tmp_path):
     write(tmp_path, {"a.in": SAMPLE})
     seen = [shell(f"""env -i PATH=/usr/bin:/bin {shlex.quote(str(client))} judge a.in >&2 \\
