@@ -58,7 +58,7 @@ RULES = [
     ("service/runner/supervisor/",
      rf"{ENGINE}|absl/|{PROTOBUF}|service/(?!runner/supervisor/)",
      "the supervisor starts for every run, so it stays small"),
-    ("service/grading/", "service/(jobs|course|report|web)/", "those depend on it, not the reverse"),
+    ("service/grading/", "service/(jobs|course|report|web)/", "those depend on it"),
     ("service/(report|web)/", "service/(batch|store|jobs)/", "a report only formats messages"),
     (r"service/(?!rpc/|local/|worker/grpc_calls)|proto/(?!rpc/)|client/(?!commands/health)", GRPC,
      "gRPC is slow to compile, so only the code that serves or makes calls sees it"),

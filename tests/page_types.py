@@ -48,7 +48,7 @@ NUMBERS = (Field.TYPE_DOUBLE, Field.TYPE_FLOAT, Field.TYPE_INT32, Field.TYPE_UIN
            Field.TYPE_SINT32, Field.TYPE_FIXED32, Field.TYPE_SFIXED32)
 
 # The browser has types with these names.
-TAKEN = ("Event", "File")
+TAKEN = ("Event", "File", "Report")
 
 
 def type_name(full_name: str) -> str:

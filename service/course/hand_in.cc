@@ -20,7 +20,7 @@
 namespace blizzard::service {
 
 absl::Status SetFilesOrReview(absl::StatusOr<Files> files, v1::CreateSubmissionRequest& request) {
-  const absl::Status fault = files.ok() ? CheckFiles(*files) : files.status();
+  absl::Status fault = files.ok() ? CheckFiles(*files) : files.status();
   if (absl::IsResourceExhausted(fault)) return fault;
   *request.mutable_files() = fault.ok() ? *std::move(files) : Files();
   if (!fault.ok()) *request.mutable_review() = ReviewOf(fault);

@@ -30,7 +30,7 @@ absl::StatusOr<v1::Report> WholeReport(
     const std::function<absl::Status(const ReportSink&)>& write) {
   v1::Report whole;
   size_t bytes = 0;
-  const absl::Status status = write([&](const v1::Report& part) {
+  absl::Status status = write([&](const v1::Report& part) {
     bytes += part.ByteSizeLong() - part.ending().size();
     if (bytes > kMaxExportBytes) {
       return absl::FailedPreconditionError(

@@ -12,11 +12,11 @@ namespace blizzard::service {
 
 inline ServerCalls CallsOver(const Connection& connection) {
   using Stub = v1::WorkerService::Stub;
-  static constexpr std::tuple kMethods = {&Stub::ClaimSubmission, &Stub::ListInputs,
-                                          &Stub::GetBuild,        &Stub::PutBuild,
-                                          &Stub::RenewLease,      &Stub::ReportAttempts};
   return ServerCalls([connection]<typename Request, typename Reply>(
                          const Request& request, Reply& reply, const std::stop_token& stop) {
+    constexpr std::tuple kMethods = {&Stub::ClaimSubmission, &Stub::ListInputs,
+                                     &Stub::GetBuild,        &Stub::PutBuild,
+                                     &Stub::RenewLease,      &Stub::ReportAttempts};
     const auto method = std::get<Connection::Method<Stub, Request, Reply>>(kMethods);
     ASSIGN_OR_RETURN(reply, connection.Call(method, request, stop));
     return absl::OkStatus();

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "proto/hand_in.h"
 #include "service/base/digest.h"
 #include "tests/service/store/class.h"
 #include "tests/service/store/fixture.h"
@@ -49,6 +50,25 @@ TEST(Sha256, IsThePlainHashOfAllThatWasAdded) {
   hash.Add("a");
   hash.Add("bc");
   EXPECT_EQ(hash.Hex(), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
+
+TEST_P(UploadsTest, OneThatWasMeantForABatchGoesWithItEvenIfItWasNeverMade) {
+  v1::UploadFileRequest half = Piece("0123456789", 0, 5);
+  half.set_batch_id("b");
+  EXPECT_EQ(Send(half), "5");
+  EXPECT_FALSE(store_->Delete({"owner", "other"}).value());
+  EXPECT_GT(Charged(), 0);
+  EXPECT_TRUE(store_->Delete({"owner", "b"}).value());
+  EXPECT_EQ(Charged(), 0);
+  EXPECT_EQ(PurgeAndCountRows(), 0);
+}
+
+TEST_P(UploadsTest, EachOwnerHasTheRosterThatTheyLastStored) {
+  Class course(*store_);
+  for (const char* names : {"kim", "kim\nlee"})
+    ASSERT_TRUE(course.store.PutRoster("owner", MakeFile("r.txt", names)).ok());
+  EXPECT_EQ(course.store.GetRoster("owner").value().value_or(v1::File()).content(), "kim\nlee");
+  EXPECT_FALSE(course.store.GetRoster("other").value().has_value());
 }
 
 TEST_P(UploadsTest, ResumesAndIgnoresPiecesThatAreRepeatedOrOutOfPlace) {
