@@ -70,15 +70,8 @@ class SnapshotWriter {
       : piece_bytes_(piece_bytes), take_(take) {}
 
   void Add(Entry::Kind kind, const std::string& path, std::string_view data = "") {
-    if (!status_.ok()) return;
-    entry_.set_kind(kind);
-    entry_.set_path(path);
     entry_.mutable_data()->assign(data);
-    std::array<uint8_t, 5> length = {};
-    uint8_t* const end = google::protobuf::io::CodedOutputStream::WriteVarint32ToArray(
-        entry_.ByteSizeLong(), length.data());
-    std::ignore = entry_.AppendToString(&piece_.mutable_content()->append(length.data(), end));
-    if (piece_.content().size() >= piece_bytes_) Flush().IgnoreError();
+    AddWithData(kind, path);
   }
 
   // With about its first `most` bytes, or with 0 only by name.
@@ -112,17 +105,33 @@ class SnapshotWriter {
   }
 
  private:
+  void AddWithData(Entry::Kind kind, const std::string& path) {
+    using google::protobuf::io::CodedOutputStream;
+    if (!status_.ok()) return;
+    entry_.set_kind(kind);
+    entry_.set_path(path);
+    std::array<uint8_t, 5> length = {};
+    uint8_t* const end =
+        CodedOutputStream::WriteVarint32ToArray(entry_.ByteSizeLong(), length.data());
+    if (piece_.content().empty()) piece_.mutable_content()->reserve(piece_bytes_ + kBlockBytes);
+    std::ignore = entry_.AppendToString(&piece_.mutable_content()->append(length.data(), end));
+    if (piece_.content().size() >= piece_bytes_) Flush().IgnoreError();
+  }
+
   void AddError(const std::string& path) {
     Add(Entry::KIND_UNREADABLE_FILE, path, std::generic_category().message(errno));
   }
 
   void AddContent(int descriptor, const std::string& path, size_t most) {
     for (off_t done = 0; status_.ok() && std::cmp_less(done, most);) {
-      const ssize_t count = TEMP_FAILURE_RETRY(pread(descriptor, block_.data(), kBlockBytes, done));
+      // Most files are small, and would otherwise each clear a whole block.
+      std::string& data = *entry_.mutable_data();
+      data.resize(done < 4096 ? 4096 : kBlockBytes / 2);
+      const ssize_t count = TEMP_FAILURE_RETRY(pread(descriptor, data.data(), data.size(), done));
       if (count < 0) return AddError(path);
       if (count == 0 && done > 0) return;
-      Add(done == 0 ? Entry::KIND_UNSPECIFIED : Entry::KIND_MORE, done == 0 ? path : "",
-          std::string_view(block_).substr(0, count));
+      data.resize(count);
+      AddWithData(done == 0 ? Entry::KIND_UNSPECIFIED : Entry::KIND_MORE, done == 0 ? path : "");
       if (count == 0) return;
       done += count;
     }
@@ -134,7 +143,6 @@ class SnapshotWriter {
   int64_t total_ = 0;
   v1::File piece_;
   Entry entry_;
-  std::string block_ = std::string(kBlockBytes, '\0');
 };
 
 // Chooses what goes into a snapshot.

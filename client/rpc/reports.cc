@@ -9,7 +9,8 @@
 namespace blizzard::client {
 namespace {
 
-constexpr size_t kStreamedPieceBytes = 1 << 20;
+// Small enough to stay in the processor's cache while it is copied.
+constexpr size_t kStreamedPieceBytes = 128 << 10;
 
 // `open` starts the call, and sends what it has to. It may set the fault of this side.
 absl::Status ReadReport(const Connection& connection, ReportOutput& output, const auto& open,

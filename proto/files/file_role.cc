@@ -274,9 +274,9 @@ bool IsProgramName(std::string_view name) {
 
 bool IsBinaryName(std::string_view name) {
   return IsAmong(Lower(SuffixOf(name)),
-                 {".a",   ".class", ".db",  ".dll",  ".docx", ".exe", ".gif",    ".hwp",
-                  ".jar", ".jpeg",  ".jpg", ".key",  ".mp4",  ".o",   ".obj",    ".pdb",
-                  ".pdf", ".pem",   ".png", ".pptx", ".pyc",  ".so",  ".sqlite", ".xlsx"});
+                 {".a",   ".class", ".db",   ".dll", ".docx", ".exe",    ".gif", ".hwp",
+                  ".jar", ".jpeg",  ".jpg",  ".mp4", ".o",    ".obj",    ".pdb", ".pdf",
+                  ".pem", ".png",   ".pptx", ".pyc", ".so",   ".sqlite", ".xlsx"});
 }
 
 bool IsToolFolder(std::string_view name) {

@@ -15,7 +15,7 @@ absl::Status Spool::Append(std::string_view bytes) {
   // The database may be on the same disk.
   constexpr uint64_t kLeaveFree = 256 << 20;
 
-  if (std::ssize(tail_) + std::ssize(bytes) <= kMostInMemory) {
+  if (std::ssize(tail_) + std::ssize(bytes) <= (file_ ? kMostInMemory / 16 : kMostInMemory)) {
     tail_ += bytes;
     return absl::OkStatus();
   }

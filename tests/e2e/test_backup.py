@@ -3,11 +3,13 @@
 import os
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from api import Api
 from postgres import PROGRAMS
-from programs import DATA, ROOT, finish, start, varied_cases, wait_until
+from programs import DATA, ROOT, SAMPLE, wait_until
 
 
 def run_as_documented(program, folder, **variables):
@@ -27,25 +29,29 @@ def test_a_backup_under_load_restores_whole(kind, request, start_server, tmp_pat
     live, restored = new_database("live.db"), new_database("restored.db")
     server = start_server("--db", live)
     server.run("submit", DATA / "traps", "--id=before", "--wait")
-    expected = [score for *_, score in varied_cases(tmp_path, 15_000, padding=1000)]
-    text = (tmp_path / "all.in").read_text()
+    cases = [{"text": SAMPLE + " " * 1000}] * 500
 
-    # The upload cannot end before the backup has, since its last case is held back.
-    client = start("submit", "-", "--id=b", server.flag, stdin=subprocess.PIPE)
-    feeder = subprocess.Popen(["head", "-c", "-10", tmp_path / "all.in"], stdout=client.stdin)
-    wait_until(lambda: server.stored("b") > 0)
-    acknowledged = server.stored("b")
-    run_as_documented("sqlite3 .*backup" if kind == "sqlite" else "pg_dump", tmp_path,
-                      BLIZZARD_DB=live)
-    assert feeder.wait() == 0
-    finish(client, 0, text[-10:])
+    def send(to, parts):
+        api = Api(to)
+        for part in parts:
+            api.SubmitCases(batch_id="b", cases=cases, first_index=500 * part, keep_open=part < 30)
+
+    # The batch cannot end before the backup has, since its last part is held back.
+    with ThreadPoolExecutor() as threads:
+        sending = threads.submit(send, server, range(30))
+        wait_until(lambda: server.stored("b") > 0)
+        acknowledged = server.stored("b")
+        run_as_documented("sqlite3 .*backup" if kind == "sqlite" else "pg_dump", tmp_path,
+                          BLIZZARD_DB=live)
+        sending.result()
+    send(server, [30])
 
     run_as_documented("install -m 600 backup.db" if kind == "sqlite" else "pg_restore", tmp_path,
                       BLIZZARD_DB=restored)
     successor = start_server("--db", restored)
     assert successor.results("before") == server.results("before")
-    assert acknowledged <= successor.stored("b") < len(expected)
-    successor.run("submit", "-", "--id=b", text=text)
-    assert [case["score"] for case in successor.results("b", "--wait")] == expected
+    assert acknowledged <= successor.stored("b") <= 15_000
+    send(successor, range(31))
+    assert [case["score"] for case in successor.results("b", "--wait")] == [20] * 15_500
     successor.run("submit", DATA / "traps", "--id=after", "--wait")
     assert list(successor.batches()) == ["after", "b", "before"]

@@ -22,7 +22,7 @@ def mixed(server, tmp_path):
 
 def abandon_upload(server, batch_id):
     """Leaves a batch as a server's crash would, and returns the whole of its input."""
-    half = {"name": "stdin", "content": (SAMPLE * 3000).encode()}
+    half = {"name": "stdin", "content": (SAMPLE * 3000).rstrip().encode()}
     Api(server).SubmitCases(batch_id=batch_id, files=[half], keep_open=True)
     return SAMPLE * 6000
 

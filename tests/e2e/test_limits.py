@@ -41,9 +41,9 @@ def json_tests(size):
     return json.dumps({"tests": [{"input": SAMPLE}]}).ljust(size)
 
 
-def nested_json(lists):
+def nested_json(values):
     return '{"tests": [{"input": %s}], "x": %s}' % (
-        json.dumps(SAMPLE), "[" * (lists - 3) + "]" * (lists - 3))
+        json.dumps(SAMPLE), "[" * (values - 4) + "]" * (values - 4))
 
 
 @pytest.mark.parametrize("name, make, most, step, code", [
@@ -53,7 +53,7 @@ def nested_json(lists):
     ("1.in", lambda size: SAMPLE.strip().replace(" ", " " * (size - len(SAMPLE) + 2), 1), MIB, 1,
      "too_large"),
     pytest.param("1.json", json_tests, 16 * MIB, 1, "too_large", marks=pytest.mark.plain_only),
-    pytest.param("1.json", nested_json, 2_000_000, 1, "too_large", marks=pytest.mark.plain_only)],
+    pytest.param("1.json", nested_json, 1_000_000, 1, "too_large", marks=pytest.mark.plain_only)],
     ids=["largest", "smallest", "spells", "text", "json", "nesting"])
 def test_a_case(server, tmp_path, name, make, most, step, code):
     for amount, exit_code, outcome in ((most, 0, "solved"), (most + step, 1, code)):

@@ -27,7 +27,7 @@ def test_nothing_released_has_gone_or_changed():
 @pytest.mark.parametrize("old, new", [
     ("bool strict = 6", "bool strict = 16"), ("bool strict = 6", "bool exact = 6"),
     ("bool strict = 6", "int32 strict = 6"), ("optional int32 score", "int32 score"),
-    ("VERDICT_SOLVED = 1;", ""), ("(stream JudgeRequest)", "(JudgeRequest)")])
+    ("VERDICT_SOLVED = 1;", ""), ("(stream JudgeResponse)", "(JudgeResponse)")])
 def test_the_snapshot_catches_a_break_of_the_schema(tmp_path, old, new):
     for path in shutil.copytree(ROOT / "proto", tmp_path / "proto").rglob("*.proto"):
         path.write_text(path.read_text().replace(old, new))

@@ -1,5 +1,6 @@
 """Servers that share a PostgreSQL database, while they and it come and go."""
 
+import contextlib
 import os
 import random
 import re
@@ -48,30 +49,41 @@ def largest_cases(folder, count):
     return [score for _, score in chosen]
 
 
+@contextlib.contextmanager
+def locked(database, table):
+    """Holds up writers to the table, so that a blow falls in the middle of their work.
+
+    Yields a function that returns once one of them waits.
+    """
+    with subprocess.Popen([f"{PROGRAMS}/psql", "-XqAt", database], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, text=True) as session:
+        def ask(query):
+            print(query, file=session.stdin, flush=True)
+            return session.stdout.readline() == "t\n"
+
+        assert ask(f"BEGIN; LOCK TABLE {table} IN SHARE MODE; SELECT true;")
+        yield lambda: wait_until(lambda: ask(
+            f"SELECT count(*) > 0 FROM pg_locks WHERE relation = '{table}'::regclass "
+            "AND NOT granted;"))
+
+
 def test_a_batch_outlasts_a_kill_a_freeze_and_a_database_crash(cluster, postgres, start_server,
                                                                tmp_path):
     count = int(os.environ.get("BLIZZARD_TEST_CASES", 6_000))
     expected = largest_cases(tmp_path, count)
     killed, frozen, steady = replicas = [start_server("--db", postgres) for _ in range(3)]
-    # The cases go through a pipe, so that each blow falls in the middle of the upload.
-    text = (tmp_path / "all.txt").read_bytes()
-    quarter = len(text) // 4
-    reader, writer = os.pipe()
-    client = start("submit", "-", "--id=b", "--wait", "--format=jsonl", "--retry-for=100",
-                   flag_for(replicas), stdin=reader)
-    os.close(reader)
-    with open(writer, "wb") as feed:
-        feed.write(text[:quarter])
-        killed.kill()
-        feed.write(text[quarter:2 * quarter])
+    with locked(postgres, "chunks") as await_storing:
+        with locked(postgres, "upload_pieces") as await_upload:
+            client = start("submit", tmp_path / "all.txt", "--id=b", "--wait", "--format=jsonl",
+                           "--retry-for=100", flag_for(replicas))
+            await_upload()
+            killed.kill()
+        await_storing()
         frozen.process.send_signal(signal.SIGSTOP)
-        feed.write(text[2 * quarter:3 * quarter])
-        wait_until(lambda: steady.batches()["b"]["summary"]["verdicts"]["pending"] == 0)
-        frozen.process.send_signal(signal.SIGCONT)
-        feed.write(text[3 * quarter:-quarter // 2])
-        cluster.crash()
-        cluster.start()
-        feed.write(text[-quarter // 2:])
+    wait_until(lambda: steady.stored("b") > 0)
+    frozen.process.send_signal(signal.SIGCONT)
+    cluster.crash()
+    cluster.start()
     cases = json_lines(finish(client, 0).stdout)
     assert [(case["index"], case["score"]) for case in cases] == list(enumerate(expected))
     assert frozen.results("b") == cases
