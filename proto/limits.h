@@ -14,7 +14,6 @@ inline constexpr int64_t kMaxUploadBytes = int64_t{2} << 30;
 
 // What one call may send, and its archives unpack to.
 inline constexpr int64_t kMaxSentBytes = int64_t{8} << 30;
-inline constexpr size_t kMaxSnapshotPieceBytes = size_t{10} << 20;
 inline constexpr size_t kMaxRosterBytes = size_t{16} << 20;
 inline constexpr int kMaxGenerated = 1'000'000;
 

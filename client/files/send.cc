@@ -24,7 +24,10 @@ namespace {
 
 // A request may have three such: tests, a class and a roster.
 constexpr size_t kMostInRequest = 1 << 20;
-constexpr size_t kBytesInCall = 3 << 20;
+constexpr size_t kBytesInCall = 1 << 20;  // The server holds several copies of it.
+
+// As many of these as a request may have files come to kMaxSentBytes.
+constexpr int64_t kPieceMib = 9;
 
 // Puts the digest in place of the content.
 absl::Status Upload(const Connection& connection, v1::File& file,
@@ -55,19 +58,16 @@ absl::StatusOr<Files> SendFiles(const Connection& connection, const Arguments& a
       arguments.kind == Arguments::Kind::kHandIn ? kMaxMessageBytes - 4096 : kMostInRequest;
   Files files;
   const bool is_in_process = connection.is_in_process();
-  RETURN_IF_ERROR(TakeSnapshot(
-      arguments, is_in_process, kMaxSnapshotPieceBytes - (1 << 20), [&](v1::File piece) {
-        if (files.size() == kMaxCasesPerMessage)
-          return absl::InvalidArgumentError("the files are over the limit of " +
-                                            SizeText(kMaxSentBytes));
-        v1::File& file = *files.Add() = std::move(piece);
-        if (is_in_process || (files.size() == 1 && file.content().size() <= most))
-          return absl::OkStatus();
-        console.ShowProgress(
-            0, (files.size() - 1) * static_cast<int64_t>((kMaxSnapshotPieceBytes >> 20) - 1),
-            "MiB sent");
-        return Upload(connection, file, batch_id);
-      }));
+  RETURN_IF_ERROR(TakeSnapshot(arguments, is_in_process, kPieceMib << 20, [&](v1::File piece) {
+    if (files.size() == kMaxCasesPerMessage)
+      return absl::InvalidArgumentError("the files are over the limit of " +
+                                        SizeText(kMaxSentBytes));
+    v1::File& file = *files.Add() = std::move(piece);
+    if (is_in_process || (files.size() == 1 && file.content().size() <= most))
+      return absl::OkStatus();
+    console.ShowProgress(0, (files.size() - 1) * kPieceMib, "MiB sent");
+    return Upload(connection, file, batch_id);
+  }));
   return files;
 }
 

@@ -1,7 +1,7 @@
 #include "service/files/sent_files.h"
 
 #include <absl/strings/str_cat.h>
-#include <google/protobuf/util/delimited_message_util.h>
+#include <google/protobuf/io/coded_stream.h>
 
 #include <cstdint>
 #include <utility>
@@ -76,18 +76,27 @@ absl::Status SentFiles::AddFile(const v1::File& file, const FileAccess& access) 
 }
 
 absl::Status SentFiles::AddPiece(const v1::File& piece, const FileAccess& access) {
-  ASSIGN_OR_RETURN(
-      const std::string uploaded,
-      piece.digest().empty() ? std::string() : ContentOf(piece, access, kMaxSnapshotPieceBytes));
-  const std::string& bytes = piece.digest().empty() ? piece.content() : uploaded;
-  google::protobuf::io::CodedInputStream stream(reinterpret_cast<const uint8_t*>(bytes.data()),
-                                                static_cast<int>(bytes.size()));
-  for (v1::DiskEntry entry; stream.CurrentPosition() < std::ssize(bytes); entry.Clear()) {
-    if (!google::protobuf::util::ParseDelimitedFromCodedStream(&entry, &stream, nullptr))
-      return absl::InvalidArgumentError("a piece of the snapshot is damaged");
-    RETURN_IF_ERROR(AddEntry(entry, access));
-  }
-  return absl::OkStatus();
+  const auto damaged = [] {
+    return absl::InvalidArgumentError("a piece of the snapshot is damaged");
+  };
+  std::string begun;  // An entry whose end is still to come.
+  v1::DiskEntry entry;
+  RETURN_IF_ERROR(ReadContent(piece, access, [&](std::string_view bytes) {
+    if (!begun.empty()) bytes = begun += bytes;
+    while (true) {
+      google::protobuf::io::CodedInputStream stream(reinterpret_cast<const uint8_t*>(bytes.data()),
+                                                    static_cast<int>(bytes.size()));
+      int size = 0;
+      if (!stream.ReadVarintSizeAsInt(&size) || !stream.Skip(size)) break;
+      const int end = stream.CurrentPosition();
+      if (!entry.ParseFromArray(bytes.data() + end - size, size)) return damaged();
+      RETURN_IF_ERROR(AddEntry(entry, access));
+      bytes.remove_prefix(end);
+    }
+    begun = std::string(bytes);
+    return begun.size() > kMaxMessageBytes ? damaged() : absl::OkStatus();
+  }));
+  return begun.empty() ? absl::OkStatus() : damaged();
 }
 
 absl::Status SentFiles::AddEntry(const v1::DiskEntry& entry, const FileAccess& access) {
