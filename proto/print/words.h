@@ -1,6 +1,8 @@
 #ifndef BLIZZARD_PROTO_PRINT_WORDS_H_
 #define BLIZZARD_PROTO_PRINT_WORDS_H_
 
+#include <absl/strings/string_view.h>
+
 #include <string>
 #include <vector>
 

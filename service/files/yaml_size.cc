@@ -2,6 +2,7 @@
 
 #include <absl/strings/match.h>
 #include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <cstddef>

@@ -315,7 +315,7 @@ class Sqlite final : public SqliteDatabase {
         handle,
         {"PRAGMA synchronous = FULL",
          absl::StrCat("PRAGMA wal_autocheckpoint = ", 1 + log_bytes / kPageBytes),
-         absl::StrCat("PRAGMA journal_size_limit = ", 2 * log_bytes), "PRAGMA cache_size = -16384",
+         absl::StrCat("PRAGMA journal_size_limit = ", 2 * log_bytes), "PRAGMA cache_size = -8192",
          // Deleted source and tests are overwritten with zeros.
          "PRAGMA secure_delete = ON",
          // Otherwise each insert of many rows would write its undo log to /var/tmp.

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "blizzard/v1/batch_service.pb.h"
 #include "proto/support/status_macros.h"
 #include "tests/support/temp_folder.h"
 

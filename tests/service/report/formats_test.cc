@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/lab/mistakes.h"
 #include "service/judge/judge_case.h"
 #include "service/report/format.h"
 #include "tests/support/cases.h"
