@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/lab/mistakes.h"
+#include "service/analysis/diagnosis.h"
 #include "service/judge/judge_case.h"
 #include "service/report/format.h"
 #include "tests/support/cases.h"
