@@ -42,10 +42,8 @@ def main(address: str, batch_id: str, folder: str) -> None:
         service = batch_service_pb2_grpc.BatchServiceStub(channel)
 
         # The server finds the tests. With a batch id, running this again stores nothing twice.
-        request = batches.SubmitCasesRequest(
-            batch_id=batch_id, files=[upload(channel, "tests.zip", zipped(Path(folder)))])
-        while (submitted := service.SubmitCases(request)).HasField("next_index"):
-            request.first_index = submitted.next_index
+        service.SubmitCases(batches.SubmitCasesRequest(
+            batch_id=batch_id, files=[upload(channel, "tests.zip", zipped(Path(folder)))]))
 
         for reply in service.WatchBatch(batches.WatchBatchRequest(batch_id=batch_id)):
             for result in reply.results:

@@ -30,10 +30,6 @@ struct Chunk {
 // Returns the next chunk. It must not be called again after the last chunk or an error.
 using ChunkSource = std::function<absl::StatusOr<Chunk>()>;
 
-// Receives the next results, and the share of all cases that is then done. Returning an error
-// stops the sender.
-using ResultSink = std::function<absl::Status(const Results&, double progress)>;
-
 }  // namespace blizzard
 
 #endif  // BLIZZARD_PROTO_CHUNK_H_

@@ -140,7 +140,7 @@ add_library(blizzard_report STATIC
 target_include_directories(blizzard_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blizzard_report
   PUBLIC blizzard_course blizzard_grading
-  PRIVATE blizzard_xml OpenSSL::Crypto PkgConfig::utf8proc ZLIB::ZLIB)
+  PRIVATE blizzard_xml PkgConfig::utf8proc ZLIB::ZLIB)
 
 add_library(blizzard_log STATIC base/log.cc)
 target_link_libraries(blizzard_log PUBLIC blizzard_engine absl::strings PRIVATE spdlog::spdlog)
@@ -250,7 +250,6 @@ optimize_lightly(blizzard-worker)
 
 add_library(blizzard_local STATIC
   local/hunt_failure.cc
-  local/judge_client.cc
   local/judge_solution.cc
   local/local.cc
   local/own_worker.cc

@@ -120,8 +120,8 @@ add_suite(client LIBRARIES blizzard_client blizzard_local SOURCES
   service/course/site_names_test.cc
   ../client/host.cc
   client/files/snapshot_test.cc
+  client/rpc/judge_call_test.cc
   client/rpc/reports_test.cc
-  service/local/judge_client_test.cc
   client/terminal/report_output_test.cc)
 
 add_library(fuzz_targets STATIC fuzz/engine_targets.cc fuzz/heap_meter.cc fuzz/program_targets.cc)

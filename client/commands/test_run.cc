@@ -2,9 +2,7 @@
 
 #include <utility>
 
-#include "client/files/send.h"
 #include "client/rpc/reports.h"
-#include "proto/rpc/batch_calls.h"
 #include "proto/support/status_macros.h"
 
 namespace blizzard::client {
@@ -45,23 +43,7 @@ absl::Status TestRun::Store(const Connection& connection, v1::SubmitCasesRequest
     return local->judge(run_, [&connection] { return connection; }, output.sink());
   }
   *request.mutable_reading() = reading_.options();
-  const absl::Status stored = SendAndStore(connection, request, console);
-  // Deleting a batch of the same files takes their upload with it.
-  return IsUploadGone(stored) ? SendAndStore(connection, request, console) : stored;
-}
-
-absl::Status TestRun::SendAndStore(const Connection& connection, v1::SubmitCasesRequest request,
-                                   Console& console) const {
-  absl::StatusOr<Files> files = SendFiles(connection, tests(), console, request.batch_id());
-  if (!files.ok()) return WithHowToResume(files.status(), request.batch_id());
-  *request.mutable_files() = *std::move(files);
-  while (true) {
-    ASSIGN_OR_RETURN(const auto reply, SubmitCases(connection, request));
-    if (request.first_index() == 0) console.SayEach(reply.notes());
-    console.ShowProgress(reply.has_next_index() ? 0 : 1, reply.batch().case_count(), "stored");
-    if (!reply.has_next_index()) return absl::OkStatus();
-    request.set_first_index(reply.next_index());
-  }
+  return SubmitFiles(connection, std::move(request), tests(), console);
 }
 
 absl::Status TestRun::Report(const Connection& connection, const std::string& id,

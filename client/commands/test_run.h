@@ -42,9 +42,6 @@ class TestRun {
   std::optional<double>& total_seconds() { return run_.total_seconds; }
 
  private:
-  absl::Status SendAndStore(const Connection& connection, v1::SubmitCasesRequest request,
-                            Console& console) const;
-
   Arguments tests() const { return {Arguments::Kind::kTests, run_.paths, report_.paths()}; }
 
   ReadFlags reading_;

@@ -6,6 +6,7 @@
 #include <stop_token>
 
 #include "client/files/snapshot.h"
+#include "client/terminal/console.h"
 #include "client/terminal/report_output.h"
 #include "proto/rpc/connection.h"
 
@@ -13,9 +14,11 @@
 // still gets every byte once. An error is for ReportOutput::Finish.
 namespace blizzard::client {
 
-// `request` has no files.
-absl::Status JudgeFiles(const Connection& connection, v1::JudgeRequest request,
+// For these two, `request` has no files.
+absl::Status JudgeFiles(const Connection& connection, const v1::JudgeRequest& request,
                         const Arguments& tests, ReportOutput& output);
+absl::Status SubmitFiles(const Connection& connection, v1::SubmitCasesRequest request,
+                         const Arguments& tests, Console& console);
 
 absl::Status FetchReport(const Connection& connection, const v1::ExportBatchRequest& request,
                          ReportOutput& output);

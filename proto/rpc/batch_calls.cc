@@ -1,7 +1,8 @@
 #include "proto/rpc/batch_calls.h"
 
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+
+#include <algorithm>
 
 #include "proto/support/status_macros.h"
 
@@ -23,29 +24,27 @@ absl::StatusOr<v1::Batch> AwaitBatch(const Connection& connection, const std::st
   }
 }
 
-absl::Status WithHowToResume(const absl::Status& failure, const std::string& id) {
-  if (!absl::IsUnavailable(failure)) return failure;
-  return absl::UnavailableError(
-      absl::StrCat(failure.message(), "; to resume, submit the same files with --id ", id));
+absl::StatusOr<v1::JudgeResponse> Judge(const Connection& connection,
+                                        const v1::JudgeRequest& request) {
+  ASSIGN_OR_RETURN(v1::JudgeResponse reply, connection.Call(&JudgeStub::Judge, request));
+  if (std::ranges::equal(request.cases(), reply.results(), {}, &v1::Case::name,
+                         &v1::CaseResult::name))
+    return reply;
+  return absl::DataLossError("the server's results do not match the cases sent");
 }
 
-bool IsUploadGone(const absl::Status& failure) {
-  return absl::IsFailedPrecondition(failure) &&
-         absl::StrContains(failure.message(), "upload it again");
-}
-
-absl::StatusOr<v1::SubmitCasesResponse> SubmitCases(const Connection& connection,
-                                                    const v1::SubmitCasesRequest& request) {
-  absl::StatusOr<v1::SubmitCasesResponse> reply = connection.Call(&BatchStub::SubmitCases, request);
-  const absl::Status& failure = reply.status();
-  if (absl::IsUnavailable(failure)) return WithHowToResume(failure, request.batch_id());
-  if (absl::IsFailedPrecondition(failure) && !IsUploadGone(failure)) {
+absl::Status WithAdvice(const Connection& connection, const std::string& id,
+                        const absl::Status& failure) {
+  if (absl::IsUnavailable(failure))
+    return absl::UnavailableError(
+        absl::StrCat(failure.message(), "; to resume, submit the same files with --id ", id));
+  if (absl::IsFailedPrecondition(failure)) {
     // Either the batch was closed with fewer cases, or it was cancelled or deleted.
-    const absl::StatusOr<v1::Batch> batch = GetBatch(connection, request.batch_id());
+    const absl::StatusOr<v1::Batch> batch = GetBatch(connection, id);
     if (!batch.ok() || batch->state() == v1::Batch::STATE_CANCELLED)
       return absl::AbortedError(failure.message());
   } else if (!absl::IsAlreadyExists(failure)) {
-    return reply;
+    return failure;
   }
   return absl::AlreadyExistsError(
       absl::StrCat(failure.message(), "; choose another --id, or delete that batch"));

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "blizzard/v1/batch_service.pb.h"
+#include "blizzard/v1/judge_service.pb.h"
 #include "proto/rpc/connection.h"
 
 namespace blizzard {
@@ -15,13 +16,14 @@ absl::StatusOr<v1::Batch> GetBatch(const Connection& connection, const std::stri
                                    int wait_seconds = 0);
 absl::StatusOr<v1::Batch> AwaitBatch(const Connection& connection, const std::string& id);
 
-absl::Status WithHowToResume(const absl::Status& failure, const std::string& id);
-bool IsUploadGone(const absl::Status& failure);
+// JudgeService.Judge. DATA_LOSS unless each case has its result.
+absl::StatusOr<v1::JudgeResponse> Judge(const Connection& connection,
+                                        const v1::JudgeRequest& request);
 
-// Adds to an error what the user can do about it. ALREADY_EXISTS if the id belongs to other cases,
-// and ABORTED if the batch is cancelled or deleted meanwhile.
-absl::StatusOr<v1::SubmitCasesResponse> SubmitCases(const Connection& connection,
-                                                    const v1::SubmitCasesRequest& request);
+// Adds to the error of submitting to the batch `id` what the user can do about it. ALREADY_EXISTS
+// if the id belongs to other cases, and ABORTED if the batch is cancelled or deleted meanwhile.
+absl::Status WithAdvice(const Connection& connection, const std::string& id,
+                        const absl::Status& failure);
 
 }  // namespace blizzard
 

@@ -1,11 +1,10 @@
-// BatchService.SubmitCases with files.
+// BatchService.SubmitFiles, and SubmitCases with files.
 
 #include <absl/status/statusor.h>
 #include <absl/time/clock.h>
 #include <absl/time/time.h>
 
 #include <functional>
-#include <optional>
 #include <utility>
 
 #include "blizzard/v1/batch_service.pb.h"
@@ -25,49 +24,41 @@
 namespace blizzard::service {
 namespace {
 
-// A call ends well before its caller's deadline, and says where the next goes on.
-constexpr absl::Duration kLongestCall = absl::Minutes(1);
+// How long a call that has begun to store waits for the caller's queue to shorten.
 constexpr absl::Duration kLongestWaitForRoom = absl::Seconds(2);
 
-absl::StatusOr<v1::SubmitCasesResponse> StoreChunks(const ApiParts& parts, Call& call,
-                                                    v1::SubmitCasesRequest request,
-                                                    const ChunkSource& source) {
-  const auto submit =
-      std::bind_front(SubmitCases, std::ref(parts.grading.batches), std::ref(parts.grading.pool),
-                      parts.on_judged, std::ref(call));
+absl::StatusOr<v1::SubmitCasesResponse> StoreFiles(const ApiParts& parts, Call& call,
+                                                   v1::SubmitCasesRequest request, SentFiles sent,
+                                                   const MessageSink& say,
+                                                   const ReportSink& on_progress) {
+  ASSIGN_OR_RETURN(CaseFiles tests, FindCaseFiles(std::move(sent), say));
+  const ChunkSource source = ReadAhead(ReadCases(std::move(tests), request.reading()));
   const int skipped = request.first_index();
   const bool keep_open = request.keep_open();
-  std::optional<v1::SubmitCasesResponse> reply;
-  const absl::Time start = absl::Now();
-  for (int index = 0;; index += request.cases_size()) {
-    ASSIGN_OR_RETURN(Chunk chunk, source());
-    *request.mutable_cases() = std::move(chunk.cases);
+  absl::StatusOr<v1::SubmitCasesResponse> reply;
+  Chunk chunk;
+  for (int index = 0; !chunk.last; index += request.cases_size()) {
+    ASSIGN_OR_RETURN(chunk, source());
     if (call.cancelled()) return absl::CancelledError("the call was cancelled");
-    if (!chunk.last && index + request.cases_size() <= skipped) continue;
+    *request.mutable_cases() = std::move(chunk.cases);
     request.set_first_index(index);
     request.set_keep_open(keep_open || !chunk.last);
-
-    // This process's own standard input could not be read again.
-    const bool may_stop = reply && !parts.files.disk;
-    absl::StatusOr<v1::SubmitCasesResponse> stored = absl::ResourceExhaustedError("");
-    if (!may_stop || (absl::Now() < start + kLongestCall && !call.draining())) {
-      const absl::Time limit = absl::Now() + kLongestWaitForRoom;
-      for (stored = submit(request, chunk.parsed);
-           may_stop && absl::IsResourceExhausted(stored.status()) && absl::Now() < limit;
-           stored = submit(request, chunk.parsed))
-        absl::SleepFor(kLongestWaitForRoom / 10);
+    const int end = index + request.cases_size();
+    const absl::Time limit = reply.ok() ? absl::Now() + kLongestWaitForRoom : absl::InfinitePast();
+    while (chunk.last || end > skipped) {
+      reply = SubmitCases(parts.grading.batches, parts.grading.pool, parts.on_judged, call, request,
+                          chunk.parsed);
+      if (reply.ok()) break;
+      if (!absl::IsResourceExhausted(reply.status()) || absl::Now() > limit) return reply;
+      absl::SleepFor(kLongestWaitForRoom / 10);
     }
-    if (may_stop && absl::IsResourceExhausted(stored.status())) {
-      reply->set_next_index(index);
-      return *reply;
-    }
-    if (!stored.ok() || chunk.last) return stored;
-    reply = *std::move(stored);
+    RETURN_IF_ERROR(on_progress(ProgressPart(chunk.progress, end, "stored")));
   }
+  return reply;
 }
 
-absl::StatusOr<v1::SubmitCasesResponse> SubmitFiles(const ApiParts& parts, Call& call,
-                                                    const v1::SubmitCasesRequest& asked) {
+absl::StatusOr<v1::SubmitCasesResponse> Submit(const ApiParts& parts, Call& call,
+                                               const v1::SubmitCasesRequest& asked) {
   if (asked.files().empty())
     return SubmitCases(parts.grading.batches, parts.grading.pool, parts.on_judged, call, asked, {});
   RETURN_IF_ERROR(FirstError({Check(asked), Check(asked.reading()),
@@ -75,21 +66,29 @@ absl::StatusOr<v1::SubmitCasesResponse> SubmitFiles(const ApiParts& parts, Call&
   v1::SubmitCasesRequest request = asked;
   request.clear_files();
   if (request.batch_id().empty()) request.set_batch_id(NewBatchId());
-  return WithNotes<v1::SubmitCasesResponse>(
-      [&](const MessageSink& say) -> absl::StatusOr<v1::SubmitCasesResponse> {
-        ASSIGN_OR_RETURN(SentFiles sent,
-                         SentFiles::From(asked.files(), parts.files.For(call, request.batch_id())));
-        ASSIGN_OR_RETURN(CaseFiles tests, FindCaseFiles(std::move(sent), say));
-        return StoreChunks(parts, call, request,
-                           ReadAhead(ReadCases(std::move(tests), request.reading())));
-      });
+  ASSIGN_OR_RETURN(SentFiles sent,
+                   SentFiles::From(asked.files(), parts.files.For(call, request.batch_id())));
+  return WithNotes<v1::SubmitCasesResponse>([&](const MessageSink& say) {
+    return StoreFiles(parts, call, request, std::move(sent), say,
+                      [](const v1::Report& /*progress*/) { return absl::OkStatus(); });
+  });
+}
+
+absl::Status SubmitFiles(const ApiParts& parts, Call& call, const v1::SubmitCasesRequest& request,
+                         SentFiles sent, const ReportSink& sink) {
+  RETURN_IF_ERROR(FirstError({CheckBatchId(request.batch_id()), Check(request)}));
+  RETURN_IF_ERROR(StoreFiles(parts, call, request, std::move(sent), NotesTo(sink), sink).status());
+  return sink(LastPart(v1::OUTCOME_PASSED));
 }
 
 }  // namespace
 
 void AddBatchFiles(Service& batch_service, const ApiParts& parts) {
+  using Request = v1::SubmitCasesRequest;
   batch_service.methods["SubmitCases"] =
-      Unary<v1::SubmitCasesRequest, v1::SubmitCasesResponse>(std::bind_front(SubmitFiles, parts));
+      Unary<Request, v1::SubmitCasesResponse>(std::bind_front(Submit, parts));
+  batch_service.methods["SubmitFiles"] =
+      WithStreamedFiles<Request>(parts.files, std::bind_front(SubmitFiles, parts));
 }
 
 }  // namespace blizzard::service

@@ -65,8 +65,8 @@ struct Judging {
     return absl::OkStatus();
   }
 
-  absl::Status Report(const Call& call, const v1::JudgeRequest& request, SentFiles sent,
-                      int first_index, const ReportSink& sink) const {
+  absl::Status Report(int first_index, const Call& call, const v1::JudgeRequest& request,
+                      SentFiles sent, const ReportSink& sink) const {
     RETURN_IF_ERROR(CheckFormats(request.format(), request.options(), CaseFormats()));
     CaseReport report(request.format(), request.options(), sink);
     Diagnoser diagnoser(request.cases().empty() ? RulesOf(request.reading())
@@ -107,7 +107,7 @@ struct Judging {
                        return request.format().empty()
                                   ? JudgeAll(call, request, std::move(sent), first_index,
                                              NotesTo(sink), keep)
-                                  : Report(call, request, std::move(sent), first_index, sink);
+                                  : Report(first_index, call, request, std::move(sent), sink);
                      }));
     reply.set_text(std::move(*report.mutable_text()));
     *reply.mutable_notes() = report.notes();
@@ -136,26 +136,6 @@ absl::Status JudgeStream(const Judging& judging, Call& call) {
   return absl::UnavailableError("this stream has run out of indices; open another");
 }
 
-absl::Status JudgeFiles(const Judging& judging, Call& call) {
-  std::optional<v1::JudgeRequest> first;
-  SentFiles sent(call.owner());
-  for (v1::JudgeRequest request;;) {
-    ASSIGN_OR_RETURN(const bool read, call.Read(request));
-    if (!read) break;
-    RETURN_IF_ERROR(FirstError({Require(request.cases().empty(), "this call takes only files"),
-                                Check(request.reading())}));
-    RETURN_IF_ERROR(sent.Add(request.files(), judging.files.For(call)));
-    request.clear_files();
-    if (!first) first = request;
-  }
-  // A caller who is gone looks like one who has sent everything.
-  if (!first || call.cancelled()) return absl::InvalidArgumentError("the call has no request");
-  // Or the call would count as idle from here on, and could be cancelled to make room.
-  RETURN_IF_ERROR(call.StartWaiting());
-  return judging.Report(call, *first, std::move(sent), 0,
-                        [&call](const v1::Report& part) { return call.Write(part); });
-}
-
 }  // namespace
 
 Service JudgeService(ThreadPool& pool, int max_calls, const ResultObserver& on_judged,
@@ -175,7 +155,8 @@ Service JudgeService(ThreadPool& pool, int max_calls, const ResultObserver& on_j
   return {.name = "blizzard.v1.JudgeService",
           .methods = {{"Judge", Unary<v1::JudgeRequest, v1::JudgeResponse>(judge)},
                       {"JudgeStream", std::bind_front(JudgeStream, judging)},
-                      {"JudgeFiles", std::bind_front(JudgeFiles, judging)},
+                      {"JudgeFiles", WithStreamedFiles<v1::JudgeRequest>(
+                                         files, std::bind_front(&Judging::Report, judging, 0))},
                       {"Explain", Unary<v1::ExplainRequest, v1::ExplainResponse>(
                                       std::bind_front(Explain, std::ref(pool), files))},
                       {"Audit", Whole<v1::AuditRequest>(audit)},

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -12,6 +13,7 @@
 #include "proto/limits.h"
 #include "proto/report.h"
 #include "proto/support/status_macros.h"
+#include "service/batch/request_checks.h"
 #include "service/files/sent_files.h"
 #include "service/grading/grading_service.h"
 #include "service/judge/judge_case.h"
@@ -72,6 +74,35 @@ Handler InParts(ReportMethod<Request> method) {
   return OneRequest<Request>([method = std::move(method)](Call& call, const Request& request) {
     return method(call, request, [&call](const v1::Report& part) { return call.Write(part); });
   });
+}
+
+// The handler of a method whose first request has the options, and any of them `files`. Once the
+// caller has sent all, `method` gets the first without its files.
+template <typename Request>
+Handler WithStreamedFiles(
+    FileSources sources,
+    std::function<absl::Status(Call&, const Request&, SentFiles, const ReportSink&)> method) {
+  return [sources, method = std::move(method)](Call& call) {
+    std::optional<Request> first;
+    SentFiles sent(call.owner());
+    FileAccess access = sources.For(call);
+    for (Request request;;) {
+      ASSIGN_OR_RETURN(const bool read, call.Read(request));
+      if (!read) break;
+      RETURN_IF_ERROR(Require(request.cases().empty(), "this call takes only files"));
+      if constexpr (requires { request.batch_id(); }) {
+        if (!first) access = sources.For(call, request.batch_id());
+      }
+      RETURN_IF_ERROR(sent.Add(request.files(), access));
+      if (!first) first.emplace(request).clear_files();
+    }
+    // A caller who is gone looks like one who has sent everything.
+    if (!first || call.cancelled()) return absl::InvalidArgumentError("the call has no request");
+    // Or the call would count as idle from here on, and could be cancelled to make room.
+    RETURN_IF_ERROR(FirstError({Check(first->reading()), call.StartWaiting()}));
+    return method(call, *first, std::move(sent),
+                  [&call](const v1::Report& part) { return call.Write(part); });
+  };
 }
 
 // Runs `method`, and adds what it says to its reply's notes, or to its error.

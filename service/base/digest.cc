@@ -4,10 +4,16 @@
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
-#include <array>
 #include <fstream>
 
 namespace blizzard {
+
+std::string Sha256Of(std::string_view text) {
+  std::string hash(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(),
+         reinterpret_cast<unsigned char*>(hash.data()));
+  return hash;
+}
 
 Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
   EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr);
@@ -26,10 +32,7 @@ std::string Sha256::Hex() {
 // Each step hashes the last hash and one text.
 void Digest::Add(std::string_view text) {
   state_.resize(SHA256_DIGEST_LENGTH);
-  state_ += text;
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> hash;
-  SHA256(reinterpret_cast<const unsigned char*>(state_.data()), state_.size(), hash.data());
-  state_.assign(hash.begin(), hash.end());
+  state_ = Sha256Of(state_ += text);
 }
 
 void Digest::AddFile(const std::string& path) {

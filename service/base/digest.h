@@ -9,6 +9,9 @@ struct evp_md_ctx_st;
 
 namespace blizzard {
 
+// As 32 bytes.
+std::string Sha256Of(std::string_view text);
+
 // The plain SHA-256 of content that comes in pieces, as sha256sum gives it.
 class Sha256 {
  public:

@@ -42,7 +42,6 @@
 #include "service/input/finder.h"
 #include "service/input/settings.h"
 #include "service/judge/cores.h"
-#include "service/local/judge_client.h"
 #include "service/local/program.h"
 #include "service/marks/points.h"
 #include "service/program/run_options.h"
@@ -161,13 +160,22 @@ class SolutionJudge {
     Diagnoser diagnoser(rules);
     marks::VerdictTally tally(marking_);
     Scheduler scheduler(JobsOf(run_.program.place));
-    RETURN_IF_ERROR(JudgeOverStream(connection, scheduler.Start(solution_, cases_),
-                                    std::bind_front(&CaseReport::Add, &report),
-                                    [&](const v1::Case& test, const v1::CaseResult& result) {
-                                      diagnoser.Add(test, result);
-                                      if (gives_points()) tally.Add(result);
-                                      if (report.WantsInput(result)) report.AddInput(result, test);
-                                    }));
+    const ChunkSource attempts = ReadAhead(scheduler.Start(solution_, cases_));
+    v1::JudgeRequest request;
+    int index = 0;
+    for (Chunk chunk; !chunk.last;) {
+      ASSIGN_OR_RETURN(chunk, attempts());
+      *request.mutable_cases() = std::move(chunk.cases);
+      ASSIGN_OR_RETURN(v1::JudgeResponse reply, Judge(connection, request));
+      for (int i = 0; i < reply.results_size(); ++i) {
+        v1::CaseResult& result = *reply.mutable_results(i);
+        result.set_index(index++);
+        diagnoser.Add(request.cases(i), result);
+        if (gives_points()) tally.Add(result);
+        if (report.WantsInput(result)) report.AddInput(result, request.cases(i));
+      }
+      RETURN_IF_ERROR(report.Add(reply.results(), chunk.progress));
+    }
     v1::Submission marked = tally.WithPoints();
     report.summary().SetDiagnosis(*marked.mutable_diagnosis() = diagnoser.Finish());
     std::ranges::for_each(solution_->Notes(), say_);
@@ -194,7 +202,8 @@ class SolutionJudge {
       request.set_keep_open(!chunk.last);
       request.set_omitted_attempts(
           std::clamp(stored - request.first_index(), 0, request.cases_size()));
-      RETURN_IF_ERROR(SubmitCases(connection, request).status());
+      RETURN_IF_ERROR(WithAdvice(connection, request.batch_id(),
+                                 connection.Call(&BatchStub::SubmitCases, request).status()));
       request.set_first_index(request.first_index() + request.cases_size());
       RETURN_IF_ERROR(sink_(ProgressPart(chunk.progress, request.first_index(), "stored")));
     }

@@ -66,7 +66,7 @@ absl::StatusOr<std::unique_ptr<store::Store>> OpenOwnStore(const std::string& pa
 
 absl::StatusOr<Connection> HostServices(const std::optional<std::string>& database) {
   const auto own = std::make_shared<OwnServices>();
-  std::vector<Service> services = {JudgeService(own->pool, 1, {}, {.disk = true})};
+  std::vector<Service> services = {JudgeService(own->pool, kMaxOwnCalls, {}, {.disk = true})};
   if (database) {
     ASSIGN_OR_RETURN(std::unique_ptr<store::Store> store, OpenOwnStore(*database));
     services = own->backend.emplace(std::move(store), own->pool)

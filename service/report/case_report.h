@@ -24,7 +24,7 @@ class CaseReport {
   // Comes before the first result, if the summary will have points by group.
   void ExpectGroups();
 
-  // A ResultSink.
+  // `progress` is the share of all cases that is then done.
   absl::Status Add(const Results& results, double progress);
 
   // In place of Add, for a report on a single case.

@@ -3,7 +3,6 @@
 #include <absl/strings/str_cat.h>
 #include <fcntl.h>
 #include <openssl/crypto.h>
-#include <openssl/sha.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -15,6 +14,7 @@
 #include "proto/rpc/credentials.h"
 #include "proto/support/descriptor.h"
 #include "proto/support/status_macros.h"
+#include "service/base/digest.h"
 #include "service/base/log.h"
 #include "service/base/token.h"
 
@@ -23,13 +23,6 @@ namespace {
 
 constexpr size_t kMaxOwnerBytes = 64;
 constexpr size_t kShortestSafeToken = 16;
-
-// Digests are compared, since they all have one length.
-std::array<uint8_t, SHA256_DIGEST_LENGTH> DigestOf(std::string_view token) {
-  std::array<uint8_t, SHA256_DIGEST_LENGTH> digest = {};
-  SHA256(reinterpret_cast<const uint8_t*>(token.data()), token.size(), digest.data());
-  return digest;
-}
 
 absl::StatusOr<Caller> ReadHolder(const std::vector<std::string>& words) {
   if (words.size() < 2 || words.size() > 3) {
@@ -86,7 +79,7 @@ absl::StatusOr<int> Tokens::Load() {
     if (words[1].size() < kShortestSafeToken) {
       LogRateLimited("token short enough to guess", {{"place", place}});
     }
-    entries.push_back({*holder, DigestOf(words[1])});
+    entries.push_back({*holder, Sha256Of(words[1])});
   }
   const std::lock_guard lock(mutex_);
   entries_ = std::move(entries);
@@ -97,7 +90,7 @@ absl::StatusOr<Caller> Tokens::HolderOf(std::string_view token) const {
   if (token.empty()) {
     return absl::UnauthenticatedError("the call needs the header \"authorization: Bearer TOKEN\"");
   }
-  const auto digest = DigestOf(token);
+  const std::string digest = Sha256Of(token);  // Compared, since they all have one length.
   const std::shared_lock lock(mutex_);
   const Entry* match = nullptr;
   for (const Entry& entry : entries_) {

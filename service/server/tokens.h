@@ -4,8 +4,6 @@
 #include <absl/base/thread_annotations.h>
 #include <absl/status/statusor.h>
 
-#include <array>
-#include <cstdint>
 #include <shared_mutex>
 #include <string>
 #include <string_view>
@@ -34,7 +32,7 @@ class Tokens {
  private:
   struct Entry {
     Caller holder;
-    std::array<uint8_t, 32> digest;
+    std::string digest;
   };
 
   const std::string path_;

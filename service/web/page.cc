@@ -4,10 +4,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 #include <google/protobuf/util/json_util.h>
-#include <openssl/sha.h>
 #include <zlib.h>
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <new>
@@ -19,6 +17,7 @@
 #include "page_text.h"
 #include "proto/hand_in.h"
 #include "service/analysis/diagnosis.h"
+#include "service/base/digest.h"
 #include "service/judge/wording.h"
 
 namespace blizzard::service {
@@ -28,10 +27,7 @@ using google::protobuf::Message;
 
 // How a policy names one inline script or style.
 std::string PolicyHash(std::string_view text) {
-  std::array<uint8_t, SHA256_DIGEST_LENGTH> hash = {};
-  SHA256(reinterpret_cast<const uint8_t*>(text.data()), text.size(), hash.data());
-  return "'sha256-" +
-         absl::Base64Escape({reinterpret_cast<const char*>(hash.data()), hash.size()}) + "'";
+  return "'sha256-" + absl::Base64Escape(Sha256Of(text)) + "'";
 }
 
 std::string PageStart(bool live) {

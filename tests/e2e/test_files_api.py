@@ -217,9 +217,9 @@ def test_an_upload_resumes_is_sent_once_and_goes_with_its_batch(start_server, tm
                    if name.startswith("blizzard_rpcs_total") and "UploadFile" in name)
 
     folder = write(tmp_path / "tests", {"all.in": content})
-    server.run("submit", folder, "--id=b")
+    server.run("assign", "b", "--tests", folder)
     before = calls()
-    server.run("submit", folder, "--id=b")
+    server.run("assign", "b", "--tests", folder)
     assert calls() == before + 1  # It only asked.
     server.run("delete", "a", "b")
     assert api.UploadFile(**whole).stored_size == 0

@@ -111,7 +111,7 @@ def test_each_role_may_make_only_its_own_calls(guarded):
     assert everything - allowed("a-reader") == work | {
         "SubmitCases", "CancelBatch", "DeleteBatch", "PutAssignment", "DeleteAssignment",
         "CreateSubmission", "CreateLinks", "RevokeLinks", "UpdateStudent", "Rejudge",
-        "FreeSpace", "ImportSubmissions", "PutRoster", "UploadFile"}
+        "FreeSpace", "ImportSubmissions", "PutRoster", "SubmitFiles", "UploadFile"}
     assert server.events("call failed")[0]["code"] == "PERMISSION_DENIED"
 
 

@@ -5,12 +5,14 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "service/rpc/host.h"
 
 namespace blizzard::test {
 
-// Sees the Nth reply of a streaming method, counted over all its calls, before it
+// Sees the Nth reply of a method, counted over all its calls, before it
 // is sent. It may change the reply, or end the call with an error or EndWithOk().
 template <typename Reply>
 using Fault = std::function<absl::Status(int n, Reply& reply)>;
@@ -32,7 +34,7 @@ class TamperedCall final : public service::Call {
     return status.ok() ? real_.Write(reply) : status;
   }
   absl::StatusOr<bool> Read(Message& request) override { return real_.Read(request); }
-  void WriteLast(const Message& reply) override { real_.WriteLast(reply); }
+  void WriteLast(const Message& reply) override { last_ = Write(reply); }
   absl::Status StartWaiting() override { return real_.StartWaiting(); }
   const service::Caller& caller() const override { return real_.caller(); }
   absl::Status CheckStillAllowed() const override { return real_.CheckStillAllowed(); }
@@ -40,23 +42,30 @@ class TamperedCall final : public service::Call {
   bool cancelled() const override { return real_.cancelled(); }
   bool draining() const override { return real_.draining(); }
 
+  const absl::Status& last() const { return last_; }
+
  private:
   Call& real_;
   const Fault<Reply>& fault_;
   std::atomic<int>& replies_;
+  absl::Status last_;
 };
 
-// Serves `service` on a loopback port, with `fault` in the way of `method`.
+// Serves `services` on a loopback port, with `fault` in the way of `method`.
 template <typename Reply>
-std::unique_ptr<service::Host> HostWithFault(service::Service service, const std::string& method,
-                                             const Fault<Reply>& fault) {
-  service::Handler& handler = service.methods.at(method);
-  handler = [fault, real = handler, replies = std::make_shared<std::atomic<int>>()](auto& call) {
-    TamperedCall<Reply> tampered(call, fault, *replies);
-    const absl::Status status = real(tampered);
-    return status == EndWithOk() ? absl::OkStatus() : status;
-  };
-  return service::Host::Start("127.0.0.1:0", {service}).value();
+std::unique_ptr<service::Host> HostWithFault(std::vector<service::Service> services,
+                                             const std::string& method, const Fault<Reply>& fault) {
+  for (service::Service& service : services) {
+    if (!service.methods.contains(method)) continue;
+    service::Handler& handler = service.methods[method];
+    handler = [fault, real = handler, replies = std::make_shared<std::atomic<int>>()](auto& call) {
+      TamperedCall<Reply> tampered(call, fault, *replies);
+      absl::Status status = real(tampered);
+      status.Update(tampered.last());
+      return status == EndWithOk() ? absl::OkStatus() : status;
+    };
+  }
+  return service::Host::Start("127.0.0.1:0", std::move(services)).value();
 }
 
 }  // namespace blizzard::test
