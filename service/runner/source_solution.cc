@@ -217,8 +217,8 @@ class BuiltSolution final : public Solution {
       return Disturbed("something keeps killing the compiler, as a machine short of memory does");
     }
     // A compiler removes its files when it fails, so the disk is to blame unless it has room for
-    // all
-    // that the builds may write. Outside a sandbox, that is also the assembly and the object file.
+    // all that the builds may write. Outside a sandbox, that is also the assembly and the object
+    // file.
     const int files = tools_->sandboxed() ? 1 : 3;
     const int builds = alone ? 1 : tools_->options().jobs;
     RETURN_IF_ERROR(ScratchFolder::CheckRoom(limits.file_bytes * files * builds));

@@ -40,22 +40,44 @@ absl::Status AddAttempt(const Solution& solution, v1::Case& test) try {
   return absl::InternalError(failure.what());
 }
 
+Scheduler::Seat::Seat(Scheduler& scheduler) : slot(scheduler.slots_), scheduler_(scheduler) {
+  std::unique_lock lock(scheduler_.mutex_);
+  scheduler_.disk_changed_.wait(lock, [this] { return !scheduler_.one_is_alone_; });
+  ++scheduler_.on_disk_;
+}
+
+Scheduler::Seat::~Seat() {
+  const std::lock_guard lock(scheduler_.mutex_);
+  --scheduler_.on_disk_;
+  scheduler_.disk_changed_.notify_all();
+}
+
+void Scheduler::Seat::Alone(const std::function<void()>& build) {
+  std::unique_lock lock(scheduler_.mutex_);
+  --scheduler_.on_disk_;
+  scheduler_.disk_changed_.wait(lock, [this] { return scheduler_.on_disk_ == 0; });
+  ++scheduler_.on_disk_;
+  scheduler_.one_is_alone_ = true;
+  lock.unlock();
+  build();
+  lock.lock();
+  scheduler_.one_is_alone_ = false;
+  scheduler_.disk_changed_.notify_all();
+}
+
 // One solution's work. Its own thread reads a chunk, gives the cases to the slots, and moves the
 // finished ones to a queue from which the caller takes them.
 class Scheduler::Job {
  public:
-  Job(Scheduler& scheduler, std::shared_ptr<RunSlots::Client> slot,
-      std::shared_ptr<Solution> solution, ChunkSource cases, int skip)
-      : scheduler_(scheduler),
-        slot_(std::move(slot)),
+  Job(std::shared_ptr<Seat> seat, std::shared_ptr<Solution> solution, ChunkSource cases, int skip)
+      : seat_(std::move(seat)),
         skip_(skip),
         thread_([this, solution = std::move(solution),
                  cases = std::move(cases)](const std::stop_token& stop) mutable {
           stop_ = stop;
-          std::shared_lock disk(scheduler_.disk_);
-          Record(RunAll(*solution, cases, disk));
+          Record(RunAll(*solution, cases));
           solution.reset();
-          slot_.reset();
+          seat_.reset();
         }) {}
 
   absl::StatusOr<Chunk> TakeFinished() {
@@ -69,28 +91,22 @@ class Scheduler::Job {
   }
 
  private:
-  using DiskShare = std::shared_lock<std::shared_mutex>;
-
-  absl::Status Build(Solution& solution, DiskShare& disk) {
+  absl::Status Build(Solution& solution) {
     absl::Status built;
     RunInSlot([&] { built = solution.BuildAmongOthers(); });
-    if (!absl::IsResourceExhausted(built)) return built;
-    disk.unlock();
-    std::unique_lock alone(scheduler_.disk_);
-    RunInSlot([&] { built = solution.Build(); });
-    alone.unlock();
-    disk.lock();
+    if (absl::IsResourceExhausted(built))
+      seat_->Alone([&] { RunInSlot([&] { built = solution.Build(); }); });
     return built;
   }
 
-  absl::Status RunAll(Solution& solution, const ChunkSource& cases, DiskShare& disk) {
+  absl::Status RunAll(Solution& solution, const ChunkSource& cases) {
     int to_skip = skip_;  // Counted from the start of the current chunk.
     double progress = 0;
     for (bool last = false; !last;) {
       WaitUntilTaken();
       RETURN_IF_ERROR(Status());
       ASSIGN_OR_RETURN(Chunk chunk, cases());
-      if (to_skip < chunk.cases.size()) Record(Build(solution, disk));
+      if (to_skip < chunk.cases.size()) Record(Build(solution));
       RETURN_IF_ERROR(RunChunk(solution, chunk, to_skip, progress));
       to_skip -= chunk.cases.size();
       progress = chunk.progress;
@@ -124,7 +140,7 @@ class Scheduler::Job {
       finished[i] = true;
     };
     // The second function is called on this thread, every few milliseconds.
-    slot_->ForEach(count, run, [&] {
+    seat_->slot.ForEach(count, run, [&] {
       const bool due = std::chrono::steady_clock::now() - queued_at >= kHandOverInterval;
       if (due) queue_finished();
       return !Status().ok();
@@ -148,7 +164,7 @@ class Scheduler::Job {
   }
 
   void RunInSlot(const std::function<void()>& work) {
-    slot_->ForEach(1, [&](int /*only*/) { work(); }, [this] { return !Status().ok(); });
+    seat_->slot.ForEach(1, [&](int /*only*/) { work(); }, [this] { return !Status().ok(); });
   }
 
   void WaitUntilTaken() {
@@ -170,8 +186,7 @@ class Scheduler::Job {
     changed_.notify_all();
   }
 
-  Scheduler& scheduler_;
-  std::shared_ptr<RunSlots::Client> slot_;
+  std::shared_ptr<Seat> seat_;
   const int skip_;
   DiagnosticRerun rerun_;
   std::stop_token stop_;  // Only `thread_` uses it.
@@ -185,14 +200,14 @@ class Scheduler::Job {
 };
 
 ChunkSource Scheduler::Start(std::shared_ptr<Solution> solution, ChunkSource cases, int skip) {
-  return Start(KeepSlot(), std::move(solution), std::move(cases), skip);
+  return Start(std::make_shared<Seat>(*this), std::move(solution), std::move(cases), skip);
 }
 
-ChunkSource Scheduler::Start(std::shared_ptr<RunSlots::Client> slot,
-                             std::shared_ptr<Solution> solution, ChunkSource cases, int skip) {
+ChunkSource Scheduler::Start(std::shared_ptr<Seat> seat, std::shared_ptr<Solution> solution,
+                             ChunkSource cases, int skip) {
   return std::bind_front(
       &Job::TakeFinished,
-      std::make_shared<Job>(*this, std::move(slot), std::move(solution), std::move(cases), skip));
+      std::make_shared<Job>(std::move(seat), std::move(solution), std::move(cases), skip));
 }
 
 }  // namespace blizzard::service

@@ -1,10 +1,13 @@
 #ifndef BLIZZARD_SERVICE_WORKER_SCHEDULER_H_
 #define BLIZZARD_SERVICE_WORKER_SCHEDULER_H_
 
+#include <absl/base/thread_annotations.h>
 #include <absl/status/status.h>
 
+#include <condition_variable>
+#include <functional>
 #include <memory>
-#include <shared_mutex>
+#include <mutex>
 
 #include "proto/chunk.h"
 #include "service/runner/solution.h"
@@ -20,6 +23,22 @@ absl::Status AddAttempt(const Solution& solution, v1::Case& test);
 // once no other solution is on the disk.
 class Scheduler {
  public:
+  // One solution's place: a slot, and its share of the disk. Keep it until the solution is gone.
+  class Seat {
+   public:
+    // Waits while a solution is being built alone.
+    explicit Seat(Scheduler& scheduler);
+    ~Seat();
+
+    // Runs `build` once every other seat is gone, or is waiting for the same.
+    void Alone(const std::function<void()>& build);
+
+    RunSlots::Client slot;
+
+   private:
+    Scheduler& scheduler_;
+  };
+
   explicit Scheduler(int jobs) : slots_(jobs) {}
 
   // Starts to build `solution` and run it on `cases`, in the background. The returned source gives
@@ -33,18 +52,17 @@ class Scheduler {
   // the rest. `solution` is released after its last run, so that its files need not stay on disk.
   ChunkSource Start(std::shared_ptr<Solution> solution, ChunkSource cases, int skip = 0);
 
-  // The same for a caller who comes back with more cases, and keeps its slot meanwhile.
-  std::shared_ptr<RunSlots::Client> KeepSlot() {
-    return std::make_shared<RunSlots::Client>(slots_);
-  }
-  ChunkSource Start(std::shared_ptr<RunSlots::Client> slot, std::shared_ptr<Solution> solution,
-                    ChunkSource cases, int skip = 0);
+  // The same for a caller who comes back with more cases, and keeps the solution meanwhile.
+  static ChunkSource Start(std::shared_ptr<Seat> seat, std::shared_ptr<Solution> solution,
+                           ChunkSource cases, int skip = 0);
 
  private:
   class Job;
 
-  // Stands for the disk that builds share. A solution holds it from its build until it is released.
-  std::shared_mutex disk_;
+  std::mutex mutex_;
+  std::condition_variable disk_changed_;
+  int on_disk_ ABSL_GUARDED_BY(mutex_) = 0;  // Seats, other than those that wait to be alone.
+  bool one_is_alone_ ABSL_GUARDED_BY(mutex_) = false;
 
   RunSlots slots_;
 };

@@ -208,7 +208,7 @@ void Worker::RunTask(Task& task) {
 absl::Status Worker::RunJob(Task& task) {
   const v1::Job& job = task.job;
   const std::stop_token stop = task.done.get_token();
-  const std::shared_ptr<RunSlots::Client> slot = scheduler_.KeepSlot();
+  const auto seat = std::make_shared<Scheduler::Seat>(scheduler_);
   task.turn_began = std::chrono::steady_clock::now();
   absl::StatusOr<Sources> sources = ProgramIn(job.files(), Languages(job.settings()), job.choice());
   if (!sources.ok()) return absl::FailedPreconditionError(sources.status().message());
@@ -223,7 +223,7 @@ absl::Status Worker::RunJob(Task& task) {
     last = ReportOf(job, Report::OUTCOME_GIVEN_UP, solution.status());
   } else {
     absl::Status ran = solution.status();
-    while (ran.ok()) ran = RunRound(task, slot, *solution);
+    while (ran.ok()) ran = RunRound(task, seat, *solution);
     if (set_up_.gives_up && IsDisturbed(ran)) {
       last = ReportOf(job, Report::OUTCOME_GIVEN_UP, ran);
     } else if (absl::IsOutOfRange(ran)) {
@@ -235,13 +235,13 @@ absl::Status Worker::RunJob(Task& task) {
   return server_.Call(last, stop).status();
 }
 
-absl::Status Worker::RunRound(Task& task, const std::shared_ptr<RunSlots::Client>& slot,
+absl::Status Worker::RunRound(Task& task, const std::shared_ptr<Scheduler::Seat>& seat,
                               const std::shared_ptr<Solution>& solution) {
   const v1::Job& job = task.job;
   const std::stop_token stop = task.done.get_token();
   const auto group_of = [](const v1::Case& test) { return test.source().group(); };
   const ChunkSource attempts =
-      scheduler_.Start(slot, std::make_shared<EarlyStop>(solution, group_of),
+      Scheduler::Start(seat, std::make_shared<EarlyStop>(solution, group_of),
                        InputsOf(server_, job, solution->toolchain(), stop));
   for (bool first = true, last = false; !last; first = false) {
     absl::StatusOr<Chunk> chunk = attempts();

@@ -95,7 +95,7 @@ class Worker {
   absl::Status RunJob(Task& task);
 
   // Runs the inputs that are wanted now. OUT_OF_RANGE if there are none.
-  absl::Status RunRound(Task& task, const std::shared_ptr<RunSlots::Client>& slot,
+  absl::Status RunRound(Task& task, const std::shared_ptr<Scheduler::Seat>& seat,
                         const std::shared_ptr<Solution>& solution);
   void HandBackAll();
 

@@ -3,9 +3,11 @@
 #include <absl/cleanup/cleanup.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "service/runner/process.h"
@@ -105,6 +107,48 @@ TEST(Scheduler, StopsWhenNobodyReads) {
   Scheduler scheduler(echo->jobs);
   scheduler.Start(echo, NumberedCases());
   EXPECT_LE(echo->runs, kCasesInChunk);
+}
+
+// Fits the disk only by itself, and stays there until it is destroyed.
+class Large final : public Solution {
+ public:
+  explicit Large(std::atomic<int>& on_disk) : on_disk_(on_disk) {}
+  ~Large() override { on_disk_ -= is_built_ ? 1 : 0; }
+
+  Labels Identify() const override { return {}; }
+  absl::Status BuildAmongOthers() override {
+    return is_built_ ? absl::OkStatus() : absl::ResourceExhaustedError("no room");
+  }
+  absl::Status Build() override {
+    is_built_ = true;
+    return ++on_disk_ == 1 ? absl::OkStatus() : absl::ResourceExhaustedError("it is not alone");
+  }
+  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& /*test*/,
+                                      const std::string& /*input*/) const override {
+    return v1::Attempt();
+  }
+
+ private:
+  std::atomic<int>& on_disk_;
+  bool is_built_ = false;
+};
+
+TEST(Scheduler, BuildsAloneOnlyOnceOthersHaveLeftTheDiskForGood) {
+  constexpr int kSolutions = 4;
+  Scheduler scheduler(kSolutions);
+  std::atomic<int> on_disk = 0;
+  const auto run_in_rounds = [&] {
+    const auto seat = std::make_shared<Scheduler::Seat>(scheduler);
+    const auto large = std::make_shared<Large>(on_disk);
+    for (int round = 0; round < 3; ++round) {
+      const ChunkSource source = Scheduler::Start(seat, large, NumberedCases());
+      absl::StatusOr<Chunk> chunk = Chunk();
+      while (chunk.ok() && !chunk->last) chunk = source();
+      EXPECT_EQ(chunk.status(), absl::OkStatus());
+    }
+  };
+  std::array<std::jthread, kSolutions> students;
+  for (std::jthread& student : students) student = std::jthread(run_in_rounds);
 }
 
 }  // namespace
