@@ -56,6 +56,7 @@ add_library(blizzard_schema STATIC
   files/file_name.cc
   files/file_role.cc
   files/output_file.cc
+  files/packing.cc
   hand_in.cc
   print/columns.cc
   print/json.cc

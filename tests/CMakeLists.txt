@@ -111,7 +111,7 @@ add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server bliz
   service/runner/stack_trace_reader_test.cc
   service/runner/runner_test.cc
   service/store/packed_text_test.cc
-  service/store/packing_test.cc
+  proto/packing_test.cc
   service/web/http_port_test.cc)
 
 add_suite(client LIBRARIES blizzard_client blizzard_local SOURCES

@@ -18,6 +18,7 @@
 
 #include "proto/files/file_name.h"
 #include "proto/files/file_role.h"
+#include "proto/files/packing.h"
 #include "proto/limits.h"
 #include "proto/sizes.h"
 #include "proto/support/descriptor.h"
@@ -71,6 +72,7 @@ class SnapshotWriter {
 
   void Add(Entry::Kind kind, const std::string& path, std::string_view data = "") {
     entry_.mutable_data()->assign(data);
+    entry_.set_packed(false);
     AddWithData(kind, path);
   }
 
@@ -124,13 +126,13 @@ class SnapshotWriter {
 
   void AddContent(int descriptor, const std::string& path, size_t most) {
     for (off_t done = 0; status_.ok() && std::cmp_less(done, most);) {
-      // Most files are small, and would otherwise each clear a whole block.
-      std::string& data = *entry_.mutable_data();
-      data.resize(done < 4096 ? 4096 : kBlockBytes / 2);
-      const ssize_t count = TEMP_FAILURE_RETRY(pread(descriptor, data.data(), data.size(), done));
+      const ssize_t count =
+          TEMP_FAILURE_RETRY(pread(descriptor, block_.data(), block_.size(), done));
       if (count < 0) return AddError(path);
       if (count == 0 && done > 0) return;
-      data.resize(count);
+      entry_.clear_data();
+      Pack(std::string_view(block_).substr(0, count), *entry_.mutable_data());
+      entry_.set_packed(true);
       AddWithData(done == 0 ? Entry::KIND_UNSPECIFIED : Entry::KIND_MORE, done == 0 ? path : "");
       if (count == 0) return;
       done += count;
@@ -143,6 +145,7 @@ class SnapshotWriter {
   int64_t total_ = 0;
   v1::File piece_;
   Entry entry_;
+  std::string block_ = std::string(kBlockBytes / 2, '\0');
 };
 
 // Chooses what goes into a snapshot.

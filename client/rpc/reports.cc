@@ -16,15 +16,20 @@ namespace {
 // Small enough to stay in the processor's cache while it is copied.
 constexpr size_t kStreamedPieceBytes = 128 << 10;
 
-// `open` starts the call, and sends what it has to. It may set the fault of this side.
+struct Tries {
+  absl::Status last;       // How the last one ended.
+  absl::Status own_fault;  // Of this side. No repeat would mend it.
+};
+
+// `open` starts the call, and sends what it has to. It may set `own_fault`.
 absl::Status ReadReport(const Connection& connection, ReportOutput& output, const auto& open,
                         const std::stop_token& stop = {}) {
-  absl::Status own_fault;  // No repeat would mend it.
-  bool is_repeat = false;
+  Tries tries;
+  absl::Status& own_fault = tries.own_fault;
   int64_t most_parts = 0;
   const auto call = [&](grpc::ClientContext& context, Retry& retry) {
-    if (std::exchange(is_repeat, true)) output.Restart();
-    const auto stream = open(context, own_fault);
+    if (!tries.last.ok()) output.Restart();
+    const auto stream = open(context, tries);
     v1::Report part;
     for (int64_t parts = 0; own_fault.ok() && stream->Read(&part); ++parts) {
       own_fault = output.Take(part);
@@ -33,8 +38,8 @@ absl::Status ReadReport(const Connection& connection, ReportOutput& output, cons
       retry.Reset();
     }
     if (!own_fault.ok()) context.TryCancel();
-    const absl::Status ended = FromGrpc(stream->Finish());
-    return own_fault.ok() ? ended : absl::OkStatus();
+    tries.last = FromGrpc(stream->Finish());
+    return own_fault.ok() ? tries.last : absl::OkStatus();
   };
   RETURN_IF_ERROR(connection.Repeat(call, stop));
   return own_fault;
@@ -59,9 +64,9 @@ absl::Status StreamFiles(const Connection& connection, auto request, const Argum
 absl::Status JudgeFiles(const Connection& connection, const v1::JudgeRequest& request,
                         const Arguments& tests, ReportOutput& output) {
   JudgeStub stub(connection.channel());
-  return ReadReport(connection, output, [&](grpc::ClientContext& context, absl::Status& own_fault) {
+  return ReadReport(connection, output, [&](grpc::ClientContext& context, Tries& tries) {
     auto stream = stub.JudgeFiles(&context);
-    own_fault = StreamFiles(connection, request, tests, *stream);
+    tries.own_fault = StreamFiles(connection, request, tests, *stream);
     return stream;
   });
 }
@@ -70,18 +75,17 @@ absl::Status SubmitFiles(const Connection& connection, v1::SubmitCasesRequest re
                          const Arguments& tests, Console& console) {
   BatchStub stub(connection.channel());
   ReportOutput output(console);
-  bool is_repeat = false;
-  const auto open = [&](grpc::ClientContext& context, absl::Status& own_fault) {
-    if (!std::exchange(is_repeat, true)) {
+  const auto open = [&](grpc::ClientContext& context, Tries& tries) {
+    request.set_first_index(static_cast<int>(output.progress_count()));
+    if (tries.last.ok() || absl::IsResourceExhausted(tries.last)) {
       auto stream = stub.SubmitFiles(&context);
-      own_fault = StreamFiles(connection, request, tests, *stream);
+      tries.own_fault = StreamFiles(connection, request, tests, *stream);
       return stream;
     }
     // An upload costs more than a stream, but it gets through a connection that keeps breaking.
     const absl::StatusOr<Files> files = SendFiles(connection, tests, console, request.batch_id());
-    own_fault = files.status();
+    tries.own_fault = files.status();
     *request.mutable_files() = files.value_or(Files());
-    request.set_first_index(static_cast<int>(output.progress_count()));
     auto stream = stub.SubmitFiles(&context);
     if (files.ok()) stream->WriteLast(request, {});
     return stream;
@@ -96,16 +100,15 @@ absl::Status SubmitFiles(const Connection& connection, v1::SubmitCasesRequest re
 absl::Status FetchReport(const Connection& connection, const v1::ExportBatchRequest& request,
                          ReportOutput& output) {
   BatchStub stub(connection.channel());
-  return ReadReport(connection, output,
-                    [&](grpc::ClientContext& context, absl::Status& /*own_fault*/) {
-                      return stub.StreamBatchReport(&context, request);
-                    });
+  return ReadReport(connection, output, [&](grpc::ClientContext& context, Tries& /*tries*/) {
+    return stub.StreamBatchReport(&context, request);
+  });
 }
 
 absl::Status FetchReport(const Connection& connection, const v1::ExportGradebookRequest& request,
                          ReportOutput& output, const std::stop_token& stop) {
   GradingStub stub(connection.channel());
-  const auto open = [&](grpc::ClientContext& context, absl::Status& /*own_fault*/) {
+  const auto open = [&](grpc::ClientContext& context, Tries& /*tries*/) {
     return stub.StreamGradebookReport(&context, request);
   };
   return ReadReport(connection, output, open, stop);

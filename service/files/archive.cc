@@ -94,7 +94,8 @@ class Unpacker {
       return tree_->Add(path, Kind::kUnreadable, "the archive holds too much");
     room_ -= entry.size;
     RETURN_IF_ERROR(tree_->Add(path, Kind::kFile, ""));
-    const absl::Status read = entry.read(std::bind_front(&SpooledTree::Append, tree_.get()));
+    const absl::Status read =
+        entry.read([this](std::string_view bytes) { return tree_->Append(bytes); });
     return absl::IsDataLoss(read) ? tree_->Add(path, Kind::kUnreadable, std::string(read.message()))
                                   : read;
   }

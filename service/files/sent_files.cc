@@ -8,6 +8,7 @@
 
 #include "engine/text/utf8.h"
 #include "proto/files/file_name.h"
+#include "proto/files/packing.h"
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
 
@@ -16,6 +17,7 @@ namespace {
 
 // More than a shell can pass to a program.
 constexpr size_t kMaxArgumentBytes = size_t{16} << 20;
+constexpr size_t kMaxPackedBytes = 256 << 10;
 
 absl::Status ReadContent(const v1::File& file, const FileAccess& access,
                          const FileAccess::Take& take) {
@@ -72,7 +74,7 @@ absl::Status SentFiles::AddFile(const v1::File& file, const FileAccess& access) 
   RETURN_IF_ERROR(CheckFileName(file.name(), /*is_repeated=*/sent_->KindAt(path).has_value()));
   RETURN_IF_ERROR(sent_->Add(path, SpooledTree::Kind::kFile, ""));
   paths_.push_back(file.name());
-  return ReadContent(file, access, std::bind_front(&SpooledTree::Append, sent_.get()));
+  return ReadContent(file, access, [this](std::string_view bytes) { return sent_->Append(bytes); });
 }
 
 absl::Status SentFiles::AddPiece(const v1::File& piece, const FileAccess& access) {
@@ -81,6 +83,7 @@ absl::Status SentFiles::AddPiece(const v1::File& piece, const FileAccess& access
   };
   std::string begun;  // An entry whose end is still to come.
   v1::DiskEntry entry;
+  std::string buffer;
   RETURN_IF_ERROR(ReadContent(piece, access, [&](std::string_view bytes) {
     if (!begun.empty()) bytes = begun += bytes;
     while (true) {
@@ -90,7 +93,11 @@ absl::Status SentFiles::AddPiece(const v1::File& piece, const FileAccess& access
       if (!stream.ReadVarintSizeAsInt(&size) || !stream.Skip(size)) break;
       const int end = stream.CurrentPosition();
       if (!entry.ParseFromArray(bytes.data() + end - size, size)) return damaged();
-      RETURN_IF_ERROR(AddEntry(entry, access));
+      std::optional<std::string_view> data = entry.data();
+      if (entry.packed())
+        data = data->size() > kMaxPackedBytes ? std::nullopt : Unpack(*data, buffer);
+      if (!data) return damaged();
+      RETURN_IF_ERROR(AddEntry(entry, *data, access));
       bytes.remove_prefix(end);
     }
     begun = std::string(bytes);
@@ -99,7 +106,8 @@ absl::Status SentFiles::AddPiece(const v1::File& piece, const FileAccess& access
   return begun.empty() ? absl::OkStatus() : damaged();
 }
 
-absl::Status SentFiles::AddEntry(const v1::DiskEntry& entry, const FileAccess& access) {
+absl::Status SentFiles::AddEntry(const v1::DiskEntry& entry, std::string_view data,
+                                 const FileAccess& access) {
   using Kind = SpooledTree::Kind;
   const std::string& path = entry.path();
   if (entry.kind() == v1::DiskEntry::KIND_ARGUMENT ||
@@ -113,13 +121,13 @@ absl::Status SentFiles::AddEntry(const v1::DiskEntry& entry, const FileAccess& a
     return absl::InvalidArgumentError("a server reads only the files that it is sent");
   switch (entry.kind()) {
     case v1::DiskEntry::KIND_UNSPECIFIED:
-      return sent_->Add(path, Kind::kFile, entry.data());
+      return sent_->Add(path, Kind::kFile, data);
     case v1::DiskEntry::KIND_MORE:
-      return sent_->Append(entry.data());
+      return sent_->Append(data, entry.packed() ? entry.data() : std::string_view());
     case v1::DiskEntry::KIND_LINK:
-      return sent_->Add(path, Kind::kSymbolicLink, entry.data());
+      return sent_->Add(path, Kind::kSymbolicLink, data);
     case v1::DiskEntry::KIND_UNREADABLE_FILE:
-      return sent_->Add(path, Kind::kUnreadable, entry.data());
+      return sent_->Add(path, Kind::kUnreadable, data);
     case v1::DiskEntry::KIND_NAME_ONLY:
       return sent_->KindAt(path) ? absl::OkStatus()
                                  : sent_->Add(path, Kind::kUnreadable, "it was not sent");
@@ -128,7 +136,7 @@ absl::Status SentFiles::AddEntry(const v1::DiskEntry& entry, const FileAccess& a
       [[fallthrough]];
     case v1::DiskEntry::KIND_FOLDER:
     case v1::DiskEntry::KIND_UNREADABLE_FOLDER:
-      return sent_->AddFolder(path, entry.data());
+      return sent_->AddFolder(path, data);
     case v1::DiskEntry::KIND_NOT_SENT:
       sent_.reset();
       return absl::OkStatus();

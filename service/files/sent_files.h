@@ -51,7 +51,8 @@ class SentFiles {
  private:
   absl::Status AddFile(const v1::File& file, const FileAccess& access);
   absl::Status AddPiece(const v1::File& piece, const FileAccess& access);
-  absl::Status AddEntry(const v1::DiskEntry& entry, const FileAccess& access);
+  absl::Status AddEntry(const v1::DiskEntry& entry, std::string_view data,
+                        const FileAccess& access);
 
   std::unique_ptr<SpooledTree> sent_;  // Null for the disk.
   std::vector<std::string> paths_;

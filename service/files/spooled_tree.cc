@@ -57,13 +57,13 @@ absl::Status SpooledTree::Add(std::string_view path, Kind kind, std::string_view
   return Append(data);
 }
 
-absl::Status SpooledTree::Append(std::string_view data) {
+absl::Status SpooledTree::Append(std::string_view data, std::string_view packed) {
   if (last_ == nullptr) return absl::InvalidArgumentError("there is no file to continue");
   const int64_t in_memory =
       std::clamp<int64_t>(Spool::kMostInMemory - spool_.size(), 0, std::ssize(data));
   RETURN_IF_ERROR(allowance_->Take(in_memory, std::ssize(data)));
   last_->size += std::ssize(data);
-  return spool_.Append(data);
+  return spool_.Append(data, packed);
 }
 
 const SpooledTree::Entry* SpooledTree::Find(std::string_view path) const {

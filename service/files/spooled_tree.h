@@ -40,8 +40,8 @@ class SpooledTree final : public Tree {
   // `data` is a file's first bytes, why it cannot be read, or where a link leads. It replaces any
   // entry of that path.
   absl::Status Add(std::string_view path, Kind kind, std::string_view data);
-  // More of the entry that was added last.
-  absl::Status Append(std::string_view data);
+  // More of the entry that was added last. `packed` is as in Spool::Append.
+  absl::Status Append(std::string_view data, std::string_view packed = {});
   absl::Status AddFolder(std::string_view path, std::string_view error = "");
   std::optional<Kind> KindAt(std::string_view path) const;
 

@@ -227,7 +227,7 @@ class CaseStream {
   CaseStream(CaseFiles tests, v1::ReadOptions options)
       : tests_(std::move(tests)), options_(std::move(options)) {}
 
-  Chunk NextChunk() {
+  absl::StatusOr<Chunk> NextChunk() {
     Chunk chunk;
     size_t bytes = 0;
     while (!chunk.last && bytes < kChunkBytes && chunk.cases.size() < kMaxCasesPerMessage) {
@@ -235,6 +235,7 @@ class CaseStream {
       v1::Case& test = *chunk.cases.Add();
       chunk.parsed.push_back(open_->Read(test));
       bytes += test.ByteSizeLong();
+      RETURN_IF_ERROR(tests_.files[files_done_].file.folder->tree->machine_fault());
       if (open_->done()) {
         open_.reset();
         chunk.last = ++files_done_ == tests_.files.size();

@@ -2,11 +2,11 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "proto/files/packing.h"
 #include "service/base/digest.h"
 #include "service/store/disk_use.h"
 #include "service/store/grading/assignment_row.h"
 #include "service/store/sql/checksum.h"
-#include "service/store/sql/packing.h"
 
 namespace blizzard::store {
 namespace {

@@ -21,11 +21,11 @@ def limit_file_size(server, size):
 
 def test_a_full_disk_refuses_new_work_answers_reads_and_recovers(server, tmp_path):
     server.run("submit", DATA / "traps", "--id=before", "--wait")
-    expected = varied_cases(tmp_path, 12_000, padding=1000)
+    expected = varied_cases(tmp_path, 40_000)
     limit_file_size(server, 4 << 20)
     refused = server.run("submit", tmp_path, "--id=b", "--retry-for=0", code=3)
     assert "disk is full" in refused.stderr and "--id b" in refused.stderr
-    assert server.stored("b") < len(expected)
+    assert 0 < server.stored("b") < len(expected)
     assert len(server.results("before")) == 11
     server.run("judge", DATA / "traps")
 

@@ -24,7 +24,7 @@ def test_metrics_count_cases_calls_and_work(start_server, tmp_path):
             'cases_total{verdict="invalid_input"}': 1, 'cases_total{verdict="judge_error"}': 0,
             'rpcs_total{code="OK",method="JudgeFiles"}': 1,
             'rpcs_total{code="NOT_FOUND",method="GetBatch"}': 1,
-            'rpc_duration_seconds_count{method="SubmitCases"}': 1,
+            'rpc_duration_seconds_count{method="SubmitFiles"}': 1,
             "workers": 3, "busy_workers": 0, "database_up": 1, "queue_cases": 0}.items():
         assert metrics["blizzard_" + name] == value, name
     assert metrics["blizzard_worker_busy_seconds_total"] > 0

@@ -51,7 +51,7 @@ def call(server, method, metadata, request=b""):
 
 def test_every_call_but_health_needs_a_known_token(guarded):
     server = guarded()
-    assert len(METHODS) == 48
+    assert len(METHODS) == 49
     for method in METHODS + REFLECTION:
         for metadata in ([], bearer("wrong"), bearer(ALGO[:-1]), bearer(ALGO + "0"), bearer("algo"),
                          [("authorization", ALGO)], [("authorization", f"Basic  {ALGO}")]):
@@ -70,7 +70,7 @@ def test_to_another_owner_a_batch_does_not_exist(guarded, schema, request, kind)
     server = guarded("--db", request.getfixturevalue("postgres") if kind == "postgres" else "db")
 
     def ask(token, name, **fields):
-        kind = "ExportBatch" if name == "StreamBatchReport" else name
+        kind = {"StreamBatchReport": "ExportBatch", "SubmitFiles": "SubmitCases"}.get(name, name)
         message = getattr(schema, kind + "Request")(**fields).SerializeToString()
         return call(server, f"/blizzard.v1.BatchService/{name}", bearer(token), message)
 
@@ -78,7 +78,9 @@ def test_to_another_owner_a_batch_does_not_exist(guarded, schema, request, kind)
         about = {"GetBatch": {}, "GetCaseResult": {"index": 0}, "ListCaseResults": {},
                  "WatchBatch": {}, "DiagnoseBatch": {}, "CancelBatch": {}, "DeleteBatch": {},
                  "ExportBatch": {"format": "csv"}, "StreamBatchReport": {"format": "csv"},
-                 "SubmitCases": {"first_index": 1, "cases": [{"text": SAMPLE}]}}
+                 "SubmitCases": {"first_index": 1, "cases": [{"text": SAMPLE}]},
+                 "SubmitFiles": {"first_index": 1001, "files": [
+                     {"name": "1.in", "content": SAMPLE.encode() * 1002}]}}
         answers = {name: ask(DATABASES, name, batch_id="b", **about[name]) for name in about}
         compared = ask(DATABASES, "CompareBatches", old_batch_id="b", new_batch_id="b")
         return {**answers, "ListBatches": ask(DATABASES, "ListBatches"), "CompareBatches": compared}

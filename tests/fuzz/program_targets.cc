@@ -11,6 +11,7 @@
 #include "engine/text/utf8.h"
 #include "proto/files/file_name.h"
 #include "proto/files/file_role.h"
+#include "proto/files/packing.h"
 #include "proto/report.h"
 #include "proto/rpc/address.h"
 #include "proto/rpc/process_setup.h"
@@ -27,7 +28,6 @@
 #include "service/program/run_options.h"
 #include "service/program/sources.h"
 #include "service/rpc/request_parser.h"
-#include "service/store/sql/packing.h"
 #include "tests/fuzz/heap_meter.h"
 #include "tests/fuzz/targets.h"
 
@@ -47,10 +47,10 @@ void FuzzPageToken(std::string_view bytes) {
 void FuzzPacking(std::string_view bytes) {
   std::string packed;
   std::string buffer;
-  store::Pack(bytes, packed);
-  Require(store::Unpack(packed, buffer) == bytes, "packing loses nothing");
+  Pack(bytes, packed);
+  Require(Unpack(packed, buffer) == bytes, "packing loses nothing");
   std::string fresh;
-  Require(store::Unpack(bytes, buffer) == store::Unpack(bytes, fresh), "old bytes do not show");
+  Require(Unpack(bytes, buffer) == Unpack(bytes, fresh), "old bytes do not show");
 }
 
 void FuzzRequest(std::string_view bytes) {

@@ -7,9 +7,9 @@
 #include <cstring>
 #include <tuple>
 
+#include "proto/files/packing.h"
 #include "service/base/digest.h"
 #include "service/store/sql/checksum.h"
-#include "service/store/sql/packing.h"
 
 namespace blizzard::store {
 namespace {

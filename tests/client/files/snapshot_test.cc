@@ -2,16 +2,24 @@
 
 #include "client/files/snapshot.h"
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <filesystem>
+#include <random>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "client/files/save.h"
 #include "proto/files/file_role.h"
+#include "proto/support/descriptor.h"
 #include "service/files/sent_files.h"
+#include "service/input/case_stream.h"
+#include "service/input/finder.h"
+#include "service/input/source_reader.h"
 #include "service/program/language.h"
 #include "tests/support/temp_folder.h"
 
@@ -88,6 +96,78 @@ TEST_F(Snapshot, CannotMakeAServerReadItsOwnDisk) {
                 .Open(folder_ / "1.in")
                 ->ReadAtLeast(9),
             "[1.in]");
+}
+
+TEST_F(Snapshot, PacksBoardsAndGivesBackEveryByteFromAnyPlace) {
+  std::mt19937 random(1);
+  std::string bytes;
+  // Stretches that pack well take turns with stretches that do not.
+  for (int stretch = 0; stretch < 25; ++stretch) {
+    for (size_t left = random() % (stretch % 2 == 0 ? 400'000 : 60'000); left > 0; --left) {
+      bytes += static_cast<char>(stretch % 2 == 0 ? '0' + random() % 4 : random());
+      bytes += ' ';
+    }
+  }
+  folder_.Write("1.in", bytes);
+  const Files pieces = Pieces({Arguments::Kind::kTests, {"1.in"}});
+  size_t sent_bytes = 0;
+  for (const v1::File& piece : pieces) sent_bytes += piece.content().size();
+  EXPECT_LT(sent_bytes, bytes.size() / 3);
+
+  const service::SentFiles sent = service::SentFiles::From(pieces, {}).value();
+  for (int64_t start = 0; start < std::ssize(bytes); start += 1 + std::ssize(bytes) / 7) {
+    const auto file = sent.tree().Open(folder_ / "1.in");
+    file->Seek(start, SEEK_SET);
+    std::string read;
+    for (std::string_view block; !(block = file->NextBlock()).empty();) read += block;
+    EXPECT_TRUE(read == bytes.substr(start)) << "from " << start;
+  }
+}
+
+TEST_F(Snapshot, WithPackedBytesThatAreCutShortIsRefused) {
+  v1::DiskEntry entry;
+  entry.set_path("/1.in");
+  entry.set_packed(true);
+  entry.set_data("\x09short");
+  Files pieces;
+  pieces.Add()->set_is_snapshot(true);
+  pieces[0].set_content(static_cast<char>(entry.ByteSizeLong()) + entry.SerializeAsString());
+  EXPECT_EQ(service::SentFiles::From(pieces, {}).status(),
+            absl::InvalidArgumentError("a piece of the snapshot is damaged"));
+}
+
+TEST_F(Snapshot, ThatTheServerCannotReadBackIsNoFaultOfTheFiles) {
+  folder_.Write("main.py", std::string(2 << 20, '#'));
+  const service::SentFiles sent =
+      service::SentFiles::From(Pieces({Arguments::Kind::kHandIn, {"main.py"}}), {}).value();
+  ASSERT_EQ(service::ReadHandIn(sent, {}).status(), absl::OkStatus());
+
+  folder_.Write("1.in", std::string(2 << 20, ' '));
+  const ChunkSource cases = service::ReadCases(
+      service::FindCaseFiles(
+          service::SentFiles::From(Pieces({Arguments::Kind::kTests, {"1.in"}}), {}).value(), {})
+          .value(),
+      {});
+
+  const Descriptor unreadable(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  for (const auto& open_file : std::filesystem::directory_iterator("/proc/self/fd")) {
+    const std::string name = std::filesystem::read_symlink(open_file).filename();
+    if (name.starts_with("blizzard-") && name.ends_with("(deleted)"))
+      dup2(unreadable.get(), std::stoi(open_file.path().filename()));
+  }
+  EXPECT_EQ(service::ReadHandIn(sent, {}).status().code(), absl::StatusCode::kResourceExhausted);
+  EXPECT_EQ(cases().status().code(), absl::StatusCode::kResourceExhausted);
+}
+
+TEST(SavedPages, AreOnlyPagesInTheFolder) {
+  const test::TempFolder folder;
+  for (const char* name : {"run.sh", "below/kim.html", "kim.html"}) {
+    Files files;
+    *files.Add() = MakeFile(name, "text");
+    const bool is_page = name == std::string("kim.html");
+    EXPECT_EQ(SavePages(folder / "pages", files).ok(), is_page) << name;
+    EXPECT_EQ(std::filesystem::exists(folder / "pages/" + name), is_page) << name;
+  }
 }
 
 TEST(ProgramNames, AreThoseOfTheBuiltInLanguages) {

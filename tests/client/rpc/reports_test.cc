@@ -135,7 +135,7 @@ TEST_F(SubmittedFiles, AreNotTakenAsStoredIfTheStreamEndsEarly) {
   EXPECT_EQ(Submit(backend_.Services(8), "SubmitFiles", ends).code(), absl::StatusCode::kDataLoss);
 }
 
-TEST_F(SubmittedFiles, AreUploadedAgainIfTheUploadIsDeletedMeanwhile) {
+TEST_F(SubmittedFiles, AreSentAgainIfTheUploadIsDeletedMeanwhile) {
   std::vector<service::Service> services = backend_.Services(8);
   service::Handler& handler = services[1].methods.at("SubmitFiles");
   std::atomic<int> calls = 0;

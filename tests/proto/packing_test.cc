@@ -1,4 +1,4 @@
-#include "service/store/sql/packing.h"
+#include "proto/files/packing.h"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include "blizzard/text.h"
 #include "tests/support/puzzles.h"
 
-namespace blizzard::store {
+namespace blizzard {
 namespace {
 
 using namespace std::string_literals;
@@ -66,4 +66,4 @@ TEST(PackingTest, RefusesABlockThatIsCutShort) {
 }
 
 }  // namespace
-}  // namespace blizzard::store
+}  // namespace blizzard

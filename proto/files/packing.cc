@@ -1,4 +1,4 @@
-#include "service/store/sql/packing.h"
+#include "proto/files/packing.h"
 
 #include <endian.h>
 
@@ -8,7 +8,7 @@
 #include <cstring>
 #include <utility>
 
-namespace blizzard::store {
+namespace blizzard {
 namespace {
 
 // A quad is four cells of a board's text, each with a space after it, as in "0 3 1 2 ". It fits one
@@ -98,4 +98,4 @@ std::optional<std::string_view> Unpack(std::string_view packed, std::string& buf
   return std::string_view(buffer.data(), size);
 }
 
-}  // namespace blizzard::store
+}  // namespace blizzard

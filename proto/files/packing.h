@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_SERVICE_STORE_SQL_PACKING_H_
-#define BLIZZARD_SERVICE_STORE_SQL_PACKING_H_
+#ifndef BLIZZARD_PROTO_FILES_PACKING_H_
+#define BLIZZARD_PROTO_FILES_PACKING_H_
 
 #include <optional>
 #include <string>
@@ -9,11 +9,11 @@
 // A largest case shrinks to a quarter. LZ4 gets to a half and Zstandard to a fifth, but they
 // take a third of the time of solving the case, and all of it.
 //
-// The code is a list of blocks, and is part of the database format:
+// The code is a list of blocks, and is part of the database format and of DiskEntry:
 //
 //   a byte L, and L bytes as they are;
 //   a byte Q, and Q bytes that each stand for four cells, as in "1 0 3 2 ", the first lowest.
-namespace blizzard::store {
+namespace blizzard {
 
 // Appends to `packed`.
 void Pack(std::string_view bytes, std::string& packed);
@@ -21,6 +21,6 @@ void Pack(std::string_view bytes, std::string& packed);
 // The result lies in `buffer`, which is meant to be used again. Nothing if a block is cut short.
 std::optional<std::string_view> Unpack(std::string_view packed, std::string& buffer);
 
-}  // namespace blizzard::store
+}  // namespace blizzard
 
-#endif  // BLIZZARD_SERVICE_STORE_SQL_PACKING_H_
+#endif  // BLIZZARD_PROTO_FILES_PACKING_H_
