@@ -69,7 +69,12 @@ def old(request):
 
 @contextlib.contextmanager
 def serving(program, folder, database="blizzard.db", **options):
+    """Release 1.1.0 makes no file of tokens, and its clients take a file with just one."""
+    token = "t" * 32
+    write(folder, {"tokens.txt": f"course {token} owner\n", "token": token})
     server = Server(folder, "--db", database, program=program, **options)
+    if server.token:
+        server.flags = [server.flag, f"--token-file={folder}/token"]
     try:
         yield server
     finally:
