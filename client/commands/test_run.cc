@@ -43,7 +43,7 @@ absl::Status TestRun::Store(const Connection& connection, v1::SubmitCasesRequest
     return local->judge(run_, [&connection] { return connection; }, output.sink());
   }
   *request.mutable_reading() = reading_.options();
-  return SubmitFiles(connection, std::move(request), tests(), console);
+  return SubmitFiles(connection, request, tests(), console);
 }
 
 absl::Status TestRun::Report(const Connection& connection, const std::string& id,

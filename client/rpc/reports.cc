@@ -19,6 +19,7 @@ constexpr size_t kStreamedPieceBytes = 128 << 10;
 struct Tries {
   absl::Status last;       // How the last one ended.
   absl::Status own_fault;  // Of this side. No repeat would mend it.
+  Retry* retry = nullptr;
 };
 
 // `open` starts the call, and sends what it has to. It may set `own_fault`.
@@ -29,6 +30,7 @@ absl::Status ReadReport(const Connection& connection, ReportOutput& output, cons
   int64_t most_parts = 0;
   const auto call = [&](grpc::ClientContext& context, Retry& retry) {
     if (!tries.last.ok()) output.Restart();
+    tries.retry = &retry;
     const auto stream = open(context, tries);
     v1::Report part;
     for (int64_t parts = 0; own_fault.ok() && stream->Read(&part); ++parts) {
@@ -71,23 +73,28 @@ absl::Status JudgeFiles(const Connection& connection, const v1::JudgeRequest& re
   });
 }
 
-absl::Status SubmitFiles(const Connection& connection, v1::SubmitCasesRequest request,
+absl::Status SubmitFiles(const Connection& connection, const v1::SubmitCasesRequest& request,
                          const Arguments& tests, Console& console) {
   BatchStub stub(connection.channel());
   ReportOutput output(console);
+  bool has_uploaded = false;
+  // Each try sends every case, since the files or the batch may have changed meanwhile.
   const auto open = [&](grpc::ClientContext& context, Tries& tries) {
-    request.set_first_index(static_cast<int>(output.progress_count()));
-    if (tries.last.ok() || absl::IsResourceExhausted(tries.last)) {
-      auto stream = stub.SubmitFiles(&context);
-      tries.own_fault = StreamFiles(connection, request, tests, *stream);
-      return stream;
-    }
     // An upload costs more than a stream, but it gets through a connection that keeps breaking.
-    const absl::StatusOr<Files> files = SendFiles(connection, tests, console, request.batch_id());
-    tries.own_fault = files.status();
-    *request.mutable_files() = files.value_or(Files());
+    const bool has_broken = !tries.last.ok() && !absl::IsResourceExhausted(tries.last);
+    absl::StatusOr<Files> files = Files();
+    if (has_broken) files = SendFiles(connection, tests, console, request.batch_id());
     auto stream = stub.SubmitFiles(&context);
-    if (files.ok()) stream->WriteLast(request, {});
+    if (!has_broken || absl::IsFailedPrecondition(files.status())) {  // A stream needs no quota.
+      tries.own_fault = StreamFiles(connection, request, tests, *stream);
+    } else if (files.ok()) {
+      if (!std::exchange(has_uploaded, true)) tries.retry->Reset();
+      v1::SubmitCasesRequest whole = request;
+      *whole.mutable_files() = *std::move(files);
+      stream->WriteLast(whole, {});
+    } else {
+      tries.own_fault = files.status();
+    }
     return stream;
   };
   absl::Status stored = ReadReport(connection, output, open);

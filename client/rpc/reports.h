@@ -17,7 +17,7 @@ namespace blizzard::client {
 // For these two, `request` has no files.
 absl::Status JudgeFiles(const Connection& connection, const v1::JudgeRequest& request,
                         const Arguments& tests, ReportOutput& output);
-absl::Status SubmitFiles(const Connection& connection, v1::SubmitCasesRequest request,
+absl::Status SubmitFiles(const Connection& connection, const v1::SubmitCasesRequest& request,
                          const Arguments& tests, Console& console);
 
 absl::Status FetchReport(const Connection& connection, const v1::ExportBatchRequest& request,

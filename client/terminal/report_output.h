@@ -50,8 +50,6 @@ class ReportOutput {
   absl::Status Take(const v1::Report& part);
   ReportSink sink() { return std::bind_front(&ReportOutput::Take, this); }
 
-  int64_t progress_count() const { return progress_count_; }
-
   // The parts will come again from the first. What has been written is then only compared.
   void Restart();
 
@@ -81,7 +79,7 @@ class ReportOutput {
   std::function<absl::Status(const Files&)> save_files_;
   std::set<size_t> notes_;  // Their hashes.
   bool has_restarted_ = false;
-  int64_t progress_count_ = 0;  // The highest so far.
+
   std::optional<std::string> ending_;
   v1::Outcome outcome_ = v1::OUTCOME_UNSPECIFIED;
 };

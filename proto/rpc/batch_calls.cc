@@ -39,9 +39,10 @@ absl::Status WithAdvice(const Connection& connection, const std::string& id,
     return absl::UnavailableError(
         absl::StrCat(failure.message(), "; to resume, submit the same files with --id ", id));
   if (absl::IsFailedPrecondition(failure)) {
-    // Either the batch was closed with fewer cases, or it was cancelled or deleted.
+    // Unless the batch was closed with fewer cases, it is over the quota, cancelled or deleted.
     const absl::StatusOr<v1::Batch> batch = GetBatch(connection, id);
-    if (!batch.ok() || batch->state() == v1::Batch::STATE_CANCELLED)
+    if (!batch.ok() || batch->state() == v1::Batch::STATE_OPEN ||
+        batch->state() == v1::Batch::STATE_CANCELLED)
       return absl::AbortedError(failure.message());
   } else if (!absl::IsAlreadyExists(failure)) {
     return failure;

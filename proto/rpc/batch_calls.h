@@ -21,7 +21,8 @@ absl::StatusOr<v1::JudgeResponse> Judge(const Connection& connection,
                                         const v1::JudgeRequest& request);
 
 // Adds to the error of submitting to the batch `id` what the user can do about it. ALREADY_EXISTS
-// if the id belongs to other cases, and ABORTED if the batch is cancelled or deleted meanwhile.
+// if the id belongs to other cases, and ABORTED past the quota, or if the batch is cancelled or
+// deleted meanwhile.
 absl::Status WithAdvice(const Connection& connection, const std::string& id,
                         const absl::Status& failure);
 

@@ -20,6 +20,7 @@
 #include "service/input/case_stream.h"
 #include "service/input/finder.h"
 #include "service/rpc/call.h"
+#include "service/store/uploads.h"
 
 namespace blizzard::service {
 namespace {
@@ -33,26 +34,23 @@ absl::StatusOr<v1::SubmitCasesResponse> StoreFiles(const ApiParts& parts, Call& 
                                                    const ReportSink& on_progress) {
   ASSIGN_OR_RETURN(CaseFiles tests, FindCaseFiles(std::move(sent), say));
   const ChunkSource source = ReadAhead(ReadCases(std::move(tests), request.reading()));
-  const int skipped = request.first_index();
   const bool keep_open = request.keep_open();
   absl::StatusOr<v1::SubmitCasesResponse> reply;
-  Chunk chunk;
-  for (int index = 0; !chunk.last; index += request.cases_size()) {
+  for (Chunk chunk; !chunk.last;) {
     ASSIGN_OR_RETURN(chunk, source());
     if (call.cancelled()) return absl::CancelledError("the call was cancelled");
     *request.mutable_cases() = std::move(chunk.cases);
-    request.set_first_index(index);
     request.set_keep_open(keep_open || !chunk.last);
-    const int end = index + request.cases_size();
     const absl::Time limit = reply.ok() ? absl::Now() + kLongestWaitForRoom : absl::InfinitePast();
-    while (chunk.last || end > skipped) {
+    while (true) {
       reply = SubmitCases(parts.grading.batches, parts.grading.pool, parts.on_judged, call, request,
                           chunk.parsed);
       if (reply.ok()) break;
       if (!absl::IsResourceExhausted(reply.status()) || absl::Now() > limit) return reply;
       absl::SleepFor(kLongestWaitForRoom / 10);
     }
-    RETURN_IF_ERROR(on_progress(ProgressPart(chunk.progress, end, "stored")));
+    request.set_first_index(request.first_index() + request.cases_size());
+    RETURN_IF_ERROR(on_progress(ProgressPart(chunk.progress, request.first_index(), "stored")));
   }
   return reply;
 }
@@ -77,6 +75,8 @@ absl::StatusOr<v1::SubmitCasesResponse> Submit(const ApiParts& parts, Call& call
 absl::Status SubmitFiles(const ApiParts& parts, Call& call, const v1::SubmitCasesRequest& request,
                          SentFiles sent, const ReportSink& sink) {
   RETURN_IF_ERROR(FirstError({CheckBatchId(request.batch_id()), Check(request)}));
+  RETURN_IF_ERROR(
+      store::Uploads(parts.grading.batches).DeleteOfBatch({call.owner(), request.batch_id()}));
   RETURN_IF_ERROR(StoreFiles(parts, call, request, std::move(sent), NotesTo(sink), sink).status());
   return sink(LastPart(v1::OUTCOME_PASSED));
 }

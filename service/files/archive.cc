@@ -115,6 +115,7 @@ absl::StatusOr<std::unique_ptr<Tree>> ReadArchive(
     const std::function<bool(std::string_view)>& wanted, ArchiveRoom room) {
   absl::StatusOr<std::unique_ptr<Tree>> tree =
       Unpacker(holder, path, wanted, room).Unpack(*holder.Open(path));
+  RETURN_IF_ERROR(holder.machine_fault());
   if (tree.ok()) return tree;
   return absl::Status(tree.status().code(), absl::StrCat("cannot read the archive ", path, ": ",
                                                          tree.status().message()));

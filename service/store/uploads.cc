@@ -151,6 +151,14 @@ absl::Status Uploads::Read(const std::string& owner, const std::string& digest,
   return ReadPieces(row.key, row.stored, take);
 }
 
+absl::Status Uploads::DeleteOfBatch(const BatchName& batch) {
+  return store_.WriteUsingReserve([&](Transaction& transaction) {
+    const int64_t bytes = DeleteUploadsOfBatch(transaction, batch.owner, batch.id);
+    if (bytes > 0) Refund(transaction, batch.owner, bytes);
+    return absl::OkStatus();
+  });
+}
+
 absl::Status Uploads::ReadPieces(int64_t key, int64_t size,
                                  const std::function<absl::Status(std::string_view)>& take) {
   std::string buffer;

@@ -36,6 +36,9 @@ class Uploads {
                     const std::string& batch_id, const std::string& assignment_id,
                     const std::function<absl::Status(std::string_view)>& take);
 
+  // Deletes those that were last sent or read for the batch.
+  absl::Status DeleteOfBatch(const BatchName& batch);
+
  private:
   // The first `size` bytes, which end with a piece. FAILED_PRECONDITION if it has been deleted.
   absl::Status ReadPieces(int64_t key, int64_t size,

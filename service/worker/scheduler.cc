@@ -42,7 +42,7 @@ absl::Status AddAttempt(const Solution& solution, v1::Case& test) try {
 
 Scheduler::Seat::Seat(Scheduler& scheduler) : slot(scheduler.slots_), scheduler_(scheduler) {
   std::unique_lock lock(scheduler_.mutex_);
-  scheduler_.disk_changed_.wait(lock, [this] { return !scheduler_.one_is_alone_; });
+  scheduler_.disk_changed_.wait(lock, [this] { return scheduler_.lone_builds_ == 0; });
   ++scheduler_.on_disk_;
 }
 
@@ -54,14 +54,14 @@ Scheduler::Seat::~Seat() {
 
 void Scheduler::Seat::Alone(const std::function<void()>& build) {
   std::unique_lock lock(scheduler_.mutex_);
+  ++scheduler_.lone_builds_;
   --scheduler_.on_disk_;
   scheduler_.disk_changed_.wait(lock, [this] { return scheduler_.on_disk_ == 0; });
   ++scheduler_.on_disk_;
-  scheduler_.one_is_alone_ = true;
   lock.unlock();
   build();
   lock.lock();
-  scheduler_.one_is_alone_ = false;
+  --scheduler_.lone_builds_;
   scheduler_.disk_changed_.notify_all();
 }
 

@@ -26,7 +26,7 @@ class Scheduler {
   // One solution's place: a slot, and its share of the disk. Keep it until the solution is gone.
   class Seat {
    public:
-    // Waits while a solution is being built alone.
+    // Waits while a solution is being built alone, or waits to be.
     explicit Seat(Scheduler& scheduler);
     ~Seat();
 
@@ -61,8 +61,8 @@ class Scheduler {
 
   std::mutex mutex_;
   std::condition_variable disk_changed_;
-  int on_disk_ ABSL_GUARDED_BY(mutex_) = 0;  // Seats, other than those that wait to be alone.
-  bool one_is_alone_ ABSL_GUARDED_BY(mutex_) = false;
+  int on_disk_ ABSL_GUARDED_BY(mutex_) = 0;      // Seats, other than those that wait to be alone.
+  int lone_builds_ ABSL_GUARDED_BY(mutex_) = 0;  // Waiting or under way.
 
   RunSlots slots_;
 };

@@ -1,18 +1,23 @@
 """What leaves the user's machine, and what strangers' files can cost the server."""
 
 import base64
+import contextlib
 import gzip
 import os
 import re
+import select
 import shutil
+import socket
+import socketserver
 import tarfile
+import threading
 
 import pytest
 from grpc import StatusCode as Code
 
 from api import Api, module
 from course import zipped
-from programs import SAMPLE, blizzard, results, verdicts, write
+from programs import SAMPLE, blizzard, results, scores, varied_cases, verdicts, write
 
 
 def listed(files):
@@ -47,6 +52,57 @@ def test_a_file_that_is_reached_twice_is_sent_whole(server, tmp_path):
     (tests / "all.in").symlink_to("raw/all.case")
     assert verdicts(tests, server.flag) == verdicts(tests)
     assert len(verdicts(tests)) == 5000
+
+
+class BreakingLink(socketserver.BaseRequestHandler):
+    """Passes a connection on to the port `server.target`, and cuts the first `server.cuts` after
+    3 MiB."""
+
+    def handle(self):
+        with socket.create_connection(("127.0.0.1", self.server.target)) as far, \
+                contextlib.suppress(ConnectionError):
+            other_end = {self.request: far, far: self.request}
+            self.server.cuts -= 1
+            left = 3 << 20 if self.server.cuts >= 0 else 1 << 30
+            while left > 0:
+                near = select.select(other_end, [], [])[0][0]
+                if not (data := near.recv(1 << 16)):
+                    return
+                other_end[near].sendall(data)
+                left -= len(data)
+
+
+@contextlib.contextmanager
+def breaking_link(server, cuts):
+    """Gives the flag for reaching the server through it."""
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), BreakingLink) as link:
+        link.target, link.cuts = int(server.address.split(":")[1]), cuts
+        threading.Thread(target=link.serve_forever).start()
+        try:
+            yield f"--server=127.0.0.1:{link.server_address[1]}"
+        finally:
+            link.shutdown()
+
+
+@pytest.mark.parametrize("cuts, quota", [(100, "13MiB"), (1, "5MiB")])
+def test_a_broken_link_costs_neither_the_batch_nor_its_quota(start_server, tmp_path, cuts, quota):
+    """8 MB are sent. The first quota has no room for an upload beside the batch, and the second
+    has none for the upload."""
+    server = start_server("--owner-quota", quota)
+    expected = varied_cases(tmp_path / "t", 2_000, padding=4000 if cuts > 1 else 0)
+    if cuts == 1:
+        write(tmp_path, {f"t/{i}.notes": "x" * 200_000 for i in range(40)})
+    with breaking_link(server, cuts) as flag:
+        done = blizzard("submit", tmp_path / "t", "--id=b", flag)
+    assert "retrying" in done.stderr and scores(server.results("b", "--wait")) == expected
+
+
+def test_a_batch_past_the_quota_is_no_fault_of_its_id(start_server, tmp_path):
+    server = start_server("--owner-quota=3MiB")
+    varied_cases(tmp_path, 2_000, padding=4000)
+    for name in "ab":
+        said = server.run("submit", tmp_path, "--id", name, code=3).stderr
+        assert "quota" in said and "--id" not in said
 
 
 def test_the_staffs_links_are_followed_in_a_wrapped_class(server, tmp_path):

@@ -79,8 +79,8 @@ def test_to_another_owner_a_batch_does_not_exist(guarded, schema, request, kind)
                  "WatchBatch": {}, "DiagnoseBatch": {}, "CancelBatch": {}, "DeleteBatch": {},
                  "ExportBatch": {"format": "csv"}, "StreamBatchReport": {"format": "csv"},
                  "SubmitCases": {"first_index": 1, "cases": [{"text": SAMPLE}]},
-                 "SubmitFiles": {"first_index": 1001, "files": [
-                     {"name": "1.in", "content": SAMPLE.encode() * 1002}]}}
+                 "SubmitFiles": {"first_index": 1, "files": [
+                     {"name": "1.in", "content": SAMPLE.encode()}]}}
         answers = {name: ask(DATABASES, name, batch_id="b", **about[name]) for name in about}
         compared = ask(DATABASES, "CompareBatches", old_batch_id="b", new_batch_id="b")
         return {**answers, "ListBatches": ask(DATABASES, "ListBatches"), "CompareBatches": compared}

@@ -128,6 +128,16 @@ TEST_F(SubmittedFiles, AreStoredOnceThroughRestarts) {
   EXPECT_EQ(Stored().state(), v1::Batch::STATE_RUNNING);
 }
 
+TEST_F(SubmittedFiles, AreNeverJoinedToWhatTheyWereBeforeARestart) {
+  const test::Fault<v1::Report> changes = [this](int n, v1::Report& /*part*/) {
+    if (n != 1) return absl::OkStatus();
+    std::fstream(folder_ / "all.in") << "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n" << std::string(200, ' ');
+    return absl::UnavailableError("restart");
+  };
+  EXPECT_EQ(Submit(backend_.Services(8), "SubmitFiles", changes).code(),
+            absl::StatusCode::kAlreadyExists);
+}
+
 TEST_F(SubmittedFiles, AreNotTakenAsStoredIfTheStreamEndsEarly) {
   const test::Fault<v1::Report> ends = [](int n, v1::Report& /*part*/) {
     return n == 1 ? test::EndWithOk() : absl::OkStatus();
