@@ -10,7 +10,8 @@ import pytest
 
 from api import Api, stubs_folder
 from parts import require_jdk
-from programs import DATA, ROOT, SAMPLE, TIMEOUT, blizzard, wait_until, write
+from programs import (DATA, ROOT, SAMPLE, TIMEOUT, blizzard, empty_board, finish, start, wait_until,
+                      write)
 from solutions import PROGRAMS, needs_sandbox
 
 RUNNING = 2
@@ -59,6 +60,25 @@ def test_a_worker_that_is_stopped_hands_its_submission_back_at_once(start_server
     worker.stop()
     api.work()
     assert api.graded(submission).points == 1 and not server.events("submission taken over")
+
+
+@pytest.mark.plain_only
+def test_grade_that_wakes_from_a_freeze_takes_its_class_back_and_undoes_no_revision(start_server,
+                                                                                    tmp_path):
+    server = start_server("--worker-lease=2")
+    write(tmp_path, {"tests/1.in": SAMPLE, "later/1.in": SAMPLE, "later/2.in": empty_board(1),
+                     **{f"class/{name}.py": f"import time; time.sleep(1); print(20) # {name}"
+                        for name in "ab"}})
+    grading = start("grade", "class", "--tests=tests", "--id=w", "--no-sandbox", "--jobs=1",
+                    server.flag, cwd=tmp_path)
+    assert "storing the assignment" in grading.stderr.readline()
+    grading.send_signal(signal.SIGSTOP)
+    server.run("assign", "w", "--tests", tmp_path / "later")
+    wait_until(lambda: all(row.lacks_worker
+                           for row in Api(server).GetGradebook(assignment_id="w").rows))
+    grading.send_signal(signal.SIGCONT)
+    finish(grading, 0)
+    assert {(row["passed"], row["total"]) for row in server.rows().values()} == {(1, 2)}
 
 
 @pytest.mark.plain_only
