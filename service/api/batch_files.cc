@@ -33,7 +33,7 @@ absl::StatusOr<v1::SubmitCasesResponse> StoreFiles(const ApiParts& parts, Call& 
                                                    const MessageSink& say,
                                                    const ReportSink& on_progress) {
   ASSIGN_OR_RETURN(CaseFiles tests, FindCaseFiles(std::move(sent), say));
-  const ChunkSource source = ReadAhead(ReadCases(std::move(tests), request.reading()));
+  const ChunkSource source = ReadCases(std::move(tests), request.reading());
   const bool keep_open = request.keep_open();
   absl::StatusOr<v1::SubmitCasesResponse> reply;
   for (Chunk chunk; !chunk.last;) {

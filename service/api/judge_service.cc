@@ -53,7 +53,7 @@ struct Judging {
     ChunkSource source = InChunks(request.cases());
     if (request.cases().empty()) {
       ASSIGN_OR_RETURN(CaseFiles tests, FindCaseFiles(std::move(sent), say));
-      source = ReadAhead(ReadCases(std::move(tests), request.reading()));
+      source = ReadCases(std::move(tests), request.reading());
     }
     for (Chunk chunk; !chunk.last; index += chunk.cases.size()) {
       if (index > std::numeric_limits<int>::max() - kMaxCasesPerMessage)

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <future>
 #include <limits>
 #include <list>
 #include <memory>
@@ -279,19 +278,6 @@ ChunkSource InChunks(const Cases& cases) {
       bytes += (*chunk.cases.Add() = cases[next++]).ByteSizeLong();
     chunk.last = next == cases.size();
     chunk.progress = static_cast<double>(next) / cases.size();
-    return chunk;
-  };
-}
-
-ChunkSource ReadAhead(ChunkSource source) {
-  struct State {
-    ChunkSource source;
-    std::future<absl::StatusOr<Chunk>> next;  // Its destructor waits for the reading.
-  };
-  return [state = std::make_shared<State>(std::move(source))] {
-    absl::StatusOr<Chunk> chunk = state->next.valid() ? state->next.get() : state->source();
-    if (chunk.ok() && !chunk->last)
-      state->next = std::async(std::launch::async, std::cref(state->source));
     return chunk;
   };
 }

@@ -19,9 +19,6 @@ absl::StatusOr<Cases> AllCases(const ChunkSource& source);
 // `cases` must outlive the source.
 ChunkSource InChunks(const Cases& cases);
 
-// Reads each next chunk on another thread, while the caller works on the one before.
-ChunkSource ReadAhead(ChunkSource source);
-
 }  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_INPUT_CASE_STREAM_H_

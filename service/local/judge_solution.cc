@@ -160,7 +160,7 @@ class SolutionJudge {
     Diagnoser diagnoser(rules);
     marks::VerdictTally tally(marking_);
     Scheduler scheduler(JobsOf(run_.program.place));
-    const ChunkSource attempts = ReadAhead(scheduler.Start(solution_, cases_));
+    const ChunkSource attempts = scheduler.Start(solution_, cases_);
     v1::JudgeRequest request;
     int index = 0;
     for (Chunk chunk; !chunk.last;) {
@@ -195,7 +195,7 @@ class SolutionJudge {
     *request.mutable_groups() = marking_.groups();
 
     Scheduler scheduler(JobsOf(run_.program.place));
-    const ChunkSource attempts = ReadAhead(scheduler.Start(solution_, cases_, /*skip=*/stored));
+    const ChunkSource attempts = scheduler.Start(solution_, cases_, /*skip=*/stored);
     for (Chunk chunk; !chunk.last;) {
       ASSIGN_OR_RETURN(chunk, attempts());
       *request.mutable_cases() = std::move(chunk.cases);
