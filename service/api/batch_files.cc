@@ -66,10 +66,14 @@ absl::StatusOr<v1::SubmitCasesResponse> Submit(const ApiParts& parts, Call& call
   if (request.batch_id().empty()) request.set_batch_id(NewBatchId());
   ASSIGN_OR_RETURN(SentFiles sent,
                    SentFiles::From(asked.files(), parts.files.For(call, request.batch_id())));
-  return WithNotes<v1::SubmitCasesResponse>([&](const MessageSink& say) {
+  auto reply = WithNotes<v1::SubmitCasesResponse>([&](const MessageSink& say) {
     return StoreFiles(parts, call, request, std::move(sent), say,
                       [](const v1::Report& /*progress*/) { return absl::OkStatus(); });
   });
+  // The caller never learns the id that we made up, and so could not finish or delete the batch.
+  if (!reply.ok() && asked.batch_id().empty())
+    RETURN_IF_ERROR(parts.grading.batches.Delete({call.owner(), request.batch_id()}).status());
+  return reply;
 }
 
 absl::Status SubmitFiles(const ApiParts& parts, Call& call, const v1::SubmitCasesRequest& request,

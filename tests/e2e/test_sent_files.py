@@ -105,6 +105,18 @@ def test_a_batch_past_the_quota_is_no_fault_of_its_id(start_server, tmp_path):
         assert "quota" in said and "--id" not in said
 
 
+@pytest.mark.parametrize("batch_id, left", [("b", ["b"]), ("", [])])
+def test_only_a_named_batch_outlives_a_failed_call(start_server, tmp_path, batch_id, left):
+    api = Api(start_server("--owner-quota=3MiB"))
+    varied_cases(tmp_path / "t", 2_000, padding=4000)
+    packed = shutil.make_archive(tmp_path / "t", "gztar", tmp_path / "t")
+    with open(packed, "rb") as file:
+        code, said = api.refusal("SubmitCases", batch_id=batch_id,
+                                 files=listed({"t.tgz": file.read()}))
+    assert code == Code.FAILED_PRECONDITION and "quota" in said
+    assert [batch.id for batch in api.ListBatches().batches] == left
+
+
 def test_the_staffs_links_are_followed_in_a_wrapped_class(server, tmp_path):
     write(tmp_path, {"pool/kim.py": "print(20)", "class/wrap/lee.py": "print(20)",
                      "tests/1.in": SAMPLE})
