@@ -161,6 +161,7 @@ add_library(blizzard_store STATIC
   store/grading/links.cc
   store/sql/migrations.cc
   store/sql/older_data.cc
+  store/sql/schema.cc
   store/batches/chunk_queue.cc
   store/leases.cc
   store/batches/removal.cc

@@ -4,6 +4,7 @@
 
 #include "service/store/batches/batch_row.h"
 #include "service/store/jobs/job_row.h"
+#include "service/store/sql/schema.h"
 
 namespace blizzard::store {
 

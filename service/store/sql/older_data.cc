@@ -8,7 +8,7 @@
 #include "service/store/grading/facts.h"
 #include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
-#include "service/store/sql/migrations.h"
+#include "service/store/sql/schema.h"
 
 namespace blizzard::store {
 namespace {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "proto/times.h"
+#include "service/store/sql/schema.h"
 #include "tests/service/store/class.h"
 #include "tests/service/store/fixture.h"
 

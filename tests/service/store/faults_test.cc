@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "service/store/sql/migrations.h"
+#include "service/store/sql/schema.h"
 #include "service/store/uploads.h"
 #include "tests/service/store/fixture.h"
 #include "tests/service/store/uploading.h"
