@@ -26,25 +26,24 @@ struct Tries {
 absl::Status ReadReport(const Connection& connection, ReportOutput& output, const auto& open,
                         const std::stop_token& stop = {}) {
   Tries tries;
-  absl::Status& own_fault = tries.own_fault;
   int64_t most_parts = 0;
   const auto call = [&](grpc::ClientContext& context, Retry& retry) {
     if (!tries.last.ok()) output.Restart();
     tries.retry = &retry;
     const auto stream = open(context, tries);
     v1::Report part;
-    for (int64_t parts = 0; own_fault.ok() && stream->Read(&part); ++parts) {
-      own_fault = output.Take(part);
+    for (int64_t parts = 0; tries.own_fault.ok() && stream->Read(&part); ++parts) {
+      tries.own_fault = output.Take(part);
       if (parts < most_parts) continue;  // Only getting further is a sign of health.
       most_parts = parts + 1;
       retry.Reset();
     }
-    if (!own_fault.ok()) context.TryCancel();
+    if (!tries.own_fault.ok()) context.TryCancel();
     tries.last = FromGrpc(stream->Finish());
-    return own_fault.ok() ? tries.last : absl::OkStatus();
+    return tries.own_fault.ok() ? tries.last : absl::OkStatus();
   };
   RETURN_IF_ERROR(connection.Repeat(call, stop));
-  return own_fault;
+  return tries.own_fault;
 }
 
 // Sends `request` with each piece of the files as it is read.

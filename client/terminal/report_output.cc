@@ -95,7 +95,6 @@ absl::Status ReportOutput::Take(const v1::Report& part) {
   RETURN_IF_ERROR(Write(part.text(), destinations_[0]));
   for (int i = 0; i < part.file_texts_size() && i + 1 < std::ssize(destinations_); ++i)
     RETURN_IF_ERROR(Write(part.file_texts(i), destinations_[i + 1]));
-
   if (part.has_progress())
     console_->ShowProgress(part.progress().share(), part.progress().count(),
                            part.progress().verb());

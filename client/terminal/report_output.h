@@ -79,7 +79,6 @@ class ReportOutput {
   std::function<absl::Status(const Files&)> save_files_;
   std::set<size_t> notes_;  // Their hashes.
   bool has_restarted_ = false;
-
   std::optional<std::string> ending_;
   v1::Outcome outcome_ = v1::OUTCOME_UNSPECIFIED;
 };

@@ -117,7 +117,7 @@ Connection Connection::Telling(Retry::Say say) const {
 absl::Status Connection::Repeat(
     const std::function<absl::Status(grpc::ClientContext&, Retry&)>& call,
     const std::stop_token& stop) const {
-  for (Retry retry = NewRetry();;) {
+  for (Retry retry = retry_;;) {
     const auto context = NewContext();
     const std::stop_callback cancel(stop, [&context] { context->TryCancel(); });
     absl::Status status = call(*context, retry);

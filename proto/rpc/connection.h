@@ -81,19 +81,16 @@ class Connection {
 
   const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
 
-  // For one call. It carries the token.
-  std::unique_ptr<grpc::ClientContext> NewContext() const;
-
-  // For one operation, however many calls it takes.
-  Retry NewRetry() const { return retry_; }
-
  private:
   // For a server that is alive but stuck. Keepalive detects a dead one sooner.
   static constexpr std::chrono::minutes kCallDeadline{5};
 
   explicit Connection(Retry retry) : retry_(std::move(retry)) {}
 
-  Retry retry_;
+  // For one call. It carries the token.
+  std::unique_ptr<grpc::ClientContext> NewContext() const;
+
+  Retry retry_;  // Each operation starts with a copy.
   std::string token_;
   std::shared_ptr<void> keep_alive_;
   std::shared_ptr<grpc::Channel> channel_;
