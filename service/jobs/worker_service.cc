@@ -129,6 +129,11 @@ StatusOr<v1::ClaimSubmissionResponse> ClaimOnce(const GradingParts& parts, const
                                request.reserved_only(),
                                request.assignment_id()}));
     if (!job) return reply;
+    if (call.cancelled()) {
+      // Its worker is stopping, and may have listed its leases already.
+      RETURN_IF_ERROR(parts.jobs.Release(*job, Next::kRun));
+      return absl::CancelledError("the call was cancelled");
+    }
     absl::Status ended;
     if (job->is_out_of_tries()) {
       ended = parts.jobs.GiveUp(*job);
@@ -206,6 +211,15 @@ StatusOr<v1::RenewLeaseResponse> RenewLease(const GradingParts& parts, Call& cal
   ASSIGN_OR_RETURN(const store::JobLease lease, ReadLease(request.lease()));
   RETURN_IF_ERROR(parts.jobs.Renew(lease, OwnerServedBy(call)));
   return v1::RenewLeaseResponse();
+}
+
+StatusOr<v1::ListLeasesResponse> ListLeases(const GradingParts& parts, Call& call,
+                                            const v1::ListLeasesRequest& request) {
+  RETURN_IF_ERROR(CheckWorkerName(request.worker()));
+  ASSIGN_OR_RETURN(const auto leases, parts.jobs.LeasesOf({OwnerServedBy(call), request.worker()}));
+  v1::ListLeasesResponse reply;
+  for (const store::JobLease& lease : leases) reply.add_leases(LeaseText(lease));
+  return reply;
 }
 
 // Ends the lease, and gives ABORTED, if a compile error would be the fault of this worker's tools.
@@ -293,10 +307,11 @@ Service WorkerService(GradingParts parts, int max_calls) {
                       {"GetBuild", Handle(parts, GetBuild)},
                       {"PutBuild", Handle(parts, PutBuild)},
                       {"RenewLease", Handle(parts, RenewLease)},
+                      {"ListLeases", Handle(parts, ListLeases)},
                       {"ReportAttempts", Handle(parts, ReportAttempts)}},
           .max_calls = max_calls,
           .for_workers = {"ClaimSubmission", "ListInputs", "GetBuild", "PutBuild", "RenewLease",
-                          "ReportAttempts"}};
+                          "ListLeases", "ReportAttempts"}};
 }
 
 }  // namespace blizzard::service

@@ -42,6 +42,7 @@ using ServerCalls = Overloaded<ServerCall<v1::ClaimSubmissionRequest, v1::ClaimS
                                ServerCall<v1::GetBuildRequest, v1::GetBuildResponse>,
                                ServerCall<v1::PutBuildRequest, v1::PutBuildResponse>,
                                ServerCall<v1::RenewLeaseRequest, v1::RenewLeaseResponse>,
+                               ServerCall<v1::ListLeasesRequest, v1::ListLeasesResponse>,
                                ServerCall<v1::ReportAttemptsRequest, v1::ReportAttemptsResponse>>;
 
 }  // namespace blizzard::service

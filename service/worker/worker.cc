@@ -44,9 +44,9 @@ Request RequestOf(const v1::Job& job, const std::string& toolchain) {
   return request;
 }
 
-Report ReportOf(const v1::Job& job, Report::Outcome outcome, const absl::Status& fault = {}) {
+Report ReportOf(const std::string& lease, Report::Outcome outcome, const absl::Status& fault = {}) {
   Report report;
-  report.set_lease(job.lease());
+  report.set_lease(lease);
   report.set_outcome(outcome);
   report.set_fault(EscapeNonUtf8(std::string(fault.message())));
   return report;
@@ -195,7 +195,7 @@ void Worker::RunTask(Task& task) {
         !last_was_disturbed_.exchange(IsDisturbed(status)) && IsDisturbed(status);
     if (!status.ok() && !lost) {
       if (!is_first_disturbance) had_fault_ = true;
-      server_.Call(ReportOf(task.job, Report::OUTCOME_FAULT, status), done).IgnoreError();
+      server_.Call(ReportOf(task.job.lease(), Report::OUTCOME_FAULT, status), done).IgnoreError();
     }
     if (set_up_.on_end)
       set_up_.on_end(&task.job, lost ? absl::AbortedError(status.message()) : status);
@@ -217,15 +217,15 @@ absl::Status Worker::RunJob(Task& task) {
   absl::StatusOr<std::shared_ptr<Solution>> solution = toolchains_.SolutionFor(
       *std::move(sources), job.settings(),
       set_up_.keeps_builds ? BuildsOf(server_, job, stop) : BuildCache(), task.lost.get_token());
-  Report last = ReportOf(job, Report::OUTCOME_FINISHED);
+  Report last = ReportOf(job.lease(), Report::OUTCOME_FINISHED);
   if (set_up_.gives_up && absl::IsFailedPrecondition(solution.status())) {
     lacked_a_toolchain_ = true;
-    last = ReportOf(job, Report::OUTCOME_GIVEN_UP, solution.status());
+    last = ReportOf(job.lease(), Report::OUTCOME_GIVEN_UP, solution.status());
   } else {
     absl::Status ran = solution.status();
     while (ran.ok()) ran = RunRound(task, seat, *solution);
     if (set_up_.gives_up && IsDisturbed(ran)) {
-      last = ReportOf(job, Report::OUTCOME_GIVEN_UP, ran);
+      last = ReportOf(job.lease(), Report::OUTCOME_GIVEN_UP, ran);
     } else if (absl::IsOutOfRange(ran)) {
       last.set_toolchain((*solution)->toolchain());
     } else {
@@ -279,10 +279,14 @@ void Worker::HandBackAll() {
     give_up.request_stop();
   });
   const std::lock_guard lock(mutex_);
-  for (Task& task : tasks_) {
-    if (!task.done.request_stop()) continue;
-    server_.Call(ReportOf(task.job, Report::OUTCOME_RELEASED), give_up.get_token()).IgnoreError();
-  }
+  for (Task& task : tasks_) task.done.request_stop();
+  // The claim that was just cancelled may have won a job, which only the server knows of.
+  v1::ListLeasesRequest request;
+  request.set_worker(name_);
+  const auto held = server_.Call(request, give_up.get_token());
+  if (!held.ok()) return;
+  for (const std::string& lease : held->leases())
+    server_.Call(ReportOf(lease, Report::OUTCOME_RELEASED), give_up.get_token()).IgnoreError();
 }
 
 }  // namespace blizzard::service

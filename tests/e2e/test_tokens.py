@@ -51,7 +51,7 @@ def call(server, method, metadata, request=b""):
 
 def test_every_call_but_health_needs_a_known_token(guarded):
     server = guarded()
-    assert len(METHODS) == 49
+    assert len(METHODS) == 50
     for method in METHODS + REFLECTION:
         for metadata in ([], bearer("wrong"), bearer(ALGO[:-1]), bearer(ALGO + "0"), bearer("algo"),
                          [("authorization", ALGO)], [("authorization", f"Basic  {ALGO}")]):
@@ -108,7 +108,8 @@ def test_each_role_may_make_only_its_own_calls(guarded):
 
     everything = allowed("a-owner")
     assert len(everything) == len(METHODS) + 1
-    work = {"ClaimSubmission", "ListInputs", "GetBuild", "PutBuild", "RenewLease", "ReportAttempts"}
+    work = {"ClaimSubmission", "ListInputs", "GetBuild", "PutBuild", "RenewLease", "ListLeases",
+            "ReportAttempts"}
     assert allowed("a-worker") == allowed("any-worker") == work | {"ServerReflectionInfo"}
     assert everything - allowed("a-reader") == work | {
         "SubmitCases", "CancelBatch", "DeleteBatch", "PutAssignment", "DeleteAssignment",
@@ -148,6 +149,8 @@ def test_to_another_owner_an_assignment_and_its_jobs_do_not_exist(guarded, datab
     lease = Api(server, "any-worker").claim().lease
     assert {each.refusal(method, lease=lease)[0] for each in foreign
             for method in ("ListInputs", "RenewLease", "ReportAttempts")} == {Code.ABORTED}
+    assert Api(server, "any-worker").ListLeases(worker="scripted").leases == [lease]
+    assert not any(each.ListLeases(worker="scripted").leases for each in foreign)
     build = {"lease": lease, "toolchain": "t"}
     assert {foreign[0].refusal("PutBuild", **build, files=[{"name": "a"}])[0],
             foreign[1].refusal("GetBuild", **build)[0]} == {Code.ABORTED}

@@ -3,6 +3,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
+
 #include "proto/times.h"
 #include "service/base/log.h"
 #include "service/store/jobs/job_row.h"
@@ -20,8 +22,12 @@ constexpr absl::Duration kPauseAfterFault = absl::Seconds(1);
 // What the column `worker` holds while a server has the lease.
 constexpr const char* kServersName = "a server";
 
+JobLease LeaseFrom(const Row& row) {
+  return {row.Int64("assignment"), row.Int("submission"), row.Int64("lease")};
+}
+
 Job JobFrom(Transaction& transaction, const Row& row) {
-  Job job = {.lease = {row.Int64("assignment"), row.Int("submission"), row.Int64("lease")},
+  Job job = {.lease = LeaseFrom(row),
              .owner = row.String("owner"),
              .required_language = row.String("language"),
              .revision = row.Int("revision"),
@@ -147,6 +153,19 @@ absl::StatusOr<Job> JobQueue::LeasedJob(const JobLease& lease, const std::string
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<Job> {
     ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/false));
     return JobFrom(transaction, row);
+  });
+}
+
+absl::StatusOr<std::vector<JobLease>> JobQueue::LeasesOf(const WorkerName& worker) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<std::vector<JobLease>> {
+    // It reads the whole queue. A worker asks only when it stops, which earns no index.
+    const Rows rows = transaction.Run(
+        "SELECT assignment, submission, lease FROM jobs "
+        "WHERE ?1 IN (owner, '') AND worker = ?2 AND lease <> 0",
+        {worker.owner, worker.name});
+    std::vector<JobLease> leases(rows.size());
+    std::ranges::transform(rows, leases.begin(), LeaseFrom);
+    return leases;
   });
 }
 

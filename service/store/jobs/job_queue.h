@@ -132,6 +132,7 @@ class JobQueue {
   absl::StatusOr<std::optional<Job>> ClaimUnserved(absl::Duration timeout);
 
   absl::StatusOr<Job> LeasedJob(const JobLease& lease, const std::string& owner);
+  absl::StatusOr<std::vector<JobLease>> LeasesOf(const WorkerName& worker);
   absl::StatusOr<JobContext> LoadContext(const JobLease& lease);
   absl::Status Renew(const JobLease& lease, const std::string& owner);
   absl::Status Release(const Job& job, Next next, const std::string& fault = "");

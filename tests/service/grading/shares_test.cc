@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <gmock/gmock.h>
 
+#include <stop_token>
 #include <string>
 
 #include "tests/service/grading/course.h"
@@ -233,6 +234,29 @@ TEST_P(SharesTest, ASlowJobGivesWayToAFreshOneAndEverMoreRarelyToAnotherSlowOne)
     if (GivesWay(held)) held = ClaimAsWorker();
   }
   EXPECT_EQ(turns, "12222211111111");
+}
+
+TEST_P(SharesTest, AWorkersLeasesAreListedAndACancelledClaimTakesNone) {
+  const auto leases_of = [this](const std::string& worker) {
+    v1::ListLeasesRequest request;
+    request.set_worker(worker);
+    return Call<v1::ListLeasesResponse>(request).value().leases();
+  };
+  Put(1);
+  HandIn("kim", "passes 1");
+  auto release = Parsed<v1::ReportAttemptsRequest>("outcome: OUTCOME_RELEASED");
+  release.set_lease(ClaimAsWorker().lease());
+  EXPECT_THAT(leases_of("one"), ElementsAre(release.lease()));
+  EXPECT_THAT(leases_of("two"), testing::IsEmpty());
+  EXPECT_TRUE(Call<v1::ReportAttemptsResponse>(release).ok());
+
+  const std::stop_source stop;
+  stop.request_stop();
+  const auto claim = Parsed<v1::ClaimSubmissionRequest>("worker: 'one' languages: 'python'");
+  v1::ClaimSubmissionResponse reply;
+  EXPECT_TRUE(absl::IsCancelled(Send(claim, reply, "", stop.get_token())));
+  EXPECT_THAT(leases_of("one"), testing::IsEmpty());
+  EXPECT_TRUE(WorkOnce({}));
 }
 
 TEST_P(SharesTest, ALeaseEndsWithNewLimitsButNotWithNewPoints) {

@@ -8,9 +8,11 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <latch>
 #include <memory>
 #include <string>
 
+#include "service/base/sleep.h"
 #include "tests/service/grading/course.h"
 
 namespace blizzard::service {
@@ -84,6 +86,25 @@ TEST_P(WorkerTest, ACompilerThatKeepsBeingKilledGivesNoVerdictAndHoldsUpNobody) 
   worker->AwaitFirstClaim();
   AwaitAll();
   EXPECT_EQ(Rows(), "kim 1/1 #1, lee 1/1 #2");
+}
+
+TEST_P(WorkerTest, StoppingHandsBackAJobWhoseClaimWasNeverAnswered) {
+  std::latch claimed(1);
+  const ServerCalls server([&](const auto& request, auto& reply, const std::stop_token& stop) {
+    absl::Status status = Send(request, reply, "", stop);
+    const auto* claim = dynamic_cast<const v1::ClaimSubmissionResponse*>(&reply);
+    if (claim == nullptr || !claim->has_job()) return status;
+    claimed.count_down();
+    SleepUnlessStopped(std::chrono::minutes(2), stop);
+    return absl::CancelledError();
+  });
+  Put(1);
+  HandIn("kim", "passes 1");
+  {
+    const Worker worker(server, toolchains_, {.languages = {"python"}});
+    claimed.wait();
+  }
+  EXPECT_TRUE(WorkOnce({}));
 }
 
 TEST_P(WorkerTest, AProgramThatIsSlowToFailToCompileKeepsItsTurn) {
