@@ -5,8 +5,10 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <shared_mutex>
@@ -14,6 +16,7 @@
 #include <utility>
 
 #include "proto/support/status_macros.h"
+#include "service/base/sleep.h"
 #include "service/runner/interrupt.h"
 #include "service/runner/solution.h"
 #include "service/runner/spawn.h"
@@ -25,6 +28,7 @@ namespace {
 // stopped with a signal.
 constexpr double kGraceSeconds = 20;
 constexpr int kMaxSpoiltRuns = 3;
+constexpr std::chrono::seconds kLongestPauseToStart(1);
 constexpr int kHangUpMilliseconds = 5000;
 
 absl::Status CannotRun(const std::string& why) {
@@ -138,6 +142,14 @@ ProcessResult OutOfMemory(supervisor::Figures figures, const supervisor::Limits&
   return {figures};
 }
 
+// Whether the machine could not execute the program just then. ETXTBSY is usual for a program that
+// has just been written: a process that another thread is starting holds a copy of the descriptor.
+bool StartWasRefused(const supervisor::Figures& figures) {
+  constexpr std::array kErrors = {ETXTBSY, EAGAIN, ENOMEM, EMFILE, ENFILE, EIO};
+  return figures.exceeded == supervisor::Exceeded::kNothing &&
+         std::ranges::count(kErrors, figures.exec_error) > 0;
+}
+
 // A program that waited for a core half the time shared its caches too, and so used more CPU time.
 bool TimedOutUnderLoad(const supervisor::Figures& figures) {
   return figures.exceeded == supervisor::Exceeded::kCpuTime &&
@@ -213,6 +225,20 @@ void Launcher::KeepIdle(std::unique_ptr<Supervisor> supervisor) const {
 absl::StatusOr<ProcessResult> Launcher::RunOnce(const supervisor::Limits& limits,
                                                 std::string_view input,
                                                 bool forbids_signals) const {
+  for (std::chrono::milliseconds pause(5);; pause *= 2) {
+    ASSIGN_OR_RETURN(ProcessResult result, TryToRun(limits, input, forbids_signals));
+    if (!StartWasRefused(result.figures)) return result;
+    if (pause > kLongestPauseToStart) {
+      return Disturbed("cannot start a program: " +
+                       std::generic_category().message(result.figures.exec_error));
+    }
+    SleepUnlessStopped(pause, launch_.stop);
+  }
+}
+
+absl::StatusOr<ProcessResult> Launcher::TryToRun(const supervisor::Limits& limits,
+                                                 std::string_view input,
+                                                 bool forbids_signals) const {
   InterruptDelay delay;
   const absl::StatusOr<Descriptor> input_file = InputFile(input);
   if (!input_file.ok()) return CannotRun(std::string(input_file.status().message()));

@@ -63,9 +63,13 @@ class Launcher {
   absl::StatusOr<ProcessResult> Run(const supervisor::Limits& limits, std::string_view input) const;
 
  private:
-  // A supervisor that dies or stops answering during the run counts as a signal to the program.
+  // Tries again after a pause, while the machine refuses to start the program.
   absl::StatusOr<ProcessResult> RunOnce(const supervisor::Limits& limits, std::string_view input,
                                         bool forbids_signals = false) const;
+
+  // A supervisor that dies or stops answering during the run counts as a signal to the program.
+  absl::StatusOr<ProcessResult> TryToRun(const supervisor::Limits& limits, std::string_view input,
+                                         bool forbids_signals) const;
 
   // Runs it again, to tell whether a suspicious end was the program's doing or the machine's.
   absl::StatusOr<bool> IsOwnDoing(const ProcessResult& result, const supervisor::Limits& limits,

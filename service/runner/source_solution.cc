@@ -275,6 +275,14 @@ class BuiltSolution final : public Solution {
                                         const std::string& input) const {
     ASSIGN_OR_RETURN(ProcessResult result, step.Run(limits, input));
     const std::string top = tools_->sandboxed() ? Sandbox::kSolutionFolder : folder.path();
+    // A compiler or an interpreter is the machine's, and may have gone since it was found.
+    if (const std::string& program = step.launch().command.front();
+        result.figures.exec_error != 0 && !program.starts_with(top + '/')) {
+      return absl::FailedPreconditionError(absl::StrCat(
+          "cannot start ", program, ": ",
+          std::generic_category().message(result.figures.exec_error),
+          tools_->sandboxed() ? "; --sandbox-read can show the sandbox more files" : ""));
+    }
     absl::StrReplaceAll({{top + '/', ""}}, &result.errors);
     return result;
   }

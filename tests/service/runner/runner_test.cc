@@ -4,12 +4,16 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <chrono>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <string>
+#include <thread>
 
 #include "service/base/digest.h"
+#include "service/runner/process.h"
 #include "tests/support/temp_folder.h"
 
 namespace blizzard::service {
@@ -62,6 +66,37 @@ TEST(Runner, ABuildThatTheMachineSpoilsIsRepeatedAndNeverACompileError) {
         << fault;
     EXPECT_TRUE(IsDisturbed(FailureOfBuilding(fault).status())) << fault;
   }
+}
+
+TEST(Runner, AProgramThatIsStillOpenForWritingIsTriedAgainAndNeverARuntimeError) {
+  const test::TempFolder folder;
+  const std::string program = folder / "program";
+  std::filesystem::copy_file("/bin/true", program);
+  std::ofstream writer(program, std::ios::app);
+  const Launcher launcher({.command = {program}});
+  const supervisor::Limits limits = {
+      .cpu_seconds = 60, .wall_seconds = 60, .memory_kib = 1 << 20, .output_bytes = 1};
+  EXPECT_TRUE(IsDisturbed(launcher.Run(limits, "").status()));
+  const std::jthread closing([&writer] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    writer.close();
+  });
+  EXPECT_TRUE(launcher.Run(limits, "").value().succeeded());
+}
+
+TEST(Runner, ACompilerOrInterpreterThatHasGoneGivesNoVerdict) {
+  const test::TempFolder folder;
+  Sources sources = ArrangeSources({{"a.py", "print(1)"}}, Languages()).value();
+  sources.language.build = sources.language.run = folder / "tool";
+  sources.language.test_program.clear();
+  std::filesystem::copy_file("/bin/true", folder / "tool");
+  Runner runner({}, std::nullopt);
+  const auto built = runner.FromSources(sources).value();
+  const auto unbuilt = runner.FromSources(sources).value();
+  ASSERT_TRUE(built->Build().ok());
+  std::filesystem::remove(folder / "tool");
+  EXPECT_EQ(built->Attempt({}, "").status().code(), absl::StatusCode::kFailedPrecondition);
+  EXPECT_EQ(unbuilt->Build().code(), absl::StatusCode::kFailedPrecondition);
 }
 
 TEST(Runner, TheCompilersWordsDecideNothing) {
