@@ -20,6 +20,7 @@ add_library(blizzard_commands OBJECT
   commands/command_line.cc
   commands/decisions.cc
   commands/diff.cc
+  commands/download.cc
   commands/explain.cc
   commands/generate.cc
   commands/grade.cc

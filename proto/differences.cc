@@ -26,6 +26,16 @@ bool Same(const google::protobuf::Message& a, const google::protobuf::Message& b
   return &a == &b || google::protobuf::util::MessageDifferencer::Equals(a, b);
 }
 
+bool HasSameRules(const v1::Case& a, const v1::Case& b) {
+  return std::max(a.rules(), v1::RULES_BOJ) == std::max(b.rules(), v1::RULES_BOJ);
+}
+
+bool HasSameInput(const v1::Case& a, const v1::Case& b) {
+  return a.input_case() == b.input_case() && a.text() == b.text() &&
+         Same(a.input_error(), b.input_error()) && Same(a.puzzle(), b.puzzle()) &&
+         Same(a.input_content(), b.input_content());
+}
+
 // A case may move within its file, unless its result has an error or a warning that names a line.
 bool LinesAreStale(const v1::Case& stored, const v1::Case& sent) {
   if (std::max(stored.source().first_line(), 1) == std::max(sent.source().first_line(), 1) ||
@@ -108,6 +118,8 @@ class SettingTexts {
           absl::StrFormat("%.15g points for %s of %s%s", group.points(),
                           group.scoring() == v1::Group::SCORING_ALL ? "all" : "each",
                           absl::StrJoin(group.tests(), ", "), group.visible() ? ", visible" : "");
+      if (!group.needs().empty())
+        texts_["group " + group.name()] += ", needs " + absl::StrJoin(group.needs(), ", ");
     }
   }
 
@@ -138,8 +150,15 @@ std::vector<std::string> TestDifference(const v1::PutAssignmentRequest& before,
     }
     const v1::Case& old = *match->second;
     unmatched.erase(match);
-    if (old.text() != test.text() || RulesOf(old) != RulesOf(test))
+    if (!HasSameInput(old, test) || !HasSameRules(old, test)) {
       names["changed"].push_back(test.name());
+    } else if (!Same(old.answer_content(), test.answer_content())) {
+      names["with another answer"].push_back(test.name());
+    }
+    if (HasSameRules(old, test) && !Same(old.comparison(), test.comparison())) {
+      const bool has_checker = after.has_checker();
+      names[has_checker ? "checked otherwise" : "compared otherwise"].push_back(test.name());
+    }
     if (old.source().sample() != test.source().sample())
       names[test.source().sample() ? "made visible" : "hidden"].push_back(test.name());
     if (old.source().group() != test.source().group()) names["regrouped"].push_back(test.name());
@@ -158,20 +177,17 @@ std::string CaseDifference(const v1::Case& stored, const v1::Case& sent) {
   if (stored.name() != sent.name()) {
     return "the name " + ('"' + std::string(Utf8Prefix(stored.name(), kMaxNameBytes))) + '"';
   }
-  if (std::max(stored.rules(), v1::RULES_BOJ) != std::max(sent.rules(), v1::RULES_BOJ)) {
-    return "other rules";
-  }
-  if (stored.input_case() != sent.input_case() || stored.text() != sent.text() ||
-      !Same(stored.input_error(), sent.input_error()) || !Same(stored.puzzle(), sent.puzzle())) {
-    return "another input";
-  }
+  if (!HasSameRules(stored, sent)) return "other rules";
+  if (!HasSameInput(stored, sent)) return "another input";
   if (stored.answer_case() != sent.answer_case() ||
       stored.expected_score() != sent.expected_score() ||
       !Same(stored.answer_error(), sent.answer_error()) ||
+      !Same(stored.answer_content(), sent.answer_content()) ||
       stored.has_answer_warning() != sent.has_answer_warning() ||
       !Same(stored.answer_warning(), sent.answer_warning())) {
     return "another answer";
   }
+  if (!Same(stored.comparison(), sent.comparison())) return "another comparison or checker";
   // What attempts hold is not compared: no two runs take the same time.
   if (stored.has_attempt() != sent.has_attempt()) {
     return stored.has_attempt() ? "a solution's attempt" : "no attempt";

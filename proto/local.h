@@ -58,6 +58,14 @@ struct SolutionRun {
 
 struct HuntRun {
   Program program;
+
+  // For any problem: a right solution, and a program that prints an input for a seed. Both are set
+  // or neither. Outputs are compared as the settings of these tests, or in this file, say.
+  std::optional<std::string> reference;
+  std::optional<std::string> generator;
+  std::vector<std::string> test_paths;
+  std::optional<std::string> settings_file;
+
   v1::Rules rules = v1::RULES_BOJ;
   v1::SizeLimits limits;
   int seed = 1;

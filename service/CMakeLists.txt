@@ -9,15 +9,25 @@ target_link_libraries(blizzard_xml PUBLIC blizzard_engine)
 add_library(blizzard_text_file OBJECT files/text_file.cc)
 target_link_libraries(blizzard_text_file PUBLIC blizzard_engine)
 
-add_library(blizzard_base STATIC base/digest.cc files/composed_name.cc)
-target_link_libraries(blizzard_base PUBLIC blizzard_schema PRIVATE blizzard_decoder ICU::i18n ICU::uc OpenSSL::Crypto)
+add_library(blizzard_base STATIC
+  base/bytes.cc
+  base/digest.cc
+  files/composed_name.cc
+  files/file_bytes.cc
+  files/spool.cc)
+target_link_libraries(blizzard_base PUBLIC blizzard_schema
+                      PRIVATE blizzard_decoder blizzard_text_file ICU::i18n ICU::uc OpenSSL::Crypto)
 
 add_library(blizzard_judge STATIC
   judge/cores.cc
   judge/judge_case.cc
   judge/thread_pool.cc
-  judge/wording.cc)
-target_link_libraries(blizzard_judge PUBLIC blizzard_schema absl::str_format Threads::Threads)
+  judge/wording.cc
+  problem/answer_files.cc
+  problem/comparison.cc
+  problem/problem.cc
+  problem/puzzle.cc)
+target_link_libraries(blizzard_judge PUBLIC blizzard_base absl::str_format Threads::Threads)
 
 # Started for many a run, so it is static: loading libraries would take longer than its work.
 add_executable(blizzard_supervisor
@@ -76,6 +86,8 @@ add_library(blizzard_grading STATIC
   grading/feedback.cc
   grading/gradebook.cc
   analysis/hunter.cc
+  analysis/jury.cc
+  analysis/stress.cc
   worker/run_slots.cc
   worker/scheduler.cc
   analysis/diagnostic_runs.cc
@@ -90,11 +102,12 @@ add_library(blizzard_input STATIC
   files/archive.cc
   files/archive_reader.cc
   files/sent_files.cc
-  files/spool.cc
   files/spooled_tree.cc
   files/tree.cc
+  input/board_reader.cc
   input/case_file.cc
   input/case_stream.cc
+  input/content_reader.cc
   input/finder.cc
   input/json_tests.cc
   input/pairing.cc
@@ -102,7 +115,7 @@ add_library(blizzard_input STATIC
   input/source_reader.cc)
 target_link_libraries(blizzard_input
   PUBLIC blizzard_program
-  PRIVATE blizzard_text_file absl::flat_hash_map absl::flat_hash_set LibArchive::LibArchive ZLIB::ZLIB)
+  PRIVATE absl::flat_hash_map absl::flat_hash_set LibArchive::LibArchive ZLIB::ZLIB)
 
 # A course's files: settings, downloads and rosters. Each is read once, so speed does not count.
 add_library(blizzard_course STATIC
@@ -115,7 +128,11 @@ add_library(blizzard_course STATIC
   files/yaml_file.cc
   files/yaml_size.cc
   input/kattis.cc
-  input/settings.cc)
+  input/kattis_checking.cc
+  input/kattis_scoring.cc
+  input/kattis_solutions.cc
+  input/settings.cc
+  input/test_source.cc)
 target_link_libraries(blizzard_course PUBLIC blizzard_input PRIVATE blizzard_marks yaml-cpp ${CSV_LIBRARY})
 optimize_lightly(blizzard_course)
 
@@ -135,6 +152,7 @@ add_library(blizzard_report STATIC
   report/junit.cc
   report/replay_text.cc
   report/report_writer.cc
+  report/stress_report.cc
   web/page.cc
   web/saved_pages.cc)
 target_include_directories(blizzard_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -194,6 +212,7 @@ add_library(blizzard_handlers STATIC
   jobs/held_job.cc
   grading/marks_service.cc
   grading/revision.cc
+  grading/test_files.cc
   jobs/worker_service.cc)
 target_link_libraries(blizzard_handlers PUBLIC blizzard_batch blizzard_grading blizzard_program)
 optimize_lightly(blizzard_handlers)
@@ -239,7 +258,11 @@ add_executable(blizzard-server server/main.cc)
 target_link_libraries(blizzard-server PRIVATE blizzard_flags blizzard_server)
 optimize_lightly(blizzard-server)
 
-add_library(blizzard_worker STATIC worker/toolchains.cc worker/worker.cc)
+add_library(blizzard_worker STATIC
+  worker/checker.cc
+  worker/test_cache.cc
+  worker/toolchains.cc
+  worker/worker.cc)
 target_link_libraries(blizzard_worker PUBLIC blizzard_grading blizzard_runner PRIVATE absl::random_random)
 optimize_lightly(blizzard_worker)
 
@@ -255,7 +278,8 @@ add_library(blizzard_local STATIC
   local/own_worker.cc
   local/program.cc
   local/saved_outputs.cc
-  local/solve_file.cc)
+  local/solve_file.cc
+  local/stress_test.cc)
 target_link_libraries(blizzard_local PUBLIC blizzard_backend blizzard_connection blizzard_rpc blizzard_worker)
 optimize_lightly(blizzard_local)
 

@@ -47,8 +47,8 @@ ALWAYS_SET = {
 NUMBERS = (Field.TYPE_DOUBLE, Field.TYPE_FLOAT, Field.TYPE_INT32, Field.TYPE_UINT32,
            Field.TYPE_SINT32, Field.TYPE_FIXED32, Field.TYPE_SFIXED32)
 
-# The browser has types with these names.
-TAKEN = ("Event", "File", "Report")
+# The browser or the pages have types with these names.
+TAKEN = ("Content", "Event", "File", "Report")
 
 
 def type_name(full_name: str) -> str:

@@ -24,8 +24,10 @@ absl::StatusOr<v1::PutAssignmentRequest> AssignmentFlags::Request(
   if (settings_file) {
     ASSIGN_OR_RETURN(*request.mutable_settings_file(), SendFile(connection, *settings_file));
   }
-  ASSIGN_OR_RETURN(*request.mutable_files(),
-                   SendFiles(connection, {Arguments::Kind::kTests, test_paths, outputs}, console));
+  ASSIGN_OR_RETURN(
+      *request.mutable_files(),
+      SendFiles(connection, {Arguments::Kind::kAssignment, test_paths, outputs, settings_file},
+                console));
   return request;
 }
 

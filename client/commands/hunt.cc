@@ -25,13 +25,22 @@ class HuntFailure final : public Command {
     return {"hunt", "Find a small case that a solution fails, and name the likely mistake", R"(
   blizzard hunt main.cpp
   blizzard hunt --run 'python3 solution.py' --output small.in --html replay.html
-  blizzard hunt Main.java --budget 60 --seed 2)"};
+  blizzard hunt Main.java --budget 60 --seed 2
+  blizzard hunt main.cpp --reference right.cpp --generator gen.py)"};
   }
 
   void Declare(Flags& flags) override {
     DeclareProgram(flags, solution_options_);
     flags.Text({"FILE", "", "The solution's source code, as for --source"}, file_);
     flags.AtMostOne({"FILE", "--source", "--run"});
+    flags.Text({"--reference", "FILE", "For any problem: the source of a right solution"},
+               run_.reference);
+    flags.Text({"--generator", "FILE", "With it: a program that prints an input, given a seed"},
+               run_.generator);
+    flags.Texts({"--tests", "PATH", "With it: tests or a package whose comparison and limits hold"},
+                run_.test_paths);
+    flags.Text({"--assignment", "FILE", "With it: the settings that have those"},
+               run_.settings_file);
     flags.Seconds({"--budget", "SECONDS",
                    "How long to search; by default 10, or until the default set is done"},
                   run_.search_seconds);
@@ -45,6 +54,8 @@ class HuntFailure final : public Command {
     flags.Text({"--html", "FILE", "Save a page that replays it, right beside wrong"},
                run_.page_file);
     flags.Choice({"--format", "FORMAT", "How to print"}, {"table", "json"}, run_.format);
+    for (const char* name : {"--size", "--spells", "--html"})
+      flags.AtMostOne({"--reference", name});
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
@@ -53,6 +64,9 @@ class HuntFailure final : public Command {
     ASSIGN_OR_RETURN(run_.program, solution_options_.Checked());
     if (!run_.program.given())
       return absl::InvalidArgumentError("give a source FILE, or --run CMD");
+    if (run_.reference.has_value() != run_.generator.has_value() ||
+        (!run_.reference && (run_.settings_file || !run_.test_paths.empty())))
+      return absl::InvalidArgumentError("give both --reference and --generator");
     run_.rules = reading_.options().rules();
     run_.colour = console.colour();
     ASSIGN_OR_RETURN(const LocalWork* const local, Local());

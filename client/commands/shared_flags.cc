@@ -15,21 +15,22 @@
 #include "proto/files/file_role.h"
 #include "proto/print/text.h"
 #include "proto/report.h"
+#include "proto/rules.h"
 #include "proto/times.h"
 
 namespace blizzard::client {
 
 v1::ReadOptions ReadFlags::options() const {
   v1::ReadOptions options;
-  options.set_rules(rules_name == "codetree" ? v1::RULES_CODETREE : v1::RULES_BOJ);
+  options.set_rules(RulesNamed(rules_name));
   options.set_strict(strict);
   options.set_require_answers(require_answers);
   return options;
 }
 
 void DeclareRules(Flags& flags, ReadFlags& options) {
-  flags.Choice({"--rules", "RULES", "Whose version of the puzzle"}, {"boj", "codetree"},
-               options.rules_name);
+  flags.Choice({"--rules", "RULES", "A version of the puzzle, by default boj; or any problem"},
+               RulesNames(), options.rules_name);
 }
 
 void DeclareSeed(Flags& flags, int& seed) {

@@ -19,7 +19,7 @@
 namespace blizzard::client {
 
 struct ReadFlags {
-  std::string rules_name = "boj";
+  std::string rules_name;
   bool strict = false;
   bool require_answers = false;
 

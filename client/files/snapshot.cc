@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_set.h>
 #include <absl/status/statusor.h>
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,6 +12,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <fstream>
 #include <limits>
 #include <set>
 #include <string_view>
@@ -22,6 +25,7 @@
 #include "proto/limits.h"
 #include "proto/sizes.h"
 #include "proto/support/descriptor.h"
+#include "proto/support/status_macros.h"
 
 namespace blizzard::client {
 namespace {
@@ -30,6 +34,7 @@ namespace fs = std::filesystem;
 using Entry = v1::DiskEntry;
 
 constexpr size_t kBlockBytes = 256 << 10;
+constexpr size_t kSourceBytes = (size_t{4} << 20) + 1;  // Enough to see that it is too large.
 constexpr size_t kWhole = std::numeric_limits<size_t>::max();
 
 // Empty if nothing is there.
@@ -67,8 +72,12 @@ absl::StatusOr<int> CopyOfStandardInput() {
 // Turns entries into pieces. After an error it does nothing more.
 class SnapshotWriter {
  public:
-  SnapshotWriter(size_t piece_bytes, const std::function<absl::Status(v1::File)>& take)
-      : piece_bytes_(piece_bytes), take_(take) {}
+  // With no `take`, it only checks the files' sizes.
+  SnapshotWriter(Arguments::Kind kind, size_t piece_bytes,
+                 std::function<absl::Status(v1::File)> take)
+      : is_assignment_(kind == Arguments::Kind::kAssignment),
+        piece_bytes_(piece_bytes),
+        take_(std::move(take)) {}
 
   void Add(Entry::Kind kind, const std::string& path, std::string_view data = "") {
     entry_.mutable_data()->assign(data);
@@ -86,12 +95,13 @@ class SnapshotWriter {
     if (!S_ISREG(status.st_mode)) return Add(Entry::KIND_UNREADABLE_FILE, path, kNotRegularFile);
     const int64_t size =
         std::cmp_less(most, status.st_size) ? static_cast<int64_t>(most) : status.st_size;
-    static const std::string kOver =
-        " over the limit of " + SizeText(kMaxSentBytes) + " for a server";
-    if (size > kMaxSentBytes) return Add(Entry::KIND_UNREADABLE_FILE, path, "it is" + kOver);
+    const bool is_test = is_assignment_ && RoleOfFile(BaseName(path)).role != TestRole::kArchive;
+    if (const int64_t limit = is_test ? kMaxContentBytes : kMaxSentBytes; size > limit)
+      return Add(Entry::KIND_UNREADABLE_FILE, path, "it is" + Over(limit));
     total_ += size;
-    if (total_ > kMaxSentBytes) status_ = absl::InvalidArgumentError("the files are" + kOver);
-    AddContent(file.get(), path, most);
+    if (const int64_t limit = is_assignment_ ? kMaxAllContentBytes : kMaxSentBytes; total_ > limit)
+      status_ = absl::InvalidArgumentError("the files are" + Over(limit));
+    if (take_) AddContent(file.get(), path, most);
   }
 
   void AddStandardInput() {
@@ -107,9 +117,14 @@ class SnapshotWriter {
   }
 
  private:
+  std::string Over(int64_t limit) const {
+    return " over the limit of " + SizeText(limit) +
+           (is_assignment_ ? " for an assignment" : " for a server");
+  }
+
   void AddWithData(Entry::Kind kind, const std::string& path) {
     using google::protobuf::io::CodedOutputStream;
-    if (!status_.ok()) return;
+    if (!status_.ok() || !take_) return;
     entry_.set_kind(kind);
     entry_.set_path(path);
     std::array<uint8_t, 5> length = {};
@@ -139,8 +154,9 @@ class SnapshotWriter {
     }
   }
 
+  const bool is_assignment_;
   const size_t piece_bytes_;
-  const std::function<absl::Status(v1::File)>& take_;
+  const std::function<absl::Status(v1::File)> take_;
   absl::Status status_;
   int64_t total_ = 0;
   v1::File piece_;
@@ -175,10 +191,25 @@ class DiskWalk {
     for (const auto& [folder, deep] : neighbours_) AddMatching(folder, deep ? kMaxDepth : 0);
   }
 
+  // The service reads the settings. Here they are only searched for paths of source code.
+  void AddCheckers(const std::optional<std::string>& settings_file) {
+    if (settings_file) settings_.insert(*settings_file);
+    for (const std::string& path : settings_) {
+      const std::string folder = path.substr(0, path.rfind('/') + 1);
+      const bool is_package = BaseName(path) == "problem.yaml" || BaseName(path).ends_with(".ini");
+      const std::string text = is_package ? "output_validator,output_validators" : TextOf(path);
+      for (const absl::string_view word : absl::StrSplit(text, absl::ByAnyChar("\r\n\"'{},:#"))) {
+        const std::string name(absl::StripAsciiWhitespace(word));
+        if (!name.empty()) AddSources(name.starts_with('/') ? name : folder + name);
+      }
+      if (is_package) AddWayTo(folder + "include");
+    }
+  }
+
  private:
   static constexpr int kMaxDepth = 64;
 
-  bool is_tests() const { return kind_ == Arguments::Kind::kTests; }
+  bool is_tests() const { return kind_ <= Arguments::Kind::kAssignment; }
 
   // How much of a file the service may read, going by its name.
   size_t BytesNeeded(const std::string& name) const {
@@ -187,8 +218,7 @@ class DiskWalk {
     if (!is_tests()) {
       // An assignment may add languages, so any other suffix could be that of source.
       const bool is_data = SuffixOf(name).empty() || IsBinaryName(name) || name.ends_with(".out");
-      return is_data ? 0
-                     : (size_t{4} << 20) + 1;  // The service need only see that it is too large.
+      return is_data ? 0 : kSourceBytes;
     }
     // It only looks at the start of such a file, to say if a case was passed over.
     if (role == TestRole::kUnknownSuffix) return kBlockBytes;
@@ -249,6 +279,9 @@ class DiskWalk {
       if (!is_tests() && reserved_.contains(real)) return;
       if (name.ends_with('/')) return below.push_back(real);
       if (!neighbours_.empty()) keys_.insert(KeyOf(name));
+      if (name.starts_with("assignment.y") || name == "problem.yaml" ||
+          name.ends_with("-problem.ini"))
+        settings_.insert(AsFolder(folder) + name);
       if (IsProgramName(name) || RoleOfFile(name).role == TestRole::kArchive) has_work = true;
       if (!given_files_.contains(real)) out_.AddFile(real, BytesNeeded(name));
       // Under its own name, less of it might be needed.
@@ -256,6 +289,39 @@ class DiskWalk {
     });
     const bool wraps_class = follows_links && below.size() == 1 && !has_work;
     for (const std::string& real : below) AddFolder(real, is_tests() || wraps_class);
+  }
+
+  // Without the NULs of UTF-16. Empty unless it is a regular file, since a pipe can be read only
+  // once.
+  static std::string TextOf(const std::string& path) {
+    std::error_code error;
+    std::string text(fs::is_regular_file(path, error) ? 1 << 20 : 0, '\0');
+    if (!text.empty()) std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text));
+    std::erase(text, '\0');
+    return text;
+  }
+
+  // If `typed` is a folder, the source code in it. If it is a file of source code, that with the
+  // headers and the files of its language beside it.
+  void AddSources(const std::string& typed) {
+    std::error_code error;
+    const bool is_folder = IsFolder(typed);
+    if (!fs::exists(typed, error) || (!is_folder && SuffixOf(typed).empty())) return;
+    const auto wanted = [&](const std::string& name) {
+      if (name.ends_with('/')) return is_folder && !IsToolFolder(name.substr(0, name.size() - 1));
+      if (IsHeaderName(name) || name == "build" || name == "run") return true;
+      const TestRole role = RoleOfFile(name).role;
+      return (role == TestRole::kNone || role == TestRole::kUnknownSuffix) && !IsBinaryName(name) &&
+             (is_folder || SuffixOf(name) == SuffixOf(typed));
+    };
+    std::vector<std::string> folders = {
+        AddWayTo(is_folder ? typed : typed.substr(0, typed.rfind('/') + 1))};
+    for (size_t i = 0; i < folders.size() && i < kMaxDepth; ++i) {
+      ForEachIn(std::string(folders[i]), true, wanted,
+                [&](const std::string& name, const std::string& real) {
+                  name.ends_with('/') ? folders.push_back(real) : out_.AddFile(real, kSourceBytes);
+                });
+    }
   }
 
   // The folders that may hold the matching inputs or answers, as docs/layouts.md describes.
@@ -285,7 +351,9 @@ class DiskWalk {
     const bool is_data = ('/' + typed).ends_with("/data/");
     for (const char* name : {"problem.yaml", "domjudge-problem.ini", ".timelimit"}) {
       const std::string real = is_data ? AddWayTo(typed.substr(0, typed.size() - 5) + name) : "";
-      if (!real.empty()) out_.AddFile(real, kWhole);
+      if (real.empty()) continue;
+      out_.AddFile(real, kWhole);
+      settings_.insert(typed.substr(0, typed.size() - 5) + "problem.yaml");
     }
     AddWayTo(typed + "../assignment.yaml");
   }
@@ -317,22 +385,32 @@ class DiskWalk {
   std::set<std::pair<std::string, bool>> neighbours_;  // With whether the folders below count too.
   std::set<std::pair<std::string, bool>> matched_;
   absl::flat_hash_set<size_t> keys_;
+  std::set<std::string> settings_;  // The files that may name a checker.
 };
+
+absl::Status Walk(const Arguments& arguments, SnapshotWriter& out) {
+  DiskWalk walk(arguments, out);
+  for (const std::string& path : arguments.paths) walk.AddArgument(path);
+  walk.AddNeighbours();
+  if (arguments.kind == Arguments::Kind::kAssignment) walk.AddCheckers(arguments.settings_file);
+  return out.Flush();
+}
 
 }  // namespace
 
 absl::Status TakeSnapshot(const Arguments& arguments, bool is_in_process, size_t piece_bytes,
                           const std::function<absl::Status(v1::File)>& take) {
-  SnapshotWriter out(piece_bytes, take);
+  if (arguments.kind == Arguments::Kind::kAssignment && !is_in_process) {
+    // So that too much is refused before any of it is sent.
+    SnapshotWriter sizes(arguments.kind, piece_bytes, nullptr);
+    RETURN_IF_ERROR(Walk(arguments, sizes));
+  }
+  SnapshotWriter out(arguments.kind, piece_bytes, take);
   out.Add(is_in_process ? Entry::KIND_NOT_SENT : Entry::KIND_WORKING_FOLDER,
           AsFolder(RealPath("")));
   for (const std::string& path : arguments.paths) out.Add(Entry::KIND_ARGUMENT, path);
   for (const std::string& path : arguments.reserved) out.Add(Entry::KIND_RESERVED, path);
-  if (is_in_process) return out.Flush();
-  DiskWalk walk(arguments, out);
-  for (const std::string& path : arguments.paths) walk.AddArgument(path);
-  walk.AddNeighbours();
-  return out.Flush();
+  return is_in_process ? out.Flush() : Walk(arguments, out);
 }
 
 }  // namespace blizzard::client

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,11 +15,13 @@ namespace blizzard::client {
 
 // Paths that the user has given, and what they are.
 struct Arguments {
-  enum class Kind : uint8_t { kTests, kClass, kHandIn };
+  // An assignment is tests with their checker.
+  enum class Kind : uint8_t { kTests, kAssignment, kClass, kHandIn };
 
   Kind kind;
   std::vector<std::string> paths;
-  std::vector<std::string> reserved;  // As DiskEntry.KIND_RESERVED.
+  std::vector<std::string> reserved;         // As DiskEntry.KIND_RESERVED.
+  std::optional<std::string> settings_file;  // It is not sent, but a checker that it names is.
 };
 
 // Gives `take` the pieces of a snapshot of all that the service may need to read `arguments`: what

@@ -272,6 +272,11 @@ bool IsProgramName(std::string_view name) {
                                          ".java", ".js", ".kt", ".mjs", ".py", ".rs"});
 }
 
+bool IsHeaderName(std::string_view name) {
+  return IsAmong(Lower(SuffixOf(name)),
+                 {".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tpp"});
+}
+
 bool IsBinaryName(std::string_view name) {
   return IsAmong(Lower(SuffixOf(name)),
                  {".a",   ".class", ".db",   ".dll", ".docx", ".exe",    ".gif", ".hwp",

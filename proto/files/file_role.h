@@ -75,6 +75,7 @@ bool IsSettingsName(std::string_view name);
 inline constexpr auto kBuiltInLanguages = std::to_array<std::string_view>(
     {"c", "cpp", "python", "java", "javascript", "kotlin", "rust", "go"});
 bool IsProgramName(std::string_view name);
+bool IsHeaderName(std::string_view name);  // Of C or C++.
 
 // A document, a picture, a key, a database or a compiled program, whose content is never read.
 bool IsBinaryName(std::string_view name);

@@ -15,38 +15,9 @@
 #include "engine/lab/generator.h"
 #include "engine/lab/mistakes.h"
 #include "proto/chunk.h"
-#include "service/program/jury_solution.h"
-#include "service/runner/solution.h"
+#include "service/analysis/jury.h"
 
 namespace blizzard::service {
-
-struct JuryReport {
-  struct Entry {
-    std::string name;  // "accepted/main.cpp".
-    std::string expected;
-    std::optional<bool> earned;  // Nothing if it could not be run here.
-    std::string detail;
-    double cpu_seconds = 0;  // On its slowest case.
-  };
-
-  std::vector<Entry> solutions;
-
-  // Twice the slowest accepted run, rounded up to whole seconds.
-  std::optional<double> suggested_seconds;
-
-  bool sound() const;
-};
-
-// Makes a solution that runs under `cpu_seconds`, or else under the limit of the package or of its
-// language. An error means that it cannot be run here.
-using OpenJurySolution = std::function<absl::StatusOr<std::unique_ptr<Solution>>(
-    const JurySolution&, std::optional<double> cpu_seconds)>;
-
-// Runs the accepted solutions first. Unless the package `has_time_limit`, the others then run under
-// the limit that those suggest, as they would at Kattis. One in a folder that names no verdict is
-// left out.
-absl::StatusOr<JuryReport> TryJurySolutions(std::vector<JurySolution> solutions, const Cases& tests,
-                                            bool has_time_limit, const OpenJurySolution& open);
 
 // A coverage goal: some case exposes `mistake` if that is set, or else triggers `event`.
 struct Goal {
@@ -110,6 +81,9 @@ struct Audit {
 // share that is done and the number of cases so far.
 absl::StatusOr<Audit> AuditCases(const ChunkSource& cases, const AuditOptions& options,
                                  const std::function<void(double, int64_t)>& progress);
+
+// For a problem without an engine, of which nothing is known but whether each test is valid.
+absl::StatusOr<Audit> AuditValidity(const ChunkSource& cases);
 
 // A few cases that together meet the goals which the audited ones did not.
 std::vector<Filler> ChooseFillers(const Audit& audit);

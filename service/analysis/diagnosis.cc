@@ -51,8 +51,8 @@ v1::Diagnosis SetupCheck::Result() const {
   if (reading_ == v1::RunFigures::READING_NOTHING && !answers_vary_) {
     return SetupMistake(
         "ignores_input",
-        "The program never reads its input. Read N, M, the board and the spells from "
-        "standard input, and check that the code which does so is called.");
+        "The program never reads its input. Read the whole test from standard input, "
+        "and check that the code which does so is called.");
   }
   if (with_score_ > without_score_) {
     return SetupMistake(
@@ -88,7 +88,7 @@ v1::Diagnosis DiagnosisOf(const std::vector<lab::Suspect>& suspects) {
 bool Diagnoser::Add(const v1::Case& test, const v1::CaseResult& result) {
   setup_.Add(test.attempt(), result);
   const lab::Observation observation = ObservationOf(0, result);
-  if (observation.kind == lab::Observation::Kind::kUnknown) return true;
+  if (observation.kind == lab::Observation::Kind::kUnknown || !result.has_score()) return true;
   CaseSample& sample = result.verdict() == v1::VERDICT_ACCEPTED ? passed_ : failed_;
   if (sample.cases.size() == kSampleCases || sample.bytes > kSampleBytes) return false;
   const auto entry = cases_.try_emplace(InputText(test)).first;

@@ -14,10 +14,10 @@
 namespace blizzard::service {
 
 std::optional<v1::RunFigures::Location> SanitizerFinding(const Solution& solution,
-                                                         const std::string& input) {
-  const std::optional<v1::Attempt> again = solution.RunAgain(input, Solution::Rerun::kSanitized);
-  if (!again || !again->run().has_location()) return std::nullopt;
-  return again->run().location();
+                                                         const Bytes& input) {
+  const std::optional<Execution> again = solution.RunAgain(input, Solution::Rerun::kSanitized);
+  if (!again || !again->attempt.run().has_location()) return std::nullopt;
+  return again->attempt.run().location();
 }
 
 std::function<void()> DiagnosticRerun::Plan(const Solution& solution, v1::Case& test) {
@@ -33,27 +33,28 @@ std::function<void()> DiagnosticRerun::Plan(const Solution& solution, v1::Case& 
   const bool count = score != 0 && !waits && !ShowsScore(attempt.output(), score) &&
                      attempt.run().reading() == v1::RunFigures::READING_UNSPECIFIED;
   if (!locate && !count) return nullptr;
-  return [&solution, &test, locate, count, score] {
+  return [this, &solution, &test, locate, count, score] {
     v1::RunFigures& run = *test.mutable_attempt()->mutable_run();
-    const std::string input = CleanInput(test);
-    if (const auto found = locate ? SanitizerFinding(solution, input) : std::nullopt)
+    const std::optional<Bytes> input = ProblemOf(test).InputFor(test, kit_).value_or(std::nullopt);
+    if (!input) return;
+    if (const auto found = locate ? SanitizerFinding(solution, *input) : std::nullopt)
       *run.mutable_location() = *found;
     const auto counted =
-        count ? solution.RunAgain("1\n" + input, Solution::Rerun::kPlain) : std::nullopt;
-    if (counted && counted->end() == v1::Attempt::END_FINISHED &&
-        ShowsScore(counted->output(), score))
+        count ? solution.RunAgain("1\n" + CleanInput(test), Solution::Rerun::kPlain) : std::nullopt;
+    if (counted && counted->attempt.end() == v1::Attempt::END_FINISHED &&
+        ShowsScore(counted->output.Start().value_or(""), score))
       run.set_reading(v1::RunFigures::READING_CASE_COUNT);
   };
 }
 
-absl::StatusOr<FeedbackBuilder> RunShownCases(const Solution& solution, Rules rules, Cases& tests,
-                                              double seconds) {
+absl::StatusOr<FeedbackBuilder> RunShownCases(const Solution& solution, v1::Rules rules,
+                                              const TestKit& kit, Cases& tests, double seconds) {
   std::set<std::string> taken;
-  DiagnosticRerun rerun;
+  DiagnosticRerun rerun(kit);
   for (v1::Case& test : tests) {
-    taken.insert(InputIdOf(test));
+    taken.insert(ProblemOf(test).AttemptKey(test));
     if (!test.source().sample()) continue;
-    RETURN_IF_ERROR(AddAttempt(solution, test));
+    RETURN_IF_ERROR(AddAttempt(solution, test, kit));
     rerun.Run(solution, test);
   }
   FeedbackBuilder feedback(rules);

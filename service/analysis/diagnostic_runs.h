@@ -9,6 +9,7 @@
 
 #include "blizzard/v1/case.pb.h"
 #include "service/grading/feedback.h"
+#include "service/problem/problem.h"
 #include "service/runner/solution.h"
 
 // The runs that show a solution's author why it fails.
@@ -16,17 +17,18 @@ namespace blizzard::service {
 
 // What the sanitizers find when `solution` runs on `input`, if anything.
 std::optional<v1::RunFigures::Location> SanitizerFinding(const Solution& solution,
-                                                         const std::string& input);
+                                                         const Bytes& input);
 
 // Runs a solution once more on at most two of its cases, to learn why it fails: under the
 // sanitizers on its first crash, and with a count of cases if it fails the first case that scores.
 // What it learns goes into the attempt's figures, and changes no verdict. Not thread-safe.
 class DiagnosticRerun {
  public:
-  explicit DiagnosticRerun(bool locate_crash = true) : locate_crash_(locate_crash) {}
+  explicit DiagnosticRerun(TestKit kit = {}, bool locate_crash = true)
+      : kit_(std::move(kit)), locate_crash_(locate_crash) {}
 
   // For each of a solution's cases in turn, once it has its attempt. Returns the runs to make for
-  // it, or null. Both arguments must outlive them.
+  // it, or null. This and both arguments must outlive them.
   std::function<void()> Plan(const Solution& solution, v1::Case& test);
 
   // The same, and makes the runs.
@@ -35,6 +37,7 @@ class DiagnosticRerun {
   }
 
  private:
+  const TestKit kit_;
   bool locate_crash_;  // Until the first crash.
   bool saw_score_ = false;
 };
@@ -42,8 +45,8 @@ class DiagnosticRerun {
 // Runs the built `solution` on what its author will be shown: the visible `tests`, which get their
 // attempts, and for up to `seconds` small boards. With no sandbox a program can keep what it reads,
 // so this must come before it meets a hidden test. The builder has the board that it failed.
-absl::StatusOr<FeedbackBuilder> RunShownCases(const Solution& solution, Rules rules, Cases& tests,
-                                              double seconds);
+absl::StatusOr<FeedbackBuilder> RunShownCases(const Solution& solution, v1::Rules rules,
+                                              const TestKit& kit, Cases& tests, double seconds);
 
 }  // namespace blizzard::service
 

@@ -24,6 +24,7 @@
 #include "proto/support/status_macros.h"
 #include "service/analysis/package_texts.h"
 #include "service/base/digest.h"
+#include "service/problem/problem.h"
 
 namespace blizzard::service {
 namespace {
@@ -228,7 +229,7 @@ absl::Status Generate(const v1::GenerateRequest& request, const ReportSink& sink
       return absl::InvalidArgumentError("--family: " + Quoted(family) + " is not one of " +
                                         absl::StrJoin(known, ", "));
   }
-  const Rules rules = RulesOf(request);
+  ASSIGN_OR_RETURN(const Rules rules, EngineFor("generate", request.rules()));
   ASSIGN_OR_RETURN(const Bounds bounds, BoundsOf(request.limits(), rules));
   const lab::Recipe recipe = {static_cast<uint64_t>(request.has_seed() ? request.seed() : 1),
                               rules,

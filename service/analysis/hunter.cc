@@ -128,7 +128,8 @@ void Hunter::SanitizePassedCases() {
       static_cast<int>(cases.size()),
       [&](int i) {
         const auto again = solution_.RunAgain(TextOf(cases[i].draft), Solution::Rerun::kSanitized);
-        if (again && again->run().has_location()) found[i] = again->run().location();
+        if (again && again->attempt.run().has_location())
+          found[i] = again->attempt.run().location();
         // If the first run cannot be made, the solution has no sanitized build.
         if (found[i] || (i == 0 && !again)) stop = true;
       },
@@ -234,7 +235,7 @@ absl::Status Hunter::Shrink() {
 // Uses cases that do not score 0, since a program that misreads its input often prints 0.
 absl::Status Hunter::CheckSetup() {
   constexpr int kCases = 3;
-  DiagnosticRerun rerun(/*locate_crash=*/false);
+  DiagnosticRerun rerun({}, /*locate_crash=*/false);
   SetupCheck check;
   int tried = 0;
   for (const lab::Generated& made : DefaultSet()) {

@@ -11,6 +11,7 @@
 #include "proto/support/status_macros.h"
 #include "service/analysis/diagnosis.h"
 #include "service/judge/judge_case.h"
+#include "service/problem/puzzle.h"
 
 namespace blizzard::service {
 namespace {

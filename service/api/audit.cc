@@ -13,15 +13,13 @@
 #include "blizzard/v1/report.pb.h"
 #include "engine/bounds.h"
 #include "proto/chunk.h"
-#include "proto/conversions.h"
 #include "proto/files/file_name.h"
 #include "proto/hand_in.h"
 #include "proto/support/status_macros.h"
 #include "service/analysis/generate.h"
 #include "service/grading/test_set.h"
 #include "service/input/case_stream.h"
-#include "service/input/finder.h"
-#include "service/input/kattis.h"
+#include "service/input/kattis_solutions.h"
 #include "service/input/settings.h"
 #include "service/program/jury_solution.h"
 #include "service/program/language.h"
@@ -50,39 +48,51 @@ absl::Status SendFillers(const std::string& folder, const AuditPlace& place, Aud
   return sink(part);
 }
 
-// Settings that cannot be read do not keep the cases from being audited.
-absl::StatusOr<Audit> Examine(CaseFiles tests, const v1::AuditRequest& request,
+absl::StatusOr<Audit> AuditTests(const TestSource& tests, const ChunkSource& cases,
+                                 const v1::Marking& marking, const v1::AuditRequest& request,
+                                 const ReportSink& sink) {
+  if (!ProblemOf(tests.rules()).engine() && request.fill().empty() &&
+      request.limits().size().empty() && request.limits().spells().empty())
+    return AuditValidity(cases);
+  ASSIGN_OR_RETURN(const Rules rules, EngineFor("--fill, --size or --spells", tests.rules()));
+  ASSIGN_OR_RETURN(const Bounds reached, BoundsOf(request.limits(), rules));
+  absl::Status sent;
+  return AuditCases(
+      [&] { return sent.ok() ? cases() : sent; },
+      {rules, reached, *BoundsOf(request.limits(), Rules::kBoj), marking},
+      [&](double done, int64_t count) { sent = sink(ProgressPart(done, count, "audited")); });
+}
+
+absl::StatusOr<Audit> Examine(TestSource tests, const v1::AuditRequest& request,
                               const AuditPlace& place, const ReportSink& sink) {
   const MessageSink say = NotesTo(sink);
-  const Rules rules = RulesOf(request.reading());
-  ASSIGN_OR_RETURN(const Bounds reached, BoundsOf(request.limits(), rules));
-  const absl::StatusOr<Settings> read = ReadSettings(nullptr, tests, absl::UTCTimeZone(), say);
-  if (!read.ok()) say(absl::StrCat("warning: ", read.status().message()));
+  const auto warn = [&say](const absl::Status& fault) {
+    if (!fault.ok()) say(absl::StrCat("warning: ", fault.message()));
+  };
+  // Boards can be audited even if their settings cannot be read.
+  const absl::StatusOr<Settings> read = tests.SettingsForRuns({}, say);
+  if (!ProblemOf(tests.rules()).engine()) RETURN_IF_ERROR(read.status());
+  warn(read.ok() ? read->unscorable : read.status());
   Settings settings = read.value_or(Settings());
   std::vector<JurySolution> solutions;
-  if (settings.package && place.opener)
-    solutions = ReadJurySolutions(*settings.package, Languages(settings.run));
-  const OpenJurySolution open = solutions.empty() ? nullptr : place.opener(settings.run, tests);
-
-  ChunkSource cases = ReadCases(std::move(tests), request.reading());
+  if (settings.package && place.runner) {
+    ASSIGN_OR_RETURN(solutions, ReadJurySolutions(*settings.package, Languages(settings.run)));
+  }
+  ChunkSource cases = tests.Cases();
   Cases all;
   if (!solutions.empty() || !settings.marking.groups().empty()) {
     ASSIGN_OR_RETURN(all, AllCases(cases));
-    if (const auto grouped = AssignGroups(settings.marking, all); !grouped.ok()) {
-      say(absl::StrCat("warning: ", grouped.status().message()));
-      settings.marking.clear_groups();
-    }
+    const absl::Status grouped = AssignGroups(settings.marking, all).status();
+    warn(grouped);
+    if (!grouped.ok()) settings.marking.clear_groups();
     cases = InChunks(all);
   }
-  absl::Status sent;
-  ASSIGN_OR_RETURN(
-      Audit audit,
-      AuditCases(
-          [&] { return sent.ok() ? cases() : sent; },
-          {rules, reached, *BoundsOf(request.limits(), Rules::kBoj), settings.marking},
-          [&](double done, int64_t count) { sent = sink(ProgressPart(done, count, "audited")); }));
-  ASSIGN_OR_RETURN(audit.jury, TryJurySolutions(std::move(solutions), all,
-                                                settings.run.cpu_seconds() > 0, open));
+  ASSIGN_OR_RETURN(Audit audit, AuditTests(tests, cases, settings.marking, request, sink));
+  if (!settings.package || solutions.empty()) return audit;
+  ASSIGN_OR_RETURN(const JuryRunner runner, place.runner(settings, tests));
+  const JuryTiming timing = {settings.run.cpu_seconds() > 0, settings.package->time_multiplier,
+                             settings.package->time_resolution};
+  ASSIGN_OR_RETURN(audit.jury, TryJurySolutions(std::move(solutions), all, timing, runner));
   return audit;
 }
 
@@ -92,7 +102,8 @@ absl::Status AuditFiles(SentFiles files, const v1::AuditRequest& request, const 
                         const ReportSink& sink) {
   const std::string format = request.format().empty() ? "json" : request.format();
   RETURN_IF_ERROR(CheckFormats(format, request.options(), {"table", "json"}));
-  ASSIGN_OR_RETURN(CaseFiles tests, FindCaseFiles(std::move(files), NotesTo(sink)));
+  ASSIGN_OR_RETURN(TestSource tests,
+                   TestSource::Open(std::move(files), {request.reading()}, NotesTo(sink)));
   ASSIGN_OR_RETURN(Audit audit, Examine(std::move(tests), request, place, sink));
   if (!request.fill().empty())
     RETURN_IF_ERROR(SendFillers(AsFolder(request.fill()), place, audit, sink));

@@ -8,18 +8,17 @@
 #include <string_view>
 
 #include "blizzard/v1/judge_service.pb.h"
-#include "blizzard/v1/settings.pb.h"
 #include "proto/report.h"
 #include "service/analysis/audit.h"
 #include "service/files/sent_files.h"
-#include "service/input/case_file.h"
+#include "service/input/test_source.h"
 
 namespace blizzard::service {
 
 // What only the user's own machine can add to an audit. Either may be unset.
 struct AuditPlace {
   // For running a package's own solutions under its settings.
-  std::function<OpenJurySolution(const v1::RunSettings&, const CaseFiles&)> opener;
+  std::function<absl::StatusOr<JuryRunner>(const Settings&, const TestSource&)> runner;
   // Whether a case that closes holes would replace a file at this path, with another text.
   std::function<bool(const std::string& path, std::string_view text)> would_replace;
 };

@@ -16,9 +16,7 @@
 #include "service/batch/batch_service.h"
 #include "service/batch/request_checks.h"
 #include "service/files/sent_files.h"
-#include "service/input/case_file.h"
-#include "service/input/case_stream.h"
-#include "service/input/finder.h"
+#include "service/input/test_source.h"
 #include "service/rpc/call.h"
 #include "service/store/uploads.h"
 
@@ -32,8 +30,8 @@ absl::StatusOr<v1::SubmitCasesResponse> StoreFiles(const ApiParts& parts, Call& 
                                                    v1::SubmitCasesRequest request, SentFiles sent,
                                                    const MessageSink& say,
                                                    const ReportSink& on_progress) {
-  ASSIGN_OR_RETURN(CaseFiles tests, FindCaseFiles(std::move(sent), say));
-  const ChunkSource source = ReadCases(std::move(tests), request.reading());
+  ASSIGN_OR_RETURN(const auto tests, TestSource::Open(std::move(sent), {request.reading()}, say));
+  const ChunkSource source = tests.Cases();
   const bool keep_open = request.keep_open();
   absl::StatusOr<v1::SubmitCasesResponse> reply;
   for (Chunk chunk; !chunk.last;) {

@@ -27,12 +27,11 @@
 #include "service/course/roster.h"
 #include "service/course/whole_class.h"
 #include "service/files/sent_files.h"
-#include "service/files/text_file.h"
 #include "service/grading/grading_service.h"
-#include "service/input/case_file.h"
+#include "service/grading/test_files.h"
 #include "service/input/case_stream.h"
-#include "service/input/finder.h"
 #include "service/input/settings.h"
+#include "service/input/test_source.h"
 #include "service/rpc/call.h"
 
 namespace blizzard::service {
@@ -44,6 +43,7 @@ constexpr size_t kMaxSettingsFileBytes = 1 << 20;
 struct ReadAssignment {
   v1::PutAssignmentRequest request;
   Settings settings;
+  TestKit kit;  // It keeps the files for as long as the tests need them.
 
   static absl::StatusOr<ReadAssignment> From(const v1::PutAssignmentRequest& asked,
                                              const FileAccess& access, const MessageSink& say) {
@@ -54,30 +54,39 @@ struct ReadAssignment {
                                 Require(asked.tests().empty() && asked.tests_batch_id().empty(),
                                         "give only one of tests, tests_batch_id and files")}));
     ASSIGN_OR_RETURN(SentFiles sent, SentFiles::From(asked.files(), access));
-    ASSIGN_OR_RETURN(CaseFiles tests, FindCaseFiles(std::move(sent), say));
-    ASSIGN_OR_RETURN(std::string yaml,
-                     ContentOf(asked.settings_file(), access, kMaxSettingsFileBytes));
-    TextFile file(asked.settings_file().name(), std::move(yaml));
-    ASSIGN_OR_RETURN(read.settings,
-                     ReadSettings(asked.has_settings_file() ? &file : nullptr, tests, zone, say));
-
-    read.settings.package.reset();
-    read.settings.run = Overridden(read.settings.run, asked.settings());
-    if (!asked.marking().groups().empty()) read.settings.marking.clear_groups();
+    TestSource::Options options = {.reading = asked.reading(), .zone = zone};
+    if (asked.has_settings_file()) {
+      ASSIGN_OR_RETURN(std::string yaml,
+                       ContentOf(asked.settings_file(), access, kMaxSettingsFileBytes));
+      options.settings_file = MakeFile(asked.settings_file().name(), std::move(yaml));
+    }
+    ASSIGN_OR_RETURN(TestSource tests, TestSource::Open(std::move(sent), options, say));
+    RETURN_IF_ERROR(CheckContentsFit(tests.content_bytes()));
+    ASSIGN_OR_RETURN(read.settings, tests.SettingsForRuns(asked.settings(), say));
+    if (asked.marking().groups().empty()) {
+      RETURN_IF_ERROR(read.settings.unscorable);
+    } else {
+      read.settings.marking.clear_groups();
+    }
     read.settings.marking.MergeFrom(asked.marking());
     read.request.clear_files();
     *read.request.mutable_settings() = read.settings.run;
     *read.request.mutable_marking() = read.settings.marking;
-    tests.needs_answers = false;
-    ASSIGN_OR_RETURN(*read.request.mutable_tests(),
-                     AllCases(ReadCases(std::move(tests), asked.reading())));
+    if (read.settings.checker && !asked.has_checker())
+      *read.request.mutable_checker() = read.settings.checker->checker;
+    if (read.settings.package && !ProblemOf(tests.rules()).engine() &&
+        read.settings.run.cpu_seconds() == 0)
+      say("the package has no time limit, so the usual ones hold; blizzard audit works one out");
+    tests.files().needs_answers = false;
+    ASSIGN_OR_RETURN(*read.request.mutable_tests(), AllCases(tests.Cases()));
+    read.kit = tests.Kit();
     return read;
   }
 
   // `to_come` will hand in at once.
   absl::StatusOr<v1::PutAssignmentResponse> Put(const GradingParts& parts, Call& call,
                                                 const std::vector<Student>& to_come = {}) const {
-    ASSIGN_OR_RETURN(v1::PutAssignmentResponse reply, PutAssignment(parts, call, request));
+    ASSIGN_OR_RETURN(v1::PutAssignmentResponse reply, PutAssignment(parts, call, request, kit));
     for (const std::string& name : reply.unknown_students()) {
       const auto origin = settings.student_origins.find(name);
       if (origin == settings.student_origins.end() ||

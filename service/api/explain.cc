@@ -15,11 +15,10 @@
 #include "service/analysis/trace.h"
 #include "service/batch/request_checks.h"
 #include "service/files/sent_files.h"
-#include "service/input/case_file.h"
-#include "service/input/case_stream.h"
-#include "service/input/finder.h"
+#include "service/input/test_source.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
+#include "service/problem/puzzle.h"
 #include "service/report/replay_text.h"
 #include "service/report/report_writer.h"
 #include "service/web/saved_pages.h"
@@ -30,8 +29,9 @@ namespace {
 absl::StatusOr<v1::Case> ChosenCase(const Call& call, SentFiles sent,
                                     const v1::ExplainRequest& request, const MessageSink& say) {
   const std::string where = sent.paths().size() == 1 ? sent.paths()[0] : "the request";
-  ASSIGN_OR_RETURN(CaseFiles tests, FindCaseFiles(std::move(sent), say));
-  const ChunkSource cases = ReadCases(std::move(tests), request.reading());
+  ASSIGN_OR_RETURN(const auto tests, TestSource::Open(std::move(sent), {request.reading()}, say));
+  RETURN_IF_ERROR(EngineFor("explain", tests.rules()).status());
+  const ChunkSource cases = tests.Cases();
   const bool has_key = request.has_name() || request.has_index();
   const std::string name = CaseName(request.name());
   std::string first_name;
@@ -83,7 +83,7 @@ absl::StatusOr<v1::ExplainResponse> Explain(ThreadPool& pool, const FileSources&
                                 : CheckFormats(request.format(), {}, {"text", "html"}),
        Require(std::ranges::all_of(request.phases(), is_phase), "phases holds an unknown phase"),
        Require(request.files().empty() || !request.has_input(), "give either input or files"),
-       Check(request.reading())}));
+       Check(request.reading()), EngineFor("explain", request.input().rules()).status()}));
   return WithNotes<v1::ExplainResponse>(
       [&](const MessageSink& say) -> absl::StatusOr<v1::ExplainResponse> {
         v1::ExplainRequest chosen = request;

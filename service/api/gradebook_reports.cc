@@ -148,7 +148,8 @@ class GradebookExport {
                          "--wait runs them here"
                        : "the class is still being graded; --wait waits for it");
     }
-    if (request_.feedback() && !book.assignment().marking().find_failing_board())
+    if (request_.feedback() && !book.assignment().marking().find_failing_board() &&
+        ProblemOf(book.assignment().rules()).engine())
       say_("for a failing board on every page, set find_failing_board in assignment.yaml");
   }
 

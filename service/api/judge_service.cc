@@ -23,9 +23,8 @@
 #include "service/api/explain.h"
 #include "service/batch/request_checks.h"
 #include "service/files/sent_files.h"
-#include "service/input/case_file.h"
 #include "service/input/case_stream.h"
-#include "service/input/finder.h"
+#include "service/input/test_source.h"
 #include "service/report/case_report.h"
 #include "service/report/report_writer.h"
 
@@ -52,8 +51,9 @@ struct Judging {
                         const std::function<absl::Status(const Chunk&, Results&)>& take) const {
     ChunkSource source = InChunks(request.cases());
     if (request.cases().empty()) {
-      ASSIGN_OR_RETURN(CaseFiles tests, FindCaseFiles(std::move(sent), say));
-      source = ReadCases(std::move(tests), request.reading());
+      ASSIGN_OR_RETURN(const auto tests,
+                       TestSource::Open(std::move(sent), {request.reading()}, say));
+      source = tests.Cases();
     }
     for (Chunk chunk; !chunk.last; index += chunk.cases.size()) {
       if (index > std::numeric_limits<int>::max() - kMaxCasesPerMessage)
@@ -69,18 +69,18 @@ struct Judging {
                       SentFiles sent, const ReportSink& sink) const {
     RETURN_IF_ERROR(CheckFormats(request.format(), request.options(), CaseFormats()));
     CaseReport report(request.format(), request.options(), sink);
-    Diagnoser diagnoser(request.cases().empty() ? RulesOf(request.reading())
-                                                : RulesOf(request.cases(0)));
+    std::optional<Diagnoser> diagnoser;
     RETURN_IF_ERROR(JudgeAll(call, request, std::move(sent), first_index, NotesTo(sink),
                              [&](const Chunk& chunk, Results& results) {
+                               if (!diagnoser) diagnoser.emplace(RulesOf(chunk.cases[0]));
                                for (int i = 0; i < results.size(); ++i) {
-                                 diagnoser.Add(chunk.cases[i], results[i]);
+                                 diagnoser->Add(chunk.cases[i], results[i]);
                                  if (report.WantsInput(results[i]))
                                    report.AddInput(results[i], chunk.cases[i]);
                                }
                                return report.Add(results, chunk.progress);
                              }));
-    report.summary().SetDiagnosis(diagnoser.Finish());
+    if (diagnoser) report.summary().SetDiagnosis(diagnoser->Finish());
     return report.Finish();
   }
 

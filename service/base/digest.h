@@ -12,6 +12,9 @@ namespace blizzard {
 // As 32 bytes.
 std::string Sha256Of(std::string_view text);
 
+// Whether it is 64 lower-case hex digits.
+bool IsSha256Hex(std::string_view text);
+
 // The plain SHA-256 of content that comes in pieces, as sha256sum gives it.
 class Sha256 {
  public:

@@ -31,6 +31,11 @@ absl::Status CheckGroups(const google::protobuf::RepeatedPtrField<v1::Group>& gr
          Require(v1::Group::Scoring_IsValid(group.scoring()), it, " has an unknown scoring"),
          InRange("a group's points", group.points(), kMaxGroupPoints)}));
   }
+  for (const v1::Group& group : groups) {
+    for (const std::string& name : group.needs())
+      status.Update(Require(names.contains(name), "the group ", Quoted(group.name()), " needs ",
+                            Quoted(name), ", which is no group"));
+  }
   return status;
 }
 

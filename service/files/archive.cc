@@ -48,13 +48,14 @@ class Unpacker {
         wanted_(wanted),
         tree_(std::make_unique<SpooledTree>(
             std::make_shared<Allowance>(holder.allowance(), room.memory, kMaxSentBytes), top_)),
+        max_bytes_(room.expanded),
         room_(room.kept) {}
 
   absl::StatusOr<std::unique_ptr<Tree>> Unpack(TextFile& file) {
-    RETURN_IF_ERROR(ForEachEntry(file, std::bind_front(&Unpacker::Note, this)));
+    RETURN_IF_ERROR(ForEachEntry(file, max_bytes_, std::bind_front(&Unpacker::Note, this)));
     for (const std::string& link : wanted_links_) targets_.insert(tree_->RealPath(top_ + link));
     file.Seek(0, SEEK_SET);
-    RETURN_IF_ERROR(ForEachEntry(file, std::bind_front(&Unpacker::Fill, this)));
+    RETURN_IF_ERROR(ForEachEntry(file, max_bytes_, std::bind_front(&Unpacker::Fill, this)));
     return std::move(tree_);
   }
 
@@ -103,6 +104,7 @@ class Unpacker {
   const std::string top_;
   const std::function<bool(std::string_view)>& wanted_;
   std::unique_ptr<SpooledTree> tree_;
+  const int64_t max_bytes_;
   int64_t room_;
   std::vector<std::string> wanted_links_;
   std::set<std::string> targets_;

@@ -15,14 +15,15 @@
 namespace blizzard::service {
 
 struct ArchiveRoom {
-  int64_t kept = kMaxArchiveBytes;  // For the files that are wanted.
+  int64_t expanded = int64_t{512} << 20;
+  int64_t kept = expanded;  // For the files that are wanted.
   int64_t memory = Allowance::kMemoryOfCall;
 };
 
 // Unpacks the zip or tar archive at `path` in `holder`, which may be another archive, as a tree
 // whose top folder is `path` and a slash. Only the files whose base names are `wanted` are kept.
 //
-// INVALID_ARGUMENT if it is damaged, or over a limit in archive_reader.h. RESOURCE_EXHAUSTED is the
+// INVALID_ARGUMENT if it is damaged, or over a limit. RESOURCE_EXHAUSTED is the
 // machine's fault, and not the archive's.
 absl::StatusOr<std::unique_ptr<Tree>> ReadArchive(
     const Tree& holder, const std::string& path,

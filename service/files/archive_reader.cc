@@ -25,15 +25,15 @@ absl::Status OverLimit(const std::string& what) {
                                     ", the limit for an archive; unpack it, and judge the folder");
 }
 
-absl::Status ExpandsTooFar() {
-  return OverLimit(absl::StrCat("it expands past ", kMaxArchiveBytes >> 20, " MiB"));
+absl::Status ExpandsTooFar(int64_t max_bytes) {
+  return OverLimit(absl::StrCat("it expands past ", max_bytes >> 20, " MiB"));
 }
 
 // Feeds libarchive from zlib, since libarchive's own gzip filter does not check
 // the checksum, and a damaged digit would pass.
 class Gunzip {
  public:
-  explicit Gunzip(TextFile& file) : file_(file) {
+  Gunzip(TextFile& file, int64_t max_bytes) : file_(file), max_bytes_(max_bytes) {
     if (inflateInit2(&stream_, MAX_WBITS + 16) != Z_OK)
       status_ = absl::ResourceExhaustedError("zlib cannot start");
   }
@@ -72,11 +72,12 @@ class Gunzip {
         status_ = absl::InvalidArgumentError("it is damaged or cut short");
     }
     expanded_ += static_cast<int64_t>(kBlockBytes - stream_.avail_out);
-    if (expanded_ > kMaxArchiveBytes) status_ = ExpandsTooFar();
+    if (expanded_ > max_bytes_) status_ = ExpandsTooFar(max_bytes_);
     return status_.ok() ? static_cast<int>(kBlockBytes - stream_.avail_out) : -1;
   }
 
   TextFile& file_;
+  const int64_t max_bytes_;
   z_stream stream_ = {};
   bool ended_ = false;
   std::string block_ = std::string(kBlockBytes, 0);
@@ -148,8 +149,8 @@ absl::Status CheckPath(const ArchiveEntry& entry) {
              : absl::OkStatus();
 }
 
-absl::Status VisitAll(archive* reader, const EntryVisitor& visit) {
-  int64_t room = kMaxArchiveBytes;
+absl::Status VisitAll(archive* reader, int64_t max_bytes, const EntryVisitor& visit) {
+  int64_t room = max_bytes;
   for (int64_t count = 0;; ++count) {
     archive_entry* header = nullptr;
     const int read = archive_read_next_header(reader, &header);
@@ -162,7 +163,7 @@ absl::Status VisitAll(archive* reader, const EntryVisitor& visit) {
       return OverLimit(absl::StrCat("it has over ", kMaxArchiveEntries, " entries"));
     }
     const int64_t size = archive_entry_size(header);
-    if (size < 0 || size > room) return ExpandsTooFar();
+    if (size < 0 || size > room) return ExpandsTooFar(max_bytes);
     const ArchiveEntry entry = EntryOf(reader, header);
     RETURN_IF_ERROR(CheckPath(entry));
     room -= size;
@@ -170,7 +171,7 @@ absl::Status VisitAll(archive* reader, const EntryVisitor& visit) {
   }
 }
 
-absl::Status VisitArchive(TextFile& file, const EntryVisitor& visit) {
+absl::Status VisitArchive(TextFile& file, int64_t max_bytes, const EntryVisitor& visit) {
   const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),
                                                                       archive_read_free);
   archive_read_support_format_tar(reader.get());
@@ -178,10 +179,10 @@ absl::Status VisitArchive(TextFile& file, const EntryVisitor& visit) {
   if (file.error()) return absl::InvalidArgumentError(file.error()->message);
   file.Seek(0, SEEK_SET);
   if (is_gzip) {
-    Gunzip gunzip(file);
+    Gunzip gunzip(file, max_bytes);
     absl::Status visited =
         archive_read_open(reader.get(), &gunzip, nullptr, Gunzip::Feed, nullptr) == ARCHIVE_OK
-            ? VisitAll(reader.get(), visit)
+            ? VisitAll(reader.get(), max_bytes, visit)
             : absl::InvalidArgumentError("it holds no tar archive");
     if (visited.ok()) gunzip.ReadToChecksum();
     return gunzip.status().ok() ? visited : gunzip.status();
@@ -201,19 +202,19 @@ absl::Status VisitArchive(TextFile& file, const EntryVisitor& visit) {
   if (archive_read_open(reader.get(), &file, nullptr, feed, nullptr) != ARCHIVE_OK) {
     return absl::InvalidArgumentError("it is cut short, or is neither a zip nor a tar archive");
   }
-  return VisitAll(reader.get(), visit);
+  return VisitAll(reader.get(), max_bytes, visit);
 }
 
 }  // namespace
 
-absl::Status ForEachEntry(TextFile& file, const EntryVisitor& visit) {
+absl::Status ForEachEntry(TextFile& file, int64_t max_bytes, const EntryVisitor& visit) {
   // libarchive converts names to the thread's locale, and loses those that it cannot.
   const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   const absl::Cleanup restore = [utf8, before = uselocale(utf8)] {
     uselocale(before);
     if (utf8 != nullptr) freelocale(utf8);
   };
-  return VisitArchive(file, visit);
+  return VisitArchive(file, max_bytes, visit);
 }
 
 }  // namespace blizzard::service

@@ -13,8 +13,6 @@
 // One pass over a zip or tar archive. This is the only user of libarchive.
 namespace blizzard::service {
 
-// What an archive may expand to, and the entries that it may have.
-inline constexpr int64_t kMaxArchiveBytes = int64_t{512} << 20;
 inline constexpr int64_t kMaxArchiveEntries = 500'000;
 
 // One path or link's target.
@@ -34,10 +32,10 @@ struct ArchiveEntry {
   std::function<absl::Status(const std::function<absl::Status(std::string_view)>& take)> read;
 };
 
-// Shows `visit` each entry, until it fails. An archive that is damaged, or over a limit, is
-// INVALID_ARGUMENT; a file that is damaged alone only fails its `read`.
+// Shows `visit` each entry, until it fails. An archive that is damaged, expands past `max_bytes` or
+// is over another limit, is INVALID_ARGUMENT; a file that is damaged alone only fails its `read`.
 using EntryVisitor = std::function<absl::Status(const ArchiveEntry&)>;
-absl::Status ForEachEntry(TextFile& file, const EntryVisitor& visit);
+absl::Status ForEachEntry(TextFile& file, int64_t max_bytes, const EntryVisitor& visit);
 
 }  // namespace blizzard::service
 

@@ -125,6 +125,14 @@ void Decoder::Decode(std::string_view block, std::string& text) {
   undecided_.clear();
 }
 
+bool HasByteOrderMark(std::string_view start) {
+  UErrorCode error = U_ZERO_ERROR;
+  const char* const name = ucnv_detectUnicodeSignature(
+      start.data(), static_cast<int32_t>(start.size()), nullptr, &error);
+  const std::string_view form = name != nullptr ? name : "";
+  return form == "UTF-8" || form.starts_with("UTF-16") || form.starts_with("UTF-32");
+}
+
 std::optional<std::string> FromCp949(std::string_view bytes) {
   std::string text;
   if (!Utf8Converter(kCp949, /*strict=*/true).Convert(bytes, /*last=*/true, text))

@@ -28,6 +28,9 @@ class Decoder {
   std::unique_ptr<Utf8Converter> converter_;
 };
 
+// That of UTF-8, UTF-16 or UTF-32.
+bool HasByteOrderMark(std::string_view start);
+
 // A file name from Korean Windows as UTF-8, or nothing if it is not valid CP949.
 std::optional<std::string> FromCp949(std::string_view bytes);
 

@@ -7,14 +7,14 @@
 #include "proto/batch_id.h"
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
+#include "service/base/digest.h"
 #include "service/store/uploads.h"
 
 namespace blizzard::service {
 namespace {
 
 absl::Status CheckUpload(const v1::UploadFileRequest& request) {
-  if (request.digest().size() != 64 ||
-      request.digest().find_first_not_of("0123456789abcdef") != std::string::npos) {
+  if (!IsSha256Hex(request.digest())) {
     return absl::InvalidArgumentError("digest must be a SHA-256, as 64 lower-case hex digits");
   }
   if (request.size() < 0 || request.size() > kMaxUploadBytes)

@@ -102,6 +102,11 @@ int64_t TextFile::Seek(int64_t offset, int whence) {
   return offset;
 }
 
+ssize_t TextFile::ReadAt(int64_t offset, std::span<char> into) const {
+  return source_ ? source_(offset, into)
+                 : TEMP_FAILURE_RETRY(pread(descriptor_, into.data(), into.size(), offset));
+}
+
 Diagnostic Unreadable(const std::string& why) {
   return {.code = codes::kUnreadable, .message = "cannot read the file: " + why};
 }

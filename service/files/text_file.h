@@ -53,6 +53,10 @@ class TextFile {
   // For NextBlock on a regular file: as lseek.
   int64_t Seek(int64_t offset, int whence);
 
+  // As pread, for a regular file. Thread-safe.
+  ssize_t ReadAt(int64_t offset, std::span<char> into) const;
+  int64_t size() const { return size_; }
+
   // Why the file could not be opened or read. The text then just ends, so check
   // this before trusting what was read.
   const std::optional<Diagnostic>& error() const { return error_; }

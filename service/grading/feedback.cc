@@ -7,27 +7,25 @@
 #include "proto/hand_in.h"
 #include "proto/limits.h"
 #include "service/analysis/diagnosis.h"
-#include "service/base/digest.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
 #include "service/marks/points.h"
+#include "service/problem/answer_files.h"
+#include "service/problem/problem.h"
 
 namespace blizzard::service {
 namespace {
 
 constexpr size_t kMaxVisibleBytes = 2 << 20;
 
-std::string IdOfText(const std::string& input) {
-  Digest digest;
-  digest.Add(input);
-  return digest.ShortHex();
-}
-
 v1::Feedback::Run RunOf(const v1::Case& test, const v1::CaseResult& result) {
   v1::Feedback::Run run;
   run.set_input(CleanInput(test));
   run.set_output(test.attempt().output());
-  *run.mutable_result() = result;
+  // What a checker reads need not be an output, and may give away more than one.
+  if (test.comparison().checker_digest().empty())
+    run.set_answer(ExcerptText(test.answer_content()));
+  *run.mutable_result() = WithoutJudgeMessage(result);
   // These are about the staff's files.
   run.mutable_result()->clear_source();
   run.mutable_result()->clear_warnings();
@@ -37,25 +35,25 @@ v1::Feedback::Run RunOf(const v1::Case& test, const v1::CaseResult& result) {
 }  // namespace
 
 std::string CleanInput(const v1::Case& test) {
-  const Checked<ParsedCase> parsed = ReadCase(test);
-  return parsed.ok() ? WriteCase(parsed->puzzle) : InputText(test);
+  return ProblemOf(test).InputText(test, Problem::Spelling::kAsRead);
 }
 
-std::string InputIdOf(const v1::Case& test) { return IdOfText(CleanInput(test)); }
-
-Cases SmallBoards(Rules rules, const std::set<std::string>& taken) {
-  const auto text_of = [rules](const lab::EditableCase& draft) {
-    return WriteCase(draft.ToPuzzle(rules));
+Cases SmallBoards(v1::Rules rules, const std::set<std::string>& taken) {
+  const Problem& problem = ProblemOf(rules);
+  const std::optional<Rules> engine = problem.engine();
+  if (!engine) return {};
+  const auto case_of = [&engine](const lab::EditableCase& draft) {
+    v1::Case board;
+    board.set_text(WriteCase(draft.ToPuzzle(*engine)));
+    board.set_rules(ToProto(*engine));
+    return board;
   };
   const auto is_free = [&](const lab::EditableCase& draft) {
-    return !taken.contains(IdOfText(text_of(draft)));
+    return !taken.contains(problem.AttemptKey(case_of(draft)));
   };
   Cases boards;
-  for (const lab::EditableCase& draft : lab::SmallCases(rules, is_free)) {
-    v1::Case& board = *boards.Add();
-    board.set_text(text_of(draft));
-    board.set_rules(ToProto(rules));
-  }
+  for (const lab::EditableCase& draft : lab::SmallCases(*engine, is_free))
+    *boards.Add() = case_of(draft);
   return boards;
 }
 
@@ -94,10 +92,10 @@ v1::Submission ForStudent(const v1::Submission& submission) {
   return shown;
 }
 
-FeedbackBuilder::FeedbackBuilder(Rules rules) { feedback_.set_rules(ToProto(rules)); }
+FeedbackBuilder::FeedbackBuilder(v1::Rules rules) { feedback_.set_rules(rules); }
 
 void FeedbackBuilder::AddTest(const v1::Case& test, const v1::CaseResult& result) {
-  if (!test.source().sample() || !result.has_score()) return;
+  if (!test.source().sample() || !HasValidInput(result)) return;
   if (bytes_ <= kMaxVisibleBytes) {
     bytes_ += (*feedback_.add_visible_tests() = RunOf(test, result)).ByteSizeLong();
   } else {

@@ -4,20 +4,17 @@
 #include <set>
 #include <string>
 
-#include "blizzard/puzzle.h"
 #include "blizzard/v1/grading_service.pb.h"
 #include "proto/chunk.h"
 
 namespace blizzard::service {
 
-// What a program reads for a case: the clean contest format.
+// What a program reads for a case, or of a long input the start.
 std::string CleanInput(const v1::Case& test);
 
-// A digest of that. Cases that differ only in their names or their spelling have the same.
-std::string InputIdOf(const v1::Case& test);
-
-// Small boards to show a student, the smallest first. None has one of `taken` as its InputIdOf.
-Cases SmallBoards(Rules rules, const std::set<std::string>& taken);
+// Small boards to show a student, the smallest first. None has one of `taken` as its
+// Problem::AttemptKey. A problem without an engine has none.
+Cases SmallBoards(v1::Rules rules, const std::set<std::string>& taken);
 
 // Whether a program with this verdict on a test is worth trying on them.
 bool CallsForSmallBoards(v1::Verdict verdict);
@@ -28,7 +25,7 @@ v1::Submission ForStudent(const v1::Submission& submission);
 
 class FeedbackBuilder {
  public:
-  explicit FeedbackBuilder(Rules rules);
+  explicit FeedbackBuilder(v1::Rules rules);
 
   // Each case has its attempt.
   void AddTest(const v1::Case& test, const v1::CaseResult& result);

@@ -19,7 +19,7 @@ std::string CountsText(const v1::GroupPoints& group) {
     absl::StrAppend(&text, std::exchange(separator, ", "), count.tests(), " ",
                     VerdictName(count.verdict()));
   }
-  return text;
+  return group.lacks().empty() ? text : text + "; needs all of " + group.lacks();
 }
 
 std::string OverallVerdict(const v1::Submission& submission) {

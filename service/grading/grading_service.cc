@@ -13,6 +13,7 @@
 #include "service/batch/waiting.h"
 #include "service/files/composed_name.h"
 #include "service/grading/grading_checks.h"
+#include "service/grading/test_files.h"
 #include "service/grading/test_set.h"
 
 namespace blizzard::service {
@@ -131,12 +132,14 @@ StatusOr<store::StudentView> ReadAuthorOf(const GradingParts& parts, const Call&
 }  // namespace
 
 StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Call& call,
-                                                  const v1::PutAssignmentRequest& request) {
+                                                  const v1::PutAssignmentRequest& request,
+                                                  const TestKit& kit) {
   RETURN_IF_ERROR(Check(request));
   ASSIGN_OR_RETURN(Cases cases,
                    request.tests().empty()
                        ? ReadTests(parts.batches, {call.owner(), request.tests_batch_id()})
                        : request.tests());
+  RETURN_IF_ERROR(TakeChecker(request, cases));
   TestSet set = ValidateTests(parts.pool, std::move(cases));
   if (set.invalid > 0 && !request.validate_only() && !request.count_invalid()) {
     return absl::InvalidArgumentError(
@@ -146,6 +149,8 @@ StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Cal
   if (set.invalid == 0) {
     ASSIGN_OR_RETURN(const auto warnings, PrepareForMarking(request.marking(), set));
     set.notes.insert(set.notes.begin(), warnings.begin(), warnings.end());
+    if (request.marking().find_failing_board())
+      RETURN_IF_ERROR(EngineFor("find_failing_board", set.tests[0].rules()).status());
   }
 
   v1::PutAssignmentRequest revision;
@@ -155,10 +160,13 @@ StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Cal
   *revision.mutable_marking() = AsStored(request.marking());
   *revision.mutable_labels() = request.labels();
   (*revision.mutable_labels())[kTestsLabel] = set.digest;
+  if (request.has_checker()) *revision.mutable_checker() = request.checker();
+  RETURN_IF_ERROR(FitToContents(revision));
   v1::PutAssignmentResponse reply;
   reply.mutable_assignment()->set_test_count(revision.tests_size());
   reply.mutable_assignment()->set_tests_left_out(set.left_out);
   if (!request.validate_only() && set.invalid == 0) {
+    if (kit.open) RETURN_IF_ERROR(UploadContents(parts, call, revision.tests(), kit));
     ASSIGN_OR_RETURN(reply, parts.store.Put(AssignmentOf(call, request), revision, set.left_out));
   }
   set.notes.resize(std::min<size_t>(set.notes.size(), kMaxCasesPerMessage));
@@ -268,8 +276,13 @@ StatusOr<v1::ListSubmissionsResponse> ListSubmissions(const GradingParts& parts,
 }
 
 Service GradingService(GradingParts parts, int max_calls) {
+  const auto put = [parts](Call& call, const v1::PutAssignmentRequest& request) {
+    return PutAssignment(parts, call, request);
+  };
   return {.name = "blizzard.v1.GradingService",
-          .methods = {{"PutAssignment", Handle(parts, PutAssignment)},
+          .methods = {{"PutAssignment",
+                       Unary<v1::PutAssignmentRequest, v1::PutAssignmentResponse>(put)},
+                      {"GetTestFile", Handle(parts, GetTestFile)},
                       {"GetAssignment", Handle(parts, GetAssignment)},
                       {"ListAssignments", Handle(parts, ListAssignments)},
                       {"DeleteAssignment", Handle(parts, DeleteAssignment)},
@@ -280,8 +293,8 @@ Service GradingService(GradingParts parts, int max_calls) {
                       {"WatchAssignment", OneRequest<v1::WatchAssignmentRequest>(
                                               std::bind_front(WatchAssignment, parts))}},
           .max_calls = max_calls,
-          .for_readers = {"GetAssignment", "ListAssignments", "GetSubmission", "GetFeedback",
-                          "ListSubmissions", "WatchAssignment"}};
+          .for_readers = {"GetAssignment", "GetTestFile", "ListAssignments", "GetSubmission",
+                          "GetFeedback", "ListSubmissions", "WatchAssignment"}};
 }
 
 }  // namespace blizzard::service

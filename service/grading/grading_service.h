@@ -7,6 +7,7 @@
 
 #include "service/grading/revision.h"
 #include "service/judge/thread_pool.h"
+#include "service/problem/problem.h"
 #include "service/rpc/call.h"
 
 namespace blizzard::service {
@@ -37,9 +38,11 @@ inline absl::Status DeletedMeanwhile() {
   return absl::NotFoundError("the assignment has been deleted");
 }
 
-// The handlers that students' links, files and reports build on.
+// The handlers that students' links, files and reports build on. If `kit` can open large contents,
+// the caller need not have uploaded them.
 absl::StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Call& call,
-                                                        const v1::PutAssignmentRequest& request);
+                                                        const v1::PutAssignmentRequest& request,
+                                                        const TestKit& kit = {});
 absl::StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
     const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request);
 absl::StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,

@@ -6,6 +6,7 @@
 #include "service/grading/test_set.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
+#include "service/problem/problem.h"
 #include "service/program/run_options.h"
 
 namespace blizzard::service {
@@ -88,10 +89,11 @@ Revision::Revision(v1::PutAssignmentRequest stored)
       marking(stored.marking()),
       labels(stored.labels().begin(), stored.labels().end()),
       tests(std::move(*stored.mutable_tests())),
-      rules(RulesOf(tests[0])),
-      diagnoser(rules) {
+      rules(std::max(tests[0].rules(), v1::RULES_BOJ)),
+      diagnoser(RulesOf(tests[0])) {
+  if (stored.has_checker()) checker = std::move(*stored.mutable_checker());
   for (const v1::Case& test : tests) {
-    test_inputs_.push_back({&test, InputIdOf(test), StopGroupOf(test, marking)});
+    test_inputs_.push_back({&test, ProblemOf(test).AttemptKey(test), StopGroupOf(test, marking)});
     is_shown_[test_inputs_.back().digest] |= test.source().sample();
   }
   for (Input& input : test_inputs_) input.shown = is_shown_[input.digest];
@@ -105,7 +107,8 @@ const std::vector<Revision::Input>& Revision::Inputs(bool with_boards) const {
     small_boards_ = SmallBoards(rules, taken);
     inputs_with_boards_ = test_inputs_;
     for (const v1::Case& board : small_boards_)
-      inputs_with_boards_.push_back({&board, InputIdOf(board), "small boards", /*shown=*/true});
+      inputs_with_boards_.push_back(
+          {&board, ProblemOf(board).AttemptKey(board), "small boards", /*shown=*/true});
   });
   return inputs_with_boards_;
 }

@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -46,11 +47,12 @@ struct Revision {
   v1::Marking marking;
   Labels labels;
   Cases tests;
-  Rules rules;
+  v1::Rules rules;
+  std::optional<v1::Checker> checker;
 
   struct Input {
     const v1::Case* test;
-    std::string digest;      // Its InputIdOf. Tests that have the same share a run.
+    std::string digest;      // Its Problem::AttemptKey. Tests that have the same share a run.
     std::string stop_group;  // These two are as in ListInputsResponse.
     bool shown = false;
 

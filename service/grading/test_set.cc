@@ -17,13 +17,14 @@
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
 #include "service/marks/points.h"
+#include "service/problem/problem.h"
 
 namespace blizzard::service {
 namespace {
 
 // Returns whether the case counts, and otherwise says why and counts it in `set`.
 bool Validate(const v1::CaseResult& result, TestSet& set) {
-  if (!result.has_score()) {
+  if (!HasValidInput(result)) {
     set.notes.push_back("the test " + NameOf(result) + " is invalid: " + WhyFailed(result));
     if (set.invalid++ == 0) set.first_invalid = set.notes.back();
     return false;
@@ -39,13 +40,10 @@ bool Validate(const v1::CaseResult& result, TestSet& set) {
   return true;
 }
 
-// A faulty answer file is reported once, and not again for every student.
-v1::Case WithoutAnswer(const v1::Case& test, const v1::CaseResult& result) {
-  v1::Case kept;
+v1::Case AsKept(const v1::Case& test, const v1::CaseResult& result) {
+  v1::Case kept = ProblemOf(test).ForAssignment(test);
   kept.set_name(test.name());
-  kept.set_text(InputText(test));
   kept.set_rules(test.rules());
-  kept.set_strict(test.strict());
   *kept.mutable_source() = result.source();
   return kept;
 }
@@ -55,6 +53,7 @@ void AddToDigest(const v1::Case& test, const v1::CaseResult& result, Digest& dig
                                   std::string(test.strict() ? "strict" : "")}) {
     digest.Add(part);
   }
+  if (!test.has_text()) digest.Add(ProblemOf(test).AttemptKey(test));
   // A stored warning names its line, so it is untrue of a test that has moved within its file.
   const bool warned = !std::ranges::all_of(result.warnings(), &v1::Diagnostic::in_answer_file);
   if (warned && test.source().first_line() > 1)
@@ -84,7 +83,9 @@ struct Agreement {
 std::string WhyRulesAreWrong(ThreadPool& pool, Cases& cases, const Results& results) {
   const Agreement here(cases, results);
   if (here.disagreeing == 0 && here.invalid == 0) return "";
-  const bool is_boj = RulesOf(cases[0]) == Rules::kBoj;
+  const std::optional<Rules> engine = ProblemOf(cases[0]).engine();
+  if (!engine) return "";
+  const bool is_boj = engine == Rules::kBoj;
   for (v1::Case& test : cases) test.set_rules(ToProto(is_boj ? Rules::kCodeTree : Rules::kBoj));
   const bool others_fit =
       Agreement(cases, *JudgeCases(pool, cases, 0, [] { return false; })).is_full();
@@ -173,15 +174,15 @@ class Grouping {
 }  // namespace
 
 TestSet ValidateTests(ThreadPool& pool, Cases cases) {
-  // An empty attempt makes a bad answer file a warning, where it would otherwise fail the case.
-  for (v1::Case& test : cases) test.mutable_attempt()->Clear();
+  // With an attempt, a bad answer file of the puzzle is a warning, and does not fail the case.
+  for (v1::Case& test : cases) *test.mutable_attempt() = SkippedAttempt();
   const Results results = *JudgeCases(pool, cases, 0, [] { return false; });
   TestSet set;
   Digest digest;
   for (int i = 0; i < cases.size(); ++i) {
     if (!Validate(results[i], set)) continue;
     set.places.push_back(i);
-    AddToDigest(*set.tests.Add() = WithoutAnswer(cases[i], results[i]), results[i], digest);
+    AddToDigest(*set.tests.Add() = AsKept(cases[i], results[i]), results[i], digest);
   }
   set.digest = digest.Hex();
   set.wrong_rules = WhyRulesAreWrong(pool, cases, results);
@@ -196,7 +197,7 @@ absl::StatusOr<std::vector<std::string>> PrepareForMarking(const v1::Marking& ma
     return absl::InvalidArgumentError("nobody can be graded by these tests: " + set.wrong_rules);
   if (set.tests.empty()) return absl::InvalidArgumentError("no test is left to grade by");
   for (const v1::Case& test : set.tests) {
-    if (RulesOf(test) == RulesOf(set.tests[0])) continue;
+    if (&ProblemOf(test) == &ProblemOf(set.tests[0])) continue;
     return absl::InvalidArgumentError("the test " + test.name() +
                                       " has other rules than the first");
   }

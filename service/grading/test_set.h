@@ -15,7 +15,7 @@ namespace blizzard::service {
 
 // The cases that count towards a mark, and what there is to say about the others.
 struct TestSet {
-  Cases tests;              // Each as text, and with no answer, since the engine is the authority.
+  Cases tests;              // Each as Problem::ForAssignment has it.
   std::vector<int> places;  // Of each of those, among all the cases.
   int left_out = 0;         // Cases that break the contest's guarantees, and so would be unfair.
   int invalid = 0;          // If there are any, nobody should be graded.

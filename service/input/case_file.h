@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
 #include <memory_resource>
 #include <string>
@@ -42,7 +43,8 @@ struct FileRef {
 // Owns what FileRefs point to.
 class FileTable {
  public:
-  const Tree& Keep(std::unique_ptr<Tree> tree) { return *trees_.emplace_back(std::move(tree)); }
+  // The unpacked archive of that path. It is null until the caller sets it.
+  std::unique_ptr<Tree>& Archive(const std::string& path) { return archives_[path]; }
 
   Folder& Keep(Folder folder) { return folders_.emplace_back(std::move(folder)); }
 
@@ -53,7 +55,7 @@ class FileTable {
   }
 
  private:
-  std::vector<std::unique_ptr<Tree>> trees_;
+  std::map<std::string, std::unique_ptr<Tree>> archives_;
   std::deque<Folder> folders_;
   std::pmr::monotonic_buffer_resource names_;
 };

@@ -138,6 +138,17 @@ void ResolveRole(Candidate& found) {
   }
 }
 
+// With no content to go by, a word such as "input" in its name or its folder's makes it one.
+void ResolveByName(Candidate& found) {
+  if (found.role == TestRole::kJsonTests || std::string_view(found.file.name) == "a.out")
+    return ResolveRole(found);
+  if (found.certain || (found.role != TestRole::kInput && found.role != TestRole::kAnswer)) return;
+  const TestRole in_folder = RoleOfFolder(found.file.folder->canonical_path);
+  const bool says_input = RoleOfFile(found.file.name, TestRole::kAnswer).role == TestRole::kInput;
+  found.certain = found.origin == Candidate::Origin::kGiven ||
+                  (found.role == TestRole::kInput && (says_input || in_folder == TestRole::kInput));
+}
+
 // After ResolveRole: whether the file will be judged, whatever pairs with it.
 bool IsCase(const Candidate& found) {
   return found.asked_for() &&
@@ -172,7 +183,7 @@ class Selection {
     const bool any = std::ranges::count(has_case_, true) > 0;
     for (size_t i = 0; i < paths_.size(); ++i) {
       if (has_case_[i] || (any && !search_.searched[i])) continue;
-      return absl::InvalidArgumentError(
+      return absl::NotFoundError(
           "found no case in " + (paths_[i].empty() ? "the files" : paths_[i]) +
           ": a case is a file such as X.in or input1.txt, with its answer in X.ans or output1.txt");
     }
@@ -316,10 +327,10 @@ class Selection {
   absl::flat_hash_map<std::string, bool> lacks_answer_;
 };
 
-absl::StatusOr<SearchResult> SearchAndResolve(const std::vector<std::string>& paths,
+absl::StatusOr<SearchResult> SearchAndResolve(const std::vector<std::string>& paths, Roles roles,
                                               CaseFiles& tests) {
   ASSIGN_OR_RETURN(SearchResult search, SearchPaths(tests.source.tree(), paths, *tests.table));
-  for (Candidate& found : search.files) ResolveRole(found);
+  std::ranges::for_each(search.files, roles == Roles::kByContent ? ResolveRole : ResolveByName);
   return search;
 }
 
@@ -343,10 +354,11 @@ bool DescendIntoArchives(const Candidates& files, std::vector<std::string>& path
   return replaced;
 }
 
-absl::Status Select(std::vector<std::string> paths, const MessageSink& say, CaseFiles& tests) {
-  ASSIGN_OR_RETURN(SearchResult search, SearchAndResolve(paths, tests));
+absl::Status Select(std::vector<std::string> paths, Roles roles, const MessageSink& say,
+                    CaseFiles& tests) {
+  ASSIGN_OR_RETURN(SearchResult search, SearchAndResolve(paths, roles, tests));
   if (DescendIntoArchives(search.files, paths)) {
-    ASSIGN_OR_RETURN(search, SearchAndResolve(paths, tests));
+    ASSIGN_OR_RETURN(search, SearchAndResolve(paths, roles, tests));
   }
   absl::Status selected = Selection(paths, search, tests).Select();
 
@@ -378,15 +390,17 @@ std::vector<std::string> PathsToSearch(const SentFiles& files) {
 
 }  // namespace
 
-absl::StatusOr<CaseFiles> FindCaseFiles(SentFiles files, const MessageSink& say) {
-  CaseFiles tests = {.source = std::move(files)};
+absl::Status FindCaseFiles(CaseFiles& tests, Roles roles, const MessageSink& say) {
+  tests.files.clear();
+  tests.answers.clear();
+  tests.has_answers = false;
   tests.paths = PathsToSearch(tests.source);
   if (tests.paths.empty()) return absl::InvalidArgumentError("the request has no files");
-  RETURN_IF_ERROR(Select(tests.paths, say, tests));
+  RETURN_IF_ERROR(Select(tests.paths, roles, say, tests));
   MakeNamesUnique(tests.files);
   for (const std::string& path : tests.source.reserved())
     RETURN_IF_ERROR(tests.CheckNotAmong(path));
-  return tests;
+  return absl::OkStatus();
 }
 
 }  // namespace blizzard::service

@@ -3,26 +3,32 @@
 
 #include <absl/status/status.h>
 
+#include <array>
+#include <string>
 #include <vector>
 
 #include "proto/report.h"
+#include "service/files/yaml_file.h"
 #include "service/input/case_file.h"
 #include "service/input/settings.h"
-#include "service/program/jury_solution.h"
-#include "service/program/language.h"
 
+// Problem packages in Kattis's legacy format, or a later one.
 namespace blizzard::service {
 
 bool IsKattisPackage(const Folder& folder);
 
-// Takes the limits of the package in `top`, and the groups and scores of a scoring problem, in the
-// legacy format or a later one. `say` hears what was taken, and of any rule that is not followed.
+// Takes the limits of the package in `top`, and the groups and scores of a scoring problem. `say`
+// hears what was taken. INVALID_ARGUMENT for a kind of problem that cannot be judged here.
 absl::Status ReadKattisPackage(const Folder& top, const CaseFiles& tests, const MessageSink& say,
                                Settings& settings);
 
-// What is in the folders of submissions/, in the order of their names. An entry
-// that cannot be read has no files.
-std::vector<JurySolution> ReadJurySolutions(const Folder& top, const Languages& languages);
+// For the files that read the rest of a package.
+
+// What a folder of tests says of them. Drafts of the later format kept the legacy name.
+inline constexpr std::array kGroupFileNames = {"testdata.yaml", "test_group.yaml"};
+
+// The legacy format has words in one text where later ones have a list.
+std::vector<std::string> WordsOf(const YamlEntry& entry);
 
 }  // namespace blizzard::service
 

@@ -12,6 +12,7 @@
 
 #include "engine/text/counted.h"
 #include "proto/files/file_name.h"
+#include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "service/files/archive.h"
 #include "service/program/language.h"
@@ -157,7 +158,7 @@ using Origin = Candidate::Origin;
 
 bool MayBeInTestSet(std::string_view name) {
   static const Languages kLanguages;
-  if (kLanguages.IsSource(name)) return true;  // It may be one of a package's own solutions.
+  if (kLanguages.IsSource(name)) return true;  // It may be a checker, or a package's own solution.
   if (IsSettingsName(name)) return true;
   const TestRole role = RoleOfFile(name).role;
   return role != TestRole::kNone && role != TestRole::kArchive && !IsNeverATest(name);
@@ -217,10 +218,14 @@ class PathSearch {
     const std::string name = path.substr(above.size());
     const FileRole role = RoleOfFile(name, RoleOfFolder(folder.canonical_path));
     if (role.role == TestRole::kArchive) {
-      ASSIGN_OR_RETURN(std::unique_ptr<Tree> archive, ReadArchive(tree_, path, MayBeInTestSet));
+      std::unique_ptr<Tree>& archive = table_.Archive(path);
+      if (archive == nullptr) {
+        ASSIGN_OR_RETURN(
+            archive, ReadArchive(tree_, path, MayBeInTestSet, {.expanded = kMaxAllContentBytes}));
+      }
       search_.wrappers.back() = OnlyFolderIn(*archive, path + '/');
-      Search({&table_.Keep(std::move(archive)), path + '/', folder.canonical_path + name + '/'},
-             Origin::kSearched, /*deep=*/true);
+      Search({archive.get(), path + '/', folder.canonical_path + name + '/'}, Origin::kSearched,
+             /*deep=*/true);
       return absl::OkStatus();
     }
     if (IsOtherArchive(name)) {

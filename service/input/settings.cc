@@ -14,12 +14,15 @@
 #include "proto/batch_id.h"
 #include "proto/files/file_name.h"
 #include "proto/limits.h"
+#include "proto/rules.h"
 #include "proto/support/status_macros.h"
 #include "proto/times.h"
 #include "service/files/composed_name.h"
 #include "service/files/tree.h"
 #include "service/files/yaml_file.h"
 #include "service/input/kattis.h"
+#include "service/input/kattis_checking.h"
+#include "service/problem/problem.h"
 #include "service/program/language.h"
 
 namespace blizzard::service {
@@ -27,14 +30,23 @@ namespace {
 
 class SettingsReader {
  public:
-  SettingsReader(TextFile& file, Settings& settings)
-      : file_(file), settings_(settings), run_(settings.run), marking_(settings.marking) {}
+  // `file` lies at `path` in `tree`.
+  SettingsReader(TextFile& file, const Tree& tree, const std::string& path, Settings& settings)
+      : file_(file),
+        tree_(tree),
+        folder_(path.substr(0, path.rfind('/') + 1)),
+        settings_(settings),
+        run_(settings.run),
+        marking_(settings.marking) {}
 
   absl::Status Read() {
     using Entry = const YamlEntry&;
     ReadKeys(
         file_.top(),
         {{"languages", [this](Entry entry) { ReadLanguages(entry); }},
+         {"rules", [this](Entry entry) { ReadRules(entry); }},
+         {"compare", [this](Entry entry) { ReadComparison(entry); }},
+         {"checker", [this](Entry entry) { ReadChecker(entry); }},
          {"groups", [this](Entry entry) { ReadGroups(entry); }},
          {"due", [this](Entry entry) { ReadDue(entry); }},
          {"close", [this](Entry entry) { ReadClose(entry); }},
@@ -137,8 +149,75 @@ class SettingsReader {
     }
   }
 
+  void ReadRules(const YamlEntry& entry) {
+    const std::string word = file_.Text(entry);
+    settings_.rules = RulesNamed(word);
+    if (settings_.rules == v1::RULES_UNSPECIFIED)
+      file_.Refuse(entry, "rules must be boj, codetree or answers, not " + Quoted(word));
+  }
+
+  // Either key replaces all that a package says of checking.
+  void BeginChecking(const YamlEntry& entry) {
+    if (settings_.rules == v1::RULES_UNSPECIFIED) settings_.rules = v1::RULES_ANSWERS;
+    Check(entry, NoEngineFor(entry.key, settings_.rules));
+    settings_.comparison.Clear();
+    settings_.own_comparisons.clear();
+    settings_.checker.reset();
+  }
+
+  void ReadComparison(const YamlEntry& map) {
+    using Entry = const YamlEntry&;
+    BeginChecking(map);
+    v1::Comparison& how = settings_.comparison;
+    const auto tolerance = [this](Entry entry) { return file_.Number(entry, 0, kMaxTolerance); };
+    ReadKeys(map,
+             {{"float_tolerance",
+               [&](Entry entry) {
+                 how.set_float_absolute_tolerance(tolerance(entry));
+                 how.set_float_relative_tolerance(tolerance(entry));
+               }},
+              {"float_absolute_tolerance",
+               [&](Entry entry) { how.set_float_absolute_tolerance(tolerance(entry)); }},
+              {"float_relative_tolerance",
+               [&](Entry entry) { how.set_float_relative_tolerance(tolerance(entry)); }},
+              {"ignore_case", [&](Entry entry) { how.set_ignore_case(file_.Flag(entry)); }},
+              {"exact_spaces", [&](Entry entry) { how.set_exact_spaces(file_.Flag(entry)); }}});
+  }
+
+  void ReadChecker(const YamlEntry& map) {
+    using Entry = const YamlEntry&;
+    if (file_.top()["compare"].is_set()) file_.Refuse(map, "give either compare or checker");
+    BeginChecking(map);
+    CheckerPlace& place = settings_.checker.emplace(CheckerPlace{&tree_, "", file_.Place(map)});
+    ReadKeys(map,
+             {{"source",
+               [&](Entry entry) {
+                 const std::string path = file_.Text(entry);
+                 place.path = path.starts_with('/') ? path : folder_ + path;
+               }},
+              {"protocol", [&](Entry entry) { place.checker.set_protocol(Protocol(entry)); }},
+              {"arguments",
+               [&](Entry list) {
+                 for (Entry word : YamlFile::List(list))
+                   settings_.comparison.add_checker_arguments(file_.Text(word));
+                 if (place.checker.protocol() != v1::Checker::PROTOCOL_KATTIS)
+                   file_.Refuse(list, "only the protocol kattis takes arguments");
+               }},
+              {"time_limit", [&](Entry entry) { place.checker.set_cpu_seconds(Seconds(entry)); }}});
+    if (!map["source"].is_set() || !map["protocol"].is_set())
+      file_.Refuse(map, "a checker needs a source, and a protocol: kattis or testlib");
+  }
+
+  v1::Checker::Protocol Protocol(const YamlEntry& entry) {
+    const std::string word = file_.Text(entry);
+    if (word != "kattis" && word != "testlib")
+      file_.Refuse(entry, "protocol must be kattis or testlib, not " + Quoted(word));
+    return word == "kattis" ? v1::Checker::PROTOCOL_KATTIS : v1::Checker::PROTOCOL_TESTLIB;
+  }
+
   void ReadGroups(const YamlEntry& list) {
     using Entry = const YamlEntry&;
+    settings_.unscorable = absl::OkStatus();
     marking_.clear_groups();
     std::set<std::string> names;
     for (const YamlEntry& each : YamlFile::List(list)) {
@@ -155,6 +234,15 @@ class SettingsReader {
                 {"points",
                  [&](Entry entry) { group.set_points(file_.Number(entry, 0, kMaxGroupPoints)); }},
                 {"scoring", [&](Entry entry) { group.set_scoring(Scoring(entry)); }},
+                {"needs",
+                 [&](Entry others) {
+                   for (Entry other : YamlFile::List(others)) {
+                     group.add_needs(file_.Text(other));
+                     if (!names.contains(file_.Text(other)))
+                       file_.Refuse(other,
+                                    "no group above this is named " + Quoted(file_.Text(other)));
+                   }
+                 }},
                 {"visible", [&](Entry entry) { group.set_visible(file_.Flag(entry)); }}});
       if (group.name().empty() || group.tests().empty() || !each["points"].is_set())
         file_.Refuse(each, "a group needs a name, tests and points");
@@ -237,6 +325,8 @@ class SettingsReader {
   }
 
   YamlFile file_;
+  const Tree& tree_;
+  const std::string folder_;
   Settings& settings_;
   v1::RunSettings& run_;
   v1::Marking& marking_;
@@ -268,7 +358,7 @@ std::vector<Folder> TopFolders(const std::string& path, const CaseFiles& tests) 
 
 }  // namespace
 
-absl::StatusOr<Settings> ReadSettings(TextFile* file, const CaseFiles& tests,
+absl::StatusOr<Settings> ReadSettings(const v1::File* file, const CaseFiles& tests, v1::Rules rules,
                                       std::optional<absl::TimeZone> zone, const MessageSink& say) {
   const Tree& tree = tests.source.tree();
   const std::vector<std::string>& paths = tests.paths;
@@ -290,20 +380,28 @@ absl::StatusOr<Settings> ReadSettings(TextFile* file, const CaseFiles& tests,
     }
   }
   // In a list of files, it may lie beside the archive.
-  if (!tests.source.is_snapshot() && !paths.back().empty() && tree.Has("assignment.yaml"))
+  if (!tests.source.is_snapshot() && !paths.empty() && !paths.back().empty() &&
+      tree.Has("assignment.yaml"))
     found = {{&tree, "assignment.yaml"}};
   // The tests of several packages have no limits or scores in common.
-  if (packages.size() == 1)
-    RETURN_IF_ERROR(ReadKattisPackage(settings.package.emplace(packages[0]), tests, say, settings));
-  if (file) {
-    RETURN_IF_ERROR(SettingsReader(*file, settings).Read());
+  const bool has_engine = ProblemOf(rules).engine().has_value();
+  if (packages.size() > 1 && !has_engine)
+    return absl::InvalidArgumentError("the tests are from several packages; give one at a time");
+  if (packages.size() == 1) {
+    RETURN_IF_ERROR(ReadKattisPackage(packages[0], tests, say, settings));
+    if (!has_engine) RETURN_IF_ERROR(ReadKattisChecking(tests, settings));
+  }
+  if (file != nullptr) {
+    TextFile text(file->name(), file->content());
+    RETURN_IF_ERROR(SettingsReader(text, tree, file->name(), settings).Read());
   } else if (found.size() == 1) {
-    RETURN_IF_ERROR(SettingsReader(*found[0].first->Open(found[0].second), settings).Read());
+    const auto& [holder, path] = found[0];
+    RETURN_IF_ERROR(SettingsReader(*holder->Open(path), *holder, path, settings).Read());
   } else if (found.size() > 1) {
     return absl::InvalidArgumentError(absl::StrCat("there are both ", found[0].second, " and ",
                                                    found[1].second, "; choose with --assignment"));
-  } else if (const std::string above = AsFolder(paths[0]) + "../";
-             tree.Has(above + "assignment.yaml")) {
+  } else if (const std::string above = paths.empty() ? "" : AsFolder(paths[0]) + "../";
+             !paths.empty() && tree.Has(above + "assignment.yaml")) {
     say("warning: " + above +
         "assignment.yaml is not at the top of these tests; --assignment would use it");
   }

@@ -89,8 +89,8 @@ class FileSet {
 
 class UploadReader {
  public:
-  UploadReader(const Tree& tree, const Languages& languages)
-      : outer_(tree), languages_(languages) {}
+  UploadReader(const Tree& tree, const Languages& languages, bool follows_links = false)
+      : outer_(tree), languages_(languages), follows_links_(follows_links) {}
 
   absl::StatusOr<Files> Read(const std::vector<UploadedFile>& uploads) {
     const auto holds_files = [](const UploadedFile& upload) {
@@ -201,7 +201,8 @@ class UploadReader {
     // A link could lead to the tests, or to another student's work. In the student's own archive
     // it cannot.
     const size_t slash = is_folder ? 1 : 0;
-    if (item.tree == &outer_ && outer_.IsLink(item.path.substr(0, item.path.size() - slash))) {
+    if (!follows_links_ && item.tree == &outer_ &&
+        outer_.IsLink(item.path.substr(0, item.path.size() - slash))) {
       if (!needed) return absl::OkStatus();
       return absl::InvalidArgumentError(item.name.substr(0, item.name.size() - slash) +
                                         " is a link, and links are not followed");
@@ -213,6 +214,7 @@ class UploadReader {
 
   const Tree& outer_;
   const Languages& languages_;
+  const bool follows_links_;
   std::vector<std::unique_ptr<Tree>> unpacked_;
   std::deque<Item> folders_;  // Those that are still to be read.
   size_t folders_read_ = 0;
@@ -316,6 +318,29 @@ absl::StatusOr<Files> ReadHandIn(const SentFiles& files, const Languages& langua
   for (const std::string& path : paths)
     uploads.push_back({path, full(path).lexically_relative(top)});
   return ReadUploads(tree, uploads, languages);
+}
+
+absl::StatusOr<Files> ReadStaffProgram(const Tree& tree, const std::string& path,
+                                       const Languages& languages) {
+  if (!tree.Has(path)) return absl::NotFoundError("there is no such file or folder");
+  if (tree.IsFolder(path))
+    return UploadReader(tree, languages, /*follows_links=*/true).Read({{AsFolder(path), ""}});
+  const std::string own_name = BaseName(path);
+  if (languages.OfFile(path) == nullptr) return NoSourceAmong({own_name}, languages);
+  const std::string folder = path.substr(0, path.size() - own_name.size());
+  FileSet set;
+  std::set<std::string> found = {own_name};
+  for (std::deque<std::string> waiting = {own_name}; !waiting.empty(); waiting.pop_front()) {
+    const std::string& name = waiting.front();
+    RETURN_IF_ERROR(set.Add(tree, folder + name, name));
+    ForEachNeeded(name, set.files[name], [&](std::string_view written) {
+      const std::string needed = fs::path(written).lexically_normal();
+      if (needed == BaseName(needed) && languages.IsSource(needed) && tree.Has(folder + needed) &&
+          found.insert(needed).second)
+        waiting.push_back(needed);
+    });
+  }
+  return set.Take();
 }
 
 absl::StatusOr<Sources> ReadSources(const std::string& path, const Languages& languages,

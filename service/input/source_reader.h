@@ -42,6 +42,11 @@ absl::StatusOr<Files> ReadUploads(const Tree& tree, const std::vector<UploadedFi
 // The same for what one student has sent.
 absl::StatusOr<Files> ReadHandIn(const SentFiles& files, const Languages& languages);
 
+// A checker or a package's own solution: a folder, or a file with those beside it that it includes
+// or imports. Links are followed. Errors are as from ReadUploads.
+absl::StatusOr<Files> ReadStaffProgram(const Tree& tree, const std::string& path,
+                                       const Languages& languages);
+
 // Reads the program at a path on disk. With `neighbours`, a lone file brings along the files that
 // it includes or imports.
 absl::StatusOr<Sources> ReadSources(const std::string& path, const Languages& languages,

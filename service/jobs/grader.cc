@@ -5,6 +5,7 @@
 #include "engine/text/utf8.h"
 #include "service/base/sleep.h"
 #include "service/batch/trouble.h"
+#include "service/judge/wording.h"
 #include "service/program/run_options.h"
 #include "service/runner/solution.h"
 
@@ -96,7 +97,7 @@ absl::Status Grader::Judge(const HeldJob& held, const HeldJob::RunSet& run_set) 
     *judged.cases[i++].mutable_attempt() = *run;
   judged.results = *JudgeCases(pool_, judged.cases, 0, [] { return false; });
   for (const v1::CaseResult& result : judged.results) {
-    if (result.has_score()) continue;
+    if (HasValidInput(result)) continue;
     return jobs_.Fail(
         job, "the judge failed on the test " + result.name() + ": " + result.error().message(),
         store::RetryWith::kNothing);

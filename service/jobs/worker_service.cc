@@ -5,17 +5,16 @@
 
 #include "blizzard/v1/worker_service.pb.h"
 #include "engine/text/counted.h"
-#include "engine/text/output.h"
 #include "engine/text/utf8.h"
 #include "proto/batch_id.h"
-#include "proto/conversions.h"
 #include "proto/times.h"
 #include "service/batch/request_checks.h"
 #include "service/batch/waiting.h"
-#include "service/grading/feedback.h"
 #include "service/grading/grading_checks.h"
 #include "service/grading/grading_service.h"
 #include "service/jobs/held_job.h"
+#include "service/problem/problem.h"
+#include "service/store/uploads.h"
 
 namespace blizzard::service {
 namespace {
@@ -99,7 +98,8 @@ v1::Job JobMessage(const GradingParts& parts, const HeldJob& held) {
   *message.mutable_files() = held.context().source.files();
   *message.mutable_settings() = held.revision().SettingsFor(*held.language());
   *message.mutable_choice() = held.context().choice;
-  message.set_rules(ToProto(held.revision().rules));
+  message.set_rules(held.revision().rules);
+  if (const auto& checker = held.revision().checker) *message.mutable_checker() = *checker;
   message.set_run_alone(job.failures >= kFailuresToRunAlone);
   return message;
 }
@@ -179,11 +179,20 @@ StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& cal
     const Revision::Input& wanted = held.Inputs()[test];
     input.set_id(wanted.id());
     input.set_shown(wanted.shown);
-    input.set_text(CleanInput(*wanted.test));
     input.set_stop_group(wanted.stop_group);
-    bytes += input.text().size();
+    v1::Case sent = ProblemOf(*wanted.test).ForWorker(*wanted.test);
+    sent.has_text() ? input.set_text(sent.text()) : input.mutable_test()->Swap(&sent);
+    bytes += input.ByteSizeLong();
   }
   return reply;
+}
+
+StatusOr<v1::GetTestFileResponse> GetContent(const GradingParts& parts, Call& call,
+                                             const v1::GetContentRequest& request) {
+  ASSIGN_OR_RETURN(const store::JobLease lease, ReadLease(request.lease()));
+  RETURN_IF_ERROR(parts.jobs.LeasedJob(lease, OwnerServedBy(call)).status());
+  return store::Uploads(parts.batches)
+      .ReadKept(lease.assignment, request.digest(), request.offset());
 }
 
 StatusOr<v1::GetBuildResponse> GetBuild(const GradingParts& parts, Call& call,
@@ -246,7 +255,7 @@ absl::Status StoreRuns(const GradingParts& parts, HeldJob& held,
     if (run.attempt().end() == v1::Attempt::END_SKIPPED) continue;
     v1::Attempt attempt = run.attempt();
     attempt.DiscardUnknownFields();
-    attempt.set_output(ShortenOutput(attempt.output()));
+    RETURN_IF_ERROR(ProblemOf(held.revision().rules).ShortenAttempt(attempt));
     if (attempt.run().standard_error().size() > kMaxStandardErrorBytes) {
       attempt.mutable_run()->mutable_standard_error()->resize(kMaxStandardErrorBytes);
     }
@@ -304,14 +313,15 @@ Service WorkerService(GradingParts parts, int max_calls) {
   return {.name = "blizzard.v1.WorkerService",
           .methods = {{"ClaimSubmission", Handle(parts, ClaimSubmission)},
                       {"ListInputs", Handle(parts, ListInputs)},
+                      {"GetContent", Handle(parts, GetContent)},
                       {"GetBuild", Handle(parts, GetBuild)},
                       {"PutBuild", Handle(parts, PutBuild)},
                       {"RenewLease", Handle(parts, RenewLease)},
                       {"ListLeases", Handle(parts, ListLeases)},
                       {"ReportAttempts", Handle(parts, ReportAttempts)}},
           .max_calls = max_calls,
-          .for_workers = {"ClaimSubmission", "ListInputs", "GetBuild", "PutBuild", "RenewLease",
-                          "ListLeases", "ReportAttempts"}};
+          .for_workers = {"ClaimSubmission", "ListInputs", "GetContent", "GetBuild", "PutBuild",
+                          "RenewLease", "ListLeases", "ReportAttempts"}};
 }
 
 }  // namespace blizzard::service

@@ -15,9 +15,6 @@ namespace blizzard::service {
 // Called with results as they are made, on any thread, to count them. May be unset.
 using ResultObserver = std::function<void(const Results&)>;
 
-// The case's puzzle as JudgeCase reads it, strictly if the case says so.
-Checked<ParsedCase> ReadCase(const v1::Case& test);
-
 // The only place that turns a case into a verdict. Every case gets a result, and the same one every
 // time. A caller that has ReadCase's result already may pass it as `parsed`. Thread-safe.
 v1::CaseResult JudgeCase(const v1::Case& test, int index,

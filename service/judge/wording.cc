@@ -4,17 +4,18 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/substitute.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
 #include "blizzard/codes.h"
-#include "engine/text/case_format.h"
 #include "engine/text/utf8.h"
-#include "proto/conversions.h"
+#include "service/problem/problem.h"
 
 namespace blizzard::service {
 namespace {
@@ -53,7 +54,8 @@ std::string HowItEnded(const v1::RunFigures& run) {
   return absl::StrCat("signal ", run.signal(), meaning ? absl::StrCat(" (", meaning, ")") : "");
 }
 
-// The limit that the run exceeded, or else how it ended and the cause from its standard error.
+}  // namespace
+
 std::string WhyRunFailed(const v1::RunFigures& run) {
   if (std::string passed = LimitExceeded(run).english(); !passed.empty()) return passed;
   const std::string end = HowItEnded(run);
@@ -64,11 +66,12 @@ std::string WhyRunFailed(const v1::RunFigures& run) {
   return how + " (" + LocationText(run.location()) + ')';
 }
 
-}  // namespace
-
 const std::string& FileOf(const v1::Diagnostic& diagnostic, const v1::CaseResult& result) {
   static const std::string kNone;
-  if (diagnostic.code() == codes::kBadOutput) return kNone;  // The input is not at fault.
+  for (const std::string_view of_output :
+       {codes::kBadOutput, codes::kOutputDiffers, codes::kRejected}) {
+    if (diagnostic.code() == of_output) return kNone;
+  }
   return diagnostic.in_answer_file() ? result.source().answer_file() : result.source().file();
 }
 
@@ -94,6 +97,12 @@ std::vector<std::string> Warnings(const v1::CaseResult& result) {
 }
 
 std::string WhyFailed(const v1::CaseResult& result) {
+  if (const std::string& said = result.check().judge_message();
+      !said.empty() && !result.check().accepted()) {
+    const bool has_team_message = !result.check().team_message().empty() && result.has_error();
+    return absl::StrCat(has_team_message ? result.error().message() + "; " : "",
+                        absl::StrReplaceAll(said, {{"\n", " "}}));
+  }
   if (result.has_error()) return Describe(result.error(), FileOf(result.error(), result));
   if (result.verdict() == v1::VERDICT_WRONG_ANSWER) {
     return absl::StrCat("expected ", result.score(), ", got ", result.claimed());
@@ -115,11 +124,12 @@ v1::Phrase LimitExceeded(const v1::RunFigures& run) {
   return {};
 }
 
-v1::Phrase HowProgramFailed(v1::Verdict verdict) {
-  switch (verdict) {
+v1::Phrase HowProgramFailed(const v1::CaseResult& result) {
+  switch (result.verdict()) {
     case v1::VERDICT_NO_OUTPUT:
       return PhraseOf("printed nothing", "은 아무것도 출력하지 않았습니다");
     case v1::VERDICT_WRONG_ANSWER:
+      if (result.has_check()) return PhraseOf("gave a wrong answer", "의 답이 틀렸습니다");
       return PhraseOf("did not print one plain integer", "의 출력이 정수 하나가 아닙니다");
     case v1::VERDICT_TIME_LIMIT:
       return PhraseOf("ran out of time", "은 시간 제한을 넘었습니다");
@@ -144,23 +154,20 @@ std::string VerdictWithReason(const v1::CaseResult& result) {
   return absl::StrCat(VerdictName(result.verdict()), why.empty() ? "" : ": ", why);
 }
 
-// WriteCase would not do, since it takes only a valid puzzle.
 std::string InputText(const v1::Case& input) {
-  if (!input.has_puzzle()) return input.text();
-  const v1::Puzzle& puzzle = input.puzzle();
-  const size_t width = std::max(puzzle.board().size(), 1);
-  const std::string& cells = puzzle.board().cells();
-  std::string text = absl::StrCat(puzzle.board().size(), " ", puzzle.spells_size(), "\n");
-  for (size_t i = 1; i <= cells.size(); ++i) {
-    absl::StrAppend(&text, static_cast<uint8_t>(cells[i - 1]) + 0,
-                    i % width == 0 || i == cells.size() ? "\n" : " ");
-  }
-  const Rules rules = RulesOf(input);
-  for (const v1::Spell& spell : puzzle.spells()) {
-    absl::StrAppend(&text, NumberOfDirection(static_cast<Direction>(spell.direction()), rules), " ",
-                    spell.distance(), "\n");
-  }
-  return text;
+  return ProblemOf(input).InputText(input, Problem::Spelling::kAsGiven);
+}
+
+bool HasValidInput(const v1::CaseResult& result) {
+  constexpr std::array kUnjudged = {v1::VERDICT_UNSPECIFIED, v1::VERDICT_INVALID_INPUT,
+                                    v1::VERDICT_PENDING, v1::VERDICT_CANCELLED,
+                                    v1::VERDICT_JUDGE_ERROR};
+  return result.has_score() || std::ranges::count(kUnjudged, result.verdict()) == 0;
+}
+
+v1::CaseResult WithoutJudgeMessage(v1::CaseResult result) {
+  if (result.has_check()) result.mutable_check()->clear_judge_message();
+  return result;
 }
 
 bool WasRun(const v1::RunFigures& run) {

@@ -26,11 +26,14 @@ std::vector<std::string> Warnings(const v1::CaseResult& result);
 // Why the case did not pass, or nothing if it did or the verdict says it all.
 std::string WhyFailed(const v1::CaseResult& result);
 
+// The limit that the run exceeded, or else how it ended and the cause from its standard error.
+std::string WhyRunFailed(const v1::RunFigures& run);
+
 // "over 1 s of CPU time". Empty if the run kept within its limits.
 v1::Phrase LimitExceeded(const v1::RunFigures& run);
 
 // What follows "the program" for a run that gave no score. Empty if the verdict is not a run's.
-v1::Phrase HowProgramFailed(v1::Verdict verdict);
+v1::Phrase HowProgramFailed(const v1::CaseResult& result);
 
 // "main.cpp:12", with the cause after it if there is one.
 std::string LocationText(const v1::RunFigures::Location& location);
@@ -38,8 +41,14 @@ std::string LocationText(const v1::RunFigures::Location& location);
 // "wrong_answer: expected 20, got 19", or the verdict alone.
 std::string VerdictWithReason(const v1::CaseResult& result);
 
-// The case's input as contest text, even if it is invalid. Empty if it has none.
+// The case's input as text, even if it is invalid. Empty if it has none.
 std::string InputText(const v1::Case& input);
+
+// Whether the case has been judged, and is one that a program can be run on.
+bool HasValidInput(const v1::CaseResult& result);
+
+// A checker's message for the judges is never for a student, not even on a visible test.
+v1::CaseResult WithoutJudgeMessage(v1::CaseResult result);
 
 // Whether a program ran. After a compile error, none did.
 bool WasRun(const v1::RunFigures& run);

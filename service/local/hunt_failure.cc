@@ -1,7 +1,6 @@
 #include <absl/status/status.h>
 
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
@@ -22,9 +21,10 @@
 #include "service/analysis/hunter.h"
 #include "service/analysis/trace.h"
 #include "service/input/case_file.h"
+#include "service/local/local.h"
 #include "service/local/program.h"
+#include "service/local/search_report.h"
 #include "service/report/findings.h"
-#include "service/runner/interrupt.h"
 #include "service/runner/solution.h"
 #include "service/web/saved_pages.h"
 
@@ -72,44 +72,39 @@ absl::Status SaveAndPrint(const HuntRun& run, HuntReport report, const ReportSin
   return status;
 }
 
-// After Ctrl-C, another thread reports what has been found so far.
 absl::Status HuntAndReport(const HuntRun& run, const Solution& solution, const HuntOptions& options,
                            const ReportSink& sink) {
-  std::mutex mutex;  // Guards `sink` and `reported`.
-  bool reported = false;
-  Hunter hunter(solution, options, [&](double done, const Hunt& hunt) {
-    const std::lock_guard lock(mutex);
-    if (!reported)
-      sink(ProgressPart(done, hunt.passed, hunt.failure ? "passed, 1 failed" : "passed"))
-          .IgnoreError();
+  ShowProgress show;
+  Hunter hunter(solution, options, [&show](double done, const Hunt& hunt) {
+    show(done, hunt.passed, hunt.failure.has_value());
   });
-  const auto report = [&](bool interrupted) {
-    const std::lock_guard lock(mutex);
-    if (std::exchange(reported, true)) return absl::OkStatus();
-    absl::Status status = SaveAndPrint(run, {hunter.state(), options, interrupted}, sink);
-    if (interrupted && !status.ok()) NotesTo(sink)(std::string(status.message()));
-    return status;
-  };
-  const OnInterrupt report_progress_so_far(
-      [&report] { report(/*interrupted=*/true).IgnoreError(); });
-  absl::Status status = hunter.Run();
-  const bool found = hunter.state().failure.has_value();
-  const InterruptDelay delay;
-  if (status.ok() || found) status.Update(report(/*interrupted=*/false));
-  return status;
+  return SearchAndReport(
+      [&](const ShowProgress& given) {
+        show = given;
+        return hunter.Run();
+      },
+      [&hunter] { return hunter.state().failure.has_value(); },
+      [&](bool interrupted) {
+        return SaveAndPrint(run, {hunter.state(), options, interrupted}, sink);
+      },
+      sink);
 }
 
 }  // namespace
 
 absl::Status HuntFailure(const HuntRun& run, const ReportSink& sink) {
+  if (run.reference) return StressTest(run, sink);
   const MessageSink say = NotesTo(sink);
-  const Rules rules = run.rules == v1::RULES_CODETREE ? Rules::kCodeTree : Rules::kBoj;
+  ASSIGN_OR_RETURN(const Rules rules,
+                   EngineFor("hunt without --reference and --generator", run.rules));
   ASSIGN_OR_RETURN(const Bounds bounds, BoundsOf(run.limits, rules));
   const HuntOptions options = {run.seed, run.search_seconds,       run.shrink_seconds, rules,
                                bounds,   JobsOf(run.program.place)};
   CaseFiles no_tests;
+  ASSIGN_OR_RETURN(const std::optional<Sandbox> sandbox,
+                   SandboxFor(run.program, no_tests, /*has_checker=*/false, say));
   ASSIGN_OR_RETURN(const std::unique_ptr<Solution> solution,
-                   OpenSolution(run.program, {}, no_tests, say));
+                   OpenSolution(run.program, {}, no_tests, sandbox));
   RETURN_IF_ERROR(BuildAndShowErrors(*solution, say));
   NoteInferredLimit(run.limits, rules, say);
   if (solution->build_failure().empty()) return HuntAndReport(run, *solution, options, sink);

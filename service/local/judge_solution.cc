@@ -24,7 +24,6 @@
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/chunk.h"
-#include "proto/conversions.h"
 #include "proto/files/output_file.h"
 #include "proto/local.h"
 #include "proto/report.h"
@@ -34,13 +33,11 @@
 #include "service/analysis/diagnosis.h"
 #include "service/analysis/diagnostic_runs.h"
 #include "service/files/sent_files.h"
-#include "service/files/text_file.h"
 #include "service/grading/feedback.h"
 #include "service/grading/test_set.h"
-#include "service/input/case_file.h"
 #include "service/input/case_stream.h"
-#include "service/input/finder.h"
 #include "service/input/settings.h"
+#include "service/input/test_source.h"
 #include "service/judge/cores.h"
 #include "service/local/program.h"
 #include "service/marks/points.h"
@@ -87,20 +84,23 @@ class SolutionJudge {
 
   absl::Status Run(const std::function<absl::StatusOr<Connection>()>& connect) {
     const absl::Time deadline = absl::Now() + absl::Seconds(total_seconds_);
-    ASSIGN_OR_RETURN(CaseFiles tests, FindTests());
-    std::optional<TextFile> file;
-    if (run_.settings_file) file.emplace(*run_.settings_file, TextFile::Accept::kAnyStream);
-    ASSIGN_OR_RETURN(Settings settings,
-                     ReadSettings(file ? &*file : nullptr, tests, absl::LocalTimeZone(), say_));
+    ASSIGN_OR_RETURN(TestSource tests, FindTests());
+    ASSIGN_OR_RETURN(Settings settings, tests.SettingsForRuns(run_.program.limits, say_));
+    RETURN_IF_ERROR(settings.unscorable);
     if (is_autograder_) RETURN_IF_ERROR(PrepareAutograder(settings));
     marking_ = settings.marking;
+    rules_ = tests.rules();
 
     ASSIGN_OR_RETURN(const Connection connection, connect());
     const bool as_nobody = is_autograder_ && run_.program.source && getuid() == 0;
+    ASSIGN_OR_RETURN(
+        const std::optional<Sandbox> sandbox,
+        SandboxFor(run_.program, tests.files(), settings.checker.has_value(), say_, as_nobody));
     ASSIGN_OR_RETURN(std::unique_ptr<Solution> solution,
-                     OpenSolution(run_.program, settings.run, tests, say_, as_nobody));
+                     OpenSolution(run_.program, settings.run, tests.files(), sandbox, as_nobody));
+    ASSIGN_OR_RETURN(kit_, KitFor(tests, settings, sandbox));
     solution_ = std::make_shared<EarlyStop>(std::move(solution), marking_, deadline);
-    cases_ = ReadCases(std::move(tests), run_.judging.reading());
+    cases_ = tests.Cases();
     if (gives_points()) {
       ASSIGN_OR_RETURN(all_, AllCases(cases_));
       ASSIGN_OR_RETURN(const auto warnings, PrepareForMarking(marking_, all_));
@@ -115,10 +115,15 @@ class SolutionJudge {
 
   // Whatever happens to an autograder must leave a results.json. So it first saves one that stands
   // unless a better one replaces it, even if this process is killed.
-  absl::StatusOr<CaseFiles> FindTests() const {
-    absl::StatusOr<CaseFiles> tests = FindCaseFiles(SentFiles::OnDisk(run_.paths), say_);
+  absl::StatusOr<TestSource> FindTests() const {
+    const absl::StatusOr<std::optional<v1::File>> settings = ReadSettingsFile(run_.settings_file);
+    absl::StatusOr<TestSource> tests =
+        settings.ok()
+            ? TestSource::Open(SentFiles::OnDisk(run_.paths),
+                               {run_.judging.reading(), *settings, absl::LocalTimeZone()}, say_)
+            : settings.status();
     if (!run_.report_file) return tests;
-    if (tests.ok()) RETURN_IF_ERROR(tests->CheckNotAmong(*run_.report_file));
+    if (tests.ok()) RETURN_IF_ERROR(tests->files().CheckNotAmong(*run_.report_file));
     if (std::error_code error;
         is_autograder_ && !std::filesystem::is_other(*run_.report_file, error)) {
       // The cause goes only to the staff's output, since it may name a hidden test.
@@ -150,17 +155,17 @@ class SolutionJudge {
 
   absl::Status JudgeNow(const Connection& connection) {
     RETURN_IF_ERROR(BuildAndShowErrors(*solution_, say_));
-    const Rules rules = RulesOf(run_.judging.reading());
     std::optional<FeedbackBuilder> feedback;
     if (is_autograder_) {
-      ASSIGN_OR_RETURN(feedback, RunShownCases(*solution_, rules, all_, total_seconds_ / 20));
+      ASSIGN_OR_RETURN(feedback,
+                       RunShownCases(*solution_, rules_, kit_, all_, total_seconds_ / 20));
     }
     CaseReport report(run_.judging.format(), run_.judging.options(), sink_);
     if (!marking_.groups().empty()) report.ExpectGroups();
-    Diagnoser diagnoser(rules);
+    Diagnoser diagnoser(ProblemOf(rules_).engine().value_or(Rules::kBoj));
     marks::VerdictTally tally(marking_);
     Scheduler scheduler(JobsOf(run_.program.place));
-    const ChunkSource attempts = scheduler.Start(solution_, cases_);
+    const ChunkSource attempts = scheduler.Start(solution_, cases_, /*skip=*/0, kit_);
     v1::JudgeRequest request;
     int index = 0;
     for (Chunk chunk; !chunk.last;) {
@@ -195,7 +200,7 @@ class SolutionJudge {
     *request.mutable_groups() = marking_.groups();
 
     Scheduler scheduler(JobsOf(run_.program.place));
-    const ChunkSource attempts = scheduler.Start(solution_, cases_, /*skip=*/stored);
+    const ChunkSource attempts = scheduler.Start(solution_, cases_, /*skip=*/stored, kit_);
     for (Chunk chunk; !chunk.last;) {
       ASSIGN_OR_RETURN(chunk, attempts());
       *request.mutable_cases() = std::move(chunk.cases);
@@ -218,6 +223,8 @@ class SolutionJudge {
   const double total_seconds_ = run_.total_seconds.value_or(
       is_autograder_ ? kGradescopeSeconds : std::numeric_limits<double>::infinity());
   v1::Marking marking_;
+  v1::Rules rules_ = v1::RULES_UNSPECIFIED;
+  TestKit kit_;
   Cases all_;  // Only if it gives points.
   ChunkSource cases_;
   std::shared_ptr<Solution> solution_;

@@ -78,22 +78,28 @@ absl::StatusOr<Connection> HostServices(const std::optional<std::string>& databa
 }
 
 absl::Status AuditHere(const AuditRun& run, const ReportSink& sink) {
-  const auto opener = [&run](const v1::RunSettings& settings,
-                             const CaseFiles& tests) -> OpenJurySolution {
+  const auto runner = [&run](const Settings& settings,
+                             const TestSource& tests) -> absl::StatusOr<JuryRunner> {
     absl::StatusOr<std::optional<Sandbox>> sandbox = std::nullopt;
-    if (!run.place.no_sandbox) sandbox = MakeSandbox(run.place, tests);
-    return [settings, sandbox](
-               const JurySolution& solution,
-               std::optional<double> cpu_seconds) -> absl::StatusOr<std::unique_ptr<Solution>> {
+    if (!run.place.no_sandbox) sandbox = MakeSandbox(run.place, tests.files());
+    JuryRunner jury;
+    jury.open =
+        [limits = settings.run, sandbox](
+            const Files& files,
+            std::optional<double> cpu_seconds) -> absl::StatusOr<std::unique_ptr<Solution>> {
       RETURN_IF_ERROR(sandbox.status());
-      ASSIGN_OR_RETURN(const Sources sources, ProgramIn(solution.files, Languages(settings)));
-      auto limits = RunOptions::From(settings, sources.language.name);
-      if (!limits.cpu_seconds) limits.cpu_seconds = cpu_seconds;
-      return Runner(limits, *sandbox).FromSources(sources);
+      ASSIGN_OR_RETURN(const Sources sources, ProgramIn(files, Languages(limits)));
+      auto options = RunOptions::From(limits, sources.language.name);
+      if (!options.cpu_seconds) options.cpu_seconds = cpu_seconds;
+      return Runner(options, *sandbox).FromSources(sources);
     };
+    if (sandbox.ok()) {
+      ASSIGN_OR_RETURN(jury.kit, KitFor(tests, settings, *sandbox));
+    }
+    return jury;
   };
   AuditPlace place = {.would_replace = HoldsOtherThan};
-  if (run.runs_solutions) place.opener = opener;
+  if (run.runs_solutions) place.runner = runner;
   return AuditFiles(SentFiles::OnDisk(run.paths, run.report_file), run.request, place, sink);
 }
 

@@ -23,6 +23,8 @@ absl::Status JudgeSolution(const SolutionRun& run,
                            const std::function<absl::StatusOr<Connection>()>& connect,
                            const ReportSink& sink);
 absl::Status HuntFailure(const HuntRun& run, const ReportSink& sink);
+absl::Status StressTest(const HuntRun& run, const ReportSink& sink);  // A hunt with a reference.
+
 absl::Status SolveFile(const std::string& path, const v1::ReadOptions& options,
                        const ReportSink& sink);
 

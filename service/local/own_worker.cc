@@ -73,9 +73,8 @@ absl::StatusOr<std::unique_ptr<OwnWorker>> StartOwnWorker(const Connection& conn
   if (options.place.no_sandbox)
     return std::make_unique<WorkerHere>(connection, std::nullopt, options);
   // The service will say what is wrong with the tests.
-  const CaseFiles tests =
-      FindCaseFiles(SentFiles::OnDisk(options.test_paths), [](std::string_view) {
-      }).value_or(CaseFiles());
+  CaseFiles tests = {.source = SentFiles::OnDisk(options.test_paths)};
+  FindCaseFiles(tests, Roles::kByNameAlone, [](std::string_view) {}).IgnoreError();
   absl::StatusOr<Sandbox> sandbox = MakeSandbox(options.place, tests);
   if (sandbox.ok()) return std::make_unique<WorkerHere>(connection, *std::move(sandbox), options);
   if (options.test_paths.empty()) return sandbox.status();

@@ -5,6 +5,7 @@
 #include <absl/strings/str_split.h>
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -18,23 +19,23 @@
 #include "service/program/language.h"
 #include "service/program/run_options.h"
 #include "service/runner/runner.h"
+#include "service/worker/toolchains.h"
 
 namespace blizzard::service {
-namespace {
 
 absl::StatusOr<std::optional<Sandbox>> SandboxFor(const Program& program, const CaseFiles& tests,
-                                                  const MessageSink& say, bool as_nobody) {
-  if (!program.wants_sandbox()) return std::nullopt;
+                                                  bool has_checker, const MessageSink& say,
+                                                  bool as_nobody) {
+  if (!program.wants_sandbox() && (!has_checker || program.place.no_sandbox)) return std::nullopt;
   absl::StatusOr<Sandbox> made = MakeSandbox(program.place, tests);
   if (made.ok() || program.place.insist_on_sandbox || !absl::IsFailedPrecondition(made.status()))
     return made;
-  say(absl::StrCat("warning: the program runs with no sandbox, ",
+  say(absl::StrCat("warning: the ", program.wants_sandbox() ? "program" : "checker",
+                   " runs with no sandbox, ",
                    as_nobody ? "as the user nobody" : "with all of your rights", ", since ",
                    made.status().message()));
   return std::nullopt;
 }
-
-}  // namespace
 
 int JobsOf(const RunPlace& place) { return place.jobs > 0 ? place.jobs : Cores(); }
 
@@ -63,13 +64,13 @@ absl::StatusOr<Sources> ReadProgram(const Program& program, const v1::RunSetting
 
 absl::StatusOr<std::unique_ptr<Solution>> OpenSolution(const Program& program,
                                                        const v1::RunSettings& settings,
-                                                       CaseFiles& tests, const MessageSink& say,
+                                                       CaseFiles& tests,
+                                                       const std::optional<Sandbox>& available,
                                                        bool as_nobody) {
   for (const v1::Language& language : program.limits.languages())
     RETURN_IF_ERROR(CheckLanguage(language));
   tests.needs_answers = false;
-  ASSIGN_OR_RETURN(const std::optional<Sandbox> sandbox,
-                   SandboxFor(program, tests, say, as_nobody));
+  const std::optional<Sandbox> sandbox = program.wants_sandbox() ? available : std::nullopt;
   const auto limits_of = [&](const std::string& language) {
     RunOptions limits = RunOptions::From(Overridden(settings, program.limits), language);
     limits.jobs = JobsOf(program.place);
@@ -82,6 +83,27 @@ absl::StatusOr<std::unique_ptr<Solution>> OpenSolution(const Program& program,
   if (sources.ok()) return Runner(limits_of(sources->language.name), sandbox).FromSources(*sources);
   return absl::InvalidArgumentError(
       absl::StrCat("--source ", program.source.value_or(""), ": ", sources.status().message()));
+}
+
+absl::StatusOr<TestKit> KitFor(const TestSource& tests, const Settings& settings,
+                               const std::optional<Sandbox>& sandbox) {
+  TestKit kit = tests.Kit();
+  if (!settings.checker) return kit;
+  ASSIGN_OR_RETURN(std::shared_ptr<Checker> checker,
+                   Toolchains(sandbox, /*jobs=*/1, /*trusted=*/true)
+                       .CheckerFor(settings.checker->checker, settings.run));
+  RETURN_IF_ERROR(checker->Build());
+  kit.run_checker = std::bind_front(&Checker::Run, std::move(checker), std::stop_token());
+  return kit;
+}
+
+absl::StatusOr<std::optional<v1::File>> ReadSettingsFile(const std::optional<std::string>& path) {
+  if (!path) return std::nullopt;
+  TextFile file(*path, TextFile::Accept::kAnyStream);
+  std::string text = file.ReadAtLeast(1 << 20);  // Its reader refuses more.
+  if (const auto& error = file.error())
+    return absl::InvalidArgumentError(file.name() + ": " + error->message);
+  return MakeFile(file.name(), std::move(text));
 }
 
 absl::Status BuildAndShowErrors(Solution& solution, const MessageSink& say) {

@@ -15,15 +15,16 @@
 
 #include "blizzard/v1/case.pb.h"
 #include "engine/text/counted.h"
-#include "engine/text/output.h"
 #include "proto/chunk.h"
 #include "proto/files/file_name.h"
 #include "proto/files/file_role.h"
 #include "proto/support/status_macros.h"
 #include "service/base/digest.h"
 #include "service/files/archive.h"
+#include "service/files/file_bytes.h"
 #include "service/files/text_file.h"
 #include "service/files/tree.h"
+#include "service/problem/problem.h"
 
 namespace blizzard::service {
 namespace {
@@ -92,22 +93,27 @@ class OutputFolder final : public Solution {
     return {{kSolutionLabel, digest.Hex()}};
   }
 
-  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
-                                      const std::string& /*input*/) const override {
-    v1::Attempt attempt;
-    attempt.set_end(v1::Attempt::END_FINISHED);
+  absl::StatusOr<Execution> Attempt(const v1::Case& test, const Bytes& /*input*/) const override {
+    Execution run;
+    run.attempt.set_end(v1::Attempt::END_FINISHED);
     const File* const found = Find(test);
-    if (found == nullptr) return attempt;
+    if (found == nullptr) return run;
     found->used = true;
     if (SameFile(found->path, test.source().answer_file())) ++also_answers_;
-    const std::unique_ptr<TextFile> file = tree_.Open(found->path);
-    const std::string output = Read(*file);
-    if (const auto& error = file->error()) {
-      return absl::InvalidArgumentError("--attempts: " + file->name() + ": " + error->message);
+    const absl::StatusOr<Bytes> saved = BytesOf(tree_.Open(found->path));
+    if (!saved.ok()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("--attempts: ", found->path, ": ", saved.status().message()));
     }
-    if (output.size() > limit_mib_ << 20) attempt.set_end(v1::Attempt::END_OUTPUT_LIMIT);
-    attempt.set_output(ShortenOutput(output));
-    return attempt;
+    // UTF-32 takes four bytes for each of the program's.
+    if (std::cmp_less_equal(saved->size(), 4 * (limit_mib_ << 20) + 4)) {
+      // A score is surely text. Another problem's output may be any bytes.
+      ASSIGN_OR_RETURN(run.output,
+                       ProblemOf(test).engine() ? Decoded(*saved) : DecodedIfMarked(*saved));
+      if (std::cmp_less_equal(run.output.size(), limit_mib_ << 20)) return run;
+    }
+    run.attempt.set_end(v1::Attempt::END_OUTPUT_LIMIT);
+    return run;
   }
 
   std::vector<std::string> Notes() const override {

@@ -15,16 +15,19 @@
 #include "engine/text/case_reader.h"
 #include "proto/conversions.h"
 #include "proto/report.h"
+#include "proto/support/status_macros.h"
 #include "service/files/text_file.h"
 #include "service/judge/wording.h"
+#include "service/problem/problem.h"
 
 namespace blizzard::service {
 
 absl::Status SolveFile(const std::string& path, const v1::ReadOptions& options,
                        const ReportSink& sink) {
   constexpr size_t kBytesTogether = 4096;
+  ASSIGN_OR_RETURN(const Rules rules, EngineFor("solve", options.rules()));
   TextFile file(path, TextFile::Accept::kAnyStream);
-  CaseReader reader(file.Window(), RulesOf(options), CaseReader::Answers::kInline);
+  CaseReader reader(file.Window(), rules, CaseReader::Answers::kInline);
   v1::Report part;
   absl::Status sent;
   const auto flush = [&] { sent.Update(sink(std::exchange(part, {}))); };

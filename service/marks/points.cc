@@ -73,7 +73,7 @@ const v1::Diagnostic* BrokenGuarantee(const v1::CaseResult& result) {
 }
 
 bool CountsTowardsMark(const v1::CaseResult& result) {
-  return result.has_score() && BrokenGuarantee(result) == nullptr;
+  return service::HasValidInput(result) && BrokenGuarantee(result) == nullptr;
 }
 
 void CountVerdict(v1::Verdict verdict, v1::GroupPoints& group) {
@@ -129,10 +129,19 @@ Mark MarkOf(const Outcome& outcome, const v1::Marking& marking, bool late) {
                .late = late,
                .groups = outcome.groups()};
   double points = marking.groups().empty() ? CountPassed(outcome.verdicts()) : 0;
+  const auto has_passed = [&outcome](const std::string& name) {
+    const auto counts = std::ranges::find(outcome.groups(), name, &v1::GroupPoints::name);
+    return counts == outcome.groups().end() || counts->passed() == counts->total();
+  };
   for (int i = 0; i < std::min(marking.groups_size(), outcome.groups_size()); ++i) {
     const v1::Group& group = marking.groups(i);
     v1::GroupPoints& counts = mark.groups[i];
-    const double earned = GroupEarnings(group, counts.passed(), counts.total());
+    double earned = GroupEarnings(group, counts.passed(), counts.total());
+    if (const auto lacking = std::ranges::find_if_not(group.needs(), has_passed);
+        lacking != group.needs().end()) {
+      counts.set_lacks(*lacking);
+      earned = 0;
+    }
     counts.set_points(Rounded(earned));
     counts.set_max_points(group.points());
     counts.set_scoring(group.scoring() == v1::Group::SCORING_ALL ? v1::Group::SCORING_ALL

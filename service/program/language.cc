@@ -9,6 +9,7 @@
 
 #include "engine/text/utf8.h"
 #include "proto/files/file_name.h"
+#include "proto/files/file_role.h"
 
 namespace blizzard::service {
 namespace {
@@ -109,7 +110,8 @@ std::string FaultOfLanguage(const v1::Language& language) {
   for (const std::string& suffix : language.suffixes()) {
     if (suffix.size() < 2 || SuffixOf('a' + suffix) != suffix || Printable(suffix) != suffix)
       return "has the suffix " + Quoted(suffix) + ", which is not like \".pl\"";
-    if (IsHeader('a' + suffix)) return "has the suffix " + Quoted(suffix) + ", which is a header's";
+    if (IsHeaderName('a' + suffix))
+      return "has the suffix " + Quoted(suffix) + ", which is a header's";
   }
   for (const std::string& command : {language.build(), language.run()}) {
     if (command.size() > kMaxCommandBytes || command.find('\0') != std::string::npos)
@@ -153,7 +155,7 @@ const Language* Languages::OfFile(std::string_view path) const {
 }
 
 bool Languages::IsSource(std::string_view path) const {
-  return OfFile(path) != nullptr || IsHeader(path);
+  return OfFile(path) != nullptr || IsHeaderName(path);
 }
 
 bool Languages::IsSourceSavedAsText(std::string_view path) const {
@@ -165,11 +167,6 @@ std::string Languages::Suffixes() const {
   for (const Language& language : all_)
     all.insert(all.end(), language.suffixes.begin(), language.suffixes.end());
   return absl::StrCat(absl::StrJoin(all.begin(), all.end() - 1, ", "), " or ", all.back());
-}
-
-bool IsHeader(std::string_view path) {
-  const auto suffixes = {".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tpp"};
-  return std::ranges::count(suffixes, LowerSuffix(path)) > 0;
 }
 
 std::vector<std::string> WorkerLanguages() {

@@ -61,8 +61,6 @@ class Languages {
   std::vector<Language> all_;
 };
 
-bool IsHeader(std::string_view path);
-
 // The built-in languages' names, and kOtherLanguages.
 std::vector<std::string> WorkerLanguages();
 

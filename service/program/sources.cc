@@ -46,7 +46,7 @@ std::string FileOfModule(std::string_view module) {
 // program.
 bool IsTestOrScratchFile(const std::string& path, const std::string& text, const Names& names) {
   const std::string name = BaseName(path);
-  if (IsHeader(name) || name == "__init__.py") return false;
+  if (IsHeaderName(name) || name == "__init__.py") return false;
   if (name == "main.py") return absl::StripAsciiWhitespace(text).empty();
   if (name.starts_with("tempCodeRunnerFile.") || absl::StripAsciiWhitespace(text).empty()) {
     return true;
@@ -166,7 +166,7 @@ Paths FilesWithMain(const Language& language, const SourceFiles& files) {
   Paths newer;  // With only a main that older Java does not know, and which may be a mere method.
   for (const auto& [path, text] : files) {
     if (language.name != "java") {
-      if (!IsHeader(path) && DefinesMain(text)) found.push_back(path);
+      if (!IsHeaderName(path) && DefinesMain(text)) found.push_back(path);
     } else if (const JavaFile java = ScanJava(text); java.has_main) {
       (java.has_instance_main ? newer : found).push_back(path);
     }
@@ -178,7 +178,7 @@ absl::StatusOr<std::string> OnlyEntry(const Language& language, const SourceFile
                                       const Names& used) {
   Paths all;
   for (const auto& [path, text] : files) {
-    if (!IsHeader(path)) all.push_back(path);
+    if (!IsHeaderName(path)) all.push_back(path);
   }
   Paths entries =
       StartsAtMain(language) ? FilesWithMain(language, files) : ScriptEntries(files, used);
@@ -206,7 +206,7 @@ void DropOtherPrograms(const Language& language, const std::string& named, Sourc
 
 std::string NeededName(const Language& language, const std::string& path, const std::string& text,
                        bool alone) {
-  if (IsHeader(path)) return path;
+  if (IsHeaderName(path)) return path;
   // A file named queue.py, say, would hide Python's own module of that name, and Go passes over
   // one named _1.go.
   if (alone && !language.uses_headers() && language.name != "java")
@@ -257,8 +257,8 @@ absl::StatusOr<Sources> ArrangeSources(SourceFiles files, const Languages& langu
   ASSIGN_OR_RETURN(const Language* const language,
                    OnlyLanguage(named.empty() ? files : SourceFiles{{named, ""}}, languages));
   std::erase_if(files, [&](const auto& file) {
-    return IsHeader(file.first) ? !language->uses_headers()
-                                : languages.OfFile(file.first) != language;
+    return IsHeaderName(file.first) ? !language->uses_headers()
+                                    : languages.OfFile(file.first) != language;
   });
   if (!named.empty()) DropOtherPrograms(*language, named, files);
   const Names used = UsedByOthers(*language, files);
@@ -272,7 +272,7 @@ absl::StatusOr<Sources> ArrangeSources(SourceFiles files, const Languages& langu
     if (path == entry) sources.main = name;
     sources.own_paths[name] = path;
     const bool included = language->uses_headers() && used.contains(BaseName(path));
-    if (!IsHeader(name) && !included) sources.units.push_back(name);
+    if (!IsHeaderName(name) && !included) sources.units.push_back(name);
     if (!sources.files.emplace(name, std::move(text)).second) {
       return Ambiguous("two files stand for " + name + ", of which one is", {path});
     }

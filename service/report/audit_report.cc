@@ -2,6 +2,8 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
+
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/print/columns.h"
@@ -53,8 +55,17 @@ void AddSolutions(const JuryReport& jury, bool colour, std::string& out) {
   }
   EndSection(columns, out);
   if (!jury.suggested_seconds) return;
-  absl::StrAppend(&out, "Suggested time limit: ", *jury.suggested_seconds,
-                  " s, which is twice the slowest accepted run, rounded up.\n");
+  absl::StrAppend(&out, "Suggested time limit: ", *jury.suggested_seconds, " s, which is ",
+                  jury.time_multiplier, " times the slowest accepted run, rounded up.\n");
+}
+
+std::string Earned(const JuryReport& jury) {
+  const auto count = [&jury](bool earned) {
+    return std::ranges::count(jury.solutions, earned, &JuryReport::Entry::earned);
+  };
+  if (jury.solutions.empty()) return "";
+  return absl::StrCat("; ", count(true), " of ", Counted(count(true) + count(false), "solution"),
+                      " earned their verdicts");
 }
 
 }  // namespace
@@ -81,13 +92,14 @@ std::string AuditTable(const Audit& audit, bool all, bool colour) {
   }
 
   const std::string sentence = absl::StrFormat(
-      "%s, %d legal%s: %s; %s limits and events reached; %s known "
-      "mistakes caught",
-      Counted(audit.cases, "case"), audit.legal,
+      "%s, %d legal%s: %s%s", Counted(audit.cases, "case"), audit.legal,
       audit.nothing_to_compare > 0
           ? absl::StrCat(", ", audit.nothing_to_compare, " with nothing to compare")
           : "",
-      Counted(std::ssize(audit.faults), "fault"), reached, caught);
+      Counted(std::ssize(audit.faults), "fault"),
+      audit.goals.empty() ? Earned(audit.jury)
+                          : absl::StrCat("; ", reached, " limits and events reached; ", caught,
+                                         " known mistakes caught"));
   return out + faults.Painted({sentence, audit.sound() ? Colour::kGreen : Colour::kRed}) + '\n' +
          (audit.filled.empty()
               ? ""

@@ -13,6 +13,7 @@
 #include "proto/print/words.h"
 #include "service/analysis/diagnosis.h"
 #include "service/judge/wording.h"
+#include "service/problem/answer_files.h"
 #include "service/report/format.h"
 
 namespace blizzard::service {
@@ -42,14 +43,25 @@ void AddResult(const v1::CaseResult& result, Columns& columns) {
     columns.AddField("warning", {warning, Colour::kYellow});
   }
   if (WasRun(result.run())) columns.AddField("run", {RunText(result.run())});
+  columns.AddField("team message", {result.check().team_message()});
   columns.AddField("stderr", {result.run().standard_error()});
+}
+
+// Empty if `given` is blank.
+std::string Listing(std::string shown, const std::string& given) {
+  const std::string text = absl::StrReplaceAll(given, {{"\r\n", "\n"}, {"\r", "\n"}, {"\t", " "}});
+  const absl::string_view lines = absl::StripAsciiWhitespace(text);
+  if (lines.empty()) return "";
+  for (const absl::string_view line : absl::StrSplit(lines, '\n'))
+    absl::StrAppend(&shown, "\n", Printable({line.data(), line.size()}));
+  return shown + '\n';
 }
 
 // All that is known of one case, for a terminal.
 std::string ShowCase(const v1::CaseResult& result, const v1::Case& input, bool colour) {
   Columns columns("ll", colour);
   AddResult(result, columns);
-  if (input.has_attempt()) {
+  if (input.has_attempt() && !input.has_answer_content()) {
     const std::string output(absl::StripTrailingAsciiWhitespace(input.attempt().output()));
     columns.AddField("output", {Quoted(output)});
   }
@@ -59,14 +71,10 @@ std::string ShowCase(const v1::CaseResult& result, const v1::Case& input, bool c
   std::string shown;
   columns.Write(shown);
 
-  const std::string text =
-      absl::StrReplaceAll(InputText(input), {{"\r\n", "\n"}, {"\r", "\n"}, {"\t", " "}});
-  const absl::string_view lines = absl::StripAsciiWhitespace(text);
-  if (lines.empty()) return shown;
-  for (const absl::string_view line : absl::StrSplit(lines, '\n')) {
-    absl::StrAppend(&shown, "\n", Printable({line.data(), line.size()}));
-  }
-  return shown + '\n';
+  if (!input.has_answer_content()) return shown + Listing("", InputText(input));
+  return absl::StrCat(shown, Listing("\ninput:", InputText(input)),
+                      Listing("\nanswer:", ExcerptText(input.answer_content())),
+                      Listing("\noutput:", input.attempt().output()));
 }
 
 constexpr size_t kShortRun = 50;
@@ -79,7 +87,10 @@ class ResultTable final : public CaseFormat {
   void Add(const v1::CaseResult& result, std::string& out) override {
     // The first results wait until it is clear whether the run is a long one.
     held_.push_back(result);
-    if (!columns_) timed_ = timed_ || WasRun(result.run());
+    if (!columns_) {
+      timed_ = timed_ || WasRun(result.run());
+      scored_ = scored_ && (result.has_score() || !HasValidInput(result));
+    }
     if (++seen_ > kShortRun) ListHeld();
     if (columns_ && columns_->waiting() >= kRowsAlignedTogether) columns_->Write(out);
   }
@@ -137,8 +148,8 @@ class ResultTable final : public CaseFormat {
       details.push_back({"warning: " + warning, Colour::kYellow});
     }
     Columns::Row row = {{NameOf(result)},
-                        {VerdictName(result.verdict()), ColourOf(result.verdict())},
-                        {result.has_score() ? std::to_string(result.score()) : "-"}};
+                        {VerdictName(result.verdict()), ColourOf(result.verdict())}};
+    if (scored_) row.push_back({result.has_score() ? std::to_string(result.score()) : "-"});
     if (const v1::RunFigures& run = result.run(); timed_) {
       row.push_back({WasRun(run) ? TimeText(run.cpu_seconds()) : "-"});
       row.push_back({WasRun(run) ? MemoryText(run.peak_memory_kib()) : "-"});
@@ -152,9 +163,10 @@ class ResultTable final : public CaseFormat {
   }
 
   void Begin() {
-    std::vector<std::string> titles = {"CASE", "VERDICT", "RIGHT ANSWER", "DETAIL"};
+    std::vector<std::string> titles = {"CASE", "VERDICT", "DETAIL"};
+    if (scored_) titles.insert(titles.end() - 1, "RIGHT ANSWER");
     if (timed_) titles.insert(titles.end() - 1, {"TIME", "MEMORY"});
-    columns_.emplace(timed_ ? "llrrrl" : "llrl", colour_);
+    columns_.emplace("ll" + std::string(titles.size() - 3, 'r') + 'l', colour_);
     columns_->AddHeader(titles);
   }
 
@@ -162,6 +174,7 @@ class ResultTable final : public CaseFormat {
   const bool colour_;
   std::optional<Columns> columns_;  // From the first row on.
   bool timed_ = false;
+  bool scored_ = true;  // Only the puzzle has one number for an answer.
   std::vector<v1::CaseResult> held_;
   size_t seen_ = 0;
   size_t listed_ = 0;

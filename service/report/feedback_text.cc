@@ -30,7 +30,7 @@ std::string WhatHappened(const v1::CaseResult& result) {
   if (result.has_claimed())
     return absl::StrCat(right, "Your program printed ", result.claimed(), ".");
   if (result.verdict() == v1::VERDICT_NO_OUTPUT || result.verdict() == v1::VERDICT_WRONG_ANSWER)
-    return absl::StrCat(right, "Your program ", HowProgramFailed(result.verdict()).english(), ".");
+    return absl::StrCat(right, "Your program ", HowProgramFailed(result).english(), ".");
   return absl::StrCat(right, "Your program ended with ", VerdictWithReason(result), ".");
 }
 

@@ -6,6 +6,7 @@
 
 #include "service/analysis/audit.h"
 #include "service/analysis/hunter.h"
+#include "service/analysis/stress.h"
 
 // What `audit` and `hunt` found, for a terminal and as JSON. docs/test-sets.md and docs/mistakes.md
 // list the keys.
@@ -22,6 +23,17 @@ struct HuntReport {
 
 std::string HuntText(const HuntReport& report, bool colour);
 std::string HuntJson(const HuntReport& report);
+
+struct StressReport {
+  Stress stress;
+  int64_t first_seed = 1;
+  bool interrupted = false;
+  bool builds = true;
+  std::optional<std::string> case_file;  // Where the failing input was saved.
+};
+
+std::string StressText(const StressReport& report, bool colour);
+std::string StressJson(const StressReport& report);
 
 // With `all`, it also lists the goals that are met, each with its case.
 std::string AuditTable(const Audit& audit, bool all, bool colour);

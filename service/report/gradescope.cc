@@ -12,7 +12,7 @@ namespace blizzard::service {
 namespace {
 
 std::string Explanation(const v1::CaseResult& result) {
-  std::string text = VerdictWithReason(result);
+  std::string text = VerdictWithReason(WithoutJudgeMessage(result));
   for (const std::string& warning : Warnings(result))
     absl::StrAppend(&text, "\nwarning: ", warning);
   const std::string& errors = result.run().standard_error();
@@ -48,7 +48,7 @@ class Gradescope final : public CaseFormat {
   void Add(const v1::CaseResult& result, std::string& out) override {
     const bool passed = Passed(result.verdict());
     // One that has not been judged may yet count.
-    const bool is_judged = result.has_score() || result.verdict() == v1::VERDICT_INVALID_INPUT;
+    const bool is_judged = HasValidInput(result) || result.verdict() == v1::VERDICT_INVALID_INPUT;
     const bool is_a_point = !has_groups_ && (marks::CountsTowardsMark(result) || !is_judged);
     if (!has_groups_) ungrouped_.Add(result);
     const std::string visibility = result.source().sample() ? "visible" : visibility_;

@@ -7,6 +7,7 @@
 #include "proto/print/words.h"
 #include "service/judge/wording.h"
 #include "service/marks/points.h"
+#include "service/problem/answer_files.h"
 #include "service/report/format.h"
 
 namespace blizzard::service {
@@ -39,6 +40,14 @@ Json RunJson(const v1::RunFigures& run) {
   return json;
 }
 
+void AddCheck(const v1::Check& check, Json& json) {
+  if (check.line() > 0)
+    json["difference"] = {
+        {"line", check.line()}, {"expected", check.expected()}, {"got", check.got()}};
+  if (!check.team_message().empty()) json["team_message"] = check.team_message();
+  if (!check.judge_message().empty()) json["judge_message"] = check.judge_message();
+}
+
 class JsonCases final : public CaseFormat {
  public:
   explicit JsonCases(bool document) : list_("cases", document) {}
@@ -50,6 +59,7 @@ class JsonCases final : public CaseFormat {
   void AddInFull(const v1::CaseResult& result, const v1::Case& input, std::string& out) override {
     Json json = ToJson(result);
     if (std::string text = InputText(input); !text.empty()) json["input"] = std::move(text);
+    if (input.has_answer_content()) json["answer"] = ExcerptText(input.answer_content());
     list_.Add(json, out);
   }
 
@@ -177,6 +187,7 @@ Json ToJson(const v1::CaseResult& result) {
   if (result.has_claimed()) json["claimed"] = result.claimed();
   if (!result.exploded().empty()) json["exploded"] = result.exploded();
   if (result.has_error()) json["error"] = DiagnosticJson(result.error(), result);
+  if (result.has_check()) AddCheck(result.check(), json);
   if (result.has_run()) json["run"] = RunJson(result.run());
   Json& warnings = json["warnings"] = Json::array();
   for (const v1::Diagnostic& warning : result.warnings()) {

@@ -14,7 +14,6 @@
 #include <utility>
 #include <vector>
 
-#include "engine/text/output.h"
 #include "engine/text/utf8.h"
 #include "proto/files/file_name.h"
 #include "proto/limits.h"
@@ -79,7 +78,7 @@ bool FailedToAllocate(const ProcessResult& result) {
   const bool failed = result.figures.wait_status != 0;
   if (said("java.lang.OutOfMemoryError: Java heap space") ||
       said("java.lang.OutOfMemoryError: Requested array size")) {
-    return failed || result.output.empty();
+    return failed || result.output.size() == 0;
   }
   // Python's last line is the exception's type, and any message after a colon.
   const absl::string_view last_line = errors.substr(errors.rfind('\n') + 1);
@@ -176,11 +175,10 @@ supervisor::Limits LimitsFor(const RunOptions& options, double default_cpu_secon
           .output_bytes = int64_t{options.output_mib} << 20};
 }
 
-v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& limits,
-                      const StackTraceReader& reader) {
+Execution AttemptOf(const ProcessResult& result, const supervisor::Limits& limits,
+                    const StackTraceReader& reader) {
   const supervisor::Figures& figures = result.figures;
   v1::Attempt attempt;
-  attempt.set_output(ShortenOutput(result.output));
   v1::RunFigures& run = *attempt.mutable_run();
   run.set_cpu_seconds(figures.cpu_seconds);
   run.set_wall_seconds(figures.wall_seconds);
@@ -205,7 +203,7 @@ v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& lim
       run.set_reading(v1::RunFigures::READING_NOTHING);
     }
   }
-  return attempt;
+  return {std::move(attempt), result.output};
 }
 
 v1::Attempt CompileError(const std::string& why) {

@@ -8,6 +8,7 @@
 #include "blizzard/v1/case.pb.h"
 #include "service/program/run_options.h"
 #include "service/runner/process.h"
+#include "service/runner/solution.h"
 
 namespace blizzard::service {
 
@@ -35,8 +36,8 @@ class StackTraceReader {
 supervisor::Limits LimitsFor(const RunOptions& options, double default_cpu_seconds);
 
 // What the judge needs to know of a run: how it ended, its output and its figures.
-v1::Attempt AttemptOf(const ProcessResult& result, const supervisor::Limits& limits,
-                      const StackTraceReader& reader);
+Execution AttemptOf(const ProcessResult& result, const supervisor::Limits& limits,
+                    const StackTraceReader& reader);
 
 // The attempt of a solution that does not compile.
 v1::Attempt CompileError(const std::string& why);

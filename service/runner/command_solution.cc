@@ -71,20 +71,18 @@ class ShellCommand final : public Solution {
     return {{kSolutionLabel, digest.Hex()}, {kLimitsLabel, limits_label_}};
   }
 
-  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
-                                      const std::string& input) const override {
+  absl::StatusOr<Execution> Attempt(const v1::Case& test, const Bytes& input) const override {
     return AttemptWith(test.source().sample() ? for_samples_ : launcher_, input);
   }
 
-  std::optional<v1::Attempt> RunAgain(const std::string& input, Rerun how) const override {
+  std::optional<Execution> RunAgain(const Bytes& input, Rerun how) const override {
     if (how == Rerun::kSanitized) return std::nullopt;
-    const absl::StatusOr<v1::Attempt> attempt = AttemptWith(Launcher(launcher_.launch()), input);
+    const absl::StatusOr<Execution> attempt = AttemptWith(Launcher(launcher_.launch()), input);
     return attempt.ok() ? std::optional(*attempt) : std::nullopt;
   }
 
  private:
-  absl::StatusOr<v1::Attempt> AttemptWith(const Launcher& launcher,
-                                          const std::string& input) const {
+  absl::StatusOr<Execution> AttemptWith(const Launcher& launcher, const Bytes& input) const {
     ASSIGN_OR_RETURN(const ProcessResult result, launcher.Run(limits_, input));
     const std::string why = WhyNotStarted(result);
     if (why.empty()) return AttemptOf(result, limits_, trace_reader_);
@@ -102,7 +100,7 @@ class ShellCommand final : public Solution {
       return absl::StrCat(words_.front(), ": ", std::generic_category().message(figures.exec_error),
                           figures.exec_error == ENOENT ? " (its interpreter may be missing)" : "");
     }
-    if (!result.output.empty() || !WIFEXITED(figures.wait_status)) return "";
+    if (result.output.size() > 0 || !WIFEXITED(figures.wait_status)) return "";
     const int code = WEXITSTATUS(figures.wait_status);
     std::string first = result.errors.substr(0, result.errors.find('\n'));
     const bool refused = code == 126 || code == 127;

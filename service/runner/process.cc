@@ -15,8 +15,10 @@
 #include <system_error>
 #include <utility>
 
+#include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "service/base/sleep.h"
+#include "service/files/spool.h"
 #include "service/runner/interrupt.h"
 #include "service/runner/solution.h"
 #include "service/runner/spawn.h"
@@ -66,6 +68,25 @@ class ReplyReader {
     return Receive(text.data(), size);
   }
 
+  // A long output goes to a temporary file. If there is no room, this still reads it all.
+  bool Receive(absl::StatusOr<Bytes>& bytes, size_t size) {
+    constexpr size_t kMostInMemory = size_t{kUsualOutputMib} << 20;
+    std::string block;
+    if (size <= kMostInMemory) {
+      if (!Receive(block, size)) return false;
+      bytes = Bytes(std::move(block));
+      return true;
+    }
+    const auto spool = std::make_shared<Spool>();
+    absl::Status kept;
+    for (; size > 0; size -= block.size()) {
+      if (!Receive(block, std::min<size_t>(size, Bytes::kBlockBytes))) return false;
+      if (kept.ok()) kept = spool->Append(block, {});
+    }
+    bytes = kept.ok() ? absl::StatusOr<Bytes>(BytesOf(spool)) : kept;
+    return true;
+  }
+
  private:
   static double Now() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
@@ -106,7 +127,8 @@ struct Exchange {
   bool out_of_memory = false;  // It has met the cap of its cgroup.
   bool ended = false;          // Only then is the rest set.
   supervisor::Reply reply;
-  ProcessResult result;
+  absl::StatusOr<Bytes> output;
+  std::string errors;
 };
 
 // Also stops the supervisor, unless its reply says that it can be used again.
@@ -125,8 +147,8 @@ Exchange AskForRun(const Supervisor& supervisor, const supervisor::Request& requ
   run.began = (supervisor.cgroup == nullptr || supervisor.cgroup->LimitMemory(cap)) &&
               SendRequest(supervisor, request, input_file) && reader.Receive(&ready_byte, 1);
   run.ended = run.began && reader.Receive(&run.reply, sizeof(run.reply)) &&
-              reader.Receive(run.result.output, run.reply.output_bytes) &&
-              reader.Receive(run.result.errors, run.reply.error_bytes);
+              reader.Receive(run.output, run.reply.output_bytes) &&
+              reader.Receive(run.errors, run.reply.error_bytes);
   run.out_of_memory = supervisor.cgroup != nullptr && supervisor.cgroup->RanOutOfMemory();
   if (run.out_of_memory) run.reply.reusable = false;
   if (!run.ended || !run.reply.reusable) StopAndReap(supervisor);
@@ -223,8 +245,7 @@ void Launcher::KeepIdle(std::unique_ptr<Supervisor> supervisor) const {
 }
 
 absl::StatusOr<ProcessResult> Launcher::RunOnce(const supervisor::Limits& limits,
-                                                std::string_view input,
-                                                bool forbids_signals) const {
+                                                const Bytes& input, bool forbids_signals) const {
   for (std::chrono::milliseconds pause(5);; pause *= 2) {
     ASSIGN_OR_RETURN(ProcessResult result, TryToRun(limits, input, forbids_signals));
     if (!StartWasRefused(result.figures)) return result;
@@ -237,8 +258,7 @@ absl::StatusOr<ProcessResult> Launcher::RunOnce(const supervisor::Limits& limits
 }
 
 absl::StatusOr<ProcessResult> Launcher::TryToRun(const supervisor::Limits& limits,
-                                                 std::string_view input,
-                                                 bool forbids_signals) const {
+                                                 const Bytes& input, bool forbids_signals) const {
   InterruptDelay delay;
   const absl::StatusOr<Descriptor> input_file = InputFile(input);
   if (!input_file.ok()) return CannotRun(std::string(input_file.status().message()));
@@ -266,14 +286,14 @@ absl::StatusOr<ProcessResult> Launcher::TryToRun(const supervisor::Limits& limit
   }
   if (run.reply.setup_error != 0)
     return CannotRun(std::generic_category().message(run.reply.setup_error));
-  run.result.figures = run.reply.figures;
-  run.result.read_input = WasRead(*input_file);
-  return std::move(run.result);
+  if (!run.output.ok()) return CannotRun(std::string(run.output.status().message()));
+  return ProcessResult{run.reply.figures, *std::move(run.output), std::move(run.errors),
+                       /*read_input=*/input.size() == 0 || WasRead(*input_file)};
 }
 
 absl::StatusOr<bool> Launcher::IsOwnDoing(const ProcessResult& result,
                                           const supervisor::Limits& limits,
-                                          std::string_view input) const {
+                                          const Bytes& input) const {
   if (result.figures.exceeded == supervisor::Exceeded::kStarved) return false;
   if (result.seems_signalled()) {
     ASSIGN_OR_RETURN(const ProcessResult probe, RunOnce(limits, input, /*forbids_signals=*/true));
@@ -288,7 +308,7 @@ absl::StatusOr<bool> Launcher::IsOwnDoing(const ProcessResult& result,
 }
 
 absl::StatusOr<ProcessResult> Launcher::Run(const supervisor::Limits& limits,
-                                            std::string_view input) const {
+                                            const Bytes& input) const {
   for (int spoilt = 0, own = 0;;) {
     // The other runs may be what has spoilt it. Builds take too long to wait for.
     std::optional<MachineShare> share;

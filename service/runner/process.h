@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "service/base/bytes.h"
 #include "service/runner/supervisor/protocol.h"
 
 namespace blizzard::service {
@@ -31,7 +32,7 @@ struct Launch {
 
 struct ProcessResult {
   supervisor::Figures figures;
-  std::string output;  // Standard output, up to the limit.
+  Bytes output;        // Standard output, up to the limit.
   std::string errors;  // The start and the end of standard error.
   bool read_input = true;
 
@@ -60,20 +61,20 @@ class Launcher {
   // Whatever the program does, there is a result. A run that the machine has spoilt is made again
   // by itself, and never returned. An error is UNAVAILABLE, and means that the machine or the
   // sandbox failed, is too busy, or keeps killing the program.
-  absl::StatusOr<ProcessResult> Run(const supervisor::Limits& limits, std::string_view input) const;
+  absl::StatusOr<ProcessResult> Run(const supervisor::Limits& limits, const Bytes& input) const;
 
  private:
   // Tries again after a pause, while the machine refuses to start the program.
-  absl::StatusOr<ProcessResult> RunOnce(const supervisor::Limits& limits, std::string_view input,
+  absl::StatusOr<ProcessResult> RunOnce(const supervisor::Limits& limits, const Bytes& input,
                                         bool forbids_signals = false) const;
 
   // A supervisor that dies or stops answering during the run counts as a signal to the program.
-  absl::StatusOr<ProcessResult> TryToRun(const supervisor::Limits& limits, std::string_view input,
+  absl::StatusOr<ProcessResult> TryToRun(const supervisor::Limits& limits, const Bytes& input,
                                          bool forbids_signals) const;
 
   // Runs it again, to tell whether a suspicious end was the program's doing or the machine's.
   absl::StatusOr<bool> IsOwnDoing(const ProcessResult& result, const supervisor::Limits& limits,
-                                  std::string_view input) const;
+                                  const Bytes& input) const;
 
   // Null if none is idle.
   std::unique_ptr<Supervisor> TakeIdle() const;
@@ -87,7 +88,7 @@ class Launcher {
 // One run, in a sandbox of its own if it has one.
 inline absl::StatusOr<ProcessResult> RunProcess(const Launch& launch,
                                                 const supervisor::Limits& limits,
-                                                std::string_view input) {
+                                                const Bytes& input) {
   return Launcher(launch).Run(limits, input);
 }
 

@@ -27,6 +27,26 @@ struct BuildCache {
   std::function<void(const std::string& toolchain, Files)> save;
 };
 
+// One run of a program of the staff's own, such as a checker.
+struct Invocation {
+  std::vector<std::string> arguments;  // One that is a name in `files` stands for that file's path.
+  std::map<std::string, Bytes> files;  // It can only read them.
+  Bytes input;
+  supervisor::Limits limits;
+  std::stop_token stop;
+};
+
+struct Invoked {
+  Execution run;
+  std::map<std::string, std::string> written;  // The files that it has left in its working folder.
+};
+
+class SourceSolution : public Solution {
+ public:
+  // Requires a build that has succeeded. Each run has a sandbox to itself. Thread-safe.
+  virtual absl::StatusOr<Invoked> Invoke(const Invocation& invocation) const = 0;
+};
+
 // Turns source code or a command into a Solution that runs on this machine, under the limits in
 // `options` and inside `sandbox` if there is one. The solutions may outlive it. Not thread-safe.
 class Runner {
@@ -40,8 +60,9 @@ class Runner {
 
   // The solution is built once, in a folder of its own. This calls Prepare. `stop` ends its builds
   // and runs, as in Launch.
-  absl::StatusOr<std::unique_ptr<Solution>> FromSources(Sources sources, BuildCache cache = {},
-                                                        const std::stop_token& stop = {});
+  absl::StatusOr<std::unique_ptr<SourceSolution>> FromSources(Sources sources,
+                                                              BuildCache cache = {},
+                                                              const std::stop_token& stop = {});
 
   // A shell command, run in the working folder. The sandbox shows it the programs and files that
   // it names. Its attempts fail with FAILED_PRECONDITION if the command cannot start.

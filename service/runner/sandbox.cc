@@ -169,6 +169,8 @@ Launch Sandbox::Wrap(std::vector<std::string> command, const Folders& folders) c
   if (!folders.solution.empty()) {
     Append(options, {folders.writable ? "--bind" : "--ro-bind", folders.solution, kSolutionFolder});
   }
+  if (folders.shares_working_folder)
+    Append(options, {"--bind", folders.working_folder, folders.working_folder});
   Append(options, {"--dir", folders.working_folder, "--chdir", folders.working_folder});
   for (const std::string& path : read_only) Append(options, {"--remount-ro", path});
   // Without OMP_NUM_THREADS, numeric libraries start a thread for each core, and may exceed the

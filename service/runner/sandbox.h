@@ -39,6 +39,7 @@ class Sandbox {
     std::string solution;  // The folder to show as kSolutionFolder, if any.
     bool writable = false;
     std::string working_folder = kScratchFolder;
+    bool shares_working_folder = false;  // It is the machine's folder of that path, and writable.
   };
 
   // The launch that runs `command` inside a new sandbox.

@@ -72,7 +72,7 @@ ScratchFolder::~ScratchFolder() {
   RemoveAll(path_);
 }
 
-absl::Status ScratchFolder::Write(const std::string& name, std::string_view bytes) const {
+absl::Status ScratchFolder::Write(const std::string& name, const Bytes& bytes) const {
   const InterruptDelay delay;
   const auto failure = [&](int error) {
     if (error != ENAMETOOLONG && error != ENOTDIR && error != EISDIR && error != EILSEQ) {
@@ -87,9 +87,13 @@ absl::Status ScratchFolder::Write(const std::string& name, std::string_view byte
       return failure(errno);
   }
   path = fs::path(path_) / name;
+  if (!bytes.path().empty() && link(bytes.path().c_str(), path.c_str()) == 0)
+    return absl::OkStatus();
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0700));
-  return file.ok() && WriteAll(file.get(), bytes) && SetOwner(path) ? absl::OkStatus()
-                                                                    : failure(errno);
+  if (!file.ok() || !SetOwner(path)) return failure(errno);
+  return bytes.ForEachBlock([&](std::string_view block) {
+    return WriteAll(file.get(), block) ? absl::OkStatus() : failure(errno);
+  });
 }
 
 std::map<std::string, std::string> ScratchFolder::Read(int64_t max_bytes) const {
@@ -111,7 +115,7 @@ std::map<std::string, std::string> ScratchFolder::Read(int64_t max_bytes) const 
   return contents;
 }
 
-int64_t ScratchFolder::Bytes() const {
+int64_t ScratchFolder::Size() const {
   int64_t total = 0;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(path_, error); !error && entry != end(entry);

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "service/base/bytes.h"
 #include "service/runner/interrupt.h"
 
 namespace blizzard::service {
@@ -29,15 +30,15 @@ class ScratchFolder {
   const std::string& path() const { return path_; }
 
   // Writes a file that may be executed, and creates any folders in `name`. INVALID_ARGUMENT if no
-  // file can have that name.
-  absl::Status Write(const std::string& name, std::string_view bytes) const;
+  // file can have that name. Bytes that have a path are linked, and must then not be written to.
+  absl::Status Write(const std::string& name, const Bytes& bytes) const;
 
   // Its files, by their paths below it. None if they have over `max_bytes`, or if it holds anything
   // but plain files and folders.
   std::map<std::string, std::string> Read(int64_t max_bytes) const;
 
   // The size of its files.
-  int64_t Bytes() const;
+  int64_t Size() const;
 
   // Whether $TMPDIR has that much free, and this user may still write there.
   static absl::Status CheckRoom(int64_t bytes);

@@ -11,6 +11,7 @@
 
 #include "blizzard/v1/case.pb.h"
 #include "proto/chunk.h"
+#include "service/base/bytes.h"
 
 // Grading uses only this interface, so it need not link the runner.
 namespace blizzard::service {
@@ -30,6 +31,12 @@ inline absl::Status Disturbed(const std::string& why) {
 inline bool IsDisturbed(const absl::Status& status) {
   return status.GetPayload(kDisturbedPayload).has_value();
 }
+
+// One run. The attempt has no output yet: the test's Problem decides what to keep of that.
+struct Execution {
+  v1::Attempt attempt;
+  Bytes output;
+};
 
 // Something that answers cases: source code, a shell command, or outputs saved earlier.
 //
@@ -55,16 +62,15 @@ class Solution {
   // After Build: the compiler's messages if the solution does not compile, and otherwise empty.
   virtual std::string build_failure() const { return ""; }
 
-  // Runs the solution on one case. `input` is that case in the clean contest format. A sample,
-  // whose output students see, never shares a sandbox with a hidden case. Thread-safe.
-  virtual absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
-                                              const std::string& input) const = 0;
+  // Runs the solution on one case. `input` is its standard input. A sample, whose output students
+  // see, never shares a sandbox with a hidden case. Thread-safe.
+  virtual absl::StatusOr<Execution> Attempt(const v1::Case& test, const Bytes& input) const = 0;
 
   // One more run of a built solution, which decides no verdict and has a sandbox to itself. Nothing
   // if it cannot be made, as under the sanitizers it cannot for any language but C and C++.
   // Thread-safe.
   enum class Rerun : uint8_t { kPlain, kSanitized };
-  virtual std::optional<v1::Attempt> RunAgain(const std::string& /*input*/, Rerun /*how*/) const {
+  virtual std::optional<Execution> RunAgain(const Bytes& /*input*/, Rerun /*how*/) const {
     return std::nullopt;
   }
 

@@ -37,7 +37,8 @@ std::string WhyStepFailed(const ProcessResult& step, const supervisor::Limits& l
   if (step.figures.exec_error != 0) {
     return "cannot start: " + std::generic_category().message(step.figures.exec_error);
   }
-  const std::string said = step.errors + step.output.substr(0, supervisor::kKeptErrorBytes);
+  const std::string said =
+      step.errors + step.output.Start(supervisor::kKeptErrorBytes).value_or("");
   return said.empty() ? "the command failed, and printed nothing" : said;
 }
 
@@ -63,7 +64,7 @@ std::string TooLarge(const RunOptions& options) {
                       "stored whole in the program; fill it at run time instead");
 }
 
-class BuiltSolution final : public Solution {
+class BuiltSolution final : public SourceSolution {
  public:
   BuiltSolution(std::shared_ptr<const Toolchain> tools, Sources sources, BuildCache cache,
                 std::shared_ptr<PrecompiledHeader> header = nullptr, std::stop_token stop = {})
@@ -95,21 +96,35 @@ class BuiltSolution final : public Solution {
   std::string toolchain() const override { return tools_->Name(); }
   std::string build_failure() const override { return failure_; }
 
-  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
-                                      const std::string& input) const override {
-    if (!failure_.empty()) return CompileError(failure_);
+  absl::StatusOr<Execution> Attempt(const v1::Case& test, const Bytes& input) const override {
+    if (!failure_.empty()) return Execution{CompileError(failure_)};
     const std::optional<Launcher>& shared = test.source().sample() ? for_samples_ : for_hidden_;
     ASSIGN_OR_RETURN(const ProcessResult result, shared ? RunStep(*shared, *folder_, limits_, input)
                                                         : RunAlone(limits_, input));
     return AttemptOf(result, limits_, trace_reader_);
   }
 
-  std::optional<v1::Attempt> RunAgain(const std::string& input, Rerun how) const override {
+  std::optional<Execution> RunAgain(const Bytes& input, Rerun how) const override {
     const BuiltSolution* const built = how == Rerun::kPlain ? this : Sanitized();
     if (built == nullptr || built->folder_ == nullptr) return std::nullopt;
     const absl::StatusOr<ProcessResult> result = built->RunAlone(built->limits_, input);
     return result.ok() ? std::optional(AttemptOf(*result, built->limits_, trace_reader_))
                        : std::nullopt;
+  }
+
+  absl::StatusOr<Invoked> Invoke(const Invocation& invocation) const override {
+    constexpr int64_t kMaxWrittenBytes = 8 << 20;
+    ASSIGN_OR_RETURN(const auto given, ScratchFolder::Create(tools_->gives_up_root()));
+    ASSIGN_OR_RETURN(const auto working, ScratchFolder::Create(tools_->gives_up_root()));
+    for (const auto& [name, bytes] : invocation.files) RETURN_IF_ERROR(given->Write(name, bytes));
+    Launch launch = tools_->InvokeLaunch(sources_, folder_->path(), given->path(), working->path());
+    for (const std::string& word : invocation.arguments)
+      launch.command.push_back(invocation.files.contains(word) ? given->path() + '/' + word : word);
+    launch.stop = invocation.stop;
+    ASSIGN_OR_RETURN(const ProcessResult result, RunStep(Launcher(std::move(launch)), *folder_,
+                                                         invocation.limits, invocation.input));
+    return Invoked{AttemptOf(result, invocation.limits, trace_reader_),
+                   working->Read(kMaxWrittenBytes)};
   }
 
   // For a toolchain's test program: returns why it does not build and print 1, or an empty string.
@@ -119,7 +134,8 @@ class BuiltSolution final : public Solution {
     const supervisor::Limits limits = BuildLimits(tools_->language());
     ASSIGN_OR_RETURN(const ProcessResult result, RunAlone(limits, ""));
     if (!result.succeeded()) return "the run failed: " + WhyStepFailed(result, limits);
-    return absl::StripAsciiWhitespace(result.output) == "1" ? "" : "the run printed other text";
+    ASSIGN_OR_RETURN(const std::string output, result.output.Start());
+    return absl::StripAsciiWhitespace(output) == "1" ? "" : "the run printed other text";
   }
 
  private:
@@ -165,11 +181,11 @@ class BuiltSolution final : public Solution {
     const RunOptions& options = tools_->options();
     supervisor::Limits limits = BuildLimits(tools_->language());
     limits.file_bytes = int64_t{options.program_mib} << 20;
-    const int64_t source_bytes = folder.Bytes();
+    const int64_t source_bytes = folder.Size();
     ASSIGN_OR_RETURN(const ProcessResult built,
                      Compile(*step, folder, scratch_path, limits, alone));
     if (built.succeeded()) {
-      if (folder.Bytes() - source_bytes > limits.file_bytes) return TooLarge(options);
+      if (folder.Size() - source_bytes > limits.file_bytes) return TooLarge(options);
       SaveBuild(folder);
       return "";
     }
@@ -262,7 +278,7 @@ class BuiltSolution final : public Solution {
 
   // In a sandbox or a working folder of its own.
   absl::StatusOr<ProcessResult> RunAlone(const supervisor::Limits& limits,
-                                         const std::string& input) const {
+                                         const Bytes& input) const {
     ASSIGN_OR_RETURN(const std::unique_ptr<ScratchFolder> scratch, ScratchUnlessSandboxed());
     const Launch launch =
         tools_->RunLaunch(sources_, folder_->path(), scratch ? scratch->path() : "");
@@ -272,7 +288,7 @@ class BuiltSolution final : public Solution {
   // Also removes the temporary folder's path from error messages, where it only takes up room.
   absl::StatusOr<ProcessResult> RunStep(const Launcher& step, const ScratchFolder& folder,
                                         const supervisor::Limits& limits,
-                                        const std::string& input) const {
+                                        const Bytes& input) const {
     ASSIGN_OR_RETURN(ProcessResult result, step.Run(limits, input));
     const std::string top = tools_->sandboxed() ? Sandbox::kSolutionFolder : folder.path();
     // A compiler or an interpreter is the machine's, and may have gone since it was found.
@@ -330,8 +346,9 @@ absl::Status Runner::Prepare(const Language& language) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::unique_ptr<Solution>> Runner::FromSources(Sources sources, BuildCache cache,
-                                                              const std::stop_token& stop) {
+absl::StatusOr<std::unique_ptr<SourceSolution>> Runner::FromSources(Sources sources,
+                                                                    BuildCache cache,
+                                                                    const std::stop_token& stop) {
   RETURN_IF_ERROR(Prepare(sources.language));
   const auto& [tools, header] = toolchains_[sources.language.name];
   return std::make_unique<BuiltSolution>(tools, std::move(sources), std::move(cache), header, stop);

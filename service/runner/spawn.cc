@@ -57,13 +57,16 @@ Descriptor AboveReserved(int number) {
 }
 
 // A read-only file in memory. Input cannot be a pipe, because some solutions mmap it or ask for its
-// size.
-Descriptor SealedFile(const char* name, std::string_view bytes, unsigned flags = 0) {
+// size. Nor can it be the test's own file, which a program could open again for writing.
+Descriptor SealedFile(const char* name, const Bytes& bytes, unsigned flags = 0) {
   constexpr unsigned kBaseFlags = MFD_CLOEXEC | MFD_ALLOW_SEALING;
   int number = memfd_create(name, kBaseFlags | flags);
   if (number < 0 && errno == EINVAL) number = memfd_create(name, kBaseFlags);
   Descriptor file = AboveReserved(number);
-  if (file.ok() && (!WriteAll(file.get(), bytes) || lseek(file.get(), 0, SEEK_SET) != 0))
+  const auto write = [&file](std::string_view block) {
+    return WriteAll(file.get(), block) ? absl::OkStatus() : Failed("cannot write");
+  };
+  if (file.ok() && (!bytes.ForEachBlock(write).ok() || lseek(file.get(), 0, SEEK_SET) != 0))
     file.Close();
   if (file.ok()) fcntl(file.get(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK);
   return file;
@@ -72,8 +75,8 @@ Descriptor SealedFile(const char* name, std::string_view bytes, unsigned flags =
 absl::StatusOr<Descriptor> LoadImage() {
   const std::string children = "/proc/self/task/" + std::to_string(getpid()) + "/children";
   if (access(children.c_str(), R_OK) != 0) return Failed("cannot follow processes by " + children);
-  Descriptor image =
-      SealedFile("blizzard-run", {kBlizzardSupervisor, kBlizzardSupervisorSize}, kMayExecute);
+  Descriptor image = SealedFile(
+      "blizzard-run", std::string(kBlizzardSupervisor, kBlizzardSupervisorSize), kMayExecute);
   if (!image.ok()) return Failed("cannot hold a program in memory (see vm.memfd_noexec)");
   return image;
 }
@@ -162,7 +165,7 @@ absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch) {
   return Supervisor{id, std::move(ours), std::move(log), std::move(cgroup)};
 }
 
-absl::StatusOr<Descriptor> InputFile(std::string_view input) {
+absl::StatusOr<Descriptor> InputFile(const Bytes& input) {
   Descriptor file = SealedFile("input", input);
   if (!file.ok()) return Failed("cannot hold the input");
   futimens(file.get(), std::array<timespec, 2>().data());

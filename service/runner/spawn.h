@@ -24,7 +24,7 @@ struct Supervisor {
 absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch);
 
 // A run's standard input.
-absl::StatusOr<Descriptor> InputFile(std::string_view input);
+absl::StatusOr<Descriptor> InputFile(const Bytes& input);
 bool WasRead(const Descriptor& input_file);
 
 // False if the supervisor has gone.

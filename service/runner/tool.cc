@@ -29,7 +29,7 @@ std::vector<std::string> OutputLines(std::vector<std::string> command) {
       {.command = std::move(command), .environment = CallersEnvironment()},
       {.cpu_seconds = 30, .wall_seconds = 60, .memory_kib = 2 << 20, .output_bytes = 1 << 20}, "");
   if (!answer.ok() || !answer->succeeded()) return {};
-  return absl::StrSplit(answer->output + answer->errors, '\n');
+  return absl::StrSplit(answer->output.Start().value_or("") + answer->errors, '\n');
 }
 
 void ResolvePython(Tool& tool) {

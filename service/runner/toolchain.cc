@@ -16,6 +16,7 @@
 #include <set>
 
 #include "engine/text/utf8.h"
+#include "proto/files/file_role.h"
 #include "proto/support/status_macros.h"
 #include "service/base/digest.h"
 #include "service/runner/tool.h"
@@ -36,7 +37,7 @@ std::string AsArgument(const std::string& path) {
 std::vector<std::string> IncludeOptions(const Sources& sources) {
   std::set<std::string> options;
   for (const auto& [path, text] : sources.files) {
-    if (IsHeader(path)) options.insert("-idirafter./" + path.substr(0, path.rfind('/') + 1));
+    if (IsHeaderName(path)) options.insert("-idirafter./" + path.substr(0, path.rfind('/') + 1));
   }
   return {options.begin(), options.end()};
 }
@@ -217,6 +218,16 @@ Launch Toolchain::RunLaunch(const Sources& sources, const std::string& folder,
   std::vector<std::string> command = Expand(run_, sources, folder);
   if (!sandbox_) return Unsandboxed(std::move(command), scratch, scratch);
   return sandbox_->Wrap(std::move(command), {.solution = folder});
+}
+
+Launch Toolchain::InvokeLaunch(const Sources& sources, const std::string& folder,
+                               const std::string& given, const std::string& working) const {
+  if (!sandbox_) return RunLaunch(sources, folder, working);
+  Sandbox sandbox = *sandbox_;
+  sandbox.Show(given);
+  return sandbox.Wrap(
+      Expand(run_, sources, folder),
+      {.solution = folder, .working_folder = working, .shares_working_folder = true});
 }
 
 std::shared_ptr<PrecompiledHeader> PrecompiledHeader::For(

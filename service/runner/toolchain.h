@@ -55,6 +55,10 @@ class Toolchain {
   Launch RunLaunch(const Sources& sources, const std::string& folder,
                    const std::string& scratch) const;
 
+  // A run that may read the folder `given`, and works in the folder `working`.
+  Launch InvokeLaunch(const Sources& sources, const std::string& folder, const std::string& given,
+                      const std::string& working) const;
+
  private:
   friend class PrecompiledHeader;
 

@@ -2,6 +2,9 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <optional>
+#include <set>
+
 #include "proto/files/packing.h"
 #include "service/base/digest.h"
 #include "service/store/disk_use.h"
@@ -22,11 +25,11 @@ struct UploadRow {
 };
 
 // The size is part of an upload's name, so a caller who states a wrong one blocks nobody.
-UploadRow FindUpload(Transaction& transaction, const std::string& owner,
-                     const v1::UploadFileRequest& request) {
+UploadRow FindUpload(Transaction& transaction, const std::string& owner, const std::string& digest,
+                     int64_t size) {
   const Rows rows = transaction.SelectForUpdate(
       "SELECT key, stored FROM uploads WHERE owner = ?1 AND digest = ?2 AND size = ?3",
-      {owner, request.digest(), request.size()});
+      {owner, digest, size});
   return UploadRow::From(rows);
 }
 
@@ -58,8 +61,20 @@ int64_t MarkUploadsDeleted(Transaction& transaction, const char* condition,
   return BytesIn(transaction.Run(
       absl::StrCat(
           "UPDATE uploads SET digest = NULL, used = 0, batch_id = '', assignment_id = '' WHERE ",
-          condition, " AND digest IS NOT NULL RETURNING bytes"),
+          condition, " AND digest IS NOT NULL AND kept = 0 RETURNING bytes"),
       parameters));
+}
+
+// Nothing if no piece starts there. Damage fails the transaction.
+std::optional<std::string> ReadPiece(Transaction& transaction, int64_t key, int64_t start) {
+  const Rows rows = transaction.Run(
+      "SELECT packed FROM upload_pieces WHERE upload = ?1 AND start = ?2", {key, start});
+  if (rows.empty()) return std::nullopt;
+  std::string buffer;
+  std::optional<std::string_view> piece = StripChecksum({key, start}, rows[0].String("packed"));
+  if (piece) piece = Unpack(*piece, buffer);
+  if (!piece || piece->empty()) transaction.ReportDamage("an upload");
+  return std::string(piece.value_or(""));
 }
 
 absl::Status WrongDigest() {
@@ -87,7 +102,8 @@ absl::StatusOr<int64_t> Uploads::Write(const std::string& owner,
   UploadRow hashed;
   if (is_last && request.offset() > 0) {
     ASSIGN_OR_RETURN(hashed, store_.Read([&](Transaction& transaction) {
-      return absl::StatusOr<UploadRow>(FindUpload(transaction, owner, request));
+      return absl::StatusOr<UploadRow>(
+          FindUpload(transaction, owner, request.digest(), request.size()));
     }));
     if (hashed.stored != request.offset()) return hashed.stored;
     const absl::Status read = ReadPieces(hashed.key, hashed.stored, [&](std::string_view piece) {
@@ -105,7 +121,7 @@ absl::StatusOr<int64_t> Uploads::Write(const std::string& owner,
   constexpr int64_t kDropped = -1;
   const auto write = [&](Transaction& transaction) -> absl::StatusOr<int64_t> {
     const int64_t now = absl::ToUnixMicros(transaction.now());
-    UploadRow row = FindUpload(transaction, owner, request);
+    UploadRow row = FindUpload(transaction, owner, request.digest(), request.size());
     if (row.key == 0 && !data.empty() && request.offset() == 0)
       row = InsertUpload(transaction, owner, request, now);
     if (row.stored < request.size()) {
@@ -151,6 +167,26 @@ absl::Status Uploads::Read(const std::string& owner, const std::string& digest,
   return ReadPieces(row.key, row.stored, take);
 }
 
+absl::StatusOr<v1::GetTestFileResponse> Uploads::ReadKept(int64_t assignment,
+                                                          const std::string& digest,
+                                                          int64_t offset) {
+  if (!IsSha256Hex(digest)) return absl::InvalidArgumentError("digest is not a SHA-256 in hex");
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<v1::GetTestFileResponse> {
+    const Rows rows = transaction.Run(
+        "SELECT upload, (SELECT size FROM uploads WHERE key = upload) AS size FROM test_files "
+        "WHERE assignment = ?1 AND digest = ?2",
+        {assignment, digest});
+    if (rows.empty()) return absl::InvalidArgumentError("the assignment has no such file");
+    std::optional<std::string> piece = ReadPiece(transaction, rows[0].Int64("upload"), offset);
+    if (!piece) return absl::InvalidArgumentError("no piece of the file starts at that offset");
+    v1::GetTestFileResponse reply;
+    reply.set_data(*std::move(piece));
+    reply.set_size(rows[0].Int64("size"));
+    reply.set_digest(digest);
+    return reply;
+  });
+}
+
 absl::Status Uploads::DeleteOfBatch(const BatchName& batch) {
   return store_.WriteUsingReserve([&](Transaction& transaction) {
     const int64_t bytes = DeleteUploadsOfBatch(transaction, batch.owner, batch.id);
@@ -161,21 +197,36 @@ absl::Status Uploads::DeleteOfBatch(const BatchName& batch) {
 
 absl::Status Uploads::ReadPieces(int64_t key, int64_t size,
                                  const std::function<absl::Status(std::string_view)>& take) {
-  std::string buffer;
   for (int64_t start = 0; start < size;) {
     const auto select = [&](Transaction& transaction) -> absl::StatusOr<std::string> {
       if (!transaction.Any("SELECT 1 FROM uploads WHERE key = ?1 AND digest IS NOT NULL", {key}))
         return NotUploaded();
-      const Rows rows = transaction.Run(
-          "SELECT packed FROM upload_pieces WHERE upload = ?1 AND start = ?2", {key, start});
-      return rows.empty() ? "" : rows[0].String("packed");
+      return ReadPiece(transaction, key, start).value_or("");
     };
-    ASSIGN_OR_RETURN(const std::string stored, store_.Read(select));
-    std::optional<std::string_view> piece = StripChecksum({key, start}, stored);
-    if (piece) piece = Unpack(*piece, buffer);
-    if (!piece || piece->empty()) return ChangedSinceStored("an upload");
-    RETURN_IF_ERROR(take(*piece));
-    start += std::ssize(*piece);
+    ASSIGN_OR_RETURN(const std::string piece, store_.Read(select));
+    if (piece.empty()) return ChangedSinceStored("an upload");
+    RETURN_IF_ERROR(take(piece));
+    start += std::ssize(piece);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status KeepUploads(Transaction& transaction, const std::string& owner, int64_t assignment,
+                         const Cases& tests) {
+  std::set<std::pair<std::string, int64_t>> files;  // In order, as their rows are locked.
+  for (const v1::Case& test : tests) {
+    for (const v1::Content* content : {&test.input_content(), &test.answer_content()}) {
+      if (!content->digest().empty()) files.emplace(content->digest(), content->size());
+    }
+  }
+  for (const auto& [digest, size] : files) {
+    const UploadRow row = FindUpload(transaction, owner, digest, size);
+    if (row.key == 0 || row.stored < size) return NotUploaded();
+    const bool is_new = transaction.Any(
+        "INSERT INTO test_files (assignment, digest, upload) VALUES (?1, ?2, ?3) "
+        "ON CONFLICT DO NOTHING RETURNING 1",
+        {assignment, digest, row.key});
+    if (is_new) transaction.Run("UPDATE uploads SET kept = kept + 1 WHERE key = ?1", {row.key});
   }
   return absl::OkStatus();
 }
@@ -185,6 +236,14 @@ int64_t DeleteUploadsOfBatch(Transaction& transaction, const std::string& owner,
   return MarkUploadsDeleted(transaction, "batch_id = ?2 AND owner = ?1", {owner, id});
 }
 
+void ReleaseUploads(Transaction& transaction, int64_t assignment, const std::string& id) {
+  for (const Row& file :
+       transaction.Run("SELECT upload FROM test_files WHERE assignment = ?1", {assignment})) {
+    transaction.Run("UPDATE uploads SET kept = kept - 1, assignment_id = ?2 WHERE key = ?1",
+                    {file.Int64("upload"), id});
+  }
+}
+
 int64_t DeleteUploadsOfAssignment(Transaction& transaction, const std::string& owner,
                                   const std::string& id) {
   return MarkUploadsDeleted(transaction, "assignment_id = ?2 AND owner = ?1", {owner, id});
@@ -192,7 +251,7 @@ int64_t DeleteUploadsOfAssignment(Transaction& transaction, const std::string& o
 
 bool PurgeUploads(Transaction& transaction, int pieces) {
   const Rows old = transaction.SelectSkipLocked(
-      "SELECT key, owner FROM uploads WHERE used <= ?1 ORDER BY used LIMIT 1",
+      "SELECT key, owner FROM uploads WHERE kept = 0 AND used <= ?1 ORDER BY used LIMIT 1",
       {absl::ToUnixMicros(transaction.now() - Uploads::kLifetime)});
   if (old.empty()) return false;
   const int64_t key = old[0].Int64("key");

@@ -11,6 +11,8 @@
 #include <string_view>
 
 #include "blizzard/v1/file_service.pb.h"
+#include "blizzard/v1/grading_service.pb.h"
+#include "proto/chunk.h"
 #include "service/store/batches/store.h"
 #include "service/store/sql/transaction.h"
 
@@ -36,6 +38,11 @@ class Uploads {
                     const std::string& batch_id, const std::string& assignment_id,
                     const std::function<absl::Status(std::string_view)>& take);
 
+  // The piece at `offset` of a content that KeepUploads has kept for the assignment.
+  // INVALID_ARGUMENT if there is none.
+  absl::StatusOr<v1::GetTestFileResponse> ReadKept(int64_t assignment, const std::string& digest,
+                                                   int64_t offset);
+
   // Deletes those that were last sent or read for the batch.
   absl::Status DeleteOfBatch(const BatchName& batch);
 
@@ -47,8 +54,16 @@ class Uploads {
   Store& store_;
 };
 
-// These delete the uploads that were last read for a batch or an assignment. They return the bytes
-// that the caller must refund.
+// Keeps the uploads that hold the large contents of `tests` until the assignment is deleted.
+// FAILED_PRECONDITION if one is not there.
+absl::Status KeepUploads(Transaction& transaction, const std::string& owner, int64_t assignment,
+                         const Cases& tests);
+
+// Undoes that for an assignment that is being deleted. They then count as last read for its id.
+void ReleaseUploads(Transaction& transaction, int64_t assignment, const std::string& id);
+
+// These delete the uploads that were last read for a batch or an assignment, unless an assignment
+// keeps them. They return the bytes that the caller must refund.
 int64_t DeleteUploadsOfBatch(Transaction& transaction, const std::string& owner,
                              const std::string& id);
 int64_t DeleteUploadsOfAssignment(Transaction& transaction, const std::string& owner,

@@ -47,7 +47,7 @@ void AddPageFields(v1::CaseResult& result) {
   if (result.run().exceeded() != v1::RunFigures::LIMIT_UNSPECIFIED)
     *result.mutable_limit_text() = LimitExceeded(result.run());
   if (result.has_claimed() || Passed(result.verdict())) return;
-  if (v1::Phrase failure = HowProgramFailed(result.verdict()); !failure.english().empty())
+  if (v1::Phrase failure = HowProgramFailed(result); !failure.english().empty())
     *result.mutable_failure_text() = std::move(failure);
 }
 

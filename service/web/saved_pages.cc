@@ -9,6 +9,7 @@
 #include "proto/print/words.h"
 #include "proto/support/status_macros.h"
 #include "service/analysis/trace.h"
+#include "service/judge/wording.h"
 #include "service/web/page.h"
 
 namespace blizzard::service {
@@ -58,7 +59,7 @@ class HtmlCases final : public CaseFormat {
 
   bool WantsInput(const v1::CaseResult& result) const override {
     return inputs_.size() < kMaxSavedInputs && !Passed(result.verdict()) &&
-           (result.has_score() || result.has_error());
+           (HasValidInput(result) || result.has_error());
   }
 
   void AddInput(const v1::CaseResult& result, const v1::Case& input) override {
@@ -78,6 +79,7 @@ class HtmlCases final : public CaseFormat {
     for (const v1::GetCaseResultResponse& kept : inputs_) {
       const int index = kept.result().index();
       out += SavedReply(absl::StrCat("GetCaseResult/", index), kept);
+      if (!kept.result().has_score()) continue;
       const auto trace = WholeTrace(TraceRequest(kept.input(), summary.diagnosis()), kept.result());
       if (trace.ok()) out += PackedReply(absl::StrCat("Explain/", index), *trace);
     }

@@ -45,19 +45,18 @@ class EarlyStop final : public Solution {
   std::string build_failure() const override { return solution_->build_failure(); }
   std::vector<std::string> Notes() const override { return solution_->Notes(); }
 
-  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
-                                      const std::string& input) const override {
+  absl::StatusOr<Execution> Attempt(const v1::Case& test, const Bytes& input) const override {
     const std::string group = group_of_(test);
     std::unique_lock lock(mutex_);
-    if (lost_.Skips(group) || absl::Now() >= deadline_) return SkippedAttempt();
+    if (lost_.Skips(group) || absl::Now() >= deadline_) return Execution{SkippedAttempt()};
     lock.unlock();
-    ASSIGN_OR_RETURN(v1::Attempt attempt, solution_->Attempt(test, input));
+    ASSIGN_OR_RETURN(Execution run, solution_->Attempt(test, input));
     lock.lock();
-    lost_.Add(group, attempt);
-    return attempt;
+    lost_.Add(group, run.attempt);
+    return run;
   }
 
-  std::optional<v1::Attempt> RunAgain(const std::string& input, Rerun how) const override {
+  std::optional<Execution> RunAgain(const Bytes& input, Rerun how) const override {
     return absl::Now() < deadline_ ? solution_->RunAgain(input, how) : std::nullopt;
   }
 

@@ -14,9 +14,9 @@ inline ServerCalls CallsOver(const Connection& connection) {
   using Stub = v1::WorkerService::Stub;
   return ServerCalls([connection]<typename Request, typename Reply>(
                          const Request& request, Reply& reply, const std::stop_token& stop) {
-    constexpr std::tuple kMethods = {&Stub::ClaimSubmission, &Stub::ListInputs, &Stub::GetBuild,
-                                     &Stub::PutBuild,        &Stub::RenewLease, &Stub::ListLeases,
-                                     &Stub::ReportAttempts};
+    constexpr std::tuple kMethods = {
+        &Stub::ClaimSubmission, &Stub::ListInputs, &Stub::GetContent, &Stub::GetBuild,
+        &Stub::PutBuild,        &Stub::RenewLease, &Stub::ListLeases, &Stub::ReportAttempts};
     const auto method = std::get<Connection::Method<Stub, Request, Reply>>(kMethods);
     ASSIGN_OR_RETURN(reply, connection.Call(method, request, stop));
     return absl::OkStatus();

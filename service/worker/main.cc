@@ -29,6 +29,7 @@ namespace {
 struct WorkerFlags {
   ConnectionOptions connection = {.role = "worker"};
   int jobs = Cores();
+  int cache_mib = 0;
   std::vector<std::string> languages;
   std::vector<std::string> sandbox_reads;
 };
@@ -53,6 +54,8 @@ std::optional<int> ParseWorkerFlags(int argc, char** argv, WorkerFlags& given) {
       connection.server);
   flags.Integer({"--jobs", "N", "Programs to run at once; by default one for each core"}, 1, 256,
                 given.jobs);
+  flags.Integer({"--cache-size", "MIB", "Disk for large tests; by default up to 4096"}, 1,
+                kMaxMemoryMib, given.cache_mib);
   flags.List(
       {"--languages", "LANG", "By default all that work here, of: " + absl::StrJoin(names, ", ")},
       given.languages, names);
@@ -131,9 +134,12 @@ absl::Status Work(const WorkerFlags& flags) {
     if (IsRefusal(status)) std::call_once(once, [&] { refused.set_value(status); });
   };
   std::future<absl::Status> refusal = refused.get_future();
-  const Worker worker(
-      CallsOver(connection), toolchains,
-      {.languages = languages, .rechecks = true, .takes_turns = true, .on_end = on_end});
+  const Worker worker(CallsOver(connection), toolchains,
+                      {.languages = languages,
+                       .rechecks = true,
+                       .takes_turns = true,
+                       .cache_bytes = int64_t{flags.cache_mib} << 20,
+                       .on_end = on_end});
   worker.AwaitFirstClaim();
   Log(Level::kInfo, "started",
       {{"version", BLIZZARD_VERSION},

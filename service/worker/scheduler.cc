@@ -13,10 +13,8 @@
 #include <utility>
 #include <vector>
 
-#include "blizzard/text.h"
 #include "proto/support/status_macros.h"
 #include "service/analysis/diagnostic_runs.h"
-#include "service/judge/judge_case.h"
 
 namespace blizzard::service {
 namespace {
@@ -26,16 +24,14 @@ constexpr std::chrono::milliseconds kHandOverInterval(250);
 
 }  // namespace
 
-absl::Status AddAttempt(const Solution& solution, v1::Case& test) try {
+absl::Status AddAttempt(const Solution& solution, v1::Case& test, const TestKit& kit) try {
   if (test.has_attempt()) return absl::OkStatus();
-  // Skip a case that --require-answers rejects: with an attempt, the judge would only warn about
-  // the missing answer.
-  if (test.has_answer_error() && test.source().answer_file().empty()) return absl::OkStatus();
-  const Checked<ParsedCase> parsed = ReadCase(test);
-  if (!parsed.ok()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(v1::Attempt attempt, solution.Attempt(test, WriteCase(parsed->puzzle)));
-  *test.mutable_attempt() = std::move(attempt);
-  return absl::OkStatus();
+  const Problem& problem = ProblemOf(test);
+  ASSIGN_OR_RETURN(const std::optional<Bytes> input, problem.InputFor(test, kit));
+  if (!input) return absl::OkStatus();
+  ASSIGN_OR_RETURN(Execution run, solution.Attempt(test, *input));
+  *test.mutable_attempt() = std::move(run.attempt);
+  return problem.TakeOutput(run.output, kit, test);
 } catch (const std::exception& failure) {
   return absl::InternalError(failure.what());
 }
@@ -69,9 +65,11 @@ void Scheduler::Seat::Alone(const std::function<void()>& build) {
 // finished ones to a queue from which the caller takes them.
 class Scheduler::Job {
  public:
-  Job(std::shared_ptr<Seat> seat, std::shared_ptr<Solution> solution, ChunkSource cases, int skip)
+  Job(std::shared_ptr<Seat> seat, std::shared_ptr<Solution> solution, ChunkSource cases, int skip,
+      TestKit kit)
       : seat_(std::move(seat)),
         skip_(skip),
+        kit_(std::move(kit)),
         thread_([this, solution = std::move(solution),
                  cases = std::move(cases)](const std::stop_token& stop) mutable {
           stop_ = stop;
@@ -136,8 +134,10 @@ class Scheduler::Job {
       changed_.notify_all();
     };
     const auto run = [&](int i) {
-      if (i >= to_skip) Record(AddAttempt(solution, chunk.cases[i]));
-      finished[i] = true;
+      const absl::Status ran =
+          i >= to_skip ? AddAttempt(solution, chunk.cases[i], kit_) : absl::OkStatus();
+      Record(ran);
+      finished[i] = ran.ok();
     };
     // The second function is called on this thread, every few milliseconds.
     seat_->slot.ForEach(count, run, [&] {
@@ -188,7 +188,8 @@ class Scheduler::Job {
 
   std::shared_ptr<Seat> seat_;
   const int skip_;
-  DiagnosticRerun rerun_;
+  const TestKit kit_;
+  DiagnosticRerun rerun_{kit_};
   std::stop_token stop_;  // Only `thread_` uses it.
 
   std::mutex mutex_;
@@ -199,15 +200,17 @@ class Scheduler::Job {
   std::jthread thread_;  // Declared last, so that it stops before the rest is destroyed.
 };
 
-ChunkSource Scheduler::Start(std::shared_ptr<Solution> solution, ChunkSource cases, int skip) {
-  return Start(std::make_shared<Seat>(*this), std::move(solution), std::move(cases), skip);
+ChunkSource Scheduler::Start(std::shared_ptr<Solution> solution, ChunkSource cases, int skip,
+                             TestKit kit) {
+  return Start(std::make_shared<Seat>(*this), std::move(solution), std::move(cases), skip,
+               std::move(kit));
 }
 
 ChunkSource Scheduler::Start(std::shared_ptr<Seat> seat, std::shared_ptr<Solution> solution,
-                             ChunkSource cases, int skip) {
-  return std::bind_front(
-      &Job::TakeFinished,
-      std::make_shared<Job>(std::move(seat), std::move(solution), std::move(cases), skip));
+                             ChunkSource cases, int skip, TestKit kit) {
+  return std::bind_front(&Job::TakeFinished,
+                         std::make_shared<Job>(std::move(seat), std::move(solution),
+                                               std::move(cases), skip, std::move(kit)));
 }
 
 }  // namespace blizzard::service

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "proto/chunk.h"
+#include "service/problem/problem.h"
 #include "service/runner/solution.h"
 #include "service/worker/run_slots.h"
 
@@ -17,7 +18,7 @@ namespace blizzard::service {
 
 // Runs the built `solution` on `test`, and attaches the attempt. A case that has one, or is
 // invalid, is not run. Thread-safe, and does not throw.
-absl::Status AddAttempt(const Solution& solution, v1::Case& test);
+absl::Status AddAttempt(const Solution& solution, v1::Case& test, const TestKit& kit = {});
 
 // Builds and runs solutions in a fixed number of RunSlots. A build that finds no room is made again
 // once no other solution is on the disk.
@@ -50,11 +51,12 @@ class Scheduler {
   //
   // The source must not outlive this object. Destroying it waits for the runs in progress and drops
   // the rest. `solution` is released after its last run, so that its files need not stay on disk.
-  ChunkSource Start(std::shared_ptr<Solution> solution, ChunkSource cases, int skip = 0);
+  ChunkSource Start(std::shared_ptr<Solution> solution, ChunkSource cases, int skip = 0,
+                    TestKit kit = {});
 
   // The same for a caller who comes back with more cases, and keeps the solution meanwhile.
   static ChunkSource Start(std::shared_ptr<Seat> seat, std::shared_ptr<Solution> solution,
-                           ChunkSource cases, int skip = 0);
+                           ChunkSource cases, int skip = 0, TestKit kit = {});
 
  private:
   class Job;

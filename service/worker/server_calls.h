@@ -39,6 +39,7 @@ struct Overloaded : Methods... {
 // which must be thread-safe.
 using ServerCalls = Overloaded<ServerCall<v1::ClaimSubmissionRequest, v1::ClaimSubmissionResponse>,
                                ServerCall<v1::ListInputsRequest, v1::ListInputsResponse>,
+                               ServerCall<v1::GetContentRequest, v1::GetTestFileResponse>,
                                ServerCall<v1::GetBuildRequest, v1::GetBuildResponse>,
                                ServerCall<v1::PutBuildRequest, v1::PutBuildResponse>,
                                ServerCall<v1::RenewLeaseRequest, v1::RenewLeaseResponse>,

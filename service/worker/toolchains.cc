@@ -1,16 +1,20 @@
 #include "service/worker/toolchains.h"
 
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "proto/support/status_macros.h"
+#include "service/problem/answer_files.h"
 
 namespace blizzard::service {
 namespace {
 
 // Each one has cost a trial build. More than this many are made afresh.
 constexpr size_t kMaxRunners = 64;
+constexpr size_t kMaxCheckers = 16;
 
 // The sandbox shows a command's program with the libraries beside it, and a Python or Java is first
 // asked where it lives, outside the sandbox. So a stranger must not be able to choose the path.
@@ -25,10 +29,9 @@ absl::Status CheckProgramIsOnPath(const std::string& command) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Solution>> Toolchains::SolutionFor(Sources sources,
-                                                                  const v1::RunSettings& settings,
-                                                                  BuildCache cache,
-                                                                  const std::stop_token& stop) {
+absl::StatusOr<std::unique_ptr<SourceSolution>> Toolchains::SolutionFor(
+    Sources sources, const v1::RunSettings& settings, BuildCache cache,
+    const std::stop_token& stop) {
   const Language& language = sources.language;
   if (!trusted_) {
     RETURN_IF_ERROR(CheckProgramIsOnPath(language.build));
@@ -40,6 +43,26 @@ absl::StatusOr<std::unique_ptr<Solution>> Toolchains::SolutionFor(Sources source
   if (runners_.size() > kMaxRunners) runners_.clear();
   Runner& runner = runners_.try_emplace(KeyOf(language, options), options, sandbox_).first->second;
   return runner.FromSources(std::move(sources), std::move(cache), stop);
+}
+
+absl::StatusOr<std::shared_ptr<Checker>> Toolchains::CheckerFor(const v1::Checker& checker,
+                                                                const v1::RunSettings& settings) {
+  absl::StatusOr<Sources> sources = ProgramIn(checker.files(), Languages(settings));
+  if (!sources.ok())
+    return absl::FailedPreconditionError(absl::StrCat("the checker: ", sources.status().message()));
+  const std::string key = DigestOf(checker) + KeyOf(sources->language, {});
+  const std::lock_guard lock(checkers_mutex_);
+  const auto known = std::ranges::find(checkers_, key, [](const auto& each) { return each.first; });
+  if (known != checkers_.end()) {
+    checkers_.splice(checkers_.begin(), checkers_, known);
+    return known->second;
+  }
+  v1::RunSettings limits;
+  limits.set_memory_mib(kStaffProgramMemoryMib);
+  ASSIGN_OR_RETURN(auto program, SolutionFor(*std::move(sources), limits, {}, {}));
+  if (checkers_.size() == kMaxCheckers) checkers_.pop_back();
+  return checkers_.emplace_front(key, std::make_shared<Checker>(checker, std::move(program)))
+      .second;
 }
 
 absl::Status Toolchains::Try(const std::string& language) {

@@ -5,6 +5,7 @@
 #include <absl/status/status.h>
 #include <absl/status/statusor.h>
 
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -14,6 +15,7 @@
 #include <utility>
 
 #include "service/runner/runner.h"
+#include "service/worker/checker.h"
 
 namespace blizzard::service {
 
@@ -27,10 +29,15 @@ class Toolchains {
   int jobs() const { return jobs_; }
 
   // As Runner::FromSources.
-  absl::StatusOr<std::unique_ptr<Solution>> SolutionFor(Sources sources,
-                                                        const v1::RunSettings& settings,
-                                                        BuildCache cache,
-                                                        const std::stop_token& stop);
+  absl::StatusOr<std::unique_ptr<SourceSolution>> SolutionFor(Sources sources,
+                                                              const v1::RunSettings& settings,
+                                                              BuildCache cache,
+                                                              const std::stop_token& stop);
+
+  // With the commands in `settings`, but not their limits. The last few are kept, so that a class's
+  // checker is built once.
+  absl::StatusOr<std::shared_ptr<Checker>> CheckerFor(const v1::Checker& checker,
+                                                      const v1::RunSettings& settings);
 
   // Tries a built-in language with the usual settings, whatever was found before. The tools of
   // kOtherLanguages are not known until a job names them, so those always pass.
@@ -45,6 +52,10 @@ class Toolchains {
 
   std::mutex mutex_;
   std::map<std::string, Runner> runners_ ABSL_GUARDED_BY(mutex_);  // By KeyOf.
+
+  std::mutex checkers_mutex_;
+  std::list<std::pair<std::string, std::shared_ptr<Checker>>> checkers_
+      ABSL_GUARDED_BY(checkers_mutex_);  // The one used last is first.
 };
 
 }  // namespace blizzard::service

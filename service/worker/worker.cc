@@ -52,7 +52,7 @@ Report ReportOf(const std::string& lease, Report::Outcome outcome, const absl::S
   return report;
 }
 
-// The job's inputs, as cases that are named by their ids.
+// The job's inputs, as cases whose Source.file is their id.
 ChunkSource InputsOf(const ServerCalls& server, const v1::Job& job, const std::string& toolchain,
                      const std::stop_token& stop) {
   auto request = RequestOf<v1::ListInputsRequest>(job, toolchain);
@@ -61,9 +61,9 @@ ChunkSource InputsOf(const ServerCalls& server, const v1::Job& job, const std::s
     request.set_page_token(page.next_page_token());
     Chunk chunk = {.last = page.next_page_token().empty()};
     for (const v1::ListInputsResponse::Input& input : page.inputs()) {
-      v1::Case& test = *chunk.cases.Add();
-      test.set_name(input.id());
-      test.set_text(input.text());
+      v1::Case& test = *chunk.cases.Add() = input.test();
+      if (!input.text().empty()) test.set_text(input.text());
+      test.mutable_source()->set_file(input.id());
       test.set_rules(rules);
       test.mutable_source()->set_group(input.stop_group());
       test.mutable_source()->set_sample(input.shown());
@@ -95,6 +95,7 @@ Worker::Worker(ServerCalls server, Toolchains& toolchains, WorkerSetUp set_up)
       toolchains_(toolchains),
       set_up_(std::move(set_up)),
       name_(NewWorkerName()),
+      cache_(set_up_.cache_bytes),
       scheduler_(toolchains.jobs()),
       claiming_([this](const std::stop_token& stop) { ClaimJobs(stop); }) {
   on_interrupt_.emplace([this] { HandBackAll(); });
@@ -217,32 +218,49 @@ absl::Status Worker::RunJob(Task& task) {
   absl::StatusOr<std::shared_ptr<Solution>> solution = toolchains_.SolutionFor(
       *std::move(sources), job.settings(),
       set_up_.keeps_builds ? BuildsOf(server_, job, stop) : BuildCache(), task.lost.get_token());
+  const absl::StatusOr<TestKit> kit = solution.ok() ? KitFor(task) : solution.status();
+  const bool lacks_tools = set_up_.gives_up && absl::IsFailedPrecondition(kit.status());
+  if (lacks_tools) lacked_a_toolchain_ = true;
+  absl::Status ran = kit.status();
+  while (ran.ok()) ran = RunRound(task, seat, *solution, *kit);
   Report last = ReportOf(job.lease(), Report::OUTCOME_FINISHED);
-  if (set_up_.gives_up && absl::IsFailedPrecondition(solution.status())) {
-    lacked_a_toolchain_ = true;
-    last = ReportOf(job.lease(), Report::OUTCOME_GIVEN_UP, solution.status());
+  if (lacks_tools || IsCheckerFault(ran) || (set_up_.gives_up && IsDisturbed(ran))) {
+    last = ReportOf(job.lease(), Report::OUTCOME_GIVEN_UP, ran);
+  } else if (absl::IsOutOfRange(ran)) {
+    last.set_toolchain((*solution)->toolchain());
   } else {
-    absl::Status ran = solution.status();
-    while (ran.ok()) ran = RunRound(task, seat, *solution);
-    if (set_up_.gives_up && IsDisturbed(ran)) {
-      last = ReportOf(job.lease(), Report::OUTCOME_GIVEN_UP, ran);
-    } else if (absl::IsOutOfRange(ran)) {
-      last.set_toolchain((*solution)->toolchain());
-    } else {
-      return ran;
-    }
+    return ran;
   }
   return server_.Call(last, stop).status();
 }
 
+absl::StatusOr<TestKit> Worker::KitFor(Task& task) {
+  TestKit kit;
+  kit.open = [this, &task](const v1::Content& content) {
+    v1::GetContentRequest request;
+    request.set_lease(task.job.lease());
+    request.set_digest(content.digest());
+    return cache_.Open(content, [&](int64_t offset) -> absl::StatusOr<std::string> {
+      request.set_offset(offset);
+      ASSIGN_OR_RETURN(auto piece, server_.Call(request, task.done.get_token()));
+      return std::move(*piece.mutable_data());
+    });
+  };
+  if (!task.job.has_checker()) return kit;
+  ASSIGN_OR_RETURN(std::shared_ptr<Checker> checker,
+                   toolchains_.CheckerFor(task.job.checker(), task.job.settings()));
+  kit.run_checker = std::bind_front(&Checker::Run, std::move(checker), task.lost.get_token());
+  return kit;
+}
+
 absl::Status Worker::RunRound(Task& task, const std::shared_ptr<Scheduler::Seat>& seat,
-                              const std::shared_ptr<Solution>& solution) {
+                              const std::shared_ptr<Solution>& solution, const TestKit& kit) {
   const v1::Job& job = task.job;
   const std::stop_token stop = task.done.get_token();
   const auto group_of = [](const v1::Case& test) { return test.source().group(); };
   const ChunkSource attempts =
       Scheduler::Start(seat, std::make_shared<EarlyStop>(solution, group_of),
-                       InputsOf(server_, job, solution->toolchain(), stop));
+                       InputsOf(server_, job, solution->toolchain(), stop), /*skip=*/0, kit);
   for (bool first = true, last = false; !last; first = false) {
     absl::StatusOr<Chunk> chunk = attempts();
     // Another submission of the same program may have made the runs of a later page.
@@ -257,7 +275,7 @@ absl::Status Worker::RunRound(Task& task, const std::shared_ptr<Scheduler::Seat>
       const v1::RunFigures& figures = test.attempt().run();
       is_slow = is_slow || figures.wall_seconds() - figures.waited_seconds() > kSlowRunSeconds;
       Report::Run& run = *report.add_runs();
-      run.set_input_id(test.name());
+      run.set_input_id(test.source().file());
       if (test.has_attempt()) run.mutable_attempt()->Swap(test.mutable_attempt());
     }
     if (is_slow) task.turn_began = std::chrono::steady_clock::now();

@@ -22,6 +22,7 @@
 #include "service/runner/interrupt.h"
 #include "service/worker/scheduler.h"
 #include "service/worker/server_calls.h"
+#include "service/worker/test_cache.h"
 #include "service/worker/toolchains.h"
 
 namespace blizzard::service {
@@ -44,6 +45,9 @@ struct WorkerSetUp {
 
   // Store builds on the server, for regrades.
   bool keeps_builds = true;
+
+  // The bound of its TestCache.
+  int64_t cache_bytes = 0;
 
   // Is told when a job ends, and when a claim or a trial fails, for which `job` is null. An error
   // other than ABORTED is a fault of this machine or of the server. Called on any thread; may be
@@ -94,15 +98,18 @@ class Worker {
   void RunTask(Task& task);
   absl::Status RunJob(Task& task);
 
+  absl::StatusOr<TestKit> KitFor(Task& task);
+
   // Runs the inputs that are wanted now. OUT_OF_RANGE if there are none.
   absl::Status RunRound(Task& task, const std::shared_ptr<Scheduler::Seat>& seat,
-                        const std::shared_ptr<Solution>& solution);
+                        const std::shared_ptr<Solution>& solution, const TestKit& kit);
   void HandBackAll();
 
   const ServerCalls server_;
   Toolchains& toolchains_;
   const WorkerSetUp set_up_;
   const std::string name_;
+  TestCache cache_;
   Scheduler scheduler_;
   std::atomic<bool> lacked_a_toolchain_ = false;
   std::latch first_claim_{1};

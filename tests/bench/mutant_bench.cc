@@ -116,13 +116,12 @@ class Simulated final : public service::Solution {
 
   Ending Play(const EditableCase& draft) const { return Game().Play(draft, flaws_); }
 
-  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& /*test*/,
-                                      const std::string& input) const override {
-    const Ending ending = Play(EditableCase::Of(ParseCase(input)->puzzle));
-    v1::Attempt attempt;
-    attempt.set_output(std::to_string(ending.score));
-    if (ending.crashed) attempt.set_end(v1::Attempt::END_RUNTIME_ERROR);
-    return attempt;
+  absl::StatusOr<service::Execution> Attempt(const v1::Case& /*test*/,
+                                             const service::Bytes& input) const override {
+    const Ending ending = Play(EditableCase::Of(ParseCase(input.Start().value())->puzzle));
+    service::Execution run = {.output = std::to_string(ending.score)};
+    if (ending.crashed) run.attempt.set_end(v1::Attempt::END_RUNTIME_ERROR);
+    return run;
   }
 
  private:

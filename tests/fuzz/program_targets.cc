@@ -21,9 +21,8 @@
 #include "service/files/csv_table.h"
 #include "service/files/decoder.h"
 #include "service/files/yaml_size.h"
-#include "service/input/case_stream.h"
-#include "service/input/finder.h"
 #include "service/input/json_tests.h"
+#include "service/input/test_source.h"
 #include "service/judge/judge_case.h"
 #include "service/program/run_options.h"
 #include "service/program/sources.h"
@@ -165,14 +164,20 @@ void FuzzSourceMemory(std::string_view bytes) {
 void ReadAsTests(const v1::File& file) {
   Files files;
   *files.Add() = file;
-  absl::StatusOr<service::SentFiles> sent = service::SentFiles::From(files, {});
-  if (!sent.ok()) return;
-  absl::StatusOr<service::CaseFiles> tests =
-      service::FindCaseFiles(*std::move(sent), [](std::string_view) {});
-  if (!tests.ok())
-    return Require(absl::IsInvalidArgument(tests.status()), "bad files are the caller's fault");
-  const Chunk chunk = service::ReadCases(*std::move(tests), {})().value();
-  Require(!chunk.cases.empty() && IsUtf8(chunk.cases[0].name()), "found tests give a named case");
+  for (const v1::Rules rules : {v1::RULES_UNSPECIFIED, v1::RULES_ANSWERS}) {
+    absl::StatusOr<service::SentFiles> sent = service::SentFiles::From(files, {});
+    if (!sent.ok()) return;
+    service::TestSource::Options options;
+    options.reading.set_rules(rules);
+    const auto tests =
+        service::TestSource::Open(*std::move(sent), options, [](std::string_view) {});
+    if (!tests.ok()) {
+      Require(absl::IsInvalidArgument(tests.status()), "bad files are the caller's fault");
+      continue;
+    }
+    const Chunk chunk = tests->Cases()().value();
+    Require(!chunk.cases.empty() && IsUtf8(chunk.cases[0].name()), "found tests give a named case");
+  }
 }
 
 void FuzzArchive(std::string_view bytes) { ReadAsTests(MakeFile("tests.zip", std::string(bytes))); }

@@ -46,6 +46,11 @@ inline constexpr std::string_view kAnswersDisagree = "answers_disagree";
 inline constexpr std::string_view kWrongAnswerFile = "wrong_answer_file";
 inline constexpr std::string_view kBadOutput = "bad_output";
 
+// Problems that are judged by answer files.
+inline constexpr std::string_view kOutputDiffers = "output_differs";
+inline constexpr std::string_view kRejected = "rejected";
+inline constexpr std::string_view kByteOrderMark = "byte_order_mark";
+
 // The case did not reach the engine.
 inline constexpr std::string_view kUnreadable = "unreadable";
 inline constexpr std::string_view kBadJson = "bad_json";

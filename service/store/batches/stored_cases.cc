@@ -66,6 +66,13 @@ std::optional<Cases> DecodeCases(std::string_view blob, int64_t skip, int most) 
   return cases;
 }
 
+// What the `tests` table holds of a case.
+std::vector<std::string*> TextsOf(v1::Case& test) {
+  if (!test.has_input_content()) return {test.mutable_text()};
+  return {test.mutable_input_content()->mutable_data(),
+          test.mutable_answer_content()->mutable_data()};
+}
+
 std::string ReferenceTo(std::string_view text) {
   Digest digest;
   digest.Add(text);
@@ -175,19 +182,24 @@ void RestorePackedText(v1::Case& test) {
 }
 
 void ReferToTexts(Cases& cases) {
-  for (v1::Case& test : cases) test.set_text(ReferenceTo(test.text()));
+  for (v1::Case& test : cases) {
+    for (std::string* const text : TextsOf(test)) *text = ReferenceTo(*text);
+  }
 }
 
 int64_t InsertTexts(Transaction& transaction, int64_t assignment, const Cases& cases) {
   int64_t bytes = 0;
-  for (const v1::Case& test : cases) {
-    std::string packed;
-    Pack(test.text(), packed);
-    const bool added = transaction.Any(
-        "INSERT INTO tests (assignment, digest, packed) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING "
-        "RETURNING 1",
-        {assignment, ReferenceTo(test.text()), Blob{packed}});
-    if (added) bytes += std::ssize(packed);
+  for (v1::Case test : cases) {
+    for (const std::string* const text : TextsOf(test)) {
+      std::string packed;
+      Pack(*text, packed);
+      const bool added = transaction.Any(
+          "INSERT INTO tests (assignment, digest, packed) VALUES (?1, ?2, ?3) ON CONFLICT DO "
+          "NOTHING "
+          "RETURNING 1",
+          {assignment, ReferenceTo(*text), Blob{packed}});
+      if (added) bytes += std::ssize(packed);
+    }
   }
   return bytes;
 }
@@ -195,15 +207,16 @@ int64_t InsertTexts(Transaction& transaction, int64_t assignment, const Cases& c
 void ResolveTexts(Transaction& transaction, int64_t assignment, Cases& cases) {
   std::string buffer;
   for (v1::Case& test : cases) {
-    const Rows rows =
-        transaction.Run("SELECT packed FROM tests WHERE assignment = ?1 AND digest = ?2",
-                        {assignment, test.text()});
-    const std::optional<std::string_view> text =
-        rows.empty() ? std::nullopt : Unpack(rows[0].String("packed"), buffer);
-    if (!text || ReferenceTo(*text) != test.text()) {
-      return transaction.ReportDamage("the test \"" + test.name() + "\"");
+    for (std::string* const reference : TextsOf(test)) {
+      const Rows rows =
+          transaction.Run("SELECT packed FROM tests WHERE assignment = ?1 AND digest = ?2",
+                          {assignment, *reference});
+      const std::optional<std::string_view> text =
+          rows.empty() ? std::nullopt : Unpack(rows[0].String("packed"), buffer);
+      if (!text || ReferenceTo(*text) != *reference)
+        return transaction.ReportDamage("the test \"" + test.name() + "\"");
+      *reference = *text;
     }
-    test.set_text(std::string(*text));
   }
 }
 

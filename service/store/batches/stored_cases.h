@@ -60,7 +60,7 @@ void RestorePackedText(v1::Case& test);
 
 // The `tests` table, which holds each text of an assignment's tests once, packed as in packing.h.
 // Revisions and submissions' batches have a reference in place of the text: the first 32 hex digits
-// of its Digest.
+// of its Digest. The data of a case's two contents are such texts too.
 
 // Replaces each case's text with a reference to it.
 void ReferToTexts(Cases& cases);

@@ -33,6 +33,7 @@ google::protobuf::RepeatedPtrField<v1::Group> GroupsOf(const v1::SubmitCasesRequ
     group.set_name(given.name());
     group.set_points(given.points());
     group.set_scoring(given.scoring());
+    *group.mutable_needs() = given.needs();
   }
   return groups;
 }

@@ -129,6 +129,7 @@ v1::Assignment MarkAssignmentDeleted(Transaction& transaction, const Row& select
   transaction.Announce(TopicOf(name));
   transaction.Announce(TopicOfAllSubmissions(name));
   int64_t bytes = BytesOfAssignment(transaction, key) + BytesIn(batches);
+  ReleaseUploads(transaction, key, name.id);
   bytes += DeleteUploadsOfAssignment(transaction, name.owner, name.id);
   Refund(transaction, name.owner, bytes);
   transaction.OnCommit([name, held, cause, batches = batches.size()] {
@@ -165,6 +166,7 @@ bool PurgeAssignment(Transaction& transaction, int rows) {
   for (const auto& [name, column, weight] : {Table{"sources", "submission", 250},
                                              {"builds", "program", 250},
                                              {"tests", "digest", 30},
+                                             {"test_files", "digest", 1},
                                              {"revisions", "revision", 1000},
                                              {"runs", "program", 1},
                                              {"run_sets", "program", 1},

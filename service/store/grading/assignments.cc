@@ -9,6 +9,7 @@
 #include "service/store/grading/facts.h"
 #include "service/store/jobs/job_row.h"
 #include "service/store/sql/checksum.h"
+#include "service/store/uploads.h"
 
 namespace blizzard::store {
 namespace {
@@ -40,6 +41,8 @@ void AddRevision(Transaction& transaction, AssignmentRow& row,
   *assignment.mutable_settings() = revision.settings();
   *assignment.mutable_labels() = revision.labels();
   assignment.set_test_count(revision.tests_size());
+  assignment.set_rules(revision.tests().empty() ? v1::RULES_UNSPECIFIED
+                                                : revision.tests(0).rules());
   v1::Marking marking = revision.marking();
   marking.mutable_students()->swap(*assignment.mutable_marking()->mutable_students());
   *assignment.mutable_marking() = std::move(marking);
@@ -143,6 +146,7 @@ absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
     if (reply.changed()) {
       RETURN_IF_ERROR(RequireRoom(transaction, static_cast<int64_t>(revision.ByteSizeLong())));
       new_tests = InsertTexts(transaction, row.key, revision.tests());
+      RETURN_IF_ERROR(KeepUploads(transaction, name.owner, row.key, revision.tests()));
       AddRevision(transaction, row, stored, changes);
     } else {
       RETURN_IF_ERROR(RetryFailedCandidates(transaction, row));

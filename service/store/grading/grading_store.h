@@ -89,8 +89,8 @@ class GradingStore {
   // This wakes when one submission stops waiting, or its assignment is deleted or loses a link.
   ChangeSignal::Subscription WatchSubmission(const AssignmentName& name, int number);
 
-  // assignments.cc. `revision` has the tests that count, each as text, and the settings, marking
-  // and labels. It becomes a new revision if it differs from the current one.
+  // assignments.cc. `revision` has the tests that count, the settings, marking, checker and
+  // labels. It becomes a new revision if it differs from the current one.
   absl::StatusOr<v1::PutAssignmentResponse> Put(const AssignmentName& name,
                                                 const v1::PutAssignmentRequest& revision,
                                                 int tests_left_out);

@@ -324,7 +324,8 @@ Statements Version6(const Dialect& dialect) {
            WHERE failures > 0)",
 
       // The two ids name what last read it. A deleted upload has no digest, and was last used at 0,
-      // until its pieces are purged.
+      // until its pieces are purged. `kept` counts its rows in `test_files`, which keep it for
+      // good.
       R"(CREATE TABLE uploads (
            key $KEY,
            owner TEXT NOT NULL,
@@ -333,13 +334,20 @@ Statements Version6(const Dialect& dialect) {
            stored BIGINT NOT NULL DEFAULT 0,
            bytes BIGINT NOT NULL DEFAULT 0,
            used BIGINT NOT NULL,
+           kept INTEGER NOT NULL DEFAULT 0,
            batch_id TEXT NOT NULL DEFAULT '',
            assignment_id TEXT NOT NULL DEFAULT '',
            UNIQUE (owner, digest, size)))",
-      "CREATE INDEX uploads_by_use ON uploads (used)",
+      "CREATE INDEX uploads_by_use ON uploads (used) WHERE kept = 0",
       "CREATE INDEX uploads_by_batch ON uploads (batch_id, owner)",
       "CREATE INDEX uploads_by_assignment ON uploads (assignment_id, owner)",
 
+      // The uploads that hold an assignment's large inputs and answers, of any revision.
+      R"(CREATE TABLE test_files (
+           assignment BIGINT NOT NULL,
+           digest TEXT NOT NULL,
+           upload BIGINT NOT NULL,
+           PRIMARY KEY (assignment, digest)) $CLUSTERED)",
       "CREATE TABLE rosters (owner TEXT PRIMARY KEY, file $BLOB NOT NULL)",
 
       // `packed` is as in packing.h, and ends with a checksum.

@@ -360,8 +360,9 @@ class SqliteInMemory final : public SqliteDatabase {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Database>> OpenSqliteInMemory() {
-  ASSIGN_OR_RETURN(std::unique_ptr<SqliteHandle> handle, SqliteHandle::Open(":memory:"));
-  RETURN_IF_ERROR(RunAll(*handle, {"PRAGMA temp_store = MEMORY"}));
+  ASSIGN_OR_RETURN(std::unique_ptr<SqliteHandle> handle, SqliteHandle::Open(""));
+  // Past 32 MiB, as with large tests, its pages go to a temporary file that has no name.
+  RETURN_IF_ERROR(RunAll(*handle, {"PRAGMA cache_size = -32768", "PRAGMA journal_mode = MEMORY"}));
   return std::make_unique<SqliteInMemory>(std::move(handle));
 }
 

@@ -3,8 +3,8 @@
 import {addressOf} from './address.js';
 import {CallError, isRetryable, isSaved} from './api.js';
 import {trailOf} from './batch.js';
-import {h, textOf} from './dom.js';
-import {card, emptyNote, heading, listing, verdictBadge} from './parts.js';
+import {bytesOf, h, textOf} from './dom.js';
+import {card, downloads, emptyNote, heading, listing, verdictBadge} from './parts.js';
 import {replayOf} from './replay.js';
 import {caseName, figure, say, whatHappened} from './words.js';
 
@@ -40,7 +40,7 @@ async function wholeTrace(view, batchId, {index, verdict}, input) {
  * @param {CaseResult} result
  * @param {Case|undefined} input
  */
-function messagesCard({error, warnings = [], source, run, claimed}, input) {
+function messagesCard({error, warnings = [], source, run, claimed, check}, input) {
   /** @type {(diagnostic: Diagnostic, tone: string) => Content} */
   const line = ({message, line, count = 1, inAnswerFile}, tone) => {
     const place =
@@ -53,11 +53,65 @@ function messagesCard({error, warnings = [], source, run, claimed}, input) {
         count > 1 && say(` (and ${count - 1} more)`, ` (외 ${count - 1}건)`));
   };
   return card(
-      say('Messages', '메시지'), error && line(error, 'wrong'),
+      say('Messages', '메시지'), error && !check && line(error, 'wrong'),
       warnings.map((warning) => line(warning, 'limit')),
-      claimed === undefined &&
+      listing(say('The checker, to the student', '채점기가 학생에게'), check?.teamMessage),
+      listing(say('The checker, to the staff', '채점기가 담당자에게'), check?.judgeMessage),
+      claimed === undefined && !input?.answerContent &&
           listing(say('Standard output', '표준 출력'), textOf(input?.attempt?.output)),
       listing(say('Standard error', '표준 오류'), textOf(run?.standardError)));
+}
+
+/**
+ * @param {import('./view.js').View} view
+ * @param {GetTestFileRequest} request
+ */
+async function wholeFile(view, request) {
+  const pieces = [];
+  for (let offset = 0, size = 1; offset < size;) {
+    const reply = await view.call('GetTestFile', {...request, offset: String(offset)});
+    const piece = bytesOf(reply.data ?? '');
+    pieces.push(piece);
+    [offset, size] = [offset + piece.length, Number(reply.size)];
+  }
+  return pieces;
+}
+
+/**
+ * A test with an answer file, beside what the program printed. Of a long file the case has only the
+ * start, and its assignment has the rest.
+ * @param {import('./view.js').View} view
+ * @param {Batch} batch
+ * @param {CaseResult} result
+ * @param {Case} input
+ */
+function filesCard(view, {assignmentId}, result, {text, inputContent, answerContent, attempt}) {
+  const files = [
+    {id: 'in', words: say('Input', '입력'), content: inputContent},
+    {id: 'ans', words: say('Answer file', '정답 파일'), content: answerContent},
+  ];
+  const [inputListing, answerListing] = files.map(({id, words, content = {}}) => {
+    const size = figure(Number(content.size));
+    return listing(
+        content.digest ?
+            say(`${words}: the start of ${size} bytes`, `${words}: ${size}바이트 중 앞부분`) :
+            words,
+        id === 'in' && text || textOf(content.data), {copy: !content.digest, numbered: true});
+  });
+  return card(
+      say('Case', '케이스'), attempt && h('p', {class: 'lead'}, whatHappened(result, 'program')),
+      inputListing,
+      h('div', {class: 'pairs'}, answerListing,
+        listing(say('Standard output', '표준 출력'), textOf(attempt?.output), {numbered: true})),
+      assignmentId && !isSaved &&
+          downloads(files.map(
+              ({id, words, content: {data, digest} = {}}) => ({
+                id,
+                words,
+                name: `${caseName(result).replace(/\.in$/, '').replaceAll('/', '-')}.${id}`,
+                fetch: async () =>
+                    digest ? wholeFile(view, {assignmentId, digest}) : [bytesOf(data ?? '')]
+              }))));
 }
 
 /** @param {CaseResult} result */
@@ -88,6 +142,11 @@ export async function caseView(view, batchId, index) {
       view.reload();
   }, () => result.verdict === 'VERDICT_PENDING' ? 1000 : Infinity);
 
+  if (input?.answerContent)
+    return [
+      caseHeading(result), filesCard(view, batch, result, input), messagesCard(result, input)
+    ];
+
   // A file that the client could not read as a case is stored only as its error.
   let whyNot = input?.text ? '' :
                              say('This page does not have the case’s input.',
@@ -105,7 +164,7 @@ export async function caseView(view, batchId, index) {
             say('Replay', '리플레이'), replayOf(view, trace, {withMistake: true, ownsKeys: true})) :
         card(
             say('Case', '케이스'),
-            result.score !== undefined &&
+            (result.score !== undefined || result.run) &&
                 h('p', {class: 'lead'},
                   whatHappened(result, result.run || input?.attempt ? 'program' : 'answer')),
             listing(say('Input', '입력'), input?.text, {copy: true, numbered: true}),

@@ -3,7 +3,7 @@
 import {addressOf, addressWith, currentPlace} from './address.js';
 import {h, refill} from './dom.js';
 import {card, emptyNote, searchBox, table, verdictBadge, verdictBar} from './parts.js';
-import {caseName, figure, howItEnded, say, toneOf, verdictText} from './words.js';
+import {caseName, differenceText, figure, howItEnded, say, toneOf, verdictText} from './words.js';
 
 const CASES_PER_PAGE = 100;
 
@@ -17,8 +17,8 @@ const earlierPages = new Map();
 /** @param {CaseResult} result */
 function detailOf(result) {
   const {error, warnings} = result;
-  return error?.message ??
-      (howItEnded(result) || (warnings && h('span', {class: 'limit'}, warnings[0].message)));
+  return differenceText(result) || error?.message || howItEnded(result) ||
+      (warnings && h('span', {class: 'limit'}, warnings[0].message));
 }
 
 /**
@@ -27,10 +27,11 @@ function detailOf(result) {
  */
 function resultsTable(batchId, results) {
   const timed = results.some(({run}) => run?.cpuSeconds);
+  const scored = results.some(({score}) => score !== undefined);
   const columns = [
-    '>~#', say('Case', '케이스'), say('Verdict', '판정'), `>${say('Right', '정답')}`,
-    `>${say('Given', '제출 답')}`, `>~${timed ? say('CPU time', 'CPU 시간') : ''}`,
-    `~${say('Detail', '설명')}`
+    '>~#', say('Case', '케이스'), say('Verdict', '판정'),
+    ...scored ? [`>${say('Right', '정답')}`, `>${say('Given', '제출 답')}`] : [],
+    `>~${timed ? say('CPU time', 'CPU 시간') : ''}`, `~${say('Detail', '설명')}`
   ];
   return table(
       columns,
@@ -39,8 +40,7 @@ function resultsTable(batchId, results) {
               [String(result.index),
                h('a', {href: addressOf({batch: batchId, case: result.index})}, caseName(result)),
                verdictBadge(result.verdict),
-               result.score?.toString(),
-               result.claimed?.toString(),
+               ...scored ? [result.score?.toString(), result.claimed?.toString()] : [],
                result.run?.cpuSeconds?.toFixed(3).concat(' s'),
                detailOf(result),
   ]));

@@ -5,7 +5,7 @@ import {isSaved} from './api.js';
 import {ClassGrid, submissionAddress} from './class_grid.js';
 import {h, refill} from './dom.js';
 import {gradingProgress} from './home.js';
-import {card, emptyNote, heading, shareBar, table} from './parts.js';
+import {card, downloads, emptyNote, heading, shareBar, table} from './parts.js';
 import {counted, dueText, figure, pointsText, say, standingText} from './words.js';
 
 const naturalOrder = new Intl.Collator(undefined, {numeric: true});
@@ -164,33 +164,19 @@ function attentionCards({rows = [], summary: {differingToolchains = []}}) {
  * @param {string} assignmentId
  */
 function downloadButtons(view, assignmentId) {
-  const refusal = h('p', {class: 'wrong', role: 'alert'});
   const formats = [
     ['csv', 'csv', 'CSV'], ['json', 'json', 'JSON'], ['junit', 'xml', 'JUnit'],
     ['html', 'html', 'HTML']
   ];
-  const buttons = formats.slice(0, isSaved ? 1 : undefined).map(([format, suffix, words]) => {
-    const button = h('button', {id: `download-${format}`, type: 'button'}, words);
-    button.onclick = async () => {
-      [button.ariaBusy, refusal.textContent] = ['true', ''];
-      try {
-        const {text = ''} = await view.call('ExportGradebook', {assignmentId, format});
-        const href = URL.createObjectURL(new Blob([text], {type: 'application/octet-stream'}));
-        h('a', {href, download: `${assignmentId}.${suffix}`}).click();
-        setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      } catch (error) {
-        refusal.textContent = error instanceof Error ? error.message : '';
-      }
-      button.ariaBusy = 'false';
-    };
-    return button;
-  });
-  const label = say('Download', '내려받기');
-  return h(
-      'div', {class: 'downloads'},
-      h('div', {class: 'row', role: 'group', 'aria-label': label},
-        h('span', {class: 'quiet'}, label), buttons),
-      refusal);
+  return downloads(
+      formats.slice(0, isSaved ? 1 : undefined)
+          .map(([format, suffix, words]) => ({
+                 id: format,
+                 words,
+                 name: `${assignmentId}.${suffix}`,
+                 fetch: async () =>
+                     [(await view.call('ExportGradebook', {assignmentId, format})).text ?? '']
+               })));
 }
 
 /**

@@ -64,7 +64,9 @@ function whatItWrote({output, result}) {
 function runInFull(run) {
   return [
     h('p', {}, whatHappened(run.result, 'student')),
-    listing(say('Input', '입력'), run.input, {copy: true}), whatItWrote(run)
+    listing(say('The checker says', '채점기의 메시지'), run.result.check?.teamMessage),
+    listing(say('Input', '입력'), run.input, {copy: true}),
+    listing(say('Right output', '정답 출력'), run.answer), whatItWrote(run)
   ];
 }
 

@@ -111,6 +111,36 @@ export function listing(title, text, {copy, numbered} = {}) {
 }
 
 /**
+ * A button for each file, which fetches its pieces and saves them.
+ * @param {{id: string, words: string, name: string, fetch: () => Promise<BlobPart[]>}[]} files
+ */
+export function downloads(files) {
+  const refusal = h('p', {class: 'wrong', role: 'alert'});
+  const buttons = files.map(({id, words, name, fetch}) => {
+    const button = h('button', {id: `download-${id}`, type: 'button'}, words);
+    button.onclick = async () => {
+      [button.ariaBusy, refusal.textContent] = ['true', ''];
+      try {
+        const href =
+            URL.createObjectURL(new Blob(await fetch(), {type: 'application/octet-stream'}));
+        h('a', {href, download: name}).click();
+        setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      } catch (error) {
+        refusal.textContent = error instanceof Error ? error.message : '';
+      }
+      button.ariaBusy = 'false';
+    };
+    return button;
+  });
+  const label = say('Download', '내려받기');
+  return buttons.length > 0 &&
+      h('div', {class: 'downloads'},
+        h('div', {class: 'row', role: 'group', 'aria-label': label},
+          h('span', {class: 'quiet'}, label), buttons),
+        refusal);
+}
+
+/**
  * A box whose text is kept in the address under `name`.
  * @param {string} name
  * @param {string} label
@@ -170,7 +200,8 @@ export function groupsTable(groups) {
                       group.scoring === 'SCORING_ALL' &&
                           h('small', {}, say('all or nothing', '모두 맞아야 득점'))
                     ],
-                    h('strong', {class: group.failures ? 'wrong' : 'good'}, pointsText(group)),
+                    h('strong', {class: group.failures || group.lacks ? 'wrong' : 'good'},
+                      pointsText(group)),
                     countsText(group),
   ]));
 }

@@ -102,13 +102,26 @@ export function howItEnded({limitText, run: {exitCode, signal, location} = {}}) 
 }
 
 /**
+ * "Line 2: expected “7”, got “8”." Empty unless a comparison has found a difference.
+ * @param {CaseResult} result
+ */
+export function differenceText({check: {line, expected, got} = {}}) {
+  if (!line) return '';
+  const [right, given] =
+      [expected, got].map((text) => text ? `“${text}”` : say('nothing more', '(없음)'));
+  return say(
+      `Line ${line}: expected ${right}, got ${given}.`,
+      `${line}번째 줄: 정답은 ${right}, 출력은 ${given}.`);
+}
+
+/**
  * "Right answer 39. Your program printed 36."
  * @param {CaseResult} result
  * @param {'student'|'program'|'answer'} judged Whose answer the result is about.
  */
 export function whatHappened(result, judged) {
   const {score, claimed, failureText} = result;
-  const right = say(`Right answer ${score}.`, `정답은 ${score}입니다.`);
+  const right = score === undefined ? '' : say(`Right answer ${score}.`, `정답은 ${score}입니다.`);
   if (judged === 'answer') {
     if (claimed === undefined) return right;
     return `${right} ${
@@ -117,23 +130,25 @@ export function whatHappened(result, judged) {
   const [it, its] =
       judged === 'student' ? ['Your program', '내 프로그램'] : ['The program', '프로그램'];
   const how = howItEnded(result);
-  const {english, korean} =
-      failureText ?? {english: 'was not run', korean: '은 실행되지 않았습니다'};
+  const {english, korean} = failureText ??
+      (result.check?.accepted ? {english: 'gave a right answer', korean: '의 답이 맞았습니다'} :
+                                {english: 'was not run', korean: '은 실행되지 않았습니다'});
   const outcome = claimed !== undefined ?
       say(`${it} printed ${claimed}.`, `${its}의 출력은 ${claimed}입니다.`) :
       `${say(`${it} ${english}`, its + korean)}${how && ` (${how})`}.`;
-  return `${right} ${outcome}`;
+  return [right, outcome, differenceText(result)].filter(Boolean).join(' ');
 }
 
 /**
  * "5 of 8 passed · Time limit: 1 · Skipped: 2".
  * @param {GroupPoints} group
  */
-export function countsText({passed, total, failures = []}) {
+export function countsText({passed, total, failures = [], lacks}) {
   return [
     say(`${figure(passed)} of ${figure(total)} passed`,
         `${figure(total)}개 중 ${figure(passed)}개 통과`),
-    ...failures.map(({verdict, tests}) => `${verdictText(verdict)}: ${figure(tests)}`)
+    ...failures.map(({verdict, tests}) => `${verdictText(verdict)}: ${figure(tests)}`),
+    ...lacks ? [say(`needs all of ${lacks}`, `${lacks} 그룹을 모두 맞아야 득점`)] : []
   ].join(' · ');
 }
 

@@ -17,9 +17,8 @@
 #include "proto/files/file_role.h"
 #include "proto/support/descriptor.h"
 #include "service/files/sent_files.h"
-#include "service/input/case_stream.h"
-#include "service/input/finder.h"
 #include "service/input/source_reader.h"
+#include "service/input/test_source.h"
 #include "service/program/language.h"
 #include "tests/support/temp_folder.h"
 
@@ -143,11 +142,12 @@ TEST_F(Snapshot, ThatTheServerCannotReadBackIsNoFaultOfTheFiles) {
   ASSERT_EQ(service::ReadHandIn(sent, {}).status(), absl::OkStatus());
 
   folder_.Write("1.in", std::string(2 << 20, ' '));
-  const ChunkSource cases = service::ReadCases(
-      service::FindCaseFiles(
-          service::SentFiles::From(Pieces({Arguments::Kind::kTests, {"1.in"}}), {}).value(), {})
-          .value(),
-      {});
+  const ChunkSource cases =
+      service::TestSource::Open(
+          service::SentFiles::From(Pieces({Arguments::Kind::kTests, {"1.in"}}), {}).value(), {},
+          [](std::string_view) {})
+          .value()
+          .Cases();
 
   const Descriptor unreadable(open("/dev/null", O_WRONLY | O_CLOEXEC));
   for (const auto& open_file : std::filesystem::directory_iterator("/proc/self/fd")) {

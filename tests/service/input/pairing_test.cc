@@ -8,8 +8,7 @@
 #include <vector>
 
 #include "client/files/snapshot.h"
-#include "service/input/case_stream.h"
-#include "service/input/finder.h"
+#include "service/input/test_source.h"
 #include "tests/support/puzzles.h"
 #include "tests/support/temp_folder.h"
 
@@ -52,7 +51,7 @@ class Pairing : public testing::Test {
     options.set_require_answers(require_answers);
     const auto read = [&](SentFiles files, std::vector<std::string>& notes) {
       const auto say = [&notes](std::string_view note) { notes.emplace_back(note); };
-      return ReadCases(FindCaseFiles(std::move(files), say).value(), options)().value();
+      return TestSource::Open(std::move(files), {options}, say).value().Cases()().value();
     };
     SentFiles sent;
     const auto send = [&sent](v1::File piece) {
@@ -293,9 +292,10 @@ TEST_F(Pairing, ASkippedFileThatMayBeATestDrawsANote) {
 TEST_F(Pairing, APathWithNoCaseIsTheCallersMistake) {
   Write({{"3.ans", "3"}});
   for (const char* path : {"", "3.ans", "none"}) {
-    EXPECT_EQ(
-        FindCaseFiles(SentFiles::OnDisk({folder_ / path}), [](std::string_view) {}).status().code(),
-        absl::StatusCode::kInvalidArgument)
+    EXPECT_EQ(TestSource::Open(SentFiles::OnDisk({folder_ / path}), {}, [](std::string_view) {})
+                  .status()
+                  .code(),
+              absl::StatusCode::kInvalidArgument)
         << path;
   }
 }

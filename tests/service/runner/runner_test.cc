@@ -109,7 +109,8 @@ TEST(Runner, TheCompilersWordsDecideNothing) {
 TEST(Runner, ASignalThatAProgramSendsItselfIsItsOwnFault) {
   for (const std::string command : {"kill -9 $$", "kill -TERM $$", "exit 143"}) {
     const auto solution = Runner({}, std::nullopt).FromCommand("true; " + command).value();
-    EXPECT_EQ(solution->Attempt({}, "").value().end(), v1::Attempt::END_RUNTIME_ERROR) << command;
+    EXPECT_EQ(solution->Attempt({}, "").value().attempt.end(), v1::Attempt::END_RUNTIME_ERROR)
+        << command;
   }
 }
 

@@ -24,8 +24,7 @@ class Echo final : public Solution {
  public:
   Labels Identify() const override { return {}; }
 
-  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& test,
-                                      const std::string& /*input*/) const override {
+  absl::StatusOr<Execution> Attempt(const v1::Case& test, const Bytes& /*input*/) const override {
     ++runs;
     EXPECT_LE(++running, jobs);
     const absl::Cleanup leave = [this] { --running; };
@@ -35,9 +34,7 @@ class Echo final : public Solution {
         {.cpu_seconds = 60, .wall_seconds = 60, .memory_kib = 1 << 20, .output_bytes = 9},
         test.name());
     if (!result.ok()) return result.status();
-    v1::Attempt attempt;
-    attempt.set_output(result->output);
-    return attempt;
+    return Execution{.output = result->output};
   }
 
   std::string fails_at;
@@ -123,9 +120,9 @@ class Large final : public Solution {
     is_built_ = true;
     return ++on_disk_ == 1 ? absl::OkStatus() : absl::ResourceExhaustedError("it is not alone");
   }
-  absl::StatusOr<v1::Attempt> Attempt(const v1::Case& /*test*/,
-                                      const std::string& /*input*/) const override {
-    return v1::Attempt();
+  absl::StatusOr<Execution> Attempt(const v1::Case& /*test*/,
+                                    const Bytes& /*input*/) const override {
+    return Execution();
   }
 
  private:
