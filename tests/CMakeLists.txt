@@ -66,6 +66,7 @@ add_suite(threaded LIBRARIES blizzard_backend blizzard_postgres blizzard_worker 
   service/grading/marks_model_test.cc
   service/worker/run_slots_test.cc
   service/worker/scheduler_test.cc
+  service/worker/test_cache_test.cc
   service/grading/shares_test.cc
   service/grading/test_set_test.cc
   service/judge/thread_pool_test.cc
@@ -107,6 +108,8 @@ add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server bliz
   service/rpc/call_limits_test.cc
   service/rpc/host_test.cc
   proto/process_setup_test.cc
+  service/problem/answer_files_test.cc
+  service/problem/comparison_test.cc
   service/program/code_scan_test.cc
   service/runner/stack_trace_reader_test.cc
   service/runner/runner_test.cc
@@ -115,6 +118,7 @@ add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server bliz
   service/web/http_port_test.cc)
 
 add_suite(client LIBRARIES blizzard_client blizzard_local SOURCES
+  service/input/kattis_scoring_test.cc
   service/input/names_test.cc
   service/input/pairing_test.cc
   service/course/site_names_test.cc

@@ -97,10 +97,10 @@ class SnapshotWriter {
         std::cmp_less(most, status.st_size) ? static_cast<int64_t>(most) : status.st_size;
     const bool is_test = is_assignment_ && RoleOfFile(BaseName(path)).role != TestRole::kArchive;
     if (const int64_t limit = is_test ? kMaxContentBytes : kMaxSentBytes; size > limit)
-      return Add(Entry::KIND_UNREADABLE_FILE, path, "it is" + Over(limit));
+      return Add(Entry::KIND_UNREADABLE_FILE, path, "it is" + Over(limit, is_test ? "a test" : "a server"));
     total_ += size;
     if (const int64_t limit = is_assignment_ ? kMaxAllContentBytes : kMaxSentBytes; total_ > limit)
-      status_ = absl::InvalidArgumentError("the files are" + Over(limit));
+      status_ = absl::InvalidArgumentError("the files are" + Over(limit, is_assignment_ ? "an assignment" : "a server"));
     if (take_) AddContent(file.get(), path, most);
   }
 
@@ -117,9 +117,8 @@ class SnapshotWriter {
   }
 
  private:
-  std::string Over(int64_t limit) const {
-    return " over the limit of " + SizeText(limit) +
-           (is_assignment_ ? " for an assignment" : " for a server");
+  static std::string Over(int64_t limit, const char* what) {
+    return " over the limit of " + SizeText(limit) + " for " + what;
   }
 
   void AddWithData(Entry::Kind kind, const std::string& path) {

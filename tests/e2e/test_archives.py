@@ -90,16 +90,16 @@ def test_an_archive_that_is_cut_short_is_refused_whole(tmp_path):
 
 def test_refuses_what_expands_past_the_limit(tmp_path):
     mib = gzip.compress(bytes(1 << 20))
-    stated = gzip.compress(tar_entry("1.in", size=513 << 20)) + mib * 514
-    assert "512 MiB" in refusal(tmp_path, "stated.tgz", stated)
-    assert "512 MiB" in refusal(tmp_path, "tail.tgz", gzip.compress(tarred()) + mib * 513)
+    stated = gzip.compress(tar_entry("1.in", size=2049 << 20)) + mib * 2050
+    assert "2048 MiB" in refusal(tmp_path, "stated.tgz", stated)
+    assert "2048 MiB" in refusal(tmp_path, "tail.tgz", gzip.compress(tarred()) + mib * 2049)
 
     def stating(size):
         honest = zipped([("1.in", SAMPLE)])
         sizes = len(SAMPLE).to_bytes(4, "little")
         return honest.replace(sizes * 2, sizes + size.to_bytes(4, "little"))
 
-    assert "512 MiB" in refusal(tmp_path, "p.zip", stating(1 << 30))
+    assert "2048 MiB" in refusal(tmp_path, "p.zip", stating(3 << 30))
     assert verdicts(write(tmp_path, {"p.zip": stating(9)}) / "p.zip", code=1) == {"1": "unreadable"}
 
 

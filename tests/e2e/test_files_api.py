@@ -49,7 +49,7 @@ def test_every_command_has_its_calls():
     shown_here = {"judge", "solve", "submit", "results", "diff", "explain", "audit", "generate",
                   "assign", "handin", "grade", "gradebook", "links", "hunt"}
     only_one_call = {"status", "batches", "cancel", "delete", "assignments", "student", "rejudge",
-                     "history", "health"}  # The other files make these calls.
+                     "history", "download", "health"}  # The other files make these calls.
     assert commands == shown_here | only_one_call
 
 

@@ -148,14 +148,14 @@ def test_the_settings_name_the_file_that_counts(tmp_path):
 @pytest.mark.parametrize("files, expected", [
     ({"problem.yaml": "type: scoring\nlimits: {memory: 256}", ".timelimit": "2.5\n",
       "data/testdata.yaml": "on_reject: continue\ngrader_flags: ignore_sample",
+      "data/secret/testdata.yaml": "grader_flags: accept_if_any_accepted",
       "data/secret/small/testdata.yaml": "accept_score: 40\nrange: 0 40\ngrader_flags: min",
       "data/secret/large/testdata.yaml": "accept_score: 20\ngrader_flags: sum always_accept"},
      "2.5 s of CPU time, 256 MiB of memory, 3 groups worth 100 points"),
     ({"problem.yaml": "problem_format_version: 2025-09\ntype: [scoring]\nlimits: {time_limit: 4}",
-      "data/secret/test_group.yaml": "max_score: unbounded",
       "data/secret/small/test_group.yaml": "max_score: 40\nrequire_pass: sample",
       "data/secret/large/test_group.yaml": "score_aggregation: sum"},
-     "small/test_group.yaml:2: this require_pass is not followed")], ids=["legacy", "2025"])
+     "4 s of CPU time, 3 groups worth 100 points")], ids=["legacy", "2025"])
 def test_a_kattis_package_gives_groups_scores_and_limits(folder, files, expected):
     write(write(folder / "package", files) / "data", TESTS)
     shutil.make_archive(folder / "package", "zip", folder, "package")

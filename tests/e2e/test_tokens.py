@@ -51,7 +51,7 @@ def call(server, method, metadata, request=b""):
 
 def test_every_call_but_health_needs_a_known_token(guarded):
     server = guarded()
-    assert len(METHODS) == 50
+    assert len(METHODS) == 52
     for method in METHODS + REFLECTION:
         for metadata in ([], bearer("wrong"), bearer(ALGO[:-1]), bearer(ALGO + "0"), bearer("algo"),
                          [("authorization", ALGO)], [("authorization", f"Basic  {ALGO}")]):
@@ -109,7 +109,7 @@ def test_each_role_may_make_only_its_own_calls(guarded):
     everything = allowed("a-owner")
     assert len(everything) == len(METHODS) + 1
     work = {"ClaimSubmission", "ListInputs", "GetBuild", "PutBuild", "RenewLease", "ListLeases",
-            "ReportAttempts"}
+            "GetContent", "ReportAttempts"}
     assert allowed("a-worker") == allowed("any-worker") == work | {"ServerReflectionInfo"}
     assert everything - allowed("a-reader") == work | {
         "SubmitCases", "CancelBatch", "DeleteBatch", "PutAssignment", "DeleteAssignment",
@@ -128,7 +128,7 @@ def test_to_another_owner_an_assignment_and_its_jobs_do_not_exist(guarded, datab
              "CreateLinks": {"holders": [{"student": "kim"}]}, "RevokeLinks": {"all": True},
              "ExportGradebook": {"format": "csv"}, "GetStudent": {"student": "kim"},
              "UpdateStudent": {"student": "kim", "decision": {"points": 1}}, "Rejudge": {},
-             "ListEvents": {}, "FreeSpace": {"student": "kim"},
+             "ListEvents": {}, "FreeSpace": {"student": "kim"}, "GetTestFile": {"input_of": "t0"},
              "ImportSubmissions": {"files": [{"name": "kim.py"}]},
              "StreamGradebookReport": {"format": "csv"}}
 

@@ -22,7 +22,12 @@ void SetField(Message& message, const FieldDescriptor* field) {
       access.MutableMessage(&message, field);
       return;
     case FieldDescriptor::CPPTYPE_STRING:
-      return access.SetString(&message, field, "x");
+      return field->is_repeated() ? access.AddString(&message, field, "x")
+                                  : access.SetString(&message, field, "x");
+    case FieldDescriptor::CPPTYPE_DOUBLE:
+      return access.SetDouble(&message, field, 7);
+    case FieldDescriptor::CPPTYPE_INT64:
+      return access.SetInt64(&message, field, 7);
     case FieldDescriptor::CPPTYPE_BOOL:
       return access.SetBool(&message, field, true);
     case FieldDescriptor::CPPTYPE_ENUM:
@@ -47,8 +52,12 @@ std::vector<std::string> IgnoredFields(v1::Case stored, Part part) {
 
 // A field that is added to the schema fails this until it is compared, or listed here.
 TEST(CaseDifference, ComparesEveryFieldButThePaths) {
+  // An empty comparison is the usual one.
   EXPECT_THAT(IgnoredFields({}, [](v1::Case& test) { return &test; }),
-              testing::ElementsAre("source"));
+              testing::ElementsAre("source", "comparison"));
+  EXPECT_THAT(IgnoredFields({}, std::mem_fn(&v1::Case::mutable_comparison)), testing::IsEmpty());
+  for (const auto content : {&v1::Case::mutable_input_content, &v1::Case::mutable_answer_content})
+    EXPECT_THAT(IgnoredFields({}, std::mem_fn(content)), testing::IsEmpty());
   for (const auto diagnostic : {&v1::Case::mutable_input_error, &v1::Case::mutable_answer_error,
                                 &v1::Case::mutable_answer_warning}) {
     EXPECT_THAT(IgnoredFields({}, std::mem_fn(diagnostic)), testing::IsEmpty());

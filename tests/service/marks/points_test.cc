@@ -28,7 +28,7 @@ Results ResultsOf(const std::string& letters) {
                                                    : v1::VERDICT_WRONG_ANSWER);
     result.mutable_source()->set_group(
         absl::ascii_isalpha(letter) ? std::string(1, absl::ascii_tolower(letter)) : "a");
-    if (letter != '?') result.set_score(0);
+    letter == '?' ? result.set_verdict(v1::VERDICT_INVALID_INPUT) : result.set_score(0);
     if (letter == '!') result.add_warnings()->set_code(std::string(codes::kLargeBoard));
   }
   return results;

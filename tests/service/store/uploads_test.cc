@@ -63,6 +63,32 @@ TEST_P(UploadsTest, OneThatWasMeantForABatchGoesWithItEvenIfItWasNeverMade) {
   EXPECT_EQ(PurgeAndCountRows(), 0);
 }
 
+TEST_P(UploadsTest, ATestsFileStaysUntilTheLastAssignmentThatHasItIsDeleted) {
+  const std::string content = "a large input";
+  v1::PutAssignmentRequest revision;
+  v1::Content& input = *revision.add_tests()->mutable_input_content();
+  input.set_digest(Piece(content).digest());
+  input.set_size(std::ssize(content));
+  Class course(*store_);
+  EXPECT_EQ(course.store.Put({"owner", "a"}, revision, 0).status().code(),
+            absl::StatusCode::kFailedPrecondition);
+  ASSERT_EQ(Send(Piece(content)), "13");
+  for (const char* id : {"a", "b"}) ASSERT_TRUE(course.store.Put({"owner", id}, revision, 0).ok());
+  ASSERT_EQ(Fetch(content, "batch"), content);
+
+  ASSERT_TRUE(store_->Delete({"owner", "batch"}).ok());
+  ASSERT_TRUE(course.store.Delete({"owner", "b"}, /*only_if_empty=*/false).ok());
+  Advance(2 * Uploads::kLifetime);
+  EXPECT_EQ(PurgeAndCountRows(), 2);
+  const int64_t key = course.store.FindGradebook({"owner", "a"}, std::nullopt).value().key;
+  EXPECT_EQ(Uploads(*store_).ReadKept(key, input.digest(), 0).value().data(), content);
+  EXPECT_FALSE(Uploads(*store_).ReadKept(key + 9, input.digest(), 0).ok());
+
+  ASSERT_TRUE(course.store.Delete({"owner", "a"}, /*only_if_empty=*/false).ok());
+  EXPECT_EQ(Charged(), 0);
+  EXPECT_EQ(PurgeAndCountRows(), 0);
+}
+
 TEST_P(UploadsTest, EachOwnerHasTheRosterThatTheyLastStored) {
   Class course(*store_);
   for (const char* names : {"kim", "kim\nlee"})
