@@ -10,7 +10,7 @@ from pathlib import Path
 import course
 import old_release
 from cpu_time import cpu_seconds
-from programs import BIN, ENVIRONMENT, blizzard, json_lines, write
+from programs import BIN, blizzard, json_lines, write
 
 TESTS = 88
 WHOLE_LIBRARY = "#include <bits/stdc++.h>\n"
@@ -23,7 +23,8 @@ BARE = {
     ".java": ("Main.java", "javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData "
               "-proc:none -nowarn Main.java", "java -XX:+UseSerialGC -XX:NewRatio=9 "
               "-XX:-UsePerfData -Xms8m -Xmx1024m -Xss64m Main")}
-SYSTEM_TOOLS = {**ENVIRONMENT, "PATH": "/usr/bin:/bin"}
+# As bare as a sandbox's. PYTHONUNBUFFERED, for one, would slow the loop's programs alone.
+SYSTEM_TOOLS = {"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
 
 
 def write_class(folder, suffixes):
