@@ -56,7 +56,7 @@ RULES = [
     ("service/worker/", "service/(store|batch|jobs)/", "a worker reaches the server only by calls"),
     (r"service/worker/(?!main\.cc|grpc_calls\.h)", "proto/rpc/",
      "ThreadSanitizer can run the worker only without gRPC"),
-    ("service/runner/", r"service/(?!runner/|program/|base/|files/spool\.h)",
+    ("service/runner/", "service/(?!runner/|program/|base/)",
      "the runner makes attempts, and knows neither verdicts nor marks"),
     ("service/runner/supervisor/",
      rf"{ENGINE}|absl/|{PROTOBUF}|service/(?!runner/supervisor/)",

@@ -97,10 +97,12 @@ class SnapshotWriter {
         std::cmp_less(most, status.st_size) ? static_cast<int64_t>(most) : status.st_size;
     const bool is_test = is_assignment_ && RoleOfFile(BaseName(path)).role != TestRole::kArchive;
     if (const int64_t limit = is_test ? kMaxContentBytes : kMaxSentBytes; size > limit)
-      return Add(Entry::KIND_UNREADABLE_FILE, path, "it is" + Over(limit, is_test ? "a test" : "a server"));
+      return Add(Entry::KIND_UNREADABLE_FILE, path,
+                 "it is" + Over(limit, is_test ? "a test" : "a server"));
     total_ += size;
     if (const int64_t limit = is_assignment_ ? kMaxAllContentBytes : kMaxSentBytes; total_ > limit)
-      status_ = absl::InvalidArgumentError("the files are" + Over(limit, is_assignment_ ? "an assignment" : "a server"));
+      status_ = absl::InvalidArgumentError(
+          "the files are" + Over(limit, is_assignment_ ? "an assignment" : "a server"));
     if (take_) AddContent(file.get(), path, most);
   }
 

@@ -15,10 +15,8 @@
 #include <system_error>
 #include <utility>
 
-#include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "service/base/sleep.h"
-#include "service/files/spool.h"
 #include "service/runner/interrupt.h"
 #include "service/runner/solution.h"
 #include "service/runner/spawn.h"
@@ -68,25 +66,6 @@ class ReplyReader {
     return Receive(text.data(), size);
   }
 
-  // A long output goes to a temporary file. If there is no room, this still reads it all.
-  bool Receive(absl::StatusOr<Bytes>& bytes, size_t size) {
-    constexpr size_t kMostInMemory = size_t{kUsualOutputMib} << 20;
-    std::string block;
-    if (size <= kMostInMemory) {
-      if (!Receive(block, size)) return false;
-      bytes = Bytes(std::move(block));
-      return true;
-    }
-    const auto spool = std::make_shared<Spool>();
-    absl::Status kept;
-    for (; size > 0; size -= block.size()) {
-      if (!Receive(block, std::min<size_t>(size, Bytes::kBlockBytes))) return false;
-      if (kept.ok()) kept = spool->Append(block, {});
-    }
-    bytes = kept.ok() ? absl::StatusOr<Bytes>(BytesOf(spool)) : kept;
-    return true;
-  }
-
  private:
   static double Now() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
@@ -127,27 +106,23 @@ struct Exchange {
   bool out_of_memory = false;  // It has met the cap of its cgroup.
   bool ended = false;          // Only then is the rest set.
   supervisor::Reply reply;
-  absl::StatusOr<Bytes> output;
   std::string errors;
 };
 
 // Also stops the supervisor, unless its reply says that it can be used again.
 Exchange AskForRun(const Supervisor& supervisor, const supervisor::Request& request,
-                   const Descriptor& input_file, InterruptDelay& delay,
-                   const std::stop_token& stop) {
+                   const RunFiles& files, InterruptDelay& delay, const std::stop_token& stop) {
   const std::stop_callback hang_up(stop, [&] { shutdown(supervisor.control.get(), SHUT_WR); });
   ReplyReader reader(supervisor, delay, request.limits);
   char ready_byte = 0;
-  // The cap leaves room for the supervisor, which holds the output, so that it sees the limit
-  // first.
+  // The cap leaves room for the supervisor and the outputs, so that it sees the limit first.
   constexpr int64_t kSupervisorBytes = 16 << 20;
-  const int64_t cap =
-      1024 * request.limits.memory_kib + 3 * request.limits.output_bytes + kSupervisorBytes;
+  const int64_t cap = 1024 * request.limits.memory_kib + request.limits.output_bytes +
+                      RunFiles::HeldOutputBytes() + kSupervisorBytes;
   Exchange run;
   run.began = (supervisor.cgroup == nullptr || supervisor.cgroup->LimitMemory(cap)) &&
-              SendRequest(supervisor, request, input_file) && reader.Receive(&ready_byte, 1);
+              files.SendWith(request, supervisor) && reader.Receive(&ready_byte, 1);
   run.ended = run.began && reader.Receive(&run.reply, sizeof(run.reply)) &&
-              reader.Receive(run.output, run.reply.output_bytes) &&
               reader.Receive(run.errors, run.reply.error_bytes);
   run.out_of_memory = supervisor.cgroup != nullptr && supervisor.cgroup->RanOutOfMemory();
   if (run.out_of_memory) run.reply.reusable = false;
@@ -260,23 +235,23 @@ absl::StatusOr<ProcessResult> Launcher::RunOnce(const supervisor::Limits& limits
 absl::StatusOr<ProcessResult> Launcher::TryToRun(const supervisor::Limits& limits,
                                                  const Bytes& input, bool forbids_signals) const {
   InterruptDelay delay;
-  const absl::StatusOr<Descriptor> input_file = InputFile(input);
-  if (!input_file.ok()) return CannotRun(std::string(input_file.status().message()));
+  absl::StatusOr<RunFiles> files = RunFiles::For(input);
+  if (!files.ok()) return CannotRun(std::string(files.status().message()));
   const supervisor::Request request = {limits, launch_.sandbox_file_bytes, launch_.as_nobody,
                                        launch_.is_build, forbids_signals};
 
   std::unique_ptr<Supervisor> supervisor = TakeIdle();
   Exchange run;
-  if (supervisor != nullptr)
-    run = AskForRun(*supervisor, request, *input_file, delay, launch_.stop);
+  if (supervisor != nullptr) run = AskForRun(*supervisor, request, *files, delay, launch_.stop);
   // An idle sandbox ends with the thread that started it, so one that does not answer is no fault.
   if (!run.began) {
     absl::StatusOr<Supervisor> started = StartSupervisor(launch_);
     if (!started.ok()) return CannotRun(std::string(started.status().message()));
     supervisor = std::make_unique<Supervisor>(*std::move(started));
-    run = AskForRun(*supervisor, request, *input_file, delay, launch_.stop);
+    run = AskForRun(*supervisor, request, *files, delay, launch_.stop);
   }
   if (!run.began && !launch_.stop.stop_requested()) return CannotRun(StartupError(*supervisor));
+  Bytes output = files->TakeOutput();
   if (run.ended && run.reply.reusable) KeepIdle(std::move(supervisor));
   if (launch_.stop.stop_requested()) return absl::CancelledError("the run was cancelled");
   if (run.out_of_memory) return OutOfMemory(run.reply.figures, limits);
@@ -286,9 +261,8 @@ absl::StatusOr<ProcessResult> Launcher::TryToRun(const supervisor::Limits& limit
   }
   if (run.reply.setup_error != 0)
     return CannotRun(std::generic_category().message(run.reply.setup_error));
-  if (!run.output.ok()) return CannotRun(std::string(run.output.status().message()));
-  return ProcessResult{run.reply.figures, *std::move(run.output), std::move(run.errors),
-                       /*read_input=*/input.size() == 0 || WasRead(*input_file)};
+  return ProcessResult{run.reply.figures, std::move(output), std::move(run.errors),
+                       /*read_input=*/input.size() == 0 || files->InputWasRead()};
 }
 
 absl::StatusOr<bool> Launcher::IsOwnDoing(const ProcessResult& result,

@@ -8,11 +8,13 @@
 #include <sys/stat.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <span>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -56,13 +58,27 @@ Descriptor AboveReserved(int number) {
   return Descriptor(fcntl(number, F_DUPFD_CLOEXEC, kFilterDescriptor + 1));
 }
 
-// A read-only file in memory. Input cannot be a pipe, because some solutions mmap it or ask for its
-// size. Nor can it be the test's own file, which a program could open again for writing.
-Descriptor SealedFile(const char* name, const Bytes& bytes, unsigned flags = 0) {
+Descriptor MemoryFile(const char* name, unsigned flags = 0) {
   constexpr unsigned kBaseFlags = MFD_CLOEXEC | MFD_ALLOW_SEALING;
   int number = memfd_create(name, kBaseFlags | flags);
   if (number < 0 && errno == EINVAL) number = memfd_create(name, kBaseFlags);
-  Descriptor file = AboveReserved(number);
+  return AboveReserved(number);
+}
+
+std::atomic<int64_t> held_output_bytes = 0;
+
+struct HeldOutput {
+  explicit HeldOutput(Descriptor written) : file(std::move(written)) { held_output_bytes += size; }
+  ~HeldOutput() { held_output_bytes -= size; }
+
+  const Descriptor file;
+  const int64_t size = lseek(file.get(), 0, SEEK_END);
+};
+
+// A read-only file in memory. Input cannot be a pipe, because some solutions mmap it or ask for its
+// size. Nor can it be the test's own file, which a program could open again for writing.
+Descriptor SealedFile(const char* name, const Bytes& bytes, unsigned flags = 0) {
+  Descriptor file = MemoryFile(name, flags);
   const auto write = [&file](std::string_view block) {
     return WriteAll(file.get(), block) ? absl::OkStatus() : Failed("cannot write");
   };
@@ -165,35 +181,46 @@ absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch) {
   return Supervisor{id, std::move(ours), std::move(log), std::move(cgroup)};
 }
 
-absl::StatusOr<Descriptor> InputFile(const Bytes& input) {
+absl::StatusOr<RunFiles> RunFiles::For(const Bytes& input) {
   Descriptor file = SealedFile("input", input);
   if (!file.ok()) return Failed("cannot hold the input");
   futimens(file.get(), std::array<timespec, 2>().data());
-  return file;
+  Descriptor output = MemoryFile("output");
+  if (!output.ok()) return Failed("cannot hold the output");
+  return RunFiles(std::move(file), std::move(output));
 }
 
-bool SendRequest(const Supervisor& supervisor, supervisor::Request request,
-                 const Descriptor& input_file) {
+bool RunFiles::SendWith(supervisor::Request request, const Supervisor& supervisor) const {
+  const std::array numbers = {input_.get(), output_.get()};
   iovec bytes = {&request, sizeof(request)};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> attached = {};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(numbers))> attached = {};
   const msghdr message = {.msg_iov = &bytes,
                           .msg_iovlen = 1,
                           .msg_control = attached.data(),
                           .msg_controllen = attached.size()};
   cmsghdr* const header = CMSG_FIRSTHDR(&message);
-  *header = {.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-  const int number = input_file.get();
-  std::memcpy(CMSG_DATA(header), &number, sizeof(number));
+  *header = {
+      .cmsg_len = CMSG_LEN(sizeof(numbers)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+  std::memcpy(CMSG_DATA(header), numbers.data(), sizeof(numbers));
   return TEMP_FAILURE_RETRY(sendmsg(supervisor.control.get(), &message, MSG_NOSIGNAL)) ==
          sizeof(request);
 }
 
 // A program that maps the file or opens /dev/stdin does not move the shared position, but does set
 // the time of access.
-bool WasRead(const Descriptor& input_file) {
+bool RunFiles::InputWasRead() const {
   struct stat status = {};
-  return lseek(input_file.get(), 0, SEEK_CUR) != 0 || fstat(input_file.get(), &status) != 0 ||
+  return lseek(input_.get(), 0, SEEK_CUR) != 0 || fstat(input_.get(), &status) != 0 ||
          status.st_atime != 0;
 }
+
+Bytes RunFiles::TakeOutput() {
+  const auto held = std::make_shared<const HeldOutput>(std::move(output_));
+  return {held->size, [held](int64_t offset, std::span<char> into) {
+            return pread(held->file.get(), into.data(), into.size(), offset);
+          }};
+}
+
+int64_t RunFiles::HeldOutputBytes() { return held_output_bytes; }
 
 }  // namespace blizzard::service

@@ -23,13 +23,29 @@ struct Supervisor {
 // Starts a supervisor in a session of its own.
 absl::StatusOr<Supervisor> StartSupervisor(const Launch& launch);
 
-// A run's standard input.
-absl::StatusOr<Descriptor> InputFile(const Bytes& input);
-bool WasRead(const Descriptor& input_file);
+// A run's standard input and output, as files in memory.
+class RunFiles {
+ public:
+  static absl::StatusOr<RunFiles> For(const Bytes& input);
 
-// False if the supervisor has gone.
-bool SendRequest(const Supervisor& supervisor, supervisor::Request request,
-                 const Descriptor& input_file);
+  // False if the supervisor has gone.
+  bool SendWith(supervisor::Request request, const Supervisor& supervisor) const;
+
+  // These two are for after the run.
+  bool InputWasRead() const;
+  Bytes TakeOutput();
+
+  // Of all the outputs that are still in use. A kept sandbox's cgroup is charged for those that it
+  // wrote.
+  static int64_t HeldOutputBytes();
+
+ private:
+  RunFiles(Descriptor input, Descriptor output)
+      : input_(std::move(input)), output_(std::move(output)) {}
+
+  Descriptor input_;
+  Descriptor output_;
+};
 
 }  // namespace blizzard::service
 

@@ -107,20 +107,21 @@ bool Send(const void* bytes, size_t size) {
   return true;
 }
 
-// The descriptor that comes with it becomes standard input.
-bool Receive(Request& request) {
+// The first descriptor that comes with it becomes standard input.
+bool Receive(Request& request, int& output_file) {
+  std::array<int, 2> files = {};
   iovec bytes = {&request, sizeof(request)};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> attached = {};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(files))> attached = {};
   msghdr message = {.msg_iov = &bytes,
                     .msg_iovlen = 1,
                     .msg_control = attached.data(),
                     .msg_controllen = attached.size()};
-  if (recvmsg(kControlDescriptor, &message, MSG_WAITALL) != sizeof(request) ||
-      message.msg_controllen == 0)
+  if (recvmsg(kControlDescriptor, &message, MSG_WAITALL | MSG_CMSG_CLOEXEC) != sizeof(request) ||
+      message.msg_controllen != attached.size())
     return false;
-  int input = -1;
-  std::memcpy(&input, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof(input));
-  return dup2(input, STDIN_FILENO) == STDIN_FILENO && close(input) == 0;
+  std::memcpy(files.data(), CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof(files));
+  output_file = files[1];
+  return dup2(files[0], STDIN_FILENO) == STDIN_FILENO && close(files[0]) == 0;
 }
 
 bool Supervise(char** command) {
@@ -133,23 +134,24 @@ bool Supervise(char** command) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   prctl(PR_SET_DUMPABLE, 0);  // The program can then neither trace this one nor use its files.
 
-  // Memory that has held more output than this might count towards the next program's peak.
-  constexpr size_t kSmallOutputBytes = 16 << 10;
+  // Memory that has held more than this might count towards the next program's peak.
+  constexpr size_t kSmallErrorBytes = 16 << 10;
+  int output_file = -1;
   std::optional<SandboxState> at_first;
   std::optional<SandboxMeter> meter;
-  for (Request request; Receive(request) && Send(&kReady, 1);) {
+  for (Request request; Receive(request, output_file) && Send(&kReady, 1);) {
     if (request.sandbox_file_bytes > 0 && !at_first) at_first.emplace();
     if (at_first && !request.traced && !meter) meter.emplace();
-    std::optional<Watched> run = Watch(command, request, meter ? &*meter : nullptr);
+    std::optional<Watched> run = Watch(command, request, output_file, meter ? &*meter : nullptr);
+    close(output_file);
     if (!run) return false;
     Reply& reply = run->reply;
-    reply.output_bytes = run->output.size();
     reply.error_bytes = run->errors.size();
-    reply.reusable =
-        at_first && reply.setup_error == 0 && reply.figures.exceeded == Exceeded::kNothing &&
-        reply.output_bytes + reply.error_bytes <= kSmallOutputBytes && at_first->IsUnchanged();
-    run->output.insert(0, reinterpret_cast<const char*>(&reply), sizeof(reply)).append(run->errors);
-    if (!Send(run->output.data(), run->output.size())) return false;
+    reply.reusable = at_first && reply.setup_error == 0 &&
+                     reply.figures.exceeded == Exceeded::kNothing &&
+                     reply.error_bytes <= kSmallErrorBytes && at_first->IsUnchanged();
+    run->errors.insert(0, reinterpret_cast<const char*>(&reply), sizeof(reply));
+    if (!Send(run->errors.data(), run->errors.size())) return false;
     if (!reply.reusable) break;
   }
   return true;

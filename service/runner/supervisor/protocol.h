@@ -11,9 +11,10 @@
 // The messages between the runner and the supervisor. Both come from one build, so plain structs
 // will do.
 //
-// The runner starts `supervisor run PROGRAM ARGUMENT...`. For each run it sends a Request, with the
-// program's standard input as a descriptor attached. The supervisor answers kReady, and at the end
-// a Reply followed by the program's standard output and standard error. If the runner disconnects,
+// The runner starts `supervisor run PROGRAM ARGUMENT...`. For each run it sends a Request, with two
+// descriptors attached: the program's standard input, and an empty file that the supervisor copies
+// its standard output to. The supervisor answers kReady, and at the end a Reply followed by the
+// program's standard error. If the runner disconnects,
 // the supervisor kills the program and exits.
 namespace blizzard::supervisor {
 
@@ -95,7 +96,6 @@ struct Reply {
   Figures figures;
   int setup_error = 0;    // The errno, if the machine had no room for a run.
   bool reusable = false;  // The run has left its sandbox as it was, so another may follow.
-  size_t output_bytes = 0;
   size_t error_bytes = 0;
 };
 

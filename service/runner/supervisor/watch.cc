@@ -15,6 +15,7 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <string_view>
 #include <utility>
 
 #include "service/runner/supervisor/process_tree.h"
@@ -74,86 +75,133 @@ std::optional<Child> StartChild(char** command, const Request& request) {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kSampleInterval(10);
+constexpr std::chrono::milliseconds kPipeFillTime(2);
 
-// Drains a pipe so that the program never blocks on it. Keeps the start of the text, and the end,
-// where a crash is reported.
-class Capture {
+// Drains a pipe, so that the program never blocks on it.
+class Drain {
  public:
-  Capture(int pipe, size_t start_bytes, size_t end_bytes)
-      : pipe_(pipe), start_bytes_(start_bytes), end_bytes_(end_bytes) {
-    fcntl(pipe_, F_SETFL, O_NONBLOCK);
-  }
+  explicit Drain(int pipe) : pipe_(pipe) { fcntl(pipe_, F_SETFL, O_NONBLOCK); }
+  virtual ~Drain() = default;
 
   pollfd waiting() const { return {.fd = pipe_, .events = POLLIN}; }
-  int64_t total() const { return total_; }
-  std::string Take() { return std::move(text_); }
 
-  bool ReadSome() {
+  // Bounded, in case the pipe was handed to a process outside the tree. Returns the bytes read.
+  int64_t Read(int most_blocks) {
     static std::array<char, 64 << 10> block;
-    const ssize_t count = pipe_ < 0 ? 0 : read(pipe_, block.data(), block.size());
-    if (count == 0) pipe_ = -1;
-    if (count <= 0) return false;
-    total_ += count;
-    text_.append(block.data(), count);
-    if (text_.size() > start_bytes_ + end_bytes_) {
-      text_.erase(start_bytes_, text_.size() - start_bytes_ - end_bytes_);
+    int64_t total = 0;
+    for (int i = 0; i < most_blocks && pipe_ >= 0; ++i) {
+      const ssize_t count = read(pipe_, block.data(), block.size());
+      if (count == 0) pipe_ = -1;
+      if (count <= 0) break;
+      Keep({block.data(), static_cast<size_t>(count)});
+      total += count;
     }
-    return true;
-  }
-
-  // Bounded, in case the pipe was handed to a process outside the tree.
-  void ReadRest() {
-    int blocks = 0;
-    while (blocks < 1024 && ReadSome()) ++blocks;
+    return total;
   }
 
  private:
+  virtual void Keep(std::string_view block) = 0;
+
   int pipe_;
-  const size_t start_bytes_;
-  const size_t end_bytes_;
+};
+
+// Keeps the start of the text, and the end, where a crash is reported.
+class ErrorDrain final : public Drain {
+ public:
+  using Drain::Drain;
+
+  std::string Take() { return std::move(text_); }
+
+ private:
+  void Keep(std::string_view block) override {
+    text_ += block;
+    if (text_.size() > kKeptErrorBytes)
+      text_.erase(kKeptErrorBytes / 2, text_.size() - kKeptErrorBytes);
+  }
+
   std::string text_;
+};
+
+// Copies up to `limit` bytes to a file.
+class OutputDrain final : public Drain {
+ public:
+  OutputDrain(int pipe, int file, int64_t limit) : Drain(pipe), file_(file), limit_(limit) {}
+
+  int64_t total() const { return total_; }
+  int error() const { return error_; }
+
+  // Programs write a few KiB at a time, and waking for each costs more than the copy. So once there
+  // is much output the pipe gets larger, and may fill for a moment between reads. Returns whether
+  // to let it.
+  bool ReadSome() {
+    constexpr int kMuch = 32 << 10;
+    constexpr int kLargePipeBytes = 1 << 20;
+    const int64_t count = Read(kLargePipeBytes >> 16);
+    if (total_ >= kMuch && total_ - count < kMuch)
+      is_large_ = fcntl(waiting().fd, F_SETPIPE_SZ, kLargePipeBytes) > 0;
+    return is_large_ && count < kLargePipeBytes / 2;
+  }
+
+ private:
+  void Keep(std::string_view block) override {
+    const int64_t room = std::max<int64_t>(limit_ - total_, 0);
+    total_ += std::ssize(block);
+    for (block = block.substr(0, room); !block.empty() && error_ == 0;) {
+      const ssize_t count = write(file_, block.data(), block.size());
+      count < 0 ? static_cast<void>(error_ = errno) : block.remove_prefix(count);
+    }
+  }
+
+  const int file_;
+  const int64_t limit_;
   int64_t total_ = 0;
+  int error_ = 0;
+  bool is_large_ = false;
 };
 
 class Watcher {
  public:
-  Watcher(const Request& request, const Child& child, int child_signals, SandboxMeter* meter)
+  Watcher(const Request& request, const Child& child, int output_file, int child_signals,
+          SandboxMeter* meter)
       : request_(request),
         meter_(meter),
         child_(child),
         child_signals_(child_signals),
-        output_(child.output, request.limits.output_bytes, 0),
-        errors_(child.errors, kKeptErrorBytes / 2, kKeptErrorBytes / 2) {}
+        output_(child.output, output_file, request.limits.output_bytes),
+        errors_(child.errors) {}
 
   std::optional<Watched> Run() {
     const bool followed = Follow();
     if (figures_.exceeded == Exceeded::kWallTime && LeaderIsStopped()) figures_.signalled = true;
     figures_.wait_status = reaper_.EndProcessTree(request_.sandbox_file_bytes > 0);
     if (!followed) return std::nullopt;
-    output_.ReadRest();
-    errors_.ReadRest();
+    output_.Read(/*most_blocks=*/1024);
+    errors_.Read(/*most_blocks=*/1024);
     Record(reaper_.cpu_seconds(), reaper_.largest_process_kib());
     figures_.exec_error = child_.exec_error;
     if (figures_.exceeded == Exceeded::kNothing && WIFSIGNALED(figures_.wait_status))
       NoteSignal(WTERMSIG(figures_.wait_status));
-    return Watched{{.figures = figures_}, output_.Take(), errors_.Take()};
+    return Watched{{.figures = figures_, .setup_error = output_.error()}, errors_.Take()};
   }
 
  private:
   bool Follow() {
+    bool is_filling = false;
     for (auto next_sample = began_ + kSampleInterval; figures_.exceeded == Exceeded::kNothing;) {
       std::array<pollfd, 5> events = {
-          {output_.waiting(),
+          {is_filling ? pollfd{.fd = -1} : output_.waiting(),
            errors_.waiting(),
            {.fd = child_signals_, .events = POLLIN},
            {.fd = kControlDescriptor, .events = POLLIN},
            {.fd = meter_ != nullptr ? meter_->descriptor() : -1, .events = POLLIN}}};
-      const auto wait = std::chrono::ceil<std::chrono::milliseconds>(next_sample - Clock::now());
+      const auto wait =
+          std::min(is_filling ? kPipeFillTime : kSampleInterval,
+                   std::chrono::ceil<std::chrono::milliseconds>(next_sample - Clock::now()));
       const int ready = poll(events.data(), events.size(), std::max<int>(wait.count(), 0));
       if ((ready < 0 && errno != EINTR) || events[3].revents != 0) return false;
       figures_.wall_seconds = std::chrono::duration<double>(Clock::now() - began_).count();
-      if (events[0].revents != 0) output_.ReadSome();
-      if (events[1].revents != 0) errors_.ReadSome();
+      is_filling = events[0].revents != 0 && output_.ReadSome();
+      if (events[1].revents != 0) errors_.Read(/*most_blocks=*/1);
       if (events[4].revents != 0) Record(0, meter_->Answer(reaper_));
       const bool due = Clock::now() >= next_sample;
       if ((due || events[2].revents != 0) && LeaderEnded()) break;
@@ -267,8 +315,8 @@ class Watcher {
   const Child child_;
   const int child_signals_;
   const Clock::time_point began_ = child_.began;
-  Capture output_;
-  Capture errors_;
+  OutputDrain output_;
+  ErrorDrain errors_;
   Figures figures_;
   Reaper reaper_{child_.id, request_.traced};
   ProcessTree last_tree_;
@@ -278,7 +326,8 @@ class Watcher {
 
 }  // namespace
 
-std::optional<Watched> Watch(char** command, const Request& request, SandboxMeter* meter) {
+std::optional<Watched> Watch(char** command, const Request& request, int output_file,
+                             SandboxMeter* meter) {
   if (meter != nullptr) meter->BeginRun();
   sigset_t signals;
   sigemptyset(&signals);
@@ -287,7 +336,8 @@ std::optional<Watched> Watch(char** command, const Request& request, SandboxMete
   const std::optional<Child> child =
       child_signals < 0 ? std::nullopt : StartChild(command, request);
   if (!child) return Watched{{.setup_error = errno}};
-  std::optional<Watched> watched = Watcher(request, *child, child_signals, meter).Run();
+  std::optional<Watched> watched =
+      Watcher(request, *child, output_file, child_signals, meter).Run();
   for (const int descriptor : {child->output, child->errors, child_signals}) close(descriptor);
   return watched;
 }

@@ -11,14 +11,14 @@ namespace blizzard::supervisor {
 
 struct Watched {
   Reply reply;
-  std::string output;
   std::string errors;
 };
 
 // Runs `command` until its first process ends or it exceeds a limit, and then kills every process
 // that it started. Returns nothing if the runner hung up, or if the run could no longer be
 // measured. `meter` is null for a build, and outside a sandbox.
-std::optional<Watched> Watch(char** command, const Request& request, SandboxMeter* meter);
+std::optional<Watched> Watch(char** command, const Request& request, int output_file,
+                             SandboxMeter* meter);
 
 }  // namespace blizzard::supervisor
 
