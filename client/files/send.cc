@@ -2,6 +2,7 @@
 
 #include <absl/strings/escaping.h>
 #include <fcntl.h>
+#include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <unistd.h>
 
@@ -9,6 +10,8 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <system_error>
 #include <utility>
 
@@ -29,24 +32,46 @@ constexpr size_t kBytesInCall = 1 << 20;  // The server holds several copies of 
 // As many of these as a request may have files come to kMaxSentBytes.
 constexpr int64_t kPieceMib = 9;
 
+// `read` gives up to kBytesInCall from an offset. Returns the digest.
+absl::StatusOr<std::string> Upload(const Connection& connection, int64_t size,
+                                   const std::function<std::string(int64_t)>& read,
+                                   const std::string& batch_id) {
+  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> hash(EVP_MD_CTX_new(),
+                                                                     EVP_MD_CTX_free);
+  EVP_DigestInit(hash.get(), EVP_sha256());
+  for (int64_t offset = 0; offset < size; offset += kBytesInCall) {
+    const std::string block = read(offset);
+    EVP_DigestUpdate(hash.get(), block.data(), block.size());
+  }
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest = {};
+  EVP_DigestFinal(hash.get(), digest.data(), nullptr);
+
+  v1::UploadFileRequest request;
+  request.set_digest(absl::BytesToHexString(std::string(digest.begin(), digest.end())));
+  request.set_batch_id(batch_id);
+  request.set_size(size);
+  while (true) {
+    ASSIGN_OR_RETURN(const auto reply, connection.Call(&FileStub::UploadFile, request));
+    if (reply.stored_size() >= size) return request.digest();
+    request.set_offset(std::max<int64_t>(reply.stored_size(), 0));
+    request.set_data(read(request.offset()));
+    if (request.data().empty()) return absl::UnavailableError("cannot read a file to its end");
+  }
+}
+
 // Puts the digest in place of the content.
 absl::Status Upload(const Connection& connection, v1::File& file,
                     const std::string& batch_id = "") {
   const std::string content = std::exchange(*file.mutable_content(), {});
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> hash = {};
-  SHA256(reinterpret_cast<const unsigned char*>(content.data()), content.size(), hash.data());
-  file.set_digest(absl::BytesToHexString(std::string(hash.begin(), hash.end())));
+  const auto read = [&content](int64_t offset) { return content.substr(offset, kBytesInCall); };
+  ASSIGN_OR_RETURN(*file.mutable_digest(), Upload(connection, std::ssize(content), read, batch_id));
+  return absl::OkStatus();
+}
 
-  v1::UploadFileRequest request;
-  request.set_digest(file.digest());
-  request.set_batch_id(batch_id);
-  request.set_size(std::ssize(content));
-  while (true) {
-    ASSIGN_OR_RETURN(const auto reply, connection.Call(&FileStub::UploadFile, request));
-    if (reply.stored_size() >= request.size()) return absl::OkStatus();
-    request.set_offset(std::max<int64_t>(reply.stored_size(), 0));
-    request.mutable_data()->assign(content, request.offset(), kBytesInCall);
-  }
+std::string BlockAt(int descriptor, int64_t offset) {
+  std::string block(kBytesInCall, '\0');
+  block.resize(std::max<ssize_t>(pread(descriptor, block.data(), block.size(), offset), 0));
+  return block;
 }
 
 }  // namespace
@@ -58,16 +83,25 @@ absl::StatusOr<Files> SendFiles(const Connection& connection, const Arguments& a
       arguments.kind == Arguments::Kind::kHandIn ? kMaxMessageBytes - 4096 : kMostInRequest;
   Files files;
   const bool is_in_process = connection.is_in_process();
-  RETURN_IF_ERROR(TakeSnapshot(arguments, is_in_process, kPieceMib << 20, [&](v1::File piece) {
+  int64_t sent = 0;
+  const auto show_progress = [&](int64_t more) {
+    console.ShowProgress(0, std::exchange(sent, sent + more) >> 20, "MiB sent");
+  };
+  const auto upload = [&](int descriptor, int64_t size) {
+    show_progress(size);
+    return Upload(connection, size, std::bind_front(BlockAt, descriptor), batch_id);
+  };
+  const auto take = [&](v1::File piece) {
     if (files.size() == kMaxCasesPerMessage)
       return absl::InvalidArgumentError("the files are over the limit of " +
                                         SizeText(kMaxSentBytes));
     v1::File& file = *files.Add() = std::move(piece);
     if (is_in_process || (files.size() == 1 && file.content().size() <= most))
       return absl::OkStatus();
-    console.ShowProgress(0, (files.size() - 1) * kPieceMib, "MiB sent");
+    show_progress(std::ssize(file.content()));
     return Upload(connection, file, batch_id);
-  }));
+  };
+  RETURN_IF_ERROR(TakeSnapshot(arguments, is_in_process, kPieceMib << 20, take, upload));
   return files;
 }
 

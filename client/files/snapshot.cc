@@ -34,6 +34,7 @@ namespace fs = std::filesystem;
 using Entry = v1::DiskEntry;
 
 constexpr size_t kBlockBytes = 256 << 10;
+constexpr int64_t kLargeTestBytes = 256 << 10;
 constexpr size_t kSourceBytes = (size_t{4} << 20) + 1;  // Enough to see that it is too large.
 constexpr size_t kWhole = std::numeric_limits<size_t>::max();
 
@@ -74,10 +75,11 @@ class SnapshotWriter {
  public:
   // With no `take`, it only checks the files' sizes.
   SnapshotWriter(Arguments::Kind kind, size_t piece_bytes,
-                 std::function<absl::Status(v1::File)> take)
+                 std::function<absl::Status(v1::File)> take, UploadWhole upload)
       : is_assignment_(kind == Arguments::Kind::kAssignment),
         piece_bytes_(piece_bytes),
-        take_(std::move(take)) {}
+        take_(std::move(take)),
+        upload_(std::move(upload)) {}
 
   void Add(Entry::Kind kind, const std::string& path, std::string_view data = "") {
     entry_.mutable_data()->assign(data);
@@ -103,7 +105,12 @@ class SnapshotWriter {
     if (const int64_t limit = is_assignment_ ? kMaxAllContentBytes : kMaxSentBytes; total_ > limit)
       status_ = absl::InvalidArgumentError(
           "the files are" + Over(limit, is_assignment_ ? "an assignment" : "a server"));
-    if (take_) AddContent(file.get(), path, most);
+    if (!take_ || !status_.ok()) return;
+    if (!is_assignment_ || most != kWhole || size < kLargeTestBytes)
+      return AddContent(file.get(), path, most);
+    const absl::StatusOr<std::string> digest = upload_(file.get(), size);
+    status_ = digest.status();
+    Add(Entry::KIND_UPLOADED, path, digest.value_or(""));
   }
 
   void AddStandardInput() {
@@ -158,6 +165,7 @@ class SnapshotWriter {
   const bool is_assignment_;
   const size_t piece_bytes_;
   const std::function<absl::Status(v1::File)> take_;
+  const UploadWhole upload_;
   absl::Status status_;
   int64_t total_ = 0;
   v1::File piece_;
@@ -400,13 +408,14 @@ absl::Status Walk(const Arguments& arguments, SnapshotWriter& out) {
 }  // namespace
 
 absl::Status TakeSnapshot(const Arguments& arguments, bool is_in_process, size_t piece_bytes,
-                          const std::function<absl::Status(v1::File)>& take) {
+                          const std::function<absl::Status(v1::File)>& take,
+                          const UploadWhole& upload) {
   if (arguments.kind == Arguments::Kind::kAssignment && !is_in_process) {
     // So that too much is refused before any of it is sent.
-    SnapshotWriter sizes(arguments.kind, piece_bytes, nullptr);
+    SnapshotWriter sizes(arguments.kind, piece_bytes, nullptr, nullptr);
     RETURN_IF_ERROR(Walk(arguments, sizes));
   }
-  SnapshotWriter out(arguments.kind, piece_bytes, take);
+  SnapshotWriter out(arguments.kind, piece_bytes, take, upload);
   out.Add(is_in_process ? Entry::KIND_NOT_SENT : Entry::KIND_WORKING_FOLDER,
           AsFolder(RealPath("")));
   for (const std::string& path : arguments.paths) out.Add(Entry::KIND_ARGUMENT, path);

@@ -2,6 +2,7 @@
 #define BLIZZARD_CLIENT_FILES_SNAPSHOT_H_
 
 #include <absl/status/status.h>
+#include <absl/status/statusor.h>
 
 #include <cstdint>
 #include <functional>
@@ -12,6 +13,10 @@
 #include "blizzard/v1/file.pb.h"
 
 namespace blizzard::client {
+
+// An assignment's large files go to FileService one by one, and not in the snapshot: it keeps them
+// in that form, and one that it has already need not be sent. This returns the file's digest.
+using UploadWhole = std::function<absl::StatusOr<std::string>(int descriptor, int64_t size)>;
 
 // Paths that the user has given, and what they are.
 struct Arguments {
@@ -30,7 +35,8 @@ struct Arguments {
 //
 // A file or folder that cannot be read is not an error: the snapshot says so.
 absl::Status TakeSnapshot(const Arguments& arguments, bool is_in_process, size_t piece_bytes,
-                          const std::function<absl::Status(v1::File)>& take);
+                          const std::function<absl::Status(v1::File)>& take,
+                          const UploadWhole& upload = {});
 
 }  // namespace blizzard::client
 

@@ -74,6 +74,10 @@ absl::Status SentFiles::AddFile(const v1::File& file, const FileAccess& access) 
   RETURN_IF_ERROR(CheckFileName(file.name(), /*is_repeated=*/sent_->KindAt(path).has_value()));
   RETURN_IF_ERROR(sent_->Add(path, SpooledTree::Kind::kFile, ""));
   paths_.push_back(file.name());
+  return AppendContent(file, access);
+}
+
+absl::Status SentFiles::AppendContent(const v1::File& file, const FileAccess& access) {
   return ReadContent(file, access, [this](std::string_view bytes) { return sent_->Append(bytes); });
 }
 
@@ -124,6 +128,12 @@ absl::Status SentFiles::AddEntry(const v1::DiskEntry& entry, std::string_view da
       return sent_->Add(path, Kind::kFile, data);
     case v1::DiskEntry::KIND_MORE:
       return sent_->Append(data, entry.packed() ? entry.data() : std::string_view());
+    case v1::DiskEntry::KIND_UPLOADED: {
+      v1::File file = MakeFile(EscapeNonUtf8(path), "");
+      file.set_digest(EscapeNonUtf8(data));
+      RETURN_IF_ERROR(sent_->Add(path, Kind::kFile, ""));
+      return AppendContent(file, access);
+    }
     case v1::DiskEntry::KIND_LINK:
       return sent_->Add(path, Kind::kSymbolicLink, data);
     case v1::DiskEntry::KIND_UNREADABLE_FILE:

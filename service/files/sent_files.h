@@ -50,6 +50,7 @@ class SentFiles {
 
  private:
   absl::Status AddFile(const v1::File& file, const FileAccess& access);
+  absl::Status AppendContent(const v1::File& file, const FileAccess& access);
   absl::Status AddPiece(const v1::File& piece, const FileAccess& access);
   absl::Status AddEntry(const v1::DiskEntry& entry, std::string_view data,
                         const FileAccess& access);

@@ -43,17 +43,21 @@ def test_an_output_limit_that_no_program_could_meet_is_refused(folder):
 
 def test_a_worker_fetches_a_test_once_and_the_staff_can_download_it(folder, start_server,
                                                                     start_worker, database):
-    def fetches():
+    def calls(method):
         return sum(value for name, value in server.metrics().items()
-                   if name.startswith("blizzard_rpcs_total") and "GetContent" in name)
+                   if name.startswith("blizzard_rpcs_total") and method in name)
 
     server = start_server("--db", database, "--metrics-listen=127.0.0.1:0", tokens=True, http=True)
     start_worker(*server.flags, languages="c")
     server.run("assign", "w", "--tests=t", ANSWERS, cwd=folder)
     server.run("handin", "w", "class/kim.c", "--student=kim", "--wait", cwd=folder)
-    first = fetches()
+    first = calls("GetContent")
     server.run("handin", "w", "class/lee.c", "--student=lee", "--wait", cwd=folder, code=1)
-    assert fetches() == first > 2
+    assert calls("GetContent") == first > 2
+
+    sent = calls("UploadFile")
+    server.run("assign", "w", "--tests=t", ANSWERS, cwd=write(folder / "t", sums_test("a", [1])).parent)
+    assert calls("UploadFile") == sent + 2 > 10  # It only asks for each file.
 
     for flags, name in [([], "large.in"), (["--answer"], "large.ans")]:
         server.run("download", "w", "large", *flags, "--output=got", cwd=folder)
