@@ -155,10 +155,8 @@ std::vector<std::string> TestDifference(const v1::PutAssignmentRequest& before,
     } else if (!Same(old.answer_content(), test.answer_content())) {
       names["with another answer"].push_back(test.name());
     }
-    if (HasSameRules(old, test) && !Same(old.comparison(), test.comparison())) {
-      const bool has_checker = after.has_checker();
-      names[has_checker ? "checked otherwise" : "compared otherwise"].push_back(test.name());
-    }
+    if (HasSameRules(old, test) && !Same(old.comparison(), test.comparison()))
+      names["with another comparison or checker"].push_back(test.name());
     if (old.source().sample() != test.source().sample())
       names[test.source().sample() ? "made visible" : "hidden"].push_back(test.name());
     if (old.source().group() != test.source().group()) names["regrouped"].push_back(test.name());

@@ -288,9 +288,7 @@ class DiskWalk {
       if (!is_tests() && reserved_.contains(real)) return;
       if (name.ends_with('/')) return below.push_back(real);
       if (!neighbours_.empty()) keys_.insert(KeyOf(name));
-      if (name.starts_with("assignment.y") || name == "problem.yaml" ||
-          name.ends_with("-problem.ini"))
-        settings_.insert(AsFolder(folder) + name);
+      if (IsSettingsName(name)) settings_.insert(AsFolder(folder) + name);
       if (IsProgramName(name) || RoleOfFile(name).role == TestRole::kArchive) has_work = true;
       if (!given_files_.contains(real)) out_.AddFile(real, BytesNeeded(name));
       // Under its own name, less of it might be needed.
@@ -298,6 +296,11 @@ class DiskWalk {
     });
     const bool wraps_class = follows_links && below.size() == 1 && !has_work;
     for (const std::string& real : below) AddFolder(real, is_tests() || wraps_class);
+  }
+
+  static bool IsSettingsName(const std::string& name) {
+    return name.starts_with("assignment.y") || name == "problem.yaml" ||
+           name.ends_with("-problem.ini");
   }
 
   // Without the NULs of UTF-16. Empty unless it is a regular file, since a pipe can be read only

@@ -4,6 +4,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
 
 #include <cmath>
 #include <set>
@@ -24,7 +25,7 @@ YamlEntry YamlEntry::operator[](const std::string& name) const {
 
 YamlFile::YamlFile(TextFile& file, size_t max_bytes) {
   name_ = file.name();
-  const std::string text = file.ReadAtLeast(max_bytes);
+  std::string text = file.ReadAtLeast(max_bytes);
   if (file.error() || text.size() > max_bytes) {
     status_ = absl::InvalidArgumentError(
         absl::StrCat(name_, ": ",
@@ -32,6 +33,8 @@ YamlFile::YamlFile(TextFile& file, size_t max_bytes) {
                                   : absl::StrCat("it is over ", max_bytes >> 20, " MiB")));
     return;
   }
+  // yaml-cpp does not end a line at a lone CR, so a comment would swallow the rest of the file.
+  absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &text);
   try {
     CheckYamlSize(text);
     for (const YAML::Node& document : YAML::LoadAll(text)) {

@@ -46,7 +46,8 @@ absl::StatusOr<v1::Comparison> DefaultValidator(const ValidatorFlags& flags) {
           absl::StrCat(flags.origin, ": the default output validator has no flag ", Quoted(flag)));
     }
     double tolerance = 0;
-    const bool is_valid = ++word != flags.words.end() && absl::SimpleAtod(*word, &tolerance) &&
+    ++word;
+    const bool is_valid = word != flags.words.end() && absl::SimpleAtod(*word, &tolerance) &&
                           tolerance >= 0 && tolerance <= kMaxTolerance;
     if (!is_valid)
       return absl::InvalidArgumentError(absl::StrCat(flags.origin, ": ", flag, " needs a number"));

@@ -282,7 +282,8 @@ class Scorer {
   Scored Added(const DataFolder& folder, std::vector<Scored> parts, bool strict, bool breaks) {
     for (size_t i = 0; i < parts.size(); ++i) {
       for (size_t other = 0; other < parts.size(); ++other) {
-        if (other == i || parts[i].points() == 0 || !(strict || (breaks && other < i))) continue;
+        const bool is_needed = strict ? other != i : breaks && other < i;
+        if (!is_needed || parts[i].points() == 0) continue;
         if (parts[other].needs_some)
           Refuse(folder, "grader_flags", "a group that needs just some of another to pass");
         parts[i].EarnOnlyAfter(parts[other].needs);

@@ -356,6 +356,36 @@ std::vector<Folder> TopFolders(const std::string& path, const CaseFiles& tests) 
   return folders;
 }
 
+// Where the tests have settings of their own.
+struct SettingsPlaces {
+  std::vector<Folder> packages;
+  std::vector<std::pair<const Tree*, std::string>> files;
+};
+
+SettingsPlaces FindSettings(const CaseFiles& tests) {
+  const Tree& tree = tests.source.tree();
+  SettingsPlaces found;
+  for (const std::string& path : tests.paths) {
+    for (const Folder& folder : TopFolders(path, tests)) {
+      for (const char* name : {"assignment.yaml", "assignment.yml"}) {
+        if (folder.tree->Has(folder.path + name))
+          found.files.emplace_back(folder.tree, folder.path + name);
+      }
+      if (IsKattisPackage(folder)) found.packages.push_back(folder);
+    }
+    // The path may be that of a package's data.
+    if (const std::string given = AsFolder(path); ('/' + given).ends_with("/data/")) {
+      const Folder above = {&tree, given.substr(0, given.size() - 5)};
+      if (IsKattisPackage(above)) found.packages.push_back(above);
+    }
+  }
+  // In a list of files, it may lie beside the archive.
+  if (!tests.source.is_snapshot() && !tests.paths.empty() && !tests.paths.back().empty() &&
+      tree.Has("assignment.yaml"))
+    found.files = {{&tree, "assignment.yaml"}};
+  return found;
+}
+
 }  // namespace
 
 absl::StatusOr<Settings> ReadSettings(const v1::File* file, const CaseFiles& tests, v1::Rules rules,
@@ -363,26 +393,7 @@ absl::StatusOr<Settings> ReadSettings(const v1::File* file, const CaseFiles& tes
   const Tree& tree = tests.source.tree();
   const std::vector<std::string>& paths = tests.paths;
   Settings settings = {.zone = zone};
-  std::vector<Folder> packages;
-  std::vector<std::pair<const Tree*, std::string>> found;
-  for (const std::string& path : paths) {
-    for (const Folder& folder : TopFolders(path, tests)) {
-      for (const char* name : {"assignment.yaml", "assignment.yml"}) {
-        if (folder.tree->Has(folder.path + name))
-          found.emplace_back(folder.tree, folder.path + name);
-      }
-      if (IsKattisPackage(folder)) packages.push_back(folder);
-    }
-    // The path may be that of a package's data.
-    if (const std::string given = AsFolder(path); ('/' + given).ends_with("/data/")) {
-      const Folder above = {&tree, given.substr(0, given.size() - 5)};
-      if (IsKattisPackage(above)) packages.push_back(above);
-    }
-  }
-  // In a list of files, it may lie beside the archive.
-  if (!tests.source.is_snapshot() && !paths.empty() && !paths.back().empty() &&
-      tree.Has("assignment.yaml"))
-    found = {{&tree, "assignment.yaml"}};
+  const auto [packages, found] = FindSettings(tests);
   // The tests of several packages have no limits or scores in common.
   const bool has_engine = ProblemOf(rules).engine().has_value();
   if (packages.size() > 1 && !has_engine)

@@ -36,7 +36,7 @@ absl::StatusOr<std::optional<Sandbox>> SandboxFor(const Program& program, const 
 absl::StatusOr<std::unique_ptr<Solution>> OpenSolution(const Program& program,
                                                        const v1::RunSettings& settings,
                                                        CaseFiles& tests,
-                                                       const std::optional<Sandbox>& sandbox,
+                                                       const std::optional<Sandbox>& available,
                                                        bool as_nobody = false);
 
 // The kit of `tests`, with the checker of their settings built. That never runs as nobody, who

@@ -13,11 +13,13 @@ from contextlib import closing
 from pathlib import Path
 
 from postgres import PROGRAMS, Cluster
+from problems import SPLIT_RIGHT, split_problem
 from programs import DATA, ROOT, SAMPLE, Server, results, wait_until, write
 
 RELEASE = DATA / "release"
 OWNERS = {"default": "default-owners-token", "과목": "another-owners-token"}
 WAITING = f"{SAMPLE}3 1\n0 2 2\n1 0 1\n2 2 2\n4 1\n"  # Worth 20 and 10.
+LONG_ANSWER = "for the checker\n" * 300  # More than a case holds.
 
 
 def serve(folder, database):
@@ -60,6 +62,10 @@ def fill(folder, database, run_sql, hold, release):
     for tests in ("examples/chain-reaction.in", "examples"):
         server.run("grade", folder / "class", "--tests", tests, "--id=week", "--no-sandbox",
                    "--assignment", folder / "groups.yaml", **mine)
+    write(folder / "split", {**split_problem(), "secret/1.ans": LONG_ANSWER})
+    write(folder, {"others/kim.py": SPLIT_RIGHT})
+    server.run("grade", "others", "--tests=split", "--id=split", "--no-sandbox",
+               **{**theirs, "cwd": folder})
     late = write(folder, {"late.py": "print(18)"}) / "late.py"
     server.run("handin", "week", late, "--student=late", **mine)
     link = server.run("links", "week", "--student=late", "--url=http://a", **mine).stdout

@@ -23,7 +23,8 @@ def test_a_checker_decides(tmp_path, problem, sandbox):
     assert len(results(*judge, "--source=class/kim.py", cwd=tmp_path)) == 2
     wrong = results(*judge, "--source=class/lee.py", cwd=tmp_path, code=1)
     assert [(case["verdict"], case["team_message"]) for case in wrong] == [
-        ("wrong_answer", "the sum is 7, <not> 5"), ("wrong_answer", "the sum is 70003, <not> 70001")]
+        ("wrong_answer", "the sum is 7, <not> 5"),
+        ("wrong_answer", "the sum is 70003, <not> 70001")]
     assert {case["verdict"] for case in results(*judge, "--run=echo x", cwd=tmp_path, code=1)} == {
         "wrong_answer"}
 
@@ -36,7 +37,7 @@ def test_students_get_only_the_team_message_of_visible_tests(tmp_path, start_ser
     server.run("assign", "w", "--tests=t", cwd=write(tmp_path, under("t", problem)))
     student = Api(server).as_student("lee")
     submission = student.graded(student.hand_in("", SPLIT_WRONG))
-    told = str(submission) + str(student.GetFeedback(assignment_id="w", submission_id=submission.id))
+    told = f"{submission}{student.GetFeedback(assignment_id='w', submission_id=submission.id)}"
     assert "the sum is 7," in told
     for secret in ("70001", "70003", "staff only", "for the checker"):
         assert secret not in told
@@ -92,7 +93,8 @@ def test_a_fault_of_the_checker_gives_no_verdict(tmp_path, fault):
 def test_a_broken_checker_costs_no_mark_and_a_corrected_one_regrades(tmp_path, start_server,
                                                                      start_worker):
     def assign(checker, code=0):
-        server.run("assign", "w", "--tests=t", cwd=write(tmp_path, under("t", split_problem(checker))))
+        write(tmp_path / "t", split_problem(checker))
+        server.run("assign", "w", "--tests=t", cwd=tmp_path)
         rows = server.rows("w", "--wait", code=code)
         return {student: row["points"] for student, row in rows.items()}
 
@@ -116,6 +118,9 @@ def test_a_checker_is_built_once_for_a_class(tmp_path):
     write(tmp_path, {**under("t", SPLIT), **CLASS, "t/check.own": KATTIS_CHECKER,
                      "t/assignment.yaml": f"""checker: {{source: check.own, protocol: kattis}}
 languages:
-  own: {{suffixes: [.own], build: "sh -c 'echo >> {builds}'", run: "python3 {{folder}}/{{main}}"}}"""})
+  own:
+    suffixes: [.own]
+    build: sh -c 'echo >> {builds}'
+    run: python3 {{folder}}/{{main}}"""})
     rows = grade("class", "--no-sandbox", "--jobs=2", tests="t", cwd=tmp_path)
     assert (rows["kim"]["points"], rows["lee"]["points"], builds.read_text()) == (2, 0, "\n")

@@ -29,7 +29,8 @@ def sparse(path, mib):
 
 def test_the_whole_of_an_output_is_compared_and_only_its_start_is_kept(folder, server):
     assert results("judge", "t", ANSWERS, "--source=class/kim.c", cwd=folder)
-    server.run("submit", "t", ANSWERS, "--source=class/lee.c", "--id=b", "--wait", cwd=folder, code=1)
+    server.run("submit", "t", ANSWERS, "--source=class/lee.c", "--id=b", "--wait", cwd=folder,
+               code=1)
     assert server.results("b", code=1)[0]["difference"] == {
         "line": 700_000, "expected": LAST, "got": "0"}
     shown = server.run("results", "b", "--index=0", code=1).stdout
@@ -56,7 +57,7 @@ def test_a_worker_fetches_a_test_once_and_the_staff_can_download_it(folder, star
     assert calls("GetContent") == first > 2
 
     sent = calls("UploadFile")
-    server.run("assign", "w", "--tests=t", ANSWERS, cwd=write(folder / "t", sums_test("a", [1])).parent)
+    server.run("assign", "w", "--tests=t", ANSWERS, cwd=write(folder, sums_test("t/more", [1])))
     assert calls("UploadFile") == sent + 2 > 10  # It only asks for each file.
 
     for flags, name in [([], "large.in"), (["--answer"], "large.ans")]:

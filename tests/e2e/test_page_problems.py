@@ -29,7 +29,8 @@ def test_the_staff_see_excerpts_and_download_the_whole(page, tmp_path, start_ser
 
 def test_a_saved_page_has_the_failing_test(page, tmp_path):
     write(tmp_path, {**under("t", SUMS), "a.py": SUMS_WRONG})
-    blizzard("judge", "t", "--rules=answers", "--source=a.py", "--output=a.html", cwd=tmp_path, code=1)
+    blizzard("judge", "t", "--rules=answers", "--source=a.py", "--output=a.html", cwd=tmp_path,
+             code=1)
     page.open(tmp_path / "a.html")
     page.follow("negative")
     assert [text.split() for text in page.texts("pre[tabindex]")] == [

@@ -61,7 +61,7 @@ def test_an_input_without_an_answer_is_an_error_and_grades_nobody(folder):
 def test_the_settings_choose_the_rules_and_the_comparison(tmp_path):
     write(tmp_path, {"t/1.in": "", "t/1.ans": "Yes 0.5\n"})
     for settings, verdict in [("rules: answers", "wrong_answer"),
-                              ("compare: {ignore_case: true}", "wrong_answer"),
+                              ("# Old line ends\rcompare:\r  ignore_case: true", "wrong_answer"),
                               ("compare: {ignore_case: true, float_tolerance: 1e-2}", "accepted")]:
         write(tmp_path, {"t/assignment.yaml": settings})
         [case] = results("judge", "t", "--run=echo YES 0.504", cwd=tmp_path, code=None)
@@ -162,7 +162,8 @@ def test_feedback_shows_visible_tests_and_nothing_of_hidden_ones(folder):
 def test_a_corrected_answer_regrades_only_its_test(folder, start_server, start_worker, database):
     server = start_server("--db", database)
     start_worker(server.flag)
-    write(folder, {"t/secret/negative.ans": "70001 70004 70008", "t/assignment.yaml": "rules: answers"})
+    write(folder, {"t/secret/negative.ans": "70001 70004 70008",
+                   "t/assignment.yaml": "rules: answers"})
     server.run("grade", "class", "--tests=t", "--id=w", "--remote", cwd=folder)
     before = server.rows()
     assert (before["kim"]["points"], before["lee"]["points"]) == (2, 3)

@@ -74,6 +74,9 @@ def test_a_released_database_opens_whole(stored, request, tmp_path):
         server.run("submit", "-", "--id=waiting", text=stored_release.WAITING, **mine)
         server.run("submit", "examples", "--id=new", "--wait", **mine)
         assert len(results("batches", server.flag, "--label=주=3", "--prefix=m", **mine)) == 1
+        if "과목/assignment split" in expected:
+            answer = server.run("download", "split", "secret/1", "--answer", **as_owner("과목"))
+            assert answer.stdout == stored_release.LONG_ANSWER
         if "default/assignment week" in expected:
             api = Api(server, stored_release.OWNERS["default"])
             assert len(api.work(b"18")) == 3

@@ -28,9 +28,9 @@ async function wholeGradebook(view, assignmentId) {
 
 /**
  * @param {GetGradebookResponse} book
- * @param {HTMLElement} downloads
+ * @param {Content} buttons
  */
-function totalsOf({summary, assignment}, downloads) {
+function totalsOf({summary, assignment}, buttons) {
   const marked = summary.spread !== undefined;
   /** @type {[string, Content][]} */
   const tiles = [
@@ -45,7 +45,7 @@ function totalsOf({summary, assignment}, downloads) {
           assignment.id, counted(summary.testCount, 'test', '테스트 #개'),
           counted(assignment.maxPoints, 'point', '#점 만점'), dueText(assignment.marking?.due),
           !isSaved && gradingProgress(assignment)),
-      downloads),
+      buttons),
     assignment.regradingCount && !isSaved ?
         h('p', {class: 'notice'},
           say(`A regrade is under way, with ${
@@ -187,9 +187,9 @@ export async function classView(view, assignmentId) {
   let book = await wholeGradebook(view, assignmentId);
   const [totals, overview] = [h('div', {class: 'stack'}), h('div', {class: 'pairs'})];
   const grid = new ClassGrid(book);
-  const downloads = downloadButtons(view, book.assignment.id);
+  const buttons = downloadButtons(view, book.assignment.id);
   const showTotals = () => {
-    refill(totals, totalsOf(book, downloads));
+    refill(totals, totalsOf(book, buttons));
     refill(overview, spreadCard(book.summary), mistakesCard(book.summary), attentionCards(book));
   };
   showTotals();
