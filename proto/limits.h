@@ -50,6 +50,7 @@ inline constexpr size_t kMaxReviewBytes = 1000;
 inline constexpr size_t kMaxReasonBytes = 1000;
 inline constexpr size_t kMaxSiteIdBytes = 256;
 inline constexpr size_t kMaxSettingsBytes = 64'000;
+inline constexpr int kLevelsToSettings = 4;  // How far above some of a problem's tests they may be.
 inline constexpr size_t kMaxGroupNameBytes = 64;
 inline constexpr int kMaxGroupPoints = 1'000'000;
 inline constexpr double kMaxTolerance = 1e9;

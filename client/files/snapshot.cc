@@ -184,6 +184,7 @@ class DiskWalk {
     if (is_tests() && typed == kStandardInput) return out_.AddStandardInput();
     const std::string real = typed.empty() ? "" : AddWayTo(typed);
     if (real.empty()) return;
+    if (kind_ == Arguments::Kind::kAssignment) AddSettingsAbove(real);
     const bool is_folder = IsFolder(real);
     const std::string folder = is_folder ? AsFolder(typed) : typed.substr(0, typed.rfind('/') + 1);
     const bool may_pair = is_folder || RoleOfFile(BaseName(typed)).role != TestRole::kArchive;
@@ -288,7 +289,7 @@ class DiskWalk {
       if (!is_tests() && reserved_.contains(real)) return;
       if (name.ends_with('/')) return below.push_back(real);
       if (!neighbours_.empty()) keys_.insert(KeyOf(name));
-      if (IsSettingsName(name)) settings_.insert(AsFolder(folder) + name);
+      if (MayNameChecker(name)) settings_.insert(AsFolder(folder) + name);
       if (IsProgramName(name) || RoleOfFile(name).role == TestRole::kArchive) has_work = true;
       if (!given_files_.contains(real)) out_.AddFile(real, BytesNeeded(name));
       // Under its own name, less of it might be needed.
@@ -298,7 +299,26 @@ class DiskWalk {
     for (const std::string& real : below) AddFolder(real, is_tests() || wraps_class);
   }
 
-  static bool IsSettingsName(const std::string& name) {
+  void AddSettings(const std::string& typed) {
+    const std::string real = AddWayTo(typed);
+    if (real.empty()) return;
+    out_.AddFile(real, kWhole);
+    if (MayNameChecker(BaseName(typed))) settings_.insert(typed);
+  }
+
+  // They may say how to check outputs, even if these are only some of the problem's tests.
+  void AddSettingsAbove(std::string folder) {
+    for (int level = 0; level < kLevelsToSettings && folder.size() > 1; ++level) {
+      folder.erase(folder.rfind('/', folder.size() - 2) + 1);
+      if (!searched_for_settings_.insert(folder).second) continue;
+      for (const char* name :
+           {"assignment.yaml", "assignment.yml", "problem.yaml", "domjudge-problem.ini",
+            ".timelimit", "testdata.yaml", "test_group.yaml"})
+        AddSettings(folder + name);
+    }
+  }
+
+  static bool MayNameChecker(const std::string& name) {
     return name.starts_with("assignment.y") || name == "problem.yaml" ||
            name.ends_with("-problem.ini");
   }
@@ -362,10 +382,7 @@ class DiskWalk {
     // A package's settings lie above its data. Any others there are only pointed out.
     const bool is_data = ('/' + typed).ends_with("/data/");
     for (const char* name : {"problem.yaml", "domjudge-problem.ini", ".timelimit"}) {
-      const std::string real = is_data ? AddWayTo(typed.substr(0, typed.size() - 5) + name) : "";
-      if (real.empty()) continue;
-      out_.AddFile(real, kWhole);
-      settings_.insert(typed.substr(0, typed.size() - 5) + "problem.yaml");
+      if (is_data) AddSettings(typed.substr(0, typed.size() - 5) + name);
     }
     AddWayTo(typed + "../assignment.yaml");
   }
@@ -397,6 +414,7 @@ class DiskWalk {
   std::set<std::pair<std::string, bool>> neighbours_;  // With whether the folders below count too.
   std::set<std::pair<std::string, bool>> matched_;
   absl::flat_hash_set<size_t> keys_;
+  std::set<std::string> searched_for_settings_;
   std::set<std::string> settings_;  // The files that may name a checker.
 };
 

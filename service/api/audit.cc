@@ -88,8 +88,9 @@ absl::StatusOr<Audit> Examine(TestSource tests, const v1::AuditRequest& request,
     cases = InChunks(all);
   }
   ASSIGN_OR_RETURN(Audit audit, AuditTests(tests, cases, settings.marking, request, sink));
-  if (!settings.package || solutions.empty()) return audit;
-  ASSIGN_OR_RETURN(const JuryRunner runner, place.runner(settings, tests));
+  if (!place.runner || (solutions.empty() && !settings.checker)) return audit;
+  ASSIGN_OR_RETURN(const JuryRunner runner, place.runner(settings, tests));  // Builds the checker.
+  if (!settings.package) return audit;
   const JuryTiming timing = {settings.run.cpu_seconds() > 0, settings.package->time_multiplier,
                              settings.package->time_resolution};
   ASSIGN_OR_RETURN(audit.jury, TryJurySolutions(std::move(solutions), all, timing, runner));

@@ -28,7 +28,7 @@ absl::Status CheckChecker(const v1::Checker& checker, const v1::RunSettings& set
                    checker.protocol() == v1::Checker::PROTOCOL_TESTLIB,
                "its protocol is unknown"),
        InRange("cpu_seconds", checker.cpu_seconds(), kMaxSeconds), CheckFiles(checker.files()),
-       CheckHoldsProgram(checker.files(), Languages(settings), {})});
+       CheckHoldsProgram(checker.files(), Languages(settings), ChoiceOf(checker))});
   return Require(status.ok(), "the checker: ", status.message());
 }
 

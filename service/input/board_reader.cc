@@ -1,5 +1,6 @@
 #include "service/input/board_reader.h"
 
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 
@@ -203,23 +204,28 @@ std::string SampleOf(const CaseFile& file, size_t bytes) {
 }
 
 // Rows of marbles that make a square, or a good part of one. Grids of 0 and 1 alone are common in
-// other problems.
+// other problems, and so are a graph's edges, which have no empty cell and no spells after them.
 bool HoldsSquareOfMarbles(const std::string& text) {
   size_t width = 0;
   size_t rows = 0;
+  size_t pairs = 0;
   bool has_marbles = false;
+  bool has_empty_cell = false;
   for (const absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
     const std::vector<absl::string_view> cells =
         absl::StrSplit(line, absl::ByAnyChar(" \t,"), absl::SkipEmpty());
     const auto is_cell = [](absl::string_view cell) {
       return cell.size() == 1 && cell >= "0" && cell <= "3";
     };
+    pairs += cells.size() == 2 ? 1 : 0;
     if (cells.size() < kMinSize || !std::ranges::all_of(cells, is_cell)) continue;
     width = std::max(width, cells.size());
     has_marbles = has_marbles || line.find_first_of("23") != absl::string_view::npos;
+    has_empty_cell = has_empty_cell || absl::StrContains(line, '0');
     ++rows;
   }
-  return has_marbles && rows >= 2 && rows <= width + 1 && 4 * rows >= width;
+  return has_marbles && (has_empty_cell || pairs > 1) && rows >= 2 && rows <= width + 1 &&
+         4 * rows >= width;
 }
 
 }  // namespace

@@ -169,8 +169,10 @@ constexpr size_t kMaxNotes = 5;
 // Decides which candidates give results, and adds those to `tests`.
 class Selection {
  public:
-  Selection(const std::vector<std::string>& paths, SearchResult& search, CaseFiles& tests)
+  Selection(const std::vector<std::string>& paths, Roles roles, SearchResult& search,
+            CaseFiles& tests)
       : paths_(paths),
+        roles_(roles),
         search_(search),
         tests_(tests),
         pairs_(PairUp(search.files)),
@@ -236,7 +238,9 @@ class Selection {
       AddStrayAnswer(found);
     } else if (absl::EndsWithIgnoreCase(name, ".txt") || absl::EndsWithIgnoreCase(name, ".dat") ||
                absl::EndsWithIgnoreCase(name, ".prob")) {
-      NoteSkipped(found, "it does not look like a case; give it as a path to see why");
+      NoteSkipped(found, roles_ == Roles::kByContent
+                             ? "it does not look like a case; give it as a path to see why"
+                             : "its name does not say that it is an input or an answer");
     }
   }
 
@@ -318,6 +322,7 @@ class Selection {
   }
 
   const std::vector<std::string>& paths_;
+  const Roles roles_;
   SearchResult& search_;
   CaseFiles& tests_;
   std::deque<Pair> pairs_;
@@ -360,7 +365,7 @@ absl::Status Select(std::vector<std::string> paths, Roles roles, const MessageSi
   if (DescendIntoArchives(search.files, paths)) {
     ASSIGN_OR_RETURN(search, SearchAndResolve(paths, roles, tests));
   }
-  absl::Status selected = Selection(paths, search, tests).Select();
+  absl::Status selected = Selection(paths, roles, search, tests).Select();
 
   const std::vector<std::string>& notes = search.notes;
   for (size_t i = 0; i < std::min(notes.size(), kMaxNotes); ++i) say(notes[i]);

@@ -72,18 +72,6 @@ void ReadLimits(YamlFile& problem, Package& package, v1::RunSettings& run) {
     package.time_resolution = problem.Number(limits["time_resolution"], 0.001, kMaxSeconds);
 }
 
-void SayWhatIsTaken(const Settings& settings, const MessageSink& say) {
-  std::vector<std::string> taken;
-  const v1::RunSettings& run = settings.run;
-  if (run.cpu_seconds() > 0) taken.push_back(absl::StrCat(run.cpu_seconds(), " s of CPU time"));
-  if (run.memory_mib() > 0) taken.push_back(absl::StrCat(run.memory_mib(), " MiB of memory"));
-  if (run.output_mib() > 0) taken.push_back(absl::StrCat(run.output_mib(), " MiB of output"));
-  if (const int groups = settings.marking.groups_size(); groups > 0)
-    taken.push_back(absl::StrCat(Counted(groups, "group"), " worth ",
-                                 marks::MaxPoints(settings.marking, 0), " points"));
-  if (!taken.empty()) say("the Kattis package gives " + absl::StrJoin(taken, ", "));
-}
-
 }  // namespace
 
 bool IsKattisPackage(const Folder& folder) {
@@ -91,8 +79,7 @@ bool IsKattisPackage(const Folder& folder) {
   return has("data/") && (has("problem.yaml") || has("domjudge-problem.ini"));
 }
 
-absl::Status ReadKattisPackage(const Folder& top, const CaseFiles& tests, const MessageSink& say,
-                               Settings& settings) {
+absl::Status ReadKattisPackage(const Folder& top, const CaseFiles& tests, Settings& settings) {
   RETURN_IF_ERROR(ReadTimeLimitFiles(top, settings.run));
   const std::string path = top.path + "problem.yaml";
   const std::unique_ptr<TextFile> file =
@@ -106,9 +93,20 @@ absl::Status ReadKattisPackage(const Folder& top, const CaseFiles& tests, const 
   RefuseOtherKinds(problem);
   ReadLimits(problem, package, settings.run);
   RETURN_IF_ERROR(problem.status());
-  RETURN_IF_ERROR(ReadKattisScoring(problem, package, tests, settings));
-  SayWhatIsTaken(settings, say);
-  return absl::OkStatus();
+  return ReadKattisScoring(problem, package, tests, settings);
+}
+
+void SayWhatPackageGives(const Settings& settings, const MessageSink& say) {
+  std::vector<std::string> taken;
+  const v1::RunSettings& run = settings.run;
+  if (run.cpu_seconds() > 0) taken.push_back(absl::StrCat(run.cpu_seconds(), " s of CPU time"));
+  if (run.memory_mib() > 0) taken.push_back(absl::StrCat(run.memory_mib(), " MiB of memory"));
+  if (run.output_mib() > 0) taken.push_back(absl::StrCat(run.output_mib(), " MiB of output"));
+  if (const int groups = settings.marking.groups_size(); groups > 0)
+    taken.push_back(absl::StrCat(Counted(groups, "group"), " worth ",
+                                 marks::MaxPoints(settings.marking, 0), " points"));
+  if (settings.checker) taken.emplace_back("an output validator");
+  if (!taken.empty()) say("the Kattis package gives " + absl::StrJoin(taken, ", "));
 }
 
 std::vector<std::string> WordsOf(const YamlEntry& entry) {

@@ -17,10 +17,12 @@ namespace blizzard::service {
 
 bool IsKattisPackage(const Folder& folder);
 
-// Takes the limits of the package in `top`, and the groups and scores of a scoring problem. `say`
-// hears what was taken. INVALID_ARGUMENT for a kind of problem that cannot be judged here.
-absl::Status ReadKattisPackage(const Folder& top, const CaseFiles& tests, const MessageSink& say,
-                               Settings& settings);
+// Takes the limits of the package in `top`, and the groups and scores of a scoring problem.
+// INVALID_ARGUMENT for a kind of problem that cannot be judged here.
+absl::Status ReadKattisPackage(const Folder& top, const CaseFiles& tests, Settings& settings);
+
+// `settings` have only what a package has given.
+void SayWhatPackageGives(const Settings& settings, const MessageSink& say);
 
 // For the files that read the rest of a package.
 

@@ -76,7 +76,10 @@ class CheckingReader {
       const std::string stem(WithoutSuffix(test.file.path()));
       if (tree_.Has(stem + ".files"))
         return Unsupported(stem + ".files", "a test that gives a program files");
-      ASSIGN_OR_RETURN(ValidatorFlags flags, FlagsOfFolder(test.file.folder->path));
+      // A package that was found above the tests goes by its real path.
+      const std::string& folder = test.file.folder->path;
+      ASSIGN_OR_RETURN(ValidatorFlags flags,
+                       FlagsOfFolder(folder.starts_with(top_) ? folder : tree_.RealPath(folder)));
       RETURN_IF_ERROR(TakeFlags(stem + ".yaml", flags));
       if (flags.words == of_data.words) continue;
       ASSIGN_OR_RETURN(settings_.own_comparisons[test.file.path()], ComparisonOf(flags));

@@ -5,6 +5,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <set>
 #include <utility>
@@ -356,10 +357,14 @@ std::vector<Folder> TopFolders(const std::string& path, const CaseFiles& tests) 
   return folders;
 }
 
+constexpr std::array kSettingsNames = {"assignment.yaml", "assignment.yml"};
+
 // Where the tests have settings of their own.
 struct SettingsPlaces {
   std::vector<Folder> packages;
   std::vector<std::pair<const Tree*, std::string>> files;
+
+  bool empty() const { return packages.empty() && files.empty(); }
 };
 
 SettingsPlaces FindSettings(const CaseFiles& tests) {
@@ -367,7 +372,7 @@ SettingsPlaces FindSettings(const CaseFiles& tests) {
   SettingsPlaces found;
   for (const std::string& path : tests.paths) {
     for (const Folder& folder : TopFolders(path, tests)) {
-      for (const char* name : {"assignment.yaml", "assignment.yml"}) {
+      for (const char* name : kSettingsNames) {
         if (folder.tree->Has(folder.path + name))
           found.files.emplace_back(folder.tree, folder.path + name);
       }
@@ -380,10 +385,40 @@ SettingsPlaces FindSettings(const CaseFiles& tests) {
     }
   }
   // In a list of files, it may lie beside the archive.
-  if (!tests.source.is_snapshot() && !tests.paths.empty() && !tests.paths.back().empty() &&
-      tree.Has("assignment.yaml"))
-    found.files = {{&tree, "assignment.yaml"}};
+  if (tests.source.is_snapshot() || tests.paths.empty() || tests.paths.back().empty()) return found;
+  for (const char* name : kSettingsNames) {
+    if (tree.Has(name)) found.files = {{&tree, name}};
+  }
   return found;
+}
+
+// For some of a problem's tests, the nearest settings in the folders above them. Without its
+// checker or tolerance, a right program would fail.
+SettingsPlaces FindSettingsAbove(const CaseFiles& tests) {
+  const Tree& tree = tests.source.tree();
+  const std::string start = tree.RealPath(tests.paths.front());
+  SettingsPlaces found;
+  std::string folder = start;
+  for (int level = 0; level < kLevelsToSettings && folder.size() > 1; ++level) {
+    folder.erase(folder.rfind('/', folder.size() - 2) + 1);
+    for (const char* name : kSettingsNames) {
+      if (tree.Has(folder + name)) found.files.emplace_back(&tree, folder + name);
+    }
+    if (start.starts_with(folder + "data/") && IsKattisPackage({&tree, folder}))
+      found.packages.push_back({&tree, folder});
+    if (!found.empty()) break;
+  }
+  return found;
+}
+
+absl::Status ReadPackage(const std::vector<Folder>& packages, const CaseFiles& tests,
+                         bool has_engine, Settings& settings) {
+  // The tests of several packages have no limits or scores in common.
+  if (packages.size() > 1 && !has_engine)
+    return absl::InvalidArgumentError("the tests are from several packages; give one at a time");
+  if (packages.size() != 1) return absl::OkStatus();
+  RETURN_IF_ERROR(ReadKattisPackage(packages[0], tests, settings));
+  return has_engine ? absl::OkStatus() : ReadKattisChecking(tests, settings);
 }
 
 }  // namespace
@@ -393,29 +428,38 @@ absl::StatusOr<Settings> ReadSettings(const v1::File* file, const CaseFiles& tes
   const Tree& tree = tests.source.tree();
   const std::vector<std::string>& paths = tests.paths;
   Settings settings = {.zone = zone};
-  const auto [packages, found] = FindSettings(tests);
-  // The tests of several packages have no limits or scores in common.
   const bool has_engine = ProblemOf(rules).engine().has_value();
-  if (packages.size() > 1 && !has_engine)
-    return absl::InvalidArgumentError("the tests are from several packages; give one at a time");
-  if (packages.size() == 1) {
-    RETURN_IF_ERROR(ReadKattisPackage(packages[0], tests, say, settings));
-    if (!has_engine) RETURN_IF_ERROR(ReadKattisChecking(tests, settings));
-  }
+  SettingsPlaces places = FindSettings(tests);
+  const bool looks_above = places.empty() && !has_engine && !paths.empty();
+  if (looks_above) places = FindSettingsAbove(tests);
+  const auto& found = places.files;
+  RETURN_IF_ERROR(ReadPackage(places.packages, tests, has_engine, settings));
+  // Points are for all of the tests, and so are not taken from above.
+  const auto drop_points_from = [&](const std::string& place) {
+    settings.marking.Clear();
+    settings.unscorable = absl::OkStatus();
+    say(place + " lies above these tests, and gives only their limits and how to check them");
+  };
+  if (settings.package && looks_above)
+    drop_points_from("the package " + settings.package->top.path);
+  if (settings.package) SayWhatPackageGives(settings, say);
+  const bool had_checker = settings.checker.has_value();
   if (file != nullptr) {
     TextFile text(file->name(), file->content());
     RETURN_IF_ERROR(SettingsReader(text, tree, file->name(), settings).Read());
   } else if (found.size() == 1) {
     const auto& [holder, path] = found[0];
     RETURN_IF_ERROR(SettingsReader(*holder->Open(path), *holder, path, settings).Read());
+    if (looks_above) drop_points_from(path);
   } else if (found.size() > 1) {
     return absl::InvalidArgumentError(absl::StrCat("there are both ", found[0].second, " and ",
                                                    found[1].second, "; choose with --assignment"));
-  } else if (const std::string above = paths.empty() ? "" : AsFolder(paths[0]) + "../";
-             !paths.empty() && tree.Has(above + "assignment.yaml")) {
-    say("warning: " + above +
-        "assignment.yaml is not at the top of these tests; --assignment would use it");
+  } else if (!paths.empty() && tree.Has(AsFolder(paths[0]) + "../assignment.yaml")) {
+    say("warning: " + AsFolder(paths[0]) +
+        "../assignment.yaml is not at the top of these tests; --assignment would use it");
   }
+  if (had_checker && !settings.checker)
+    say("warning: compare takes the place of the package's output validator");
   return settings;
 }
 

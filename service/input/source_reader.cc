@@ -339,6 +339,12 @@ absl::StatusOr<Files> ReadStaffProgram(const Tree& tree, const std::string& path
           found.insert(needed).second)
         waiting.push_back(needed);
     });
+    tree.List(folder, [&](std::string_view other) {
+      if (IsHeaderName(other) &&
+          absl::StrContains(set.files[name], '<' + std::string(other) + '>') &&
+          found.emplace(other).second)
+        waiting.emplace_back(other);
+    });
   }
   return set.Take();
 }

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/text/utf8.h"
+#include "proto/files/file_name.h"
 #include "proto/support/status_macros.h"
+#include "service/files/composed_name.h"
 #include "service/input/board_reader.h"
 #include "service/input/case_stream.h"
 #include "service/input/finder.h"
@@ -24,24 +27,25 @@ MessageSink Collecting(std::vector<std::string>& notes) {
   return [&notes](std::string_view note) { notes.emplace_back(note); };
 }
 
-absl::StatusOr<Files> CheckerFiles(const CheckerPlace& place, const Languages& languages) {
+absl::Status AddFiles(CheckerPlace& place, const Languages& languages) {
   for (const char* script : {"/build", "/run"}) {
     if (place.tree->Has(place.path + script) && !place.tree->IsFolder(place.path + script))
       return absl::InvalidArgumentError("its own build and run scripts cannot be used here");
   }
-  ASSIGN_OR_RETURN(Files files, ReadStaffProgram(*place.tree, place.path, languages));
-  RETURN_IF_ERROR(CheckHoldsProgram(files, languages, {}));
-  return files;
+  v1::Checker& checker = place.checker;
+  ASSIGN_OR_RETURN(*checker.mutable_files(), ReadStaffProgram(*place.tree, place.path, languages));
+  if (!place.tree->IsFolder(place.path))
+    checker.set_main_file(ComposedName(EscapeNonUtf8(BaseName(place.path))));
+  return CheckHoldsProgram(checker.files(), languages, ChoiceOf(checker));
 }
 
 absl::Status ReadChecker(CheckerPlace& place, const v1::RunSettings& run) {
-  absl::StatusOr<Files> files = CheckerFiles(place, Languages(run));
+  const absl::Status added = AddFiles(place, Languages(run));
   RETURN_IF_ERROR(place.tree->machine_fault());
-  if (!files.ok()) {
+  if (!added.ok()) {
     return absl::InvalidArgumentError(
-        absl::StrCat(place.origin, ": the checker ", place.path, ": ", files.status().message()));
+        absl::StrCat(place.origin, ": the checker ", place.path, ": ", added.message()));
   }
-  *place.checker.mutable_files() = *std::move(files);
   place.digest = DigestOf(place.checker);
   return absl::OkStatus();
 }

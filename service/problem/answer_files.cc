@@ -232,7 +232,8 @@ std::string ExcerptText(const v1::Content& content) {
 
 std::string DigestOf(const v1::Checker& checker) {
   Digest digest;
-  digest.Add(absl::StrCat(checker.protocol(), " ", checker.cpu_seconds()));
+  digest.Add(
+      absl::StrCat(checker.protocol(), " ", checker.cpu_seconds(), " ", checker.main_file()));
   for (const v1::File& file : checker.files()) {
     digest.Add(file.name());
     digest.Add(file.content());

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -95,9 +96,12 @@ bool TokensMatch(std::string_view expected, std::string_view got, const v1::Comp
   const bool is_tolerant = how.has_float_absolute_tolerance() || how.has_float_relative_tolerance();
   if (const std::optional<double> right = is_tolerant ? NumberIn(expected) : std::nullopt) {
     const std::optional<double> given = NumberIn(got);
-    return given &&
-           std::abs(*given - *right) <= std::max(how.float_absolute_tolerance(),
-                                                 how.float_relative_tolerance() * std::abs(*right));
+    const double tolerance =
+        std::max(how.float_absolute_tolerance(), how.float_relative_tolerance() * std::abs(*right));
+    // As doubles, 1.01 and 1.00 are slightly more than 0.01 apart.
+    const double rounding =
+        2 * std::numeric_limits<double>::epsilon() * (std::abs(*right) + tolerance);
+    return given && std::abs(*given - *right) <= tolerance + std::min(rounding, tolerance / 1000);
   }
   return how.ignore_case() &&
          absl::EqualsIgnoreCase({expected.data(), expected.size()}, {got.data(), got.size()});

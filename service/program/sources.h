@@ -46,6 +46,13 @@ absl::StatusOr<Sources> ProgramIn(const Files& files, const Languages& languages
 absl::Status CheckHoldsProgram(const Files& files, const Languages& languages,
                                const v1::StudentSettings& choice);
 
+// The choice of a checker's program among its files.
+inline v1::StudentSettings ChoiceOf(const v1::Checker& checker) {
+  v1::StudentSettings choice;
+  choice.set_file(checker.main_file());
+  return choice;
+}
+
 // The file whose path is `name`, or else the only one whose path ends in it. Null if there is none.
 const v1::File* FileCalled(const Files& files, const std::string& name);
 

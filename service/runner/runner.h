@@ -38,6 +38,7 @@ struct Invocation {
 
 struct Invoked {
   Execution run;
+  std::string errors;                          // As in ProcessResult: more than the attempt has.
   std::map<std::string, std::string> written;  // The files that it has left in its working folder.
 };
 

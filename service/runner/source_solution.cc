@@ -123,7 +123,7 @@ class BuiltSolution final : public SourceSolution {
     launch.stop = invocation.stop;
     ASSIGN_OR_RETURN(const ProcessResult result, RunStep(Launcher(std::move(launch)), *folder_,
                                                          invocation.limits, invocation.input));
-    return Invoked{AttemptOf(result, invocation.limits, trace_reader_),
+    return Invoked{AttemptOf(result, invocation.limits, trace_reader_), result.errors,
                    working->Read(kMaxWrittenBytes)};
   }
 

@@ -4,6 +4,8 @@
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <array>
@@ -65,19 +67,17 @@ absl::StatusOr<v1::Check> KattisVerdict(Invoked invoked, bool is_sample) {
 }
 
 // Python, Java and Node exit with 1 when they crash, and Go with 2, as testlib does for a wrong
-// answer.
+// answer. So does Python's argparse when it is given other arguments than it wants.
 bool ShowsCrash(const std::string& errors) {
-  constexpr std::array kLineStarts = {"\nTraceback (most recent call last)",
-                                      "\nException in thread ",
-                                      "\nError: ",
-                                      "\n    at ",
-                                      "\nNode.js v",
-                                      "\npanic: ",
-                                      "\nfatal error: ",
-                                      "\nruntime: "};
-  const std::string lines = '\n' + errors;
-  return std::ranges::any_of(kLineStarts,
-                             [&](const char* start) { return absl::StrContains(lines, start); });
+  constexpr std::array kSigns = {"Traceback (most recent call last)",
+                                 "Exception in thread \"",
+                                 "\n\tat ",
+                                 "\n    at ",
+                                 "\nNode.js v",
+                                 "\ngoroutine "};
+  return errors.starts_with("usage: ") || std::ranges::any_of(kSigns, [&](const char* sign) {
+           return absl::StrContains(errors, sign);
+         });
 }
 
 absl::StatusOr<v1::Check> TestlibVerdict(const Invoked& invoked) {
@@ -85,7 +85,7 @@ absl::StatusOr<v1::Check> TestlibVerdict(const Invoked& invoked) {
   constexpr std::array kVerdicts = {0, 1, 2, 4, 8};
   const v1::RunFigures& run = invoked.run.attempt.run();
   const std::optional<int> code = ExitCodeOf(run);
-  if (std::ranges::count(kVerdicts, code) == 0 || (code != 0 && ShowsCrash(run.standard_error())))
+  if (std::ranges::count(kVerdicts, code) == 0 || (code != 0 && ShowsCrash(invoked.errors)))
     return absl::UnknownError(WhyRunFailed(run));
   v1::Check check;
   check.set_accepted(code == 0);
@@ -104,7 +104,9 @@ absl::Status Checker::Build() {
   RETURN_IF_ERROR(program_->Build());
   if (program_->build_failure().empty()) return absl::OkStatus();
   return CheckerFault("the checker does not build: " +
-                      WhyRunFailed(CompileError(program_->build_failure()).run()));
+                      absl::StrJoin(absl::StrSplit(MessageOf(program_->build_failure()),
+                                                   absl::ByAnyChar(" \n"), absl::SkipEmpty()),
+                                    " "));
 }
 
 absl::StatusOr<v1::Check> Checker::Run(const std::stop_token& stop, const v1::Case& test,
@@ -115,7 +117,8 @@ absl::StatusOr<v1::Check> Checker::Run(const std::stop_token& stop, const v1::Ca
   const int64_t mib = (input.size() + answer.size() + output.size()) >> 20;
   const RunOptions options = {
       .cpu_seconds = cpu_seconds_ > 0 ? cpu_seconds_ : static_cast<double>(kUsualSeconds + mib),
-      .memory_mib = kStaffProgramMemoryMib};
+      .memory_mib = kStaffProgramMemoryMib,
+      .output_mib = kMaxOutputMib};
   Invocation invocation = {.files = {{"test.in", input}, {"test.ans", answer}},
                            .limits = LimitsFor(options, 0),
                            .stop = stop};

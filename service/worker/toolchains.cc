@@ -47,7 +47,8 @@ absl::StatusOr<std::unique_ptr<SourceSolution>> Toolchains::SolutionFor(
 
 absl::StatusOr<std::shared_ptr<Checker>> Toolchains::CheckerFor(const v1::Checker& checker,
                                                                 const v1::RunSettings& settings) {
-  absl::StatusOr<Sources> sources = ProgramIn(checker.files(), Languages(settings));
+  absl::StatusOr<Sources> sources =
+      ProgramIn(checker.files(), Languages(settings), ChoiceOf(checker));
   if (!sources.ok())
     return absl::FailedPreconditionError(absl::StrCat("the checker: ", sources.status().message()));
   const std::string key = DigestOf(checker) + KeyOf(sources->language, {});
@@ -59,9 +60,12 @@ absl::StatusOr<std::shared_ptr<Checker>> Toolchains::CheckerFor(const v1::Checke
   }
   v1::RunSettings limits;
   limits.set_memory_mib(kStaffProgramMemoryMib);
-  ASSIGN_OR_RETURN(auto program, SolutionFor(*std::move(sources), limits, {}, {}));
+  auto program = SolutionFor(*std::move(sources), limits, {}, {});
+  if (!program.ok())
+    return absl::Status(program.status().code(),
+                        absl::StrCat("the checker: ", program.status().message()));
   if (checkers_.size() == kMaxCheckers) checkers_.pop_back();
-  return checkers_.emplace_front(key, std::make_shared<Checker>(checker, std::move(program)))
+  return checkers_.emplace_front(key, std::make_shared<Checker>(checker, *std::move(program)))
       .second;
 }
 

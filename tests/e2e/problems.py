@@ -39,7 +39,7 @@ sys.exit(43)
 """
 TESTLIB_CHECKER = {
     "check.c": """\
-#include "lib.h"
+#include <lib.h>
 int main(int count, char** paths) {
   long wanted = 0, a = 0, b = 0;
   if (fscanf(fopen(paths[1], "r"), "%ld", &wanted) != 1) return FAIL;

@@ -70,13 +70,42 @@ for top, folders, names in os.walk("/"):
         assert grade("class", *place, tests="t", cwd=tmp_path)["kim"]["points"] == 2
 
 
+def in_testlib(checker):
+    return {**split_problem(checker),
+            "assignment.yaml": "checker: {source: check.py, protocol: testlib}"}
+
+
+def test_a_checker_may_say_much_and_import_a_program_beside_it(tmp_path):
+    write(tmp_path, {**in_testlib("import solution\nprint('a' * 9_000_000)\nexit('Error: no')"),
+                     "solution.py": "if __name__ == '__main__':\n    print(input())"})
+    judged = results("judge", tmp_path, "--run=echo 1", code=1)
+    assert [case["team_message"] for case in judged] == ["Error: no"] * 2
+
+
+@pytest.mark.parametrize("part", ["secret", "secret/1.in"])
+def test_some_of_the_tests_still_have_their_checker(tmp_path, server, start_worker, part):
+    start_worker(server.flag)
+    settings = TESTLIB["assignment.yaml"] + "\ngroups: [{name: a, tests: 'sample/*', points: 9}]"
+    write(tmp_path, {**under("t", {**TESTLIB, "assignment.yaml": settings}), **CLASS})
+    for place in (["--remote", "--id=w", server.flag], []):
+        rows = grade("class", "--rules=answers", *place, tests=f"t/{part}", cwd=tmp_path)
+        assert (rows["kim"]["points"], rows["lee"]["points"]) == (1, 0)
+
+
+def test_audit_builds_the_checker(tmp_path):
+    error = blizzard("audit", write(tmp_path, split_problem("\nif")), code=2).stderr
+    assert "the checker does not build" in error and "line 2" in error
+
+
 FAULTS = {
     "crashes": (split_problem("raise ValueError('oops')"), "ValueError: oops"),
     "hangs": (split_problem("while True: pass", ", time_limit: 0.2"), "over 0.2 s"),
     "exits with 0": (split_problem("pass"), "where the Kattis protocol has 42 or 43"),
     "does not build": ({**TESTLIB, "check/lib.h": "#error broken"}, "does not build"),
-    "crashes as if wrong": ({**split_problem("[][0]"), "assignment.yaml":
-                             "checker: {source: check.py, protocol: testlib}"}, "IndexError"),
+    "crashes as if wrong": (in_testlib("import sys\nsys.stderr.write('ok ' * 999)\n[][0]"),
+                            "exit code 1"),
+    "wants other arguments": (in_testlib("import argparse\nargparse.ArgumentParser().parse_args()"),
+                              "exit code 2"),
     "gives up": ({**TESTLIB, "sample/1.in": "x"}, "exit code 3")}
 
 

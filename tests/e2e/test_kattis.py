@@ -56,6 +56,29 @@ def test_a_package_with_a_validator_and_links_is_assigned_as_it_is(tmp_path, ser
     assert {name: row["points"] for name, row in server.rows().items()} == {"kim": 3, "lee": 0}
 
 
+@pytest.mark.parametrize("folder, part", [("p/data", "."), (".", "p/data/secret/a"),
+                                          ("p/data/secret/a", "1.in")])
+def test_some_of_its_tests_are_checked_as_the_package_says(tmp_path, server, start_worker, folder,
+                                                           part):
+    top = package(tmp_path, "type: scoring", {
+        "data/secret/testdata.yaml": "output_validator_flags: float_tolerance 0.1",
+        "data/secret/a/1.in": "x", "data/secret/a/1.ans": "1", "../class/kim.py": "print(1.01)"})
+    start_worker(server.flag)
+    for place in (["--remote", "--id=w", server.flag], []):
+        [row] = results("grade", top / "../class", "--tests", part, "--rules=answers", *place,
+                        cwd=tmp_path / folder)
+        assert row["points"] == 1
+
+
+def test_a_small_graph_is_no_board_and_a_validator_is_not_replaced_in_silence(tmp_path):
+    top = package(tmp_path, "validation: custom", {
+        "data/secret/1.in": "3 3\n1 2 1\n2 3 1\n1 3 2\n", "data/secret/1.ans": "2",
+        "output_validators/check.py": "exit(42)"})
+    assert "gives an output validator" in blizzard("judge", top, "--run=echo 1").stderr
+    write(top, {"assignment.yaml": "compare: {ignore_case: true}"})
+    assert "takes the place of" in blizzard("judge", top, "--run=echo 1", code=1).stderr
+
+
 @pytest.mark.parametrize("problem, kind", [
     ("validation: custom interactive", "an interactive problem"),
     (CURRENT + "type: [pass-fail, interactive]", "an interactive problem"),

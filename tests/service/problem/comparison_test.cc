@@ -63,6 +63,9 @@ TEST(Comparison, TakesANumberWithinEitherTolerance) {
   EXPECT_EQ(Compared("8", "9.01", relative), "1: 8|9.01");  // It is relative to the answer.
   EXPECT_EQ(Compared("0", "0.1", relative), "1: 0|0.1");
   EXPECT_EQ(Compared("0 100", "0.2 +1.1E2", absolute + relative), "same");
+  EXPECT_EQ(Compared("1.00 1000000.00", "1.01 999999.99", "float_absolute_tolerance: 0.01"),
+            "same");
+  EXPECT_NE(Compared("1.00", "1.0100000001", "float_absolute_tolerance: 0.01"), "same");
   EXPECT_EQ(Compared("1", "1.000", "float_absolute_tolerance: 0"), "same");
 }
 
