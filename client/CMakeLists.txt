@@ -2,6 +2,7 @@ add_library(blizzard_client STATIC
   files/save.cc
   files/send.cc
   files/snapshot.cc
+  files/snapshot_writer.cc
   rpc/connect.cc
   rpc/grading_calls.cc
   rpc/reports.cc
@@ -9,7 +10,7 @@ add_library(blizzard_client STATIC
   terminal/batch_table.cc
   terminal/console.cc
   terminal/report_output.cc)
-target_link_libraries(blizzard_client PUBLIC blizzard_connection PRIVATE absl::flat_hash_set OpenSSL::Crypto ZLIB::ZLIB)
+target_link_libraries(blizzard_client PUBLIC blizzard_connection PRIVATE absl::flat_hash_set ZLIB::ZLIB)
 
 add_library(blizzard_commands OBJECT
   commands/assignment_flags.cc

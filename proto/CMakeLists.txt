@@ -51,6 +51,7 @@ target_compile_options(blizzard_health_stub PRIVATE -O0)
 # The messages, with the hand-written code that both sides of the schema share.
 add_library(blizzard_schema STATIC
   batch_id.cc
+  sha256.cc
   differences.cc
   conversions.cc
   files/file_name.cc
@@ -67,7 +68,7 @@ add_library(blizzard_schema STATIC
 target_link_libraries(blizzard_schema
   PUBLIC blizzard_engine blizzard_grading_proto absl::statusor absl::str_format absl::strings absl::time
          nlohmann_json::nlohmann_json
-  PRIVATE absl::random_random PkgConfig::utf8proc)
+  PRIVATE absl::random_random PkgConfig::utf8proc OpenSSL::Crypto)
 
 # What every program that speaks gRPC needs, and the calling side of it.
 add_library(blizzard_network STATIC

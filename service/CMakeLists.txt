@@ -132,6 +132,7 @@ add_library(blizzard_course STATIC
   input/kattis_scoring.cc
   input/kattis_solutions.cc
   input/settings.cc
+  input/settings_file.cc
   input/test_source.cc)
 target_link_libraries(blizzard_course PUBLIC blizzard_input PRIVATE blizzard_marks yaml-cpp ${CSV_LIBRARY})
 optimize_lightly(blizzard_course)

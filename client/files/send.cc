@@ -1,23 +1,19 @@
 #include "client/files/send.h"
 
-#include <absl/strings/escaping.h>
 #include <fcntl.h>
-#include <openssl/evp.h>
-#include <openssl/sha.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <system_error>
 #include <utility>
 
 #include "proto/files/file_role.h"
 #include "proto/limits.h"
 #include "proto/print/text.h"
+#include "proto/sha256.h"
 #include "proto/sizes.h"
 #include "proto/support/descriptor.h"
 #include "proto/support/status_macros.h"
@@ -36,18 +32,11 @@ constexpr int64_t kPieceMib = 9;
 absl::StatusOr<std::string> Upload(const Connection& connection, int64_t size,
                                    const std::function<std::string(int64_t)>& read,
                                    const std::string& batch_id) {
-  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> hash(EVP_MD_CTX_new(),
-                                                                     EVP_MD_CTX_free);
-  EVP_DigestInit(hash.get(), EVP_sha256());
-  for (int64_t offset = 0; offset < size; offset += kBytesInCall) {
-    const std::string block = read(offset);
-    EVP_DigestUpdate(hash.get(), block.data(), block.size());
-  }
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest = {};
-  EVP_DigestFinal(hash.get(), digest.data(), nullptr);
+  Sha256 hash;
+  for (int64_t offset = 0; offset < size; offset += kBytesInCall) hash.Add(read(offset));
 
   v1::UploadFileRequest request;
-  request.set_digest(absl::BytesToHexString(std::string(digest.begin(), digest.end())));
+  request.set_digest(hash.Hex());
   request.set_batch_id(batch_id);
   request.set_size(size);
   while (true) {

@@ -1,30 +1,20 @@
 #include "client/files/snapshot.h"
 
 #include <absl/container/flat_hash_set.h>
-#include <absl/status/statusor.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include <array>
-#include <cerrno>
-#include <cstdio>
 #include <filesystem>
 #include <fstream>
-#include <limits>
 #include <set>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
+#include "client/files/snapshot_writer.h"
 #include "proto/files/file_name.h"
 #include "proto/files/file_role.h"
-#include "proto/files/packing.h"
 #include "proto/limits.h"
-#include "proto/sizes.h"
-#include "proto/support/descriptor.h"
 #include "proto/support/status_macros.h"
 
 namespace blizzard::client {
@@ -33,10 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 using Entry = v1::DiskEntry;
 
-constexpr size_t kBlockBytes = 256 << 10;
-constexpr int64_t kLargeTestBytes = 256 << 10;
 constexpr size_t kSourceBytes = (size_t{4} << 20) + 1;  // Enough to see that it is too large.
-constexpr size_t kWhole = std::numeric_limits<size_t>::max();
 
 // Empty if nothing is there.
 std::string RealPath(const std::string& path) {
@@ -53,125 +40,6 @@ bool IsFolder(const std::string& path) {
 size_t KeyOf(const std::string& name) {
   return std::hash<std::string>()(WithoutPadding(RoleOfFile(name).key));
 }
-
-// A call may be repeated, and standard input can be read only once.
-absl::StatusOr<int> CopyOfStandardInput() {
-  static std::FILE* copy = nullptr;
-  if (copy != nullptr) return fileno(copy);
-  copy = std::tmpfile();
-  std::string block(kBlockBytes, '\0');
-  for (ssize_t count = copy == nullptr ? -1 : 1; count != 0;) {
-    if (count < 0)
-      return absl::FailedPreconditionError("cannot keep standard input: " +
-                                           std::generic_category().message(errno));
-    count = TEMP_FAILURE_RETRY(read(STDIN_FILENO, block.data(), block.size()));
-    if (count > 0 && !WriteAll(fileno(copy), std::string_view(block).substr(0, count))) count = -1;
-  }
-  return fileno(copy);
-}
-
-// Turns entries into pieces. After an error it does nothing more.
-class SnapshotWriter {
- public:
-  // With no `take`, it only checks the files' sizes.
-  SnapshotWriter(Arguments::Kind kind, size_t piece_bytes,
-                 std::function<absl::Status(v1::File)> take, UploadWhole upload)
-      : is_assignment_(kind == Arguments::Kind::kAssignment),
-        piece_bytes_(piece_bytes),
-        take_(std::move(take)),
-        upload_(std::move(upload)) {}
-
-  void Add(Entry::Kind kind, const std::string& path, std::string_view data = "") {
-    entry_.mutable_data()->assign(data);
-    entry_.set_packed(false);
-    AddWithData(kind, path);
-  }
-
-  // With about its first `most` bytes, or with 0 only by name.
-  void AddFile(const std::string& path, size_t most) {
-    if (most == 0 || !status_.ok()) return Add(Entry::KIND_NAME_ONLY, path);
-    // Without O_NONBLOCK, just opening a pipe waits for a writer.
-    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    struct stat status = {};
-    if (!file.ok() || fstat(file.get(), &status) != 0) return AddError(path);
-    if (!S_ISREG(status.st_mode)) return Add(Entry::KIND_UNREADABLE_FILE, path, kNotRegularFile);
-    const int64_t size =
-        std::cmp_less(most, status.st_size) ? static_cast<int64_t>(most) : status.st_size;
-    const bool is_test = is_assignment_ && RoleOfFile(BaseName(path)).role != TestRole::kArchive;
-    if (const int64_t limit = is_test ? kMaxContentBytes : kMaxSentBytes; size > limit)
-      return Add(Entry::KIND_UNREADABLE_FILE, path,
-                 "it is" + Over(limit, is_test ? "a test" : "a server"));
-    total_ += size;
-    if (const int64_t limit = is_assignment_ ? kMaxAllContentBytes : kMaxSentBytes; total_ > limit)
-      status_ = absl::InvalidArgumentError(
-          "the files are" + Over(limit, is_assignment_ ? "an assignment" : "a server"));
-    if (!take_ || !status_.ok()) return;
-    if (!is_assignment_ || most != kWhole || size < kLargeTestBytes)
-      return AddContent(file.get(), path, most);
-    const absl::StatusOr<std::string> digest = upload_(file.get(), size);
-    status_ = digest.status();
-    Add(Entry::KIND_UPLOADED, path, digest.value_or(""));
-  }
-
-  void AddStandardInput() {
-    const absl::StatusOr<int> copy = CopyOfStandardInput();
-    status_.Update(copy.status());
-    if (copy.ok()) AddContent(*copy, "/-", kWhole);
-  }
-
-  absl::Status Flush() {
-    piece_.set_is_snapshot(true);
-    if (status_.ok() && !piece_.content().empty()) status_ = take_(std::exchange(piece_, {}));
-    return status_;
-  }
-
- private:
-  static std::string Over(int64_t limit, const char* what) {
-    return " over the limit of " + SizeText(limit) + " for " + what;
-  }
-
-  void AddWithData(Entry::Kind kind, const std::string& path) {
-    using google::protobuf::io::CodedOutputStream;
-    if (!status_.ok() || !take_) return;
-    entry_.set_kind(kind);
-    entry_.set_path(path);
-    std::array<uint8_t, 5> length = {};
-    uint8_t* const end =
-        CodedOutputStream::WriteVarint32ToArray(entry_.ByteSizeLong(), length.data());
-    if (piece_.content().empty()) piece_.mutable_content()->reserve(piece_bytes_ + kBlockBytes);
-    std::ignore = entry_.AppendToString(&piece_.mutable_content()->append(length.data(), end));
-    if (piece_.content().size() >= piece_bytes_) Flush().IgnoreError();
-  }
-
-  void AddError(const std::string& path) {
-    Add(Entry::KIND_UNREADABLE_FILE, path, std::generic_category().message(errno));
-  }
-
-  void AddContent(int descriptor, const std::string& path, size_t most) {
-    for (off_t done = 0; status_.ok() && std::cmp_less(done, most);) {
-      const ssize_t count =
-          TEMP_FAILURE_RETRY(pread(descriptor, block_.data(), block_.size(), done));
-      if (count < 0) return AddError(path);
-      if (count == 0 && done > 0) return;
-      entry_.clear_data();
-      Pack(std::string_view(block_).substr(0, count), *entry_.mutable_data());
-      entry_.set_packed(true);
-      AddWithData(done == 0 ? Entry::KIND_UNSPECIFIED : Entry::KIND_MORE, done == 0 ? path : "");
-      if (count == 0) return;
-      done += count;
-    }
-  }
-
-  const bool is_assignment_;
-  const size_t piece_bytes_;
-  const std::function<absl::Status(v1::File)> take_;
-  const UploadWhole upload_;
-  absl::Status status_;
-  int64_t total_ = 0;
-  v1::File piece_;
-  Entry entry_;
-  std::string block_ = std::string(kBlockBytes / 2, '\0');
-};
 
 // Chooses what goes into a snapshot.
 class DiskWalk {
@@ -219,7 +87,9 @@ class DiskWalk {
  private:
   static constexpr int kMaxDepth = 64;
 
-  bool is_tests() const { return kind_ <= Arguments::Kind::kAssignment; }
+  bool is_tests() const {
+    return kind_ == Arguments::Kind::kTests || kind_ == Arguments::Kind::kAssignment;
+  }
 
   // How much of a file the service may read, going by its name.
   size_t BytesNeeded(const std::string& name) const {

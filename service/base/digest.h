@@ -1,33 +1,13 @@
 #ifndef BLIZZARD_SERVICE_BASE_DIGEST_H_
 #define BLIZZARD_SERVICE_BASE_DIGEST_H_
 
-#include <memory>
 #include <string>
 #include <string_view>
-
-struct evp_md_ctx_st;
 
 namespace blizzard {
 
 // As 32 bytes.
 std::string Sha256Of(std::string_view text);
-
-// Whether it is 64 lower-case hex digits.
-bool IsSha256Hex(std::string_view text);
-
-// The plain SHA-256 of content that comes in pieces, as sha256sum gives it.
-class Sha256 {
- public:
-  Sha256();
-
-  void Add(std::string_view piece);
-
-  // Call it once, after the last piece.
-  std::string Hex();
-
- private:
-  std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
-};
 
 // A SHA-256 hash of a list of texts: "ab", "c" and "a", "bc" give different results.
 //

@@ -30,7 +30,7 @@ absl::StatusOr<Bytes> Decoded(const Bytes& bytes) {
   };
   RETURN_IF_ERROR(bytes.ForEachBlock(add));
   RETURN_IF_ERROR(add(""));
-  return BytesOf(spool);
+  return Bytes(spool->size(), std::bind_front(&Spool::Read, spool));
 }
 
 absl::StatusOr<Bytes> DecodedIfMarked(const Bytes& bytes) {

@@ -6,8 +6,8 @@
 #include "blizzard/v1/file_service.pb.h"
 #include "proto/batch_id.h"
 #include "proto/limits.h"
+#include "proto/sha256.h"
 #include "proto/support/status_macros.h"
-#include "service/base/digest.h"
 #include "service/store/uploads.h"
 
 namespace blizzard::service {

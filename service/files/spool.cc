@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
-#include <functional>
 #include <system_error>
 #include <utility>
 
@@ -74,11 +73,6 @@ ssize_t Spool::ReadKept(int64_t offset, std::span<char> into) const {
   if (offset < in_file_)
     return TEMP_FAILURE_RETRY(pread(file_->get(), into.data(), into.size(), offset));
   return static_cast<ssize_t>(tail_.copy(into.data(), into.size(), offset - in_file_));
-}
-
-Bytes BytesOf(std::shared_ptr<const Spool> spool) {
-  const int64_t size = spool->size();
-  return {size, std::bind_front(&Spool::Read, std::move(spool))};
 }
 
 }  // namespace blizzard::service

@@ -4,7 +4,6 @@
 #include <absl/status/status.h>
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,7 +11,6 @@
 #include <vector>
 
 #include "proto/support/descriptor.h"
-#include "service/base/bytes.h"
 
 namespace blizzard::service {
 
@@ -49,9 +47,6 @@ class Spool {
   int64_t in_file_ = 0;
   std::string tail_;
 };
-
-// All that has been appended to `spool`, to which nothing more may be.
-Bytes BytesOf(std::shared_ptr<const Spool> spool);
 
 }  // namespace blizzard::service
 

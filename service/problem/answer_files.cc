@@ -15,6 +15,7 @@
 #include "engine/text/utf8.h"
 #include "proto/conversions.h"
 #include "proto/limits.h"
+#include "proto/sha256.h"
 #include "proto/sizes.h"
 #include "proto/support/status_macros.h"
 #include "service/base/digest.h"

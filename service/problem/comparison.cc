@@ -138,6 +138,12 @@ v1::Check Difference(int32_t line, std::string_view expected, std::string_view g
   return check;
 }
 
+v1::Check Accepted() {
+  v1::Check check;
+  check.set_accepted(true);
+  return check;
+}
+
 struct Compared {
   v1::Check check;
   bool answer_is_utf8 = true;  // As far as the token that differs shows.
@@ -159,11 +165,8 @@ Compared CompareTokens(TokenReader& answer, TokenReader& output, const v1::Compa
       return {Difference(got.empty() ? answer.line() : output.line(), expected, got),
               IsUtf8(expected) && expected.find('\0') == std::string_view::npos};
     }
-    if (expected.empty()) break;
+    if (expected.empty()) return {Accepted()};
   }
-  Compared same;
-  same.check.set_accepted(true);
-  return same;
 }
 
 absl::StatusOr<Compared> CompareTokens(const Bytes& answer, const Bytes& output,
@@ -194,8 +197,8 @@ absl::StatusOr<v1::Check> Compare(const Bytes& answer, const Bytes& output,
                                   const v1::Comparison& how) {
   // Most right outputs are, and that is ten times as quick to see.
   ASSIGN_OR_RETURN(const bool identical, AreIdentical(answer, output));
-  ASSIGN_OR_RETURN(const Compared as_bytes,
-                   identical ? CompareTokens("", "", how) : CompareTokens(answer, output, how));
+  if (identical) return Accepted();
+  ASSIGN_OR_RETURN(const Compared as_bytes, CompareTokens(answer, output, how));
   if (as_bytes.answer_is_utf8) return as_bytes.check;
   // Programs print UTF-8, whatever encoding the staff's editor has saved the answer in.
   ASSIGN_OR_RETURN(const Bytes text, Decoded(answer));

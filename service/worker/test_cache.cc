@@ -13,9 +13,9 @@
 
 #include "proto/files/output_file.h"
 #include "proto/limits.h"
+#include "proto/sha256.h"
 #include "proto/support/descriptor.h"
 #include "proto/support/status_macros.h"
-#include "service/base/digest.h"
 
 namespace blizzard::service {
 namespace {

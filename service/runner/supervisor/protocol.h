@@ -14,8 +14,7 @@
 // The runner starts `supervisor run PROGRAM ARGUMENT...`. For each run it sends a Request, with two
 // descriptors attached: the program's standard input, and an empty file that the supervisor copies
 // its standard output to. The supervisor answers kReady, and at the end a Reply followed by the
-// program's standard error. If the runner disconnects,
-// the supervisor kills the program and exits.
+// program's standard error. If the runner disconnects, the supervisor kills the program and exits.
 namespace blizzard::supervisor {
 
 inline constexpr int kControlDescriptor = 3;

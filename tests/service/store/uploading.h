@@ -5,7 +5,7 @@
 #include <string>
 
 #include "blizzard/v1/file_service.pb.h"
-#include "service/base/digest.h"
+#include "proto/sha256.h"
 
 namespace blizzard::store {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "proto/hand_in.h"
-#include "service/base/digest.h"
+#include "proto/sha256.h"
 #include "tests/service/store/class.h"
 #include "tests/service/store/fixture.h"
 #include "tests/service/store/uploading.h"
