@@ -32,6 +32,7 @@ add_library(blizzard_commands OBJECT
   commands/judge.cc
   commands/links.cc
   commands/results.cc
+  commands/roster.cc
   commands/shared_flags.cc
   commands/solution_flags.cc
   commands/solve.cc

@@ -20,7 +20,7 @@ std::vector<CommandGroup> AllCommands() {
   add("Testing a solution", HuntCommand, ExplainCommand, SolveCommand);
   add("Test sets", GenerateCommand, AuditCommand);
   add("Courses", GradeCommand, AssignCommand, HandInCommand, GradebookCommand, AssignmentsCommand,
-      StudentCommand, RejudgeCommand, HistoryCommand, LinksCommand, DownloadCommand);
+      StudentCommand, RejudgeCommand, HistoryCommand, RosterCommand, LinksCommand, DownloadCommand);
   add("Servers", HealthCommand);
   return groups;
 }

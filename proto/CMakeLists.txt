@@ -31,7 +31,7 @@ add_proto_library(blizzard_proto pb ${CMAKE_CURRENT_SOURCE_DIR}
   blizzard/v1/settings ${fast_services})
 # No message of these is on a path where speed counts.
 add_proto_library(blizzard_grading_proto pb ${CMAKE_CURRENT_SOURCE_DIR}
-  blizzard/v1/feedback blizzard/v1/history ${other_services})
+  blizzard/v1/course blizzard/v1/feedback blizzard/v1/history ${other_services})
 target_link_libraries(blizzard_grading_proto PUBLIC blizzard_proto)
 optimize_lightly(blizzard_grading_proto)
 

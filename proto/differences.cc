@@ -64,6 +64,7 @@ class SettingTexts {
   explicit SettingTexts(const v1::PutAssignmentRequest& revision) {
     AddRunSettings(revision.settings());
     AddMarking(revision.marking());
+    if (!revision.title().empty()) texts_["title"] = '"' + revision.title() + '"';
     for (const auto& [key, value] : revision.labels()) {
       if (key != kTestsLabel) texts_["label " + key] = '"' + value + '"';
     }
@@ -105,6 +106,7 @@ class SettingTexts {
   }
 
   void AddMarking(const v1::Marking& marking) {
+    if (marking.has_opens()) texts_["opens"] = TimestampText(marking.opens());
     if (marking.has_due()) texts_["due"] = TimestampText(marking.due());
     if (marking.has_close()) texts_["close"] = TimestampText(marking.close());
     AddNumber("late_penalty", marking.late_penalty());
@@ -229,6 +231,8 @@ std::vector<std::string> RevisionDifference(const v1::PutAssignmentRequest& befo
     if (old_texts.Of(key) != new_texts.Of(key))
       lines.push_back(absl::StrCat(key, ": ", old_texts.Of(key), " -> ", new_texts.Of(key)));
   }
+  if (!std::ranges::equal(before.statement(), after.statement(), Same))
+    lines.emplace_back(after.statement().empty() ? "statement: removed" : "statement: changed");
   return lines;
 }
 

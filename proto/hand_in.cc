@@ -34,6 +34,12 @@ absl::Status CheckAssignmentId(const std::string& id) {
   return CheckId("assignment", id, kMaxAssignmentIdBytes);
 }
 
+absl::Status CheckTitle(const std::string& title) {
+  if (title.size() <= kMaxTitleBytes && Printable(title) == title) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("the title is not one line of at most ", kMaxTitleBytes, " bytes"));
+}
+
 absl::Status CheckTestsFit(int count, size_t bytes) {
   if (count <= kMaxTests && bytes <= kMaxTestTextBytes) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat("an assignment has at most ", kMaxTests,

@@ -27,11 +27,15 @@ inline v1::File MakeFile(std::string name, std::string content) {
 // These give INVALID_ARGUMENT, with the cause, unless the schema allows the value.
 absl::Status CheckAssignmentId(const std::string& id);
 absl::Status CheckTestsFit(int count, size_t bytes);
+absl::Status CheckTitle(const std::string& title);
 absl::Status CheckFiles(const Files& files);
 absl::Status CheckFileName(const std::string& name, bool is_repeated);
 
 // "ASSIGNMENT/STUDENT", cut to leave room for a "~N".
 std::string FirstBatchId(const std::string& assignment_id, const std::string& student);
+
+// The `site` of a team's files that each member has as their own. `site_id` is then its name.
+inline constexpr const char* kSiteOfTeams = "team";
 
 // The codes of a v1::Review.
 namespace review {
@@ -41,9 +45,15 @@ inline constexpr const char* kUnreadable = "unreadable";
 inline constexpr const char* kNotGraded = "not_graded";
 inline constexpr const char* kNoSubmission = "no_submission";
 inline constexpr const char* kNotOnRoster = "not_on_roster";
+inline constexpr const char* kDraft = "draft";
+inline constexpr const char* kLocked = "locked";
 }  // namespace review
 
 v1::Review MakeReview(const char* code, std::string_view message);
+
+inline v1::Review DraftReview() {
+  return MakeReview(review::kDraft, "Moodle has it as a draft, which was never handed in");
+}
 
 // For an error in reading a student's files, or in finding the program among them: NOT_FOUND
 // means that there is none, and ALREADY_EXISTS that there are several.
@@ -53,6 +63,13 @@ v1::Review ReviewOf(const absl::Status& error);
 inline bool HasMark(const v1::Submission& submission) {
   const bool makes_no_program = submission.has_review() && submission.language().empty();
   return submission.overridden() || (submission.has_points() && !makes_no_program);
+}
+
+// Whether students could not see the assignment until it is due, or has closed.
+inline bool OpensTooLate(const v1::Marking& marking) {
+  const int64_t opens = marking.opens().seconds();
+  return (marking.has_due() && marking.due().seconds() < opens) ||
+         (marking.has_close() && marking.close().seconds() < opens);
 }
 
 // What the settings say of this student.

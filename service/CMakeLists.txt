@@ -14,9 +14,11 @@ add_library(blizzard_base STATIC
   base/digest.cc
   files/composed_name.cc
   files/file_bytes.cc
-  files/spool.cc)
+  files/spool.cc
+  files/statement.cc)
 target_link_libraries(blizzard_base PUBLIC blizzard_schema
-                      PRIVATE blizzard_decoder blizzard_text_file ICU::i18n ICU::uc OpenSSL::Crypto)
+                      PRIVATE blizzard_decoder blizzard_text_file ICU::i18n ICU::uc OpenSSL::Crypto
+                              ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY})
 
 add_library(blizzard_judge STATIC
   judge/cores.cc
@@ -26,7 +28,8 @@ add_library(blizzard_judge STATIC
   problem/answer_files.cc
   problem/comparison.cc
   problem/problem.cc
-  problem/puzzle.cc)
+  problem/puzzle.cc
+  problem/puzzle_statement.cc)
 target_link_libraries(blizzard_judge PUBLIC blizzard_base absl::str_format Threads::Threads)
 
 # Started for many a run, so it is static: loading libraries would take longer than its work.
@@ -121,6 +124,9 @@ target_link_libraries(blizzard_input
 add_library(blizzard_course STATIC
   course/class_list.cc
   course/download.cc
+  course/mark_column.cc
+  course/own_list.cc
+  course/people.cc
   course/roster.cc
   course/site_names.cc
   course/site_uploads.cc
@@ -144,6 +150,7 @@ add_library(blizzard_report STATIC
   report/case_report.cc
   report/case_table.cc
   report/class_report.cc
+  report/course_report.cc
   report/csv.cc
   report/feedback_text.cc
   report/gradebook_table.cc
@@ -177,7 +184,9 @@ add_library(blizzard_store STATIC
   store/jobs/job_queue.cc
   store/jobs/job_results.cc
   store/jobs/job_row.cc
+  store/jobs/trials.cc
   store/grading/links.cc
+  store/grading/rosters.cc
   store/sql/migrations.cc
   store/sql/older_data.cc
   store/sql/schema.cc
@@ -229,7 +238,12 @@ add_library(blizzard_backend STATIC
   api/judge_service.cc
   course/class_import.cc
   course/hand_in.cc
+  course/link_service.cc
   course/links.cc
+  course/roster_service.cc
+  course/students.cc
+  course/task.cc
+  course/totals.cc
   course/whole_class.cc
   server/backend.cc)
 target_link_libraries(blizzard_backend PUBLIC blizzard_handlers blizzard_report)

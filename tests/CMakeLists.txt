@@ -62,6 +62,8 @@ add_suite(threaded LIBRARIES blizzard_backend blizzard_postgres blizzard_worker 
   service/batch/workers_test.cc
   service/grading/counting_test.cc
   service/grading/course.cc
+  service/course/totals_test.cc
+  service/course/trials_test.cc
   service/jobs/grader_test.cc
   service/grading/marks_model_test.cc
   service/worker/run_slots_test.cc
@@ -121,7 +123,9 @@ add_suite(client LIBRARIES blizzard_client blizzard_local SOURCES
   service/input/kattis_scoring_test.cc
   service/input/names_test.cc
   service/input/pairing_test.cc
+  service/course/roster_test.cc
   service/course/site_names_test.cc
+  service/files/statement_test.cc
   ../client/host.cc
   client/files/snapshot_test.cc
   client/rpc/judge_call_test.cc

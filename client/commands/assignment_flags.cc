@@ -6,6 +6,7 @@
 #include "client/files/snapshot.h"
 #include "proto/files/file_name.h"
 #include "proto/hand_in.h"
+#include "proto/print/text.h"
 #include "proto/support/status_macros.h"
 #include "proto/times.h"
 
@@ -41,6 +42,23 @@ void DeclareAssignment(Flags& flags, AssignmentFlags& options) {
 void DeclareAssignmentId(Flags& flags, std::string& id) {
   flags.Required({"ID", "", "The assignment's id"}, id);
   flags.Check("ID", CheckAssignmentId);
+}
+
+void DeclareAssignmentOrCourse(Flags& flags, std::optional<std::string>& id) {
+  flags.NonEmptyText({"ID", "", "The assignment's id; without it, the whole course"}, id);
+  flags.Check("ID", CheckAssignmentId);
+}
+
+void DeclareRosterColumns(Flags& flags, v1::RosterColumns& columns) {
+  flags.Text({"--id-column", "HEADING", "The roster's column of ids, by its heading or its number"},
+             *columns.mutable_id());
+  flags.Text({"--name-column", "HEADING", "Likewise its column of names"}, *columns.mutable_name());
+  for (const char* name : {"--id-column", "--name-column"}) {
+    flags.Check(name, [](const std::string& text) {
+      return EscapeNonUtf8(text) == text ? absl::OkStatus()
+                                         : absl::InvalidArgumentError("it is not UTF-8");
+    });
+  }
 }
 
 absl::Status CheckNewAssignmentId(const std::string& id) {

@@ -35,6 +35,12 @@ void DeclareAssignment(Flags& flags, AssignmentFlags& options);
 // The argument ID, for an assignment that exists.
 void DeclareAssignmentId(Flags& flags, std::string& id);
 
+// The same, but without it the command is about the whole course.
+void DeclareAssignmentOrCourse(Flags& flags, std::optional<std::string>& id);
+
+// --id-column and --name-column.
+void DeclareRosterColumns(Flags& flags, v1::RosterColumns& columns);
+
 // For a flag or an argument.
 absl::Status CheckNewAssignmentId(const std::string& id);
 

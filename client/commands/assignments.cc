@@ -66,14 +66,15 @@ class Assign final : public BatchCommand {
 class Gradebook final : public BatchCommand {
  public:
   Help help() const override {
-    return {"gradebook", "Show an assignment's marks: a row for each student", R"(
+    return {"gradebook", "Show an assignment's marks, or the whole course's totals", R"(
+  blizzard gradebook --output totals.csv
   blizzard gradebook week-3 --wait --output grades.csv
   blizzard gradebook week-3 --roster export.csv --format canvas --output upload.csv
   blizzard gradebook week-3 --at '2026-03-03 18:00' --format json)"};
   }
 
   void Declare(Flags& flags) override {
-    DeclareAssignmentId(flags, id_);
+    DeclareAssignmentOrCourse(flags, id_);
     flags.Switch("--wait", "Wait for submissions that are not graded yet", wait_);
     DeclareTime(flags, "--at", "The gradebook as it was then", at_);
     DeclareGradebook(flags, options_);
@@ -82,14 +83,14 @@ class Gradebook final : public BatchCommand {
   }
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
-    v1::ExportGradebookRequest request = GradebookOf(id_, wait_);
+    v1::ExportGradebookRequest request = GradebookOf(id_.value_or(""), wait_);
     if (at_) *request.mutable_at() = ParseTime(*at_);
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
     return ShowGradebook(connection, connection_options(), request, options_, console);
   }
 
  private:
-  std::string id_;
+  std::optional<std::string> id_;
   bool wait_ = false;
   std::optional<std::string> at_;
   GradebookFlags options_;

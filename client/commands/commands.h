@@ -30,6 +30,7 @@ std::unique_ptr<Command> AssignmentsCommand();
 std::unique_ptr<Command> StudentCommand();
 std::unique_ptr<Command> RejudgeCommand();
 std::unique_ptr<Command> HistoryCommand();
+std::unique_ptr<Command> RosterCommand();
 std::unique_ptr<Command> LinksCommand();
 std::unique_ptr<Command> DownloadCommand();
 std::unique_ptr<Command> HealthCommand();

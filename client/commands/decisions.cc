@@ -54,12 +54,13 @@ class DecideOnStudent final : public BatchCommand {
 
   void Declare(Flags& flags) override {
     DeclareAssignmentId(flags, id_);
-    flags.Required({"NAME", "", "The student, as the gradebook shows them"}, name_);
+    flags.Required({"NAME", "", "The student, as the gradebook or the roster has them"}, name_);
     flags.Text({"--due", "TIME", "An extension; they may hand in until then"}, due_);
     flags.Check("--due", CheckDeadline);
     flags.Number({"--points", "P", "Their mark, whatever the tests say"}, kMaxGroupPoints, points_);
     flags.Text({"--count", "SUBMISSION", "The id of the submission that counts"}, submission_);
     flags.Switch("--withdraw", "Take them out of the gradebook; their work stays", withdraw_);
+    flags.Switch("--reinstate", "Undo only that", reinstate_);
     flags.Switch("--reset", "First undo all decisions about them", reset_);
     flags.Switch("--free-space", "Delete for good their submissions that do not count",
                  free_space_);
@@ -88,7 +89,7 @@ class DecideOnStudent final : public BatchCommand {
       RETURN_IF_ERROR(GradingWait{connection, worker.get(), console}.ForRow(id_, name).status());
     }
     ASSIGN_OR_RETURN(const auto student, GetStudent(connection, id_, name));
-    return PrintAndExit(console, ShowStudent(name, student, format_), ExitCode::kPassed);
+    return PrintAndExit(console, ShowStudent(student, format_), ExitCode::kPassed);
   }
 
  private:
@@ -110,6 +111,7 @@ class DecideOnStudent final : public BatchCommand {
     if (points_) decision.set_points(*points_);
     decision.set_submission_id(EscapeNonUtf8(submission_.value_or("")));
     decision.set_withdraw(withdraw_);
+    decision.set_reinstate(reinstate_);
     decision.set_reset(reset_);
     return decision;
   }
@@ -120,6 +122,7 @@ class DecideOnStudent final : public BatchCommand {
   std::optional<double> points_;
   std::optional<std::string> submission_;
   bool withdraw_ = false;
+  bool reinstate_ = false;
   bool reset_ = false;
   bool free_space_ = false;
   std::optional<std::string> reason_;
@@ -157,7 +160,10 @@ class Rejudge final : public BatchCommand {
     RETURN_IF_ERROR(connection.Call(&GradingStub::Rejudge, request).status());
     if (wait_) {
       v1::ExportGradebookRequest wanted = GradebookOf(id_, /*wait=*/true);
-      if (name_) wanted.mutable_only()->add_names(request.student());
+      if (name_) {
+        ASSIGN_OR_RETURN(const auto own, GetStudent(connection, id_, request.student()));
+        wanted.mutable_only()->add_names(own.student());
+      }
       return ShowGradebook(connection, connection_options(), wanted, {}, console);
     }
     console.Say("rejudging; gradebook " + id_ + " --wait gives the new marks");

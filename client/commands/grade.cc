@@ -107,7 +107,8 @@ class Grade final : public Command {
   // What may lie among the submissions, and is none of them.
   std::vector<std::string> StaffPaths() const {
     std::vector<std::string> paths = assignment_.test_paths;
-    for (const auto& path : {gradebook_.roster, gradebook_.feedback, assignment_.settings_file}) {
+    for (const auto& path :
+         {gradebook_.roster, gradebook_.feedback, gradebook_.sources, assignment_.settings_file}) {
       if (path) paths.push_back(*path);
     }
     for (const std::string& path : connection_options_.secrets()) paths.push_back(path);
@@ -130,6 +131,7 @@ class Grade final : public Command {
                                                        Console& console) {
     import_.set_assignment_id(id());
     import_.set_find_failing_board(gradebook_.feedback.has_value());
+    *import_.mutable_roster_columns() = wanted_.roster_columns();
     if (wanted_.has_roster()) *import_.mutable_roster() = wanted_.roster();
     ASSIGN_OR_RETURN(*import_.mutable_assignment(),
                      assignment_.Request(connection, id(), console, gradebook_.outputs));

@@ -5,6 +5,7 @@
 #include <memory>
 #include <system_error>
 
+#include "client/commands/assignment_flags.h"
 #include "client/commands/shared_flags.h"
 #include "client/files/save.h"
 #include "client/files/send.h"
@@ -26,14 +27,22 @@ void DeclareGradebook(Flags& flags, GradebookFlags& options) {
       options.outputs);
   flags.Integer({"--fail-under", "PERCENT", "Exit with 1 if a student passes less of the tests"}, 0,
                 100, options.fail_under);
-  flags.Text(
-      {"--roster", "FILE", "The class list: the site's exported gradebook, or one name a line"},
-      options.roster);
+  flags.Text({"--roster", "FILE", "A class list or a site's export, in place of the stored roster"},
+             options.roster);
+  DeclareRosterColumns(flags, options.roster_columns);
   flags.Text({"--column", "NAME", "The roster's column for the marks, if it has several"},
              options.column);
+  flags.Switch("--deduct-late",
+               "In Canvas's upload, take off the late penalty, and do not leave that to Canvas",
+               options.deduct_late);
   flags.Text({"--feedback", "DIR", "Write a page for each student, safe to hand out"},
              options.feedback);
-  for (const char* name : {"--roster", "--column", "--feedback"}) flags.Check(name, CheckNotEmpty);
+  flags.Text(
+      {"--sources", "DIR", "Write the source that counts, a folder a student, for JPlag or Dolos"},
+      options.sources);
+  flags.AtMostOne({"--feedback", "--sources"});
+  for (const char* name : {"--roster", "--column", "--feedback", "--sources"})
+    flags.Check(name, CheckNotEmpty);
 }
 
 absl::StatusOr<ReportOutput> GradebookFlags::Open(const Connection& connection,
@@ -45,12 +54,19 @@ absl::StatusOr<ReportOutput> GradebookFlags::Open(const Connection& connection,
       return absl::InvalidArgumentError("the output would replace the roster " + output);
   }
   if (feedback) RETURN_IF_ERROR(OutputFile::Open(*feedback + "/page.html").status());
+  // Files from an earlier time would pass for part of a student's program.
+  if (std::error_code error; sources && !std::filesystem::is_empty(*sources, error) && !error)
+    return absl::InvalidArgumentError(*sources + " is not empty; give --sources a new folder");
   if (roster) {
     ASSIGN_OR_RETURN(*request.mutable_roster(), SendFile(connection, *roster));
   }
   ASSIGN_OR_RETURN(ReportOutput output, ReportOutput::Open(format, outputs, console));
   output.Fill(request);
   if (feedback) output.OnFiles(std::bind_front(SavePages, *feedback));
+  if (sources) output.OnFiles(std::bind_front(SaveFiles, *sources));
+  *request.mutable_roster_columns() = roster_columns;
+  request.set_deduct_late(deduct_late);
+  request.set_sources(sources.has_value());
   request.set_column(EscapeNonUtf8(column.value_or("")));
   request.set_fail_under(fail_under);
   request.set_feedback(feedback.has_value());
@@ -77,7 +93,10 @@ absl::StatusOr<ExitCode> ShowGradebook(const Connection& connection, const Servi
     totals.set_assignment_id(request.assignment_id());
     totals.set_page_size(1);
     if (request.has_at()) *totals.mutable_at() = request.at();
-    ASSIGN_OR_RETURN(const auto book, connection.Call(&GradingStub::GetGradebook, totals));
+    v1::GetGradebookResponse book;  // That of a whole course is taken to be incomplete.
+    if (!request.assignment_id().empty()) {
+      ASSIGN_OR_RETURN(book, connection.Call(&GradingStub::GetGradebook, totals));
+    }
     if (!book.summary().complete() || book.assignment().waiting_count() > 0) {
       ASSIGN_OR_RETURN(worker, WorkerForDatabase(connection, where, request.assignment_id()));
     }

@@ -23,14 +23,17 @@ struct GradebookFlags {
   int fail_under = 0;
   std::optional<std::string> roster;
   std::optional<std::string> column;
+  v1::RosterColumns roster_columns;
+  bool deduct_late = false;
   std::optional<std::string> feedback;
+  std::optional<std::string> sources;
 
   // Opens the outputs, sends the roster, and has `request` ask for all this.
   absl::StatusOr<ReportOutput> Open(const Connection& connection,
                                     v1::ExportGradebookRequest& request, Console& console) const;
 };
 
-// --format, --output, --fail-under, --roster, --column and --feedback.
+// The flags for all of those.
 void DeclareGradebook(Flags& flags, GradebookFlags& options);
 
 // Fetches the gradebook, and ends `output`. `worker` may be null.

@@ -88,8 +88,7 @@ class HandIn final : public BatchCommand {
                              PointsText(graded.max_points()), " points; its results are the batch ",
                              graded.batch_id()));
     ASSIGN_OR_RETURN(const auto student, GetStudent(connection, id_, graded.student()));
-    if (!graded.counts() || student.row().overridden())
-      console.Say(StandingText(graded.student(), student));
+    if (!graded.counts() || student.row().overridden()) console.Say(StandingText(student));
     return code;
   }
 

@@ -14,7 +14,6 @@
 #include "client/commands/shared_flags.h"
 #include "client/files/send.h"
 #include "client/rpc/connect.h"
-#include "client/rpc/grading_calls.h"
 #include "client/terminal/console.h"
 #include "client/terminal/exit_code.h"
 #include "proto/print/text.h"
@@ -37,18 +36,21 @@ class Links final : public BatchCommand {
  public:
   Help help() const override {
     return {"links", "Make each student a secret link, for handing in and reading feedback", R"(
+  blizzard links --url https://judge.example.edu > links.csv
+  blizzard links --student kim --revoke
   blizzard links week-3 --student kim --student lee
-  blizzard links week-3 --roster export.csv --url https://judge.example.edu > links.csv
-  blizzard links week-3 --student kim --revoke)"};
+  blizzard links week-3 --roster export.csv)"};
   }
 
   void Declare(Flags& flags) override {
-    DeclareAssignmentId(flags, id_);
-    flags.Texts({"--student", "NAME", "Whose link; may be repeated"}, names_);
-    flags.Text({"--roster", "FILE",
-                "A link for all on the site's exported gradebook, or on a list of names"},
+    DeclareAssignmentOrCourse(flags, id_);
+    flags.Texts(
+        {"--student", "NAME", "Whose link, and not all on the stored roster; may be repeated"},
+        names_);
+    flags.Text({"--roster", "FILE", "With an ID and no stored roster: a link for all on this list"},
                roster_);
     flags.Check("--roster", CheckNotEmpty);
+    DeclareRosterColumns(flags, columns_);
     flags.Text(
         {"--url", "URL", "Where students reach the pages; by default the server's own address"},
         url_);
@@ -64,9 +66,8 @@ class Links final : public BatchCommand {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     if (all_ && !revoke_) return absl::InvalidArgumentError("--all needs --revoke");
-    if (names_.empty() && !roster_ && !all_)
-      return absl::InvalidArgumentError(revoke_ ? "give --student or --all"
-                                                : "give --student or --roster");
+    if (revoke_ && names_.empty() && !all_)
+      return absl::InvalidArgumentError("give --student or --all");
     for (std::string& name : names_) name = StudentName(name);
     ASSIGN_OR_RETURN(const Connection connection, Connect(console));
     ASSIGN_OR_RETURN(const std::string text, revoke_ ? Revoke(connection) : Create(connection));
@@ -76,32 +77,25 @@ class Links final : public BatchCommand {
  private:
   absl::StatusOr<std::string> Create(const Connection& connection) const {
     v1::CreateLinksRequest request;
-    request.set_assignment_id(id_);
+    request.set_assignment_id(id_.value_or(""));
+    request.set_everyone(names_.empty() && !roster_);
+    *request.mutable_roster_columns() = columns_;
     request.set_url(url_.value_or(""));
     if (roster_) {
       ASSIGN_OR_RETURN(*request.mutable_roster(), SendFile(connection, *roster_));
     }
-    for (const std::string& name : names_) {
-      // Someone who is in the gradebook already keeps their course site's id.
-      const auto known = GetStudent(connection, id_, name);
-      if (!absl::IsNotFound(known.status())) RETURN_IF_ERROR(known.status());
-      v1::LinkHolder& holder = *request.add_holders();
-      holder.set_student(name);
-      if (!known.ok()) continue;
-      holder.set_site(known->row().site());
-      holder.set_site_id(known->row().site_id());
-    }
+    for (const std::string& name : names_) request.add_holders()->set_student(name);
     ASSIGN_OR_RETURN(const auto reply, connection.Call(&GradingStub::CreateLinks, request));
     return reply.text();
   }
 
   absl::StatusOr<std::string> Revoke(const Connection& connection) const {
     v1::RevokeLinksRequest request;
-    request.set_assignment_id(id_);
+    request.set_assignment_id(id_.value_or(""));
     request.mutable_students()->Add(names_.begin(), names_.end());
     request.set_all(all_);
     ASSIGN_OR_RETURN(const auto reply, connection.Call(&GradingStub::RevokeLinks, request));
-    const std::vector<std::string> whose = all_ ? std::vector{id_} : names_;
+    const std::vector<std::string> whose = all_ ? std::vector{id_.value_or("the course")} : names_;
     std::string text;
     for (int i = 0; i < std::min<int>(reply.revoked_size(), static_cast<int>(whose.size())); ++i) {
       const int count = reply.revoked(i);
@@ -111,7 +105,8 @@ class Links final : public BatchCommand {
     return text;
   }
 
-  std::string id_;
+  std::optional<std::string> id_;
+  v1::RosterColumns columns_;
   std::vector<std::string> names_;
   std::optional<std::string> roster_;
   std::optional<std::string> url_;

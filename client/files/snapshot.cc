@@ -69,8 +69,9 @@ class DiskWalk {
     for (const auto& [folder, deep] : neighbours_) AddMatching(folder, deep ? kMaxDepth : 0);
   }
 
-  // The service reads the settings. Here they are only searched for paths of source code.
-  void AddCheckers(const std::optional<std::string>& settings_file) {
+  // The service reads the settings. Here they are only searched for the paths of source code and of
+  // a statement.
+  void AddNamedFiles(const std::optional<std::string>& settings_file) {
     if (settings_file) settings_.insert(*settings_file);
     for (const std::string& path : settings_) {
       const std::string folder = path.substr(0, path.rfind('/') + 1);
@@ -78,9 +79,12 @@ class DiskWalk {
       const std::string text = is_package ? "output_validator,output_validators" : TextOf(path);
       for (const absl::string_view word : absl::StrSplit(text, absl::ByAnyChar("\r\n\"'{},:#"))) {
         const std::string name(absl::StripAsciiWhitespace(word));
-        if (!name.empty()) AddSources(name.starts_with('/') ? name : folder + name);
+        const std::string named = name.starts_with('/') ? name : folder + name;
+        if (!name.empty()) IsStatementName(name) ? AddStatement(named) : AddSources(named);
       }
-      if (is_package) AddWayTo(folder + "include");
+      if (!is_package) continue;
+      AddWayTo(folder + "include");
+      for (const char* statement : kPackageStatements) AddStatement(folder + statement);
     }
   }
 
@@ -203,6 +207,20 @@ class DiskWalk {
     return text;
   }
 
+  // With whatever looks like the path of a picture in it.
+  void AddStatement(const std::string& typed) {
+    const auto add = [this](const std::string& path) {
+      if (const std::string real = AddWayTo(path); !real.empty()) out_.AddFile(real, kWhole);
+    };
+    add(typed);
+    for (const char* between : {"\r\n()<>", "\r\n()<> \t"}) {
+      for (const absl::string_view word : absl::StrSplit(TextOf(typed), absl::ByAnyChar(between))) {
+        const std::string name(word);
+        if (!PictureType(name).empty()) add(typed.substr(0, typed.rfind('/') + 1) + name);
+      }
+    }
+  }
+
   // If `typed` is a folder, the source code in it. If it is a file of source code, that with the
   // headers and the files of its language beside it.
   void AddSources(const std::string& typed) {
@@ -292,7 +310,7 @@ absl::Status Walk(const Arguments& arguments, SnapshotWriter& out) {
   DiskWalk walk(arguments, out);
   for (const std::string& path : arguments.paths) walk.AddArgument(path);
   walk.AddNeighbours();
-  if (arguments.kind == Arguments::Kind::kAssignment) walk.AddCheckers(arguments.settings_file);
+  if (arguments.kind == Arguments::Kind::kAssignment) walk.AddNamedFiles(arguments.settings_file);
   return out.Flush();
 }
 

@@ -23,6 +23,7 @@ namespace {
 
 Json AssignmentJson(const v1::Assignment& assignment) {
   return {{"id", assignment.id()},
+          {"title", assignment.title()},
           {"revision", assignment.revision()},
           {"tests", assignment.test_count()},
           {"max_points", PointsJson(assignment.max_points())},
@@ -43,6 +44,7 @@ Json DecisionJson(const v1::Decision& decision) {
   if (decision.has_points()) json["points"] = PointsJson(decision.points());
   if (!decision.submission_id().empty()) json["count"] = decision.submission_id();
   if (decision.withdraw()) json["withdraw"] = true;
+  if (decision.reinstate()) json["reinstate"] = true;
   if (settings.has_late()) json["late"] = settings.late();
   if (!settings.file().empty()) json["file"] = settings.file();
   if (!settings.language().empty()) json["language"] = settings.language();
@@ -102,7 +104,8 @@ void AddTo(Listing& listing, const v1::Assignment& assignment) {
   listing.Add(std::move(row), AssignmentJson(assignment));
 }
 
-std::string StandingText(const std::string& name, const v1::GetStudentResponse& student) {
+std::string StandingText(const v1::GetStudentResponse& student) {
+  const std::string& name = student.student();
   const v1::Submission& row = student.row();
   if (student.decisions().withdraw()) return name + " is withdrawn";
   if (!student.has_row()) return name + " has handed in nothing";
@@ -118,10 +121,9 @@ std::string StandingText(const std::string& name, const v1::GetStudentResponse& 
                       row.note().empty() ? "" : "; " + row.note());
 }
 
-std::string ShowStudent(const std::string& name, const v1::GetStudentResponse& student,
-                        const std::string& format) {
+std::string ShowStudent(const v1::GetStudentResponse& student, const std::string& format) {
   if (format == "table") {
-    std::string text = Printable(StandingText(name, student)) + '\n';
+    std::string text = Printable(StandingText(student)) + '\n';
     for (const std::string& line : DecisionDifference({}, student.decisions()))
       text += "  " + Printable(line) + '\n';
     const v1::DiskUse& use = student.disk_use();
@@ -132,7 +134,7 @@ std::string ShowStudent(const std::string& name, const v1::GetStudentResponse& s
   }
   const v1::Submission& row = student.row();
   const auto points = [&row](double value) { return HasMark(row) ? PointsJson(value) : Json(); };
-  return Dump({{"student", name},
+  return Dump({{"student", student.student()},
                {"points", points(row.points())},
                {"max_points", points(row.max_points())},
                {"submission", row.id()},

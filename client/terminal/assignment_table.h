@@ -18,11 +18,10 @@ Listing AssignmentListing(const std::string& format, Console& console);
 void AddTo(Listing& listing, const v1::Assignment& assignment);
 
 // "kim has 80/100, from submission 3", or why they have no mark.
-std::string StandingText(const std::string& name, const v1::GetStudentResponse& student);
+std::string StandingText(const v1::GetStudentResponse& student);
 
 // That, and the decisions that hold.
-std::string ShowStudent(const std::string& name, const v1::GetStudentResponse& student,
-                        const std::string& format);
+std::string ShowStudent(const v1::GetStudentResponse& student, const std::string& format);
 
 Listing EventListing(const std::string& format, Console& console);
 void AddTo(Listing& listing, const v1::Event& event);

@@ -272,6 +272,16 @@ bool IsProgramName(std::string_view name) {
                                          ".java", ".js", ".kt", ".mjs", ".py", ".rs"});
 }
 
+bool IsStatementName(std::string_view name) {
+  return IsAmong(Lower(SuffixOf(name)), {".markdown", ".md", ".pdf"});
+}
+
+std::string PictureType(std::string_view name) {
+  const std::string suffix = Lower(SuffixOf(name));
+  if (suffix == ".jpg") return "image/jpeg";
+  return IsAmong(suffix, {".gif", ".jpeg", ".png", ".webp"}) ? "image/" + suffix.substr(1) : "";
+}
+
 bool IsHeaderName(std::string_view name) {
   return IsAmong(Lower(SuffixOf(name)),
                  {".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tpp"});
@@ -279,9 +289,9 @@ bool IsHeaderName(std::string_view name) {
 
 bool IsBinaryName(std::string_view name) {
   return IsAmong(Lower(SuffixOf(name)),
-                 {".a",   ".class", ".db",   ".dll", ".docx", ".exe",    ".gif", ".hwp",
-                  ".jar", ".jpeg",  ".jpg",  ".mp4", ".o",    ".obj",    ".pdb", ".pdf",
-                  ".pem", ".png",   ".pptx", ".pyc", ".so",   ".sqlite", ".xlsx"});
+                 {".a",   ".class", ".db",   ".dll", ".docx", ".exe",    ".gif",  ".hwp",
+                  ".jar", ".jpeg",  ".jpg",  ".mp4", ".o",    ".obj",    ".pdb",  ".pdf",
+                  ".pem", ".png",   ".pptx", ".pyc", ".so",   ".sqlite", ".webp", ".xlsx"});
 }
 
 bool IsToolFolder(std::string_view name) {

@@ -71,6 +71,16 @@ std::string CanonicalFolder(const std::string& folder,
 // An assignment's or a package's settings, which are read along with its tests.
 bool IsSettingsName(std::string_view name);
 
+// An assignment's statement is Markdown or a PDF. A Kattis package has its own at one of these.
+bool IsStatementName(std::string_view name);
+inline constexpr std::array kPackageStatements = {
+    "statement/problem.en.md",         "statement/problem.en.pdf",
+    "problem_statement/problem.en.md", "problem_statement/problem.en.pdf",
+    "problem_statement/problem.pdf",   "problem.pdf"};
+
+// Such as "image/png". Empty unless a statement can show it.
+std::string PictureType(std::string_view name);
+
 // The names of the built-in languages, and whether a file is source code in one.
 inline constexpr auto kBuiltInLanguages = std::to_array<std::string_view>(
     {"c", "cpp", "python", "java", "javascript", "kotlin", "rust", "go"});

@@ -25,7 +25,7 @@ constexpr std::chrono::seconds kStartUpGrace(1);
 // A file holds a token, or is a server's --tokens. Of those, the first with the role is meant.
 std::string TokenIn(const std::string& text, const std::string& role) {
   for (const std::vector<std::string>& words : WordsOfLines(text)) {
-    if (words.size() == 3 && words[2] == role) return words[1];
+    if (words.size() >= 3 && words[2] == role) return words[1];
   }
   return text;
 }

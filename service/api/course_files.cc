@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -26,6 +27,7 @@
 #include "service/course/hand_in.h"
 #include "service/course/roster.h"
 #include "service/course/whole_class.h"
+#include "service/files/composed_name.h"
 #include "service/files/sent_files.h"
 #include "service/grading/grading_service.h"
 #include "service/grading/test_files.h"
@@ -74,6 +76,8 @@ struct ReadAssignment {
     *read.request.mutable_marking() = read.settings.marking;
     if (read.settings.checker && !asked.has_checker())
       *read.request.mutable_checker() = read.settings.checker->checker;
+    if (asked.title().empty()) read.request.set_title(read.settings.title);
+    RETURN_IF_ERROR(read.TakeStatement(say));
     if (read.settings.package && !ProblemOf(tests.rules()).engine() &&
         read.settings.run.cpu_seconds() == 0)
       say("the package has no time limit, so the usual ones hold; blizzard audit works one out");
@@ -83,15 +87,37 @@ struct ReadAssignment {
     return read;
   }
 
+  // A package's own statement is worth having, but must not keep its tests from being graded.
+  absl::Status TakeStatement(const MessageSink& say) {
+    if (!settings.statement || !request.statement().empty()) return absl::OkStatus();
+    absl::StatusOr<Files> files = ReadStatement(*settings.statement);
+    if (files.ok()) request.mutable_statement()->Swap(&*files);
+    if (!absl::IsInvalidArgument(files.status()) || !settings.statement->origin.empty())
+      return files.status();
+    say(absl::StrCat("warning: students will see no statement: ", files.status().message()));
+    return absl::OkStatus();
+  }
+
   // `to_come` will hand in at once.
-  absl::StatusOr<v1::PutAssignmentResponse> Put(const GradingParts& parts, Call& call,
-                                                const std::vector<Student>& to_come = {}) const {
+  absl::StatusOr<v1::PutAssignmentResponse> Put(const CourseParts& parts, Call& call,
+                                                const std::vector<Student>& to_come = {}) {
+    ASSIGN_OR_RETURN(const auto roster, parts.rosters.Get(call.owner()));
+    std::set<std::string> known;
+    for (const Student& student : to_come) known.insert(student.name);
+    auto& students = *request.mutable_marking()->mutable_students();
+    for (const auto& [name, own] : std::exchange(students, {})) {
+      const auto row = FindStudent(parts, AssignmentOf(call, request), name);
+      const People::Places found = roster->people.Called(ComposedName(name));
+      // The assignment may not exist yet.
+      const std::string student =
+          row.value_or(found.size() == 1 ? roster->people.all()[found[0]].student() : name);
+      if (found.size() == 1) known.insert(student);
+      students[student] = own;
+    }
     ASSIGN_OR_RETURN(v1::PutAssignmentResponse reply, PutAssignment(parts, call, request, kit));
     for (const std::string& name : reply.unknown_students()) {
       const auto origin = settings.student_origins.find(name);
-      if (origin == settings.student_origins.end() ||
-          std::ranges::count(to_come, name, &Student::name) > 0)
-        continue;
+      if (origin == settings.student_origins.end() || known.contains(name)) continue;
       reply.add_notes(absl::StrCat("warning: ", origin->second, ": no submission or link is from ",
                                    name, "; check the spelling"));
     }
@@ -104,7 +130,7 @@ absl::StatusOr<v1::PutAssignmentResponse> PutFiles(const ApiParts& parts, Call& 
   return WithNotes<v1::PutAssignmentResponse>(
       [&](const MessageSink& say) -> absl::StatusOr<v1::PutAssignmentResponse> {
         ASSIGN_OR_RETURN(
-            const ReadAssignment read,
+            ReadAssignment read,
             ReadAssignment::From(request, parts.files.For(call, "", request.assignment_id()), say));
         return read.Put(parts.grading, call);
       });
@@ -127,20 +153,23 @@ class Importer {
          Require(!request_.assignment().validate_only(),
                  "the assignment may not be validate_only")}));
     ASSIGN_OR_RETURN(const Settings settings, ReadAllSettings(say));
-    ASSIGN_OR_RETURN(const std::optional<Roster> roster,
-                     request_.has_roster() ? absl::StatusOr<std::optional<Roster>>(
-                                                 ReadRoster(request_.roster(), access_))
-                                           : StoredRoster(parts_, call_));
+    ASSIGN_OR_RETURN(const auto stored, parts_.rosters.Get(call_.owner()));
+    std::optional<Roster> roster;
+    if (request_.has_roster()) {
+      ASSIGN_OR_RETURN(roster, ReadRoster(request_.roster(), request_.roster_columns(), access_));
+    }
     ASSIGN_OR_RETURN(const SentFiles sent, SentFiles::From(request_.files(), access_));
-    ASSIGN_OR_RETURN(const ClassImport import,
-                     ClassImport::Read(sent, site, settings, roster, say));
+    ASSIGN_OR_RETURN(
+        const ClassImport import,
+        ClassImport::Read(sent, request_, settings, roster ? &*roster : nullptr, *stored, say));
     if (assignment_) {
       ASSIGN_OR_RETURN(*reply_.mutable_assignment(),
                        assignment_->Put(parts_, call_, import.students()));
       if (reply_.assignment().invalid_count() > 0) return reply_;
     }
     if (settings.zone) reply_.set_time_zone(ZoneText(*settings.zone));
-    if (request_.has_roster()) RETURN_IF_ERROR(AddOthers(import, roster));
+    if (roster || stored->is_stored())
+      RETURN_IF_ERROR(AddOthers(import, roster ? roster->people : stored->people));
     for (const Student& student : import.students()) {
       if (!request_.has_only() || std::ranges::count(request_.only().names(), student.name) > 0)
         RETURN_IF_ERROR(HandInFor(import, student, say));
@@ -170,11 +199,10 @@ class Importer {
     return settings;
   }
 
-  absl::Status AddOthers(const ClassImport& import, const std::optional<Roster>& roster) {
-    v1::GetGradebookRequest wanted;
-    wanted.set_assignment_id(request_.assignment_id());
-    ASSIGN_OR_RETURN(const auto book, ReadGradebook(parts_, call_, wanted));
-    for (const std::string& name : import.Others(roster.value_or(Roster()), book))
+  absl::Status AddOthers(const ClassImport& import, const People& people) {
+    ASSIGN_OR_RETURN(const ClassNames names, ReadClassNames(parts_, AssignmentOf(call_, request_)));
+    for (const std::string& name :
+         import.Others(people, names, /*with_missing=*/!request_.has_roster()))
       reply_.add_others(name);
     return absl::OkStatus();
   }
@@ -195,7 +223,7 @@ class Importer {
     return absl::OkStatus();
   }
 
-  const GradingParts& parts_;
+  const CourseParts& parts_;
   Call& call_;
   const v1::ImportSubmissionsRequest& request_;
   const FileAccess access_;
@@ -203,31 +231,18 @@ class Importer {
   v1::ImportSubmissionsResponse reply_;
 };
 
-absl::StatusOr<v1::PutRosterResponse> PutRoster(const ApiParts& parts, Call& call,
-                                                const v1::PutRosterRequest& request) {
-  RETURN_IF_ERROR(Require(request.file().name().size() <= kMaxSubmittedNameBytes,
-                          "the file's name is too long"));
-  ASSIGN_OR_RETURN(std::string content,
-                   ContentOf(request.file(), parts.files.For(call), kMaxRosterBytes));
-  const v1::File file = MakeFile(request.file().name(), std::move(content));
-  ASSIGN_OR_RETURN(const Roster roster, ReadRoster(file, {}));
-  RETURN_IF_ERROR(parts.grading.store.PutRoster(call.owner(), file));
-  v1::PutRosterResponse reply;
-  reply.set_site(roster.site);
-  reply.set_student_count(static_cast<int>(roster.people.size()));
-  return reply;
-}
-
 }  // namespace
 
 void AddCourseFiles(Service& grading_service, const ApiParts& parts) {
   auto& methods = grading_service.methods;
   methods["PutAssignment"] =
       Unary<v1::PutAssignmentRequest, v1::PutAssignmentResponse>(std::bind_front(PutFiles, parts));
-  methods["PutRoster"] =
-      Unary<v1::PutRosterRequest, v1::PutRosterResponse>(std::bind_front(PutRoster, parts));
   methods["CreateSubmission"] = Unary<v1::CreateSubmissionRequest, v1::CreateSubmissionResponse>(
-      [parts](Call& call, const v1::CreateSubmissionRequest& request) {
+      [parts](Call& call,
+              v1::CreateSubmissionRequest request) -> absl::StatusOr<v1::CreateSubmissionResponse> {
+        ASSIGN_OR_RETURN(
+            *request.mutable_student(),
+            FindStudent(parts.grading, AssignmentOf(call, request), request.student()));
         return HandIn(parts.grading, parts.files.For(call, "", request.assignment_id()), call,
                       request);
       });

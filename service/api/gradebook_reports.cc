@@ -51,8 +51,10 @@ class GradebookExport {
          InRange("fail_under", request_.fail_under(), 100),
          Require(!request_.has_at() || !request_.feedback(),
                  "feedback is only of the newest results, so it takes no at")}));
-    ASSIGN_OR_RETURN(std::optional<Roster> roster, WantedRoster());
-    ASSIGN_OR_RETURN(ClassReport report, ClassReport::Open(request_, std::move(roster), sink_));
+    ASSIGN_OR_RETURN(const auto stored, parts_.rosters.Get(call_.owner()));
+    ASSIGN_OR_RETURN(std::optional<Roster> roster, WantedRoster(*stored));
+    ASSIGN_OR_RETURN(ClassReport report,
+                     ClassReport::Open(request_, std::move(roster), stored->people, sink_));
     if (request_.validate_only()) return sink_(LastPart(v1::OUTCOME_PASSED));
 
     ASSIGN_OR_RETURN(const v1::GetGradebookResponse book, SettledBook());
@@ -63,10 +65,11 @@ class GradebookExport {
   }
 
  private:
-  absl::StatusOr<std::optional<Roster>> WantedRoster() const {
-    if (request_.has_roster()) return ReadRoster(request_.roster(), files_.For(call_));
+  absl::StatusOr<std::optional<Roster>> WantedRoster(const CourseRoster& stored) const {
+    if (request_.has_roster())
+      return ReadRoster(request_.roster(), request_.roster_columns(), files_.For(call_));
     if (UploadFormatOf(request_).empty()) return std::nullopt;
-    return StoredRoster(parts_, call_);
+    return SheetOf(stored);
   }
 
   bool MustWaitFor(const v1::Submission& row) const {
@@ -188,7 +191,7 @@ class GradebookExport {
     return report.Add(std::move(mark), &feedback);
   }
 
-  const GradingParts& parts_;
+  const CourseParts& parts_;
   const FileSources& files_;
   Call& call_;
   const v1::ExportGradebookRequest& request_;
@@ -196,12 +199,48 @@ class GradebookExport {
   const MessageSink say_;
 };
 
+absl::Status AwaitGrading(const CourseParts& parts, Call& call) {
+  ASSIGN_OR_RETURN(const auto heads, parts.store.AssignmentsOf(call.owner()));
+  for (const store::GradebookHead& head : heads) {
+    const store::AssignmentName name = {call.owner(), head.assignment.id(), head.key};
+    const absl::Status waited =
+        ReadUntil(
+            parts.store.WatchAssignment(name), call,
+            head.assignment.waiting_count() > 0 ? absl::InfiniteDuration() : absl::ZeroDuration(),
+            [&] { return parts.store.GetAssignment(name); },
+            [](const v1::Assignment& now) { return now.waiting_count() == 0; })
+            .status();
+    if (!absl::IsNotFound(waited)) RETURN_IF_ERROR(waited);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ExportCourse(const CourseParts& parts, Call& call,
+                          const v1::ExportGradebookRequest& request, const ReportSink& sink) {
+  const bool is_of_class = request.has_at() || request.has_only() || request.has_roster() ||
+                           !request.column().empty() || request.fail_under() > 0 ||
+                           request.feedback() || request.sources() || request.deduct_late();
+  RETURN_IF_ERROR(FirstError(
+      {Require(!is_of_class,
+               "without an assignment's id, a gradebook takes only its formats and --wait"),
+       CheckFormats(request.format(), request.options(), CourseFormats())}));
+  if (request.wait() != v1::ExportGradebookRequest::WAIT_UNSPECIFIED)
+    RETURN_IF_ERROR(AwaitGrading(parts, call));
+  ASSIGN_OR_RETURN(const v1::GetCourseResponse course, GetCourse(parts, call, {}));
+  v1::Report report = LastPart(course.complete() ? v1::OUTCOME_PASSED : v1::OUTCOME_UNFINISHED,
+                               CourseReport(course, request.format(), request.options().colour()));
+  for (const std::string& format : request.options().file_formats())
+    report.add_file_texts(CourseReport(course, format, /*colour=*/false));
+  return sink(report);
+}
+
 }  // namespace
 
 void AddGradebookReports(Service& grading_service, const ApiParts& parts) {
   using Request = v1::ExportGradebookRequest;
   const ReportMethod<Request> method = [parts](Call& call, const Request& request,
                                                const ReportSink& sink) {
+    if (request.assignment_id().empty()) return ExportCourse(parts.grading, call, request, sink);
     return GradebookExport(parts, call, request, sink).Run();
   };
   grading_service.methods["StreamGradebookReport"] = InParts(method);

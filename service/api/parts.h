@@ -14,6 +14,7 @@
 #include "proto/report.h"
 #include "proto/support/status_macros.h"
 #include "service/batch/request_checks.h"
+#include "service/course/course_parts.h"
 #include "service/files/sent_files.h"
 #include "service/grading/grading_service.h"
 #include "service/judge/judge_case.h"
@@ -45,7 +46,7 @@ struct FileSources {
 
 // What the methods that take files or give reports work on. All of it must outlive them.
 struct ApiParts {
-  GradingParts grading;
+  CourseParts grading;
   FileSources files;
   ResultObserver on_judged;
 };

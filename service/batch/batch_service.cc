@@ -315,7 +315,8 @@ Service BatchService(Store& store, ThreadPool& pool, int max_calls,
                       {"DeleteBatch", OnStore(store, DeleteBatch)}},
           .max_calls = max_calls,
           .for_readers = {"GetBatch", "ListBatches", "GetCaseResult", "ListCaseResults",
-                          "WatchBatch", "CompareBatches"}};
+                          "WatchBatch", "CompareBatches"},
+          .not_for_assistants = {"DeleteBatch"}};
 }
 
 }  // namespace blizzard::service

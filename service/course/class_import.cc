@@ -3,6 +3,8 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <string_view>
 
 #include "blizzard/v1/settings.pb.h"
@@ -15,40 +17,101 @@
 #include "proto/times.h"
 #include "service/course/class_list.h"
 #include "service/course/hand_in.h"
+#include "service/course/whole_class.h"
 #include "service/program/sources.h"
 
 namespace blizzard::service {
 
-absl::StatusOr<ClassImport> ClassImport::Read(const SentFiles& files, const std::string& site,
-                                              const Settings& settings,
-                                              const std::optional<Roster>& roster,
-                                              const MessageSink& say) {
-  ASSIGN_OR_RETURN(Download download, Download::Read(files, site, settings, say));
+absl::StatusOr<ClassImport> ClassImport::Read(const SentFiles& files,
+                                              const v1::ImportSubmissionsRequest& request,
+                                              const Settings& settings, const Roster* roster,
+                                              const CourseRoster& stored, const MessageSink& say) {
+  ASSIGN_OR_RETURN(Download download, Download::Read(files, request.site(), settings, say));
   ClassImport import(std::move(download), settings);
-  if (roster) RETURN_IF_ERROR(import.TakeRoster(*roster));
+  const std::string& site = import.download_.site;
+  if (roster != nullptr && (site == "canvas" || site == "moodle") && !roster->site.empty() &&
+      roster->site != site) {
+    return absl::InvalidArgumentError(absl::StrCat("the submissions are from ", site, ", but ",
+                                                   roster->path, " is from ", roster->site));
+  }
+  ASSIGN_OR_RETURN(const std::optional<Roster> stored_sheet, SheetOf(stored));
+  const Roster* const sheet = roster != nullptr || !stored_sheet ? roster : &*stored_sheet;
+  if (sheet != nullptr) import.TakeFromWorksheet(*sheet);
   RETURN_IF_ERROR(import.CheckFits(settings, say));
+  if (roster != nullptr) RETURN_IF_ERROR(import.CheckIsOfClass(roster->people, roster->path));
+  if (!stored.is_stored()) return import;
+  import.NameByRoster(stored.people, sheet, request.assignment_id());
+  if (roster == nullptr) RETURN_IF_ERROR(import.CheckIsOfClass(stored.people, ""));
   return import;
 }
 
+v1::LinkHolder ClassImport::RowOf(const Student& student) const {
+  v1::LinkHolder row;
+  row.set_student(student.name);
+  row.set_site(student.is_in_team ? kSiteOfTeams : download_.site);
+  row.set_site_id(std::string(Utf8Prefix(student.site_id, kMaxSiteIdBytes - row.site().size())));
+  return row;
+}
+
+absl::Status ClassImport::CheckIsOfClass(const People& people,
+                                         const std::string& roster_name) const {
+  ClassNames names;
+  for (const Student& student : students()) names.rows.push_back(RowOf(student));
+  return ClassList(people, names).CheckSameClass(roster_name);
+}
+
 // Moodle has the times in its worksheet, and not in its download.
-absl::Status ClassImport::TakeRoster(const Roster& roster) {
-  const std::string& site = download_.site;
-  if ((site == "canvas" || site == "moodle") && !roster.site.empty() && roster.site != site) {
-    return absl::InvalidArgumentError(absl::StrCat("the submissions are from ", site, ", but ",
-                                                   roster.path, " is from ", roster.site));
-  }
-  std::vector<v1::Submission> names;
+void ClassImport::TakeFromWorksheet(const Roster& sheet) {
   for (Student& student : download_.students) {
-    v1::Submission& named = names.emplace_back();
-    named.set_student(student.name);
-    named.set_site(site);
-    named.set_site_id(student.site_id);
-    const std::vector<size_t> found = roster.Find(student.name, site, student.site_id);
+    const v1::LinkHolder row = RowOf(student);
+    const People::Places found = sheet.people.Find(row);
     if (found.empty() || student.has_time()) continue;
-    student.late = roster.people[found.front()].late;
-    student.site_time = roster.people[found.front()].handed_in;
+    // Under another number, the line is about another assignment.
+    if (row.site() == sheet.site && sheet.people.all()[found[0]].id() != row.site_id() &&
+        sheet.people.TeamOf(row).empty())
+      continue;
+    const Roster::Line& line = sheet.lines[found[0]];
+    student.late = line.late;
+    student.site_time = line.handed_in;
+    student.is_draft = line.is_draft;
   }
-  return ClassList::Match(roster, names).status();
+}
+
+// Each member of a team gets its files. Entries that could be one person's keep their own names,
+// and so are left to a person.
+void ClassImport::NameByRoster(const People& stored, const Roster* sheet,
+                               const std::string& assignment_id) {
+  std::vector<People::Places> owners;
+  std::map<size_t, int> claims;
+  for (const Student& student : students()) {
+    const v1::LinkHolder row = RowOf(student);
+    // A site's own list knows its numbers and teams.
+    People::Places& found = owners.emplace_back();
+    for (const size_t place : sheet != nullptr ? sheet->people.Find(row) : People::Places()) {
+      if (const auto same = stored.Same(sheet->people.all()[place])) found.push_back(*same);
+    }
+    if (found.empty()) found = stored.Find(row, assignment_id);
+    for (const size_t place : found) ++claims[place];
+  }
+  std::vector<Student> named;
+  for (size_t i = 0; i < owners.size(); ++i) {
+    const Student& student = students()[i];
+    if (owners[i].empty() ||
+        std::ranges::any_of(owners[i], [&](size_t place) { return claims[place] > 1; })) {
+      named.push_back(student);
+      continue;
+    }
+    const bool is_team =
+        owners[i].size() > 1 || (sheet != nullptr && !sheet->people.TeamOf(RowOf(student)).empty());
+    for (const size_t place : owners[i]) {
+      Student& member = named.emplace_back(student);
+      member.name = NameIn(stored.all()[place], assignment_id);
+      member.is_in_team = is_team;
+      if (is_team) member.site_id = student.name;
+    }
+  }
+  std::ranges::sort(named, NaturallyBefore, &Student::name);
+  download_.students = std::move(named);
 }
 
 // Refuses settings that name a file which is not there, and warns if a due time can have no effect.
@@ -77,16 +140,17 @@ absl::Status ClassImport::CheckFits(const Settings& settings, const MessageSink&
   return absl::OkStatus();
 }
 
-std::vector<std::string> ClassImport::Others(const Roster& roster,
-                                             const v1::GetGradebookResponse& book) const {
-  std::vector<std::string> others;
-  for (const v1::Submission& stored : EveryoneIn(book)) {
-    if (!std::ranges::binary_search(students(), stored.student(), NaturallyBefore,
-                                    &Student::name) &&
-        !roster.Find(stored.student(), stored.site(), stored.site_id()).empty())
-      others.push_back(stored.student());
+std::vector<std::string> ClassImport::Others(const People& people, const ClassNames& names,
+                                             bool with_missing) const {
+  const ClassList list(people, names);
+  std::set<std::string> others;
+  for (size_t place = 0; place < people.all().size(); ++place) {
+    for (const v1::LinkHolder& row : list.RowsOf(place)) others.insert(row.student());
+    if (with_missing && list.RowsOf(place).empty())
+      others.insert(NameIn(people.all()[place], names.assignment_id));
   }
-  return others;
+  for (const Student& student : students()) others.erase(student.name);
+  return {others.begin(), others.end()};
 }
 
 absl::StatusOr<v1::CreateSubmissionRequest> ClassImport::RequestFor(const Student& student,
@@ -94,9 +158,8 @@ absl::StatusOr<v1::CreateSubmissionRequest> ClassImport::RequestFor(const Studen
   v1::CreateSubmissionRequest request;
   request.set_student(student.name);
   request.set_unless_unchanged(true);
-  request.set_site(download_.site);
-  request.set_site_id(
-      std::string(Utf8Prefix(student.site_id, kMaxSiteIdBytes - download_.site.size())));
+  request.set_site(RowOf(student).site());
+  request.set_site_id(RowOf(student).site_id());
   if (student.late) {
     request.set_handed_in_late(*student.late);
   } else if (student.handed_in || (student.site_time && zone_)) {
@@ -109,6 +172,10 @@ absl::StatusOr<v1::CreateSubmissionRequest> ClassImport::RequestFor(const Studen
   } else {
     // The time of grading, or of a file on disk, says nothing of when it was handed in.
     request.set_time_unknown(true);
+  }
+  if (student.is_draft) {
+    *request.mutable_review() = DraftReview();
+    return request;
   }
   RETURN_IF_ERROR(SetFilesOrReview(download_.FilesOf(student, languages_, say), request));
   return request;

@@ -11,6 +11,8 @@
 
 #include "blizzard/v1/grading_service.pb.h"
 #include "proto/report.h"
+#include "service/course/class_list.h"
+#include "service/course/course_parts.h"
 #include "service/course/download.h"
 #include "service/course/roster.h"
 #include "service/files/sent_files.h"
@@ -22,16 +24,20 @@ namespace blizzard::service {
 // A class's files, checked against its settings and its roster, and ready to be handed in.
 class ClassImport {
  public:
-  // `files` must outlive it. INVALID_ARGUMENT as ImportSubmissions says.
-  static absl::StatusOr<ClassImport> Read(const SentFiles& files, const std::string& site,
-                                          const Settings& settings,
-                                          const std::optional<Roster>& roster,
-                                          const MessageSink& say);
+  // `files` must outlive it. `roster` is the request's, and may be null. INVALID_ARGUMENT as
+  // ImportSubmissions says.
+  static absl::StatusOr<ClassImport> Read(const SentFiles& files,
+                                          const v1::ImportSubmissionsRequest& request,
+                                          const Settings& settings, const Roster* roster,
+                                          const CourseRoster& stored, const MessageSink& say);
 
+  // Each under the name of their row.
   const std::vector<Student>& students() const { return download_.students; }
 
-  // Those of a stored gradebook who are on the roster, and not among the files.
-  std::vector<std::string> Others(const Roster& roster, const v1::GetGradebookResponse& book) const;
+  // Those of `people` who are not among the files: by their rows, or if they have none and
+  // `with_missing`, by the names that they would have.
+  std::vector<std::string> Others(const People& people, const ClassNames& names,
+                                  bool with_missing) const;
 
   // Without the assignment's id. Files that cannot be read leave their student to a person, and
   // must not stop the class.
@@ -42,7 +48,10 @@ class ClassImport {
   ClassImport(Download download, const Settings& settings)
       : download_(std::move(download)), languages_(settings.run), zone_(settings.zone) {}
 
-  absl::Status TakeRoster(const Roster& roster);
+  v1::LinkHolder RowOf(const Student& student) const;
+  absl::Status CheckIsOfClass(const People& people, const std::string& roster_name) const;
+  void TakeFromWorksheet(const Roster& sheet);
+  void NameByRoster(const People& stored, const Roster* sheet, const std::string& assignment_id);
   absl::Status CheckFits(const Settings& settings, const MessageSink& say) const;
 
   Download download_;

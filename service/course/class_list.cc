@@ -1,107 +1,90 @@
 #include "service/course/class_list.h"
 
-#include <absl/strings/str_cat.h>
-#include <absl/strings/str_join.h>
-
-#include <algorithm>
 #include <set>
-#include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "proto/hand_in.h"
 
 namespace blizzard::service {
-namespace {
 
-v1::Submission NewRowFor(const Roster::Person& person) {
-  v1::Submission row;
-  row.set_student(person.id.empty() ? person.name : person.name + '_' + person.id);
-  row.set_site_id(person.id);
-  return row;
+ClassNames ClassNames::Of(const v1::GetGradebookResponse& book) {
+  ClassNames names = {
+      book.assignment().id(), {}, {book.withdrawn().begin(), book.withdrawn().end()}};
+  for (const v1::Submission& row : book.rows()) names.rows.push_back(NameOnly(row));
+  return names;
 }
 
-// For each person on the roster, the students who may be that person.
-using Claims = std::vector<std::vector<const v1::Submission*>>;
-
-Claims ClaimsOn(const Roster& roster, const std::vector<v1::Submission>& students) {
-  Claims claims(roster.people.size());
-  for (const v1::Submission& student : students) {
-    for (const size_t person : roster.Find(student.student(), student.site(), student.site_id()))
-      claims[person].push_back(&student);
-  }
-  return claims;
-}
-
-}  // namespace
-
-std::vector<v1::Submission> EveryoneIn(const v1::GetGradebookResponse& book) {
-  std::vector<v1::Submission> students(book.rows().begin(), book.rows().end());
-  for (const v1::LinkHolder& withdrawn : book.withdrawn()) students.push_back(NameOnly(withdrawn));
-  return students;
-}
-
-absl::StatusOr<ClassList> ClassList::Match(const Roster& roster,
-                                           const std::vector<v1::Submission>& students) {
-  ClassList list;
-  const Claims claims = ClaimsOn(roster, students);
-  if (!students.empty() && std::ranges::all_of(claims, [](const auto& on) { return on.empty(); })) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("none of the students, such as ", students.front().student(),
-                     ", is on the roster ", roster.path, ", which has ", roster.people.front().name,
-                     "; a roster is a site's export or has one name a line, and a site's download "
-                     "may need --names"));
-  }
-  for (size_t i = 0; i < claims.size(); ++i) {
-    const Roster::Person& person = roster.people[i];
-    std::vector<std::string> names;
-    for (const v1::Submission* student : claims[i]) names.push_back(student->student());
-    for (const std::string& student : names) {
-      list.rows_[student].push_back(person.row);
-      if (claims[i].size() > 1) {
-        list.doubts_[student] =
-            absl::StrCat("the roster's ", person.name, " could be ", absl::StrJoin(names, " or "));
+ClassList::ClassList(const People& people, const ClassNames& names)
+    : people_(people), assignment_id_(names.assignment_id), claims_(people.all().size()) {
+  if (!names.rows.empty()) first_student_ = names.rows.front().student();
+  for (const std::vector<v1::LinkHolder>* rows : {&names.rows, &names.withdrawn}) {
+    for (const v1::LinkHolder& row : *rows) {
+      for (const size_t person : people.Find(row, assignment_id_)) {
+        if (rows == &names.withdrawn && !claims_[person].empty()) continue;
+        claims_[person].push_back(row);
+        people_of_[row.student()].push_back(person);
       }
     }
-    if (!claims[i].empty()) continue;
-    v1::Submission& row = list.missing_.emplace_back(NewRowFor(person));
+  }
+}
+
+absl::Status ClassList::CheckSameClass(const std::string& roster_name) const {
+  if (first_student_.empty() || !people_of_.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("none of the students, such as ", first_student_, ", is on the roster ",
+                   roster_name, roster_name.empty() ? "that is stored" : "", ", which has ",
+                   people_.all().front().student(), "; a site's download may need --names"));
+}
+
+People::Places ClassList::Place(v1::Submission& row) const {
+  if (row.review().code() == review::kNoSubmission) return {};
+  const auto found = people_of_.find(row.student());
+  People::Places places = found == people_of_.end() ? People::Places() : found->second;
+  std::string doubt = places.empty() ? "the roster has no one row for this student" : "";
+  for (const size_t place : places) {
+    const v1::RosterEntry& person = people_.all()[place];
+    const auto add_name = [](std::string* out, const auto& claim) { *out += claim.student(); };
+    if (claims_[place].size() > 1) {
+      doubt = absl::StrCat("the roster's ", person.student(), " could be ",
+                           absl::StrJoin(claims_[place], " or ", add_name));
+    } else if (places.size() == 1 && person.withdrawn()) {
+      doubt = "this student is no longer on the roster";
+    } else if (person.site().empty() && row.site_id().empty() && places.size() == 1) {
+      row.set_site_id(person.id());
+    }
+  }
+  if (doubt.empty()) return places;
+  if (!row.has_review()) *row.mutable_review() = MakeReview(review::kNotOnRoster, doubt);
+  return {};
+}
+
+std::vector<v1::Submission> ClassList::Missing() const {
+  std::vector<v1::Submission> rows;
+  for (size_t i = 0; i < claims_.size(); ++i) {
+    const v1::RosterEntry& person = people_.all()[i];
+    if (!claims_[i].empty() || person.withdrawn()) continue;
+    v1::Submission& row = rows.emplace_back();
+    row.set_assignment_id(assignment_id_);
+    row.set_student(NameIn(person, assignment_id_));
+    row.set_site_id(person.id());
     row.set_state(v1::Submission::STATE_MISSING);
     *row.mutable_review() =
         MakeReview(review::kNoSubmission, "on the roster, but handed in nothing");
   }
-  for (const v1::Submission& student : students) {
-    if (!list.rows_.contains(student.student()))
-      list.doubts_[student.student()] = "the roster has no one row for this student";
-  }
-  return list;
-}
-
-void ClassList::Place(Mark& mark) const {
-  v1::Submission& row = mark.submission;
-  if (row.review().code() == review::kNoSubmission) return;
-  if (const auto doubt = doubts_.find(row.student()); doubt == doubts_.end()) {
-    mark.roster_rows = rows_.at(row.student());
-  } else if (!row.has_review()) {
-    *row.mutable_review() = MakeReview(review::kNotOnRoster, doubt->second);
-  }
-}
-
-absl::StatusOr<std::vector<v1::Submission>> RowsOfRoster(
-    const Roster& roster, const std::vector<v1::Submission>& students) {
-  const Claims claims = ClaimsOn(roster, students);
-  std::vector<v1::Submission> rows;
-  std::set<std::string> names;
-  for (size_t i = 0; i < claims.size(); ++i) {
-    const bool known = claims[i].size() == 1;
-    v1::Submission row = known ? *claims[i][0] : NewRowFor(roster.people[i]);
-    if (!known) row.set_site(roster.site);
-    if (names.insert(row.student()).second) {
-      rows.push_back(std::move(row));
-    } else if (!known) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          roster.path, ": ", row.student(),
-          " is on it twice; give each a name of their own, or they would see each other's work"));
-    }
-  }
   return rows;
+}
+
+absl::Status CheckNamesDiffer(const People& people, const std::string& roster_name) {
+  std::set<std::string_view> names;
+  for (const v1::RosterEntry& person : people.all()) {
+    if (names.insert(person.student()).second) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat(roster_name, ": ", person.student(),
+                     " is on it twice; give each an id or a name of their own, or they would see "
+                     "each other's work"));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace blizzard::service

@@ -1,55 +1,65 @@
 #ifndef BLIZZARD_SERVICE_COURSE_CLASS_LIST_H_
 #define BLIZZARD_SERVICE_COURSE_CLASS_LIST_H_
 
-#include <absl/status/statusor.h>
-
 #include <map>
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "blizzard/v1/grading_service.pb.h"
-#include "service/course/roster.h"
-#include "service/grading/gradebook.h"
+#include "service/course/people.h"
 
 namespace blizzard::service {
 
-// What a roster goes by, from a v1::LinkHolder or a v1::CreateSubmissionRequest.
-v1::Submission NameOnly(const auto& named) {
-  v1::Submission row;
+// What a roster goes by, from a v1::Submission or a marks::HandIn.
+v1::LinkHolder NameOnly(const auto& named) {
+  v1::LinkHolder row;
   row.set_student(named.student());
   row.set_site(named.site());
   row.set_site_id(named.site_id());
   return row;
 }
 
-// Its rows, and the names of those who are withdrawn.
-std::vector<v1::Submission> EveryoneIn(const v1::GetGradebookResponse& book);
+// The students of one assignment.
+struct ClassNames {
+  std::string assignment_id;
+  std::vector<v1::LinkHolder> rows;
+  std::vector<v1::LinkHolder> withdrawn;
 
-// Who is who between a gradebook and a roster.
-class ClassList {
- public:
-  // `students` have a name, a site and a site_id each. INVALID_ARGUMENT if none is on the roster,
-  // since it is then another class's.
-  static absl::StatusOr<ClassList> Match(const Roster& roster,
-                                         const std::vector<v1::Submission>& students);
-
-  // Gives a row its places on the roster, or marks it for review.
-  void Place(Mark& mark) const;
-
-  // A row for each person who handed in nothing.
-  const std::vector<v1::Submission>& missing() const { return missing_; }
-
- private:
-  std::map<std::string, std::vector<size_t>> rows_;  // These two are by the student's name.
-  std::map<std::string, std::string> doubts_;
-  std::vector<v1::Submission> missing_;
+  static ClassNames Of(const v1::GetGradebookResponse& book);
 };
 
-// For everyone on the roster, their row among `students`, or else a new one with only a name, a
-// site and a site_id. A team has one row. INVALID_ARGUMENT if two people would have the same new
-// row.
-absl::StatusOr<std::vector<v1::Submission>> RowsOfRoster(
-    const Roster& roster, const std::vector<v1::Submission>& students);
+// Who is who between an assignment's students and a roster.
+class ClassList {
+ public:
+  // `people` must outlive it.
+  ClassList(const People& people, const ClassNames& names);
+
+  // INVALID_ARGUMENT if none of the students is on the roster, since it is then another class's.
+  absl::Status CheckSameClass(const std::string& roster_name) const;
+
+  // The rows that may be one person's. Those that are withdrawn count only if there is no other.
+  const std::vector<v1::LinkHolder>& RowsOf(size_t person) const { return claims_[person]; }
+
+  // Whether the row is anyone's, even if another may be theirs too.
+  bool Has(const std::string& student) const { return people_of_.contains(student); }
+
+  // Returns whom the row is surely for. If that is nobody, it marks the row for review.
+  People::Places Place(v1::Submission& row) const;
+
+  // A row for each person who handed in nothing.
+  std::vector<v1::Submission> Missing() const;
+
+ private:
+  const People& people_;
+  std::string assignment_id_;
+  std::string first_student_;
+  std::vector<std::vector<v1::LinkHolder>> claims_;  // For each person.
+  std::map<std::string, People::Places> people_of_;  // By the student's name.
+};
+
+// INVALID_ARGUMENT if two people would have one row.
+absl::Status CheckNamesDiffer(const People& people, const std::string& roster_name);
 
 }  // namespace blizzard::service
 

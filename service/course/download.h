@@ -29,6 +29,9 @@ struct Student {
   std::optional<absl::Time> handed_in;
   std::optional<absl::CivilSecond> site_time;  // By a clock whose zone the site does not give.
 
+  bool is_draft = false;
+  bool is_in_team = false;  // These are a team's files, and `site_id` is its name.
+
   bool has_time() const { return late || handed_in || site_time; }
 };
 

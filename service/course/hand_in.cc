@@ -27,6 +27,15 @@ absl::Status SetFilesOrReview(absl::StatusOr<Files> files, v1::CreateSubmissionR
   return absl::OkStatus();
 }
 
+absl::StatusOr<Files> ProgramFiles(const Files& files, const Languages& languages) {
+  v1::CreateSubmissionRequest request;
+  ASSIGN_OR_RETURN(const SentFiles sent, SentFiles::From(files, {}));
+  RETURN_IF_ERROR(SetFilesOrReview(ReadHandIn(sent, languages), request));
+  if (request.has_review()) return absl::InvalidArgumentError(request.review().message());
+  RETURN_IF_ERROR(CheckHoldsProgram(request.files(), languages, {}));
+  return request.files();
+}
+
 absl::StatusOr<v1::CreateSubmissionResponse> HandIn(const GradingParts& parts,
                                                     const FileAccess& access, Call& call,
                                                     v1::CreateSubmissionRequest request) {

@@ -16,6 +16,10 @@ absl::StatusOr<v1::CreateSubmissionResponse> HandIn(const GradingParts& parts,
                                                     const FileAccess& access, Call& call,
                                                     v1::CreateSubmissionRequest request);
 
+// The source code among a student's files and archives. INVALID_ARGUMENT unless it makes one
+// program.
+absl::StatusOr<Files> ProgramFiles(const Files& files, const Languages& languages);
+
 // Gives the request these files, or else the reason for a person to look. Only a fault of the
 // machine is an error.
 absl::Status SetFilesOrReview(absl::StatusOr<Files> files, v1::CreateSubmissionRequest& request);

@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -15,12 +16,11 @@
 #include "service/base/digest.h"
 #include "service/base/log.h"
 #include "service/base/token.h"
+#include "service/batch/request_checks.h"
 #include "service/course/class_list.h"
-#include "service/course/hand_in.h"
 #include "service/course/roster.h"
 #include "service/course/whole_class.h"
 #include "service/files/composed_name.h"
-#include "service/grading/feedback.h"
 #include "service/grading/grading_checks.h"
 #include "service/marks/facts.h"
 #include "service/marks/standing.h"
@@ -40,29 +40,66 @@ std::string DigestOfLink(std::string_view token) {
   return digest.Hex();
 }
 
-// Someone who is in the gradebook already keeps that row.
-absl::Status AddHoldersOnRoster(const GradingParts& parts, const FileAccess& access, Call& call,
-                                v1::CreateLinksRequest& request) {
-  v1::GetGradebookRequest wanted;
-  wanted.set_assignment_id(request.assignment_id());
-  ASSIGN_OR_RETURN(const v1::GetGradebookResponse book, ReadGradebook(parts, call, wanted));
-  ASSIGN_OR_RETURN(const Roster roster, ReadRoster(request.roster(), access));
-  ASSIGN_OR_RETURN(const auto rows, RowsOfRoster(roster, {book.rows().begin(), book.rows().end()}));
-  for (const v1::Submission& row : rows) {
-    v1::LinkHolder& holder = *request.add_holders();
-    holder.set_student(row.student());
-    holder.set_site(row.site());
-    holder.set_site_id(row.site_id());
+// Someone who is in the gradebook already keeps that row, and a team has one link.
+absl::Status AddHolders(const CourseParts& parts, const Call& call, const People& people,
+                        v1::CreateLinksRequest& request) {
+  ClassNames names;
+  if (!request.assignment_id().empty()) {
+    ASSIGN_OR_RETURN(names, ReadClassNames(parts, AssignmentOf(call, request)));
+  }
+  const ClassList list(people, names);
+  std::set<std::string> added;
+  for (size_t i = 0; i < people.all().size(); ++i) {
+    const v1::RosterEntry& person = people.all()[i];
+    v1::LinkHolder holder;
+    holder.set_student(NameIn(person, names.assignment_id));
+    if (request.has_roster()) {
+      holder.set_site(person.site());
+      holder.set_site_id(person.id());
+    }
+    if (list.RowsOf(i).size() == 1) holder = list.RowsOf(i)[0];
+    if (!person.withdrawn() && added.insert(holder.student()).second)
+      *request.add_holders() = holder;
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::CreateLinksResponse> CreateLinks(const GradingParts& parts,
+absl::Status FindHolders(const CourseParts& parts, const Call& call,
+                         v1::CreateLinksRequest& request) {
+  ASSIGN_OR_RETURN(const auto stored, parts.rosters.Get(call.owner()));
+  if (request.everyone()) {
+    RETURN_IF_ERROR(Require(
+        stored->is_stored(),
+        "no roster is stored; store one with blizzard roster FILE, or give --student or --roster"));
+    return AddHolders(parts, call, stored->people, request);
+  }
+  if (request.has_roster()) {
+    RETURN_IF_ERROR(Require(!request.assignment_id().empty() && !stored->is_stored(),
+                            "these links go by the stored roster; store this list with blizzard "
+                            "roster FILE, and leave out --roster"));
+    ASSIGN_OR_RETURN(const Roster roster, ReadRoster(request.roster(), request.roster_columns(),
+                                                     parts.file_access(call)));
+    RETURN_IF_ERROR(CheckNamesDiffer(roster.people, roster.path));
+    return AddHolders(parts, call, roster.people, request);
+  }
+  for (v1::LinkHolder& holder : *request.mutable_holders()) {
+    ASSIGN_OR_RETURN(*holder.mutable_student(),
+                     FindStudent(parts, AssignmentOf(call, request), holder.student()));
+    if (request.assignment_id().empty() || !holder.site().empty() || !holder.site_id().empty())
+      continue;
+    // Someone who is in the gradebook already keeps their course site's id.
+    ASSIGN_OR_RETURN(const auto view,
+                     parts.store.GetStudent(AssignmentOf(call, request), holder.student()));
+    holder = WhoIs(holder.student(), view.standing);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::CreateLinksResponse> CreateLinks(const CourseParts& parts,
                                                     const LinkOptions& options, Call& call,
                                                     v1::CreateLinksRequest request) {
-  if (request.has_roster())
-    RETURN_IF_ERROR(AddHoldersOnRoster(parts, options.file_access(call), call, request));
   RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(FindHolders(parts, call, request));
   if (options.open_to_all) {
     return absl::FailedPreconditionError(
         "this server has no tokens, so whoever has a link could read the whole class and its "
@@ -81,7 +118,6 @@ absl::StatusOr<v1::CreateLinksResponse> CreateLinks(const GradingParts& parts,
   std::map<std::string, v1::LinkHolder> by_digest;
   for (v1::LinkHolder holder : request.holders()) {
     holder.DiscardUnknownFields();
-    holder.set_student(ComposedName(holder.student()));
     ASSIGN_OR_RETURN(const std::string secret, NewToken());
     const std::string token = std::string(kLinkPrefix) + secret;
     if (request.has_url())
@@ -98,13 +134,40 @@ absl::StatusOr<v1::CreateLinksResponse> CreateLinks(const GradingParts& parts,
   return reply;
 }
 
-absl::StatusOr<v1::RevokeLinksResponse> RevokeLinks(const GradingParts& parts, Call& call,
+// All the names that a student's links may be under.
+absl::StatusOr<std::set<std::string>> NamesOfLinks(const CourseParts& parts,
+                                                   const store::AssignmentName& name,
+                                                   const std::string& typed) {
+  std::set<std::string> names = {ComposedName(typed)};
+  ASSIGN_OR_RETURN(const auto roster, parts.rosters.Get(name.owner));
+  const People::Places found = roster->people.Called(ComposedName(typed));
+  // Someone who is not on the roster may have a link from before it.
+  if (found.size() > 1) return FindStudent(parts, {name.owner}, typed).status();
+  for (const size_t place : found) {
+    const v1::RosterEntry& person = roster->people.all()[place];
+    names.insert(person.student());
+    for (const std::string& alias : {person.name(), person.id()}) {
+      if (!alias.empty() && roster->people.Called(alias) == found) names.insert(alias);
+    }
+    for (const auto& [assignment, earlier] : person.earlier_names()) names.insert(earlier);
+  }
+  return names;
+}
+
+absl::StatusOr<v1::RevokeLinksResponse> RevokeLinks(const CourseParts& parts, Call& call,
                                                     const v1::RevokeLinksRequest& request) {
   RETURN_IF_ERROR(Check(request));
-  std::vector<std::string> students;
-  for (const std::string& student : request.students()) students.push_back(ComposedName(student));
-  ASSIGN_OR_RETURN(const std::vector<int> counts,
-                   parts.store.RemoveLinks({call.owner(), request.assignment_id()}, students));
+  const store::AssignmentName name = AssignmentOf(call, request);
+  std::vector<int> counts;
+  if (request.all()) {
+    ASSIGN_OR_RETURN(counts, parts.store.RemoveLinks(name, {}));
+  }
+  for (const std::string& student : request.students()) {
+    ASSIGN_OR_RETURN(const std::set<std::string> names, NamesOfLinks(parts, name, student));
+    ASSIGN_OR_RETURN(const auto removed,
+                     parts.store.RemoveLinks(name, {names.begin(), names.end()}));
+    counts.push_back(std::reduce(removed.begin(), removed.end()));
+  }
   Log(Level::kInfo, "links revoked",
       {{"assignment", request.assignment_id()},
        {"owner", call.owner()},
@@ -114,110 +177,13 @@ absl::StatusOr<v1::RevokeLinksResponse> RevokeLinks(const GradingParts& parts, C
   return reply;
 }
 
-store::AssignmentName AssignmentOfLink(const Caller& link) {
-  return {link.owner, link.assignment_id, link.assignment_key};
-}
-
-absl::StatusOr<v1::GetLinkResponse> GetLink(const GradingParts& parts, Call& call,
-                                            const v1::GetLinkRequest& /*request*/) {
-  const Caller& link = call.caller();
-  if (link.role != Role::kStudent)
-    return absl::FailedPreconditionError("the token is not a student's link");
-  ASSIGN_OR_RETURN(const store::StudentView view,
-                   parts.store.GetStudent(AssignmentOfLink(link), link.student));
-  const v1::Assignment& assignment = view.assignment;
-  const v1::Marking marking = marks::WithExtension(assignment.marking(), view.standing.decisions);
-  v1::GetLinkResponse reply;
-  reply.set_assignment_id(link.assignment_id);
-  reply.set_student(link.student);
-  reply.set_max_points(assignment.max_points());
-  if (marking.has_due()) *reply.mutable_due() = marking.due();
-  if (marking.has_close()) *reply.mutable_close() = marking.close();
-  reply.set_late_penalty(marking.late_penalty());
-  reply.set_counts(marking.counts());
-  if (const auto left = marks::AttemptsLeft(marking, view.standing)) reply.set_attempts_left(*left);
-  const Languages languages(assignment.settings());
-  for (const Language& language : languages.all()) {
-    if (language.suffixes.empty()) continue;
-    v1::GetLinkResponse::Choice& choice = *reply.add_languages();
-    choice.set_title(language.title);
-    choice.mutable_suffixes()->Add(language.suffixes.begin(), language.suffixes.end());
-  }
-  return reply;
-}
-
-// Fills in the link's assignment and student, and refuses a request that names others.
-template <typename Request>
-absl::StatusOr<Request> WithinLink(const Caller& link, Request request) {
-  bool within = request.assignment_id().empty() || request.assignment_id() == link.assignment_id;
-  request.set_assignment_id(link.assignment_id);
-  if constexpr (requires { request.student(); }) {
-    within =
-        within && (request.student().empty() || ComposedName(request.student()) == link.student);
-    request.set_student(link.student);
-  }
-  if (within) return request;
-  return absl::PermissionDeniedError("a link is only for its own student and assignment");
-}
-
-absl::StatusOr<v1::CreateSubmissionResponse> CreateOwnSubmission(
-    const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& asked) {
-  const Caller& link = call.caller();
-  if (asked.has_review() || !asked.worker().empty() || !asked.site().empty() ||
-      !asked.site_id().empty() ||
-      asked.handed_in_case() != v1::CreateSubmissionRequest::HANDED_IN_NOT_SET) {
-    return absl::PermissionDeniedError(
-        "a student's link may not set review, worker, site, site_id or handed_in");
-  }
-  ASSIGN_OR_RETURN(v1::CreateSubmissionRequest request, WithinLink(link, asked));
-  // Or request ids could be stored without end, past the limit on submissions.
-  if (!request.request_id().empty()) request.clear_unless_unchanged();
-  request.set_site(link.site);
-  request.set_site_id(link.site_id);
-  request.set_require_program(true);
-  ASSIGN_OR_RETURN(v1::CreateSubmissionResponse reply, HandIn(parts, {}, call, std::move(request)));
-  *reply.mutable_submission() = ForStudent(reply.submission());
-  return reply;
-}
-
-absl::StatusOr<v1::GetSubmissionResponse> GetOwnSubmission(const GradingParts& parts, Call& call,
-                                                           const v1::GetSubmissionRequest& asked) {
-  ASSIGN_OR_RETURN(const auto request, WithinLink(call.caller(), asked));
-  ASSIGN_OR_RETURN(v1::GetSubmissionResponse reply, GetSubmission(parts, call, request));
-  *reply.mutable_submission() = ForStudent(reply.submission());
-  return reply;
-}
-
-absl::StatusOr<v1::GetFeedbackResponse> GetOwnFeedback(const GradingParts& parts, Call& call,
-                                                       const v1::GetFeedbackRequest& asked) {
-  ASSIGN_OR_RETURN(const auto request, WithinLink(call.caller(), asked));
-  return GetFeedback(parts, call, request);
-}
-
-absl::StatusOr<v1::ListSubmissionsResponse> ListOwnSubmissions(
-    const GradingParts& parts, Call& call, const v1::ListSubmissionsRequest& asked) {
-  ASSIGN_OR_RETURN(const auto request, WithinLink(call.caller(), asked));
-  ASSIGN_OR_RETURN(v1::ListSubmissionsResponse reply, ListSubmissions(parts, call, request));
-  for (v1::Submission& submission : *reply.mutable_submissions())
-    submission = ForStudent(submission);
-  if (reply.has_row()) *reply.mutable_row() = ForStudent(reply.row());
-  return reply;
-}
-
 }  // namespace
 
-void AddLinks(Service& grading_service, GradingParts parts, const LinkOptions& options) {
+void AddLinks(Service& grading_service, const CourseParts& parts, const LinkOptions& options) {
   grading_service.methods.insert(
       {{"CreateLinks", Unary<v1::CreateLinksRequest, v1::CreateLinksResponse>(
                            std::bind_front(CreateLinks, parts, options))},
-       {"RevokeLinks", Handle(parts, RevokeLinks)},
-       {"GetLink", Handle(parts, GetLink)}});
-  grading_service.for_readers.insert("GetLink");
-  grading_service.for_students = {{"GetLink", Handle(parts, GetLink)},
-                                  {"CreateSubmission", Handle(parts, CreateOwnSubmission)},
-                                  {"GetSubmission", Handle(parts, GetOwnSubmission)},
-                                  {"GetFeedback", Handle(parts, GetOwnFeedback)},
-                                  {"ListSubmissions", Handle(parts, ListOwnSubmissions)}};
+       {"RevokeLinks", Handle(parts, RevokeLinks)}});
 }
 
 bool IsLinkToken(std::string_view token) { return token.starts_with(kLinkPrefix); }

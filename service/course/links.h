@@ -7,21 +7,21 @@
 #include <string>
 #include <string_view>
 
+#include "service/course/course_parts.h"
 #include "service/files/sent_files.h"
 #include "service/grading/grading_service.h"
 #include "service/rpc/call.h"
 #include "service/store/grading/grading_store.h"
 
-// Students' links: making and revoking them, and all that one may do.
+// Students' links: making, revoking and recognising them.
 namespace blizzard::service {
 
 struct LinkOptions {
   std::string pages_url;     // As in CreateLinksResponse.
   bool open_to_all = false;  // The server has no tokens, and so makes no links.
-  std::function<FileAccess(const Call&)> file_access;  // For a roster.
 };
 
-void AddLinks(Service& grading_service, GradingParts parts, const LinkOptions& options);
+void AddLinks(Service& grading_service, const CourseParts& parts, const LinkOptions& options);
 
 // Whether the token is meant as a link's, be it valid or not.
 bool IsLinkToken(std::string_view token);

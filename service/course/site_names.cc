@@ -65,12 +65,16 @@ std::optional<SiteFileName> ReadAnonymous(std::string_view name) {
 }
 
 std::optional<SiteFileName> ReadBlackboard(std::string_view name) {
-  constexpr std::string_view kMark = "_attempt_";
   constexpr std::string_view kTime = "9999-99-99-99-99-99";
-  for (size_t at = 0; (at = name.find(kMark, at + 1)) != std::string_view::npos;) {
-    const std::string_view time = name.substr(at + kMark.size(), kTime.size());
-    if (!HasShape(time, kTime)) continue;
-    const std::string_view rest = name.substr(at + kMark.size() + kTime.size());
+  // Before the time comes the word "attempt", in the site's language.
+  for (size_t at = 0; (at = name.find('_', at + 1)) != std::string_view::npos;) {
+    const size_t end_of_word = name.find('_', at + 1);
+    if (end_of_word == std::string_view::npos) break;
+    const std::string_view time = name.substr(end_of_word + 1, kTime.size());
+    // In "HW1_kim_2026-03-01-11-00-00_main.py", that word would be the student.
+    const bool follows_user = name.find('_') < at || name.substr(at).starts_with("_attempt_");
+    if (!HasShape(time, kTime) || !follows_user) continue;
+    const std::string_view rest = name.substr(end_of_word + 1 + kTime.size());
     if (rest != ".txt" && (!rest.starts_with('_') || rest.size() == 1)) continue;
     return SiteFileName{.student = std::string(name.substr(0, at)),
                         .file = rest == ".txt" ? "" : std::string(rest.substr(1)),

@@ -26,15 +26,30 @@ absl::StatusOr<v1::GetGradebookResponse> ReadGradebook(const GradingParts& parts
   return book;
 }
 
-absl::StatusOr<Roster> ReadRoster(const v1::File& file, const FileAccess& access) {
-  ASSIGN_OR_RETURN(std::string bytes, ContentOf(file, access, kMaxRosterBytes));
-  return Roster::Read(file.name(), std::move(bytes));
+absl::StatusOr<ClassNames> ReadClassNames(const GradingParts& parts,
+                                          const store::AssignmentName& name) {
+  ASSIGN_OR_RETURN(const store::GradebookHead head, parts.store.FindGradebook(name, std::nullopt));
+  ClassNames names = {name.id};
+  RETURN_IF_ERROR(parts.store.ScanGradebook(
+      {head.key}, [&names](const std::string& student, const marks::Standing& standing) {
+        if (standing.row) names.rows.push_back(WhoIs(student, standing));
+        if (standing.decisions.withdraw()) names.withdrawn.push_back(WhoIs(student, standing));
+        return true;
+      }));
+  return names;
 }
 
-absl::StatusOr<std::optional<Roster>> StoredRoster(const GradingParts& parts, const Call& call) {
-  ASSIGN_OR_RETURN(const std::optional<v1::File> file, parts.store.GetRoster(call.owner()));
-  if (!file) return std::nullopt;
-  return ReadRoster(*file, {});
+absl::StatusOr<Roster> ReadRoster(const v1::File& file, const v1::RosterColumns& columns,
+                                  const FileAccess& access) {
+  ASSIGN_OR_RETURN(std::string bytes, ContentOf(file, access, kMaxRosterBytes));
+  return Roster::Read(file.name(), std::move(bytes), columns);
+}
+
+absl::StatusOr<std::optional<Roster>> SheetOf(const CourseRoster& stored) {
+  if (stored.sheet.content().empty()) return std::nullopt;
+  ASSIGN_OR_RETURN(Roster sheet, ReadRoster(stored.sheet, {}, {}));
+  sheet.people.DistrustMoodlesNumbers();  // It may be another assignment's.
+  return sheet;
 }
 
 }  // namespace blizzard::service

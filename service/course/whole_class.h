@@ -1,16 +1,12 @@
 #ifndef BLIZZARD_SERVICE_COURSE_WHOLE_CLASS_H_
 #define BLIZZARD_SERVICE_COURSE_WHOLE_CLASS_H_
 
-#include <absl/status/statusor.h>
-
 #include <optional>
 
-#include "blizzard/v1/file.pb.h"
-#include "blizzard/v1/grading_service.pb.h"
+#include "absl/status/statusor.h"
+#include "service/course/class_list.h"
+#include "service/course/course_parts.h"
 #include "service/course/roster.h"
-#include "service/files/sent_files.h"
-#include "service/grading/grading_service.h"
-#include "service/rpc/call.h"
 
 namespace blizzard::service {
 
@@ -18,11 +14,16 @@ namespace blizzard::service {
 absl::StatusOr<v1::GetGradebookResponse> ReadGradebook(const GradingParts& parts, Call& call,
                                                        v1::GetGradebookRequest request);
 
-// A request's roster.
-absl::StatusOr<Roster> ReadRoster(const v1::File& file, const FileAccess& access);
+// Only who is in it.
+absl::StatusOr<ClassNames> ReadClassNames(const GradingParts& parts,
+                                          const store::AssignmentName& name);
 
-// The caller's stored one, if any.
-absl::StatusOr<std::optional<Roster>> StoredRoster(const GradingParts& parts, const Call& call);
+// A request's roster.
+absl::StatusOr<Roster> ReadRoster(const v1::File& file, const v1::RosterColumns& columns,
+                                  const FileAccess& access);
+
+// The course site's export that the stored roster is from, if it is.
+absl::StatusOr<std::optional<Roster>> SheetOf(const CourseRoster& stored);
 
 }  // namespace blizzard::service
 

@@ -42,6 +42,11 @@ void ClassTally::Add(const v1::Submission& row) {
   summary_.set_student_count(summary_.student_count() + 1);
   if (!row.has_points() || IsWaiting(row) || row.regrade_failed()) summary_.set_complete(false);
   if (row.has_review()) summary_.set_review_count(summary_.review_count() + 1);
+  if (!row.language().empty()) {
+    Authors& authors = by_program_[row.language() + ' ' + row.program_digest()];
+    authors.students.add_names(row.student());
+    authors.parties.insert(row.site() == kSiteOfTeams ? row.site_id() : row.student());
+  }
   if (!row.has_points()) return;
   summary_.set_graded_count(summary_.graded_count() + 1);
   if (marks::HasFullMarks(row)) summary_.set_full_marks_count(summary_.full_marks_count() + 1);
@@ -95,6 +100,13 @@ v1::ClassSummary ClassTally::Summary() const {
       count.set_students(students);
     }
   }
+  auto& identical = *summary.mutable_identical();
+  for (const auto& [program, authors] : by_program_) {
+    if (authors.parties.size() > 1) *identical.Add() = authors.students;
+  }
+  std::sort(identical.pointer_begin(), identical.pointer_end(),
+            [](const auto* a, const auto* b) { return a->names(0) < b->names(0); });
+
   auto& mistakes = *summary.mutable_mistakes();
   for (const auto& [name, count] : mistakes_) *mistakes.Add() = count;
   std::sort(mistakes.pointer_begin(), mistakes.pointer_end(), [](const auto* a, const auto* b) {

@@ -2,6 +2,7 @@
 #define BLIZZARD_SERVICE_GRADING_GRADEBOOK_H_
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,8 @@ struct Mark {
   v1::Submission submission;
   Results cases;  // Empty unless the report needs them, and their batch still exists.
   Files files;    // Likewise only if the report needs them.
-  std::vector<size_t> roster_rows;  // Where a course site's export is to get its points.
+  std::vector<size_t> roster_rows;  // Where a course site's export is to get `site_points`.
+  double site_points = 0;
 };
 
 // Adds up a gradebook's rows.
@@ -47,6 +49,12 @@ class ClassTally {
   std::map<double, int> students_by_points_;
   std::map<std::string, v1::ClassSummary::MistakeCount> mistakes_;
   std::map<std::string, std::map<std::string, int>> students_by_toolchain_;  // For each language.
+
+  struct Authors {
+    v1::Students students;
+    std::set<std::string> parties;  // The same, but with a team as one.
+  };
+  std::map<std::string, Authors> by_program_;
 };
 
 // "12 students on 30 tests: 7 with full marks".

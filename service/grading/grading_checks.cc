@@ -40,6 +40,10 @@ absl::Status CheckSite(const auto& named) {
                  "site and site_id are over ", kMaxSiteIdBytes, " bytes");
 }
 
+absl::Status CheckAssignmentOrCourse(const std::string& id) {
+  return id.empty() ? absl::OkStatus() : CheckAssignmentId(id);
+}
+
 absl::Status CheckSettings(const v1::RunSettings& settings) {
   absl::Status status = FirstError(
       {CheckLimits(settings), InRange("output_mib", settings.output_mib(), kMaxOutputMib),
@@ -56,7 +60,8 @@ absl::Status CheckSettings(const v1::RunSettings& settings) {
 absl::Status CheckMarking(const v1::Marking& marking) {
   absl::Status status = FirstError(
       {InRange("late_penalty", marking.late_penalty(), 100), CheckTime("due", marking.due()),
-       CheckTime("close", marking.close()),
+       CheckTime("close", marking.close()), CheckTime("opens", marking.opens()),
+       Require(!OpensTooLate(marking), "opens is after due or close"),
        Require(!marking.has_close() || marking.close().seconds() >= marking.due().seconds(),
                "close is before due"),
        InRange("max_attempts", marking.max_attempts(), kMaxSubmissionsOfStudent),
@@ -102,7 +107,7 @@ absl::Status Check(const v1::PutAssignmentRequest& request) {
        CheckSettings(request.settings()), CheckMarking(request.marking()),
        Require(request.labels().size() <= kMaxAssignmentLabels, "an assignment has at most ",
                kMaxAssignmentLabels, " labels"),
-       CheckLabels(request.labels()),
+       CheckLabels(request.labels()), CheckTitle(request.title()),
        Require(std::ranges::none_of(request.labels(), is_reserved),
                "the label student, and those that start with \"blizzard.\", are the judge's own")});
 }
@@ -129,6 +134,7 @@ absl::Status Check(const v1::UpdateStudentRequest& request) {
   return FirstError(
       {CheckAssignmentId(request.assignment_id()), CheckStudent(request.student()),
        CheckReason(request.reason()), Require(decision.ByteSizeLong() > 0, "the decision is empty"),
+       Require(!decision.withdraw() || !decision.reinstate(), "give either withdraw or reinstate"),
        CheckTime("due", decision.due()), InRange("points", decision.points(), kMaxGroupPoints),
        Require(decision.submission_id().empty() || SubmissionNumber(decision.submission_id()) > 0,
                Quoted(decision.submission_id()), " is not a submission's id"),
@@ -137,7 +143,7 @@ absl::Status Check(const v1::UpdateStudentRequest& request) {
 }
 
 absl::Status Check(const v1::CreateLinksRequest& request) {
-  absl::Status status = CheckAssignmentId(request.assignment_id());
+  absl::Status status = CheckAssignmentOrCourse(request.assignment_id());
   for (const v1::LinkHolder& holder : request.holders())
     status.Update(FirstError({CheckStudent(holder.student()), CheckSite(holder)}));
   return status;
@@ -145,7 +151,7 @@ absl::Status Check(const v1::CreateLinksRequest& request) {
 
 absl::Status Check(const v1::RevokeLinksRequest& request) {
   absl::Status status = FirstError(
-      {CheckAssignmentId(request.assignment_id()),
+      {CheckAssignmentOrCourse(request.assignment_id()),
        Require(request.students().empty() == request.all(), "give either students or all")});
   for (const std::string& student : request.students()) status.Update(CheckStudent(student));
   return status;

@@ -12,6 +12,7 @@
 #include "service/batch/request_checks.h"
 #include "service/batch/waiting.h"
 #include "service/files/composed_name.h"
+#include "service/files/statement.h"
 #include "service/grading/grading_checks.h"
 #include "service/grading/test_files.h"
 #include "service/grading/test_set.h"
@@ -161,6 +162,10 @@ StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Cal
   *revision.mutable_labels() = request.labels();
   (*revision.mutable_labels())[kTestsLabel] = set.digest;
   if (request.has_checker()) *revision.mutable_checker() = request.checker();
+  revision.set_title(request.title());
+  if (!request.statement().empty()) {
+    ASSIGN_OR_RETURN(*revision.add_statement(), RenderStatement(request.statement()));
+  }
   RETURN_IF_ERROR(FitToContents(revision));
   v1::PutAssignmentResponse reply;
   reply.mutable_assignment()->set_test_count(revision.tests_size());
@@ -168,6 +173,10 @@ StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Cal
   if (!request.validate_only() && set.invalid == 0) {
     if (kit.open) RETURN_IF_ERROR(UploadContents(parts, call, revision.tests(), kit));
     ASSIGN_OR_RETURN(reply, parts.store.Put(AssignmentOf(call, request), revision, set.left_out));
+  } else if (set.invalid == 0) {
+    ASSIGN_OR_RETURN(const auto changes,
+                     parts.store.Changes(AssignmentOf(call, request), revision));
+    reply.mutable_changes()->Add(changes.begin(), changes.end());
   }
   set.notes.resize(std::min<size_t>(set.notes.size(), kMaxCasesPerMessage));
   reply.mutable_notes()->Add(set.notes.begin(), set.notes.end());
@@ -289,12 +298,12 @@ Service GradingService(GradingParts parts, int max_calls) {
                       {"CreateSubmission", Handle(parts, CreateSubmission)},
                       {"GetSubmission", Handle(parts, GetSubmission)},
                       {"GetFeedback", Handle(parts, GetFeedback)},
-                      {"ListSubmissions", Handle(parts, ListSubmissions)},
                       {"WatchAssignment", OneRequest<v1::WatchAssignmentRequest>(
                                               std::bind_front(WatchAssignment, parts))}},
           .max_calls = max_calls,
           .for_readers = {"GetAssignment", "GetTestFile", "ListAssignments", "GetSubmission",
-                          "GetFeedback", "ListSubmissions", "WatchAssignment"}};
+                          "GetFeedback", "WatchAssignment"},
+          .not_for_assistants = {"DeleteAssignment", "FreeSpace"}};
 }
 
 }  // namespace blizzard::service

@@ -30,7 +30,8 @@ Handler Handle(GradingParts parts,
 
 template <typename Request>
 store::AssignmentName AssignmentOf(const Call& call, const Request& request) {
-  return {call.owner(), request.assignment_id(), call.caller().assignment_key};
+  return {call.owner(), request.assignment_id(), call.caller().assignment_key,
+          call.caller().person};
 }
 
 // For a call that finds another assignment under the id than it began with.
@@ -55,17 +56,29 @@ absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
 // Nothing is graded unless a Grader runs on the same store.
 Service GradingService(GradingParts parts, int max_calls);
 
-// marks_service.cc. The methods that read marks, and those by which the staff change them.
+// marks_service.cc. Adds those of the methods about marks that name no student.
 
 void AddMarks(Service& grading_service, GradingParts parts);
 
-// The handlers that reports build on.
+// The handlers that the roster and reports build on. The name of a student who `is_on_roster`
+// cannot be misspelt.
+absl::StatusOr<v1::UpdateStudentResponse> UpdateStudent(const GradingParts& parts, Call& call,
+                                                        const v1::UpdateStudentRequest& asked,
+                                                        bool is_on_roster);
 absl::StatusOr<v1::GetStudentResponse> GetStudent(const GradingParts& parts, Call& call,
-                                                  const v1::GetStudentRequest& request);
+                                                  const v1::GetStudentRequest& request,
+                                                  bool is_on_roster = false);
+absl::StatusOr<v1::FreeSpaceResponse> FreeSpace(const GradingParts& parts, Call& call,
+                                                const v1::FreeSpaceRequest& asked);
+absl::StatusOr<v1::RejudgeResponse> Rejudge(const GradingParts& parts, Call& call,
+                                            const v1::RejudgeRequest& asked);
 absl::StatusOr<v1::GetBatchMarksResponse> GetBatchMarks(const GradingParts& parts, Call& call,
                                                         const v1::GetBatchMarksRequest& request);
 absl::StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call& call,
                                                       const v1::GetGradebookRequest& request);
+
+// The student, with the site and the id that they last handed in under.
+v1::LinkHolder WhoIs(const std::string& student, const marks::Standing& standing);
 
 // blizzard.v1.WorkerService: the workers' side of the queue of jobs, as Grader is the servers'.
 Service WorkerService(GradingParts parts, int max_calls);

@@ -44,59 +44,6 @@ void LogAboutStudent(const char* event, const Call& call, const auto& request) {
        {"student", request.student()}});
 }
 
-v1::LinkHolder WhoIs(const std::string& student, const marks::Standing& standing) {
-  v1::LinkHolder person;
-  person.set_student(student);
-  if (standing.submissions.empty()) return person;
-  person.set_site(standing.submissions.back().hand_in.site());
-  person.set_site_id(standing.submissions.back().hand_in.site_id());
-  return person;
-}
-
-absl::StatusOr<v1::FreeSpaceResponse> FreeSpace(const GradingParts& parts, Call& call,
-                                                const v1::FreeSpaceRequest& asked) {
-  RETURN_IF_ERROR(FirstError({CheckAssignmentId(asked.assignment_id()),
-                              CheckStudent(asked.student()), CheckReason(asked.reason())}));
-  v1::FreeSpaceRequest request = asked;
-  request.set_student(ComposedName(asked.student()));
-  ASSIGN_OR_RETURN(v1::FreeSpaceResponse reply,
-                   parts.store.FreeSpace(AssignmentOf(call, request), request));
-  PurgeForAMoment(parts.batches);
-  Log(Level::kInfo, "submissions deleted",
-      {{"assignment", request.assignment_id()},
-       {"owner", call.owner()},
-       {"student", request.student()},
-       {"submissions", reply.deleted_ids_size()}});
-  return reply;
-}
-
-absl::StatusOr<v1::UpdateStudentResponse> UpdateStudent(const GradingParts& parts, Call& call,
-                                                        const v1::UpdateStudentRequest& asked) {
-  RETURN_IF_ERROR(Check(asked));
-  v1::UpdateStudentRequest request = asked;
-  request.DiscardUnknownFields();
-  request.set_student(ComposedName(asked.student()));
-  ASSIGN_OR_RETURN(v1::UpdateStudentResponse reply,
-                   parts.store.UpdateStudent(AssignmentOf(call, request), request));
-  if (reply.has_event()) LogAboutStudent("decision", call, request);
-  return reply;
-}
-
-absl::StatusOr<v1::RejudgeResponse> Rejudge(const GradingParts& parts, Call& call,
-                                            const v1::RejudgeRequest& asked) {
-  RETURN_IF_ERROR(
-      FirstError({CheckAssignmentId(asked.assignment_id()),
-                  asked.student().empty() ? absl::OkStatus() : CheckStudent(asked.student()),
-                  CheckReason(asked.reason()), CheckRequestId(asked.request_id())}));
-  v1::RejudgeRequest request = asked;
-  request.set_student(ComposedName(asked.student()));
-  v1::RejudgeResponse reply;
-  ASSIGN_OR_RETURN(*reply.mutable_assignment(),
-                   parts.store.Rejudge(AssignmentOf(call, request), request));
-  LogAboutStudent("rejudge", call, request);
-  return reply;
-}
-
 absl::StatusOr<v1::ListEventsResponse> ListEvents(const GradingParts& parts, Call& call,
                                                   const v1::ListEventsRequest& request) {
   RETURN_IF_ERROR(FirstError(
@@ -136,8 +83,63 @@ absl::StatusOr<marks::Mark> TallyBatch(store::Store& batches, const Call& call,
 
 }  // namespace
 
+v1::LinkHolder WhoIs(const std::string& student, const marks::Standing& standing) {
+  v1::LinkHolder person;
+  person.set_student(student);
+  if (standing.submissions.empty()) return person;
+  person.set_site(standing.submissions.back().hand_in.site());
+  person.set_site_id(standing.submissions.back().hand_in.site_id());
+  return person;
+}
+
+absl::StatusOr<v1::FreeSpaceResponse> FreeSpace(const GradingParts& parts, Call& call,
+                                                const v1::FreeSpaceRequest& asked) {
+  RETURN_IF_ERROR(FirstError({CheckAssignmentId(asked.assignment_id()),
+                              CheckStudent(asked.student()), CheckReason(asked.reason())}));
+  v1::FreeSpaceRequest request = asked;
+  request.set_student(ComposedName(asked.student()));
+  ASSIGN_OR_RETURN(v1::FreeSpaceResponse reply,
+                   parts.store.FreeSpace(AssignmentOf(call, request), request));
+  PurgeForAMoment(parts.batches);
+  Log(Level::kInfo, "submissions deleted",
+      {{"assignment", request.assignment_id()},
+       {"owner", call.owner()},
+       {"student", request.student()},
+       {"submissions", reply.deleted_ids_size()}});
+  return reply;
+}
+
+absl::StatusOr<v1::UpdateStudentResponse> UpdateStudent(const GradingParts& parts, Call& call,
+                                                        const v1::UpdateStudentRequest& asked,
+                                                        bool is_on_roster) {
+  RETURN_IF_ERROR(Check(asked));
+  v1::UpdateStudentRequest request = asked;
+  request.DiscardUnknownFields();
+  request.set_student(ComposedName(asked.student()));
+  ASSIGN_OR_RETURN(v1::UpdateStudentResponse reply,
+                   parts.store.UpdateStudent(AssignmentOf(call, request), request, is_on_roster));
+  if (reply.has_event() && !request.validate_only()) LogAboutStudent("decision", call, request);
+  return reply;
+}
+
+absl::StatusOr<v1::RejudgeResponse> Rejudge(const GradingParts& parts, Call& call,
+                                            const v1::RejudgeRequest& asked) {
+  RETURN_IF_ERROR(
+      FirstError({CheckAssignmentId(asked.assignment_id()),
+                  asked.student().empty() ? absl::OkStatus() : CheckStudent(asked.student()),
+                  CheckReason(asked.reason()), CheckRequestId(asked.request_id())}));
+  v1::RejudgeRequest request = asked;
+  request.set_student(ComposedName(asked.student()));
+  v1::RejudgeResponse reply;
+  ASSIGN_OR_RETURN(*reply.mutable_assignment(),
+                   parts.store.Rejudge(AssignmentOf(call, request), request));
+  LogAboutStudent("rejudge", call, request);
+  return reply;
+}
+
 absl::StatusOr<v1::GetStudentResponse> GetStudent(const GradingParts& parts, Call& call,
-                                                  const v1::GetStudentRequest& request) {
+                                                  const v1::GetStudentRequest& request,
+                                                  bool is_on_roster) {
   RETURN_IF_ERROR(FirstError({CheckAssignmentId(request.assignment_id()),
                               CheckStudent(request.student()), CheckWait(request.wait())}));
   store::AssignmentName name = AssignmentOf(call, request);
@@ -152,9 +154,10 @@ absl::StatusOr<v1::GetStudentResponse> GetStudent(const GradingParts& parts, Cal
                              read, [](const store::StudentView& now) {
                                return !now.standing.row || !now.standing.row->counted.is_waiting();
                              }));
-  if (view.facts.submissions.empty() && view.facts.events.empty())
+  if (!is_on_roster && view.facts.submissions.empty() && view.facts.events.empty())
     return absl::NotFoundError(Quoted(student) + " has no submission and no decision");
   v1::GetStudentResponse reply;
+  reply.set_student(student);
   if (view.standing.row) *reply.mutable_row() = ToWire(*view.standing.row);
   *reply.mutable_decisions() = view.standing.decisions;
   ASSIGN_OR_RETURN(*reply.mutable_disk_use(), parts.store.DiskUseOf(name, student));
@@ -226,14 +229,9 @@ absl::StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts,
 }
 
 void AddMarks(Service& grading_service, GradingParts parts) {
-  grading_service.methods.insert({{"GetGradebook", Handle(parts, GetGradebook)},
-                                  {"GetStudent", Handle(parts, GetStudent)},
-                                  {"UpdateStudent", Handle(parts, UpdateStudent)},
-                                  {"FreeSpace", Handle(parts, FreeSpace)},
-                                  {"Rejudge", Handle(parts, Rejudge)},
-                                  {"ListEvents", Handle(parts, ListEvents)},
-                                  {"GetBatchMarks", Handle(parts, GetBatchMarks)}});
-  grading_service.for_readers.insert({"GetGradebook", "GetStudent", "ListEvents", "GetBatchMarks"});
+  grading_service.methods.insert(
+      {{"ListEvents", Handle(parts, ListEvents)}, {"GetBatchMarks", Handle(parts, GetBatchMarks)}});
+  grading_service.for_readers.insert({"ListEvents", "GetBatchMarks"});
 }
 
 }  // namespace blizzard::service

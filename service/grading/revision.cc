@@ -90,6 +90,8 @@ Revision::Revision(v1::PutAssignmentRequest stored)
       labels(stored.labels().begin(), stored.labels().end()),
       tests(std::move(*stored.mutable_tests())),
       rules(std::max(tests[0].rules(), v1::RULES_BOJ)),
+      title(stored.title()),
+      statement(std::move(*stored.mutable_statement())),
       diagnoser(RulesOf(tests[0])) {
   if (stored.has_checker()) checker = std::move(*stored.mutable_checker());
   for (const v1::Case& test : tests) {
@@ -209,6 +211,31 @@ v1::Feedback Revision::FeedbackFor(const v1::Submission& submission, const store
   const auto messages = runs.find(kCompilerMessagesId);
   return feedback.Finish(submission,
                          messages == runs.end() ? "" : messages->second.run().standard_error());
+}
+
+std::shared_ptr<const Revision> Revision::ForTrial(const std::optional<std::string>& input) const {
+  v1::PutAssignmentRequest trial;
+  *trial.mutable_settings() = settings;
+  if (input) {
+    const v1::Case own = OwnTest(*input, rules);
+    if (HasValidInput(JudgeCase(own, 0))) *trial.add_tests() = own;
+  } else {
+    if (checker) *trial.mutable_checker() = *checker;
+    for (const v1::Case& test : tests) {
+      if (test.source().sample()) *trial.add_tests() = test;
+    }
+  }
+  return trial.tests().empty() ? nullptr : std::make_shared<const Revision>(std::move(trial));
+}
+
+v1::Case OwnTest(const std::string& input, v1::Rules rules) {
+  v1::Case test;
+  test.set_name("input");
+  test.set_text(input);
+  test.set_rules(rules);
+  test.mutable_source()->set_sample(true);
+  if (!ProblemOf(rules).engine()) test.mutable_answer_content();
+  return test;
 }
 
 std::vector<std::string> ListedNames(const Cases& tests) {

@@ -49,6 +49,8 @@ struct Revision {
   Cases tests;
   v1::Rules rules;
   std::optional<v1::Checker> checker;
+  std::string title;
+  Files statement;  // None, or what RenderStatement has made.
 
   struct Input {
     const v1::Case* test;
@@ -84,6 +86,10 @@ struct Revision {
   v1::Feedback FeedbackFor(const v1::Submission& submission, const store::Runs& runs,
                            const Revision& newest) const;
 
+  // The same settings with only the visible tests, or only a student's own input. Null if that
+  // leaves no valid test.
+  std::shared_ptr<const Revision> ForTrial(const std::optional<std::string>& input) const;
+
   // Only for the thread that judges submissions. It remembers what each mistake does on the tests.
   mutable Diagnoser diagnoser;
 
@@ -98,6 +104,9 @@ struct Revision {
   mutable Cases small_boards_;
   mutable std::vector<Input> inputs_with_boards_;
 };
+
+// A student's own input as a visible test. In another problem than the puzzle, its answer is empty.
+v1::Case OwnTest(const std::string& input, v1::Rules rules);
 
 // The names that a reply has room for.
 std::vector<std::string> ListedNames(const Cases& tests);

@@ -12,6 +12,7 @@
 #include "blizzard/v1/settings.pb.h"
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
+#include "proto/files/file_role.h"
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "service/files/tree.h"
@@ -88,8 +89,13 @@ absl::Status ReadKattisPackage(const Folder& top, const CaseFiles& tests, Settin
   Package& package = settings.package.emplace(Package{top});
   package.is_legacy = !problem.top()["problem_format_version"].value.Scalar().starts_with("20");
   const YamlEntry name = problem.top()["name"];
-  package.names_the_puzzle = absl::StrContains(
-      name.value.IsMap() ? name["en"].value.Scalar() : name.value.Scalar(), "Shark and Blizzard");
+  const std::string title = name.value.IsMap() ? name["en"].value.Scalar() : name.value.Scalar();
+  package.names_the_puzzle = absl::StrContains(title, "Shark and Blizzard");
+  settings.title = Utf8Prefix(Printable(title), kMaxTitleBytes);
+  for (const char* statement : kPackageStatements) {
+    if (!settings.statement && top.tree->Has(top.path + statement))
+      settings.statement = {top.tree, top.path + statement};
+  }
   RefuseOtherKinds(problem);
   ReadLimits(problem, package, settings.run);
   RETURN_IF_ERROR(problem.status());

@@ -159,7 +159,7 @@ using Origin = Candidate::Origin;
 bool MayBeInTestSet(std::string_view name) {
   static const Languages kLanguages;
   if (kLanguages.IsSource(name)) return true;  // It may be a checker, or a package's own solution.
-  if (IsSettingsName(name)) return true;
+  if (IsSettingsName(name) || IsStatementName(name) || !PictureType(name).empty()) return true;
   const TestRole role = RoleOfFile(name).role;
   return role != TestRole::kNone && role != TestRole::kArchive && !IsNeverATest(name);
 }

@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "proto/files/file_name.h"
+#include "proto/files/file_role.h"
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
+#include "service/files/statement.h"
 #include "service/files/tree.h"
 #include "service/input/kattis.h"
 #include "service/input/kattis_checking.h"
@@ -148,6 +150,33 @@ absl::StatusOr<Settings> ReadSettings(const v1::File* file, const CaseFiles& tes
   if (had_checker && !settings.checker)
     say("warning: compare takes the place of the package's output validator");
   return settings;
+}
+
+absl::StatusOr<Files> ReadStatement(const StatementPlace& place) {
+  Files files;
+  const auto add = [&](const std::string& path, const std::string& name) {
+    const std::unique_ptr<TextFile> file = place.tree->Open(path);
+    std::string bytes;
+    for (std::string_view block;
+         bytes.size() <= kMaxStatementBytes && !(block = file->NextBlock()).empty();)
+      bytes += block;
+    if (!file->error()) *files.Add() = MakeFile(EscapeNonUtf8(name), std::move(bytes));
+    return file->error();
+  };
+  const std::optional<Diagnostic> error = add(place.path, place.path);
+  if (!error) {
+    const std::string folder = place.path.substr(0, place.path.rfind('/') + 1);
+    for (const std::string& picture : PicturesIn(files[0])) {
+      if (!PictureType(picture).empty()) add(folder + picture, picture);
+    }
+  }
+  RETURN_IF_ERROR(place.tree->machine_fault());
+  if (error) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(place.origin, ": the statement ", place.path, ": ", error->message));
+  }
+  RETURN_IF_ERROR(RenderStatement(files).status());
+  return files;
 }
 
 v1::RunSettings Overridden(v1::RunSettings settings, v1::RunSettings given) {

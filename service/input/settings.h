@@ -27,6 +27,13 @@ struct CheckerPlace {
   std::string digest;
 };
 
+// Where a statement is. It is read only for an assignment.
+struct StatementPlace {
+  const Tree* tree;
+  std::string path;
+  std::string origin;  // What named it, for messages. Empty for a package's own.
+};
+
 // What is known of a Kattis package beyond its settings.
 struct Package {
   Folder top;
@@ -55,6 +62,9 @@ struct Settings {
   v1::Comparison comparison;
   std::map<std::string, v1::Comparison> own_comparisons;  // In place of that, by an input's path.
   std::optional<CheckerPlace> checker;
+
+  std::string title;
+  std::optional<StatementPlace> statement;
 };
 
 // Reads the Kattis package that `tests` are from, if they are, and over that `file`, or if that is
@@ -64,6 +74,9 @@ struct Settings {
 // INVALID_ARGUMENT names the file and the line of a mistake.
 absl::StatusOr<Settings> ReadSettings(const v1::File* file, const CaseFiles& tests, v1::Rules rules,
                                       std::optional<absl::TimeZone> zone, const MessageSink& say);
+
+// As PutAssignmentRequest.statement takes it. INVALID_ARGUMENT if it cannot be shown.
+absl::StatusOr<Files> ReadStatement(const StatementPlace& place);
 
 // `settings` with what `given` sets in place of their own. A limit then holds for every language.
 v1::RunSettings Overridden(v1::RunSettings settings, v1::RunSettings given);

@@ -46,6 +46,12 @@ class SettingsReader {
          {"groups", [this](Entry entry) { ReadGroups(entry); }},
          {"due", [this](Entry entry) { ReadDue(entry); }},
          {"close", [this](Entry entry) { ReadClose(entry); }},
+         {"opens", [this](Entry entry) { ReadOpens(entry); }},
+         {"title", [this](Entry entry) { ReadTitle(entry); }},
+         {"statement",
+          [this](Entry entry) {
+            settings_.statement = {&tree_, PathIn(entry), file_.Place(entry)};
+          }},
          {"counts", [this](Entry entry) { ReadCounts(entry); }},
          {"max_attempts",
           [this](Entry entry) {
@@ -101,6 +107,16 @@ class SettingsReader {
 
   void Check(const YamlEntry& entry, const absl::Status& status) {
     if (!status.ok()) file_.Refuse(entry, std::string(status.message()));
+  }
+
+  std::string PathIn(const YamlEntry& entry) {
+    const std::string path = file_.Text(entry);
+    return path.starts_with('/') ? path : folder_ + path;
+  }
+
+  void ReadTitle(const YamlEntry& entry) {
+    settings_.title = ComposedName(file_.Text(entry));
+    Check(entry, CheckTitle(settings_.title));
   }
 
   double Seconds(const YamlEntry& entry) { return file_.Number(entry, 0.001, kMaxSeconds); }
@@ -186,11 +202,7 @@ class SettingsReader {
     BeginChecking(map);
     CheckerPlace& place = settings_.checker.emplace(CheckerPlace{&tree_, "", file_.Place(map)});
     ReadKeys(map,
-             {{"source",
-               [&](Entry entry) {
-                 const std::string path = file_.Text(entry);
-                 place.path = path.starts_with('/') ? path : folder_ + path;
-               }},
+             {{"source", [&](Entry entry) { place.path = PathIn(entry); }},
               {"protocol", [&](Entry entry) { place.checker.set_protocol(Protocol(entry)); }},
               {"arguments",
                [&](Entry list) {
@@ -273,6 +285,11 @@ class SettingsReader {
     if (!close) return;
     *marking_.mutable_close() = ToTimestamp(*close);
     if (*close < ToTime(marking_.due())) file_.Refuse(entry, "close is before due");
+  }
+
+  void ReadOpens(const YamlEntry& entry) {
+    if (const auto opens = Deadline(entry)) *marking_.mutable_opens() = ToTimestamp(*opens);
+    if (OpensTooLate(marking_)) file_.Refuse(entry, "opens is after due or close");
   }
 
   void ReadCounts(const YamlEntry& entry) {

@@ -33,6 +33,29 @@ void KeepLease(const std::stop_token& stop, store::JobQueue& jobs, store::JobLea
   }
 }
 
+v1::GetTrialResponse ResultOfTrial(const HeldJob& held, const store::Runs& runs) {
+  const Revision& revision = held.revision();
+  v1::Feedback feedback = revision.FeedbackFor({}, runs, revision);
+  v1::GetTrialResponse result;
+  result.set_state(v1::GetTrialResponse::STATE_DONE);
+  v1::CaseResult& first = *feedback.mutable_visible_tests(0)->mutable_result();
+  if (first.verdict() == v1::VERDICT_COMPILE_ERROR) {
+    const auto all = runs.find(kCompilerMessagesId);
+    result.set_compiler_messages(
+        (all == runs.end() ? first.run() : all->second.run()).standard_error());
+    return result;
+  }
+  // It has been compared with an empty answer.
+  if (held.context().own_input && first.has_check()) {
+    first.set_verdict(v1::VERDICT_SOLVED);
+    first.clear_check();
+    first.clear_error();
+  }
+  result.mutable_runs()->Swap(feedback.mutable_visible_tests());
+  result.set_runs_omitted(feedback.visible_tests_omitted());
+  return result;
+}
+
 Labels BatchLabels(const HeldJob& held) {
   const Revision& revision = held.revision();
   Labels labels = revision.labels;
@@ -85,6 +108,7 @@ absl::Status Grader::Advance(store::Job job) {
     job.required_language = NameForWorkers(held.language()->name);
     return jobs_.Release(job, store::JobQueue::Next::kRun);
   }
+  if (job.is_trial()) return jobs_.EndTrial(job, ResultOfTrial(held, run_set->runs));
   if (context.up_to_date && context.graded->run_set == run_set->name) return jobs_.Dismiss(job);
   return Judge(held, *run_set);
 }

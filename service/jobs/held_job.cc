@@ -37,6 +37,11 @@ absl::StatusOr<HeldJob> HeldJob::Load(store::JobQueue& jobs, RevisionCache& revi
   IdentifyProgram(held.context_.source, held.revision_->settings, held.context_.choice,
                   job.hand_in);
   held.program_ = held.revision_->ProgramId(job.hand_in.language(), job.hand_in.program_digest());
+  if (job.is_trial()) {
+    held.program_ = store::ProgramOfTrial(job.lease.submission);
+    held.revision_ = held.revision_->ForTrial(held.context_.own_input);
+    if (held.revision_ == nullptr) return absl::DataLossError("no test is visible any more");
+  }
   held.job_ = std::move(job);
   return held;
 }
@@ -54,7 +59,9 @@ const std::vector<Revision::Input>& HeldJob::Inputs() const {
 }
 
 std::string HeldJob::RunSetName(const std::string& toolchain, bool compiles) const {
-  return (compiles ? kCompiled : kNotCompiled) + absl::StrCat(context_.rejudged, " ", toolchain);
+  // A trial's program() does not change with the limits, so its runs last for one revision.
+  const int64_t since = job_.is_trial() ? job_.revision : context_.rejudged;
+  return (compiles ? kCompiled : kNotCompiled) + absl::StrCat(since, " ", toolchain);
 }
 
 absl::StatusOr<std::optional<HeldJob::RunSet>> HeldJob::FindCompleteRuns() const {

@@ -30,6 +30,7 @@ class HeldJob {
 
   const store::Job& job() const { return job_; }
   const store::JobContext& context() const { return context_; }
+  // For a trial, it has only what that runs on.
   const Revision& revision() const { return *revision_; }
 
   // Identifies the source, the commands and the limits.

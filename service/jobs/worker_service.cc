@@ -62,7 +62,7 @@ absl::Status CheckReport(const v1::ReportAttemptsRequest& request) {
 
 // Whose submissions the caller may run. Empty for everyone's.
 std::string OwnerServedBy(const Call& call) {
-  return call.caller() == Caller{"*", Role::kWorker} ? "" : call.owner();
+  return call.owner() == "*" && call.caller().role == Role::kWorker ? "" : call.owner();
 }
 
 std::string LeaseText(const store::JobLease& lease) {

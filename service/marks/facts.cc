@@ -32,7 +32,7 @@ void Apply(const v1::Decision& next, v1::Decision& decisions) {
     decisions.clear_points();
   }
   if (next.has_points()) decisions.set_points(next.points());
-  if (next.withdraw()) decisions.set_withdraw(true);
+  if (next.withdraw() || next.reinstate()) decisions.set_withdraw(next.withdraw());
   if (next.settings().has_late()) decisions.mutable_settings()->set_late(next.settings().late());
   if (!next.settings().file().empty()) {
     decisions.mutable_settings()->set_file(next.settings().file());

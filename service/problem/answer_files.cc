@@ -187,6 +187,8 @@ class AnswerFiles final : public Problem {
     return digest.ShortHex();
   }
 
+  Statement OwnStatement(bool /*korean*/) const override { return {}; }
+
   std::string InputText(const v1::Case& test, Spelling /*spelling*/) const override {
     return ExcerptText(InputOf(test));
   }

@@ -63,6 +63,13 @@ class Problem {
   // Equal for tests that one attempt will do for, whatever their names or their spelling.
   virtual std::string AttemptKey(const v1::Case& test) const = 0;
 
+  // What a student reads if the staff give no statement. It may be empty.
+  struct Statement {
+    std::string title;
+    std::string markdown;
+  };
+  virtual Statement OwnStatement(bool korean) const = 0;
+
   // For people: the input as the test has it, even if that is invalid, or as the program reads it.
   enum class Spelling : uint8_t { kAsGiven, kAsRead };
   virtual std::string InputText(const v1::Case& test, Spelling spelling) const = 0;

@@ -17,6 +17,7 @@
 #include "proto/conversions.h"
 #include "proto/support/status_macros.h"
 #include "service/base/digest.h"
+#include "service/problem/puzzle_statement.h"
 
 namespace blizzard::service {
 namespace {
@@ -162,6 +163,8 @@ class BuiltInPuzzle final : public Problem {
     digest.Add(InputText(test, Spelling::kAsRead));
     return digest.ShortHex();
   }
+
+  Statement OwnStatement(bool korean) const override { return PuzzleStatement(rules_, korean); }
 
   std::string InputText(const v1::Case& test, Spelling spelling) const override {
     if (spelling == Spelling::kAsRead) {

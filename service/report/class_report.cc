@@ -11,11 +11,13 @@
 
 #include "blizzard/v1/file.pb.h"
 #include "engine/text/counted.h"
+#include "proto/files/file_name.h"
 #include "proto/hand_in.h"
 #include "proto/limits.h"
 #include "proto/print/words.h"
 #include "proto/support/status_macros.h"
 #include "service/marks/points.h"
+#include "service/program/sources.h"
 #include "service/web/saved_pages.h"
 
 namespace blizzard::service {
@@ -36,6 +38,20 @@ std::string PageStem(const std::string& student) {
   std::ranges::replace_if(stem, [](char c) { return c == '/' || c == '\\'; }, '_');
   if (stem.starts_with('.')) stem[0] = '_';
   return stem;
+}
+
+// What Moodle's worksheet says against a row's mark.
+void ReviewBySheet(const Roster& sheet, const People::Places& people, bool is_upload,
+                   v1::Submission& row) {
+  for (const size_t person : people) {
+    const Roster::Line& line = sheet.lines[person];
+    if (row.has_review()) return;
+    if (line.is_draft && row.site() == sheet.site && !row.overridden())
+      *row.mutable_review() = DraftReview();
+    if (line.is_locked && is_upload && people.size() == 1)
+      *row.mutable_review() = MakeReview(
+          review::kLocked, "Moodle lets nobody change this grade, so it would drop the mark");
+  }
 }
 
 std::unique_ptr<GradebookFormat> MakeGradebookFormat(const Sheet& sheet, bool colour,
@@ -64,10 +80,10 @@ ClassReport::ClassReport(const v1::ExportGradebookRequest& request, const Sheet&
               std::bind_front(MakeGradebookFormat, sheet, request.options().colour()), sink) {}
 
 absl::StatusOr<ClassReport> ClassReport::Open(const v1::ExportGradebookRequest& request,
-                                              std::optional<Roster> roster,
+                                              std::optional<Roster> roster, const People& stored,
                                               const ReportSink& sink) {
   Sheet sheet;
-  std::optional<Roster::MarkColumn> column;
+  std::optional<MarkColumn> column;
   if (const std::string site = UploadFormatOf(request); !site.empty()) {
     if (!roster || roster->site != site) {
       return absl::InvalidArgumentError(absl::StrCat(
@@ -76,25 +92,29 @@ absl::StatusOr<ClassReport> ClassReport::Open(const v1::ExportGradebookRequest& 
               ? "the gradebook that Canvas exports, which has the columns Student and ID"
               : "the assignment's grading worksheet from Moodle"));
     }
-    ASSIGN_OR_RETURN(column,
-                     roster->FindMarkColumn(
-                         request.column().empty() ? std::nullopt : std::optional(request.column()),
-                         request.has_title() ? request.title() : request.assignment_id()));
-    sheet = {roster->rows, column->index, column->decimal_comma, roster->byte_order_mark};
+    ASSIGN_OR_RETURN(
+        column, MarkColumn::Find(*roster, request.column(),
+                                 request.has_title() ? request.title() : request.assignment_id()));
+    // Canvas reads all from the ids on. Of the text, Moodle reads only the comments, which come
+    // last.
+    const size_t first_read =
+        site == "canvas" ? roster->Column("ID").value_or(0) : roster->rows[0].size() - 1;
+    sheet = {roster->rows, column->index, first_read, column->decimal_comma,
+             roster->byte_order_mark};
   } else if (!request.column().empty()) {
     return absl::InvalidArgumentError("--column needs --format canvas or moodle");
   }
   ClassReport report(request, sheet, sink);
   if (column) report.Say("the marks go in the column " + sheet.rows[0][sheet.mark_column]);
-  report.roster_ = std::move(roster);
+  if (roster) report.roster_ = std::make_unique<Roster>(*std::move(roster));
+  report.people_ = report.roster_ ? &report.roster_->people : &stored;
   report.column_ = column;
   return report;
 }
 
 absl::Status ClassReport::Begin(const v1::GetGradebookResponse& book) {
-  if (roster_) {
-    ASSIGN_OR_RETURN(class_list_, ClassList::Match(*roster_, EveryoneIn(book)));
-  }
+  if (!people_->all().empty()) class_list_.emplace(*people_, ClassNames::Of(book));
+  if (class_list_ && roster_) RETURN_IF_ERROR(class_list_->CheckSameClass(roster_->path));
   summary_ = book.summary();
   summary_.set_review_count(0);  // The roster may give more rows a review.
   const v1::Assignment& assignment = book.assignment();
@@ -119,26 +139,47 @@ void ClassReport::AddFiles(const Mark& mark, const v1::GetFeedbackResponse* feed
     *writer_.part().add_files() = MakeFile(name + ".html", FeedbackPage(*feedback));
   }
   if (!request_.sources()) return;
-  for (const v1::File& file : mark.files)
-    *writer_.part().add_files() = MakeFile(name + '/' + file.name(), file.content());
+  // Tools that look for copying go by a file's suffix, and read UTF-8.
+  for (const v1::File& file : mark.files) {
+    const std::string own(Languages().IsSourceSavedAsText(file.name()) ? WithoutSuffix(file.name())
+                                                                       : file.name());
+    *writer_.part().add_files() = MakeFile(name + '/' + own, DecodeSource(own, file.content()));
+  }
+}
+
+// Canvas applies the course's late policy to an imported score too.
+double ClassReport::PointsForSite(const v1::Submission& row) {
+  if (roster_->site != "canvas" || row.site() != "canvas" || !row.handed_in_late() ||
+      row.late_deduction() == 0 || request_.deduct_late())
+    return row.points();
+  const double points = marks::Rounded(row.points() + row.late_deduction());
+  Say(absl::StrCat(
+      row.student(), " is late, and goes in with ", PointsText(points),
+      " for Canvas's late policy to deduct from; if the course has none, --deduct-late writes ",
+      PointsText(row.points())));
+  return points;
 }
 
 // Leaves to a person the cell of a row that is not settled, or of a student who is excused.
-void ClassReport::ChooseCells(Mark& mark) {
+void ClassReport::ChooseCells(const People::Places& people, Mark& mark) {
   const v1::Submission& row = mark.submission;
   const bool is_provisional = (row.regrade_failed() || IsWaiting(row)) && !row.overridden();
-  if (!HasMark(row) || row.has_review() || is_provisional) mark.roster_rows.clear();
-  std::erase_if(mark.roster_rows, [&](size_t place) {
-    const std::string& cell = roster_->rows[place][column_->index];
-    const bool excused = absl::EqualsIgnoreCase(cell, "EX");
-    const std::string points = PointsText(row.points());
-    if (excused) {
-      Say(row.student() + " is excused on the site, and stays so");
-    } else if (const auto before = NumberIn(cell); before && PointsText(*before) != points) {
-      Say(absl::StrCat(row.student(), " has ", cell, " on the site, which becomes ", points));
+  if (!HasMark(row) || row.has_review() || is_provisional || people.empty()) return;
+  mark.site_points = PointsForSite(row);
+  const std::string points = PointsText(mark.site_points);
+  for (const size_t person : people) {
+    const Roster::Line& line = roster_->lines[person];
+    const std::string cell = roster_->Cell(line.row, column_->index);
+    const std::string& name = people.size() == 1 ? row.student() : people_->all()[person].student();
+    if (absl::EqualsIgnoreCase(cell, "EX") || line.is_locked) {
+      Say(name + (line.is_locked ? " has a locked grade" : " is excused") +
+          " on the site, and stays so");
+      continue;
     }
-    return excused;
-  });
+    if (const auto before = NumberIn(cell); before && PointsText(*before) != points)
+      Say(absl::StrCat(name, " has ", cell, " on the site, which becomes ", points));
+    mark.roster_rows.push_back(line.row);
+  }
 }
 
 void ClassReport::WarnAbout(const v1::Submission& row) {
@@ -157,8 +198,10 @@ void ClassReport::WarnAbout(const v1::Submission& row) {
 
 absl::Status ClassReport::Add(Mark mark, const v1::GetFeedbackResponse* feedback) {
   if (feedback != nullptr || !mark.files.empty()) AddFiles(mark, feedback);
-  if (class_list_) class_list_->Place(mark);
-  if (column_) ChooseCells(mark);
+  const People::Places people =
+      class_list_ ? class_list_->Place(mark.submission) : People::Places();
+  if (roster_) ReviewBySheet(*roster_, people, column_.has_value(), mark.submission);
+  if (column_) ChooseCells(people, mark);
   const v1::Submission& row = mark.submission;
   if (IsUnder(request_.fail_under(), row)) ++students_under_;
   if (row.has_review()) summary_.set_review_count(summary_.review_count() + 1);
@@ -172,7 +215,10 @@ absl::Status ClassReport::Add(Mark mark, const v1::GetFeedbackResponse* feedback
 
 absl::Status ClassReport::Finish() {
   if (class_list_) {
-    for (const v1::Submission& row : class_list_->missing()) {
+    const std::set<std::string> only(request_.only().names().begin(),
+                                     request_.only().names().end());
+    for (const v1::Submission& row : class_list_->Missing()) {
+      if (!roster_ && request_.has_only() && !only.contains(row.student())) continue;
       RETURN_IF_ERROR(Add({row}, nullptr));
       summary_.set_student_count(summary_.student_count() + 1);
     }

@@ -3,6 +3,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -11,6 +12,7 @@
 #include "engine/text/utf8.h"
 #include "proto/report.h"
 #include "service/course/class_list.h"
+#include "service/course/mark_column.h"
 #include "service/course/roster.h"
 #include "service/grading/gradebook.h"
 #include "service/report/format.h"
@@ -24,9 +26,12 @@ std::string UploadFormatOf(const v1::ExportGradebookRequest& request);
 // A report on a class: its gradebook, a course site's upload, feedback pages and sources.
 class ClassReport {
  public:
-  // Checks the formats against the roster. `request` and `sink` must outlive the report.
+  // Checks the formats against `roster`, which is the request's, or for an upload the stored one's
+  // export. Without it, the class is `stored`, if that has anyone. All but `roster` must outlive
+  // the report.
   static absl::StatusOr<ClassReport> Open(const v1::ExportGradebookRequest& request,
-                                          std::optional<Roster> roster, const ReportSink& sink);
+                                          std::optional<Roster> roster, const People& stored,
+                                          const ReportSink& sink);
 
   // What each row's Mark must have.
   bool ShowsCases() const { return writer_.Any(&GradebookFormat::ShowsCases); }
@@ -49,13 +54,15 @@ class ClassReport {
 
   void Say(const std::string& note) { writer_.part().add_notes(EscapeNonUtf8(note)); }
   void AddFiles(const Mark& mark, const v1::GetFeedbackResponse* feedback);
-  void ChooseCells(Mark& mark);
+  void ChooseCells(const People::Places& people, Mark& mark);
+  double PointsForSite(const v1::Submission& row);
   void WarnAbout(const v1::Submission& row);
 
   const v1::ExportGradebookRequest& request_;
   ReportWriter<GradebookFormat> writer_;
-  std::optional<Roster> roster_;
-  std::optional<Roster::MarkColumn> column_;  // Set if the roster is written back.
+  std::unique_ptr<Roster> roster_;    // May be null.
+  const People* people_ = nullptr;    // Its people, or the stored ones.
+  std::optional<MarkColumn> column_;  // Set if the roster is written back.
   std::optional<ClassList> class_list_;
   v1::ClassSummary summary_;
   std::set<std::string> file_names_;

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_split.h"
 #include "blizzard/puzzle.h"
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
@@ -39,11 +40,15 @@ std::string InQuotes(const std::string& cell) {
   return '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
 }
 
-// A cell that a course site has written and will read again. "-" and "-2" must stay as they are,
-// so it is guarded only if it could call a function or a program.
-std::string SiteCell(const std::string& text) {
-  std::string cell = PrintableLines(absl::StrReplaceAll(text, {{"\r\n", "\n"}}));
-  if (StartsFormula(cell) && cell.find_first_of("=(|!") != std::string::npos) cell.insert(0, "'");
+// A cell that a course site has written. One that it will read again stays as it is, since it would
+// save any change and tell the student. The others, such as names, may be a student's own text, and
+// are guarded if they could call a function or a program.
+std::string SiteCell(const std::string& text, bool is_read_again) {
+  std::string cell = absl::StrJoin(
+      absl::StrSplit(text, "\r\n"), "\r\n",
+      [](std::string* out, absl::string_view line) { *out += PrintableLines(std::string(line)); });
+  if (!is_read_again && StartsFormula(cell) && cell.find_first_of("=(|!") != std::string::npos)
+    cell.insert(0, "'");
   return cell.find_first_of("\",;\t\n") == std::string::npos ? cell : InQuotes(cell);
 }
 
@@ -143,19 +148,18 @@ class FilledSheet final : public GradebookFormat {
   explicit FilledSheet(Sheet sheet) : sheet_(std::move(sheet)) {}
 
   void Add(const Mark& mark, std::string& /*out*/) override {
-    const v1::Submission& row = mark.submission;
-    const std::string points =
-        absl::StrReplaceAll(PointsText(row.points()), {{".", sheet_.decimal_comma ? "," : "."}});
+    const std::string points = absl::StrReplaceAll(PointsText(mark.site_points),
+                                                   {{".", sheet_.decimal_comma ? "," : "."}});
     for (const size_t place : mark.roster_rows) sheet_.rows[place][sheet_.mark_column] = points;
   }
 
   void Finish(const v1::ClassSummary& /*summary*/, std::string& out) override {
     if (sheet_.byte_order_mark) out += kByteOrderMark;
-    const auto add_cell = [](std::string* line, const std::string& cell) {
-      *line += SiteCell(cell);
-    };
-    for (const auto& row : sheet_.rows)
-      absl::StrAppend(&out, absl::StrJoin(row, ",", add_cell), "\r\n");
+    for (const auto& row : sheet_.rows) {
+      for (size_t i = 0; i < row.size(); ++i)
+        absl::StrAppend(&out, SiteCell(row[i], i >= sheet_.first_read),
+                        i + 1 < row.size() ? "," : "\r\n");
+    }
   }
 
  private:

@@ -93,6 +93,7 @@ std::string CsvText(std::string_view text);
 struct Sheet {
   std::vector<std::vector<std::string>> rows;  // The header too. All are equally long.
   size_t mark_column = 0;
+  size_t first_read = 0;  // The site imports the columns from this one on.
   bool decimal_comma = false;
   bool byte_order_mark = false;
 };
@@ -108,6 +109,11 @@ std::unique_ptr<CaseFormat> CasesForGradescope(std::string visibility);
 
 // One for when nothing could be run, which tells the student `why`.
 std::string GradescopeNotice(const std::string& why, const v1::Marking& marking);
+
+// A course's totals, in one of CourseFormats().
+inline std::vector<std::string> CourseFormats() { return {"table", "json", "jsonl", "csv"}; }
+std::string CourseReport(const v1::GetCourseResponse& course, const std::string& format,
+                         bool colour);
 
 // What a student reads where there is no page: all but the visible tests, in English.
 std::string FeedbackText(const v1::Feedback& feedback);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/str_join.h"
 #include "proto/hand_in.h"
 #include "proto/print/words.h"
 #include "service/analysis/diagnosis.h"
@@ -87,6 +88,11 @@ class MarkTable final : public GradebookFormat {
       WriteHardestTests(summary, out);
       WriteSpread(summary, out);
     }
+    Columns identical("l", colour_);
+    identical.AddHeader({"IDENTICAL PROGRAMS"});
+    for (const v1::Students& same : summary.identical())
+      identical.Add({{absl::StrJoin(same.names(), " = ")}});
+    WriteUnlessEmpty(identical, out);
     WriteUnlessEmpty(to_review_, out);
     absl::StrAppend(&out, "\n", Sentence(summary), "\n");
   }

@@ -157,6 +157,8 @@ class JsonGradebook final : public GradebookFormat {
         {"tests", summary.test_count()},       {"tests_left_out", summary.tests_left_out()},
         {"complete", summary.complete()},      {"mistakes", mistakes}};
     if (!to_review_.empty()) totals["review"] = to_review_;
+    for (const v1::Students& same : summary.identical())
+      totals["identical"].push_back(same.names());
     for (const auto& count : summary.differing_toolchains()) {
       totals["differing_toolchains"].push_back({{"language", count.language()},
                                                 {"toolchain", count.toolchain()},

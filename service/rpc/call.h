@@ -23,19 +23,21 @@ namespace blizzard::service {
 // Who every caller is on a server without tokens.
 inline constexpr const char* kDefaultOwner = "default";
 
-enum class Role : uint8_t { kOwner, kReader, kWorker, kStudent };
+enum class Role : uint8_t { kOwner, kAssistant, kReader, kWorker, kStudent };
 
 // Whom a token stands for.
 struct Caller {
   std::string owner;
   Role role = Role::kOwner;
 
-  // A student's link also has these.
+  // A student's link also has these. One for a whole course has only `student`.
   std::string assignment_id;
   std::string student;
   std::string site;
   std::string site_id;
   int64_t assignment_key = 0;  // Tells its assignment from a later one with the same id.
+
+  std::string person;  // The member of staff who holds the token, if its line names one.
 
   // Whose share of the limits its calls count against. Each student has their own.
   std::string account() const { return role == Role::kStudent ? owner + ' ' + student : owner; }
@@ -95,6 +97,8 @@ struct Service {
   // The methods that these roles may call. An owner may call any.
   std::set<std::string> for_readers;
   std::set<std::string> for_workers;
+
+  std::set<std::string> not_for_assistants;  // They may call all the others.
 
   // A student's link reaches only these, which stand in for the methods of the same names.
   std::map<std::string, Handler> for_students;

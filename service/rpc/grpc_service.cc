@@ -72,6 +72,8 @@ absl::StatusOr<const Handler*> HandlerFor(Role role, const Service& service,
     if (!service.for_students.contains(method)) return refuse("a student's link");
     return &service.for_students.at(method);
   }
+  if (role == Role::kAssistant && service.not_for_assistants.contains(method))
+    return refuse("an assistant's token");
   if (role == Role::kReader && !service.for_readers.contains(method))
     return refuse("a reader's token");
   if (role == Role::kWorker && !service.for_workers.contains(method))

@@ -16,12 +16,16 @@ Backend::Backend(std::unique_ptr<store::Store> store, ThreadPool& pool, absl::Du
       pool_(pool),
       grading_store_(*store_, worker_lease),
       jobs_(*store_, worker_lease),
-      revisions_(grading_store_) {}
+      revisions_(grading_store_),
+      rosters_(grading_store_) {}
 
 std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_judged,
-                                       LinkOptions links, bool reads_disk) {
+                                       const LinkOptions& links, bool reads_disk) {
   const GradingParts parts = {*store_, grading_store_, revisions_, pool_, jobs_};
-  const ApiParts api = {parts, {store_.get(), reads_disk}, on_judged};
+  const FileSources files = {store_.get(), reads_disk};
+  const CourseParts course = {parts, rosters_,
+                              [files](const Call& call) { return files.For(call); }};
+  const ApiParts api = {course, files, on_judged};
   const Service judge = JudgeService(pool_, max_calls, on_judged, api.files);
   Service batches = BatchService(*store_, pool_, max_calls, on_judged);
   AddDiagnoseBatch(batches, *store_);
@@ -29,8 +33,10 @@ std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_j
   AddBatchReports(batches, api);
   Service grading = GradingService(parts, max_calls);
   AddMarks(grading, parts);
-  links.file_access = [api](const Call& call) { return api.files.For(call); };
-  AddLinks(grading, parts, links);
+  AddRoster(grading, course);
+  AddStudentsByRoster(grading, course);
+  AddLinks(grading, course, links);
+  AddLinkMethods(grading, course);
   AddCourseFiles(grading, api);
   AddGradebookReports(grading, api);
   return {judge, batches, grading, WorkerService(parts, max_calls),

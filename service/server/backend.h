@@ -33,7 +33,7 @@ class Backend {
   // They must not outlive it. The first is JudgeService, and the others need the database.
   // `reads_disk` is as FileSources::disk.
   std::vector<Service> Services(int max_calls, const ResultObserver& on_judged = {},
-                                LinkOptions links = {}, bool reads_disk = false);
+                                const LinkOptions& links = {}, bool reads_disk = false);
 
   // Until this is called, nothing that is stored gets judged. StopWork waits for the threads.
   void StartWork(const WorkerOptions& batches = {}, const GraderOptions& submissions = {});
@@ -49,6 +49,7 @@ class Backend {
   store::GradingStore grading_store_;
   store::JobQueue jobs_;
   RevisionCache revisions_;
+  RosterCache rosters_;
   std::optional<Workers> workers_;
   std::optional<Grader> grader_;
 };

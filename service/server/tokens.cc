@@ -10,6 +10,7 @@
 #include <mutex>
 #include <system_error>
 
+#include "absl/strings/str_join.h"
 #include "engine/text/utf8.h"
 #include "proto/rpc/credentials.h"
 #include "proto/support/descriptor.h"
@@ -24,20 +25,29 @@ namespace {
 constexpr size_t kMaxOwnerBytes = 64;
 constexpr size_t kShortestSafeToken = 16;
 
-absl::StatusOr<Caller> ReadHolder(const std::vector<std::string>& words) {
-  if (words.size() < 2 || words.size() > 3) {
-    return absl::InvalidArgumentError("the line is not NAME TOKEN or NAME TOKEN ROLE");
-  }
-  if (words[0].size() > kMaxOwnerBytes || Printable(words[0]) != words[0]) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the name is not 1 to ", kMaxOwnerBytes, " bytes of printable UTF-8"));
-  }
-  RETURN_IF_ERROR(CheckToken(words[1]));
-  if (words.size() == 2 || words[2] == "owner") return Caller{words[0]};
-  if (words[2] == "reader") return Caller{words[0], Role::kReader};
-  if (words[2] == "worker") return Caller{words[0], Role::kWorker};
+absl::Status CheckName(const char* what, const std::string& name) {
+  if (name.size() <= kMaxOwnerBytes && Printable(name) == name) return absl::OkStatus();
   return absl::InvalidArgumentError(
-      "the line is not NAME TOKEN, and its third word is not owner, reader or worker");
+      absl::StrCat("the ", what, " is not 1 to ", kMaxOwnerBytes, " bytes of printable UTF-8"));
+}
+
+absl::StatusOr<Caller> ReadHolder(const std::vector<std::string>& words) {
+  const std::map<std::string, Role> roles = {{"owner", Role::kOwner},
+                                             {"assistant", Role::kAssistant},
+                                             {"reader", Role::kReader},
+                                             {"worker", Role::kWorker}};
+  const auto role = roles.find(words.size() > 2 ? words[2] : "owner");
+  if (words.size() < 2 || role == roles.end()) {
+    return absl::InvalidArgumentError(
+        "the line is not NAME TOKEN [ROLE [PERSON]], with the role owner, assistant, reader or "
+        "worker");
+  }
+  Caller holder = {words[0], role->second};
+  if (words.size() > 3) holder.person = absl::StrJoin(words.begin() + 3, words.end(), " ");
+  RETURN_IF_ERROR(CheckName("name", holder.owner));
+  RETURN_IF_ERROR(CheckName("person", holder.person));
+  RETURN_IF_ERROR(CheckToken(words[1]));
+  return holder;
 }
 
 }  // namespace
@@ -48,8 +58,8 @@ absl::StatusOr<bool> Tokens::CreateIfMissing() const {
   ASSIGN_OR_RETURN(const std::string owner, NewToken());
   ASSIGN_OR_RETURN(const std::string worker, NewToken());
   const std::string text = absl::StrCat(
-      "# Each line is NAME TOKEN ROLE. blizzard and blizzard-worker take this file as "
-      "--token-file.\n"
+      "# Each line is NAME TOKEN ROLE, and may end with the name of the person who holds it.\n"
+      "# blizzard and blizzard-worker take this file as --token-file.\n"
       "# For another person or machine, add a line, and give them only its token.\n",
       kDefaultOwner, " ", owner, " owner\n", kDefaultOwner, " ", worker, " worker\n");
   const Descriptor file(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));

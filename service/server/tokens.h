@@ -14,7 +14,7 @@
 
 namespace blizzard::service {
 
-// Who may call: a file with lines of "NAME TOKEN [ROLE]". Thread-safe.
+// Who may call: a file with lines of "NAME TOKEN [ROLE [PERSON]]". Thread-safe.
 class Tokens {
  public:
   explicit Tokens(std::string path) : path_(std::move(path)) {}

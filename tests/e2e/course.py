@@ -135,5 +135,15 @@ def check_marks(site, students, sheet, rows, pages):
             assert 0 < expected < 100 if student.outcome == "wrong" else expected == 0
         assert (row["points"], row["late"]) == (expected, student.late), row
         assert (row["review"] or {}).get("code") == (student.outcome if expected is None else None)
+        if site == "canvas" and student.late:  # Its own late policy deducts.
+            expected = 100
         assert mark == ("" if expected is None else f"{round(expected, 2):g}"), student.name
         assert (pages / f"{student.row}.html").exists() == (student.outcome != "no_submission")
+
+
+TEAMS = """\
+Identifier,Full name,Status,Group,Grade,Maximum grade
+Participant 7,Student A,Submitted for grading,Team B,,3.00
+Participant 8,Student B,Submitted for grading,Team A,,3.00
+Participant 9,Student C,Submitted for grading,Team A,,3.00
+"""

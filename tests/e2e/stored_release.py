@@ -68,13 +68,17 @@ def fill(folder, database, run_sql, hold, release):
                **{**theirs, "cwd": folder})
     late = write(folder, {"late.py": "print(18)"}) / "late.py"
     server.run("handin", "week", late, "--student=late", **mine)
+    write(folder, {"list.csv": "학번,이름\n20260001,kim\n20260002,학생나\n"})
+    server.run("roster", folder / "list.csv", **theirs)
+    course_link = server.run("links", "--student=kim", "--url=http://a", **theirs).stdout
     link = server.run("links", "week", "--student=late", "--url=http://a", **mine).stdout
     wait_until(lambda: "no worker" in server.run("gradebook", "week", code=3, **mine).stdout)
     run_sql(hold)
     for name in ("cancelled", "waiting"):
         server.run("submit", "-", "--id", name, text=WAITING, **mine)
     server.run("cancel", "cancelled", **mine)
-    found = {**contents(server), "link": link.split("=")[1].strip()}
+    found = {**contents(server), "link": link.split("=")[1].strip(),
+             "course link": course_link.split("=")[1].strip()}
     server.stop()
     run_sql(release)
     return json.dumps(found, ensure_ascii=False, indent=1) + "\n"

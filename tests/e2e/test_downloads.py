@@ -76,7 +76,7 @@ def test_blackboard(tmp_path):
     rows = grade_zip(tmp_path, {
         "HW_1_lee_attempt_2026-03-01-11-00-00_main.py": "print(0)",
         "HW_1_lee_attempt_2026-03-01-12-00-01_a.py": RIGHT,
-        "HW_1_kim_su_attempt_2026-03-01-12-00-00_main.py": RIGHT,
+        "HW_1_kim_su_poging_2026-03-01-12-00-00_main.py": RIGHT,
         "HW_1_kim_su_attempt_2026-03-01-12-00-00.txt": "Name: Kim Su (kim_su)",
         "HW_1_han_attempt_2026-03-01-09-00-00.txt": "Name: Han (han)"}, "--assignment=s.yaml")
     assert summary(rows) == {"han": "no_program", "kim_su": 1, "lee": 0.5}
@@ -200,8 +200,68 @@ def test_the_column_is_named_and_a_different_maximum_is_pointed_out(small):
     (EXPORT.replace('B"', "B"), [], "roster.csv:4: a quotation mark"),
     (EXPORT.replace('"김, 철수",11,A,', "김, 철수,11,A,2"), [], "roster.csv:3: the row has more"),
     ("Identifier,Name,Grade\nParticipant 11,Kim,\n", [], "from canvas, but roster.csv is from"),
+    ("Student,ID\nKim,11\n", ["--format=canvas", "--column=Final Score"], "would ignore it"),
+    (EXPORT.replace("Week 3", "Final Grade"), ["--format=canvas"], "would ignore it"),
     ("Han\n", [], "none of the students"), ("\n", [], "lists nobody"),
-    (course.zipped({"xl/workbook.xml": ""}), [], "save it as CSV")], ids=range(13))
+    (course.zipped({"xl/workbook.xml": ""}), [], "save it as CSV")], ids=range(15))
 def test_a_roster_that_will_not_do_is_refused_before_grading(small, roster, arguments, message):
     done = small(roster, *arguments, code=2)
     assert message in done.stderr and done.stdout == ""
+
+
+@pytest.fixture
+def moodle(tmp_path):
+    """Fills in a worksheet, for a download in which each of these folders has a right program."""
+    def run(sheet, folders, *arguments, **options):
+        write(tmp_path, {
+            "s.yaml": "due: 2026-03-01T23:59:00+09:00\nlate_penalty: 50", "sheet.csv": sheet,
+            **{f"class/{name}_assignsubmission_file/a.py": RIGHT for name in folders}})
+        return blizzard("grade", "class", "--names=moodle", "--tests", CASE, "--no-sandbox",
+                        "--assignment=s.yaml", "--roster=sheet.csv", "--format=moodle",
+                        "--output=upload.csv", *arguments, cwd=tmp_path, **options)
+
+    return run
+
+
+def uploaded(folder, column="Grade"):
+    with open(folder / "upload.csv", newline="", encoding="utf-8") as upload:
+        return [row[column] for row in csv.DictReader(upload)]
+
+
+FIRST, THIRD, FOURTH = (f'"{day} March 2026, 9:05 PM"'
+                        for day in ("Sunday, 1", "Tuesday, 3", "Wednesday, 4"))
+COMMENT = "- see line 3 (twice!)\r\n=1"
+WORKSHEET = ("Identifier,Full name,Status,Due date,Grade,Maximum grade,Grade can be changed,"
+             "Last modified (submission),Feedback comments\n"
+             f'Participant 1,A,Submitted,{FOURTH},,1.00,Yes,{THIRD},"{COMMENT}"\n'
+             f"Participant 2,B,Submitted,{FIRST},,1.00,Yes,{THIRD},\n"
+             f"Participant 3,C,Draft (not submitted),{FIRST},,1.00,Yes,{FIRST},\n"
+             f"Participant 4,D,Submitted,{FIRST},,1.00,No,{FIRST},\n")
+
+
+def test_moodles_overrides_drafts_locks_and_comments(moodle, tmp_path):
+    done = moodle(WORKSHEET, ["A_1", "B_2", "C_3", "D_4"])
+    assert uploaded(tmp_path) == ["1", "0.5", "", ""]
+    assert uploaded(tmp_path, "Feedback comments")[0] == COMMENT
+    assert [line.split()[:2] for line in done.stdout.split("DETAIL\n")[1].splitlines()[:2]] == [
+        ["C_3", "draft"], ["D_4", "locked"]]
+
+
+def test_a_moodle_teams_mark_goes_to_its_members(moodle, tmp_path):
+    moodle(course.TEAMS, ["Team A_7"])
+    assert uploaded(tmp_path) == ["", "1", "1"]
+
+
+@pytest.mark.parametrize("sheet, why", [(WORKSHEET.replace("Maximum grade", "Scale"), "on a scale"),
+                                        (WORKSHEET.replace("Yes", "No"), "no grade can be")],
+                         ids=["scale", "locked"])
+def test_marks_that_moodle_would_drop_are_refused(moodle, sheet, why):
+    assert why in moodle(sheet, ["A_1"], code=2).stderr
+
+
+def test_canvas_deducts_for_lateness_and_we_do_not(small, tmp_path):
+    write(tmp_path, {"s.yaml": "late_penalty: 50", "class/han_LATE_13_903_a.py": RIGHT})
+    flags = ["--format=canvas", "--assignment=s.yaml"]
+    done = small(EXPORT, *flags)
+    assert done.stdout.split()[-1] == "박영희,13,A,1" and "--deduct-late writes 0.5" in done.stderr
+    assert small(EXPORT, *flags, "--deduct-late").stdout.split()[-1] == "박영희,13,A,0.5"

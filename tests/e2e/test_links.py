@@ -16,7 +16,8 @@ from web import post, submission_of
 OWNER, OTHER = "owner-0123456789abcdef", "other-0123456789abcdef"
 AS_OWNER = {"env": {"BLIZZARD_TOKEN": OWNER}}
 FILES = [{"name": "a.py", "content": b"print(20)"}]
-FOR_STUDENTS = {"GetLink", "CreateSubmission", "GetSubmission", "GetFeedback", "ListSubmissions"}
+FOR_STUDENTS = {"GetLink", "CreateSubmission", "GetSubmission", "GetFeedback", "ListSubmissions",
+                "GetCourse", "GetTask", "CreateTrial", "GetTrial"}
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def links_in(done):
     return {row["student"]: row["url"] for row in csv.DictReader(io.StringIO(done.stdout))}
 
 
-def test_a_link_reaches_only_its_five_methods(start_class):
+def test_a_link_reaches_only_its_own_methods(start_class):
     server = start_class()
     token = token_of(server, "kim")
     allowed = {method.split("/")[-1] for method in METHODS + REFLECTION
@@ -94,7 +95,8 @@ def test_no_reply_to_a_link_tells_of_a_hidden_test(start_class):
     assert len(staff.work(run={"standard_error": b"x", "cpu_seconds": 0.625})) > 2
     replies = [post(server, f"GradingService/{method}", fields, token) for method, fields in [
         ("GetSubmission", {"submissionId": "1", "wait": "60s"}), ("CreateSubmission", handed),
-        ("ListSubmissions", {}), ("GetLink", {}), ("GetFeedback", {"submissionId": "1"})]]
+        ("ListSubmissions", {}), ("GetLink", {}), ("GetTask", {}), ("GetCourse", {}),
+        ("GetFeedback", {"submissionId": "1"})]]
     assert {status for status, _ in replies} == {200}
     assert not re.search(r"quokka|3 77|w/kim", json.dumps(replies))
     assert "0.625" not in json.dumps(replies[:-1])

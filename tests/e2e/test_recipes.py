@@ -21,9 +21,11 @@ from recipes import GitHub, GitLab, blocks, check_pipeline, make_course, move_su
 from solutions import needs_sandbox
 
 # A machine's PATH has only the programs of its image, and those of the packages that it installs.
-IMAGES = {"debian:12": "bash chmod cp dirname grep gzip mkdir readlink rm tar touch".split()}
+IMAGES = {
+    "debian:12": "bash chmod cp dirname grep gzip mkdir readlink rm sha256sum tar touch".split()}
 IMAGES["ubuntu-24.04"] = [*IMAGES["debian:12"], "git"]
 PACKAGES = {"bubblewrap": "bwrap", "default-jdk-headless": "java javac", "g++": "as g++ gcc ld",
+            "ca-certificates": "openssl", "curl": "curl",
             "git": "git", "nodejs": "node", "python3": "python3"}
 STAND_INS = {
     "sudo": 'exec "$@"', "sysctl": "",
@@ -130,14 +132,14 @@ def test_gradescope(course, new_machine, tmp_path):
     autograder = unpack_autograder(course / "autograder.zip", tmp_path / "autograder")
     machine = new_machine("debian:12")
 
-    def run(script):
-        code, output = machine(f"bash {shlex.quote(str(autograder / script))}", "/", {})
+    def run(script, variables=""):
+        code, output = machine(f"{variables}bash {shlex.quote(str(autograder / script))}", "/", {})
         assert code == 0, output
 
-    def hand_in(files):
+    def hand_in(files, variables=""):
         shutil.rmtree(autograder / "submission", ignore_errors=True)
         write(autograder / "submission", files)
-        run("run_autograder")
+        run("run_autograder", variables)
         return json.loads((autograder / "results/results.json").read_text())
 
     run("source/setup.sh")
@@ -147,9 +149,21 @@ def test_gradescope(course, new_machine, tmp_path):
         assert (results["score"], len(results["tests"])) == (score, 4)
         assert [test["name"] for test in results["tests"] if test["visibility"] == "visible"] == [
             "sample-1"]
+    write(autograder, {"submission_metadata.json": "{}"})
     assert "Nothing was run" in hand_in({"report.pdf": "no program"})["output"]
-    for folder in ("source", "results"):
-        assert (autograder / folder).stat().st_mode & 0o077 == 0
+    for name in ("source", "results", "submission_metadata.json"):
+        assert (autograder / name).stat().st_mode & 0o077 == 0
+
+    # Ubuntu 22.04's Node.js, and a folder in the place of the site that has a newer one.
+    write_script(tmp_path / "old/node", "exit 1")
+    write_script(tmp_path / "new/node-v22/bin/node", f'exec {shutil.which("node")} "$@"')
+    release = tmp_path / "site/latest-v22.x"
+    release.mkdir(parents=True)
+    shell(f"tar -czf node-v22-linux-x64.tar.gz -C {tmp_path}/new node-v22; "
+          "sha256sum *.gz > SHASUMS256.txt", release)
+    on_ubuntu = f"PATH={tmp_path}/old:$PATH NODEJS_ORG_MIRROR={release.parent.as_uri()} "
+    run("source/setup.sh", on_ubuntu)
+    assert hand_in({"a.js": "console.log(null ?? 20)"}, on_ubuntu)["score"] == 1
 
 
 def test_gradescopes_build_fails_without_sound_tests(packages, new_machine, tmp_path):

@@ -51,7 +51,7 @@ def call(server, method, metadata, request=b""):
 
 def test_every_call_but_health_needs_a_known_token(guarded):
     server = guarded()
-    assert len(METHODS) == 52
+    assert len(METHODS) == 58
     for method in METHODS + REFLECTION:
         for metadata in ([], bearer("wrong"), bearer(ALGO[:-1]), bearer(ALGO + "0"), bearer("algo"),
                          [("authorization", ALGO)], [("authorization", f"Basic  {ALGO}")]):
@@ -100,7 +100,7 @@ def test_to_another_owner_a_batch_does_not_exist(guarded, schema, request, kind)
 
 def test_each_role_may_make_only_its_own_calls(guarded):
     server = guarded(tokens="a a-owner owner\na a-reader reader\na a-worker worker\n"
-                            "* any-worker worker\n")
+                            "* any-worker worker Lab 3\na a-assistant assistant Su\n")
 
     def allowed(token):
         return {method.split("/")[-1] for method in METHODS + REFLECTION
@@ -114,7 +114,8 @@ def test_each_role_may_make_only_its_own_calls(guarded):
     assert everything - allowed("a-reader") == work | {
         "SubmitCases", "CancelBatch", "DeleteBatch", "PutAssignment", "DeleteAssignment",
         "CreateSubmission", "CreateLinks", "RevokeLinks", "UpdateStudent", "Rejudge",
-        "FreeSpace", "ImportSubmissions", "PutRoster", "SubmitFiles", "UploadFile"}
+        "FreeSpace", "ImportSubmissions", "PutRoster", "SubmitFiles", "UploadFile", "CreateTrial"}
+    assert everything - allowed("a-assistant") == {"DeleteBatch", "DeleteAssignment", "FreeSpace"}
     assert server.events("call failed")[0]["code"] == "PERMISSION_DENIED"
 
 
@@ -130,10 +131,12 @@ def test_to_another_owner_an_assignment_and_its_jobs_do_not_exist(guarded, datab
              "UpdateStudent": {"student": "kim", "decision": {"points": 1}}, "Rejudge": {},
              "ListEvents": {}, "FreeSpace": {"student": "kim"}, "GetTestFile": {"input_of": "t0"},
              "ImportSubmissions": {"files": [{"name": "kim.py"}]},
-             "StreamGradebookReport": {"format": "csv"}}
+             "StreamGradebookReport": {"format": "csv"}, "GetTask": {}, "CreateTrial": {},
+             "GetTrial": {}}
 
     def try_everything():
         return [list(stranger.ListAssignments().assignments),
+                stranger.GetCourse(), stranger.GetRoster(), stranger.GetCaller(),
                 stranger.DeleteAssignment(assignment_id="w"),
                 stranger.refusal("GetBatchMarks", batch_id="w/kim"),
                 *(stranger.refusal(name, assignment_id="w", **about[name]) for name in about)]
@@ -142,6 +145,7 @@ def test_to_another_owner_an_assignment_and_its_jobs_do_not_exist(guarded, datab
     assert len(before) + 3 == sum("GradingService" in method for method in METHODS)
     owner.put()
     submission = owner.hand_in("kim")
+    owner.PutRoster(file={"name": "list", "content": b"kim"})
     wait_until(lambda: owner.now(submission).note)
     assert try_everything() == before
     foreign = [Api(server, token) for token in ("b-owner", "b-worker", "star")]

@@ -18,3 +18,17 @@ blizzard/bin/blizzard judge tests
 apt-get update
 DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
   g++ python3 default-jdk-headless nodejs
+
+# Ubuntu 22.04's Node.js is too old for today's JavaScript. The build fails if this one is too.
+is_recent() { "$1" -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)'; }
+if ! is_recent node; then
+  DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates curl
+  release=${NODEJS_ORG_MIRROR:-https://nodejs.org/dist}/latest-v22.x
+  listed=$(curl -fsSL "$release/SHASUMS256.txt" | grep 'linux-x64\.tar\.gz$')
+  curl -fsSLO "$release/${listed##* }"
+  sha256sum --check <<<"$listed"
+  mkdir -p ../node
+  tar -xzf "${listed##* }" -C ../node --strip-components 1 --no-same-owner
+  rm "${listed##* }"
+  is_recent ../node/bin/node
+fi

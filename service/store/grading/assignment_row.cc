@@ -27,7 +27,9 @@ absl::StatusOr<AssignmentRow> AssignmentRow::Find(Transaction& transaction,
   if (rows.empty()) return absl::NotFoundError("there is no " + Mention(name));
   if (name.key != 0 && name.key != rows[0].Int64("key"))
     return absl::NotFoundError("the assignment has been deleted");
-  return From(transaction, rows[0]);
+  AssignmentRow row = From(transaction, rows[0]);
+  row.name.person = name.person;
+  return row;
 }
 
 absl::StatusOr<AssignmentRow> AssignmentRow::Find(Transaction& transaction, AssignmentKey key) {
@@ -53,7 +55,7 @@ int64_t AssignmentRow::Touch(absl::Time now) {
 
 v1::Event AssignmentRow::Record(Transaction& transaction, v1::Event event) {
   *event.mutable_time() = assignment.update_time();
-  event.set_author(name.owner);
+  event.set_author(name.person.empty() ? name.owner : name.person);
   Append(transaction, event);
   return event;
 }
@@ -72,9 +74,9 @@ void AssignmentRow::Save(Transaction& transaction) {
     transaction.Run("UPDATE revisions SET published = ?3 WHERE assignment = ?1 AND revision = ?2",
                     {key, assignment.revision(), updated});
   }
-  const int64_t idle_since =
-      std::max({updated, MicrosOf(assignment.marking().due()),
-                MicrosOf(assignment.marking().close()), MicrosOf(assignment.extended_until())});
+  const int64_t idle_since = std::max(
+      {updated, MicrosOf(assignment.marking().opens()), MicrosOf(assignment.marking().due()),
+       MicrosOf(assignment.marking().close()), MicrosOf(assignment.extended_until())});
   transaction.Run(
       "UPDATE assignments SET idle_since = ?2, record = ?3 WHERE key = ?1",
       {key, assignment.waiting_count() > 0 ? std::numeric_limits<int64_t>::max() : idle_since,
@@ -164,6 +166,7 @@ bool PurgeAssignment(Transaction& transaction, int rows) {
     int weight;          // How many small rows one of its rows may be worth.
   };
   for (const auto& [name, column, weight] : {Table{"sources", "submission", 250},
+                                             {"trials", "student", 250},
                                              {"builds", "program", 250},
                                              {"tests", "digest", 30},
                                              {"test_files", "digest", 1},

@@ -39,7 +39,7 @@ struct AssignmentRow {
   // order.
   int64_t Touch(absl::Time now);
 
-  // Adds an event to the history, by the assignment's owner and at update_time. Returns it so.
+  // Adds an event to the history, by whoever found the row, and at update_time. Returns it so.
   v1::Event Record(Transaction& transaction, v1::Event event);
 
   // The same for an event that has its time and author.

@@ -29,6 +29,12 @@ absl::StatusOr<AssignmentRow> FindOrInsert(Transaction& transaction, const Assig
   return row;
 }
 
+v1::PutAssignmentRequest RecordOfRevision(v1::PutAssignmentRequest revision) {
+  ReferToTexts(*revision.mutable_tests());
+  revision.mutable_marking()->clear_students();
+  return revision;
+}
+
 // `revision` is as it is stored.
 void AddRevision(Transaction& transaction, AssignmentRow& row,
                  const v1::PutAssignmentRequest& revision,
@@ -40,6 +46,7 @@ void AddRevision(Transaction& transaction, AssignmentRow& row,
   assignment.set_revision(assignment.revision() + 1);
   *assignment.mutable_settings() = revision.settings();
   *assignment.mutable_labels() = revision.labels();
+  assignment.set_title(revision.title());
   assignment.set_test_count(revision.tests_size());
   assignment.set_rules(revision.tests().empty() ? v1::RULES_UNSPECIFIED
                                                 : revision.tests(0).rules());
@@ -84,7 +91,7 @@ absl::Status TakeStudentSettings(Transaction& transaction, AssignmentRow& row,
                                  const v1::Marking& marking, v1::PutAssignmentResponse& reply) {
   for (const auto& [student, given] : std::map<std::string, v1::StudentSettings>(
            marking.students().begin(), marking.students().end())) {
-    if (!IsKnownStudent(transaction, row.key, student)) reply.add_unknown_students(student);
+    if (!IsKnownStudent(transaction, row, student)) reply.add_unknown_students(student);
     v1::StudentSettings& taken = (*row.assignment.mutable_marking()->mutable_students())[student];
     v1::Decision decision;
     v1::StudentSettings& fresh = *decision.mutable_settings();
@@ -131,9 +138,7 @@ ChangeSignal::Subscription GradingStore::WatchSubmission(const AssignmentName& n
 
 absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
     const AssignmentName& name, const v1::PutAssignmentRequest& revision, int tests_left_out) {
-  v1::PutAssignmentRequest stored = revision;
-  ReferToTexts(*stored.mutable_tests());
-  stored.mutable_marking()->clear_students();
+  const v1::PutAssignmentRequest stored = RecordOfRevision(revision);
   return store_.Write([&](Transaction& transaction) -> absl::StatusOr<v1::PutAssignmentResponse> {
     ASSIGN_OR_RETURN(AssignmentRow row, FindOrInsert(transaction, name));
     const int current = row.assignment.revision();
@@ -160,6 +165,16 @@ absl::StatusOr<v1::PutAssignmentResponse> GradingStore::Put(
     if (new_tests > 0) RETURN_IF_ERROR(CheckOwnersQuota(transaction, store_.quotas(), name.owner));
     *reply.mutable_assignment() = std::move(row.assignment);
     return reply;
+  });
+}
+
+absl::StatusOr<std::vector<std::string>> GradingStore::Changes(
+    const AssignmentName& name, const v1::PutAssignmentRequest& revision) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<std::vector<std::string>> {
+    const absl::StatusOr<AssignmentRow> row = AssignmentRow::Find(transaction, name);
+    if (!row.ok()) return std::vector<std::string>();
+    return RevisionDifference(ReadRevision(transaction, *row, row->assignment.revision()),
+                              RecordOfRevision(revision));
   });
 }
 
@@ -197,6 +212,20 @@ absl::StatusOr<AssignmentPage> GradingStore::ListAssignments(const std::string& 
     for (const Row& row : rows)
       page.assignments.push_back(AssignmentRow::From(transaction, row).assignment);
     return page;
+  });
+}
+
+absl::StatusOr<std::vector<GradebookHead>> GradingStore::AssignmentsOf(const std::string& owner) {
+  return store_.Read([&](Transaction& transaction) -> absl::StatusOr<std::vector<GradebookHead>> {
+    std::vector<GradebookHead> heads;
+    for (const Row& selected :
+         transaction.Run(absl::StrCat(AssignmentRow::kSelect,
+                                      " WHERE owner = ?1 AND id IS NOT NULL ORDER BY key"),
+                         {owner})) {
+      const AssignmentRow row = AssignmentRow::From(transaction, selected);
+      heads.push_back({row.key, row.assignment, row.assignment.marks_revision()});
+    }
+    return heads;
   });
 }
 

@@ -47,11 +47,12 @@ v1::Event RevisionEvent(int number, const v1::PutAssignmentRequest& revision,
   return event;
 }
 
-bool IsKnownStudent(Transaction& transaction, AssignmentKey key, const std::string& student) {
+bool IsKnownStudent(Transaction& transaction, const AssignmentRow& row,
+                    const std::string& student) {
   return transaction.Any(
       "SELECT 1 FROM students WHERE assignment = ?1 AND student = ?2 AND latest > 0 "
-      "UNION ALL SELECT 1 FROM links WHERE assignment = ?1 AND student = ?2",
-      {key, Blob{student}});
+      "UNION ALL SELECT 1 FROM links WHERE owner = ?3 AND student = ?2 AND assignment IN (?1, 0)",
+      {row.key, Blob{student}, row.name.owner});
 }
 
 absl::StatusOr<std::optional<v1::Event>> RecordDecision(Transaction& transaction,
@@ -101,20 +102,26 @@ void RecordRejudging(Transaction& transaction, AssignmentRow& row, StudentRecord
 }
 
 absl::StatusOr<v1::UpdateStudentResponse> GradingStore::UpdateStudent(
-    const AssignmentName& name, const v1::UpdateStudentRequest& request) {
-  return store_.Write([&](Transaction& transaction) -> absl::StatusOr<v1::UpdateStudentResponse> {
+    const AssignmentName& name, const v1::UpdateStudentRequest& request, bool is_on_roster) {
+  v1::UpdateStudentResponse reply;
+  const absl::Status status = store_.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
+    const std::string& student = request.student();
     ASSIGN_OR_RETURN(
         const std::optional<v1::Event> event,
-        RecordDecision(transaction, row, request.student(), request.decision(), request.reason()));
-    v1::UpdateStudentResponse reply;
+        RecordDecision(transaction, row, student, request.decision(), request.reason()));
     if (event) *reply.mutable_event() = *event;
-    for (std::string& warning : WarningsAbout(
-             request, row.assignment, IsKnownStudent(transaction, row.key, request.student())))
+    const bool is_known = is_on_roster || IsKnownStudent(transaction, row, student);
+    for (std::string& warning : WarningsAbout(request, row.assignment, is_known))
       reply.add_warnings(std::move(warning));
+    ASSIGN_OR_RETURN(const StudentRecord record, StudentRecord::Read(transaction, row, student));
+    if (const auto marked = record.Mark().row) *reply.mutable_row() = ToWire(*marked);
     row.Save(transaction);
-    return reply;
+    // So a preview is made by the very steps that it foretells.
+    return request.validate_only() ? absl::CancelledError("rolled back") : absl::OkStatus();
   });
+  if (status.ok() || (request.validate_only() && absl::IsCancelled(status))) return reply;
+  return status;
 }
 
 absl::StatusOr<v1::Assignment> GradingStore::Rejudge(const AssignmentName& name,

@@ -8,6 +8,7 @@
 
 #include "proto/times.h"
 #include "service/store/jobs/job_row.h"
+#include "service/store/jobs/trials.h"
 #include "service/store/sql/checksum.h"
 
 namespace blizzard::store {
@@ -60,13 +61,8 @@ absl::Status AddGradings(Transaction& transaction, const AssignmentRow& row, con
     submissions[result.Int64("submission")].gradings.push_back(
         {std::move(outcome), result.String("run_set")});
   }
-  for (const Row& job : transaction.Run(
-           absl::StrCat("SELECT submission, queue, lease, leased_until, fault, (",
-                        SelectWorkers("?2"),
-                        " LIMIT 1) AS has_worker, language FROM jobs WHERE assignment = ?1 "
-                        "AND student BETWEEN ?3 AND ?4 ORDER BY student"),
-           {row.key, absl::ToUnixMicros(transaction.now()), first, last})) {
-    submissions[job.Int64("submission")].progress = ProgressOf(job, transaction.now());
+  for (auto& [number, progress] : ReadProgress(transaction, row.key, first, last)) {
+    if (!IsTrial(number)) submissions[number].progress = std::move(progress);
   }
   return transaction.status();
 }
@@ -101,6 +97,20 @@ absl::StatusOr<marks::MarkedSubmission> FindGraded(
 }
 
 }  // namespace
+
+std::map<int64_t, marks::Progress> ReadProgress(Transaction& transaction, AssignmentKey key,
+                                                const Blob& first, const Blob& last) {
+  std::map<int64_t, marks::Progress> progress;
+  for (const Row& job : transaction.Run(
+           absl::StrCat("SELECT submission, queue, lease, leased_until, fault, (",
+                        SelectWorkers("?2"),
+                        " LIMIT 1) AS has_worker, language FROM jobs WHERE assignment = ?1 "
+                        "AND student BETWEEN ?3 AND ?4 ORDER BY student"),
+           {key, absl::ToUnixMicros(transaction.now()), first, last})) {
+    progress[job.Int64("submission")] = ProgressOf(job, transaction.now());
+  }
+  return progress;
+}
 
 absl::StatusOr<marks::AssignmentFacts> ReadAssignmentFacts(Transaction& transaction,
                                                            const AssignmentRow& row) {

@@ -31,6 +31,10 @@ std::optional<Row> SelectSubmission(Transaction& transaction, AssignmentKey key,
 // The submission that the student's files were when a folder was last read, or 0.
 int LastImported(Transaction& transaction, AssignmentKey key, const std::string& student);
 
+// Of the jobs whose students are from `first` to `last`, by their numbers.
+std::map<int64_t, marks::Progress> ReadProgress(Transaction& transaction, AssignmentKey key,
+                                                const Blob& first, const Blob& last);
+
 // All that one student's mark is made from.
 struct StudentRecord {
   marks::AssignmentFacts assignment;
@@ -72,7 +76,7 @@ void RecordRejudging(Transaction& transaction, AssignmentRow& row, StudentRecord
                      const std::string& reason, const std::string& request_id);
 
 // Whether anyone of this name has a submission or a link.
-bool IsKnownStudent(Transaction& transaction, AssignmentKey key, const std::string& student);
+bool IsKnownStudent(Transaction& transaction, const AssignmentRow& row, const std::string& student);
 
 }  // namespace blizzard::store
 

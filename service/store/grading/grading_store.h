@@ -27,6 +27,7 @@ struct AssignmentName {
   std::string owner;
   std::string id;
   AssignmentKey key = 0;  // If it is set, a later assignment with the same id is not meant.
+  std::string person;     // Whom the history names for a change, if not the owner.
 };
 
 struct AssignmentPage {
@@ -70,8 +71,19 @@ struct EventPage {
 };
 
 struct StoredLink {
-  AssignmentName assignment;
+  AssignmentName assignment;  // It has only the owner if the link is for a whole course.
   v1::LinkHolder holder;
+};
+
+struct RosterVersion {
+  int64_t version = 0;  // 0 if there is no roster.
+  marks::StoredRoster roster;
+};
+
+struct TrialView {
+  marks::Trial trial;
+  v1::Assignment assignment;
+  bool lacks_worker;
 };
 
 // Assignments, submissions and marks. It shares the database and the guarantees of a Store:
@@ -89,15 +101,24 @@ class GradingStore {
   // This wakes when one submission stops waiting, or its assignment is deleted or loses a link.
   ChangeSignal::Subscription WatchSubmission(const AssignmentName& name, int number);
 
-  // assignments.cc. `revision` has the tests that count, the settings, marking, checker and
-  // labels. It becomes a new revision if it differs from the current one.
+  // The same for a student's trial.
+  ChangeSignal::Subscription WatchTrial(const AssignmentName& name, const std::string& student);
+
+  // assignments.cc. `revision` has the tests that count, the settings, marking, checker,
+  // labels, title and statement. It becomes a new revision if it differs from the current one.
   absl::StatusOr<v1::PutAssignmentResponse> Put(const AssignmentName& name,
                                                 const v1::PutAssignmentRequest& revision,
                                                 int tests_left_out);
+  // What Put would change. Nothing if there is no such assignment yet.
+  absl::StatusOr<std::vector<std::string>> Changes(const AssignmentName& name,
+                                                   const v1::PutAssignmentRequest& revision);
   absl::StatusOr<v1::PutAssignmentRequest> LoadRevision(AssignmentKey key, int revision);
   absl::StatusOr<v1::Assignment> GetAssignment(const AssignmentName& name);
   absl::StatusOr<AssignmentPage> ListAssignments(const std::string& owner,
                                                  std::optional<AssignmentKey> before, int limit);
+
+  // All of them, the oldest first.
+  absl::StatusOr<std::vector<GradebookHead>> AssignmentsOf(const std::string& owner);
 
   // Hides it and its batches at once, and Store::Purge frees their space. Returns what it held.
   absl::StatusOr<std::optional<v1::Assignment>> Delete(const AssignmentName& name,
@@ -105,7 +126,8 @@ class GradingStore {
 
   // events.cc. As the RPCs of these names. The requests' own assignment ids are ignored.
   absl::StatusOr<v1::UpdateStudentResponse> UpdateStudent(const AssignmentName& name,
-                                                          const v1::UpdateStudentRequest& request);
+                                                          const v1::UpdateStudentRequest& request,
+                                                          bool is_on_roster = false);
   absl::StatusOr<v1::Assignment> Rejudge(const AssignmentName& name,
                                          const v1::RejudgeRequest& request);
   absl::StatusOr<EventPage> ListEvents(const AssignmentName& name, int skip, int limit);
@@ -122,19 +144,26 @@ class GradingStore {
   absl::StatusOr<v1::FreeSpaceResponse> FreeSpace(const AssignmentName& name,
                                                   const v1::FreeSpaceRequest& request);
 
-  // links.cc. A link is known only by the digest of its token. RemoveLinks returns how many each
-  // student had. With no students, it removes everyone's and returns their total.
+  // links.cc. A link is known only by the digest of its token. A name without an id stands for the
+  // whole course. RemoveLinks returns how many each student had. With no students, it removes
+  // everyone's and returns their total.
   absl::Status AddLinks(const AssignmentName& name,
                         const std::map<std::string, v1::LinkHolder>& by_digest);
   absl::StatusOr<std::vector<int>> RemoveLinks(const AssignmentName& name,
                                                const std::vector<std::string>& students);
   absl::StatusOr<std::optional<StoredLink>> FindLink(const std::string& digest);
-
-  // Whether any of the owner's assignments has a link.
+  absl::StatusOr<std::vector<v1::LinkHolder>> LinkHolders(AssignmentKey key);
   absl::StatusOr<bool> HasLinks(const std::string& owner);
-  // An owner's class list, as the file that it came in.
-  absl::Status PutRoster(const std::string& owner, const v1::File& file);
-  absl::StatusOr<std::optional<v1::File>> GetRoster(const std::string& owner);
+
+  // rosters.cc. PutRoster gives UNAVAILABLE unless it replaces the version `before`. GetRoster
+  // leaves out a roster whose version is `known`.
+  absl::Status PutRoster(const std::string& owner, const marks::StoredRoster& roster,
+                         int64_t before);
+  absl::StatusOr<RosterVersion> GetRoster(const std::string& owner, int64_t known = 0);
+
+  // trials.cc. As the RPCs of these names.
+  absl::Status CreateTrial(const AssignmentName& name, const marks::Trial& trial);
+  absl::StatusOr<TrialView> GetTrial(const AssignmentName& name, const std::string& student);
 
   // disk_use.cc. A student's in one assignment, and an owner's.
   absl::StatusOr<v1::DiskUse> DiskUseOf(const AssignmentName& name, const std::string& student);

@@ -37,13 +37,28 @@ Job JobFrom(Transaction& transaction, const Row& row) {
              .failures = row.Int("failures"),
              .fault = row.String("fault")};
   // Damage must fail this job alone, later on, and not every claim that comes to it.
-  if (const std::optional<Row> stored =
-          SelectSubmission(transaction, job.lease.assignment, job.lease.submission)) {
+  if (job.is_trial()) {
+    if (const auto trial = ReadTrial(transaction, job.lease.assignment, job.lease.submission)) {
+      job.hand_in.set_id("trial");
+      job.hand_in.set_assignment_id(trial->assignment_id());
+      job.hand_in.set_student(trial->student());
+    }
+  } else if (const std::optional<Row> stored =
+                 SelectSubmission(transaction, job.lease.assignment, job.lease.submission)) {
     job.hand_in = ParseRecord<marks::HandIn>({job.lease.assignment, job.lease.submission},
                                              stored->String("record"))
                       .value_or(marks::HandIn());
   }
   return job;
+}
+
+absl::StatusOr<JobContext> ContextOfTrial(Transaction& transaction, const JobLease& lease) {
+  const auto trial = ReadTrial(transaction, lease.assignment, lease.submission);
+  if (!trial) return ChangedSinceStored("the trial");
+  JobContext context = {};
+  *context.source.mutable_files() = trial->request().files();
+  if (trial->request().has_input()) context.own_input = trial->request().input();
+  return context;
 }
 
 // Records who has claimed a job, and under which revision.
@@ -171,6 +186,7 @@ absl::StatusOr<std::vector<JobLease>> JobQueue::LeasesOf(const WorkerName& worke
 
 absl::StatusOr<JobContext> JobQueue::LoadContext(const JobLease& lease) {
   return store_.Read([&](Transaction& transaction) -> absl::StatusOr<JobContext> {
+    if (IsTrial(lease.submission)) return ContextOfTrial(transaction, lease);
     ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, lease.assignment));
     ASSIGN_OR_RETURN(const StudentRecord record,
                      StudentRecord::ReadAuthorOf(transaction, row, lease.submission));

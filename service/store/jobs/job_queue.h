@@ -33,6 +33,7 @@
 #include <vector>
 
 #include "service/store/grading/grading_store.h"
+#include "service/store/jobs/trials.h"
 #include "service/store/leases.h"
 
 namespace blizzard::store {
@@ -71,6 +72,7 @@ struct Job {
   int failures;         // Leases that were lost, or that ended in a fault.
   std::string fault;    // What the last of those reported, if anything.
 
+  bool is_trial() const { return IsTrial(lease.submission); }
   bool is_out_of_tries() const { return failures >= kMaxFailedLeases; }
 };
 
@@ -84,6 +86,8 @@ struct JobContext {
   // When the student was last rejudged, or 0, and the submission's last verdicts since then.
   int64_t rejudged;
   std::optional<marks::Grading> graded;
+
+  std::optional<std::string> own_input;  // As CreateTrialRequest.input.
 };
 
 // One program's attempts, by the input's id.
@@ -165,6 +169,9 @@ class JobQueue {
   absl::Status Dismiss(const Job& job);  // With no new result.
   absl::Status Fail(const Job& job, const std::string& why, RetryWith retry);
   absl::Status GiveUp(const Job& job);  // Fails one that is out of tries.
+
+  // trials.cc. In place of Complete.
+  absl::Status EndTrial(const Job& job, const v1::GetTrialResponse& result);
 
  private:
   Store& store_;

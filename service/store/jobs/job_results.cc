@@ -173,6 +173,7 @@ absl::StatusOr<std::vector<std::string>> JobQueue::ListRunSets(AssignmentKey key
 absl::Status JobQueue::AddBuild(const Job& job, const std::string& toolchain, const Files& files) {
   // Far more than the build, so that builds never take the room that results need.
   constexpr int64_t kRoomToSpare = 256 << 20;
+  if (job.is_trial()) return absl::OkStatus();
   const std::string& program = job.hand_in.program_digest();
   v1::GetBuildResponse build;
   *build.mutable_files() = files;
@@ -247,6 +248,11 @@ absl::Status JobQueue::Dismiss(const Job& job) {
 }
 
 absl::Status JobQueue::Fail(const Job& job, const std::string& why, RetryWith retry) {
+  if (job.is_trial()) {
+    v1::GetTrialResponse failure;
+    failure.set_state(v1::GetTrialResponse::STATE_FAILED);
+    return EndTrial(job, failure);
+  }
   marks::Outcome outcome;
   outcome.set_state(v1::Submission::STATE_FAILED);
   outcome.set_note(why);

@@ -2,6 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "service/store/jobs/trials.h"
+
 namespace blizzard::store {
 namespace {
 
@@ -82,10 +84,11 @@ void RestartJobs(Transaction& transaction, AssignmentKey key, const std::string&
 void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::StudentFacts& student,
              int own_number, const std::string& own_queue) {
   // BETWEEN pins the index, as transaction.h explains.
-  for (const Row& job : transaction.SelectForUpdate(
-           "SELECT submission, queue, leased_until FROM jobs "
-           "WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 ORDER BY student",
-           {row.key, Blob{student.student}})) {
+  for (const Row& job :
+       transaction.SelectForUpdate("SELECT submission, queue, leased_until FROM jobs "
+                                   "WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 AND "
+                                   "submission > 0 ORDER BY student",
+                                   {row.key, Blob{student.student}})) {
     const int64_t number = job.Int64("submission");
     const marks::SubmissionFacts* const facts = student.Find(std::to_string(number));
     const bool from_folder =
@@ -115,7 +118,7 @@ std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row
       {row.key, number, parameter});
   if (removed.empty()) return std::nullopt;
   const Row& job = removed[0];
-  CountJobs(row, -1, /*regrade=*/job.Int64("regrade") != 0);
+  if (!IsTrial(number)) CountJobs(row, -1, /*regrade=*/job.Int64("regrade") != 0);
   transaction.Announce(TopicOf(row.name, number));
   transaction.Run(
       "UPDATE jobs SET turn = turn - 1, since = ?3 "

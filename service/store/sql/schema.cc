@@ -295,7 +295,7 @@ Statements Version5() {
   };
 }
 
-// Quotas, uploads, and one kind of lease.
+// Quotas, uploads, courses, and one kind of lease.
 Statements Version6(const Dialect& dialect) {
   Statements statements = {
       // See disk_use.h. Of what is stored already, only the large parts are counted.
@@ -348,7 +348,24 @@ Statements Version6(const Dialect& dialect) {
            digest TEXT NOT NULL,
            upload BIGINT NOT NULL,
            PRIMARY KEY (assignment, digest)) $CLUSTERED)",
-      "CREATE TABLE rosters (owner TEXT PRIMARY KEY, file $BLOB NOT NULL)",
+      // `record` is a marks.StoredRoster, and `version` grows with each.
+      "CREATE TABLE rosters (owner TEXT PRIMARY KEY, version BIGINT NOT NULL, record $BLOB NOT "
+      "NULL)",
+
+      // A link to a whole course has the assignment 0.
+      "ALTER TABLE links ADD owner TEXT NOT NULL DEFAULT ''",
+      "UPDATE links SET owner = COALESCE((SELECT owner FROM assignments WHERE key = assignment), "
+      "'')",
+      "CREATE INDEX links_by_owner ON links (owner, student)",
+
+      // See trials.h. `record` is a marks.Trial.
+      R"(CREATE TABLE trials (
+           assignment BIGINT NOT NULL,
+           number INTEGER NOT NULL,
+           student $BLOB NOT NULL,
+           record $BLOB NOT NULL,
+           PRIMARY KEY (assignment, number),
+           UNIQUE (assignment, student)))",
 
       // `packed` is as in packing.h, and ends with a checksum.
       R"(CREATE TABLE upload_pieces (

@@ -42,6 +42,7 @@ export const setStaffToken = (token) => sessionStorage.setItem('token', token);
 /** @param {string} method */
 function serviceOf(method) {
   if (method === 'Explain') return 'JudgeService';
+  if (method === 'UploadFile') return 'FileService';
   return /Batch|CaseResult/.test(method) ? 'BatchService' : 'GradingService';
 }
 

@@ -1,11 +1,14 @@
 // The view of a class: how it has done as a whole, who needs a look, and the downloads.
 
-import {addressWith} from './address.js';
+import {mayAct} from './actions.js';
+import {addressOf, addressWith} from './address.js';
 import {isSaved} from './api.js';
-import {ClassGrid, submissionAddress} from './class_grid.js';
+import {ClassGrid, studentLink} from './class_grid.js';
+import {historyCard, rejudgeCard} from './decisions.js';
 import {h, refill} from './dom.js';
 import {gradingProgress} from './home.js';
 import {card, downloads, emptyNote, heading, shareBar, table} from './parts.js';
+import {assignmentCard} from './set_up.js';
 import {counted, dueText, figure, pointsText, say, standingText} from './words.js';
 
 const naturalOrder = new Intl.Collator(undefined, {numeric: true});
@@ -22,6 +25,7 @@ async function wholeGradebook(view, assignmentId) {
     rows.push(...page.rows ?? []);
     pageToken = page.nextPageToken;
   }
+  rows.push(...book.missing ?? []);
   rows.sort((a, b) => naturalOrder.compare(a.student, b.student));
   return book;
 }
@@ -42,7 +46,7 @@ function totalsOf({summary, assignment}, buttons) {
   return [
     h('div', {class: 'row spread'},
       heading(
-          assignment.id, counted(summary.testCount, 'test', '테스트 #개'),
+          assignment.id, assignment.title, counted(summary.testCount, 'test', '테스트 #개'),
           counted(assignment.maxPoints, 'point', '#점 만점'), dueText(assignment.marking?.due),
           !isSaved && gradingProgress(assignment)),
       buttons),
@@ -102,10 +106,6 @@ function mistakesCard({mistakes = [], studentCount = 0}) {
             })));
 }
 
-/** @param {Submission} row */
-const studentLink = (row) =>
-    row.id ? h('a', {href: submissionAddress(row)}, row.student) : row.student;
-
 /**
  * Empty if nobody need look at it.
  * @param {Submission} row
@@ -134,12 +134,29 @@ const previousText = ({previousPoints, previousMaxPoints}) => previousPoints ===
     pointsText({points: previousPoints, maxPoints: previousMaxPoints});
 
 /** @param {GetGradebookResponse} book */
-function attentionCards({rows = [], summary: {differingToolchains = []}}) {
+function attentionCards(
+    {rows = [], withdrawn = [], assignment, summary: {differingToolchains = [], identical = []}}) {
+  /** @param {Submission} row */
+  const isMissing = ({review}) => review?.code === 'no_submission';
+  const byName = new Map(rows.map((row) => [row.student, row]));
+  /** @param {string|undefined} student */
+  const linkTo = (student = '') => studentLink(
+      byName.get(student) ?? {student, assignmentId: assignment.id, state: 'STATE_MISSING'});
   const [student, why] = [say('Student', '학생'), say('Why', '이유')];
   return [
     listCard(
         'review', say('To review', '확인 필요'), [student, why],
-        rows.filter(whyReview).map((row) => [studentLink(row), whyReview(row)])),
+        rows.filter((row) => whyReview(row) && !isMissing(row))
+            .map((row) => [studentLink(row), whyReview(row)])),
+    listCard(
+        'missing', say('Handed in nothing', '미제출'), [student],
+        rows.filter(isMissing).map((row) => [studentLink(row)])),
+    listCard(
+        'identical', say('Identical programs', '똑같은 프로그램'), [say('Students', '학생')],
+        identical.map(({names = []}) => [h('div', {class: 'row'}, names.map(linkTo))])),
+    listCard(
+        'withdrawn', say('Withdrawn', '제외됨'), [student],
+        withdrawn.map((each) => [linkTo(each.student)])),
     listCard(
         'moved', say('Moved in the regrade', '재채점으로 바뀐 점수'),
         [student, `>${say('Before', '이전')}`, `>${say('Now', '현재')}`],
@@ -185,6 +202,9 @@ function downloadButtons(view, assignmentId) {
  */
 export async function classView(view, assignmentId) {
   let book = await wholeGradebook(view, assignmentId);
+  const history = h('div', {class: 'stack'});
+  const showHistory = async () => isSaved || refill(history, await historyCard(view, assignmentId));
+  const [acts] = await Promise.all([mayAct(view), showHistory()]);
   const [totals, overview] = [h('div', {class: 'stack'}), h('div', {class: 'pairs'})];
   const grid = new ClassGrid(book);
   const buttons = downloadButtons(view, book.assignment.id);
@@ -199,6 +219,7 @@ export async function classView(view, assignmentId) {
     // That a worker has come, gone or begun is no change to the assignment.
     const mayHaveMoved = assignment.waitingCount && performance.now() - readAt > 5000;
     if (assignment.updateTime === book.assignment.updateTime && !mayHaveMoved) return;
+    if (assignment.eventCount !== book.assignment.eventCount) await showHistory();
     const before = book.assignment.updateTime;
     book = await wholeGradebook(view, assignmentId);
     readAt = performance.now();
@@ -207,5 +228,12 @@ export async function classView(view, assignmentId) {
   });
   view.list = grid.element;
   view.title = book.assignment.id;
-  return [totals, overview, grid.element];
+  if (!isSaved) view.trail = [[say('The course', '강의'), addressOf({course: ''})]];
+  return [
+    totals, overview, grid.element,
+    acts &&
+        h('div', {class: 'pairs'}, assignmentCard(view, assignmentId),
+          rejudgeCard(view, assignmentId)),
+    history
+  ];
 }

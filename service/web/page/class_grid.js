@@ -2,6 +2,7 @@
 // sight, so a class of thousands is as quick as one of ten.
 
 import {addressOf, addressWith, currentPlace} from './address.js';
+import {isSaved} from './api.js';
 import {h, refill, svg} from './dom.js';
 import {card, choiceBox, emptyNote, searchBox} from './parts.js';
 import {figure, say, standingText, toneOf, verdictText} from './words.js';
@@ -57,16 +58,26 @@ function failureRateRow({tests = []}) {
 export const submissionAddress = ({assignmentId, id}) =>
     addressOf({assignment: assignmentId, submission: id});
 
+/**
+ * A student who has no submission has a page too, unless this one is saved.
+ * @param {Submission} row
+ */
+export function studentLink(row) {
+  const {id, student, assignmentId} = row;
+  if (!id && isSaved) return h('span', {}, student);
+  const href = id ? submissionAddress(row) : addressOf({assignment: assignmentId, person: student});
+  return h('a', {href, title: student}, student);
+}
+
 /** @param {Submission} row */
 function gridRow(row) {
-  const {student, id, verdicts, late, regrading, overridden, review, note} = row;
+  const {id, verdicts, late, regrading, overridden, review, note} = row;
   const hint = [
     late && say('late', '지각'), regrading && say('being graded', '채점 중'),
     overridden && say('overridden', '점수 조정'), ...row.mistakeNames ?? []
   ].filter(Boolean).join(', ');
   return h(
-      'div', {class: 'grid-row', role: 'listitem', 'data-id': id},
-      id ? h('a', {href: submissionAddress(row), title: student}, student) : h('span', {}, student),
+      'div', {class: 'grid-row', role: 'listitem', 'data-id': id}, studentLink(row),
       h('b', {}, standingText(row)),
       verdicts && row.marked ? verdictStrip(verdicts) :
                                h('span', {class: 'quiet why'}, review?.message ?? note),

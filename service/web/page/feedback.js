@@ -52,7 +52,7 @@ function resultCard(
 }
 
 /** @param {FeedbackRun} run */
-function whatItWrote({output, result}) {
+export function whatItWrote({output, result}) {
   return [
     result.claimed === undefined && listing(say('Standard output', '표준 출력'), textOf(output)),
     result.verdict !== 'VERDICT_COMPILE_ERROR' &&
@@ -95,7 +95,7 @@ export function compilerCard({compilerMessages}) {
 }
 
 /** @param {Feedback} feedback */
-function visibleTestsCard({visibleTests = [], visibleTestsOmitted}) {
+export function visibleTestsCard({visibleTests = [], visibleTestsOmitted}) {
   const firstFailed = visibleTests.find(({result}) => result.verdict !== 'VERDICT_ACCEPTED');
   return card(
       say('Visible tests', '공개 테스트'),

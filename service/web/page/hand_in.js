@@ -2,6 +2,7 @@
 
 import {CallError, callServer, isRetryable} from './api.js';
 import {h, refill} from './dom.js';
+import {readUpload} from './files.js';
 import {card} from './parts.js';
 import {say} from './words.js';
 
@@ -23,22 +24,6 @@ const LANGUAGE_SIGNS = [
   ['.py', /\bprint\s*\(|\bsys\.std/],
 ];
 
-/**
- * @param {File} file
- * @return {Promise<FileMessage>}
- */
-function readUpload(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve({name: file.name, content: String(reader.result).split(',')[1]});
-    reader.onerror = () => reject(new CallError(
-        'invalid_argument',
-        say(`${file.name} cannot be read; choose it again`,
-            `${file.name} 파일을 읽을 수 없습니다. 다시 선택하세요`)));
-    reader.readAsDataURL(file);
-  });
-}
-
 /** @param {unknown} error */
 function refusalText(error) {
   const why = error instanceof Error ? error.message : String(error);
@@ -56,6 +41,7 @@ function refusalText(error) {
 export class HandInForm {
   /** @param {GetLinkResponse} link */
   constructor({assignmentId, student, languages = []}) {
+    this.assignmentId = assignmentId;
     /** Where the tab keeps the pasted text through a reload. */
     this.draftKey = JSON.stringify([assignmentId, student]);
     /** @type {File[]} */
@@ -78,6 +64,16 @@ export class HandInForm {
       wrap: 'off'
     });
     this.source.oninput = () => this.takeText();
+    const ownPrompt = say('An input of your own', '직접 만든 입력');
+    /** For a trial. It is kept here, so that it lasts as the program does. */
+    this.ownInput = h('textarea', {
+      id: 'own-input',
+      rows: 3,
+      placeholder: ownPrompt,
+      'aria-label': ownPrompt,
+      spellcheck: 'false',
+      wrap: 'off'
+    });
     this.language =
         h('select', {id: 'language', 'aria-label': say('Language', '언어')},
           h('option', {value: ''}, say('Language…', '언어 선택…')),
@@ -167,7 +163,8 @@ export class HandInForm {
   async send(files) {
     for (const end = performance.now() + RETRY_MS;;) {
       try {
-        return await callServer('CreateSubmission', {files, unlessUnchanged: true});
+        return await callServer(
+            'CreateSubmission', {assignmentId: this.assignmentId, files, unlessUnchanged: true});
       } catch (error) {
         if (!isRetryable(error) || performance.now() > end) throw error;
       } finally {

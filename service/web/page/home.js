@@ -57,7 +57,7 @@ function batchesTable(batches) {
 }
 
 /** @param {import('./view.js').View} view */
-async function listAssignments(view) {
+export async function listAssignments(view) {
   const all = [];
   for (let pageToken; pageToken !== '';) {
     /** @type {Replies['ListAssignments']} */
@@ -135,7 +135,12 @@ export async function homeView(view) {
   return [
     h('div', {class: 'row spread'}, heading(say('Assignments and batches', '과제와 배치')),
       searchBox('prefix', say('Id starts with…', 'ID의 앞부분으로 찾기'), refilter, fromTheStart)),
-    card(say('Assignments', '과제'), assignmentRows),
+    card(
+        say('Assignments', '과제'),
+        h('div', {class: 'row'},
+          h('a', {id: 'course', class: 'button', href: addressOf({course: ''})},
+            say('The course: totals, roster and links', '강의: 합계, 명단, 링크'))),
+        assignmentRows),
     card(
         say('Batches', '배치'),
         h('div', {class: 'row'},

@@ -2,6 +2,7 @@
 
 import './style.css';
 import './class.css';
+import './course.css';
 import './replay.css';
 
 import {currentPlace} from './address.js';
@@ -9,13 +10,14 @@ import {CallError, hasStudentLink, isRetryable, isSaved, setStaffToken, staffTok
 import {batchView} from './batch.js';
 import {caseView, savedReplayView} from './case.js';
 import {classView} from './class.js';
+import {courseView} from './course.js';
 import {h, refill, svg} from './dom.js';
 import {feedbackCards} from './feedback.js';
 import {homeView} from './home.js';
 import {heading} from './parts.js';
 import {savedAddress} from './saved.js';
 import {studentView} from './student.js';
-import {submissionView} from './submission.js';
+import {personView, submissionView} from './submission.js';
 import {switchTheme} from './theme.js';
 import {showTrouble, View} from './view.js';
 import {language, say} from './words.js';
@@ -51,6 +53,8 @@ function contentOf(view) {
     return 'case' in place ? caseView(view, place.batch, Number(place.case)) :
                              batchView(view, place.batch);
   if ('submission' in place) return submissionView(view, place.assignment ?? '', place.submission);
+  if ('person' in place) return personView(view, place.assignment ?? '', place.person);
+  if ('course' in place) return courseView(view);
   return 'assignment' in place ? classView(view, place.assignment) : homeView(view);
 }
 
@@ -72,9 +76,9 @@ function signInForm(code) {
       h('div', {class: 'row'}, token, h('button', {class: 'primary'}, say('Sign in', '로그인'))),
       staffToken() &&
           h('p', {class: 'wrong', role: 'alert'},
-            code === 'unauthenticated' ? say('That token is not known.', '알 수 없는 토큰입니다.') :
-                                         say('That token is not an owner’s or a reader’s.',
-                                             'owner나 reader 토큰이 아닙니다.')));
+            code === 'unauthenticated' ?
+                say('That token is not known.', '알 수 없는 토큰입니다.') :
+                say('That token is not one of the staff’s.', '담당자용 토큰이 아닙니다.')));
   setStaffToken('');
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -144,9 +148,9 @@ function listPosition({list}) {
 async function showView() {
   visit.abort();
   const own = visit = new AbortController();
-  const {assignment, submission, batch, case: index} = currentPlace();
-  const isSameView =
-      lastView === (lastView = JSON.stringify([assignment, submission, batch, index]));
+  const {course, assignment, person, submission, batch, case: index} = currentPlace();
+  const isSameView = lastView ===
+      (lastView = JSON.stringify([course, assignment, person, submission, batch, index]));
   /** @param {Content} content */
   const show = (content) => {
     if (own.signal.aborted) return;

@@ -111,6 +111,16 @@ export function listing(title, text, {copy, numbered} = {}) {
 }
 
 /**
+ * @param {string} name
+ * @param {BlobPart[]} pieces
+ */
+export function saveFile(name, pieces) {
+  const href = URL.createObjectURL(new Blob(pieces, {type: 'application/octet-stream'}));
+  h('a', {href, download: name}).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
  * A button for each file, which fetches its pieces and saves them.
  * @param {{id: string, words: string, name: string, fetch: () => Promise<BlobPart[]>}[]} files
  */
@@ -121,10 +131,7 @@ export function downloads(files) {
     button.onclick = async () => {
       [button.ariaBusy, refusal.textContent] = ['true', ''];
       try {
-        const href =
-            URL.createObjectURL(new Blob(await fetch(), {type: 'application/octet-stream'}));
-        h('a', {href, download: name}).click();
-        setTimeout(() => URL.revokeObjectURL(href), 60_000);
+        saveFile(name, await fetch());
       } catch (error) {
         refusal.textContent = error instanceof Error ? error.message : '';
       }

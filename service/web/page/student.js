@@ -1,14 +1,18 @@
 // The page behind a student's link: handing in, watching the judge, and reading the feedback.
 
 import {addressOf, currentPlace, rememberPlace} from './address.js';
+import {ownCourseView} from './course.js';
 import {h, refill, textOf} from './dom.js';
 import {feedbackCards} from './feedback.js';
 import {HandInForm} from './hand_in.js';
 import {card, emptyNote, heading, listing, table} from './parts.js';
+import {taskCard, taskText} from './task.js';
+import {trialCards} from './trial.js';
 import {closeText, counted, dueText, figure, say, standingText, timeText} from './words.js';
 
 /**
- * By token, so that a program that is half pasted outlasts a look at an earlier version.
+ * By token and assignment, so that a program that is half pasted outlasts a look at an earlier
+ * version.
  * @type {Map<string, HandInForm>}
  */
 const handInForms = new Map();
@@ -75,24 +79,22 @@ function judgingCard({state, note, language}) {
             '저장되었으므로 페이지를 닫아도 됩니다. 결과는 여기에 나타납니다.')));
 }
 
-/** @param {GetLinkResponse} link */
-function linkHeading({assignmentId, student, maxPoints, due, latePenalty, close, attemptsLeft}) {
+/**
+ * @param {GetLinkResponse} link
+ * @param {GetTaskResponse} task
+ */
+function linkHeading(
+    {assignmentId = '', student, maxPoints, due, latePenalty, close, attemptsLeft}, task) {
+  const {title} = taskText(task);
   const penalty = latePenalty ?
       say(`; later loses ${figure(latePenalty)}%`, `, 이후 제출은 ${figure(latePenalty)}% 감점`) :
       '';
   return heading(
-      assignmentId, student, say(`Out of ${figure(maxPoints)}`, `${figure(maxPoints)}점 만점`),
+      title ?? assignmentId, title && assignmentId, student,
+      say(`Out of ${figure(maxPoints)}`, `${figure(maxPoints)}점 만점`),
       due && dueText(due) + penalty, closeText(close),
       attemptsLeft !== undefined &&
           counted(attemptsLeft, 'attempt', '남은 제출 #회') + say(' left', ''));
-}
-
-/** @param {GetLinkResponse} link */
-function whatCountsText({counts}) {
-  return counts === 'COUNTS_BEST' ?
-      say('The one with the most points counts.', '점수가 가장 높은 제출이 반영됩니다.') :
-      say('The latest counts, but one that is late or does not compile never lowers your mark.',
-          '가장 최근 제출이 반영됩니다. 다만 지각 제출이나 컴파일되지 않는 제출로 점수가 내려가지는 않습니다.');
 }
 
 /**
@@ -121,28 +123,51 @@ export function markNotice(row, shown, submissions) {
 
 /** @param {import('./view.js').View} view */
 export async function studentView(view) {
-  const {token} = currentPlace();
-  let link = await view.call('GetLink', {});
-  const form = handInForms.get(token) ?? new HandInForm(link);
-  handInForms.set(token, form);
+  const {token, assignment} = currentPlace();
+  let link = await view.call('GetLink', {assignmentId: assignment});
+  const {assignmentId} = link;
+  if (!assignmentId) return ownCourseView(view);
+  const form = handInForms.get(token + assignmentId) ?? new HandInForm(link);
+  handInForms.set(token + assignmentId, form);
   form.acceptDrops(view.signal);
   const [outcome, versions, source] = [
     h('div', {id: 'outcome', class: 'stack'}), h('div', {class: 'stack'}),
     h('div', {class: 'stack'})
   ];
-  const top = h('div', {}, linkHeading(link));
+  const [top, taskArea, trial] = [h('div'), h('div', {class: 'stack'}), h('div', {class: 'stack'})];
+  /** @type {GetTaskResponse|undefined} */
+  let task;
+  /**
+   * The task is folded away for a student who has handed in.
+   * @param {GetLinkResponse} newest
+   * @param {boolean} isNew
+   */
+  const showLink = async (newest, isNew) => {
+    if (task && JSON.stringify(link) === JSON.stringify(newest)) return;
+    if (!task || link.revision !== newest.revision) {
+      task = await view.call('GetTask', {assignmentId});
+      refill(
+          taskArea, taskCard(view, newest, task, taskArea.querySelector('details')?.open ?? isNew));
+      refill(trial, trialCards(view, form, task));
+    }
+    link = newest;
+    refill(top, linkHeading(link, task));
+  };
   const announcement = h('p', {class: 'unseen', role: 'status'});
   let [shown, listed, waiting, turn] = ['', '', false, 0];
   let waitingSince = performance.now();
 
   const refresh = async () => {
     const mine = ++turn;
-    const [{submissions = [], row}, newest] = await Promise.all(
-        [view.call('ListSubmissions', {pageSize: 1000}), view.call('GetLink', {})]);
+    const [{submissions = [], row}, newest] = await Promise.all([
+      view.call('ListSubmissions', {assignmentId, pageSize: 1000}),
+      view.call('GetLink', {assignmentId})
+    ]);
+    await showLink(newest, submissions.length === 0);
     const wanted = currentPlace().submission;
     const chosen = submissions.find(({id}) => id === wanted) ?? submissions.at(0);
     const state = JSON.stringify([chosen, row?.id, row?.points, row?.overridden]);
-    const request = {submissionId: chosen?.id};
+    const request = {assignmentId, submissionId: chosen?.id};
     const [reply, sent] = await Promise.all([
       state !== shown && chosen?.endTime ? view.call('GetFeedback', request) : null,
       state !== shown && chosen ? view.call('GetSubmission', {...request, includeFiles: true}) :
@@ -150,24 +175,23 @@ export async function studentView(view) {
     ]);
     if (mine !== turn) return;
     waiting = submissions.some((each) => each.waiting);
-    if (JSON.stringify(link) !== JSON.stringify(link = newest)) refill(top, linkHeading(link));
     if (listed !== (listed = JSON.stringify(submissions) + state)) {
       refill(
           versions,
           versionsCard(
               submissions, chosen?.id,
-              ({id}) => addressOf({token, submission: id === submissions[0].id ? undefined : id})));
+              ({id}) => addressOf(
+                  {token, assignment, submission: id === submissions[0].id ? undefined : id})));
     }
     if (shown === (shown = state)) return;
     refill(source, sourceCard(sent?.files));
     announcement.textContent = chosen ? standingText(chosen) : '';
     refill(
         outcome, markNotice(row, chosen, submissions),
-        reply      ? feedbackCards(view, reply) :
-            chosen ? judgingCard(chosen) :
-                     emptyNote(
-                         say('You have handed in nothing yet. ', '아직 제출한 것이 없습니다. ') +
-                         whatCountsText(link)));
+        reply ? feedbackCards(view, reply) :
+            chosen ?
+                judgingCard(chosen) :
+                emptyNote(say('You have handed in nothing yet.', '아직 제출한 것이 없습니다.')));
   };
   form.onHandedIn = async () => {
     [waiting, waitingSince] = [true, performance.now()];
@@ -179,10 +203,13 @@ export async function studentView(view) {
   // The longer the queue, the more pages are asking, so each asks less often as it waits.
   const pause = () => Math.min(500 + (performance.now() - waitingSince) / 5, 5000);
   view.keepFresh(refresh, () => waiting ? pause() : 15_000);
-  view.title = link.assignmentId;
+  view.title = assignmentId;
+  if (link.forCourse) view.trail = [[say('Your assignments', '내 과제'), addressOf({token})]];
   return [
     top,
+    taskArea,
     form.element,
+    trial,
     announcement,
     outcome,
     versions,

@@ -1,10 +1,12 @@
-// The staff's view of one submission.
+// The staff's views of one student, and of one submission.
 
+import {mayAct} from './actions.js';
 import {addressOf} from './address.js';
 import {CallError, isSaved} from './api.js';
 import {caseList} from './case_list.js';
 import {whyReview} from './class.js';
 import {submissionAddress} from './class_grid.js';
+import {decisionFacts, decisionsCard} from './decisions.js';
 import {h} from './dom.js';
 import {compilerCard, failingBoardCard} from './feedback.js';
 import {card, diagnosisCard, emptyNote, groupsTable, heading} from './parts.js';
@@ -51,10 +53,12 @@ export async function submissionView(view, assignmentId, submissionId) {
   const request = {assignmentId, submissionId};
   const {submission, files} = await view.call('GetSubmission', {...request, includeFiles: true});
   const {student, language, createTime, cpuSeconds, peakMemoryKib = 0, late} = submission;
-  const [cases, listed, told] = await Promise.all([
+  const [cases, listed, told, standing, acts] = await Promise.all([
     casesCard(view, submission),
     isSaved ? null : view.call('ListSubmissions', {assignmentId, student, pageSize: 1000}),
     isSaved ? null : view.call('GetFeedback', request),
+    isSaved ? null : view.call('GetStudent', {assignmentId, student}),
+    mayAct(view),
   ]);
   view.keepFresh(async () => {
     const now = await view.call('GetSubmission', request);
@@ -70,14 +74,40 @@ export async function submissionView(view, assignmentId, submissionId) {
         late && h('span', {class: 'badge limit'}, say('late', '지각')),
         cpuSeconds !== undefined &&
             say('At most ', '최대 ') +
-                `${cpuSeconds.toFixed(3)} s, ${figure(peakMemoryKib / 1024)} MiB`),
+                `${cpuSeconds.toFixed(3)} s, ${figure(peakMemoryKib / 1024)} MiB`,
+        ...decisionFacts(standing?.decisions ?? {}, versions)),
     markNotice(listed?.row, submission, versions),
     h('div', {class: 'pairs'}, marksCard(submission),
-      versionsCard(versions, submissionId, submissionAddress)),
+      versionsCard(versions, submissionId, submissionAddress),
+      acts && standing && decisionsCard(view, assignmentId, standing, versions)),
     told && compilerCard(told.feedback),
     diagnosisCard(told?.feedback.diagnosis ?? submission.diagnosis),
     sourceCard(files),
     told && failingBoardCard(view, told, false),
     cases,
+  ];
+}
+
+/**
+ * The submission that counts, or for a student who has none, only what can be decided.
+ * @param {import('./view.js').View} view
+ * @param {string} assignmentId
+ * @param {string} student
+ */
+export async function personView(view, assignmentId, student) {
+  const [standing, {submissions = []}, acts] = await Promise.all([
+    view.call('GetStudent', {assignmentId, student}),
+    view.call('ListSubmissions', {assignmentId, student, pageSize: 1}),
+    mayAct(view),
+  ]);
+  const shownId = standing.row?.id ?? submissions.at(0)?.id;
+  if (shownId) return submissionView(view, assignmentId, shownId);
+  view.title = standing.student ?? student;
+  view.trail = [[assignmentId, addressOf({assignment: assignmentId})]];
+  return [
+    heading(
+        view.title, say('Has handed in nothing', '미제출'),
+        ...decisionFacts(standing.decisions ?? {}, [])),
+    acts && decisionsCard(view, assignmentId, standing, []),
   ];
 }

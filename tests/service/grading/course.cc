@@ -8,7 +8,6 @@
 #include <chrono>
 #include <utility>
 
-#include "service/course/links.h"
 #include "service/grading/gradebook.h"
 #include "service/grading/grading_service.h"
 
@@ -85,7 +84,10 @@ void CourseTest::SetUp() {
                               jobs_.emplace(*store_, kLease)};
   services_ = {GradingService(parts, 1), WorkerService(parts, 1)};
   AddMarks(services_[0], parts);
-  AddLinks(services_[0], parts, {});
+  const CourseParts course = {parts, rosters_.emplace(*grading_)};
+  AddRoster(services_[0], course);
+  AddStudentsByRoster(services_[0], course);
+  AddLinkMethods(services_[0], course);
   StartGrader();
 }
 

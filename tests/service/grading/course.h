@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "blizzard/v1/worker_service.pb.h"
+#include "service/course/course_parts.h"
 #include "service/grading/grading_service.h"
 #include "service/jobs/grader.h"
 #include "tests/service/store/fixture.h"
@@ -88,6 +89,7 @@ class CourseTest : public store::StoreTest {
   std::optional<store::GradingStore> grading_;
   std::optional<store::JobQueue> jobs_;
   std::optional<RevisionCache> revisions_;
+  std::optional<RosterCache> rosters_;
   ThreadPool pool_{2};
   std::vector<Service> services_;
   std::optional<Grader> grader_;

@@ -89,14 +89,6 @@ TEST_P(UploadsTest, ATestsFileStaysUntilTheLastAssignmentThatHasItIsDeleted) {
   EXPECT_EQ(PurgeAndCountRows(), 0);
 }
 
-TEST_P(UploadsTest, EachOwnerHasTheRosterThatTheyLastStored) {
-  Class course(*store_);
-  for (const char* names : {"kim", "kim\nlee"})
-    ASSERT_TRUE(course.store.PutRoster("owner", MakeFile("r.txt", names)).ok());
-  EXPECT_EQ(course.store.GetRoster("owner").value().value_or(v1::File()).content(), "kim\nlee");
-  EXPECT_FALSE(course.store.GetRoster("other").value().has_value());
-}
-
 TEST_P(UploadsTest, ResumesAndIgnoresPiecesThatAreRepeatedOrOutOfPlace) {
   const std::string text = "0123456789";
   EXPECT_EQ(Send(Piece(text, 0, 0)), "0");

@@ -1,0 +1,146 @@
+#include "service/files/statement.h"
+
+#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <mutex>
+#include <string_view>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "engine/text/utf8.h"
+#include "proto/files/file_name.h"
+#include "proto/files/file_role.h"
+#include "proto/limits.h"
+#include "proto/sizes.h"
+#include "proto/support/status_macros.h"
+#include "service/files/text_file.h"
+
+namespace blizzard::service {
+namespace {
+
+constexpr size_t kMaxMarkdownBytes = 256 << 10;
+
+class Markdown {
+ public:
+  explicit Markdown(const v1::File& file) {
+    static std::once_flag registered;
+    std::call_once(registered, cmark_gfm_core_extensions_ensure_registered);
+    for (const char* name : {"table", "strikethrough", "autolink"})
+      cmark_parser_attach_syntax_extension(parser_.get(), cmark_find_syntax_extension(name));
+    const std::string text = TextFile(file.name(), file.content()).ReadAtLeast(kMaxMarkdownBytes);
+    cmark_parser_feed(parser_.get(), text.data(), text.size());
+    root_.reset(cmark_parser_finish(parser_.get()));
+  }
+
+  std::vector<cmark_node*> All(cmark_node_type type) const {
+    const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(root_.get()),
+                                                                       cmark_iter_free);
+    std::vector<cmark_node*> found;
+    while (cmark_iter_next(walk.get()) != CMARK_EVENT_DONE) {
+      cmark_node* const node = cmark_iter_get_node(walk.get());
+      if (cmark_iter_get_event_type(walk.get()) == CMARK_EVENT_ENTER &&
+          cmark_node_get_type(node) == type)
+        found.push_back(node);
+    }
+    return found;
+  }
+
+  // The library leaves out any HTML that is still there, and addresses such as "javascript:".
+  std::string Html() const {
+    const std::unique_ptr<char, decltype(&std::free)> html(
+        cmark_render_html(root_.get(), CMARK_OPT_DEFAULT,
+                          cmark_parser_get_syntax_extensions(parser_.get())),
+        std::free);
+    return html.get();
+  }
+
+ private:
+  std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser_{
+      cmark_parser_new(CMARK_OPT_VALIDATE_UTF8), cmark_parser_free};
+  std::unique_ptr<cmark_node, decltype(&cmark_node_free)> root_{nullptr, cmark_node_free};
+};
+
+bool IsPdf(const v1::File& file) { return absl::EndsWithIgnoreCase(file.name(), ".pdf"); }
+
+bool IsPath(std::string_view url) { return url.find(':') == std::string_view::npos; }
+
+// So that "vector<int>" stays as it is written. A comment is for the staff, and is left out.
+void ShowAsText(cmark_node* html, cmark_node_type type) {
+  const std::string text = cmark_node_get_literal(html);
+  if (!absl::StartsWith(absl::StripLeadingAsciiWhitespace(text), "<!--")) {
+    cmark_node* const shown = cmark_node_new(type);
+    cmark_node_set_literal(shown, text.c_str());
+    cmark_node_insert_before(html, shown);
+  }
+  cmark_node_free(html);
+}
+
+// Returns how many bytes that adds.
+absl::StatusOr<size_t> EmbedPicture(cmark_node* image, const Files& files) {
+  const std::string path = cmark_node_get_url(image);
+  if (path.starts_with("data:")) return 0;
+  if (!IsPath(path)) {
+    cmark_node_set_type(image, CMARK_NODE_LINK);
+    return 0;
+  }
+  const auto file = std::ranges::find(files, path, &v1::File::name);
+  if (file == files.end() || PictureType(path).empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(files[0].name(), ":", cmark_node_get_start_line(image), ": the picture ",
+                     Quoted(path), " is missing, or is not PNG, JPEG, GIF or WebP"));
+  }
+  const std::string url =
+      absl::StrCat("data:", PictureType(path), ";base64,", absl::Base64Escape(file->content()));
+  cmark_node_set_url(image, url.c_str());
+  return file->content().size();
+}
+
+}  // namespace
+
+std::vector<std::string> PicturesIn(const v1::File& statement) {
+  std::vector<std::string> paths;
+  if (IsPdf(statement) || statement.content().size() > kMaxMarkdownBytes) return paths;
+  const Markdown markdown(statement);
+  for (cmark_node* const image : markdown.All(CMARK_NODE_IMAGE)) {
+    const std::string url = cmark_node_get_url(image);
+    if (IsPath(url) && std::ranges::count(paths, url) == 0) paths.push_back(url);
+  }
+  return paths;
+}
+
+absl::StatusOr<v1::File> RenderStatement(const Files& files) {
+  const v1::File& statement = files[0];
+  const auto refuse = [&statement](const std::string& why) {
+    return absl::InvalidArgumentError(Printable(statement.name()) + ": " + why);
+  };
+  const std::string& content = statement.content();
+  const size_t most = IsPdf(statement) ? kMaxStatementBytes : kMaxMarkdownBytes;
+  if (!IsStatementName(statement.name())) return refuse("a statement is a .md or a .pdf file");
+  if (content.size() > most) return refuse("it is over " + SizeText(static_cast<int64_t>(most)));
+  if (IsPdf(statement)) {
+    if (!absl::StrContains(content.substr(0, 1024), "%PDF-")) return refuse("it is not a PDF");
+    return MakeFile("statement.pdf", content);
+  }
+
+  const Markdown markdown(statement);
+  for (cmark_node* const html : markdown.All(CMARK_NODE_HTML_INLINE))
+    ShowAsText(html, CMARK_NODE_TEXT);
+  for (cmark_node* const html : markdown.All(CMARK_NODE_HTML_BLOCK))
+    ShowAsText(html, CMARK_NODE_CODE_BLOCK);
+  size_t bytes = content.size();
+  for (cmark_node* const image : markdown.All(CMARK_NODE_IMAGE)) {
+    ASSIGN_OR_RETURN(const size_t added, EmbedPicture(image, files));
+    bytes += added;
+    if (bytes > kMaxStatementBytes)
+      return refuse("with its pictures, it is over " + SizeText(kMaxStatementBytes));
+  }
+  return MakeFile("statement.html", markdown.Html());
+}
+
+}  // namespace blizzard::service

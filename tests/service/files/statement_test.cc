@@ -1,0 +1,68 @@
+#include "service/files/statement.h"
+
+#include <gmock/gmock.h>
+
+#include <string>
+
+#include "service/judge/judge_case.h"
+#include "service/problem/problem.h"
+
+namespace blizzard::service {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+std::string Rendered(const std::string& content, const std::string& name = "a.md") {
+  Files files;
+  *files.Add() = MakeFile(name, content);
+  *files.Add() = MakeFile("figures/a.png", "PNG");
+  const absl::StatusOr<v1::File> file = RenderStatement(files);
+  return file.ok() ? file->content() : std::string(file.status().message());
+}
+
+TEST(StatementTest, CarriesNoScriptAndLoadsNothing) {
+  for (const char* text :
+       {"<script>alert(1)</script>", "a <img src=x onerror=alert(1)>", "[a](javascript:alert(1))",
+        "[a](JaVaScRiPt&#58;alert(1))", "<javascript:alert(1)>", "[a](data:text/html,x)",
+        "![a](https://example.org/a.png)", "![a](javascript:alert(1))", "<style>*{}</style>",
+        "![a](data:image/svg+xml,x)", "[a](x \"\\\" onclick=\\\"alert(1)\")"}) {
+    EXPECT_THAT(Rendered(text),
+                Not(testing::ContainsRegex(
+                    "<script|<style|src=\"?[^\" ]+\"[^&]|href=\"([jJ]|data)|\" on[a-z]+=")))
+        << text;
+  }
+}
+
+TEST(StatementTest, KeepsWhatWasWrittenButComments) {
+  EXPECT_EQ(Rendered("Use vector<int>. <!-- The trap is 0. -->\n\n<!-- So is 1. -->"),
+            "<p>Use vector&lt;int&gt;. </p>\n");
+  EXPECT_THAT(Rendered("| a |\n| - |\n| 1 |"), HasSubstr("<td>1</td>"));
+  EXPECT_EQ(Rendered("\xEF\xBB\xBF# 합\r\n"), "<h1>합</h1>\n");
+  EXPECT_THAT(Rendered("![a](figures/a.png)"), HasSubstr("src=\"data:image/png;base64,UE5H\""));
+}
+
+TEST(StatementTest, RefusesWhatCannotBeShown) {
+  EXPECT_THAT(Rendered("a\n\n![a](b.png)"), HasSubstr("a.md:3: the picture \"b.png\" is missing"));
+  EXPECT_EQ(Rendered("<script></script>", "statement.html"),
+            "statement.html: a statement is a .md or a .pdf file");
+  EXPECT_EQ(Rendered("<html>", "a.pdf"), "a.pdf: it is not a PDF");
+  EXPECT_THAT(Rendered(std::string(300'000, 'a')), HasSubstr("it is over 256 KiB"));
+}
+
+TEST(StatementTest, ThePuzzlesExampleHasTheScoreThatItStates) {
+  for (const v1::Rules rules : {v1::RULES_BOJ, v1::RULES_CODETREE}) {
+    for (const bool korean : {false, true}) {
+      const std::string text = ProblemOf(rules).OwnStatement(korean).markdown;
+      const size_t start = text.find("5 1\n");
+      v1::Case example;
+      example.set_text(text.substr(start, text.find('`', start) - start));
+      example.set_rules(rules);
+      EXPECT_THAT(text, HasSubstr("**" + std::to_string(JudgeCase(example, 0).score()) + "**"));
+      EXPECT_THAT(text, Not(HasSubstr("{")));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace blizzard::service
