@@ -66,6 +66,9 @@ def test_a_released_database_opens_whole(stored, request, tmp_path):
         assert [case["score"] for case in server.results("waiting", "--wait", **mine)] == [20, 10]
         if link := expected.pop("link", None):
             assert Api(server, link).GetLink().student == "late"
+            assert "revoked 1 link" in server.run("links", "--revoke", "--all", **mine).stdout
+        if link := expected.pop("course link", None):
+            assert Api(server, link).GetCourse().rows[0].points == 2
         if stored.suffix == ".sql":
             assert b"refuse_older_server" not in subprocess.check_output(
                 [PROGRAMS / "pg_dump", "--schema-only", database])

@@ -202,8 +202,8 @@ function downloadButtons(view, assignmentId) {
  */
 export async function classView(view, assignmentId) {
   let book = await wholeGradebook(view, assignmentId);
-  const history = h('div', {class: 'stack'});
-  const showHistory = async () => isSaved || refill(history, await historyCard(view, assignmentId));
+  const events = h('div', {class: 'stack'});
+  const showHistory = async () => isSaved || refill(events, await historyCard(view, assignmentId));
   const [acts] = await Promise.all([mayAct(view), showHistory()]);
   const [totals, overview] = [h('div', {class: 'stack'}), h('div', {class: 'pairs'})];
   const grid = new ClassGrid(book);
@@ -234,6 +234,6 @@ export async function classView(view, assignmentId) {
     acts &&
         h('div', {class: 'pairs'}, assignmentCard(view, assignmentId),
           rejudgeCard(view, assignmentId)),
-    history
+    events
   ];
 }

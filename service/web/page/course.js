@@ -103,12 +103,12 @@ export async function courseView(view) {
       })));
   return [
     h('div', {class: 'row spread'}, top, buttons),
-    acts &&
-        h('div', {class: 'pairs'}, assignmentCard(view), rosterCard(view, load), linksCard(view)),
     card(
         say('Students by assignments', '학생별 과제 점수'),
         h('div', {class: 'row'}, searchBox('student', say('Find a student', '학생 찾기'), draw)),
         totals),
+    acts &&
+        h('div', {class: 'pairs'}, assignmentCard(view), rosterCard(view, load), linksCard(view)),
   ];
 }
 

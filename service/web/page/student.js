@@ -196,6 +196,8 @@ export async function studentView(view) {
   form.onHandedIn = async () => {
     [waiting, waitingSince] = [true, performance.now()];
     rememberPlace({submission: undefined, step: undefined, zoom: undefined});
+    // Or a trial's verdicts could be taken for this version's.
+    if (task) refill(trial, trialCards(view, form, task));
     await view.attempt(refresh);
     outcome.scrollIntoView({block: 'nearest'});
   };
