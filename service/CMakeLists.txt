@@ -18,7 +18,8 @@ add_library(blizzard_base STATIC
   files/statement.cc)
 target_link_libraries(blizzard_base PUBLIC blizzard_schema
                       PRIVATE blizzard_decoder blizzard_text_file ICU::i18n ICU::uc OpenSSL::Crypto
-                              ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY})
+                              ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY} PkgConfig::microhttpd
+                              PkgConfig::re2)
 
 add_library(blizzard_judge STATIC
   judge/cores.cc
@@ -125,6 +126,7 @@ add_library(blizzard_course STATIC
   course/class_list.cc
   course/download.cc
   course/mark_column.cc
+  course/next_roster.cc
   course/own_list.cc
   course/people.cc
   course/roster.cc
@@ -140,7 +142,8 @@ add_library(blizzard_course STATIC
   input/settings.cc
   input/settings_file.cc
   input/test_source.cc)
-target_link_libraries(blizzard_course PUBLIC blizzard_input PRIVATE blizzard_marks yaml-cpp ${CSV_LIBRARY})
+target_link_libraries(blizzard_course PUBLIC blizzard_input
+                      PRIVATE blizzard_marks yaml-cpp ${CSV_LIBRARY} PkgConfig::re2)
 optimize_lightly(blizzard_course)
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)

@@ -1,6 +1,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "client/commands/assignment_flags.h"
@@ -28,6 +29,9 @@ class Roster final : public BatchCommand {
         {"FILE", "", "A spreadsheet saved as CSV, a course site's export, or one name a line"},
         file_);
     DeclareRosterColumns(flags, *request_.mutable_columns());
+    flags.Texts({"--same", "OLD=NEW", "One person under a corrected id or name; may be repeated"},
+                same_);
+    flags.Check("--same", CheckLabel);
     DeclareBatchFormat(flags, format_);
     DeclareConnection(flags);
   }
@@ -37,6 +41,7 @@ class Roster final : public BatchCommand {
                      Connect(console, file_ ? Need::kNewData : Need::kExistingData));
     if (file_) {
       ASSIGN_OR_RETURN(*request_.mutable_file(), SendFile(connection, *file_));
+      *request_.mutable_same() = ParseLabels(same_);
       ASSIGN_OR_RETURN(const auto put, connection.Call(&GradingStub::PutRoster, request_));
       console.SayEach(put.notes());
       for (const std::string& student : put.withdrawn())
@@ -58,6 +63,7 @@ class Roster final : public BatchCommand {
 
  private:
   std::optional<std::string> file_;
+  std::vector<std::string> same_;
   v1::PutRosterRequest request_;
   std::string format_ = "table";
 };

@@ -52,7 +52,11 @@ class GradebookExport {
          Require(!request_.has_at() || !request_.feedback(),
                  "feedback is only of the newest results, so it takes no at")}));
     ASSIGN_OR_RETURN(const auto stored, parts_.rosters.Get(call_.owner()));
-    ASSIGN_OR_RETURN(std::optional<Roster> roster, WantedRoster(*stored));
+    std::optional<Roster> roster;
+    if (request_.has_roster()) {
+      ASSIGN_OR_RETURN(roster,
+                       ReadRoster(request_.roster(), request_.roster_columns(), files_.For(call_)));
+    }
     ASSIGN_OR_RETURN(ClassReport report,
                      ClassReport::Open(request_, std::move(roster), stored->people, sink_));
     if (request_.validate_only()) return sink_(LastPart(v1::OUTCOME_PASSED));
@@ -65,13 +69,6 @@ class GradebookExport {
   }
 
  private:
-  absl::StatusOr<std::optional<Roster>> WantedRoster(const CourseRoster& stored) const {
-    if (request_.has_roster())
-      return ReadRoster(request_.roster(), request_.roster_columns(), files_.For(call_));
-    if (UploadFormatOf(request_).empty()) return std::nullopt;
-    return SheetOf(stored);
-  }
-
   bool MustWaitFor(const v1::Submission& row) const {
     return IsWaiting(row) &&
            (request_.wait() == v1::ExportGradebookRequest::WAIT_ALL || !row.lacks_worker());

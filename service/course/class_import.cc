@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <string_view>
@@ -34,8 +35,13 @@ absl::StatusOr<ClassImport> ClassImport::Read(const SentFiles& files,
     return absl::InvalidArgumentError(absl::StrCat("the submissions are from ", site, ", but ",
                                                    roster->path, " is from ", roster->site));
   }
-  ASSIGN_OR_RETURN(const std::optional<Roster> stored_sheet, SheetOf(stored));
-  const Roster* const sheet = roster != nullptr || !stored_sheet ? roster : &*stored_sheet;
+  const Roster* sheet = roster;
+  Roster stored_sheet;
+  if (roster == nullptr && !stored.sheet.content().empty()) {
+    ASSIGN_OR_RETURN(stored_sheet, ReadRoster(stored.sheet, {}, {}));
+    stored_sheet.people.DistrustMoodlesNumbers();  // It may be another assignment's.
+    sheet = &stored_sheet;
+  }
   if (sheet != nullptr) import.TakeFromWorksheet(*sheet);
   RETURN_IF_ERROR(import.CheckFits(settings, say));
   if (roster != nullptr) RETURN_IF_ERROR(import.CheckIsOfClass(roster->people, roster->path));
@@ -77,41 +83,60 @@ void ClassImport::TakeFromWorksheet(const Roster& sheet) {
   }
 }
 
-// Each member of a team gets its files. Entries that could be one person's keep their own names,
-// and so are left to a person.
+// A site's own list knows its numbers and teams, and can tell a namesake from the student.
+People::Places ClassImport::OwnersOf(Student& student, const People& stored, const Roster* sheet,
+                                     const std::string& assignment_id) const {
+  const v1::LinkHolder row = RowOf(student);
+  const People::Places listed = sheet != nullptr ? sheet->people.Find(row) : People::Places();
+  People::Places owners;
+  for (const size_t place : listed) {
+    if (const auto same = stored.Same(sheet->people.all()[place])) owners.push_back(*same);
+  }
+  if (!owners.empty()) return owners;
+  owners = stored.Find(row, assignment_id);
+  if (listed.size() != 1 || owners.size() != 1) return owners;
+  const v1::RosterEntry& person = sheet->people.all()[listed[0]];
+  if (!AreTwo(person, stored.all()[owners[0]])) return owners;
+  // The id keeps this row from being taken for the student's later on.
+  student.name = person.site().empty() || person.other_ids().empty()
+                     ? person.student()
+                     : person.name() + '_' + person.other_ids(0);
+  return {};
+}
+
+// Each member of a team gets its files, and one person's entries become one. Those that the site
+// has under different ids keep their own names, and so are left to a person.
 void ClassImport::NameByRoster(const People& stored, const Roster* sheet,
                                const std::string& assignment_id) {
   std::vector<People::Places> owners;
-  std::map<size_t, int> claims;
-  for (const Student& student : students()) {
-    const v1::LinkHolder row = RowOf(student);
-    // A site's own list knows its numbers and teams.
-    People::Places& found = owners.emplace_back();
-    for (const size_t place : sheet != nullptr ? sheet->people.Find(row) : People::Places()) {
-      if (const auto same = stored.Same(sheet->people.all()[place])) found.push_back(*same);
-    }
-    if (found.empty()) found = stored.Find(row, assignment_id);
-    for (const size_t place : found) ++claims[place];
+  std::map<size_t, std::set<std::string>> site_ids;
+  for (Student& student : download_.students) {
+    for (const size_t place : owners.emplace_back(OwnersOf(student, stored, sheet, assignment_id)))
+      site_ids[place].insert(student.site_id);
   }
-  std::vector<Student> named;
+  std::map<std::string, Student, decltype(&NaturallyBefore)> named(NaturallyBefore);
+  const auto add = [&named](const Student& student) {
+    const auto [entry, is_new] = named.emplace(student.name, student);
+    if (!is_new) std::ranges::copy(student.uploads, std::back_inserter(entry->second.uploads));
+  };
   for (size_t i = 0; i < owners.size(); ++i) {
     const Student& student = students()[i];
     if (owners[i].empty() ||
-        std::ranges::any_of(owners[i], [&](size_t place) { return claims[place] > 1; })) {
-      named.push_back(student);
+        std::ranges::any_of(owners[i], [&](size_t place) { return site_ids[place].size() > 1; })) {
+      add(student);
       continue;
     }
-    const bool is_team =
+    Student member = student;
+    member.is_in_team =
         owners[i].size() > 1 || (sheet != nullptr && !sheet->people.TeamOf(RowOf(student)).empty());
+    if (member.is_in_team) member.site_id = student.name;
     for (const size_t place : owners[i]) {
-      Student& member = named.emplace_back(student);
       member.name = NameIn(stored.all()[place], assignment_id);
-      member.is_in_team = is_team;
-      if (is_team) member.site_id = student.name;
+      add(member);
     }
   }
-  std::ranges::sort(named, NaturallyBefore, &Student::name);
-  download_.students = std::move(named);
+  download_.students.clear();
+  for (auto& [name, student] : named) download_.students.push_back(std::move(student));
 }
 
 // Refuses settings that name a file which is not there, and warns if a due time can have no effect.

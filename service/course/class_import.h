@@ -51,6 +51,8 @@ class ClassImport {
   v1::LinkHolder RowOf(const Student& student) const;
   absl::Status CheckIsOfClass(const People& people, const std::string& roster_name) const;
   void TakeFromWorksheet(const Roster& sheet);
+  People::Places OwnersOf(Student& student, const People& stored, const Roster* sheet,
+                          const std::string& assignment_id) const;
   void NameByRoster(const People& stored, const Roster* sheet, const std::string& assignment_id);
   absl::Status CheckFits(const Settings& settings, const MessageSink& say) const;
 

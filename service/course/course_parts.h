@@ -63,6 +63,10 @@ absl::StatusOr<std::string> FindStudent(const CourseParts& parts, const store::A
 // roster_service.cc. PutRoster, GetRoster and GetCaller.
 void AddRoster(Service& grading_service, const CourseParts& parts);
 
+// After a row is withdrawn or put back: where two could be one person's, the one left is theirs.
+absl::Status SettleNames(const CourseParts& parts, store::AssignmentName name,
+                         const std::string& student);
+
 // totals.cc. For the staff, and for a link.
 absl::StatusOr<v1::GetCourseResponse> GetCourse(const CourseParts& parts, Call& call,
                                                 const v1::GetCourseRequest& request);

@@ -1,5 +1,7 @@
 #include "service/course/own_list.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <functional>
 #include <string_view>
@@ -9,6 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "engine/text/utf8.h"
 #include "proto/support/status_macros.h"
@@ -33,6 +36,8 @@ constexpr std::string_view kNameHeadings =
 constexpr std::string_view kGivenHeadings = "firstname givenname givennames forename";
 constexpr std::string_view kFamilyHeadings = "lastname familyname surname";
 constexpr std::string_view kKoreanFamilyHeading = "성";
+constexpr std::string_view kTotalWords =
+    "합계 총계 소계 계 총원 인원 평균 total totals sum count average";
 
 constexpr size_t kRowsToSearch = 10;
 
@@ -178,6 +183,48 @@ bool OwnColumns::HasHeader(const CsvTable& table, const v1::RosterColumns& wante
 
 absl::StatusOr<OwnColumns> OwnColumns::Of(const CsvTable& table, const v1::RosterColumns& wanted) {
   return ColumnChooser(table, wanted).Choose();
+}
+
+bool OwnColumns::IsPerson(const Cells& headings, const Cells& row) const {
+  const std::string own_id = id ? row[*id] : "";
+  std::string own_name;
+  for (const size_t column : name) own_name += row[column];
+  const size_t first = id ? *id : name[0];
+  if (LettersAndDigits(row[first]) == LettersAndDigits(headings[first]) ||
+      (!LooksLikeId(own_id) && !Headed({row[0], own_id, own_name}, kTotalWords).empty()))
+    return false;
+  if (!LettersAndDigits(own_name).empty()) return true;
+  const bool is_one_word =
+      std::ranges::all_of(absl::StripAsciiWhitespace(own_id), absl::ascii_isgraph);
+  return !LettersAndDigits(own_id).empty() && (is_one_word || LooksLikeId(own_id) || name.empty());
+}
+
+std::optional<std::string> IdIn(const std::string& cell) {
+  std::string id = cell;
+  for (char digit = '0'; digit <= '9'; ++digit) {
+    const std::string wide = {'\xEF', '\xBC', static_cast<char>('\x90' + digit - '0')};
+    absl::StrReplaceAll({{wide, std::string(1, digit)}}, &id);
+  }
+  static const RE2 kScientific(R"((\d)(?:[.,](\d+))?[Ee]\+(\d+))");
+  static const RE2 kWhole(R"((\d{1,3}(?:[,. '\x{202F}]\d{3}){2,}|\d{1,3},\d{3}|\d+)(?:[.,]00?)?)");
+  std::string digits;
+  std::string fraction;
+  if (size_t power = 0; RE2::FullMatch(id, kScientific, &digits, &fraction, &power))
+    return fraction.size() < power ? std::nullopt
+                                   : std::optional(digits + fraction.substr(0, power));
+  if (!RE2::FullMatch(id, kWhole, &digits)) return id;
+  std::erase_if(digits, std::not_fn(absl::ascii_isdigit));
+  return digits;
+}
+
+std::pair<std::string, std::string> IdAndName(const std::string& line) {
+  static const RE2 kIdFirst(R"((\d{5,})\s+(\D+))");
+  static const RE2 kNameFirst(R"((\D+?)\s+(\d{5,}))");
+  std::string id;
+  std::string name;
+  if (RE2::FullMatch(line, kIdFirst, &id, &name) || RE2::FullMatch(line, kNameFirst, &name, &id))
+    return {id, name};
+  return {"", line};
 }
 
 }  // namespace blizzard::service

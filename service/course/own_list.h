@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -23,7 +24,18 @@ struct OwnColumns {
 
   // INVALID_ARGUMENT, which lists the columns, if it cannot tell.
   static absl::StatusOr<OwnColumns> Of(const CsvTable& table, const v1::RosterColumns& wanted);
+
+  // Not a total, a section's title, or the header again.
+  bool IsPerson(const std::vector<std::string>& headings,
+                const std::vector<std::string>& row) const;
 };
+
+// An id as it was before a spreadsheet showed it as a number, such as "20,260,001.0". Nothing if
+// digits are lost, as in "2.03E+07".
+std::optional<std::string> IdIn(const std::string& cell);
+
+// The two parts of a line such as "20260001 Kim Su". Any other line is all name.
+std::pair<std::string, std::string> IdAndName(const std::string& line);
 
 }  // namespace blizzard::service
 

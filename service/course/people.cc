@@ -1,7 +1,7 @@
 #include "service/course/people.h"
 
 #include <algorithm>
-#include <set>
+#include <functional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -44,6 +44,12 @@ std::vector<std::string> PartsOf(const std::string& text) {
 // Equal for "Kim, Su", "kim_su" and "Kim Su".
 std::string KeyOf(const std::string& text) { return absl::StrJoin(PartsOf(text), " "); }
 
+// A spreadsheet drops a number's leading zeros.
+std::string KeyOfId(const std::string& id) {
+  const std::string key = KeyOf(id);
+  return key.substr(std::min(key.find_first_not_of('0'), key.size()));
+}
+
 const Places& In(const std::map<std::string, Places>& index, const std::string& key) {
   static const Places kNobody;
   const auto found = index.find(key);
@@ -76,17 +82,26 @@ std::vector<std::string> SharedIds(const v1::RosterEntry& person) {
   return ids;
 }
 
-// Whether their ids show that they are two people. Moodle's numbers differ in each assignment.
-bool AreTwo(const v1::RosterEntry& a, const v1::RosterEntry& b) {
-  if (a.site() != b.site()) return false;
-  if (a.site() != "moodle" && !a.id().empty() && !b.id().empty())
-    return KeyOf(a.id()) != KeyOf(b.id());
-  return !a.other_ids().empty() && !b.other_ids().empty() &&
-         std::ranges::find_first_of(a.other_ids(), b.other_ids(), {}, KeyOf, KeyOf) ==
-             a.other_ids().end();
+// As two student numbers are, or two addresses at one school.
+bool AreOfOneKind(std::string a, std::string b) {
+  for (std::string* id : {&a, &b}) {
+    id->erase(0, absl::StrContains(*id, '@') ? id->find('@') : 0);
+    std::ranges::replace_if(*id, absl::ascii_isdigit, '0');
+  }
+  return a.size() >= kShortestLoneId && absl::EqualsIgnoreCase(a, b);
 }
 
 }  // namespace
+
+bool AreTwo(const v1::RosterEntry& a, const v1::RosterEntry& b) {
+  // Moodle's numbers differ in each assignment.
+  if (a.site() == b.site() && a.site() != "moodle" && !a.id().empty() && !b.id().empty())
+    return KeyOfId(a.id()) != KeyOfId(b.id());
+  const std::vector<std::string> ours = SharedIds(a);
+  const std::vector<std::string> theirs = SharedIds(b);
+  return std::ranges::find_first_of(ours, theirs, {}, KeyOfId, KeyOfId) == ours.end() &&
+         std::ranges::find_first_of(ours, theirs, AreOfOneKind) != ours.end();
+}
 
 const std::string& NameIn(const v1::RosterEntry& person, const std::string& assignment_id) {
   const auto earlier = person.earlier_names().find(assignment_id);
@@ -105,12 +120,13 @@ void People::Add(v1::RosterEntry person) {
   for (const auto& [assignment, name] : person.earlier_names())
     Note(by_row_, assignment + '\n' + name, place);
   for (const std::string& name :
-       {person.name(), person.student(), person.id() + '_' + person.name()})
+       {person.name(), person.student(), person.id() + '_' + person.name(),
+        person.name() + '_' + person.id()})
     Note(by_name_, KeyOf(name), place);
   // Canvas runs the words of a name together.
   if (std::ranges::none_of(person.name(), absl::ascii_isdigit))
     Note(by_name_, LettersAndDigits(person.name()), place);
-  for (const std::string& id : SharedIds(person)) Note(by_id_, KeyOf(id), place);
+  for (const std::string& id : SharedIds(person)) Note(by_id_, KeyOfId(id), place);
   if (!person.site().empty()) Note(by_site_id_, KeyOf(person.id()), place);
   all_.push_back(std::move(person));
 }
@@ -128,7 +144,7 @@ Places People::Present(const Places& places) const {
 Places People::Called(const std::string& text) const {
   if (by_row_.contains(text)) return by_row_.at(text);
   const std::string key = KeyOf(text);
-  const Places found = Either(In(by_name_, key), In(by_id_, key));
+  const Places found = Either(In(by_name_, key), In(by_id_, KeyOfId(key)));
   return Present(found.empty() ? In(by_site_id_, key) : found);
 }
 
@@ -145,8 +161,8 @@ Places People::BySitesIds(const v1::LinkHolder& row) const {
   for (const absl::string_view id : absl::StrSplit(row.site_id(), ',', absl::SkipEmpty())) {
     // A list of names may have a site's numbers in place of names.
     const std::string key = KeyOf(std::string(id));
-    const Places one =
-        Present(Either(In(by_name_, key), HasOwnNumbers(row.site()) ? Places() : In(by_id_, key)));
+    const Places one = Present(
+        Either(In(by_name_, key), HasOwnNumbers(row.site()) ? Places() : In(by_id_, KeyOfId(key))));
     if (one.size() != 1) return {};
     found.push_back(one[0]);
   }
@@ -165,7 +181,7 @@ Places People::ByParts(const std::string& name) const {
       const std::string key = absl::StrJoin(start, start + static_cast<ptrdiff_t>(length), " ");
       if (!has_longer_name) by_name = Either(by_name, Present(In(by_name_, key)));
       if (key.size() >= kShortestLoneId && std::ranges::any_of(key, absl::ascii_isdigit))
-        by_id = Either(by_id, Either(In(by_id_, key), In(by_site_id_, key)));
+        by_id = Either(by_id, Either(In(by_id_, KeyOfId(key)), In(by_site_id_, key)));
     }
   }
   if (!by_id.empty()) {
@@ -174,10 +190,11 @@ Places People::ByParts(const std::string& name) const {
   }
   if (by_name.size() != 1) return {};
   // With an id that is not theirs, it may be from a namesake who is not on the list.
-  const auto is_other_id = [size = all_[by_name[0]].id().size()](const std::string& part) {
-    return size >= kShortestLoneId && part.size() == size && absl::ascii_isdigit(part[0]);
-  };
-  return std::ranges::any_of(parts, is_other_id) ? Places() : by_name;
+  std::vector<std::string> ids = SharedIds(all_[by_name[0]]);
+  ids.push_back(all_[by_name[0]].id());
+  std::erase_if(parts, [](const std::string& part) { return !absl::ascii_isdigit(part[0]); });
+  for (std::string& id : ids) std::erase_if(id, std::not_fn(absl::ascii_isdigit));
+  return std::ranges::find_first_of(parts, ids, AreOfOneKind) == parts.end() ? by_name : Places();
 }
 
 Places People::Find(const v1::LinkHolder& row, const std::string& assignment_id) const {
@@ -212,7 +229,7 @@ std::optional<size_t> People::Same(const v1::RosterEntry& other) const {
   }
   // In a list of names, a line may be an id.
   for (const std::string& id : SharedIds(other))
-    clues.push_back(Either(In(by_id_, KeyOf(id)), In(by_name_, KeyOf(id))));
+    clues.push_back(Either(In(by_id_, KeyOfId(id)), In(by_name_, KeyOf(id))));
   clues.push_back(Called(other.name()));
   for (Places& clue : clues) {
     std::erase_if(clue, [&](size_t place) { return AreTwo(all_[place], other); });

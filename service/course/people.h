@@ -16,6 +16,9 @@ const std::string& NameIn(const v1::RosterEntry& person, const std::string& assi
 // `text` in lower case, with nothing but its letters and digits.
 std::string LettersAndDigits(const std::string& text);
 
+// Whether their ids show that these are two people, whatever their names.
+bool AreTwo(const v1::RosterEntry& a, const v1::RosterEntry& b);
+
 // The people on a roster, and the rules that say who a name means. They never guess: a name that
 // could mean two people means nobody. People go by their places in all().
 class People {
@@ -39,7 +42,7 @@ class People {
   Places Find(const v1::LinkHolder& row, const std::string& assignment_id = "") const;
   Places TeamOf(const v1::LinkHolder& row) const;
 
-  // Who someone on another list is.
+  // Who someone on another list is, if they are on this one.
   std::optional<size_t> Same(const v1::RosterEntry& other) const;
 
  private:

@@ -135,7 +135,9 @@ class RosterReader {
       ++line_;
       // A spreadsheet ends its rows with commas if it once had more columns.
       name.erase(name.find_last_not_of(",;") + 1);
-      if (!name.empty()) RETURN_IF_ERROR(Add(name, "", {}, {}));
+      if (LettersAndDigits(name).empty()) continue;
+      const auto [id, rest] = IdAndName(ComposedName(name));
+      RETURN_IF_ERROR(Add(rest, id, {}, {}, name));
     }
     return absl::OkStatus();
   }
@@ -193,19 +195,20 @@ class RosterReader {
   }
 
   absl::Status AddFromOwnTable() {
+    if (!own_.IsPerson(roster_.rows[0], roster_.rows.back())) return absl::OkStatus();
     std::string name;
     for (const size_t column : own_.name) {
       // A Korean name has no space in it.
       const bool needs_space = !name.empty() && absl::ascii_isascii(name.back());
       absl::StrAppend(&name, needs_space ? " " : "", Cell(column));
     }
+    name = absl::StrJoin(absl::StrSplit(name, absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty()), " ");
     Row other_ids;
     for (const size_t column : own_.other_ids) other_ids.push_back(Cell(column));
-    const std::string id = Cell(own_.id);
-    if (absl::StrContains(id, "E+") && NumberIn(id))
-      return Refuse(line_,
-                    "the spreadsheet has rounded the id to " + id + "; format that column as text");
-    return name.empty() && id.empty() ? absl::OkStatus() : Add(Trimmed(name), id, other_ids, {});
+    const std::optional<std::string> id = IdIn(ComposedName(Cell(own_.id)));
+    if (id) return Add(name, *id, other_ids, {});
+    return Refuse(line_, absl::StrCat("the spreadsheet has rounded the id to ", Cell(own_.id),
+                                      "; format that column as text"));
   }
 
   // A row without any id is not a student's: it gives the points possible, or how marks are posted.
@@ -246,8 +249,8 @@ class RosterReader {
     return absl::OkStatus();
   }
 
-  absl::Status Add(std::string name, const std::string& id, const Row& other_ids,
-                   Roster::Line line) {
+  absl::Status Add(std::string name, const std::string& id, const Row& other_ids, Roster::Line line,
+                   const std::string& called = "") {
     v1::RosterEntry person;
     for (const std::string& other : other_ids) {
       if (other.empty()) continue;
@@ -262,6 +265,7 @@ class RosterReader {
     person.set_id(ComposedName(id));
     person.set_site(roster_.site);
     person.set_student(ComposedName(name.empty() || id.empty() ? name + id : name + '_' + id));
+    if (!called.empty()) person.set_student(ComposedName(called));
     // Two students with one name stay two.
     if (id.empty() && !person.other_ids().empty() &&
         !roster_.people.Called(person.student()).empty())

@@ -44,7 +44,11 @@ absl::StatusOr<v1::UpdateStudentResponse> UpdateListedStudent(
     const CourseParts& parts, Call& call, const v1::UpdateStudentRequest& asked) {
   ASSIGN_OR_RETURN(const auto request, WithStudentFound(parts, call, asked));
   ASSIGN_OR_RETURN(const auto roster, parts.rosters.Get(call.owner()));
-  return UpdateStudent(parts, call, request, /*is_on_roster=*/roster->is_stored());
+  ASSIGN_OR_RETURN(auto reply,
+                   UpdateStudent(parts, call, request, /*is_on_roster=*/roster->is_stored()));
+  if (!request.validate_only() && (request.decision().withdraw() || request.decision().reinstate()))
+    RETURN_IF_ERROR(SettleNames(parts, AssignmentOf(call, request), request.student()));
+  return reply;
 }
 
 absl::StatusOr<v1::GetGradebookResponse> GetListedGradebook(

@@ -45,11 +45,4 @@ absl::StatusOr<Roster> ReadRoster(const v1::File& file, const v1::RosterColumns&
   return Roster::Read(file.name(), std::move(bytes), columns);
 }
 
-absl::StatusOr<std::optional<Roster>> SheetOf(const CourseRoster& stored) {
-  if (stored.sheet.content().empty()) return std::nullopt;
-  ASSIGN_OR_RETURN(Roster sheet, ReadRoster(stored.sheet, {}, {}));
-  sheet.people.DistrustMoodlesNumbers();  // It may be another assignment's.
-  return sheet;
-}
-
 }  // namespace blizzard::service

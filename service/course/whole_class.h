@@ -1,8 +1,6 @@
 #ifndef BLIZZARD_SERVICE_COURSE_WHOLE_CLASS_H_
 #define BLIZZARD_SERVICE_COURSE_WHOLE_CLASS_H_
 
-#include <optional>
-
 #include "absl/status/statusor.h"
 #include "service/course/class_list.h"
 #include "service/course/course_parts.h"
@@ -21,9 +19,6 @@ absl::StatusOr<ClassNames> ReadClassNames(const GradingParts& parts,
 // A request's roster.
 absl::StatusOr<Roster> ReadRoster(const v1::File& file, const v1::RosterColumns& columns,
                                   const FileAccess& access);
-
-// The course site's export that the stored roster is from, if it is.
-absl::StatusOr<std::optional<Roster>> SheetOf(const CourseRoster& stored);
 
 }  // namespace blizzard::service
 

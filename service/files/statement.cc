@@ -2,17 +2,21 @@
 
 #include <cmark-gfm-core-extensions.h>
 #include <cmark-gfm.h>
+#include <microhttpd.h>
+#include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
 #include <string_view>
+#include <utility>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "engine/text/utf8.h"
 #include "proto/files/file_name.h"
 #include "proto/files/file_role.h"
@@ -26,6 +30,28 @@ namespace {
 
 constexpr size_t kMaxMarkdownBytes = 256 << 10;
 
+// Markdown would take these for its own marks. In a formula, each is hidden from it as a character
+// for private use.
+constexpr std::array<std::pair<absl::string_view, absl::string_view>, 4> kHiddenInFormulas = {
+    {{"\\", "\U000F0000"}, {"*", "\U000F0001"}, {"_", "\U000F0002"}, {"[", "\U000F0003"}}};
+
+// Hides formulas, and leaves out comments, which are for the staff. Code stays as it is.
+std::string Prepared(const std::string& text) {
+  const RE2 special(R"((?s)(.*?)(```.*?```|`[^`\n]+`|<!--.*?(?:-->|$)|\\\$|\$\$[^`]*?\$\$|)"
+                    R"(\$[^\s$`](?:[^$`\n]*[^\s$`])?\$|\\\((?:[^`\n\\]|\\[^(\n])*?\\\)))",
+                    RE2::Latin1);
+  std::string prepared;
+  re2::StringPiece rest(text);
+  for (std::string plain, part; RE2::Consume(&rest, special, &plain, &part);) {
+    if (part.starts_with("<!--")) std::erase_if(part, [](char c) { return c != '\n'; });
+    if (!part.starts_with('`')) RE2::GlobalReplace(&part, "(?s)<!--.*?(-->|$)", "");
+    if (part.starts_with('$') || part.starts_with("\\("))
+      absl::StrReplaceAll(kHiddenInFormulas, &part);
+    absl::StrAppend(&prepared, plain, part);
+  }
+  return prepared.append(rest.data(), rest.size());
+}
+
 class Markdown {
  public:
   explicit Markdown(const v1::File& file) {
@@ -33,7 +59,8 @@ class Markdown {
     std::call_once(registered, cmark_gfm_core_extensions_ensure_registered);
     for (const char* name : {"table", "strikethrough", "autolink"})
       cmark_parser_attach_syntax_extension(parser_.get(), cmark_find_syntax_extension(name));
-    const std::string text = TextFile(file.name(), file.content()).ReadAtLeast(kMaxMarkdownBytes);
+    const std::string text =
+        Prepared(TextFile(file.name(), file.content()).ReadAtLeast(kMaxMarkdownBytes));
     cmark_parser_feed(parser_.get(), text.data(), text.size());
     root_.reset(cmark_parser_finish(parser_.get()));
   }
@@ -57,12 +84,17 @@ class Markdown {
         cmark_render_html(root_.get(), CMARK_OPT_DEFAULT,
                           cmark_parser_get_syntax_extensions(parser_.get())),
         std::free);
-    return html.get();
+    std::string shown = html.get();
+    for (const auto& [mark, hidden] : kHiddenInFormulas)
+      absl::StrReplaceAll({{hidden, mark}}, &shown);
+    return shown;
   }
 
  private:
+  // One tilde is a range, as in 1~5.
   std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser_{
-      cmark_parser_new(CMARK_OPT_VALIDATE_UTF8), cmark_parser_free};
+      cmark_parser_new(CMARK_OPT_VALIDATE_UTF8 | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE),
+      cmark_parser_free};
   std::unique_ptr<cmark_node, decltype(&cmark_node_free)> root_{nullptr, cmark_node_free};
 };
 
@@ -70,20 +102,24 @@ bool IsPdf(const v1::File& file) { return absl::EndsWithIgnoreCase(file.name(), 
 
 bool IsPath(std::string_view url) { return url.find(':') == std::string_view::npos; }
 
-// So that "vector<int>" stays as it is written. A comment is for the staff, and is left out.
+// A picture's address, with each %XX as its byte.
+std::string PathOf(cmark_node* image) {
+  std::string path = cmark_node_get_url(image);
+  path.resize(MHD_http_unescape(path.data()));
+  return path;
+}
+
+// So that "vector<int>" stays as it is written.
 void ShowAsText(cmark_node* html, cmark_node_type type) {
-  const std::string text = cmark_node_get_literal(html);
-  if (!absl::StartsWith(absl::StripLeadingAsciiWhitespace(text), "<!--")) {
-    cmark_node* const shown = cmark_node_new(type);
-    cmark_node_set_literal(shown, text.c_str());
-    cmark_node_insert_before(html, shown);
-  }
+  cmark_node* const shown = cmark_node_new(type);
+  cmark_node_set_literal(shown, cmark_node_get_literal(html));
+  cmark_node_insert_before(html, shown);
   cmark_node_free(html);
 }
 
 // Returns how many bytes that adds.
 absl::StatusOr<size_t> EmbedPicture(cmark_node* image, const Files& files) {
-  const std::string path = cmark_node_get_url(image);
+  const std::string path = PathOf(image);
   if (path.starts_with("data:")) return 0;
   if (!IsPath(path)) {
     cmark_node_set_type(image, CMARK_NODE_LINK);
@@ -108,7 +144,7 @@ std::vector<std::string> PicturesIn(const v1::File& statement) {
   if (IsPdf(statement) || statement.content().size() > kMaxMarkdownBytes) return paths;
   const Markdown markdown(statement);
   for (cmark_node* const image : markdown.All(CMARK_NODE_IMAGE)) {
-    const std::string url = cmark_node_get_url(image);
+    const std::string url = PathOf(image);
     if (IsPath(url) && std::ranges::count(paths, url) == 0) paths.push_back(url);
   }
   return paths;

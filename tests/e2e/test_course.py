@@ -69,6 +69,40 @@ def test_a_name_that_is_not_on_the_stored_roster_is_refused(here):
     assert "waiting" in here("gradebook", code=3).stdout
 
 
+def test_a_students_two_files_go_to_their_one_row(here, tmp_path):
+    here("roster", "list.csv", files={"list.csv": ROSTER})
+
+    def first_row(**files):
+        [row, *others] = table(here("grade", "class", "--tests", CASE, "--no-sandbox", "--id=w",
+                                    "--format=csv", files=files).stdout)
+        assert len(others) == 2
+        return row["student"], row["points"], row["review"]
+
+    files = {"class/20260001_v1.py": RIGHT, "class/20260001_v2.py": "print(0)"}
+    assert first_row(**files) == ("학생가_20260001", "", "several_programs")
+    (tmp_path / "class/20260001_v2.py").unlink()
+    assert first_row() == ("학생가_20260001", "1", "")
+    # The site imports every column, so an old export would undo newer marks.
+    here("roster", "export.csv", files={"export.csv": "Student,ID,SIS User ID\n학생가,5,20260001"})
+    assert "needs --roster" in here("gradebook", "w", "--format=canvas", code=2).stderr
+
+
+def test_a_namesake_on_a_sites_list_is_not_the_stored_student(here):
+    here("roster", "list.csv", files={"list.csv": "ID,Name\n1001,Su\n"})
+    here("grade", "class", "--names=moodle", "--tests", CASE, "--no-sandbox", "--id=w",
+         "--roster=sheet.csv", files={
+             "sheet.csv": "Identifier,Full name,ID number,Grade\nParticipant 5,Su,1099,\n",
+             "class/Su_5_assignsubmission_file/a.py": RIGHT})
+
+    def totals():
+        rows = table(here("gradebook", "--format=csv").stdout)
+        return {row["student"]: row["points"] for row in rows}
+
+    assert totals() == {"Su_1001": "0", "Su_1099": "1"}
+    here("roster", "list.csv", "--same=1001=1099", files={"list.csv": "ID,Name\n1099,Su\n"})
+    assert totals() == {"Su_1001": "1"}
+
+
 def test_a_list_that_is_not_stored_serves_one_command(tmp_path):
     write(tmp_path, {"list.csv": "Nr,Wer\n20260001,Su\n20260002,Jo\n", "class/20260001.py": RIGHT})
     grade = ["grade", "class", "--tests", CASE, "--no-sandbox", "--roster=list.csv"]

@@ -47,7 +47,7 @@ def tests(tmp_path):
 def test_every_command_has_its_calls():
     commands = set(re.findall(r"^  ([a-z]+)  ", blizzard("--help").stdout, re.M))
     shown_here = {"judge", "solve", "submit", "results", "diff", "explain", "audit", "generate",
-                  "assign", "handin", "grade", "gradebook", "links", "hunt"}
+                  "assign", "handin", "grade", "gradebook", "links", "hunt", "roster"}
     only_one_call = {"status", "batches", "cancel", "delete", "assignments", "student", "rejudge",
                      "history", "download", "health"}  # The other files make these calls.
     assert commands == shown_here | only_one_call
@@ -137,10 +137,10 @@ def test_assign_handin_grade_gradebook_links_and_hunt(start_server, start_worker
 
     entries = api.ImportSubmissions(assignment_id="w", files=download, roster=roster[0]).entries
     upload = api.ExportGradebook(assignment_id="w", format="canvas", roster=roster[0],
-                                 wait="WAIT_ALL", feedback=True, sources=True)
+                                 wait="WAIT_ALL", feedback=True, sources=True, deduct_late=True)
     assert upload.text.split()[-3:] == ["Kim,1,10", "Lee,2,5", "Han,3,"]
     assert upload.text == run(server, "grade", "class.zip", "--tests=t.zip", "--id=w", "--remote",
-                              "--roster=r.csv", "--format=canvas", **here)
+                              "--roster=r.csv", "--format=canvas", "--deduct-late", **here)
     assert api.GetAssignment(assignment_id="w").assignment.submission_count == len(entries) == 2
     server.run("gradebook", "w", "--feedback=pages", **here)
     assert {file.name: file.content for file in upload.files} == {
@@ -177,11 +177,12 @@ def test_with_curl_alone(start_server, start_worker):
                                             format="junit")["text"]
     curl("GradingService/PutAssignment", assignmentId="w", timeZone="+09:00",
          files=tests + listed({"assignment.yaml": SETTINGS}))
-    curl("GradingService/PutRoster", file=listed({"r.csv": EXPORT})[0])
+    [export] = listed({"r.csv": EXPORT})
+    curl("GradingService/PutRoster", file=export)
     curl("GradingService/ImportSubmissions", assignmentId="w",
          files=listed({"c.zip": zipped(DOWNLOAD)}))
     upload = curl("GradingService/ExportGradebook", assignmentId="w", format="canvas",
-                  wait="WAIT_ALL")
+                  roster=export, wait="WAIT_ALL", deductLate=True)
     assert upload["text"].split()[-3:] == ["Kim,1,10", "Lee,2,5", "Han,3,"]
 
 

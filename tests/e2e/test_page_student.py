@@ -117,7 +117,8 @@ def test_all_that_a_student_reads_is_in_korean_too(page, server, start_worker):
             const labels = [...copy.querySelectorAll('[aria-label]')].map((e) => e.ariaLabel);
             copy.querySelectorAll('*').forEach((element) => element.append(' '));
             return copy.textContent + labels.join(' ');""")
-        names = {"week", "open", "closed", "sample", "python", "Main", "UTC", "GMT", "KST"}
+        names = {"week", "open", "closed", "sample", "python", "Main", "UTC", "GMT", "KST",
+                     "MiB", "Python", "Java", "JavaScript", "Kotlin", "Rust"}
         assert set(re.findall("[A-Za-z]{3,}", words)) <= names
     assert page.run("return document.documentElement.lang") == "ko"
     page.review("student-korean")
@@ -147,7 +148,7 @@ def test_names_source_and_output_stay_text(page, server, start_worker):
                           (f"#include <stdio.h>\n#error {MARKUP}", "does not compile")]:
         paste(page, program)
         page.click("#hand-in")
-        page.wait_for(told)
+        page.wait_for(told, "#outcome")
         assert MARKUP in page.text("#outcome pre") and MARKUP in page.text(".facts")
         assert page.texts("img") == []
     for address in ("", "assignment=week", "assignment=week&submission=1"):
@@ -171,7 +172,7 @@ def test_an_outage_loses_nothing_and_a_revoked_link_says_so(page, server):
     page.review("student-outage")
     server.start()
     page.wait(lambda: page.text("#trouble") == "")
-    assert len(page.texts("tbody tr")) == 1
+    assert page.text("tbody tr").count("#") == 1
     server.run("links", "week", "--student=kim", "--revoke")
     page.wait_for("This link does not work")
     assert "print(1)" not in page.text()

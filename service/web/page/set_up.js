@@ -89,10 +89,10 @@ export function assignmentCard(view, fixedId) {
 /**
  * @param {import('./view.js').View} view
  * @param {File} file
- * @param {RosterColumns} columns
+ * @param {PutRosterRequest} options
  */
-async function putRoster(view, file, columns) {
-  const request = {file: await sendFile(file), columns};
+async function putRoster(view, file, options) {
+  const request = {file: await sendFile(file), ...options};
   const plan = await view.call('PutRoster', {...request, validateOnly: true});
   const agreed = !plan.withdrawn ||
       await confirmed(
@@ -101,7 +101,7 @@ async function putRoster(view, file, columns) {
           say('Store the roster', '명단 저장'),
           say('They are not on this list. Their work is kept, and comes back if a later list has them.',
               '이 명단에 없는 학생입니다. 제출물은 보관되며, 다시 명단에 오르면 되살아납니다.'),
-          plan.withdrawn.join(', '));
+          plan.withdrawn.join(', '), plan.notes);
   if (!agreed) return [];
   const {studentCount, added = [], withdrawn = [], notes = []} =
       await view.call('PutRoster', request);
@@ -122,16 +122,25 @@ export function rosterCard(view, onStored) {
   const actions = new Actions('rostered');
   const id = field('id-column', say('Column of ids (optional)', '학번 열 (선택)'));
   const name = field('name-column', say('Column of names (optional)', '이름 열 (선택)'));
+  const same = field(
+      'same', say('Corrected ids: old=new, … (optional)', '고친 학번: 이전=새 학번, … (선택)'));
   const zone = dropZone(
       'roster',
       say('Drop the class list as CSV, or choose it', '수강생 명단 CSV를 끌어다 놓거나 선택하세요'),
       (file, button) => actions.run(async () => {
-        const lines = await putRoster(view, file, {id: id.value.trim(), name: name.value.trim()});
+        const lines = await putRoster(view, file, {
+          columns: {id: id.value.trim(), name: name.value.trim()},
+          same: Object.fromEntries(
+              same.value.split(',')
+                  .filter((pair) => pair.trim())
+                  .map((pair) => `${pair}=`.split('=', 2).map((part) => part.trim())))
+        });
+        same.value = '';
         await onStored();
         return lines;
       }, button));
   return card(
-      say('Roster', '수강생 명단'), h('div', {class: 'row'}, id, name), zone, actions.report);
+      say('Roster', '수강생 명단'), h('div', {class: 'row'}, id, name, same), zone, actions.report);
 }
 
 /** @param {import('./view.js').View} view */

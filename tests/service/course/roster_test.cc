@@ -52,6 +52,21 @@ TEST(RosterTest, FindsTheColumnsOfATeachersOwnTable) {
   EXPECT_EQ(Listed("Han, Su\nKim, Jo\n"), "Han, Su|Kim, Jo");
 }
 
+TEST(RosterTest, ReadsAnIdAsASpreadsheetShowsIt) {
+  for (const std::string id :
+       {"20260001.0", "20260001,00", "20,260,001", "20.260.001", "20 260 001",
+        "20\u00A0260\u00A0001", "２０２６０００１", "2.0260001E+07"})
+    EXPECT_EQ(Listed("학번;이름\n" + id + ";\"Kim\n Su\""), "Kim Su_20260001") << id;
+  EXPECT_EQ(Listed("ID,Name\n2026.001,Su\n2026-1,Jo\n007,Bo"), "Su_2026.001|Jo_2026-1|Bo_007");
+}
+
+TEST(RosterTest, PassesOverTotalsAndTheTitlesOfSections) {
+  EXPECT_EQ(Listed("학번,이름\n-,-\n1,가\n2분반,\n학번,이름\n2,나\n합계,2명\nTotal,2\n```\n3,"
+                   "\n20260004,Sum"),
+            "가_1|나_2|3|Sum_20260004");
+  EXPECT_EQ(Listed("번호,학번,이름\n1,20260001,가\n합계,,1명"), "가_20260001");
+}
+
 TEST(RosterTest, TwoStudentsWithOneNameStayTwo) {
   EXPECT_EQ(Listed("학번,이름\n1,학생\n2,학생\n"), "학생_1|학생_2");
   EXPECT_EQ(Listed("Name,Email\nSu,a@x\nSu,b@x\n"), "Su|Su_b@x");
@@ -91,6 +106,17 @@ TEST(PeopleTest, MatchesAFileByItsIdOrItsName) {
   EXPECT_EQ(Whose(kClass, "학생나_20260003"), "20260003");
   EXPECT_EQ(Whose(kClass, "hw_kim_su"), "20260004");
   EXPECT_EQ(Whose(kClass, "kimsu_20260005", "canvas", "20260005"), "20260004");
+}
+
+TEST(PeopleTest, ALineMayHaveAnIdAndAName) {
+  for (const char* name : {"20260001", "학생가"})
+    EXPECT_EQ(Whose("20260001 학생가\nKim Su 20260002", name), "20260001") << name;
+}
+
+TEST(PeopleTest, ANamesakeOnASitesListHasAnotherStudentNumber) {
+  const std::string list = "Student,ID,SIS User ID\nSu,599,1099\n";
+  EXPECT_EQ(Whose(list, "Su_1099"), "599");
+  EXPECT_EQ(Whose(list, "Su_1001"), "");
 }
 
 TEST(PeopleTest, ANameThatCouldBeAnothersIsNobodys) {

@@ -15,9 +15,10 @@ namespace {
 
 class TotalsTest : public CourseTest {
  protected:
-  absl::StatusOr<v1::PutRosterResponse> Store(const std::string& lines) {
+  absl::StatusOr<v1::PutRosterResponse> Store(const std::string& lines,
+                                              const std::string& fields = "") {
     Advance(absl::Seconds(1));
-    v1::PutRosterRequest request;
+    auto request = Parsed<v1::PutRosterRequest>(fields);
     *request.mutable_file() = MakeFile("list", lines);
     return Call<v1::PutRosterResponse>(request);
   }
@@ -92,6 +93,37 @@ TEST_P(TotalsTest, IdsThatHaveMovedToOtherPeopleAreRefused) {
               testing::HasSubstr("kim has the id that was lee's"));
 }
 
+TEST_P(TotalsTest, ANamesakeGetsNobodysWorkUnlessTheStaffSaySo) {
+  Put(1);
+  ASSERT_TRUE(Store("ID,Name\n1001,kim").ok());
+  HandIn("kim_1001", "passes 1");
+  WorkAll();
+  const std::string list = "Student,ID,SIS User ID\nkim,599,1099";
+  EXPECT_THAT(Store(list).value().notes(),
+              testing::Contains(testing::HasSubstr("--same 'kim_1001=kim_599'")));
+  EXPECT_EQ(Totals(), "kim_599 0/1 missing");
+  EXPECT_FALSE(Store(list, "same {key: '1002' value: '1099'}").ok());
+  ASSERT_TRUE(Store(list, "same {key: 'kim_1001' value: 'kim_599'}").ok());
+  EXPECT_EQ(Totals(), "kim_1001 1/1");
+  UseLinksForTheWholeCourse();
+  EXPECT_EQ(Totals("kim_599"), "kim_599 1/1");
+  EXPECT_EQ(Store(list).value().added_size(), 0);
+}
+
+TEST_P(TotalsTest, OrdinaryCorrectionsKeepEveryone) {
+  ASSERT_TRUE(Store("ID,Name\n00123,kim\n124,kin").ok());
+  const v1::PutRosterResponse reply = Store("ID,Name\n123,kim\n124,kim").value();
+  EXPECT_EQ(reply.added_size() + reply.withdrawn_size(), 0);
+  EXPECT_THAT(reply.notes(), testing::Contains("kin_124 is now called kim"));
+}
+
+TEST_P(TotalsTest, ANewcomerNeverTakesTheNameOfSomeoneWhoLeft) {
+  ASSERT_TRUE(Store("Name,Email\nkim,a@example.org").ok());
+  const std::string list = "Name,Email\nkim,b@example.org";
+  EXPECT_THAT(Store(list).value().added(), testing::ElementsAre("kim_2"));
+  EXPECT_EQ(Store(list).value().added_size(), 0);
+}
+
 TEST_P(TotalsTest, TwoRowsThatCouldBeOnePersonsAreLeftToTheStaff) {
   Put(3);
   HandIn("1001", "passes 1");
@@ -101,6 +133,10 @@ TEST_P(TotalsTest, TwoRowsThatCouldBeOnePersonsAreLeftToTheStaff) {
   EXPECT_EQ(Totals(), "kim_1001 0/3 to_review");
   ASSERT_TRUE(Decide("1001", "withdraw: true").ok());
   EXPECT_EQ(Totals(), "kim_1001 2/3");
+  UseLinksForTheWholeCourse();
+  EXPECT_EQ(Totals("kim_1001"), "kim_1001 2/3");
+  ASSERT_TRUE(Decide("kim_1001", "points: 1").ok());
+  EXPECT_EQ(Rows(), "kim 1/3 #2");
 }
 
 TEST_P(TotalsTest, ALinkSeesItsOwnRowOnceTheAssignmentOpens) {

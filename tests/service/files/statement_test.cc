@@ -36,10 +36,25 @@ TEST(StatementTest, CarriesNoScriptAndLoadsNothing) {
 
 TEST(StatementTest, KeepsWhatWasWrittenButComments) {
   EXPECT_EQ(Rendered("Use vector<int>. <!-- The trap is 0. -->\n\n<!-- So is 1. -->"),
-            "<p>Use vector&lt;int&gt;. </p>\n");
+            "<p>Use vector&lt;int&gt;.</p>\n");
   EXPECT_THAT(Rendered("| a |\n| - |\n| 1 |"), HasSubstr("<td>1</td>"));
   EXPECT_EQ(Rendered("\xEF\xBB\xBF# 합\r\n"), "<h1>합</h1>\n");
-  EXPECT_THAT(Rendered("![a](figures/a.png)"), HasSubstr("src=\"data:image/png;base64,UE5H\""));
+  EXPECT_THAT(Rendered("![a](figures/%61.png)"), HasSubstr("src=\"data:image/png;base64,UE5H\""));
+}
+
+TEST(StatementTest, LeavesOutACommentWhereverItStands) {
+  for (const char* text :
+       {"<div><!-- trap --></div>", "<br>\n<!-- trap -->", "a <!-- b -- trap -->",
+        "a <!-- b\n\ntrap -->", "<!-- trap", "$1 <!-- trap --> 2$", "\\(<!-- trap -->\\)"})
+    EXPECT_THAT(Rendered(text), Not(HasSubstr("trap"))) << text;
+  EXPECT_EQ(Rendered("<!-- trap --> a `<!-- b -->`"), "<p>a <code>&lt;!-- b --&gt;</code></p>\n");
+}
+
+TEST(StatementTest, KeepsFormulasAsTheyAreTyped) {
+  for (const std::string text :
+       {"$a*b*c$", R"($\{1,2\}$)", "$$a \\\\\nb_1$$", R"(\(\a\))", "$a[i](j)$", "1~5 and 10~20"})
+    EXPECT_EQ(Rendered(text), "<p>" + text + "</p>\n");
+  EXPECT_EQ(Rendered("$5 or *more* $6"), "<p>$5 or <em>more</em> $6</p>\n");
 }
 
 TEST(StatementTest, RefusesWhatCannotBeShown) {

@@ -99,9 +99,10 @@ absl::Status CourseTest::Send(const Message& request, Message& reply, const std:
                               const std::stop_token& stop) {
   const std::string type(request.GetDescriptor()->name());
   const std::string method = type.substr(0, type.rfind("Request"));
-  DirectCall call(request, reply,
-                  link.empty() ? Caller{"owner"} : Caller{"owner", Role::kStudent, "w", link},
-                  absl::FromUnixMillis(now_) - delay_, stop);
+  DirectCall call(
+      request, reply,
+      link.empty() ? Caller{"owner"} : Caller{"owner", Role::kStudent, assignment_of_links_, link},
+      absl::FromUnixMillis(now_) - delay_, stop);
   for (const Service& service : services_) {
     const auto& handlers = link.empty() ? service.methods : service.for_students;
     if (handlers.contains(method)) return handlers.at(method)(call);

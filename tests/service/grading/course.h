@@ -42,6 +42,8 @@ class CourseTest : public store::StoreTest {
   void SetUp() override;
   void StartGrader(const GraderOptions& options = {});
 
+  void UseLinksForTheWholeCourse() { assignment_of_links_.clear(); }
+
   // Calls the method that takes this type of request, as the staff or with a student's link.
   absl::Status Send(const google::protobuf::Message& request, google::protobuf::Message& reply,
                     const std::string& link = "", const std::stop_token& stop = {});
@@ -95,6 +97,7 @@ class CourseTest : public store::StoreTest {
   std::optional<Grader> grader_;
 
  private:
+  std::string assignment_of_links_ = "w";
   void RunJob(const ScriptedWorker& worker, const v1::Job& job);
 };
 

@@ -1,0 +1,28 @@
+#ifndef BLIZZARD_SERVICE_COURSE_NEXT_ROSTER_H_
+#define BLIZZARD_SERVICE_COURSE_NEXT_ROSTER_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "blizzard/v1/course.pb.h"
+#include "service/course/people.h"
+#include "service/course/roster.h"
+
+namespace blizzard::service {
+
+// The roster that a new list makes of the stored one. Whoever is on both keeps their name, and so
+// their work and links.
+struct NextRoster {
+  std::vector<v1::RosterEntry> people;  // The list's, and then those who are withdrawn.
+  std::vector<std::string> returning;   // Withdrawn before, and on this list.
+  v1::PutRosterResponse changes;
+
+  // `same` is as in PutRosterRequest. INVALID_ARGUMENT if work would go to the wrong people.
+  static absl::StatusOr<NextRoster> Of(const People& stored, const Roster& list,
+                                       const google::protobuf::Map<std::string, std::string>& same);
+};
+
+}  // namespace blizzard::service
+
+#endif  // BLIZZARD_SERVICE_COURSE_NEXT_ROSTER_H_
