@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -118,7 +119,7 @@ void People::Add(v1::RosterEntry person) {
   const size_t place = all_.size();
   Note(by_row_, person.student(), place);
   for (const auto& [assignment, name] : person.earlier_names())
-    Note(by_row_, assignment + '\n' + name, place);
+    Note(by_row_, absl::StrCat(assignment, "\n", name), place);
   for (const std::string& name :
        {person.name(), person.student(), person.id() + '_' + person.name(),
         person.name() + '_' + person.id()})

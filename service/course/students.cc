@@ -72,7 +72,7 @@ absl::StatusOr<v1::GetGradebookResponse> GetListedGradebook(
 
 absl::StatusOr<std::shared_ptr<const CourseRoster>> RosterCache::Get(const std::string& owner) {
   std::unique_lock lock(mutex_);
-  const std::shared_ptr<const CourseRoster> known = by_owner_[owner];
+  std::shared_ptr<const CourseRoster> known = by_owner_[owner];
   lock.unlock();
   ASSIGN_OR_RETURN(store::RosterVersion stored,
                    store_.GetRoster(owner, known ? known->version : 0));
@@ -87,7 +87,7 @@ absl::StatusOr<std::shared_ptr<const CourseRoster>> RosterCache::Get(const std::
 
 absl::StatusOr<std::string> FindStudent(const CourseParts& parts, const store::AssignmentName& name,
                                         const std::string& typed) {
-  const std::string student = ComposedName(typed);
+  std::string student = ComposedName(typed);
   ASSIGN_OR_RETURN(const auto roster, parts.rosters.Get(name.owner));
   if (!roster->is_stored() || typed.empty()) return student;
   RETURN_IF_ERROR(CheckStudent(typed));

@@ -35,19 +35,30 @@ constexpr size_t kMaxMarkdownBytes = 256 << 10;
 constexpr std::array<std::pair<absl::string_view, absl::string_view>, 4> kHiddenInFormulas = {
     {{"\\", "\U000F0000"}, {"*", "\U000F0001"}, {"_", "\U000F0002"}, {"[", "\U000F0003"}}};
 
-// Hides formulas, and leaves out comments, which are for the staff. Code stays as it is.
+// They are for the staff. The lines after one keep their numbers.
+std::string WithoutComments(std::string text) {
+  for (size_t start = 0; (start = text.find("<!--", start)) != std::string::npos;) {
+    const std::string comment =
+        text.substr(start, std::min(text.find("-->", start), text.size()) + 3 - start);
+    text.replace(start, comment.size(), std::ranges::count(comment, '\n'), '\n');
+  }
+  return text;
+}
+
+// Hides formulas, and leaves out comments. Code stays as it is.
 std::string Prepared(const std::string& text) {
-  const RE2 special(R"((?s)(.*?)(```.*?```|`[^`\n]+`|<!--.*?(?:-->|$)|\\\$|\$\$[^`]*?\$\$|)"
-                    R"(\$[^\s$`](?:[^$`\n]*[^\s$`])?\$|\\\((?:[^`\n\\]|\\[^(\n])*?\\\)))",
+  const RE2 special(R"((?s)(.*?)()"
+                    R"(```.*?```|`[^`\n]+`|\\\$|)"  // Code, or a plain dollar sign.
+                    R"(<!--.*?(?:-->|$)|)"
+                    R"(\$\$[^`]*?\$\$|\$[^\s$`](?:[^$`\n]*[^\s$`])?\$|)"  // $$a$$ or $a$.
+                    R"(\\\((?:[^`\n\\]|\\[^(\n])*?\\\)))",                // \(a\).
                     RE2::Latin1);
   std::string prepared;
   re2::StringPiece rest(text);
   for (std::string plain, part; RE2::Consume(&rest, special, &plain, &part);) {
-    if (part.starts_with("<!--")) std::erase_if(part, [](char c) { return c != '\n'; });
-    if (!part.starts_with('`')) RE2::GlobalReplace(&part, "(?s)<!--.*?(-->|$)", "");
     if (part.starts_with('$') || part.starts_with("\\("))
       absl::StrReplaceAll(kHiddenInFormulas, &part);
-    absl::StrAppend(&prepared, plain, part);
+    absl::StrAppend(&prepared, plain, part.starts_with('`') ? part : WithoutComments(part));
   }
   return prepared.append(rest.data(), rest.size());
 }
@@ -112,7 +123,7 @@ std::string PathOf(cmark_node* image) {
 // So that "vector<int>" stays as it is written.
 void ShowAsText(cmark_node* html, cmark_node_type type) {
   cmark_node* const shown = cmark_node_new(type);
-  cmark_node_set_literal(shown, cmark_node_get_literal(html));
+  cmark_node_set_literal(shown, WithoutComments(cmark_node_get_literal(html)).c_str());
   cmark_node_insert_before(html, shown);
   cmark_node_free(html);
 }

@@ -143,7 +143,8 @@ void ClassReport::AddFiles(const Mark& mark, const v1::GetFeedbackResponse* feed
   for (const v1::File& file : mark.files) {
     const std::string own(Languages().IsSourceSavedAsText(file.name()) ? WithoutSuffix(file.name())
                                                                        : file.name());
-    *writer_.part().add_files() = MakeFile(name + '/' + own, DecodeSource(own, file.content()));
+    *writer_.part().add_files() =
+        MakeFile(absl::StrCat(name, "/", own), DecodeSource(own, file.content()));
   }
 }
 

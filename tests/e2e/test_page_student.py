@@ -118,7 +118,7 @@ def test_all_that_a_student_reads_is_in_korean_too(page, server, start_worker):
             copy.querySelectorAll('*').forEach((element) => element.append(' '));
             return copy.textContent + labels.join(' ');""")
         names = {"week", "open", "closed", "sample", "python", "Main", "UTC", "GMT", "KST",
-                     "MiB", "Python", "Java", "JavaScript", "Kotlin", "Rust"}
+                 "MiB", "Python", "Java", "JavaScript", "Kotlin", "Rust"}
         assert set(re.findall("[A-Za-z]{3,}", words)) <= names
     assert page.run("return document.documentElement.lang") == "ko"
     page.review("student-korean")

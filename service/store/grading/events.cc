@@ -104,7 +104,7 @@ void RecordRejudging(Transaction& transaction, AssignmentRow& row, StudentRecord
 absl::StatusOr<v1::UpdateStudentResponse> GradingStore::UpdateStudent(
     const AssignmentName& name, const v1::UpdateStudentRequest& request, bool is_on_roster) {
   v1::UpdateStudentResponse reply;
-  const absl::Status status = store_.Write([&](Transaction& transaction) {
+  absl::Status status = store_.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(AssignmentRow row, AssignmentRow::Find(transaction, name));
     const std::string& student = request.student();
     ASSIGN_OR_RETURN(

@@ -349,13 +349,15 @@ Statements Version6(const Dialect& dialect) {
            upload BIGINT NOT NULL,
            PRIMARY KEY (assignment, digest)) $CLUSTERED)",
       // `record` is a marks.StoredRoster, and `version` grows with each.
-      "CREATE TABLE rosters (owner TEXT PRIMARY KEY, version BIGINT NOT NULL, record $BLOB NOT "
-      "NULL)",
+      R"(CREATE TABLE rosters (
+           owner TEXT PRIMARY KEY,
+           version BIGINT NOT NULL,
+           record $BLOB NOT NULL))",
 
       // A link to a whole course has the assignment 0.
       "ALTER TABLE links ADD owner TEXT NOT NULL DEFAULT ''",
-      "UPDATE links SET owner = COALESCE((SELECT owner FROM assignments WHERE key = assignment), "
-      "'')",
+      R"(UPDATE links
+           SET owner = COALESCE((SELECT owner FROM assignments WHERE key = assignment), ''))",
       "CREATE INDEX links_by_owner ON links (owner, student)",
 
       // See trials.h. `record` is a marks.Trial.

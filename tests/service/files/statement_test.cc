@@ -45,7 +45,8 @@ TEST(StatementTest, KeepsWhatWasWrittenButComments) {
 TEST(StatementTest, LeavesOutACommentWhereverItStands) {
   for (const char* text :
        {"<div><!-- trap --></div>", "<br>\n<!-- trap -->", "a <!-- b -- trap -->",
-        "a <!-- b\n\ntrap -->", "<!-- trap", "$1 <!-- trap --> 2$", "\\(<!-- trap -->\\)"})
+        "a <!-- b\n\ntrap -->", "<!-- trap", "a ``` b\n\n<!-- trap -->\n\n```\n```",
+        "$1 <!-- trap --> 2$", "\\(<!-- trap -->\\)"})
     EXPECT_THAT(Rendered(text), Not(HasSubstr("trap"))) << text;
   EXPECT_EQ(Rendered("<!-- trap --> a `<!-- b -->`"), "<p>a <code>&lt;!-- b --&gt;</code></p>\n");
 }
