@@ -94,8 +94,9 @@ class OwnWorker {
     RunPlace place;
     std::vector<std::string> test_paths;  // Their files are hidden too.
     bool keeps_builds = true;
-    // It runs all that waits for this assignment, or else what is handed in with its name.
-    std::string assignment_id;
+    // It runs all that waits for this assignment, or for any if it is empty. Without it, it runs
+    // what is handed in with its name.
+    std::optional<std::string> assignment_id;
   };
 
   virtual ~OwnWorker() = default;

@@ -55,9 +55,9 @@ absl::StatusOr<v1::GetStudentResponse> GetStudent(const Connection& connection,
   return connection.Call(&GradingStub::GetStudent, request, stop);
 }
 
-absl::StatusOr<std::unique_ptr<OwnWorker>> WorkerForDatabase(const Connection& connection,
-                                                             const ServiceOptions& where,
-                                                             const std::string& assignment_id) {
+absl::StatusOr<std::unique_ptr<OwnWorker>> WorkerForDatabase(
+    const Connection& connection, const ServiceOptions& where,
+    const std::optional<std::string>& assignment_id) {
   if (!where.database) return nullptr;
   ASSIGN_OR_RETURN(const LocalWork* const local, Local());
   return local->start_worker(

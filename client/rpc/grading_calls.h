@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 
@@ -29,9 +30,9 @@ absl::StatusOr<v1::GetStudentResponse> GetStudent(const Connection& connection,
 
 // With --db there is no other worker, so a command that waits needs one. Null with a server.
 // `assignment_id` is as in OwnWorker::Options.
-absl::StatusOr<std::unique_ptr<OwnWorker>> WorkerForDatabase(const Connection& connection,
-                                                             const ServiceOptions& where,
-                                                             const std::string& assignment_id = "");
+absl::StatusOr<std::unique_ptr<OwnWorker>> WorkerForDatabase(
+    const Connection& connection, const ServiceOptions& where,
+    const std::optional<std::string>& assignment_id = std::nullopt);
 
 // Waits for grading to end. The user is told what holds it up.
 struct GradingWait {

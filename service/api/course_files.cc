@@ -159,17 +159,19 @@ class Importer {
       ASSIGN_OR_RETURN(roster, ReadRoster(request_.roster(), request_.roster_columns(), access_));
     }
     ASSIGN_OR_RETURN(const SentFiles sent, SentFiles::From(request_.files(), access_));
-    ASSIGN_OR_RETURN(
-        const ClassImport import,
-        ClassImport::Read(sent, request_, settings, roster ? &*roster : nullptr, *stored, say));
+    ASSIGN_OR_RETURN(const ClassNames existing, ExistingRows());
+    ASSIGN_OR_RETURN(const ClassImport import,
+                     ClassImport::Read(sent, request_, settings, roster ? &*roster : nullptr,
+                                       *stored, existing, say));
     if (assignment_) {
       ASSIGN_OR_RETURN(*reply_.mutable_assignment(),
                        assignment_->Put(parts_, call_, import.students()));
       if (reply_.assignment().invalid_count() > 0) return reply_;
     }
     if (settings.zone) reply_.set_time_zone(ZoneText(*settings.zone));
-    if (roster || stored->is_stored())
-      RETURN_IF_ERROR(AddOthers(import, roster ? roster->people : stored->people));
+    for (const std::string& name : import.Others(roster ? roster->people : stored->people, existing,
+                                                 /*with_missing=*/!roster))
+      reply_.add_others(name);
     for (const Student& student : import.students()) {
       if (!request_.has_only() || std::ranges::count(request_.only().names(), student.name) > 0)
         RETURN_IF_ERROR(HandInFor(import, student, say));
@@ -199,12 +201,10 @@ class Importer {
     return settings;
   }
 
-  absl::Status AddOthers(const ClassImport& import, const People& people) {
-    ASSIGN_OR_RETURN(const ClassNames names, ReadClassNames(parts_, AssignmentOf(call_, request_)));
-    for (const std::string& name :
-         import.Others(people, names, /*with_missing=*/!request_.has_roster()))
-      reply_.add_others(name);
-    return absl::OkStatus();
+  absl::StatusOr<ClassNames> ExistingRows() const {
+    absl::StatusOr<ClassNames> names = ReadClassNames(parts_, AssignmentOf(call_, request_));
+    if (absl::IsNotFound(names.status())) return ClassNames{request_.assignment_id()};
+    return names;
   }
 
   absl::Status HandInFor(const ClassImport& import, const Student& student,

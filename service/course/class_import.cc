@@ -26,7 +26,8 @@ namespace blizzard::service {
 absl::StatusOr<ClassImport> ClassImport::Read(const SentFiles& files,
                                               const v1::ImportSubmissionsRequest& request,
                                               const Settings& settings, const Roster* roster,
-                                              const CourseRoster& stored, const MessageSink& say) {
+                                              const CourseRoster& stored,
+                                              const ClassNames& existing, const MessageSink& say) {
   ASSIGN_OR_RETURN(Download download, Download::Read(files, request.site(), settings, say));
   ClassImport import(std::move(download), settings);
   const std::string& site = import.download_.site;
@@ -46,7 +47,7 @@ absl::StatusOr<ClassImport> ClassImport::Read(const SentFiles& files,
   RETURN_IF_ERROR(import.CheckFits(settings, say));
   if (roster != nullptr) RETURN_IF_ERROR(import.CheckIsOfClass(roster->people, roster->path));
   if (!stored.is_stored()) return import;
-  import.NameByRoster(stored.people, sheet, request.assignment_id());
+  import.NameByRoster(stored.people, sheet, existing);
   if (roster == nullptr) RETURN_IF_ERROR(import.CheckIsOfClass(stored.people, ""));
   return import;
 }
@@ -107,7 +108,8 @@ People::Places ClassImport::OwnersOf(Student& student, const People& stored, con
 // Each member of a team gets its files, and one person's entries become one. Those that the site
 // has under different ids keep their own names, and so are left to a person.
 void ClassImport::NameByRoster(const People& stored, const Roster* sheet,
-                               const std::string& assignment_id) {
+                               const ClassNames& existing) {
+  const std::string& assignment_id = existing.assignment_id;
   std::vector<People::Places> owners;
   std::map<size_t, std::set<std::string>> site_ids;
   for (Student& student : download_.students) {
@@ -121,7 +123,10 @@ void ClassImport::NameByRoster(const People& stored, const Roster* sheet,
   };
   for (size_t i = 0; i < owners.size(); ++i) {
     const Student& student = students()[i];
-    if (owners[i].empty() ||
+    // A team that has a row from before the roster keeps it, with its decisions.
+    const bool has_row = owners[i].size() > 1 && std::ranges::count(existing.rows, student.name,
+                                                                    &v1::LinkHolder::student) > 0;
+    if (owners[i].empty() || has_row ||
         std::ranges::any_of(owners[i], [&](size_t place) { return site_ids[place].size() > 1; })) {
       add(student);
       continue;

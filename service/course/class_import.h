@@ -29,7 +29,8 @@ class ClassImport {
   static absl::StatusOr<ClassImport> Read(const SentFiles& files,
                                           const v1::ImportSubmissionsRequest& request,
                                           const Settings& settings, const Roster* roster,
-                                          const CourseRoster& stored, const MessageSink& say);
+                                          const CourseRoster& stored, const ClassNames& existing,
+                                          const MessageSink& say);
 
   // Each under the name of their row.
   const std::vector<Student>& students() const { return download_.students; }
@@ -53,7 +54,7 @@ class ClassImport {
   void TakeFromWorksheet(const Roster& sheet);
   People::Places OwnersOf(Student& student, const People& stored, const Roster* sheet,
                           const std::string& assignment_id) const;
-  void NameByRoster(const People& stored, const Roster* sheet, const std::string& assignment_id);
+  void NameByRoster(const People& stored, const Roster* sheet, const ClassNames& existing);
   absl::Status CheckFits(const Settings& settings, const MessageSink& say) const;
 
   Download download_;

@@ -11,16 +11,27 @@ namespace blizzard::service {
 ClassNames ClassNames::Of(const v1::GetGradebookResponse& book) {
   ClassNames names = {
       book.assignment().id(), {}, {book.withdrawn().begin(), book.withdrawn().end()}};
-  for (const v1::Submission& row : book.rows()) names.rows.push_back(NameOnly(row));
+  for (const v1::Submission& row : book.rows()) {
+    names.rows.push_back(NameOnly(row));
+    if (row.overridden()) names.overridden.insert(row.student());
+  }
   return names;
 }
 
 ClassList::ClassList(const People& people, const ClassNames& names)
     : people_(people), assignment_id_(names.assignment_id), claims_(people.all().size()) {
   if (!names.rows.empty()) first_student_ = names.rows.front().student();
+  std::set<std::string> decided = names.overridden;
+  for (const v1::LinkHolder& row : names.withdrawn) decided.insert(row.student());
   for (const std::vector<v1::LinkHolder>* rows : {&names.rows, &names.withdrawn}) {
     for (const v1::LinkHolder& row : *rows) {
-      for (const size_t person : people.Find(row, assignment_id_)) {
+      const People::Places found = people.Find(row, assignment_id_);
+      for (const size_t person : found) {
+        // What the staff decide about one member stands in place of the team's row.
+        if (found.size() > 1 && decided.contains(NameIn(people.all()[person], assignment_id_))) {
+          people_of_.try_emplace(row.student());
+          continue;
+        }
         if (rows == &names.withdrawn && !claims_[person].empty()) continue;
         claims_[person].push_back(row);
         people_of_[row.student()].push_back(person);
@@ -41,7 +52,7 @@ People::Places ClassList::Place(v1::Submission& row) const {
   if (row.review().code() == review::kNoSubmission) return {};
   const auto found = people_of_.find(row.student());
   People::Places places = found == people_of_.end() ? People::Places() : found->second;
-  std::string doubt = places.empty() ? "the roster has no one row for this student" : "";
+  std::string doubt = found == people_of_.end() ? "the roster has no one row for this student" : "";
   for (const size_t place : places) {
     const v1::RosterEntry& person = people_.all()[place];
     const auto add_name = [](std::string* out, const auto& claim) { *out += claim.student(); };

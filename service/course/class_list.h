@@ -2,6 +2,7 @@
 #define BLIZZARD_SERVICE_COURSE_CLASS_LIST_H_
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,7 @@ struct ClassNames {
   std::string assignment_id;
   std::vector<v1::LinkHolder> rows;
   std::vector<v1::LinkHolder> withdrawn;
+  std::set<std::string> overridden;
 
   static ClassNames Of(const v1::GetGradebookResponse& book);
 };

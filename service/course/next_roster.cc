@@ -35,7 +35,11 @@ class Successor {
       }
     }
     for (size_t old = 0; old < stored_.all().size(); ++old) {
-      if (staying_.contains(old) || absorbed_.contains(old)) continue;
+      if (staying_.contains(old)) continue;
+      if (absorbed_.contains(old)) {
+        next_.doubles[absorbed_[old]] = stored_.all()[old];
+        continue;
+      }
       v1::RosterEntry& person = next_.people.emplace_back(stored_.all()[old]);
       if (!person.withdrawn()) next_.changes.add_withdrawn(person.student());
       person.set_withdrawn(true);
@@ -69,7 +73,8 @@ class Successor {
     if (old.size() != 1) return Refuse(Quoted(old_name), " is not one person on the stored roster");
     if (now.size() != 1) return Refuse(Quoted(new_name), " is not one person on this list");
     // If the corrected list was stored before, it made a second person of them.
-    if (matches_.contains(now[0]) && !joined_.contains(now[0])) absorbed_.insert(matches_[now[0]]);
+    if (matches_.contains(now[0]) && !joined_.contains(now[0]))
+      absorbed_[matches_[now[0]]] = now[0];
     std::erase_if(matches_, [&old](const auto& match) { return match.second == old[0]; });
     matches_[now[0]] = old[0];
     joined_.insert(now[0]);
@@ -123,11 +128,11 @@ class Successor {
 
   const People& stored_;
   const Roster& list_;
-  std::map<size_t, size_t> matches_;  // From places on the list to those on the stored roster.
-  std::set<size_t> joined_;           // On the list, and matched by the caller.
-  std::set<size_t> staying_;          // These two are of the stored roster.
-  std::set<size_t> absorbed_;
-  std::set<std::string> names_;  // Those that are taken.
+  std::map<size_t, size_t> matches_;   // From places on the list to those on the stored roster.
+  std::set<size_t> joined_;            // On the list, and matched by the caller.
+  std::set<size_t> staying_;           // On the stored roster.
+  std::map<size_t, size_t> absorbed_;  // The other way, for those whom the caller has displaced.
+  std::set<std::string> names_;        // Those that are taken.
   NextRoster next_;
 };
 

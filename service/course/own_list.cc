@@ -65,8 +65,8 @@ std::optional<size_t> Chosen(const Cells& header, const std::string& wanted) {
 std::optional<size_t> HeaderRow(const CsvTable& table, const v1::RosterColumns& wanted) {
   const bool is_wide = std::ranges::any_of(table.rows, [](auto& row) { return row.size() > 1; });
   const std::string known =
-      absl::StrJoin({kNumberHeadings, kLoginHeadings, kNameHeadings, kGivenHeadings}, " ",
-                    [](std::string* out, std::string_view words) { *out += words; });
+      absl::StrJoin({kNumberHeadings, kLoginHeadings, kMailHeadings, kNameHeadings, kGivenHeadings},
+                    " ", [](std::string* out, std::string_view words) { *out += words; });
   const auto is_wanted = [&wanted](const std::string& cell) {
     return !cell.empty() && !absl::ascii_isdigit(cell[0]) &&
            (cell == wanted.id() || cell == wanted.name());
@@ -120,6 +120,7 @@ class ColumnChooser {
       names = Having(table_, 0, LooksLikeName);
     }
     const bool has_parts = Under(kGivenHeadings).size() == 1 && Under(kFamilyHeadings).size() == 1;
+    if (columns_.header && ids.empty() && names.empty() && !has_parts) ids = Under(kMailHeadings);
     ASSIGN_OR_RETURN(columns_.id, One("id", wanted_.id(), ids));
     ASSIGN_OR_RETURN(const std::optional<size_t> name, One("name", wanted_.name(), names));
     if (name) {
@@ -135,8 +136,9 @@ class ColumnChooser {
         (columns_.name.empty() || (wanted_.name().empty() && (has_other_ids || !columns_.header))))
       return Unclear("cannot tell which column has the students' ids", "id");
     for (const std::string_view headings : {kNumberHeadings, kLoginHeadings, kMailHeadings}) {
-      std::ranges::copy_if(Under(headings), std::back_inserter(columns_.other_ids),
-                           [this](size_t column) { return column != columns_.id; });
+      std::ranges::copy_if(
+          Under(headings), std::back_inserter(columns_.other_ids),
+          [&](size_t column) { return column != columns_.id || headings == kMailHeadings; });
     }
     return columns_;
   }

@@ -136,17 +136,17 @@ void People::AddTeamOfLast(const std::string& team) {
   Note(by_team_, LettersAndDigits(team), all_.size() - 1);
 }
 
-Places People::Present(const Places& places) const {
-  Places present = places;
-  std::erase_if(present, [this](size_t place) { return all_[place].withdrawn(); });
-  return present.empty() ? places : present;
-}
-
-Places People::Called(const std::string& text) const {
+Places People::AllCalled(const std::string& text) const {
   if (by_row_.contains(text)) return by_row_.at(text);
   const std::string key = KeyOf(text);
   const Places found = Either(In(by_name_, key), In(by_id_, KeyOfId(key)));
-  return Present(found.empty() ? In(by_site_id_, key) : found);
+  return found.empty() ? In(by_site_id_, key) : found;
+}
+
+Places People::Called(const std::string& text) const {
+  Places present = AllCalled(text);
+  std::erase_if(present, [this](size_t place) { return all_[place].withdrawn(); });
+  return present.empty() ? AllCalled(text) : present;
 }
 
 Places People::TeamOf(const v1::LinkHolder& row) const {
@@ -162,8 +162,8 @@ Places People::BySitesIds(const v1::LinkHolder& row) const {
   for (const absl::string_view id : absl::StrSplit(row.site_id(), ',', absl::SkipEmpty())) {
     // A list of names may have a site's numbers in place of names.
     const std::string key = KeyOf(std::string(id));
-    const Places one = Present(
-        Either(In(by_name_, key), HasOwnNumbers(row.site()) ? Places() : In(by_id_, KeyOfId(key))));
+    const Places one =
+        Either(In(by_name_, key), HasOwnNumbers(row.site()) ? Places() : In(by_id_, KeyOfId(key)));
     if (one.size() != 1) return {};
     found.push_back(one[0]);
   }
@@ -180,7 +180,7 @@ Places People::ByParts(const std::string& name) const {
     for (auto start = parts.begin(); start + static_cast<ptrdiff_t>(length) <= parts.end();
          ++start) {
       const std::string key = absl::StrJoin(start, start + static_cast<ptrdiff_t>(length), " ");
-      if (!has_longer_name) by_name = Either(by_name, Present(In(by_name_, key)));
+      if (!has_longer_name) by_name = Either(by_name, In(by_name_, key));
       if (key.size() >= kShortestLoneId && std::ranges::any_of(key, absl::ascii_isdigit))
         by_id = Either(by_id, Either(In(by_id_, KeyOfId(key)), In(by_site_id_, key)));
     }
@@ -217,7 +217,7 @@ Places People::Find(const v1::LinkHolder& row, const std::string& assignment_id)
     if (trusted) return {};
   }
   if (Places found = BySitesIds(row); !found.empty()) return found;
-  if (Places found = Called(row.student()); found.size() == 1) return found;
+  if (Places found = AllCalled(row.student()); found.size() == 1) return found;
   return ByParts(name);
 }
 

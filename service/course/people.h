@@ -38,7 +38,7 @@ class People {
   Places Called(const std::string& text) const;
 
   // Those whom a row of an assignment is for: one, or a team, or nobody. Its name may be a file's,
-  // with an id or a name among other words.
+  // with an id or a name among other words. Someone who has left still counts as a namesake.
   Places Find(const v1::LinkHolder& row, const std::string& assignment_id = "") const;
   Places TeamOf(const v1::LinkHolder& row) const;
 
@@ -48,7 +48,7 @@ class People {
  private:
   using Index = std::map<std::string, Places>;
 
-  Places Present(const Places& places) const;
+  Places AllCalled(const std::string& text) const;
   Places BySitesIds(const v1::LinkHolder& row) const;
   Places ByParts(const std::string& name) const;
 

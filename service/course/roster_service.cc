@@ -72,13 +72,15 @@ absl::Status Decide(const CourseParts& parts, Call& call, const v1::RosterEntry&
   return UpdateStudent(parts, call, request, /*is_on_roster=*/true).status();
 }
 
-// For everyone who leaves or comes back.
+// For everyone who leaves, and for those who come back under the names that they left with.
 absl::Status DecideAll(const CourseParts& parts, Call& call, const NextRoster& next,
                        const marks::StoredRoster& roster,
                        const std::vector<store::GradebookHead>& assignments) {
   std::set<std::string> changing(next.returning.begin(), next.returning.end());
   changing.insert(next.changes.withdrawn().begin(), next.changes.withdrawn().end());
-  for (const v1::RosterEntry& person : roster.students()) {
+  for (int i = 0; i < roster.students_size(); ++i) {
+    const v1::RosterEntry& person =
+        next.people[i].withdrawn() ? roster.students(i) : next.people[i];
     if (!changing.contains(person.student())) continue;
     for (const store::GradebookHead& head : assignments) {
       const absl::Status decided = Decide(parts, call, person, head.assignment.id());
@@ -86,6 +88,28 @@ absl::Status DecideAll(const CourseParts& parts, Call& call, const NextRoster& n
     }
   }
   return absl::OkStatus();
+}
+
+bool HasWorkOrDecision(const store::StudentView& view) {
+  return !view.facts.submissions.empty() ||
+         std::ranges::any_of(view.facts.events, [](const v1::Event& event) {
+           return event.reason() != kLeftTheRoster && event.reason() != kBackOnTheRoster;
+         });
+}
+
+// Which of two names is that of one person's row. Nothing may be left behind under the other,
+// unless the staff have withdrawn that.
+absl::StatusOr<std::string> RowOfOne(const CourseParts& parts, const store::AssignmentName& name,
+                                     const std::string& first, const std::string& second) {
+  ASSIGN_OR_RETURN(const store::StudentView of_first, parts.store.GetStudent(name, first));
+  ASSIGN_OR_RETURN(const store::StudentView of_second, parts.store.GetStudent(name, second));
+  if (!HasWorkOrDecision(of_second)) return first;
+  if (!HasWorkOrDecision(of_first)) return second;
+  if (of_second.standing.decisions.withdraw()) return first;
+  return absl::FailedPreconditionError(
+      absl::StrCat(name.id, " has work or decisions under both ", first, " and ", second,
+                   "; hand in or decide for ", first, " whatever should count, withdraw ", second,
+                   " from it, and store the list again"));
 }
 
 absl::StatusOr<v1::PutRosterResponse> PutRoster(const CourseParts& parts, Call& call,
@@ -113,6 +137,11 @@ absl::StatusOr<v1::PutRosterResponse> PutRoster(const CourseParts& parts, Call& 
     const std::string& id = head.assignment.id();
     ASSIGN_OR_RETURN(const auto strangers,
                      FindEarlierNames(parts, {call.owner(), id, head.key}, people, roster));
+    for (const auto& [place, second] : next.doubles) {
+      ASSIGN_OR_RETURN(
+          (*roster.mutable_students(static_cast<int>(place))->mutable_earlier_names())[id],
+          RowOfOne(parts, {call.owner(), id}, NameIn(next.people[place], id), NameIn(second, id)));
+    }
     if (strangers.empty()) continue;
     reply.add_notes(absl::StrCat("warning: ", id, " has the work of ",
                                  Counted(std::ssize(strangers), "student"),

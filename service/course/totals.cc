@@ -9,6 +9,7 @@
 #include "proto/files/file_name.h"
 #include "service/course/class_list.h"
 #include "service/course/course_parts.h"
+#include "service/course/whole_class.h"
 
 namespace blizzard::service {
 namespace {
@@ -75,7 +76,7 @@ struct MarksOfClass {
     MarksOfClass read = {head.assignment, {head.assignment.id()}};
     const auto add = [&read](const std::string& student, const marks::Standing& standing) {
       if (!standing.row && !standing.decisions.withdraw()) return true;
-      (standing.row ? read.names.rows : read.names.withdrawn).push_back(WhoIs(student, standing));
+      AddName(student, standing, read.names);
       read.cells[student] = CellOf(standing, read.assignment);
       if (IsUnfinished(standing)) read.complete = false;
       return true;

@@ -26,14 +26,19 @@ absl::StatusOr<v1::GetGradebookResponse> ReadGradebook(const GradingParts& parts
   return book;
 }
 
+void AddName(const std::string& student, const marks::Standing& standing, ClassNames& names) {
+  if (standing.row) names.rows.push_back(WhoIs(student, standing));
+  if (standing.row && standing.row->counted.mark.overridden) names.overridden.insert(student);
+  if (standing.decisions.withdraw()) names.withdrawn.push_back(WhoIs(student, standing));
+}
+
 absl::StatusOr<ClassNames> ReadClassNames(const GradingParts& parts,
                                           const store::AssignmentName& name) {
   ASSIGN_OR_RETURN(const store::GradebookHead head, parts.store.FindGradebook(name, std::nullopt));
   ClassNames names = {name.id};
   RETURN_IF_ERROR(parts.store.ScanGradebook(
       {head.key}, [&names](const std::string& student, const marks::Standing& standing) {
-        if (standing.row) names.rows.push_back(WhoIs(student, standing));
-        if (standing.decisions.withdraw()) names.withdrawn.push_back(WhoIs(student, standing));
+        AddName(student, standing, names);
         return true;
       }));
   return names;

@@ -16,6 +16,8 @@ absl::StatusOr<v1::GetGradebookResponse> ReadGradebook(const GradingParts& parts
 absl::StatusOr<ClassNames> ReadClassNames(const GradingParts& parts,
                                           const store::AssignmentName& name);
 
+void AddName(const std::string& student, const marks::Standing& standing, ClassNames& names);
+
 // A request's roster.
 absl::StatusOr<Roster> ReadRoster(const v1::File& file, const v1::RosterColumns& columns,
                                   const FileAccess& access);

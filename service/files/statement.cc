@@ -32,8 +32,13 @@ constexpr size_t kMaxMarkdownBytes = 256 << 10;
 
 // Markdown would take these for its own marks. In a formula, each is hidden from it as a character
 // for private use.
-constexpr std::array<std::pair<absl::string_view, absl::string_view>, 4> kHiddenInFormulas = {
-    {{"\\", "\U000F0000"}, {"*", "\U000F0001"}, {"_", "\U000F0002"}, {"[", "\U000F0003"}}};
+constexpr std::array<std::pair<absl::string_view, absl::string_view>, 6> kHiddenInFormulas = {
+    {{"\\", "\U000F0000"},
+     {"*", "\U000F0001"},
+     {"_", "\U000F0002"},
+     {"[", "\U000F0003"},
+     {"\n", "\U000F0004"},
+     {"\r", "\U000F0005"}}};
 
 // They are for the staff. The lines after one keep their numbers.
 std::string WithoutComments(std::string text) {
@@ -47,12 +52,13 @@ std::string WithoutComments(std::string text) {
 
 // Hides formulas, and leaves out comments. Code stays as it is.
 std::string Prepared(const std::string& text) {
-  const RE2 special(R"((?s)(.*?)()"
-                    R"(```.*?```|`[^`\n]+`|\\\$|)"  // Code, or a plain dollar sign.
-                    R"(<!--.*?(?:-->|$)|)"
-                    R"(\$\$[^`]*?\$\$|\$[^\s$`](?:[^$`\n]*[^\s$`])?\$|)"  // $$a$$ or $a$.
-                    R"(\\\((?:[^`\n\\]|\\[^(\n])*?\\\)))",                // \(a\).
-                    RE2::Latin1);
+  const RE2 special(
+      R"((?s)(.*?)()"
+      R"(```.*?```|`[^`\n]+`|\\\$|)"  // Code, or a plain dollar sign.
+      R"(<!--.*?(?:-->|$)|)"
+      R"(\$\$(?:\n?[^`\r\n]|\r)*?\n?\$\$|\$[^\s$`](?:[^$`\n]*[^\s$`])?\$|)"  // $$a$$ or $a$.
+      R"(\\\((?:[^`\n\\]|\\[^(\n])*?\\\)))",                                 // \(a\).
+      RE2::Latin1);
   std::string prepared;
   re2::StringPiece rest(text);
   for (std::string plain, part; RE2::Consume(&rest, special, &plain, &part);) {

@@ -31,14 +31,14 @@ class WorkerHere final : public OwnWorker {
       : toolchains_(std::move(sandbox), JobsOf(options.place), /*trusted=*/true),
         worker_(CallsOver(connection.Telling({})), toolchains_,
                 {.languages = WorkerLanguages(),
-                 .reserved_only = options.assignment_id.empty(),
-                 .assignment_id = options.assignment_id,
+                 .reserved_only = !options.assignment_id,
+                 .assignment_id = options.assignment_id.value_or(""),
                  .gives_up = true,
                  .keeps_builds = options.keeps_builds,
                  .on_end = [this](const v1::Job* /*job*/, const absl::Status& status) {
                    NoteEnd(status);
                  }}) {
-    if (!options.assignment_id.empty()) worker_.AwaitFirstClaim();
+    if (options.assignment_id) worker_.AwaitFirstClaim();
   }
 
   const std::string& name() const override { return worker_.name(); }

@@ -67,6 +67,7 @@ def test_a_name_that_is_not_on_the_stored_roster_is_refused(here):
         assert "학생나_20260002 or 학생나_20260003" in here(*command, "--student=학생나", code=2).stderr
     here("handin", "w", "a.py", "--student=20260003")
     assert "waiting" in here("gradebook", code=3).stdout
+    assert "1/1" in here("gradebook", "--wait").stdout
 
 
 def test_a_students_two_files_go_to_their_one_row(here, tmp_path):
@@ -121,6 +122,18 @@ def test_each_member_of_a_team_gets_its_mark_in_the_totals(here):
     assert [row["points"] for row in table(here("gradebook", "--format=csv").stdout)] == [
         "0", "1", "1"]
     assert "IDENTICAL" not in here("gradebook", "w").stdout
+
+
+def test_a_team_from_before_the_roster_keeps_its_row(here):
+    grade = ["grade", "class", "--names=gradescope", "--tests", CASE, "--no-sandbox", "--id=w"]
+    here(*grade, files={"class/submission_1/a.py": RIGHT, "class/submission_metadata.yml": (
+        "submission_1:\n  :submitters:\n  - {':name': A, ':sid': 7}\n  - {':name': B, ':sid': 8}")})
+    here("roster", "list.csv", files={"list.csv": "ID,Name\n7,A\n8,B"})
+    here(*grade)
+    assert [row["points"] for row in table(here("gradebook", "--format=csv").stdout)] == ["1", "1"]
+    here("student", "w", "A_7, B_8", "--withdraw")
+    assert [(row["student"], row["points"]) for row in table(here(*grade, "--format=csv").stdout)
+            ] == [("A_7", "1"), ("B_8", "1")]
 
 
 def test_the_sources_that_count_are_written_for_other_tools(here, tmp_path):

@@ -48,6 +48,7 @@ TEST(RosterTest, FindsTheColumnsOfATeachersOwnTable) {
   EXPECT_EQ(Listed("ID,Name,Email,Year\nstudent1,Su,a@b,2\n"), "Su_student1");
   EXPECT_EQ(Listed("Student,ID\nSu,s1\n"), "Su_s1");
   EXPECT_EQ(Listed("학번\n20260001\n"), "20260001");
+  EXPECT_EQ(Listed("Email address\na@example.org\n"), "a@example.org");
   EXPECT_EQ(Listed("번호,이름\n1,학생가\n"), "학생가");
   EXPECT_EQ(Listed("Han, Su\nKim, Jo\n"), "Han, Su|Kim, Jo");
 }

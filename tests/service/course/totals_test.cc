@@ -110,6 +110,41 @@ TEST_P(TotalsTest, ANamesakeGetsNobodysWorkUnlessTheStaffSaySo) {
   EXPECT_EQ(Store(list).value().added_size(), 0);
 }
 
+TEST_P(TotalsTest, ALateCorrectionLeavesNothingBehind) {
+  Put(3);
+  ASSERT_TRUE(Store("ID,Name\n1001,kim\n1002,lee").ok());
+  HandIn("kim_1001", "passes 3");
+  const std::string list = "ID,Name\n1091,kim\n1092,lee";
+  ASSERT_TRUE(Store(list).ok());
+  HandIn("kim_1091", "passes 1");
+  HandIn("lee_1092", "passes 2");
+  WorkAll();
+  const std::string same = "same {key: '1001' value: '1091'} same {key: '1002' value: '1092'}";
+  EXPECT_THAT(std::string(Store(list, same).status().message()),
+              testing::HasSubstr("w has work or decisions under both kim_1001 and kim_1091"));
+  ASSERT_TRUE(Decide("kim_1091", "withdraw: true").ok());
+  ASSERT_TRUE(Store(list, same).ok());
+  EXPECT_EQ(Totals(), "kim_1001 3/3, lee_1002 2/3");
+}
+
+TEST_P(TotalsTest, SomeoneWhoHasLeftIsStillANamesake) {
+  Put(1);
+  ASSERT_TRUE(Store("ID,Name\n1001,kim").ok() && Store("ID,Name\n1003,kim").ok());
+  HandIn("kim", "passes 1");
+  WorkAll();
+  EXPECT_EQ(Totals(), "kim_1003 0/1 missing, kim 1/1 stranger");
+}
+
+TEST_P(TotalsTest, ADecisionAboutOneMemberStandsInPlaceOfTheTeamsRow) {
+  Put(3);
+  HandIn("kim_1, lee_2, han_3", "passes 3", "site: 'gradescope' site_id: '1,2,3'");
+  WorkAll();
+  ASSERT_TRUE(Store("ID,Name\n1,kim\n2,lee\n3,han").ok());
+  ASSERT_TRUE(Decide("lee", "points: 1").ok() && Decide("han", "withdraw: true").ok());
+  EXPECT_EQ(Totals(), "kim_1 3/3, lee_2 1/3, han_3 0/0 withdrawn");
+  EXPECT_FALSE(Book().rows(0).has_review());
+}
+
 TEST_P(TotalsTest, OrdinaryCorrectionsKeepEveryone) {
   ASSERT_TRUE(Store("ID,Name\n00123,kim\n124,kin").ok());
   const v1::PutRosterResponse reply = Store("ID,Name\n123,kim\n124,kim").value();

@@ -52,9 +52,10 @@ TEST(StatementTest, LeavesOutACommentWhereverItStands) {
 }
 
 TEST(StatementTest, KeepsFormulasAsTheyAreTyped) {
-  for (const std::string text :
-       {"$a*b*c$", R"($\{1,2\}$)", "$$a \\\\\nb_1$$", R"(\(\a\))", "$a[i](j)$", "1~5 and 10~20"})
+  for (const std::string text : {"$a*b*c$", R"($\{1,2\}$)", "$$a \\\\\nb_1$$", R"(\(\a\))",
+                                 "$a[i](j)$", "$$\na\n- b\n+ c\n$$", "1~5 and 10~20"})
     EXPECT_EQ(Rendered(text), "<p>" + text + "</p>\n");
+  EXPECT_EQ(Rendered("$$\n\n$$"), "<p>$$</p>\n<p>$$</p>\n");
   EXPECT_EQ(Rendered("$5 or *more* $6"), "<p>$5 or <em>more</em> $6</p>\n");
 }
 
