@@ -19,7 +19,7 @@ add_library(blizzard_base STATIC
 target_link_libraries(blizzard_base PUBLIC blizzard_schema
                       PRIVATE blizzard_decoder blizzard_text_file ICU::i18n ICU::uc OpenSSL::Crypto
                               ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY} PkgConfig::microhttpd
-                              PkgConfig::re2)
+                              PkgConfig::libre2)
 
 add_library(blizzard_judge STATIC
   judge/cores.cc
@@ -143,7 +143,7 @@ add_library(blizzard_course STATIC
   input/settings_file.cc
   input/test_source.cc)
 target_link_libraries(blizzard_course PUBLIC blizzard_input
-                      PRIVATE blizzard_marks yaml-cpp ${CSV_LIBRARY} PkgConfig::re2)
+                      PRIVATE blizzard_marks yaml-cpp ${CSV_LIBRARY} PkgConfig::libre2)
 optimize_lightly(blizzard_course)
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
