@@ -159,7 +159,10 @@ class Importer {
       ASSIGN_OR_RETURN(roster, ReadRoster(request_.roster(), request_.roster_columns(), access_));
     }
     ASSIGN_OR_RETURN(const SentFiles sent, SentFiles::From(request_.files(), access_));
-    ASSIGN_OR_RETURN(const ClassNames existing, ExistingRows());
+    ClassNames existing;  // Only a roster has a use for them.
+    if (roster || stored->is_stored()) {
+      ASSIGN_OR_RETURN(existing, ExistingRows());
+    }
     ASSIGN_OR_RETURN(const ClassImport import,
                      ClassImport::Read(sent, request_, settings, roster ? &*roster : nullptr,
                                        *stored, existing, say));

@@ -115,6 +115,13 @@ std::string LettersAndDigits(const std::string& text) {
   return kept;
 }
 
+People People::Stored(google::protobuf::RepeatedPtrField<v1::RosterEntry> entries) {
+  People people;
+  for (v1::RosterEntry& person : entries) people.Add(std::move(person));
+  people.DistrustMoodlesNumbers();
+  return people;
+}
+
 void People::Add(v1::RosterEntry person) {
   const size_t place = all_.size();
   Note(by_row_, person.student(), place);
@@ -144,9 +151,10 @@ Places People::AllCalled(const std::string& text) const {
 }
 
 Places People::Called(const std::string& text) const {
-  Places present = AllCalled(text);
-  std::erase_if(present, [this](size_t place) { return all_[place].withdrawn(); });
-  return present.empty() ? AllCalled(text) : present;
+  Places found = AllCalled(text);
+  const auto has_left = [this](size_t place) { return all_[place].withdrawn(); };
+  if (!std::ranges::all_of(found, has_left)) std::erase_if(found, has_left);
+  return found;
 }
 
 Places People::TeamOf(const v1::LinkHolder& row) const {

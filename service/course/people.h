@@ -25,6 +25,9 @@ class People {
  public:
   using Places = std::vector<size_t>;
 
+  // Those of a stored roster. It serves every assignment, and Moodle's numbers differ in each.
+  static People Stored(google::protobuf::RepeatedPtrField<v1::RosterEntry> entries);
+
   void Add(v1::RosterEntry person);
   const std::vector<v1::RosterEntry>& all() const { return all_; }
 

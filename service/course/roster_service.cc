@@ -20,13 +20,6 @@ namespace {
 constexpr const char* kLeftTheRoster = "no longer on the roster";
 constexpr const char* kBackOnTheRoster = "on the roster again";
 
-People Indexed(const marks::StoredRoster& roster) {
-  People people;
-  for (const v1::RosterEntry& person : roster.students()) people.Add(person);
-  people.DistrustMoodlesNumbers();
-  return people;
-}
-
 // Notes the rows and links that people have under other names in one assignment, so that they keep
 // them. `people` are those of `roster`. Returns the rows that are nobody's.
 absl::StatusOr<std::vector<v1::LinkHolder>> FindEarlierNames(const CourseParts& parts,
@@ -131,7 +124,7 @@ absl::StatusOr<v1::PutRosterResponse> PutRoster(const CourseParts& parts, Call& 
   marks::StoredRoster roster;
   roster.mutable_students()->Add(next.people.begin(), next.people.end());
   if (!list.site.empty()) *roster.mutable_file() = file;
-  const People people = Indexed(roster);
+  const People people = People::Stored(roster.students());
   ASSIGN_OR_RETURN(const auto assignments, parts.store.AssignmentsOf(call.owner()));
   for (const store::GradebookHead& head : assignments) {
     const std::string& id = head.assignment.id();

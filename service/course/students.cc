@@ -77,10 +77,9 @@ absl::StatusOr<std::shared_ptr<const CourseRoster>> RosterCache::Get(const std::
   ASSIGN_OR_RETURN(store::RosterVersion stored,
                    store_.GetRoster(owner, known ? known->version : 0));
   if (known && known->version == stored.version) return known;
-  CourseRoster roster = {stored.version, {}, stored.roster.file()};
-  for (v1::RosterEntry& person : *stored.roster.mutable_students())
-    roster.people.Add(std::move(person));
-  roster.people.DistrustMoodlesNumbers();
+  CourseRoster roster = {stored.version,
+                         People::Stored(std::move(*stored.roster.mutable_students())),
+                         stored.roster.file()};
   lock.lock();
   return by_owner_[owner] = std::make_shared<const CourseRoster>(std::move(roster));
 }

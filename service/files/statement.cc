@@ -52,7 +52,7 @@ std::string WithoutComments(std::string text) {
 
 // Hides formulas, and leaves out comments. Code stays as it is.
 std::string Prepared(const std::string& text) {
-  const RE2 special(
+  static const RE2 kSpecial(
       R"((?s)(.*?)()"
       R"(```.*?```|`[^`\n]+`|\\\$|)"  // Code, or a plain dollar sign.
       R"(<!--.*?(?:-->|$)|)"
@@ -61,7 +61,7 @@ std::string Prepared(const std::string& text) {
       RE2::Latin1);
   std::string prepared;
   re2::StringPiece rest(text);
-  for (std::string plain, part; RE2::Consume(&rest, special, &plain, &part);) {
+  for (std::string plain, part; RE2::Consume(&rest, kSpecial, &plain, &part);) {
     if (part.starts_with('$') || part.starts_with("\\("))
       absl::StrReplaceAll(kHiddenInFormulas, &part);
     absl::StrAppend(&prepared, plain, part.starts_with('`') ? part : WithoutComments(part));
