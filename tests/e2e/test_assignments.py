@@ -175,8 +175,9 @@ def test_a_larger_class_gets_its_hardest_tests_and_its_spread(tmp_path):
     write(tmp_path, {"tests/1.in": SAMPLE, "tests/2.in": ZERO,
                      **{f"class/{i}.py": f"input(); print({20 if i < 7 else 5})"
                         for i in range(10)}})
-    _, hardest, spread, *_ = blizzard("grade", "class", "--tests=tests", "--no-sandbox",
-                                      cwd=tmp_path).stdout.split("\n\n")
+    _, hardest, spread, identical, _ = blizzard("grade", "class", "--tests=tests", "--no-sandbox",
+                                                cwd=tmp_path).stdout.split("\n\n")
+    assert "IDENTICAL" in identical
     assert hardest.split()[5:] == ["2", "10", "100%", "1", "3", "30%"]
     assert [line.split()[:2] for line in spread.split("\n")[1:]] == [["50-59%", "7"], ["0-9%", "3"]]
 

@@ -88,6 +88,7 @@ def set_up(page, visitor):
     for week, files in WEEKS.items():
         visitor.drop("#tests", f"{week}.zip", course.zipped(files))
         page.wait_for(f"{week} is stored")
+        page.wait_for(week, "#totals")  # The table grows, which moves what is below it.
     links = [row["url"] for row in visitor.download("#links", "links.csv")]
     visitor.drop("#roster", "list.csv", ROSTER)
     page.wait_for("학생라_20260004", "dialog")
