@@ -17,6 +17,8 @@ namespace blizzard::service {
 // Waits for a change in the store, for up to `limit`, unless the call should end instead.
 inline absl::Status AwaitChange(store::ChangeSignal::Subscription& changes, const Call& call,
                                 absl::Duration limit = absl::InfiniteDuration()) {
+  // A token that was withdrawn just before the subscription was made will not wake it.
+  RETURN_IF_ERROR(call.CheckStillAllowed());
   // gRPC does not tell a waiting thread that its call is over, so it must be asked.
   constexpr absl::Duration kPoll = absl::Milliseconds(250);
   for (; limit > absl::ZeroDuration(); limit -= kPoll) {
