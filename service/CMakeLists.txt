@@ -56,9 +56,10 @@ add_custom_target(blizzard_supervisor_path DEPENDS supervisor_path.h)
 add_library(blizzard_program STATIC
   program/code_scan.cc
   program/language.cc
+  program/language_guess.cc
   program/run_options.cc
   program/sources.cc)
-target_link_libraries(blizzard_program PUBLIC blizzard_base blizzard_judge)
+target_link_libraries(blizzard_program PUBLIC blizzard_base blizzard_judge PRIVATE PkgConfig::libre2)
 
 add_library(blizzard_runner STATIC
   runner/attempt.cc
@@ -161,6 +162,7 @@ add_library(blizzard_report STATIC
   report/hunt_report.cc
   report/json.cc
   report/junit.cc
+  report/korean.cc
   report/replay_text.cc
   report/report_writer.cc
   report/stress_report.cc
@@ -169,7 +171,7 @@ add_library(blizzard_report STATIC
 target_include_directories(blizzard_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blizzard_report
   PUBLIC blizzard_course blizzard_grading
-  PRIVATE blizzard_xml PkgConfig::utf8proc ZLIB::ZLIB)
+  PRIVATE blizzard_xml PkgConfig::libre2 PkgConfig::utf8proc ZLIB::ZLIB)
 
 add_library(blizzard_log STATIC base/log.cc)
 target_link_libraries(blizzard_log PUBLIC blizzard_engine absl::strings PRIVATE spdlog::spdlog)

@@ -108,12 +108,14 @@ add_suite(service LIBRARIES blizzard_report blizzard_runner blizzard_server bliz
   service/judge/judge_rpc_test.cc
   service/analysis/advice_test.cc
   service/report/formats_test.cc
+  service/report/korean_test.cc
   service/rpc/call_limits_test.cc
   service/rpc/host_test.cc
   proto/process_setup_test.cc
   service/problem/answer_files_test.cc
   service/problem/comparison_test.cc
   service/program/code_scan_test.cc
+  service/program/language_guess_test.cc
   service/runner/stack_trace_reader_test.cc
   service/runner/runner_test.cc
   service/store/packed_text_test.cc
@@ -161,14 +163,14 @@ function(add_e2e_test name)
 endfunction()
 foreach(file IN LISTS e2e_tests)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "e2e_\\1" name ${file})
-  if(name MATCHES "^e2e_page_")
+  if(name MATCHES "^e2e_page_(course|problems|replay|staff|student)")
     list(APPEND page_tests ${file})
   else()
     add_e2e_test(${name} ${file})
   endif()
 endforeach()
 if(page_tests)
-  add_e2e_test(e2e_pages ${page_tests})  # One process, so that they share a Chromium.
+  add_e2e_test(e2e_pages ${page_tests})  # In one process, the views' tests share a Chromium.
 endif()
 
 # The baseline is a whole contest solution, built as a contestant would build it.

@@ -19,6 +19,7 @@ using absl::StatusOr;
 using store::Store;
 
 constexpr int kUsualBatchesPerPage = 100;
+constexpr size_t kMaxLabelSearchBytes = 256;
 constexpr int kMaxBatchesPerPage = 500;  // With the largest labels, these still fit a message.
 
 store::BatchName Named(const Call& call, const std::string& id) { return {call.owner(), id}; }
@@ -50,6 +51,7 @@ std::string ListingOf(const v1::ListBatchesRequest& request) {
   Digest digest;
   digest.Add(absl::StrCat(request.state(), " ", MicrosOf(request.since()), " ",
                           MicrosOf(request.until()), " ", request.id_prefix()));
+  if (!request.label_search().empty()) digest.Add(request.label_search());
   for (const auto& [key, value] : Labels(request.labels().begin(), request.labels().end())) {
     digest.Add(key);
     digest.Add(value);
@@ -64,6 +66,8 @@ StatusOr<v1::ListBatchesResponse> ListBatches(Store& store, Call& call,
                   CheckLabels(request.labels()),
                   Require(request.id_prefix().size() <= kMaxBatchIdBytes,
                           "id_prefix is longer than an id can be"),
+                  Require(request.label_search().size() <= kMaxLabelSearchBytes,
+                          "label_search is over ", kMaxLabelSearchBytes, " bytes"),
                   NotNegative("page_size", request.page_size())}));
   const std::string listing = ListingOf(request);
   std::optional<store::BatchPlace> before;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "proto/limits.h"
+#include "proto/times.h"
 #include "service/analysis/trace.h"
 #include "service/batch/request_checks.h"
 #include "service/batch/waiting.h"
@@ -14,6 +15,7 @@
 #include "service/grading/feedback.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
+#include "service/program/language_guess.h"
 #include "service/program/sources.h"
 
 namespace blizzard::service {
@@ -114,6 +116,12 @@ absl::StatusOr<v1::GetLinkResponse> GetLinkToAssignment(const CourseParts& parts
   reply.set_late_penalty(marking.late_penalty());
   reply.set_counts(marking.counts());
   if (const auto left = marks::AttemptsLeft(marking, view.standing)) reply.set_attempts_left(*left);
+  marks::HandIn now;
+  *now.mutable_create_time() = ToTimestamp(call.arrived());
+  reply.set_may_hand_in(
+      marks::CheckMayHandIn(assignment.marking(), view.standing, MicrosOf(now.create_time())).ok());
+  reply.set_would_be_late(marks::IsLate(now, assignment.marking(), view.standing.decisions));
+  reply.set_max_bytes(kMaxSubmittedBytes);
   const Languages languages(assignment.settings());
   for (const Language& language : languages.all()) {
     if (language.suffixes.empty()) continue;
@@ -134,6 +142,22 @@ absl::StatusOr<v1::GetLinkResponse> GetLink(const CourseParts& parts, Call& call
     ASSIGN_OR_RETURN(reply, WithinLink(GetLinkToAssignment, parts, call, request));
   }
   reply.set_for_course(for_course);
+  return reply;
+}
+
+absl::StatusOr<v1::GuessLanguageResponse> GuessLanguage(const CourseParts& parts, Call& call,
+                                                        const v1::GuessLanguageRequest& request) {
+  ASSIGN_OR_RETURN(const store::GradebookHead head,
+                   parts.store.FindGradebook(AssignmentOf(call, request), std::nullopt));
+  const Languages languages(head.assignment.settings());
+  v1::GuessLanguageResponse reply;
+  for (const std::string& name : GuessLanguages(request.text())) {
+    if (const Language* const known = languages.Named(name)) reply.add_suffixes(known->suffixes[0]);
+  }
+  if (reply.suffixes().empty()) return reply;
+  for (const Language& language : languages.all()) {
+    if (!IsBuiltInLanguage(language.name)) reply.add_suffixes(language.suffixes[0]);
+  }
   return reply;
 }
 
@@ -251,11 +275,12 @@ void AddLinkMethods(Service& grading_service, const CourseParts& parts) {
                                   {"GetTask", ForLink(parts, GetTask)},
                                   {"CreateTrial", ForLink(parts, CreateTrial)},
                                   {"GetTrial", ForLink(parts, GetTrial)},
+                                  {"GuessLanguage", ForLink(parts, GuessLanguage)},
                                   {"CreateSubmission", ForLink(parts, CreateOwnSubmission)},
                                   {"GetSubmission", ForLink(parts, GetOwnSubmission)},
                                   {"GetFeedback", ForLink(parts, GetFeedback)},
                                   {"ListSubmissions", ForLink(parts, ListOwnSubmissions)}};
-  for (const char* method : {"GetLink", "GetCourse", "CreateTrial", "GetTrial"})
+  for (const char* method : {"GetLink", "GetCourse", "CreateTrial", "GetTrial", "GuessLanguage"})
     grading_service.methods[method] = grading_service.for_students[method];
   grading_service.methods["GetTask"] = Handle(parts, GetTask);
   grading_service.for_readers.insert({"GetLink", "GetCourse", "GetTask", "GetTrial"});

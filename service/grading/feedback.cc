@@ -74,7 +74,11 @@ v1::Submission ForStudent(const v1::Submission& submission) {
   shown.set_late(submission.late());
   shown.set_counts(submission.counts());
   shown.set_overridden(submission.overridden());
+  shown.set_outdated(submission.outdated());
   *shown.mutable_create_time() = submission.create_time();
+  if (submission.has_hand_in_time()) *shown.mutable_hand_in_time() = submission.hand_in_time();
+  if (submission.has_handed_in_late()) shown.set_handed_in_late(submission.handed_in_late());
+  if (submission.has_time_unknown()) shown.set_time_unknown(true);
   if (submission.has_end_time()) *shown.mutable_end_time() = submission.end_time();
   // The staff's note may quote a worker.
   if (IsWaiting(submission) && !submission.note().empty())
@@ -115,6 +119,11 @@ v1::Feedback FeedbackBuilder::Finish(const v1::Submission& submission,
   const v1::Submission shown = ForStudent(submission);
   v1::Feedback feedback = feedback_;
   feedback.set_student(shown.student());
+  feedback.set_assignment_id(shown.assignment_id());
+  if (shown.has_hand_in_time()) *feedback.mutable_hand_in_time() = shown.hand_in_time();
+  if (submission.has_create_time() && shown.handed_in_case() == v1::Submission::HANDED_IN_NOT_SET)
+    *feedback.mutable_hand_in_time() = shown.create_time();
+  feedback.set_outdated(shown.outdated());
   feedback.set_max_points(shown.max_points());
   feedback.set_late(shown.late());
   feedback.set_overridden(shown.overridden());

@@ -253,6 +253,9 @@ StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& c
   v1::GetFeedbackResponse reply;
   *reply.mutable_feedback() =
       revision->FeedbackFor(own.counts ? ToWire(*view.standing.row) : ToWire(own), runs, *newest);
+  reply.mutable_feedback()->set_title(view.assignment.title());
+  reply.mutable_feedback()->set_version(static_cast<int>(&own - view.standing.submissions.data()) +
+                                        1);
   if (auto replay = TraceFailingBoard(reply.feedback()); replay.ok())
     *reply.mutable_replay() = *std::move(replay);
   return reply;
@@ -278,6 +281,7 @@ StatusOr<v1::ListSubmissionsResponse> ListSubmissions(const GradingParts& parts,
   v1::ListSubmissionsResponse reply;
   reply.mutable_submissions()->Add(page.submissions.begin(), page.submissions.end());
   if (page.row) *reply.mutable_row() = *page.row;
+  reply.set_better_id(page.better_id);
   if (page.more)
     reply.set_next_page_token(
         MakePageToken(listing, {page.key, SubmissionNumber(page.submissions.back().id())}));

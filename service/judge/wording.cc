@@ -47,23 +47,63 @@ v1::Phrase PhraseOf(std::string english, std::string korean) {
   return phrase;
 }
 
-std::string HowItEnded(const v1::RunFigures& run) {
-  if (run.exit_code() != 0) return absl::StrCat("exit code ", run.exit_code());
-  if (!run.has_signal()) return "";
+v1::Phrase HowItEnded(const v1::RunFigures& run) {
+  if (const int code = run.exit_code(); code != 0)
+    return PhraseOf(absl::StrCat("exit code ", code), absl::StrCat("종료 코드 ", code));
+  if (!run.has_signal()) return {};
   const char* const meaning = sigdescr_np(run.signal());
-  return absl::StrCat("signal ", run.signal(), meaning ? absl::StrCat(" (", meaning, ")") : "");
+  const std::string signal =
+      absl::StrCat(run.signal(), meaning ? absl::StrCat(" (", meaning, ")") : "");
+  return PhraseOf("signal " + signal, "시그널 " + signal);
+}
+
+// Empty if the run kept within its limits.
+v1::Phrase LimitExceeded(const v1::RunFigures& run) {
+  const auto over = [&run](const char* english, const char* korean) {
+    return PhraseOf(absl::StrCat("over ", run.allowed(), english),
+                    absl::Substitute(korean, run.allowed()) + " 초과");
+  };
+  const v1::RunFigures::Limit limit = run.exceeded();
+  if (limit == v1::RunFigures::LIMIT_CPU_TIME) return over(" s of CPU time", "CPU 시간 $0초");
+  if (limit == v1::RunFigures::LIMIT_WALL_TIME) return over(" s of wall time", "실행 시간 $0초");
+  if (limit == v1::RunFigures::LIMIT_MEMORY) return over(" MiB of memory", "메모리 $0 MiB");
+  if (limit == v1::RunFigures::LIMIT_OUTPUT) return over(" MiB of output", "출력 $0 MiB");
+  if (limit == v1::RunFigures::LIMIT_PROCESSES) return over(" processes", "프로세스 $0개");
+  return {};
+}
+
+v1::Phrase RunFailure(const v1::RunFigures& run) {
+  if (v1::Phrase passed = LimitExceeded(run); !passed.english().empty()) return passed;
+  const v1::Phrase end = HowItEnded(run);
+  const std::string place = LocationText(run.location());
+  if (!run.location().cause().empty())
+    return PhraseOf(end.english() + " at " + place, end.korean() + ", " + place);
+  const std::string line = LineWithCause(run.standard_error());
+  const std::string rest = absl::StrCat(end.english().empty() || line.empty() ? "" : ": ", line,
+                                        run.has_location() ? " (" + place + ')' : "");
+  return PhraseOf(end.english() + rest, end.korean() + rest);
+}
+
+v1::Phrase Difference(const v1::Check& check) {
+  const auto quoted = [](const std::string& text, const char* none) {
+    return text.empty() ? none : "“" + text + "”";
+  };
+  return PhraseOf(
+      absl::StrCat("Line ", check.line(), ": expected ", quoted(check.expected(), "nothing more"),
+                   ", got ", quoted(check.got(), "nothing more"), "."),
+      absl::StrCat(check.line(), "번째 줄: 정답은 ", quoted(check.expected(), "(없음)"),
+                   ", 출력은 ", quoted(check.got(), "(없음)"), "."));
 }
 
 }  // namespace
 
-std::string WhyRunFailed(const v1::RunFigures& run) {
-  if (std::string passed = LimitExceeded(run).english(); !passed.empty()) return passed;
-  const std::string end = HowItEnded(run);
-  const std::string line = LineWithCause(run.standard_error());
-  std::string how = absl::StrCat(end, end.empty() || line.empty() ? "" : ": ", line);
-  if (!run.has_location()) return how;
-  if (!run.location().cause().empty()) return end + " at " + LocationText(run.location());
-  return how + " (" + LocationText(run.location()) + ')';
+std::string WhyRunFailed(const v1::RunFigures& run) { return RunFailure(run).english(); }
+
+v1::Phrase FailureDetail(const v1::CaseResult& result) {
+  if (result.check().line() > 0) return Difference(result.check());
+  const bool ran_to_its_end =
+      result.verdict() == v1::VERDICT_WRONG_ANSWER || result.verdict() == v1::VERDICT_NO_OUTPUT;
+  return ran_to_its_end || Passed(result.verdict()) ? v1::Phrase() : RunFailure(result.run());
 }
 
 const std::string& FileOf(const v1::Diagnostic& diagnostic, const v1::CaseResult& result) {
@@ -110,20 +150,6 @@ std::string WhyFailed(const v1::CaseResult& result) {
   return Passed(result.verdict()) ? "" : WhyRunFailed(result.run());
 }
 
-v1::Phrase LimitExceeded(const v1::RunFigures& run) {
-  const auto over = [&run](const char* english, const char* korean) {
-    return PhraseOf(absl::StrCat("over ", run.allowed(), english),
-                    absl::Substitute(korean, run.allowed()) + " 초과");
-  };
-  const v1::RunFigures::Limit limit = run.exceeded();
-  if (limit == v1::RunFigures::LIMIT_CPU_TIME) return over(" s of CPU time", "CPU 시간 $0초");
-  if (limit == v1::RunFigures::LIMIT_WALL_TIME) return over(" s of wall time", "실행 시간 $0초");
-  if (limit == v1::RunFigures::LIMIT_MEMORY) return over(" MiB of memory", "메모리 $0 MiB");
-  if (limit == v1::RunFigures::LIMIT_OUTPUT) return over(" MiB of output", "출력 $0 MiB");
-  if (limit == v1::RunFigures::LIMIT_PROCESSES) return over(" processes", "프로세스 $0개");
-  return {};
-}
-
 v1::Phrase HowProgramFailed(const v1::CaseResult& result) {
   switch (result.verdict()) {
     case v1::VERDICT_NO_OUTPUT:
@@ -139,6 +165,8 @@ v1::Phrase HowProgramFailed(const v1::CaseResult& result) {
       return PhraseOf("printed too much", "은 너무 많이 출력했습니다");
     case v1::VERDICT_RUNTIME_ERROR:
       return PhraseOf("crashed", "은 비정상 종료했습니다");
+    case v1::VERDICT_COMPILE_ERROR:
+      return PhraseOf("does not compile", "은 컴파일되지 않습니다");
     default:
       return {};
   }

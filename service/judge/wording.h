@@ -29,8 +29,8 @@ std::string WhyFailed(const v1::CaseResult& result);
 // The limit that the run exceeded, or else how it ended and the cause from its standard error.
 std::string WhyRunFailed(const v1::RunFigures& run);
 
-// "over 1 s of CPU time". Empty if the run kept within its limits.
-v1::Phrase LimitExceeded(const v1::RunFigures& run);
+// WhyRunFailed, or the first difference from the answer file. Empty if the result has neither.
+v1::Phrase FailureDetail(const v1::CaseResult& result);
 
 // What follows "the program" for a run that gave no score. Empty if the verdict is not a run's.
 v1::Phrase HowProgramFailed(const v1::CaseResult& result);

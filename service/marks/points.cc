@@ -43,6 +43,7 @@ v1::Submission ToWire(const MarkedSubmission& submission) {
   *wire.mutable_groups() = mark.groups;
   wire.set_overridden(mark.overridden);
   wire.set_counts(submission.counts);
+  wire.set_outdated(submission.outdated);
   if (submission.previous) {
     wire.set_previous_points(*submission.previous->points);
     wire.set_previous_max_points(submission.previous->max_points);

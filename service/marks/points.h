@@ -37,6 +37,7 @@ struct MarkedSubmission {
   Pending pending;
   std::optional<Mark> previous;
   bool counts = false;
+  bool outdated = false;
 
   const std::string& id() const { return hand_in.id(); }
   bool is_graded() const { return outcome.state() == v1::Submission::STATE_GRADED; }

@@ -101,6 +101,8 @@ class Snapshot {
     }
     const v1::Marking& marking = assignment_.revisions.at(graded->revision()).marking;
     marked.outcome = *graded;
+    marked.outdated =
+        graded->revision() < std::min(viewpoint_.revision, assignment_.newest_revision());
     if (!waits && failed == nullptr) marked.pending.note = graded->note();
     marked.mark = MarkOf(*graded, marking, IsLate(marked.hand_in, marking, standing_.decisions));
     return marked;
@@ -298,6 +300,23 @@ std::optional<int> AttemptsLeft(const v1::Marking& marking, const Standing& stan
            each.hand_in.corrects_id().empty();
   });
   return std::max(0, marking.max_attempts() - static_cast<int>(used));
+}
+
+const MarkedSubmission* BetterThanTheMark(const Standing& standing) {
+  if (!standing.row || !standing.decisions.submission_id().empty()) return nullptr;
+  const MarkedSubmission* const row = &standing.row->counted;
+  if (!row->has_mark() || row->mark.overridden || row->is_waiting()) return nullptr;
+  const auto is_corrected = [&standing](const MarkedSubmission& one) {
+    return std::ranges::any_of(standing.submissions,
+                               [&](auto& each) { return each.hand_in.corrects_id() == one.id(); });
+  };
+  const MarkedSubmission* best = row;
+  for (const MarkedSubmission& each : standing.submissions) {
+    if (each.has_mark() && !each.outdated && Compare(each.mark, row->mark) > 0 &&
+        Beats(each, *best) && !is_corrected(each))
+      best = &each;
+  }
+  return best == row ? nullptr : best;
 }
 
 absl::Status CheckMayHandIn(const v1::Marking& marking, const Standing& standing, int64_t time) {

@@ -58,6 +58,10 @@ bool DiffersFromFormat4(const GradebookRow& row);
 // Nothing if there is no limit.
 std::optional<int> AttemptsLeft(const v1::Marking& marking, const Standing& standing);
 
+// Their best submission, if a later one with fewer points has taken its place by the rule alone,
+// and both have marks under the same tests. Otherwise null.
+const MarkedSubmission* BetterThanTheMark(const Standing& standing);
+
 // FAILED_PRECONDITION, in words for the student, unless they may hand in at `time`.
 absl::Status CheckMayHandIn(const v1::Marking& marking, const Standing& standing, int64_t time);
 

@@ -209,6 +209,20 @@ bool UsesName(std::string_view code, std::string_view word) {
   return false;
 }
 
+std::string WithoutCommentsAndLiterals(std::string_view code) {
+  std::string bare;
+  while (!code.empty()) {
+    size_t length = SkippedLength(code);
+    if (code[0] == '#' && !code.starts_with("#define")) {
+      const std::string_view line = code.substr(0, code.find('\n'));
+      if (const Tokens start(line); start[1] != "include" || start[2] != "<") length = line.size();
+    }
+    bare += length == 0 ? code[0] : ' ';
+    code.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return bare;
+}
+
 bool NamesDataFile(std::string_view code, bool is_python) {
   while (!code.empty()) {
     size_t length = SkippedLength(code);

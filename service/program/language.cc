@@ -91,10 +91,6 @@ const std::vector<Language>& BuiltIn() {
   return kLanguages;
 }
 
-bool IsBuiltIn(const std::string& name) {
-  return std::ranges::count(BuiltIn(), name, &Language::name) > 0;
-}
-
 // Returns what is wrong with it, or an empty string.
 std::string FaultOfLanguage(const v1::Language& language) {
   const std::string& name = language.name();
@@ -102,7 +98,7 @@ std::string FaultOfLanguage(const v1::Language& language) {
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-_#") != std::string::npos) {
     return "needs a short name of lower-case letters and digits, and not \"other\"";
   }
-  if (!IsBuiltIn(name) && (language.suffixes().empty() || !language.has_run())) {
+  if (!IsBuiltInLanguage(name) && (language.suffixes().empty() || !language.has_run())) {
     const auto add_name = [](std::string* out, const Language& known) { *out += known.name; };
     return "is not one of " + absl::StrJoin(BuiltIn(), ", ", add_name) +
            "; a new one needs suffixes and run";
@@ -176,8 +172,17 @@ std::vector<std::string> WorkerLanguages() {
   return names;
 }
 
+bool IsBuiltInLanguage(const std::string& name) {
+  return std::ranges::count(BuiltIn(), name, &Language::name) > 0;
+}
+
+std::string LanguageTitle(const std::string& name) {
+  const auto found = std::ranges::find(BuiltIn(), name, &Language::name);
+  return found == BuiltIn().end() ? name : found->title;
+}
+
 std::string NameForWorkers(const std::string& language) {
-  return IsBuiltIn(language) ? language : kOtherLanguages;
+  return IsBuiltInLanguage(language) ? language : kOtherLanguages;
 }
 
 v1::Language& EntryFor(const std::string& name, v1::RunSettings& settings) {

@@ -64,6 +64,11 @@ class Languages {
 // The built-in languages' names, and kOtherLanguages.
 std::vector<std::string> WorkerLanguages();
 
+bool IsBuiltInLanguage(const std::string& name);
+
+// "C++" for "cpp". An added language's title is its name.
+std::string LanguageTitle(const std::string& name);
+
 // What a worker must offer to be given a program in this language.
 std::string NameForWorkers(const std::string& language);
 

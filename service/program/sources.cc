@@ -238,6 +238,14 @@ bool IsInToolFolder(const std::string& path, const std::set<std::string>& paths)
   return false;
 }
 
+// A tenth of random bytes are control characters, and more of a compiled program's. Source code
+// may have a stray one or two.
+bool IsBinary(std::string_view text) {
+  const auto controls = std::ranges::count_if(
+      text, [](char c) { return absl::ascii_iscntrl(c) && !absl::ascii_isspace(c); });
+  return controls > 2 && controls * 50 > std::ssize(text);
+}
+
 }  // namespace
 
 std::string DecodeSource(const std::string& name, std::string bytes) {
@@ -334,6 +342,12 @@ absl::Status CheckHoldsProgram(const Files& files, const Languages& languages,
   if (!program.ok()) return absl::InvalidArgumentError(program.status().message());
   if (absl::StripAsciiWhitespace(program->files.at(program->main)).empty())
     return absl::InvalidArgumentError("the program is empty");
+  for (const auto& [name, text] : program->files) {
+    if (IsBinary(text)) {
+      return absl::InvalidArgumentError(program->own_paths.at(name) +
+                                        " holds binary data, not source code");
+    }
+  }
   return absl::OkStatus();
 }
 

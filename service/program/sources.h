@@ -41,8 +41,8 @@ absl::StatusOr<Sources> ArrangeSources(SourceFiles files, const Languages& langu
 absl::StatusOr<Sources> ProgramIn(const Files& files, const Languages& languages,
                                   const v1::StudentSettings& choice = {});
 
-// INVALID_ARGUMENT unless ProgramIn finds a program that is not empty. Handing in the wrong file
-// must not replace a good submission.
+// INVALID_ARGUMENT unless ProgramIn finds a program that is neither empty nor binary. Handing in
+// the wrong file must not replace a good submission.
 absl::Status CheckHoldsProgram(const Files& files, const Languages& languages,
                                const v1::StudentSettings& choice);
 

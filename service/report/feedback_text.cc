@@ -1,71 +1,143 @@
 #include <absl/strings/str_cat.h>
+#include <absl/strings/substitute.h>
 
 #include "engine/text/utf8.h"
 #include "proto/hand_in.h"
+#include "proto/times.h"
 #include "service/judge/wording.h"
+#include "service/program/language.h"
 #include "service/report/format.h"
+#include "service/report/korean.h"
 
 namespace blizzard::service {
 namespace {
 
-std::string Headline(const v1::Feedback& feedback) {
-  if (feedback.review().code() == review::kNotGraded)
-    return "This has not been graded yet, through no fault of yours.";
-  if (feedback.has_review()) {
-    return "This has no mark yet, because the course staff must look at it: " +
-           feedback.review().message();
+class FeedbackWriter {
+ public:
+  FeedbackWriter(const v1::Feedback& feedback, Locale locale)
+      : feedback_(feedback), is_korean_(locale == Locale::kKorean) {}
+
+  std::string Text() const {
+    std::string text = Headline() + '\n';
+    for (const v1::GroupPoints& group : feedback_.groups()) {
+      absl::StrAppend(&text, "  ", group.name(), ": ",
+                      Say("$0 of $1", "$1점 중 $0점", PointsText(group.points()),
+                          PointsText(group.max_points())),
+                      " (", Counts(group), ")\n");
+    }
+    if (feedback_.groups().empty())
+      absl::StrAppend(&text, "  ", Counts(feedback_.all_tests()), "\n");
+    if (!feedback_.compiler_messages().empty()) {
+      text += Say("\nYour program does not compile:\n$0\n", "\n컴파일되지 않습니다:\n$0\n",
+                  feedback_.compiler_messages());
+    }
+    text += Mistakes();
+    if (feedback_.has_failing_board()) {
+      const v1::Feedback::Run& run = feedback_.failing_board();
+      text +=
+          Say("\nYour program fails this small board, which is not one of the tests:\n$0$1\n",
+              "\n내 프로그램이 틀리는 작은 입력입니다. 채점에 쓰이는 테스트는 아닙니다:\n$0$1\n",
+              run.input(), WhatHappened(run.result()));
+    }
+    return PrintableLines(text);
   }
-  if (!feedback.has_points()) return "This has not been graded yet.";
-  std::string text = absl::StrCat(PointsText(feedback.points()), " of ",
-                                  PointsText(feedback.max_points()), " points");
-  if (feedback.overridden()) return text + ", as the course staff have decided";
-  if (feedback.late_deduction() > 0)
-    return absl::StrCat(text, ", after ", PointsText(feedback.late_deduction()),
-                        " off for being late");
-  return feedback.late() ? text + "; handed in late" : text;
-}
 
-std::string WhatHappened(const v1::CaseResult& result) {
-  const std::string right = absl::StrCat("The right answer is ", result.score(), ". ");
-  if (result.has_claimed())
-    return absl::StrCat(right, "Your program printed ", result.claimed(), ".");
-  if (result.verdict() == v1::VERDICT_NO_OUTPUT || result.verdict() == v1::VERDICT_WRONG_ANSWER)
-    return absl::StrCat(right, "Your program ", HowProgramFailed(result).english(), ".");
-  return absl::StrCat(right, "Your program ended with ", VerdictWithReason(result), ".");
-}
+ private:
+  std::string Say(const char* english, const char* korean, const auto&... values) const {
+    return absl::Substitute(is_korean_ ? korean : english, values...);
+  }
 
-std::string DiagnosisPreface(const v1::Diagnosis& diagnosis) {
-  if (diagnosis.has_setup()) return "Put this right before anything else.";
-  const char* const which = !diagnosis.together().empty()   ? "these two mistakes"
-                            : diagnosis.mistakes_size() > 1 ? "any of these mistakes"
-                                                            : "this mistake";
-  return absl::StrCat("A program with ", which, " would have given the same answers as yours.");
-}
+  const std::string& Said(const v1::Phrase& phrase) const {
+    return is_korean_ ? phrase.korean() : phrase.english();
+  }
+
+  std::string Headline() const {
+    if (feedback_.review().code() == review::kNotGraded) {
+      return Say("This has not been graded yet, through no fault of yours.",
+                 "아직 채점되지 않았습니다. 학생의 잘못이 아닙니다.");
+    }
+    if (feedback_.has_review()) {
+      const std::string& why = feedback_.review().message();
+      const std::string korean = RefusalInKorean(why);
+      return Say("This has no mark yet, because the course staff must look at it: $0",
+                 "담당자의 확인이 필요해 아직 점수가 없습니다: $1", why,
+                 korean.empty() ? why : korean);
+    }
+    if (!feedback_.has_points())
+      return Say("This has not been graded yet.", "아직 채점되지 않았습니다.");
+    std::string text = Say("$0 of $1 points", "$1점 중 $0점", PointsText(feedback_.points()),
+                           PointsText(feedback_.max_points()));
+    if (feedback_.overridden())
+      return text + Say(", as the course staff have decided", " (담당자가 정한 점수)");
+    if (feedback_.late_deduction() > 0) {
+      return text + Say(", after $0 off for being late", " (지각 제출로 $0점 감점)",
+                        PointsText(feedback_.late_deduction()));
+    }
+    return feedback_.late() ? text + Say("; handed in late", " (지각 제출)") : text;
+  }
+
+  std::string Counts(const v1::GroupPoints& group) const {
+    if (!is_korean_) return CountsText(group);
+    return absl::StrCat(
+        group.total(), "개 중 ", group.passed(), "개 통과",
+        group.lacks().empty() ? "" : "; " + group.lacks() + " 그룹을 모두 맞아야 득점");
+  }
+
+  std::string Preface() const {
+    const v1::Diagnosis& diagnosis = feedback_.diagnosis();
+    if (diagnosis.has_setup())
+      return Say("Put this right before anything else.", "무엇보다 먼저 이것을 고치세요.");
+    return Say("A program with $0 would have given the same answers as yours.",
+               "$0 한 프로그램은 제출한 프로그램과 똑같은 답을 냅니다.",
+               !diagnosis.together().empty()   ? Say("these two mistakes", "이 두 실수를 함께")
+               : diagnosis.mistakes_size() > 1 ? Say("any of these mistakes", "이 실수들 중 하나를")
+                                               : Say("this mistake", "이 실수를"));
+  }
+
+  std::string Mistakes() const {
+    const v1::Diagnosis& diagnosis = feedback_.diagnosis();
+    std::vector<v1::Mistake> found = Findings(diagnosis);
+    if (found.empty()) return "";
+    if (is_korean_ && !diagnosis.together().empty())
+      found.assign(diagnosis.together().begin(), diagnosis.together().end());
+    std::string text = '\n' + Preface() + '\n';
+    for (const v1::Mistake& mistake : found) {
+      const auto korean = mistake.wordings().find("ko");
+      absl::StrAppend(&text, "  ", mistake.name(), ": ",
+                      is_korean_ && korean != mistake.wordings().end()
+                          ? korean->second.mistake() + ' ' + korean->second.fix()
+                          : mistake.advice(),
+                      "\n");
+    }
+    return text;
+  }
+
+  std::string WhatHappened(const v1::CaseResult& result) const {
+    const std::string right = Say("The right answer is $0. ", "정답은 $0입니다. ", result.score());
+    if (result.has_claimed())
+      return right +
+             Say("Your program printed $0.", "내 프로그램의 출력은 $0입니다.", result.claimed());
+    const std::string detail = Said(FailureDetail(result));
+    return right + Say("Your program $0$1.", "내 프로그램$0$1.", Said(HowProgramFailed(result)),
+                       detail.empty() ? "" : " (" + detail + ')');
+  }
+
+  const v1::Feedback& feedback_;
+  const bool is_korean_;
+};
 
 }  // namespace
 
-std::string FeedbackText(const v1::Feedback& feedback) {
-  std::string text = Headline(feedback) + '\n';
-  for (const v1::GroupPoints& group : feedback.groups()) {
-    absl::StrAppend(&text, "  ", group.name(), ": ", PointsText(group.points()), " of ",
-                    PointsText(group.max_points()), " (", CountsText(group), ")\n");
-  }
-  if (feedback.groups().empty())
-    absl::StrAppend(&text, "  ", CountsText(feedback.all_tests()), "\n");
-  if (!feedback.compiler_messages().empty())
-    absl::StrAppend(&text, "\nYour program does not compile:\n", feedback.compiler_messages(),
-                    "\n");
-  if (!Findings(feedback.diagnosis()).empty())
-    absl::StrAppend(&text, "\n", DiagnosisPreface(feedback.diagnosis()), "\n");
-  for (const v1::Mistake& mistake : Findings(feedback.diagnosis()))
-    absl::StrAppend(&text, "  ", mistake.name(), ": ", mistake.advice(), "\n");
-  if (feedback.has_failing_board()) {
-    const v1::Feedback::Run& run = feedback.failing_board();
-    absl::StrAppend(&text,
-                    "\nYour program fails this small board, which is not one of the tests:\n",
-                    run.input(), WhatHappened(run.result()), "\n");
-  }
-  return PrintableLines(text);
+std::string FeedbackText(const v1::Feedback& feedback, Locale locale) {
+  return FeedbackWriter(feedback, locale).Text();
+}
+
+std::string FeedbackHeading(const v1::Feedback& feedback) {
+  std::string text =
+      absl::StrCat(feedback.student(), " · ", feedback.assignment_id(), " · #", feedback.version());
+  if (!feedback.language().empty()) text += " · " + LanguageTitle(feedback.language());
+  if (feedback.has_hand_in_time()) text += " · " + TimestampText(feedback.hand_in_time());
+  return text;
 }
 
 }  // namespace blizzard::service

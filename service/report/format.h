@@ -1,6 +1,7 @@
 #ifndef BLIZZARD_SERVICE_REPORT_FORMAT_H_
 #define BLIZZARD_SERVICE_REPORT_FORMAT_H_
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -115,8 +116,12 @@ inline std::vector<std::string> CourseFormats() { return {"table", "json", "json
 std::string CourseReport(const v1::GetCourseResponse& course, const std::string& format,
                          bool colour);
 
-// What a student reads where there is no page: all but the visible tests, in English.
-std::string FeedbackText(const v1::Feedback& feedback);
+// What a student reads where there is no page: all but the visible tests.
+enum class Locale : uint8_t { kEnglish, kKorean };
+std::string FeedbackText(const v1::Feedback& feedback, Locale locale = Locale::kEnglish);
+
+// Whose it is, and of which assignment and version. It is the same in either language.
+std::string FeedbackHeading(const v1::Feedback& feedback);
 
 }  // namespace blizzard::service
 

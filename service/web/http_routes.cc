@@ -13,6 +13,7 @@
 
 #include "engine/text/utf8.h"
 #include "service/report/json.h"
+#include "service/report/korean.h"
 #include "service/web/page.h"
 
 namespace blizzard::service {
@@ -61,7 +62,9 @@ HttpResponse ErrorResponse(const absl::Status& error) {
   const std::string code = absl::IsCancelled(error)
                                ? "canceled"
                                : absl::AsciiStrToLower(absl::StatusCodeToString(error.code()));
-  const Json json = {{"code", code}, {"message", EscapeNonUtf8(std::string(error.message()))}};
+  const std::string message = EscapeNonUtf8(std::string(error.message()));
+  Json json = {{"code", code}, {"message", message}};
+  if (const std::string korean = RefusalInKorean(message); !korean.empty()) json["korean"] = korean;
   HttpResponse response =
       Respond(kStatuses.at(static_cast<size_t>(error.code())), "application/json", Dump(json));
   if (absl::IsUnauthenticated(error)) response.headers["WWW-Authenticate"] = "Bearer";
@@ -78,7 +81,9 @@ HttpRoutes::HttpRoutes(Host& host, std::string name, HttpOptions options)
 
 std::variant<HttpResponse, BridgedCall> HttpRoutes::Route(const HttpRequest& request) const {
   if (const absl::Status same = CheckSameSite(request); !same.ok()) return ErrorResponse(same);
-  if (request.path != "/" && request.path != "/healthz") return RouteCall(request);
+  // Some mail programs turn a link's "#" into "%23". The page turns it back.
+  const bool is_page = request.path == "/" || request.path.starts_with("/#");
+  if (!is_page && request.path != "/healthz") return RouteCall(request);
   return request.method == "GET" || request.method == "HEAD" ? Get(request.path)
                                                              : OnlyAllows("GET, HEAD");
 }

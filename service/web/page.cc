@@ -19,6 +19,8 @@
 #include "service/analysis/diagnosis.h"
 #include "service/base/digest.h"
 #include "service/judge/wording.h"
+#include "service/program/sources.h"
+#include "service/report/korean.h"
 
 namespace blizzard::service {
 namespace {
@@ -39,23 +41,46 @@ std::string PageEnd(const std::string& plain_text) {
   return absl::StrCat(
       "<noscript><pre>\n",
       absl::StrReplaceAll(PrintableLines(plain_text), {{"&", "&amp;"}, {"<", "&lt;"}}),
-      "\n\nThe whole page needs JavaScript.</pre></noscript>\n<script type=\"module\">",
+      "\n\nThe whole page needs JavaScript.\n전체 페이지를 보려면 JavaScript가 필요합니다."
+      "</pre></noscript>\n<script type=\"module\">",
       kPageScript, "</script>\n");
 }
 
 void AddPageFields(v1::CaseResult& result) {
-  if (result.run().exceeded() != v1::RunFigures::LIMIT_UNSPECIFIED)
-    *result.mutable_limit_text() = LimitExceeded(result.run());
   if (result.has_claimed() || Passed(result.verdict())) return;
+  if (v1::Phrase detail = FailureDetail(result); !detail.english().empty())
+    *result.mutable_detail() = std::move(detail);
   if (v1::Phrase failure = HowProgramFailed(result); !failure.english().empty())
     *result.mutable_failure_text() = std::move(failure);
 }
 
+void AddPageFields(v1::Feedback& feedback) {
+  feedback.set_language_title(LanguageTitle(feedback.language()));
+}
+
+void AddPageFields(v1::Review& review) { review.set_korean(RefusalInKorean(review.message())); }
+
+void AddPageFields(v1::GetSubmissionResponse& reply) {
+  for (v1::File& file : *reply.mutable_files()) {
+    // Without its name, even a Python file that declares its coding is decoded.
+    if (std::string text = DecodeSource("", file.content()); text != file.content())
+      file.set_text(std::move(text));
+  }
+}
+
 void AddPageFields(v1::Submission& submission) {
+  submission.set_language_title(LanguageTitle(submission.language()));
   submission.set_marked(HasMark(submission));
   submission.set_waiting(IsWaiting(submission));
   for (const v1::Mistake& found : Findings(submission.diagnosis()))
     submission.add_mistake_names(found.name());
+}
+
+template <typename Type>
+bool AddPageFieldsIf(Message& message) {
+  auto* const typed = dynamic_cast<Type*>(&message);
+  if (typed != nullptr) AddPageFields(*typed);
+  return typed != nullptr;
 }
 
 // The added fields follow from the reply alone, so they tell its reader nothing more.
@@ -63,15 +88,14 @@ void AddPageFieldsWithin(Message& reply) {
   for (std::vector<Message*> todo = {&reply}; !todo.empty();) {
     Message* const message = todo.back();
     todo.pop_back();
+    if (AddPageFieldsIf<v1::CaseResult>(*message)) continue;
+    AddPageFieldsIf<v1::Submission>(*message);
+    AddPageFieldsIf<v1::Feedback>(*message);
+    AddPageFieldsIf<v1::Review>(*message);
+    AddPageFieldsIf<v1::GetSubmissionResponse>(*message);
     const auto& access = *message->GetReflection();
     std::vector<const google::protobuf::FieldDescriptor*> fields;
-    if (auto* const result = dynamic_cast<v1::CaseResult*>(message)) {
-      AddPageFields(*result);
-    } else {
-      if (auto* const submission = dynamic_cast<v1::Submission*>(message))
-        AddPageFields(*submission);
-      access.ListFields(*message, &fields);
-    }
+    access.ListFields(*message, &fields);
     for (const auto* field : fields) {
       if (field->message_type() == nullptr || field->is_map()) continue;
       if (!field->is_repeated()) todo.push_back(access.MutableMessage(message, field));

@@ -157,8 +157,11 @@ class HtmlGradebook final : public GradebookFormat {
 }  // namespace
 
 std::string FeedbackPage(const v1::GetFeedbackResponse& reply) {
+  const v1::Feedback& feedback = reply.feedback();
+  const std::string text = absl::StrCat(FeedbackHeading(feedback), "\n\n", FeedbackText(feedback),
+                                        "\n", FeedbackText(feedback, Locale::kKorean));
   return absl::StrCat(SavedPageStart("feedback="), SavedReply("GetFeedback/", reply),
-                      SavedPageEnd(FeedbackText(reply.feedback())));
+                      SavedPageEnd(text));
 }
 
 absl::StatusOr<std::string> ReplayPage(const v1::ExplainRequest& request,
@@ -166,7 +169,8 @@ absl::StatusOr<std::string> ReplayPage(const v1::ExplainRequest& request,
   ASSIGN_OR_RETURN(const v1::ExplainResponse trace, WholeTrace(request, result));
   return absl::StrCat(
       SavedPageStart("replay="), PackedReply("Explain/", trace),
-      SavedPageEnd(absl::StrCat(trace.input(), "\nThe right answer is ", result.score(), ".")));
+      SavedPageEnd(absl::StrCat(trace.input(), "\nThe right answer is ", result.score(),
+                                ".\n정답은 ", result.score(), "입니다.")));
 }
 
 std::unique_ptr<CaseFormat> CasesAsHtml() { return std::make_unique<HtmlCases>(); }

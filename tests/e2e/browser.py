@@ -19,7 +19,7 @@ PHONE = {"width": 390, "height": 844, "scale": 2}
 
 # WebDriver's codes for keys.
 ENTER, TAB, SHIFT, CONTROL, SPACE = "\ue007", "\ue004", "\ue008", "\ue009", "\ue00d"
-END, HOME, LEFT, RIGHT = "\ue010", "\ue011", "\ue012", "\ue014"
+END, HOME, LEFT, RIGHT, BACKSPACE = "\ue010", "\ue011", "\ue012", "\ue014", "\ue003"
 
 
 class Page:
@@ -39,6 +39,7 @@ class Page:
                                        options=options)
         self.driver.set_script_timeout(TIMEOUT)
         self.run = self.driver.execute_script
+        self.origins, self.scripts = set(), []
         self.reset()
 
     def __enter__(self):
@@ -52,6 +53,11 @@ class Page:
 
     def reset(self):
         self.driver.get("about:blank")
+        while self.origins:
+            self.devtools("Storage.clearDataForOrigin", origin=self.origins.pop(),
+                          storageTypes="local_storage")
+        while self.scripts:
+            self.devtools("Page.removeScriptToEvaluateOnNewDocument", **self.scripts.pop())
         self.set_screen(**DESKTOP)
         self.set_language("en-US")
         self.errors()
@@ -63,6 +69,20 @@ class Page:
         self.devtools("Emulation.setEmulatedMedia", features=[
             {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}])
         self.settle()
+
+    def run_first(self, source):
+        """In each page that is opened from now on, before its own script."""
+        self.scripts.append(self.devtools("Page.addScriptToEvaluateOnNewDocument", source=source))
+
+    def hurry(self):
+        """Makes the pages' time pass ten times as fast."""
+        self.run_first("""
+            const now = performance.now.bind(performance);
+            performance.now = () => 10 * now();
+            for (const name of ['setTimeout', 'setInterval']) {
+              const set = window[name];
+              window[name] = (work, milliseconds) => set(work, milliseconds / 10);
+            }""")
 
     def set_language(self, languages):
         self.devtools("Emulation.setUserAgentOverride", userAgent="test", acceptLanguage=languages)
@@ -88,7 +108,19 @@ class Page:
     def open(self, where):
         self.driver.get("about:blank")
         self.driver.get(where.as_uri() if isinstance(where, Path) else where)
+        self.origins.add(self.run("return location.origin"))
         self.loaded()
+
+    def new_tab(self):
+        """Closes this one."""
+        old = self.driver.current_window_handle
+        self.driver.switch_to.new_window("tab")
+        new = self.driver.current_window_handle
+        self.driver.switch_to.window(old)
+        self.driver.close()
+        self.driver.switch_to.window(new)
+        self.scripts = []
+        self.set_screen(**self.screen)
 
     def reload(self):
         self.driver.refresh()
@@ -115,6 +147,21 @@ class Page:
     def click(self, selector):
         self.find(selector).click()
         self.loaded()
+
+    def value(self, selector):
+        return self.run("return document.querySelector(arguments[0]).value", selector)
+
+    def paste(self, text):
+        """Over all that the box for a program holds."""
+        self.click("#source")
+        self.run("source.select()")
+        self.devtools("Input.insertText", text=text)
+
+    def drop(self, *paths, x=100, y=60):
+        for kind in ("dragEnter", "dragOver", "drop"):
+            self.devtools("Input.dispatchDragEvent", type=kind, x=x, y=y, data={
+                "items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1})
+        self.settle()
 
     def follow(self, words):
         self.driver.find_element("partial link text", words).click()

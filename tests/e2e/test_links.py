@@ -17,7 +17,7 @@ OWNER, OTHER = "owner-0123456789abcdef", "other-0123456789abcdef"
 AS_OWNER = {"env": {"BLIZZARD_TOKEN": OWNER}}
 FILES = [{"name": "a.py", "content": b"print(20)"}]
 FOR_STUDENTS = {"GetLink", "CreateSubmission", "GetSubmission", "GetFeedback", "ListSubmissions",
-                "GetCourse", "GetTask", "CreateTrial", "GetTrial"}
+                "GetCourse", "GetTask", "CreateTrial", "GetTrial", "GuessLanguage"}
 
 
 @pytest.fixture

@@ -43,9 +43,7 @@ class Visitor:
                                 const box = zone.getBoundingClientRect();
                                 return [box.x + 20, box.y + 20]""", selector)
         path = write(self.folder, {name: content}) / name
-        for kind in ("dragEnter", "dragOver", "drop"):
-            self.page.devtools("Input.dispatchDragEvent", type=kind, x=x, y=y,
-                               data={"items": [], "files": [str(path)], "dragOperationsMask": 1})
+        self.page.drop(path, x=x, y=y)
 
     def fill(self, selector, text):
         self.page.run("const box = document.querySelector(arguments[0]); box.value = arguments[1];"
@@ -88,7 +86,7 @@ def set_up(page, visitor):
     for week, files in WEEKS.items():
         visitor.drop("#tests", f"{week}.zip", course.zipped(files))
         page.wait_for(f"{week} is stored")
-        page.wait_for(week, "#totals")  # The table grows, which moves what is below it.
+        assert week in page.text("#totals")
     links = [row["url"] for row in visitor.download("#links", "links.csv")]
     visitor.drop("#roster", "list.csv", ROSTER)
     page.wait_for("학생라_20260004", "dialog")

@@ -156,7 +156,7 @@ def test_the_listed_keys_work_whichever_control_was_clicked(page, show):
     show(DATA / "traps/simultaneous-7.in", "--mistake=stack-cascade")
     first = step(page)
     assert "D first difference" in page.texts(".keys li")
-    for control in ("#next", "#play", "#speed", "#spell", "#scrub", "#theme", "summary", ".copy"):
+    for control in ("#next", "#play", "#speed", "#scrub", ".frame", "#theme", "summary", ".copy"):
         page.click(control)
         assert [press(page, key) for key in (HOME, RIGHT, "d", LEFT)] == [0, 1, first, first - 1]
         # No time passes here, so play cannot reach the end.

@@ -73,7 +73,7 @@ def test_home_filters_and_follows_progress(page, server):
     api.work()
     submit(api, 7, 7)
     page.wait_for("12 / 14", "#batches")
-    page.wait_for("All graded", "#assignments")
+    page.wait_for("None waiting", "#assignments")
 
     page.click("#older")
     assert page.texts("#batches td a")[-1] == "old-0"
@@ -203,6 +203,7 @@ def test_a_class_leads_to_its_submissions_and_their_cases(page, graded):
     assert "A small board that it fails" in page.text()
     page.review("submission")
     page.follow("week")
+    page.follow("stale-tail ×")
     page.follow("kim")
     page.follow("#1")
     assert "Version #2 does" in page.text("#mark") and "int main() {}" in page.text("pre")
@@ -281,16 +282,13 @@ def test_signing_in_and_the_states_of_loading_and_failure(page, start_server, tm
 
     server.kill()
     page.click(".brand")
-    assert "not answering" in page.text()
+    assert "did not answer" in page.text()
     page.review("failed")
     server.start()
-    page.click("#retry")
-    assert page.texts("#batches td a") == ["b"]
+    page.wait(lambda: page.texts("#batches td a") == ["b"])
 
-    stall = page.devtools("Page.addScriptToEvaluateOnNewDocument",
-                          source="window.fetch = () => new Promise(() => {})")
+    page.run_first("window.fetch = () => new Promise(() => {})")
     page.driver.refresh()
-    page.devtools("Page.removeScriptToEvaluateOnNewDocument", **stall)
     page.wait_for("Loading")
     page.review("loading")
 
@@ -317,4 +315,4 @@ def test_a_failed_run_is_told_in_the_services_words(server, page, language, limi
     page.open(f"{server.url}/#batch=b&case=0")
     page.wait_for(f"{failure} ({limit}).")
     [stored] = Api(server).ListCaseResults(batch_id="b").results
-    assert not stored.HasField("limit_text") and not stored.HasField("failure_text")
+    assert not stored.HasField("detail") and not stored.HasField("failure_text")

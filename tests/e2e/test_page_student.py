@@ -32,19 +32,6 @@ def server(start_server, tests):
     return server
 
 
-def paste(page, text):
-    page.click("#source")
-    page.run("source.select()")
-    page.devtools("Input.insertText", text=text)
-
-
-def drop(page, path):
-    for kind in ("dragEnter", "dragOver", "drop"):
-        page.devtools("Input.dispatchDragEvent", type=kind, x=100, y=60,
-                      data={"items": [], "files": [str(path)], "dragOperationsMask": 1})
-    page.wait_for(path.name, ".files")
-
-
 def test_a_student_learns_why_and_the_class_page_follows(page, server, start_worker, tmp_path):
     with Page() as staff:
         staff.open(server.page("assignment=week"))
@@ -56,12 +43,12 @@ def test_a_student_learns_why_and_the_class_page_follows(page, server, start_wor
         page.open(server.link("week", "kim"))
         assert "handed in nothing" in page.text("#outcome") and "Due Mar" in page.text(".facts")
         page.review("student-empty")
-        paste(page, course.MISTAKEN)
-        assert page.find("#language").get_property("value") == ".py"
+        page.paste(course.MISTAKEN)
+        page.wait(lambda: page.value("#language") == ".py")
         page.tab_to("#hand-in")
         page.press(ENTER)
         page.wait_for("Being judged")
-        page.wait_for("cannot run python just now")
+        page.wait_for("cannot run Python just now")
         page.review("student-waiting")
         staff.wait_for("Queued", "#grid")
 
@@ -82,7 +69,7 @@ def test_a_student_learns_why_and_the_class_page_follows(page, server, start_wor
         before = page.text("#position")
         page.press(RIGHT)
         assert page.text("#position") != before
-        drop(page, write(tmp_path, {"풀이.py": course.RIGHT[".py"]}) / "풀이.py")
+        page.drop(write(tmp_path, {"풀이.py": course.RIGHT[".py"]}) / "풀이.py")
         for _ in range(2):
             page.click("#hand-in")
         page.wait_for("100 of 100 points")
@@ -107,7 +94,7 @@ def test_all_that_a_student_reads_is_in_korean_too(page, server, start_worker):
     page.click("#hand-in")
     assert "먼저" in page.text("#refusal")
     for program, told in [(course.MISTAKEN, "한꺼번에"), ("print(0)", "표준 입력에서")]:
-        paste(page, program)
+        page.paste(program)
         page.click("#hand-in")
         page.wait_for(told, ".fix")
         words = page.run("""
@@ -126,7 +113,7 @@ def test_all_that_a_student_reads_is_in_korean_too(page, server, start_worker):
 
 def test_slips_are_explained_and_replace_nothing(page, server, tmp_path):
     page.open(server.link("week", "kim"))
-    paste(page, "it is a secret")
+    page.paste("it is a secret")
     page.click("#hand-in")
     assert page.text("#refusal") == "Choose its language."
     page.reload()
@@ -134,6 +121,8 @@ def test_slips_are_explained_and_replace_nothing(page, server, tmp_path):
     write(tmp_path, {"report.pdf": "%PDF", "empty.py": "", "big.py": "#" * 4_000_001})
     for name, told in [("report.pdf", "only report.pdf"), ("big.py", "over 4 MB"),
                        ("empty.py", "is empty")]:
+        if page.texts(".files .chip"):
+            page.click(".files .chip")
         page.find("#files").send_keys(str(tmp_path / name))
         page.click("#hand-in")
         assert told in page.text("#refusal")
@@ -146,7 +135,7 @@ def test_names_source_and_output_stay_text(page, server, start_worker):
     page.open(server.link("week", MARKUP))
     for program, told in [(f"input()\nprint({MARKUP!r})\nexit({MARKUP!r})", "Standard error"),
                           (f"#include <stdio.h>\n#error {MARKUP}", "does not compile")]:
-        paste(page, program)
+        page.paste(program)
         page.click("#hand-in")
         page.wait_for(told, "#outcome")
         assert MARKUP in page.text("#outcome pre") and MARKUP in page.text(".facts")
@@ -161,7 +150,7 @@ def test_names_source_and_output_stay_text(page, server, start_worker):
 def test_an_outage_loses_nothing_and_a_revoked_link_says_so(page, server):
     link = server.link("week", "kim")
     page.open(link)
-    paste(page, "print(1)")
+    page.paste("print(1)")
     server.kill()
     page.find("#hand-in").click()
     page.wait_for("Trying again", "#remark")
@@ -183,7 +172,7 @@ def test_hand_in_goes_by_the_latest_version_of_any_device_and_counts_once(page, 
                                                                           start_worker):
     start_worker(*server.flags)
     page.open(server.link("week", "kim"))
-    paste(page, course.RIGHT[".py"])
+    page.paste(course.RIGHT[".py"])
     page.click("#hand-in")
     page.wait_for("100 of 100 points")
     api = Api(server)
@@ -213,7 +202,7 @@ def test_the_page_tells_what_counts_and_how_long_one_may_hand_in(page, start_ser
     server.run("assign", "w", "--tests", tmp_path)
     start_worker(*server.flags)
     page.open(server.link("w", "kim"))
-    paste(page, "print(20)")
+    page.paste("print(20)")
     page.click("#hand-in")
     page.wait_for("closed at 200", "#refusal")
     server.run("student", "w", "kim", "--due=2099-06-15 12:00")
@@ -221,7 +210,7 @@ def test_the_page_tells_what_counts_and_how_long_one_may_hand_in(page, start_ser
     page.wait_for("1 of 1 points")
     assert re.search("Due Jun 15, 2099.*Closes Jun 15, 2099.*1 attempt left", page.text(".facts"),
                      re.S)
-    paste(page, "print(20")
+    page.paste("print(20")
     page.click("#hand-in")
     page.wait_for("This version does not count. Version #1 does: 1 / 1.", "#outcome")
     page.review("student-earlier-counts")

@@ -132,7 +132,7 @@ def test_to_another_owner_an_assignment_and_its_jobs_do_not_exist(guarded, datab
              "ListEvents": {}, "FreeSpace": {"student": "kim"}, "GetTestFile": {"input_of": "t0"},
              "ImportSubmissions": {"files": [{"name": "kim.py"}]},
              "StreamGradebookReport": {"format": "csv"}, "GetTask": {}, "CreateTrial": {},
-             "GetTrial": {}}
+             "GetTrial": {}, "GuessLanguage": {}}
 
     def try_everything():
         return [list(stranger.ListAssignments().assignments),

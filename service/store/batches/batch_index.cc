@@ -4,8 +4,12 @@
 // its own rows. With several, it follows the filter that the fewest batches meet, and tests the
 // others.
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "proto/times.h"
@@ -41,6 +45,18 @@ std::vector<std::string> TermsOf(const std::string& owner, const v1::Batch& batc
   return terms;
 }
 
+bool HasLabelWords(const v1::Batch& batch, const std::string& search) {
+  if (search.empty()) return true;
+  std::string labels;
+  for (const auto& [key, value] : batch.labels()) {
+    if (!key.starts_with("blizzard.")) absl::StrAppend(&labels, key, "=", value, " ");
+  }
+  absl::AsciiStrToLower(&labels);
+  const std::vector<std::string> words =
+      absl::StrSplit(absl::AsciiStrToLower(search), absl::ByAnyChar(" ,="));
+  return std::ranges::all_of(words, [&](auto& word) { return absl::StrContains(labels, word); });
+}
+
 std::optional<v1::Batch> BatchIfWanted(Transaction& transaction, const Row& selected,
                                        const std::string& owner,
                                        const v1::ListBatchesRequest& filter) {
@@ -48,7 +64,7 @@ std::optional<v1::Batch> BatchIfWanted(Transaction& transaction, const Row& sele
   BatchRow row = BatchRow::From(selected);
   row.RequireIntact(transaction);
   if (row.name.owner != owner || !row.batch.id().starts_with(filter.id_prefix()) ||
-      !HasLabels(row.batch, filter.labels()) ||
+      !HasLabels(row.batch, filter.labels()) || !HasLabelWords(row.batch, filter.label_search()) ||
       (filter.state() != v1::Batch::STATE_UNSPECIFIED && filter.state() != row.batch.state()))
     return std::nullopt;
   return std::move(row.batch);

@@ -245,6 +245,7 @@ absl::StatusOr<SubmissionPage> GradingStore::ListSubmissions(const AssignmentNam
     if (student.empty()) return page;
     ASSIGN_OR_RETURN(const marks::Standing* const own, standing_of(student));
     if (own->row) page.row = ToWire(*own->row);
+    if (const auto* const better = marks::BetterThanTheMark(*own)) page.better_id = better->id();
     return page;
   });
 }

@@ -41,7 +41,8 @@ struct SubmissionPage {
   v1::Assignment assignment;
   std::vector<v1::Submission> submissions;
   bool more = false;
-  std::optional<v1::Submission> row;  // In a listing of one student's.
+  std::optional<v1::Submission> row;  // These two are in a listing of one student's.
+  std::string better_id;
 };
 
 struct GradebookQuery {

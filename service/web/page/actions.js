@@ -1,15 +1,15 @@
 // What every control that changes something is made of: a right to it, a question, and a report.
 
-import {isSaved} from './api.js';
-import {h, refill} from './dom.js';
+import {isSaved, messageOf} from './api.js';
+import {create, h, render} from './dom.js';
 import {say} from './words.js';
 
 /**
  * Whether the staff's token may change anything. The server checks this too.
- * @param {import('./view.js').View} view
+ * @param {View} view
  */
 export const mayAct = async (view) =>
-    !isSaved && (await view.call('GetCaller', {})).role !== 'reader';
+    !isSaved && (await view.read('GetCaller', {})).role !== 'reader';
 
 /**
  * Resolves to whether the user has agreed. Enter and Escape both say no.
@@ -21,13 +21,13 @@ export const mayAct = async (view) =>
 export function confirmed(question, yes, ...lines) {
   /** @type {(answer: string) => () => void} */
   const close = (answer) => () => dialog.close(answer);
-  const dialog =
-      h('dialog', {'aria-label': question},
-        h('div', {class: 'stack'}, h('h2', {}, question),
-          h('div', {class: 'stack scrolls'}, lines.flat().map((line) => line && h('p', {}, line))),
-          h('div', {class: 'row'},
-            h('button', {id: 'cancel', autofocus: true, onclick: close('')}, say('Cancel', '취소')),
-            h('button', {id: 'confirm', class: 'primary', onclick: close('yes')}, yes))));
+  const dialog = create(
+      'dialog', {'aria-label': question},
+      h('div', {class: 'stack'}, h('h2', {}, question),
+        h('div', {class: 'stack scrolls'}, lines.flat().map((line) => line && h('p', {}, line))),
+        h('div', {class: 'row'},
+          h('button', {id: 'cancel', autofocus: true, onclick: close('')}, say('Cancel', '취소')),
+          h('button', {id: 'confirm', class: 'primary', onclick: close('yes')}, yes))));
   document.body.append(dialog);
   dialog.showModal();
   addEventListener('hashchange', close(''), {once: true});
@@ -41,23 +41,32 @@ export function confirmed(question, yes, ...lines) {
 export class Actions {
   /** @param {string} id */
   constructor(id) {
-    this.report = h('div', {id, class: 'stack', role: 'status'});
+    this.report = create('div', {id, class: 'stack', role: 'status'});
     this.busy = false;
   }
 
   /**
+   * @param {View} view
+   * @param {string} id That of its report.
+   * @param {unknown} [version] A new one clears the report.
+   */
+  static of(view, id, version) {
+    return view.keep(id, version, () => new Actions(id));
+  }
+
+  /**
    * @param {() => Promise<Content|void>} work It gives the lines to show, or throws the reason.
-   * @param {HTMLElement} [button]
+   * @param {Element} [button]
    */
   async run(work, button) {
     if (this.busy) return;
     this.busy = true;
-    refill(this.report);
+    render(this.report);
     button?.classList.add('working');
     try {
-      refill(this.report, [await work() ?? []].flat().map((line) => line && h('p', {}, line)));
+      render(this.report, [await work() ?? []].flat().map((line) => line && h('p', {}, line)));
     } catch (error) {
-      refill(this.report, h('p', {class: 'wrong'}, error instanceof Error ? error.message : ''));
+      render(this.report, h('p', {class: 'wrong'}, messageOf(error)));
     }
     button?.classList.remove('working');
     this.busy = false;
@@ -69,16 +78,20 @@ export class Actions {
    * @param {() => Promise<Content|void>} work
    */
   button(id, words, work) {
-    const button = h('button', {id, type: 'button'}, words);
-    button.onclick = () => this.run(work, button);
-    return button;
+    return h('button', {id, type: 'button', onclick: ({target}) => this.run(work, target)}, words);
   }
 }
 
 /**
+ * The input or the choice that is on the page under this id.
+ * @param {string} id
+ */
+export const control = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+
+/**
  * @param {string} id
  * @param {string} label
- * @param {import('./dom.js').Attributes} attributes
+ * @param {Attributes} attributes
  */
 export const field = (id, label, attributes = {}) =>
     h('input', {id, type: 'text', placeholder: label, 'aria-label': label, ...attributes});

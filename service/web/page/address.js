@@ -1,8 +1,6 @@
 // A view's address is the part after "#", such as "batch=week-3&verdict=VERDICT_WRONG_ANSWER".
 // Browsers send that part to no server, so a student's token may be in it.
 
-/** @typedef {Record<string, string|number|undefined>} Place An undefined value is left out. */
-
 export const currentPlace = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 /** @param {Place} place */
@@ -21,4 +19,12 @@ export const addressWith = (changes) => addressOf({...currentPlace(), ...changes
 export function rememberPlace(changes) {
   const address = addressWith(changes);
   if (address !== (location.hash || '#')) history.replaceState(history.state, '', address);
+}
+
+/** Some mail programs turn a link's "#" into "%23", and its "=" and "&" likewise. */
+export function mendAddress() {
+  const [, folder, rest] = location.pathname.match(/^(.*\/)%23(.*)$/) ?? [];
+  if (folder && location.protocol !== 'file:')
+    history.replaceState(
+        null, '', `${location.origin}${folder}#${rest.replace(/%3D|%26/gi, decodeURIComponent)}`);
 }

@@ -2,7 +2,7 @@
 // zoomed.
 
 import {Board} from './board.js';
-import {h, refill} from './dom.js';
+import {create, h, render} from './dom.js';
 import {captionOf} from './replay_words.js';
 import {say} from './words.js';
 
@@ -16,21 +16,21 @@ export class BoardPanel {
   constructor(trace, side) {
     this.trace = trace;
     this.side = side;
-    this.caption = h('p', {class: 'caption'});
-    this.score = h('span', {class: 'score'});
-    this.gain = h('span', {class: 'gain'});
-    this.canvas = h('canvas', {role: 'img'});
+    this.caption = create('p', {class: 'caption'});
+    this.score = create('span', {class: 'score'});
+    this.gain = create('span', {class: 'gain'});
+    this.canvas = create('canvas', {role: 'img'});
     this.rulers = ['columns', 'rows'].map(
-        (name) => h('div', {class: `ruler ${name}`, 'aria-hidden': 'true'}));
-    this.frame =
-        h('div', {class: 'frame'}, h('div', {class: 'ruler corner'}), this.rulers, this.canvas);
+        (name) => create('div', {class: `ruler ${name}`, 'aria-hidden': 'true'}));
+    this.frame = create(
+        'div', {class: 'frame'}, h('div', {class: 'ruler corner'}), this.rulers, this.canvas);
     const title =
         [say('By the rules', '올바른 진행'), say('Mistake (a model)', '실수를 흉내 낸 모형')][side];
-    this.element =
-        h('div', {class: 'panel'},
-          h('div', {class: 'status'}, h('h3', {class: ['good', 'wrong'][side]}, title),
-            h('p', {class: 'tally'}, h('small', {}, say('Score', '점수')), this.score, this.gain)),
-          this.caption, this.frame);
+    this.element = create(
+        'div', {class: 'panel'},
+        h('div', {class: 'status'}, h('h3', {class: ['good', 'wrong'][side]}, title),
+          h('p', {class: 'tally'}, h('small', {}, say('Score', '점수')), this.score, this.gain)),
+        this.caption, this.frame);
     /** @type {Board|undefined} */
     this.board = undefined;
     /** @type {import('./trace.js').Scene[]} This step's, and the one before it. */
@@ -47,11 +47,12 @@ export class BoardPanel {
     this.board = new Board(this.canvas, this.trace, zoomed ? ZOOMED_CELL * (size + 0.2) : width);
     this.element.style.setProperty('--board', zoomed ? '100%' : `${width}px`);
     this.frame.classList.toggle('zoomed', zoomed);
+    this.frame.tabIndex = zoomed ? 0 : -1;
     this.frame.style.maxHeight = zoomed ? `${Math.max(width, 240)}px` : '';
     this.frame.style.setProperty('--cell', `${this.board.shownCell}px`);
     this.frame.style.setProperty('--margin', `${this.board.shownMargin}px`);
     for (const ruler of this.rulers) {
-      refill(
+      render(
           ruler, zoomed && Array.from({length: size}, (unused, i) => h('span', {}, String(i + 1))));
     }
   }

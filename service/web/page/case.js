@@ -1,26 +1,28 @@
 // The view of one case: its result, its messages, its input and its replay.
 
-import {addressOf} from './address.js';
 import {CallError, isRetryable, isSaved} from './api.js';
-import {trailOf} from './batch.js';
-import {bytesOf, h, textOf} from './dom.js';
-import {card, downloads, emptyNote, heading, listing, verdictBadge} from './parts.js';
+import {diagnosisOf, supersededNotice, trailOf} from './batch.js';
+import {bytesOf, textOf} from './bytes.js';
+import {h} from './dom.js';
+import {downloads} from './files.js';
+import {card, emptyNote, heading, listing, verdictBadge} from './parts.js';
 import {replayOf} from './replay.js';
-import {caseName, figure, say, whatHappened} from './words.js';
+import {caseName, figure, rulesText, say, whatHappened} from './words.js';
 
 /** Any case within the contest's limits needs fewer. Each is about 2 MiB. */
 const MOST_TRACE_PAGES = 16;
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {string} batchId
+ * @param {Batch} batch
  * @param {CaseResult} result
  * @param {Case} input
  */
-async function wholeTrace(view, batchId, {index, verdict}, input) {
+async function wholeTrace(view, batchId, batch, {index, verdict}, input) {
   if (isSaved) return view.call('Explain', /** @type {object} */ ({index}));
-  const {diagnosis} =
-      verdict === 'VERDICT_ACCEPTED' ? {} : await view.call('DiagnoseBatch', {batchId});
+  const diagnosis =
+      verdict === 'VERDICT_ACCEPTED' ? undefined : await diagnosisOf(view, batchId, batch);
   const request = {input, suspects: diagnosis?.mistakes?.map(({name}) => name)};
   const reply = await view.call('Explain', request);
   const steps = reply.steps ?? [];
@@ -63,7 +65,7 @@ function messagesCard({error, warnings = [], source, run, claimed, check}, input
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {GetTestFileRequest} request
  */
 async function wholeFile(view, request) {
@@ -80,7 +82,7 @@ async function wholeFile(view, request) {
 /**
  * A test with an answer file, beside what the program printed. Of a long file the case has only the
  * start, and its assignment has the rest.
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {Batch} batch
  * @param {CaseResult} result
  * @param {Case} input
@@ -104,61 +106,54 @@ function filesCard(view, {assignmentId}, result, {text, inputContent, answerCont
       h('div', {class: 'pairs'}, answerListing,
         listing(say('Standard output', '표준 출력'), textOf(attempt?.output), {numbered: true})),
       assignmentId && !isSaved &&
-          downloads(files.map(
-              ({id, words, content: {data, digest} = {}}) => ({
-                id,
-                words,
-                name: `${caseName(result).replace(/\.in$/, '').replaceAll('/', '-')}.${id}`,
-                fetch: async () =>
-                    digest ? wholeFile(view, {assignmentId, digest}) : [bytesOf(data ?? '')]
-              }))));
+          downloads(
+              view,
+              files.map(
+                  ({id, words, content: {data, digest} = {}}) => ({
+                    id,
+                    words,
+                    name: `${caseName(result).replace(/\.in$/, '').replaceAll('/', '-')}.${id}`,
+                    fetch: async () =>
+                        digest ? wholeFile(view, {assignmentId, digest}) : [bytesOf(data ?? '')]
+                  }))));
 }
 
-/** @param {CaseResult} result */
-function caseHeading(result) {
+/**
+ * @param {CaseResult} result
+ * @param {Case|undefined} input
+ */
+function caseHeading(result, input) {
   const {run, source} = result;
   return heading(
       caseName(result), result.verdict !== 'VERDICT_SOLVED' && verdictBadge(result.verdict),
-      source?.group, run?.cpuSeconds?.toFixed(3).concat(' s'),
+      input?.rules === 'RULES_CODETREE' && 'CodeTree', source?.group,
+      run?.cpuSeconds?.toFixed(3).concat(' s'),
       run?.peakMemoryKib ? `${figure(run.peakMemoryKib / 1024)} MiB` : null);
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {string} batchId
+ * @param {Batch} batch
  * @param {number} index
  */
-export async function caseView(view, batchId, index) {
-  const [{batch}, {result, input}] = await Promise.all([
-    view.call('GetBatch', {batchId}),
-    view.call('GetCaseResult', {batchId, index, includeInput: true})
-  ]);
-  view.title = caseName(result);
-  view.trail = batch.assignmentId ?
-      trailOf(batch) :
-      [[batch.id ?? say('Results', '채점 결과'), addressOf({batch: batchId})]];
-  view.keepFresh(async () => {
-    if ((await view.call('GetCaseResult', {batchId, index})).result.verdict !== result.verdict)
-      view.reload();
-  }, () => result.verdict === 'VERDICT_PENDING' ? 1000 : Infinity);
-
-  if (input?.answerContent)
-    return [
-      caseHeading(result), filesCard(view, batch, result, input), messagesCard(result, input)
-    ];
+async function wholeCase(view, batchId, batch, index) {
+  const {result, input} = await view.call('GetCaseResult', {batchId, index, includeInput: true});
+  const [top, messages] = [caseHeading(result, input), messagesCard(result, input)];
+  if (input?.answerContent) return [top, filesCard(view, batch, result, input), messages];
 
   // A file that the client could not read as a case is stored only as its error.
   let whyNot = input?.text ? '' :
                              say('This page does not have the case’s input.',
                                  '이 페이지에는 이 케이스의 입력이 없습니다.');
   const trace = input && result.score !== undefined &&
-      await wholeTrace(view, batchId, result, input).catch((error) => {
+      await wholeTrace(view, batchId, batch, result, input).catch((error) => {
         if (!(error instanceof CallError) || isRetryable(error)) throw error;
         whyNot = `${say('No replay', '리플레이 없음')}: ${error.message}`;
       });
   return [
-    caseHeading(result),
-    messagesCard(result, input),
+    top,
+    messages,
     trace ?
         card(
             say('Replay', '리플레이'), replayOf(view, trace, {withMistake: true, ownsKeys: true})) :
@@ -166,15 +161,35 @@ export async function caseView(view, batchId, index) {
             say('Case', '케이스'),
             (result.score !== undefined || result.run) &&
                 h('p', {class: 'lead'},
-                  whatHappened(result, result.run || input?.attempt ? 'program' : 'answer')),
+                  whatHappened(
+                      result,
+                      batch.student || result.run || input?.attempt ? 'program' : 'answer')),
+            h('p', {class: 'quiet'}, rulesText(input?.rules)),
             listing(say('Input', '입력'), input?.text, {copy: true, numbered: true}),
             whyNot && emptyNote(whyNot)),
   ];
 }
 
 /**
+ * @param {View} view
+ * @param {string} batchId
+ * @param {number} index
+ */
+export async function caseView(view, batchId, index) {
+  const [found, {result}] = await Promise.all(
+      [view.call('GetBatch', {batchId}), view.call('GetCaseResult', {batchId, index})]);
+  const {batch} = found;
+  view.title = caseName(result);
+  view.trail = batch.assignmentId ? trailOf(batch) :
+                                    [[batch.id ?? say('Results', '채점 결과'), {batch: batchId}]];
+  const [top, ...rest] = await view.keep(
+      'case', [batch.createTime, result.verdict], () => wholeCase(view, batchId, batch, index));
+  return [top, supersededNotice(found), rest];
+}
+
+/**
  * The page of `explain --html` and of `hunt --html`.
- * @param {import('./view.js').View} view
+ * @param {View} view
  */
 export async function savedReplayView(view) {
   const trace = await view.call('Explain', {});

@@ -3,8 +3,9 @@
 
 import {addressOf, addressWith, currentPlace} from './address.js';
 import {isSaved} from './api.js';
-import {h, refill, svg} from './dom.js';
-import {card, choiceBox, emptyNote, searchBox} from './parts.js';
+import {create, h} from './dom.js';
+import {choiceBox, nameMatches, searchBox, searchText} from './filters.js';
+import {emptyNote, listCard} from './parts.js';
 import {figure, say, standingText, toneOf, verdictText} from './words.js';
 
 /** As many as a class's summary names. */
@@ -16,7 +17,7 @@ const MOST_COLUMNS = 2000;
  * @param {string} label
  */
 function strip(columns, paths, label) {
-  return svg(
+  return h(
       'svg', {
         class: 'strip',
         viewBox: `0 0 ${columns} 1`,
@@ -24,7 +25,7 @@ function strip(columns, paths, label) {
         role: 'img',
         'aria-label': label
       },
-      [...paths].map(([tone, d]) => svg('path', {class: tone, d})));
+      [...paths].map(([tone, d]) => h('path', {class: tone, d})));
 }
 
 /**
@@ -66,132 +67,135 @@ export function studentLink(row) {
   const {id, student, assignmentId} = row;
   if (!id && isSaved) return h('span', {}, student);
   const href = id ? submissionAddress(row) : addressOf({assignment: assignmentId, person: student});
-  return h('a', {href, title: student}, student);
+  return h('a', {key: student, href}, student);
 }
 
-/** @param {Submission} row */
-function gridRow(row) {
-  const {id, verdicts, late, regrading, overridden, review, note} = row;
+/**
+ * @param {Submission} row
+ * @param {number|undefined} test The one that the grid is narrowed to.
+ */
+function gridRow(row, test) {
+  const {id, student, batchId, verdicts, late, regrading, overridden, review, note} = row;
   const hint = [
     late && say('late', '지각'), regrading && say('being graded', '채점 중'),
     overridden && say('overridden', '점수 조정'), ...row.mistakeNames ?? []
   ].filter(Boolean).join(', ');
   return h(
-      'div', {class: 'grid-row', role: 'listitem', 'data-id': id}, studentLink(row),
+      'div', {key: student, class: 'grid-row', role: 'listitem', 'data-id': id}, studentLink(row),
       h('b', {}, standingText(row)),
       verdicts && row.marked ? verdictStrip(verdicts) :
                                h('span', {class: 'quiet why'}, review?.message ?? note),
-      h('span', {class: 'quiet hint', title: hint}, hint));
+      test !== undefined && batchId && verdicts ?
+          h('a', {class: 'hint', href: addressOf({batch: batchId, case: test})},
+            verdictText(verdicts[test])) :
+          h('span', {class: 'quiet hint'}, hint));
 }
 
-export class ClassGrid {
-  /** @param {GetGradebookResponse} book */
-  constructor(book) {
-    this.book = book;
-    /** @type {Map<string, HTMLElement>} So that a change draws only the rows that it touches. */
-    this.drawn = new Map();
-    this.filters = h('div', {class: 'row'});
-    this.rates = h('div');
-    this.rows = h('div', {id: 'grid', role: 'list'});
-    this.tip = h('p', {class: 'tip', hidden: true});
-    const body = h('div', {class: 'grid'}, this.rates, this.rows, this.tip);
-    body.onpointermove = (event) => this.showTip(event);
-    body.onpointerleave = () => this.tip.hidden = true;
-    body.onclick = (event) => {
-      const {row, column} = this.cellAt(event) ?? {};
-      if (row?.batchId) location.assign(addressOf({batch: row.batchId, case: column}));
-    };
-    const tones = [
-      ['good', say('Passed', '통과')], ['wrong', say('Wrong answer', '오답')],
-      ['limit', say('Over a limit', '제한 초과')], ['crash', say('Error', '에러')],
-      ['idle', say('Skipped', '건너뜀')]
-    ];
-    this.element = card(
-        say('Students by tests', '학생별 테스트 결과'),
-        h('div', {class: 'row'},
-          searchBox('student', say('Find a student', '학생 찾기'), () => this.draw()),
-          choiceBox(
-              'order', say('Order', '정렬'),
-              [
-                ['', say('By name', '이름순')], ['lowest', say('Lowest first', '낮은 점수순')],
-                ['highest', say('Highest first', '높은 점수순')]
-              ],
-              () => this.draw()),
-          this.filters),
-        h('ul', {class: 'legend'},
-          tones.map(([tone, words]) => h('li', {}, h('span', {class: `swatch ${tone}`}), words))),
-        body);
-    this.draw();
-  }
+/**
+ * @param {GetGradebookResponse} book
+ * @param {MouseEvent} event
+ */
+function cellAt({rows}, {target, clientX}) {
+  const drawing = target instanceof Element && target.closest('svg');
+  if (!drawing) return undefined;
+  const {left, width} = drawing.getBoundingClientRect();
+  const columns = drawing.viewBox.baseVal.width;
+  const id = drawing.parentElement?.dataset.id;
+  return {
+    row: id === undefined ? undefined : rows?.find((row) => row.id === id),
+    column: Math.max(0, Math.min(columns - 1, Math.floor((clientX - left) / width * columns))),
+  };
+}
 
-  /** @param {GetGradebookResponse} book */
-  update(book) {
-    this.book = book;
-    this.draw();
-  }
+/**
+ * @param {HTMLElement} tip
+ * @param {GetGradebookResponse} book
+ * @param {PointerEvent} event
+ */
+function showTip(tip, book, event) {
+  const cell = cellAt(book, event);
+  tip.hidden = !cell;
+  if (!cell) return;
+  const {row, column} = cell;
+  const {revision, tests} = book.summary;
+  // A row of another revision may have other tests.
+  const test = !row || row.revision === revision ? tests?.[column] : undefined;
+  const outcome = row?.verdicts ?
+      verdictText(row.verdicts[column]) :
+      say(`${figure(test?.failed)} failed`, `${figure(test?.failed)}명 실패`);
+  tip.textContent = `${test?.name ?? `#${column}`}: ${outcome}`;
+  tip.style.left = `${Math.min(event.clientX, innerWidth - tip.offsetWidth - 24)}px`;
+  tip.style.top = `${event.clientY + 18}px`;
+}
 
-  draw() {
-    const {student = '', order, mistake} = currentPlace();
-    const {rows: all = [], summary} = this.book;
-    const wanted = student.normalize().toLowerCase();
-    const rows = all.filter(
-        (row) => row.student.toLowerCase().includes(wanted) &&
-            (!mistake || row.mistakeNames?.includes(mistake)));
-    if (order)
-      rows.sort((a, b) => ((a.points ?? -1) - (b.points ?? -1)) * (order === 'highest' ? -1 : 1));
-    const before = this.drawn;
-    this.drawn = new Map(rows.map((row) => {
-      const key = JSON.stringify([
-        row.student, row.id, row.state, row.endTime, row.regrading, row.note, row.points, row.late,
-        row.overridden
-      ]);
-      return [key, before.get(key) ?? gridRow(row)];
-    }));
-    refill(
-        this.filters,
-        mistake &&
-            h('a', {class: 'chip', 'aria-current': 'true', href: addressWith({mistake: undefined})},
-              `${mistake} ×`));
-    refill(this.rates, rows.length > 0 && failureRateRow(summary));
-    refill(
-        this.rows,
-        rows.length > 0 ?
-            [...this.drawn.values()] :
-            emptyNote(
-                all.length > 0 ? say('No student matches.', '조건에 맞는 학생이 없습니다.') : [
-                  say('Nobody has handed in yet. Students get their links from ',
-                      '아직 제출한 학생이 없습니다. 학생용 링크를 만드는 명령: '),
-                  h('code', {}, 'blizzard links')
-                ]));
-  }
+/**
+ * Those that the address asks for, in its order.
+ * @param {GetGradebookResponse} book
+ */
+function gridRows({rows: all = [], summary}) {
+  const {order, mistake, test: testName} = currentPlace();
+  const search = searchText('student');
+  const test = testName ? summary.tests?.findIndex(({name}) => name === testName) : undefined;
+  /** @param {Submission} row */
+  const failsTest = ({marked, revision, verdicts}) => test === undefined ||
+      (marked && revision === summary.revision && verdicts?.[test] &&
+       toneOf(verdicts[test]) !== 'good');
+  const rows = all.filter(
+      (row) => (!mistake || row.mistakeNames?.includes(mistake)) && failsTest(row) &&
+          nameMatches(row.student, search));
+  if (order)
+    rows.sort((a, b) => ((a.points ?? -1) - (b.points ?? -1)) * (order === 'highest' ? -1 : 1));
+  const none = all.length > 0 ? say('No student matches.', '조건에 맞는 학생이 없습니다.') : [
+    say('Nobody has handed in yet. Students get their links from ',
+        '아직 제출한 학생이 없습니다. 학생용 링크를 만드는 명령: '),
+    h('code', {}, 'blizzard links')
+  ];
+  return [
+    rows.length > 0 && failureRateRow(summary),
+    h('div', {id: 'grid', role: 'list'},
+      rows.length > 0 ? rows.map((row) => gridRow(row, test)) : emptyNote(none))
+  ];
+}
 
+/**
+ * @param {View} view
+ * @param {GetGradebookResponse} book
+ * @param {unknown} version That of `book`.
+ */
+export function gridCard(view, book, version) {
+  const place = currentPlace();
+  const tip = view.keep('tip', null, () => create('p', {class: 'tip', hidden: true}));
   /** @param {MouseEvent} event */
-  cellAt({target, clientX}) {
-    const drawing = target instanceof Element && target.closest('svg');
-    if (!drawing) return undefined;
-    const {left, width} = drawing.getBoundingClientRect();
-    const columns = drawing.viewBox.baseVal.width;
-    const id = drawing.parentElement?.dataset.id;
-    return {
-      row: id === undefined ? undefined : this.book.rows?.find((row) => row.id === id),
-      column: Math.max(0, Math.min(columns - 1, Math.floor((clientX - left) / width * columns))),
-    };
-  }
-
-  /** @param {PointerEvent} event */
-  showTip(event) {
-    const cell = this.cellAt(event);
-    this.tip.hidden = !cell;
-    if (!cell) return;
-    const {row, column} = cell;
-    const {revision, tests} = this.book.summary;
-    // A row of another revision may have other tests.
-    const test = !row || row.revision === revision ? tests?.[column] : undefined;
-    const outcome = row?.verdicts ?
-        verdictText(row.verdicts[column]) :
-        say(`${figure(test?.failed)} failed`, `${figure(test?.failed)}명 실패`);
-    this.tip.textContent = `${test?.name ?? `#${column}`}: ${outcome}`;
-    this.tip.style.left = `${Math.min(event.clientX, innerWidth - this.tip.offsetWidth - 24)}px`;
-    this.tip.style.top = `${event.clientY + 18}px`;
-  }
+  const onclick = (event) => {
+    const {row, column} = cellAt(book, event) ?? {};
+    if (row?.batchId) location.assign(addressOf({batch: row.batchId, case: column}));
+  };
+  const tones = [
+    ['good', say('Passed', '통과')], ['wrong', say('Wrong answer', '오답')],
+    ['limit', say('Over a limit', '제한 초과')], ['crash', say('Error', '에러')],
+    ['idle', say('Skipped', '건너뜀')]
+  ];
+  return listCard(
+      say('Students by tests', '학생별 테스트 결과'),
+      h('div', {class: 'row'}, searchBox(view, 'student', say('Find a student', '학생 찾기')),
+        choiceBox(
+            view, 'order', say('Order', '정렬'),
+            [
+              ['', say('By name', '이름순')], ['lowest', say('Lowest first', '낮은 점수순')],
+              ['highest', say('Highest first', '높은 점수순')]
+            ]),
+        ['mistake', 'test'].map(
+            (name) => place[name] &&
+                h('a',
+                  {class: 'chip', 'aria-current': 'true', href: addressWith({[name]: undefined})},
+                  `${place[name]} ×`))),
+      h('ul', {class: 'legend'},
+        tones.map(([tone, words]) => h('li', {}, h('span', {class: `swatch ${tone}`}), words))),
+      h('div', {
+        class: 'grid',
+        onclick,
+        onpointermove: (event) => showTip(tip, book, event),
+        onpointerleave: () => tip.hidden = true
+      },
+        view.keep('grid', [version, place], () => gridRows(book)), tip));
 }

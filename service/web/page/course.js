@@ -2,9 +2,11 @@
 
 import {mayAct} from './actions.js';
 import {addressOf, currentPlace} from './address.js';
-import {h, refill} from './dom.js';
+import {h} from './dom.js';
+import {downloads} from './files.js';
+import {nameMatches, searchBox, searchText} from './filters.js';
 import {listAssignments} from './home.js';
-import {card, downloads, emptyNote, heading, searchBox, table} from './parts.js';
+import {card, emptyNote, heading, table} from './parts.js';
 import {assignmentCard, linksCard, rosterCard} from './set_up.js';
 import {counted, dueText, figure, pointsText, say, timeText} from './words.js';
 
@@ -33,9 +35,8 @@ function cellContent(cell, points) {
 
 /** @param {GetCourseResponse} course */
 function totalsTable({assignments = [], rows: all = []}) {
-  const wanted = (currentPlace().student ?? '').trim().normalize().toLowerCase();
-  const rows =
-      all.filter(({student, name}) => `${student} ${name ?? ''}`.toLowerCase().includes(wanted));
+  const search = searchText('student');
+  const rows = all.filter(({student, name}) => nameMatches(`${student} ${name ?? ''}`, search));
   const body = rows.map(
       ({student, cells = [], notOnRoster, ...total}) => [
           [
@@ -50,100 +51,84 @@ function totalsTable({assignments = [], rows: all = []}) {
                         {assignment: assignments[i].assignmentId, person: cell.student ?? student})
                   },
                     cellContent(cell, figure(cell.points))))]);
+  const headings = assignments.map(
+      ({assignmentId, title, maxPoints, opens}) =>
+          [h('a', {href: addressOf({assignment: assignmentId}), title}, assignmentId),
+           h('small', {},
+             opens && new Date(opens) > new Date() ? `${say('Opens', '공개')} ${timeText(opens)}` :
+                                                     counted(maxPoints, 'point', '#점 만점'))]);
   const element = table(
-      [say('Student', '학생'), `>${say('Total', '합계')}`, ...assignments.map(() => '>')], body);
-  assignments.forEach(
-      ({assignmentId, title, maxPoints, opens}, i) => refill(
-          element.rows[0].cells[i + 2],
-          h('a', {href: addressOf({assignment: assignmentId}), title}, assignmentId),
-          h('small', {},
-            opens && new Date(opens) > new Date() ? `${say('Opens', '공개')} ${timeText(opens)}` :
-                                                    counted(maxPoints, 'point', '#점 만점'))));
+      [say('Student', '학생'), `>${say('Total', '합계')}`, ...assignments.map(() => '>')], body,
+      [null, null, ...headings]);
   const none = all.length > 0 ?
       say('No student matches.', '조건에 맞는 학생이 없습니다.') :
       say('There is no roster yet, and nobody has handed in.', '아직 명단도 제출도 없습니다.');
   return [element, rows.length === 0 && emptyNote(none)];
 }
 
-/** @param {import('./view.js').View} view */
+/** @param {View} view */
 export async function courseView(view) {
-  const [top, totals] = [h('div'), h('div', {id: 'totals', class: 'totals', tabindex: 0})];
-  /** @type {GetCourseResponse} */
-  let course = {};
-  let seen = '';
-  const draw = () => refill(totals, totalsTable(course));
-  const load = async () => {
-    const before = JSON.stringify(course);
-    course = await view.call('GetCourse', {});
-    if (before === JSON.stringify(course)) return;
-    refill(
-        top,
-        heading(
-            say('The course', '강의'), counted(course.rows?.length ?? 0, 'student', '학생 #명'),
-            counted(course.assignments?.length ?? 0, 'assignment', '과제 #개'),
-            !course.complete && say('Grading has not finished', '채점이 끝나지 않았습니다')));
-    draw();
+  // The totals are costly, so they are read again only when an assignment has changed, or now and
+  // then for a new roster.
+  const version = [
+    (await listAssignments(view)).map(({updateTime}) => updateTime),
+    Math.floor(performance.now() / 30_000), view.keep('roster', null, () => performance.now())
+  ];
+  const [course, acts] = await Promise.all([view.read('GetCourse', {}, version), mayAct(view)]);
+  const onRosterStored = () => {
+    view.forget('roster');
+    return view.refresh();
   };
-  // The totals are read again only when an assignment has changed.
-  const refresh = async () => {
-    const now = JSON.stringify((await listAssignments(view)).map(({updateTime}) => updateTime));
-    if (now !== seen) await load();
-    seen = now;
-  };
-  const [acts] = await Promise.all([mayAct(view), refresh()]);
-  view.keepFresh(refresh, () => 1000 + (course.rows?.length ?? 0) * 3);
-
+  view.pause = 1000 + (course.rows?.length ?? 0) * 3;
+  view.place = {course: ''};
   view.title = say('The course', '강의');
-  const buttons = downloads(['csv', 'json'].map(
-      (format) => ({
-        id: format,
-        words: format.toUpperCase(),
-        name: `totals.${format}`,
-        fetch: async () => [(await view.call('ExportGradebook', {format})).text ?? '']
-      })));
+  const buttons = downloads(view, [
+    'csv', 'json'
+  ].map((format) => ({
+          id: format,
+          words: format.toUpperCase(),
+          name: `totals.${format}`,
+          fetch: async () => [(await view.call('ExportGradebook', {format})).text ?? '']
+        })));
   return [
-    h('div', {class: 'row spread'}, top, buttons),
+    h('div', {class: 'row spread'},
+      heading(
+          view.title, counted(course.rows?.length ?? 0, 'student', '학생 #명'),
+          counted(course.assignments?.length ?? 0, 'assignment', '과제 #개'),
+          !course.complete && say('Grading has not finished', '채점이 끝나지 않았습니다')),
+      buttons),
     card(
         say('Students by assignments', '학생별 과제 점수'),
-        h('div', {class: 'row'}, searchBox('student', say('Find a student', '학생 찾기'), draw)),
-        totals),
+        h('div', {class: 'row'}, searchBox(view, 'student', say('Find a student', '학생 찾기'))),
+        h('div', {id: 'totals', class: 'totals', tabindex: 0},
+          view.keep('totals', [version, searchText('student')], () => totalsTable(course)))),
     acts &&
-        h('div', {class: 'pairs'}, assignmentCard(view), rosterCard(view, load), linksCard(view)),
+        h('div', {class: 'pairs'}, assignmentCard(view), rosterCard(view, onRosterStored),
+          linksCard(view)),
   ];
 }
 
 /**
  * What a link to a whole course opens first.
- * @param {import('./view.js').View} view
+ * @param {View} view
  */
 export async function ownCourseView(view) {
   const {token} = currentPlace();
-  const content = h('div', {id: 'assignments', class: 'stack'});
-  let shown = '';
-  const refresh = async () => {
-    const {assignments = [], rows: [row] = []} = await view.call('GetCourse', {});
-    if (shown === (shown = JSON.stringify([assignments, row]))) return;
-    const lines = assignments.map(({assignmentId, title, due}, i) => {
-      const cell = (row.cells ?? [])[i];
-      return [
-        h('a', {href: addressOf({token, assignment: assignmentId})}, title ?? assignmentId),
-        dueText(due), h('div', {class: 'row end'}, cellContent(cell, pointsText(cell)))
-      ];
-    });
-    view.title = say('Your assignments', '내 과제');
-    refill(
-        content,
-        heading(
-            view.title, row.student,
-            lines.length > 0 && `${say('Total', '합계')} ${pointsText(row)}`),
-        h('section', {class: 'card'},
-          lines.length > 0 ?
-              table(
-                  [say('Assignment', '과제'), say('Due', '마감'), `>${say('Mark', '점수')}`],
-                  lines) :
-              emptyNote(say('No assignment has opened yet.', '아직 공개된 과제가 없습니다.'))));
-  };
-  await refresh();
-  view.keepFresh(refresh, () => shown.includes('STATE_WAITING') ? 3000 : 30_000);
-  return content;
+  const {assignments = [], rows: [row] = []} = await view.call('GetCourse', {});
+  const {cells = []} = row;
+  const lines = assignments.map(
+      ({assignmentId, title, due}, i) =>
+          [h('a', {href: addressOf({token, assignment: assignmentId})}, title ?? assignmentId),
+           dueText(due),
+           h('div', {class: 'row end'}, cellContent(cells[i], pointsText(cells[i])))]);
+  view.pause = cells.some(({state}) => state === 'STATE_WAITING') ? 3000 : 30_000;
+  view.title = say('Your assignments', '내 과제');
+  return [
+    heading(
+        view.title, row.student, lines.length > 0 && `${say('Total', '합계')} ${pointsText(row)}`),
+    h('section', {id: 'assignments', class: 'card'},
+      lines.length > 0 ?
+          table([say('Assignment', '과제'), say('Due', '마감'), `>${say('Mark', '점수')}`], lines) :
+          emptyNote(say('No assignment has opened yet.', '아직 공개된 과제가 없습니다.')))
+  ];
 }

@@ -1,8 +1,9 @@
 // The staff's decisions about one student, rejudging, and the history of both.
 
-import {Actions, confirmed, field} from './actions.js';
+import {Actions, confirmed, control, field} from './actions.js';
 import {h} from './dom.js';
-import {card, table} from './parts.js';
+import {card, scroller, table} from './parts.js';
+import {versionOf} from './versions.js';
 import {counted, dueText, figure, say, standingText, timeText} from './words.js';
 
 /** @param {Submission|undefined} row */
@@ -10,7 +11,7 @@ const markText = (row) => row ? standingText(row) : say('none', '없음');
 
 /**
  * Of the class, or of one student.
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {RejudgeRequest} request
  */
 async function rejudge(view, request) {
@@ -20,7 +21,8 @@ async function rejudge(view, request) {
       say('The programs are built and run afresh, which can lower marks.',
           '프로그램을 처음부터 다시 빌드하고 실행하므로 점수가 내려갈 수 있습니다.'));
   if (!agreed) return '';
-  await view.call('Rejudge', request);
+  await view.call('Rejudge', {...request, reason: control('reason').value});
+  control('reason').value = '';
   return say('The rejudging has begun.', '재채점을 시작했습니다.');
 }
 
@@ -28,24 +30,24 @@ const reasonField = () =>
     field('reason', say('Reason, for the history', '사유 (기록에 남습니다)'), {maxlength: 300});
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {string} assignmentId
  */
 export function rejudgeCard(view, assignmentId) {
-  const [actions, reason] = [new Actions('rejudged'), reasonField()];
+  const actions = Actions.of(view, 'rejudged');
   return card(
       say('Rejudge', '재채점'),
-      h('div', {class: 'row'}, reason,
+      h('div', {class: 'row'}, reasonField(),
         actions.button(
             'rejudge', say('Rejudge the class', '전체 재채점'),
-            () => rejudge(view, {assignmentId, reason: reason.value}))),
+            () => rejudge(view, {assignmentId}))),
       actions.report);
 }
 
 /**
  * Even an extension can lower a mark, by making a worse hand-in punctual. So each decision is shown
  * with its effect, which the server works out, before it is recorded.
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {UpdateStudentRequest} request
  * @param {string} words
  */
@@ -59,7 +61,8 @@ async function decide(view, request, words) {
           `${student}: ${words}?`, words, h('strong', {}, effect), event.changes, warnings))
     return '';
   await view.call('UpdateStudent', request);
-  return view.reload();
+  for (const id of ['reason', 'due', 'points']) control(id).value = '';
+  return view.refresh();
 }
 
 /**
@@ -68,33 +71,35 @@ async function decide(view, request, words) {
  * @param {Submission[]} versions
  */
 export function decisionFacts({due, points, submissionId, withdraw}, versions) {
-  const version = versions.length - versions.findIndex(({id}) => id === submissionId);
+  const version = versionOf(submissionId, versions);
   return [
     withdraw && say('Withdrawn', '제외됨'),
     due && `${say('Extension', '기한 연장')}: ${dueText(due)}`,
     points !== undefined && say(`Mark set to ${figure(points)}`, `${figure(points)}점으로 조정됨`),
-    submissionId && say(`Version #${version} was chosen`, `#${version} 제출을 반영하도록 지정됨`),
+    submissionId && say(`Version ${version} was chosen`, `${version} 제출을 반영하도록 지정됨`),
   ];
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {string} assignmentId
  * @param {GetStudentResponse} standing
  * @param {Submission[]} versions The newest first.
  */
 export function decisionsCard(view, assignmentId, {student, decisions = {}}, versions) {
-  const [actions, reason] = [new Actions('decided'), reasonField()];
+  const actions = Actions.of(view, 'decided');
   const due = field('due', say('Their own due time', '이 학생의 마감'), {type: 'datetime-local'});
   const points = field('points', say('Points', '점수'), {type: 'number', min: 0, step: 'any'});
+  const countedAtFirst = view.keep('version', null, () => versions.find(({counts}) => counts)?.id);
   const version =
       h('select', {id: 'version', 'aria-label': say('Version', '제출')},
         versions.map(
             (each, i) =>
-                h('option', {value: each.id, selected: each.counts},
+                h('option', {key: each.id, value: each.id, selected: each.id === countedAtFirst},
                   `#${versions.length - i}: ${standingText(each)}`)));
-  /** @param {HTMLInputElement} input */
-  const given = (input) => {
+  /** @param {string} id */
+  const given = (id) => {
+    const input = control(id);
     if (input.value.trim()) return input.value;
     input.focus();
     throw new Error(`${say('Fill this in first', '먼저 입력하세요')}: ${input.ariaLabel}`);
@@ -106,29 +111,30 @@ export function decisionsCard(view, assignmentId, {student, decisions = {}}, ver
    */
   const button = (id, words, decision) => actions.button(
       id, words,
-      () =>
-          decide(view, {assignmentId, student, decision: decision(), reason: reason.value}, words));
-  /** @param {Content[]} content */
-  const line = (...content) => h('div', {class: 'row'}, content);
+      () => decide(
+          view, {assignmentId, student, decision: decision(), reason: control('reason').value},
+          words));
+  /** @type {(first: Sketch, ...rest: Content[]) => Content} */
+  const line = (first, ...rest) => h('div', {key: first.attributes.id, class: 'row'}, first, rest);
   const override = () => {
-    const decision = {points: Number(given(points))};
-    given(reason);
+    const decision = {points: Number(given('points'))};
+    given('reason');
     return decision;
   };
   return card(
-      say('Decisions', '담당자 조치'), reason,
+      say('Decisions', '담당자 조치'), reasonField(),
       line(
           due,
           button(
               'extend', say('Extend', '기한 연장'),
-              () => ({due: new Date(given(due)).toISOString()}))),
+              () => ({due: new Date(given('due')).toISOString()}))),
       line(points, button('override', say('Set the mark', '점수 조정'), override)),
       versions.length > 1 &&
           line(
               version,
               button(
                   'count', say('Make it count', '이 제출 반영'),
-                  () => ({submissionId: version.value}))),
+                  () => ({submissionId: control('version').value}))),
       line(
           decisions.withdraw ?
               button('reinstate', say('Reinstate', '제외 취소'), () => ({reinstate: true})) :
@@ -136,7 +142,7 @@ export function decisionsCard(view, assignmentId, {student, decisions = {}}, ver
           versions.length > 0 &&
               actions.button(
                   'rejudge', say('Rejudge', '재채점'),
-                  () => rejudge(view, {assignmentId, student, reason: reason.value})),
+                  () => rejudge(view, {assignmentId, student})),
           Object.keys(decisions).length > 0 &&
               button('reset', say('Undo all decisions', '모든 조치 취소'), () => ({reset: true}))),
       actions.report);
@@ -153,7 +159,7 @@ const EVENT_KINDS = {
 
 /**
  * The latest first.
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {string} assignmentId
  */
 export async function historyCard(view, assignmentId) {
@@ -174,6 +180,6 @@ export async function historyCard(view, assignmentId) {
           ]]);
   return card(
       say('History', '기록'),
-      h('div', {id: 'history', class: 'scrolls', tabindex: 0},
-        table([say('When, and who', '시각과 담당자'), say('What', '내용')], rows)));
+      scroller(
+          'history', table([say('When, and who', '시각과 담당자'), say('What', '내용')], rows)));
 }

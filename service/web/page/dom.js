@@ -1,80 +1,116 @@
-// Building elements. Text only ever becomes a text node or an attribute's value, never markup.
+// A virtual DOM. Views describe their elements with `h`, and `render` changes only what differs
+// from the last description. So an update leaves the focus, a selection, a half-typed field and a
+// scrolled list as they are. Text only ever becomes a text node or an attribute's value.
+
+const SVG_TAGS = ['svg', 'path', 'circle'];
+
+/** @type {WeakMap<Node, Sketch|string>} */
+const drawnFrom = new WeakMap();
 
 /**
- * @typedef {Record<string, string|number|boolean|undefined|((event: any) => unknown)>} Attributes
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {Content[]} content A Node in it is put there as it is.
+ * @return {Sketch}
  */
+export const h = (tag, attributes = {}, ...content) => ({tag, attributes, content});
 
 /**
  * @param {Content} content
- * @return {(Node|string)[]}
+ * @return {(Sketch|Node|string)[]}
  */
-function nodesOf(content) {
-  if (Array.isArray(content)) return content.flatMap(nodesOf);
-  return content ? [content] : [];
+export const itemsOf = (content) => Array.isArray(content) ? content.flatMap(itemsOf) :
+    content                                                ? [content] :
+                                                             [];
+
+/**
+ * Siblings with the same key are matched in their order.
+ * @param {Sketch|string} item
+ */
+function keyOf(item) {
+  if (typeof item === 'string') return '';
+  const {key, id, href, class: kind} = item.attributes;
+  return `${item.tag} ${key ?? id ?? href ?? kind}`;
 }
 
 /**
- * @template {Element} E
- * @param {E} element
- * @param {Attributes} attributes
- * @param {Content} content
+ * @param {HTMLElement|SVGElement} element
+ * @param {Attributes} before
+ * @param {Attributes} now
  */
-function furnish(element, attributes, content) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === 'function') {
-      element.addEventListener(name.slice('on'.length), value);
-    } else if (value !== undefined && value !== false) {
+function setAttributes(element, before, now) {
+  for (const name of Object.keys({...before, ...now})) {
+    const value = now[name];
+    if (value === before[name] || name === 'key') continue;
+    if (name.startsWith('on') || name === 'style') {
+      // The page's policy allows neither as an attribute.
+      Object.assign(element, {[name]: value ?? null});
+    } else if (value === undefined || value === false) {
+      element.removeAttribute(name);
+    } else {
       element.setAttribute(name, value === true ? '' : String(value));
     }
   }
-  for (const node of nodesOf(content)) element.append(node);
-  return element;
 }
 
 /**
- * An attribute such as `onclick` whose value is a function becomes a listener.
+ * An element that its maker holds on to, and changes by itself.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Attributes} attributes
  * @param {Content[]} content
  */
-export function h(tag, attributes = {}, ...content) {
-  return furnish(document.createElement(tag), attributes, content);
+export function create(tag, attributes = {}, ...content) {
+  const element = document.createElement(tag);
+  setAttributes(element, {}, attributes);
+  render(element, content);
+  return element;
 }
 
 /**
- * @param {keyof SVGElementTagNameMap} tag
- * @param {Attributes} attributes
+ * @param {Sketch|string} item
+ * @param {any} node What was drawn for its key, if anything.
+ * @return {Node}
+ */
+function draw(item, node) {
+  const before = node && drawnFrom.get(node);
+  if (item === before) return node;
+  if (typeof item === 'string') {
+    (node ??= new Text()).data = item;
+  } else {
+    node ??= SVG_TAGS.includes(item.tag) ?
+        document.createElementNS('http://www.w3.org/2000/svg', item.tag) :
+        document.createElement(item.tag);
+    setAttributes(node, before?.attributes ?? {}, item.attributes);
+    render(node, item.content);
+  }
+  drawnFrom.set(node, item);
+  return node;
+}
+
+/**
+ * @param {Element} parent
  * @param {Content[]} content
  */
-export function svg(tag, attributes, ...content) {
-  return furnish(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, content);
+export function render(parent, ...content) {
+  const present = [...parent.childNodes];
+  /** @type {Record<string, Node[]>} */
+  const spare = {};
+  for (const node of present.reverse()) {
+    const item = drawnFrom.get(node);
+    if (item) (spare[keyOf(item)] ??= []).push(node);
+  }
+  const wanted = new Set(itemsOf(content).map(
+      (item) => item instanceof Node ? item : draw(item, spare[keyOf(item)]?.pop())));
+  for (const node of present) {
+    if (!wanted.has(node) && node.parentNode === parent) node.remove();
+  }
+  let next = parent.firstChild;
+  for (const node of wanted) {
+    if (node === next) {
+      next = next.nextSibling;
+    } else {
+      parent.insertBefore(node, next);
+    }
+  }
 }
-
-/**
- * Replaces an element's content. If the focus was in it, the same link or control gets it back.
- * @param {Element} element
- * @param {Content[]} content
- */
-export function refill(element, ...content) {
-  const had = element.contains(document.activeElement) ? document.activeElement : null;
-  const attribute = had?.id ? 'id' : 'href';
-  const value = had?.getAttribute(attribute);
-  element.replaceChildren();
-  furnish(element, {}, content);
-  const same = value && element.querySelector(`[${attribute}="${CSS.escape(value)}"]`);
-  if (same instanceof HTMLElement) same.focus({preventScroll: true});
-}
-
-/**
- * @param {string} base64
- */
-export function bytesOf(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; ++i) bytes[i] = text.charCodeAt(i);
-  return bytes;
-}
-
-/** @param {string|undefined} base64 */
-export const textOf = (base64) => new TextDecoder().decode(bytesOf(base64 ?? ''));

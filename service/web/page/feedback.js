@@ -1,34 +1,31 @@
 // What a student is told about one submission, on their own page and on a saved one.
 
-import {h, textOf} from './dom.js';
-import {card, diagnosisCard, groupsTable, listing, shareBar, verdictBadge} from './parts.js';
+import {textOf} from './bytes.js';
+import {h} from './dom.js';
+import {card, diagnosisCard, groupsTable, heading, listing, shareBar, verdictBadge} from './parts.js';
 import {replayOf} from './replay.js';
-import {caseName, counted, countsText, deductionText, figure, say, toneOf, whatHappened} from './words.js';
+import {caseName, counted, countsText, deductionText, figure, OUTDATED_TEXT, say, timeText, toneOf, whatHappened} from './words.js';
 
 /** @param {Review} review */
-function reviewText({code, message}) {
+function reviewText({code, message, korean}) {
   if (code === 'not_graded') {
     return say(
         'This has not been graded yet, through no fault of yours.',
         '아직 채점되지 않았습니다. 학생의 잘못이 아닙니다.');
   }
-  const korean = {
-    no_program: '제출한 파일에 프로그램이 없습니다.',
-    several_programs: '제출한 파일에 프로그램이 여러 개 있습니다.',
-    unreadable: '제출한 파일을 읽을 수 없습니다.',
-  }[code] ??
-      '';
   return say(
       `This has no mark yet, because the course staff must look at it: ${message}`,
-      `담당자의 확인이 필요해 아직 점수가 없습니다. ${korean} (${message})`);
+      `담당자의 확인이 필요해 아직 점수가 없습니다: ${korean ?? message}`);
 }
 
 /** @param {Feedback} feedback */
-function resultCard(
-    {points, maxPoints, groups, allTests = {}, late, lateDeduction, review, overridden}) {
+function resultCard(feedback) {
+  const {points, maxPoints, groups, allTests = {}, late, lateDeduction, review, overridden} =
+      feedback;
+  const title = [say('Result', '결과'), feedback.languageTitle].filter(Boolean).join(' · ');
   if (points === undefined) {
     return card(
-        say('Result', '결과'),
+        title,
         h('p', {class: 'lead'},
           review ? reviewText(review) :
                    say('This has not been graded yet.', '아직 채점되지 않았습니다.')));
@@ -39,10 +36,11 @@ function resultCard(
   /** @type {[string, number][]} */
   const failed = failures.map(({verdict, tests}) => [toneOf(verdict), tests]);
   return card(
-      say('Result', '결과'),
+      title,
       h('p', {class: `points ${failed.length === 0 ? 'good' : ''}`},
         say(`${figure(points)} of ${figure(maxPoints)} points`,
             `${figure(maxPoints)}점 중 ${figure(points)}점`)),
+      feedback.outdated && h('p', {class: 'notice'}, OUTDATED_TEXT),
       lateness && h('p', {class: 'limit'}, lateness),
       overridden &&
           h('p', {class: 'quiet'},
@@ -71,7 +69,7 @@ function runInFull(run) {
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {GetFeedbackResponse} reply
  * @param {boolean} forStudent
  */
@@ -101,7 +99,7 @@ export function visibleTestsCard({visibleTests = [], visibleTestsOmitted}) {
       say('Visible tests', '공개 테스트'),
       visibleTests.map(
           (run) =>
-              h('details', {open: run === firstFailed},
+              h('details', {key: caseName(run.result), open: run === firstFailed},
                 h('summary', {}, caseName(run.result), ' ', verdictBadge(run.result.verdict)),
                 runInFull(run))),
       visibleTestsOmitted ?
@@ -111,7 +109,7 @@ export function visibleTestsCard({visibleTests = [], visibleTestsOmitted}) {
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {GetFeedbackResponse} reply
  */
 export function feedbackCards(view, reply) {
@@ -119,5 +117,18 @@ export function feedbackCards(view, reply) {
   return [
     resultCard(feedback), compilerCard(feedback), diagnosisCard(feedback.diagnosis),
     failingBoardCard(view, reply, true), visibleTestsCard(feedback)
+  ];
+}
+
+/** @param {View} view */
+export async function savedFeedbackView(view) {
+  const reply = await view.read('GetFeedback', {});
+  const {student, title, assignmentId, version, handInTime} = reply.feedback;
+  view.title = say(`Feedback for ${student}`, `${student} 님의 피드백`);
+  return [
+    heading(
+        view.title, title, assignmentId, say(`Version #${version}`, `제출 #${version}`),
+        handInTime && `${say('Handed in', '제출 시각')} ${timeText(handInTime)}`),
+    feedbackCards(view, reply)
   ];
 }

@@ -1,7 +1,8 @@
-// The user's files, as a request takes them.
+// Files that the user gives, as a request takes them, and files that they download.
 
+import {Actions, control} from './actions.js';
 import {CallError, callServer} from './api.js';
-import {h} from './dom.js';
+import {create, h} from './dom.js';
 import {say} from './words.js';
 
 const PIECE_BYTES = 2_000_000;
@@ -54,23 +55,82 @@ export async function sendFile(file) {
 }
 
 /**
+ * It throws if one is a folder, which a browser gives as a file that cannot be read.
+ * @param {DragEvent} event
+ */
+export function droppedFiles({dataTransfer}) {
+  const folder = [...dataTransfer?.items ?? []]
+                     .map((item) => item.webkitGetAsEntry())
+                     .find((entry) => entry?.isDirectory);
+  if (!folder) return [...dataTransfer?.files ?? []];
+  throw new Error(
+      say(`${folder.name} is a folder. Drop the files that are in it, or a zip of it.`,
+          `${folder.name}은(는) 폴더입니다. 안에 든 파일이나, 폴더를 압축한 zip을 놓으세요.`));
+}
+
+/**
  * A place to drop one file on, or to press and choose it.
+ * @param {Actions} actions
  * @param {string} id
  * @param {string} words
- * @param {(file: File, zone: HTMLElement) => unknown} take
+ * @param {(file: File) => Promise<Content>} take
  */
-export function dropZone(id, words, take) {
-  const picker = h('input', {id: `${id}-file`, type: 'file', hidden: true});
-  const zone =
-      h('button', {id, type: 'button', class: 'drop', onclick: () => picker.click()}, words);
-  picker.onchange = () => {
-    if (picker.files?.[0]) take(picker.files[0], zone);
-    picker.value = '';
-  };
-  zone.ondragover = (event) => event.preventDefault();
-  zone.ondrop = (event) => {
+export function dropZone(actions, id, words, take) {
+  /** @param {() => File[]} given */
+  const run = (given) => actions.run(async () => {
+    const files = given();
+    if (files.length > 1)
+      throw new Error(say('Drop one file at a time.', '파일은 한 번에 하나만 놓으세요.'));
+    return files[0] && take(files[0]);
+  }, control(id));
+  /** @param {DragEvent} event */
+  const ondrop = (event) => {
     event.preventDefault();
-    if (event.dataTransfer?.files[0]) take(event.dataTransfer.files[0], zone);
+    run(() => droppedFiles(event));
   };
-  return [zone, picker];
+  /** @param {{target: HTMLInputElement}} event */
+  const onchange = ({target}) => {
+    run(() => [...target.files ?? []]);
+    target.value = '';
+  };
+  return [
+    h('button', {
+      id,
+      type: 'button',
+      class: 'drop',
+      onclick: () => control(`${id}-file`).click(),
+      ondragover: (event) => event.preventDefault(),
+      ondrop
+    },
+      words),
+    h('input', {id: `${id}-file`, type: 'file', hidden: true, onchange})
+  ];
+}
+
+/**
+ * @param {string} name
+ * @param {BlobPart[]} pieces
+ */
+export function saveFile(name, pieces) {
+  const href = URL.createObjectURL(new Blob(pieces, {type: 'application/octet-stream'}));
+  create('a', {href, download: name}).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * A button for each file, which fetches its pieces and saves them.
+ * @param {View} view
+ * @param {{id: string, words: string, name: string, fetch: () => Promise<BlobPart[]>}[]} files
+ */
+export function downloads(view, files) {
+  const actions = Actions.of(view, 'downloaded');
+  const label = say('Download', '내려받기');
+  return h(
+      'div', {class: 'downloads'},
+      h('div', {class: 'row', role: 'group', 'aria-label': label},
+        h('span', {class: 'quiet'}, label),
+        files.map(
+            ({id, words, name, fetch}) => actions.button(
+                `download-${id}`, words, async () => saveFile(name, await fetch())))),
+      actions.report);
 }

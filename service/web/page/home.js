@@ -2,15 +2,16 @@
 
 import {addressOf, addressWith, currentPlace} from './address.js';
 import {BATCH_STATES, stateBadge} from './batch.js';
-import {h, refill} from './dom.js';
-import {card, choiceBox, emptyNote, heading, searchBox, shareBar, table, verdictBar} from './parts.js';
+import {h} from './dom.js';
+import {choiceBox, searchBox, searchText} from './filters.js';
+import {card, emptyNote, heading, labelsOf, listCard, shareBar, table, verdictBar} from './parts.js';
 import {counted, figure, say, timeText, toneOf} from './words.js';
 
 const BATCHES_PER_PAGE = 25;
 
 /** @param {Assignment} assignment */
 export function gradingProgress({submissionCount = 0, waitingCount = 0}) {
-  if (waitingCount === 0) return submissionCount > 0 && say('All graded', '채점 완료');
+  if (waitingCount === 0) return submissionCount > 0 && say('None waiting', '대기 없음');
   const words = counted(waitingCount, 'submission', '제출 #건') + say(' to grade', ' 채점 대기');
   return h(
       'div', {class: 'progress'}, words,
@@ -47,7 +48,10 @@ function batchesTable(batches) {
                 .reduce(
                     (sum, {verdict, count}) => sum + (toneOf(verdict) === 'good' ? count : 0), 0);
         return [
-          h('a', {href: addressOf({batch: batch.id})}, batch.id),
+          [
+            h('a', {href: addressOf({batch: batch.id})}, batch.id),
+            h('p', {class: 'labels'}, labelsOf(batch))
+          ],
           stateBadge(batch),
           h('div', {class: 'progress'}, `${figure(passed)} / ${figure(batch.caseCount)}`,
             verdictBar(batch)),
@@ -56,7 +60,7 @@ function batchesTable(batches) {
       }));
 }
 
-/** @param {import('./view.js').View} view */
+/** @param {View} view */
 export async function listAssignments(view) {
   const all = [];
   for (let pageToken; pageToken !== '';) {
@@ -69,85 +73,86 @@ export async function listAssignments(view) {
 }
 
 /**
- * With several filters the server's pages may be short, so this reads on until one is full.
- * @param {import('./view.js').View} view
+ * One whole label is looked up in an index. Anything else is searched for.
+ * @return {ListBatchesRequest}
+ */
+function labelFilter() {
+  const labelSearch = searchText('label');
+  const [, key, value] = labelSearch.match(/^([\w.-]{1,64})\s*=\s*([^=]+)$/) ?? [];
+  return key ? {labels: {[key]: value}} : {labelSearch};
+}
+
+/**
+ * With several filters the server's pages may be short, so this reads on for a while to fill one.
+ * @param {View} view
  */
 async function listBatches(view) {
-  const {prefix, state, label = '', page} = currentPlace();
-  const [, key, value] = label.match(/^([^=]+)=(.*)$/) ?? [];
+  const {state, page} = currentPlace();
   const batches = [];
-  let pageToken = page;
+  let [pageToken, calls] = [page, 0];
   do {
     /** @type {Replies['ListBatches']} */
     const reply = await view.call('ListBatches', {
-      idPrefix: prefix,
+      idPrefix: searchText('prefix'),
       state: /** @type {BatchState} */ (state),
-      labels: key ? {[key]: value} : undefined,
+      ...labelFilter(),
       pageToken,
       pageSize: BATCHES_PER_PAGE - batches.length
     });
     batches.push(...reply.batches ?? []);
     pageToken = reply.nextPageToken ?? '';
-  } while (pageToken && batches.length < BATCHES_PER_PAGE);
+  } while (pageToken && batches.length < BATCHES_PER_PAGE && ++calls < 10);
   return {batches, older: pageToken};
 }
 
-/** @param {import('./view.js').View} view */
+/** @param {View} view */
 export async function homeView(view) {
-  const [assignmentRows, batchRows] =
-      [h('div', {id: 'assignments'}), h('div', {id: 'batches', class: 'stack'})];
-  let [shown, turn] = ['', 0];
-  const refresh = async () => {
-    const mine = ++turn;
-    const {prefix = '', state, label, page} = currentPlace();
-    const [all, {batches, older}] = await Promise.all([listAssignments(view), listBatches(view)]);
-    if (mine !== turn || shown === (shown = JSON.stringify([location.hash, all, batches]))) return;
-    const assignments = all.filter(({id}) => id.startsWith(prefix));
-    const noMatch = () => emptyNote(say('None matches.', '조건에 맞는 것이 없습니다.'));
-    /** @param {string} command */
-    const noneYet = (command) => emptyNote(
-        say('None yet. Make one with ', '아직 없습니다. 만드는 명령: '), h('code', {}, command));
-    refill(
-        assignmentRows,
-        assignments.length > 0 ? assignmentsTable(assignments) :
-            prefix             ? noMatch() :
-                                 noneYet('blizzard assign week-3 --tests tests/'));
-    refill(
-        batchRows,
-        batches.length > 0                   ? batchesTable(batches) :
-            prefix || state || label || page ? noMatch() :
-                                               noneYet('blizzard submit tests/ --id first'),
-        h('nav', {class: 'row', 'aria-label': say('Pages', '페이지')},
-          page &&
-              h('a', {id: 'newest', class: 'button', href: addressWith({page: undefined})},
-                say('Newest', '최신')),
-          older &&
-              h('a', {id: 'older', class: 'button', href: addressWith({page: older})},
-                say('Older', '이전 배치'))));
-  };
-  await refresh();
-  view.keepFresh(refresh, () => 1500);
+  const {state, label, page} = currentPlace();
+  const prefix = searchText('prefix');
+  const [all, {batches, older}] = await Promise.all([listAssignments(view), listBatches(view)]);
+  const assignments = all.filter(({id}) => id.startsWith(prefix));
+  view.place = {};
 
-  const refilter = () => view.attempt(refresh);
+  const noMatch = emptyNote(say('None matches.', '조건에 맞는 것이 없습니다.'));
+  /** @param {string} command */
+  const noneYet = (command) => emptyNote(
+      say('None yet. Make one with ', '아직 없습니다. 만드는 명령: '), h('code', {}, command));
+  const noBatches = older ?
+      emptyNote(say('None of the latest matches.', '최근 배치 중에는 조건에 맞는 것이 없습니다.')) :
+      prefix || state || label || page ? noMatch :
+                                         noneYet('blizzard submit tests/ --id first');
   const fromTheStart = {page: undefined};
   /** @type {[string, string][]} */
   const states = Object.entries(BATCH_STATES).map(([state, [, words]]) => [state, words]);
   return [
     h('div', {class: 'row spread'}, heading(say('Assignments and batches', '과제와 배치')),
-      searchBox('prefix', say('Id starts with…', 'ID의 앞부분으로 찾기'), refilter, fromTheStart)),
+      searchBox(view, 'prefix', say('Id starts with…', 'ID의 앞부분으로 찾기'), fromTheStart)),
     card(
         say('Assignments', '과제'),
         h('div', {class: 'row'},
           h('a', {id: 'course', class: 'button', href: addressOf({course: ''})},
             say('The course: totals, roster and links', '강의: 합계, 명단, 링크'))),
-        assignmentRows),
-    card(
+        h('div', {id: 'assignments'},
+          assignments.length > 0 ? assignmentsTable(assignments) :
+              prefix             ? noMatch :
+                                   noneYet('blizzard assign week-3 --tests tests/'))),
+    listCard(
         say('Batches', '배치'),
         h('div', {class: 'row'},
           choiceBox(
-              'state', say('State', '상태'), [['', say('Any state', '모든 상태')], ...states],
-              refilter, fromTheStart),
-          searchBox('label', say('Label: key=value', '레이블: 키=값'), refilter, fromTheStart)),
-        batchRows),
+              view, 'state', say('State', '상태'), [['', say('Any state', '모든 상태')], ...states],
+              fromTheStart),
+          searchBox(
+              view, 'label', say('Label: words, or key=value', '레이블: 낱말 또는 키=값'),
+              fromTheStart)),
+        h('div', {id: 'batches', class: 'stack'},
+          batches.length > 0 ? batchesTable(batches) : noBatches,
+          h('nav', {class: 'row', 'aria-label': say('Pages', '페이지')},
+            page &&
+                h('a', {id: 'newest', class: 'button', href: addressWith({page: undefined})},
+                  say('Newest', '최신')),
+            older &&
+                h('a', {id: 'older', class: 'button', href: addressWith({page: older})},
+                  say('Older', '이전 배치'))))),
   ];
 }

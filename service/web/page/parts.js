@@ -1,7 +1,6 @@
 // The pieces that several views are made of.
 
-import {currentPlace, rememberPlace} from './address.js';
-import {h} from './dom.js';
+import {h, itemsOf} from './dom.js';
 import {countsText, figure, language, pointsText, say, toneOf, verdictText} from './words.js';
 
 /**
@@ -10,8 +9,24 @@ import {countsText, figure, language, pointsText, say, toneOf, verdictText} from
  * @param {Content[]} content
  */
 export function card(title, ...content) {
-  return content.flat().some(Boolean) && h('section', {class: 'card'}, h('h2', {}, title), content);
+  return itemsOf(content).length > 0 &&
+      h('section', {key: title, class: 'card'}, h('h2', {}, title), content);
 }
+
+/**
+ * The card that a view's filters and pages act on.
+ * @param {string} title
+ * @param {Content[]} content
+ */
+export const listCard = (title, ...content) =>
+    h('section', {id: 'list', class: 'card', tabindex: -1}, h('h2', {}, title), content);
+
+/**
+ * A long list, in a box that the keyboard can scroll too.
+ * @param {string} id
+ * @param {Content[]} content
+ */
+export const scroller = (id, ...content) => h('div', {id, class: 'scrolls', tabindex: 0}, content);
 
 /**
  * @param {string} title
@@ -31,11 +46,21 @@ export const verdictBadge = (verdict) =>
     h('span', {class: `badge ${toneOf(verdict)}`}, verdictText(verdict));
 
 /**
+ * A row is known by its link, so that it stays the same element when others come before it.
+ * @param {Content[]} cells
+ */
+function keyOfRow(cells) {
+  const link = /** @type {Sketch[]} */ (itemsOf(cells)).find(({tag}) => tag === 'a');
+  return link?.attributes.key ?? link?.attributes.href;
+}
+
+/**
  * A column whose title starts with ">" holds numbers, and one with "~" is left out on a phone.
  * @param {string[]} columns
  * @param {Content[][]} rows
+ * @param {Content[]} headings For columns whose titles are more than text.
  */
-export function table(columns, rows) {
+export function table(columns, rows, headings = []) {
   const marks = columns.map((title) => title.match(/^[>~]*/)?.[0] ?? '');
   const classes = marks.map(
       (mark) => `${mark.includes('>') ? 'number' : ''} ${mark.includes('~') ? 'wide' : ''}`);
@@ -45,10 +70,13 @@ export function table(columns, rows) {
         h('tr', {},
           columns.map(
               (title, i) =>
-                  h('th', {class: classes[i], scope: 'col'}, title.slice(marks[i].length))))),
+                  h('th', {class: classes[i], scope: 'col'},
+                    headings[i] ?? title.slice(marks[i].length))))),
       h('tbody', {},
         rows.map(
-            (cells) => h('tr', {}, cells.map((cell, i) => h('td', {class: classes[i]}, cell))))));
+            (cells) =>
+                h('tr', {key: keyOfRow(cells)},
+                  cells.map((cell, i) => h('td', {class: classes[i]}, cell))))));
 }
 
 /**
@@ -59,11 +87,9 @@ export function table(columns, rows) {
 export function shareBar(parts, label) {
   return h(
       'div', {class: 'bar', role: 'img', 'aria-label': label, title: label},
-      parts.map(([tone, amount]) => {
-        const part = h('span', {class: tone});
-        part.style.flexGrow = String(amount);
-        return amount > 0 && part;
-      }));
+      parts.map(
+          ([tone, amount]) =>
+              amount > 0 && h('span', {class: tone, style: `flex-grow: ${amount}`})));
 }
 
 /** @param {Batch} batch */
@@ -74,22 +100,22 @@ export function verdictBar({verdictCounts = []}) {
           .join(', '));
 }
 
-/**
- * @param {string} text
- * @param {HTMLElement} shown Where the text is on the page.
- */
-function copyButton(text, shown) {
-  const button =
-      h('button', {type: 'button', class: 'copy', 'aria-live': 'polite'}, say('Copy', '복사'));
-  button.onclick = async () => {
+/** @param {string} text That of the listing that the button is in. */
+function copyButton(text) {
+  /** @param {{target: HTMLElement}} event */
+  const onclick = async ({target}) => {
     // A page that came over plain HTTP has no clipboard, so there the user finishes the job.
     const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
-    if (!copied) getSelection()?.selectAllChildren(shown);
-    button.textContent =
+    const shown = target.closest('.listing')?.querySelector('pre[tabindex]');
+    if (!copied && shown) getSelection()?.selectAllChildren(shown);
+    const words = /** @type {Text} */ (target.firstChild);
+    words.data =
         copied ? say('Copied', '복사됨') : say('Selected: now copy it', '선택됨: 복사하세요');
-    setTimeout(() => button.textContent = say('Copy', '복사'), 3000);
+    setTimeout(() => words.data = say('Copy', '복사'), 3000);
   };
-  return button;
+  return h(
+      'button', {type: 'button', class: 'copy', 'aria-live': 'polite', onclick},
+      say('Copy', '복사'));
 }
 
 /**
@@ -101,100 +127,23 @@ function copyButton(text, shown) {
 export function listing(title, text, {copy, numbered} = {}) {
   if (!text) return null;
   const lines = numbered && text.replace(/\n$/, '').split('\n');
-  const shown = h('pre', {tabindex: 0}, text);
   return h(
       'div', {class: 'listing'},
-      h('div', {class: 'row'}, h('h3', {}, title), copy && copyButton(text, shown)),
+      h('div', {class: 'row'}, h('h3', {}, title), copy && copyButton(text)),
       h('div', {class: 'text'},
         lines && h('pre', {'aria-hidden': 'true'}, lines.map((line, i) => i + 1).join('\n')),
-        shown));
+        h('pre', {tabindex: 0}, text)));
 }
 
 /**
- * @param {string} name
- * @param {BlobPart[]} pieces
+ * But for the server's own.
+ * @param {Batch} batch
  */
-export function saveFile(name, pieces) {
-  const href = URL.createObjectURL(new Blob(pieces, {type: 'application/octet-stream'}));
-  h('a', {href, download: name}).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/**
- * A button for each file, which fetches its pieces and saves them.
- * @param {{id: string, words: string, name: string, fetch: () => Promise<BlobPart[]>}[]} files
- */
-export function downloads(files) {
-  const refusal = h('p', {class: 'wrong', role: 'alert'});
-  const buttons = files.map(({id, words, name, fetch}) => {
-    const button = h('button', {id: `download-${id}`, type: 'button'}, words);
-    button.onclick = async () => {
-      [button.ariaBusy, refusal.textContent] = ['true', ''];
-      try {
-        saveFile(name, await fetch());
-      } catch (error) {
-        refusal.textContent = error instanceof Error ? error.message : '';
-      }
-      button.ariaBusy = 'false';
-    };
-    return button;
-  });
-  const label = say('Download', '내려받기');
-  return buttons.length > 0 &&
-      h('div', {class: 'downloads'},
-        h('div', {class: 'row', role: 'group', 'aria-label': label},
-          h('span', {class: 'quiet'}, label), buttons),
-        refusal);
-}
-
-/**
- * A box whose text is kept in the address under `name`.
- * @param {string} name
- * @param {string} label
- * @param {() => unknown} onChange
- * @param {Record<string, undefined>} resets What else leaves the address on a change.
- */
-export function searchBox(name, label, onChange, resets = {}) {
-  const box = h('input', {
-    type: 'search',
-    id: name,
-    placeholder: label,
-    'aria-label': label,
-    maxlength: 128,
-    value: currentPlace()[name]
-  });
-  let timer = 0;
-  box.oninput = () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      if (!box.isConnected) return;
-      rememberPlace({[name]: box.value || undefined, ...resets});
-      onChange();
-    }, 150);
-  };
-  return box;
-}
-
-/**
- * The same for a choice. The first one's value is empty.
- * @param {string} name
- * @param {string} label
- * @param {[value: string, words: string][]} choices
- * @param {() => unknown} onChange
- * @param {Record<string, undefined>} resets
- */
-export function choiceBox(name, label, choices, onChange, resets = {}) {
-  const box =
-      h('select', {id: name, 'aria-label': label},
-        choices.map(
-            ([value, words]) =>
-                h('option', {value, selected: value === currentPlace()[name]}, words)));
-  box.onchange = () => {
-    rememberPlace({[name]: box.value || undefined, ...resets});
-    onChange();
-  };
-  return box;
-}
+export const labelsOf = ({labels = {}}) =>
+    Object.entries(labels)
+        .filter(([key]) => !key.startsWith('blizzard.'))
+        .sort()
+        .map(([key, value]) => h('code', {}, `${key}=${value}`));
 
 /** @param {GroupPoints[]|undefined} groups */
 export function groupsTable(groups) {

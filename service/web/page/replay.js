@@ -3,12 +3,13 @@
 import {currentPlace, rememberPlace} from './address.js';
 import {colour, penOf, spriteOf} from './board.js';
 import {BoardPanel, ZOOMED_CELL} from './board_panel.js';
-import {h, refill, svg} from './dom.js';
+import {create, h, render} from './dom.js';
 import {listing, mistakeNote} from './parts.js';
 import {differenceText, leadOf, momentText} from './replay_words.js';
+import {browserStorage} from './storage.js';
 import {switchTheme} from './theme.js';
 import {Trace} from './trace.js';
-import {say} from './words.js';
+import {rulesText, say} from './words.js';
 
 const STEP_MILLISECONDS = 700;
 const SPEEDS = [1, 3, 10, 0.5];
@@ -28,7 +29,7 @@ class Player {
     /** @type {number[]|false} The cell in the middle of a zoomed board. */
     this.place = false;
     this.playing = false;
-    this.speed = SPEEDS[0];
+    this.speed = SPEEDS.find((speed) => speed === browserStorage.get('speed')) ?? SPEEDS[0];
     this.arrived = -Infinity;  // When the step began, if it is animated.
     this.pending = 0;
     /** @type {number[]} */
@@ -39,25 +40,28 @@ class Player {
       this.panels[1 - side]?.frame.scrollTo(frame.scrollLeft, frame.scrollTop);
       if (side === 0) this.place = this.zoomed && this.panels[0].middle();
     });
-    this.marks = h('canvas', {class: 'marks', 'aria-hidden': 'true'});
-    this.scrub =
-        h('input',
-          {id: 'scrub', type: 'range', min: 0, max: trace.last, 'aria-label': say('Step', '단계')});
+    // A click on a board leaves the arrow keys to the steps.
+    for (const {frame} of this.panels)
+      frame.onclick = () => this.element.focus({preventScroll: true});
+    this.marks = create('canvas', {class: 'marks', 'aria-hidden': 'true'});
+    this.scrub = create(
+        'input',
+        {id: 'scrub', type: 'range', min: 0, max: trace.last, 'aria-label': say('Step', '단계')});
     this.scrub.oninput = () => this.go(Number(this.scrub.value));
-    this.spell = h('input', {id: 'spell', type: 'number', min: 0, max: trace.spells.length});
-    this.spell.oninput = () =>
-        this.spell.value && this.goToSpell(Math.round(this.spell.valueAsNumber));
+    this.spell = create('input', {id: 'spell', type: 'number', min: 0, max: trace.spells.length});
+    this.spell.oninput = (event) => this.takeSpell(/** @type {InputEvent} */ (event).data);
     this.spell.onfocus = () => this.spell.select();
-    this.position = h('span', {id: 'position'});
-    this.difference = h('p', {class: 'difference quiet'});
-    this.legend = h('ul', {class: 'legend'});
-    this.texts = h('div', {class: 'cells'});
-    this.details =
-        h('details', {ontoggle: () => this.showWords()},
-          h('summary', {},
-            say('The cells at this step, to compare with a program’s debug output',
-                '이 단계의 칸 값 (디버그 출력과 비교하는 용도)')),
-          this.texts);
+    this.spell.onkeyup = ({key}) => key === 'Enter' && this.spell.select();
+    this.position = create('span', {id: 'position'});
+    this.difference = create('p', {class: 'difference quiet'});
+    this.legend = create('ul', {class: 'legend'});
+    this.texts = create('div', {class: 'cells'});
+    this.details = create(
+        'details', {ontoggle: () => this.showWords()},
+        h('summary', {},
+          say('The cells at this step, to compare with a program’s debug output',
+              '이 단계의 칸 값 (디버그 출력과 비교하는 용도)')),
+        this.texts);
     this.buttons = this.makeButtons();
     this.element = this.assemble();
   }
@@ -67,10 +71,9 @@ class Player {
      * @type {(id: string, label: string, onclick: () => void, content?: Content) => HTMLElement}
      */
     const button = (id, label, onclick, content = label) =>
-        h('button', {id, type: 'button', title: label, 'aria-label': label, onclick}, content);
+        create('button', {id, type: 'button', title: label, 'aria-label': label, onclick}, content);
     /** @param {string[]} paths */
-    const icon = (...paths) =>
-        svg('svg', {viewBox: '0 0 20 20'}, paths.map((d) => svg('path', {d})));
+    const icon = (...paths) => h('svg', {viewBox: '0 0 20 20'}, paths.map((d) => h('path', {d})));
     return {
       previousSpell: button(
           'previous-spell', say('Previous spell', '이전 마법'), () => this.goBySpell(-1),
@@ -93,7 +96,7 @@ class Player {
       explosion:
           button('explosion', say('Next explosion', '다음 폭발'), () => this.goToExplosion()),
       zoom: button('zoom', say('Zoom', '확대'), () => this.switchZoom()),
-      speed: button('speed', say('Speed', '속도'), () => this.switchSpeed(), '1×'),
+      speed: button('speed', say('Speed', '속도'), () => this.switchSpeed(), `${this.speed}×`),
     };
   }
 
@@ -113,7 +116,7 @@ class Player {
       ['Enter', say('press a button', '버튼 누르기')],
     ];
     const spells = this.trace.spells.length;
-    return h(
+    return create(
         'div',
         {class: 'player', tabindex: 0, role: 'group', 'aria-label': say('Replay', '리플레이')},
         h('div', {class: 'panels'}, this.panels.map(({element}) => element)), this.difference,
@@ -143,7 +146,7 @@ class Player {
     this.position.textContent = spell === 0 ? '' : say(`step ${step}`, `${step}단계`);
     this.buttons.play.setAttribute('aria-pressed', String(this.playing));
     this.buttons.explosion.setAttribute('aria-disabled', String(this.nextExplosion() < 0));
-    refill(
+    render(
         this.texts,
         this.details.open && this.panels.map(({side}) => h('pre', {}, trace.boardText(at, side))));
   }
@@ -155,7 +158,7 @@ class Player {
     const part =
         matchMedia('(prefers-reduced-motion: reduce)').matches ? 1 : Math.min(1, age / 0.6);
     if (!settled) this.panels.forEach((panel) => panel.draw(1 - (1 - part) ** 2, this.differences));
-    if (this.playing || part < 1)
+    if (this.element.isConnected && (this.playing || part < 1))
       this.pending = requestAnimationFrame(() => this.paint(part === 1));
   }
 
@@ -179,6 +182,15 @@ class Player {
 
   playOrPause() {
     this.go(this.playing ? this.at : this.at < this.trace.last ? this.at + 1 : 0, !this.playing);
+  }
+
+  /**
+   * A digit that would make the number too large starts another.
+   * @param {string|null} typed
+   */
+  takeSpell(typed) {
+    if (typed && this.spell.valueAsNumber > this.trace.spells.length) this.spell.value = typed;
+    if (this.spell.value) this.goToSpell(Math.round(this.spell.valueAsNumber));
   }
 
   /** @param {number} spell */
@@ -220,6 +232,7 @@ class Player {
 
   switchSpeed() {
     this.speed = SPEEDS[(SPEEDS.indexOf(this.speed) + 1) % SPEEDS.length];
+    browserStorage.set('speed', this.speed);
     this.buttons.speed.textContent = `${this.speed}×`;
   }
 
@@ -277,13 +290,14 @@ class Player {
       ['exploding', say('exploding', '폭발')],
       ['differs', say('differs', '다른 칸')],
     ].slice(0, 3 + this.panels.length);
-    refill(
+    render(
         this.legend,
         entries.map(([shape, words], i) => h('li', {}, spriteOf(48, shape, i, false), words)));
   }
 
   /**
-   * The keys mean the same whichever control has the focus. Enter presses a button.
+   * The keys mean the same whichever control has the focus, except that the spell's box and a
+   * zoomed board have their own use for those that move. Enter presses a button.
    * @param {KeyboardEvent} event
    */
   onKey(event) {
@@ -298,7 +312,9 @@ class Player {
       KeyT: switchTheme,
       KeyZ: () => this.switchZoom(),
     }[event.code];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isTaken = /^(Arrow|Home|End)/.test(event.code) && event.target instanceof Element &&
+        event.target.matches('#spell, .zoomed');
+    if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     if (event.type === 'keydown') return action();
     this.remember();
@@ -306,13 +322,19 @@ class Player {
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @type {WeakMap<ExplainResponse, HTMLElement>} So that each plays on while its view is redrawn.
+ */
+const replays = new WeakMap();
+
+/**
+ * @param {View} view
  * @param {ExplainResponse} reply It has all the steps.
  * @param {{forStudent?: boolean, withMistake?: boolean, ownsKeys?: boolean}} options With
  *     `ownsKeys` the keys work anywhere on the page, and otherwise while the focus is in the
  *     replay.
  */
 export function replayOf({signal}, reply, {forStudent = false, withMistake, ownsKeys = false}) {
+  if (replays.has(reply)) return replays.get(reply);
   const trace = new Trace(reply);
   const player = new Player(trace, ownsKeys);
   const {mistake, attempted, result} = reply;
@@ -323,15 +345,16 @@ export function replayOf({signal}, reply, {forStudent = false, withMistake, owns
       failed &&
           say('Only the right play is shown. Have the program print its board after each step, and find the first that differs.',
               '올바른 진행만 보여 줍니다. 프로그램이 단계마다 격자를 출력하게 해서 처음 달라지는 곳을 찾아보세요.');
-  const element =
-      h('div', {class: 'replay'}, h('p', {class: 'lead'}, leadOf(trace, forStudent)),
-        withMistake && mistake && mistakeNote(mistake), player.element,
-        note && h('p', {class: 'quiet'}, note),
-        listing(say('Input', '입력'), reply.input, {copy: true}));
+  const element = create(
+      'div', {class: 'replay'}, h('p', {class: 'lead'}, leadOf(trace, forStudent)),
+      withMistake && mistake && mistakeNote(mistake), player.element,
+      note && h('p', {class: 'quiet'}, note), h('p', {class: 'quiet'}, rulesText(reply.rules)),
+      listing(say('Input', '입력'), reply.input, {copy: true}));
 
   const keyTarget = ownsKeys ? document.documentElement : element;
   for (const type of /** @type {const} */ (['keydown', 'keyup'])) {
-    keyTarget.addEventListener(type, (event) => player.onKey(event), {signal});
+    keyTarget.addEventListener(
+        type, (event) => element.isConnected && player.onKey(event), {signal});
   }
   for (const type of ['click', 'change', 'keyup'])
     player.element.addEventListener(type, () => player.remember());
@@ -346,5 +369,6 @@ export function replayOf({signal}, reply, {forStudent = false, withMistake, owns
     sizes.disconnect();
     cancelAnimationFrame(player.pending);
   });
+  replays.set(reply, element);
   return element;
 }

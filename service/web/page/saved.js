@@ -4,7 +4,7 @@
 // and a reply as JSON, or as that compressed with zlib and in base64. A reply is parsed when it is
 // asked for, so a large class opens as quickly as a small one.
 
-import {bytesOf} from './dom.js';
+import {bytesOf} from './bytes.js';
 
 const savedLines = document.getElementById('saved')?.textContent?.split('\n');
 

@@ -1,32 +1,20 @@
 // The cards in which the staff set a course up: its assignments, its roster and its links.
 
-import {Actions, confirmed, field} from './actions.js';
-import {CallError} from './api.js';
+import {Actions, confirmed, control, field} from './actions.js';
+import {unlessNotFound} from './api.js';
 import {h} from './dom.js';
-import {dropZone, sendFile} from './files.js';
-import {card, saveFile} from './parts.js';
+import {dropZone, saveFile, sendFile} from './files.js';
+import {card} from './parts.js';
 import {counted, say} from './words.js';
 
 /**
- * Undefined if there is none.
- * @param {import('./view.js').View} view
- * @param {string} assignmentId
- */
-async function storedAssignment(view, assignmentId) {
-  try {
-    return (await view.call('GetAssignment', {assignmentId})).assignment;
-  } catch (error) {
-    if (!(error instanceof CallError) || error.code !== 'not_found') throw error;
-  }
-}
-
-/**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {string} assignmentId
  * @param {File} file
  */
 async function putAssignment(view, assignmentId, file) {
-  const stored = await storedAssignment(view, assignmentId);
+  const stored =
+      (await view.call('GetAssignment', {assignmentId}).catch(unlessNotFound))?.assignment;
   const request = {
     assignmentId,
     files: [await sendFile(file)],
@@ -63,23 +51,26 @@ async function putAssignment(view, assignmentId, file) {
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {string} [fixedId] Without it, the user gives an id, or the file's name does.
  */
 export function assignmentCard(view, fixedId) {
-  const actions = new Actions('assigned');
+  const actions = Actions.of(view, 'assigned');
   const id =
       field('assignment-id', say('Its id; by default the zip’s name', 'ID (비우면 zip 파일 이름)'));
   const zone = dropZone(
-      'tests',
+      actions, 'tests',
       say('Drop a zip of the tests and their assignment.yaml, or choose it',
           '테스트와 assignment.yaml이 든 zip을 끌어다 놓거나 선택하세요'),
-      (file, button) => actions.run(async () => {
-        const name = id.value.trim() || file.name.replace(/(\.tar)?\.\w+$/, '');
-        const lines = await putAssignment(view, fixedId ?? name.normalize(), file);
-        id.value = '';
+      async (file) => {
+        if (fixedId) return putAssignment(view, fixedId, file);
+        const name =
+            control('assignment-id').value.trim() || file.name.replace(/(\.tar)?\.\w+$/, '');
+        const lines = await putAssignment(view, name.normalize(), file);
+        control('assignment-id').value = '';
+        await view.refresh();
         return lines;
-      }, button));
+      });
   return card(
       fixedId ? say('Update the assignment', '과제 바꾸기') :
                 say('Create or update an assignment', '과제 만들기와 바꾸기'),
@@ -87,7 +78,7 @@ export function assignmentCard(view, fixedId) {
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {File} file
  * @param {PutRosterRequest} options
  */
@@ -115,41 +106,44 @@ async function putRoster(view, file, options) {
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {() => Promise<unknown>} onStored
  */
 export function rosterCard(view, onStored) {
-  const actions = new Actions('rostered');
+  const actions = Actions.of(view, 'rostered');
   const id = field('id-column', say('Column of ids (optional)', '학번 열 (선택)'));
   const name = field('name-column', say('Column of names (optional)', '이름 열 (선택)'));
   const same = field(
       'same', say('Corrected ids: old=new, … (optional)', '고친 학번: 이전=새 학번, … (선택)'));
   const zone = dropZone(
-      'roster',
+      actions, 'roster',
       say('Drop the class list as CSV, or choose it', '수강생 명단 CSV를 끌어다 놓거나 선택하세요'),
-      (file, button) => actions.run(async () => {
+      async (file) => {
         const lines = await putRoster(view, file, {
-          columns: {id: id.value.trim(), name: name.value.trim()},
+          columns:
+              {id: control('id-column').value.trim(), name: control('name-column').value.trim()},
           same: Object.fromEntries(
-              same.value.split(',')
+              control('same')
+                  .value.split(',')
                   .filter((pair) => pair.trim())
                   .map((pair) => `${pair}=`.split('=', 2).map((part) => part.trim())))
         });
-        same.value = '';
+        control('same').value = '';
         await onStored();
         return lines;
-      }, button));
+      });
   return card(
       say('Roster', '수강생 명단'), h('div', {class: 'row'}, id, name, same), zone, actions.report);
 }
 
-/** @param {import('./view.js').View} view */
+/** @param {View} view */
 export function linksCard(view) {
-  const actions = new Actions('linked');
+  const actions = Actions.of(view, 'linked');
   const student =
       field('link-student', say('One student’s name or id', '학생 한 명의 이름이나 학번'));
   const whose = () => {
-    if (student.value.trim()) return student.value.trim();
+    const name = control('link-student').value.trim();
+    if (name) return name;
     throw new Error(say('Give the student’s name or id.', '학생의 이름이나 학번을 입력하세요.'));
   };
   /** @param {CreateLinksRequest} request */

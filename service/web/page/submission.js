@@ -1,8 +1,7 @@
 // The staff's views of one student, and of one submission.
 
 import {mayAct} from './actions.js';
-import {addressOf} from './address.js';
-import {CallError, isSaved} from './api.js';
+import {isSaved, unlessNotFound} from './api.js';
 import {caseList} from './case_list.js';
 import {whyReview} from './class.js';
 import {submissionAddress} from './class_grid.js';
@@ -10,8 +9,8 @@ import {decisionFacts, decisionsCard} from './decisions.js';
 import {h} from './dom.js';
 import {compilerCard, failingBoardCard} from './feedback.js';
 import {card, diagnosisCard, emptyNote, groupsTable, heading} from './parts.js';
-import {markNotice, sourceCard, versionsCard} from './student.js';
-import {deductionText, figure, pointsText, say, standingText, timeText} from './words.js';
+import {markNotice, sourceCard, versionsCard} from './versions.js';
+import {deductionText, figure, handedInText, OUTDATED_TEXT, pointsText, say, standingText} from './words.js';
 
 /** @param {Submission} submission */
 function marksCard(submission) {
@@ -21,6 +20,7 @@ function marksCard(submission) {
   return card(
       say('Points', '점수'), h('p', {class: 'points'}, standingText(submission)),
       remark && h('p', {class: 'notice'}, remark),
+      submission.outdated && h('p', {class: 'notice'}, OUTDATED_TEXT),
       lateDeduction ? h('p', {class: 'limit'}, deductionText(lateDeduction)) : null,
       previousPoints !== undefined &&
           h('p', {class: 'quiet'}, say(`Before the regrade: ${before}`, `재채점 전: ${before}`)),
@@ -28,49 +28,44 @@ function marksCard(submission) {
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {Submission} submission
  */
 async function casesCard(view, {batchId, id}) {
   if (!batchId) return null;
-  const found = await view.call('GetBatch', {batchId}).catch((error) => {
-    if (!(error instanceof CallError) || error.code !== 'not_found') throw error;
-  });
+  const found = await view.call('GetBatch', {batchId}).catch(unlessNotFound);
   // The id of a deleted batch may have been used again.
-  if (found && found.batch.submissionId === id)
-    return (await caseList(view, batchId, found.batch)).element;
+  if (found && found.batch.submissionId === id) return caseList(view, batchId, found.batch);
   return card(
       say('Cases', '케이스'),
       emptyNote(say('Its batch of results has been deleted.', '결과 배치가 삭제되었습니다.')));
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {string} assignmentId
  * @param {string} submissionId
  */
 export async function submissionView(view, assignmentId, submissionId) {
   const request = {assignmentId, submissionId};
-  const {submission, files} = await view.call('GetSubmission', {...request, includeFiles: true});
-  const {student, language, createTime, cpuSeconds, peakMemoryKib = 0, late} = submission;
-  const [cases, listed, told, standing, acts] = await Promise.all([
+  const {submission} = await view.call('GetSubmission', request);
+  const {student, languageTitle, createTime, cpuSeconds, peakMemoryKib = 0, late} = submission;
+  const [{files}, cases, listed, told, standing, acts] = await Promise.all([
+    view.read('GetSubmission', {...request, includeFiles: true}, createTime),
     casesCard(view, submission),
     isSaved ? null : view.call('ListSubmissions', {assignmentId, student, pageSize: 1000}),
-    isSaved ? null : view.call('GetFeedback', request),
+    isSaved ? null : view.read('GetFeedback', request, submission),
     isSaved ? null : view.call('GetStudent', {assignmentId, student}),
     mayAct(view),
   ]);
-  view.keepFresh(async () => {
-    const now = await view.call('GetSubmission', request);
-    if (JSON.stringify(now.submission) !== JSON.stringify(submission)) view.reload();
-  }, () => submission.waiting ? 1000 : 15_000);
-
   const versions = listed?.submissions ?? [];
+  const assignment = submission.assignmentId ?? '';
   view.title = student;
-  view.trail = [[submission.assignmentId ?? '', addressOf({assignment: assignmentId})]];
+  view.place = {assignment, submission: submissionId};
+  view.trail = [[assignment, {assignment}]];
   return [
     heading(
-        student, language, submission.toolchain, timeText(createTime),
+        student, languageTitle, submission.toolchain, handedInText(submission),
         late && h('span', {class: 'badge limit'}, say('late', '지각')),
         cpuSeconds !== undefined &&
             say('At most ', '최대 ') +
@@ -90,7 +85,7 @@ export async function submissionView(view, assignmentId, submissionId) {
 
 /**
  * The submission that counts, or for a student who has none, only what can be decided.
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {string} assignmentId
  * @param {string} student
  */
@@ -103,7 +98,7 @@ export async function personView(view, assignmentId, student) {
   const shownId = standing.row?.id ?? submissions.at(0)?.id;
   if (shownId) return submissionView(view, assignmentId, shownId);
   view.title = standing.student ?? student;
-  view.trail = [[assignmentId, addressOf({assignment: assignmentId})]];
+  view.trail = [[assignmentId, {assignment: assignmentId}]];
   return [
     heading(
         view.title, say('Has handed in nothing', '미제출'),

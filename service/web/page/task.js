@@ -1,7 +1,9 @@
 // What a student reads before they hand in: the statement, the rules, the limits and the examples.
 
-import {bytesOf, h} from './dom.js';
-import {downloads, listing, table} from './parts.js';
+import {bytesOf} from './bytes.js';
+import {create, h} from './dom.js';
+import {downloads} from './files.js';
+import {listing, table} from './parts.js';
 import {caseName, counted, figure, language, say} from './words.js';
 
 /**
@@ -17,7 +19,7 @@ export const taskText = ({english, korean}) => ({...english, ...language === 'ko
 
 /** @param {string} html */
 function statementOf(html) {
-  const element = h('div', {id: 'statement', class: 'statement'});
+  const element = create('div', {id: 'statement', class: 'statement'});
   // eslint-disable-next-line no-restricted-properties
   element.innerHTML = statements?.createHTML(html) ?? html;
   // The student's link is in this tab's address.
@@ -55,10 +57,13 @@ function pointsTable(groups) {
                figure(maxPoints)]));
 }
 
-/** @param {FeedbackRun} test */
-function exampleOf({input, answer, result}) {
+/**
+ * @param {FeedbackRun} test
+ * @param {number} index
+ */
+function exampleOf({input, answer, result}, index) {
   return h(
-      'details', {class: 'example'}, h('summary', {}, caseName(result)),
+      'details', {class: 'example', open: index === 0}, h('summary', {}, caseName(result)),
       listing(say('Input', '입력'), input, {copy: true}),
       listing(say('Right output', '정답 출력'), answer ?? result.score?.toString()));
 }
@@ -72,7 +77,7 @@ function whatCountsText({counts}) {
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {GetLinkResponse} link
  * @param {GetTaskResponse} task
  * @param {boolean} open
@@ -85,16 +90,16 @@ export function taskCard(view, link, task, open) {
     return [bytesOf(reply.pdf?.content ?? '')];
   };
   const examples = visibleTests.map(exampleOf);
-  examples[0]?.setAttribute('open', '');
   return h(
       'details', {id: 'task', class: 'card task', open}, h('summary', {}, say('The task', '문제')),
-      h('div', {class: 'stack'}, html && statementOf(html),
-        pdf && downloads([{
-          id: 'pdf',
-          words: say('The statement (PDF)', '문제 (PDF)'),
-          name: `${link.assignmentId}.pdf`,
-          fetch
-        }]),
+      h('div', {class: 'stack'},
+        html && view.keep('statement', link.revision, () => statementOf(html)),
+        pdf && downloads(view, [{
+                           id: 'pdf',
+                           words: say('The statement (PDF)', '문제 (PDF)'),
+                           name: `${link.assignmentId}.pdf`,
+                           fetch
+                         }]),
         h('h2', {}, say('Rules and limits', '규칙과 제한')),
         h('p', {},
           say('Your program reads standard input, and writes standard output. ',

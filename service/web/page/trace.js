@@ -1,7 +1,7 @@
 // The engine's trace of a case, in the form that a board is drawn from. Nothing here knows the
 // rules.
 
-import {bytesOf} from './dom.js';
+import {bytesOf} from './bytes.js';
 
 /**
  * A frame with its cells in spiral order.

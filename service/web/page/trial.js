@@ -1,16 +1,16 @@
 // Running a student's program without handing it in.
 
 import {Actions} from './actions.js';
-import {CallError} from './api.js';
-import {h, refill, textOf} from './dom.js';
+import {hasCode} from './api.js';
+import {textOf} from './bytes.js';
+import {create, h, render} from './dom.js';
 import {compilerCard, visibleTestsCard, whatItWrote} from './feedback.js';
-import {readUpload} from './files.js';
 import {card, listing} from './parts.js';
 import {replayOf} from './replay.js';
 import {say, whatHappened} from './words.js';
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {GetTrialResponse} trial
  */
 function ownInputCard(view, {runs: [run] = [], replay}) {
@@ -29,22 +29,22 @@ function ownInputCard(view, {runs: [run] = [], replay}) {
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {CreateTrialRequest} request
  * @param {HTMLElement} shown
  */
 async function runTrial(view, request, shown) {
   const {assignmentId} = request;
   const ended = async () => {
-    for (let wait = '1s';; wait = '10s') {
+    for (let wait = '1s';; wait = '4s') {
       const trial = await view.call('GetTrial', {assignmentId, wait});
       if (trial.state !== 'STATE_WAITING' || trial.lacksWorker) return trial;
     }
   };
-  refill(shown);
+  render(shown);
   await view.call('CreateTrial', request).catch(async (error) => {
     // One from another tab, or from before a reload, is still running.
-    if (!(error instanceof CallError) || error.code !== 'resource_exhausted') throw error;
+    if (!hasCode(error, 'resource_exhausted')) throw error;
     await ended();
     await view.call('CreateTrial', request);
   });
@@ -54,7 +54,7 @@ async function runTrial(view, request, shown) {
         say('The judge could not run it just now, through no fault of yours. Try again later.',
             '지금은 채점기가 실행할 수 없습니다. 학생의 잘못이 아니니 잠시 뒤에 다시 해 보세요.'));
   }
-  refill(
+  render(
       shown,
       !trial.runs ?
           compilerCard({compilerMessages: trial.compilerMessages ?? btoa('\n')}) :
@@ -67,23 +67,23 @@ async function runTrial(view, request, shown) {
 }
 
 /**
- * @param {import('./view.js').View} view
+ * @param {View} view
  * @param {import('./hand_in.js').HandInForm} form It has the program.
+ * @param {GetLinkResponse} link
  * @param {GetTaskResponse} task
+ * @param {unknown} version A new one clears the last trial.
  */
-export function trialCards(view, form, {visibleTests}) {
-  const actions = new Actions('tried');
-  const shown = h('div', {id: 'trial', class: 'stack'});
+export function trialCards(view, form, {assignmentId}, {visibleTests}, version) {
+  const actions = Actions.of(view, 'tried', version);
+  const shown = view.keep('trial', version, () => create('div', {id: 'trial', class: 'stack'}));
+  const {ownInput} = form.editor;
   /** @param {string|undefined} input */
-  const run = async (input) => {
-    if (form.fault()) throw new Error(form.fault());
-    const files = await Promise.all(form.uploads().map(readUpload));
-    return runTrial(view, {assignmentId: form.assignmentId, files, input}, shown);
-  };
-  const withLastLineEnd = () => form.ownInput.value.replace(/([^\n])$/, '$1\n');
+  const run = async (input) =>
+      runTrial(view, {assignmentId, files: await form.readFiles(), input}, shown);
+  const withLastLineEnd = () => ownInput.value.replace(/([^\n])$/, '$1\n');
   return [
     card(
-        say('Try it without handing in', '제출하지 않고 실행해 보기'), form.ownInput,
+        say('Try it without handing in', '제출하지 않고 실행해 보기'), ownInput,
         h('div', {class: 'row'},
           actions.button(
               'try-input', say('Run on this input', '이 입력으로 실행'),

@@ -36,6 +36,28 @@ export const dueText = (time) =>
 export const closeText = (time) =>
     time ? `${say('Closes', '접수 종료')} ${zonedFormat.format(new Date(time))}` : '';
 
+/**
+ * The time that decides whether it is late. Files from a course site may have come with none.
+ * @param {Submission} submission
+ */
+export const handedInText = ({handInTime, handedInLate, timeUnknown, createTime}) =>
+    timeUnknown || handedInLate !== undefined ?
+    say(`Time unknown; imported ${timeText(createTime)}`,
+        `시각 모름 (가져온 때: ${timeText(createTime)})`) :
+    timeText(handInTime ?? createTime);
+
+export const OUTDATED_TEXT = say(
+    'These points are from an earlier revision of the assignment, whose tests or settings were different.',
+    '과제의 테스트나 설정이 바뀌기 전에 받은 점수입니다.');
+
+/**
+ * Nothing for Baekjoon's, which are the usual ones.
+ * @param {Rules|undefined} rules
+ */
+export const rulesText = (rules) => rules === 'RULES_CODETREE' &&
+    say('It is played by CodeTree’s rules, so solve it with --rules codetree.',
+        'CodeTree 규칙을 따르는 케이스입니다. --rules codetree로 푸세요.');
+
 /** @param {number} points */
 export const deductionText = (points) =>
     say(`${figure(points)} taken off for being late.`,
@@ -79,6 +101,13 @@ const VERDICTS = {
  */
 export const toneOf = (verdict) => VERDICTS[verdict]?.[0] ?? 'idle';
 
+/**
+ * Whether the case has had its turn, and has not passed.
+ * @param {string} verdict
+ */
+export const isFailure = (verdict) =>
+    toneOf(verdict) !== 'good' && !['VERDICT_PENDING', 'VERDICT_CANCELLED'].includes(verdict);
+
 /** @param {string} verdict */
 export const verdictText = (verdict) => VERDICTS[verdict]?.[1] ?? verdict;
 
@@ -86,33 +115,7 @@ export const verdictText = (verdict) => VERDICTS[verdict]?.[1] ?? verdict;
 export const caseName = ({name, index}) => name ?? say(`Case ${index}`, `케이스 ${index}`);
 
 /** @param {Phrase|undefined} phrase */
-const phraseText = (phrase) => phrase && say(phrase.english, phrase.korean);
-
-/**
- * The limit that a run passed, or how and where it crashed. Empty if it did neither.
- * @param {CaseResult} result
- */
-export function howItEnded({limitText, run: {exitCode, signal, location} = {}}) {
-  return phraseText(limitText) ?? [
-    exitCode && say(`exit code ${exitCode}`, `종료 코드 ${exitCode}`),
-    signal && say(`signal ${signal}`, `시그널 ${signal}`),
-    location && `${location.file}:${location.line}`,
-    location?.cause,
-  ].filter(Boolean).join(', ');
-}
-
-/**
- * "Line 2: expected “7”, got “8”." Empty unless a comparison has found a difference.
- * @param {CaseResult} result
- */
-export function differenceText({check: {line, expected, got} = {}}) {
-  if (!line) return '';
-  const [right, given] =
-      [expected, got].map((text) => text ? `“${text}”` : say('nothing more', '(없음)'));
-  return say(
-      `Line ${line}: expected ${right}, got ${given}.`,
-      `${line}번째 줄: 정답은 ${right}, 출력은 ${given}.`);
-}
+export const phraseText = (phrase) => phrase && say(phrase.english, phrase.korean);
 
 /**
  * "Right answer 39. Your program printed 36."
@@ -129,14 +132,14 @@ export function whatHappened(result, judged) {
   }
   const [it, its] =
       judged === 'student' ? ['Your program', '내 프로그램'] : ['The program', '프로그램'];
-  const how = howItEnded(result);
+  if (claimed !== undefined)
+    return `${right} ${say(`${it} printed ${claimed}.`, `${its}의 출력은 ${claimed}입니다.`)}`;
   const {english, korean} = failureText ??
       (result.check?.accepted ? {english: 'gave a right answer', korean: '의 답이 맞았습니다'} :
                                 {english: 'was not run', korean: '은 실행되지 않았습니다'});
-  const outcome = claimed !== undefined ?
-      say(`${it} printed ${claimed}.`, `${its}의 출력은 ${claimed}입니다.`) :
-      `${say(`${it} ${english}`, its + korean)}${how && ` (${how})`}.`;
-  return [right, outcome, differenceText(result)].filter(Boolean).join(' ');
+  const how = phraseText(result.detail);
+  const end = !how ? '.' : result.check ? `. ${how}` : ` (${how}).`;
+  return `${right} ${say(`${it} ${english}`, its + korean)}${end}`.trim();
 }
 
 /**

@@ -39,6 +39,28 @@ TEST_P(CourseTest, ALateBrokenOrEmptyHandInNeverLowersTheMark) {
   EXPECT_EQ(Rows(), "kim 1/4 #5") << "an ordinary one does";
 }
 
+TEST_P(CourseTest, AStudentIsToldOfABetterVersionThatNoLongerCounts) {
+  const auto listed = [this] {
+    WorkAll();
+    return Call<v1::ListSubmissionsResponse>(v1::ListSubmissionsRequest(), "kim").value();
+  };
+  Put(4);
+  for (const char* program : {"passes 3", "passes 2", "passes 3 again"}) HandIn("kim", program);
+  EXPECT_EQ(listed().better_id(), "");
+  HandIn("kim", "passes 1");
+  EXPECT_EQ(listed().better_id(), "3") << "the latest of the best";
+  ASSERT_TRUE(Decide("kim", "submission_id: '2'").ok());
+  EXPECT_EQ(listed().better_id(), "") << "handing in would not undo the staff's choice";
+  ASSERT_TRUE(Decide("kim", "reset: true").ok());
+  EXPECT_EQ(listed().better_id(), "3");
+
+  Put(5);
+  const v1::ListSubmissionsResponse regraded = listed();
+  EXPECT_EQ(regraded.better_id(), "") << "its points are of other tests";
+  EXPECT_FALSE(regraded.submissions(0).outdated());
+  EXPECT_TRUE(regraded.submissions(1).outdated());
+}
+
 TEST_P(CourseTest, ALateHandInCountsIfItIsBetterAfterItsPenalty) {
   Put(4, PastDue(50));
   HandIn("kim", "passes 1", kOnTime);

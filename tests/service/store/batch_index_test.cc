@@ -1,5 +1,7 @@
+#include <map>
 #include <random>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "proto/times.h"
@@ -26,6 +28,22 @@ std::vector<std::string> IdsOnAllPages(Store& store, const v1::ListBatchesReques
     for (const v1::Batch& batch : page.batches) ids.push_back(batch.id());
   } while (page.next);
   return ids;
+}
+
+TEST_P(StoreTest, ASearchFindsItsWordsInAnyLabelButTheServersOwn) {
+  for (const auto& [id, key, value] : {std::tuple("a", "week", "3"),
+                                       {"b", "Team", "Red Sharks"},
+                                       {"c", "blizzard.tests", "3red"}}) {
+    v1::SubmitCasesRequest request = test::Chunk(0, 1, /*keep_open=*/false, id);
+    (*request.mutable_labels())[key] = value;
+    ASSERT_TRUE(store_->Submit({kBatch.owner, id}, request).ok());
+  }
+  for (const auto& [search, ids] : std::map<std::string, std::vector<std::string>>{
+           {"3", {"a"}}, {" week = ", {"a"}}, {"sharks, team", {"b"}}, {"week red", {}}}) {
+    v1::ListBatchesRequest filter;
+    filter.set_label_search(search);
+    EXPECT_EQ(IdsOnAllPages(*store_, filter), ids) << search;
+  }
 }
 
 TEST_P(StoreTest, AnyFiltersListWhatAPlainSearchFinds) {
