@@ -85,11 +85,14 @@ def test_all_failures_can_be_listed_together(page, server, api, tmp_path, stored
     ("a.py", "def f():\n    return [][1]\nf()", r"IndexError: list index out of range \(a.py:2\)")],
     ids=["compile_error", "crash"])
 def test_the_detail_gives_the_cause(page, server, tmp_path, name, program, detail):
-    write(tmp_path, {name: program})
-    server.run("submit", DATA / "traps", "--source", name, "--id=b", "--wait", cwd=tmp_path, code=1)
-    page.open(server.page("batch=b"))
-    details = page.texts("#cases td:last-child")
-    assert details and all(re.search(detail, each) for each in details), details
+    write(tmp_path, {f"class/kim/{name}": program})
+    server.run("submit", DATA / "traps", "--source=class/kim", "--id=b", "--wait", cwd=tmp_path,
+               code=1)
+    server.run("grade", "class", "--tests", DATA / "traps", "--id=w", "--no-sandbox", cwd=tmp_path)
+    for place in ("assignment=w&submission=1", "batch=b"):
+        page.open(server.page(place))
+        details = page.texts("#cases td:last-child")
+        assert details and all(re.search(detail, each) for each in details), details
     page.review(f"batch-of-{name}")
 
 

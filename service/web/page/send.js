@@ -14,8 +14,8 @@ function failureText(error, mayHaveArrived) {
   const why = messageOf(error);
   if (mayHaveArrived) {
     return say(
-        `It may not have arrived: ${why}. Press Hand in again; it will count once.`,
-        `제출되지 않았을 수 있습니다: ${why}. 다시 누르세요. 한 번만 접수됩니다.`);
+        `It may not have arrived: ${why}. Try again; it will count once.`,
+        `제출되지 않았을 수 있습니다: ${why}. 다시 해 보세요. 한 번만 접수됩니다.`);
   }
   return error instanceof CallError ?
       say(`Nothing was handed in: ${why}.`, `제출되지 않았습니다: ${why}.`) :

@@ -42,8 +42,7 @@ export const closeText = (time) =>
  */
 export const handedInText = ({handInTime, handedInLate, timeUnknown, createTime}) =>
     timeUnknown || handedInLate !== undefined ?
-    say(`Time unknown; imported ${timeText(createTime)}`,
-        `시각 모름 (가져온 때: ${timeText(createTime)})`) :
+    `${say('Imported', '가져옴')} ${timeText(createTime)}` :
     timeText(handInTime ?? createTime);
 
 export const OUTDATED_TEXT = say(
