@@ -7,6 +7,7 @@
 #include "proto/limits.h"
 #include "proto/times.h"
 #include "service/analysis/trace.h"
+#include "service/base/digest.h"
 #include "service/batch/request_checks.h"
 #include "service/batch/waiting.h"
 #include "service/course/course_parts.h"
@@ -122,6 +123,9 @@ absl::StatusOr<v1::GetLinkResponse> GetLinkToAssignment(const CourseParts& parts
       marks::CheckMayHandIn(assignment.marking(), view.standing, MicrosOf(now.create_time())).ok());
   reply.set_would_be_late(marks::IsLate(now, assignment.marking(), view.standing.decisions));
   reply.set_max_bytes(kMaxSubmittedBytes);
+  Digest course;
+  course.Add(link.owner);
+  reply.set_course_key(course.Hex().substr(0, 16));
   const Languages languages(assignment.settings());
   for (const Language& language : languages.all()) {
     if (language.suffixes.empty()) continue;

@@ -213,6 +213,7 @@ std::string WithoutCommentsAndLiterals(std::string_view code) {
   std::string bare;
   while (!code.empty()) {
     size_t length = SkippedLength(code);
+    if (code.starts_with("'''")) length = std::min(code.find("'''", 3), code.size() - 3) + 3;
     if (code[0] == '#' && !code.starts_with("#define")) {
       const std::string_view line = code.substr(0, code.find('\n'));
       if (const Tokens start(line); start[1] != "include" || start[2] != "<") length = line.size();

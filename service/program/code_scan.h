@@ -25,7 +25,7 @@ void ForEachPythonImport(
 // Whether `code` has `word` with no letter or digit next to it, outside comments and literals.
 bool UsesName(std::string_view code, std::string_view word);
 
-// It takes "#" to start a comment too, except in #include <...> and #define.
+// Python's too: "#" starts a comment, except in #include <...> and #define.
 std::string WithoutCommentsAndLiterals(std::string_view code);
 
 // Whether a string outside its comments is the name of a data file, such as "input.txt".

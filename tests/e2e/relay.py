@@ -10,6 +10,7 @@ class Relay(http.server.ThreadingHTTPServer):
     """Passes requests on. `faults` has a word for what befalls each call of a method:
 
     "stall": it is neither passed on nor answered. "cut": it is passed on, but its reply is lost.
+    "delay": its reply is held for 3 seconds.
     """
 
     def __init__(self, server):
@@ -41,6 +42,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
         reply = web.request(self.server.target, self.command, self.path, body, self.headers)
         if fault == "cut":
             return
+        if fault == "delay":
+            self.server.closing.wait(3)
         self.send_response(reply.status)
         for name in ("Content-Type", "Content-Length", "Content-Security-Policy"):
             self.send_header(name, reply.getheader(name))

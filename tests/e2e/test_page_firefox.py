@@ -5,12 +5,11 @@ from browser import RIGHT
 from firefox import PROGRAM, Firefox
 from parts import require
 from programs import DATA, wait_until, write
+from scripted import server  # noqa: F401 (a fixture)
 
 
-def test_a_student_keeps_a_draft_hands_in_and_brings_a_version_back(start_server, start_worker,
-                                                                    tmp_path):
+def test_a_student_keeps_a_draft_and_brings_a_version_back(server, start_worker, tmp_path):
     require("Firefox", PROGRAM)
-    server = start_server(http=True, tokens=True)
     server.run("assign", "week", "--tests", DATA / "traps")
     start_worker(*server.flags)
     link = server.link("week", "kim")

@@ -6,6 +6,7 @@ import re
 import pytest
 
 import course
+from api import Api
 from programs import SAMPLE, write
 from scripted import TESTS, api, graded, relay, server  # noqa: F401 (three are fixtures)
 from web import plain_text
@@ -99,6 +100,55 @@ def test_a_chosen_language_holds_only_until_another_is_pasted(page, api, link):
     page.find("#source").send_keys("# The student knows best.")
     page.click("#hand-in")
     assert latest(api)[0] == "go"
+
+
+def test_a_chosen_language_outlasts_a_reload_and_an_edit(page, api, link):
+    page.paste("print(20)")
+    page.wait(lambda: page.value("#language") == ".py")
+    page.find("#language").send_keys("Go")
+    page.reload()
+    page.find("#source").send_keys(" ")
+    page.click("#hand-in")
+    assert latest(api)[0] == "go"
+
+
+def test_cpp_that_looks_like_c_is_one_press_from_its_own_compiler(page, server, api, link,
+                                                                  start_worker):
+    start_worker(*server.flags, languages="c,cpp")
+    page.paste('#include <stdio.h>\nint main() { printf("%d", int(20.5)); }')
+    page.click("#hand-in")
+    page.wait_for("Is it C++?", "#outcome")
+    page.click("#as-cpp")
+    page.wait_for("2 of 3 points")
+    assert "C++" in page.text("#outcome h2") and page.value("#language") == ".cpp"
+
+
+def test_the_form_never_passes_a_later_edit_off_as_handed_in(page, server, api, relay):
+    page.hurry()
+    page.open(relay.address_of(server.link("w", "kim")))
+    page.paste("print(0)")
+    relay.faults["CreateSubmission"] = "stall"
+    page.find("#hand-in").click()
+    page.wait(lambda: relay.befallen)
+    page.find("#source").send_keys(" # Later.")
+    relay.faults.clear()
+    page.wait_for("What you changed after pressing is not handed in", "#refusal")
+    for _ in range(2):
+        page.click("#hand-in")
+    assert "stored once" in page.text("#remark")
+    page.paste("print(20)")
+    assert page.text("#remark, #refusal").strip() == ""
+
+
+def test_each_course_has_its_own_draft(page, start_server, tmp_path):
+    tokens = {"one": "one-0123456789abcdef", "two": "two-0123456789abcdef"}
+    write(tmp_path, {"both": "".join(f"{name} {token}\n" for name, token in tokens.items())})
+    server = start_server("--tokens", tmp_path / "both", http=True)
+    for name, token in tokens.items():
+        Api(server, token).put()
+        page.open(server.link("w", "kim", env={"BLIZZARD_TOKEN": token}))
+        assert page.value("#source") == ""
+        page.paste(name)
 
 
 def test_the_result_names_its_language(page, server, api):

@@ -127,6 +127,16 @@ def test_the_breadcrumb_keeps_the_filter(page, server, api, tmp_path, stored):
     assert page.texts("#cases a") == ["a2", "b2"]
 
 
+def test_another_version_opens_at_its_result_and_leaves_the_editor_alone(page, server, api):
+    for output in (20, 0):
+        graded(api, "kim", output, code=f"print({output})" + "\n#" * 50)
+    page.open(server.link("w", "kim"))
+    page.paste("#\n" * 300)
+    page.run("source.scrollTop = 2000")
+    page.follow("#1")
+    assert 0 <= top_of(page, "#outcome") < 400 and page.run("return source.scrollTop") == 2000
+
+
 def test_previous_is_there_after_a_reload(page, server, api):
     submit(api, "b", [f"c{i}" for i in range(700)], wrong=lambda index: index % 2)
     page.open(server.page("batch=b&verdict=VERDICT_WRONG_ANSWER"))

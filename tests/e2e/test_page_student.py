@@ -134,7 +134,7 @@ def test_names_source_and_output_stay_text(page, server, start_worker):
     start_worker(*server.flags, languages="python,c")
     page.open(server.link("week", MARKUP))
     for program, told in [(f"input()\nprint({MARKUP!r})\nexit({MARKUP!r})", "Standard error"),
-                          (f"#include <stdio.h>\n#error {MARKUP}", "does not compile")]:
+                          (f"int main() {{}}\n#error {MARKUP}", "does not compile")]:
         page.paste(program)
         page.click("#hand-in")
         page.wait_for(told, "#outcome")

@@ -148,6 +148,29 @@ def test_a_stalled_hand_in_says_so_ends_and_then_counts_once(page, server, api, 
     assert api.GetAssignment(assignment_id="w").assignment.submission_count == 1
 
 
+def test_a_slow_answer_to_a_hand_in_is_still_taken(page, server, api, relay):
+    page.hurry()
+    page.open(relay.address_of(server.link("w", "kim")))
+    page.paste("print(20)")
+    relay.faults["CreateSubmission"] = "delay"
+    page.click("#hand-in")
+    assert page.text("#refusal") == "" and relay.befallen > 1
+
+
+def test_a_decision_is_of_the_version_in_view_and_may_outlast_a_lost_reply(page, server, api):
+    graded(api, "kim", 20)
+    graded(api, "kim", 0)
+    page.open(server.page("assignment=w&submission=1"))
+    page.click("#count")
+    page.wait_for("kim #1: Make it count?", "dialog")
+    page.run("""const send = fetch;
+                window.fetch = (url, how) => send(url, how).then(
+                    (reply) => url.endsWith('UpdateStudent') ? Promise.reject() : reply);""")
+    page.click("#confirm")
+    page.wait_for("may have done it all the same", "#decided")
+    page.wait_for("Version #1 was chosen", ".facts")
+
+
 def test_a_refused_hand_in_is_called_refused(page, server, api):
     for i in range(10):
         api.hand_in("kim", f"print({i})")

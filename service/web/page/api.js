@@ -8,7 +8,7 @@ import {say} from './words.js';
 export const isSaved = savedAddress !== undefined;
 
 /** In milliseconds: when the user is told that a call has no answer, and when it is given up. */
-const [SILENCE, LIMIT] = [5000, 30_000];
+const [SILENCE, LIMIT] = [5000, 15_000];
 
 /** These work through a whole class, or all of an assignment's tests. */
 const [SLOW_METHODS, LIMIT_OF_SLOW] = [/^(Put|Export|Rejudge|CreateLinks)/, 600_000];
@@ -156,7 +156,12 @@ export async function callServer(method, request, options = {}) {
   if (reply && status === 200) return reply;
   if (reply.code)
     throw new CallError(reply.code, say(reply.message, reply.korean ?? reply.message));
-  throw status === 413 ?
-      new CallError('invalid_argument', say('it is too large', '너무 큽니다')) :
-      new CallError('unavailable', say('the server did not answer', '서버가 응답하지 않았습니다'));
+  if (status === 413)
+    throw new CallError('invalid_argument', say('it is too large', '너무 큽니다'));
+  const isChange = /^(Put|Update|Rejudge|Revoke)/.test(method) && !('validateOnly' in request);
+  throw new CallError(
+      'unavailable',
+      isChange ? say('The server did not answer, but may have done it all the same.',
+                     '서버가 응답하지 않았지만 처리되었을 수도 있습니다.') :
+                 say('the server did not answer', '서버가 응답하지 않았습니다'));
 }

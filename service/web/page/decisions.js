@@ -50,15 +50,19 @@ export function rejudgeCard(view, assignmentId) {
  * @param {View} view
  * @param {UpdateStudentRequest} request
  * @param {string} words
+ * @param {Submission[]} versions
  */
-async function decide(view, request, words) {
+async function decide(view, request, words, versions) {
   const {assignmentId, student} = request;
   const {row: before} = await view.call('GetStudent', {assignmentId, student});
   const {event, row, warnings} = await view.call('UpdateStudent', {...request, validateOnly: true});
   if (!event) return say('That would change nothing.', '바뀌는 것이 없습니다.');
+  const chosen = request.decision?.submissionId;
+  const version = chosen ? ` ${versionOf(chosen, versions)}` : '';
   const effect = `${say('The mark', '점수')}: ${markText(before)} → ${markText(row)}`;
   if (!await confirmed(
-          `${student}: ${words}?`, words, h('strong', {}, effect), event.changes, warnings))
+          `${student}${version}: ${words}?`, words, h('strong', {}, effect), event.changes,
+          warnings))
     return '';
   await view.call('UpdateStudent', request);
   for (const id of ['reason', 'due', 'points']) control(id).value = '';
@@ -85,17 +89,17 @@ export function decisionFacts({due, points, submissionId, withdraw}, versions) {
  * @param {string} assignmentId
  * @param {GetStudentResponse} standing
  * @param {Submission[]} versions The newest first.
+ * @param {string} [shownId] That of the one in view.
  */
-export function decisionsCard(view, assignmentId, {student, decisions = {}}, versions) {
+export function decisionsCard(view, assignmentId, {student, decisions = {}}, versions, shownId) {
   const actions = Actions.of(view, 'decided');
   const due = field('due', say('Their own due time', '이 학생의 마감'), {type: 'datetime-local'});
   const points = field('points', say('Points', '점수'), {type: 'number', min: 0, step: 'any'});
-  const countedAtFirst = view.keep('version', null, () => versions.find(({counts}) => counts)?.id);
   const version =
       h('select', {id: 'version', 'aria-label': say('Version', '제출')},
         versions.map(
             (each, i) =>
-                h('option', {key: each.id, value: each.id, selected: each.id === countedAtFirst},
+                h('option', {key: each.id, value: each.id, selected: each.id === shownId},
                   `#${versions.length - i}: ${standingText(each)}`)));
   /** @param {string} id */
   const given = (id) => {
@@ -113,7 +117,7 @@ export function decisionsCard(view, assignmentId, {student, decisions = {}}, ver
       id, words,
       () => decide(
           view, {assignmentId, student, decision: decision(), reason: control('reason').value},
-          words));
+          words, versions));
   /** @type {(first: Sketch, ...rest: Content[]) => Content} */
   const line = (first, ...rest) => h('div', {key: first.attributes.id, class: 'row'}, first, rest);
   const override = () => {
@@ -137,7 +141,7 @@ export function decisionsCard(view, assignmentId, {student, decisions = {}}, ver
                   () => ({submissionId: control('version').value}))),
       line(
           decisions.withdraw ?
-              button('reinstate', say('Reinstate', '제외 취소'), () => ({reinstate: true})) :
+              button('withdraw', say('Reinstate', '제외 취소'), () => ({reinstate: true})) :
               button('withdraw', say('Withdraw', '과제에서 제외'), () => ({withdraw: true})),
           versions.length > 0 &&
               actions.button(

@@ -11,10 +11,11 @@ import {browserStorage, tabStorage} from './storage.js';
  * @property {string} input One of the student's own, for a trial.
  * @property {string} suffix That of its language.
  * @property {boolean} isChosen Whether the student has chosen that.
+ * @property {string} guess What the server made of it.
  * @property {boolean} isHandedIn
  */
 
-/** @typedef {Record<string, Draft & {link: string}>} Drafts By assignment and student. */
+/** @typedef {Record<string, Draft & {link: string}>} Drafts By course, assignment and student. */
 
 /** @type {Drafts} Those that the browser has no room for. */
 const unstored = {};
@@ -26,7 +27,8 @@ const storedDrafts = () => browserStorage.get('drafts') ?? {};
 const endOfLink = () => currentPlace().token?.slice(-6);
 
 /** @param {GetLinkResponse} link */
-const keyOf = ({assignmentId, student}) => JSON.stringify([assignmentId, student]);
+const keyOf = ({courseKey, assignmentId, student}) =>
+    JSON.stringify([courseKey, assignmentId, student]);
 
 /**
  * A new link of the same student's finds it too.
@@ -40,6 +42,20 @@ export const loadDraft = (link) => unstored[keyOf(link)] ?? storedDrafts()[keyOf
  * @return {Draft|undefined}
  */
 export const loadLastOfTab = (link) => tabStorage.get(keyOf(link));
+
+/**
+ * Calls `take` with what another tab types, so that neither can write over what the other has.
+ * @param {GetLinkResponse} link
+ * @param {(draft: Draft) => void} take
+ */
+export function followOtherTabs(link, take) {
+  addEventListener('storage', () => {
+    const draft = loadDraft(link);
+    if (!draft) return;
+    tabStorage.set(keyOf(link), undefined);
+    take(draft);
+  });
+}
 
 /**
  * @param {GetLinkResponse} link

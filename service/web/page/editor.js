@@ -2,7 +2,7 @@
 
 import {callServer} from './api.js';
 import {create, h, render} from './dom.js';
-import {loadDraft, loadLastOfTab, saveDraft} from './draft.js';
+import {followOtherTabs, loadDraft, loadLastOfTab, saveDraft} from './draft.js';
 import {say} from './words.js';
 
 /**
@@ -52,12 +52,8 @@ export class Editor {
       this.#guessSoon();
     };
     this.ownInput.oninput = () => this.#save();
-    this.language.onchange = () => {
-      [this.#isChosen, this.#settledText] = [this.language.value !== '', this.source.value];
-      this.#save();
-    };
-    // Two tabs show one draft, so neither can write over what the other has.
-    addEventListener('storage', () => this.#load(loadDraft(link)));
+    this.language.onchange = () => this.choose(this.language.value);
+    followOtherTabs(link, (draft) => this.#load(draft));
     this.#load(loadDraft(link) ?? loadLastOfTab(link));
     if (this.source.value && !this.language.value) this.#guessSoon();
   }
@@ -69,14 +65,21 @@ export class Editor {
         languages.map(({title, suffixes: [value]}) => h('option', {key: value, value}, title)));
   }
 
+  /** @param {string} suffix */
+  choose(suffix) {
+    this.#select(suffix);
+    [this.#isChosen, this.#settledText] = [suffix !== '', this.source.value];
+    this.#save();
+  }
+
   /** @param {import('./draft.js').Draft|undefined} draft */
   #load(draft) {
     if (!draft) return;
-    const {text, input, suffix, isChosen, isHandedIn} = draft;
+    const {text, input, suffix, isChosen, guess, isHandedIn} = draft;
     if (input !== this.ownInput.value) this.ownInput.value = input;
     if (text !== this.source.value) this.source.value = text;
     this.#select(suffix);
-    [this.#isChosen, this.#settledText] = [isChosen, isChosen ? text : ''];
+    [this.#isChosen, this.#guess, this.#settledText] = [isChosen, guess, isChosen ? text : ''];
     if (isHandedIn) this.#handedInText = text;
   }
 
@@ -88,6 +91,7 @@ export class Editor {
       input: this.ownInput.value,
       suffix: this.language.value,
       isChosen: this.#isChosen,
+      guess: this.#guess,
       isHandedIn: value !== '' && value === this.#handedInText
     });
   }

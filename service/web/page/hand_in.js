@@ -30,6 +30,8 @@ export class HandInForm {
       this.#addFiles([...this.#picker.files ?? []]);
       this.#picker.value = '';
     };
+    for (const control of [this.editor.source, this.editor.language])
+      control.addEventListener('input', () => this.#setFiles([]));
     this.#draw();
   }
 
@@ -76,6 +78,7 @@ export class HandInForm {
   /** @param {File[]} files */
   #setFiles(files, showsFiles = files.length > 0) {
     [this.#files, this.#showsFiles, this.#refusal] = [files, showsFiles, ''];
+    if (!this.#isSending) this.#remark = '';
     this.#draw();
   }
 
@@ -131,11 +134,17 @@ export class HandInForm {
     let sent = [];
     if (!await this.send(async (options) => sent = await this.readFiles(options))) return;
     if (!showsFiles) this.editor.noteHandedIn(textOf(sent[0].content));
-    // The browser cannot read a file again once it has been edited. And no text may come back from
-    // behind the files by itself, for a second click to hand in.
-    if (!showsFiles || files !== this.#files) return;
-    this.editor.clearUnlessDraft();
-    this.#setFiles([], this.editor.hasDraft);
+    if (this.#showsFiles ? files !== this.#files : this.editor.hasDraft) {
+      this.#refusal =
+          say('What you changed after pressing is not handed in. Press Hand in again for that.',
+              '제출을 누른 뒤에 바꾼 내용은 제출되지 않았습니다. 내려면 제출을 다시 누르세요.');
+    } else if (this.#showsFiles) {
+      // The browser cannot read a file again once it has been edited. And no text may come back
+      // from behind the files by itself, for a second click to hand in.
+      this.editor.clearUnlessDraft();
+      [this.#files, this.#showsFiles] = [[], this.editor.hasDraft];
+    }
+    this.#draw();
   }
 
   /**

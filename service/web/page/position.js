@@ -35,7 +35,7 @@ function focused() {
 
 /** @return {Position} */
 function position() {
-  const lists = [...document.querySelectorAll('.scrolls[id], .totals')].map(
+  const lists = [...document.querySelectorAll('.scrolls[id], .totals, #source')].map(
       ({id, scrollLeft, scrollTop}) => [id, [scrollLeft, scrollTop]]);
   return {top: scrollY, lists: Object.fromEntries(lists), focus: focused()};
 }
@@ -65,13 +65,13 @@ export function lose() {
  * @return {Position}
  */
 function atList({top, lists, focus}) {
-  const list = document.getElementById('list');
+  const list = document.querySelector('#list, #outcome');
   const start = list ? list.getBoundingClientRect().top + scrollY : top;
   const isInSight = start >= top && start < top + innerHeight / 2;
   return {
     top: isInSight ? top : start - 12,
     lists,
-    focus: list?.querySelector(focus ?? 'h1') ? focus : focus && '#list'
+    focus: list?.querySelector(focus ?? 'h1') ? focus : focus && `#${list?.id}`
   };
 }
 
@@ -81,7 +81,10 @@ function atList({top, lists, focus}) {
  */
 export function arrive(draw) {
   const before = position();
-  const view = JSON.stringify(NAMING.map((name) => currentPlace()[name]));
+  const place = currentPlace();
+  // To a student, another version is a change within their one page.
+  if (place.token) delete place.submission;
+  const view = JSON.stringify(NAMING.map((name) => place[name]));
   draw();
   /** @type {Position} */
   const {top, lists = {}, focus} = history.state ??

@@ -42,15 +42,19 @@ export async function sendProgram(assignmentId, readFiles, showProgress) {
   const noAnswer =
       new CallError('unavailable', say('the server did not answer', '서버가 응답하지 않았습니다'));
   addEventListener('beforeunload', (event) => event.preventDefault(), {signal: tries.signal});
+  /** @type {Promise<CreateSubmissionResponse>[]} That of a try that has failed never settles. */
+  const successes = [];
   let [files, mayHaveArrived] = [/** @type {FileMessage[]|undefined} */ (undefined), false];
   try {
     for (const end = performance.now() + LAST_TRY;; await sleep(500 + 1000 * Math.random())) {
       try {
         files ??= await readFiles({...options, limit: PATIENCE});
+        const sending = callServer(
+            'CreateSubmission', {assignmentId, files, unlessUnchanged: true},
+            {...options, limit: LAST_TRY + PATIENCE});
+        successes.push(sending.catch(() => new Promise(() => {})));
         const reply = await Promise.race([
-          callServer(
-              'CreateSubmission', {assignmentId, files, unlessUnchanged: true},
-              {...options, limit: LAST_TRY + PATIENCE}),
+          sending, ...successes,
           sleep(PATIENCE + timeToSend(JSON.stringify(files).length))
               .then(() => Promise.reject(noAnswer))
         ]);

@@ -1,6 +1,7 @@
 // The page behind a student's link: handing in, watching the judge, and reading the feedback.
 
 import {addressOf, currentPlace, rememberPlace} from './address.js';
+import {textOf} from './bytes.js';
 import {ownCourseView} from './course.js';
 import {h} from './dom.js';
 import {feedbackCards} from './feedback.js';
@@ -99,6 +100,27 @@ function worseNotice(view, form, link, {submissions = [], row, betterId}) {
 }
 
 /**
+ * Only a compiler can tell some C++ from C.
+ * @param {HandInForm} form
+ * @param {GetLinkResponse} link
+ * @param {Feedback} feedback
+ * @param {FileMessage[]} files
+ */
+function cppNotice(form, {mayHandIn}, {language, compilerMessages} = {}, files = []) {
+  if (!mayHandIn || language !== 'c' || !compilerMessages || files.length !== 1) return null;
+  const [{name, content}] = files;
+  const onclick = () => {
+    if (form.editor.source.value === textOf(content)) form.editor.choose('.cpp');
+    form.send(async () => [{name: name.replace(/\.\w+$/, '.cpp'), content}]);
+  };
+  return h(
+      'div', {id: 'other-language', class: 'notice row spread'},
+      h('p', {},
+        say('This was compiled as C. Is it C++?', 'C로 컴파일했습니다. C++ 프로그램인가요?')),
+      h('button', {id: 'as-cpp', onclick}, say('Hand it in as C++', 'C++로 제출')));
+}
+
+/**
  * @param {View} view
  * @param {GetLinkResponse} link
  */
@@ -151,7 +173,8 @@ export async function studentView(view) {
     // A trial's verdicts must not be taken for those of a later version.
     trialCards(view, form, link, task, [revision, latestId]),
     h('p', {class: 'unseen', role: 'status'}, shown && standingText(shown)),
-    h('div', {id: 'outcome', class: 'stack'}, worseNotice(view, form, link, listed),
+    h('div', {id: 'outcome', class: 'stack', tabindex: -1}, worseNotice(view, form, link, listed),
+      shown?.id === latestId && cppNotice(form, link, told?.feedback, sent?.files),
       markNotice(row, shown, submissions),
       told      ? feedbackCards(view, told) :
           shown ? judgingCard(shown) :

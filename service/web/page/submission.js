@@ -74,7 +74,7 @@ export async function submissionView(view, assignmentId, submissionId) {
     markNotice(listed?.row, submission, versions),
     h('div', {class: 'pairs'}, marksCard(submission),
       versionsCard(versions, submissionId, submissionAddress),
-      acts && standing && decisionsCard(view, assignmentId, standing, versions)),
+      acts && standing && decisionsCard(view, assignmentId, standing, versions, submissionId)),
     told && compilerCard(told.feedback),
     diagnosisCard(told?.feedback.diagnosis ?? submission.diagnosis),
     sourceCard(files),
