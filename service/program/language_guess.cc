@@ -55,7 +55,7 @@ bool SizesGlobalArrayByConstant(std::string code) {
   constexpr int kMostPasses = 20;
   static const RE2 kBlock(R"(\{[^{}]*\})");
   static const RE2 kLength(R"(\[[^\]a-zA-Z_]*(\w{1,64}))");
-  for (int i = 0; i < kMostPasses && RE2::GlobalReplace(&code, kBlock, ";") > 0;) ++i;
+  for (int i = 0; i < kMostPasses; ++i) RE2::GlobalReplace(&code, kBlock, ";");
   re2::StringPiece rest = code;
   std::string name;
   for (int i = 0; i < kMostPasses && RE2::FindAndConsume(&rest, kLength, &name); ++i) {

@@ -117,7 +117,7 @@ def test_a_stalled_call_is_given_up_and_made_again(page, server, api, relay):
     relay.faults.clear()
     submit(api, "b", ["one"])
     page.wait_for("1 / 1", "#batches")
-    assert page.text("#trouble") == ""
+    page.wait(lambda: page.text("#trouble") == "")
 
 
 def test_a_view_that_could_not_be_loaded_comes_when_the_server_does(page, server, api, relay):
