@@ -104,7 +104,7 @@ def test_no_reply_to_a_link_tells_of_a_hidden_test(start_class):
                        *replies[2][1]["submissions"]):
         assert set(submission) == {"id", "assignmentId", "student", "state", "language", "points",
                                    "maxPoints", "createTime", "endTime", "diagnosis", "counts",
-                                   "marked"}
+                                   "marked", "languageTitle"}
     told = replies[-1][1]
     assert told == post(server, "GradingService/GetFeedback",
                         {"assignmentId": "w", "submissionId": "1"}, OWNER)[1]

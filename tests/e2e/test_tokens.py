@@ -51,7 +51,7 @@ def call(server, method, metadata, request=b""):
 
 def test_every_call_but_health_needs_a_known_token(guarded):
     server = guarded()
-    assert len(METHODS) == 58
+    assert len(METHODS) == 59
     for method in METHODS + REFLECTION:
         for metadata in ([], bearer("wrong"), bearer(ALGO[:-1]), bearer(ALGO + "0"), bearer("algo"),
                          [("authorization", ALGO)], [("authorization", f"Basic  {ALGO}")]):
@@ -114,7 +114,8 @@ def test_each_role_may_make_only_its_own_calls(guarded):
     assert everything - allowed("a-reader") == work | {
         "SubmitCases", "CancelBatch", "DeleteBatch", "PutAssignment", "DeleteAssignment",
         "CreateSubmission", "CreateLinks", "RevokeLinks", "UpdateStudent", "Rejudge",
-        "FreeSpace", "ImportSubmissions", "PutRoster", "SubmitFiles", "UploadFile", "CreateTrial"}
+        "FreeSpace", "ImportSubmissions", "PutRoster", "SubmitFiles", "UploadFile", "CreateTrial",
+        "GuessLanguage"}
     assert everything - allowed("a-assistant") == {"DeleteBatch", "DeleteAssignment", "FreeSpace"}
     assert server.events("call failed")[0]["code"] == "PERMISSION_DENIED"
 
