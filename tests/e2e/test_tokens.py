@@ -117,6 +117,8 @@ def test_each_role_may_make_only_its_own_calls(guarded):
         "FreeSpace", "ImportSubmissions", "PutRoster", "SubmitFiles", "UploadFile", "CreateTrial",
         "GuessLanguage"}
     assert everything - allowed("a-assistant") == {"DeleteBatch", "DeleteAssignment", "FreeSpace"}
+    # The warnings about these short tokens use up the log's lines for its first second.
+    wait_until(lambda: allowed("a-worker") and server.events("call failed"))
     assert server.events("call failed")[0]["code"] == "PERMISSION_DENIED"
 
 
