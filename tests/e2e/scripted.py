@@ -43,6 +43,15 @@ def graded(api, student, output, code=None, **attempt):
     return api.graded(submission)
 
 
+def press_hand_in(page, relay, program, fault):
+    """As kim, while that befalls the hand-in. It does not wait for the outcome."""
+    page.hurry()
+    page.open(relay.address_of(relay.target.link("w", "kim")))
+    page.paste(program)
+    relay.faults["CreateSubmission"] = fault
+    page.find("#hand-in").click()
+
+
 def submit(api, batch_id, names, wrong=lambda index: False, **fields):
     cases = [{"name": name, "text": SAMPLE, "expected_score": 20 + wrong(i)}
              for i, name in enumerate(names)]

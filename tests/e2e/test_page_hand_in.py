@@ -8,7 +8,8 @@ import pytest
 import course
 from api import Api
 from programs import SAMPLE, write
-from scripted import TESTS, api, graded, relay, server  # noqa: F401 (three are fixtures)
+from scripted import TESTS, graded, press_hand_in
+from scripted import api, relay, server  # noqa: F401 (fixtures)
 from web import plain_text
 
 DRAFT = "# 아직 쓰는 중\nprint(2"
@@ -124,11 +125,7 @@ def test_cpp_that_looks_like_c_is_one_press_from_its_own_compiler(page, server, 
 
 
 def test_the_form_never_passes_a_later_edit_off_as_handed_in(page, server, api, relay):
-    page.hurry()
-    page.open(relay.address_of(server.link("w", "kim")))
-    page.paste("print(0)")
-    relay.faults["CreateSubmission"] = "stall"
-    page.find("#hand-in").click()
+    press_hand_in(page, relay, "print(0)", "stall")
     page.wait(lambda: relay.befallen)
     page.find("#source").send_keys(" # Later.")
     relay.faults.clear()

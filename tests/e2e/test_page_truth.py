@@ -5,7 +5,8 @@ import signal
 
 import course
 from programs import DATA, SAMPLE, blizzard, empty_board, write
-from scripted import TESTS, api, graded, relay, server, submit  # noqa: F401 (three are fixtures)
+from scripted import TESTS, graded, press_hand_in, submit
+from scripted import api, relay, server  # noqa: F401 (fixtures)
 
 
 def test_an_open_submission_learns_that_a_newer_one_counts(page, server, api):
@@ -130,11 +131,7 @@ def test_a_view_that_could_not_be_loaded_comes_when_the_server_does(page, server
 
 
 def test_a_stalled_hand_in_says_so_ends_and_then_counts_once(page, server, api, relay):
-    page.hurry()
-    page.open(relay.address_of(server.link("w", "kim")))
-    page.paste("print(20)")
-    relay.faults["CreateSubmission"] = "stall"
-    page.find("#hand-in").click()
+    press_hand_in(page, relay, "print(20)", "stall")
     page.wait_for("Keep this page open", "#remark")
     page.wait_for("It may not have arrived", "#refusal")
     assert page.value("#source") == "print(20)" and page.text("#remark") == ""
@@ -149,11 +146,8 @@ def test_a_stalled_hand_in_says_so_ends_and_then_counts_once(page, server, api, 
 
 
 def test_a_slow_answer_to_a_hand_in_is_still_taken(page, server, api, relay):
-    page.hurry()
-    page.open(relay.address_of(server.link("w", "kim")))
-    page.paste("print(20)")
-    relay.faults["CreateSubmission"] = "delay"
-    page.click("#hand-in")
+    press_hand_in(page, relay, "print(20)", "delay")
+    page.loaded()
     assert page.text("#refusal") == "" and relay.befallen > 1
 
 

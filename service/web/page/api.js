@@ -33,6 +33,9 @@ export class CallError extends Error {
   }
 }
 
+export const noAnswer = () =>
+    new CallError('unavailable', say('the server did not answer', '서버가 응답하지 않았습니다'));
+
 /**
  * @param {unknown} error
  * @param {string[]} codes
@@ -159,9 +162,9 @@ export async function callServer(method, request, options = {}) {
   if (status === 413)
     throw new CallError('invalid_argument', say('it is too large', '너무 큽니다'));
   const isChange = /^(Put|Update|Rejudge|Revoke)/.test(method) && !('validateOnly' in request);
+  if (!isChange) throw noAnswer();
   throw new CallError(
       'unavailable',
-      isChange ? say('The server did not answer, but may have done it all the same.',
-                     '서버가 응답하지 않았지만 처리되었을 수도 있습니다.') :
-                 say('the server did not answer', '서버가 응답하지 않았습니다'));
+      say('The server did not answer, but may have done it all the same.',
+          '서버가 응답하지 않았지만 처리되었을 수도 있습니다.'));
 }

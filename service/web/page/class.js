@@ -34,9 +34,12 @@ async function wholeGradebook(view, assignmentId) {
 /** @param {Submission} row */
 const isMissing = ({review}) => review?.code === 'no_submission';
 
+/** @param {Submission} row */
+const needsReview = (row) => whyReview(row) && !isMissing(row);
+
 /** @param {GetGradebookResponse} book */
 function progressOf({rows = [], assignment}) {
-  const toReview = rows.filter((row) => whyReview(row) && !isMissing(row)).length;
+  const toReview = rows.filter(needsReview).length;
   if (assignment.waitingCount) return gradingProgress(assignment);
   if (rows.some(({waiting}) => waiting)) return say('Being graded', '채점 중');
   if (toReview > 0) {
@@ -204,8 +207,7 @@ function attentionCards(
   return [
     tableCard(
         'review', say('To review', '확인 필요'), [student, why],
-        rows.filter((row) => whyReview(row) && !isMissing(row))
-            .map((row) => [studentLink(row), whyReview(row)])),
+        rows.filter(needsReview).map((row) => [studentLink(row), whyReview(row)])),
     tableCard(
         'missing', say('Handed in nothing', '미제출'), [student],
         rows.filter(isMissing).map((row) => [studentLink(row)])),

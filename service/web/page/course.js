@@ -72,11 +72,12 @@ export async function courseView(view) {
   // then for a new roster.
   const version = [
     (await listAssignments(view)).map(({updateTime}) => updateTime),
-    Math.floor(performance.now() / 30_000), view.keep('roster', null, () => performance.now())
+    Math.floor(performance.now() / 30_000)
   ];
   const [course, acts] = await Promise.all([view.read('GetCourse', {}, version), mayAct(view)]);
   const onRosterStored = () => {
-    view.forget('roster');
+    view.forget('GetCourse');
+    view.forget('totals');
     return view.refresh();
   };
   view.pause = 1000 + (course.rows?.length ?? 0) * 3;

@@ -1,6 +1,6 @@
 // Gets a hand-in to the server through an outage, and says truly what became of it.
 
-import {CallError, callServer, isOutage, isRetryable, messageOf, sleep, timeToSend} from './api.js';
+import {CallError, callServer, isOutage, isRetryable, messageOf, noAnswer, sleep, timeToSend} from './api.js';
 import {say} from './words.js';
 
 /** In milliseconds: how long one try is waited for, and when no more are begun. */
@@ -39,8 +39,6 @@ export async function sendProgram(assignmentId, readFiles, showProgress) {
     onSilence: () => showProgress(
         `${say('The server has not answered yet.', '서버가 아직 응답하지 않습니다.')} ${keepOpen}`)
   };
-  const noAnswer =
-      new CallError('unavailable', say('the server did not answer', '서버가 응답하지 않았습니다'));
   addEventListener('beforeunload', (event) => event.preventDefault(), {signal: tries.signal});
   /** @type {Promise<CreateSubmissionResponse>[]} That of a try that has failed never settles. */
   const successes = [];
@@ -48,7 +46,7 @@ export async function sendProgram(assignmentId, readFiles, showProgress) {
   try {
     for (const end = performance.now() + LAST_TRY;; await sleep(500 + 1000 * Math.random())) {
       try {
-        files ??= await readFiles({...options, limit: PATIENCE});
+        files ??= await readFiles(options);
         const sending = callServer(
             'CreateSubmission', {assignmentId, files, unlessUnchanged: true},
             {...options, limit: LAST_TRY + PATIENCE});
@@ -56,7 +54,7 @@ export async function sendProgram(assignmentId, readFiles, showProgress) {
         const reply = await Promise.race([
           sending, ...successes,
           sleep(PATIENCE + timeToSend(JSON.stringify(files).length))
-              .then(() => Promise.reject(noAnswer))
+              .then(() => Promise.reject(noAnswer()))
         ]);
         return reply.unchanged === true && !mayHaveArrived;
       } catch (error) {
