@@ -78,7 +78,8 @@ class Host {
   // What the health service says of `service`; at first, that it is serving.
   void SetServing(const std::string& service, bool serving);
 
-  // Takes no more calls, and gives the running ones `grace` before it cancels them.
+  // Takes no more calls, and gives the running ones `grace` before it cancels them. gRPC 1.51
+  // can leave a call that arrives in that very instant unserved; it is cancelled with them.
   void Drain(absl::Duration grace);
 
  private:

@@ -37,8 +37,8 @@ class JudgeRpc : public testing::Test {
       };
     }
     host_ = Host::Start("127.0.0.1:0", {service}).value();
-    stub_ = v1::JudgeService::NewStub(
-        grpc::CreateChannel(host_->address(), grpc::InsecureChannelCredentials()));
+    channel_ = grpc::CreateChannel(host_->address(), grpc::InsecureChannelCredentials());
+    stub_ = v1::JudgeService::NewStub(channel_);
   }
 
   grpc::Status Judge(const v1::JudgeRequest& request) {
@@ -67,6 +67,7 @@ class JudgeRpc : public testing::Test {
   ThreadPool pool_{1};
   std::function<void(const absl::Status&)> on_end_;
   std::unique_ptr<Host> host_;
+  std::shared_ptr<grpc::Channel> channel_;
   std::unique_ptr<v1::JudgeService::Stub> stub_;
   v1::JudgeResponse reply_;
 };
@@ -161,8 +162,10 @@ TEST_F(JudgeRpc, DrainingFinishesARunningCallAndTakesNoNewOne) {
   const auto stream = stub_->JudgeStream(&context);
   ASSERT_TRUE(stream->Write(Request(1)) && stream->Read(&reply_));
   const std::jthread drain([this] { host_->Drain(absl::Minutes(5)); });
-  int tries = 0;
-  while (Judge(Request(1)).ok()) ASSERT_LT(++tries, 100'000);
+  // Waits for the server's GOAWAY: a call that crosses it could be held until the grace ends.
+  ASSERT_TRUE(channel_->WaitForStateChange(
+      GRPC_CHANNEL_READY, std::chrono::system_clock::now() + std::chrono::minutes(1)));
+  EXPECT_EQ(Judge(Request(1)).error_code(), grpc::UNAVAILABLE);
   EXPECT_TRUE(stream->Write(Request(2)) && stream->Read(&reply_));
   EXPECT_EQ(reply_.results_size(), 2);
   stream->WritesDone();
