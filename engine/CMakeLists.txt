@@ -58,8 +58,8 @@ add_library(blizzard_lab STATIC
   lab/editable_case.cc
   lab/events.cc
   lab/evidence.cc
+  lab/failure_pattern.cc
   lab/families.cc
-  lab/fault_localizer.cc
   lab/game.cc
   lab/generator.cc
   lab/mistakes.cc
@@ -67,5 +67,11 @@ add_library(blizzard_lab STATIC
   lab/replay.cc
   lab/shrinker.cc
   lab/traps.cc
-  lab/variation.cc)
+  lab/variation.cc
+  lab/watch/divergence.cc
+  lab/watch/holders.cc
+  lab/watch/progress.cc
+  lab/watch/recording.cc
+  lab/watch/scoring.cc
+  lab/watch/spiral_tables.cc)
 target_link_libraries(blizzard_lab PUBLIC blizzard_engine)

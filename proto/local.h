@@ -38,6 +38,7 @@ struct Program {
   std::optional<std::string> attempts;
   v1::RunSettings limits;  // What is set here goes over the settings of the tests.
   RunPlace place;
+  bool case_count = false;  // It reads a number of cases, and labels each answer.
 
   bool given() const { return command || source || attempts; }
   // Source code may be a stranger's, but a command is the user's own.
@@ -82,6 +83,7 @@ struct AuditRun {
   std::vector<std::string> paths;
   std::optional<std::string> report_file;
   bool runs_solutions = true;
+  std::vector<std::string> wrong_sources;  // Programs that the tests should catch.
   RunPlace place;
 };
 
@@ -121,6 +123,10 @@ struct LocalWork {
   absl::Status (*judge)(const SolutionRun&, const std::function<absl::StatusOr<Connection>()>&,
                         const ReportSink&);
   absl::Status (*hunt)(const HuntRun&, const ReportSink&);
+
+  // Adds to the request what the program does on its input. False if it does not compile.
+  absl::StatusOr<bool> (*watch)(const Program&, v1::ExplainRequest&, const MessageSink&);
+
   absl::Status (*audit)(const AuditRun&, const ReportSink&);
   absl::Status (*generate)(const v1::GenerateRequest&, const ReportSink&);
   absl::Status (*solve)(const std::string& path, const v1::ReadOptions&, const ReportSink&);

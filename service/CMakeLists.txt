@@ -46,11 +46,25 @@ set_target_properties(blizzard_supervisor PROPERTIES
 if(NOT BLIZZARD_SANITIZE)
   target_link_options(blizzard_supervisor PRIVATE -static -s)
 endif()
-add_custom_command(OUTPUT supervisor_path.h
-  COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:blizzard_supervisor> -DHEADER=supervisor_path.h
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed_supervisor.cmake
-  DEPENDS blizzard_supervisor VERBATIM)
-add_custom_target(blizzard_supervisor_path DEPENDS supervisor_path.h)
+
+# It is loaded into students' programs, so it brings its own C++ library and shows none of that.
+add_library(blizzard_tracer SHARED
+  runner/tracers/debug_info.cc
+  runner/tracers/native_tracer.cc
+  runner/tracers/shape.cc)
+set_target_properties(blizzard_tracer PROPERTIES NO_SONAME ON)
+target_compile_options(blizzard_tracer PRIVATE -O2 -fno-sanitize=all -fno-omit-frame-pointer)
+target_link_options(blizzard_tracer PRIVATE -fno-sanitize=all -static-libstdc++ -s LINKER:--gc-sections
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runner/tracers/native_tracer.map)
+
+set(embedded_files runner/tracers/Instrumenter.java runner/tracers/Tracer.java runner/tracers/tracer.py)
+list(TRANSFORM embedded_files PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+list(APPEND embedded_files $<TARGET_FILE:blizzard_supervisor> $<TARGET_FILE:blizzard_tracer>)
+add_custom_command(OUTPUT embedded_paths.h
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded_files}" -DHEADER=embedded_paths.h
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake
+  DEPENDS ${embedded_files} VERBATIM)
+add_custom_target(blizzard_embedded_paths DEPENDS embedded_paths.h)
 
 # Working out a program from its files needs no compiler, so the server may link it.
 add_library(blizzard_program STATIC
@@ -65,6 +79,7 @@ add_library(blizzard_runner STATIC
   runner/attempt.cc
   runner/cgroup.cc
   runner/command_solution.cc
+  runner/diagnostic_builds.cc
   runner/interrupt.cc
   runner/process.cc
   runner/sandbox.cc
@@ -74,7 +89,7 @@ add_library(blizzard_runner STATIC
   runner/syscall_filter.cc
   runner/tool.cc
   runner/toolchain.cc)
-add_dependencies(blizzard_runner blizzard_supervisor_path)
+add_dependencies(blizzard_runner blizzard_embedded_paths)
 target_include_directories(blizzard_runner SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blizzard_runner PUBLIC blizzard_program PRIVATE PkgConfig::seccomp)
 
@@ -87,7 +102,12 @@ target_link_libraries(blizzard_marks PUBLIC blizzard_facts blizzard_judge)
 add_library(blizzard_grading STATIC
   analysis/advice.cc
   analysis/audit.cc
+  analysis/case_runner.cc
   analysis/diagnosis.cc
+  analysis/finding_words.cc
+  analysis/mutant_tally.cc
+  analysis/pattern_words.cc
+  analysis/watch.cc
   grading/feedback.cc
   grading/gradebook.cc
   analysis/hunter.cc
@@ -156,6 +176,7 @@ add_library(blizzard_report STATIC
   report/class_report.cc
   report/course_report.cc
   report/csv.cc
+  report/diagnosis_text.cc
   report/feedback_text.cc
   report/gradebook_table.cc
   report/gradescope.cc
@@ -186,6 +207,7 @@ add_library(blizzard_store STATIC
   store/grading/events.cc
   store/grading/facts.cc
   store/grading/free_space.cc
+  store/jobs/hunts.cc
   store/jobs/job_queue.cc
   store/jobs/job_results.cc
   store/jobs/job_row.cc
@@ -222,6 +244,7 @@ target_link_libraries(blizzard_batch PUBLIC blizzard_base blizzard_judge blizzar
 add_library(blizzard_handlers STATIC
   files/file_service.cc
   jobs/grader.cc
+  grading/feedback_service.cc
   grading/grading_checks.cc
   grading/grading_service.cc
   jobs/held_job.cc
@@ -292,6 +315,7 @@ target_link_libraries(blizzard-worker PRIVATE blizzard_connection blizzard_flags
 optimize_lightly(blizzard-worker)
 
 add_library(blizzard_local STATIC
+  local/case_count.cc
   local/hunt_failure.cc
   local/judge_solution.cc
   local/local.cc
@@ -299,7 +323,8 @@ add_library(blizzard_local STATIC
   local/program.cc
   local/saved_outputs.cc
   local/solve_file.cc
-  local/stress_test.cc)
+  local/stress_test.cc
+  local/watch_case.cc)
 target_link_libraries(blizzard_local PUBLIC blizzard_backend blizzard_connection blizzard_rpc blizzard_worker)
 optimize_lightly(blizzard_local)
 

@@ -48,8 +48,9 @@ add_dependencies(all_tests blizzard blizzard-check blizzard-client blizzard-serv
 add_suite(engine OPTIMIZED LIBRARIES blizzard_lab SOURCES
   engine/answer_reader_test.cc
   engine/case_reader_test.cc
+  engine/lab/divergence_test.cc
+  engine/lab/failure_pattern_test.cc
   engine/lab/generator_test.cc
-  engine/lab/fault_localizer_test.cc
   engine/lab/mistakes_test.cc
   engine/puzzle_test.cc
   engine/reference_test.cc
@@ -66,6 +67,7 @@ add_suite(threaded LIBRARIES blizzard_backend blizzard_postgres blizzard_worker 
   service/course/totals_test.cc
   service/course/trials_test.cc
   service/jobs/grader_test.cc
+  service/jobs/hunts_test.cc
   service/grading/marks_model_test.cc
   service/worker/run_slots_test.cc
   service/worker/scheduler_test.cc

@@ -36,6 +36,8 @@ RULES = [
     ("service/(?!runner/|worker/|local/)", r"service/runner/(?!solution\.h)",
      "blizzard-server links no runner, so the service may know only its interface"),
     ("service/(?!worker/|local/|analysis/)", "service/worker/", "a server runs no program"),
+    ("service/runner/tracers/", r"absl/|engine/|proto/|service/(?!runner/tracers/)",
+     "a tracer is loaded into students' programs, so it stands alone"),
     (r"service/runner/solution\.h", "service/runner/",
      "the interface must be usable without the runner"),
     ("service/base/", rf"service/(?!base/)|{PROTOBUF}", "it lies below the rest of the service"),

@@ -27,6 +27,7 @@ ALWAYS_SET = {
     "ExplainResponse": "result",
     "ExplainResponseFrame": "phase board",
     "ExplainResponseStep": "right",
+    "Failure": "result",
     "FeedbackRun": "result",
     "FileMessage": "name",
     "GetAssignmentResponse": "assignment",

@@ -23,7 +23,7 @@ class AuditTests final : public Command {
   Help help() const override {
     return {"audit", "Check a test set, and name the mistakes that it would let through", R"(
   blizzard audit tests/
-  blizzard audit tests/ --fill tests/extra
+  blizzard audit tests/ --source wrong.py --fill tests/extra
   blizzard audit tests/small --size 3-7
   blizzard audit problem.zip --all --format json)"};
   }
@@ -32,10 +32,12 @@ class AuditTests final : public Command {
     DeclareCases(flags, run_.paths, reading_);
     DeclareSizeLimits(flags, *run_.request.mutable_limits());
     flags.Switch("--no-solutions", "Do not run a package's own solutions", no_solutions_);
+    flags.Texts({"--source", "FILE", "A wrong program that the tests should catch"},
+                run_.wrong_sources);
+    flags.AtMostOne({"--source", "--no-solutions"});
     flags.Switch("--no-sandbox", "Run them without bubblewrap; only for code that you trust",
                  run_.place.no_sandbox);
-    flags.Text({"--fill", "DIR", "Write a few cases that close the holes"},
-               *run_.request.mutable_fill());
+    flags.Text({"--fill", "DIR", "Write cases that close the holes"}, *run_.request.mutable_fill());
     flags.Check("--fill", CheckNotEmpty);
     flags.Choice({"--format", "FORMAT", "How to print"}, {"table", "json"}, report_.format);
     flags.Text({"--output", "FILE", "Save it, and print the table; .json implies the format"},

@@ -8,6 +8,7 @@
 #include "client/commands/batch_command.h"
 #include "client/commands/command_line.h"
 #include "client/commands/shared_flags.h"
+#include "client/commands/solution_flags.h"
 #include "client/files/send.h"
 #include "client/files/snapshot.h"
 #include "client/rpc/connect.h"
@@ -32,6 +33,7 @@ class Explain final : public BatchCommand {
   Help help() const override {
     return {"explain", "Replay a case step by step, as text or as a page", R"(
   blizzard explain case.in
+  blizzard explain case.in --source main.py
   blizzard explain case.in --mistake stale-tail --html replay.html
   blizzard explain tests/ --case secret/03 --steps transform --line
   blizzard explain --batch week-3 --case secret/03)"};
@@ -47,6 +49,8 @@ class Explain final : public BatchCommand {
                   index_);
     flags.AtMostOne({"--case", "--index"});
     flags.Text({"--mistake", "NAME", "Show a known mistake beside the right play"}, mistake_);
+    DeclareProgram(flags, solution_);
+    for (const char* name : {"--source", "--run"}) flags.AtMostOne({"--mistake", name});
     flags.Text({"--html", "FILE", "Write a page in place of the text"}, page_file_);
     flags.Choices({"--steps", "PHASES", "Which to print; by default all but close-up"},
                   PhaseNames(), phases_);
@@ -59,12 +63,17 @@ class Explain final : public BatchCommand {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     if (page_file_) RETURN_IF_ERROR(CheckOutputPath(*page_file_));
+    ASSIGN_OR_RETURN(const Program program, solution_.Checked());
     // A file needs no server, so the full build does not send it to the one in BLIZZARD_SERVER.
     ASSIGN_OR_RETURN(
         const Connection connection,
         batch_ || !Local().ok() ? Connect(console) : client::Connect({}, Need::kJudging, console));
     ASSIGN_OR_RETURN(v1::ExplainRequest request,
                      batch_ ? FromBatch(connection) : FromFile(connection, console));
+    if (program.given()) {
+      ASSIGN_OR_RETURN(const bool compiles, AddProgram(program, connection, console, request));
+      if (!compiles) return ExitCode::kFailed;
+    }
     request.set_mistake(EscapeNonUtf8(mistake_.value_or("")));
     request.set_format(page_file_ ? "html" : "text");
     request.mutable_phases()->Add(phases_.begin(), phases_.end());
@@ -85,6 +94,20 @@ class Explain final : public BatchCommand {
   }
 
  private:
+  // The service first picks the case out of any files. False if the program does not compile.
+  static absl::StatusOr<bool> AddProgram(const Program& program, const Connection& connection,
+                                         Console& console, v1::ExplainRequest& request) {
+    ASSIGN_OR_RETURN(const LocalWork* const local, Local());
+    ASSIGN_OR_RETURN(const auto chosen, connection.Call(&JudgeStub::Explain, request));
+    if (!chosen.result().has_score()) return true;
+    request.Clear();
+    request.mutable_input()->set_name(chosen.result().name());
+    request.mutable_input()->set_text(chosen.input());
+    request.mutable_input()->set_rules(chosen.rules());
+    return local->watch(program, request,
+                        [&console](std::string_view text) { console.Say(std::string(text)); });
+  }
+
   absl::StatusOr<v1::ExplainRequest> FromBatch(const Connection& connection) const {
     v1::GetCaseResultRequest wanted;
     wanted.set_batch_id(batch_.value_or(""));
@@ -122,6 +145,7 @@ class Explain final : public BatchCommand {
   std::vector<std::string> phases_;
   bool as_line_ = false;
   ReadFlags reading_;
+  SolutionFlags solution_;
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ namespace {
 class HuntFailure final : public Command {
  public:
   Help help() const override {
-    return {"hunt", "Find a small case that a solution fails, and name the likely mistake", R"(
+    return {"hunt", "Find small cases that a solution fails, and where it goes wrong", R"(
   blizzard hunt main.cpp
   blizzard hunt --run 'python3 solution.py' --output small.in --html replay.html
   blizzard hunt Main.java --budget 60 --seed 2
@@ -51,10 +51,10 @@ class HuntFailure final : public Command {
     DeclareSizeLimits(flags, run_.limits);
     flags.Text({"--output", "FILE", "Save the case; beside X.in, its answer goes in X.ans"},
                run_.case_file);
-    flags.Text({"--html", "FILE", "Save a page that replays it, right beside wrong"},
+    flags.Text({"--html", "FILE", "Save a page with all that was found, and its replays"},
                run_.page_file);
     flags.Choice({"--format", "FORMAT", "How to print"}, {"table", "json"}, run_.format);
-    for (const char* name : {"--size", "--spells", "--html"})
+    for (const char* name : {"--size", "--spells", "--html", "--case-count"})
       flags.AtMostOne({"--reference", name});
   }
 

@@ -57,6 +57,7 @@ absl::StatusOr<Program> SolutionFlags::Checked(const ServiceOptions& where) cons
                        differs(run.memory_mib, kUsualMemoryMib) || program.place.insist_on_sandbox;
   for (const auto& [is_idle, why] : std::initializer_list<std::pair<bool, const char*>>{
            {limited && !runs, "limits and --sandbox need --run or --source"},
+           {program.case_count && !runs, "--case-count needs --run or --source"},
            {differs(run.output_mib, kUsualOutputMib) && !program.given(),
             "--output-limit needs --run, --source or --attempts"},
            {!program.source && !(run.build_commands.empty() && run.run_commands.empty()),
@@ -114,6 +115,8 @@ void DeclareProgram(Flags& flags, SolutionFlags& options) {
   flags.Text({"--source", "FILE", "Build and judge a solution's source code"},
              options.program.source);
   flags.AtMostOne({"--run", "--source"});
+  flags.Switch("--case-count", "It reads a number of cases, and prints \"#1 28\" for each",
+               options.program.case_count);
   flags.Switch("--sandbox", "Insist on the sandbox; --source uses it anyway where it works",
                options.program.place.insist_on_sandbox);
   flags.Switch("--no-sandbox", "Run --source unconfined, with all of your rights",

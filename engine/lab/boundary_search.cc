@@ -1,7 +1,6 @@
 #include "engine/lab/boundary_search.h"
 
 #include <functional>
-#include <sstream>
 
 #include "engine/lab/mistakes.h"
 #include "engine/lab/mutants.h"
@@ -10,8 +9,6 @@
 namespace blizzard::lab {
 namespace {
 
-// A line for each case: N; a 0 for the shark and then the marbles in spiral order; and each
-// spell's direction and distance.
 constexpr const char* kCorpusText =
 #include "engine/lab/corpus.inc"
     ;
@@ -56,10 +53,8 @@ class BoundarySearch {
       if (Allows(options.bounds, draft)) Trace(std::move(draft), holders_.emplace_back());
     }
     for (const Mistake* mistake : KnownMistakes(options.rules)) Assign({{}, mistake->flaw});
-    for (const Mutation& mutation : Mutations()) {
-      if (mutation.held_out) continue;
-      for (const Conditions when : Combinations(mutation.phase))
-        Assign({mutation.phase, mutation.When(when)});
+    for (const auto& [mutation, flaw] : Mutants()) {
+      if (!mutation->held_out) Assign({mutation->phase, flaw});
     }
     holders_.resize(kBoundaryCount);
   }
@@ -190,18 +185,7 @@ class BoundarySearch {
 
 }  // namespace
 
-std::vector<EditableCase> Corpus() {
-  std::vector<EditableCase> cases;
-  std::istringstream text(kCorpusText);
-  int size = 0;
-  for (std::string marbles, spells; text >> size >> marbles >> spells;) {
-    EditableCase& draft = cases.emplace_back(EditableCase{size});
-    for (const char marble : marbles.substr(1)) draft.line.push_back(marble - '0');
-    for (size_t i = 0; i + 1 < spells.size(); i += 2)
-      draft.spells.push_back({static_cast<Direction>(spells[i] - '0'), spells[i + 1] - '0'});
-  }
-  return cases;
-}
+std::vector<EditableCase> Corpus() { return CompactCases(kCorpusText); }
 
 std::vector<EditableCase> BoundaryCases(const SearchOptions& options) {
   return BoundarySearch(options).Run();

@@ -11,75 +11,6 @@ namespace {
 // Two runs that a gap kept apart make at most six.
 constexpr int kLongRunLength = 7;
 
-// In the order of the bits.
-constexpr std::array<std::string_view, kConditionCount> kConditionTexts = {
-    "the outermost cell holds a marble",
-    "the line is one short of full",
-    "the line is two short of full",
-    "no marble is left",
-    "one marble is left",
-    "two marbles are left",
-    "it is the first spell",
-    "it is not the first spell",
-    "it is the last spell",
-
-    "the spell goes up",
-    "the spell goes down",
-    "the spell goes left",
-    "the spell goes right",
-    "the spell reaches the edge",
-    "the spell's distance is 1",
-    "the last marble is struck",
-    "the last marble but one is struck",
-    "the cell just after the last marble is struck",
-    "the spell reaches past the last marble",
-
-    "nothing has exploded in this spell",
-    "something has exploded in this spell",
-    "the cell beside the shark has been emptied",
-    "the last marble has just gone",
-    "just one marble follows the last gap",
-    "there are several gaps",
-    "a gap is 7 or more cells wide",
-
-    "the first run has one marble",
-    "the first run has two marbles",
-    "the first run has three marbles",
-    "the last run has one marble",
-    "the last run has two marbles",
-    "the last run has three marbles",
-    "the whole line is one run",
-
-    "a run explodes",
-    "the first run explodes",
-    "the last run explodes",
-    "the last run but one explodes",
-    "a run of exactly 4 explodes",
-    "a run of exactly 5 explodes",
-    "a run of exactly 6 explodes",
-    "a run of 7 or more explodes",
-    "a run of 1s explodes",
-    "a run of 2s explodes",
-    "a run of 3s explodes",
-    "a run explodes together with the one just before it",
-    "a run explodes together with the one just after it",
-    "two runs explode with one run between them",
-    "a run explodes together with one nearer the centre",
-    "a run of three stands just before an exploding run",
-    "a run of three follows an exploding run",
-    "a lone marble follows an exploding run",
-    "an explosion sets off another",
-    "a chain reaction reaches its third wave",
-    "a chain reaction reaches its fifth wave",
-
-    "the new pairs do not fit the board",
-    "there is one pair more than fits",
-    "the new pairs fill the board exactly",
-    "the new pairs leave two cells empty",
-    "the line gets shorter",
-    "the line keeps its length",
-};
-
 constexpr Conditions If(bool holds, Conditions conditions) { return holds ? conditions : 0; }
 
 // The bits from `first` to `last`.
@@ -199,15 +130,6 @@ std::vector<Conditions> SinglesAndPairsIn(Phase phase) {
     }
   }
   return all;
-}
-
-std::string DescribeConditions(Conditions conditions) {
-  std::string text;
-  for (int bit = kConditionCount - 1; bit >= 0; --bit) {
-    if ((conditions >> bit & 1) == 0) continue;
-    text += (text.empty() ? "" : " and ") + std::string(kConditionTexts[bit]);
-  }
-  return text;
 }
 
 }  // namespace blizzard::lab

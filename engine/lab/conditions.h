@@ -2,7 +2,6 @@
 #define BLIZZARD_ENGINE_LAB_CONDITIONS_H_
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "blizzard/reference.h"
@@ -10,7 +9,7 @@
 // The boundaries at which programs go wrong: facts about a game just before one of its steps.
 namespace blizzard::lab {
 
-// A set of the bits below.
+// A set of the bits below. service/analysis/pattern_words.cc says what each means.
 using Conditions = uint64_t;
 
 namespace when {
@@ -103,9 +102,6 @@ Conditions ConditionsIn(Phase phase);
 
 // Each of those alone, and each pair of them.
 std::vector<Conditions> SinglesAndPairsIn(Phase phase);
-
-// "the outermost cell holds a marble and the spell goes up".
-std::string DescribeConditions(Conditions conditions);
 
 }  // namespace blizzard::lab
 

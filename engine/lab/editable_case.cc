@@ -1,6 +1,8 @@
 #include "engine/lab/editable_case.h"
 
 #include <iterator>
+#include <sstream>
+#include <string>
 
 #include "engine/lab/random.h"
 #include "engine/spiral.h"
@@ -41,6 +43,26 @@ uint64_t EditableCase::Fingerprint() const {
     hash = Random(hash + (static_cast<uint64_t>(direction) << 32) + distance).Next();
   }
   return hash;
+}
+
+EditableCase OnBoard(EditableCase draft, int size) {
+  draft.size = size;
+  draft.line.resize(std::min<size_t>(draft.line.size(), Capacity(size)));
+  for (Spell& spell : draft.spells) spell.distance = std::min(spell.distance, size / 2);
+  return draft;
+}
+
+std::vector<EditableCase> CompactCases(const char* words) {
+  std::vector<EditableCase> cases;
+  std::istringstream text(words);
+  int size = 0;
+  for (std::string marbles, spells; text >> size >> marbles >> spells;) {
+    EditableCase& draft = cases.emplace_back(EditableCase{size});
+    for (const char marble : marbles.substr(1)) draft.line.push_back(marble - '0');
+    for (size_t i = 0; i + 1 < spells.size(); i += 2)
+      draft.spells.push_back({static_cast<Direction>(spells[i] - '0'), spells[i + 1] - '0'});
+  }
+  return cases;
 }
 
 }  // namespace blizzard::lab

@@ -37,6 +37,13 @@ struct EditableCase {
   bool operator==(const EditableCase&) const = default;
 };
 
+// Cases as the source code spells them, in three words each: N; a 0 for the shark and then the
+// marbles in spiral order; and each spell's direction and distance.
+std::vector<EditableCase> CompactCases(const char* words);
+
+// A position on the spiral is the same on any board, so the inner part of a case carries over.
+EditableCase OnBoard(EditableCase draft, int size);
+
 inline bool Allows(const Bounds& bounds, const EditableCase& draft) {
   return bounds.size.Has(draft.size) && bounds.spells.Has(static_cast<int>(draft.spells.size()));
 }

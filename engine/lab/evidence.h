@@ -52,10 +52,18 @@ class Evidence {
   // fits.
   std::vector<Suspect> Suggest(const std::vector<Observation>& observations);
 
+  // For a program that no suspect fits: the mistake that explains most of its crashes, and the one
+  // that explains most of its wrong answers, as far as there are such.
+  std::vector<const Mistake*> SuggestPartly(const std::vector<Observation>& observations);
+
   // Whether `suspect` does that. An empty one stands for a right program.
   bool Matches(const Observation& observation, Suspect suspect);
 
  private:
+  // Null if there is none.
+  const Mistake* BestFor(const std::vector<Observation>& failures,
+                         const std::vector<Observation>& passes);
+
   const Rules rules_;
   std::vector<EditableCase> cases_;
   std::map<std::pair<size_t, Suspect>, Ending> endings_;

@@ -92,6 +92,10 @@ void AllButTheLast(Game& game) {
   if (LastRunExplodes(game)) game.blasts.pop_back();
 }
 
+void LastRunWaits(Game& game) {
+  if (game.blasts.size() > 1) AllButTheLast(game);
+}
+
 // A stack lets a run meet its neighbour before that has had its own turn.
 void InnermostOnly(Game& game) {
   if (!game.blasts.empty()) game.blasts = {game.blasts.front()};
@@ -155,6 +159,10 @@ constexpr auto kExplosionMistakes = std::to_array<Mistake>({
     {"last-run-stays",
      "The last run of the line never explodes; check the run in hand once more after the loop.",
      {.explode = AllButTheLast}},
+    {"last-run-late",
+     "The last run explodes only after all other explosions have ended, so it may merge first; "
+     "remove it in the same pass as the others.",
+     {.explode = LastRunWaits}},
     {"stack-cascade",
      "Runs explode one after another from the centre, as with a stack; remove all runs of four or "
      "more together, and only then close up.",
@@ -207,6 +215,10 @@ void LayOverLeftover(Game& game) {
 template <bool ClosedUp>
 void SettleACopy(Game& game) {
   if (game.waves == 0) game.leftover = ClosedUp ? game.next : game.line;
+}
+
+void KeepBoardIfEmptied(Game& game) {
+  if (game.line.empty()) game.next = game.leftover;
 }
 
 void NumberFirst(Game& game) {
@@ -291,6 +303,10 @@ constexpr auto kTransformMistakes = std::to_array<Mistake>({
      "The new line is written back over the board as it was before the explosions, and old marbles "
      "after it stay; clear the board first.",
      {.close_up = SettleACopy<true>, .transform = LayOverLeftover}},
+    {"emptied-line",
+     "When the line becomes empty the board is not written back, so the exploded marbles score "
+     "again; clear the board even if no marble is left.",
+     {.close_up = SettleACopy<false>, .transform = KeepBoardIfEmptied}},
     {"stale-tail-in-buffer",
      "The transform's own array still holds the end of the last spell's line; clear it for each "
      "spell.",

@@ -198,14 +198,16 @@ Flaw Mutation::When(Conditions conditions) const {
           conditions};
 }
 
-std::span<const Mutation> Mutations() { return kMutations; }
-
-std::vector<Conditions> Combinations(Phase phase) {
-  std::vector<Conditions> combinations = {0};
-  for (const Conditions each : SinglesAndPairsIn(phase)) {
-    if (std::has_single_bit(each) || (each & kSharpest) != 0) combinations.push_back(each);
+std::vector<Mutant> Mutants() {
+  std::vector<Mutant> mutants;
+  for (const Mutation& mutation : kMutations) {
+    mutants.push_back({&mutation, mutation.When(0)});
+    for (const Conditions each : SinglesAndPairsIn(mutation.phase)) {
+      if (std::has_single_bit(each) || (each & kSharpest) != 0)
+        mutants.push_back({&mutation, mutation.When(each)});
+    }
   }
-  return combinations;
+  return mutants;
 }
 
 }  // namespace blizzard::lab

@@ -1,7 +1,6 @@
 #ifndef BLIZZARD_ENGINE_LAB_MUTANTS_H_
 #define BLIZZARD_ENGINE_LAB_MUTANTS_H_
 
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -24,11 +23,14 @@ struct Mutation {
   Flaw When(Conditions conditions) const;
 };
 
-std::span<const Mutation> Mutations();
+struct Mutant {
+  const Mutation* mutation;
+  Flaw flaw;
+};
 
-// The conditions that a phase's mutants have: none, each one alone, and each together with one of
-// the sharpest boundaries. Some can never hold together.
-std::vector<Conditions> Combinations(Phase phase);
+// Each mutation under no condition, under each one alone, and under each together with one of the
+// sharpest boundaries. Some of those can never hold together.
+std::vector<Mutant> Mutants();
 
 }  // namespace blizzard::lab
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "blizzard/diagnostic.h"
@@ -22,6 +23,10 @@ struct Frame {
   int64_t score = 0;
   int beyond = 0;        // Marbles that a mistake keeps past the last cell.
   bool crashed = false;  // The program ends here, in this phase.
+
+  // Only for what a program really held: in which variable, and the line that wrote it.
+  std::string variable;
+  int source_line = 0;
 };
 
 // A case phase by phase, as the reference plays it, and perhaps as a mistake does too.
@@ -39,6 +44,10 @@ struct Replay {
 
   // The first step that differs, in the first spell whose result does.
   std::optional<size_t> parting;
+
+  bool recorded = false;  // `wrong` is what a program really held.
+
+  bool has_two_sides() const { return mistake != nullptr || recorded; }
 };
 
 // `mistake` may be null. The error is too_large.

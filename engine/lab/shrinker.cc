@@ -18,14 +18,6 @@ auto Bulk(const EditableCase& draft) {
                     std::reduce(draft.line.begin(), draft.line.end()));
 }
 
-// A position on the spiral is the same on any board, so the inner part of a case carries over.
-EditableCase OnBoard(EditableCase draft, int size) {
-  draft.size = size;
-  draft.line.resize(std::min<size_t>(draft.line.size(), Capacity(size)));
-  for (Spell& spell : draft.spells) spell.distance = std::min(spell.distance, size / 2);
-  return draft;
-}
-
 // A run of the program may take a second, so the moves that cut the most come first.
 class Shrinker {
  public:

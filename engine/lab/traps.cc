@@ -1,5 +1,6 @@
 #include "engine/lab/traps.h"
 
+#include <functional>
 #include <set>
 
 #include "engine/lab/boundary_search.h"
@@ -36,22 +37,18 @@ void Search(uint64_t seed, int least_size, const std::function<bool(const Editab
   }
 }
 
-std::vector<Trap> FindTraps(Rules rules, uint64_t seed,
-                            const std::function<bool(const EditableCase&)>& allowed) {
+std::vector<Trap> FindTraps(Rules rules) {
   std::vector<Trap> traps;
   for (const Mistake* mistake : KnownMistakes(rules)) traps.push_back({mistake});
   const auto missing = [](const Trap& trap) { return trap.draft.spells.empty(); };
-  Search(seed, kMinSize, [&](const EditableCase& found) {
-    if (!allowed(found)) return false;
+  Search(1, kMinSize, [&](const EditableCase& found) {
     const Ending right = Play(found, rules);
     for (Trap& trap : traps) {
       const Flaw& flaw = trap.mistake->flaw;
       if (!missing(trap) || Play(found, rules, flaw) == right) continue;
       trap.draft = Shrink(
           found,
-          [&](const EditableCase& draft) {
-            return Play(draft, rules, flaw) != Play(draft, rules) && allowed(draft);
-          },
+          [&](const EditableCase& draft) { return Play(draft, rules, flaw) != Play(draft, rules); },
           [] { return false; });
     }
     return std::ranges::none_of(traps, missing);
@@ -63,33 +60,12 @@ std::vector<Trap> FindTraps(Rules rules, uint64_t seed,
 }  // namespace
 
 const std::vector<Trap>& Traps(Rules rules) {
-  const auto any = [](const EditableCase& /*draft*/) { return true; };
   if (rules == Rules::kCodeTree) {
-    static const std::vector<Trap> kCodeTree = FindTraps(Rules::kCodeTree, 1, any);
+    static const std::vector<Trap> kCodeTree = FindTraps(Rules::kCodeTree);
     return kCodeTree;
   }
-  static const std::vector<Trap> kBoj = FindTraps(Rules::kBoj, 1, any);
+  static const std::vector<Trap> kBoj = FindTraps(Rules::kBoj);
   return kBoj;
-}
-
-std::vector<EditableCase> SmallCases(Rules rules,
-                                     const std::function<bool(const EditableCase&)>& allowed) {
-  constexpr size_t kCasesASize = 12;
-  std::vector<EditableCase> cases;
-  const auto add = [&cases](const EditableCase& draft) {
-    if (std::ranges::count(cases, draft) == 0) cases.push_back(draft);
-  };
-  // With the seed of Traps, each would be a near copy of a case that `allowed` may be hiding.
-  for (const Trap& trap : FindTraps(rules, 4, allowed)) add(trap.draft);
-  for (const int size : {5, 7}) {
-    const size_t enough = cases.size() + kCasesASize;
-    Search(3, size, [&](const EditableCase& draft) {
-      if (allowed(draft)) add(draft);
-      return cases.size() == enough;
-    });
-  }
-  std::ranges::stable_sort(cases, {}, &EditableCase::Cost);
-  return cases;
 }
 
 std::vector<EditableCase> DistinguishingCases(const std::vector<Suspect>& suspects, Rules rules) {

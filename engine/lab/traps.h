@@ -1,7 +1,6 @@
 #ifndef BLIZZARD_ENGINE_LAB_TRAPS_H_
 #define BLIZZARD_ENGINE_LAB_TRAPS_H_
 
-#include <functional>
 #include <vector>
 
 #include "engine/lab/mistakes.h"
@@ -16,11 +15,6 @@ struct Trap {
 
 // One for each known mistake, as small as a search could make it.
 const std::vector<Trap>& Traps(Rules rules);
-
-// Small cases of every kind, among them one for each known mistake, the smallest first. It makes
-// only those that `allowed` says yes to.
-std::vector<EditableCase> SmallCases(Rules rules,
-                                     const std::function<bool(const EditableCase&)>& allowed);
 
 // Cases on which a program must behave as a suspect does to be called consistent with it: some
 // that each suspect gets wrong, and for each pair, one on which the two differ.

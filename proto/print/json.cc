@@ -57,6 +57,7 @@ Json ToJson(const v1::Diagnosis& diagnosis) {
   };
   Json json = {
       {"mistakes", list_of(diagnosis.mistakes())}, {"together", Json::array()}, {"setup", nullptr}};
+  if (!diagnosis.partly().empty()) json["partly"] = list_of(diagnosis.partly());
   if (!diagnosis.together().empty()) json["together"].push_back(list_of(diagnosis.together()));
   if (diagnosis.has_setup())
     json["setup"] = {{"code", diagnosis.setup().name()}, {"advice", diagnosis.setup().advice()}};

@@ -1,6 +1,9 @@
 #include <absl/strings/ascii.h>
 
-#include "service/analysis/diagnosis.h"
+#include <algorithm>
+#include <array>
+
+#include "service/analysis/finding_words.h"
 
 namespace blizzard::service {
 namespace {
@@ -23,6 +26,9 @@ constexpr auto kKoreanAdvice = std::to_array<KoreanAdvice>({
      "더 폭발할 구슬이 없을 때까지 당기기와 검사를 반복하세요."},
     {"last-run-stays", "줄의 마지막 그룹이 폭발하지 않습니다.",
      "반복문이 끝난 뒤, 세던 그룹을 한 번 더 검사하세요."},
+    {"last-run-late",
+     "마지막 그룹이 다른 폭발이 모두 끝난 뒤에야 폭발해서, 그 전에 다른 그룹과 합쳐집니다.",
+     "마지막 그룹도 다른 그룹과 같은 차례에 없애세요."},
     {"stack-cascade", "스택을 쓸 때처럼 그룹이 가운데부터 하나씩 차례로 폭발합니다.",
      "네 개 이상인 그룹을 모두 한꺼번에 없앤 다음에 당기세요."},
     {"stack-cascade-inward", "그룹이 바깥쪽 끝부터 하나씩 차례로 폭발합니다.",
@@ -88,10 +94,15 @@ constexpr auto kKoreanAdvice = std::to_array<KoreanAdvice>({
     {"stale-tail-after-close-up",
      "폭발하기 전의 격자 위에 새 줄을 덮어써서 그 뒤에 예전 구슬이 남습니다.",
      "격자를 먼저 비우세요."},
+    {"emptied-line", "줄이 비면 격자에 다시 쓰지 않아, 폭발한 구슬이 또 점수가 됩니다.",
+     "구슬이 하나도 남지 않아도 격자를 비우세요."},
     {"stale-tail-in-buffer", "변화 단계용 배열에 지난 마법 때의 줄 끝부분이 남아 있습니다.",
      "마법마다 그 배열을 비우세요."},
     {"expects_case_count", "프로그램이 테스트 케이스의 개수를 먼저 읽으려 합니다.",
-     "입력은 N과 M으로 시작하는 케이스 하나입니다. 케이스 반복문을 없애고 점수만 출력하세요."},
+     "입력은 N과 M으로 시작하는 케이스 하나입니다. 케이스 반복문을 없애고 점수만 출력하세요. "
+     "삼성 연습 형식 그대로 시험하려면 --case-count를 붙이세요."},
+    {"keeps_state", "케이스 하나만 주면 맞지만, 다른 케이스 다음에 주면 틀립니다.",
+     "케이스를 시작할 때마다 점수와 배열, 리스트를 모두 초기화하세요."},
     {"reads_file", "프로그램이 input.txt처럼 채점할 때는 없는 파일을 읽습니다.",
      "파일을 여는 줄을 지우고 표준 입력을 읽으세요."},
     {"ignores_input", "프로그램이 입력을 전혀 읽지 않습니다.",
@@ -124,12 +135,6 @@ void AddWordings(v1::Mistake& mistake) {
   if (korean == kKoreanAdvice.end()) return;
   wordings["ko"].set_mistake(korean->mistake);
   wordings["ko"].set_fix(korean->fix);
-}
-
-void AddWordings(v1::Diagnosis& diagnosis) {
-  for (v1::Mistake& mistake : *diagnosis.mutable_mistakes()) AddWordings(mistake);
-  for (v1::Mistake& mistake : *diagnosis.mutable_together()) AddWordings(mistake);
-  if (diagnosis.has_setup()) AddWordings(*diagnosis.mutable_setup());
 }
 
 }  // namespace blizzard::service

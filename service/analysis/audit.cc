@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "blizzard/text.h"
+#include "engine/text/counted.h"
 #include "proto/support/status_macros.h"
 #include "service/base/digest.h"
 #include "service/judge/cores.h"
@@ -20,6 +21,8 @@
 
 namespace blizzard::service {
 namespace {
+
+constexpr size_t kCasesForMutants = 2000;
 
 // Tells which goals one case meets.
 class GoalChecker {
@@ -55,6 +58,30 @@ std::vector<lab::Generated> Candidates(const AuditOptions& options) {
   return cases;
 }
 
+// Greedy set cover: the next case is the one that meets the most remaining goals, and among equals
+// the smallest.
+std::vector<Filler> FillersForGoals(const Audit& audit) {
+  if (AllMet(audit.goals)) return {};
+  const std::vector<lab::Generated> candidates = Candidates(audit.options);
+  std::vector<std::vector<std::string>> closes;
+  for (const lab::Generated& made : candidates) {
+    const GoalChecker checker(made.draft, audit.options);
+    closes.emplace_back();
+    for (const Goal& goal : audit.goals) {
+      if (!goal.met_by && checker.Meets(goal)) closes.back().push_back(goal.name);
+    }
+  }
+  for (std::vector<Filler> fillers;;) {
+    const auto best = std::ranges::max_element(closes, {}, &std::vector<std::string>::size);
+    const std::vector<std::string> closed = std::exchange(*best, {});
+    if (closed.empty()) return fillers;
+    fillers.push_back({candidates[best - closes.begin()], closed});
+    for (std::vector<std::string>& holes : closes) {
+      std::erase_if(holes, [&](const auto& hole) { return std::ranges::count(closed, hole) > 0; });
+    }
+  }
+}
+
 class Auditor {
  public:
   explicit Auditor(const AuditOptions& options) : audit_{.options = options} {
@@ -77,7 +104,12 @@ class Auditor {
     pool_.ForEach(
         cases.size(), [&](int i) { examined[i] = Examine(cases[i], i, first); },
         [] { return false; });
-    for (const Examined& one : examined) Record(one);
+    for (Examined& one : examined) {
+      Record(one);
+      if (one.draft) legal_.push_back(*std::move(one.draft));
+    }
+    std::ranges::stable_sort(legal_, {}, &lab::EditableCase::Cost);
+    legal_.resize(std::min(legal_.size(), kCasesForMutants));
     for (size_t i = 0; i < first.size(); ++i) {
       if (first[i] < cases.size()) audit_.goals[i].met_by = cases[first[i]].name();
     }
@@ -87,9 +119,13 @@ class Auditor {
 
   Audit Finish() {
     audit_.best_constant = BestConstant();
+    const bool has_all = legal_.size() < kCasesForMutants;
+    audit_.mutants =
+        TallyMutants(std::move(legal_), audit_.options.rules, audit_.options.reached, pool_);
+    audit_.mutants.complete &= has_all || audit_.mutants.survivors.empty();
     if (audit_.options.reached == Bounds::Under(audit_.options.rules)) return std::move(audit_);
     std::set<std::string> possible;
-    audit_.fillers = ChooseFillers(audit_);
+    audit_.fillers = FillersForGoals(audit_);
     for (const Filler& filler : *audit_.fillers)
       possible.insert(filler.closes.begin(), filler.closes.end());
     std::erase_if(audit_.goals,
@@ -104,6 +140,7 @@ class Auditor {
     std::string digest;
     std::vector<Diagnostic> broken_guarantees;
     std::string out_of_bounds;
+    std::optional<lab::EditableCase> draft;  // If it is legal and within the bounds.
   };
 
   // Runs on the pool. `first` holds, for each goal not yet met, the lowest index of a case that
@@ -118,8 +155,9 @@ class Auditor {
     examined.broken_guarantees = puzzle.warnings();
     if (!puzzle.warnings().empty()) return examined;
     examined.out_of_bounds = audit_.options.allowed.FaultOf(puzzle);
-    if (!examined.out_of_bounds.empty() || AllMet(audit_.goals)) return examined;
-    const lab::EditableCase draft = lab::EditableCase::Of(puzzle);
+    if (!examined.out_of_bounds.empty()) return examined;
+    const lab::EditableCase& draft = examined.draft.emplace(lab::EditableCase::Of(puzzle));
+    if (AllMet(audit_.goals)) return examined;
     const GoalChecker checker(draft, audit_.options);
     for (size_t i = 0; i < first.size(); ++i) {
       int known = first[i];
@@ -177,6 +215,7 @@ class Auditor {
   }
 
   Audit audit_;
+  std::vector<lab::EditableCase> legal_;                 // The cheapest so far.
   std::map<std::string, std::map<int, int>> scores_;     // How many cases have each, by group.
   absl::flat_hash_map<std::string, std::string> names_;  // By digest.
   ThreadPool pool_{Cores()};
@@ -215,29 +254,17 @@ absl::StatusOr<Audit> AuditValidity(const ChunkSource& cases) {
   return audit;
 }
 
-// Greedy set cover: the next case is the one that meets the most remaining goals, and among equals
-// the smallest.
 std::vector<Filler> ChooseFillers(const Audit& audit) {
-  if (audit.fillers) return *audit.fillers;
-  if (AllMet(audit.goals)) return {};
-  const std::vector<lab::Generated> candidates = Candidates(audit.options);
-  std::vector<std::vector<std::string>> closes;
-  for (const lab::Generated& made : candidates) {
-    const GoalChecker checker(made.draft, audit.options);
-    closes.emplace_back();
-    for (const Goal& goal : audit.goals) {
-      if (!goal.met_by && checker.Meets(goal)) closes.back().push_back(goal.name);
-    }
-  }
-  for (std::vector<Filler> fillers;;) {
-    const auto best = std::ranges::max_element(closes, {}, &std::vector<std::string>::size);
-    const std::vector<std::string> closed = std::exchange(*best, {});
-    if (closed.empty()) return fillers;
-    fillers.push_back({candidates[best - closes.begin()], closed});
-    for (std::vector<std::string>& holes : closes) {
-      std::erase_if(holes, [&](const auto& hole) { return std::ranges::count(closed, hole) > 0; });
-    }
-  }
+  std::vector<Filler> fillers = audit.fillers ? *audit.fillers : FillersForGoals(audit);
+  const auto add = [&fillers](const Filler& filler) {
+    const auto same = std::ranges::find(fillers, filler.generated.draft,
+                                        [](const Filler& each) { return each.generated.draft; });
+    same == fillers.end() ? fillers.push_back(filler) : same->closes.push_back(filler.closes[0]);
+  };
+  std::ranges::for_each(audit.hunted, add);
+  for (const auto& [draft, count] : audit.mutants.catchers)
+    add({{std::string(lab::kBoundaryFamily), draft}, {Counted(count, "mutant")}});
+  return fillers;
 }
 
 }  // namespace blizzard::service

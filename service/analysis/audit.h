@@ -16,6 +16,7 @@
 #include "engine/lab/mistakes.h"
 #include "proto/chunk.h"
 #include "service/analysis/jury.h"
+#include "service/analysis/mutant_tally.h"
 
 namespace blizzard::service {
 
@@ -70,6 +71,8 @@ struct Audit {
   int64_t nothing_to_compare = 0;
   std::vector<Fault> faults;
   std::vector<Goal> goals;
+  MutantTally mutants;
+  std::vector<Filler> hunted;  // Set by the caller: a case for each wrong program that passes.
   std::optional<std::vector<Filler>> fillers;  // Kept if the audit itself had to choose them.
   std::vector<SavedFiller> filled;             // Set by the caller once it has saved the fillers.
 
@@ -85,7 +88,8 @@ absl::StatusOr<Audit> AuditCases(const ChunkSource& cases, const AuditOptions& o
 // For a problem without an engine, of which nothing is known but whether each test is valid.
 absl::StatusOr<Audit> AuditValidity(const ChunkSource& cases);
 
-// A few cases that together meet the goals which the audited ones did not.
+// Cases that together meet the goals which the audited ones did not, and catch the programs and the
+// mutants that those let through.
 std::vector<Filler> ChooseFillers(const Audit& audit);
 
 }  // namespace blizzard::service

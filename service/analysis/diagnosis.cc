@@ -2,6 +2,7 @@
 
 #include "blizzard/text.h"
 #include "engine/text/utf8.h"
+#include "service/analysis/finding_words.h"
 #include "service/judge/wording.h"
 
 namespace blizzard::service {
@@ -12,6 +13,14 @@ v1::Diagnosis SetupMistake(const char* code, const char* advice) {
   diagnosis.mutable_setup()->set_name(code);
   diagnosis.mutable_setup()->set_advice(advice);
   return diagnosis;
+}
+
+std::string PartialHint(v1::Diagnosis diagnosis) {
+  AddWordings(diagnosis);
+  std::string text = diagnosis.preface().english();
+  for (const v1::Mistake& mistake : diagnosis.partly())
+    text += ' ' + Printable(mistake.name() + ": " + mistake.advice());
+  return text;
 }
 
 }  // namespace
@@ -41,7 +50,14 @@ v1::Diagnosis SetupCheck::Result() const {
     return SetupMistake(
         "expects_case_count",
         "The program expects a number of cases first. The input is one case, and starts "
-        "with N and M: remove the loop over cases, and print only the score.");
+        "with N and M: remove the loop over cases, and print only the score. To try it in "
+        "Samsung's practice format as it is, add --case-count.");
+  }
+  if (reading_ == v1::RunFigures::READING_KEEPS_STATE) {
+    return SetupMistake(
+        "keeps_state",
+        "The program is right on a case by itself, but wrong when another comes "
+        "first. Reset the score, and every array and list, at the start of each case.");
   }
   if (reading_ == v1::RunFigures::READING_FILE && !answers_vary_) {
     return SetupMistake("reads_file",
@@ -72,16 +88,23 @@ lab::Observation ObservationOf(size_t index, const v1::CaseResult& result) {
   return {index, printed_no_score ? kNoScore : kUnknown};
 }
 
-v1::Diagnosis DiagnosisOf(const std::vector<lab::Suspect>& suspects) {
+v1::Mistake MistakeMessage(const lab::Mistake& known) {
+  v1::Mistake mistake;
+  mistake.set_name(std::string(known.name));
+  mistake.set_advice(std::string(known.advice));
+  return mistake;
+}
+
+v1::Diagnosis NameMistakes(lab::Evidence& evidence,
+                           const std::vector<lab::Observation>& observations) {
   v1::Diagnosis diagnosis;
-  for (const auto& [first, second] : suspects) {
-    for (const lab::Mistake* known : {first, second}) {
-      if (known == nullptr) continue;
-      v1::Mistake& mistake = second ? *diagnosis.add_together() : *diagnosis.add_mistakes();
-      mistake.set_name(std::string(known->name));
-      mistake.set_advice(std::string(known->advice));
-    }
+  for (const auto& [first, second] : evidence.Suggest(observations)) {
+    *(second ? diagnosis.add_together() : diagnosis.add_mistakes()) = MistakeMessage(*first);
+    if (second) *diagnosis.add_together() = MistakeMessage(*second);
   }
+  if (!evidence.Explain(observations).empty()) return diagnosis;
+  for (const lab::Mistake* const mistake : evidence.SuggestPartly(observations))
+    *diagnosis.add_partly() = MistakeMessage(*mistake);
   return diagnosis;
 }
 
@@ -103,10 +126,9 @@ v1::Diagnosis Diagnoser::Finish() {
   if (v1::Diagnosis setup = std::exchange(setup_, {}).Result(); setup.has_setup()) return setup;
   std::vector<lab::Observation> observations;
   AddObservations(failed, observations);
-  // Replaying the passed cases takes time, and can only rule more mistakes out.
-  if (evidence_.Explain(observations).empty()) return {};
+  if (observations.empty()) return {};
   AddObservations(passed, observations);
-  return DiagnosisOf(evidence_.Suggest(observations));
+  return NameMistakes(evidence_, observations);
 }
 
 // Only legal cases count: correct programs disagree on the others.
@@ -131,7 +153,7 @@ std::string ShortHint(const v1::Diagnosis& diagnosis) {
 
 std::string Hint(const v1::Diagnosis& diagnosis) {
   const std::vector<v1::Mistake> findings = Findings(diagnosis);
-  if (findings.empty()) return "";
+  if (findings.empty()) return PartialHint(diagnosis);
   std::string advice = Printable(findings.front().advice());
   if (diagnosis.has_setup()) return advice;
   const std::string start = "The answers are " + ShortHint(diagnosis);

@@ -42,8 +42,11 @@ class SetupCheck {
   int without_score_ = 0;
 };
 
-// Requires single mistakes, or one pair.
-v1::Diagnosis DiagnosisOf(const std::vector<lab::Suspect>& suspects);
+v1::Mistake MistakeMessage(const lab::Mistake& known);
+
+// The known mistakes that explain all the observations, or else most of them.
+v1::Diagnosis NameMistakes(lab::Evidence& evidence,
+                           const std::vector<lab::Observation>& observations);
 
 // What `result` shows of the program's behaviour. `index` is the case's place in a lab::Evidence.
 lab::Observation ObservationOf(size_t index, const v1::CaseResult& result);
@@ -63,8 +66,8 @@ class Diagnoser {
   // False if it has no room for a case that passed, or failed, as this one did.
   bool Add(const v1::Case& test, const v1::CaseResult& result);
 
-  // Returns a set-up mistake, or the mistakes that would have given every result that was kept. The
-  // next call of Add starts on a new solution.
+  // Returns a set-up mistake, or what NameMistakes makes of the results that were kept. The next
+  // call of Add starts on a new solution.
   v1::Diagnosis Finish();
 
  private:
@@ -96,11 +99,6 @@ std::string ShortHint(const v1::Diagnosis& diagnosis);
 // "The answers are consistent with stale-tail: When the transform...". For several, how to tell
 // them apart. Empty if there is no finding.
 std::string Hint(const v1::Diagnosis& diagnosis);
-
-// Both fill in Mistake.wordings: the advice that students read, in English and in Korean, with the
-// mistake apart from its fix.
-void AddWordings(v1::Mistake& mistake);
-void AddWordings(v1::Diagnosis& diagnosis);
 
 }  // namespace blizzard::service
 

@@ -1,15 +1,11 @@
 #include "service/analysis/diagnostic_runs.h"
 
-#include <absl/time/clock.h>
-
-#include <set>
 #include <utility>
 
-#include "proto/support/status_macros.h"
 #include "service/analysis/diagnosis.h"
+#include "service/grading/feedback.h"
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
-#include "service/worker/scheduler.h"
 
 namespace blizzard::service {
 
@@ -45,29 +41,6 @@ std::function<void()> DiagnosticRerun::Plan(const Solution& solution, v1::Case& 
         ShowsScore(counted->output.Start().value_or(""), score))
       run.set_reading(v1::RunFigures::READING_CASE_COUNT);
   };
-}
-
-absl::StatusOr<FeedbackBuilder> RunShownCases(const Solution& solution, v1::Rules rules,
-                                              const TestKit& kit, Cases& tests, double seconds) {
-  std::set<std::string> taken;
-  DiagnosticRerun rerun(kit);
-  for (v1::Case& test : tests) {
-    taken.insert(ProblemOf(test).AttemptKey(test));
-    if (!test.source().sample()) continue;
-    RETURN_IF_ERROR(AddAttempt(solution, test, kit));
-    rerun.Run(solution, test);
-  }
-  FeedbackBuilder feedback(rules);
-  if (!solution.build_failure().empty()) return feedback;
-  Cases boards = SmallBoards(rules, taken);
-  const absl::Time end = absl::Now() + absl::Seconds(seconds);
-  for (v1::Case& board : boards) {
-    board.mutable_source()->set_sample(true);
-    RETURN_IF_ERROR(AddAttempt(solution, board));
-    DiagnosticRerun().Run(solution, board);
-    if (feedback.AddSmallBoard(board) || absl::Now() > end) break;
-  }
-  return feedback;
 }
 
 }  // namespace blizzard::service

@@ -1,14 +1,11 @@
 #ifndef BLIZZARD_SERVICE_ANALYSIS_DIAGNOSTIC_RUNS_H_
 #define BLIZZARD_SERVICE_ANALYSIS_DIAGNOSTIC_RUNS_H_
 
-#include <absl/status/statusor.h>
-
 #include <functional>
 #include <optional>
 #include <string>
 
 #include "blizzard/v1/case.pb.h"
-#include "service/grading/feedback.h"
 #include "service/problem/problem.h"
 #include "service/runner/solution.h"
 
@@ -41,12 +38,6 @@ class DiagnosticRerun {
   bool locate_crash_;  // Until the first crash.
   bool saw_score_ = false;
 };
-
-// Runs the built `solution` on what its author will be shown: the visible `tests`, which get their
-// attempts, and for up to `seconds` small boards. With no sandbox a program can keep what it reads,
-// so this must come before it meets a hidden test. The builder has the board that it failed.
-absl::StatusOr<FeedbackBuilder> RunShownCases(const Solution& solution, v1::Rules rules,
-                                              const TestKit& kit, Cases& tests, double seconds);
 
 }  // namespace blizzard::service
 

@@ -7,18 +7,18 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <limits>
 #include <mutex>
 #include <optional>
-#include <span>
+#include <set>
 #include <string>
 #include <unordered_set>
 #include <vector>
 
-#include "engine/lab/fault_localizer.h"
+#include "engine/lab/failure_pattern.h"
 #include "engine/lab/generator.h"
+#include "service/analysis/case_runner.h"
 #include "service/analysis/diagnosis.h"
-#include "service/judge/thread_pool.h"
-#include "service/runner/solution.h"
 
 namespace blizzard::service {
 
@@ -30,42 +30,58 @@ struct HuntOptions {
   Rules rules = Rules::kBoj;
   Bounds bounds;
   int jobs = 1;
-  std::span<const lab::Mutation> mutations = lab::Mutations();  // For lab::FaultLocalizer.
+
+  // If not, it ends once it has shrunk its first failure.
+  bool explains = true;
+
+  // If not, it ends once the solution has passed the default set.
+  bool goes_on = true;
+
+  // After this long in all, it starts no further stage.
+  double total_seconds = std::numeric_limits<double>::infinity();
+
+  // The Problem::AttemptKey of each case that it must not show.
+  std::set<std::string> hidden;
 };
+
+// For a student's feedback. It is brief, and its cases are not those of a set that the staff have
+// generated with a small seed.
+HuntOptions FeedbackHunt(Rules rules, std::set<std::string> hidden);
 
 // The state of a hunt, which is also its result.
 struct Hunt {
-  enum class Stage : uint8_t { kDirected, kRandom, kShrinking, kComparing, kCompared };
+  enum class Stage : uint8_t { kDirected, kRandom, kFailed, kCompared };
 
-  struct Failure {
-    lab::EditableCase draft;
-    v1::CaseResult result;
+  // What the message of a failure leaves out.
+  struct Origin {
+    lab::Generated found;  // The case before it was shrunk.
+    lab::EditableCase shrunk;
+    bool fully_shrunk = false;
+    std::optional<lab::Guess> when;
   };
 
   Stage stage = Stage::kDirected;
-  int passed = 0;
-  int passed_largest = 0;          // Of those, the ones with the largest N and M.
-  std::optional<Failure> failure;  // The smallest so far.
-  lab::Generated found;            // The failing case before it was shrunk.
-  bool repeats = true;             // A second run failed in the same way.
-  bool fully_shrunk = false;
-  int compared = 0;          // How many cases were compared with the known mistakes.
-  v1::Diagnosis diagnosis;   // What agrees with the solution on all of them.
-  lab::FaultLocation fault;  // Sought only if there is no diagnosis.
+  int passed = 0;          // Before the first failure.
+  int passed_largest = 0;  // Of those, the ones with the largest N and M.
 
-  // Where the failure crashes or breaks a rule of memory. With no failure, where `suspicious` does,
-  // although the answer was right.
-  std::optional<v1::RunFigures::Location> location;
+  v1::Diagnosis diagnosis;      // Each failure has the smallest case so far.
+  std::vector<Origin> origins;  // One for each of its failures.
+
+  // With no failure: a case on which the sanitizers stop it, although its answer was right.
   std::optional<lab::EditableCase> suspicious;
+  v1::RunFigures::Location suspicious_location;
+
+  bool failed() const { return !origins.empty(); }
 };
 
-// Searches for a case that a solution fails, shrinks it, and finds out what it can of why.
+// Searches for the ways in which a solution fails, shrinks a case of each, and finds out what it
+// can of why. docs/mistakes.md describes the stages.
 class Hunter {
  public:
   // Receives the share of the current stage's time that has been used, from 0 to 1.
   using Progress = std::function<void(double, const Hunt&)>;
 
-  Hunter(const Solution& solution, const HuntOptions& options, Progress progress);
+  Hunter(const Solution& solution, HuntOptions options, Progress progress = nullptr);
 
   // The solution must be built. Finding a failure is not an error: see state().
   absl::Status Run();
@@ -76,50 +92,59 @@ class Hunter {
  private:
   using Clock = std::chrono::steady_clock;
 
-  struct CaseRun {
-    lab::Generated made;
-    v1::CaseResult result;
+  // One way of failing.
+  struct Kind {
+    CaseRun smallest;
+    const lab::Mistake* unlike = nullptr;  // If set, only the failures that this does not explain.
   };
 
-  // Both remove the cases that they have run from `cases`.
-  absl::Status SearchAmong(std::deque<lab::Generated>& cases);
-  absl::StatusOr<std::vector<CaseRun>> RunUntilFailure(std::deque<lab::Generated>& cases);
-
+  // The stages.
   absl::Status Search();
-  absl::Status Shrink();
+  absl::Status Survey();
+  absl::Status Shrink(size_t kind);
   absl::Status CheckSetup();
   absl::Status Compare();
-  absl::Status LocalizeFault();
+  absl::Status FindPattern(size_t kind);
+  absl::Status Explain(size_t kind);
   void SanitizePassedCases();
 
   // The cheap cases first.
   const std::vector<lab::Generated>& DefaultSet();
 
-  // Runs the new ones that are within the bounds, and adds them to the evidence. False if it
-  // stopped early: because the time was up, the solution hung, or `go_on` said no.
-  absl::StatusOr<bool> Observe(const std::vector<lab::EditableCase>& drafts,
-                               const std::function<bool()>& go_on);
+  // Runs one round of `queue_`, and removes it from there.
+  absl::Status RunQueued();
 
-  std::string TextOf(const lab::EditableCase& draft) const;
-  absl::StatusOr<v1::Case> Attempted(const lab::EditableCase& draft) const;
-  absl::StatusOr<v1::CaseResult> Judge(const lab::EditableCase& draft) const;
-  void AddEvidence(const lab::EditableCase& draft, const v1::CaseResult& result);
+  // Runs the new ones that are allowed, and keeps the runs. False if it stopped early: because the
+  // time was up, the solution hung, or `go_on` said no.
+  absl::StatusOr<bool> Observe(const std::vector<lab::EditableCase>& drafts,
+                               const std::function<bool()>& go_on = nullptr);
+
+  bool Allows(const lab::EditableCase& draft) const;
+  bool IsOf(const Kind& kind, const CaseRun& run) const;
+  std::vector<CaseRun> RunsOf(const Kind& kind) const;
+  void Keep(const CaseRun& run);
+  void AddKind(Kind kind, bool varies);
+  void SetSmallest(size_t kind, const CaseRun& run);
   void Update(const std::function<void(Hunt&)>& change);
   void StartClock(double seconds);
   bool TimeIsUp() const;
+  bool IsOverdue() const;
 
-  const Solution& solution_;
   const HuntOptions options_;
   const Progress progress_;
-  service::ThreadPool pool_;
-  Clock::time_point began_;
+  CaseRunner runner_;
+  const Clock::time_point started_ = Clock::now();
+  Clock::time_point began_;  // Of the stage.
   double allowed_seconds_ = 0;
   std::optional<lab::Generator> generator_;
   std::vector<lab::Generated> default_set_;
-  std::optional<Hunt::Failure> smaller_;  // On a smaller board than shrinking reached.
-  lab::Evidence evidence_;
-  std::vector<lab::Observation> observations_;
-  std::unordered_set<uint64_t> observed_;  // Their cases' fingerprints.
+  std::deque<lab::Generated> queue_;  // What the search has yet to run.
+  std::vector<Kind> kinds_;           // One for each of the hunt's failures.
+
+  std::vector<CaseRun> runs_;
+  lab::Evidence evidence_;                      // Their cases.
+  std::vector<lab::Observation> observations_;  // Their results.
+  std::unordered_set<uint64_t> observed_;       // Their cases' fingerprints.
 
   mutable std::mutex mutex_;
   // Guarded by mutex_, except that the thread in Run, which is the only writer, reads it without

@@ -101,18 +101,25 @@ absl::StatusOr<JuryReport> TryJurySolutions(std::vector<JurySolution> solutions,
   JuryReport report = {.time_multiplier = timing.multiplier};
   for (const JurySolution& each : solutions) {
     JuryReport::Entry& entry = report.solutions.emplace_back(
-        JuryReport::Entry{each.folder + '/' + each.name, each.folder});
+        each.folder.empty() ? JuryReport::Entry{each.name, "rejected"}
+                            : JuryReport::Entry{each.folder + '/' + each.name, each.folder});
     std::optional<double> seconds = accepted(each) ? kGenerousSeconds : report.suggested_seconds;
     if (timing.has_limit) seconds.reset();
-    absl::StatusOr<std::unique_ptr<Solution>> solution =
+    const absl::StatusOr<std::shared_ptr<Solution>> solution =
         each.files.ok() ? runner.open(*each.files, seconds) : each.files.status();
+    if (each.folder.empty()) RETURN_IF_ERROR(solution.status());
     if (!solution.ok()) {
       entry.detail = std::string(solution.status().message());
       continue;
     }
     ASSIGN_OR_RETURN(const Results results,
-                     ResultsOf(*std::move(solution), Permitted(each), tests, runner.kit));
+                     ResultsOf(*solution, Permitted(each), tests, runner.kit));
     Assess(each, results, entry);
+    const auto fails = [](const v1::CaseResult& result) {
+      return KattisVerdict(result.verdict()) > JurySolution::kRight;
+    };
+    if (entry.earned == false && runner.on_escape && std::ranges::none_of(results, fails))
+      RETURN_IF_ERROR(runner.on_escape(entry.name, **solution));
     if (!accepted(each) || entry.earned != true) continue;
     const double steps = std::ceil(timing.multiplier * entry.cpu_seconds / timing.resolution);
     report.suggested_seconds =

@@ -43,6 +43,9 @@ struct JuryRunner {
                                                           std::optional<double> cpu_seconds)>
       open;
   TestKit kit;
+
+  // If set, it is given each that should fail but passes every test, by its name and built.
+  std::function<absl::Status(const std::string&, const Solution&)> on_escape;
 };
 
 struct JuryTiming {

@@ -10,13 +10,14 @@
 #include "proto/conversions.h"
 #include "proto/support/status_macros.h"
 #include "service/analysis/diagnosis.h"
+#include "service/analysis/finding_words.h"
 #include "service/judge/judge_case.h"
 #include "service/problem/puzzle.h"
 
 namespace blizzard::service {
 namespace {
 
-constexpr int kMaxSuspects = 64;
+constexpr size_t kMaxSuspects = 64;
 
 v1::ExplainResponse::Frame FrameMessage(const lab::Frame& frame, int size,
                                         const std::vector<int>& cell_at) {
@@ -37,6 +38,8 @@ v1::ExplainResponse::Frame FrameMessage(const lab::Frame& frame, int size,
   message.set_score(frame.score);
   message.set_crashed(frame.crashed);
   message.set_kept_off_board(frame.beyond);
+  message.set_variable(frame.variable);
+  message.set_source_line(frame.source_line);
   return message;
 }
 
@@ -56,7 +59,14 @@ absl::StatusOr<const lab::Mistake*> MistakeToPlay(const v1::ExplainRequest& requ
   if (!request.mistake().empty()) return KnownMistake(request.mistake(), puzzle.rules());
   if (puzzle.size() > lab::kMaxReplaySize || result.verdict() == v1::VERDICT_ACCEPTED)
     return nullptr;
-  for (const std::string& name : request.suspects()) {
+  std::vector<std::string> names(request.suspects().begin(), request.suspects().end());
+  for (const auto* list : {&request.diagnosis().mistakes(), &request.diagnosis().partly()}) {
+    for (const v1::Mistake& mistake : *list) names.push_back(mistake.name());
+  }
+  if (names.size() > kMaxSuspects)
+    return absl::InvalidArgumentError(
+        absl::StrCat("there are more than ", kMaxSuspects, " suspects"));
+  for (const std::string& name : names) {
     ASSIGN_OR_RETURN(const lab::Mistake* const suspect, KnownMistake(name, puzzle.rules()));
     const lab::Ending ending =
         lab::Suspect{suspect}.Play(lab::EditableCase::Of(puzzle), puzzle.rules());
@@ -67,16 +77,43 @@ absl::StatusOr<const lab::Mistake*> MistakeToPlay(const v1::ExplainRequest& requ
   return nullptr;
 }
 
+// Gives `replay`, which has only the right play, a second side: what the program was seen to hold.
+void AddSightings(const v1::Divergence& divergence, lab::Replay& replay) {
+  replay.recorded = true;
+  replay.wrong.resize(replay.right.size());
+  std::vector<uint8_t> last(replay.right[0].line.size());
+  for (int step = 0; step < std::ssize(replay.right); ++step) {
+    const lab::Frame& right = replay.right[step];
+    lab::Frame& held = replay.wrong[step] = {right.spell, right.phase, right.wave, last};
+    replay.steps[step].wrong = step;
+    const auto seen =
+        std::ranges::find(divergence.sightings(), step, &v1::Divergence::Sighting::step);
+    if (seen == divergence.sightings().end()) continue;
+    for (int i = 0; i < std::ssize(last); ++i)
+      last[i] = std::clamp(i < seen->cells_size() ? seen->cells(i) : 0, 0, 255);
+    held.line = last;
+    held.beyond = std::max(0, seen->cells_size() - static_cast<int>(last.size()));
+    held.variable = seen->variable();
+    held.source_line = seen->line();
+    if (held.line == right.line && held.beyond == 0) {
+      held.removed = right.removed;
+    } else {
+      replay.parting = replay.parting.value_or(step);
+    }
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<lab::Replay> ReplayOf(const v1::ExplainRequest& request, const Puzzle& puzzle,
                                      const v1::CaseResult& result) {
-  if (request.suspects_size() > kMaxSuspects)
-    return absl::InvalidArgumentError(
-        absl::StrCat("there are more than ", kMaxSuspects, " suspects"));
+  const auto& failures = request.diagnosis().failures();
+  const bool was_seen = request.mistake().empty() && !failures.empty() &&
+                        !failures[0].divergence().sightings().empty();
   ASSIGN_OR_RETURN(const lab::Mistake* const mistake, MistakeToPlay(request, puzzle, result));
-  Checked<lab::Replay> replay = lab::RecordReplay(puzzle, mistake);
+  Checked<lab::Replay> replay = lab::RecordReplay(puzzle, was_seen ? nullptr : mistake);
   if (!replay.ok()) return absl::InvalidArgumentError(replay.error().message);
+  if (was_seen) AddSightings(failures[0].divergence(), *replay);
   return *std::move(replay);
 }
 
@@ -102,8 +139,8 @@ absl::StatusOr<v1::ExplainResponse> Trace(const v1::ExplainRequest& request,
     spell.set_direction(static_cast<v1::Direction>(direction));
     spell.set_distance(distance);
   }
-  if (mistake != nullptr)
-    AddWordings(*reply.mutable_mistake() = DiagnosisOf({{mistake}}).mistakes(0));
+  if (mistake != nullptr) AddWordings(*reply.mutable_mistake() = MistakeMessage(*mistake));
+  reply.set_recorded(replay->recorded);
   if (replay->parting) reply.set_first_difference(static_cast<int>(*replay->parting));
   reply.set_step_count(static_cast<int>(replay->steps.size()));
 
@@ -114,28 +151,34 @@ absl::StatusOr<v1::ExplainResponse> Trace(const v1::ExplainRequest& request,
     const auto [right, wrong] = replay->steps[i];
     v1::ExplainResponse::Step& step = *reply.add_steps();
     *step.mutable_right() = FrameMessage(replay->right[right], puzzle.size(), cell_at);
-    if (mistake != nullptr)
+    if (replay->has_two_sides())
       *step.mutable_wrong() = FrameMessage(replay->wrong[wrong], puzzle.size(), cell_at);
     bytes += step.ByteSizeLong();
   }
   return reply;
 }
 
-v1::ExplainRequest TraceRequest(v1::Case input, const v1::Diagnosis& diagnosis) {
+v1::ExplainRequest TraceRequest(v1::Case input, v1::Diagnosis diagnosis) {
   v1::ExplainRequest request;
   *request.mutable_input() = std::move(input);
-  for (const v1::Mistake& mistake : diagnosis.mistakes()) request.add_suspects(mistake.name());
+  *request.mutable_diagnosis() = std::move(diagnosis);
   return request;
 }
 
-absl::StatusOr<v1::ExplainResponse> TraceFailingBoard(const v1::Feedback& feedback) {
-  if (!feedback.has_failing_board()) return absl::NotFoundError("there is no failing board");
-  v1::Case board;
-  board.set_text(feedback.failing_board().input());
-  board.set_rules(feedback.rules());
-  board.mutable_attempt()->set_output(feedback.failing_board().output());
-  return Trace(TraceRequest(std::move(board), feedback.diagnosis()),
-               feedback.failing_board().result());
+void AddReplays(v1::GetFeedbackResponse& reply, size_t max_bytes) {
+  v1::Diagnosis diagnosis = reply.feedback().diagnosis();
+  for (const v1::Failure& failure : reply.feedback().diagnosis().failures()) {
+    v1::Case board;
+    board.set_text(failure.input());
+    board.set_rules(reply.feedback().rules());
+    board.mutable_attempt()->set_output(failure.output());
+    *diagnosis.mutable_failures(0) = failure;
+    v1::ExplainResponse replay =
+        Trace(TraceRequest(std::move(board), diagnosis), failure.result(), max_bytes)
+            .value_or(v1::ExplainResponse());
+    if (replay.steps_size() < replay.step_count()) replay.clear_steps();
+    *(reply.has_replay() ? reply.add_later_replays() : reply.mutable_replay()) = std::move(replay);
+  }
 }
 
 }  // namespace blizzard::service

@@ -8,7 +8,7 @@
 #include "blizzard/puzzle.h"
 #include "blizzard/v1/case.pb.h"
 #include "blizzard/v1/diagnosis.pb.h"
-#include "blizzard/v1/feedback.pb.h"
+#include "blizzard/v1/grading_service.pb.h"
 #include "blizzard/v1/judge_service.pb.h"
 #include "engine/lab/replay.h"
 
@@ -17,7 +17,7 @@ namespace blizzard::service {
 
 inline constexpr size_t kUsualTraceBytes = 2 << 20;
 
-// The request's case, which is `puzzle`, beside the mistake that it asks for.
+// The request's case, which is `puzzle`, beside the mistake or the program that it asks for.
 absl::StatusOr<lab::Replay> ReplayOf(const v1::ExplainRequest& request, const Puzzle& puzzle,
                                      const v1::CaseResult& result);
 
@@ -26,11 +26,12 @@ absl::StatusOr<v1::ExplainResponse> Trace(const v1::ExplainRequest& request,
                                           const v1::CaseResult& result,
                                           size_t max_bytes = kUsualTraceBytes);
 
-// The request that plays `input` beside the diagnosed mistake that ends as it did, if one does.
-v1::ExplainRequest TraceRequest(v1::Case input, const v1::Diagnosis& diagnosis);
+// The request that plays `input` beside what `diagnosis` has to say of it.
+v1::ExplainRequest TraceRequest(v1::Case input, v1::Diagnosis diagnosis);
 
-// NOT_FOUND if it has none.
-absl::StatusOr<v1::ExplainResponse> TraceFailingBoard(const v1::Feedback& feedback);
+// Adds a replay for each failure in the reply's diagnosis. One that passes `max_bytes` has no
+// steps.
+void AddReplays(v1::GetFeedbackResponse& reply, size_t max_bytes = kUsualTraceBytes / 4);
 
 }  // namespace blizzard::service
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -17,10 +18,12 @@
 #include "proto/hand_in.h"
 #include "proto/support/status_macros.h"
 #include "service/analysis/generate.h"
+#include "service/analysis/hunter.h"
 #include "service/grading/test_set.h"
 #include "service/input/case_stream.h"
 #include "service/input/kattis_solutions.h"
 #include "service/input/settings.h"
+#include "service/judge/cores.h"
 #include "service/program/jury_solution.h"
 #include "service/program/language.h"
 #include "service/report/findings.h"
@@ -63,6 +66,19 @@ absl::StatusOr<Audit> AuditTests(const TestSource& tests, const ChunkSource& cas
       [&](double done, int64_t count) { sent = sink(ProgressPart(done, count, "audited")); });
 }
 
+absl::Status HuntEscaped(Audit& audit, const MessageSink& say, const std::string& name,
+                         const Solution& solution) {
+  Hunter hunter(solution, {.rules = audit.options.rules,
+                           .bounds = audit.options.reached,
+                           .jobs = Cores(),
+                           .explains = false});
+  RETURN_IF_ERROR(hunter.Run());
+  const Hunt hunt = hunter.state();
+  if (hunt.failed()) audit.hunted.push_back({{"hunted", hunt.origins[0].shrunk}, {name}});
+  if (!hunt.failed()) say("warning: found no case that " + name + " fails; it may be right");
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Audit> Examine(TestSource tests, const v1::AuditRequest& request,
                               const AuditPlace& place, const ReportSink& sink) {
   const MessageSink say = NotesTo(sink);
@@ -78,6 +94,10 @@ absl::StatusOr<Audit> Examine(TestSource tests, const v1::AuditRequest& request,
   if (settings.package && place.runner) {
     ASSIGN_OR_RETURN(solutions, ReadJurySolutions(*settings.package, Languages(settings.run)));
   }
+  if (place.wrong_programs) {
+    ASSIGN_OR_RETURN(const auto named, place.wrong_programs(settings.run));
+    solutions.insert(solutions.end(), named.begin(), named.end());
+  }
   ChunkSource cases = tests.Cases();
   Cases all;
   if (!solutions.empty() || !settings.marking.groups().empty()) {
@@ -89,10 +109,13 @@ absl::StatusOr<Audit> Examine(TestSource tests, const v1::AuditRequest& request,
   }
   ASSIGN_OR_RETURN(Audit audit, AuditTests(tests, cases, settings.marking, request, sink));
   if (!place.runner || (solutions.empty() && !settings.checker)) return audit;
-  ASSIGN_OR_RETURN(const JuryRunner runner, place.runner(settings, tests));  // Builds the checker.
-  if (!settings.package) return audit;
-  const JuryTiming timing = {settings.run.cpu_seconds() > 0, settings.package->time_multiplier,
-                             settings.package->time_resolution};
+  ASSIGN_OR_RETURN(JuryRunner runner, place.runner(settings, tests));  // Builds the checker.
+  if (!request.fill().empty())
+    runner.on_escape = std::bind_front(HuntEscaped, std::ref(audit), say);
+  JuryTiming timing = {.has_limit = true};
+  if (settings.package)
+    timing = {settings.run.cpu_seconds() > 0, settings.package->time_multiplier,
+              settings.package->time_resolution};
   ASSIGN_OR_RETURN(audit.jury, TryJurySolutions(std::move(solutions), all, timing, runner));
   return audit;
 }

@@ -15,8 +15,11 @@
 
 namespace blizzard::service {
 
-// What only the user's own machine can add to an audit. Either may be unset.
+// What only the user's own machine can add to an audit. Each may be unset.
 struct AuditPlace {
+  // Programs that the tests should catch. They need `runner`.
+  std::function<absl::StatusOr<std::vector<JurySolution>>(const v1::RunSettings&)> wrong_programs;
+
   // For running a package's own solutions under its settings.
   std::function<absl::StatusOr<JuryRunner>(const Settings&, const TestSource&)> runner;
   // Whether a case that closes holes would replace a file at this path, with another text.

@@ -1,5 +1,7 @@
 #include "service/api/explain.h"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -8,10 +10,13 @@
 #include "blizzard/puzzle.h"
 #include "blizzard/v1/case.pb.h"
 #include "engine/lab/replay.h"
+#include "engine/text/utf8.h"
 #include "proto/chunk.h"
+#include "proto/conversions.h"
 #include "proto/files/file_name.h"
 #include "proto/report.h"
 #include "proto/support/status_macros.h"
+#include "service/analysis/finding_words.h"
 #include "service/analysis/trace.h"
 #include "service/batch/request_checks.h"
 #include "service/files/sent_files.h"
@@ -19,6 +24,7 @@
 #include "service/judge/judge_case.h"
 #include "service/judge/wording.h"
 #include "service/problem/puzzle.h"
+#include "service/report/diagnosis_text.h"
 #include "service/report/replay_text.h"
 #include "service/report/report_writer.h"
 #include "service/web/saved_pages.h"
@@ -64,10 +70,20 @@ absl::StatusOr<v1::ExplainResponse> Written(const v1::ExplainRequest& request,
   for (const std::string& warning : Warnings(result)) reply.add_notes("warning: " + warning);
   const Puzzle puzzle = ReadCase(request.input())->puzzle;
   ASSIGN_OR_RETURN(const lab::Replay replay, ReplayOf(request, puzzle, result));
-  reply.set_conclusion(ReplayOutcome(replay));
-  ASSIGN_OR_RETURN(*reply.mutable_text(), request.format() == "html"
-                                              ? ReplayPage(request, result)
-                                              : ReplayText(puzzle, replay, request));
+  v1::Diagnosis diagnosis = request.diagnosis();
+  AddWordings(diagnosis);
+  std::string conclusion = ReplayOutcome(replay);
+  if (request.input().has_attempt())
+    conclusion += " The program's verdict is " + Printable(VerdictWithReason(result)) + '.';
+  if (!diagnosis.failures().empty()) conclusion += '\n' + ExplanationText(diagnosis.failures(0));
+  reply.set_conclusion(std::string(absl::StripTrailingAsciiWhitespace(conclusion)));
+  if (request.format() != "html") {
+    reply.set_text(ReplayText(puzzle, replay, request));
+  } else if (!diagnosis.failures().empty()) {
+    reply.set_text(DiagnosisPage(std::move(diagnosis), ToProto(puzzle.rules())));
+  } else {
+    ASSIGN_OR_RETURN(*reply.mutable_text(), ReplayPage(request, result));
+  }
   return reply;
 }
 
@@ -83,6 +99,7 @@ absl::StatusOr<v1::ExplainResponse> Explain(ThreadPool& pool, const FileSources&
                                 : CheckFormats(request.format(), {}, {"text", "html"}),
        Require(std::ranges::all_of(request.phases(), is_phase), "phases holds an unknown phase"),
        Require(request.files().empty() || !request.has_input(), "give either input or files"),
+       Require(request.diagnosis().failures_size() <= 1, "the diagnosis has several failures"),
        Check(request.reading()), EngineFor("explain", request.input().rules()).status()}));
   return WithNotes<v1::ExplainResponse>(
       [&](const MessageSink& say) -> absl::StatusOr<v1::ExplainResponse> {

@@ -184,6 +184,8 @@ class GradebookExport {
     v1::GetFeedbackRequest request;
     request.set_assignment_id(row.assignment_id());
     request.set_submission_id(row.id());
+    // A class's hunts take their turns, after all of its grading.
+    request.mutable_wait()->set_seconds(absl::ToInt64Seconds(absl::Hours(1)));
     ASSIGN_OR_RETURN(const auto feedback, GetFeedback(parts_, call_, request));
     return report.Add(std::move(mark), &feedback);
   }

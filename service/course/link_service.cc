@@ -257,10 +257,10 @@ absl::StatusOr<v1::GetTrialResponse> GetTrial(const CourseParts& parts, Call& ca
   if (!view.trial.request().has_input() || reply.runs().empty() ||
       !reply.runs(0).result().has_score())
     return reply;
-  v1::Feedback own;
-  own.set_rules(view.assignment.rules());
-  *own.mutable_failing_board() = reply.runs(0);
-  ASSIGN_OR_RETURN(*reply.mutable_replay(), TraceFailingBoard(own));
+  v1::Case own = OwnTest(reply.runs(0).input(), view.assignment.rules());
+  own.mutable_attempt();
+  ASSIGN_OR_RETURN(*reply.mutable_replay(),
+                   Trace(TraceRequest(std::move(own), {}), reply.runs(0).result()));
   return reply;
 }
 

@@ -1,13 +1,9 @@
 #include "service/grading/feedback.h"
 
-#include "blizzard/text.h"
-#include "engine/lab/traps.h"
 #include "engine/text/utf8.h"
-#include "proto/conversions.h"
 #include "proto/hand_in.h"
 #include "proto/limits.h"
-#include "service/analysis/diagnosis.h"
-#include "service/judge/judge_case.h"
+#include "service/analysis/finding_words.h"
 #include "service/judge/wording.h"
 #include "service/marks/points.h"
 #include "service/problem/answer_files.h"
@@ -38,26 +34,7 @@ std::string CleanInput(const v1::Case& test) {
   return ProblemOf(test).InputText(test, Problem::Spelling::kAsRead);
 }
 
-Cases SmallBoards(v1::Rules rules, const std::set<std::string>& taken) {
-  const Problem& problem = ProblemOf(rules);
-  const std::optional<Rules> engine = problem.engine();
-  if (!engine) return {};
-  const auto case_of = [&engine](const lab::EditableCase& draft) {
-    v1::Case board;
-    board.set_text(WriteCase(draft.ToPuzzle(*engine)));
-    board.set_rules(ToProto(*engine));
-    return board;
-  };
-  const auto is_free = [&](const lab::EditableCase& draft) {
-    return !taken.contains(problem.AttemptKey(case_of(draft)));
-  };
-  Cases boards;
-  for (const lab::EditableCase& draft : lab::SmallCases(*engine, is_free))
-    *boards.Add() = case_of(draft);
-  return boards;
-}
-
-bool CallsForSmallBoards(v1::Verdict verdict) {
+bool CallsForHunt(v1::Verdict verdict) {
   return !Passed(verdict) && verdict != v1::VERDICT_COMPILE_ERROR &&
          verdict != v1::VERDICT_SKIPPED && verdict != v1::VERDICT_INVALID_INPUT;
 }
@@ -107,13 +84,6 @@ void FeedbackBuilder::AddTest(const v1::Case& test, const v1::CaseResult& result
   }
 }
 
-bool FeedbackBuilder::AddSmallBoard(const v1::Case& board) {
-  const v1::CaseResult result = JudgeCase(board, 0);
-  if (!CallsForSmallBoards(result.verdict())) return false;
-  *feedback_.mutable_failing_board() = RunOf(board, result);
-  return true;
-}
-
 v1::Feedback FeedbackBuilder::Finish(const v1::Submission& submission,
                                      const std::string& compiler_messages) const {
   const v1::Submission shown = ForStudent(submission);
@@ -129,12 +99,19 @@ v1::Feedback FeedbackBuilder::Finish(const v1::Submission& submission,
   feedback.set_overridden(shown.overridden());
   feedback.set_language(shown.language());
   if (shown.has_review()) *feedback.mutable_review() = shown.review();
-  if (!submission.has_first_failure()) feedback.clear_failing_board();
+  if (!submission.has_first_failure() || !shown.has_points()) feedback.clear_diagnosis();
   if (!shown.has_points()) return feedback;
   feedback.set_points(shown.points());
   feedback.set_late_deduction(shown.late_deduction());
   *feedback.mutable_groups() = shown.groups();
-  AddWordings(*feedback.mutable_diagnosis() = shown.diagnosis());
+  if (feedback.diagnosis().failures().empty()) *feedback.mutable_diagnosis() = shown.diagnosis();
+  AddWordings(*feedback.mutable_diagnosis());
+  if (!feedback.diagnosis().failures().empty()) {
+    const v1::Failure& first = feedback.diagnosis().failures(0);
+    feedback.mutable_failing_board()->set_input(first.input());
+    feedback.mutable_failing_board()->set_output(first.output());
+    *feedback.mutable_failing_board()->mutable_result() = first.result();
+  }
   for (int i = 0; i < submission.verdicts_size(); ++i)
     marks::CountVerdict(submission.verdicts(i), *feedback.mutable_all_tests());
   if (submission.first_failure().verdict() == v1::VERDICT_COMPILE_ERROR) {

@@ -1,8 +1,8 @@
 #ifndef BLIZZARD_SERVICE_GRADING_FEEDBACK_H_
 #define BLIZZARD_SERVICE_GRADING_FEEDBACK_H_
 
-#include <set>
 #include <string>
+#include <utility>
 
 #include "blizzard/v1/grading_service.pb.h"
 #include "proto/chunk.h"
@@ -12,12 +12,8 @@ namespace blizzard::service {
 // What a program reads for a case, or of a long input the start.
 std::string CleanInput(const v1::Case& test);
 
-// Small boards to show a student, the smallest first. None has one of `taken` as its
-// Problem::AttemptKey. A problem without an engine has none.
-Cases SmallBoards(v1::Rules rules, const std::set<std::string>& taken);
-
-// Whether a program with this verdict on a test is worth trying on them.
-bool CallsForSmallBoards(v1::Verdict verdict);
+// Whether a hunt may find out why a program has this verdict on a test.
+bool CallsForHunt(v1::Verdict verdict);
 
 // This and FeedbackBuilder alone decide what a student may see. Of a hidden test, they keep
 // nothing.
@@ -30,8 +26,8 @@ class FeedbackBuilder {
   // Each case has its attempt.
   void AddTest(const v1::Case& test, const v1::CaseResult& result);
 
-  // For one of SmallBoards. Returns whether the program has failed it, so that no more are needed.
-  bool AddSmallBoard(const v1::Case& board);
+  // What a hunt has found. None of its cases may be a hidden test.
+  void SetHunt(v1::Diagnosis found) { *feedback_.mutable_diagnosis() = std::move(found); }
 
   v1::Feedback Finish(const v1::Submission& submission, const std::string& compiler_messages) const;
 

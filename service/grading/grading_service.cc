@@ -7,7 +7,6 @@
 #include "proto/batch_id.h"
 #include "proto/differences.h"
 #include "proto/times.h"
-#include "service/analysis/trace.h"
 #include "service/batch/batch_service.h"
 #include "service/batch/request_checks.h"
 #include "service/batch/waiting.h"
@@ -117,19 +116,6 @@ absl::Status WatchAssignment(const GradingParts& parts, Call& call,
   }
 }
 
-// Pins `name` to the assignment that it finds. To a link, another student's submission is as one
-// that does not exist.
-StatusOr<store::StudentView> ReadAuthorOf(const GradingParts& parts, const Call& call,
-                                          store::AssignmentName& name, const std::string& id) {
-  StatusOr<store::StudentView> view = parts.store.GetAuthorOf(name, SubmissionNumber(id));
-  if (view.ok()) name.key = view->key;
-  const bool is_missing =
-      view.ok() ? view->facts.student != call.caller().student : absl::IsNotFound(view.status());
-  if (call.caller().role == Role::kStudent && is_missing)
-    return absl::NotFoundError("you have no such submission");
-  return view;
-}
-
 }  // namespace
 
 StatusOr<v1::PutAssignmentResponse> PutAssignment(const GradingParts& parts, Call& call,
@@ -205,6 +191,17 @@ StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
   return parts.store.Create(name, request, hand_in);
 }
 
+StatusOr<store::StudentView> ReadAuthorOf(const GradingParts& parts, const Call& call,
+                                          store::AssignmentName& name, const std::string& id) {
+  StatusOr<store::StudentView> view = parts.store.GetAuthorOf(name, SubmissionNumber(id));
+  if (view.ok()) name.key = view->key;
+  const bool is_missing =
+      view.ok() ? view->facts.student != call.caller().student : absl::IsNotFound(view.status());
+  if (call.caller().role == Role::kStudent && is_missing)
+    return absl::NotFoundError("you have no such submission");
+  return view;
+}
+
 StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,
                                                   const v1::GetSubmissionRequest& request) {
   RETURN_IF_ERROR(FirstError({CheckAssignmentId(request.assignment_id()),
@@ -223,41 +220,6 @@ StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Cal
   if (request.include_files()) {
     ASSIGN_OR_RETURN(*reply.mutable_files(), parts.store.LoadFiles(view.key, SubmissionNumber(id)));
   }
-  return reply;
-}
-
-StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& call,
-                                              const v1::GetFeedbackRequest& request) {
-  RETURN_IF_ERROR(
-      FirstError({CheckAssignmentId(request.assignment_id()),
-                  Require(!request.submission_id().empty(), "submission_id is empty")}));
-  const std::string& id = request.submission_id();
-  store::AssignmentName name = AssignmentOf(call, request);
-  ASSIGN_OR_RETURN(const store::StudentView view, ReadAuthorOf(parts, call, name, id));
-  const marks::MarkedSubmission& own = *view.standing.Find(id);
-  ASSIGN_OR_RETURN(const auto revision,
-                   parts.revisions.Get(view.key, std::max(own.outcome.revision(), 1)));
-  ASSIGN_OR_RETURN(const auto newest, parts.revisions.Get(view.key, view.assignment.revision()));
-  const auto own_files = [&]() -> StatusOr<Sources> {
-    ASSIGN_OR_RETURN(const Files files, parts.store.LoadFiles(view.key, SubmissionNumber(id)));
-    return ProgramIn(files, revision->languages, view.standing.decisions.settings())
-        .value_or(Sources());
-  };
-  store::Runs runs;
-  for (const auto& [outcome, run_set] : view.facts.Find(id)->gradings) {
-    if (!own.has_mark() || MicrosOf(outcome.end_time()) != MicrosOf(own.outcome.end_time()))
-      continue;
-    const std::string program = revision->ProgramId(outcome.language(), outcome.program_digest());
-    ASSIGN_OR_RETURN(runs, LoadOwnRuns(parts.jobs, view.key, program, run_set, own_files));
-  }
-  v1::GetFeedbackResponse reply;
-  *reply.mutable_feedback() =
-      revision->FeedbackFor(own.counts ? ToWire(*view.standing.row) : ToWire(own), runs, *newest);
-  reply.mutable_feedback()->set_title(view.assignment.title());
-  reply.mutable_feedback()->set_version(static_cast<int>(&own - view.standing.submissions.data()) +
-                                        1);
-  if (auto replay = TraceFailingBoard(reply.feedback()); replay.ok())
-    *reply.mutable_replay() = *std::move(replay);
   return reply;
 }
 

@@ -48,6 +48,11 @@ absl::StatusOr<v1::CreateSubmissionResponse> CreateSubmission(
     const GradingParts& parts, Call& call, const v1::CreateSubmissionRequest& request);
 absl::StatusOr<v1::GetSubmissionResponse> GetSubmission(const GradingParts& parts, Call& call,
                                                         const v1::GetSubmissionRequest& request);
+// Pins `name` to the assignment that it finds. To a link, another student's submission is as one
+// that does not exist.
+absl::StatusOr<store::StudentView> ReadAuthorOf(const GradingParts& parts, const Call& call,
+                                                store::AssignmentName& name, const std::string& id);
+
 absl::StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, Call& call,
                                                     const v1::GetFeedbackRequest& request);
 absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(

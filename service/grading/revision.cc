@@ -37,6 +37,27 @@ const std::string* OwnPathIn(const Sources& program, const std::string& name) {
   return program.own_paths.size() == 1 ? &program.own_paths.begin()->second : nullptr;
 }
 
+// `Placed` has a location, or not.
+template <typename Placed>
+void NameOwnFile(const Sources& program, Placed& placed) {
+  if (!placed.has_location()) return;
+  const std::string* const path = OwnPathIn(program, placed.location().file());
+  path == nullptr ? placed.clear_location() : placed.mutable_location()->set_file(*path);
+}
+
+void NameOwnFiles(const Sources& program, std::string& hunt) {
+  v1::Diagnosis diagnosis;
+  diagnosis.ParseFromString(hunt);
+  for (v1::Failure& failure : *diagnosis.mutable_failures()) {
+    NameOwnFile(program, failure);
+    NameOwnFile(program, *failure.mutable_result()->mutable_run());
+    const std::string* const path = OwnPathIn(program, failure.divergence().file());
+    if (path != nullptr && failure.divergence().line() > 0)
+      failure.mutable_divergence()->set_file(*path);
+  }
+  hunt = diagnosis.SerializeAsString();
+}
+
 }  // namespace
 
 absl::StatusOr<store::Runs> LoadOwnRuns(store::JobQueue& jobs, store::AssignmentKey key,
@@ -45,16 +66,12 @@ absl::StatusOr<store::Runs> LoadOwnRuns(store::JobQueue& jobs, store::Assignment
   ASSIGN_OR_RETURN(store::Runs runs, jobs.LoadRuns(key, program, run_set));
   std::optional<Sources> own;
   for (auto& [input, attempt] : runs) {
-    if (!attempt.run().has_location()) continue;
+    if (!attempt.run().has_location() && input != kHuntId) continue;
     if (!own) {
       ASSIGN_OR_RETURN(own, files());
     }
-    const std::string* const path = OwnPathIn(*own, attempt.run().location().file());
-    if (path == nullptr) {
-      attempt.mutable_run()->clear_location();
-    } else {
-      attempt.mutable_run()->mutable_location()->set_file(*path);
-    }
+    input == kHuntId ? NameOwnFiles(*own, *attempt.mutable_output())
+                     : NameOwnFile(*own, *attempt.mutable_run());
   }
   // The runs of database formats before 5 do not say whether they were shown.
   if (run_set.empty()) {
@@ -101,18 +118,20 @@ Revision::Revision(v1::PutAssignmentRequest stored)
   for (Input& input : test_inputs_) input.shown = is_shown_[input.digest];
 }
 
-const std::vector<Revision::Input>& Revision::Inputs(bool with_boards) const {
-  if (!with_boards) return test_inputs_;
-  std::call_once(boards_made_, [this] {
-    std::set<std::string> taken;
-    for (const Input& input : test_inputs_) taken.insert(input.digest);
-    small_boards_ = SmallBoards(rules, taken);
-    inputs_with_boards_ = test_inputs_;
-    for (const v1::Case& board : small_boards_)
-      inputs_with_boards_.push_back(
-          {&board, ProblemOf(board).AttemptKey(board), "small boards", /*shown=*/true});
-  });
-  return inputs_with_boards_;
+std::vector<std::string> Revision::HiddenDigests() const {
+  std::vector<Input> hidden = test_inputs_;
+  std::erase_if(hidden, [](const Input& input) { return input.shown; });
+  std::ranges::stable_sort(hidden, {},
+                           [](const Input& input) { return input.test->ByteSizeLong(); });
+  std::vector<std::string> digests(hidden.size());
+  std::ranges::transform(hidden, digests.begin(), &Input::digest);
+  return digests;
+}
+
+bool Revision::Hides(const std::string& input) const {
+  const v1::Case own = OwnTest(input, rules);
+  const auto test = is_shown_.find(ProblemOf(own).AttemptKey(own));
+  return test != is_shown_.end() && !test->second;
 }
 
 v1::RunSettings Revision::SettingsFor(const Language& language) const {
@@ -149,7 +168,7 @@ std::vector<const v1::Attempt*> Revision::RunsOfTests(const store::Runs& runs) c
   return found;
 }
 
-std::vector<int> Revision::InputsToRun(const store::Runs& runs, bool with_boards) const {
+std::vector<int> Revision::InputsToRun(const store::Runs& runs) const {
   const std::vector<const v1::Attempt*> found = RunsOfTests(runs);
   std::vector<int> wanted;
   std::set<std::string_view> seen;
@@ -161,52 +180,39 @@ std::vector<int> Revision::InputsToRun(const store::Runs& runs, bool with_boards
     }
     if (!wanted.empty()) return wanted;
   }
-  if (!with_boards) return {};
-  for (int i = 0; i < tests.size(); ++i) {
-    if (CallsForSmallBoards(JudgeCase(WithAttempt(test_inputs_[i], *found[i]), i).verdict()))
-      return BoardsToRun(runs);
-  }
   return {};
 }
 
-// A few at a time, since most wrong programs fail one of the first.
-std::vector<int> Revision::BoardsToRun(const store::Runs& runs) const {
-  constexpr size_t kBoardsTogether = 6;
-  const std::vector<Input>& inputs = Inputs(/*with_boards=*/true);
-  std::vector<int> wanted;
-  for (int i = tests.size(); i < std::ssize(inputs) && wanted.size() < kBoardsTogether; ++i) {
-    if (const auto run = runs.find(inputs[i].id()); run == runs.end()) {
-      wanted.push_back(i);
-    } else if (!Passed(JudgeCase(WithAttempt(inputs[i], run->second), i).verdict())) {
-      break;
-    }
-  }
-  return wanted;
+bool Revision::LacksHunt(const marks::Outcome& outcome, const store::Runs& runs) const {
+  const auto calls_for_it = [](int verdict) {
+    return CallsForHunt(static_cast<v1::Verdict>(verdict));
+  };
+  return ProblemOf(rules).engine() && !runs.contains(kHuntId) &&
+         std::ranges::any_of(outcome.verdicts(), calls_for_it);
 }
 
 v1::Feedback Revision::FeedbackFor(const v1::Submission& submission, const store::Runs& runs,
                                    const Revision& newest) const {
-  const auto is_shown_now = [&newest](const Input& input, bool if_no_test) {
+  const auto is_shown_now = [&newest](const Input& input) {
     const auto test = newest.is_shown_.find(input.digest);
-    return test == newest.is_shown_.end() ? if_no_test : test->second;
+    return test != newest.is_shown_.end() && test->second;
   };
   FeedbackBuilder feedback(rules);
   const std::vector<const v1::Attempt*> found = RunsOfTests(runs);
   for (int i = 0; i < tests.size(); ++i) {
-    if (found[i] == nullptr || !tests[i].source().sample() || !is_shown_now(test_inputs_[i], false))
+    if (found[i] == nullptr || !tests[i].source().sample() || !is_shown_now(test_inputs_[i]))
       continue;
     const v1::Case test = WithAttempt(test_inputs_[i], *found[i]);
     feedback.AddTest(test, JudgeCase(test, i));
   }
-  const auto is_of_board = [this](const auto& run) {
-    const std::string digest = run.first.substr(0, run.first.find(' '));
-    return run.first == ShownId(digest) && !is_shown_.contains(digest);
-  };
-  const std::vector<Input>& inputs = Inputs(/*with_boards=*/std::ranges::any_of(runs, is_of_board));
-  for (int i = tests.size(); i < std::ssize(inputs); ++i) {
-    const auto run = runs.find(inputs[i].id());
-    if (run == runs.end() || !is_shown_now(inputs[i], true)) continue;
-    if (feedback.AddSmallBoard(WithAttempt(inputs[i], run->second))) break;
+  if (v1::Diagnosis hunted;
+      runs.contains(kHuntId) && hunted.ParseFromString(runs.at(kHuntId).output())) {
+    const auto is_hidden = [&](const v1::Failure& failure) {
+      return Hides(failure.input()) || newest.Hides(failure.input());
+    };
+    auto& failures = *hunted.mutable_failures();
+    failures.erase(std::remove_if(failures.begin(), failures.end(), is_hidden), failures.end());
+    feedback.SetHunt(std::move(hunted));
   }
   const auto messages = runs.find(kCompilerMessagesId);
   return feedback.Finish(submission,

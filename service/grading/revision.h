@@ -25,6 +25,9 @@ namespace blizzard::service {
 // The id under which a program's runs also hold all that its compiler said.
 inline constexpr const char* kCompilerMessagesId = "compiler messages";
 
+// And what a hunt has found: a Diagnosis, as the attempt's output.
+inline constexpr const char* kHuntId = "hunt";
+
 // Works out the program in `source` as the settings and the choice of file have it, and sets the
 // hand-in's language and program_digest, or else its review.
 void IdentifyProgram(const v1::CreateSubmissionRequest& source, const v1::RunSettings& settings,
@@ -63,8 +66,11 @@ struct Revision {
     std::string id() const { return shown ? ShownId(digest) : digest; }
   };
 
-  // What a program is run on: each test in order, and after those any small boards for feedback.
-  const std::vector<Input>& Inputs(bool with_boards) const;
+  // One for each test, in order.
+  const std::vector<Input>& Inputs() const { return test_inputs_; }
+
+  // The digests of the hidden ones, the shortest first.
+  std::vector<std::string> HiddenDigests() const;
 
   // The settings as a worker needs them for one language.
   v1::RunSettings SettingsFor(const Language& language) const;
@@ -76,13 +82,21 @@ struct Revision {
   // LostGroups skips are skipped, whether or not a worker had begun them.
   std::vector<const v1::Attempt*> RunsOfTests(const store::Runs& runs) const;
 
-  // The places in Inputs of those to run next. None once the runs can be judged. Visible tests,
-  // hidden ones and small boards come apart and in that order, so that no shown run is made while a
-  // hidden one could signal to it.
-  std::vector<int> InputsToRun(const store::Runs& runs, bool with_boards) const;
+  // The places in Inputs of those to run next. None once the runs can be judged. Visible tests come
+  // apart from hidden ones and before them, so that no shown run is made while a hidden one could
+  // signal to it.
+  std::vector<int> InputsToRun(const store::Runs& runs) const;
+
+  // Whether a hunt could explain `outcome`, which is from `runs`, and none has been made.
+  bool LacksHunt(const marks::Outcome& outcome, const store::Runs& runs) const;
+
+  // Whether the submission gets one without being asked.
+  bool WantsHunt(const marks::HandIn& hand_in) const {
+    return marking.find_failing_board() || hand_in.by_link();
+  }
 
   // `submission` has a result under this revision, which is from `runs`. It shows no test that
-  // `newest` does not show too, and no board that is hidden there.
+  // `newest` does not show too, and no failure that is hidden in either.
   v1::Feedback FeedbackFor(const v1::Submission& submission, const store::Runs& runs,
                            const Revision& newest) const;
 
@@ -94,15 +108,10 @@ struct Revision {
   mutable Diagnoser diagnoser;
 
  private:
-  std::vector<int> BoardsToRun(const store::Runs& runs) const;
+  bool Hides(const std::string& input) const;
 
   std::vector<Input> test_inputs_;
   std::map<std::string, bool> is_shown_;  // By the digest of each test.
-
-  // The boards take a search, so they are made when they are first needed.
-  mutable std::once_flag boards_made_;
-  mutable Cases small_boards_;
-  mutable std::vector<Input> inputs_with_boards_;
 };
 
 // A student's own input as a visible test. In another problem than the puzzle, its answer is empty.

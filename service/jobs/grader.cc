@@ -19,8 +19,7 @@ HeldJob::RunSet RunsWithoutProgram(const HeldJob& held) {
   attempt.set_end(v1::Attempt::END_COMPILE_ERROR);
   attempt.mutable_run()->set_standard_error(std::string(Utf8Prefix(why, kMaxStandardErrorBytes)));
   HeldJob::RunSet run_set;
-  for (const Revision::Input& input : held.revision().Inputs(/*with_boards=*/false))
-    run_set.runs[input.id()] = attempt;
+  for (const Revision::Input& input : held.revision().Inputs()) run_set.runs[input.id()] = attempt;
   return run_set;
 }
 
@@ -101,6 +100,11 @@ absl::Status Grader::Advance(store::Job job) {
   if (job.is_out_of_tries()) return jobs_.GiveUp(job);
   ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Load(jobs_, revisions_, job));
   const store::JobContext& context = held.context();
+  if (job.is_hunt()) {
+    ASSIGN_OR_RETURN(job.required_language, held.HuntLanguage());
+    return job.required_language.empty() ? jobs_.EndHunt(job, 0)
+                                         : jobs_.Release(job, store::JobQueue::Next::kRun);
+  }
   if (job.regrade && !context.may_count) return jobs_.Dismiss(job);
   ASSIGN_OR_RETURN(const std::optional<HeldJob::RunSet> run_set,
                    held.language() != nullptr ? held.FindCompleteRuns() : RunsWithoutProgram(held));
@@ -109,7 +113,8 @@ absl::Status Grader::Advance(store::Job job) {
     return jobs_.Release(job, store::JobQueue::Next::kRun);
   }
   if (job.is_trial()) return jobs_.EndTrial(job, ResultOfTrial(held, run_set->runs));
-  if (context.up_to_date && context.graded->run_set == run_set->name) return jobs_.Dismiss(job);
+  if (context.up_to_date && context.graded->run_set == run_set->name)
+    return jobs_.Dismiss(job, held.HuntLanguage(context.graded->outcome, run_set->runs));
   return Judge(held, *run_set);
 }
 
@@ -134,6 +139,7 @@ absl::Status Grader::Judge(const HeldJob& held, const HeldJob::RunSet& run_set) 
   judged.grading = {tally.outcome(), run_set.name};
   *judged.grading.outcome.mutable_diagnosis() = revision.diagnoser.Finish();
   judged.grading.outcome.set_toolchain(run_set.toolchain);
+  judged.hunt_language = held.HuntLanguage(judged.grading.outcome, run_set.runs);
   const Results results = judged.results;
   RETURN_IF_ERROR(jobs_.Complete(job, std::move(judged)));
   if (options_.on_recorded) options_.on_recorded(results);

@@ -32,8 +32,10 @@ absl::StatusOr<HeldJob> HeldJob::Load(store::JobQueue& jobs, RevisionCache& revi
                                       store::Job job) {
   if (job.hand_in.id().empty()) return store::ChangedSinceStored("the submission");
   HeldJob held(jobs, revisions);
-  ASSIGN_OR_RETURN(held.revision_, revisions.Get(job.lease.assignment, job.revision));
   ASSIGN_OR_RETURN(held.context_, jobs.LoadContext(job.lease));
+  if (job.is_hunt() && held.context_.graded)
+    job.revision = held.context_.graded->outcome.revision();
+  ASSIGN_OR_RETURN(held.revision_, revisions.Get(job.lease.assignment, job.revision));
   IdentifyProgram(held.context_.source, held.revision_->settings, held.context_.choice,
                   job.hand_in);
   held.program_ = held.revision_->ProgramId(job.hand_in.language(), job.hand_in.program_digest());
@@ -50,12 +52,31 @@ const Language* HeldJob::language() const {
   return revision_->languages.Named(job_.hand_in.language());
 }
 
-bool HeldJob::WantsBoards() const {
-  return job_.finds_board || job_.hand_in.by_link() || revision_->marking.find_failing_board();
+std::string HeldJob::HuntLanguage(const marks::Outcome& outcome, const store::Runs& runs) const {
+  const bool is_wanted = job_.is_hunt() || job_.finds_board || revision_->WantsHunt(job_.hand_in);
+  if (!is_wanted || language() == nullptr || !revision_->LacksHunt(outcome, runs)) return "";
+  return store::ForHunts(NameForWorkers(language()->name));
 }
 
-const std::vector<Revision::Input>& HeldJob::Inputs() const {
-  return revision_->Inputs(WantsBoards());
+absl::StatusOr<std::string> HeldJob::HuntLanguage() const {
+  // The staff may have chosen another of its files since.
+  if (!context_.graded ||
+      context_.graded->outcome.program_digest() != job_.hand_in.program_digest())
+    return "";
+  ASSIGN_OR_RETURN(const store::Runs runs,
+                   jobs_->LoadRuns(job_.lease.assignment, program_, context_.graded->run_set));
+  return HuntLanguage(context_.graded->outcome, runs);
+}
+
+absl::Status HeldJob::EndHunt(const v1::Diagnosis& found) {
+  constexpr size_t kMaxHuntBytes = 256 << 10;
+  ASSIGN_OR_RETURN(const std::string is_due, HuntLanguage());
+  if (is_due.empty()) return jobs_->EndHunt(job_, 0);
+  v1::Attempt record;
+  if (found.ByteSizeLong() <= kMaxHuntBytes) record.set_output(found.SerializeAsString());
+  RETURN_IF_ERROR(
+      jobs_->AddRuns(job_.lease, program_, context_.graded->run_set, {{kHuntId, record}}));
+  return jobs_->EndHunt(job_, std::ssize(record.output()));
 }
 
 std::string HeldJob::RunSetName(const std::string& toolchain, bool compiles) const {
@@ -88,7 +109,7 @@ absl::StatusOr<std::optional<HeldJob::RunSet>> HeldJob::FindCompleteRuns() const
   for (const std::string& name : in_order) {
     ASSIGN_OR_RETURN(store::Runs runs,
                      LoadOwnRuns(*jobs_, job_.lease.assignment, program_, name, files));
-    if (!revision_->InputsToRun(runs, WantsBoards()).empty()) continue;
+    if (!revision_->InputsToRun(runs).empty()) continue;
     // The set of an older database may be from several builds.
     const std::vector<const v1::Attempt*> used = revision_->RunsOfTests(runs);
     if (std::ranges::any_of(used, IsCompileError) && !std::ranges::all_of(used, IsCompileError))
@@ -101,7 +122,7 @@ absl::StatusOr<std::optional<HeldJob::RunSet>> HeldJob::FindCompleteRuns() const
 absl::StatusOr<std::vector<int>> HeldJob::InputsToRun(const std::string& toolchain) const {
   const std::string name = job_.run_set.empty() ? RunSetName(toolchain, true) : job_.run_set;
   ASSIGN_OR_RETURN(const store::Runs runs, jobs_->LoadRuns(job_.lease.assignment, program_, name));
-  return revision_->InputsToRun(runs, WantsBoards());
+  return revision_->InputsToRun(runs);
 }
 
 absl::Status HeldJob::AddRuns(const std::string& toolchain, bool compiles,

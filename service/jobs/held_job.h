@@ -30,7 +30,7 @@ class HeldJob {
 
   const store::Job& job() const { return job_; }
   const store::JobContext& context() const { return context_; }
-  // For a trial, it has only what that runs on.
+  // For a trial, it has only what that runs on. For a hunt, it is that of the mark.
   const Revision& revision() const { return *revision_; }
 
   // Identifies the source, the commands and the limits.
@@ -39,14 +39,20 @@ class HeldJob {
   // Null if the files make no program.
   const Language* language() const;
 
-  const std::vector<Revision::Input>& Inputs() const;
+  // What a worker must have to hunt for why this job's program has `outcome`, which is from `runs`.
+  // Empty if no hunt is due.
+  std::string HuntLanguage(const marks::Outcome& outcome, const store::Runs& runs) const;
+
+  // For the job of a hunt: the same, by the submission's last outcome; and its end.
+  absl::StatusOr<std::string> HuntLanguage() const;
+  absl::Status EndHunt(const v1::Diagnosis& found);
 
   // A stored set that has all the runs which the job needs, if there is one.
   absl::StatusOr<std::optional<RunSet>> FindCompleteRuns() const;
 
   // The rest is for the worker that holds the lease, and has this toolchain.
 
-  // The places in Inputs of those that it has yet to run.
+  // The places in Revision::Inputs of those that it has yet to run.
   absl::StatusOr<std::vector<int>> InputsToRun(const std::string& toolchain) const;
 
   // Either all of `runs` are compile errors, or none is.
@@ -62,7 +68,6 @@ class HeldJob {
  private:
   HeldJob(store::JobQueue& jobs, RevisionCache& revisions) : jobs_(&jobs), revisions_(&revisions) {}
 
-  bool WantsBoards() const;
   std::string RunSetName(const std::string& toolchain, bool compiles) const;
 
   store::JobQueue* jobs_;

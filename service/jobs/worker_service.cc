@@ -26,6 +26,7 @@ constexpr absl::Duration kLongestWait = absl::Seconds(5);
 constexpr size_t kMaxFaultBytes = 500;
 constexpr size_t kMaxToolchainBytes = 128;
 constexpr int kMaxLanguages = 64;
+constexpr size_t kMaxHiddenNamed = 5000;
 
 // After two lost leases, run the job alone, since it may be the cause.
 constexpr int kFailuresToRunAlone = 2;
@@ -101,6 +102,10 @@ v1::Job JobMessage(const GradingParts& parts, const HeldJob& held) {
   message.set_rules(held.revision().rules);
   if (const auto& checker = held.revision().checker) *message.mutable_checker() = *checker;
   message.set_run_alone(job.failures >= kFailuresToRunAlone);
+  if (!job.is_hunt()) return message;
+  const std::vector<std::string> hidden = held.revision().HiddenDigests();
+  message.mutable_hunt()->mutable_hidden()->Add(
+      hidden.begin(), hidden.begin() + std::min(hidden.size(), kMaxHiddenNamed));
   return message;
 }
 
@@ -110,7 +115,9 @@ StatusOr<std::optional<v1::Job>> Offer(const GradingParts& parts, const store::J
                                        const v1::ClaimSubmissionRequest& request) {
   ASSIGN_OR_RETURN(const HeldJob held, HeldJob::Load(parts.jobs, parts.revisions, job));
   const Language* const language = held.language();
-  if (language != nullptr &&
+  // Another student's hunt of the same program may have made this one needless.
+  const bool is_needless = job.is_hunt() && held.HuntLanguage().value_or("").empty();
+  if (language != nullptr && !is_needless &&
       std::ranges::count(request.languages(), NameForWorkers(language->name)) > 0) {
     return JobMessage(parts, held);
   }
@@ -121,13 +128,14 @@ StatusOr<std::optional<v1::Job>> Offer(const GradingParts& parts, const store::J
 // Ends the jobs that it meets and that cannot be run, and returns the first that can.
 StatusOr<v1::ClaimSubmissionResponse> ClaimOnce(const GradingParts& parts, const Call& call,
                                                 const v1::ClaimSubmissionRequest& request) {
+  std::vector<std::string> languages(request.languages().begin(), request.languages().end());
+  if (request.hunts())
+    std::ranges::transform(request.languages(), std::back_inserter(languages), store::ForHunts);
   for (v1::ClaimSubmissionResponse reply;;) {
     ASSIGN_OR_RETURN(
         const std::optional<store::Job> job,
         parts.jobs.ClaimToRun({OwnerServedBy(call), request.worker()},
-                              {{request.languages().begin(), request.languages().end()},
-                               request.reserved_only(),
-                               request.assignment_id()}));
+                              {languages, request.reserved_only(), request.assignment_id()}));
     if (!job) return reply;
     if (call.cancelled()) {
       // Its worker is stopping, and may have listed its leases already.
@@ -176,7 +184,7 @@ StatusOr<v1::ListInputsResponse> ListInputs(const GradingParts& parts, Call& cal
       break;
     }
     v1::ListInputsResponse::Input& input = *reply.add_inputs();
-    const Revision::Input& wanted = held.Inputs()[test];
+    const Revision::Input& wanted = held.revision().Inputs()[test];
     input.set_id(wanted.id());
     input.set_shown(wanted.shown);
     input.set_stop_group(wanted.stop_group);
@@ -246,7 +254,7 @@ absl::Status CheckCompileErrorStands(const GradingParts& parts, const HeldJob& h
 absl::Status StoreRuns(const GradingParts& parts, HeldJob& held,
                        const v1::ReportAttemptsRequest& request) {
   std::set<std::string> known;
-  for (const Revision::Input& input : held.Inputs()) known.insert(input.id());
+  for (const Revision::Input& input : held.revision().Inputs()) known.insert(input.id());
   store::Runs runs;
   std::set<bool> compiles;
   for (const v1::ReportAttemptsRequest::Run& run : request.runs()) {
@@ -280,11 +288,14 @@ StatusOr<v1::ReportAttemptsResponse> ReportAttempts(const GradingParts& parts, C
   using Request = v1::ReportAttemptsRequest;
   RETURN_IF_ERROR(CheckReport(request));
   ASSIGN_OR_RETURN(HeldJob held, FindHeldJob(parts, call, request.lease()));
-  RETURN_IF_ERROR(StoreRuns(parts, held, request));
+  const bool is_hunt = held.job().is_hunt();
+  if (!is_hunt) RETURN_IF_ERROR(StoreRuns(parts, held, request));
   v1::ReportAttemptsResponse reply;
-  if (request.outcome() == Request::OUTCOME_UNSPECIFIED && request.ends_turn()) {
+  if (request.outcome() == Request::OUTCOME_FINISHED && is_hunt) {
+    RETURN_IF_ERROR(held.EndHunt(request.diagnosis()));
+  } else if (request.outcome() == Request::OUTCOME_UNSPECIFIED && request.ends_turn()) {
     ASSIGN_OR_RETURN(const std::vector<int> missing, held.InputsToRun(request.toolchain()));
-    if (missing.empty()) return reply;
+    if (missing.empty() && !is_hunt) return reply;
     ASSIGN_OR_RETURN(const bool gave_way, parts.jobs.EndTurn(held.job(), OwnerServedBy(call)));
     reply.set_gave_way(gave_way);
   } else if (request.outcome() == Request::OUTCOME_FINISHED) {

@@ -47,6 +47,7 @@ void AddFigures(const v1::RunFigures& figures, v1::CaseResult& result) {
   run.set_standard_error(run.standard_error().substr(0, kMaxStandardErrorBytes));
   if (!run.has_location()) return;
   v1::RunFigures::Location& place = *run.mutable_location();
+  place.clear_function();
   place.set_file(std::string(Utf8Suffix(place.file(), kMaxLocationFileBytes)));
   place.set_cause(std::string(Utf8Prefix(place.cause(), kMaxLocationCauseBytes)));
 }

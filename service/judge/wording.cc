@@ -40,13 +40,6 @@ std::string LineWithCause(const std::string& errors) {
   return EscapeNonUtf8(start) + (start.size() < chosen.size() ? "..." : "");
 }
 
-v1::Phrase PhraseOf(std::string english, std::string korean) {
-  v1::Phrase phrase;
-  phrase.set_english(std::move(english));
-  phrase.set_korean(std::move(korean));
-  return phrase;
-}
-
 v1::Phrase HowItEnded(const v1::RunFigures& run) {
   if (const int code = run.exit_code(); code != 0)
     return PhraseOf(absl::StrCat("exit code ", code), absl::StrCat("종료 코드 ", code));
@@ -96,6 +89,13 @@ v1::Phrase Difference(const v1::Check& check) {
 }
 
 }  // namespace
+
+v1::Phrase PhraseOf(std::string english, std::string korean) {
+  v1::Phrase phrase;
+  phrase.set_english(std::move(english));
+  phrase.set_korean(std::move(korean));
+  return phrase;
+}
 
 std::string WhyRunFailed(const v1::RunFigures& run) { return RunFailure(run).english(); }
 

@@ -11,6 +11,8 @@
 // which each format must still escape.
 namespace blizzard::service {
 
+v1::Phrase PhraseOf(std::string english, std::string korean);
+
 // The file that holds the diagnostic's place. May be empty.
 const std::string& FileOf(const v1::Diagnostic& diagnostic, const v1::CaseResult& result);
 

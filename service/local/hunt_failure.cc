@@ -6,21 +6,21 @@
 #include <utility>
 
 #include "blizzard/puzzle.h"
-#include "blizzard/text.h"
 #include "blizzard/v1/case.pb.h"
 #include "blizzard/v1/diagnosis.pb.h"
 #include "engine/bounds.h"
 #include "engine/lab/editable_case.h"
+#include "proto/conversions.h"
 #include "proto/files/file_name.h"
 #include "proto/files/output_file.h"
 #include "proto/hand_in.h"
 #include "proto/local.h"
 #include "proto/report.h"
 #include "proto/support/status_macros.h"
+#include "service/analysis/finding_words.h"
 #include "service/analysis/generate.h"
 #include "service/analysis/hunter.h"
-#include "service/analysis/trace.h"
-#include "service/input/case_file.h"
+#include "service/local/case_count.h"
 #include "service/local/local.h"
 #include "service/local/program.h"
 #include "service/local/search_report.h"
@@ -37,37 +37,26 @@ absl::Status SaveCase(const std::string& path, const lab::EditableCase& draft, R
   return SuffixOf(path) == ".in" ? SaveFile(pair[1].name(), pair[1].content()) : absl::OkStatus();
 }
 
-absl::Status SavePage(const HuntRun& run, const Hunt::Failure& failure,
-                      const v1::Diagnosis& diagnosis, const std::string& path, Rules rules) {
-  v1::Case failing;
-  failing.set_text(WriteCase(failure.draft.ToPuzzle(rules)));
-  failing.set_rules(run.rules);
-  failing.mutable_attempt();
-  v1::CaseResult result = failure.result;
-  result.set_name(CaseName(run.case_file.value_or("")));
-  ASSIGN_OR_RETURN(const std::string page,
-                   ReplayPage(TraceRequest(std::move(failing), diagnosis), result));
-  return SaveFile(path, page);
-}
-
 // The case is printed even if it cannot be saved.
 absl::Status SaveAndPrint(const HuntRun& run, HuntReport report, const ReportSink& sink) {
   absl::Status status;
   const Hunt& hunt = report.hunt;
+  AddWordings(report.hunt.diagnosis);
+  if (run.program.case_count) report.before_case = BeforeCountedCase(report.options.rules);
   const std::optional<lab::EditableCase> draft =
-      hunt.failure ? hunt.failure->draft : hunt.suspicious;
+      hunt.failed() ? hunt.origins[0].shrunk : hunt.suspicious;
   if (draft && run.case_file) {
     status = SaveCase(*run.case_file, *draft, report.options.rules);
     if (status.ok()) report.case_file = run.case_file;
   }
-  if (hunt.failure && run.page_file) {
+  if (hunt.failed() && run.page_file) {
     const absl::Status saved =
-        SavePage(run, *hunt.failure, hunt.diagnosis, *run.page_file, report.options.rules);
+        SaveFile(*run.page_file, DiagnosisPage(hunt.diagnosis, ToProto(report.options.rules)));
     if (saved.ok()) report.page_file = run.page_file;
     status.Update(saved);
   }
   status.Update(
-      sink(LastPart(hunt.failure ? v1::OUTCOME_FAILED : v1::OUTCOME_PASSED,
+      sink(LastPart(hunt.failed() ? v1::OUTCOME_FAILED : v1::OUTCOME_PASSED,
                     run.format == "json" ? HuntJson(report) : HuntText(report, run.colour))));
   return status;
 }
@@ -75,15 +64,14 @@ absl::Status SaveAndPrint(const HuntRun& run, HuntReport report, const ReportSin
 absl::Status HuntAndReport(const HuntRun& run, const Solution& solution, const HuntOptions& options,
                            const ReportSink& sink) {
   ShowProgress show;
-  Hunter hunter(solution, options, [&show](double done, const Hunt& hunt) {
-    show(done, hunt.passed, hunt.failure.has_value());
-  });
+  Hunter hunter(solution, options,
+                [&show](double done, const Hunt& hunt) { show(done, hunt.passed, hunt.failed()); });
   return SearchAndReport(
       [&](const ShowProgress& given) {
         show = given;
         return hunter.Run();
       },
-      [&hunter] { return hunter.state().failure.has_value(); },
+      [&hunter] { return hunter.state().failed(); },
       [&](bool interrupted) {
         return SaveAndPrint(run, {hunter.state(), options, interrupted}, sink);
       },
@@ -100,12 +88,7 @@ absl::Status HuntFailure(const HuntRun& run, const ReportSink& sink) {
   ASSIGN_OR_RETURN(const Bounds bounds, BoundsOf(run.limits, rules));
   const HuntOptions options = {run.seed, run.search_seconds,       run.shrink_seconds, rules,
                                bounds,   JobsOf(run.program.place)};
-  CaseFiles no_tests;
-  ASSIGN_OR_RETURN(const std::optional<Sandbox> sandbox,
-                   SandboxFor(run.program, no_tests, /*has_checker=*/false, say));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Solution> solution,
-                   OpenSolution(run.program, {}, no_tests, sandbox));
-  RETURN_IF_ERROR(BuildAndShowErrors(*solution, say));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Solution> solution, BuiltWithoutTests(run.program, say));
   NoteInferredLimit(run.limits, rules, say);
   if (solution->build_failure().empty()) return HuntAndReport(run, *solution, options, sink);
   say("compile_error: the solution does not build, so no case was tried");

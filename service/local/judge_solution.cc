@@ -12,6 +12,7 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -32,6 +33,7 @@
 #include "proto/support/status_macros.h"
 #include "service/analysis/diagnosis.h"
 #include "service/analysis/diagnostic_runs.h"
+#include "service/analysis/hunter.h"
 #include "service/files/sent_files.h"
 #include "service/grading/feedback.h"
 #include "service/grading/test_set.h"
@@ -83,7 +85,6 @@ class SolutionJudge {
       : run_(run), sink_(sink), say_(NotesTo(sink)) {}
 
   absl::Status Run(const std::function<absl::StatusOr<Connection>()>& connect) {
-    const absl::Time deadline = absl::Now() + absl::Seconds(total_seconds_);
     ASSIGN_OR_RETURN(TestSource tests, FindTests());
     ASSIGN_OR_RETURN(Settings settings, tests.SettingsForRuns(run_.program.limits, say_));
     RETURN_IF_ERROR(settings.unscorable);
@@ -96,15 +97,20 @@ class SolutionJudge {
     ASSIGN_OR_RETURN(
         const std::optional<Sandbox> sandbox,
         SandboxFor(run_.program, tests.files(), settings.checker.has_value(), say_, as_nobody));
-    ASSIGN_OR_RETURN(std::unique_ptr<Solution> solution,
+    is_confined_ = sandbox && run_.program.wants_sandbox();
+    ASSIGN_OR_RETURN(program_,
                      OpenSolution(run_.program, settings.run, tests.files(), sandbox, as_nobody));
     ASSIGN_OR_RETURN(kit_, KitFor(tests, settings, sandbox));
-    solution_ = std::make_shared<EarlyStop>(std::move(solution), marking_, deadline);
+    solution_ = std::make_shared<EarlyStop>(program_, marking_, deadline_);
     cases_ = tests.Cases();
     if (gives_points()) {
       ASSIGN_OR_RETURN(all_, AllCases(cases_));
       ASSIGN_OR_RETURN(const auto warnings, PrepareForMarking(marking_, all_));
       std::ranges::for_each(warnings, say_);
+      for (const v1::Case& test : all_) {
+        if (is_autograder_ && !test.source().sample())
+          hidden_.insert(ProblemOf(test).AttemptKey(test));
+      }
       cases_ = InChunks(all_);
     }
     return run_.batch ? Store(connection, *run_.batch) : JudgeNow(connection);
@@ -153,13 +159,35 @@ class SolutionJudge {
         absl::StrCat("--source ", *run_.program.source, ": ", program.message()));
   }
 
+  absl::Status RunVisibleTests() {
+    DiagnosticRerun rerun(kit_);
+    for (v1::Case& test : all_) {
+      if (!test.source().sample()) continue;
+      RETURN_IF_ERROR(AddAttempt(*solution_, test, kit_));
+      rerun.Run(*solution_, test);
+    }
+    return absl::OkStatus();
+  }
+
+  // No mark depends on it, so one that fails only has less to say.
+  v1::Diagnosis Hunt() const {
+    const std::optional<Rules> engine = ProblemOf(rules_).engine();
+    if (!engine || !program_->build_failure().empty() || absl::Now() > deadline_) return {};
+    HuntOptions options = FeedbackHunt(*engine, hidden_);
+    options.jobs = JobsOf(run_.program.place);
+    options.total_seconds = std::min(options.total_seconds, total_seconds_ / 20);
+    Hunter hunter(*program_, std::move(options));
+    hunter.Run().IgnoreError();
+    return hunter.state().diagnosis;
+  }
+
   absl::Status JudgeNow(const Connection& connection) {
     RETURN_IF_ERROR(BuildAndShowErrors(*solution_, say_));
-    std::optional<FeedbackBuilder> feedback;
-    if (is_autograder_) {
-      ASSIGN_OR_RETURN(feedback,
-                       RunShownCases(*solution_, rules_, kit_, all_, total_seconds_ / 20));
-    }
+    // With no sandbox a program can keep what it reads. So all that its author will be shown then
+    // comes before it meets a hidden test.
+    FeedbackBuilder feedback(rules_);
+    if (is_autograder_) RETURN_IF_ERROR(RunVisibleTests());
+    if (is_autograder_ && !is_confined_) feedback.SetHunt(Hunt());
     CaseReport report(run_.judging.format(), run_.judging.options(), sink_);
     if (!marking_.groups().empty()) report.ExpectGroups();
     Diagnoser diagnoser(ProblemOf(rules_).engine().value_or(Rules::kBoj));
@@ -184,8 +212,9 @@ class SolutionJudge {
     v1::Submission marked = tally.WithPoints();
     report.summary().SetDiagnosis(*marked.mutable_diagnosis() = diagnoser.Finish());
     std::ranges::for_each(solution_->Notes(), say_);
-    if (feedback)
-      report.summary().SetFeedback(feedback->Finish(marked, solution_->build_failure()));
+    if (is_autograder_ && is_confined_ && marked.has_first_failure()) feedback.SetHunt(Hunt());
+    if (is_autograder_)
+      report.summary().SetFeedback(feedback.Finish(marked, solution_->build_failure()));
     report.summary().SetMarks(std::move(marked));
     return report.Finish();
   }
@@ -222,12 +251,16 @@ class SolutionJudge {
   const bool is_autograder_ = IsAutograder(run_);
   const double total_seconds_ = run_.total_seconds.value_or(
       is_autograder_ ? kGradescopeSeconds : std::numeric_limits<double>::infinity());
+  const absl::Time deadline_ = absl::Now() + absl::Seconds(total_seconds_);
   v1::Marking marking_;
   v1::Rules rules_ = v1::RULES_UNSPECIFIED;
   TestKit kit_;
   Cases all_;  // Only if it gives points.
   ChunkSource cases_;
-  std::shared_ptr<Solution> solution_;
+  std::set<std::string> hidden_;  // Only for an autograder: as in HuntOptions.
+  bool is_confined_ = false;
+  std::shared_ptr<Solution> program_;
+  std::shared_ptr<Solution> solution_;  // The same, but for the tests that it need not run.
 };
 
 }  // namespace

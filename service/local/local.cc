@@ -77,6 +77,21 @@ absl::StatusOr<Connection> HostServices(const std::optional<std::string>& databa
   return Connection::InProcess(own->host->InProcessChannel(kMaxReportPartBytes), own);
 }
 
+absl::StatusOr<std::vector<JurySolution>> WrongPrograms(const AuditRun& run,
+                                                        const v1::RunSettings& settings) {
+  std::vector<JurySolution> programs;
+  for (const std::string& path : run.wrong_sources) {
+    const absl::StatusOr<Sources> sources = ReadProgram({.source = path}, settings);
+    if (!sources.ok())
+      return absl::InvalidArgumentError(
+          absl::StrCat("--source ", path, ": ", sources.status().message()));
+    JurySolution& program = programs.emplace_back(
+        JurySolution{.name = path, .expectations = {{.required = JurySolution::kFailed}}});
+    for (const auto& [name, text] : sources->files) *program.files->Add() = MakeFile(name, text);
+  }
+  return programs;
+}
+
 absl::Status AuditHere(const AuditRun& run, const ReportSink& sink) {
   const auto runner = [&run](const Settings& settings,
                              const TestSource& tests) -> absl::StatusOr<JuryRunner> {
@@ -100,6 +115,9 @@ absl::Status AuditHere(const AuditRun& run, const ReportSink& sink) {
   };
   AuditPlace place = {.would_replace = HoldsOtherThan};
   if (run.runs_solutions) place.runner = runner;
+  place.wrong_programs = [&run](const v1::RunSettings& settings) {
+    return WrongPrograms(run, settings);
+  };
   return AuditFiles(SentFiles::OnDisk(run.paths, run.report_file), run.request, place, sink);
 }
 
@@ -110,6 +128,7 @@ const LocalWork& ThisMachine() {
                                       .start_worker = StartOwnWorker,
                                       .judge = JudgeSolution,
                                       .hunt = HuntFailure,
+                                      .watch = WatchCase,
                                       .audit = AuditHere,
                                       .generate = Generate,
                                       .solve = SolveFile};

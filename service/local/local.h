@@ -22,6 +22,8 @@ absl::StatusOr<std::unique_ptr<OwnWorker>> StartOwnWorker(const Connection& conn
 absl::Status JudgeSolution(const SolutionRun& run,
                            const std::function<absl::StatusOr<Connection>()>& connect,
                            const ReportSink& sink);
+absl::StatusOr<bool> WatchCase(const Program& program, v1::ExplainRequest& request,
+                               const MessageSink& say);
 absl::Status HuntFailure(const HuntRun& run, const ReportSink& sink);
 absl::Status StressTest(const HuntRun& run, const ReportSink& sink);  // A hunt with a reference.
 

@@ -15,6 +15,7 @@
 #include "service/input/settings.h"
 #include "service/input/source_reader.h"
 #include "service/judge/cores.h"
+#include "service/local/case_count.h"
 #include "service/local/saved_outputs.h"
 #include "service/program/language.h"
 #include "service/program/run_options.h"
@@ -78,11 +79,27 @@ absl::StatusOr<std::unique_ptr<Solution>> OpenSolution(const Program& program,
     return limits;
   };
   if (program.attempts) return SavedOutputs(*program.attempts, limits_of(""), tests);
-  if (program.command) return Runner(limits_of(""), sandbox).FromCommand(*program.command);
-  const absl::StatusOr<Sources> sources = ReadProgram(program, settings);
-  if (sources.ok()) return Runner(limits_of(sources->language.name), sandbox).FromSources(*sources);
-  return absl::InvalidArgumentError(
-      absl::StrCat("--source ", program.source.value_or(""), ": ", sources.status().message()));
+  const auto open = [&]() -> absl::StatusOr<std::unique_ptr<Solution>> {
+    if (program.command) return Runner(limits_of(""), sandbox).FromCommand(*program.command);
+    const absl::StatusOr<Sources> sources = ReadProgram(program, settings);
+    if (sources.ok())
+      return Runner(limits_of(sources->language.name), sandbox).FromSources(*sources);
+    return absl::InvalidArgumentError(
+        absl::StrCat("--source ", program.source.value_or(""), ": ", sources.status().message()));
+  };
+  ASSIGN_OR_RETURN(std::unique_ptr<Solution> solution, open());
+  return program.case_count ? WithCaseCount(std::move(solution)) : std::move(solution);
+}
+
+absl::StatusOr<std::unique_ptr<Solution>> BuiltWithoutTests(const Program& program,
+                                                            const MessageSink& say) {
+  CaseFiles no_tests;
+  ASSIGN_OR_RETURN(const std::optional<Sandbox> sandbox,
+                   SandboxFor(program, no_tests, /*has_checker=*/false, say));
+  ASSIGN_OR_RETURN(std::unique_ptr<Solution> solution,
+                   OpenSolution(program, {}, no_tests, sandbox));
+  RETURN_IF_ERROR(BuildAndShowErrors(*solution, say));
+  return solution;
 }
 
 absl::StatusOr<TestKit> KitFor(const TestSource& tests, const Settings& settings,

@@ -39,6 +39,10 @@ absl::StatusOr<std::unique_ptr<Solution>> OpenSolution(const Program& program,
                                                        const std::optional<Sandbox>& available,
                                                        bool as_nobody = false);
 
+// For cases that the caller makes. If it does not compile, `say` has been told why.
+absl::StatusOr<std::unique_ptr<Solution>> BuiltWithoutTests(const Program& program,
+                                                            const MessageSink& say);
+
 // The kit of `tests`, with the checker of their settings built. That never runs as nobody, who
 // could then read its files.
 absl::StatusOr<TestKit> KitFor(const TestSource& tests, const Settings& settings,

@@ -21,7 +21,7 @@ struct JurySolution {
     unsigned required = kAny;   // One of these on some test.
   };
 
-  std::string folder;  // As in "wrong_answer".
+  std::string folder;  // As in "wrong_answer". Empty for a wrong program that the user has named.
   std::string name;
   absl::StatusOr<Files> files = Files();
   std::vector<Expectation> expectations;  // All must hold.

@@ -44,6 +44,22 @@ std::string AddGoals(const Audit& audit, bool mistakes, bool all, bool colour, s
   return absl::StrCat(met, " of ", total);
 }
 
+void AddMutants(const MutantTally& mutants, bool all, bool colour, std::string& out) {
+  constexpr size_t kUsualBugs = 5;
+  Columns columns("rl", colour);
+  columns.AddHeader({"MUTANTS THAT PASS", "THEIR BUG"});
+  for (size_t shown = 0; const auto& [bug, count] : mutants.survivors) {
+    if (all || shown++ < kUsualBugs) columns.Add({{std::to_string(count)}, {bug}});
+  }
+  EndSection(columns, out);
+  if (mutants.total == 0) return;
+  absl::StrAppend(
+      &out, "The set catches ", mutants.complete ? "" : "at least ", mutants.caught, " of ",
+      mutants.total, " mutants",
+      mutants.survivors.empty() ? "" : ", so a program with a mistake that has no name may pass",
+      ".\n");
+}
+
 void AddSolutions(const JuryReport& jury, bool colour, std::string& out) {
   Columns columns("llrl", colour);
   columns.AddHeader({"SOLUTION", "ITS VERDICT", "SLOWEST", "DETAIL"});
@@ -86,6 +102,7 @@ std::string AuditTable(const Audit& audit, bool all, bool colour) {
     filled.Add({{file}, {absl::StrJoin(closes, ", ")}});
   EndSection(filled, out);
   AddSolutions(audit.jury, colour, out);
+  AddMutants(audit.mutants, all, colour, out);
   if (const auto& [answer, points, most] = audit.best_constant; most > 0) {
     absl::StrAppendFormat(&out, "The best constant, %d, earns %s of %s points (%.0f%%).\n", answer,
                           PointsText(points), PointsText(most), 100 * points / most);
@@ -99,7 +116,7 @@ std::string AuditTable(const Audit& audit, bool all, bool colour) {
       Counted(std::ssize(audit.faults), "fault"),
       audit.goals.empty() ? Earned(audit.jury)
                           : absl::StrCat("; ", reached, " limits and events reached; ", caught,
-                                         " known mistakes caught"));
+                                         " known mistakes caught", Earned(audit.jury)));
   return out + faults.Painted({sentence, audit.sound() ? Colour::kGreen : Colour::kRed}) + '\n' +
          (audit.filled.empty()
               ? ""
@@ -126,6 +143,13 @@ std::string AuditJson(const Audit& audit) {
          {"meaning", goal.meaning},
          {"case", goal.met_by ? Json(*goal.met_by) : Json()}});
   }
+  const MutantTally& mutants = audit.mutants;
+  json["mutants"] = {{"total", mutants.total},
+                     {"caught", mutants.caught},
+                     {"complete", mutants.complete},
+                     {"survivors", Json::array()}};
+  for (const auto& [bug, count] : mutants.survivors)
+    json["mutants"]["survivors"].push_back({{"bug", bug}, {"count", count}});
   const auto& [answer, points, max_points] = audit.best_constant;
   json["best_constant"] = {
       {"answer", answer}, {"points", PointsJson(points)}, {"max_points", PointsJson(max_points)}};

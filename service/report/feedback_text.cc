@@ -6,6 +6,7 @@
 #include "proto/times.h"
 #include "service/judge/wording.h"
 #include "service/program/language.h"
+#include "service/report/diagnosis_text.h"
 #include "service/report/format.h"
 #include "service/report/korean.h"
 
@@ -15,7 +16,7 @@ namespace {
 class FeedbackWriter {
  public:
   FeedbackWriter(const v1::Feedback& feedback, Locale locale)
-      : feedback_(feedback), is_korean_(locale == Locale::kKorean) {}
+      : feedback_(feedback), locale_(locale) {}
 
   std::string Text() const {
     std::string text = Headline() + '\n';
@@ -31,13 +32,14 @@ class FeedbackWriter {
       text += Say("\nYour program does not compile:\n$0\n", "\n컴파일되지 않습니다:\n$0\n",
                   feedback_.compiler_messages());
     }
-    text += Mistakes();
-    if (feedback_.has_failing_board()) {
-      const v1::Feedback::Run& run = feedback_.failing_board();
-      text +=
-          Say("\nYour program fails this small board, which is not one of the tests:\n$0$1\n",
-              "\n내 프로그램이 틀리는 작은 입력입니다. 채점에 쓰이는 테스트는 아닙니다:\n$0$1\n",
-              run.input(), WhatHappened(run.result()));
+    if (const std::string mistakes = MistakesText(feedback_.diagnosis(), locale_);
+        !mistakes.empty())
+      text += '\n' + mistakes;
+    for (const v1::Failure& failure : feedback_.diagnosis().failures()) {
+      text += Say("\nYour program fails this board, which is not one of the tests:\n$0$1\n",
+                  "\n내 프로그램이 틀리는 입력입니다. 채점에 쓰이는 테스트는 아닙니다:\n$0$1\n",
+                  failure.input(), WhatHappened(failure.result()));
+      text += ExplanationText(failure, locale_);
     }
     return PrintableLines(text);
   }
@@ -83,35 +85,6 @@ class FeedbackWriter {
         group.lacks().empty() ? "" : "; " + group.lacks() + " 그룹을 모두 맞아야 득점");
   }
 
-  std::string Preface() const {
-    const v1::Diagnosis& diagnosis = feedback_.diagnosis();
-    if (diagnosis.has_setup())
-      return Say("Put this right before anything else.", "무엇보다 먼저 이것을 고치세요.");
-    return Say("A program with $0 would have given the same answers as yours.",
-               "$0 한 프로그램은 제출한 프로그램과 똑같은 답을 냅니다.",
-               !diagnosis.together().empty()   ? Say("these two mistakes", "이 두 실수를 함께")
-               : diagnosis.mistakes_size() > 1 ? Say("any of these mistakes", "이 실수들 중 하나를")
-                                               : Say("this mistake", "이 실수를"));
-  }
-
-  std::string Mistakes() const {
-    const v1::Diagnosis& diagnosis = feedback_.diagnosis();
-    std::vector<v1::Mistake> found = Findings(diagnosis);
-    if (found.empty()) return "";
-    if (is_korean_ && !diagnosis.together().empty())
-      found.assign(diagnosis.together().begin(), diagnosis.together().end());
-    std::string text = '\n' + Preface() + '\n';
-    for (const v1::Mistake& mistake : found) {
-      const auto korean = mistake.wordings().find("ko");
-      absl::StrAppend(&text, "  ", mistake.name(), ": ",
-                      is_korean_ && korean != mistake.wordings().end()
-                          ? korean->second.mistake() + ' ' + korean->second.fix()
-                          : mistake.advice(),
-                      "\n");
-    }
-    return text;
-  }
-
   std::string WhatHappened(const v1::CaseResult& result) const {
     const std::string right = Say("The right answer is $0. ", "정답은 $0입니다. ", result.score());
     if (result.has_claimed())
@@ -123,7 +96,8 @@ class FeedbackWriter {
   }
 
   const v1::Feedback& feedback_;
-  const bool is_korean_;
+  const Locale locale_;
+  const bool is_korean_ = locale_ == Locale::kKorean;
 };
 
 }  // namespace

@@ -13,10 +13,11 @@
 namespace blizzard::service {
 
 struct HuntReport {
-  Hunt hunt;
+  Hunt hunt;  // Its diagnosis has its wordings.
   HuntOptions options;
   bool interrupted = false;
   bool builds = true;
+  std::string before_case;               // What the program reads before each case.
   std::optional<std::string> case_file;  // Where the failing case was saved.
   std::optional<std::string> page_file;  // Where its replay was saved.
 };

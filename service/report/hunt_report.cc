@@ -5,7 +5,9 @@
 #include "engine/text/counted.h"
 #include "engine/text/utf8.h"
 #include "proto/print/text.h"
+#include "proto/report.h"
 #include "service/judge/wording.h"
+#include "service/report/diagnosis_text.h"
 #include "service/report/findings.h"
 #include "service/report/format.h"
 #include "service/report/json.h"
@@ -20,82 +22,41 @@ std::string Dimensions(const lab::EditableCase& draft) {
 }
 
 std::string NothingFound(const HuntReport& report) {
-  const auto& [hunt, options, interrupted, builds, case_file, page_file] = report;
-  std::string text =
-      absl::StrFormat("%s: the solution passed %s, %d of them with N = %d and M = %d.\n",
-                      interrupted ? "Interrupted with no failure" : "No failure found",
-                      Counted(hunt.passed, "case"), hunt.passed_largest, options.bounds.size.most,
-                      options.bounds.spells.most);
-  if (hunt.suspicious && hunt.location) {
+  const Hunt& hunt = report.hunt;
+  const Bounds& bounds = report.options.bounds;
+  std::string text = absl::StrFormat(
+      "%s: the solution passed %s, %d of them with N = %d and M = %d.\n",
+      report.interrupted ? "Interrupted with no failure" : "No failure found",
+      Counted(hunt.passed, "case"), hunt.passed_largest, bounds.size.most, bounds.spells.most);
+  if (hunt.suspicious) {
     absl::StrAppend(
         &text, "Warning: on a case with ", Dimensions(*hunt.suspicious),
         " the answer is right only by luck, and another judge may differ. The sanitizers stop at ",
-        Printable(LocationText(*hunt.location)), ".\n");
+        Printable(LocationText(hunt.suspicious_location)), ".\n");
   }
-  if (hunt.stage == Stage::kDirected && !interrupted) {
+  if (hunt.stage == Stage::kDirected && !report.interrupted) {
     text +=
         "The time ran out within the default set, so this proves little; give a larger --budget.\n";
   }
   return text;
 }
 
-std::string FaultLocationText(const lab::FaultLocation& fault) {
-  constexpr std::array kPlaces = {" in the strike", " in closing up", " in the explosions",
-                                  " in the transform"};
-  const auto& [phase, when] = fault;
-  if (!phase && !when) return "";
-  const std::string text =
-      absl::StrCat("It goes wrong", phase ? kPlaces[static_cast<size_t>(*phase)] : "");
-  if (!when) return text + ".\n";
-  return absl::StrFormat("%s%s when %s: %d of %d such cases fail, and 0 of %d others.\n", text,
-                         phase ? "," : "", when->text, when->failed, when->such, when->others);
-}
-
-std::string Conclusion(const HuntReport& report) {
-  const Hunt& hunt = report.hunt;
-  const v1::Diagnosis& diagnosis = hunt.diagnosis;
-  if (diagnosis.has_setup()) return Hint(diagnosis) + '\n';
-  if (hunt.stage != Stage::kCompared) return "The comparison with known mistakes did not finish.\n";
-  if (Findings(diagnosis).empty()) {
-    return "No known mistake is consistent with what the solution does.\n" +
-           FaultLocationText(hunt.fault);
+std::string FailureText(const HuntReport& report, int index, bool colour) {
+  const v1::Failure& failure = report.hunt.diagnosis.failures(index);
+  const Hunt::Origin& origin = report.hunt.origins[index];
+  std::string text = index == 0 ? "After " + Counted(report.hunt.passed, "passed case") +
+                                      ", one with " + Dimensions(origin.found.draft) + " failed."
+                                : "It also fails in another way, on a case with " +
+                                      Dimensions(origin.found.draft) + '.';
+  if (origin.shrunk.Cost() != origin.found.draft.Cost())
+    absl::StrAppend(&text, " It shrank to ", Dimensions(origin.shrunk), ".");
+  if (!origin.fully_shrunk && index == 0) {
+    text += report.interrupted ? " Shrinking was interrupted."
+                               : " More --shrink-budget may shrink it further.";
   }
-  std::string text = absl::StrCat("On all ", hunt.compared, " cases compared, the solution is ",
-                                  ShortHint(diagnosis), ".\n");
-  for (const v1::Mistake& mistake : diagnosis.together())
-    absl::StrAppend(&text, mistake.name(), ": ", mistake.advice(), "\n");
-  if (!diagnosis.together().empty()) return text;
-  for (const v1::Mistake& mistake : diagnosis.mistakes()) text += mistake.advice() + '\n';
-  if (report.page_file) return text;
-  if (!report.case_file) return text + "To see where it goes wrong, add --html replay.html.\n";
-  absl::StrAppend(&text, "To see where it goes wrong: blizzard explain ",
-                  ShellWord(*report.case_file), " --mistake ", diagnosis.mistakes(0).name(),
-                  report.options.rules == Rules::kCodeTree ? " --rules codetree\n" : "\n");
-  return text;
-}
+  absl::StrAppend(&text, "\n\n", report.before_case, failure.input(), "\n");
 
-constexpr std::array kPhaseKeys = {"strike", "close-up", "explosion", "transform"};
-
-std::string_view FamilyOf(const lab::Generated& made) {
-  return made.name.starts_with(lab::kTrapFamily) ? lab::kTrapFamily : std::string_view(made.name);
-}
-
-}  // namespace
-
-std::string HuntText(const HuntReport& report, bool colour) {
-  const auto& [hunt, options, interrupted, builds, case_file, page_file] = report;
-  if (!hunt.failure) return NothingFound(report);
-  const auto& [draft, result] = *hunt.failure;
-  std::string text = absl::StrCat("After ", Counted(hunt.passed, "passed case"), ", one with ",
-                                  Dimensions(hunt.found.draft), " failed.");
-  if (draft.Cost() != hunt.found.draft.Cost())
-    absl::StrAppend(&text, " It shrank to ", Dimensions(draft), ".");
-  if (!hunt.fully_shrunk) {
-    text += interrupted ? " Shrinking was interrupted."
-                        : " More --shrink-budget may shrink it further.";
-  }
-  absl::StrAppend(&text, "\n\n", WriteCase(draft.ToPuzzle(options.rules)), "\n");
-
+  const v1::CaseResult& result = failure.result();
   Columns fields("ll", colour);
   fields.AddField("verdict", {VerdictName(result.verdict()), ColourOf(result.verdict())});
   fields.AddField("expected", {std::to_string(result.score())});
@@ -103,53 +64,110 @@ std::string HuntText(const HuntReport& report, bool colour) {
   fields.AddField("got", {result.has_claimed() ? std::to_string(result.claimed())
                           : why.empty()        ? "nothing"
                                                : why});
-  if (hunt.location && !result.run().has_location()) {
-    const bool crashed = result.verdict() == v1::VERDICT_RUNTIME_ERROR;
-    fields.AddField(crashed ? "crash at" : "sanitizers", {LocationText(*hunt.location)});
-  }
-  if (!hunt.repeats) {
-    fields.AddField("warning", {"a second run ended otherwise; look for an uninitialised value",
-                                Colour::kYellow});
-  }
-  fields.AddField("saved", {case_file.value_or("")});
-  fields.AddField("replay", {page_file.value_or("")});
+  if (index == 0) fields.AddField("saved", {report.case_file.value_or("")});
+  if (index == 0) fields.AddField("replay", {report.page_file.value_or("")});
   fields.Write(text);
-  return text + '\n' + Conclusion(report);
+  const std::string explanation = ExplanationText(failure);
+  return text + '\n' + (explanation.empty() ? "" : explanation + '\n');
+}
+
+std::string Conclusion(const HuntReport& report) {
+  const Hunt& hunt = report.hunt;
+  if (hunt.stage != Stage::kCompared) return "The comparison with known mistakes did not finish.\n";
+  std::string text = MistakesText(hunt.diagnosis);
+  if (text.empty()) text = "No known mistake is consistent with what the solution does.\n";
+  const bool has_second_board =
+      !hunt.diagnosis.mistakes().empty() || hunt.diagnosis.failures(0).has_divergence();
+  return has_second_board && !report.page_file
+             ? text + "To see it step by step, add --html replay.html.\n"
+             : text;
+}
+
+std::string_view FamilyOf(const lab::Generated& made) {
+  return made.name.starts_with(lab::kTrapFamily) ? lab::kTrapFamily : std::string_view(made.name);
+}
+
+Json DivergenceJson(const v1::Divergence& divergence) {
+  const auto text = [](const std::string& value) { return value.empty() ? Json() : Json(value); };
+  const auto list = [](const auto& values) {
+    return Json(std::vector(values.begin(), values.end()));
+  };
+  return {{"spell", divergence.spell()},
+          {"phase", divergence.phase()},
+          {"variable", text(divergence.variable())},
+          {"expected", list(divergence.expected())},
+          {"got", list(divergence.got())},
+          {"function", text(divergence.function())},
+          {"file", text(divergence.file())},
+          {"line", divergence.line() > 0 ? Json(divergence.line()) : Json()},
+          {"other_suspects", list(divergence.other_suspects())}};
+}
+
+Json CaseJson(const v1::Failure& failure, const Hunt::Origin& origin) {
+  Json json = ToJson(failure.result());
+  for (const char* meaningless : {"index", "name", "warnings"}) json.erase(meaningless);
+  json.update({{"input", failure.input()},
+               {"size", origin.shrunk.size},
+               {"spells", origin.shrunk.spells.size()},
+               {"family", FamilyOf(origin.found)},
+               {"repeats", !failure.varies()},
+               {"fully_shrunk", origin.fully_shrunk}});
+  return json;
+}
+
+Json CauseJson(const v1::Failure& failure) {
+  const v1::Failure::Pattern& when = failure.when();
+  Json json = {
+      {"location", failure.has_location() ? ToJson(failure.location()) : Json()},
+      {"divergence", failure.has_divergence() ? DivergenceJson(failure.divergence()) : Json()},
+      {"when", failure.has_when() ? Json(when.condition().english()) : Json()}};
+  if (failure.has_when())
+    json["when_counts"] = {
+        {"failed", when.failed()}, {"such", when.such()}, {"others", when.others()}};
+  return json;
+}
+
+}  // namespace
+
+std::string HuntText(const HuntReport& report, bool colour) {
+  if (!report.hunt.failed()) return NothingFound(report);
+  std::string text;
+  for (int i = 0; i < report.hunt.diagnosis.failures_size(); ++i)
+    text += FailureText(report, i, colour);
+  return text + Conclusion(report);
 }
 
 std::string HuntJson(const HuntReport& report) {
   const Hunt& hunt = report.hunt;
-  Json json = {{"found", hunt.failure.has_value()},
+  Json json = {{"found", hunt.failed()},
                {"passed", hunt.passed},
                {"passed_largest", hunt.passed_largest},
                {"seed", report.options.seed},
                {"largest_size", report.options.bounds.size.most},
                {"interrupted", report.interrupted},
                {"builds", report.builds},
-               {"complete", report.builds && !report.interrupted &&
-                                (hunt.failure || hunt.stage != Hunt::Stage::kDirected)}};
-  if (hunt.failure) {
-    const auto& [draft, result] = *hunt.failure;
-    Json& failed = json["case"] = ToJson(result);
-    for (const char* meaningless : {"index", "name", "warnings"}) failed.erase(meaningless);
-    failed.update({{"input", WriteCase(draft.ToPuzzle(report.options.rules))},
-                   {"size", draft.size},
-                   {"spells", draft.spells.size()},
-                   {"family", FamilyOf(hunt.found)},
-                   {"repeats", hunt.repeats},
-                   {"fully_shrunk", hunt.fully_shrunk}});
+               {"complete", report.builds && !report.interrupted && hunt.stage != Stage::kDirected},
+               {"failures", Json::array()},
+               {"divergence", nullptr},
+               {"location", hunt.suspicious ? ToJson(hunt.suspicious_location) : Json()}};
+  for (size_t i = 0; const v1::Failure& failure : hunt.diagnosis.failures()) {
+    Json each = CaseJson(failure, hunt.origins[i]);
+    if (i++ == 0) {
+      json["case"] = each;
+      json.update(CauseJson(failure));
+    }
+    each.update(CauseJson(failure));
+    each.update({{"count", failure.count()}, {"explanation", Json::array()}});
+    for (const v1::Phrase& sentence : failure.explanation())
+      each["explanation"].push_back(sentence.english());
+    json["failures"].push_back(std::move(each));
   }
-  if (hunt.stage == Hunt::Stage::kCompared) {
-    const auto& [phase, when] = hunt.fault;
-    json["compared"] = hunt.compared;
+  if (hunt.stage == Stage::kCompared) {
+    const std::string& phase = hunt.diagnosis.failures(0).divergence().phase();
+    json["compared"] = hunt.diagnosis.compared();
+    json["phase"] = std::ranges::count(PhaseNames(), phase) > 0 ? Json(phase) : Json();
     json.update(ToJson(hunt.diagnosis));
-    json["phase"] = phase ? Json(kPhaseKeys[static_cast<size_t>(*phase)]) : Json();
-    json["when"] = when ? Json(when->text) : Json();
-    if (when)
-      json["when_counts"] = {
-          {"failed", when->failed}, {"such", when->such}, {"others", when->others}};
   }
-  json["location"] = hunt.location ? ToJson(*hunt.location) : Json();
   if (hunt.suspicious) {
     json["warning"] = {{"code", "memory_error"},
                        {"input", WriteCase(hunt.suspicious->ToPuzzle(report.options.rules))}};

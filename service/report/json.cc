@@ -201,6 +201,7 @@ Json ToJson(const v1::CaseResult& result) {
 
 Json ToJson(const v1::RunFigures::Location& location) {
   Json json = {{"file", location.file()}, {"line", location.line()}};
+  if (!location.function().empty()) json["function"] = location.function();
   if (!location.cause().empty()) json["cause"] = location.cause();
   return json;
 }

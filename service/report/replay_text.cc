@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "engine/spiral.h"
+#include "engine/text/utf8.h"
 #include "proto/report.h"
 
 namespace blizzard::service {
@@ -23,6 +24,12 @@ std::string PhaseName(Phase phase) { return PhaseNames()[static_cast<int>(phase)
 
 std::string Heading(const Puzzle& puzzle, const lab::Frame& frame) {
   constexpr std::array kDirections = {"up", "down", "left", "right"};
+  if (!frame.variable.empty()) {
+    return absl::StrCat(
+        Printable(frame.variable),
+        frame.source_line > 0 ? absl::StrCat(", after line ", frame.source_line) : "",
+        frame.beyond > 0 ? ", with more off the board" : "");
+  }
   if (frame.spell == 0) return "start";
   std::string text = absl::StrCat("spell ", frame.spell, " ", PhaseName(frame.phase));
   if (frame.phase == Phase::kStrike) {
@@ -80,8 +87,8 @@ class Printer {
     std::string text;
     for (size_t i = 0; i < right.size(); ++i) {
       const std::string padding(width - std::min(width, right[i].width), ' ');
-      absl::StrAppend(&text, right[i].text, padding, right[i].text == wrong[i].text ? "   " : " | ",
-                      wrong[i].text, "\n");
+      const bool is_alike = right[i].text == wrong[i].text || (i == 0 && replay.recorded);
+      absl::StrAppend(&text, right[i].text, padding, is_alike ? "   " : " | ", wrong[i].text, "\n");
     }
     return text + '\n';
   }
@@ -144,11 +151,22 @@ std::string BothSides(const Puzzle& puzzle, const lab::Replay& replay, const Pri
   return text;
 }
 
+// Only the steps at which the program was seen.
+std::string BesideProgram(const lab::Replay& replay, const Printer& printer) {
+  const size_t width = printer.Width(replay.right);
+  std::string text = absl::StrFormat("%-*s   %s\n\n", width, "RIGHT", "THE PROGRAM");
+  for (const lab::Replay::Step step : replay.steps) {
+    if (!replay.wrong[step.wrong].variable.empty()) text += printer.Together(replay, step, width);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string ReplayText(const Puzzle& puzzle, const lab::Replay& replay,
                        const v1::ExplainRequest& style) {
   const Printer printer(puzzle, style);
+  if (replay.recorded) return BesideProgram(replay, printer);
   std::string text = replay.parting ? BothSides(puzzle, replay, printer) : "";
   for (size_t i = 0; !replay.mistake && i < replay.right.size(); ++i) {
     if (printer.Shows(replay.right[i])) text += printer.Alone(replay.right, i);

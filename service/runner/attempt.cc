@@ -203,7 +203,7 @@ Execution AttemptOf(const ProcessResult& result, const supervisor::Limits& limit
       run.set_reading(v1::RunFigures::READING_NOTHING);
     }
   }
-  return {std::move(attempt), result.output};
+  return {std::move(attempt), result.output, result.errors};
 }
 
 v1::Attempt CompileError(const std::string& why) {

@@ -76,7 +76,7 @@ class ShellCommand final : public Solution {
   }
 
   std::optional<Execution> RunAgain(const Bytes& input, Rerun how) const override {
-    if (how == Rerun::kSanitized) return std::nullopt;
+    if (how != Rerun::kPlain) return std::nullopt;
     const absl::StatusOr<Execution> attempt = AttemptWith(Launcher(launcher_.launch()), input);
     return attempt.ok() ? std::optional(*attempt) : std::nullopt;
   }

@@ -38,7 +38,6 @@ struct Invocation {
 
 struct Invoked {
   Execution run;
-  std::string errors;                          // As in ProcessResult: more than the attempt has.
   std::map<std::string, std::string> written;  // The files that it has left in its working folder.
 };
 

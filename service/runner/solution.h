@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "blizzard/v1/case.pb.h"
+#include "blizzard/v1/file.pb.h"
 #include "proto/chunk.h"
 #include "service/base/bytes.h"
 
@@ -36,6 +37,7 @@ inline bool IsDisturbed(const absl::Status& status) {
 struct Execution {
   v1::Attempt attempt;
   Bytes output;
+  std::string errors;  // The start and the end of standard error: more than the attempt has.
 };
 
 // Something that answers cases: source code, a shell command, or outputs saved earlier.
@@ -67,12 +69,20 @@ class Solution {
   virtual absl::StatusOr<Execution> Attempt(const v1::Case& test, const Bytes& input) const = 0;
 
   // One more run of a built solution, which decides no verdict and has a sandbox to itself. Nothing
-  // if it cannot be made, as under the sanitizers it cannot for any language but C and C++.
+  // if it cannot be made: only C and C++ have sanitizers, and only those, Python and Java a tracer.
   // Thread-safe.
-  enum class Rerun : uint8_t { kPlain, kSanitized };
+  enum class Rerun : uint8_t {
+    kPlain,
+    kSanitized,
+    kTraced,  // The output is its recording, and what it prints goes to standard error.
+  };
   virtual std::optional<Execution> RunAgain(const Bytes& /*input*/, Rerun /*how*/) const {
     return std::nullopt;
   }
+
+  // The file that a recording has at that path, by its author's name for it. Empty if there is
+  // none.
+  virtual v1::File SourceFile(const std::string& /*path*/) const { return {}; }
 
   // After every case has had its attempt: anything that the user should be told.
   virtual std::vector<std::string> Notes() const { return {}; }

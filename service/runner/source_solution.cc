@@ -105,11 +105,17 @@ class BuiltSolution final : public SourceSolution {
   }
 
   std::optional<Execution> RunAgain(const Bytes& input, Rerun how) const override {
-    const BuiltSolution* const built = how == Rerun::kPlain ? this : Sanitized();
+    const BuiltSolution* const built = how == Rerun::kPlain ? this : BuiltFor(how);
     if (built == nullptr || built->folder_ == nullptr) return std::nullopt;
     const absl::StatusOr<ProcessResult> result = built->RunAlone(built->limits_, input);
     return result.ok() ? std::optional(AttemptOf(*result, built->limits_, trace_reader_))
                        : std::nullopt;
+  }
+
+  v1::File SourceFile(const std::string& path) const override {
+    const auto found = sources_.files.find(path);
+    return found == sources_.files.end() ? v1::File()
+                                         : MakeFile(sources_.own_paths.at(path), found->second);
   }
 
   absl::StatusOr<Invoked> Invoke(const Invocation& invocation) const override {
@@ -123,7 +129,7 @@ class BuiltSolution final : public SourceSolution {
     launch.stop = invocation.stop;
     ASSIGN_OR_RETURN(const ProcessResult result, RunStep(Launcher(std::move(launch)), *folder_,
                                                          invocation.limits, invocation.input));
-    return Invoked{AttemptOf(result, invocation.limits, trace_reader_), result.errors,
+    return Invoked{AttemptOf(result, invocation.limits, trace_reader_),
                    working->Read(kMaxWrittenBytes)};
   }
 
@@ -140,16 +146,19 @@ class BuiltSolution final : public SourceSolution {
 
  private:
   // It is built when first needed. If that fails, there is just less to say.
-  const BuiltSolution* Sanitized() const {
-    std::call_once(sanitized_once_, [this] {
-      std::optional<Toolchain> tools = tools_->Sanitized();
+  const BuiltSolution* BuiltFor(Rerun how) const {
+    DiagnosticBuild& build = how == Rerun::kTraced ? traced_ : sanitized_;
+    std::call_once(build.once, [&] {
+      Sources sources = sources_;
+      std::optional<Toolchain> tools =
+          how == Rerun::kTraced ? tools_->Traced(sources) : tools_->Sanitized();
       if (!tools || folder_ == nullptr) return;
-      sanitized_ =
+      build.solution =
           std::make_unique<BuiltSolution>(std::make_shared<const Toolchain>(*std::move(tools)),
-                                          sources_, BuildCache(), nullptr, stop_);
-      sanitized_->BuildAmongOthers().IgnoreError();
+                                          std::move(sources), BuildCache(), nullptr, stop_);
+      build.solution->BuildAmongOthers().IgnoreError();
     });
-    return sanitized_.get();
+    return build.solution.get();
   }
 
   absl::Status BuildOnce(bool alone) {
@@ -314,8 +323,13 @@ class BuiltSolution final : public SourceSolution {
   std::optional<Launcher> for_hidden_;
   std::string failure_;
   StackTraceReader trace_reader_;
-  mutable std::once_flag sanitized_once_;
-  mutable std::unique_ptr<BuiltSolution> sanitized_;
+
+  struct DiagnosticBuild {
+    std::once_flag once;
+    std::unique_ptr<BuiltSolution> solution;
+  };
+  mutable DiagnosticBuild sanitized_;
+  mutable DiagnosticBuild traced_;
 };
 
 absl::StatusOr<std::shared_ptr<const Toolchain>> VerifiedToolchain(

@@ -21,21 +21,10 @@
 #include <vector>
 
 #include "proto/support/status_macros.h"
+#include "service/runner/embedded_file.h"
 #include "service/runner/syscall_filter.h"
-#include "supervisor_path.h"
 
-// The supervisor's program file is embedded here, so that whatever links the runner needs no other
-// file. The generated header holds its path, and its hash so that a compiler cache sees a change.
-asm(".pushsection .rodata\n"
-    ".balign 8\n"
-    ".globl kBlizzardSupervisorSize, kBlizzardSupervisor\n"
-    "kBlizzardSupervisorSize: .quad 1f - kBlizzardSupervisor\n"
-    "kBlizzardSupervisor: .incbin \"" BLIZZARD_SUPERVISOR_PATH
-    "\"\n"
-    "1: .popsection\n");
-
-extern "C" const uint64_t kBlizzardSupervisorSize;
-extern "C" const char kBlizzardSupervisor[];  // NOLINT(*-avoid-c-arrays)
+BLIZZARD_EMBED_FILE(SupervisorImage, PATH_OF_blizzard_supervisor)  // NOLINT(*-avoid-c-arrays)
 
 namespace blizzard::service {
 namespace {
@@ -91,8 +80,7 @@ Descriptor SealedFile(const char* name, const Bytes& bytes, unsigned flags = 0) 
 absl::StatusOr<Descriptor> LoadImage() {
   const std::string children = "/proc/self/task/" + std::to_string(getpid()) + "/children";
   if (access(children.c_str(), R_OK) != 0) return Failed("cannot follow processes by " + children);
-  Descriptor image = SealedFile(
-      "blizzard-run", std::string(kBlizzardSupervisor, kBlizzardSupervisorSize), kMayExecute);
+  Descriptor image = SealedFile("blizzard-run", std::string(SupervisorImage()), kMayExecute);
   if (!image.ok()) return Failed("cannot hold a program in memory (see vm.memfd_noexec)");
   return image;
 }

@@ -119,26 +119,6 @@ std::string Toolchain::Fingerprint() const {
   return digest.ShortHex();
 }
 
-// Only faults that corrupt memory or end a program are checked. The sanitizer's fixed addresses can
-// clash with a position-independent program's random ones, and it needs time and memory of its own.
-std::optional<Toolchain> Toolchain::Sanitized() const {
-  constexpr int kSlowdown = 4;
-  if (!language_.uses_headers() || build_.empty()) return std::nullopt;
-  Toolchain tools = *this;
-  tools.build_.insert(
-      tools.build_.end(),
-      {"-g1", "-O0", "-no-pie", "-D_GLIBCXX_ASSERTIONS", "-fno-sanitize-recover=all",
-       "-fsanitize=address,bounds,null,return,integer-divide-by-zero,vla-bound"});
-  tools.run_.insert(
-      tools.run_.begin(),
-      {"/usr/bin/env", "UBSAN_OPTIONS=print_stacktrace=1",
-       "ASAN_OPTIONS=detect_leaks=0:handle_abort=1:print_legend=0:malloc_context_size=0"});
-  tools.options_.cpu_seconds = 2 + kSlowdown * options_.cpu_seconds.value_or(language_.cpu_seconds);
-  tools.options_.wall_seconds.reset();
-  tools.options_.memory_mib = std::max(options_.memory_mib, RunOptions().memory_mib);
-  return tools;
-}
-
 // Sets the locale so that compilers' messages are English and UTF-8, and TMPDIR so that their
 // temporary files are removed with `scratch`.
 Launch Toolchain::Unsandboxed(std::vector<std::string> command, const std::string& folder,

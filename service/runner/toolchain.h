@@ -43,8 +43,13 @@ class Toolchain {
   // Equal for two toolchains if what one has built will do for the other.
   std::string Fingerprint() const;
 
-  // The same with AddressSanitizer and checks of bounds. Nothing unless it builds C or C++.
+  // diagnostic_builds.cc. The same with AddressSanitizer and checks of bounds. Nothing unless it
+  // builds C or C++.
   std::optional<Toolchain> Sanitized() const;
+
+  // The same with the language's tracer, whose files it adds to `sources`. Nothing if there is
+  // none.
+  std::optional<Toolchain> Traced(Sources& sources) const;
 
   // `folder` holds the sources. Outside a sandbox, `scratch` is for temporary files, and is a run's
   // working folder. The first returns nothing if there is no build step. Its compiler looks for

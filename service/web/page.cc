@@ -16,7 +16,7 @@
 #include "engine/text/utf8.h"
 #include "page_text.h"
 #include "proto/hand_in.h"
-#include "service/analysis/diagnosis.h"
+#include "service/analysis/finding_words.h"
 #include "service/base/digest.h"
 #include "service/judge/wording.h"
 #include "service/program/sources.h"
@@ -58,6 +58,8 @@ void AddPageFields(v1::Feedback& feedback) {
   feedback.set_language_title(LanguageTitle(feedback.language()));
 }
 
+void AddPageFields(v1::Diagnosis& diagnosis) { AddWordings(diagnosis); }
+
 void AddPageFields(v1::Review& review) { review.set_korean(RefusalInKorean(review.message())); }
 
 void AddPageFields(v1::GetSubmissionResponse& reply) {
@@ -91,6 +93,7 @@ void AddPageFieldsWithin(Message& reply) {
     if (AddPageFieldsIf<v1::CaseResult>(*message)) continue;
     AddPageFieldsIf<v1::Submission>(*message);
     AddPageFieldsIf<v1::Feedback>(*message);
+    AddPageFieldsIf<v1::Diagnosis>(*message);
     AddPageFieldsIf<v1::Review>(*message);
     AddPageFieldsIf<v1::GetSubmissionResponse>(*message);
     const auto& access = *message->GetReflection();

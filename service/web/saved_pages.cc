@@ -8,8 +8,10 @@
 #include "proto/limits.h"
 #include "proto/print/words.h"
 #include "proto/support/status_macros.h"
+#include "service/analysis/finding_words.h"
 #include "service/analysis/trace.h"
 #include "service/judge/wording.h"
+#include "service/report/diagnosis_text.h"
 #include "service/web/page.h"
 
 namespace blizzard::service {
@@ -161,6 +163,23 @@ std::string FeedbackPage(const v1::GetFeedbackResponse& reply) {
   const std::string text = absl::StrCat(FeedbackHeading(feedback), "\n\n", FeedbackText(feedback),
                                         "\n", FeedbackText(feedback, Locale::kKorean));
   return absl::StrCat(SavedPageStart("feedback="), SavedReply("GetFeedback/", reply),
+                      SavedPageEnd(text));
+}
+
+std::string DiagnosisPage(v1::Diagnosis diagnosis, v1::Rules rules) {
+  v1::GetFeedbackResponse reply;
+  AddWordings(diagnosis);
+  std::string text;
+  for (const Locale locale : {Locale::kEnglish, Locale::kKorean}) {
+    text += MistakesText(diagnosis, locale);
+    for (const v1::Failure& failure : diagnosis.failures())
+      absl::StrAppend(&text, "\n", failure.input(), VerdictWithReason(failure.result()), "\n",
+                      ExplanationText(failure, locale), "\n");
+  }
+  *reply.mutable_feedback()->mutable_diagnosis() = std::move(diagnosis);
+  reply.mutable_feedback()->set_rules(rules);
+  AddReplays(reply, kMaxSavedTraceBytes);
+  return absl::StrCat(SavedPageStart("diagnosis="), PackedReply("GetFeedback/", reply),
                       SavedPageEnd(text));
 }
 

@@ -25,6 +25,9 @@ std::unique_ptr<CaseFormat> CasesAsHtml();
 
 std::unique_ptr<GradebookFormat> GradebookAsHtml();
 
+// What a hunt has found, as feedback shows it.
+std::string DiagnosisPage(v1::Diagnosis diagnosis, v1::Rules rules);
+
 }  // namespace blizzard::service
 
 #endif  // BLIZZARD_SERVICE_WEB_SAVED_PAGES_H_

@@ -85,7 +85,7 @@ absl::StatusOr<v1::Check> TestlibVerdict(const Invoked& invoked) {
   constexpr std::array kVerdicts = {0, 1, 2, 4, 8};
   const v1::RunFigures& run = invoked.run.attempt.run();
   const std::optional<int> code = ExitCodeOf(run);
-  if (std::ranges::count(kVerdicts, code) == 0 || (code != 0 && ShowsCrash(invoked.errors)))
+  if (std::ranges::count(kVerdicts, code) == 0 || (code != 0 && ShowsCrash(invoked.run.errors)))
     return absl::UnknownError(WhyRunFailed(run));
   v1::Check check;
   check.set_accepted(code == 0);

@@ -11,25 +11,24 @@
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "blizzard/v1/settings.pb.h"
 #include "proto/support/status_macros.h"
 #include "service/grading/test_set.h"
-#include "service/runner/solution.h"
+#include "service/runner/wrapped_solution.h"
 
 namespace blizzard::service {
 
 // A solution that is not run on the tests that LostGroups skips, nor after a deadline. Those get a
 // SkippedAttempt.
-class EarlyStop final : public Solution {
+class EarlyStop final : public WrappedSolution {
  public:
   // Names a case's all-or-nothing group, or returns an empty string.
   using GroupOf = std::function<std::string(const v1::Case&)>;
 
   EarlyStop(std::shared_ptr<Solution> solution, GroupOf group_of,
             absl::Time deadline = absl::InfiniteFuture())
-      : solution_(std::move(solution)), group_of_(std::move(group_of)), deadline_(deadline) {}
+      : WrappedSolution(std::move(solution)), group_of_(std::move(group_of)), deadline_(deadline) {}
 
   // For the groups of `marking`.
   EarlyStop(std::shared_ptr<Solution> solution, const v1::Marking& marking,
@@ -38,30 +37,22 @@ class EarlyStop final : public Solution {
             std::move(solution),
             [marking](const v1::Case& test) { return StopGroupOf(test, marking); }, deadline) {}
 
-  Labels Identify() const override { return solution_->Identify(); }
-  std::string toolchain() const override { return solution_->toolchain(); }
-  absl::Status Build() override { return solution_->Build(); }
-  absl::Status BuildAmongOthers() override { return solution_->BuildAmongOthers(); }
-  std::string build_failure() const override { return solution_->build_failure(); }
-  std::vector<std::string> Notes() const override { return solution_->Notes(); }
-
   absl::StatusOr<Execution> Attempt(const v1::Case& test, const Bytes& input) const override {
     const std::string group = group_of_(test);
     std::unique_lock lock(mutex_);
     if (lost_.Skips(group) || absl::Now() >= deadline_) return Execution{SkippedAttempt()};
     lock.unlock();
-    ASSIGN_OR_RETURN(Execution run, solution_->Attempt(test, input));
+    ASSIGN_OR_RETURN(Execution run, inner().Attempt(test, input));
     lock.lock();
     lost_.Add(group, run.attempt);
     return run;
   }
 
   std::optional<Execution> RunAgain(const Bytes& input, Rerun how) const override {
-    return absl::Now() < deadline_ ? solution_->RunAgain(input, how) : std::nullopt;
+    return absl::Now() < deadline_ ? inner().RunAgain(input, how) : std::nullopt;
   }
 
  private:
-  const std::shared_ptr<Solution> solution_;
   const GroupOf group_of_;
   const absl::Time deadline_;
 

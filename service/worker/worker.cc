@@ -12,6 +12,7 @@
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "proto/times.h"
+#include "service/analysis/hunter.h"
 #include "service/base/sleep.h"
 #include "service/worker/early_stop.h"
 
@@ -28,6 +29,7 @@ constexpr std::chrono::seconds kHandBackTime(2);
 
 // A job's turn ends after one run of kSlowRunSeconds, or after longest_turn in all.
 constexpr double kSlowRunSeconds = 0.5;
+constexpr std::chrono::seconds kHuntTurn(1);
 
 std::string NewWorkerName() {
   std::array<char, 65> host = {};
@@ -115,6 +117,7 @@ void Worker::ClaimJobs(const std::stop_token& stop) {
   request.mutable_languages()->Add(set_up_.languages.begin(), set_up_.languages.end());
   request.set_reserved_only(set_up_.reserved_only);
   request.set_assignment_id(set_up_.assignment_id);
+  request.set_hunts(true);
   while (AwaitTasks(toolchains_.jobs() - 1, stop)) {
     if (had_fault_.exchange(false) || request.languages_size() < std::ssize(set_up_.languages)) {
       SleepUnlessStopped(kPauseAfterTrouble, stop);
@@ -218,6 +221,7 @@ absl::Status Worker::RunJob(Task& task) {
   absl::StatusOr<std::shared_ptr<Solution>> solution = toolchains_.SolutionFor(
       *std::move(sources), job.settings(),
       set_up_.keeps_builds ? BuildsOf(server_, job, stop) : BuildCache(), task.lost.get_token());
+  if (job.has_hunt() && solution.ok()) return RunHunt(task, *seat, **solution);
   const absl::StatusOr<TestKit> kit = solution.ok() ? KitFor(task) : solution.status();
   const bool lacks_tools = set_up_.gives_up && absl::IsFailedPrecondition(kit.status());
   if (lacks_tools) lacked_a_toolchain_ = true;
@@ -231,6 +235,36 @@ absl::Status Worker::RunJob(Task& task) {
   } else {
     return ran;
   }
+  return server_.Call(last, stop).status();
+}
+
+// It keeps to one slot. A hunt that fails is only given up, since no mark waits for it.
+absl::Status Worker::RunHunt(Task& task, Scheduler::Seat& seat, Solution& solution) const {
+  const v1::Job& job = task.job;
+  const std::stop_token stop = task.done.get_token();
+  ASSIGN_OR_RETURN(const Rules rules, EngineFor("a hunt", job.rules()));
+  Hunter hunter(solution,
+                FeedbackHunt(rules, {job.hunt().hidden().begin(), job.hunt().hidden().end()}));
+  absl::Status hunted;
+  const auto hunt = [&](int /*only*/) {
+    hunted = solution.BuildAmongOthers();
+    if (hunted.ok() && solution.build_failure().empty()) hunted = hunter.Run();
+  };
+  Report turn = ReportOf(job.lease(), Report::OUTCOME_UNSPECIFIED);
+  turn.set_ends_turn(true);
+  const auto give_way_if_wanted = [&] {
+    if (!set_up_.takes_turns || std::chrono::steady_clock::now() - task.turn_began < kHuntTurn)
+      return false;
+    task.turn_began = std::chrono::steady_clock::now();
+    if (const auto reply = server_.Call(turn, stop); !reply.ok() || reply->gave_way())
+      task.lost.request_stop();
+    return false;
+  };
+  seat.slot.ForEach(1, hunt, give_way_if_wanted);
+  if (task.lost.stop_requested()) return absl::AbortedError("it has given way to another");
+  Report last = ReportOf(job.lease(),
+                         hunted.ok() ? Report::OUTCOME_FINISHED : Report::OUTCOME_GIVEN_UP, hunted);
+  *last.mutable_diagnosis() = hunter.state().diagnosis;
   return server_.Call(last, stop).status();
 }
 

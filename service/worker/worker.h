@@ -98,6 +98,7 @@ class Worker {
   void RunTask(Task& task);
   absl::Status RunJob(Task& task);
 
+  absl::Status RunHunt(Task& task, Scheduler::Seat& seat, Solution& solution) const;
   absl::StatusOr<TestKit> KitFor(Task& task);
 
   // Runs the inputs that are wanted now. OUT_OF_RANGE if there are none.

@@ -17,25 +17,12 @@
 
 #include "blizzard/text.h"
 #include "engine/lab/boundary_search.h"
+#include "engine/lab/mutants.h"
 #include "engine/lab/variation.h"
 #include "service/analysis/hunter.h"
 
 namespace blizzard::lab {
 namespace {
-
-struct Mutant {
-  const Mutation* mutation;
-  Flaw flaw;
-};
-
-std::vector<Mutant> AllMutants() {
-  std::vector<Mutant> mutants;
-  for (const Mutation& mutation : Mutations()) {
-    for (const Conditions when : Combinations(mutation.phase))
-      mutants.push_back({&mutation, mutation.When(when)});
-  }
-  return mutants;
-}
 
 // For each mutant, the smallest N at which one of `cases` catches it, or 0.
 std::vector<int> CaughtAt(std::vector<EditableCase> cases, const std::vector<Mutant>& mutants) {
@@ -86,7 +73,7 @@ void PrintMisses(const std::string& title, const std::vector<std::vector<int>>& 
 // A mutant can be caught if any of the sets does so, or one of many more random cases.
 void MeasureCatching(int seeds) {
   constexpr int kReferenceCases = 20'000;
-  const std::vector<Mutant> mutants = AllMutants();
+  const std::vector<Mutant> mutants = Mutants();
   std::map<std::string, std::vector<std::vector<int>>> sets;
   for (uint64_t seed = 1; std::cmp_less_equal(seed, seeds); ++seed) {
     sets["default set"].push_back(CaughtAt(CasesOf({seed}), mutants));
@@ -131,24 +118,19 @@ class Simulated final : public service::Solution {
 // Judges what hunts say by cases that they have not seen.
 class HuntTally {
  public:
-  void Add(const Simulated& program, std::span<const Mutation> mutations,
-           std::optional<Phase> phase) {
-    service::Hunter hunter(program, {.search_seconds = 1, .mutations = mutations},
-                           [](double, const service::Hunt&) {});
+  void Add(const Simulated& program) {
+    service::Hunter hunter(program, {.search_seconds = 1});
     hunter.Run().IgnoreError();
     const service::Hunt hunt = hunter.state();
     ++counts_["programs"];
-    if (!hunt.failure) return;
+    if (!hunt.failed()) return;
     ++counts_["found"];
-    counts_["shrunk to N <= 7"] += hunt.failure->draft.size <= 7 ? 1 : 0;
-    const auto& [named_phase, when] = hunt.fault;
-    if (!Findings(hunt.diagnosis).empty()) {
+    counts_["shrunk to N <= 7"] += hunt.origins[0].shrunk.size <= 7 ? 1 : 0;
+    if (!Findings(hunt.diagnosis).empty())
       ++counts_[NameFits(program, hunt.diagnosis) ? "name true" : "name false"];
-    } else if (!named_phase && !when) {
-      ++counts_["nothing said"];
+    for (const service::Hunt::Origin& origin : hunt.origins) {
+      if (origin.when) ++counts_[PatternHolds(program, *origin.when) ? "when true" : "when false"];
     }
-    if (named_phase && phase) ++counts_[named_phase == phase ? "phase true" : "phase false"];
-    if (when) ++counts_[PatternHolds(program, when->guess) ? "when true" : "when false"];
   }
 
   void Print(const std::string& title) {
@@ -201,31 +183,20 @@ class HuntTally {
 };
 
 void MeasureHunting(int count) {
-  std::vector<Mutant> mutants = AllMutants();
+  std::vector<Mutant> mutants = Mutants();
   const std::vector<int> sizes = CaughtAt(Corpus(), mutants);
   std::erase_if(mutants,
                 [&](const Mutant& mutant) { return sizes[&mutant - mutants.data()] == 0; });
   HuntTally tally;
-  for (const bool knows_mutation : {true, false}) {
-    Random random(5);
-    for (int i = 0; i < count; ++i) {
-      const Mutant& mutant = mutants[random.Next() % mutants.size()];
-      std::vector<Mutation> mutations(Mutations().begin(), Mutations().end());
-      std::erase_if(mutations, [&](const Mutation& mutation) {
-        return !knows_mutation && mutation.phase == mutant.mutation->phase &&
-               mutation.edit == mutant.mutation->edit;
-      });
-      tally.Add(Simulated({mutant.flaw}), mutations, mutant.mutation->phase);
-    }
-    tally.Print(knows_mutation ? "mutants" : "the same, with each one's own bug kept from hunt");
-  }
+  Random random(5);
+  for (int i = 0; i < count; ++i)
+    tally.Add(Simulated({mutants[random.Next() % mutants.size()].flaw}));
+  tally.Print("mutants");
   const std::vector<const Mistake*>& known = KnownMistakes(Rules::kBoj);
-  Random random(6);
   for (int i = 0; i < count / 4; ++i) {
     std::set<size_t> two;
     while (two.size() < 2) two.insert(random.Next() % known.size());
-    tally.Add(Simulated({known[*two.begin()]->flaw, known[*two.rbegin()]->flaw}), Mutations(),
-              std::nullopt);
+    tally.Add(Simulated({known[*two.begin()]->flaw, known[*two.rbegin()]->flaw}));
   }
   tally.Print("pairs of known mistakes");
 }

@@ -62,7 +62,7 @@ absl::Status AddGradings(Transaction& transaction, const AssignmentRow& row, con
         {std::move(outcome), result.String("run_set")});
   }
   for (auto& [number, progress] : ReadProgress(transaction, row.key, first, last)) {
-    if (!IsTrial(number)) submissions[number].progress = std::move(progress);
+    if (number > 0) submissions[number].progress = std::move(progress);
   }
   return transaction.status();
 }

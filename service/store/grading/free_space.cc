@@ -6,6 +6,7 @@
 #include "service/store/batches/batch_row.h"
 #include "service/store/disk_use.h"
 #include "service/store/grading/facts.h"
+#include "service/store/jobs/hunts.h"
 #include "service/store/sql/checksum.h"
 #include "service/store/uploads.h"
 
@@ -63,6 +64,7 @@ int64_t DeleteSubmission(Transaction& transaction, const AssignmentRow& row,
   const std::string of_it = " WHERE assignment = ?1 AND submission = ?2";
   for (const char* table : {"sources", "results", "requests", "failed_jobs"})
     transaction.Run(absl::StrCat("DELETE FROM ", table, of_it), {row.key, SubmissionNumber(id)});
+  transaction.Run("DELETE FROM jobs" + of_it, {row.key, kHuntJobs - SubmissionNumber(id)});
   return BytesIn(transaction.Run("DELETE FROM submissions" + of_it + " RETURNING bytes",
                                  {row.key, SubmissionNumber(id)}));
 }

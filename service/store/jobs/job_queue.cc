@@ -43,9 +43,9 @@ Job JobFrom(Transaction& transaction, const Row& row) {
       job.hand_in.set_assignment_id(trial->assignment_id());
       job.hand_in.set_student(trial->student());
     }
-  } else if (const std::optional<Row> stored =
-                 SelectSubmission(transaction, job.lease.assignment, job.lease.submission)) {
-    job.hand_in = ParseRecord<marks::HandIn>({job.lease.assignment, job.lease.submission},
+  } else if (const std::optional<Row> stored = SelectSubmission(transaction, job.lease.assignment,
+                                                                job.lease.submission_number())) {
+    job.hand_in = ParseRecord<marks::HandIn>({job.lease.assignment, job.lease.submission_number()},
                                              stored->String("record"))
                       .value_or(marks::HandIn());
   }
@@ -76,7 +76,7 @@ std::optional<Job> BeginLease(Transaction& transaction,
       service::Log(service::Level::kWarning, "submission taken over",
                    {{"assignment", job.hand_in.assignment_id()},
                     {"owner", job.owner},
-                    {"submission", job.lease.submission},
+                    {"submission", job.lease.submission_number()},
                     {"from", lost}});
     });
   }
@@ -189,12 +189,12 @@ absl::StatusOr<JobContext> JobQueue::LoadContext(const JobLease& lease) {
     if (IsTrial(lease.submission)) return ContextOfTrial(transaction, lease);
     ASSIGN_OR_RETURN(const AssignmentRow row, AssignmentRow::Find(transaction, lease.assignment));
     ASSIGN_OR_RETURN(const StudentRecord record,
-                     StudentRecord::ReadAuthorOf(transaction, row, lease.submission));
+                     StudentRecord::ReadAuthorOf(transaction, row, lease.submission_number()));
     const marks::Standing standing = record.Mark();
-    const std::string id = std::to_string(lease.submission);
+    const std::string id = std::to_string(lease.submission_number());
     const marks::SubmissionFacts& facts = *record.student.Find(id);
     JobContext context = {
-        .source = ReadSource(transaction, row.key, lease.submission),
+        .source = ReadSource(transaction, row.key, lease.submission_number()),
         .choice = standing.decisions.settings(),
         .may_count = std::ranges::count(standing.candidates, id) > 0,
         .up_to_date = marks::IsUpToDate(facts, record.assignment, record.student) &&
@@ -245,16 +245,19 @@ absl::StatusOr<bool> JobQueue::EndTurn(const Job& job, const std::string& owner)
     RETURN_IF_ERROR(AssignmentRow::Find(transaction, lease.assignment).status());
     ASSIGN_OR_RETURN(const Row row, LeasedRow(transaction, lease, owner, /*lock=*/true));
     const int64_t now = absl::ToUnixMicros(transaction.now());
-    transaction.Run(
-        "UPDATE jobs SET turn = turn + 1, since = ?3 WHERE student = ?2 AND assignment = ?1",
-        {lease.assignment, Blob{job.hand_in.student()}, now});
+    if (!job.is_hunt()) {
+      transaction.Run(
+          "UPDATE jobs SET turn = turn + 1, since = ?3 WHERE student = ?2 AND assignment = ?1",
+          {lease.assignment, Blob{job.hand_in.student()}, now});
+    }
     const bool released = transaction.Any(
         "UPDATE jobs SET lease = 0, leased_until = 0 WHERE assignment = ?1 AND submission = ?2 "
-        "AND EXISTS (SELECT 1 FROM jobs AS other, workers WHERE other.queue = jobs.queue "
-        "AND other.leased_until <= ?3 AND other.fault = '' "
-        "AND workers.owner = ?4 AND workers.name = ?5 AND workers.owner IN (other.owner, '') "
-        "AND workers.languages LIKE '%,' || other.language || ',%' "
-        "AND (other.owner <> jobs.owner OR 2 * other.turn < jobs.turn)) RETURNING 1",
+        "AND EXISTS (SELECT 1 FROM jobs AS other, workers WHERE other.queue = jobs.queue AND " +
+            IsNoHunt("other") +
+            " AND other.leased_until <= ?3 AND other.fault = '' "
+            "AND workers.owner = ?4 AND workers.name = ?5 AND workers.owner IN (other.owner, '') "
+            "AND workers.languages LIKE '%,' || other.language || ',%' "
+            "AND (other.owner <> jobs.owner OR 2 * other.turn < jobs.turn)) RETURNING 1",
         {lease.assignment, lease.submission, now, owner, row.String("worker")});
     if (released) transaction.Announce(kWorkersQueue);
     return released;
@@ -286,7 +289,8 @@ absl::StatusOr<JobCounts> JobQueue::CountJobs() {
     const Rows sums = transaction.Run(
         "SELECT COUNT(*) AS waiting, COALESCE(MIN(queued), ?1) AS oldest, "
         "COUNT(CASE WHEN queue <> ?2 AND lease <> 0 AND leased_until > ?1 THEN 1 END) AS running, "
-        "(SELECT COUNT(*) FROM workers WHERE alive_until > ?1) AS workers FROM jobs",
+        "(SELECT COUNT(*) FROM workers WHERE alive_until > ?1) AS workers FROM jobs WHERE " +
+            IsNoHunt(),
         {absl::ToUnixMicros(now), kServersQueue});
     if (sums.empty()) return JobCounts();
     return JobCounts{sums[0].Int64("waiting"), sums[0].Int64("running"),

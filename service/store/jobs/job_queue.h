@@ -33,6 +33,7 @@
 #include <vector>
 
 #include "service/store/grading/grading_store.h"
+#include "service/store/jobs/hunts.h"
 #include "service/store/jobs/trials.h"
 #include "service/store/leases.h"
 
@@ -54,8 +55,10 @@ struct JobFilter {
 // The right to work on a submission for a while.
 struct JobLease {
   AssignmentKey assignment = 0;
-  int submission = 0;
+  int submission = 0;  // Or the number of a trial or a hunt.
   int64_t token = 0;
+
+  int submission_number() const { return IsHunt(submission) ? kHuntJobs - submission : submission; }
 };
 
 // A submission that waits to be graded, as whoever holds its lease sees it.
@@ -73,6 +76,7 @@ struct Job {
   std::string fault;    // What the last of those reported, if anything.
 
   bool is_trial() const { return IsTrial(lease.submission); }
+  bool is_hunt() const { return IsHunt(lease.submission); }
   bool is_out_of_tries() const { return failures >= kMaxFailedLeases; }
 };
 
@@ -81,7 +85,7 @@ struct JobContext {
   v1::CreateSubmissionRequest source;  // The files, or the review that came in their place.
   v1::StudentSettings choice;
   bool may_count;   // If not, a regrade would be for nothing.
-  bool up_to_date;  // It has verdicts that still stand, so the job only seeks a failing board.
+  bool up_to_date;  // It has verdicts that still stand, so the job only asks for a hunt.
 
   // When the student was last rejudged, or 0, and the submission's last verdicts since then.
   int64_t rejudged;
@@ -99,7 +103,10 @@ struct Judged {
   Labels labels;           // These three are for its batch.
   Cases cases;
   Results results;
+  std::string hunt_language;  // If it is set, a hunt follows.
 };
+
+enum class HuntState : uint8_t { kNone, kUnderWay, kLacksWorker, kFailed };
 
 // Which workers get a failed job again. The staff can always queue it again themselves.
 enum class RetryWith : uint8_t { kAnyWorker, kNewWorker, kNothing };
@@ -166,12 +173,19 @@ class JobQueue {
   // These end the job, and queue any other submission of the student that could now count. If the
   // assignment has changed since the lease began, the first two queue the job again instead.
   absl::Status Complete(const Job& job, Judged judged);
-  absl::Status Dismiss(const Job& job);  // With no new result.
+  absl::Status Dismiss(const Job& job, const std::string& hunt_language = "");  // With no result.
   absl::Status Fail(const Job& job, const std::string& why, RetryWith retry);
   absl::Status GiveUp(const Job& job);  // Fails one that is out of tries.
 
   // trials.cc. In place of Complete.
   absl::Status EndTrial(const Job& job, const v1::GetTrialResponse& result);
+
+  // hunts.cc. The second does nothing if the submission has one. The third takes the size of what
+  // the hunt has stored, or nothing if it has failed.
+  absl::StatusOr<HuntState> StateOfHunt(AssignmentKey key, int submission);
+  absl::Status AskForHunt(AssignmentKey key, const std::string& student, int submission,
+                          const std::string& language);
+  absl::Status EndHunt(const Job& job, std::optional<int64_t> stored_bytes);
 
  private:
   Store& store_;

@@ -93,6 +93,14 @@ absl::StatusOr<bool> EndJob(Transaction& transaction, const Job& job, std::optio
   return true;
 }
 
+// The worker of whoever has asked for the hunt is still there, to wait for it.
+void FollowWithHunt(Transaction& transaction, const AssignmentRow& row, const Job& job,
+                    const RemovedJob& removed, const std::string& language) {
+  if (language.empty()) return;
+  QueueHunt(transaction, row, removed.student, job.lease.submission, language,
+            job.finds_board ? removed.workers_queue : kWorkersQueue);
+}
+
 // A result is never refused for a quota. A regrade is the staff's doing, so its student is not
 // charged. Most of its runs are stored already.
 void Charge(Transaction& transaction, const Job& job, const Judged& judged, BatchKey batch) {
@@ -173,7 +181,7 @@ absl::StatusOr<std::vector<std::string>> JobQueue::ListRunSets(AssignmentKey key
 absl::Status JobQueue::AddBuild(const Job& job, const std::string& toolchain, const Files& files) {
   // Far more than the build, so that builds never take the room that results need.
   constexpr int64_t kRoomToSpare = 256 << 20;
-  if (job.is_trial()) return absl::OkStatus();
+  if (job.is_trial() || job.is_hunt()) return absl::OkStatus();
   const std::string& program = job.hand_in.program_digest();
   v1::GetBuildResponse build;
   *build.mutable_files() = files;
@@ -225,6 +233,7 @@ absl::Status JobQueue::Complete(const Job& job, Judged judged) {
       FillBatch(transaction, job, judged, *batch);
       judged.grading.outcome.set_batch_id(batch->name.id);
       RecordGrading(transaction, row, job, removed, judged.grading);
+      FollowWithHunt(transaction, row, job, removed, judged.hunt_language);
       transaction.Run(
           "UPDATE students SET version = ?3 WHERE assignment = ?1 AND student = ?2 AND version < "
           "?3",
@@ -238,16 +247,20 @@ absl::Status JobQueue::Complete(const Job& job, Judged judged) {
   return recorded ? absl::OkStatus() : Release(job, Next::kJudge);
 }
 
-absl::Status JobQueue::Dismiss(const Job& job) {
+absl::Status JobQueue::Dismiss(const Job& job, const std::string& hunt_language) {
   const auto dismiss = [&](Transaction& transaction) {
     return EndJob(transaction, job, job.revision,
-                  [&](AssignmentRow& row, const RemovedJob&) { row.Touch(transaction.now()); });
+                  [&](AssignmentRow& row, const RemovedJob& removed) {
+                    row.Touch(transaction.now());
+                    FollowWithHunt(transaction, row, job, removed, hunt_language);
+                  });
   };
   ASSIGN_OR_RETURN(const bool ended, store_.Write(dismiss));
   return ended ? absl::OkStatus() : Release(job, Next::kJudge);
 }
 
 absl::Status JobQueue::Fail(const Job& job, const std::string& why, RetryWith retry) {
+  if (job.is_hunt()) return EndHunt(job, std::nullopt);
   if (job.is_trial()) {
     v1::GetTrialResponse failure;
     failure.set_state(v1::GetTrialResponse::STATE_FAILED);

@@ -30,8 +30,8 @@ void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& s
               const JobOptions& options) {
   // BETWEEN pins the index, as transaction.h explains.
   const Rows others = transaction.Run(
-      "SELECT version FROM jobs WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 "
-      "ORDER BY student",
+      "SELECT version FROM jobs WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 AND " +
+          IsNoHunt() + " ORDER BY student",
       {row.key, Blob{student}});
   const Rows stored =
       transaction.Run("SELECT version FROM students WHERE assignment = ?1 AND student = ?2",

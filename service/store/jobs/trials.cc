@@ -49,8 +49,9 @@ void SaveTrial(Transaction& transaction, const AssignmentRow& row, int number,
 // Behind every hand-in that is first in its student's line, and behind all of this student's jobs.
 void QueueTrial(Transaction& transaction, const AssignmentRow& row, int number,
                 const std::string& student, int64_t least_turn) {
-  const int64_t ahead = std::ssize(transaction.Run(
-      "SELECT 1 FROM jobs WHERE student = ?1 AND owner = ?2", {Blob{student}, row.name.owner}));
+  const int64_t ahead = std::ssize(
+      transaction.Run("SELECT 1 FROM jobs WHERE student = ?1 AND owner = ?2 AND " + IsNoHunt(),
+                      {Blob{student}, row.name.owner}));
   transaction.Run(
       "INSERT INTO jobs (assignment, submission, owner, student, version, regrade, queued, queue, "
       "turn, since, workers_queue) VALUES (?1, ?2, ?3, ?4, 0, 0, ?5, ?6, ?7, ?5, ?8)",

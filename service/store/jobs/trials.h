@@ -6,6 +6,7 @@
 
 #include "service/marks/facts.pb.h"
 #include "service/store/grading/grading_store.h"
+#include "service/store/jobs/hunts.h"
 #include "service/store/sql/transaction.h"
 
 // A trial is a program that a student runs without handing it in. Each student has one row in
@@ -14,7 +15,7 @@
 // runs are deleted when it ends.
 namespace blizzard::store {
 
-inline bool IsTrial(int64_t job_number) { return job_number < 0; }
+inline bool IsTrial(int64_t job_number) { return job_number < 0 && !IsHunt(job_number); }
 
 // What its runs are stored under. No program's id starts like this.
 inline std::string ProgramOfTrial(int number) { return "trial" + std::to_string(number) + ':'; }

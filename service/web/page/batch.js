@@ -2,8 +2,9 @@
 
 import {isSaved} from './api.js';
 import {caseList} from './case_list.js';
+import {diagnosisCard} from './diagnosis.js';
 import {h} from './dom.js';
-import {card, diagnosisCard, groupsTable, heading, labelsOf} from './parts.js';
+import {card, groupsTable, heading, labelsOf} from './parts.js';
 import {savedReply} from './saved.js';
 import {counted, isFailure, pointsText, say, timeText} from './words.js';
 

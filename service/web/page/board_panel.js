@@ -3,7 +3,7 @@
 
 import {Board} from './board.js';
 import {create, h, render} from './dom.js';
-import {captionOf} from './replay_words.js';
+import {captionOf, sightingText} from './replay_words.js';
 import {say} from './words.js';
 
 export const ZOOMED_CELL = 32;
@@ -24,12 +24,16 @@ export class BoardPanel {
         (name) => create('div', {class: `ruler ${name}`, 'aria-hidden': 'true'}));
     this.frame = create(
         'div', {class: 'frame'}, h('div', {class: 'ruler corner'}), this.rulers, this.canvas);
-    const title =
+    this.isRecorded = side === 1 && trace.reply.recorded === true;
+    const title = this.isRecorded ?
+        say('The program', '프로그램의 실제 값') :
         [say('By the rules', '올바른 진행'), say('Mistake (a model)', '실수를 흉내 낸 모형')][side];
     this.element = create(
         'div', {class: 'panel'},
         h('div', {class: 'status'}, h('h3', {class: ['good', 'wrong'][side]}, title),
-          h('p', {class: 'tally'}, h('small', {}, say('Score', '점수')), this.score, this.gain)),
+          !this.isRecorded &&
+              h('p', {class: 'tally'}, h('small', {}, say('Score', '점수')), this.score,
+                this.gain)),
         this.caption, this.frame);
     /** @type {Board|undefined} */
     this.board = undefined;
@@ -88,7 +92,11 @@ export class BoardPanel {
     this.moved = arrival === at;
     this.scenes = [trace.scene(at, side), trace.scene(Math.max(0, arrival - 1), side)];
     const [scene] = this.scenes;
-    const words = captionOf(scene, !this.moved, trace.spells);
+    const words =
+        this.isRecorded ? sightingText(scene) : captionOf(scene, !this.moved, trace.spells);
+    this.canvas.classList.toggle('unseen-step', trace.isUnseen(at, side));
+    // It is shown as it was found, since nothing is known of how its marbles moved.
+    this.moved &&= !this.isRecorded;
     this.caption.textContent = words;
     this.caption.setAttribute('aria-live', playing ? 'off' : 'polite');
     this.canvas.setAttribute('aria-label', words);

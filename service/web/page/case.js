@@ -188,7 +188,7 @@ export async function caseView(view, batchId, index) {
 }
 
 /**
- * The page of `explain --html` and of `hunt --html`.
+ * The page of `explain --html`.
  * @param {View} view
  */
 export async function savedReplayView(view) {

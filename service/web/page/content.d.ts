@@ -11,3 +11,22 @@ type Content = Sketch | Node | string | false | null | undefined | Content[];
 type Place = Record<string, string | number | undefined>;
 
 type View = import('./view.js').View;
+
+/** A source file, and the line of it to mark. */
+interface Code {
+  file: string;
+  text: string;
+  line: number;
+}
+
+interface ReplayOptions {
+  forStudent?: boolean;
+  withMistake?: boolean;
+  /** The keys work anywhere on the page, and not only while the focus is in the replay. */
+  ownsKeys?: boolean;
+  /** Another replay on the page has its place in the address. */
+  isLater?: boolean;
+  /** What comes above the boards, and what beside them. */
+  notes?: Content;
+  code?: Code;
+}

@@ -1,9 +1,9 @@
 // What a student is told about one submission, on their own page and on a saved one.
 
 import {textOf} from './bytes.js';
+import {diagnosisCard, failureCards, whatItWrote} from './diagnosis.js';
 import {h} from './dom.js';
-import {card, diagnosisCard, groupsTable, heading, listing, shareBar, verdictBadge} from './parts.js';
-import {replayOf} from './replay.js';
+import {card, groupsTable, heading, listing, shareBar, verdictBadge} from './parts.js';
 import {caseName, counted, countsText, deductionText, figure, OUTDATED_TEXT, say, timeText, toneOf, whatHappened} from './words.js';
 
 /** @param {Review} review */
@@ -50,15 +50,6 @@ function resultCard(feedback) {
 }
 
 /** @param {FeedbackRun} run */
-export function whatItWrote({output, result}) {
-  return [
-    result.claimed === undefined && listing(say('Standard output', '표준 출력'), textOf(output)),
-    result.verdict !== 'VERDICT_COMPILE_ERROR' &&
-        listing(say('Standard error', '표준 오류'), textOf(result.run?.standardError)),
-  ];
-}
-
-/** @param {FeedbackRun} run */
 function runInFull(run) {
   return [
     h('p', {}, whatHappened(run.result, 'student')),
@@ -66,23 +57,6 @@ function runInFull(run) {
     listing(say('Input', '입력'), run.input, {copy: true}),
     listing(say('Right output', '정답 출력'), run.answer), whatItWrote(run)
   ];
-}
-
-/**
- * @param {View} view
- * @param {GetFeedbackResponse} reply
- * @param {boolean} forStudent
- */
-export function failingBoardCard(view, {feedback: {failingBoard}, replay}, forStudent) {
-  return failingBoard &&
-      card(forStudent ?
-               say('A small board that your program fails', '내 프로그램이 틀리는 작은 입력') :
-               say('A small board that it fails', '프로그램이 틀리는 작은 입력'),
-           replay ? [replayOf(view, replay, {forStudent}), whatItWrote(failingBoard)] :
-                    runInFull(failingBoard),
-           h('p', {class: 'quiet'},
-             say('It is not one of the tests. Copy the input, and try the program on it.',
-                 '채점에 쓰이는 테스트는 아닙니다. 입력을 복사해서 프로그램에 넣어 보세요.')));
 }
 
 /** @param {Feedback} feedback */
@@ -116,7 +90,7 @@ export function feedbackCards(view, reply) {
   const {feedback} = reply;
   return [
     resultCard(feedback), compilerCard(feedback), diagnosisCard(feedback.diagnosis),
-    failingBoardCard(view, reply, true), visibleTestsCard(feedback)
+    failureCards(view, reply, {forStudent: true}), visibleTestsCard(feedback)
   ];
 }
 

@@ -11,6 +11,7 @@ import {batchView} from './batch.js';
 import {caseView, savedReplayView} from './case.js';
 import {classView} from './class.js';
 import {courseView} from './course.js';
+import {savedDiagnosisView} from './diagnosis.js';
 import {h, render} from './dom.js';
 import {failureOf} from './failure.js';
 import {savedFeedbackView} from './feedback.js';
@@ -38,6 +39,7 @@ function contentOf(view) {
   const named = 'batch' in own || 'assignment' in own;
   const place = named ? own : {...Object.fromEntries(new URLSearchParams(savedAddress)), ...own};
   if ('replay' in place) return savedReplayView(view);
+  if ('diagnosis' in place) return savedDiagnosisView(view);
   if ('feedback' in place) return savedFeedbackView(view);
   if (hasStudentLink()) return studentView(view);
   if ('batch' in place)

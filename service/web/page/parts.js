@@ -136,6 +136,23 @@ export function listing(title, text, {copy, numbered} = {}) {
 }
 
 /**
+ * The lines of a source file round one that is marked.
+ * @param {Code} code
+ */
+export function sourceAt({file, text, line}) {
+  const AROUND = 7;
+  const lines = text.replace(/\n$/, '').split('\n');
+  const first = Math.max(0, Math.min(line - 1 - AROUND, lines.length - 2 * AROUND - 1));
+  const shown = lines.slice(first, first + 2 * AROUND + 1);
+  return h(
+      'div', {class: 'listing code'}, h('h3', {}, `${file}:${line}`),
+      h('div', {class: 'text'},
+        h('pre', {'aria-hidden': 'true'}, shown.map((each, i) => first + i + 1).join('\n')),
+        h('pre', {tabindex: 0},
+          shown.map((each, i) => [first + i + 1 === line ? h('mark', {}, each) : each, '\n']))));
+}
+
+/**
  * But for the server's own.
  * @param {Batch} batch
  */
@@ -171,20 +188,4 @@ export function mistakeNote({name, advice, wordings}) {
   return h(
       'div', {class: 'mistake'}, h('p', {}, h('code', {}, name), ' ', mistake),
       fix && h('p', {class: 'fix'}, h('strong', {}, say('Fix', '고치는 법')), ' ', fix));
-}
-
-/** @param {Diagnosis|undefined} diagnosis */
-export function diagnosisCard({setup, together, mistakes} = {}) {
-  const found = setup ? [setup] : together ?? mistakes;
-  if (!found) return null;
-  const [which, korean] = together ? ['these two mistakes', '이 두 실수를 함께'] :
-      found.length > 1             ? ['any of these mistakes', '이 실수들 중 하나를'] :
-                                     ['this mistake', '이 실수를'];
-  const preface = setup ?
-      say('Put this right before anything else.', '무엇보다 먼저 이것을 고치세요.') :
-      say(`A program with ${which} would have given the same answers.`,
-          `${korean} 한 프로그램은 제출한 프로그램과 똑같은 답을 냅니다.`);
-  return card(
-      say('The likely mistake', '의심되는 실수'), h('p', {class: 'quiet'}, preface),
-      found.map(mistakeNote));
 }

@@ -4,7 +4,7 @@ import {currentPlace, rememberPlace} from './address.js';
 import {colour, penOf, spriteOf} from './board.js';
 import {BoardPanel, ZOOMED_CELL} from './board_panel.js';
 import {create, h, render} from './dom.js';
-import {listing, mistakeNote} from './parts.js';
+import {listing, mistakeNote, sourceAt} from './parts.js';
 import {differenceText, leadOf, momentText} from './replay_words.js';
 import {browserStorage} from './storage.js';
 import {switchTheme} from './theme.js';
@@ -17,11 +17,11 @@ const SPEEDS = [1, 3, 10, 0.5];
 class Player {
   /**
    * @param {Trace} trace
-   * @param {boolean} isMainContent
+   * @param {ReplayOptions} options
    */
-  constructor(trace, isMainContent) {
-    this.isMainContent = isMainContent;
-    const {step, zoom} = currentPlace();
+  constructor(trace, options) {
+    this.options = options;
+    const {step = '', zoom} = options.isLater ? {} : currentPlace();
     this.trace = trace;
     this.at =
         Math.min(trace.last, /^\d+$/.test(step) ? Number(step) : trace.reply.firstDifference ?? 0);
@@ -54,6 +54,7 @@ class Player {
     this.spell.onkeyup = ({key}) => key === 'Enter' && this.spell.select();
     this.position = create('span', {id: 'position'});
     this.difference = create('p', {class: 'difference quiet'});
+    this.code = create('div', {});
     this.legend = create('ul', {class: 'legend'});
     this.texts = create('div', {class: 'cells'});
     this.details = create(
@@ -119,8 +120,9 @@ class Player {
     return create(
         'div',
         {class: 'player', tabindex: 0, role: 'group', 'aria-label': say('Replay', '리플레이')},
-        h('div', {class: 'panels'}, this.panels.map(({element}) => element)), this.difference,
-        h('div', {class: 'timeline'}, this.marks, this.scrub),
+        h('div', {class: 'panels'}, this.panels.map(({element}) => element),
+          this.options.code && this.code),
+        this.difference, h('div', {class: 'timeline'}, this.marks, this.scrub),
         h('div', {class: 'controls'},
           h('div', {class: 'row where'},
             h('label', {}, say('Spell', '마법'), this.spell,
@@ -140,6 +142,9 @@ class Player {
     this.panels.forEach((panel) => panel.show(at, this.playing));
     this.differences = trace.differences(at);
     this.difference.textContent = differenceText(trace, at, this.differences);
+    const {code} = this.options;
+    render(
+        this.code, code && sourceAt({...code, line: trace.steps[at][1]?.sourceLine ?? code.line}));
     this.scrub.value = String(at);
     this.scrub.setAttribute('aria-valuetext', momentText(trace, at));
     if (this.spell.valueAsNumber !== spell) this.spell.value = String(spell);
@@ -177,7 +182,7 @@ class Player {
    * Browsers limit how often an address may change, so this waits for a key or button to come up.
    */
   remember() {
-    rememberPlace({step: this.at, zoom: this.zoomed ? 1 : undefined});
+    if (!this.options.isLater) rememberPlace({step: this.at, zoom: this.zoomed ? 1 : undefined});
   }
 
   playOrPause() {
@@ -243,7 +248,7 @@ class Player {
     const {size} = this.trace;
     const [first] = this.panels;
     const {place} = this;
-    const above = this.isMainContent ?
+    const above = this.options.ownsKeys ?
         Math.min(first.frame.getBoundingClientRect().top + scrollY, 3 * ABOVE) :
         ABOVE;
     const width = Math.min(
@@ -329,25 +334,27 @@ const replays = new WeakMap();
 /**
  * @param {View} view
  * @param {ExplainResponse} reply It has all the steps.
- * @param {{forStudent?: boolean, withMistake?: boolean, ownsKeys?: boolean}} options With
- *     `ownsKeys` the keys work anywhere on the page, and otherwise while the focus is in the
- *     replay.
+ * @param {ReplayOptions} options
  */
-export function replayOf({signal}, reply, {forStudent = false, withMistake, ownsKeys = false}) {
+export function replayOf({signal}, reply, options) {
   if (replays.has(reply)) return replays.get(reply);
+  const {forStudent = false, withMistake, ownsKeys, notes} = options;
   const trace = new Trace(reply);
-  const player = new Player(trace, ownsKeys);
-  const {mistake, attempted, result} = reply;
+  const player = new Player(trace, options);
+  const {mistake, attempted, result, recorded} = reply;
   const failed = attempted && result.verdict !== 'VERDICT_ACCEPTED';
   const note = mistake ?
       say('The second board is a model: it plays this mistake, and is not a recording of a program.',
           '두 번째 격자는 이 실수를 흉내 낸 모형이며, 프로그램의 실제 실행 기록이 아닙니다.') :
-      failed &&
+      recorded ?
+      say('The second board is what the program really held, up to its first difference.',
+          '두 번째 격자는 처음 달라지는 곳까지 프로그램이 실제로 가지고 있던 값입니다.') :
+      failed && !options.code &&
           say('Only the right play is shown. Have the program print its board after each step, and find the first that differs.',
               '올바른 진행만 보여 줍니다. 프로그램이 단계마다 격자를 출력하게 해서 처음 달라지는 곳을 찾아보세요.');
   const element = create(
       'div', {class: 'replay'}, h('p', {class: 'lead'}, leadOf(trace, forStudent)),
-      withMistake && mistake && mistakeNote(mistake), player.element,
+      withMistake && mistake && mistakeNote(mistake), notes, player.element,
       note && h('p', {class: 'quiet'}, note), h('p', {class: 'quiet'}, rulesText(reply.rules)),
       listing(say('Input', '입력'), reply.input, {copy: true}));
 

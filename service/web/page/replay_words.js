@@ -40,6 +40,17 @@ export function captionOf(
 }
 
 /**
+ * For what a program really held.
+ * @param {ExplainResponseFrame} frame
+ */
+export function sightingText({variable, sourceLine, keptOffBoard}) {
+  if (!variable) return say('Not seen at this step', '이 단계에서는 관찰되지 않았습니다');
+  return variable +
+      (sourceLine ? say(`, after line ${sourceLine}`, `, ${sourceLine}번째 줄 실행 뒤`) : '') +
+      (keptOffBoard ? say(', with more off the board', ', 격자 밖에 더 있음') : '');
+}
+
+/**
  * "spell 1, step 3".
  * @param {TraceOfCase} trace
  * @param {number} at
@@ -82,7 +93,7 @@ export function leadOf(trace, forStudent) {
  * @param {number[]} differences
  */
 export function differenceText(trace, at, differences) {
-  if (trace.steps[at].length < 2) return '';
+  if (trace.steps[at].length < 2 || trace.isUnseen(at, 1)) return '';
   if (differences.length === 0) return say('The boards are the same.', '두 격자가 같습니다.');
   const [row, column] = trace.rowAndColumn(differences[0]).map((n) => n + 1);
   const count = differences.length;

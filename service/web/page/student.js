@@ -3,6 +3,7 @@
 import {addressOf, currentPlace, rememberPlace} from './address.js';
 import {textOf} from './bytes.js';
 import {ownCourseView} from './course.js';
+import {readFeedback} from './diagnosis.js';
 import {h} from './dom.js';
 import {feedbackCards} from './feedback.js';
 import {HandInForm} from './hand_in.js';
@@ -153,14 +154,16 @@ export async function studentView(view) {
   const shown = submissions.find(({id}) => id === wanted) ?? submissions.at(0);
   const request = {assignmentId, submissionId: shown?.id};
   const [told, sent] = await Promise.all([
-    shown?.endTime ? view.read('GetFeedback', request, [shown, row, revision]) : null,
+    shown?.endTime ? readFeedback(view, request, [shown, row, revision]) : null,
     shown && view.read('GetSubmission', {...request, includeFiles: true}, shown.createTime),
   ]);
 
   // The longer the queue, the more pages are asking, so each asks less often as it waits.
   const waiting = submissions.filter((each) => each.waiting).map(({id}) => id);
-  const waited = performance.now() - view.keep('since', waiting, () => performance.now());
-  view.pause = waiting.length > 0 ? Math.min(500 + waited / 5, 5000) : 15_000;
+  const hunting = told?.feedback.hunting;
+  const waited =
+      performance.now() - view.keep('since', [waiting, hunting], () => performance.now());
+  view.pause = waiting.length > 0 || hunting ? Math.min(500 + waited / 5, 5000) : 15_000;
   view.title = assignmentId;
   view.trail = link.forCourse ? [[say('Your assignments', '내 과제'), {token}]] : [];
   const form = formOf(view, link);

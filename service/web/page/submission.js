@@ -6,9 +6,10 @@ import {caseList} from './case_list.js';
 import {whyReview} from './class.js';
 import {submissionAddress} from './class_grid.js';
 import {decisionFacts, decisionsCard} from './decisions.js';
+import {diagnosisCard, failureCards, readFeedback} from './diagnosis.js';
 import {h} from './dom.js';
-import {compilerCard, failingBoardCard} from './feedback.js';
-import {card, diagnosisCard, emptyNote, groupsTable, heading} from './parts.js';
+import {compilerCard} from './feedback.js';
+import {card, emptyNote, groupsTable, heading} from './parts.js';
 import {markNotice, sourceCard, versionsCard} from './versions.js';
 import {deductionText, figure, handedInText, OUTDATED_TEXT, pointsText, say, standingText} from './words.js';
 
@@ -54,7 +55,7 @@ export async function submissionView(view, assignmentId, submissionId) {
     view.read('GetSubmission', {...request, includeFiles: true}, createTime),
     casesCard(view, submission),
     isSaved ? null : view.call('ListSubmissions', {assignmentId, student, pageSize: 1000}),
-    isSaved ? null : view.read('GetFeedback', request, submission),
+    isSaved ? null : readFeedback(view, request, submission),
     isSaved ? null : view.call('GetStudent', {assignmentId, student}),
     mayAct(view),
   ]);
@@ -78,7 +79,7 @@ export async function submissionView(view, assignmentId, submissionId) {
     told && compilerCard(told.feedback),
     diagnosisCard(told?.feedback.diagnosis ?? submission.diagnosis),
     sourceCard(files),
-    told && failingBoardCard(view, told, false),
+    told && failureCards(view, told, {forStudent: false}),
     cases,
   ];
 }

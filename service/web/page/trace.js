@@ -72,6 +72,15 @@ export class Trace {
     return Number(this.steps[at][side].score ?? 0) - Number(this.steps[at - 1]?.[side].score ?? 0);
   }
 
+  /**
+   * Whether the side is a program's own state, which was not seen at that step.
+   * @param {number} at
+   * @param {number} side
+   */
+  isUnseen(at, side) {
+    return side === 1 && this.reply.recorded === true && !this.steps[at][side].variable;
+  }
+
   /** @param {number} at */
   explodes(at) {
     return this.steps[at].some(
@@ -92,7 +101,7 @@ export class Trace {
    * @param {number} at
    */
   differences(at) {
-    if (this.steps[at].length < 2) return [];
+    if (this.steps[at].length < 2 || this.isUnseen(at, 1)) return [];
     const [right, wrong] = [0, 1].map((side) => this.scene(at, side).line);
     return [...right.keys()].filter((position) => right[position] !== wrong[position]);
   }

@@ -3,8 +3,9 @@
 import {Actions} from './actions.js';
 import {hasCode} from './api.js';
 import {textOf} from './bytes.js';
+import {whatItWrote} from './diagnosis.js';
 import {create, h, render} from './dom.js';
-import {compilerCard, visibleTestsCard, whatItWrote} from './feedback.js';
+import {compilerCard, visibleTestsCard} from './feedback.js';
 import {card, listing} from './parts.js';
 import {replayOf} from './replay.js';
 import {say, whatHappened} from './words.js';

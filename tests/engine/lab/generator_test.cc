@@ -53,14 +53,11 @@ TEST(Generator, ASeedKeepsWhatTheCorpusCatchesAndCatchesMutationsThatItNeverSaw)
   const std::vector<EditableCase> cases = BoundaryCases({.seed = 9});
   int caught = 0;
   int held_out_missed = 0;
-  for (int turn = 0; const Mutation& mutation : Mutations()) {
-    for (const Conditions when : Combinations(mutation.phase)) {
-      if (++turn % 7 != 0 || !Catches(corpus, mutation.When(when))) continue;
-      const bool kept = Catches(cases, mutation.When(when));
-      EXPECT_TRUE(kept || mutation.held_out)
-          << mutation.name << " when " << DescribeConditions(when);
-      ++(kept ? caught : held_out_missed);
-    }
+  for (int turn = 0; const auto& [mutation, flaw] : Mutants()) {
+    if (++turn % 7 != 0 || !Catches(corpus, flaw)) continue;
+    const bool kept = Catches(cases, flaw);
+    EXPECT_TRUE(kept || mutation->held_out) << mutation->name << " when " << *flaw.when;
+    ++(kept ? caught : held_out_missed);
   }
   EXPECT_GT(caught, 450);
   EXPECT_LE(held_out_missed, 2);
@@ -99,7 +96,7 @@ TEST(Generator, ASeedGivesTheSameCasesEverywhere) {
     }
     return all;
   };
-  EXPECT_EQ(digest(1), 17572575100616886785U);
+  EXPECT_EQ(digest(1), 15485997819226847924U);
   EXPECT_NE(digest(2), digest(1));
 }
 

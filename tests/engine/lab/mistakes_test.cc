@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/lab/boundary_search.h"
 #include "engine/lab/evidence.h"
 #include "engine/lab/replay.h"
 #include "engine/lab/traps.h"
@@ -139,19 +140,28 @@ TEST(Replay, KeepsBothSidesInStepAndPartsWhereTheyFirstDiffer) {
   }
 }
 
-TEST(SmallCases, ExposeEveryKnownMistakeWithoutAnyOfTheTraps) {
-  const auto is_new = [](const EditableCase& draft) {
-    return std::ranges::count(Traps(Rules::kBoj), draft, &Trap::draft) == 0;
+TEST(Evidence, NamesWhatExplainsMostCrashesAndMostWrongAnswers) {
+  const auto partly = [](const std::vector<const char*>& names, int also_wrong_from) {
+    std::vector<Flaw> flaws(names.size());
+    std::ranges::transform(names, flaws.begin(),
+                           [](const char* name) { return MistakeNamed(name, Rules::kBoj)->flaw; });
+    Evidence evidence(Rules::kBoj);
+    std::vector<Observation> observations;
+    for (const EditableCase& draft : Corpus()) {
+      const auto [score, crashed] = Game().Play(draft, flaws);
+      observations.push_back({evidence.Add(draft),
+                              crashed ? Observation::Kind::kCrash : Observation::Kind::kScore,
+                              score + (score >= also_wrong_from ? 1 : 0)});
+    }
+    EXPECT_THAT(evidence.Explain(observations), testing::IsEmpty());
+    std::vector<std::string_view> found;
+    for (const Mistake* mistake : evidence.SuggestPartly(observations))
+      found.push_back(mistake->name);
+    return found;
   };
-  const std::vector<EditableCase> cases = SmallCases(Rules::kBoj, is_new);
-  EXPECT_TRUE(std::ranges::all_of(cases, is_new));
-  EXPECT_TRUE(std::ranges::all_of(cases, &EditableCase::IsLegal));
-  EXPECT_THAT(cases.size(), testing::AllOf(testing::Gt(40U), testing::Lt(70U)));
-  for (const Mistake* mistake : KnownMistakes(Rules::kBoj)) {
-    EXPECT_TRUE(std::ranges::any_of(cases, [mistake](const EditableCase& draft) {
-      return Play(draft, Rules::kBoj, mistake->flaw) != Play(draft, Rules::kBoj);
-    })) << mistake->name;
-  }
+  EXPECT_THAT(partly({"last-run-stays"}, 100), testing::ElementsAre("last-run-stays"));
+  EXPECT_THAT(partly({"empty-board-crash"}, 40), testing::ElementsAre("empty-board-crash"));
+  EXPECT_THAT(partly({}, 40), testing::IsEmpty());
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "engine/lab/mistakes.h"
 #include "service/analysis/diagnosis.h"
+#include "service/analysis/finding_words.h"
 
 namespace blizzard::service {
 namespace {
@@ -12,7 +13,7 @@ std::vector<v1::Mistake> AllThatCanBeDiagnosed() {
   std::vector<v1::Mistake> all;
   for (const Rules rules : {Rules::kBoj, Rules::kCodeTree}) {
     for (const lab::Mistake* known : lab::KnownMistakes(rules))
-      all.push_back(DiagnosisOf({{known}}).mistakes(0));
+      all.push_back(MistakeMessage(*known));
   }
   for (int reading = 0; reading <= v1::RunFigures::Reading_MAX; ++reading) {
     v1::Attempt attempt;

@@ -126,22 +126,5 @@ TEST_P(CourseTest, ATimeLimitSkipsOnlyTheRestOfItsAllOrNothingGroup) {
                            v1::VERDICT_TIME_LIMIT, v1::VERDICT_TIME_LIMIT));
 }
 
-TEST_P(CourseTest, SeekingAFailingBoardMakesNoRevisionAndNoResult) {
-  const std::string from_folder = "unless_unchanged: true time_unknown: true";
-  const auto has_board = [this] {
-    return Call<v1::GetFeedbackResponse>(Parsed<v1::GetFeedbackRequest>("submission_id: '1'"))
-        ->feedback()
-        .has_failing_board();
-  };
-  Put(1);
-  HandIn("kim", "passes 0", from_folder);
-  WorkAll();
-  EXPECT_FALSE(has_board());
-  HandIn("kim", "passes 0", from_folder + " find_failing_board: true");
-  WorkAll();
-  EXPECT_TRUE(has_board());
-  EXPECT_EQ(Row("kim").batch_id(), "w/kim");
-}
-
 }  // namespace
 }  // namespace blizzard::service

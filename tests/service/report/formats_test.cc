@@ -79,7 +79,8 @@ std::string RenderClass(const std::unique_ptr<GradebookFormat>& format, bool com
   crashed.set_language("c");
   crashed.set_batch_id("w/b");
   crashed.set_previous_points(2);
-  *crashed.mutable_diagnosis() = DiagnosisOf({{lab::MistakeNamed("stale-tail", Rules::kBoj)}});
+  *crashed.mutable_diagnosis()->add_mistakes() =
+      MistakeMessage(*lab::MistakeNamed("stale-tail", Rules::kBoj));
   if (!complete) marks.emplace_back().submission.set_student("waits");
   std::string text;
   ClassTally tally(/*revision=*/0, /*test_count=*/2, /*max_points=*/2, {"1", "2"});

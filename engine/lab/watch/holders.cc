@@ -1,0 +1,396 @@
+#include "engine/lab/watch/holders.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <iterator>
+#include <ranges>
+#include <set>
+#include <utility>
+
+#include "engine/lab/replay.h"
+#include "engine/spiral.h"
+
+namespace blizzard::lab {
+namespace {
+
+using Kind = Layout::Kind;
+using Shape = Recording::Value::Shape;
+using Value = Recording::Value;
+using Variable = Recording::Variable;
+
+// Fewer marbles than this may be right by chance.
+constexpr size_t kTellingLength = 7;
+
+// A program can print any recording, so the work on one is bounded: in calls of one function that
+// are read, in holdings that are tried in all, and in those of one run.
+constexpr int kMaxInstances = 200;
+constexpr int64_t kMaxTries = 3'000'000;
+constexpr int64_t kTriesToFindEnd = 20;
+constexpr size_t kMaxHoldings = 10'000;
+
+void TrimEnd(Line& line) {
+  while (!line.empty() && line.back() == 0) line.pop_back();
+}
+
+Line RunsSpeltOut(const Value& value, bool lengths_first, int size) {
+  Line line;
+  for (int run = 0; run < std::ssize(value.rows) && std::ssize(line) <= Capacity(size); ++run) {
+    line.insert(line.end(), std::clamp(value.At(run, lengths_first ? 0 : 1), 0, Capacity(size)),
+                value.At(run, lengths_first ? 1 : 0));
+  }
+  return line;
+}
+
+Line CellsIn(const Value& value, const Layout& layout, int size) {
+  const Kind kind = layout.kind;
+  const int padding = layout.padding;
+  if (value.rows.empty()) return {};
+  if (kind == Kind::kLengthsFirst || kind == Kind::kNumbersFirst)
+    return RunsSpeltOut(value, kind == Kind::kLengthsFirst, size);
+  const std::vector<int>& list = value.rows[0];
+  if (kind == Kind::kStack) return {list.rbegin(), list.rend()};
+  Line line;
+  if (kind == Kind::kColumn) {
+    for (int row = padding; row < std::ssize(value.rows); ++row)
+      line.push_back(value.At(row, layout.column));
+  } else if (kind == Kind::kGrid || kind == Kind::kRowByRow || kind == Kind::kInward) {
+    for (int position = 0; position < Capacity(size); ++position) {
+      const int cell =
+          kind == Kind::kInward ? Capacity(size) - 1 - position : CellAt(size, position);
+      line.push_back(kind == Kind::kGrid ? value.At(cell / size + padding, cell % size + padding)
+                                         : value.At(0, cell + padding));
+    }
+  } else {
+    line.assign(list.begin() + std::min<size_t>(padding, list.size()), list.end());
+  }
+  return line;
+}
+
+Holding Read(const Value& value, const Layout& layout, int size, int64_t front = 0,
+             int64_t end = 0) {
+  Holding held = {.step = value.step, .written = value.step, .cells = CellsIn(value, layout, size)};
+  Line& cells = held.cells;
+  if (!layout.end.empty()) {
+    cells.resize(std::clamp<int64_t>(end + layout.past_end - layout.padding, 0, std::ssize(cells)));
+    cells.erase(cells.begin(), cells.begin() + std::clamp<int64_t>(front, 0, std::ssize(cells)));
+  }
+  if (layout.kind == Kind::kTerminated) cells.erase(std::ranges::find(cells, 0), cells.end());
+  // A program may keep digits as text, and may mark a marble that has gone with a negative number.
+  for (int& cell : cells) cell = cell >= '0' && cell <= '9' ? cell - '0' : std::max(cell, 0);
+  if (layout.kind == Kind::kLoose) std::erase(cells, 0);
+  if (std::ssize(cells) > Capacity(size)) {
+    held.beyond = cells[Capacity(size)];
+    cells.resize(Capacity(size));
+  }
+  TrimEnd(cells);
+  std::ranges::remove_copy(cells, std::back_inserter(held.marbles), 0);
+  return held;
+}
+
+// Those of the call that has `list`, and of the calls that wait for that.
+std::vector<const Variable*> VariablesBeside(const Recording& recording, const Variable& list) {
+  std::vector<const Variable*> all;
+  for (int call = list.call; call >= 0; call = recording.calls[call].parent) {
+    for (const int each : recording.calls[call].variables)
+      all.push_back(&recording.variables[each]);
+  }
+  return all;
+}
+
+std::span<const Value> ValuesBeside(const Recording& recording, const Variable& list,
+                                    const std::string& key) {
+  if (key.empty()) return {};
+  for (const Variable* each : VariablesBeside(recording, list)) {
+    if (each->key == key) return each->values;
+  }
+  return {};
+}
+
+// Null before the first.
+const Value* ValueAt(std::span<const Value> values, int step) {
+  const auto after = std::ranges::upper_bound(values, step, {}, &Value::step);
+  return after == values.begin() ? nullptr : &*std::prev(after);
+}
+
+std::vector<Holding> History(const WatchedRun& run, const Variable& list, const Layout& layout,
+                             int64_t& tries) {
+  const std::span<const Value> fronts = ValuesBeside(run.recording, list, layout.front);
+  const std::span<const Value> ends = ValuesBeside(run.recording, list, layout.end);
+  std::set<int> steps;
+  for (const std::span<const Value> values : {std::span(list.values), fronts, ends}) {
+    for (auto value = std::ranges::lower_bound(values, list.values[0].step, {}, &Value::step);
+         value != values.end() && value->step <= run.recording.calls[list.call].ended; ++value)
+      steps.insert(value->step);
+  }
+  tries += std::ssize(steps) + (layout.end.empty() ? 0 : kTriesToFindEnd);
+  std::vector<Holding> history;
+  for (const int step : steps) {
+    const auto number = [step](std::span<const Value> values) {
+      const Value* const value = ValueAt(values, step);
+      return value == nullptr ? 0 : value->At(0, 0);
+    };
+    Holding held =
+        Read(*ValueAt(list.values, step), layout, run.draft.size, number(fronts), number(ends));
+    held.step = step;
+    // In "count = f(list)", the call has done the work.
+    const int returned = run.recording.steps[step].returned;
+    if (held.written < step && (returned < 0 || held.written < run.recording.calls[returned].began))
+      held.written = returned < 0 ? step : step - 1;
+    if (history.empty() || history.back().cells != held.cells ||
+        history.back().beyond != held.beyond)
+      history.push_back(std::move(held));
+  }
+  return history;
+}
+
+// A variable in every call and every run.
+struct Instances {
+  std::vector<std::pair<const WatchedRun*, const Variable*>> all;
+  Shape shape = Shape::kNumber;
+};
+
+// How well a layout reads a variable.
+struct Fit {
+  int milestones = 0;  // That it then holds, of the telling ones, over all runs.
+  int lengths = 0;     // How many of those differ in length.
+  int64_t steps = 0;   // For how long.
+};
+
+// What comes before the first cell may be the shark, but not a marble.
+bool SkipsMarble(const Variable& list, const Layout& layout, int step) {
+  if (layout.kind != Kind::kList && layout.kind != Kind::kTerminated) return false;
+  const Value& value = *ValueAt(list.values, step);
+  const auto is_marble = [&value](int i) {
+    return value.At(0, i) >= 1 && value.At(0, i) <= kMaxMarble;
+  };
+  return (layout.padding > 0 && is_marble(0)) || (layout.padding > 1 && is_marble(1));
+}
+
+Fit FitOf(const Instances& instances, const Layout& layout, int64_t& tries) {
+  std::set<const Milestone*> held_ones;
+  std::set<size_t> lengths;
+  int64_t steps = 0;
+  for (const auto& [run, variable] : instances.all | std::views::take(kMaxInstances)) {
+    if (tries > kMaxTries) break;
+    const std::vector<Holding> history = History(*run, *variable, layout, tries);
+    const int64_t last = std::min<int64_t>(run->recording.calls[variable->call].ended,
+                                           std::ssize(run->recording.steps));
+    for (size_t i = 0; i < history.size(); ++i) {
+      const Holding& held = history[i];
+      const auto right = std::ranges::find_if(run->milestones, [&held](const Milestone& each) {
+        return held.cells == each.cells || held.cells == each.marbles;
+      });
+      if (right == run->milestones.end() || held.marbles.size() < kTellingLength ||
+          SkipsMarble(*variable, layout, held.step))
+        continue;
+      held_ones.insert(&*right);
+      lengths.insert(held.marbles.size());
+      steps += (i + 1 < history.size() ? history[i + 1].step : last) - held.step + 1;
+    }
+  }
+  return {static_cast<int>(held_ones.size()), static_cast<int>(lengths.size()), steps};
+}
+
+// Whether `test` is true of some value as a loose list, and some telling milestone.
+bool AnyValue(const Instances& instances,
+              const std::function<bool(const Line& held, const Line& right)>& test) {
+  for (const auto& [run, variable] : instances.all) {
+    for (const Value& value : variable->values) {
+      const Line held = Read(value, {Kind::kLoose}, run->draft.size).marbles;
+      for (const Milestone& right : run->milestones) {
+        if (right.marbles.size() >= kTellingLength && test(held, right.marbles)) return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool StartsAs(const Line& held, const Line& right) {
+  return held.size() >= right.size() && std::equal(right.begin(), right.end(), held.begin());
+}
+
+bool HasNearlyTheSameMarbles(const Line& held, const Line& right) {
+  constexpr size_t kLongEnough = 16;
+  std::array<int, kMaxMarble + 2> surplus = {};
+  for (const int marble : held) ++surplus[std::min(marble, kMaxMarble + 1)];
+  for (const int marble : right) --surplus[marble];
+  int odd = 0;
+  for (const int count : surplus) odd += std::abs(count);
+  return right.size() >= kLongEnough && odd <= 2;
+}
+
+// The plainer ones first.
+std::vector<Layout> LayoutsFor(const Instances& instances) {
+  std::vector<Layout> layouts;
+  for (int padding = 0; padding < 3; ++padding) {
+    if (instances.shape == Shape::kList) {
+      for (const Kind kind : {Kind::kList, Kind::kTerminated, Kind::kRowByRow, Kind::kInward})
+        layouts.push_back({kind, padding});
+      continue;
+    }
+    layouts.push_back({Kind::kGrid, padding});
+    for (int column = 0; column < 4; ++column) layouts.push_back({Kind::kColumn, padding, column});
+  }
+  if (instances.shape == Shape::kList) layouts.push_back({Kind::kStack});
+  // A flat list of runs is also the line after a transform, which it has already been read as.
+  if (instances.shape == Shape::kRows) layouts.push_back({Kind::kLengthsFirst});
+  if (instances.shape == Shape::kRows) layouts.push_back({Kind::kNumbersFirst});
+  return layouts;
+}
+
+// The keys of the numbers that last as long as the list, and are at some time about a milestone's
+// length.
+std::set<std::string> LengthsBeside(const Instances& instances) {
+  std::set<std::string> keys;
+  std::set<const Variable*> looked_at;
+  for (const auto& [run, list] : instances.all | std::views::take(kMaxInstances)) {
+    const auto is_length = [run](const Value& value) {
+      return value.shape == Shape::kNumber &&
+             std::ranges::any_of(run->milestones, [&value](const Milestone& right) {
+               return right.marbles.size() >= kTellingLength &&
+                      std::abs(value.At(0, 0) - std::ssize(right.marbles)) <= 1;
+             });
+    };
+    for (const Variable* each : VariablesBeside(run->recording, *list)) {
+      if (looked_at.insert(each).second && std::ranges::any_of(each->values, is_length))
+        keys.insert(each->key);
+    }
+  }
+  return keys;
+}
+
+std::optional<Layout> BestLayout(const Instances& instances, int64_t& tries) {
+  std::optional<Layout> best;
+  Fit most;
+  const auto consider = [&](const Layout& layout) {
+    const Fit fit = FitOf(instances, layout, tries);
+    // Any counter is at some time the right length. And an end can hide marbles that the program
+    // does use. So an end must show more, and for longer.
+    const bool has_end = !layout.end.empty() || layout.kind == Kind::kTerminated;
+    const bool replaces_end = best && !best->end.empty() && layout.front.empty();
+    if ((has_end && (fit.lengths < 2 || fit.steps <= most.steps)) ||
+        (!replaces_end && fit.milestones <= most.milestones))
+      return;
+    best = layout;
+    most = fit;
+  };
+  std::ranges::for_each(LayoutsFor(instances), consider);
+  const bool may_have_end = instances.shape == Shape::kList && AnyValue(instances, StartsAs);
+  const std::set<std::string> keys =
+      may_have_end ? LengthsBeside(instances) : std::set<std::string>();
+  for (const std::string& key : keys) {
+    for (int i = 0; i < 4; ++i)
+      consider({Kind::kList, /*padding=*/i / 2, 0, key, /*past_end=*/i % 2});
+  }
+  if (best && !best->end.empty()) {
+    for (Layout queue = *best; const std::string& key : keys) {
+      queue.front = key;
+      consider(queue);
+    }
+  }
+  if (!best && instances.shape == Shape::kList && AnyValue(instances, HasNearlyTheSameMarbles))
+    return Layout{Kind::kLoose};
+  return best;
+}
+
+std::set<std::string> SettersOf(std::span<const WatchedRun> runs, const Holders& holders) {
+  constexpr size_t kMostCallsASpell = 5;
+  std::map<std::string, size_t> writing_calls;
+  size_t spells = 0;
+  for (const WatchedRun& run : runs) {
+    spells += run.draft.spells.size();
+    std::set<int> calls;
+    for (const Holding& held : HoldingsOf(run, holders))
+      calls.insert(run.recording.steps[held.written].call);
+    for (const int call : calls) ++writing_calls[run.recording.calls[call].function];
+  }
+  std::set<std::string> setters;
+  for (const auto& [function, count] : writing_calls) {
+    if (count > kMostCallsASpell * spells) setters.insert(function);
+  }
+  return setters;
+}
+
+// The step itself, or the one from which the setter that has it was called.
+int StepOfCaller(const Recording& recording, const std::set<std::string>& setters, int step) {
+  for (const Recording::Call* call = &recording.calls[recording.steps[step].call];
+       setters.contains(call->function) && call->parent > 0; call = &recording.calls[call->parent])
+    step = call->began - 1;
+  return step;
+}
+
+}  // namespace
+
+WatchedRun::WatchedRun(EditableCase played, Rules under, Recording recorded,
+                       std::optional<int64_t> answer)
+    : draft(std::move(played)), rules(under), recording(std::move(recorded)), printed(answer) {
+  constexpr std::array kStages = {Stage::kStrike, Stage::kCloseUp, Stage::kExplosion,
+                                  Stage::kTransform};
+  const std::vector<Frame> frames = RecordReplay(draft.ToPuzzle(rules), nullptr)->right;
+  for (int step = 0; step < std::ssize(frames); ++step) {
+    const Frame& frame = frames[step];
+    if (frame.phase == Phase::kCloseUp) continue;
+    Milestone& right = milestones.emplace_back(Milestone{
+        step, frame.spell, step == 0 ? Stage::kStart : kStages[static_cast<int>(frame.phase)],
+        Line(frame.line.begin(), frame.line.end())});
+    TrimEnd(right.cells);
+    std::ranges::remove_copy(right.cells, std::back_inserter(right.marbles), 0);
+  }
+  score = frames.back().score;
+}
+
+Holders FindHolders(std::span<const WatchedRun> runs) {
+  std::map<std::string, Instances> by_key;
+  for (const WatchedRun& run : runs) {
+    for (const Variable& variable : run.recording.variables) {
+      Instances& instances = by_key[variable.key];
+      instances.all.emplace_back(&run, &variable);
+      for (const Value& value : variable.values)
+        instances.shape = std::max(instances.shape, value.shape);
+    }
+  }
+  Holders holders;
+  int64_t tries = 0;
+  for (const auto& [key, instances] : by_key) {
+    if (tries > kMaxTries) return {};
+    if (instances.shape == Shape::kNumber) continue;
+    if (const std::optional<Layout> layout = BestLayout(instances, tries))
+      holders.layouts[key] = *layout;
+  }
+  holders.setters = SettersOf(runs, holders);
+  return holders;
+}
+
+std::vector<Holding> HoldingsOf(const WatchedRun& run, const Holders& holders) {
+  std::vector<Holding> all;
+  int64_t tries = 0;
+  for (int i = 0; i < std::ssize(run.recording.variables); ++i) {
+    const Variable& variable = run.recording.variables[i];
+    const auto holder = holders.layouts.find(variable.key);
+    if (holder == holders.layouts.end()) continue;
+    for (Holding& held : History(run, variable, holder->second, tries)) {
+      held.variable = i;
+      held.written = StepOfCaller(run.recording, holders.setters, held.written);
+      all.push_back(std::move(held));
+    }
+    if (all.size() > kMaxHoldings || tries > kMaxTries) return {};
+  }
+  std::ranges::stable_sort(all, {}, &Holding::step);
+  return all;
+}
+
+int Distance(const Line& a, const Line& b) {
+  // The longest common subsequence, a row at a time.
+  std::vector<int> common(b.size() + 1);
+  for (const int marble : a) {
+    for (size_t i = 1, diagonal = 0; i <= b.size(); ++i) {
+      const int best =
+          marble == b[i - 1] ? static_cast<int>(diagonal) + 1 : std::max(common[i], common[i - 1]);
+      diagonal = std::exchange(common[i], best);
+    }
+  }
+  return static_cast<int>(a.size() + b.size()) - 2 * common.back();
+}
+
+}  // namespace blizzard::lab
