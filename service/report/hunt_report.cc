@@ -92,15 +92,17 @@ Json DivergenceJson(const v1::Divergence& divergence) {
   const auto list = [](const auto& values) {
     return Json(std::vector(values.begin(), values.end()));
   };
+  std::vector<std::string> suspects(divergence.other_suspects().begin(), divergence.other_suspects().end());
+  if (!divergence.function().empty()) suspects.insert(suspects.begin(), divergence.function());
   return {{"spell", divergence.spell()},
           {"phase", divergence.phase()},
           {"variable", text(divergence.variable())},
           {"expected", list(divergence.expected())},
           {"got", list(divergence.got())},
-          {"function", text(divergence.function())},
+          {"function", suspects.size() == 1 ? Json(suspects[0]) : Json()},
           {"file", text(divergence.file())},
           {"line", divergence.line() > 0 ? Json(divergence.line()) : Json()},
-          {"other_suspects", list(divergence.other_suspects())}};
+          {"suspects", suspects}};
 }
 
 Json CaseJson(const v1::Failure& failure, const Hunt::Origin& origin) {
