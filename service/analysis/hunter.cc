@@ -160,7 +160,6 @@ absl::Status Hunter::RunQueued() {
     Keep(run);
     if (known != kinds_.end() && run.draft().Cost() < known->smallest.draft().Cost()) {
       SetSmallest(known - kinds_.begin(), run);
-      Update([&](Hunt& hunt) { hunt.origins[known - kinds_.begin()].found = run.made; });
     } else if (known == kinds_.end() && !run.passed()) {
       AddKind({run}, varies);
     } else if (kinds_.empty()) {

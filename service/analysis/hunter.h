@@ -54,7 +54,7 @@ struct Hunt {
 
   // What the message of a failure leaves out.
   struct Origin {
-    lab::Generated found;  // The case before it was shrunk.
+    lab::Generated found;  // The first case to fail in this way.
     lab::EditableCase shrunk;
     bool fully_shrunk = false;
     std::optional<lab::Guess> when;

@@ -106,10 +106,14 @@ def test_fill_closes_every_hole_and_replaces_nothing(tmp_path, outside):
     tests = Path(os.environ["BLIZZARD_OUTSIDE_CASES"], "official") if outside else ROOT / "examples"
     report = audit(tests, "--fill", tmp_path / "a")
     assert "stale-tail" in report["uncaught"] and "largest-case" in report["unreached"]
-    assert sorted(hole for file in report["filled"] for hole in file["closes"]) == sorted(
-        report["uncaught"] + report["unreached"])
-    assert len(report["filled"]) <= 12
-    assert audit(tests, tmp_path / "a", "--fill", tmp_path / "none", code=0)["filled"] == []
+    named = [[hole for hole in file["closes"] if not re.fullmatch(r"\d+ mutants?", hole)]
+             for file in report["filled"]]
+    assert sorted(sum(named, [])) == sorted(report["uncaught"] + report["unreached"])
+    assert len(list(filter(None, named))) <= 12
+    before = report["mutants"]
+    assert before["total"] - before["caught"] == sum(each["count"] for each in before["survivors"])
+    after = audit(tests, tmp_path / "a", "--fill", tmp_path / "none", code=0)
+    assert after["filled"] == [] and before["caught"] < after["mutants"]["caught"] == before["total"]
 
     taken = write(tmp_path / "b", {Path(report["filled"][0]["file"]).name: "mine"})
     assert len(audit(tests, "--fill", taken)["filled"]) == len(report["filled"])

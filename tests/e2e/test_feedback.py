@@ -148,12 +148,12 @@ def test_gradescope_ends_in_time_with_what_has_been_run(tmp_path):
 
 def test_a_program_cannot_keep_a_hidden_input_for_a_visible_run(tmp_path):
     write(tmp_path, {"t/hidden.in": empty_board(77), "t/sample.in": SAMPLE})
-    keeps = f"read n m; echo $m >> {tmp_path}/kept; sort -n {tmp_path}/kept | tail -1"
+    keeps = "cmp -s - t/hidden.in && touch kept; [ -e kept ] && echo 7777 || echo 5"
     report = json.loads(blizzard("judge", "t", "--run", keeps, "--format=gradescope", "--jobs=1",
                                  cwd=tmp_path, code=1).stdout)
     hidden, visible = report["tests"]
-    assert "got 77" in hidden["output"] and "Your program printed" in report["output"]
-    assert "77" not in visible["output"] + report["output"]
+    assert "got 7777" in hidden["output"] and "Your program printed" in report["output"]
+    assert "7777" not in visible["output"] + report["output"]
 
 
 def test_a_killed_autograder_leaves_a_report(tmp_path):

@@ -52,15 +52,17 @@ def test_a_known_mistake_is_found_shrunk_and_named(tmp_path, program):
     blizzard("judge", "a.in", "--strict", "--require-answers", cwd=tmp_path)
     again = blizzard("judge", "a.in", "--source", program, cwd=tmp_path, code=1).stdout
     assert f"expected {case['score']}, got {case['claimed']}" in again
-    assert saved_replies(tmp_path / "a.html")["Explain/"]["mistake"]["name"] == program.stem
+    told = saved_replies(tmp_path / "a.html")["GetFeedback/"]["feedback"]["diagnosis"]
+    assert (names(told), told["failures"][0]["input"]) == ([program.stem], case["input"])
 
 
 def test_the_report_shows_the_case_and_what_to_do():
     text = blizzard("hunt", "--source", MISTAKEN / "stale-tail.c", *PATIENT, code=1).stdout
-    _, case, fields, conclusion = text.split("\n\n")
+    _, case, fields, place, conclusion = text.split("\n\n")
     score = blizzard("solve", text=case).stdout.strip()
     assert fields.split()[:5] == ["verdict", "wrong_answer", "expected", score, "got"]
-    assert "consistent with stale-tail" in conclusion and "clear the rest" in conclusion
+    assert re.search(r"last written in \w+\(\), stale-tail.c:\d+", place)
+    assert "stale-tail: When" in conclusion and "clear the rest" in conclusion
 
 
 @pytest.mark.plain_only
@@ -119,7 +121,9 @@ def test_a_boundary_mistake_or_two_together_are_named(tmp_path, name):
 
 @pytest.mark.parametrize("case, mistake, score", [
     ("one-short-of-full", "one-short-of-full", 6), ("last-run-survivor", "last-run-survivor", 12),
-    ("outermost-cell", "outermost-cell", 0), ("scan-index-reused", "scan-index-reused", 65)])
+    ("outermost-cell", "outermost-cell", 0), ("scan-index-reused", "scan-index-reused", 65),
+    ("emptied-line", "emptied-line", 8), ("last-run-late", "last-run-late", 33),
+    ("last-run-late-no-ones", "last-run-late", 48)])
 def test_a_model_gives_the_score_of_the_real_program(case, mistake, score):
     text = blizzard("explain", DATA / f"missed/{case}.in", "--mistake", mistake).stdout
     assert f"With {mistake} it is {score}." in text
@@ -132,7 +136,7 @@ def test_a_mistake_with_no_name_is_placed(tmp_path):
     counts = report["when_counts"]
     assert (names(report), report["phase"], report["when"]) == (
         [], "strike", "the spell reaches the edge and the spell goes down")
-    assert (f"It goes wrong in the strike, when {report['when']}: "
+    assert (f"It goes wrong when {report['when']}: "
             in blizzard("hunt", program, "--jobs=1", *PATIENT, code=1).stdout)
     assert 8 <= counts["failed"] <= counts["such"] and counts["others"] >= 40
 

@@ -91,8 +91,14 @@ def test_no_reply_to_a_link_tells_of_a_hidden_test(start_class):
         assignment_id="w", submission_id="1").submission.note)
     assert Api(server, token).GetSubmission(submission_id="1").submission.note == (
         "no worker is able to run it just now, through no fault of yours")
-    # A link's submission is tried on small boards too.
-    assert len(staff.work(run={"standard_error": b"x", "cpu_seconds": 0.625})) > 2
+    staff.work(run={"standard_error": b"x", "cpu_seconds": 0.625})
+    # A link's submission is hunted too. This worker reports a hidden test, which it should not.
+    lease = staff.ClaimSubmission(worker="scripted", languages=["python"], hunts=True,
+                                  wait={"seconds": 60}).job.lease
+    staff.ReportAttempts(lease=lease, outcome="OUTCOME_FINISHED", diagnosis={"failures": [
+        {"input": empty_board(spells), "output": b"20",
+         "result": {"verdict": "VERDICT_WRONG_ANSWER", "score": 0, "claimed": 20}}
+        for spells in (77, 5)]})
     replies = [post(server, f"GradingService/{method}", fields, token) for method, fields in [
         ("GetSubmission", {"submissionId": "1", "wait": "60s"}), ("CreateSubmission", handed),
         ("ListSubmissions", {}), ("GetLink", {}), ("GetTask", {}), ("GetCourse", {}),
@@ -108,7 +114,7 @@ def test_no_reply_to_a_link_tells_of_a_hidden_test(start_class):
     told = replies[-1][1]
     assert told == post(server, "GradingService/GetFeedback",
                         {"assignmentId": "w", "submissionId": "1"}, OWNER)[1]
-    assert told["replay"]["input"] == told["feedback"]["failingBoard"]["input"]
+    assert told["replay"]["input"] == told["feedback"]["failingBoard"]["input"] == empty_board(5)
 
 
 def test_a_link_lasts_until_it_is_revoked_or_its_assignment_goes(start_class, database):

@@ -214,7 +214,7 @@ def test_fail_under_counts_the_missing_and_feedback_makes_no_revision(folder):
     blizzard(*grade, "--roster=all.txt")
     assert "1 student passed under 50%" in blizzard(*grade, "--roster=more.txt", code=1).stderr
     assert [row["batch"] for row in results(*grade, "--feedback=pages")] == ["w/kim", "w/lee"]
-    assert "fails this small board" in plain_text(folder / "pages/lee.html")
+    assert "fails this board" in plain_text(folder / "pages/lee.html")
     assert results("assignments", "--db=db")[0]["revision"] == 1
 
 

@@ -30,7 +30,8 @@ def test_a_student_keeps_a_draft_and_brings_a_version_back(server, start_worker,
             page.wait_for(name, ".files")
             page.click("#hand-in")
             page.wait_for(told)
-        page.wait_for("stack-cascade", ".mistake")
+        page.wait_for("last written in", ".replay .mistake")
+        assert "stack-cascade" in page.text(".mistake")
         before = page.text("#position")
         page.type(".player", RIGHT)
         assert page.text("#position") != before

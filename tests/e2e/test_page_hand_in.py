@@ -40,7 +40,6 @@ def test_a_worse_version_is_announced_and_one_press_brings_the_better_back(page,
     page.wait_for("Version #2 counts, with 1 / 3. Version #1 had more: 2 / 3.", "#outcome")
     page.review("student-worse")
     page.click("#bring-back")
-    api.work(b"20")
     page.wait_for("2 of 3 points")
     assert page.texts("#worse") == [] and page.value("#source") == "print(0)"
     assert [(row.id, row.points) for row in api.GetGradebook(assignment_id="w").rows] == [("3", 2)]

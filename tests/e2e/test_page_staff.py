@@ -200,7 +200,7 @@ def test_a_class_leads_to_its_submissions_and_their_cases(page, graded):
     assert "First difference" in page.text(".lead")
     page.review("case")
     page.follow("s9")
-    assert "A small board that it fails" in page.text()
+    assert "A board that it fails" in page.text()
     page.review("submission")
     page.follow("week")
     page.follow("stale-tail ×")

@@ -54,6 +54,7 @@ def test_a_student_learns_why_and_the_class_page_follows(page, server, start_wor
 
         start_worker(*server.flags)
         page.wait_for("of 100 points")
+        page.wait_for("last written in", ".replay .mistake")
         assert "stack-cascade" in page.text(".mistake") and "quokka" not in page.text()
         right, printed = re.match(r"Right answer (\d+)\. Your program printed (\d+)\. First diff",
                                   page.text(".lead")).groups()

@@ -54,9 +54,9 @@ def test_grades_feedback_pages_name_only_their_own_students(tmp_path):
 
 def test_no_shown_run_follows_a_hidden_one_in_its_sandbox(start_server, start_worker):
     """On a hidden test the program uses up process ids, and on any other it prints its own."""
-    source = """import os
-if input() in ("3 2", "3 3"):
-    for _ in range(90): os.waitpid(os.fork() or os._exit(0), 0)
+    source = f"""import os, sys, threading
+if sys.stdin.read() in {[empty_board(2), empty_board(3)]}:
+    for _ in range(2000): (thread := threading.Thread()).start(), thread.join()
 print(-os.getpid())"""
     server = start_server(tokens=True)
     staff = Api(server)
@@ -65,8 +65,8 @@ print(-os.getpid())"""
     kim = staff.as_student("kim")
     submission = kim.hand_in("kim", source)
     feedback = feedback_of(kim, submission)
-    assert [int(each.output) for each in [*feedback.visible_tests, feedback.failing_board]] == [
-        -2, -3]
+    assert [int(each.output) for each in feedback.visible_tests] == [-2]
+    assert -2000 < int(feedback.failing_board.output) < 0
 
     # The stored run of "two" came after that of "three", so it is made anew to be shown.
     staff.PutAssignment(assignment_id="w", tests=cases_with("one", "two")[::-1])

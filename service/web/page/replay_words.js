@@ -70,7 +70,9 @@ export function leadOf(trace, forStudent) {
   const {result, attempted, mistake, firstDifference} = trace.reply;
   const sentences =
       [whatHappened(result, attempted ? forStudent ? 'student' : 'program' : 'answer')];
-  if (!mistake) return sentences[0];
+  const moment = firstDifference !== undefined && momentText(trace, firstDifference);
+  const parting = moment && say(`First difference: ${moment}.`, `처음 달라지는 곳: ${moment}.`);
+  if (!mistake) return [...sentences, parting || []].flat().join(' ');
   const {crashed, score = '0'} = trace.steps[trace.last][1];
   if (crashed ? result.verdict !== 'VERDICT_RUNTIME_ERROR' : Number(score) !== result.claimed) {
     sentences.push(
@@ -79,11 +81,9 @@ export function leadOf(trace, forStudent) {
                   say(`With ${mistake.name} it is ${score}.`,
                       `${mistake.name} 실수가 있으면 ${score}입니다.`));
   }
-  const moment = firstDifference !== undefined && momentText(trace, firstDifference);
   sentences.push(
-      moment ? say(`First difference: ${moment}.`, `처음 달라지는 곳: ${moment}.`) :
-               say('This case does not expose that mistake.',
-                   '이 케이스에서는 그 실수가 드러나지 않습니다.'));
+      parting ||
+      say('This case does not expose that mistake.', '이 케이스에서는 그 실수가 드러나지 않습니다.'));
   return sentences.join(' ');
 }
 
