@@ -40,7 +40,9 @@ absl::StatusOr<CaseRun> CaseRunner::Run(lab::Generated made) const {
   v1::CaseResult result = JudgeCase(test, 0);
   if (!result.has_score()) return absl::InternalError("cannot judge: " + result.error().message());
   result.clear_source();
-  return CaseRun{std::move(made), test.attempt(), std::move(result)};
+  CaseRun run = {std::move(made), test.attempt(), std::move(result)};
+  if (run.stopped_at_limit() && run.draft().Cost() <= kCheapCase) has_hung_ = true;
+  return run;
 }
 
 absl::StatusOr<std::vector<CaseRun>> CaseRunner::RunUntilFailure(

@@ -3,6 +3,8 @@
 
 #include <absl/status/statusor.h>
 
+#include <atomic>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <string>
@@ -14,6 +16,9 @@
 #include "service/runner/solution.h"
 
 namespace blizzard::service {
+
+// No right program needs long for a case that costs this much.
+inline constexpr int64_t kCheapCase = 2000;
 
 v1::Case CaseOf(const lab::EditableCase& draft, Rules rules);
 
@@ -43,6 +48,9 @@ class CaseRunner {
   Rules rules() const { return rules_; }
   ThreadPool& pool() { return pool_; }
 
+  // Whether it has met a limit on a cheap case. Any further run may then take as long.
+  bool has_hung() const { return has_hung_; }
+
   std::string TextOf(const lab::EditableCase& draft) const;
 
   // Thread-safe.
@@ -57,6 +65,7 @@ class CaseRunner {
   const Solution& solution_;
   const Rules rules_;
   ThreadPool pool_;
+  mutable std::atomic<bool> has_hung_ = false;
 };
 
 }  // namespace blizzard::service

@@ -35,8 +35,6 @@ constexpr size_t kMaxFittingMistakes = 12;
 // The place of a largest case in the search.
 constexpr size_t kLargestAfter = 4;
 
-constexpr int64_t kCheapCase = 2000;
-
 // A case that costs more than this takes a plain solution as long as hundreds of small ones, so the
 // random search runs only one in kCostlyEvery of them.
 constexpr int64_t kCostlyCase = 50'000;
@@ -74,7 +72,10 @@ absl::Status Hunter::Run() {
     return absl::OkStatus();
   }
   RETURN_IF_ERROR(Survey());
-  for (size_t kind = 0; kind < kinds_.size(); ++kind) RETURN_IF_ERROR(Shrink(kind));
+  // A survey that ran over has been looking for a small case, as shrinking does.
+  const double overrun = std::max(SecondsGone() - kSurveySeconds, 0.0);
+  RETURN_IF_ERROR(Shrink(0, options_.shrink_seconds - overrun));
+  for (size_t kind = 1; kind < kinds_.size(); ++kind) RETURN_IF_ERROR(Shrink(kind));
   if (!options_.explains || IsOverdue()) return absl::OkStatus();
   RETURN_IF_ERROR(CheckSetup());
   if (!hunt_.diagnosis.has_setup()) RETURN_IF_ERROR(Compare());
@@ -149,7 +150,8 @@ absl::Status Hunter::RunQueued() {
     const auto is_its_kind = [&](const Kind& kind) { return IsOf(kind, run); };
     auto known = std::ranges::find_if(kinds_, is_its_kind);
     bool varies = false;
-    if (!run.passed() && (known == kinds_.end() || run.stopped_at_limit())) {
+    const auto is_smaller = [&] { return run.draft().Cost() < known->smallest.draft().Cost(); };
+    if (!run.passed() && (known == kinds_.end() || (run.stopped_at_limit() && is_smaller()))) {
       ASSIGN_OR_RETURN(CaseRun again, runner_.Run(run.made));
       varies = again.result.verdict() != run.result.verdict();
       // Load on the machine can push a right program over a limit once, so the second run counts.
@@ -158,7 +160,7 @@ absl::Status Hunter::RunQueued() {
       known = std::ranges::find_if(kinds_, is_its_kind);
     }
     Keep(run);
-    if (known != kinds_.end() && run.draft().Cost() < known->smallest.draft().Cost()) {
+    if (known != kinds_.end() && is_smaller()) {
       SetSmallest(known - kinds_.begin(), run);
     } else if (known == kinds_.end() && !run.passed()) {
       AddKind({run}, varies);
@@ -200,9 +202,9 @@ void Hunter::SanitizePassedCases() {
   });
 }
 
-absl::Status Hunter::Shrink(size_t kind) {
-  StartClock(kind == 0 ? options_.shrink_seconds
-                       : std::min(options_.shrink_seconds, kLaterShrinkSeconds));
+absl::Status Hunter::Shrink(size_t kind, std::optional<double> seconds) {
+  const double brief = runner_.has_hung() ? 0 : kLaterShrinkSeconds;
+  StartClock(seconds.value_or(std::min(options_.shrink_seconds, brief)));
   absl::Status status;
   bool stopped = false;
   const auto fails = [&](const lab::EditableCase& draft) {
@@ -331,7 +333,7 @@ absl::Status Hunter::FindPattern(size_t kind) {
 
 absl::Status Hunter::Explain(size_t kind) {
   const auto wants_pattern = [](const Kind& each) { return each.smallest.result.has_claimed(); };
-  if (Findings(hunt_.diagnosis).empty() &&
+  if (Findings(hunt_.diagnosis).empty() && !runner_.has_hung() &&
       std::ranges::find_if(kinds_, wants_pattern) == kinds_.begin() + kind)
     RETURN_IF_ERROR(FindPattern(kind));
   // A later stage may have met it on a smaller board than shrinking could reach.
@@ -411,8 +413,12 @@ void Hunter::StartClock(double seconds) {
   allowed_seconds_ = seconds;
 }
 
+double Hunter::SecondsGone() const {
+  return std::chrono::duration<double>(Clock::now() - began_).count();
+}
+
 bool Hunter::TimeIsUp() const {
-  const double gone = std::chrono::duration<double>(Clock::now() - began_).count();
+  const double gone = SecondsGone();
   if (progress_) progress_(gone < allowed_seconds_ ? gone / allowed_seconds_ : 1, hunt_);
   return gone >= allowed_seconds_ || IsOverdue();
 }

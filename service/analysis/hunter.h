@@ -101,7 +101,7 @@ class Hunter {
   // The stages.
   absl::Status Search();
   absl::Status Survey();
-  absl::Status Shrink(size_t kind);
+  absl::Status Shrink(size_t kind, std::optional<double> seconds = std::nullopt);
   absl::Status CheckSetup();
   absl::Status Compare();
   absl::Status FindPattern(size_t kind);
@@ -127,6 +127,7 @@ class Hunter {
   void SetSmallest(size_t kind, const CaseRun& run);
   void Update(const std::function<void(Hunt&)>& change);
   void StartClock(double seconds);
+  double SecondsGone() const;
   bool TimeIsUp() const;
   bool IsOverdue() const;
 

@@ -54,7 +54,7 @@ absl::StatusOr<std::vector<CaseRun>> SecondCases(CaseRunner& runner, const CaseR
   };
   lab::Random random(1);
   std::deque<lab::Generated> cases;
-  for (int i = 0; i < kMaxVariations; ++i)
+  for (int i = 0; i < kMaxVariations && !runner.has_hung(); ++i)
     cases.push_back({.draft = lab::Vary(run.draft(), bounds, random)});
   const absl::Time end = absl::Now() + kTimeForVariations;
   const auto is_late = [end] { return absl::Now() > end; };
@@ -70,6 +70,13 @@ absl::StatusOr<std::vector<CaseRun>> SecondCases(CaseRunner& runner, const CaseR
   });
   for (size_t i = 0; i < others.size() && found.size() < kSecondCases; ++i) add(others[i]);
   return found;
+}
+
+lab::Recording RecordingOf(const CaseRunner& runner, const lab::EditableCase& draft) {
+  const std::optional<Execution> traced =
+      runner.solution().RunAgain(runner.TextOf(draft), Solution::Rerun::kTraced);
+  const bool has_run = traced && traced->attempt.end() != v1::Attempt::END_RUNTIME_ERROR;
+  return lab::Recording::Parse(has_run ? traced->output.Start().value_or("") : "");
 }
 
 // Nothing unless the traced program ends as it did by itself, which one that reads memory wrongly
@@ -125,11 +132,7 @@ void AddDivergence(const Solution& solution, const lab::Divergence& found, v1::F
 }
 
 void AddEndlessLoop(const CaseRunner& runner, const CaseRun& run, v1::Failure& failure) {
-  const std::optional<Execution> traced =
-      runner.solution().RunAgain(runner.TextOf(run.draft()), Solution::Rerun::kTraced);
-  if (!traced || traced->attempt.end() == v1::Attempt::END_RUNTIME_ERROR) return;
-  const std::optional<lab::Place> loop =
-      lab::Recording::Parse(traced->output.Start().value_or("")).EndlessLoop();
+  const std::optional<lab::Place> loop = RecordingOf(runner, run.draft()).EndlessLoop();
   if (!loop) return;
   const v1::File file = runner.solution().SourceFile(loop->file);
   AddSource(file, failure);
@@ -193,6 +196,8 @@ absl::Status WatchFailure(CaseRunner& runner, const CaseRun& run, std::span<cons
 
   for (lab::EditableCase& draft : lab::CompactCases(kBusyCases)) {
     if (draft.size > bounds.size.most) continue;
+    // A tracer soon stops an endless loop, which would otherwise take the whole time limit.
+    if (runner.has_hung() && !RecordingOf(runner, draft).ended) continue;
     ASSIGN_OR_RETURN(CaseRun busy, runner.Run({.draft = std::move(draft)}));
     if (busy.stopped_at_limit()) break;
     runs.push_back(std::move(busy));

@@ -63,9 +63,15 @@ absl::StatusOr<Toolchain> Toolchain::Find(const Language& language, const RunOpt
   if (tools.run_.empty()) return absl::InvalidArgumentError("--run-command names no command");
   // GCC 14 has made errors of some warnings in C that -w used to silence. This makes them warnings
   // again, and earlier versions ignore it.
-  if (language.name == "c" && std::ranges::count(tools.build_, "-w") > 0 &&
-      absl::StrContains(std::filesystem::path(tools.build_.front()).filename().string(), "gcc"))
+  const std::string compiler =
+      tools.build_.empty() ? "" : std::filesystem::path(tools.build_.front()).filename();
+  const bool is_gcc = absl::StrContains(compiler, "gcc");
+  if (language.name == "c" && std::ranges::count(tools.build_, "-w") > 0 && is_gcc)
     tools.build_.emplace_back("-fpermissive");
+  // GCC 12.2 can take an address that it has itself computed in a loop over a grid for a null
+  // pointer. It then drops every call of that function, and a right program gives wrong answers.
+  if (is_gcc || absl::StrContains(compiler, "g++"))
+    tools.build_.emplace_back("-fno-delete-null-pointer-checks");
   return tools;
 }
 

@@ -124,3 +124,24 @@ def test_a_regrade_reuses_a_build_while_the_tools_are_the_same(tmp_path):
         compiler.write("\n# A new version.")
     write(tmp_path, {"t/3.in": "3 1" + " 0" * 9 + " 1 1"})
     assert points_and_builds() == ([0, 3], {"right.c", "broken.c"})
+
+
+@pytest.mark.parametrize("name", ["a.c", "a.cpp"])
+def test_a_right_loop_that_gcc_12_miscompiles_is_accepted(tmp_path, name):
+    write(tmp_path, {name: """#include <stdio.h>
+int middle, grid[50][50], hit[99];
+void strike(int way, int reach) {
+  for (int k = 1; k <= reach; k++) {
+    int ways[] = {grid[middle - k][middle], grid[middle + k][middle],
+                  grid[middle][middle - k], grid[middle][middle + k]};
+    hit[ways[way]] = 1;
+  }
+}
+int main(void) {
+  int way, reach;
+  sscanf("1 1", "%d %d", &way, &reach);
+  middle = 1, grid[2][1] = 5;
+  strike(way, reach);
+  printf("%d", 20 * hit[5]);
+}"""})
+    assert attempt("--source", tmp_path / name)["verdict"] == "accepted"

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "engine/lab/game.h"
+#include "engine/spiral.h"
 
 namespace blizzard::lab {
 namespace {
@@ -58,9 +59,12 @@ class Blamer {
     if (auto found = KeptBeyond(result)) return found;
     if (auto found = GapsLeft(result)) return found;
     if (WasSkipped(result)) return Skipped(&result);
+    if (auto found = ResultLost(result)) return found;
     const auto [milestone, stage] = AimOf(result);
     Divergence found = At(milestone, stage, result);
     AddSuspects(result, found);
+    BlameCallee(result, found);
+    if (stage == Stage::kStrike) AddTableMakers(result, found);
     return found;
   }
 
@@ -116,14 +120,16 @@ class Blamer {
             {seen}};
   }
 
-  // Whether it may be a result: no later holding puts it right, and it is not a list that its own
-  // function is known to leave half used.
+  // Whether it may be a result: no later holding puts it right or outlives it, and it is not a list
+  // that its own function is known to leave half used.
   bool IsWrong(const Rest& rest) const {
     if (rest.milestone >= 0 || rest.used_up || rest.step < progress_.reached_at) return false;
+    const Recording::Variable& variable = recording_.variables[rest.variable];
+    if (recording_.calls[variable.call].ended <= LastRightStep()) return false;
     for (const Rest* later = &rest; last_right_ != nullptr && later <= last_right_; ++later) {
       if (later->variable == rest.variable && later->milestone >= 0) return false;
     }
-    return recording_.variables[rest.variable].call != rest.call ||
+    return variable.call != rest.call ||
            !roles_.LeavesUnfinished(FunctionOf(rest.call), KeyOf(rest));
   }
 
@@ -263,10 +269,76 @@ class Blamer {
     return Idle(At(progress_.reached, Stage::kCloseUp, *last_right_), &result);
   }
 
-  // Whether the transform has run on a line that still needed its strike or an explosion.
+  // Whether it is what the next spell would make of the line before its transform.
+  bool IsNextStrike(const Rest& result) const {
+    const size_t spell = run_.milestones[progress_.SpellEnd()].spell;
+    if (spell >= run_.draft.spells.size() ||
+        roles_.DoesOnly(FunctionOf(OwnerOf(result)), Stage::kTransform))
+      return false;
+    Line struck = reached_.marbles;
+    const auto [direction, distance] = run_.draft.spells[spell];
+    for (int k = distance; k > 0; --k) {
+      const int position = PositionToward(direction, k);
+      if (position < std::ssize(struck)) struck.erase(struck.begin() + position);
+    }
+    return result.marbles == struck && struck != reached_.marbles;
+  }
+
+  // The transform has done right by a line that was out of date. So what an earlier function had
+  // made never reached it.
+  std::optional<Divergence> ResultLost(const Rest& result) const {
+    const auto is_source = [&](const Rest& rest) {
+      return rest.milestone >= 0 && rest.marbles != reached_.marbles && !rest.marbles.empty() &&
+             run_.milestones[rest.milestone].spell >= reached_.spell - 1 &&
+             result.marbles == Transformed(rest.marbles, run_.draft.size, false);
+    };
+    const auto all = std::views::reverse(progress_.rests);
+    const auto source = std::ranges::find_if(all, is_source);
+    if (source == all.end() || reached_.stage == Stage::kTransform) return std::nullopt;
+    int callee = last_right_->call;
+    while (callee > 0 && !recording_.IsWithin(result.call, recording_.calls[callee].parent))
+      callee = recording_.calls[callee].parent;
+    if (callee <= 1) return std::nullopt;
+    const auto outlives = [&](const Rest& rest) {
+      return recording_.calls[recording_.variables[rest.variable].call].ended > result.step;
+    };
+    const auto kept = std::ranges::find_if(
+        all, [&](const Rest& rest) { return rest.milestone == source->milestone && outlives(rest); });
+    Divergence found = At(progress_.reached, reached_.stage, kept == all.end() ? *source : *kept);
+    found.kind = Divergence::Kind::kSkipped;
+    found.sightings[0].place = found.place = recording_.PlaceOf(recording_.calls[callee].began - 1);
+    found.suspects = {found.place.function, FunctionOf(callee)};
+    return found;
+  }
+
+  // In "board = f()", it is f that has made the wrong marbles, if it has returned just those.
+  void BlameCallee(const Rest& result, Divergence& found) const {
+    const int callee = recording_.steps[result.written].returned;
+    if (callee < 0 || holders_.setters.contains(FunctionOf(callee))) return;
+    const std::vector<Recording::Value>& values = recording_.variables[result.variable].values;
+    const auto written = std::ranges::find(values, result.written, &Recording::Value::step);
+    for (const int each : recording_.calls[callee].variables) {
+      const Recording::Variable& variable = recording_.variables[each];
+      if (written == values.end() || variable.values.back().rows != written->rows) continue;
+      found.suspects.erase(found.place.function);
+      found.sightings[0].place = found.place = recording_.PlaceOf(variable.values.back().step);
+      found.suspects.insert(found.place.function);
+      return;
+    }
+  }
+
+  // A strike on a list goes by a table of positions, which may be what is wrong.
+  void AddTableMakers(const Rest& result, Divergence& found) const {
+    if (holders_.layouts.at(KeyOf(result)).kind == Layout::Kind::kGrid) return;
+    const std::set<std::string> makers = MakersOfOtherTables(run_, holders_);
+    found.suspects.insert(makers.begin(), makers.end());
+  }
+
+  // Whether a later stage has run on a line that still needed the next one.
   bool WasSkipped(const Rest& result) const {
     const int next = progress_.Next();
-    if (last_right_ == nullptr || next >= progress_.SpellEnd()) return false;
+    if (last_right_ == nullptr || next > progress_.SpellEnd()) return false;
+    if (next == progress_.SpellEnd()) return IsNextStrike(result);
     const std::string& function = FunctionOf(OwnerOf(result));
     return result.marbles == Transformed(reached_.marbles, run_.draft.size, false) ||
            (roles_.DoesOnly(function, Stage::kTransform) && reached_.stage != Stage::kTransform);
@@ -311,7 +383,7 @@ class Blamer {
       const bool is_outermost = recording_.calls[each.parent].ended > until &&
                                 recording_.calls[each.parent].began <= progress_.reached_at;
       if (is_outermost && each.ended <= until && !roles_.HasStage(each.function) &&
-          !roles_.IsDone(found.stage))
+          !roles_.IsDone(found.stage) && !roles_.SetsUp(each.function))
         found.suspects.insert(each.function);
     }
     if (blamed < 0 && found.suspects.size() == 1 && !roles_.Copies(*found.suspects.begin()) &&
@@ -323,7 +395,7 @@ class Blamer {
     if (blamed < 0) blamed = NotCalledBy(maker, recording_.steps[until].call, found);
     if (blamed <= 0 || blamed >= std::ssize(recording_.calls)) return std::nullopt;
     found.suspects.insert(FunctionOf(blamed));
-    AddProducers(progress_.reached_at, until, found);
+    AddProducers(progress_.reached_at, until, found, recording_.calls[blamed].ended > until ? blamed : -1);
     // The line that does the stage elsewhere, or else the one that has gone on without it.
     Place& place = found.place = {FunctionOf(blamed), recording_.calls[blamed].file,
                                   roles_.LineOf(FunctionOf(blamed), found.stage)};
@@ -359,8 +431,8 @@ class Blamer {
   }
 
   // Adds the functions that have handed on other lists between these steps, such as of cells to
-  // clear.
-  void AddProducers(int from, int until, Divergence& found) const {
+  // clear. With `caller`, only those that it calls itself.
+  void AddProducers(int from, int until, Divergence& found, int caller = -1) const {
     constexpr size_t kScoreCounters = 4;
     for (const Recording::Variable& variable : recording_.variables) {
       for (const Recording::Value& value : variable.values) {
@@ -373,7 +445,8 @@ class Blamer {
                                (variable.is_result() || value.rows.size() > 1 ||
                                 value.rows[0].size() > kScoreCounters);
         if (is_handed_on && has_items && recording_.calls[call].ended <= until &&
-            recording_.calls[call].began > from)
+            recording_.calls[call].began > from && !roles_.SetsUp(FunctionOf(call)) &&
+            (caller < 0 || recording_.calls[call].parent == caller))
           found.suspects.insert(FunctionOf(call));
       }
     }
@@ -402,7 +475,6 @@ class Blamer {
         found.suspects.insert(each.function);
     }
     AddProducers(from, result.written, found);
-    if (found.stage == Stage::kStrike) found.suspects.merge(MakersOfOtherTables(run_, holders_));
   }
 
   const Progress& progress_;

@@ -36,8 +36,10 @@ void TrimEnd(Line& line) {
 Line RunsSpeltOut(const Value& value, bool lengths_first, int size) {
   Line line;
   for (int run = 0; run < std::ssize(value.rows) && std::ssize(line) <= Capacity(size); ++run) {
-    line.insert(line.end(), std::clamp(value.At(run, lengths_first ? 0 : 1), 0, Capacity(size)),
-                value.At(run, lengths_first ? 1 : 0));
+    // A run that has lost all its marbles is a gap.
+    const int length = std::clamp(value.At(run, lengths_first ? 0 : 1), 0, Capacity(size));
+    line.insert(line.end(), std::max(length, 1),
+                length == 0 ? 0 : value.At(run, lengths_first ? 1 : 0));
   }
   return line;
 }
@@ -155,6 +157,7 @@ struct Fit {
   int milestones = 0;  // That it then holds, of the telling ones, over all runs.
   int lengths = 0;     // How many of those differ in length.
   int64_t steps = 0;   // For how long.
+  int starts = 0;      // How many of them are the start of a case.
 };
 
 // What comes before the first cell may be the shark, but not a marble.
@@ -189,7 +192,8 @@ Fit FitOf(const Instances& instances, const Layout& layout, int64_t& tries) {
       steps += (i + 1 < history.size() ? history[i + 1].step : last) - held.step + 1;
     }
   }
-  return {static_cast<int>(held_ones.size()), static_cast<int>(lengths.size()), steps};
+  return {static_cast<int>(held_ones.size()), static_cast<int>(lengths.size()), steps,
+          static_cast<int>(std::ranges::count(held_ones, Stage::kStart, &Milestone::stage))};
 }
 
 // Whether `test` is true of some value as a loose list, and some telling milestone.
@@ -283,9 +287,13 @@ std::optional<Layout> BestLayout(const Instances& instances, int64_t& tries) {
     for (int i = 0; i < 4; ++i)
       consider({Kind::kList, /*padding=*/i / 2, 0, key, /*past_end=*/i % 2});
   }
-  if (best && !best->end.empty()) {
-    for (Layout queue = *best; const std::string& key : keys) {
-      queue.front = key;
+  // A queue that is never moved back holds only the first milestone at its start.
+  const bool is_only_first = best && best->end.empty() && most.milestones == most.starts;
+  for (const std::string& end : keys) {
+    Layout queue = is_only_first ? Layout{.end = end} : best.value_or(Layout());
+    if (queue.end != end) continue;
+    for (const std::string& front : keys) {
+      queue.front = front;
       consider(queue);
     }
   }

@@ -94,7 +94,8 @@ bool MeansNoMarbles(const Progress& progress, const Progress::Rest& empty) {
     last[rest.variable] = &rest;
   }
   const bool has_been_right = std::ranges::any_of(progress.rests, [&](const Progress::Rest& rest) {
-    return rest.variable == empty.variable && rest.milestone >= 0;
+    return recording.variables[rest.variable].key == recording.variables[empty.variable].key &&
+           rest.milestone >= 0;
   });
   if (progress.last_right < 0 || !has_been_right) return progress.last_right < 0;
   const Progress::Rest& right = progress.rests[progress.last_right];
@@ -185,6 +186,7 @@ Roles::Roles(std::span<const Progress> runs) {
   for (const Progress& progress : runs) {
     AddStages(progress);
     AddReturns(progress);
+    AddLaterCalls(progress);
   }
 }
 
@@ -237,6 +239,18 @@ void Roles::AddReturns(const Progress& progress) {
         (right->call == call.parent || recording.calls[right->call].function == call.function);
     if (is_finished_later || (variable.call == rest.call && !variable.is_result()))
       unfinished_.emplace(call.function, variable.key);
+  }
+}
+
+// Whatever runs for each spell also runs after the first change to the marbles, if there are two.
+void Roles::AddLaterCalls(const Progress& progress) {
+  const auto start = std::ranges::find(progress.rests, 0, &Progress::Rest::milestone);
+  const auto change = std::find_if(start, progress.rests.end(), [](const Progress::Rest& rest) {
+    return rest.milestone != 0 && !rest.marbles.empty();
+  });
+  if (progress.run->draft.spells.size() < 2 || change == progress.rests.end()) return;
+  for (const Recording::Call& call : progress.run->recording.calls) {
+    if (call.ended > change->step) in_spells_.insert(call.function);
   }
 }
 

@@ -76,6 +76,9 @@ class Roles {
   // Whether it has run during a stage that came out right.
   bool HasHelped(const std::string& function) const { return helpers_.contains(function); }
 
+  // Whether it runs only before the first spell.
+  bool SetsUp(const std::string& function) const { return !in_spells_.empty() && !in_spells_.contains(function); }
+
   // Whether it has returned with that holder at no milestone, and all was well.
   bool LeavesUnfinished(const std::string& function, const std::string& key) const {
     return unfinished_.contains({function, key});
@@ -88,12 +91,14 @@ class Roles {
  private:
   void AddStages(const Progress& progress);
   void AddReturns(const Progress& progress);
+  void AddLaterCalls(const Progress& progress);
 
   std::map<std::string, std::set<Stage>> stages_;
   std::map<std::pair<std::string, int>, std::set<Stage>> lines_;
   std::set<std::pair<std::string, std::string>> unfinished_;
   std::set<std::string> copiers_;
   std::set<std::string> helpers_;
+  std::set<std::string> in_spells_;
   std::set<std::string> wave_makers_;
   std::set<std::string> repeated_;
 };

@@ -92,7 +92,7 @@ public final class Tracer {
     if (!isNumber(value) && !seen.add(value))
       return;
     StringBuilder text = new StringBuilder();
-    if (write(value, 0, text)) {
+    if (write(orItsNodes(value), 0, text)) {
       String now = text.toString();
       if (!now.equals(scopes.get(depth).known.put(name, now)))
         out.println("set " + depth + " " + name + " " + now);
@@ -100,6 +100,27 @@ public final class Tracer {
       for (Field field : ownFields(value))
         note(depth, name + "." + field.getName(), read(field, value), nesting + 1);
     }
+  }
+
+  // The numbers of a linked list, if the value is a node. Its other nodes then count as seen.
+  private static Object orItsNodes(Object first) {
+    Field link = null;
+    for (Field field : ownFields(first)) {
+      if (link == null && field.getType() == first.getClass()
+          && !field.getName().matches("(pre|left|back|before).*"))
+        link = field;
+    }
+    if (link == null)
+      return first;
+    List<Object> items = new ArrayList<>();
+    Object node = first;
+    do {
+      seen.add(node);
+      List<?> numbers = itemsOf(node, 1);
+      items.add(numbers.size() == 1 ? numbers.get(0) : numbers);
+      node = read(link, node);
+    } while (node != null && node != first && items.size() < MOST_ITEMS[0]);
+    return items;
   }
 
   // False unless the value is a number, or lists of them.

@@ -213,10 +213,11 @@ class Tracer {
     reading = true;
     if (sigsetjmp(bad_address, 0) != 0) return false;
     const uintptr_t address = variable.location.In(base) + variable.offset;
+    const Shape::Kind kind = variable.shape->kind;
     const bool is_new =
-        variable.shape->kind != Shape::Kind::kPointer ||
+        (kind != Shape::Kind::kPointer && kind != Shape::Kind::kLinked) ||
         seen_.insert(Location{static_cast<int64_t>(address), false, true}.In(0)).second;
-    if (is_new) ValueReader{heap, base, text_}.Append(*variable.shape, address);
+    if (is_new) ValueReader{heap, base, text_, seen_}.Append(*variable.shape, address);
     reading = false;
     return is_new;
   }

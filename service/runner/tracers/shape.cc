@@ -21,7 +21,11 @@ constexpr auto kContainers = std::to_array<std::pair<std::string_view, Kind>>({
     {"deque<", Kind::kDeque},
     {"list<", Kind::kList},
     {"basic_string<", Kind::kString},
+    {"map<", Kind::kMap},
 });
+
+// How the other link of a node may be named.
+constexpr auto kBackward = std::to_array<std::string_view>({"pre", "left", "back", "before"});
 
 template <typename Value>
 Value At(uintptr_t address) {
@@ -31,6 +35,16 @@ Value At(uintptr_t address) {
 // The pointer that is `index` pointers after the address.
 uintptr_t Word(uintptr_t address, int index = 0) {
   return At<uintptr_t>(address + index * sizeof(uintptr_t));
+}
+
+// The words of a map's node are its colour, its parent and its two children.
+uintptr_t NextInTree(uintptr_t node, uintptr_t header) {
+  if (Word(node, 3) != 0) {
+    for (node = Word(node, 3); Word(node, 2) != 0;) node = Word(node, 2);
+    return node;
+  }
+  while (Word(node, 1) != header && Word(Word(node, 1), 3) == node) node = Word(node, 1);
+  return Word(node, 1);
 }
 
 int NumberAt(uintptr_t address, int64_t size) {
@@ -73,10 +87,37 @@ const Shape* Shapes::Of(const Entry* type) {
   } else if (type->tag == "structure_type" || type->tag == "class_type") {
     shape = OfClass(*type);
   } else if (type->tag == "pointer_type") {
-    const Shape* const item = Of(info_.TypeOf(*type));
-    if (item != nullptr) shape = Keep({Kind::kPointer, sizeof(uintptr_t), item});
+    shape = OfPointer(info_.TypeOf(*type));
   }
   return shape;
+}
+
+const Shape* Shapes::OfPointer(const Entry* target) {
+  if (target == nullptr) return nullptr;
+  Shape node = {Kind::kRecord};
+  std::optional<int64_t> link;
+  for (const Entry* member : target->children) {
+    const Entry* const type = info_.TypeOf(*member);
+    const std::optional<int64_t> offset = info_.Number(*member, "data_member_location");
+    if (member->tag != "member" || !offset || type == nullptr) continue;
+    const std::string_view name = info_.Text(*member, "name");
+    const bool is_backward = std::ranges::any_of(
+        kBackward, [name](std::string_view start) { return name.starts_with(start); });
+    if (!link && !is_backward && type->tag == "pointer_type" && info_.TypeOf(*type) == target)
+      link = offset;
+    if (type->tag == "base_type" && Of(type) != nullptr)
+      node.fields.push_back({std::string(name), *offset, Of(type)});
+  }
+  if (!link || node.fields.empty()) {
+    const Shape* const item = Of(target);
+    return item == nullptr ? nullptr : Keep({Kind::kPointer, sizeof(uintptr_t), item});
+  }
+  const bool has_one = node.fields.size() == 1;
+  return Keep({.kind = Kind::kLinked,
+               .size = sizeof(uintptr_t),
+               .item = has_one ? node.fields[0].shape : Keep(node),
+               .item_offset = has_one ? node.fields[0].offset : 0,
+               .link_offset = *link});
 }
 
 const Shape* Shapes::OfArray(const Entry& type) {
@@ -102,6 +143,12 @@ const Shape* Shapes::OfClass(const Entry& type) {
     if (!is_library || !name.starts_with(prefix) || name.starts_with("vector<bool")) continue;
     const auto item = std::ranges::find(type.children, "template_type_param", &Entry::tag);
     if (item != type.children.end()) shape.item = Of(info_.TypeOf(**item));
+    if (kind == Kind::kMap && shape.item != nullptr) {
+      const Shape* const key = std::exchange(shape.item, Of(info_.TypeOf(*item[1])));
+      if (key->kind != Kind::kNumber || shape.item == nullptr || shape.item->kind != Kind::kNumber)
+        return nullptr;
+      shape.item_offset = 4 * sizeof(uintptr_t) + std::max(key->size, shape.item->size);
+    }
     shape.kind = kind;
     return shape.item == nullptr ? nullptr : Keep(shape);
   }
@@ -149,6 +196,16 @@ void ValueReader::ForEachItem(const Shape& shape, uintptr_t address, const Visit
   } else if (shape.kind == Kind::kList) {
     for (uintptr_t node = Word(address); node != address && visit(item, node + 2 * sizeof(node));)
       node = Word(node);
+  } else if (shape.kind == Kind::kLinked) {
+    for (uintptr_t node = Word(address); node != 0 && visit(item, node + shape.item_offset);) {
+      seen.insert(node);
+      node = Word(node + shape.link_offset);
+      if (node == Word(address)) break;
+    }
+  } else if (shape.kind == Kind::kMap) {
+    const uintptr_t header = address + sizeof(address);
+    for (uintptr_t node = Word(header, 2); node != header && visit(item, node + shape.item_offset);)
+      node = NextInTree(node, header);
   } else if (shape.kind == Kind::kDeque) {
     // Its words 2 to 5 are its start: an item, the two ends of that block, and the block's place in
     // a table. Words 6 to 9 are its end.

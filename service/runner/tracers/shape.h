@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,10 +31,12 @@ struct Shape {
     kRecord,
     kArray,
     kPointer,  // To an array on the heap.
+    kLinked,   // A pointer to the first node of the program's own linked list.
     kVector,
     kDeque,
     kList,
     kString,
+    kMap,  // Its values, in the order of their keys.
   };
 
   struct Field {
@@ -47,6 +50,8 @@ struct Shape {
   const Shape* item = nullptr;
   int64_t count = 0;                   // Of an array's items,
   std::optional<Location> last_index;  // or where to find that, less one.
+  int64_t item_offset = 0;  // In a node, of its item,
+  int64_t link_offset = 0;  // and of its pointer to the next.
   std::vector<Field> fields;           // Of a record.
 };
 
@@ -60,6 +65,7 @@ class Shapes {
  private:
   const Shape* OfArray(const Entry& type);
   const Shape* OfClass(const Entry& type);
+  const Shape* OfPointer(const Entry* target);
   const Shape* Keep(Shape shape) { return &shapes_.emplace_back(std::move(shape)); }
 
   const DebugInfo& info_;
@@ -76,6 +82,7 @@ struct ValueReader {
   const HeapBlocks& heap;
   uintptr_t frame_base;
   std::string& text;
+  std::set<uintptr_t>& seen;  // Gets each node of a linked list.
 
   // Appends the value as a recording spells it. False if that is 0 or an empty list.
   bool Append(const Shape& shape, uintptr_t address, size_t depth = 0) const;

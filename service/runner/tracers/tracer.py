@@ -6,6 +6,7 @@ It also runs on PyPy and on old versions of Python.
 """
 
 import os
+import re
 import runpy
 import sys
 import threading
@@ -18,6 +19,7 @@ MOST_ITEMS = (300, 16, 4)  # Of a list, of a list in that, and of one in that.
 MOST_STEPS = 100000
 MOST_FRAMES = 8
 SEQUENCES = (list, tuple, deque, bytearray)
+BACKWARD = re.compile("pre|left|back|before")  # How the other link of a node may be named.
 
 
 def fields(value: Any) -> Dict[str, Any]:
@@ -39,6 +41,20 @@ def table(cells: Dict[Any, Any]) -> Any:
         side = range(MOST_ITEMS[1])
         return [[cells.get((row, column), 0) for column in side] for row in side]
     return None
+
+
+def nodes(first: Any) -> List[Any]:
+    """Those of a linked list. Empty unless the object has a field that leads on to its like."""
+    found: List[Any] = []
+    links = [name for name, each in fields(first).items()
+             if (each is None or type(each) is type(first)) and not BACKWARD.match(name)]
+    node = first
+    while links and type(node) is type(first) and len(found) < MOST_ITEMS[0]:
+        found.append(node)
+        node = getattr(node, links[0], None)
+        if node is first:
+            break
+    return found if len(found) > 1 else []
 
 
 def snapshot(value: Any, depth: int = 0) -> Any:
@@ -92,6 +108,11 @@ class Tracer:
                 return
             self.seen.add(id(value))
         now = snapshot(value)
+        linked = nodes(value) if now is None else []
+        if linked:
+            self.seen.update(map(id, linked))
+            now = tuple(row[0] if len(row) == 1 else row
+                        for row in (snapshot(node, 1) or (0,) for node in linked))
         if now is None and nesting < 2 and not callable(value):
             for field, each in fields(value).items():
                 self.note(depth, name + "." + field, each, nesting + 1)
