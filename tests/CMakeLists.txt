@@ -31,7 +31,7 @@ endfunction()
 set(mostly_waiting threaded e2e_backup e2e_database_start e2e_http e2e_operation e2e_replicas e2e_server
                    e2e_tls e2e_worker)
 set(longest threaded e2e_beginners e2e_grade e2e_hunt e2e_install e2e_marks e2e_pages e2e_recipes
-            e2e_replicas e2e_sandbox_reuse e2e_shares e2e_source e2e_worker)
+            e2e_replicas e2e_sandbox_reuse e2e_shares e2e_source e2e_watch e2e_worker)
 function(schedule_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
   if(NOT name IN_LIST mostly_waiting)
@@ -137,8 +137,10 @@ add_suite(client LIBRARIES blizzard_client blizzard_local SOURCES
   client/rpc/reports_test.cc
   client/terminal/report_output_test.cc)
 
-add_library(fuzz_targets STATIC fuzz/engine_targets.cc fuzz/heap_meter.cc fuzz/program_targets.cc)
-target_link_libraries(fuzz_targets PUBLIC blizzard_batch blizzard_course blizzard_rpc test_support yaml-cpp)
+add_library(fuzz_targets STATIC fuzz/engine_targets.cc fuzz/heap_meter.cc fuzz/program_targets.cc
+  fuzz/recording_target.cc)
+target_link_libraries(fuzz_targets PUBLIC blizzard_batch blizzard_course blizzard_lab blizzard_rpc
+  test_support yaml-cpp)
 add_suite(fuzz LIBRARIES fuzz_targets SOURCES fuzz/replay_test.cc)
 # Only Clang can link it, as ./dev fuzz has it do.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/entry.cc)

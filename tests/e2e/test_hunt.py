@@ -11,6 +11,7 @@ import pytest
 from parts import require_jdk
 from programs import DATA, SAMPLE, blizzard, finish, start, wait_until, write
 from solutions import PROGRAMS, both_ways
+from spoilt import spoilt
 from web import saved_replies
 
 MISTAKEN = DATA / "mistaken"
@@ -25,15 +26,6 @@ def hunt(*arguments, code=1, **options):
 
 def names(report):
     return [mistake["name"] for mistake in report["mistakes"]]
-
-
-def spoilt(folder, *changes):
-    """The right C program, with each old text replaced by the new."""
-    source = RIGHT
-    for old, new in changes:
-        assert source.count(old) == 1
-        source = source.replace(old, new)
-    return write(folder, {"a.c": source}) / "a.c"
 
 
 def build(source, program):

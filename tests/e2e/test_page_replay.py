@@ -122,7 +122,7 @@ def test_a_hunts_page_leads_with_the_verdict_and_copies_its_input(page, tmp_path
     page.open(tmp_path / "a.html")
     score = re.fullmatch(rf"Right answer (\d+)\. {lead}", page.text(".lead"))[1]
     assert blizzard("solve", text=page.copy(".replay .copy")).stdout == score + "\n"
-    assert page.texts(".panel h3") == ["By the rules", "Your program"][:sides]
+    assert page.texts(".panel h3") == ["By the rules", "The program"][:sides]
     if sides == 2:
         assert page.texts(".mistake p")[:2] == [
             "stale-tail When the transform makes the line shorter, the old marbles after it stay.",

@@ -14,10 +14,12 @@ using Targets = std::map<std::string, void (*)(std::string_view bytes)>;
 
 Targets EngineTargets();
 Targets ProgramTargets();
+Targets RecordingTargets();
 
 inline Targets AllTargets() {
   Targets targets = EngineTargets();
   targets.merge(ProgramTargets());
+  targets.merge(RecordingTargets());
   return targets;
 }
 

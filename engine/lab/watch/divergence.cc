@@ -210,7 +210,11 @@ class Blamer {
       best = {2, INT32_MAX};
     for (int i = progress_.reached + 1; i <= progress_.SpellEnd(); ++i) {
       const Milestone& right = run_.milestones[i];
-      const std::pair each(role(right.stage), Distance(result.marbles, right.marbles));
+      // A transform may have the right numbers in the wrong order.
+      const bool is_shuffled = right.stage == Stage::kTransform &&
+                               std::ranges::is_permutation(result.marbles, right.marbles);
+      const std::pair each(role(right.stage),
+                           is_shuffled ? 0 : Distance(result.marbles, right.marbles));
       if (each > best || (each == best && (aim.first > progress_.reached ||
                                            (right.marbles == reached_.marbles && each.first == 2))))
         continue;
@@ -372,6 +376,7 @@ class Blamer {
         since = rest.step;
     }
     int blamed = -1;
+    int idler = -1;
     for (int call = 1; call < std::ssize(recording_.calls); ++call) {
       const Recording::Call& each = recording_.calls[call];
       if (each.began <= since || each.began > until) continue;
@@ -382,15 +387,16 @@ class Blamer {
       // If no function is known to do the stage, it may be any that has none.
       const bool is_outermost = recording_.calls[each.parent].ended > until &&
                                 recording_.calls[each.parent].began <= progress_.reached_at;
-      if (is_outermost && each.ended <= until && !roles_.HasStage(each.function) &&
-          !roles_.IsDone(found.stage) && !roles_.SetsUp(each.function))
-        found.suspects.insert(each.function);
+      if ((is_outermost || roles_.Copies(each.function)) && each.ended <= until && !roles_.HasStage(each.function) &&
+          !roles_.IsDone(found.stage) && !roles_.SetsUp(each.function) &&
+          found.suspects.insert(each.function).second)
+        idler = call;
     }
-    if (blamed < 0 && found.suspects.size() == 1 && !roles_.Copies(*found.suspects.begin()) &&
-        found.stage != Stage::kStrike) {
-      while (FunctionOf(++blamed) != *found.suspects.begin() ||
-             recording_.calls[blamed].began <= progress_.reached_at) {
-      }
+    if (blamed < 0 && found.suspects.size() == 1 && found.stage != Stage::kStrike) {
+      blamed = idler;
+      // One that only passes the marbles on may be meant to.
+      if (roles_.Copies(FunctionOf(idler)))
+        found.suspects.insert(FunctionOf(recording_.calls[idler].parent));
     }
     if (blamed < 0) blamed = NotCalledBy(maker, recording_.steps[until].call, found);
     if (blamed <= 0 || blamed >= std::ssize(recording_.calls)) return std::nullopt;
@@ -524,6 +530,11 @@ std::optional<Divergence> FindDivergence(std::span<const WatchedRun> runs) {
   Holders holders = FindHolders(runs);
   if (holders.layouts.empty()) return std::nullopt;
   const std::vector<Progress> all = FollowAll(runs, holders);
+  // If it earns the right points and is never seen to play, its real line has not been found.
+  const auto earns = [](const WatchedRun& run) { return run.score > 0 && run.printed == run.score; };
+  if (std::ranges::count_if(runs, earns) > 1 &&
+      std::ranges::max(all, {}, &Progress::reached).reached == 0)
+    return std::nullopt;
   Roles roles(all);
   for (const Progress& progress : all) {
     const std::optional<Divergence> found = DivergenceOf(progress, all, holders, roles);

@@ -22,6 +22,9 @@ using Variable = Recording::Variable;
 // Fewer marbles than this may be right by chance.
 constexpr size_t kTellingLength = 7;
 
+// Of a function that does a whole stage.
+constexpr size_t kMostCallsASpell = 5;
+
 // A program can print any recording, so the work on one is bounded: in calls of one function that
 // are read, in holdings that are tried in all, and in those of one run.
 constexpr int kMaxInstances = 200;
@@ -273,7 +276,9 @@ std::optional<Layout> BestLayout(const Instances& instances, int64_t& tries) {
     // does use. So an end must show more, and for longer.
     const bool has_end = !layout.end.empty() || layout.kind == Kind::kTerminated;
     const bool replaces_end = best && !best->end.empty() && layout.front.empty();
-    if ((has_end && (fit.lengths < 2 || fit.steps <= most.steps)) ||
+    // A queue is always on the move, so it must only show much more.
+    const bool is_queue = !layout.front.empty() && fit.milestones > 2 * most.milestones;
+    if ((has_end && !is_queue && (fit.lengths < 2 || fit.steps <= most.steps)) ||
         (!replaces_end && fit.milestones <= most.milestones))
       return;
     best = layout;
@@ -302,12 +307,15 @@ std::optional<Layout> BestLayout(const Instances& instances, int64_t& tries) {
   return best;
 }
 
-std::set<std::string> SettersOf(std::span<const WatchedRun> runs, const Holders& holders) {
-  constexpr size_t kMostCallsASpell = 5;
-  std::map<std::string, size_t> writing_calls;
+size_t SpellsIn(std::span<const WatchedRun> runs) {
   size_t spells = 0;
+  for (const WatchedRun& run : runs) spells += run.draft.spells.size();
+  return spells;
+}
+
+std::set<std::string> SettersOf(std::span<const WatchedRun> runs, const Holders& holders) {
+  std::map<std::string, size_t> writing_calls;
   for (const WatchedRun& run : runs) {
-    spells += run.draft.spells.size();
     std::set<int> calls;
     for (const Holding& held : HoldingsOf(run, holders))
       calls.insert(run.recording.steps[held.written].call);
@@ -315,7 +323,7 @@ std::set<std::string> SettersOf(std::span<const WatchedRun> runs, const Holders&
   }
   std::set<std::string> setters;
   for (const auto& [function, count] : writing_calls) {
-    if (count > kMostCallsASpell * spells) setters.insert(function);
+    if (count > kMostCallsASpell * SpellsIn(runs)) setters.insert(function);
   }
   return setters;
 }
@@ -362,7 +370,9 @@ Holders FindHolders(std::span<const WatchedRun> runs) {
   int64_t tries = 0;
   for (const auto& [key, instances] : by_key) {
     if (tries > kMaxTries) return {};
-    if (instances.shape == Shape::kNumber) continue;
+    // What a function has for a moment, once for each marble, is a view of some other holder.
+    const bool is_fleeting = instances.all.size() > 2 * kMostCallsASpell * SpellsIn(runs);
+    if (instances.shape == Shape::kNumber || is_fleeting) continue;
     if (const std::optional<Layout> layout = BestLayout(instances, tries))
       holders.layouts[key] = *layout;
   }

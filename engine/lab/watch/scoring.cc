@@ -1,6 +1,7 @@
 // Where a program whose marbles are all right adds them up wrongly.
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <map>
 #include <ranges>
@@ -76,6 +77,32 @@ std::vector<Addition> FirstAdditions(const Recording& recording, const std::set<
   return first == by_key.end() ? std::vector<Addition>() : first->second;
 }
 
+// Where a function that only strikes is at that step, if it is under way.
+std::optional<Place> PlaceInStrike(const Recording& recording, int step, const Roles& roles) {
+  for (; step > 0; step = recording.calls[recording.steps[step].call].began - 1) {
+    Place place = recording.PlaceOf(step);
+    if (roles.DoesOnly(place.function, Stage::kStrike)) return place;
+  }
+  return std::nullopt;
+}
+
+// Whether some variable or other counts the exploded marbles of each number rightly.
+bool CountsEachNumber(std::span<const Progress> runs) {
+  const auto is_counted = [runs](int marble) {
+    const auto exploded = [marble](const WatchedRun& run) {
+      int64_t count = 0;
+      for (size_t i = 1; i < run.milestones.size(); ++i) {
+        if (run.milestones[i].stage != Stage::kExplosion) continue;
+        count += std::ranges::count(run.milestones[i - 1].marbles, marble) -
+                 std::ranges::count(run.milestones[i].marbles, marble);
+      }
+      return count;
+    };
+    return !TalliesOf(runs, exploded).empty();
+  };
+  return std::ranges::all_of(std::array{1, 2, 3}, is_counted);
+}
+
 // The function that runs last, or one that it calls after the last change to the marbles.
 int StepOfLastSum(const Progress& progress, const Roles& roles) {
   const Recording& recording = progress.run->recording;
@@ -103,28 +130,30 @@ std::optional<Divergence> WrongScore(const Progress& run, std::span<const Progre
   const std::set<Tally> wrong =
       TalliesOf(runs, [](const WatchedRun& each) { return *each.printed; });
   // This run may add nothing at all, so any run can show where points are added.
-  std::map<std::string, Place> adders;
+  std::set<std::string> adders;
+  std::optional<Place> in_strike;
+  bool elsewhere = false;
   for (const Progress& each : std::views::reverse(runs)) {
     const Recording& recording = each.run->recording;
     for (const auto [step, variable] : FirstAdditions(recording, wrong)) {
-      const Place place = recording.PlaceOf(step);
-      adders[place.function] = found.place = place;
+      found.place = recording.PlaceOf(step);
+      adders.insert(found.place.function);
+      const std::optional<Place> striking = PlaceInStrike(recording, step, roles);
+      if (striking) in_strike = striking;
+      elsewhere |= !striking;
       found.variable = variable->name;
       // In "score += f()", f may be wrong, unless the right points are somewhere.
       const int returned = recording.steps[step].returned;
       if (returned >= 0 && right.empty()) found.suspects.insert(recording.calls[returned].function);
     }
   }
-  for (const auto& [function, place] : adders) found.suspects.insert(function);
-  for (const auto& [function, place] : adders) {
-    // If the strike scores nothing by the rules, points from there are the fault.
-    if (adders.size() == 1 || !roles.DoesOnly(function, Stage::kStrike) ||
-        run.run->rules != Rules::kBoj)
-      continue;
-    found.place = place;
-    found.suspects = {function};
+  found.suspects.insert(adders.begin(), adders.end());
+  // If the strike scores nothing by the rules, points from there are the fault.
+  if (in_strike && elsewhere && run.run->rules == Rules::kBoj) {
+    found.place = *in_strike;
+    found.suspects = {found.place.function};
   }
-  if (adders.empty() && !right.empty()) {
+  if (adders.empty() && (!right.empty() || CountsEachNumber(runs))) {
     found.place = run.run->recording.PlaceOf(StepOfLastSum(run, roles));
     found.suspects = {found.place.function};
   }

@@ -293,7 +293,11 @@ extern "C" {
 void __cyg_profile_func_enter(void* function, void* call_site) {
   // On x86-64 and on ARM, a frame starts with its caller's frame pointer.
   const uintptr_t frame = *static_cast<uintptr_t*>(__builtin_frame_address(0));
-  Outside([&] { tracer->Enter(Address(function), Address(call_site), frame); });
+  const uintptr_t first_statement = Address(__builtin_return_address(0));
+  Outside([&] {
+    tracer->Enter(Address(function), Address(call_site), frame);
+    tracer->Reach(first_statement);  // Its first block has begun before this call.
+  });
 }
 
 void __cyg_profile_func_exit(void* function, void* /*call_site*/) {
