@@ -347,7 +347,14 @@ absl::Status Hunter::Explain(size_t kind) {
   }
   if (hunt_.diagnosis.has_setup()) return absl::OkStatus();
   v1::Failure failure = hunt_.diagnosis.failures(static_cast<int>(kind));
-  RETURN_IF_ERROR(WatchFailure(runner_, kinds_[kind].smallest, alike, options_.bounds, failure));
+  const auto replace = [&](const CaseRun& other) {
+    if (!Allows(other.draft()) || !IsOf(kinds_[kind], other)) return false;
+    SetSmallest(kind, other);
+    failure = hunt_.diagnosis.failures(static_cast<int>(kind));
+    return true;
+  };
+  const CaseRun smallest = kinds_[kind].smallest;
+  RETURN_IF_ERROR(WatchFailure(runner_, smallest, alike, options_.bounds, failure, replace));
   Update([&](Hunt& hunt) { *hunt.diagnosis.mutable_failures(static_cast<int>(kind)) = failure; });
   return absl::OkStatus();
 }

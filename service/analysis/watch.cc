@@ -168,7 +168,8 @@ v1::Failure FailureOf(const CaseRunner& runner, const CaseRun& run) {
 }
 
 absl::Status WatchFailure(CaseRunner& runner, const CaseRun& run, std::span<const CaseRun> alike,
-                          const Bounds& bounds, v1::Failure& failure) {
+                          const Bounds& bounds, v1::Failure& failure,
+ const std::function<bool(const CaseRun&)>& replace) {
   if (run.stopped_at_limit()) {
     // On a larger case, even a right program would still be at work when the tracer stops.
     constexpr int64_t kTinyCost = 300;
@@ -210,7 +211,10 @@ absl::Status WatchFailure(CaseRunner& runner, const CaseRun& run, std::span<cons
   for (std::optional<lab::WatchedRun>& each : traced) {
     if (each) watched.push_back(*std::move(each));
   }
-  if (const auto found = lab::FindDivergence(watched))
+  const std::optional<lab::Divergence> found = lab::FindDivergence(watched);
+  if (!found) return absl::OkStatus();
+  const CaseRun& shown = *std::ranges::find(runs, watched[found->run].draft, &CaseRun::draft);
+  if (found->run == 0 || (replace && !failure.has_location() && replace(shown)))
     AddDivergence(runner.solution(), *found, failure);
   return absl::OkStatus();
 }

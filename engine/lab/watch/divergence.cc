@@ -64,7 +64,11 @@ class Blamer {
     Divergence found = At(milestone, stage, result);
     AddSuspects(result, found);
     BlameCallee(result, found);
-    if (stage == Stage::kStrike) AddTableMakers(result, found);
+    // A helper that several functions use does only as it is told.
+    if (OwnerOf(result) != result.call && roles_.IsShared(FunctionOf(result.call)))
+      found.sightings[0].place = found.place =
+          recording_.PlaceOf(recording_.calls[result.call].began - 1);
+    AddTableMakers(result, found);
     return found;
   }
 
@@ -139,7 +143,9 @@ class Blamer {
       if (IsWrong(rest) && !rest.marbles.empty()) return &rest;
     }
     for (const Rest& rest : progress_.rests) {
-      if (IsWrong(rest) && rest.step > LastRightStep() &&
+      const bool has_moved = last_right_ != nullptr && last_right_->call == rest.call &&
+                             last_right_->variable != rest.variable;
+      if (IsWrong(rest) && !has_moved && rest.step > LastRightStep() &&
           progress_.Next() < std::ssize(run_.milestones) && progress_.IsResult(rest))
         return &rest;
     }
@@ -331,11 +337,17 @@ class Blamer {
     }
   }
 
-  // A strike on a list goes by a table of positions, which may be what is wrong.
+  // A strike on a list goes by a table of positions, and any other stage on a grid by one of cells.
   void AddTableMakers(const Rest& result, Divergence& found) const {
-    if (holders_.layouts.at(KeyOf(result)).kind == Layout::Kind::kGrid) return;
-    const std::set<std::string> makers = MakersOfOtherTables(run_, holders_);
-    found.suspects.insert(makers.begin(), makers.end());
+    const bool is_grid = holders_.layouts.at(KeyOf(result)).kind == Layout::Kind::kGrid;
+    if (found.stage == Stage::kStrike && !is_grid)
+      found.suspects.merge(MakersOfOtherTables(run_, holders_));
+    if (found.stage == Stage::kStrike || !is_grid || HasRightSpiralTable(run_, holders_)) return;
+    for (int call = 2; call < std::ssize(recording_.calls); ++call) {
+      if (roles_.SetsUp(FunctionOf(call)) && !roles_.HasStage(FunctionOf(call)) &&
+          recording_.calls[call].ended - recording_.calls[call].began > Capacity(run_.draft.size))
+        found.suspects.insert(FunctionOf(call));
+    }
   }
 
   // Whether a later stage has run on a line that still needed the next one.
@@ -387,16 +399,20 @@ class Blamer {
       // If no function is known to do the stage, it may be any that has none.
       const bool is_outermost = recording_.calls[each.parent].ended > until &&
                                 recording_.calls[each.parent].began <= progress_.reached_at;
-      if ((is_outermost || roles_.Copies(each.function)) && each.ended <= until && !roles_.HasStage(each.function) &&
+      if ((is_outermost || (found.stage == Stage::kCloseUp && roles_.Copies(each.function))) && each.ended <= until && !roles_.HasStage(each.function) &&
           !roles_.IsDone(found.stage) && !roles_.SetsUp(each.function) &&
           found.suspects.insert(each.function).second)
         idler = call;
     }
     if (blamed < 0 && found.suspects.size() == 1 && found.stage != Stage::kStrike) {
-      blamed = idler;
-      // One that only passes the marbles on may be meant to.
-      if (roles_.Copies(FunctionOf(idler)))
-        found.suspects.insert(FunctionOf(recording_.calls[idler].parent));
+      // It may be meant only to pass the marbles on, or to help a caller that does the work.
+      const int caller = recording_.calls[idler].parent;
+      const bool caller_works = std::ranges::any_of(progress_.rests, [&](const Rest& rest) {
+        return rest.call == caller && rest.first && rest.milestone > 0;
+      });
+      if (roles_.Copies(FunctionOf(idler)) || caller_works) found.suspects.insert(FunctionOf(caller));
+      const auto calls = std::ranges::count(recording_.calls, FunctionOf(idler), &Recording::Call::function);
+      blamed = caller_works && calls > std::ssize(run_.draft.spells) ? caller : idler;
     }
     if (blamed < 0) blamed = NotCalledBy(maker, recording_.steps[until].call, found);
     if (blamed <= 0 || blamed >= std::ssize(recording_.calls)) return std::nullopt;
@@ -412,11 +428,20 @@ class Blamer {
     return found;
   }
 
+  // The innermost of `call` and its callers that goes through the spells.
+  int DriverOf(int call) const {
+    while (call > 0 && !(roles_.Does(FunctionOf(call), Stage::kStrike) &&
+                         roles_.Does(FunctionOf(call), Stage::kTransform)))
+      call = recording_.calls[call].parent;
+    return call;
+  }
+
   // Who is to blame if no function for the stage has run between the calls `maker` and `next`.
   int NotCalledBy(int maker, int next, Divergence& found) const {
     int caller = maker;
     while (!recording_.IsWithin(next, caller)) caller = recording_.calls[caller].parent;
-    if (caller == 0) return next;
+    const bool between_spells = found.stage == Stage::kStrike || reached_.stage == Stage::kTransform;
+    if (caller == 0) return next == 0 && between_spells ? DriverOf(maker) : next;
     if (found.stage != Stage::kExplosion || reached_.stage != Stage::kExplosion) return caller;
     // One wave has exploded. The loop may be its function's own, or may go by what that returns.
     int exploder = maker;
@@ -431,9 +456,13 @@ class Blamer {
     });
     if (result != recording_.variables.end())
       return result->values.back().rows.empty() ? exploder : caller;
-    if (exploder != caller && recording_.IsWithin(last_right_->call, exploder))
-      found.suspects.insert(function);
-    return caller;
+    const auto closes_up_outside = [&](const Rest& rest) {
+      return rest.closes_up && rest.milestone == progress_.reached &&
+             !recording_.IsWithin(rest.call, exploder);
+    };
+    if (std::ranges::any_of(progress_.rests, closes_up_outside)) return caller;
+    found.suspects.insert({function, FunctionOf(caller)});
+    return exploder == maker ? caller : exploder;
   }
 
   // Adds the functions that have handed on other lists between these steps, such as of cells to
@@ -481,6 +510,12 @@ class Blamer {
         found.suspects.insert(each.function);
     }
     AddProducers(from, result.written, found);
+    // A setter that writes in more than one way, such as one that merges runs, has choices to make.
+    for (int call = 1; call < std::ssize(recording_.calls); ++call) {
+      if (recording_.calls[call].began > from && recording_.IsWithin(call, owner) &&
+          holders_.choosers.contains(FunctionOf(call)))
+        found.suspects.insert(FunctionOf(call));
+    }
   }
 
   const Progress& progress_;
@@ -524,6 +559,37 @@ std::optional<Divergence> DivergenceOf(const Progress& progress, std::span<const
   return found;
 }
 
+// The first of a failing run among those that the most runs agree on.
+std::optional<Divergence> Consensus(std::span<const Divergence> all,
+                                    std::span<const WatchedRun> runs) {
+  struct Support {
+    int votes = 0;
+    int failures = 0;
+    const Divergence* first = nullptr;
+  };
+  std::map<std::pair<std::string, bool>, Support> by_function;
+  for (const Divergence& found : all) {
+    const WatchedRun& run = runs[found.run];
+    const bool in_scoring = found.stage == Stage::kScore;
+    Support& support = by_function[{found.place.function, in_scoring}];
+    // On the smallest board much is right by chance, and wrong marbles say more than right ones.
+    support.votes += (run.draft.size > kMinSize ? 2 : 1) * (in_scoring ? 1 : 2);
+    if (run.printed != run.score && support.failures++ == 0) support.first = &found;
+  }
+  const auto rank = [](const auto& each) {
+    return std::pair(each.second.votes, each.second.first != nullptr && each.second.first->run == 0);
+  };
+  const auto most = std::ranges::max_element(by_function, {}, rank);
+  if (most == by_function.end() || most->second.failures < 2) return std::nullopt;
+  Divergence found = *most->second.first;
+  for (const auto& [key, support] : by_function) {
+    const bool is_near = 2 * support.votes >= most->second.votes && support.failures > 0;
+    const bool stands_alone = support.failures > 1 && !key.second;
+    if ((is_near || stands_alone) && !key.first.empty()) found.suspects.insert(key.first);
+  }
+  return found;
+}
+
 }  // namespace
 
 std::optional<Divergence> FindDivergence(std::span<const WatchedRun> runs) {
@@ -541,7 +607,6 @@ std::optional<Divergence> FindDivergence(std::span<const WatchedRun> runs) {
     if (found && found->kind == Divergence::Kind::kWrong && found->suspects.size() == 1)
       roles.Add(found->place, found->stage);
   }
-  std::optional<Divergence> first = DivergenceOf(all[0], all, holders, roles);
   // DEBUG
   if (const char* debug = getenv("WATCH_DEBUG")) {
     for (auto& [key, l] : holders.layouts)
@@ -565,13 +630,14 @@ std::optional<Divergence> FindDivergence(std::span<const WatchedRun> runs) {
     }
   }
   // END DEBUG
-  const auto confirms = [&](const Progress& other) {
-    if (other.run->printed == other.run->score) return false;
-    const std::optional<Divergence> found = DivergenceOf(other, all, holders, roles);
-    return found && found->place.function == first->place.function &&
-           (found->stage == Stage::kScore) == (first->stage == Stage::kScore);
-  };
-  return first && std::any_of(all.begin() + 1, all.end(), confirms) ? first : std::nullopt;
+  std::vector<Divergence> each;
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (auto found = DivergenceOf(all[i], all, holders, roles)) {
+      found->run = i;
+      each.push_back(*std::move(found));
+    }
+  }
+  return Consensus(each, runs);
 }
 
 }  // namespace blizzard::lab

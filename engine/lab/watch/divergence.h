@@ -54,16 +54,21 @@ struct Divergence {
 
   // In order. The last is the wrong one, unless that is a table or a score.
   std::vector<Sighting> sightings;
+
+  size_t run = 0;  // Whose it is.
 };
 
-// The divergence of the first run, if another run that fails has its own at the same functions. The
-// runs are all of one program. Some should be of cases on which much happens, passed or not.
+// Each run may have a divergence. This is in the function that most of them point at, of the first
+// run that fails there, if a second one does. The runs are all of one program. Some should be of
+// cases on which much happens, passed or not.
 std::optional<Divergence> FindDivergence(std::span<const WatchedRun> runs);
 
 // The parts that have files of their own. `run` is one of `runs`.
 std::optional<Divergence> WrongSpiralTable(const WatchedRun& run, const Holders& holders);
 std::optional<Divergence> WrongScore(const Progress& run, std::span<const Progress> runs,
                                      const Roles& roles);
+
+bool HasRightSpiralTable(const WatchedRun& run, const Holders& holders);
 
 // The functions that have made tables of positions which cannot be checked.
 std::set<std::string> MakersOfOtherTables(const WatchedRun& run, const Holders& holders);

@@ -81,8 +81,10 @@ Holding Read(const Value& value, const Layout& layout, int size, int64_t front =
     cells.erase(cells.begin(), cells.begin() + std::clamp<int64_t>(front, 0, std::ssize(cells)));
   }
   if (layout.kind == Kind::kTerminated) cells.erase(std::ranges::find(cells, 0), cells.end());
-  // A program may keep digits as text, and may mark a marble that has gone with a negative number.
-  for (int& cell : cells) cell = cell >= '0' && cell <= '9' ? cell - '0' : std::max(cell, 0);
+  // A program may keep digits as text, and may mark a gap with another character or a minus.
+  const auto is_digit = [](int cell) { return cell >= '0' && cell <= '9'; };
+  const bool is_text = std::ranges::all_of(cells, [](int cell) { return cell == 0 || cell >= ' '; });
+  for (int& cell : cells) cell = is_digit(cell) ? cell - '0' : is_text ? 0 : std::max(cell, 0);
   if (layout.kind == Kind::kLoose) std::erase(cells, 0);
   if (std::ssize(cells) > Capacity(size)) {
     held.beyond = cells[Capacity(size)];
@@ -313,19 +315,23 @@ size_t SpellsIn(std::span<const WatchedRun> runs) {
   return spells;
 }
 
-std::set<std::string> SettersOf(std::span<const WatchedRun> runs, const Holders& holders) {
+void FindSetters(std::span<const WatchedRun> runs, Holders& holders) {
   std::map<std::string, size_t> writing_calls;
+  std::map<std::string, std::set<int>> lines;
   for (const WatchedRun& run : runs) {
     std::set<int> calls;
-    for (const Holding& held : HoldingsOf(run, holders))
-      calls.insert(run.recording.steps[held.written].call);
-    for (const int call : calls) ++writing_calls[run.recording.calls[call].function];
+    for (const Holding& held : HoldingsOf(run, holders)) {
+      const Recording::Step& step = run.recording.steps[held.written];
+      const std::string& function = run.recording.calls[step.call].function;
+      lines[function].insert(step.line);
+      if (calls.insert(step.call).second) ++writing_calls[function];
+    }
   }
-  std::set<std::string> setters;
   for (const auto& [function, count] : writing_calls) {
-    if (count > kMostCallsASpell * SpellsIn(runs)) setters.insert(function);
+    if (count <= kMostCallsASpell * SpellsIn(runs)) continue;
+    holders.setters.insert(function);
+    if (lines[function].size() > 1) holders.choosers.insert(function);
   }
-  return setters;
 }
 
 // The step itself, or the one from which the setter that has it was called.
@@ -376,7 +382,7 @@ Holders FindHolders(std::span<const WatchedRun> runs) {
     if (const std::optional<Layout> layout = BestLayout(instances, tries))
       holders.layouts[key] = *layout;
   }
-  holders.setters = SettersOf(runs, holders);
+  FindSetters(runs, holders);
   return holders;
 }
 

@@ -223,6 +223,7 @@ void Roles::AddStages(const Progress& progress) {
 void Roles::AddReturns(const Progress& progress) {
   const Recording& recording = progress.run->recording;
   for (const Recording::Call& call : recording.calls) {
+    callers_[call.function].insert(recording.calls[std::max(call.parent, 0)].function);
     if (call.ended <= progress.reached_at) helpers_.insert(call.function);
   }
   // Between two holdings that are right, with no milestone missed.

@@ -76,6 +76,9 @@ class Roles {
   // Whether it has run during a stage that came out right.
   bool HasHelped(const std::string& function) const { return helpers_.contains(function); }
 
+  // Whether more than one function calls it.
+  bool IsShared(const std::string& function) const { return callers_.at(function).size() > 1; }
+
   // Whether it runs only before the first spell.
   bool SetsUp(const std::string& function) const { return !in_spells_.empty() && !in_spells_.contains(function); }
 
@@ -97,6 +100,7 @@ class Roles {
   std::map<std::pair<std::string, int>, std::set<Stage>> lines_;
   std::set<std::pair<std::string, std::string>> unfinished_;
   std::set<std::string> copiers_;
+  std::map<std::string, std::set<std::string>> callers_;
   std::set<std::string> helpers_;
   std::set<std::string> in_spells_;
   std::set<std::string> wave_makers_;

@@ -1,6 +1,7 @@
 // The tables in which a program keeps the spiral: each cell's number, or each position's cell.
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <iterator>
 #include <numeric>
@@ -95,9 +96,29 @@ bool LooksLikeTheSpiral(const TableReading& reading, int size) {
   const auto values = [](const Line& line) {
     return std::ssize(std::set(line.begin(), line.end()));
   };
-  return 3 * moves >= Capacity(size) && 2 * values(got) > values(reading.expected) &&
+  return 3 * moves >= Capacity(size) && values(got) > 2 && 2 * values(got) > values(reading.expected) &&
          std::ranges::max(got) <= std::ranges::max(reading.expected) + size &&
          4 * reading.Agreement() >= size;
+}
+
+// Whether a grid numbers some path of neighbouring cells from the centre, however soon it ends.
+bool IsWalkFromCentre(const Table& table, int size) {
+  for (const int pad : {0, 1}) {
+    std::array at = {size / 2 + pad, size / 2 + pad};
+    int steps = 0;
+    for (bool moved = table.shape == Table::Shape::kRows && table.At(at[0], at[1]) <= 1; moved;) {
+      const int next = table.At(at[0], at[1]) + 1;
+      moved = false;
+      for (const auto& [down, right] : {std::pair(0, -1), {1, 0}, {0, 1}, {-1, 0}}) {
+        if (moved || table.At(at[0] + down, at[1] + right) != next) continue;
+        at = {at[0] + down, at[1] + right};
+        moved = true;
+        ++steps;
+      }
+    }
+    if (steps > kMaxMarble + 2) return true;
+  }
+  return false;
 }
 
 // The lists and grids that the program has written bit by bit, and no longer changes once it has
@@ -133,12 +154,21 @@ std::optional<Divergence> WrongSpiralTable(const WatchedRun& run, const Holders&
   const int size = run.draft.size;
   for (const Recording::Variable* table : Tables(run, holders)) {
     const TableReading reading = BestReading(table->values.back(), size);
-    if (reading.got == reading.expected || !LooksLikeTheSpiral(reading, size)) continue;
+    if (reading.got == reading.expected ||
+        !(LooksLikeTheSpiral(reading, size) || IsWalkFromCentre(table->values.back(), size)))
+      continue;
     const Place place = run.recording.PlaceOf(table->values.back().step);
     return Divergence{Divergence::Kind::kSpiral, 0,           Stage::kStart, table->name,
                       reading.expected,          reading.got, place,         {place.function}};
   }
   return std::nullopt;
+}
+
+bool HasRightSpiralTable(const WatchedRun& run, const Holders& holders) {
+  return std::ranges::any_of(Tables(run, holders), [&run](const Recording::Variable* table) {
+    const TableReading reading = BestReading(table->values.back(), run.draft.size);
+    return reading.got == reading.expected;
+  });
 }
 
 std::set<std::string> MakersOfOtherTables(const WatchedRun& run, const Holders& holders) {

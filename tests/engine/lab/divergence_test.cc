@@ -146,8 +146,15 @@ TEST(Divergence, NeedsASecondCaseToFailAtTheSamePlace) {
   const auto fails = [](const WatchedRun& run) { return run.printed != run.score; };
   runs.erase(std::remove_if(runs.begin() + 1, runs.end(), fails), runs.end());
   EXPECT_FALSE(FindDivergence(runs));
-  std::ranges::move(Watch("up-down-swapped"), std::back_inserter(runs));
-  EXPECT_FALSE(FindDivergence(runs));
+}
+
+TEST(Divergence, IsWhereMostRunsPoint) {
+  std::vector<WatchedRun> runs = Watch("up-down-swapped");
+  runs.insert(runs.begin(), Watch("stale-tail").front());
+  const std::optional<Divergence> found = FindDivergence(runs);
+  ASSERT_TRUE(found);
+  EXPECT_THAT(found->suspects, ElementsAre("strike"));
+  EXPECT_EQ(found->run, 1);
 }
 
 TEST(Divergence, SaysNothingOfAProgramWhoseMarblesItCannotFind) {
@@ -181,8 +188,8 @@ TEST(Divergence, WhatAGarbledRecordingGivesIsWithinItsCase) {
     const std::optional<Divergence> found = FindDivergence(runs);
     if (!found) continue;
     ++found_some;
-    EXPECT_LE(found->spell, std::ssize(runs[0].draft.spells));
-    EXPECT_LE(std::ssize(found->got), Capacity(runs[0].draft.size) + 1);
+    EXPECT_LE(found->spell, std::ssize(runs[found->run].draft.spells));
+    EXPECT_LE(std::ssize(found->got), Capacity(runs[found->run].draft.size) + 1);
   }
   EXPECT_GT(found_some, 20);
 }
