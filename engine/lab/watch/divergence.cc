@@ -55,6 +55,7 @@ class Blamer {
     if (!run_.printed &&
         recording_.calls[wrong->call].ended >= std::ssize(recording_.steps) - StackDepth())
       return std::nullopt;
+    if (IsWrongFromTheStart(*wrong)) return At(0, Stage::kStart, *wrong);
     const Rest& result = ResultOf(*wrong);
     if (auto found = KeptBeyond(result)) return found;
     if (auto found = GapsLeft(result)) return found;
@@ -130,6 +131,11 @@ class Blamer {
     if (rest.milestone >= 0 || rest.used_up || rest.step < progress_.reached_at) return false;
     const Recording::Variable& variable = recording_.variables[rest.variable];
     if (recording_.calls[variable.call].ended <= LastRightStep()) return false;
+    // A second name for a list shows only once the first has been given another.
+    const auto has_marbles = [&rest](const Milestone& right) { return right.marbles == rest.marbles; };
+    const auto is_right_then = [&rest](const Rest& other) { return other.step == rest.step && other.milestone >= 0; };
+    if (std::ranges::any_of(progress_.rests, is_right_then) && std::ranges::any_of(run_.milestones, has_marbles))
+      return false;
     for (const Rest* later = &rest; last_right_ != nullptr && later <= last_right_; ++later) {
       if (later->variable == rest.variable && later->milestone >= 0) return false;
     }
@@ -137,8 +143,28 @@ class Blamer {
            !roles_.LeavesUnfinished(FunctionOf(rest.call), KeyOf(rest));
   }
 
+  // One of two views of the marbles may be a little wrong from the start, and the other right.
+  bool IsWrongFromTheStart(const Rest& rest) const {
+    const Line& right = run_.milestones[0].marbles;
+    const auto goes_on = [&](const Rest& later) {
+      return later.variable == rest.variable && !roles_.SetsUp(FunctionOf(later.call)) &&
+             Distance(later.marbles, rest.marbles) == 1;
+    };
+    const auto is_right = [&](const Rest& other) {
+      return other.variable == rest.variable && other.milestone == 0;
+    };
+    return rest.milestone < 0 && right.size() > 3 && roles_.SetsUp(FunctionOf(rest.call)) &&
+           progress_.IsResult(rest) && Distance(rest.marbles, right) == 1 &&
+           std::ranges::any_of(progress_.rests, goes_on) &&
+           std::ranges::none_of(progress_.rests, is_right);
+  }
+
   // An empty list is most often one that has been used up, or is about to be filled.
   const Rest* FirstWrong() const {
+    const auto set_up = std::ranges::find_if(progress_.rests, [this](const Rest& rest) {
+      return IsWrongFromTheStart(rest);
+    });
+    if (set_up != progress_.rests.end()) return &*set_up;
     for (const Rest& rest : progress_.rests) {
       if (IsWrong(rest) && !rest.marbles.empty()) return &rest;
     }
@@ -208,6 +234,9 @@ class Blamer {
     const int away = Distance(result.marbles, reached_.marbles);
     if (away == 0 || (last_right_ == nullptr && !reached_.marbles.empty())) return aim;
     std::pair best(std::min(role(aim.second), role(Stage::kCloseUp)), away);
+    if (reached_.stage == Stage::kStart && last_right_ != nullptr &&
+        last_right_->variable == result.variable)
+      best = {3, INT32_MAX};
     // A wrong strike is always near to what it struck, and a wrong transform may be too.
     const bool only_removes = away == std::ssize(reached_.marbles) - std::ssize(result.marbles);
     const bool may_be_struck = !removed && only_removes && last_right_->beyond == 0;
@@ -294,17 +323,23 @@ class Blamer {
     return result.marbles == struck && struck != reached_.marbles;
   }
 
-  // The transform has done right by a line that was out of date. So what an earlier function had
+  // A function has worked on a line that was out of date. So what an earlier function had
   // made never reached it.
   std::optional<Divergence> ResultLost(const Rest& result) const {
+    const bool is_lost = std::ranges::none_of(progress_.rests, [&](const Rest& rest) {
+      return rest.milestone == progress_.reached &&
+             recording_.calls[recording_.variables[rest.variable].call].ended > result.written;
+    });
     const auto is_source = [&](const Rest& rest) {
       return rest.milestone >= 0 && rest.marbles != reached_.marbles && !rest.marbles.empty() &&
              run_.milestones[rest.milestone].spell >= reached_.spell - 1 &&
-             result.marbles == Transformed(rest.marbles, run_.draft.size, false);
+             (result.marbles == Transformed(rest.marbles, run_.draft.size, false) ||
+              (rest.variable == result.variable && is_lost &&
+               2 * Distance(result.marbles, rest.marbles) < Distance(result.marbles, reached_.marbles)));
     };
     const auto all = std::views::reverse(progress_.rests);
     const auto source = std::ranges::find_if(all, is_source);
-    if (source == all.end() || reached_.stage == Stage::kTransform) return std::nullopt;
+    if (source == all.end() || (reached_.stage == Stage::kTransform && !is_lost)) return std::nullopt;
     int callee = last_right_->call;
     while (callee > 0 && !recording_.IsWithin(result.call, recording_.calls[callee].parent))
       callee = recording_.calls[callee].parent;
@@ -399,7 +434,7 @@ class Blamer {
       // If no function is known to do the stage, it may be any that has none.
       const bool is_outermost = recording_.calls[each.parent].ended > until &&
                                 recording_.calls[each.parent].began <= progress_.reached_at;
-      if ((is_outermost || (found.stage == Stage::kCloseUp && roles_.Copies(each.function))) && each.ended <= until && !roles_.HasStage(each.function) &&
+      if (is_outermost && each.ended <= until && !roles_.HasStage(each.function) &&
           !roles_.IsDone(found.stage) && !roles_.SetsUp(each.function) &&
           found.suspects.insert(each.function).second)
         idler = call;
@@ -416,6 +451,10 @@ class Blamer {
     }
     if (blamed < 0) blamed = NotCalledBy(maker, recording_.steps[until].call, found);
     if (blamed <= 0 || blamed >= std::ssize(recording_.calls)) return std::nullopt;
+    for (const Rest& rest : progress_.rests) {
+      if (found.stage == Stage::kCloseUp && rest.step > progress_.reached_at && rest.step < until && rest.milestone >= 0)
+        found.suspects.insert(FunctionOf(rest.call));
+    }
     found.suspects.insert(FunctionOf(blamed));
     AddProducers(progress_.reached_at, until, found, recording_.calls[blamed].ended > until ? blamed : -1);
     // The line that does the stage elsewhere, or else the one that has gone on without it.
@@ -449,13 +488,18 @@ class Blamer {
            !roles_.MakesWaves(FunctionOf(exploder)) && !roles_.IsRepeated(FunctionOf(exploder)))
       exploder = recording_.calls[exploder].parent;
     const std::string& function = FunctionOf(exploder);
-    if (roles_.MakesWaves(function) || roles_.IsRepeated(function)) return exploder;
+    if (roles_.MakesWaves(function)) return exploder;
     const auto result = std::ranges::find_if(recording_.variables, [exploder](const auto& each) {
       return each.call == exploder && each.name == "return" &&
              each.values.back().shape == Recording::Value::Shape::kNumber;
     });
+    if (roles_.IsRepeated(function)) caller = recording_.calls[exploder].parent;
     if (result != recording_.variables.end())
       return result->values.back().rows.empty() ? exploder : caller;
+    if (roles_.IsRepeated(function)) {
+      found.suspects.insert(FunctionOf(caller));
+      return exploder;
+    }
     const auto closes_up_outside = [&](const Rest& rest) {
       return rest.closes_up && rest.milestone == progress_.reached &&
              !recording_.IsWithin(rest.call, exploder);
@@ -546,7 +590,7 @@ std::optional<Divergence> DivergenceOf(const Progress& progress, std::span<const
   const Blamer blamer(progress, holders, roles);
   std::optional<Divergence> found;
   if (!blamer.ReachedTheEnd()) {
-    found = WrongSpiralTable(*progress.run, holders);
+    found = WrongSpiralTable(progress, holders);
     if (!found) found = blamer.Find();
   } else if (progress.run->printed != progress.run->score) {
     found = WrongScore(progress, all, roles);

@@ -64,7 +64,7 @@ struct Divergence {
 std::optional<Divergence> FindDivergence(std::span<const WatchedRun> runs);
 
 // The parts that have files of their own. `run` is one of `runs`.
-std::optional<Divergence> WrongSpiralTable(const WatchedRun& run, const Holders& holders);
+std::optional<Divergence> WrongSpiralTable(const Progress& progress, const Holders& holders);
 std::optional<Divergence> WrongScore(const Progress& run, std::span<const Progress> runs,
                                      const Roles& roles);
 

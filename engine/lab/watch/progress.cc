@@ -227,6 +227,7 @@ void Roles::AddReturns(const Progress& progress) {
     if (call.ended <= progress.reached_at) helpers_.insert(call.function);
   }
   // Between two holdings that are right, with no milestone missed.
+  constexpr int kFar = 8;
   const Progress::Rest* right = nullptr;
   for (const Progress::Rest& rest : std::views::reverse(progress.rests)) {
     if (rest.milestone >= 0) right = &rest;
@@ -238,7 +239,9 @@ void Roles::AddReturns(const Progress& progress) {
     const bool is_finished_later =
         right->variable == rest.variable && recording.IsWithin(right->call, call.parent) &&
         (right->call == call.parent || recording.calls[right->call].function == call.function);
-    if (is_finished_later || (variable.call == rest.call && !variable.is_result()))
+    // A result that is far from right and does no harm is a list of something else.
+    const bool is_other = Distance(rest.marbles, progress.run->milestones[right->milestone].marbles) > kFar;
+    if (is_finished_later || (variable.call == rest.call && (!variable.is_result() || is_other)))
       unfinished_.emplace(call.function, variable.key);
   }
 }
@@ -246,8 +249,9 @@ void Roles::AddReturns(const Progress& progress) {
 // Whatever runs for each spell also runs after the first change to the marbles, if there are two.
 void Roles::AddLaterCalls(const Progress& progress) {
   const auto start = std::ranges::find(progress.rests, 0, &Progress::Rest::milestone);
-  const auto change = std::find_if(start, progress.rests.end(), [](const Progress::Rest& rest) {
-    return rest.milestone != 0 && !rest.marbles.empty();
+  const auto change = std::find_if(start, progress.rests.end(), [&](const Progress::Rest& rest) {
+    const auto first = std::ranges::find(progress.rests, rest.variable, &Progress::Rest::variable);
+    return rest.milestone > 0 || (rest.milestone < 0 && !rest.marbles.empty() && &*first != &rest);
   });
   if (progress.run->draft.spells.size() < 2 || change == progress.rests.end()) return;
   for (const Recording::Call& call : progress.run->recording.calls) {

@@ -57,7 +57,8 @@ TableReading BestReading(const Table& table, int size) {
     most = std::max(most, agreement);
   };
   for (const auto& number : Numberings(size)) {
-    for (const int pad : {0, 1}) {
+    // Rows and columns may count from 0, from 1, or from the centre.
+    for (const int pad : {0, 1, -size / 2}) {
       const auto by_cell = ReadTable(
           size,
           [&](int, int cell) {
@@ -121,9 +122,9 @@ bool IsWalkFromCentre(const Table& table, int size) {
   return false;
 }
 
-// The lists and grids that the program has written bit by bit, and no longer changes once it has
+// The lists and grids that the program has written, and no longer changes once it has
 // changed the marbles.
-std::vector<const Recording::Variable*> Tables(const WatchedRun& run, const Holders& holders) {
+std::vector<const Recording::Variable*> Tables(const WatchedRun& run, const Holders& holders, size_t least_writes = 3) {
   int set_up = INT32_MAX;
   const Progress progress(run, holders);
   for (const Progress::Rest& rest : progress.rests) {
@@ -138,7 +139,7 @@ std::vector<const Recording::Variable*> Tables(const WatchedRun& run, const Hold
     };
     const bool is_text = has_number('1', '3') && !has_number(1, '0' - 1);
     if (last.shape != Table::Shape::kNumber && !holders.layouts.contains(variable.key) &&
-        last.step < set_up && variable.values.size() > 2 && !is_text &&
+        last.step < set_up && variable.values.size() >= least_writes && !is_text &&
         (has_number(kMaxMarble + 2, INT32_MAX) || last.shape == Table::Shape::kRows ||
          run.draft.size < 7))
       tables.push_back(&variable);
@@ -150,11 +151,15 @@ std::vector<const Recording::Variable*> Tables(const WatchedRun& run, const Hold
 
 }  // namespace
 
-std::optional<Divergence> WrongSpiralTable(const WatchedRun& run, const Holders& holders) {
+std::optional<Divergence> WrongSpiralTable(const Progress& progress, const Holders& holders) {
+  const WatchedRun& run = *progress.run;
   const int size = run.draft.size;
+  // If it has got through a spell, only a table that is nearly right can be of the spiral.
+  const bool has_played = progress.run->milestones[progress.reached].spell > 1 ||
+                          progress.run->milestones[progress.reached].stage == Stage::kTransform;
   for (const Recording::Variable* table : Tables(run, holders)) {
     const TableReading reading = BestReading(table->values.back(), size);
-    if (reading.got == reading.expected ||
+    if (reading.got == reading.expected || (has_played && 2 * reading.Agreement() < Capacity(size)) ||
         !(LooksLikeTheSpiral(reading, size) || IsWalkFromCentre(table->values.back(), size)))
       continue;
     const Place place = run.recording.PlaceOf(table->values.back().step);
@@ -165,7 +170,7 @@ std::optional<Divergence> WrongSpiralTable(const WatchedRun& run, const Holders&
 }
 
 bool HasRightSpiralTable(const WatchedRun& run, const Holders& holders) {
-  return std::ranges::any_of(Tables(run, holders), [&run](const Recording::Variable* table) {
+  return std::ranges::any_of(Tables(run, holders, 1), [&run](const Recording::Variable* table) {
     const TableReading reading = BestReading(table->values.back(), run.draft.size);
     return reading.got == reading.expected;
   });
