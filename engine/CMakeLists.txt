@@ -68,10 +68,13 @@ add_library(blizzard_lab STATIC
   lab/shrinker.cc
   lab/traps.cc
   lab/variation.cc
+  lab/watch/blamer.cc
   lab/watch/divergence.cc
   lab/watch/holders.cc
+  lab/watch/missed_steps.cc
   lab/watch/progress.cc
   lab/watch/recording.cc
   lab/watch/scoring.cc
-  lab/watch/spiral_tables.cc)
+  lab/watch/spiral_tables.cc
+  lab/watch/suspects.cc)
 target_link_libraries(blizzard_lab PUBLIC blizzard_engine)

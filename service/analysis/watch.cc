@@ -169,7 +169,7 @@ v1::Failure FailureOf(const CaseRunner& runner, const CaseRun& run) {
 
 absl::Status WatchFailure(CaseRunner& runner, const CaseRun& run, std::span<const CaseRun> alike,
                           const Bounds& bounds, v1::Failure& failure,
- const std::function<bool(const CaseRun&)>& replace) {
+                          const std::function<bool(const CaseRun&)>& replace) {
   if (run.stopped_at_limit()) {
     // On a larger case, even a right program would still be at work when the tracer stops.
     constexpr int64_t kTinyCost = 300;

@@ -92,7 +92,8 @@ Json DivergenceJson(const v1::Divergence& divergence) {
   const auto list = [](const auto& values) {
     return Json(std::vector(values.begin(), values.end()));
   };
-  std::vector<std::string> suspects(divergence.other_suspects().begin(), divergence.other_suspects().end());
+  std::vector<std::string> suspects(divergence.other_suspects().begin(),
+                                    divergence.other_suspects().end());
   if (!divergence.function().empty()) suspects.insert(suspects.begin(), divergence.function());
   return {{"spell", divergence.spell()},
           {"phase", divergence.phase()},

@@ -26,20 +26,35 @@ std::string Spelt(std::string_view bytes, const std::vector<lab::Milestone>& mil
   for (const unsigned char byte : bytes) {
     const int argument = byte / 8;
     const std::string set = "set " + std::to_string(argument % 3) +
-                            (argument % 8 == 7 ? " return " : argument % 2 == 0 ? " a " : " b ");
+                            (argument % 8 == 7   ? " return "
+                             : argument % 2 == 0 ? " a "
+                                                 : " b ");
     lab::Line line = milestones[reached].cells;
     switch (byte % 8) {
-      case 0: text += "call f" + std::to_string(argument % 6) + " a.c\n"; break;
-      case 1: text += "return\n"; break;
-      case 2: text += "line " + std::to_string(argument) + '\n'; break;
-      case 3: text += set + ListText(line) + '\n'; break;
-      case 4: text += set + ListText(milestones[reached].marbles) + '\n'; break;
-      case 5: reached = (reached + 1) % milestones.size(); break;
+      case 0:
+        text += "call f" + std::to_string(argument % 6) + " a.c\n";
+        break;
+      case 1:
+        text += "return\n";
+        break;
+      case 2:
+        text += "line " + std::to_string(argument) + '\n';
+        break;
+      case 3:
+        text += set + ListText(line) + '\n';
+        break;
+      case 4:
+        text += set + ListText(milestones[reached].marbles) + '\n';
+        break;
+      case 5:
+        reached = (reached + 1) % milestones.size();
+        break;
       case 6:
         line.resize(argument, 2);
         text += set + ListText(line) + '\n';
         break;
-      default: text += "set 0 n" + std::to_string(argument % 2) + ' ' + std::to_string(argument) + '\n';
+      default:
+        text += "set 0 n" + std::to_string(argument % 2) + ' ' + std::to_string(argument) + '\n';
     }
   }
   return text + "end\n";

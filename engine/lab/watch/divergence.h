@@ -5,10 +5,11 @@
 // for as long as some holder has the next, which also shows what each function is for (progress.h).
 //
 // After the last right milestone, the first wrong result that a function leaves in a holder is the
-// *divergence*. That function is not always to blame: it may have done right by what it was given.
-// So divergence.cc first looks for a stage that was skipped, for gaps that were left, and for
-// marbles that were kept off the board. If every milestone is reached, scoring.cc follows the score
-// instead. And spiral_tables.cc finds a wrong table of the spiral, which would spoil every stage.
+// *divergence* (blamer.h). That function is not always to blame: it may have done right by what it
+// was given. So missed_steps.cc first looks for a stage that was skipped, for gaps that were left,
+// and for marbles that were kept off the board. If every milestone is reached, scoring.cc follows
+// the score instead. And spiral_tables.cc finds a wrong table of the spiral, which would spoil
+// every stage.
 
 #ifndef BLIZZARD_ENGINE_LAB_WATCH_DIVERGENCE_H_
 #define BLIZZARD_ENGINE_LAB_WATCH_DIVERGENCE_H_

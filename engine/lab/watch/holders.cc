@@ -83,7 +83,8 @@ Holding Read(const Value& value, const Layout& layout, int size, int64_t front =
   if (layout.kind == Kind::kTerminated) cells.erase(std::ranges::find(cells, 0), cells.end());
   // A program may keep digits as text, and may mark a gap with another character or a minus.
   const auto is_digit = [](int cell) { return cell >= '0' && cell <= '9'; };
-  const bool is_text = std::ranges::all_of(cells, [](int cell) { return cell == 0 || cell >= ' '; });
+  const bool is_text =
+      std::ranges::all_of(cells, [](int cell) { return cell == 0 || cell >= ' '; });
   for (int& cell : cells) cell = is_digit(cell) ? cell - '0' : is_text ? 0 : std::max(cell, 0);
   if (layout.kind == Kind::kLoose) std::erase(cells, 0);
   if (std::ssize(cells) > Capacity(size)) {

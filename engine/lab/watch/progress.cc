@@ -240,7 +240,8 @@ void Roles::AddReturns(const Progress& progress) {
         right->variable == rest.variable && recording.IsWithin(right->call, call.parent) &&
         (right->call == call.parent || recording.calls[right->call].function == call.function);
     // A result that is far from right and does no harm is a list of something else.
-    const bool is_other = Distance(rest.marbles, progress.run->milestones[right->milestone].marbles) > kFar;
+    const bool is_other =
+        Distance(rest.marbles, progress.run->milestones[right->milestone].marbles) > kFar;
     if (is_finished_later || (variable.call == rest.call && (!variable.is_result() || is_other)))
       unfinished_.emplace(call.function, variable.key);
   }

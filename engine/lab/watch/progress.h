@@ -80,7 +80,9 @@ class Roles {
   bool IsShared(const std::string& function) const { return callers_.at(function).size() > 1; }
 
   // Whether it runs only before the first spell.
-  bool SetsUp(const std::string& function) const { return !in_spells_.empty() && !in_spells_.contains(function); }
+  bool SetsUp(const std::string& function) const {
+    return !in_spells_.empty() && !in_spells_.contains(function);
+  }
 
   // Whether it has returned with that holder at no milestone, and all was well.
   bool LeavesUnfinished(const std::string& function, const std::string& key) const {

@@ -97,7 +97,8 @@ bool LooksLikeTheSpiral(const TableReading& reading, int size) {
   const auto values = [](const Line& line) {
     return std::ssize(std::set(line.begin(), line.end()));
   };
-  return 3 * moves >= Capacity(size) && values(got) > 2 && 2 * values(got) > values(reading.expected) &&
+  return 3 * moves >= Capacity(size) && values(got) > 2 &&
+         2 * values(got) > values(reading.expected) &&
          std::ranges::max(got) <= std::ranges::max(reading.expected) + size &&
          4 * reading.Agreement() >= size;
 }
@@ -124,7 +125,8 @@ bool IsWalkFromCentre(const Table& table, int size) {
 
 // The lists and grids that the program has written, and no longer changes once it has
 // changed the marbles.
-std::vector<const Recording::Variable*> Tables(const WatchedRun& run, const Holders& holders, size_t least_writes = 3) {
+std::vector<const Recording::Variable*> Tables(const WatchedRun& run, const Holders& holders,
+                                               size_t least_writes = 3) {
   int set_up = INT32_MAX;
   const Progress progress(run, holders);
   for (const Progress::Rest& rest : progress.rests) {
@@ -159,7 +161,8 @@ std::optional<Divergence> WrongSpiralTable(const Progress& progress, const Holde
                           progress.run->milestones[progress.reached].stage == Stage::kTransform;
   for (const Recording::Variable* table : Tables(run, holders)) {
     const TableReading reading = BestReading(table->values.back(), size);
-    if (reading.got == reading.expected || (has_played && 2 * reading.Agreement() < Capacity(size)) ||
+    if (reading.got == reading.expected ||
+        (has_played && 2 * reading.Agreement() < Capacity(size)) ||
         !(LooksLikeTheSpiral(reading, size) || IsWalkFromCentre(table->values.back(), size)))
       continue;
     const Place place = run.recording.PlaceOf(table->values.back().step);

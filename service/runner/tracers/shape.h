@@ -50,8 +50,8 @@ struct Shape {
   const Shape* item = nullptr;
   int64_t count = 0;                   // Of an array's items,
   std::optional<Location> last_index;  // or where to find that, less one.
-  int64_t item_offset = 0;  // In a node, of its item,
-  int64_t link_offset = 0;  // and of its pointer to the next.
+  int64_t item_offset = 0;             // In a node, of its item,
+  int64_t link_offset = 0;             // and of its pointer to the next.
   std::vector<Field> fields;           // Of a record.
 };
 

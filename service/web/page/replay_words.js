@@ -83,7 +83,8 @@ export function leadOf(trace, forStudent) {
   }
   sentences.push(
       parting ||
-      say('This case does not expose that mistake.', '이 케이스에서는 그 실수가 드러나지 않습니다.'));
+      say('This case does not expose that mistake.',
+          '이 케이스에서는 그 실수가 드러나지 않습니다.'));
   return sentences.join(' ');
 }
 

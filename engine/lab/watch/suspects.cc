@@ -1,0 +1,91 @@
+// The functions on whose work a wrong result rests.
+
+#include <algorithm>
+#include <iterator>
+
+#include "engine/lab/watch/blamer.h"
+
+namespace blizzard::lab {
+
+// In "board = f()", it is f that has made the wrong marbles, if it has returned just those.
+void Blamer::BlameCallee(const Rest& result, Divergence& found) const {
+  const int callee = recording_.steps[result.written].returned;
+  if (callee < 0 || holders_.setters.contains(FunctionOf(callee))) return;
+  const std::vector<Recording::Value>& values = recording_.variables[result.variable].values;
+  const auto written = std::ranges::find(values, result.written, &Recording::Value::step);
+  for (const int each : recording_.calls[callee].variables) {
+    const Recording::Variable& variable = recording_.variables[each];
+    if (written == values.end() || variable.values.back().rows != written->rows) continue;
+    found.suspects.erase(found.place.function);
+    found.sightings[0].place = found.place = recording_.PlaceOf(variable.values.back().step);
+    found.suspects.insert(found.place.function);
+    return;
+  }
+}
+
+// A strike on a list goes by a table of positions, and any other stage on a grid by one of cells.
+void Blamer::AddTableMakers(const Rest& result, Divergence& found) const {
+  const bool is_grid = holders_.layouts.at(KeyOf(result)).kind == Layout::Kind::kGrid;
+  if (found.stage == Stage::kStrike && !is_grid)
+    found.suspects.merge(MakersOfOtherTables(run_, holders_));
+  if (found.stage == Stage::kStrike || !is_grid || HasRightSpiralTable(run_, holders_)) return;
+  for (int call = 2; call < std::ssize(recording_.calls); ++call) {
+    if (roles_.SetsUp(FunctionOf(call)) && !roles_.HasStage(FunctionOf(call)) &&
+        recording_.calls[call].ended - recording_.calls[call].began > Capacity(run_.draft.size))
+      found.suspects.insert(FunctionOf(call));
+  }
+}
+
+// Adds the functions that have handed on other lists between these steps, such as of cells to
+// clear. With `caller`, only those that it calls itself.
+void Blamer::AddProducers(int from, int until, Divergence& found, int caller) const {
+  constexpr size_t kScoreCounters = 4;
+  for (const Recording::Variable& variable : recording_.variables) {
+    for (const Recording::Value& value : variable.values) {
+      if (value.step <= from || value.step >= until || holders_.layouts.contains(variable.key))
+        continue;
+      const int call = recording_.steps[value.step].call;
+      const bool is_handed_on = variable.call != call || variable.is_result();
+      const bool has_items =
+          value.shape != Recording::Value::Shape::kNumber && !value.rows.empty() &&
+          (variable.is_result() || value.rows.size() > 1 || value.rows[0].size() > kScoreCounters);
+      if (is_handed_on && has_items && recording_.calls[call].ended <= until &&
+          recording_.calls[call].began > from && !roles_.SetsUp(FunctionOf(call)) &&
+          (caller < 0 || recording_.calls[call].parent == caller))
+        found.suspects.insert(FunctionOf(call));
+    }
+  }
+}
+
+void Blamer::AddSuspects(const Rest& result, Divergence& found) const {
+  const int owner = OwnerOf(result);
+  const Recording::Call& writer = recording_.calls[result.call];
+  // A function that has never been seen to finish a stage may be only a piece of its caller's.
+  const auto is_from_sibling = [&](const Rest& rest) {
+    return recording_.IsWithin(rest.call, writer.parent) &&
+           FunctionOf(rest.call) != writer.function &&
+           (rest.call != writer.parent || rest.milestone >= 0);
+  };
+  if (owner != result.call ||
+      (!roles_.HasStage(writer.function) && !roles_.Copies(writer.function) && writer.parent > 0 &&
+       std::ranges::none_of(progress_.rests, is_from_sibling)))
+    found.suspects.insert(FunctionOf(writer.parent));
+  // An empty board may never be seen.
+  const int from =
+      last_right_ == nullptr && reached_.marbles.empty() ? writer.began : LastRightStep();
+  for (int call = 1; call < std::ssize(recording_.calls); ++call) {
+    const Recording::Call& each = recording_.calls[call];
+    if (each.began > from && each.ended <= result.written && recording_.IsWithin(call, owner) &&
+        (last_right_ == nullptr ? from == 0 : !roles_.HasHelped(each.function)))
+      found.suspects.insert(each.function);
+  }
+  AddProducers(from, result.written, found);
+  // A setter that writes in more than one way, such as one that merges runs, has choices to make.
+  for (int call = 1; call < std::ssize(recording_.calls); ++call) {
+    if (recording_.calls[call].began > from && recording_.IsWithin(call, owner) &&
+        holders_.choosers.contains(FunctionOf(call)))
+      found.suspects.insert(FunctionOf(call));
+  }
+}
+
+}  // namespace blizzard::lab
