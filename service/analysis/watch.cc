@@ -79,6 +79,19 @@ lab::Recording RecordingOf(const CaseRunner& runner, const lab::EditableCase& dr
   return lab::Recording::Parse(has_run ? traced->output.Start().value_or("") : "");
 }
 
+absl::Status AddBusyCases(const CaseRunner& runner, const Bounds& bounds,
+                          std::vector<CaseRun>& runs) {
+  for (lab::EditableCase& draft : lab::CompactCases(kBusyCases)) {
+    if (draft.size > bounds.size.most) continue;
+    // A tracer soon stops an endless loop, which would otherwise take the whole time limit.
+    if (runner.has_hung() && !RecordingOf(runner, draft).ended) continue;
+    ASSIGN_OR_RETURN(CaseRun busy, runner.Run({.draft = std::move(draft)}));
+    if (busy.stopped_at_limit()) break;
+    runs.push_back(std::move(busy));
+  }
+  return absl::OkStatus();
+}
+
 // Nothing unless the traced program ends as it did by itself, which one that reads memory wrongly
 // may not.
 std::optional<lab::WatchedRun> Traced(const CaseRunner& runner, const CaseRun& run) {
@@ -96,7 +109,7 @@ std::optional<lab::WatchedRun> Traced(const CaseRunner& runner, const CaseRun& r
 }
 
 // A function's several results are told apart by marks that mean nothing to its author.
-std::string NameOf(const std::string& variable) {
+std::string ShownName(const std::string& variable) {
   return Printable(variable.substr(0, variable.find('\'')));
 }
 
@@ -113,7 +126,7 @@ void AddDivergence(const Solution& solution, const lab::Divergence& found, v1::F
   message.set_kind(static_cast<v1::Divergence::Kind>(static_cast<int>(found.kind) + 1));
   message.set_spell(found.spell);
   message.set_phase(kPhases[static_cast<size_t>(found.stage)]);
-  message.set_variable(NameOf(found.variable));
+  message.set_variable(ShownName(found.variable));
   message.mutable_expected()->Add(found.expected.begin(), found.expected.end());
   message.mutable_got()->Add(found.got.begin(), found.got.end());
   message.set_function(Printable(found.place.function));
@@ -125,7 +138,7 @@ void AddDivergence(const Solution& solution, const lab::Divergence& found, v1::F
   for (const auto& [step, variable, cells, place] : found.sightings) {
     v1::Divergence::Sighting& seen = *message.add_sightings();
     seen.set_step(step);
-    seen.set_variable(NameOf(variable));
+    seen.set_variable(ShownName(variable));
     seen.mutable_cells()->Add(cells.begin(), cells.end());
     seen.set_line(place.file == found.place.file ? place.line : 0);
   }
@@ -195,14 +208,7 @@ absl::Status WatchFailure(CaseRunner& runner, const CaseRun& run, std::span<cons
   if (!traced[0]) return absl::OkStatus();
   if (failure.has_location()) NameFunction(traced[0]->recording, runner.solution(), failure);
 
-  for (lab::EditableCase& draft : lab::CompactCases(kBusyCases)) {
-    if (draft.size > bounds.size.most) continue;
-    // A tracer soon stops an endless loop, which would otherwise take the whole time limit.
-    if (runner.has_hung() && !RecordingOf(runner, draft).ended) continue;
-    ASSIGN_OR_RETURN(CaseRun busy, runner.Run({.draft = std::move(draft)}));
-    if (busy.stopped_at_limit()) break;
-    runs.push_back(std::move(busy));
-  }
+  RETURN_IF_ERROR(AddBusyCases(runner, bounds, runs));
   traced.resize(runs.size());
   runner.pool().ForEach(
       static_cast<int>(runs.size()) - 1,

@@ -113,7 +113,8 @@ def test_fill_closes_every_hole_and_replaces_nothing(tmp_path, outside):
     before = report["mutants"]
     assert before["total"] - before["caught"] == sum(each["count"] for each in before["survivors"])
     after = audit(tests, tmp_path / "a", "--fill", tmp_path / "none", code=0)
-    assert after["filled"] == [] and before["caught"] < after["mutants"]["caught"] == before["total"]
+    assert after["filled"] == []
+    assert before["caught"] < after["mutants"]["caught"] == before["total"]
 
     taken = write(tmp_path / "b", {Path(report["filled"][0]["file"]).name: "mine"})
     assert len(audit(tests, "--fill", taken)["filled"]) == len(report["filled"])

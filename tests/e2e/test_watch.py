@@ -19,7 +19,7 @@ def hunt(*arguments):
 
 @both_ways
 @pytest.mark.parametrize("name, change, function, phase, written", [
-    ("a.c", ("if (run < 4) continue;", "if (run != 4) continue;"), "Explode", "explosion", "points +="),
+    ("a.c", ("(run < 4)", "(run != 4)"), "Explode", "explosion", "points +="),
     ("a.cpp", ("{count, marble});", "{marble, count});"), "main", "transform", "{marble, count}"),
     ("a.py", ("[:n * n - 1]", "[:n * n - 3]"), "<module>", "transform", "n * n - 3"),
     ("a.java", ("s > 0; s--)", "s > 1; s--)"), "main", "strike", "s > 1")])
@@ -41,7 +41,9 @@ struct Node** append(struct Node** end, int marble) {
   (*end)->marble = marble;
   return &(*end)->next;
 }
-int run_at(struct Node* at) { return at->next && at->next->marble == at->marble ? 1 + run_at(at->next) : 1; }
+int run_at(struct Node* at) {
+  return at->next && at->next->marble == at->marble ? 1 + run_at(at->next) : 1;
+}
 void strike(int position) {
   struct Node** at = &head;
   while (*at && position--) at = &(*at)->next;
@@ -138,7 +140,8 @@ def counted(folder, reset):
 
 def test_a_program_that_reads_a_count_of_cases_runs_as_it_is(tmp_path):
     program = counted(tmp_path, reset=True)
-    assert set(verdicts(DATA / "traps", "--source", program, "--case-count").values()) == {"accepted"}
+    found = verdicts(DATA / "traps", "--source", program, "--case-count")
+    assert set(found.values()) == {"accepted"}
     assert "No failure" in blizzard("hunt", program, "--case-count", "--budget=1").stdout
     assert "--case-count" in blizzard("judge", DATA / "traps", "--source", program, code=1).stdout
     [result] = results("judge", "-", "--run=echo 20", "--case-count", text=SAMPLE, code=1)
@@ -149,8 +152,8 @@ def test_a_counter_that_is_not_reset_is_found(tmp_path):
     program = counted(tmp_path, reset=False)
     report = hunt(program, "--case-count")
     assert report["setup"]["code"] == "keeps_state"
-    assert "Reset the score" in blizzard("judge", DATA / "traps", "--source", program, "--case-count",
-                               code=1).stdout
+    judged = blizzard("judge", DATA / "traps", "--source", program, "--case-count", code=1)
+    assert "Reset the score" in judged.stdout
     # What it prints can be run as it is.
     shown = blizzard("hunt", program, "--case-count", code=1).stdout.split("\n\n")[1]
     assert shown.startswith("2\n") and shown.endswith(report["case"]["input"].rstrip())
@@ -160,7 +163,8 @@ def test_audit_tries_the_setters_wrong_programs_and_fills_for_them(tmp_path):
     caught = spoilt(tmp_path, ("points += run * line[i];", "points += run;"), name="caught.c")
     sly = spoilt(tmp_path, ("&n, &spells);", "&n, &spells);\nif (n == 11) return 3;"), name="sly.c")
     audit = ["audit", ROOT / "examples", "--source", caught, "--source", sly]
-    report = json.loads(blizzard(*audit, "--fill", tmp_path / "more", "--format=json", code=1).stdout)
+    filled = blizzard(*audit, "--fill", tmp_path / "more", "--format=json", code=1)
+    report = json.loads(filled.stdout)
     closed = [hole for file in report["filled"] for hole in file["closes"]]
     assert str(sly) in closed and str(caught) not in closed
     text = blizzard(*audit, code=1).stdout

@@ -53,7 +53,7 @@ std::vector<Divergence::Sighting> Blamer::RightSightings() const {
   for (const Rest& rest : progress_.rests) {
     if (rest.milestone < 0) continue;
     const Milestone& right = run_.milestones[rest.milestone];
-    const bool removes = right.stage == Stage::kStrike || right.stage == Stage::kExplosion;
+    const bool removes = right.removes();
     const bool closed_up = removes && rest.cells == right.marbles;
     if (!closed_up && rest.cells != right.cells) continue;
     const int step = right.step + (closed_up ? 1 : 0);
@@ -78,7 +78,7 @@ Divergence::Sighting Blamer::SightingOf(const Rest& rest, int step) const {
 
 Divergence Blamer::At(int milestone, Stage stage, const Rest& rest) const {
   const Milestone& right = run_.milestones[milestone];
-  const bool removes = right.stage == Stage::kStrike || right.stage == Stage::kExplosion;
+  const bool removes = right.removes();
   const bool as_gaps = removes && stage != Stage::kCloseUp && rest.cells != rest.marbles;
   const Divergence::Sighting seen = SightingOf(rest, right.step + (removes && !as_gaps ? 1 : 0));
   return {Divergence::Kind::kWrong,
@@ -188,49 +188,59 @@ const Blamer::Rest& Blamer::ResultOf(const Rest& wrong) const {
   return *best;
 }
 
+// 0 if the line that wrote it is known to do that stage, 1 if its function is, and otherwise 2.
+int Blamer::DoubtOf(const Rest& result, Stage stage) const {
+  if (roles_.StagesOf(recording_.PlaceOf(result.written)).contains(stage)) return 0;
+  const std::string& function = FunctionOf(OwnerOf(result));
+  const bool does_it =
+      roles_.Does(function, stage) || (stage == Stage::kCloseUp && roles_.Copies(function));
+  return does_it && !roles_.HasSeveralStages(function) ? 1 : 2;
+}
+
+// Its doubt and its distance, as a spoilt copy or close-up of the marbles that were last right.
+std::pair<int, int> Blamer::RankAsReached(const Rest& result) const {
+  const bool removed = reached_.removes();
+  const int away = Distance(result.marbles, reached_.marbles);
+  const int doubt = std::min(DoubtOf(result, removed ? Stage::kCloseUp : reached_.stage),
+                             DoubtOf(result, Stage::kCloseUp));
+  const bool is_in_place = last_right_ != nullptr && last_right_->variable == result.variable;
+  // A wrong strike is always near to what it struck, and a wrong transform may be too.
+  const bool may_be_struck = !removed && OnlyRemoves(result) && last_right_->beyond == 0;
+  if (may_be_struck && is_in_place && roles_.StagesOf(recording_.PlaceOf(result.written)).empty())
+    return {2, INT32_MAX};
+  if (reached_.stage == Stage::kStart && is_in_place) return {3, INT32_MAX};
+  return {doubt, doubt == 2 && (removed ? away > 2 : may_be_struck) ? INT32_MAX : away};
+}
+
+bool Blamer::OnlyRemoves(const Rest& result) const {
+  return Distance(result.marbles, reached_.marbles) ==
+         std::ssize(reached_.marbles) - std::ssize(result.marbles);
+}
+
 // The milestone that `result` should have been, and the stage that it was to finish. That goes by
 // what its line or else its function is known to do, and then by which is nearest.
 std::pair<int, Stage> Blamer::AimOf(const Rest& result) const {
-  const std::string& function = FunctionOf(OwnerOf(result));
-  const std::set<Stage> of_line = roles_.StagesOf(recording_.PlaceOf(result.written));
-  const auto role = [&](Stage stage) {
-    const bool by_function =
-        !roles_.HasSeveralStages(function) &&
-        (roles_.Does(function, stage) || (stage == Stage::kCloseUp && roles_.Copies(function)));
-    return of_line.contains(stage) ? 0 : by_function ? 1 : 2;
-  };
-  const bool removed = reached_.stage == Stage::kStrike || reached_.stage == Stage::kExplosion;
-  std::pair aim(progress_.reached, removed ? Stage::kCloseUp : reached_.stage);
+  std::pair aim(progress_.reached, reached_.removes() ? Stage::kCloseUp : reached_.stage);
   const int away = Distance(result.marbles, reached_.marbles);
   if (away == 0 || (last_right_ == nullptr && !reached_.marbles.empty())) return aim;
-  std::pair best(std::min(role(aim.second), role(Stage::kCloseUp)), away);
-  if (reached_.stage == Stage::kStart && last_right_ != nullptr &&
-      last_right_->variable == result.variable)
-    best = {3, INT32_MAX};
-  // A wrong strike is always near to what it struck, and a wrong transform may be too.
-  const bool only_removes = away == std::ssize(reached_.marbles) - std::ssize(result.marbles);
-  const bool may_be_struck = !removed && only_removes && last_right_->beyond == 0;
-  if (best.first == 2 && (removed ? away > 2 : may_be_struck)) best.second = INT32_MAX;
-  if (may_be_struck && last_right_->variable == result.variable && of_line.empty())
-    best = {2, INT32_MAX};
+  std::pair best = RankAsReached(result);
   for (int i = progress_.reached + 1; i <= progress_.SpellEnd(); ++i) {
     const Milestone& right = run_.milestones[i];
     // A transform may have the right numbers in the wrong order.
     const bool is_shuffled = right.stage == Stage::kTransform &&
                              std::ranges::is_permutation(result.marbles, right.marbles);
-    const std::pair each(role(right.stage),
+    const std::pair each(DoubtOf(result, right.stage),
                          is_shuffled ? 0 : Distance(result.marbles, right.marbles));
-    if (each > best || (each == best && (aim.first > progress_.reached ||
-                                         (right.marbles == reached_.marbles && each.first == 2))))
-      continue;
+    const bool loses_tie =
+        aim.first > progress_.reached || (right.marbles == reached_.marbles && each.first == 2);
+    if (each > best || (each == best && loses_tie)) continue;
     best = each;
     aim = {i, right.stage};
   }
   // It has taken marbles where no more should explode.
   const bool explodes =
-      of_line.contains(Stage::kExplosion) || (removed && best.first == 2 && away > 2) ||
-      (roles_.DoesOnly(function, Stage::kExplosion) && !roles_.HasSeveralStages(function));
-  if (explodes && only_removes && run_.milestones[aim.first].stage != Stage::kExplosion)
+      DoubtOf(result, Stage::kExplosion) < 2 || (reached_.removes() && best.first == 2 && away > 2);
+  if (explodes && OnlyRemoves(result) && run_.milestones[aim.first].stage != Stage::kExplosion)
     return {progress_.Next() - 1, Stage::kExplosion};
   return aim;
 }

@@ -42,6 +42,9 @@ class Blamer {
   int DistanceFromRight(const Rest& rest) const;
   int OwnerOf(const Rest& rest) const;
   const Rest& ResultOf(const Rest& wrong) const;
+  int DoubtOf(const Rest& result, Stage stage) const;
+  std::pair<int, int> RankAsReached(const Rest& result) const;
+  bool OnlyRemoves(const Rest& result) const;
   std::pair<int, Stage> AimOf(const Rest& result) const;
 
   // missed_steps.cc: a result that is wrong because of what came before.

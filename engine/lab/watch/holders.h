@@ -26,6 +26,8 @@ struct Milestone {
   Stage stage = Stage::kStart;
   Line cells;    // Up to the last marble, with its gaps.
   Line marbles;  // Closed up.
+
+  bool removes() const { return stage == Stage::kStrike || stage == Stage::kExplosion; }
 };
 
 // One traced run of a program.

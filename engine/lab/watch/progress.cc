@@ -113,11 +113,10 @@ int MilestoneOf(const Progress& progress, size_t index) {
     const Milestone& right = milestones[i];
     if (rest.marbles != right.marbles) continue;
     if (rest.marbles.empty() && !MeansNoMarbles(progress, rest)) return -1;
-    const bool removes = right.stage == Stage::kStrike || right.stage == Stage::kExplosion;
     const bool as_before =
         progress.last_right >= 0 && rest.cells == progress.rests[progress.last_right].cells;
     if (!HasGap(rest) || rest.cells == right.cells || as_before ||
-        (removes && i >= progress.Next()))
+        (right.removes() && i >= progress.Next()))
       return i;
   }
   return -1;

@@ -46,47 +46,40 @@ std::vector<std::function<int(int)>> Numberings(int size) {
   return all;
 }
 
-// The reading that is nearest to right. A list of cells has their rows and their columns, and the
-// worse of the two counts.
-TableReading BestReading(const Table& table, int size) {
+// As each cell's number, and as each number's cell. A list of cells has their rows and their
+// columns, and the worse of the two counts.
+std::vector<TableReading> Readings(const Table& table, int size,
+                                   const std::function<int(int)>& number, int pad) {
   const bool flat = table.shape == Table::Shape::kList;
-  TableReading best;
-  int most = -1;
-  const auto consider = [&](const TableReading& reading, int agreement) {
-    if (agreement > most) best = reading;
-    most = std::max(most, agreement);
+  const auto row = [&](int cell) { return cell / size + pad; };
+  const auto column = [&](int cell) { return cell % size + pad; };
+  const auto listed = [&](int at, const auto& part) {
+    return ReadTable(
+        size,
+        [&](int position, int) {
+          return flat ? table.At(0, number(position)) : table.At(number(position), at);
+        },
+        [&](int, int cell) { return part(cell); });
   };
+  const TableReading by_cell = ReadTable(
+      size,
+      [&](int, int cell) { return flat ? table.At(0, cell) : table.At(row(cell), column(cell)); },
+      [&](int position, int) { return number(position); });
+  if (flat) return {by_cell, listed(0, row), listed(0, column), listed(0, std::identity())};
+  return {by_cell,
+          std::ranges::min(listed(1, column), listed(0, row), {}, &TableReading::Agreement),
+          std::ranges::min(listed(0, column), listed(1, row), {}, &TableReading::Agreement)};
+}
+
+// The one that is nearest to right.
+TableReading BestReading(const Table& table, int size) {
+  std::vector<TableReading> all;
   for (const auto& number : Numberings(size)) {
     // Rows and columns may count from 0, from 1, or from the centre.
-    for (const int pad : {0, 1, -size / 2}) {
-      const auto by_cell = ReadTable(
-          size,
-          [&](int, int cell) {
-            return flat ? table.At(0, cell) : table.At(cell / size + pad, cell % size + pad);
-          },
-          [&](int position, int) { return number(position); });
-      consider(by_cell, by_cell.Agreement());
-      const auto listed = [&](int column, const auto& part) {
-        return ReadTable(
-            size,
-            [&](int position, int) {
-              return flat ? table.At(0, number(position)) : table.At(number(position), column);
-            },
-            [&](int, int cell) { return part(cell); });
-      };
-      const auto row = [&](int cell) { return cell / size + pad; };
-      const auto column = [&](int cell) { return cell % size + pad; };
-      for (const int rows_at : {0, 1}) {
-        const TableReading rows = listed(rows_at, row);
-        const TableReading columns = listed(1 - rows_at, column);
-        const bool rows_count = flat ? rows_at == 0 : rows.Agreement() < columns.Agreement();
-        consider(rows_count ? rows : columns, (rows_count ? rows : columns).Agreement());
-      }
-      const TableReading cells = listed(0, std::identity());
-      if (flat) consider(cells, cells.Agreement());
-    }
+    for (const int pad : {0, 1, -size / 2})
+      std::ranges::move(Readings(table, size, number, pad), std::back_inserter(all));
   }
-  return best;
+  return *std::ranges::max_element(all, {}, &TableReading::Agreement);
 }
 
 // Whether it is a walk over most of the board, or gives most cells numbers of their own.

@@ -24,6 +24,8 @@ constexpr auto kContainers = std::to_array<std::pair<std::string_view, Kind>>({
     {"map<", Kind::kMap},
 });
 
+constexpr int64_t kWordBytes = sizeof(uintptr_t);
+
 // How the other link of a node may be named.
 constexpr auto kBackward = std::to_array<std::string_view>({"pre", "left", "back", "before"});
 
@@ -133,6 +135,23 @@ const Shape* Shapes::OfArray(const Entry& type) {
   return shape;
 }
 
+const Shape* Shapes::OfContainer(const Entry& type, Shape shape) {
+  std::vector<const Shape*> arguments;
+  for (const Entry* child : type.children) {
+    if (child->tag == "template_type_param") arguments.push_back(Of(info_.TypeOf(*child)));
+  }
+  arguments.resize(2);
+  shape.item = arguments[shape.kind == Kind::kMap ? 1 : 0];
+  if (shape.kind == Kind::kMap) {
+    const auto is_number = [](const Shape* each) {
+      return each != nullptr && each->kind == Kind::kNumber;
+    };
+    if (!std::ranges::all_of(arguments, is_number)) return nullptr;
+    shape.item_offset = 4 * kWordBytes + std::max(arguments[0]->size, shape.item->size);
+  }
+  return shape.item == nullptr ? nullptr : Keep(shape);
+}
+
 const Shape* Shapes::OfClass(const Entry& type) {
   const std::string_view name = info_.Text(type, "name");
   Shape shape = {Kind::kRecord, info_.Number(type, "byte_size").value_or(0)};
@@ -141,16 +160,7 @@ const Shape* Shapes::OfClass(const Entry& type) {
                            info_.Text(*type.parent, "name").starts_with("__"));
   for (const auto& [prefix, kind] : kContainers) {
     if (!is_library || !name.starts_with(prefix) || name.starts_with("vector<bool")) continue;
-    const auto item = std::ranges::find(type.children, "template_type_param", &Entry::tag);
-    if (item != type.children.end()) shape.item = Of(info_.TypeOf(**item));
-    if (kind == Kind::kMap && shape.item != nullptr) {
-      const Shape* const key = std::exchange(shape.item, Of(info_.TypeOf(*item[1])));
-      if (key->kind != Kind::kNumber || shape.item == nullptr || shape.item->kind != Kind::kNumber)
-        return nullptr;
-      shape.item_offset = 4 * sizeof(uintptr_t) + std::max(key->size, shape.item->size);
-    }
-    shape.kind = kind;
-    return shape.item == nullptr ? nullptr : Keep(shape);
+    return OfContainer(type, {kind, shape.size});
   }
   for (const Entry* member : type.children) {
     const std::optional<int64_t> offset = info_.Number(*member, "data_member_location");
@@ -174,6 +184,25 @@ int64_t ValueReader::SizeOf(const Shape& shape) const {
   return shape.kind == Kind::kArray ? CountOf(shape) * SizeOf(*shape.item) : shape.size;
 }
 
+template <typename Visit>
+void ValueReader::ForEachNode(const Shape& shape, uintptr_t address, const Visit& visit) const {
+  const Shape& item = *shape.item;
+  if (shape.kind == Kind::kList) {
+    for (uintptr_t node = Word(address); node != address && visit(item, node + 2 * kWordBytes);)
+      node = Word(node);
+  } else if (shape.kind == Kind::kMap) {
+    const uintptr_t header = address + kWordBytes;
+    for (uintptr_t node = Word(header, 2); node != header && visit(item, node + shape.item_offset);)
+      node = NextInTree(node, header);
+  } else {
+    for (uintptr_t node = Word(address); node != 0 && visit(item, node + shape.item_offset);) {
+      seen.insert(node);
+      node = Word(node + shape.link_offset);
+      if (node == Word(address)) break;
+    }
+  }
+}
+
 // `visit` takes an item's shape and address, and returns whether to go on.
 template <typename Visit>
 void ValueReader::ForEachItem(const Shape& shape, uintptr_t address, const Visit& visit) const {
@@ -193,19 +222,8 @@ void ValueReader::ForEachItem(const Shape& shape, uintptr_t address, const Visit
     range(Word(address), Word(address, 1));
   } else if (shape.kind == Kind::kString) {
     range(Word(address), Word(address) + Word(address, 1));
-  } else if (shape.kind == Kind::kList) {
-    for (uintptr_t node = Word(address); node != address && visit(item, node + 2 * sizeof(node));)
-      node = Word(node);
-  } else if (shape.kind == Kind::kLinked) {
-    for (uintptr_t node = Word(address); node != 0 && visit(item, node + shape.item_offset);) {
-      seen.insert(node);
-      node = Word(node + shape.link_offset);
-      if (node == Word(address)) break;
-    }
-  } else if (shape.kind == Kind::kMap) {
-    const uintptr_t header = address + sizeof(address);
-    for (uintptr_t node = Word(header, 2); node != header && visit(item, node + shape.item_offset);)
-      node = NextInTree(node, header);
+  } else if (shape.kind == Kind::kList || shape.kind == Kind::kLinked || shape.kind == Kind::kMap) {
+    ForEachNode(shape, address, visit);
   } else if (shape.kind == Kind::kDeque) {
     // Its words 2 to 5 are its start: an item, the two ends of that block, and the block's place in
     // a table. Words 6 to 9 are its end.

@@ -65,6 +65,7 @@ class Shapes {
  private:
   const Shape* OfArray(const Entry& type);
   const Shape* OfClass(const Entry& type);
+  const Shape* OfContainer(const Entry& type, Shape shape);
   const Shape* OfPointer(const Entry* target);
   const Shape* Keep(Shape shape) { return &shapes_.emplace_back(std::move(shape)); }
 
@@ -92,6 +93,8 @@ struct ValueReader {
   int64_t SizeOf(const Shape& shape) const;
   template <typename Visit>
   void ForEachItem(const Shape& shape, uintptr_t address, const Visit& visit) const;
+  template <typename Visit>
+  void ForEachNode(const Shape& shape, uintptr_t address, const Visit& visit) const;
 };
 
 }  // namespace blizzard::tracer

@@ -27,7 +27,7 @@ def fields(value: Any) -> Dict[str, Any]:
     module = sys.modules.get(type(value).__module__)
     if isinstance(value, ModuleType) or not is_own(getattr(module, "__file__", None) or ""):
         return {}
-    names = getattr(value, "__dict__", None) or getattr(value, "__slots__", ())
+    names: Any = getattr(value, "__dict__", None) or getattr(value, "__slots__", ())
     return {name: getattr(value, name, None) for name in names}
 
 

@@ -27,8 +27,9 @@ export function diagnosisCard({preface, setup, together, mistakes, partly} = {})
  * A name in backquotes is code.
  * @param {Phrase} sentence
  */
-const sentenceOf = (sentence) => h(
-    'p', {}, phraseText(sentence).split('`').map((part, i) => i % 2 ? h('code', {}, part) : part));
+const sentenceOf = (sentence) =>
+    h('p', {},
+      (phraseText(sentence) ?? '').split('`').map((part, i) => i % 2 ? h('code', {}, part) : part));
 
 /**
  * @param {View} view

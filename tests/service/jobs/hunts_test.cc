@@ -14,7 +14,7 @@ constexpr const char* kSecondTest = "3 2\\n0 0 0\\n0 0 0\\n0 0 0\\n1 1\\n1 1\\n"
 class HuntTest : public CourseTest {
  protected:
   // It has no lease if there is none.
-  v1::Job Claim() {
+  v1::Job ClaimHunt() {
     return Call<v1::ClaimSubmissionResponse>(
                Parsed<v1::ClaimSubmissionRequest>(
                    "worker: 'hunter' languages: 'python' hunts: true"))
@@ -57,28 +57,28 @@ TEST_P(HuntTest, TheMarkIsOutFirstAndOnlyAFailingProgramIsHunted) {
   EXPECT_EQ(jobs_->CountJobs()->waiting, 0);
   EXPECT_TRUE(FeedbackOf(1).hunting());
 
-  const v1::Job job = Claim();
+  const v1::Job job = ClaimHunt();
   EXPECT_EQ(job.submission_id(), "1");
   EXPECT_EQ(job.hunt().hidden_size(), 2);
-  EXPECT_EQ(Claim().lease(), "");
+  EXPECT_EQ(ClaimHunt().lease(), "");
   Finish(job);
   const v1::Feedback feedback = FeedbackOf(1);
   EXPECT_FALSE(feedback.hunting());
   EXPECT_EQ(feedback.failing_board().result().claimed(), 7);
-  EXPECT_EQ(Claim().lease(), "");
+  EXPECT_EQ(ClaimHunt().lease(), "");
 }
 
 TEST_P(HuntTest, ACaseThatIsAHiddenTestIsDropped) {
   Put(1, kWithHunts);
   HandIn("kim", "passes 0");
   WorkAll();
-  Finish(Claim(), {kSecondTest, kOwnBoard});
+  Finish(ClaimHunt(), {kSecondTest, kOwnBoard});
   EXPECT_EQ(FeedbackOf(1).diagnosis().failures_size(), 2);
   Put(2, kWithHunts);
   WorkAll();
   ASSERT_EQ(FeedbackOf(1).diagnosis().failures_size(), 1);
   EXPECT_THAT(FeedbackOf(1).failing_board().input(), testing::StartsWith("3 1\n"));
-  EXPECT_EQ(Claim().lease(), "");
+  EXPECT_EQ(ClaimHunt().lease(), "");
 }
 
 TEST_P(HuntTest, ItGivesWayToAHandInButNotToAnotherHunt) {
@@ -86,12 +86,12 @@ TEST_P(HuntTest, ItGivesWayToAHandInButNotToAnotherHunt) {
   HandIn("kim", "passes 0");
   HandIn("lee", "passes 0 too");
   WorkAll();
-  const v1::Job job = Claim();
+  const v1::Job job = ClaimHunt();
   EXPECT_FALSE(Tell(job, "ends_turn: true")->gave_way());
   auto passed_on = jobs_->WatchWorkersJobs();
   HandIn("kim", "passes 1");
   while (!Tell(job, "ends_turn: true")->gave_way()) passed_on.Wait(std::chrono::milliseconds(5));
-  const v1::Job next = Claim();
+  const v1::Job next = ClaimHunt();
   EXPECT_EQ(next.submission_id(), "3");
   EXPECT_FALSE(next.has_hunt());
 }
@@ -100,10 +100,10 @@ TEST_P(HuntTest, OneThatFailsChangesNoMarkAndIsNotTriedAgain) {
   Put(2, kWithHunts);
   HandIn("kim", "passes 1");
   WorkAll();
-  ASSERT_TRUE(Tell(Claim(), "outcome: OUTCOME_GIVEN_UP fault: 'no room'").ok());
+  ASSERT_TRUE(Tell(ClaimHunt(), "outcome: OUTCOME_GIVEN_UP fault: 'no room'").ok());
   EXPECT_EQ(Rows(), "kim 1/2 #1");
   EXPECT_FALSE(FeedbackOf(1).hunting());
-  EXPECT_EQ(Claim().lease(), "");
+  EXPECT_EQ(ClaimHunt().lease(), "");
 }
 
 TEST_P(HuntTest, AskingForOneLaterMakesNoRevisionAndNoResult) {
@@ -114,7 +114,7 @@ TEST_P(HuntTest, AskingForOneLaterMakesNoRevisionAndNoResult) {
   EXPECT_FALSE(FeedbackOf(1).hunting());
   HandIn("kim", "passes 0", from_folder + " find_failing_board: true");
   WorkAll();
-  Finish(Claim());
+  Finish(ClaimHunt());
   EXPECT_TRUE(FeedbackOf(1).has_failing_board());
   EXPECT_EQ(Row("kim").batch_id(), "w/kim");
 }
@@ -130,7 +130,7 @@ TEST_P(HuntTest, ReadingTheFeedbackQueuesOneThatAnEarlierReleaseNeverMade) {
                   })
                   .ok());
   EXPECT_TRUE(FeedbackOf(1).hunting());
-  Finish(Claim());
+  Finish(ClaimHunt());
   EXPECT_TRUE(FeedbackOf(1).has_failing_board());
 }
 
