@@ -108,7 +108,7 @@ class Auditor {
       Record(one);
       if (one.draft) legal_.push_back(*std::move(one.draft));
     }
-    std::ranges::stable_sort(legal_, {}, &lab::EditableCase::Cost);
+    std::ranges::sort(legal_, {}, &lab::EditableCase::Cost);
     legal_.resize(std::min(legal_.size(), kCasesForMutants));
     for (size_t i = 0; i < first.size(); ++i) {
       if (first[i] < cases.size()) audit_.goals[i].met_by = cases[first[i]].name();

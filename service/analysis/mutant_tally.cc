@@ -54,7 +54,7 @@ MutantTally TallyMutants(std::vector<lab::EditableCase> cases, Rules rules, cons
     std::ranges::copy(TakeCaught(draft, rules, all, pool), std::back_inserter(left));
 
   MutantTally tally = {.total = static_cast<int>(left.size())};
-  std::ranges::stable_sort(cases, {}, &lab::EditableCase::Cost);
+  std::ranges::sort(cases, {}, &lab::EditableCase::Cost);
   for (int64_t work = 0; const lab::EditableCase& draft : cases) {
     work += (draft.Cost() + 100) * std::ssize(left);
     tally.complete = work <= kMostMutantWork;
@@ -66,7 +66,8 @@ MutantTally TallyMutants(std::vector<lab::EditableCase> cases, Rules rules, cons
   std::map<std::string, int> by_bug;
   for (const lab::Mutant& mutant : left) ++by_bug[BugText(*mutant.mutation)];
   for (const auto& [bug, count] : by_bug) tally.survivors.push_back({bug, count});
-  std::ranges::stable_sort(tally.survivors, std::greater(), &MutantTally::Survivors::count);
+  std::ranges::sort(tally.survivors, {},
+                    [](const auto& each) { return std::pair(-each.count, each.bug); });
   for (const lab::EditableCase& draft : corpus) {
     if (const auto count = std::ssize(TakeCaught(draft, rules, left, pool)); count > 0)
       tally.catchers.push_back({draft, static_cast<int>(count)});

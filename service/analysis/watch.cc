@@ -65,7 +65,7 @@ absl::StatusOr<std::vector<CaseRun>> SecondCases(CaseRunner& runner, const CaseR
   found.resize(std::min<size_t>(found.size(), 1));
   // Those on a larger board are less likely to be right by chance.
   std::vector<CaseRun> others(alike.begin(), alike.end());
-  std::ranges::stable_sort(others, {}, [](const CaseRun& each) {
+  std::ranges::sort(others, {}, [](const CaseRun& each) {
     return std::pair(each.draft().size < 5, each.draft().Cost());
   });
   for (size_t i = 0; i < others.size() && found.size() < kSecondCases; ++i) add(others[i]);

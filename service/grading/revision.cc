@@ -121,8 +121,7 @@ Revision::Revision(v1::PutAssignmentRequest stored)
 std::vector<std::string> Revision::HiddenDigests() const {
   std::vector<Input> hidden = test_inputs_;
   std::erase_if(hidden, [](const Input& input) { return input.shown; });
-  std::ranges::stable_sort(hidden, {},
-                           [](const Input& input) { return input.test->ByteSizeLong(); });
+  std::ranges::sort(hidden, {}, [](const Input& input) { return input.test->ByteSizeLong(); });
   std::vector<std::string> digests(hidden.size());
   std::ranges::transform(hidden, digests.begin(), &Input::digest);
   return digests;
