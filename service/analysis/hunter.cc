@@ -40,6 +40,10 @@ constexpr size_t kLargestAfter = 4;
 constexpr int64_t kCostlyCase = 50'000;
 constexpr int kCostlyEvery = 16;
 
+double SecondsSince(std::chrono::steady_clock::time_point then) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - then).count();
+}
+
 }  // namespace
 
 HuntOptions FeedbackHunt(Rules rules, std::set<std::string> hidden) {
@@ -72,9 +76,11 @@ absl::Status Hunter::Run() {
     return absl::OkStatus();
   }
   RETURN_IF_ERROR(Survey());
-  // A survey that ran over has been looking for a small case, as shrinking does.
-  const double overrun = std::max(SecondsGone() - kSurveySeconds, 0.0);
-  RETURN_IF_ERROR(Shrink(0, options_.shrink_seconds - overrun));
+  // A survey that ran over has been looking for a small case, as shrinking does. And each hang has
+  // taken a whole time limit, so then all the time so far counts.
+  const double used =
+      runner_.has_hung() ? SecondsSince(started_) : SecondsSince(began_) - kSurveySeconds;
+  RETURN_IF_ERROR(Shrink(0, options_.shrink_seconds - std::max(used, 0.0)));
   for (size_t kind = 1; kind < kinds_.size(); ++kind) RETURN_IF_ERROR(Shrink(kind));
   if (!options_.explains || IsOverdue()) return absl::OkStatus();
   RETURN_IF_ERROR(CheckSetup());
@@ -256,7 +262,7 @@ absl::StatusOr<bool> Hunter::Observe(const std::vector<lab::EditableCase>& draft
       cases.push_back({.draft = draft});
   }
   while (!cases.empty()) {
-    if (TimeIsUp() || (go_on && !go_on())) return false;
+    if (TimeIsUp() || runner_.has_hung() || (go_on && !go_on())) return false;
     ASSIGN_OR_RETURN(const std::vector<CaseRun> runs,
                      runner_.RunUntilFailure(cases, [this] { return TimeIsUp(); }));
     for (const CaseRun& run : runs) Keep(run);
@@ -333,7 +339,7 @@ absl::Status Hunter::FindPattern(size_t kind) {
 
 absl::Status Hunter::Explain(size_t kind) {
   const auto wants_pattern = [](const Kind& each) { return each.smallest.result.has_claimed(); };
-  if (Findings(hunt_.diagnosis).empty() && !runner_.has_hung() &&
+  if (Findings(hunt_.diagnosis).empty() &&
       std::ranges::find_if(kinds_, wants_pattern) == kinds_.begin() + kind)
     RETURN_IF_ERROR(FindPattern(kind));
   // A later stage may have met it on a smaller board than shrinking could reach.
@@ -420,18 +426,12 @@ void Hunter::StartClock(double seconds) {
   allowed_seconds_ = seconds;
 }
 
-double Hunter::SecondsGone() const {
-  return std::chrono::duration<double>(Clock::now() - began_).count();
-}
-
 bool Hunter::TimeIsUp() const {
-  const double gone = SecondsGone();
+  const double gone = SecondsSince(began_);
   if (progress_) progress_(gone < allowed_seconds_ ? gone / allowed_seconds_ : 1, hunt_);
   return gone >= allowed_seconds_ || IsOverdue();
 }
 
-bool Hunter::IsOverdue() const {
-  return std::chrono::duration<double>(Clock::now() - started_).count() >= options_.total_seconds;
-}
+bool Hunter::IsOverdue() const { return SecondsSince(started_) >= options_.total_seconds; }
 
 }  // namespace blizzard::service

@@ -127,7 +127,6 @@ class Hunter {
   void SetSmallest(size_t kind, const CaseRun& run);
   void Update(const std::function<void(Hunt&)>& change);
   void StartClock(double seconds);
-  double SecondsGone() const;
   bool TimeIsUp() const;
   bool IsOverdue() const;
 

@@ -79,15 +79,20 @@ lab::Recording RecordingOf(const CaseRunner& runner, const lab::EditableCase& dr
   return lab::Recording::Parse(has_run ? traced->output.Start().value_or("") : "");
 }
 
-absl::Status AddBusyCases(const CaseRunner& runner, const Bounds& bounds,
-                          std::vector<CaseRun>& runs) {
-  for (lab::EditableCase& draft : lab::CompactCases(kBusyCases)) {
-    if (draft.size > bounds.size.most) continue;
+absl::Status AddBusyCases(CaseRunner& runner, const Bounds& bounds, std::vector<CaseRun>& runs) {
+  std::vector<lab::EditableCase> drafts = lab::CompactCases(kBusyCases);
+  std::erase_if(drafts, [&bounds](const auto& draft) { return draft.size > bounds.size.most; });
+  std::vector<std::optional<absl::StatusOr<CaseRun>>> results(drafts.size());
+  const auto run = [&](int i) {
     // A tracer soon stops an endless loop, which would otherwise take the whole time limit.
-    if (runner.has_hung() && !RecordingOf(runner, draft).ended) continue;
-    ASSIGN_OR_RETURN(CaseRun busy, runner.Run({.draft = std::move(draft)}));
-    if (busy.stopped_at_limit()) break;
-    runs.push_back(std::move(busy));
+    if (!runner.has_hung() || RecordingOf(runner, drafts[i]).ended)
+      results[i] = runner.Run({.draft = drafts[i]});
+  };
+  runner.pool().ForEach(static_cast<int>(drafts.size()), run, [] { return false; });
+  for (auto& result : results) {
+    if (!result) continue;
+    RETURN_IF_ERROR(result->status());
+    if (!(*result)->stopped_at_limit()) runs.push_back(**std::move(result));
   }
   return absl::OkStatus();
 }
