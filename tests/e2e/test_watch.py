@@ -27,7 +27,7 @@ def test_each_language_is_traced(tmp_path, sandbox, name, change, function, phas
     require_jdk(name)
     program = spoilt(tmp_path, change, name=name)
     found = hunt(program, *sandbox)["divergence"]
-    assert (found["function"], found["phase"], found["file"], found["line"]) == (
+    assert (found["suspects"][0], found["phase"], found["file"], found["line"]) == (
         function, phase, name, line_with(program, written))
     assert found["expected"] != found["got"]
 

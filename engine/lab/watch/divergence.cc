@@ -65,6 +65,12 @@ std::optional<Divergence> Consensus(std::span<const Divergence> all,
   const auto most = std::ranges::max_element(by_function, {}, rank);
   if (most == by_function.end() || most->second.failures < 2) return std::nullopt;
   Divergence found = *most->second.first;
+  // The line that does a step wrongly in one run is the one that misses it in another.
+  for (const Divergence& other : all) {
+    if (found.kind == Divergence::Kind::kSkipped && other.kind == Divergence::Kind::kWrong &&
+        other.stage == found.stage && other.place.function == found.place.function)
+      found.place = other.place;
+  }
   for (const auto& [key, support] : by_function) {
     const bool is_near = 2 * support.votes >= most->second.votes && support.failures > 0;
     const bool stands_alone = support.failures > 1 && !key.second;
