@@ -10,13 +10,12 @@ from programs import DATA, ROOT, SAMPLE, blizzard, results, verdicts, write
 from solutions import PROGRAMS, both_ways
 from spoilt import changed, line_with, spoilt
 
-pytestmark = pytest.mark.plain_only
-
 
 def hunt(*arguments):
     return json.loads(blizzard("hunt", *arguments, "--format=json", "--budget=100", code=1).stdout)
 
 
+@pytest.mark.plain_only
 @both_ways
 @pytest.mark.parametrize("name, change, function, phase, written", [
     ("a.c", ("(run < 4)", "(run != 4)"), "Explode", "explosion", "points +="),
@@ -92,6 +91,7 @@ def test_right_marbles_leave_the_scoring(tmp_path):
     assert "Explode" in failure["divergence"]["suspects"]
 
 
+@pytest.mark.plain_only
 @pytest.mark.parametrize("name, change, loop", [
     ("a.c", ("    memset(line + i, 0, run * sizeof(int));\n", ""), "points = Explode()"),
     ("a.py", (" if count < 4 for", " for"), "while any("),
@@ -113,6 +113,7 @@ def test_a_crash_hides_no_wrong_answer(tmp_path):
     assert wrong["divergence"]["line"] == line_with(program, "n * n - 3") and wrong["size"] <= 7
 
 
+@pytest.mark.plain_only
 def test_a_slow_program_meets_a_largest_case_early(tmp_path):
     program = spoilt(tmp_path, ("score = 0\n", "score = 0\nwhile n * spells > 4000: pass\n"),
                      name="a.py")
