@@ -33,6 +33,17 @@ Phrase FunctionWords(const std::string& function) {
                                 : Words("$0()", "$0()", function);
 }
 
+// "a(), b() or c()", of at least one.
+Phrase AnyOfWords(const google::protobuf::RepeatedPtrField<std::string>& functions) {
+  Phrase words = FunctionWords(functions[0]);
+  for (int i = 1; i < functions.size(); ++i) {
+    const Phrase next = FunctionWords(functions[i]);
+    words = i + 1 < functions.size() ? Words("$0, $1", "$0, $1", words, next)
+                                     : Words("$0 or $1", "$0 또는 $1", words, next);
+  }
+  return words;
+}
+
 // "in regroup(), main.py:41".
 Phrase PlaceWords(const std::string& function, const std::string& file, int line) {
   if (function.empty()) return Words("at $0:$1", "$0:$1", file, line);
@@ -97,9 +108,10 @@ std::vector<Phrase> DivergenceWords(const Divergence& divergence) {
   } else if (divergence.kind() != Divergence::KIND_SCORE) {
     words.push_back(Words("It was last written $0.", "마지막으로 값을 쓴 곳: $0.", place));
   }
-  for (const std::string& other : divergence.other_suspects())
+  if (!divergence.other_suspects().empty()) {
     words.push_back(Words("The fault may also be in $0.", "원인은 $0에 있을 수도 있습니다.",
-                          FunctionWords(other)));
+                          AnyOfWords(divergence.other_suspects())));
+  }
   return words;
 }
 

@@ -63,6 +63,9 @@ class Blamer {
   void BlameCallee(const Rest& result, Divergence& found) const;
   void AddTableMakers(const Rest& result, Divergence& found) const;
   void AddProducers(int from, int until, Divergence& found, int caller = -1) const;
+  bool IsLostBefore(int step) const;
+  void AddCaller(int call, Divergence& found) const;
+  void AddHelpers(int call, int from, int until, Divergence& found) const;
   void AddSuspects(const Rest& result, Divergence& found) const;
 
   const Progress& progress_;

@@ -68,8 +68,10 @@ std::optional<Divergence> Consensus(std::span<const Divergence> all,
   // The line that does a step wrongly in one run is the one that misses it in another.
   for (const Divergence& other : all) {
     if (found.kind == Divergence::Kind::kSkipped && other.kind == Divergence::Kind::kWrong &&
-        other.stage == found.stage && other.place.function == found.place.function)
+        other.stage == found.stage && other.place.function == found.place.function) {
       found.place = other.place;
+      found.suspects.insert(other.suspects.begin(), other.suspects.end());
+    }
   }
   for (const auto& [key, support] : by_function) {
     const bool is_near = 2 * support.votes >= most->second.votes && support.failures > 0;

@@ -71,8 +71,10 @@ std::optional<Divergence> WrongScore(const Progress& run, std::span<const Progre
 
 bool HasRightSpiralTable(const WatchedRun& run, const Holders& holders);
 
-// The functions that have made tables of positions which cannot be checked.
-std::set<std::string> MakersOfOtherTables(const WatchedRun& run, const Holders& holders);
+// The functions that have by step `until` made tables which cannot be checked: of positions, and if
+// `of_spells`, also of numbers as small as directions.
+std::set<std::string> MakersOfOtherTables(const WatchedRun& run, const Holders& holders, int until,
+                                          bool of_spells);
 
 }  // namespace blizzard::lab
 

@@ -318,20 +318,15 @@ size_t SpellsIn(std::span<const WatchedRun> runs) {
 
 void FindSetters(std::span<const WatchedRun> runs, Holders& holders) {
   std::map<std::string, size_t> writing_calls;
-  std::map<std::string, std::set<int>> lines;
   for (const WatchedRun& run : runs) {
     std::set<int> calls;
     for (const Holding& held : HoldingsOf(run, holders)) {
-      const Recording::Step& step = run.recording.steps[held.written];
-      const std::string& function = run.recording.calls[step.call].function;
-      lines[function].insert(step.line);
-      if (calls.insert(step.call).second) ++writing_calls[function];
+      const int call = run.recording.steps[held.written].call;
+      if (calls.insert(call).second) ++writing_calls[run.recording.calls[call].function];
     }
   }
   for (const auto& [function, count] : writing_calls) {
-    if (count <= kMostCallsASpell * SpellsIn(runs)) continue;
-    holders.setters.insert(function);
-    if (lines[function].size() > 1) holders.choosers.insert(function);
+    if (count > kMostCallsASpell * SpellsIn(runs)) holders.setters.insert(function);
   }
 }
 

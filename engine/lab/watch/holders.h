@@ -74,7 +74,6 @@ struct Holders {
   // The functions that change a holder many times in each spell, such as to set one cell. What they
   // write is their callers' doing.
   std::set<std::string> setters;
-  std::set<std::string> choosers;  // Those of them that write from more than one line.
 };
 
 // A variable is a holder if some layout shows it to hold a milestone that is too long for chance.

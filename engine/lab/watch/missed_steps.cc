@@ -85,10 +85,7 @@ bool Blamer::IsNextStrike(const Rest& result) const {
 // A function has worked on a line that was out of date. So what an earlier function had
 // made never reached it.
 std::optional<Divergence> Blamer::ResultLost(const Rest& result) const {
-  const bool is_lost = std::ranges::none_of(progress_.rests, [&](const Rest& rest) {
-    return rest.milestone == progress_.reached &&
-           recording_.calls[recording_.variables[rest.variable].call].ended > result.written;
-  });
+  const bool is_lost = IsLostBefore(result.written);
   const auto is_source = [&](const Rest& rest) {
     return rest.milestone >= 0 && rest.marbles != reached_.marbles && !rest.marbles.empty() &&
            run_.milestones[rest.milestone].spell >= reached_.spell - 1 &&
@@ -154,6 +151,8 @@ std::optional<Divergence> Blamer::Idle(Divergence found, const Rest* result) con
   found.suspects.insert(FunctionOf(blamed));
   AddProducers(progress_.reached_at, until, found,
                recording_.calls[blamed].ended > until ? blamed : -1);
+  AddHelpers(blamed, progress_.reached_at, until, found);
+  if (found.stage == Stage::kStrike) AddTableMakers(*last_right_, found);
   // The line that does the stage elsewhere, or else the one that has gone on without it.
   Place& place = found.place = {FunctionOf(blamed), recording_.calls[blamed].file,
                                 roles_.LineOf(FunctionOf(blamed), found.stage)};

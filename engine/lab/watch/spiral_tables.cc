@@ -172,10 +172,12 @@ bool HasRightSpiralTable(const WatchedRun& run, const Holders& holders) {
   });
 }
 
-std::set<std::string> MakersOfOtherTables(const WatchedRun& run, const Holders& holders) {
+std::set<std::string> MakersOfOtherTables(const WatchedRun& run, const Holders& holders, int until,
+                                          bool of_spells) {
   std::set<std::string> makers;
-  for (const Recording::Variable* table : Tables(run, holders)) {
+  for (const Recording::Variable* table : Tables(run, holders, 1)) {
     const Table& last = table->values.back();
+    if (last.step == 0 || last.step >= until) continue;
     const TableReading reading = BestReading(last, run.draft.size);
     std::set<int> numbers;
     for (const std::vector<int>& row : last.rows) numbers.insert(row.begin(), row.end());
@@ -187,8 +189,8 @@ std::set<std::string> MakersOfOtherTables(const WatchedRun& run, const Holders& 
       }
       return true;
     };
-    if (reading.got != reading.expected && !numbers.empty() && *numbers.rbegin() > 4 &&
-        !has_targets(0) && !has_targets(1))
+    if (reading.got != reading.expected && !numbers.empty() &&
+        (of_spells || *numbers.rbegin() > 4) && !has_targets(0) && !has_targets(1))
       makers.insert(run.recording.PlaceOf(last.step).function);
   }
   return makers;

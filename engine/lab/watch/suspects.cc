@@ -24,11 +24,22 @@ void Blamer::BlameCallee(const Rest& result, Divergence& found) const {
 }
 
 // A strike on a list goes by a table of positions, and any other stage on a grid by one of cells.
+// A strike that takes the wrong marbles may also have been given the wrong spell.
 void Blamer::AddTableMakers(const Rest& result, Divergence& found) const {
   const bool is_grid = holders_.layouts.at(KeyOf(result)).kind == Layout::Kind::kGrid;
-  if (found.stage == Stage::kStrike && !is_grid)
-    found.suspects.merge(MakersOfOtherTables(run_, holders_));
-  if (found.stage == Stage::kStrike || !is_grid || HasRightSpiralTable(run_, holders_)) return;
+  if (found.stage == Stage::kStrike) {
+    Line right = found.expected;
+    std::erase(right, 0);
+    const bool strays =
+        found.kind == Divergence::Kind::kWrong &&
+        Distance(result.marbles, right) > std::ssize(result.marbles) - std::ssize(right);
+    if (strays && roles_.DoesOnly(FunctionOf(result.call), Stage::kStrike))
+      AddCaller(result.call, found);
+    if (strays || !is_grid)
+      found.suspects.merge(MakersOfOtherTables(run_, holders_, result.written, strays));
+    return;
+  }
+  if (!is_grid || HasRightSpiralTable(run_, holders_)) return;
   for (int call = 2; call < std::ssize(recording_.calls); ++call) {
     if (roles_.SetsUp(FunctionOf(call)) && !roles_.HasStage(FunctionOf(call)) &&
         recording_.calls[call].ended - recording_.calls[call].began > Capacity(run_.draft.size))
@@ -57,6 +68,30 @@ void Blamer::AddProducers(int from, int until, Divergence& found, int caller) co
   }
 }
 
+// Whether every variable that had the last right marbles has ended before that step.
+bool Blamer::IsLostBefore(int step) const {
+  return std::ranges::none_of(progress_.rests, [&](const Rest& rest) {
+    return rest.milestone == progress_.reached &&
+           recording_.calls[recording_.variables[rest.variable].call].ended > step;
+  });
+}
+
+void Blamer::AddCaller(int call, Divergence& found) const {
+  const int caller = recording_.calls[call].parent;
+  if (caller > 0) found.suspects.insert(FunctionOf(caller));
+}
+
+// Adds the functions that `call` has used between these steps. One that has served well before may
+// still fail on other values, so only a stage of its own clears it.
+void Blamer::AddHelpers(int call, int from, int until, Divergence& found) const {
+  for (int helper = call + 1; helper < std::ssize(recording_.calls); ++helper) {
+    const Recording::Call& each = recording_.calls[helper];
+    if (each.began > from && each.ended <= until && recording_.IsWithin(helper, call) &&
+        !roles_.HasStage(each.function) && !roles_.Copies(each.function))
+      found.suspects.insert(each.function);
+  }
+}
+
 void Blamer::AddSuspects(const Rest& result, Divergence& found) const {
   const int owner = OwnerOf(result);
   const Recording::Call& writer = recording_.calls[result.call];
@@ -80,12 +115,13 @@ void Blamer::AddSuspects(const Rest& result, Divergence& found) const {
       found.suspects.insert(each.function);
   }
   AddProducers(from, result.written, found);
-  // A setter that writes in more than one way, such as one that merges runs, has choices to make.
-  for (int call = 1; call < std::ssize(recording_.calls); ++call) {
-    if (recording_.calls[call].began > from && recording_.IsWithin(call, owner) &&
-        holders_.choosers.contains(FunctionOf(call)))
-      found.suspects.insert(FunctionOf(call));
-  }
+  if (last_right_ == nullptr) return;
+  AddHelpers(owner, from, result.written + 1, found);
+  // One that removes marbles for several stages may take only those that its caller has marked.
+  if (roles_.IsRepeated(writer.function) && roles_.HasSeveralStages(writer.function))
+    AddCaller(result.call, found);
+  // The right marbles were gone by then, so they were handed on in something that was not seen.
+  if (IsLostBefore(writer.began)) found.suspects.insert(FunctionOf(last_right_->call));
 }
 
 }  // namespace blizzard::lab

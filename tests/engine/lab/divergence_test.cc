@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <regex>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -80,12 +82,14 @@ std::vector<EditableCase> CasesFor(const Mistake* mistake) {
   return cases;
 }
 
-std::vector<WatchedRun> Watch(const std::string& name, Spelling spell = AsList) {
+std::vector<WatchedRun> Watch(
+    const std::string& name, Spelling spell = AsList,
+    const std::function<std::string(std::string)>& edit = std::identity()) {
   const Mistake* const mistake = MistakeNamed(name, Rules::kBoj);
   std::vector<WatchedRun> runs;
   for (const EditableCase& draft : CasesFor(mistake)) {
     runs.emplace_back(draft, Rules::kBoj,
-                      Recording::Parse(RecordingText(draft, mistake->flaw, spell)),
+                      Recording::Parse(edit(RecordingText(draft, mistake->flaw, spell))),
                       Play(draft, Rules::kBoj, mistake->flaw).score);
   }
   return runs;
@@ -109,9 +113,8 @@ TEST(Divergence, GivesTheStepTheValuesAndTheLine) {
 // Some of these write nothing wrong, or are first seen in a later phase.
 TEST(Divergence, BlamesTheFunctionThatHasTheMistake) {
   for (const auto& [name, function] :
-       std::vector<std::pair<std::string, std::string>>{{"up-down-swapped", "strike"},
-                                                        {"strike-one-short", "strike"},
-                                                        {"strike-while-shifting", "strike"},
+       std::vector<std::pair<std::string, std::string>>{{"strike-one-short", "strike"},
+
                                                         {"struck-marbles-scored", "strike"},
                                                         {"outermost-cell", "close_up"},
                                                         {"three-explode", "explode"},
@@ -134,6 +137,29 @@ TEST(Divergence, BlamesTheFunctionThatHasTheMistake) {
   }
 }
 
+// One of the mistakes writes wrong marbles, and the other misses a step.
+TEST(Divergence, AlsoSuspectsAHelperThatHasServedWellElsewhere) {
+  for (const char* name : {"three-explode", "four-stay"}) {
+    const auto use_helper = [](const std::string& text) {
+      return std::regex_replace(text, std::regex("line 30\n"),
+                                "$&call run_end a.c\nline 60\nreturn\n");
+    };
+    const std::optional<Divergence> found = FindDivergence(Watch(name, AsList, use_helper));
+    ASSERT_TRUE(found) << name;
+    EXPECT_EQ(found->place.function, "explode") << name;
+    EXPECT_THAT(found->suspects, ElementsAre("explode", "run_end")) << name;
+  }
+}
+
+TEST(Divergence, AStrikeThatGoesAstrayMayHaveBeenGivenTheWrongSpell) {
+  for (const char* name : {"up-down-swapped", "strike-while-shifting"}) {
+    const std::optional<Divergence> found = FindDivergence(Watch(name));
+    ASSERT_TRUE(found) << name;
+    EXPECT_EQ(found->place.function, "strike") << name;
+    EXPECT_THAT(found->suspects, ElementsAre("main", "strike")) << name;
+  }
+}
+
 TEST(Divergence, RightMarblesLeaveOnlyTheScoring) {
   const std::optional<Divergence> found = FindDivergence(Watch("one-point-a-marble"));
   ASSERT_TRUE(found);
@@ -153,7 +179,7 @@ TEST(Divergence, IsWhereMostRunsPoint) {
   runs.insert(runs.begin(), Watch("stale-tail").front());
   const std::optional<Divergence> found = FindDivergence(runs);
   ASSERT_TRUE(found);
-  EXPECT_THAT(found->suspects, ElementsAre("strike"));
+  EXPECT_EQ(found->place.function, "strike");
   EXPECT_EQ(found->run, 1);
 }
 
