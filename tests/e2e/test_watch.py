@@ -80,8 +80,41 @@ int main(void) {
 
 
 def test_a_linked_list_is_followed(tmp_path):
-    found = hunt(write(tmp_path, {"a.c": LINKED_LIST}) / "a.c")["divergence"]
-    assert (found["variable"], found["function"]) == ("head", "regroup")
+    failure = hunt(write(tmp_path, {"a.c": LINKED_LIST}) / "a.c")["failures"][0]
+    found = failure["divergence"]
+    assert (found["variable"], found["suspects"][0]) == ("head", "regroup")
+    assert "The fault may also be in append() or run_at()." in failure["explanation"]
+
+
+# No tracer reads a stream. This one is never cut short, so old marbles stay in it.
+BOARD_IN_A_FILE = """import io
+from itertools import groupby
+n, spells = map(int, input().split())
+grid = [cell for _ in range(n) for cell in input().split()]
+path = [n * n // 2]
+for leg in range(2 * n - 1):
+    for _ in range(min(leg // 2 + 1, n - 1)):
+        path.append(path[-1] + (-1, n, 1, -n)[leg % 4])
+board = io.StringIO("".join(grid[cell] for cell in path[1:]))
+def regroup(line):
+    pairs = [x for marble, run in groupby(line) for x in (len(list(run)), marble)][:n * n - 1]
+    board.seek(0)
+    board.write("".join(map(str, pairs)))
+def play(d, s):
+    hit = [path.index(path[0] + k * (0, -n, n, -1, 1)[d]) - 1 for k in range(1, s + 1)]
+    line = [int(x) for i, x in enumerate(board.getvalue()) if x != "0" and i not in hit]
+    total = sum(line)
+    while any(len(list(run)) > 3 for _, run in groupby(line)):
+        line = [x for run in [list(run) for _, run in groupby(line)] if len(run) < 4 for x in run]
+    regroup(line)
+    return total - sum(line)
+print(sum(play(*map(int, input().split())) for _ in range(spells)))
+"""
+
+
+def test_whoever_hands_the_marbles_on_unseen_is_a_suspect(tmp_path):
+    found = hunt(write(tmp_path, {"a.py": BOARD_IN_A_FILE}) / "a.py")["divergence"]
+    assert found["suspects"] == ["play", "regroup"]
 
 
 def test_right_marbles_leave_the_scoring(tmp_path):
