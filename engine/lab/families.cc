@@ -201,6 +201,32 @@ EditableCase ChainsInStep(int size, int /*turn*/, Random& random) {
   return builder.Finish();
 }
 
+// A line that a transform has made gets shorter at the next only by explosions, which are few by
+// chance. Here the first transform lays equal pairs round the cell that the second spell strikes.
+EditableCase ChainAfterATransform(int size, int /*turn*/, Random& random) {
+  // At an even distance, that cell has a run's number and not its length.
+  const Spell second = {AnySpell(size, random).direction, 2 * std::max(1, size * 3 / 20)};
+  Line side;
+  for (int marble = 0; std::ssize(side) < PositionToward(second.direction, second.distance);) {
+    marble = OtherMarble(marble, random);
+    side.insert(side.end(), 2, marble);
+  }
+  Line pairs(side.rbegin() + 1, side.rend());
+  pairs.push_back(OtherMarble(side.front(), random));
+  pairs.insert(pairs.end(), side.begin(), side.end());
+
+  LineBuilder builder(size, {AnySpell(size, random).direction, 1}, random);
+  int end = 0;
+  for (size_t i = 0; i < pairs.size(); i += 2) {
+    builder.Paint(end, pairs[i], pairs[i + 1]);
+    end += pairs[i];
+  }
+  builder.Cut(std::min(end, builder.length()));
+  EditableCase draft = builder.Finish();
+  draft.spells.push_back(second);
+  return draft;
+}
+
 using enum Event;
 using enum Family::End;
 
@@ -219,7 +245,8 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"smallest", 2, 1, 3, 1, {}, AnyBoard, "", kLeast, kLeast},
     {"most-spells", 3, 1, 5, 100, kLastSpellScores, AnyBoard, "", kNeither, kMost},
     {"largest", 3, 2, 3, 100, kLastSpellScores, FullBoard, "", kMost, kMost},
-    {"random", 8, 2, 3, 20, {}, AnyBoard},
+    {"random", 8, 1, 3, 20, {}, AnyBoard},
+    {"shrinks-later", 2, 1, 7, 16, {}, ChainAfterATransform, "stale-tail-in-buffer", kMost},
 });
 
 // Without a target mistake, a case is dull if it scores 0: too many wrong programs agree with that.

@@ -63,6 +63,19 @@ TEST(Generator, ASeedKeepsWhatTheCorpusCatchesAndCatchesMutationsThatItNeverSaw)
   EXPECT_LE(held_out_missed, 2);
 }
 
+// As memset does, if it is given the count of 2,500 ints in place of their size.
+TEST(Generator, TheDefaultSetCatchesABufferOfWhichOnlyTheStartIsCleared) {
+  const Flaw flaw = {.transform = [](Game& game) {
+    std::fill_n(game.leftover.begin(), std::min<size_t>(game.leftover.size(), 625), 0);
+    MistakeNamed("stale-tail-in-buffer", Rules::kBoj)->flaw.transform(game);
+  }};
+  for (uint64_t seed = 0; seed < 3; ++seed) {
+    std::vector<EditableCase> cases;
+    for (const Generated& made : Generator({seed}).TakeDefaultSet()) cases.push_back(made.draft);
+    EXPECT_TRUE(Catches(cases, flaw)) << seed;
+  }
+}
+
 TEST(Generator, NoConstantEarnsMuchAndSeedsShareLittle) {
   std::set<uint64_t> inputs;
   for (const uint64_t seed : {1, 2}) {
@@ -96,7 +109,7 @@ TEST(Generator, ASeedGivesTheSameCasesEverywhere) {
     }
     return all;
   };
-  EXPECT_EQ(digest(1), 15485997819226847924U);
+  EXPECT_EQ(digest(1), 5533466019975114847U);
   EXPECT_NE(digest(2), digest(1));
 }
 
