@@ -143,6 +143,15 @@ absl::Status Hunter::Survey() {
     if (TimeIsUp()) break;
     RETURN_IF_ERROR(RunQueued());
   }
+  // A large case over a limit is the slowest to shrink and says the least, so it goes last.
+  const CaseRun& first = kinds_[0].smallest;
+  if (!first.stopped_at_limit() || first.draft().Cost() <= kCheapCase) return absl::OkStatus();
+  const auto rotate = [](auto& all) { std::rotate(all.begin(), all.begin() + 1, all.end()); };
+  rotate(kinds_);
+  Update([&rotate](Hunt& hunt) {
+    rotate(hunt.origins);
+    rotate(*hunt.diagnosis.mutable_failures());
+  });
   return absl::OkStatus();
 }
 
@@ -157,7 +166,11 @@ absl::Status Hunter::RunQueued() {
     auto known = std::ranges::find_if(kinds_, is_its_kind);
     bool varies = false;
     const auto is_smaller = [&] { return run.draft().Cost() < known->smallest.draft().Cost(); };
-    if (!run.passed() && (known == kinds_.end() || (run.stopped_at_limit() && is_smaller()))) {
+    // No load makes a cheap case use up the CPU time, and the program is known to be wrong anyway.
+    const bool spins = !kinds_.empty() && run.draft().Cost() <= kCheapCase &&
+                       run.result.run().exceeded() == v1::RunFigures::LIMIT_CPU_TIME;
+    if (!run.passed() && !spins &&
+        (known == kinds_.end() || (run.stopped_at_limit() && is_smaller()))) {
       ASSIGN_OR_RETURN(CaseRun again, runner_.Run(run.made));
       varies = again.result.verdict() != run.result.verdict();
       // Load on the machine can push a right program over a limit once, so the second run counts.
@@ -209,7 +222,8 @@ void Hunter::SanitizePassedCases() {
 }
 
 absl::Status Hunter::Shrink(size_t kind, std::optional<double> seconds) {
-  const double brief = runner_.has_hung() ? 0 : kLaterShrinkSeconds;
+  const bool is_slow = runner_.has_hung() || kinds_[kind].smallest.stopped_at_limit();
+  const double brief = is_slow ? 0 : kLaterShrinkSeconds;
   StartClock(seconds.value_or(std::min(options_.shrink_seconds, brief)));
   absl::Status status;
   bool stopped = false;

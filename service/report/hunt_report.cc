@@ -48,9 +48,12 @@ std::string FailureText(const HuntReport& report, int index, bool colour) {
                                       ", one with " + Dimensions(origin.found.draft) + " failed."
                                 : "It also fails in another way, on a case with " +
                                       Dimensions(origin.found.draft) + '.';
-  if (origin.shrunk.Cost() != origin.found.draft.Cost())
+  if (origin.shrunk.Cost() < origin.found.draft.Cost())
     absl::StrAppend(&text, " It shrank to ", Dimensions(origin.shrunk), ".");
-  if (!origin.fully_shrunk && index == 0) {
+  if (origin.shrunk.Cost() > origin.found.draft.Cost()) {
+    absl::StrAppend(&text, " This one, with ", Dimensions(origin.shrunk),
+                    ", shows the cause better.");
+  } else if (!origin.fully_shrunk && index == 0) {
     text += report.interrupted ? " Shrinking was interrupted."
                                : " More --shrink-budget may shrink it further.";
   }

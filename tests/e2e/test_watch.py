@@ -155,6 +155,15 @@ def test_a_slow_program_meets_a_largest_case_early(tmp_path):
     assert report["location"] is None
 
 
+@pytest.mark.plain_only
+def test_a_small_wrong_answer_goes_before_a_time_out_on_a_largest_case(tmp_path):
+    program = spoilt(tmp_path, ("score = 0\n", "score = 0\nwhile n * spells == 4900: pass\n"),
+                     ("print(score)", "print(score + (n == 7))"), name="a.py")
+    wrong, slow = hunt(program, "--time-limit=0.5")["failures"]
+    assert (wrong["verdict"], wrong["size"]) == ("wrong_answer", 7)
+    assert (slow["verdict"], slow["size"]) == ("time_limit", 49)
+
+
 def test_explain_watches_a_program_on_a_given_case():
     case, program = DATA / "traps/stale-tail.in", DATA / "mistaken/stale-tail.c"
     text = blizzard("explain", case, "--source", program, "--line").stdout
