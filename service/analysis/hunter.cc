@@ -370,6 +370,10 @@ absl::Status Hunter::Explain(size_t kind) {
   const auto replace = [&](const CaseRun& other) {
     if (!Allows(other.draft()) || !IsOf(kinds_[kind], other)) return false;
     SetSmallest(kind, other);
+    Update([kind](Hunt& hunt) {
+      hunt.origins[kind].fully_shrunk = false;
+      hunt.origins[kind].is_clearer = true;
+    });
     failure = hunt_.diagnosis.failures(static_cast<int>(kind));
     return true;
   };

@@ -57,6 +57,7 @@ struct Hunt {
     lab::Generated found;  // The first case to fail in this way.
     lab::EditableCase shrunk;
     bool fully_shrunk = false;
+    bool is_clearer = false;  // `shrunk` is another case, which shows the cause better.
     std::optional<lab::Guess> when;
   };
 

@@ -48,12 +48,11 @@ std::string FailureText(const HuntReport& report, int index, bool colour) {
                                       ", one with " + Dimensions(origin.found.draft) + " failed."
                                 : "It also fails in another way, on a case with " +
                                       Dimensions(origin.found.draft) + '.';
-  if (origin.shrunk.Cost() < origin.found.draft.Cost())
-    absl::StrAppend(&text, " It shrank to ", Dimensions(origin.shrunk), ".");
-  if (origin.shrunk.Cost() > origin.found.draft.Cost()) {
-    absl::StrAppend(&text, " This one, with ", Dimensions(origin.shrunk),
-                    ", shows the cause better.");
-  } else if (!origin.fully_shrunk && index == 0) {
+  if (origin.shrunk.Cost() != origin.found.draft.Cost()) {
+    absl::StrAppend(&text, origin.is_clearer ? " The cause is clearer with " : " It shrank to ",
+                    Dimensions(origin.shrunk), ".");
+  }
+  if (!origin.fully_shrunk && !origin.is_clearer && index == 0) {
     text += report.interrupted ? " Shrinking was interrupted."
                                : " More --shrink-budget may shrink it further.";
   }
@@ -103,7 +102,7 @@ Json DivergenceJson(const v1::Divergence& divergence) {
           {"variable", text(divergence.variable())},
           {"expected", list(divergence.expected())},
           {"got", list(divergence.got())},
-          {"function", suspects.size() == 1 ? Json(suspects[0]) : Json()},
+          {"function", text(divergence.function())},
           {"file", text(divergence.file())},
           {"line", divergence.line() > 0 ? Json(divergence.line()) : Json()},
           {"suspects", suspects}};

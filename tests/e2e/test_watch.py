@@ -117,8 +117,10 @@ def test_whoever_hands_the_marbles_on_unseen_is_a_suspect(tmp_path):
     assert found["suspects"] == ["play", "regroup"]
 
 
-def test_right_marbles_leave_the_scoring(tmp_path):
-    program = spoilt(tmp_path, ("points += run * line[i];", "points += run + line[i];"))
+# The second fails on cases whose line then stays very short for many spells.
+@pytest.mark.parametrize("points", ["run + line[i]", "(run > 6 ? 6 : run) * line[i]"])
+def test_right_marbles_leave_the_scoring(tmp_path, points):
+    program = spoilt(tmp_path, ("points += run * line[i];", f"points += {points};"))
     [failure] = hunt(program)["failures"]
     assert "the fault is in the scoring" in failure["explanation"][0]
     assert "Explode" in failure["divergence"]["suspects"]

@@ -23,6 +23,14 @@ std::vector<Progress> FollowAll(std::span<const WatchedRun> runs, Holders& holde
   }
 }
 
+// A short line changes so little that a right step can pass unnoticed. Then what looks wrong is
+// right for a later spell.
+bool HasLostTrack(const Progress& progress, const Divergence& found) {
+  const auto later = std::span(progress.run->milestones).subspan(progress.SpellEnd() + 1);
+  return found.kind == Divergence::Kind::kWrong && !found.got.empty() &&
+         std::ranges::count(later, found.got, &Milestone::cells) > 0;
+}
+
 std::optional<Divergence> DivergenceOf(const Progress& progress, std::span<const Progress> all,
                                        const Holders& holders, const Roles& roles) {
   const Blamer blamer(progress, holders, roles);
@@ -33,7 +41,7 @@ std::optional<Divergence> DivergenceOf(const Progress& progress, std::span<const
   } else if (progress.run->printed != progress.run->score) {
     found = WrongScore(progress, all, roles);
   }
-  if (!found) return found;
+  if (!found || HasLostTrack(progress, *found)) return std::nullopt;
   std::vector<Divergence::Sighting> right = blamer.RightSightings();
   if (!found->sightings.empty())
     std::erase_if(right, [&](const auto& seen) { return seen.step >= found->sightings[0].step; });
