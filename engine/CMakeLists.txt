@@ -71,6 +71,7 @@ add_library(blizzard_lab STATIC
   lab/watch/blamer.cc
   lab/watch/divergence.cc
   lab/watch/holders.cc
+  lab/watch/layout_reading.cc
   lab/watch/missed_steps.cc
   lab/watch/progress.cc
   lab/watch/recording.cc

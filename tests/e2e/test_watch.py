@@ -26,7 +26,7 @@ def test_each_language_is_traced(tmp_path, sandbox, name, change, function, phas
     require_jdk(name)
     program = spoilt(tmp_path, change, name=name)
     found = hunt(program, *sandbox)["divergence"]
-    assert (found["suspects"][0], found["phase"], found["file"], found["line"]) == (
+    assert (found["function"], found["phase"], found["file"], found["line"]) == (
         function, phase, name, line_with(program, written))
     assert found["expected"] != found["got"]
 
@@ -82,7 +82,7 @@ int main(void) {
 def test_a_linked_list_is_followed(tmp_path):
     failure = hunt(write(tmp_path, {"a.c": LINKED_LIST}) / "a.c")["failures"][0]
     found = failure["divergence"]
-    assert (found["variable"], found["suspects"][0]) == ("head", "regroup")
+    assert (found["variable"], found["function"]) == ("head", "regroup")
     assert "The fault may also be in append() or run_at()." in failure["explanation"]
 
 

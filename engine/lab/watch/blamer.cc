@@ -44,7 +44,11 @@ std::optional<Divergence> Blamer::Find() const {
   if (OwnerOf(result) != result.call && roles_.IsShared(FunctionOf(result.call)))
     found.sightings[0].place = found.place =
         recording_.PlaceOf(recording_.calls[result.call].began - 1);
-  AddTableMakers(result, found);
+  if (stage == Stage::kStrike) {
+    AddStrikeSources(result, found);
+  } else {
+    AddTableMakers(result, found);
+  }
   return found;
 }
 

@@ -61,6 +61,8 @@ class Blamer {
 
   // suspects.cc: who else may be to blame for a wrong result.
   void BlameCallee(const Rest& result, Divergence& found) const;
+  bool IsGrid(const Rest& rest) const;
+  void AddStrikeSources(const Rest& result, Divergence& found) const;
   void AddTableMakers(const Rest& result, Divergence& found) const;
   void AddProducers(int from, int until, Divergence& found, int caller = -1) const;
   bool IsLostBefore(int step) const;

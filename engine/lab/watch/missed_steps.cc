@@ -152,7 +152,7 @@ std::optional<Divergence> Blamer::Idle(Divergence found, const Rest* result) con
   AddProducers(progress_.reached_at, until, found,
                recording_.calls[blamed].ended > until ? blamed : -1);
   AddHelpers(blamed, progress_.reached_at, until, found);
-  if (found.stage == Stage::kStrike) AddTableMakers(*last_right_, found);
+  if (found.stage == Stage::kStrike) AddStrikeSources(*last_right_, found);
   // The line that does the stage elsewhere, or else the one that has gone on without it.
   Place& place = found.place = {FunctionOf(blamed), recording_.calls[blamed].file,
                                 roles_.LineOf(FunctionOf(blamed), found.stage)};

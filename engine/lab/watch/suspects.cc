@@ -23,23 +23,27 @@ void Blamer::BlameCallee(const Rest& result, Divergence& found) const {
   }
 }
 
-// A strike on a list goes by a table of positions, and any other stage on a grid by one of cells.
-// A strike that takes the wrong marbles may also have been given the wrong spell.
+bool Blamer::IsGrid(const Rest& rest) const {
+  return holders_.layouts.at(KeyOf(rest)).kind == Layout::Kind::kGrid;
+}
+
+// A strike on a list goes by a table of positions. One that takes the wrong marbles may also have
+// been given the wrong spell.
+void Blamer::AddStrikeSources(const Rest& result, Divergence& found) const {
+  Line right = found.expected;
+  std::erase(right, 0);
+  const bool strays =
+      found.kind == Divergence::Kind::kWrong &&
+      Distance(result.marbles, right) > std::ssize(result.marbles) - std::ssize(right);
+  if (strays && roles_.DoesOnly(FunctionOf(result.call), Stage::kStrike))
+    AddCaller(result.call, found);
+  if (strays || !IsGrid(result))
+    found.suspects.merge(MakersOfOtherTables(run_, holders_, result.written, strays));
+}
+
+// Any other stage on a grid goes by a table of cells.
 void Blamer::AddTableMakers(const Rest& result, Divergence& found) const {
-  const bool is_grid = holders_.layouts.at(KeyOf(result)).kind == Layout::Kind::kGrid;
-  if (found.stage == Stage::kStrike) {
-    Line right = found.expected;
-    std::erase(right, 0);
-    const bool strays =
-        found.kind == Divergence::Kind::kWrong &&
-        Distance(result.marbles, right) > std::ssize(result.marbles) - std::ssize(right);
-    if (strays && roles_.DoesOnly(FunctionOf(result.call), Stage::kStrike))
-      AddCaller(result.call, found);
-    if (strays || !is_grid)
-      found.suspects.merge(MakersOfOtherTables(run_, holders_, result.written, strays));
-    return;
-  }
-  if (!is_grid || HasRightSpiralTable(run_, holders_)) return;
+  if (!IsGrid(result) || HasRightSpiralTable(run_, holders_)) return;
   for (int call = 2; call < std::ssize(recording_.calls); ++call) {
     if (roles_.SetsUp(FunctionOf(call)) && !roles_.HasStage(FunctionOf(call)) &&
         recording_.calls[call].ended - recording_.calls[call].began > Capacity(run_.draft.size))
@@ -104,7 +108,7 @@ void Blamer::AddSuspects(const Rest& result, Divergence& found) const {
   if (owner != result.call ||
       (!roles_.HasStage(writer.function) && !roles_.Copies(writer.function) && writer.parent > 0 &&
        std::ranges::none_of(progress_.rests, is_from_sibling)))
-    found.suspects.insert(FunctionOf(writer.parent));
+    AddCaller(result.call, found);
   // An empty board may never be seen.
   const int from =
       last_right_ == nullptr && reached_.marbles.empty() ? writer.began : LastRightStep();

@@ -114,7 +114,6 @@ TEST(Divergence, GivesTheStepTheValuesAndTheLine) {
 TEST(Divergence, BlamesTheFunctionThatHasTheMistake) {
   for (const auto& [name, function] :
        std::vector<std::pair<std::string, std::string>>{{"strike-one-short", "strike"},
-
                                                         {"struck-marbles-scored", "strike"},
                                                         {"outermost-cell", "close_up"},
                                                         {"three-explode", "explode"},
@@ -180,6 +179,7 @@ TEST(Divergence, IsWhereMostRunsPoint) {
   const std::optional<Divergence> found = FindDivergence(runs);
   ASSERT_TRUE(found);
   EXPECT_EQ(found->place.function, "strike");
+  EXPECT_THAT(found->suspects, ElementsAre("main", "strike"));
   EXPECT_EQ(found->run, 1);
 }
 
