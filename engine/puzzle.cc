@@ -76,12 +76,10 @@ Diagnostic AtPosition(int size, int position, std::string_view code, const std::
           .column = column};
 }
 
-// FindUnrest and FindExcess find where a valid puzzle breaks the contest's guarantees, with at most
-// one warning for each code. This one finds gaps and runs of four in `line`, the cells in spiral
-// order.
-std::vector<Diagnostic> FindUnrest(int size, std::span<const uint8_t> line) {
-  std::vector<Diagnostic> warnings;
-  if (IsAtRest(line)) return warnings;
+// FindUnrest and FindExcess find where a valid puzzle breaks the contest's guarantees, and add at
+// most one warning for each code. This one finds gaps and runs of four in `line`, the cells in
+// spiral order.
+void FindUnrest(int size, std::span<const uint8_t> line, std::vector<Diagnostic>& warnings) {
   const int length = static_cast<int>(line.size());
   for (int begin = 0, end = 0; begin < length; begin = end) {
     while (end < length && line[end] == line[begin]) ++end;
@@ -96,12 +94,10 @@ std::vector<Diagnostic> FindUnrest(int size, std::span<const uint8_t> line) {
                                     "no run of four"));
     }
   }
-  return warnings;
 }
 
 // A size, a number of spells or a distance outside the contest's ranges.
-std::vector<Diagnostic> FindExcess(int size, std::span<const Spell> spells) {
-  std::vector<Diagnostic> warnings;
+void FindExcess(int size, std::span<const Spell> spells, std::vector<Diagnostic>& warnings) {
   const auto exceeds = [](const std::string& found, int limit) {
     return found + "; the contest guarantees at most " + to_string(limit);
   };
@@ -125,7 +121,6 @@ std::vector<Diagnostic> FindExcess(int size, std::span<const Spell> spells) {
                           .spell = i + 1});
     }
   }
-  return warnings;
 }
 
 }  // namespace
@@ -179,14 +174,13 @@ Checked<Puzzle> Puzzle::Create(int size, std::vector<uint8_t> cells, std::vector
 }
 
 Puzzle::Puzzle(int size, std::vector<uint8_t> cells, std::vector<Spell> spells, Rules rules)
-    : size_(size),
-      rules_(rules),
-      cells_(std::move(cells)),
-      spells_(std::move(spells)),
-      line_(Unwind(size_, cells_)),
-      warnings_(FindUnrest(size_, line_)),
-      starts_at_rest_(warnings_.empty()) {
-  for (Diagnostic& warning : FindExcess(size_, spells_)) warnings_.push_back(std::move(warning));
+    : size_(size), rules_(rules), cells_(std::move(cells)), spells_(std::move(spells)) {
+  const size_t count = cells_.size();
+  cells_.resize(2 * count - 1);
+  Unwind(size_, cells_.data(), &cells_[count]);
+  starts_at_rest_ = IsAtRest(line());
+  if (!starts_at_rest_) FindUnrest(size_, line(), warnings_);
+  FindExcess(size_, spells_, warnings_);
 }
 
 }  // namespace blizzard

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/kernel/line_solver.h"
+#include "engine/kernel/smallest_board.h"
 #include "engine/spiral.h"
 
 namespace blizzard {
@@ -15,14 +16,17 @@ std::vector<int> GuessHorizons(const Puzzle& puzzle) {
   const std::span<const Spell> spells = puzzle.spells();
   const int capacity = static_cast<int>(puzzle.line().size());
   std::vector<int> horizons(spells.size());
+  const int reach = puzzle.size() / 2;
+  int horizon = 0;
   for (size_t i = spells.size(); i > 1; --i) {
     const Spell& spell = spells[i - 1];
-    const int distance = std::min(spell.distance, puzzle.size() / 2);
+    const int distance = std::min(spell.distance, reach);
     const int struck = PositionToward(spell.direction, distance) + kRoomForChains;
     // As in the look-and-say sequence, a transform lengthens most lines by about 30%.
     // Counting on 23% makes a second try rare.
-    const int carried = horizons[i - 1] * 13 / 16 + distance + kRoomForChains / 4;
-    horizons[i - 2] = std::min(std::max(struck, carried), capacity) / 2 * 2;
+    const int carried = (horizon * 13 >> 4) + distance + kRoomForChains / 4;
+    horizon = std::max(struck, carried);
+    horizons[i - 2] = std::min(horizon, capacity) & ~1;
   }
   return horizons;
 }
@@ -49,10 +53,14 @@ std::span<const Kernel> AvailableKernels() {
 std::string_view KernelName(Kernel kernel) { return LoopsOf(kernel).name; }
 
 Outcome Solve(const Puzzle& puzzle, Kernel kernel) {
-  std::vector<int> horizons = GuessHorizons(puzzle);
-  if (const auto outcome = SolveWithin(puzzle, horizons, LoopsOf(kernel))) return *outcome;
-  std::ranges::fill(horizons, static_cast<int>(puzzle.line().size()));
-  return *SolveWithin(puzzle, horizons, LoopsOf(kernel));
+  if (puzzle.size() == kMinSize && puzzle.starts_at_rest())
+    return kernel::SolveSmallestBoard(puzzle);
+  const kernel::Loops& loops = LoopsOf(kernel);
+  // Dropping marbles from a short line saves less than the guess costs.
+  if (std::ssize(puzzle.line()) > 2 * kernel::kStep) {
+    if (const auto outcome = SolveWithin(puzzle, GuessHorizons(puzzle), loops)) return *outcome;
+  }
+  return *SolveWithin(puzzle, {}, loops);
 }
 
 }  // namespace blizzard

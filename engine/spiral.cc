@@ -5,9 +5,8 @@ namespace blizzard {
 // Ring r has four sides of 2r cells. It starts below its top left corner, runs
 // down, right, up and left, and ends in that corner.
 
-std::vector<uint8_t> Unwind(int size, std::span<const uint8_t> cells) {
-  std::vector<uint8_t> line(cells.size() - 1);
-  uint8_t* out = line.data();
+void Unwind(int size, const uint8_t* cells, uint8_t* line) {
+  uint8_t* out = line;
   const ptrdiff_t row = size;
   const ptrdiff_t rings = row / 2;
   for (ptrdiff_t ring = 1; ring <= rings; ++ring) {
@@ -22,6 +21,11 @@ std::vector<uint8_t> Unwind(int size, std::span<const uint8_t> cells) {
     }
     out += 3 * side;
   }
+}
+
+std::vector<uint8_t> Unwind(int size, std::span<const uint8_t> cells) {
+  std::vector<uint8_t> line(cells.size() - 1);
+  Unwind(size, cells.data(), line.data());
   return line;
 }
 

@@ -15,16 +15,19 @@
 // so that one mistake cannot hide in both.
 namespace blizzard {
 
-// The board's cells in spiral order, without the centre.
+// Writes the board's cells to `line` in spiral order, without the centre.
+void Unwind(int size, const uint8_t* cells, uint8_t* line);
 std::vector<uint8_t> Unwind(int size, std::span<const uint8_t> cells);
 
 // The cell at a position.
 int CellAt(int size, int position);
 
+// For each direction, how far along the spiral its nearest cell is, counting from 1.
+inline constexpr std::array<int, 4> kCellsToNearest = {7, 3, 1, 5};
+
 // The position that lies `distance` cells from the centre, on a board of any size.
 constexpr int PositionToward(Direction direction, int distance) {
-  constexpr std::array<int, 4> kNearest = {7, 3, 1, 5};
-  return (kNearest[static_cast<int>(direction) - 1] + 4 * (distance - 1)) * distance - 1;
+  return (kCellsToNearest[static_cast<int>(direction) - 1] + 4 * (distance - 1)) * distance - 1;
 }
 
 }  // namespace blizzard

@@ -1,25 +1,14 @@
 #include "engine/kernel/chain_reaction.h"
 
-#include <bit>
 #include <cstring>
 #include <iterator>
 
 #include "engine/kernel/word.h"
 
 namespace blizzard::kernel {
-namespace {
-
-// How many of a word's first bytes are `marble`. Counting them one at a time would mostly
-// be wrong guesses of the branch predictor.
-int Repeats(uint64_t word, uint8_t marble) {
-  return std::countr_zero(word ^ EveryByte(marble)) / 8;
-}
-
-}  // namespace
 
 ChainReaction::Rest ChainReaction::Play(int length, std::span<int> seams,
                                         std::array<int32_t, kMaxMarble>& exploded) {
-  if (pieces_.size() <= seams.size()) pieces_.resize(2 * seams.size() + 1);
   int last = 0;
   int begin = -1;
   for (int& seam : seams) {

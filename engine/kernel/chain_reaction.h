@@ -5,7 +5,6 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "blizzard/puzzle.h"
 
@@ -15,21 +14,6 @@ namespace blizzard::kernel {
 // so that no marble moves until the end, however many rounds there are.
 class ChainReaction {
  public:
-  struct Rest {
-    int length;
-    int untouched;  // How many marbles at the end lie after every seam and explosion.
-  };
-
-  // `line` has a 0 before its first marble and after its last, and kMargin.
-  explicit ChainReaction(uint8_t* line) : line_(line) {}
-
-  // Brings the line to rest, and adds the exploded marbles to `exploded`. Every run of four
-  // must span one of `seams`, so no piece has one. Seams are rising positions, each of the marble
-  // after it, and are overwritten. Apart from closing up, the cost is linear in the seams and
-  // explosions.
-  Rest Play(int length, std::span<int> seams, std::array<int32_t, kMaxMarble>& exploded);
-
- private:
   // The marbles [begin, end), as a node of a doubly linked list in an array. Node 0 is the
   // first, and a `next` of 0 marks the last. The first piece includes the 0 before the line and
   // the last the 0 after it, so that no piece is ever empty and every run ends inside some piece.
@@ -40,6 +24,22 @@ class ChainReaction {
     int next;
   };
 
+  struct Rest {
+    int length;
+    int untouched;  // How many marbles at the end lie after every seam and explosion.
+  };
+
+  // `line` has a 0 before its first marble and after its last, and kMargin. `pieces` has room for
+  // one more than the most seams.
+  ChainReaction(uint8_t* line, Piece* pieces) : line_(line), pieces_(pieces) {}
+
+  // Brings the line to rest, and adds the exploded marbles to `exploded`. Every run of four
+  // must span one of `seams`, so no piece has one. Seams are rising positions, each of the marble
+  // after it, and are overwritten. Apart from closing up, the cost is linear in the seams and
+  // explosions.
+  Rest Play(int length, std::span<int> seams, std::array<int32_t, kMaxMarble>& exploded);
+
+ private:
   // One end of a run: the boundary between two positions of a piece.
   struct Edge {
     int piece;
@@ -62,7 +62,7 @@ class ChainReaction {
   int CloseUp();
 
   uint8_t* line_;
-  std::vector<Piece> pieces_;
+  Piece* pieces_;
 };
 
 }  // namespace blizzard::kernel

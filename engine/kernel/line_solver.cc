@@ -18,7 +18,8 @@
 #include "engine/kernel/line_solver.h"
 
 #include <algorithm>
-#include <cstring>
+#include <array>
+#include <functional>
 #include <vector>
 
 #include "engine/kernel/chain_reaction.h"
@@ -27,6 +28,26 @@
 namespace blizzard::kernel {
 namespace {
 
+constexpr int kContestCells = kContestMaxSize * kContestMaxSize;
+
+// Uninitialized space, which is on the stack for up to `kUsual` elements: a legal case needs no
+// heap.
+template <typename T, size_t kUsual>
+class Scratch : public std::span<T> {
+ public:
+  explicit Scratch(size_t size) {
+    if (size > kUsual) large_.resize(size);
+    std::span<T>::operator=({size > kUsual ? large_.data() : usual_.data(), size});
+  }
+
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+ private:
+  std::array<T, kUsual> usual_;
+  std::vector<T> large_;
+};
+
 class Solver {
  public:
   Solver(const Puzzle& puzzle, const Loops& loops)
@@ -34,40 +55,42 @@ class Solver {
         loops_(loops),
         capacity_(static_cast<int>(puzzle.line().size())),
         buffers_(2 * puzzle.line().size() + 3 * size_t{kMargin}),
-        line_(&buffers_[kMargin]),
+        line_(buffers_.data() + kMargin),
         closed_(line_ + capacity_ + kMargin),
         seams_(puzzle.starts_at_rest() ? puzzle.size() / 2 : capacity_ / 2),
-        chain_(closed_) {
+        pieces_(seams_.size() + 1),
+        chain_(closed_, pieces_.data()) {
+    std::ranges::fill(buffers_, 0);
     std::ranges::copy(puzzle.line(), line_);
   }
 
   std::optional<Outcome> Run(std::span<const int> horizons) {
     const std::span<const Spell> spells = puzzle_.spells();
-    length_ = static_cast<int>(std::strlen(reinterpret_cast<const char*>(line_)));
+    const std::span<const uint8_t> line = puzzle_.line();
+    length_ =
+        puzzle_.starts_at_rest()
+            ? static_cast<int>(std::ranges::partition_point(line, std::identity()) - line.begin())
+            : capacity_;
     for (size_t i = 0; i < spells.size(); ++i) {
       const Spell& spell = spells[i];
       const bool restless = i == 0 && !puzzle_.starts_at_rest();
-      if (length_ == 0 && whole_ && !restless) break;
+      if (length_ == 0 && whole_) break;
       if (!whole_ && !IsInSight(spell)) return std::nullopt;
-      if (puzzle_.rules() == Rules::kCodeTree) {
-        outcome_.score += SumInTheWay(spell, restless ? capacity_ : length_);
-      }
+      if (puzzle_.rules() == Rules::kCodeTree) outcome_.score += SumInTheWay(spell);
       const Struck struck = restless ? StrikeRestless(spell) : Strike(spell);
       int kept = struck.length;
       if (struck.seam_count > 0) {
         closed_[kept] = 0;
         const ChainReaction::Rest rest =
-            chain_.Play(kept, std::span(seams_).first(struck.seam_count), outcome_.exploded);
+            chain_.Play(kept, seams_.first(struck.seam_count), outcome_.exploded);
         // Four marbles at rest are not one run, so no run at a seam has reached the horizon.
         if (!whole_ && rest.untouched < kExplodingRun) return std::nullopt;
         kept = rest.length;
       }
-      Transform(kept, horizons[i]);
+      if (i + 1 < spells.size()) Transform(kept, horizons.empty() ? capacity_ : horizons[i]);
     }
-    for (int marble = 1; marble <= kMaxMarble; ++marble) {
-      outcome_.score += marble * outcome_.exploded[marble - 1];
-    }
-    return outcome_;
+    const auto [ones, twos, threes] = outcome_.exploded;
+    return Outcome{outcome_.score + ones + 2 * twos + 3 * threes, {ones, twos, threes}};
   }
 
  private:
@@ -77,11 +100,11 @@ class Solver {
     return PositionToward(spell.direction, distance) + 3 < length_;
   }
 
-  int SumInTheWay(const Spell& spell, int length) const {
+  int SumInTheWay(const Spell& spell) const {
     int sum = 0;
     for (int distance = 1; distance <= spell.distance; ++distance) {
       const int position = PositionToward(spell.direction, distance);
-      if (position >= length) break;
+      if (position >= length_) break;
       sum += line_[position];
     }
     return sum;
@@ -124,10 +147,12 @@ class Solver {
   const Puzzle& puzzle_;
   const Loops& loops_;
   const int capacity_;
-  std::vector<uint8_t> buffers_;  // Margin, line, margin, closed-up copy, margin.
+  Scratch<uint8_t, 2 * kContestCells + 3 * kMargin>
+      buffers_;  // Margin, line, margin, closed-up copy, margin.
   uint8_t* const line_;
   uint8_t* const closed_;
-  std::vector<int> seams_;
+  Scratch<int, kContestMaxSize / 2> seams_;
+  Scratch<ChainReaction::Piece, kContestMaxSize / 2 + 1> pieces_;
   ChainReaction chain_;
   int length_ = 0;
   bool whole_ = true;  // Or else marbles after `length_` have been dropped.

@@ -11,7 +11,7 @@ namespace blizzard::kernel {
 
 // Solves the puzzle while keeping only the first horizons[i] marbles after spell i.
 // Gives the right outcome, or nothing if a dropped marble might have mattered. Each
-// horizon must be even and fit the board; with all at its capacity, nothing is dropped.
+// horizon must be even and fit the board; with none, nothing is dropped.
 std::optional<Outcome> SolveWithin(const Puzzle& puzzle, std::span<const int> horizons,
                                    const Loops& loops);
 

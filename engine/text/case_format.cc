@@ -18,7 +18,7 @@ class CaseParser {
 
   Checked<ParsedCase> Parse() {
     MaybeError error = ReadHeader();
-    for (int row = 0; !error && row < size_; ++row) error = ReadRow(row);
+    if (!error) error = ReadRows();
     if (!error) error = ReadSpells();
     if (error) {
       if (error->line == 0) error->line = line_;
@@ -26,8 +26,9 @@ class CaseParser {
     }
     Checked<Puzzle> puzzle = Puzzle::Create(size_, std::move(cells_), std::move(spells_), rules_);
     if (!puzzle.ok()) return puzzle.error();
-    std::vector<Diagnostic> warnings = puzzle->warnings();
-    for (Diagnostic& warning : warnings) warning.line = LineOf(warning);
+    std::vector<Diagnostic> warnings;
+    for (const Diagnostic& warning : puzzle->warnings())
+      warnings.emplace_back(warning).line = LineOf(warning);
     return ParsedCase{std::move(*puzzle), std::move(warnings)};
   }
 
@@ -43,21 +44,34 @@ class CaseParser {
 
   MaybeError ReadHeader() {
     std::array<int64_t, 2> header = {};
-    for (int64_t& number : header) {
-      if (!in_.SeekOnLine()) {
-        return Diagnostic{.code = codes::kBadHeader,
-                          .message = "a case starts with N and M on one line, but M is missing"};
+    if (const auto plain = in_.TakePlainPair()) {
+      header = {plain.first, plain.second};
+    } else {
+      for (int64_t& number : header) {
+        if (!in_.SeekOnLine()) {
+          return Diagnostic{.code = codes::kBadHeader,
+                            .message = "a case starts with N and M on one line, but M is missing"};
+        }
+        const Token token = in_.Take();
+        if (!token.integer()) return NotAnInteger(token, line_);
+        number = token.value;
       }
-      const Token token = in_.Take();
-      if (!token.integer()) return NotAnInteger(token, line_);
-      number = token.value;
+      flat_ = in_.SeekOnLine();
     }
     if (auto error = CheckDimensions(header[0], header[1])) return error;
     size_ = static_cast<int>(header[0]);
     spell_count_ = static_cast<int>(header[1]);
-    flat_ = in_.SeekOnLine();
-    cells_.resize(static_cast<size_t>(size_) * size_);
+    const size_t cells = static_cast<size_t>(size_) * size_;
+    cells_.reserve(2 * cells);  // The puzzle keeps its line after them.
+    cells_.resize(cells);
     spells_.resize(spell_count_);
+    return std::nullopt;
+  }
+
+  MaybeError ReadRows() {
+    for (int row = 0; row < size_; ++row) {
+      if (auto error = ReadRow(row)) return error;
+    }
     return std::nullopt;
   }
 
@@ -65,7 +79,8 @@ class CaseParser {
     const int first = row * size_;
     const std::span<uint8_t> cells(&cells_[first], size_);
     if (!flat_ && SeekNumber(first) && in_.TakeCleanRow(cells)) {
-      return row == size_ / 2 ? CheckCell(size_, first + row, cells[row]) : std::nullopt;
+      if (row != size_ / 2 || cells[row] == 0) return std::nullopt;
+      return CheckCell(size_, first + row, cells[row]);
     }
     numbers_.resize(size_);
     int found = 0;
@@ -81,15 +96,29 @@ class CaseParser {
     return std::nullopt;
   }
 
+  // Reads the spells from `first` on for as long as they are clean and valid, and counts them.
+  int TakeCleanSpells(int first) {
+    if (flat_) return 0;
+    const int taken = in_.TakeCleanPairs(
+        spell_count_ - first,
+        [spells = spells_.data() + first, rules = rules_](int index, int number, int distance) {
+          const std::optional<Direction> direction = DirectionFromNumber(number, rules);
+          if (!direction || distance == 0) return false;
+          spells[index] = {*direction, distance};
+          return true;
+        });
+    line_ += taken;
+    return taken;
+  }
+
   MaybeError ReadSpells() {
-    for (int spell = 0; spell < spell_count_; ++spell) {
+    for (int spell = TakeCleanSpells(0); spell < spell_count_;
+         spell += 1 + TakeCleanSpells(spell + 1)) {
       const int first = size_ * size_ + 2 * spell;
       std::array<int64_t, 2> numbers = {};
-      if (flat_ || !SeekNumber(first) || !in_.TakeCleanPair(numbers)) [[unlikely]] {
-        int found = 0;
-        if (auto error = ReadGroup(first, numbers, found)) return error;
-        if (found != 2) return WrongSpellLength(spell, found);
-      }
+      int found = 0;
+      if (auto error = ReadGroup(first, numbers, found)) return error;
+      if (found != 2) return WrongSpellLength(spell, found);
       const std::optional<Direction> direction = DirectionFromNumber(numbers[0], rules_);
       if (!direction) return BadDirection(spell, numbers[0], LineOfNumber(first));
       if (numbers[1] < 1) return CheckDistance(spell, numbers[1]);

@@ -40,7 +40,7 @@ bool IsTitle(const LineStart& line) {
 // Moves to the next line of numbers, and says whether there is one.
 bool SkipTitles(Tokenizer& in) {
   while (in.Seek()) {
-    if (in.AtTwoPlainNumbers() || !IsTitle(PeekLine(in))) return true;
+    if (in.PeekPlainPair() || !IsTitle(PeekLine(in))) return true;
     in.SkipLine();
   }
   return false;
@@ -69,7 +69,11 @@ Checked<ParsedCase> CaseReader::Next() {
   answer_.reset();
   first_line_ = window_.line();
   Tokenizer in(text_, first_line_);
-  Checked<ParsedCase> parsed = Read(in);
+  std::optional<Diagnostic> missing = FindCase(in);
+  Checked<ParsedCase> parsed = missing ? *std::move(missing) : ParseCaseAt(in, rules_);
+  if (parsed.ok()) {
+    if (auto error = ReadWhatFollows(in, *parsed)) parsed = *std::move(error);
+  }
   if (in.offset() > kMaxCaseBytes) parsed = TooLarge(first_line_);
   ++results_;
   if (!parsed.ok()) done_ = true;
@@ -78,21 +82,22 @@ Checked<ParsedCase> CaseReader::Next() {
   return parsed;
 }
 
-Checked<ParsedCase> CaseReader::Read(Tokenizer& in) {
+// Moves to the N of the next case.
+std::optional<Diagnostic> CaseReader::FindCase(Tokenizer& in) {
   if (results_ == 0) {
     if (!SkipTitles(in)) return NoCase(in);
-    if (auto error = ReadCount(in)) return *std::move(error);
+    if (auto error = ReadCount(in)) return error;
   }
   // Only a count can have promised a case that is not there.
   const bool found = SkipTitles(in);
-  if (auto error = CheckCount(found, in.line())) return *std::move(error);
+  if (auto error = CheckCount(found, in.line())) return error;
   if (results_ == 0 && answers_ == Answers::kInline && in.skipped_count() > 0)
     labels_lead_ = StartsWithLabelledAnswer(Tokenizer(text_, first_line_));
+  return std::nullopt;
+}
 
-  Checked<ParsedCase> parsed = ParseCaseAt(in, rules_);
-  if (!parsed.ok()) return parsed;
-
-  // Text between two cases belongs to the second, and text at the end to the last.
+// Text between two cases belongs to the second, and text at the end to the last.
+std::optional<Diagnostic> CaseReader::ReadWhatFollows(Tokenizer& in, ParsedCase& parsed) {
   Tokenizer ahead = in;
   bool more_follows = SkipTitles(ahead);
   std::optional<Diagnostic> skipped = in.SkippedText();
@@ -102,14 +107,14 @@ Checked<ParsedCase> CaseReader::Read(Tokenizer& in) {
   }
   if (window_.CutShort(ahead)) return TooLarge(first_line_);
   if (more_follows) {
-    if (auto error = CheckWhatFollows(ahead, parsed->puzzle)) return *std::move(error);
+    if (auto error = CheckWhatFollows(ahead, parsed.puzzle)) return error;
   } else {
     in = ahead;
     if (!answer_) skipped = in.SkippedText();
     done_ = results_ + 1 >= announced_.value_or(0);
   }
-  if (skipped) parsed->warnings.push_back(*std::move(skipped));
-  return parsed;
+  if (skipped) parsed.warnings.push_back(*std::move(skipped));
+  return std::nullopt;
 }
 
 // `in` is after a case, and `ahead` on the next line of numbers. If there is an answer, the case's
@@ -117,7 +122,7 @@ Checked<ParsedCase> CaseReader::Read(Tokenizer& in) {
 bool CaseReader::TakeAnswer(Tokenizer& in, const Tokenizer& ahead) {
   if (answers_ == Answers::kNone) return false;
   const bool only_spaces = ahead.skipped_count() == in.skipped_count();
-  if (only_spaces && (ahead.offset() == text_.size() || ahead.AtTwoPlainNumbers())) return false;
+  if (only_spaces && (ahead.offset() == text_.size() || ahead.PeekPlainPair())) return false;
   std::optional<InlineAnswer> found = FindInlineAnswer(in, results_ + 1, !labels_lead_);
   if (!found) return false;
   text_ = text_.substr(0, in.offset());
@@ -156,8 +161,12 @@ std::optional<Diagnostic> CaseReader::CheckCount(bool more_follows, int64_t line
       .line = more_follows ? line : count_line_};
 }
 
-std::optional<Diagnostic> CaseReader::CheckWhatFollows(Tokenizer ahead,
+std::optional<Diagnostic> CaseReader::CheckWhatFollows(Tokenizer& ahead,
                                                        const Puzzle& puzzle) const {
+  if (const auto header = ahead.PeekPlainPair(); header &&
+                                                 (announced_ || header.first != kMinSize) &&
+                                                 !CheckDimensions(header.first, header.second))
+    return std::nullopt;
   const int64_t line = ahead.line();
   const LineStart start = PeekLine(ahead);
   const Token& size = start.tokens[0];

@@ -50,11 +50,12 @@ class CaseReader {
   const std::optional<Checked<Answer>>& answer() const { return answer_; }
 
  private:
-  Checked<ParsedCase> Read(Tokenizer& in);
+  std::optional<Diagnostic> FindCase(Tokenizer& in);
+  std::optional<Diagnostic> ReadWhatFollows(Tokenizer& in, ParsedCase& parsed);
   bool TakeAnswer(Tokenizer& in, const Tokenizer& ahead);
   std::optional<Diagnostic> ReadCount(Tokenizer& in);
   std::optional<Diagnostic> CheckCount(bool more_follows, int64_t line) const;
-  std::optional<Diagnostic> CheckWhatFollows(Tokenizer ahead, const Puzzle& puzzle) const;
+  std::optional<Diagnostic> CheckWhatFollows(Tokenizer& ahead, const Puzzle& puzzle) const;
 
   TextWindow window_;
   Rules rules_;

@@ -166,20 +166,10 @@ bool Tokenizer::TakeCleanRow(std::span<uint8_t> row) {
   if (text_.size() - offset_ <= 2 * last) return false;
   const char* const in = text_.data() + offset_;
   row[last] = static_cast<uint8_t>(in[2 * last] ^ '0');
-  const bool clean = last < kCellsAtOnce ? ReadSpacedCells<2>(in, row.first(last))
-                                         : ReadSpacedCells<kCellsAtOnce>(in, row.first(last));
+  const bool clean = last < 4              ? ReadSpacedCells<2>(in, row.first(2))
+                     : last < kCellsAtOnce ? ReadSpacedCells<4>(in, row.first(last))
+                                           : ReadSpacedCells<kCellsAtOnce>(in, row.first(last));
   return clean && row[last] <= 3 && EndLineAt(offset_ + 2 * last + 1);
-}
-
-bool Tokenizer::AtTwoPlainNumbers() const {
-  size_t end = offset_;
-  for (const char after : {' ', '\n'}) {
-    const size_t begin = end;
-    while (end < text_.size() && IsDigit(text_[end])) ++end;
-    if (end == begin || end == text_.size() || text_[end] != after) return false;
-    ++end;
-  }
-  return true;
 }
 
 bool Tokenizer::EndLineAfterSpaces(size_t end) {

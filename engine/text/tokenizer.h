@@ -45,7 +45,7 @@ class Tokenizer {
 
   // Move to the next token and say whether there is one. SeekOnLine stops at the
   // end of the line.
-  bool Seek() {
+  [[gnu::always_inline]] bool Seek() {
     // Nearly always, a number starts the next line.
     if (text_.size() - offset_ < 3) return SeekPastAnything();
     const size_t feed = offset_ + (text_[offset_] == '\r' ? 1 : 0);
@@ -59,25 +59,63 @@ class Tokenizer {
   // Requires that a seek has just succeeded.
   Token Take();
 
-  // These read nearly all of a clean file. Each takes the rest of the line if it has the
-  // right form, and otherwise stays put and leaves its argument unspecified.
+  // The next two read nearly all of a clean file.
   //
-  // A row is an odd count, from 3, of digits 0 to 3 with single spaces between them.
-  // A pair is a digit, a space, and one or two digits.
+  // Takes the rest of the line if it is an odd count, from 3, of digits 0 to 3 with single spaces
+  // between them. Otherwise it stays put, and leaves `row` unspecified.
   bool TakeCleanRow(std::span<uint8_t> row);
-  bool TakeCleanPair(std::array<int64_t, 2>& pair) {
-    if (text_.size() - offset_ < 4) return false;
-    const char* const in = text_.data() + offset_;
-    if (!IsDigit(in[0]) || in[1] != ' ' || !IsDigit(in[2])) return false;
-    // Arithmetic, since a branch on the count of digits would often be guessed wrong.
-    const int two_digits = static_cast<int>(IsDigit(in[3]));
-    const int first_digit = in[2] - '0';
-    pair = {in[0] - '0', first_digit + two_digits * (9 * first_digit + in[3] - '0')};
-    return EndLineAt(offset_ + 3 + two_digits);
+
+  // From the end of a line, takes up to `most` further lines for as long as each is a digit, a
+  // space and one or two digits, and `accept(index, first, second)` gives true. Returns how many it
+  // took.
+  template <typename Accept>
+  int TakeCleanPairs(int most, const Accept& accept) {
+    constexpr ptrdiff_t kLongest = 8;  // With a CR LF before it, and two bytes of what follows.
+    const char* end = text_.data() + offset_;
+    const char* const limit = text_.data() + text_.size();
+    int taken = 0;
+    for (; taken < most && limit - end >= kLongest; ++taken) {
+      const char* const in = end + (*end == '\r' ? 2 : 1);
+      if (in[-1] != '\n' || !IsDigit(in[0]) || in[1] != ' ' || !IsDigit(in[2])) break;
+      // Arithmetic, since a branch on the count of digits would often be guessed wrong.
+      const int two_digits = static_cast<int>(IsDigit(in[3]));
+      const int second = in[2] - '0' + two_digits * (9 * (in[2] - '0') + in[3] - '0');
+      const char* const next = in + 3 + two_digits;
+      if ((*next != '\n' && *next != '\r') || !accept(taken, in[0] - '0', second)) break;
+      end = next;
+    }
+    offset_ = end - text_.data();
+    line_ += taken;
+    return taken;
   }
 
-  // Whether the rest of the line is digits, a space and digits, as a clean file's header is.
-  bool AtTwoPlainNumbers() const;
+  // The rest of the line, if it is two numbers of up to four digits with a space between, as a
+  // clean file's header is. TakePlainPair also passes it.
+  struct PlainPair {
+    int first = 0;
+    int second = 0;
+    size_t bytes = 0;
+
+    explicit operator bool() const { return bytes > 0; }
+  };
+  PlainPair PeekPlainPair() const {
+    size_t end = offset_;
+    const auto number_before = [&](char after) {
+      int value = 0;
+      const size_t begin = end;
+      for (; end < text_.size() && end - begin < 4 && IsDigit(text_[end]); ++end)
+        value = 10 * value + text_[end] - '0';
+      return end > begin && end < text_.size() && text_[end++] == after ? value : -1;
+    };
+    const int first = number_before(' ');
+    const int second = first < 0 ? -1 : number_before('\n');
+    return {first, second, second < 0 ? 0 : end - 1 - offset_};
+  }
+  PlainPair TakePlainPair() {
+    const PlainPair pair = PeekPlainPair();
+    offset_ += pair.bytes;
+    return pair;
+  }
 
   // Passes over the rest of the line, as skipped text.
   void SkipLine();

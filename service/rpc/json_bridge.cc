@@ -11,7 +11,7 @@
 #include <chrono>
 
 #include "engine/text/utf8.h"
-#include "proto/support/status_macros.h"
+#include "proto/rpc/connection.h"
 
 namespace blizzard::service {
 namespace {
@@ -37,6 +37,8 @@ bool NestsTooDeep(std::string_view json) {
   return depth > kMaxDepth;
 }
 
+}  // namespace
+
 // It builds no message, so ParseRequest still bounds what a request may allocate.
 absl::StatusOr<std::string> JsonToBinary(const protobuf::Descriptor& type,
                                          const std::string& json) {
@@ -57,8 +59,6 @@ absl::StatusOr<std::string> JsonToBinary(const protobuf::Descriptor& type,
       absl::StrCat("the request is not a ", type.full_name(),
                    " in JSON: ", std::string(Utf8Prefix(why, kMaxReasonBytes))));
 }
-
-}  // namespace
 
 JsonBridge::JsonBridge(Host& host)
     : host_(host), channel_(host.InProcessChannel(kMaxExportBytes + kMaxMessageBytes)) {}
@@ -93,10 +93,6 @@ absl::StatusOr<Caller> JsonBridge::Authenticate(const BridgedCall& call) const {
 absl::StatusOr<std::string> JsonBridge::Call(const BridgedCall& call, const std::string& request,
                                              const std::function<bool()>& caller_is_gone) const {
   constexpr std::chrono::milliseconds kPoll(250);
-  std::string converted;
-  if (call.is_json) {
-    ASSIGN_OR_RETURN(converted, JsonToBinary(*call.method->input_type(), request));
-  }
   if (host_.draining()) return absl::UnavailableError("the server is stopping");
   grpc::ClientContext context;
   // gRPC aborts on a header that is not printable, and no such token is anyone's.
@@ -105,7 +101,7 @@ absl::StatusOr<std::string> JsonBridge::Call(const BridgedCall& call, const std:
   context.AddMetadata(kBridgedArrivalHeader, std::to_string(absl::ToUnixMicros(call.arrived)));
   context.set_deadline(absl::ToChronoTime(absl::Now() + call.timeout));
 
-  const grpc::Slice slice(call.is_json ? converted : request);
+  const grpc::Slice slice(request);
   const std::string path =
       absl::StrCat("/", call.method->service()->full_name(), "/", call.method->name());
   grpc::CompletionQueue queue;
@@ -121,8 +117,7 @@ absl::StatusOr<std::string> JsonBridge::Call(const BridgedCall& call, const std:
          grpc::CompletionQueue::TIMEOUT) {
     if (caller_is_gone()) context.TryCancel();
   }
-  if (!status.ok())
-    return absl::Status(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
+  if (!status.ok()) return FromGrpc(status);
   grpc::Slice bytes;
   if (!reply.DumpToSingleSlice(&bytes).ok()) return absl::InternalError("the call has no reply");
   return std::string(bytes.begin(), bytes.end());

@@ -28,6 +28,9 @@ struct BridgedCall {
   absl::Duration timeout = absl::InfiniteDuration();
 };
 
+absl::StatusOr<std::string> JsonToBinary(const google::protobuf::Descriptor& type,
+                                         const std::string& json);
+
 // Makes unary calls to a Host in this process, for callers that do not speak gRPC. They are
 // ordinary calls, so they meet the same tokens, limits, logs and handlers as any other.
 // Thread-safe.
@@ -43,7 +46,7 @@ class JsonBridge {
   // Refuses a token that Call would refuse, so that its request need not be read.
   absl::StatusOr<Caller> Authenticate(const BridgedCall& call) const;
 
-  // Returns the reply in binary form. The call is cancelled once `caller_is_gone`.
+  // The request and the reply are in binary form. The call is cancelled once `caller_is_gone`.
   absl::StatusOr<std::string> Call(const BridgedCall& call, const std::string& request,
                                    const std::function<bool()>& caller_is_gone) const;
 

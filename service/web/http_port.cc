@@ -54,8 +54,12 @@ constexpr absl::Duration kStudentsWaitForRoom = absl::Minutes(2);
 // A request that is being answered holds its connection, so a student may have only so many.
 constexpr int kRequestsOfStudent = 16;
 
-// A body this small is always read. Closing on unread bytes could cost the caller the refusal.
+// A body this small is always read, before any refusal too, so its connection can be kept.
 constexpr size_t kSmallBodyBytes = 64 << 10;
+
+// Most callers send all of a body before they read, and closing on unread bytes would cost them the
+// refusal. So this much of a refused body is read and dropped.
+constexpr size_t kMaxDroppedBytes = size_t{256} << 20;
 
 }  // namespace
 
@@ -73,18 +77,19 @@ class HttpPort::Connection {
   }
 
   // Called once for the headers, then for each part of the body, and then once with no part.
-  static MHD_Result OnRequest(void* /*unused*/, MHD_Connection* handle, const char* path,
+  static MHD_Result OnRequest(void* /*unused*/, MHD_Connection* handle, const char* target,
                               const char* method, const char* /*version*/, const char* part,
                               size_t* part_size, void** started) {
     Connection& connection = Of(handle);
     if (std::exchange(*started, &connection) == nullptr)
-      return connection.TakeHeaders(method, path);
+      return connection.TakeHeaders(method, target);
     if (*part_size > 0) return connection.TakePart({part, std::exchange(*part_size, 0)});
     return connection.Finish();
   }
 
   static void OnRequestEnd(void* /*unused*/, MHD_Connection* handle, void** /*started*/,
-                           MHD_RequestTerminationCode /*how*/) {
+                           MHD_RequestTerminationCode how) {
+    if (how == MHD_REQUEST_TERMINATED_COMPLETED_OK) Of(handle).DropUnreadBody();
     Of(handle).AwaitRequest();
   }
 
@@ -124,17 +129,19 @@ class HttpPort::Connection {
     return value == nullptr ? "" : value;
   }
 
-  MHD_Result TakeHeaders(const char* method, const char* path) {
+  MHD_Result TakeHeaders(const char* method, const char* target) {
     size_t length = 0;
     const bool has_length = absl::SimpleAtoi(Header("Content-Length"), &length);
-    if (has_length && length > kMaxHttpBodyBytes) return Send(BodyTooLarge());
+    if (has_length && length > kMaxHttpBodyBytes) return RefuseAtOnce(BodyTooLarge());
     // A link is looked up in the database, and that time is not the caller's.
     WaitUntil(Clock::time_point::max());
     const absl::Time start = absl::Now();
     route_ = port_.routes_.Route(
-        {method, path, "http:" + ip_, std::bind_front(&Connection::Header, this)});
+        {method, target, "http:" + ip_, std::bind_front(&Connection::Header, this)});
     held_up_ = absl::Now() - start;
-    if (std::holds_alternative<HttpResponse>(route_) && length > kSmallBodyBytes) return Finish();
+    if (auto* const refusal = std::get_if<HttpResponse>(&route_);
+        refusal != nullptr && length > kSmallBodyBytes)
+      return RefuseAtOnce(std::move(*refusal));
     declared_ = has_length ? length : kMaxHttpBodyBytes;
     if (const auto* call = std::get_if<BridgedCall>(&route_);
         call != nullptr && call->caller.role == Role::kStudent)
@@ -149,6 +156,32 @@ class HttpPort::Connection {
     return MHD_YES;
   }
 
+  // libmicrohttpd then reads no more, and closes the connection.
+  MHD_Result RefuseAtOnce(HttpResponse refusal) {
+    has_unread_body_ = true;
+    return Send(std::move(refusal));
+  }
+
+  // After RefuseAtOnce, until the caller hangs up. It reads past any TLS, which has no more to say.
+  void DropUnreadBody() {
+    if (!has_unread_body_) return;
+    shutdown(socket_, SHUT_WR);
+    body_start_ = Clock::now();
+    std::vector<char> dropped(kSmallBodyBytes);
+    pollfd readable = {.fd = socket_, .events = POLLIN};
+    for (ssize_t count = 0; CountReceived(count) && poll(&readable, 1, -1) > 0;) {
+      count = read(socket_, dropped.data(), dropped.size());
+      if (count <= 0) return;
+    }
+  }
+
+  // Moves the deadline on. False if even dropping has gone on for too long.
+  bool CountReceived(size_t bytes) {
+    received_ += bytes;
+    WaitUntil(std::min(DeadlineFor(body_start_, received_), Clock::now() + port_.caller_timeout_));
+    return received_ <= kMaxDroppedBytes;
+  }
+
   // In the pause before a refusal, it is among the waiting connections, which give way to others.
   absl::Status EnterAsStudent(CallLimit& limit) {
     absl::Status room = limit.Enter(*student_);
@@ -158,9 +191,7 @@ class HttpPort::Connection {
 
   // A refusal can be sent only before the body or after it. So the rest is read and dropped.
   MHD_Result TakePart(std::string_view part) {
-    received_ += part.size();
-    if (received_ > 2 * kMaxHttpBodyBytes) return MHD_NO;
-    WaitUntil(std::min(DeadlineFor(body_start_, received_), Clock::now() + port_.caller_timeout_));
+    if (!CountReceived(part.size())) return MHD_NO;
     if (std::holds_alternative<HttpResponse>(route_)) return MHD_YES;
     body_ += part;
     if (const std::optional<HttpResponse> refusal = RefusalOfBody()) {
@@ -224,7 +255,8 @@ class HttpPort::Connection {
     ++port_.being_answered_;
     auto& call = std::get<BridgedCall>(route_);
     call.arrived = absl::Now() - std::max(held_up_, TimeSinceLastByte());
-    HttpResponse response = port_.routes_.Answer(call, body_, [this] { return HangsUpWithin({}); });
+    HttpResponse response =
+        port_.routes_.Answer(call, std::exchange(body_, {}), [this] { return HangsUpWithin({}); });
     DropBody();
     return Send(std::move(response));
   }
@@ -292,6 +324,7 @@ class HttpPort::Connection {
   bool is_students_request_ = false;
   bool is_students_large_request_ = false;
   bool is_being_answered_ = false;
+  bool has_unread_body_ = false;
 };
 
 std::string PagesUrl(const Address& address, bool tls) {

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "engine/text/utf8.h"
+#include "proto/limits.h"
 #include "service/report/json.h"
 #include "service/report/korean.h"
 #include "service/web/page.h"
@@ -72,33 +73,41 @@ HttpResponse ErrorResponse(const absl::Status& error) {
 }
 
 HttpResponse BodyTooLarge() {
-  return ErrorWithStatus(413, absl::ResourceExhaustedError(absl::StrCat(
-                                  "the request is over ", kMaxHttpBodyBytes >> 20, " MiB")));
+  return ErrorWithStatus(
+      413, absl::ResourceExhaustedError(
+               absl::StrCat("the request is too large: a message may have ", kMaxMessageBytes >> 20,
+                            " MiB, and its JSON ", kMaxHttpBodyBytes >> 20, " MiB")));
 }
 
 HttpRoutes::HttpRoutes(Host& host, std::string name, HttpOptions options)
     : host_(host), name_(std::move(name)), options_(std::move(options)), bridge_(host) {}
 
 std::variant<HttpResponse, BridgedCall> HttpRoutes::Route(const HttpRequest& request) const {
-  if (const absl::Status same = CheckSameSite(request); !same.ok()) return ErrorResponse(same);
+  std::string host = request.header("Host");
+  std::string path = request.target;
+  // In a whole URL, the host takes the place of the header.
+  if (absl::StartsWithIgnoreCase(path, "http://") || absl::StartsWithIgnoreCase(path, "https://")) {
+    path.erase(0, path.find("//") + 2);
+    host = path.substr(0, path.find('/'));
+    path = host.size() == path.size() ? "/" : path.substr(host.size());
+  }
+  if (const absl::Status same = CheckSameSite(host, request.header("Origin")); !same.ok())
+    return ErrorResponse(same);
   // Some mail programs turn a link's "#" into "%23". The page turns it back.
-  const bool is_page = request.path == "/" || request.path.starts_with("/#");
-  if (!is_page && request.path != "/healthz") return RouteCall(request);
-  return request.method == "GET" || request.method == "HEAD" ? Get(request.path)
-                                                             : OnlyAllows("GET, HEAD");
+  const bool is_page = path == "/" || path.starts_with("/#");
+  if (!is_page && path != "/healthz") return RouteCall(request, path);
+  return request.method == "GET" || request.method == "HEAD" ? Get(path) : OnlyAllows("GET, HEAD");
 }
 
 // Without tokens, being able to reach the port is the only right, and a browser lends that to every
 // site that it shows. Such a page gives itself away by its Origin. If it has pointed its own name
 // at this machine (DNS rebinding), it does so by its Host.
-absl::Status HttpRoutes::CheckSameSite(const HttpRequest& request) const {
+absl::Status HttpRoutes::CheckSameSite(const std::string& host, const std::string& origin) const {
   if (options_.has_tokens) return absl::OkStatus();
-  const std::string host = request.header("Host");
   if (options_.is_loopback && !host.empty() && !NamesThisMachine(host, name_)) {
     return absl::PermissionDeniedError(
         "a server without --tokens answers only to localhost and to its own address");
   }
-  const std::string origin = request.header("Origin");
   if (origin.empty() || absl::EndsWithIgnoreCase(origin, "://" + host)) return absl::OkStatus();
   return absl::PermissionDeniedError(
       "a server without --tokens takes no calls from another site's page");
@@ -115,8 +124,9 @@ HttpResponse HttpRoutes::Get(const std::string& path) const {
   return response;
 }
 
-std::variant<HttpResponse, BridgedCall> HttpRoutes::RouteCall(const HttpRequest& request) const {
-  const auto method = JsonBridge::MethodAt(request.path);
+std::variant<HttpResponse, BridgedCall> HttpRoutes::RouteCall(const HttpRequest& request,
+                                                              const std::string& path) const {
+  const auto method = JsonBridge::MethodAt(path);
   if (!method.ok()) return ErrorWithStatus(404, method.status());
   if (request.method != "POST") return OnlyAllows("POST");
 
@@ -129,7 +139,7 @@ std::variant<HttpResponse, BridgedCall> HttpRoutes::RouteCall(const HttpRequest&
                                "the request needs the header \"Content-Type: application/json\""));
   }
   if (const std::string encoding = request.header("Content-Encoding");
-      !encoding.empty() && encoding != "identity")
+      !encoding.empty() && !absl::EqualsIgnoreCase(encoding, "identity"))
     return ErrorResponse(absl::UnimplementedError("the request may not be compressed"));
 
   BridgedCall call = {.method = *method,
@@ -154,9 +164,14 @@ std::variant<HttpResponse, BridgedCall> HttpRoutes::RouteCall(const HttpRequest&
   return call;
 }
 
-HttpResponse HttpRoutes::Answer(const BridgedCall& call, const std::string& body,
+HttpResponse HttpRoutes::Answer(const BridgedCall& call, std::string body,
                                 const std::function<bool()>& caller_is_gone) const {
-  absl::StatusOr<std::string> reply = bridge_.Call(call, body, caller_is_gone);
+  const absl::StatusOr<std::string> request =
+      call.is_json ? JsonToBinary(*call.method->input_type(), body) : std::move(body);
+  if (!request.ok()) return ErrorResponse(request.status());
+  // gRPC's own refusal would be a 429, which invites a retry.
+  if (request->size() > kMaxMessageBytes) return BodyTooLarge();
+  absl::StatusOr<std::string> reply = bridge_.Call(call, *request, caller_is_gone);
   if (reply.ok() && call.is_json) reply = ReplyJson(*call.method->output_type(), *std::move(reply));
   if (!reply.ok()) return ErrorResponse(reply.status());
   return Respond(200, call.is_json ? "application/json" : "application/proto", *std::move(reply));

@@ -27,7 +27,7 @@ struct HttpOptions {
 
 struct HttpRequest {
   std::string method;
-  std::string path;
+  std::string target;  // A path, or a whole URL.
   std::string peer;
   std::function<std::string(const char* name)> header;  // Empty if there is none.
 };
@@ -52,13 +52,14 @@ class HttpRoutes {
   // From the headers alone: the whole response, or a call whose request is worth reading.
   std::variant<HttpResponse, BridgedCall> Route(const HttpRequest& request) const;
 
-  HttpResponse Answer(const BridgedCall& call, const std::string& body,
+  HttpResponse Answer(const BridgedCall& call, std::string body,
                       const std::function<bool()>& caller_is_gone) const;
 
  private:
-  absl::Status CheckSameSite(const HttpRequest& request) const;
+  absl::Status CheckSameSite(const std::string& host, const std::string& origin) const;
   HttpResponse Get(const std::string& path) const;
-  std::variant<HttpResponse, BridgedCall> RouteCall(const HttpRequest& request) const;
+  std::variant<HttpResponse, BridgedCall> RouteCall(const HttpRequest& request,
+                                                    const std::string& path) const;
 
   const Host& host_;
   const std::string name_;

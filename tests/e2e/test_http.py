@@ -82,8 +82,15 @@ def test_each_bad_request_gets_its_status_and_cause(server):
             ("POST", get, json.dumps({"batchId": '"' + "[" * 99}), JSON, 404, "not_found", "[["),
             ("POST", submit, json.dumps({"cases": [{}] * 1001}), JSON, 400, "invalid_argument",
              "more than 1000 cases"),
-            ("POST", submit, json.dumps({"cases": [{"text": "1" * (5 << 20)}]}), JSON, 429,
-             "resource_exhausted", "larger than max"),
+            ("POST", submit, json.dumps({"cases": [{"text": "1" * (5 << 20)}]}), JSON, 413,
+             "resource_exhausted", "may have 4 MiB"),
+            ("POST", submit, b"1" * (5 << 20), {"Content-Type": "application/proto"}, 413,
+             "resource_exhausted", "may have 4 MiB"),
+            ("POST", submit, b"1" * 14_000_000, JSON, 413, "resource_exhausted", "too large"),
+            ("POST", submit, iter([b"1" * 1_000_000] * 14), JSON, 413, "resource_exhausted",
+             "too large"),
+            ("POST", "/none", b"1" * 14_000_000, JSON, 413, "resource_exhausted", "too large"),
+            ("POST", "/none", b"1" * 6_000_000, JSON, 404, "unimplemented", "no such method"),
             ("POST", submit, '{"batchId": "b", "cases": [{"text": "1"}]}', JSON, 409,
              "already_exists", "b"),
             ("POST", get, '{"batchId": "open", "wait": "60s"}',
@@ -101,6 +108,15 @@ def test_each_bad_request_gets_its_status_and_cause(server):
         error = json.loads(reply.text)
         assert (reply.status, error["code"]) == (status, code), (path, error)
         assert cause in error["message"], error
+
+
+def test_takes_the_other_spellings_that_http_allows(server):
+    assert post(server, "BatchService/ListBatches", headers={"Content-Encoding": "Identity"}) == (
+        200, {})
+    own = {"Host": "localhost", **JSON}
+    assert request(server, "POST", server.url + LIST, "{}", own).status == 200
+    assert request(server, "GET", server.url.upper(), None, own).status == 200
+    assert request(server, "POST", "http://other.test" + LIST, "{}", own).status == 403
 
 
 def test_tokens_and_roles_are_those_of_the_grpc_port(guarded):

@@ -27,7 +27,10 @@ testing::AssertionResult EveryKernelGives(const Puzzle& puzzle, const Outcome& e
              << WriteCase(puzzle).substr(0, 6000);
     }
   }
-  return testing::AssertionSuccess();
+  // Solve keeps the smallest boards from the kernels, and drops marbles from the larger.
+  if (SolveWithin(puzzle, {}, kernel::PortableLoops()) == expected)
+    return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "whole lines give another outcome";
 }
 
 testing::AssertionResult AgreesWithReference(const Puzzle& puzzle) {

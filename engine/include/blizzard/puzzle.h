@@ -57,11 +57,13 @@ class Puzzle {
 
   int size() const { return size_; }
   Rules rules() const { return rules_; }
-  std::span<const uint8_t> cells() const { return cells_; }
+  std::span<const uint8_t> cells() const {
+    return std::span(cells_).first((cells_.size() + 1) / 2);
+  }
   std::span<const Spell> spells() const { return spells_; }
 
   // The cells in spiral order, without the centre.
-  std::span<const uint8_t> line() const { return line_; }
+  std::span<const uint8_t> line() const { return std::span(cells_).last(cells_.size() / 2); }
 
   // The contest's guarantees that this puzzle breaks, one for each code. Empty
   // for a legal puzzle.
@@ -75,11 +77,10 @@ class Puzzle {
 
   int size_;
   Rules rules_;
-  std::vector<uint8_t> cells_;
-  std::vector<Spell> spells_;
-  std::vector<uint8_t> line_;
-  std::vector<Diagnostic> warnings_;
   bool starts_at_rest_;
+  std::vector<uint8_t> cells_;  // In row-major order, and then the line.
+  std::vector<Spell> spells_;
+  std::vector<Diagnostic> warnings_;
 };
 
 // The checks that Puzzle::Create makes, for readers that must refuse a number
