@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(blizzard VERSION 1.1.0 LANGUAGES C CXX
+project(blizzard VERSION 1.2.0 LANGUAGES C CXX
   DESCRIPTION "Judge for Baekjoon 21611, Wizard Shark and Blizzard")
 
 option(BLIZZARD_PROGRAMS "Build the programs; without them the engine needs no package"

@@ -16,7 +16,7 @@ add_library(blizzard_commands OBJECT
   commands/assignment_flags.cc
   commands/assignments.cc
   commands/audit.cc
-  commands/batch_command.cc
+  commands/server_command.cc
   commands/batches.cc
   commands/command_line.cc
   commands/decisions.cc

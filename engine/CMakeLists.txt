@@ -12,6 +12,7 @@ add_library(blizzard_engine STATIC
   kernel/chain_reaction.cc
   kernel/line_solver.cc
   kernel/portable.cc
+  kernel/smallest_board.cc
   kernel/vector.cc
   puzzle.cc
   reference.cc

@@ -1,5 +1,7 @@
 #include "engine/spiral.h"
 
+#include <cstring>
+
 namespace blizzard {
 
 // Ring r has four sides of 2r cells. It starts below its top left corner, runs
@@ -13,11 +15,16 @@ void Unwind(int size, const uint8_t* cells, uint8_t* line) {
     const ptrdiff_t side = 2 * ring;
     const uint8_t* top_left = &cells[(rings - ring) * (row + 1)];
     const uint8_t* bottom_right = top_left + side * (row + 1);
-    for (ptrdiff_t step = 1; step <= side; ++step, ++out) {
-      out[0] = top_left[step * row];
-      out[side] = bottom_right[step - side];
-      out[2 * side] = bottom_right[-step * row];
-      out[3 * side] = top_left[side - step];
+    // Two cells of each side at a time, so that those in a row move together.
+    for (ptrdiff_t step = 1; step < side; step += 2, out += 2) {
+      const auto take = [](const uint8_t* from, ptrdiff_t next, uint8_t* to) {
+        const std::array<uint8_t, 2> pair = {from[0], from[next]};
+        std::memcpy(to, pair.data(), pair.size());
+      };
+      take(top_left + step * row, row, out);
+      take(bottom_right + step - side, 1, out + side);
+      take(bottom_right - step * row, -row, out + 2 * side);
+      take(top_left + side - step, -1, out + 3 * side);
     }
     out += 3 * side;
   }

@@ -10,7 +10,7 @@
 
 namespace blizzard {
 
-std::string NewBatchId() {
+std::string NewId() {
   return absl::StrCat(absl::FormatTime("%Y%m%d-", absl::Now(), absl::UTCTimeZone()),
                       absl::Hex(absl::Uniform<uint64_t>(absl::BitGen()), absl::kZeroPad16));
 }

@@ -9,7 +9,7 @@
 namespace blizzard {
 
 // The date and 64 random bits: "20261225-3f9c0a7be2d41856".
-std::string NewBatchId();
+std::string NewId();
 
 // INVALID_ARGUMENT unless `id` is 1 to `max_bytes` of printable text. `kind` says whose id it is.
 absl::Status CheckId(const char* kind, const std::string& id, size_t max_bytes);

@@ -70,6 +70,12 @@ inline constexpr int kMaxSubmissionsOfStudent = 1000;
 inline constexpr int kMaxFailedLeases = 5;
 inline constexpr size_t kMaxExportBytes = size_t{64} << 20;
 
+// What the service reads of one source file. The client sends a byte more, to show a longer one.
+inline constexpr size_t kMaxSourceBytes = size_t{4} << 20;
+
+// How the error ends for a digest that the server no longer has. The client then does so.
+inline constexpr const char* kUploadAgain = "upload it again";
+
 // What our own clients take in one reply. A page with 20 of the longest replays fits.
 inline constexpr int kMaxReportPartBytes = 1 << 30;
 

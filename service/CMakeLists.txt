@@ -133,6 +133,7 @@ add_library(blizzard_input STATIC
   input/case_file.cc
   input/case_stream.cc
   input/content_reader.cc
+  input/content_role.cc
   input/finder.cc
   input/json_tests.cc
   input/pairing.cc
@@ -238,7 +239,7 @@ target_link_libraries(blizzard_postgres PUBLIC blizzard_store PRIVATE PostgreSQL
 add_library(blizzard_batch STATIC
   batch/batch_service.cc
   batch/request_checks.cc
-  batch/workers.cc)
+  batch/background.cc)
 target_link_libraries(blizzard_batch PUBLIC blizzard_base blizzard_judge blizzard_log blizzard_store)
 
 add_library(blizzard_handlers STATIC
@@ -272,6 +273,7 @@ add_library(blizzard_backend STATIC
   course/students.cc
   course/task.cc
   course/totals.cc
+  course/trials.cc
   course/whole_class.cc
   server/backend.cc)
 target_link_libraries(blizzard_backend PUBLIC blizzard_handlers blizzard_report)

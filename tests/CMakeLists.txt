@@ -61,7 +61,7 @@ add_suite(engine OPTIMIZED LIBRARIES blizzard_lab SOURCES
 add_suite(threaded LIBRARIES blizzard_backend blizzard_postgres blizzard_worker PostgreSQL::PostgreSQL
   LAUNCHER ${BLIZZARD_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/e2e/postgres.py SOURCES
   service/batch/waiting_test.cc
-  service/batch/workers_test.cc
+  service/batch/background_test.cc
   service/grading/counting_test.cc
   service/grading/course.cc
   service/course/totals_test.cc

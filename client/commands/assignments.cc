@@ -7,9 +7,9 @@
 #include <string>
 
 #include "client/commands/assignment_flags.h"
-#include "client/commands/batch_command.h"
 #include "client/commands/command_line.h"
 #include "client/commands/gradebook_flags.h"
+#include "client/commands/server_command.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
 #include "client/rpc/connect.h"
@@ -25,7 +25,7 @@
 namespace blizzard::client {
 namespace {
 
-class Assign final : public BatchCommand {
+class Assign final : public ServerCommand {
  public:
   Help help() const override {
     return {"assign", "Create an assignment, or update it and regrade what that affects", R"(
@@ -63,7 +63,7 @@ class Assign final : public BatchCommand {
   bool wait_ = false;
 };
 
-class Gradebook final : public BatchCommand {
+class Gradebook final : public ServerCommand {
  public:
   Help help() const override {
     return {"gradebook", "Show an assignment's marks, or the whole course's totals", R"(
@@ -96,7 +96,7 @@ class Gradebook final : public BatchCommand {
   GradebookFlags options_;
 };
 
-class Assignments final : public BatchCommand {
+class Assignments final : public ServerCommand {
  public:
   Help help() const override {
     return {"assignments", "List the assignments, the newest first", R"(
@@ -104,7 +104,7 @@ class Assignments final : public BatchCommand {
   }
 
   void Declare(Flags& flags) override {
-    DeclareBatchFormat(flags, format_);
+    DeclareListingFormat(flags, format_);
     DeclareConnection(flags);
   }
 

@@ -47,9 +47,8 @@ class AuditTests final : public Command {
 
   absl::StatusOr<ExitCode> Run(Console& console) override {
     const std::string format = FormatName(report_.format, report_.output.value_or(""));
-    if (format != "json" && format != "table" && format != "html")
+    if (format != "json" && format != "table")
       return absl::InvalidArgumentError("an audit is a table or JSON, not " + format);
-    if (format == "html") report_.format = "table";
     ASSIGN_OR_RETURN(const LocalWork* const local, Local());
     ASSIGN_OR_RETURN(ReportOutput output, report_.Open(run_.request, console));
     output.OnFiles(std::bind_front(SaveFiles, run_.request.fill()));

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "client/commands/batch_command.h"
 #include "client/commands/command_line.h"
+#include "client/commands/server_command.h"
 #include "client/commands/shared_flags.h"
 #include "client/rpc/connect.h"
 #include "client/rpc/grading_calls.h"
@@ -29,7 +29,7 @@
 namespace blizzard::client {
 namespace {
 
-class Batches final : public BatchCommand {
+class Batches final : public ServerCommand {
  public:
   Help help() const override {
     return {"batches", "List the stored batches, the newest first", R"(
@@ -50,7 +50,7 @@ class Batches final : public BatchCommand {
     flags.Text({"--prefix", "TEXT", "Only those whose id starts with this"}, prefix_);
     DeclareTime(flags, "--since", "Only those created at or after this", since_);
     DeclareTime(flags, "--until", "Only those created before this", until_);
-    DeclareBatchFormat(flags, format_);
+    DeclareListingFormat(flags, format_);
     DeclareConnection(flags);
   }
 
@@ -82,7 +82,7 @@ class Batches final : public BatchCommand {
   std::string format_ = "table";
 };
 
-class Status final : public BatchCommand {
+class Status final : public ServerCommand {
  public:
   Help help() const override {
     return {"status", "Show a stored batch's state and counts", R"(
@@ -93,7 +93,7 @@ class Status final : public BatchCommand {
   void Declare(Flags& flags) override {
     DeclareId(flags, id_);
     flags.Switch("--wait", "Wait for the batch to end, and exit as results would", wait_);
-    DeclareBatchFormat(flags, format_);
+    DeclareListingFormat(flags, format_);
     DeclareConnection(flags);
   }
 
@@ -122,7 +122,7 @@ class Status final : public BatchCommand {
   std::string format_ = "table";
 };
 
-class Cancel final : public BatchCommand {
+class Cancel final : public ServerCommand {
  public:
   Help help() const override {
     return {"cancel", "Stop judging a stored batch, and keep its finished results", R"(
@@ -131,7 +131,7 @@ class Cancel final : public BatchCommand {
 
   void Declare(Flags& flags) override {
     DeclareId(flags, id_);
-    DeclareBatchFormat(flags, format_);
+    DeclareListingFormat(flags, format_);
     DeclareConnection(flags);
   }
 
@@ -153,7 +153,7 @@ class Cancel final : public BatchCommand {
   std::string format_ = "table";
 };
 
-class Delete final : public BatchCommand {
+class Delete final : public ServerCommand {
  public:
   Help help() const override {
     return {"delete", "Remove stored batches, or assignments with their submissions", R"(

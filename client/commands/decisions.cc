@@ -8,9 +8,9 @@
 #include <string>
 
 #include "client/commands/assignment_flags.h"
-#include "client/commands/batch_command.h"
 #include "client/commands/command_line.h"
 #include "client/commands/gradebook_flags.h"
+#include "client/commands/server_command.h"
 #include "client/rpc/connect.h"
 #include "client/rpc/grading_calls.h"
 #include "client/terminal/assignment_table.h"
@@ -40,7 +40,7 @@ absl::Status CheckDeadline(const std::string& text) {
       " is not a date with a time, like '2026-03-01 23:59' or 2026-03-01T23:59:00+09:00");
 }
 
-class DecideOnStudent final : public BatchCommand {
+class DecideOnStudent final : public ServerCommand {
  public:
   Help help() const override {
     return {"student", "Show one student's mark, or extend, override or withdraw", R"(
@@ -66,7 +66,7 @@ class DecideOnStudent final : public BatchCommand {
                  free_space_);
     DeclareReason(flags, reason_);
     flags.Switch("--wait", "Wait for any grading that their mark depends on", wait_);
-    DeclareBatchFormat(flags, format_);
+    DeclareListingFormat(flags, format_);
     DeclareConnection(flags);
   }
 
@@ -130,7 +130,7 @@ class DecideOnStudent final : public BatchCommand {
   std::string format_ = "table";
 };
 
-class Rejudge final : public BatchCommand {
+class Rejudge final : public ServerCommand {
  public:
   Help help() const override {
     return {"rejudge", "Build and run a class's programs afresh, and list who moved", R"(
@@ -156,7 +156,7 @@ class Rejudge final : public BatchCommand {
     request.set_assignment_id(id_);
     request.set_student(StudentName(name_.value_or("")));
     request.set_reason(EscapeNonUtf8(reason_.value_or("")));
-    request.set_request_id(NewBatchId());
+    request.set_request_id(NewId());
     RETURN_IF_ERROR(connection.Call(&GradingStub::Rejudge, request).status());
     if (wait_) {
       v1::ExportGradebookRequest wanted = GradebookOf(id_, /*wait=*/true);
@@ -177,7 +177,7 @@ class Rejudge final : public BatchCommand {
   bool wait_ = false;
 };
 
-class History final : public BatchCommand {
+class History final : public ServerCommand {
  public:
   Help help() const override {
     return {"history", "List an assignment's revisions, decisions and rejudgings", R"(
@@ -187,7 +187,7 @@ class History final : public BatchCommand {
 
   void Declare(Flags& flags) override {
     DeclareAssignmentId(flags, id_);
-    DeclareBatchFormat(flags, format_);
+    DeclareListingFormat(flags, format_);
     DeclareConnection(flags);
   }
 

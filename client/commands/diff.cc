@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "client/commands/batch_command.h"
 #include "client/commands/command_line.h"
+#include "client/commands/server_command.h"
 #include "client/rpc/connect.h"
 #include "client/terminal/console.h"
 #include "client/terminal/exit_code.h"
@@ -42,7 +42,7 @@ Json SideJson(bool is_there, const v1::CaseResult& result) {
   return json;
 }
 
-class Diff final : public BatchCommand {
+class Diff final : public ServerCommand {
  public:
   Help help() const override {
     return {"diff", "List the cases whose verdict or score differs between two stored batches", R"(
@@ -55,7 +55,7 @@ class Diff final : public BatchCommand {
     flags.Required({"NEW", "", "The later batch's id"}, *request_.mutable_new_batch_id());
     for (const char* name : {"OLD", "NEW"}) flags.Check(name, CheckBatchId);
     flags.Switch("--wait", "Wait for both batches to end", wait_);
-    DeclareBatchFormat(flags, format_);
+    DeclareListingFormat(flags, format_);
     DeclareConnection(flags);
   }
 

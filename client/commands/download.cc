@@ -6,8 +6,8 @@
 #include <string>
 
 #include "client/commands/assignment_flags.h"
-#include "client/commands/batch_command.h"
 #include "client/commands/command_line.h"
+#include "client/commands/server_command.h"
 #include "client/commands/shared_flags.h"
 #include "client/rpc/connect.h"
 #include "client/terminal/console.h"
@@ -22,7 +22,7 @@
 namespace blizzard::client {
 namespace {
 
-class Download final : public BatchCommand {
+class Download final : public ServerCommand {
  public:
   Help help() const override {
     return {"download", "Save the whole input or answer of one of an assignment's tests", R"(

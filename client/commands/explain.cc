@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "client/commands/batch_command.h"
 #include "client/commands/command_line.h"
+#include "client/commands/server_command.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/solution_flags.h"
 #include "client/files/send.h"
@@ -28,7 +28,7 @@
 namespace blizzard::client {
 namespace {
 
-class Explain final : public BatchCommand {
+class Explain final : public ServerCommand {
  public:
   Help help() const override {
     return {"explain", "Replay a case step by step, as text or as a page", R"(

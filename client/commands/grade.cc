@@ -74,7 +74,7 @@ class Grade final : public Command {
     }
     ASSIGN_OR_RETURN(const Connection connection,
                      Connect(connection_options_, Need::kGrading, console));
-    wanted_.set_assignment_id(id_.value_or(NewBatchId()));
+    wanted_.set_assignment_id(id_.value_or(NewId()));
     wanted_.set_title(id_.value_or(""));
     wanted_.set_omit_batches(!connection_options_.named());
     wanted_.set_wait(v1::ExportGradebookRequest::WAIT_WHILE_WORKERS);

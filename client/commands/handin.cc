@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "client/commands/assignment_flags.h"
-#include "client/commands/batch_command.h"
 #include "client/commands/command_line.h"
+#include "client/commands/server_command.h"
 #include "client/commands/shared_flags.h"
 #include "client/files/send.h"
 #include "client/files/snapshot.h"
@@ -28,7 +28,7 @@
 namespace blizzard::client {
 namespace {
 
-class HandIn final : public BatchCommand {
+class HandIn final : public ServerCommand {
  public:
   Help help() const override {
     return {"handin", "Send one student's source to an assignment, and print the submission's id",
@@ -54,7 +54,7 @@ class HandIn final : public BatchCommand {
     v1::CreateSubmissionRequest request;
     request.set_assignment_id(id_);
     request.set_student(StudentName(student_));
-    request.set_request_id(NewBatchId());
+    request.set_request_id(NewId());
     request.set_require_program(true);
     ASSIGN_OR_RETURN(*request.mutable_files(),
                      SendFiles(connection, {Arguments::Kind::kHandIn, paths_}, console));

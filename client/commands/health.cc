@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "client/commands/batch_command.h"
 #include "client/commands/command_line.h"
+#include "client/commands/server_command.h"
 #include "client/rpc/connect.h"
 #include "client/terminal/console.h"
 #include "client/terminal/exit_code.h"
@@ -15,7 +15,7 @@
 namespace blizzard::client {
 namespace {
 
-class Health final : public BatchCommand {
+class Health final : public ServerCommand {
  public:
   Help help() const override {
     return {"health", "Exit with 0 if the server and its database are serving, or else with 3", R"(

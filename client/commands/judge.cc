@@ -45,7 +45,7 @@ class Judge final : public Command {
     ASSIGN_OR_RETURN(const Connection connection,
                      Connect(connection_options_, Need::kJudging, console));
     v1::SubmitCasesRequest request;
-    request.set_batch_id(NewBatchId());
+    request.set_batch_id(NewId());
     request.set_judge_now(true);
     console.Say("keeping the results as the batch " + request.batch_id());
     RETURN_IF_ERROR(tests_.Store(connection, request, output, console));

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "client/commands/assignment_flags.h"
-#include "client/commands/batch_command.h"
 #include "client/commands/command_line.h"
+#include "client/commands/server_command.h"
 #include "client/commands/shared_flags.h"
 #include "client/files/send.h"
 #include "client/rpc/connect.h"
@@ -32,7 +32,7 @@ absl::Status CheckPagesUrl(const std::string& url) {
   return absl::InvalidArgumentError("it is not like https://judge.example.edu");
 }
 
-class Links final : public BatchCommand {
+class Links final : public ServerCommand {
  public:
   Help help() const override {
     return {"links", "Make each student a secret link, for handing in and reading feedback", R"(

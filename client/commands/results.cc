@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "client/commands/batch_command.h"
 #include "client/commands/command_line.h"
 #include "client/commands/gradebook_flags.h"
+#include "client/commands/server_command.h"
 #include "client/commands/shared_flags.h"
 #include "client/rpc/connect.h"
 #include "client/rpc/grading_calls.h"
@@ -27,7 +27,7 @@
 namespace blizzard::client {
 namespace {
 
-class ShowResults final : public BatchCommand {
+class ShowResults final : public ServerCommand {
  public:
   Help help() const override {
     return {"results", "Show the results of a stored batch, or an assignment's gradebook", R"(

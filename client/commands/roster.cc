@@ -5,8 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/commands/assignment_flags.h"
-#include "client/commands/batch_command.h"
 #include "client/commands/commands.h"
+#include "client/commands/server_command.h"
 #include "client/files/send.h"
 #include "client/terminal/listing.h"
 #include "proto/print/text.h"
@@ -15,7 +15,7 @@
 namespace blizzard::client {
 namespace {
 
-class Roster final : public BatchCommand {
+class Roster final : public ServerCommand {
  public:
   Help help() const override {
     return {"roster", "Store the course's class list, or print it", R"(
@@ -32,7 +32,7 @@ class Roster final : public BatchCommand {
     flags.Texts({"--same", "OLD=NEW", "One person under a corrected id or name; may be repeated"},
                 same_);
     flags.Check("--same", CheckLabel);
-    DeclareBatchFormat(flags, format_);
+    DeclareListingFormat(flags, format_);
     DeclareConnection(flags);
   }
 

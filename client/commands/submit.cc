@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "client/commands/batch_command.h"
 #include "client/commands/command_line.h"
+#include "client/commands/server_command.h"
 #include "client/commands/shared_flags.h"
 #include "client/commands/test_run.h"
 #include "client/rpc/connect.h"
@@ -23,7 +23,7 @@
 namespace blizzard::client {
 namespace {
 
-class Submit final : public BatchCommand {
+class Submit final : public ServerCommand {
  public:
   Help help() const override {
     return {"submit", "Store test files as a batch on the server, and print its id", R"(
@@ -45,7 +45,7 @@ class Submit final : public BatchCommand {
     RETURN_IF_ERROR(tests_.report().CheckNeedsWait(wait_));
     ASSIGN_OR_RETURN(ReportOutput output, tests_.Open("submit", connection_options(), console));
     ASSIGN_OR_RETURN(const Connection connection, Connect(console, Need::kNewData));
-    const std::string id = id_.value_or(NewBatchId());
+    const std::string id = id_.value_or(NewId());
     if (wait_) console.SayPlainly(id);
 
     // With no server, nothing would be left to judge it afterwards.

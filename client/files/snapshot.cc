@@ -23,7 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 using Entry = v1::DiskEntry;
 
-constexpr size_t kSourceBytes = (size_t{4} << 20) + 1;  // Enough to see that it is too large.
+constexpr size_t kSourceBytes = kMaxSourceBytes + 1;  // Enough to see that it is too large.
 
 // Empty if nothing is there.
 std::string RealPath(const std::string& path) {
@@ -52,9 +52,9 @@ class DiskWalk {
     if (is_tests() && typed == kStandardInput) return out_.AddStandardInput();
     const std::string real = typed.empty() ? "" : AddWayTo(typed);
     if (real.empty()) return;
-    if (kind_ == Arguments::Kind::kAssignment) AddSettingsAbove(real);
+    if (is_tests()) AddSettingsAbove(real);
     const bool is_folder = IsFolder(real);
-    const std::string folder = is_folder ? AsFolder(typed) : typed.substr(0, typed.rfind('/') + 1);
+    const std::string folder = is_folder ? AsFolder(typed) : FolderOf(typed);
     const bool may_pair = is_folder || RoleOfFile(BaseName(typed)).role != TestRole::kArchive;
     if (is_tests() && may_pair && asked_folders_.emplace(folder, is_folder).second)
       FindNeighbours(folder, is_folder);
@@ -74,7 +74,7 @@ class DiskWalk {
   void AddNamedFiles(const std::optional<std::string>& settings_file) {
     if (settings_file) settings_.insert(*settings_file);
     for (const std::string& path : settings_) {
-      const std::string folder = path.substr(0, path.rfind('/') + 1);
+      const std::string folder = FolderOf(path);
       const bool is_package = BaseName(path) == "problem.yaml" || BaseName(path).ends_with(".ini");
       const std::string text = is_package ? "output_validator,output_validators" : TextOf(path);
       for (const absl::string_view word : absl::StrSplit(text, absl::ByAnyChar("\r\n\"'{},:#"))) {
@@ -180,15 +180,14 @@ class DiskWalk {
     if (MayNameChecker(BaseName(typed))) settings_.insert(typed);
   }
 
-  // They may say how to check outputs, even if these are only some of the problem's tests.
+  // They may give the rules, or say how to check outputs, even if these are only some of the
+  // problem's tests.
   void AddSettingsAbove(std::string folder) {
     for (int level = 0; level < kLevelsToSettings && folder.size() > 1; ++level) {
       folder.erase(folder.rfind('/', folder.size() - 2) + 1);
       if (!searched_for_settings_.insert(folder).second) continue;
-      for (const char* name :
-           {"assignment.yaml", "assignment.yml", "problem.yaml", "domjudge-problem.ini",
-            ".timelimit", "testdata.yaml", "test_group.yaml"})
-        AddSettings(folder + name);
+      for (const char* name : kAssignmentFiles) AddSettings(folder + name);
+      for (const char* name : kPackageFiles) AddSettings(folder + name);
     }
   }
 
@@ -216,7 +215,7 @@ class DiskWalk {
     for (const char* between : {"\r\n()<>", "\r\n()<> \t"}) {
       for (const absl::string_view word : absl::StrSplit(TextOf(typed), absl::ByAnyChar(between))) {
         const std::string name(word);
-        if (!PictureType(name).empty()) add(typed.substr(0, typed.rfind('/') + 1) + name);
+        if (!PictureType(name).empty()) add(FolderOf(typed) + name);
       }
     }
   }
@@ -234,8 +233,7 @@ class DiskWalk {
       return (role == TestRole::kNone || role == TestRole::kUnknownSuffix) && !IsBinaryName(name) &&
              (is_folder || SuffixOf(name) == SuffixOf(typed));
     };
-    std::vector<std::string> folders = {
-        AddWayTo(is_folder ? typed : typed.substr(0, typed.rfind('/') + 1))};
+    std::vector<std::string> folders = {AddWayTo(is_folder ? typed : FolderOf(typed))};
     for (size_t i = 0; i < folders.size() && i < kMaxDepth; ++i) {
       ForEachIn(std::string(folders[i]), true, wanted,
                 [&](const std::string& name, const std::string& real) {
@@ -267,12 +265,9 @@ class DiskWalk {
       add_role_folders(folder, "", false);
       return;
     }
-    // A package's settings lie above its data. Any others there are only pointed out.
-    const bool is_data = ('/' + typed).ends_with("/data/");
-    for (const char* name : {"problem.yaml", "domjudge-problem.ini", ".timelimit"}) {
-      if (is_data) AddSettings(typed.substr(0, typed.size() - 5) + name);
-    }
-    AddWayTo(typed + "../assignment.yaml");
+    // As typed, which may lead through a link, a package's settings lie above its data.
+    if (!('/' + typed).ends_with("/data/")) return;
+    for (const char* name : kPackageFiles) AddSettings(typed.substr(0, typed.size() - 5) + name);
   }
 
   // NOLINTNEXTLINE(misc-no-recursion)

@@ -98,7 +98,7 @@ absl::Status SubmitFiles(const Connection& connection, const v1::SubmitCasesRequ
   };
   absl::Status stored = ReadReport(connection, output, open);
   // Deleting another batch of the same files takes their upload with it.
-  if (absl::StrContains(stored.message(), "upload it again"))
+  if (absl::StrContains(stored.message(), kUploadAgain))
     stored = ReadReport(connection, output, open);
   return WithAdvice(connection, request.batch_id(), output.Finish(stored).status());
 }

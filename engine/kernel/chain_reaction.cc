@@ -7,8 +7,8 @@
 
 namespace blizzard::kernel {
 
-ChainReaction::Rest ChainReaction::Play(int length, std::span<int> seams,
-                                        std::array<int32_t, kMaxMarble>& exploded) {
+int ChainReaction::Play(int length, std::span<int> seams,
+                        std::array<int32_t, kMaxMarble>& exploded) {
   int last = 0;
   int begin = -1;
   for (int& seam : seams) {
@@ -18,7 +18,7 @@ ChainReaction::Rest ChainReaction::Play(int length, std::span<int> seams,
   }
   pieces_[last] = {begin, length + 1, last - 1, 0};
   while (!seams.empty()) seams = PlayRound(seams, exploded);
-  return {.length = CloseUp(), .untouched = length - pieces_[last].begin};
+  return length - pieces_[last].begin;
 }
 
 // The runs of one round explode at the same moment, but are removed from left to right.
@@ -75,7 +75,7 @@ inline void ChainReaction::Remove(Edge start, Edge end) {
   pieces_[end.piece].begin = end.position;
 }
 
-inline int ChainReaction::CloseUp() {
+int ChainReaction::CloseUp() {
   int end = pieces_[0].end;
   for (int at = pieces_[0].next; at != 0; at = pieces_[at].next) {
     const Piece& piece = pieces_[at];

@@ -24,20 +24,18 @@ class ChainReaction {
     int next;
   };
 
-  struct Rest {
-    int length;
-    int untouched;  // How many marbles at the end lie after every seam and explosion.
-  };
-
   // `line` has a 0 before its first marble and after its last, and kMargin. `pieces` has room for
   // one more than the most seams.
   ChainReaction(uint8_t* line, Piece* pieces) : line_(line), pieces_(pieces) {}
 
-  // Brings the line to rest, and adds the exploded marbles to `exploded`. Every run of four
-  // must span one of `seams`, so no piece has one. Seams are rising positions, each of the marble
-  // after it, and are overwritten. Apart from closing up, the cost is linear in the seams and
-  // explosions.
-  Rest Play(int length, std::span<int> seams, std::array<int32_t, kMaxMarble>& exploded);
+  // Brings the line to rest, and adds the exploded marbles to `exploded`. Every run of four must
+  // span one of `seams`, so no piece has one. Seams are rising positions, each of the marble after
+  // it, and are overwritten. The cost is linear in the seams and explosions. Returns how many
+  // marbles at the end lie after all of those.
+  int Play(int length, std::span<int> seams, std::array<int32_t, kMaxMarble>& exploded);
+
+  // After Play, moves the pieces together, and returns the new length.
+  int CloseUp();
 
  private:
   // One end of a run: the boundary between two positions of a piece.
@@ -57,9 +55,6 @@ class ChainReaction {
   Edge RunEnd(int seam, uint8_t marble, int& length) const;
 
   void Remove(Edge start, Edge end);
-
-  // Returns the new length.
-  int CloseUp();
 
   uint8_t* line_;
   Piece* pieces_;

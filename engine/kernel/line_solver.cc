@@ -78,16 +78,17 @@ class Solver {
       if (!whole_ && !IsInSight(spell)) return std::nullopt;
       if (puzzle_.rules() == Rules::kCodeTree) outcome_.score += SumInTheWay(spell);
       const Struck struck = restless ? StrikeRestless(spell) : Strike(spell);
-      int kept = struck.length;
-      if (struck.seam_count > 0) {
-        closed_[kept] = 0;
-        const ChainReaction::Rest rest =
-            chain_.Play(kept, seams_.first(struck.seam_count), outcome_.exploded);
+      const bool explodes = struck.seam_count > 0;
+      if (explodes) {
+        closed_[struck.length] = 0;
+        const int untouched =
+            chain_.Play(struck.length, seams_.first(struck.seam_count), outcome_.exploded);
         // Four marbles at rest are not one run, so no run at a seam has reached the horizon.
-        if (!whole_ && rest.untouched < kExplodingRun) return std::nullopt;
-        kept = rest.length;
+        if (!whole_ && untouched < kExplodingRun) return std::nullopt;
       }
-      if (i + 1 < spells.size()) Transform(kept, horizons.empty() ? capacity_ : horizons[i]);
+      if (i + 1 == spells.size()) break;
+      Transform(explodes ? chain_.CloseUp() : struck.length,
+                horizons.empty() ? capacity_ : horizons[i]);
     }
     const auto [ones, twos, threes] = outcome_.exploded;
     return Outcome{outcome_.score + ones + 2 * twos + 3 * threes, {ones, twos, threes}};

@@ -33,7 +33,11 @@ class TextWindow {
     if (more_ && buffer_.size() - read_ < kLeast) {
       buffer_.erase(0, read_);
       read_ = 0;
-      while (more_ && buffer_.size() < 2 * kLeast) more_ = source_(buffer_);
+      while (more_ && buffer_.size() < 2 * kLeast) {
+        if (buffer_.size() > kLeast / 8)
+          buffer_.reserve(3 * kLeast);  // Each growth takes new pages.
+        more_ = source_(buffer_);
+      }
     }
     return (source_ ? std::string_view(buffer_) : whole_).substr(read_);
   }

@@ -38,6 +38,10 @@ std::string AsFolder(const std::string& path) {
   return path.empty() ? path : path.substr(0, path.find_last_not_of('/') + 1) + '/';
 }
 
+std::string FolderOf(std::string_view path) {
+  return std::string(path.substr(0, path.rfind('/') + 1));
+}
+
 std::string BaseName(std::string_view path) {
   return std::string(path.substr(path.rfind('/') + 1));
 }

@@ -13,8 +13,9 @@ std::string CaseName(std::string_view name);
 // With exactly one slash at its end, unless it is empty.
 std::string AsFolder(const std::string& path);
 
-// The last part of `path`.
+// The last part of `path`, and what comes before that, with its slash.
 std::string BaseName(std::string_view path);
+std::string FolderOf(std::string_view path);
 
 // The suffix of the last part of `path`, dot included, and the path without it.
 std::string_view SuffixOf(std::string_view path);

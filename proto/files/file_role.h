@@ -68,6 +68,13 @@ std::string WithoutPadding(const std::string& key);
 std::string CanonicalFolder(const std::string& folder,
                             const std::function<std::string(const std::string&)>& real_path);
 
+// The names of an assignment's settings, and of those that a Kattis package has at its top or in a
+// folder of tests. The client sends these from the folders above the tests, where the service
+// looks.
+inline constexpr std::array kAssignmentFiles = {"assignment.yaml", "assignment.yml"};
+inline constexpr std::array kPackageFiles = {"problem.yaml", "domjudge-problem.ini", ".timelimit",
+                                             "testdata.yaml", "test_group.yaml"};
+
 // An assignment's or a package's settings, which are read along with its tests.
 bool IsSettingsName(std::string_view name);
 

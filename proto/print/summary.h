@@ -56,7 +56,7 @@ class Summary {
   bool all_passed() const { return complete() && failed() == 0; }
   v1::Outcome outcome() const;
 
-  // "4 cases: 3 accepted, 1 wrong_answer; 0 with nothing to compare".
+  // "4 cases: 3 accepted, 1 wrong_answer".
   std::string Sentence() const;
 
  private:

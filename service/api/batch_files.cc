@@ -61,7 +61,7 @@ absl::StatusOr<v1::SubmitCasesResponse> Submit(const ApiParts& parts, Call& call
                               Require(asked.cases().empty(), "give either cases or files")}));
   v1::SubmitCasesRequest request = asked;
   request.clear_files();
-  if (request.batch_id().empty()) request.set_batch_id(NewBatchId());
+  if (request.batch_id().empty()) request.set_batch_id(NewId());
   ASSIGN_OR_RETURN(SentFiles sent,
                    SentFiles::From(asked.files(), parts.files.For(call, request.batch_id())));
   auto reply = WithNotes<v1::SubmitCasesResponse>([&](const MessageSink& say) {

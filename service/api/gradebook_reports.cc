@@ -173,7 +173,7 @@ class GradebookExport {
   }
 
   absl::Status AddRow(const v1::Submission& row, ClassReport& report) const {
-    Mark mark = {row};
+    ReportRow mark = {row};
     if (request_.omit_batches()) mark.submission.clear_batch_id();
     if (report.ShowsCases()) {
       ASSIGN_OR_RETURN(mark.cases, CasesOf(row));

@@ -285,7 +285,7 @@ StatusOr<v1::SubmitCasesResponse> SubmitCases(Store& store, ThreadPool& pool,
         pool, request.cases(), request.first_index(), [&call] { return call.cancelled(); }, parsed);
     if (!results) return absl::CancelledError("the call was cancelled");
   }
-  const std::string id = request.batch_id().empty() ? NewBatchId() : request.batch_id();
+  const std::string id = request.batch_id().empty() ? NewId() : request.batch_id();
   v1::SubmitCasesResponse reply;
   ASSIGN_OR_RETURN(*reply.mutable_batch(),
                    store.Submit(Named(call, id), request, results ? &*results : nullptr));
@@ -299,16 +299,9 @@ void PurgeForAMoment(Store& store) {
   }
 }
 
-Service BatchService(Store& store, ThreadPool& pool, int max_calls,
-                     const ResultObserver& on_recorded) {
+Service BatchService(Store& store, int max_calls) {
   return {.name = "blizzard.v1.BatchService",
-          .methods = {{"SubmitCases", Unary<v1::SubmitCasesRequest, v1::SubmitCasesResponse>(
-                                          [&store, &pool, on_recorded](
-                                              Call& call, const v1::SubmitCasesRequest& request) {
-                                            return SubmitCases(store, pool, on_recorded, call,
-                                                               request, {});
-                                          })},
-                      {"GetBatch", OnStore(store, GetBatch)},
+          .methods = {{"GetBatch", OnStore(store, GetBatch)},
                       {"ListBatches", OnStore(store, ListBatches)},
                       {"GetCaseResult", OnStore(store, GetCaseResult)},
                       {"ListCaseResults", OnStore(store, ListCaseResults)},

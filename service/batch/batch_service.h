@@ -14,10 +14,9 @@
 
 namespace blizzard::service {
 
-// blizzard.v1.BatchService on `store` and `pool`, which must outlive it. Cases that come without
-// judge_now wait until Workers run on the same store.
-Service BatchService(store::Store& store, ThreadPool& pool, int max_calls,
-                     const ResultObserver& on_recorded = {});
+// blizzard.v1.BatchService on `store`, which must outlive it. service/api adds the methods that
+// take files. Cases that come without judge_now wait until a Background runs on the same store.
+Service BatchService(store::Store& store, int max_calls);
 
 // The handler of SubmitCases for a request without files. `parsed` is as in JudgeCases.
 absl::StatusOr<v1::SubmitCasesResponse> SubmitCases(store::Store& store, ThreadPool& pool,
@@ -25,7 +24,8 @@ absl::StatusOr<v1::SubmitCasesResponse> SubmitCases(store::Store& store, ThreadP
                                                     const v1::SubmitCasesRequest& request,
                                                     std::span<const Checked<ParsedCase>> parsed);
 
-// After a deletion, so that the caller's next upload can use the space. Workers purge what is left.
+// After a deletion, so that the caller's next upload can use the space. Background purges what is
+// left.
 void PurgeForAMoment(store::Store& store);
 
 }  // namespace blizzard::service

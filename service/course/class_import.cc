@@ -43,7 +43,8 @@ absl::StatusOr<ClassImport> ClassImport::Read(const SentFiles& files,
     stored_sheet.people.DistrustMoodlesNumbers();  // It may be another assignment's.
     sheet = &stored_sheet;
   }
-  if (sheet != nullptr) import.TakeFromWorksheet(*sheet);
+  // Times and drafts are of one assignment at one moment, so a stored sheet gives only names.
+  if (roster != nullptr) import.TakeFromWorksheet(*roster);
   RETURN_IF_ERROR(import.CheckFits(settings, say));
   if (roster != nullptr) RETURN_IF_ERROR(import.CheckIsOfClass(roster->people, roster->path));
   if (!stored.is_stored()) return import;

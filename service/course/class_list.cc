@@ -12,7 +12,10 @@ ClassNames ClassNames::Of(const v1::GetGradebookResponse& book) {
   ClassNames names = {
       book.assignment().id(), {}, {book.withdrawn().begin(), book.withdrawn().end()}};
   for (const v1::Submission& row : book.rows()) {
-    names.rows.push_back(NameOnly(row));
+    v1::LinkHolder& named = names.rows.emplace_back();
+    named.set_student(row.student());
+    named.set_site(row.site());
+    named.set_site_id(row.site_id());
     if (row.overridden()) names.overridden.insert(row.student());
   }
   return names;

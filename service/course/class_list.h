@@ -12,15 +12,6 @@
 
 namespace blizzard::service {
 
-// What a roster goes by, from a v1::Submission or a marks::HandIn.
-v1::LinkHolder NameOnly(const auto& named) {
-  v1::LinkHolder row;
-  row.set_student(named.student());
-  row.set_site(named.site());
-  row.set_site_id(named.site_id());
-  return row;
-}
-
 // The students of one assignment.
 struct ClassNames {
   std::string assignment_id;

@@ -75,8 +75,17 @@ absl::StatusOr<v1::GetCourseResponse> GetCourse(const CourseParts& parts, Call& 
 absl::StatusOr<v1::GetTaskResponse> GetTask(const CourseParts& parts, Call& call,
                                             const v1::GetTaskRequest& request);
 
+// trials.cc. For a link to one assignment.
+absl::StatusOr<v1::CreateTrialResponse> CreateTrial(const CourseParts& parts, Call& call,
+                                                    const v1::CreateTrialRequest& request);
+absl::StatusOr<v1::GetTrialResponse> GetTrial(const CourseParts& parts, Call& call,
+                                              const v1::GetTrialRequest& request);
+
 // link_service.cc. All that a student's link may do, and the same methods for the staff.
 void AddLinkMethods(Service& grading_service, const CourseParts& parts);
+
+// FAILED_PRECONDITION if the link's student has left the roster.
+absl::Status CheckStillInCourse(const CourseParts& parts, const Caller& link);
 
 // The name of the row that a link has in an assignment.
 std::string StudentOfLink(const Caller& link, const People& people,

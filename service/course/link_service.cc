@@ -6,16 +6,12 @@
 
 #include "proto/limits.h"
 #include "proto/times.h"
-#include "service/analysis/trace.h"
 #include "service/base/digest.h"
 #include "service/batch/request_checks.h"
-#include "service/batch/waiting.h"
 #include "service/course/course_parts.h"
 #include "service/course/hand_in.h"
 #include "service/files/composed_name.h"
 #include "service/grading/feedback.h"
-#include "service/judge/judge_case.h"
-#include "service/judge/wording.h"
 #include "service/program/language_guess.h"
 #include "service/program/sources.h"
 
@@ -92,14 +88,6 @@ Handler ForLink(const CourseParts& parts,
   return Unary<Request, Reply>(std::bind_front(WithinLink<Request, Reply, Parts>, method, parts));
 }
 
-// One who has left the roster has no decision in an assignment that was made since.
-absl::Status CheckStillInCourse(const CourseParts& parts, const Caller& link) {
-  ASSIGN_OR_RETURN(const auto roster, parts.rosters.Get(link.owner));
-  const People::Places found = roster->people.Called(link.student);
-  if (found.size() != 1 || !roster->people.all()[found[0]].withdrawn()) return absl::OkStatus();
-  return absl::FailedPreconditionError("the student is withdrawn from this course");
-}
-
 absl::StatusOr<v1::GetLinkResponse> GetLinkToAssignment(const CourseParts& parts, Call& call,
                                                         const v1::GetLinkRequest& request) {
   const Caller& link = call.caller();
@@ -120,7 +108,9 @@ absl::StatusOr<v1::GetLinkResponse> GetLinkToAssignment(const CourseParts& parts
   marks::HandIn now;
   *now.mutable_create_time() = ToTimestamp(call.arrived());
   reply.set_may_hand_in(
-      marks::CheckMayHandIn(assignment.marking(), view.standing, MicrosOf(now.create_time())).ok());
+      marks::CheckMayHandIn(assignment.marking(), view.standing, MicrosOf(now.create_time()))
+          .ok() &&
+      CheckStillInCourse(parts, link).ok());
   reply.set_would_be_late(marks::IsLate(now, assignment.marking(), view.standing.decisions));
   reply.set_max_bytes(kMaxSubmittedBytes);
   Digest course;
@@ -128,7 +118,6 @@ absl::StatusOr<v1::GetLinkResponse> GetLinkToAssignment(const CourseParts& parts
   reply.set_course_key(course.Hex().substr(0, 16));
   const Languages languages(assignment.settings());
   for (const Language& language : languages.all()) {
-    if (language.suffixes.empty()) continue;
     v1::GetLinkResponse::Choice& choice = *reply.add_languages();
     choice.set_title(language.title);
     choice.mutable_suffixes()->Add(language.suffixes.begin(), language.suffixes.end());
@@ -202,69 +191,15 @@ absl::StatusOr<v1::ListSubmissionsResponse> ListOwnSubmissions(
   return reply;
 }
 
-absl::Status CheckHasInput(const v1::CreateTrialRequest& request, const Revision& revision) {
-  if (!request.has_input()) {
-    return Require(
-        std::ranges::any_of(revision.tests, [](auto& test) { return test.source().sample(); }),
-        "no test is visible, so give an input of your own");
-  }
-  RETURN_IF_ERROR(Require(request.input().size() <= kMaxTrialInputBytes, "the input is over ",
-                          kMaxTrialInputBytes >> 10, " KiB"));
-  const v1::CaseResult result = JudgeCase(OwnTest(request.input(), revision.rules), 0);
-  return Require(HasValidInput(result), "the input is not valid: ", WhyFailed(result));
-}
-
-absl::StatusOr<v1::CreateTrialResponse> CreateTrial(const CourseParts& parts, Call& call,
-                                                    const v1::CreateTrialRequest& request) {
-  const store::AssignmentName name = AssignmentOf(call, request);
-  RETURN_IF_ERROR(CheckStillInCourse(parts, call.caller()));
-  ASSIGN_OR_RETURN(const store::StudentView view,
-                   parts.store.GetStudent(name, call.caller().student));
-  if (view.standing.decisions.withdraw())
-    return absl::FailedPreconditionError("the student is withdrawn from this assignment");
-  ASSIGN_OR_RETURN(const auto revision, parts.revisions.Get(view.key, view.assignment.revision()));
-  RETURN_IF_ERROR(CheckHasInput(request, *revision));
-
-  marks::Trial trial;
-  trial.set_assignment_id(name.id);
-  trial.set_student(call.caller().student);
-  if (request.has_input()) trial.mutable_request()->set_input(request.input());
-  ASSIGN_OR_RETURN(*trial.mutable_request()->mutable_files(),
-                   ProgramFiles(request.files(), revision->languages));
-  RETURN_IF_ERROR(parts.store.CreateTrial(name, trial));
-  return v1::CreateTrialResponse();
-}
-
-absl::StatusOr<v1::GetTrialResponse> GetTrial(const CourseParts& parts, Call& call,
-                                              const v1::GetTrialRequest& request) {
-  RETURN_IF_ERROR(CheckWait(request.wait()));
-  const store::AssignmentName name = AssignmentOf(call, request);
-  ASSIGN_OR_RETURN(
-      const store::TrialView view,
-      ReadUntil(
-          parts.store.WatchTrial(name, call.caller().student), call, ToDuration(request.wait()),
-          [&] { return parts.store.GetTrial(name, call.caller().student); },
-          [](const store::TrialView& now) { return now.trial.has_result(); }));
-  v1::GetTrialResponse reply;
-  // A test that it shows may have been hidden since.
-  if (!view.trial.has_result() || view.trial.revision() != view.assignment.revision()) {
-    reply.set_state(view.trial.has_result() ? v1::GetTrialResponse::STATE_FAILED
-                                            : v1::GetTrialResponse::STATE_WAITING);
-    reply.set_lacks_worker(view.lacks_worker);
-    return reply;
-  }
-  reply = view.trial.result();
-  if (!view.trial.request().has_input() || reply.runs().empty() ||
-      !reply.runs(0).result().has_score())
-    return reply;
-  v1::Case own = OwnTest(reply.runs(0).input(), view.assignment.rules());
-  own.mutable_attempt();
-  ASSIGN_OR_RETURN(*reply.mutable_replay(),
-                   Trace(TraceRequest(std::move(own), {}), reply.runs(0).result()));
-  return reply;
-}
-
 }  // namespace
+
+// One who has left the roster has no decision in an assignment that was made since.
+absl::Status CheckStillInCourse(const CourseParts& parts, const Caller& link) {
+  ASSIGN_OR_RETURN(const auto roster, parts.rosters.Get(link.owner));
+  const People::Places found = roster->people.Called(link.student);
+  if (found.size() != 1 || !roster->people.all()[found[0]].withdrawn()) return absl::OkStatus();
+  return absl::FailedPreconditionError("the student is withdrawn from this course");
+}
 
 std::string StudentOfLink(const Caller& link, const People& people,
                           const std::string& assignment_id) {

@@ -30,7 +30,6 @@ absl::Status AddText(const Revision& revision, bool korean, v1::GetTaskResponse:
 
 void AddLimits(const Revision& revision, v1::GetTaskResponse& task) {
   for (const Language& language : revision.languages.all()) {
-    if (language.suffixes.empty()) continue;
     const RunOptions options = RunOptions::From(revision.settings, language.name);
     v1::GetTaskResponse::Limits& limits = *task.add_limits();
     limits.set_language(language.title);

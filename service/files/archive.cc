@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/text/utf8.h"
+#include "proto/files/file_name.h"
 #include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "service/files/decoder.h"
@@ -69,8 +70,7 @@ class Unpacker {
     const std::string path = Normalised("", entry.path, false);
     if (entry.kind == ArchiveEntry::Kind::kFolder || path.empty()) return absl::OkStatus();
     const bool is_hard = entry.kind == ArchiveEntry::Kind::kHardLink;
-    const std::string target =
-        Normalised(is_hard ? "" : path.substr(0, path.rfind('/') + 1), entry.target, !is_hard);
+    const std::string target = Normalised(is_hard ? "" : FolderOf(path), entry.target, !is_hard);
     const auto add = std::bind_front(&SpooledTree::Add, tree_.get(), '/' + path);
     if (tree_->KindAt('/' + path)) {
       // tar stores a file that it is given twice as a link to itself.

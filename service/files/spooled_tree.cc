@@ -111,7 +111,7 @@ std::string SpooledTree::Resolve(const std::string& path, bool follow_last) cons
         entry != nullptr && (entry->kind == Kind::kSymbolicLink || entry->kind == Kind::kHardLink);
     if (is_link && (follow_last || !is_last)) {
       const std::string target = Data(*entry);
-      real = target.substr(0, target.rfind('/') + 1);
+      real = FolderOf(target);
       if (!folders_.contains(real) || ++links > kMaxLinksOnTheWay) return "";
       rest.insert(0, target, real.size());
       continue;

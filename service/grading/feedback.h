@@ -15,8 +15,8 @@ std::string CleanInput(const v1::Case& test);
 // Whether a hunt may find out why a program has this verdict on a test.
 bool CallsForHunt(v1::Verdict verdict);
 
-// This and FeedbackBuilder alone decide what a student may see. Of a hidden test, they keep
-// nothing.
+// This and FeedbackBuilder decide what a student may see. Of a hidden test, they keep nothing. What
+// has been hidden since the grading is taken out on reading, in revision.cc and course/trials.cc.
 v1::Submission ForStudent(const v1::Submission& submission);
 
 class FeedbackBuilder {

@@ -23,7 +23,7 @@ std::string CountsText(const v1::GroupPoints& group);
 std::string OverallVerdict(const v1::Submission& submission);
 
 // One student's row in a gradebook.
-struct Mark {
+struct ReportRow {
   v1::Submission submission;
   Results cases;  // Empty unless the report needs them, and their batch still exists.
   Files files;    // Likewise only if the report needs them.

@@ -251,17 +251,11 @@ StatusOr<v1::ListSubmissionsResponse> ListSubmissions(const GradingParts& parts,
 }
 
 Service GradingService(GradingParts parts, int max_calls) {
-  const auto put = [parts](Call& call, const v1::PutAssignmentRequest& request) {
-    return PutAssignment(parts, call, request);
-  };
   return {.name = "blizzard.v1.GradingService",
-          .methods = {{"PutAssignment",
-                       Unary<v1::PutAssignmentRequest, v1::PutAssignmentResponse>(put)},
-                      {"GetTestFile", Handle(parts, GetTestFile)},
+          .methods = {{"GetTestFile", Handle(parts, GetTestFile)},
                       {"GetAssignment", Handle(parts, GetAssignment)},
                       {"ListAssignments", Handle(parts, ListAssignments)},
                       {"DeleteAssignment", Handle(parts, DeleteAssignment)},
-                      {"CreateSubmission", Handle(parts, CreateSubmission)},
                       {"GetSubmission", Handle(parts, GetSubmission)},
                       {"GetFeedback", Handle(parts, GetFeedback)},
                       {"WatchAssignment", OneRequest<v1::WatchAssignmentRequest>(

@@ -58,7 +58,8 @@ absl::StatusOr<v1::GetFeedbackResponse> GetFeedback(const GradingParts& parts, C
 absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
     const GradingParts& parts, Call& call, const v1::ListSubmissionsRequest& request);
 
-// Nothing is graded unless a Grader runs on the same store.
+// service/api adds the methods that take files. Nothing is graded unless a Grader runs on the same
+// store.
 Service GradingService(GradingParts parts, int max_calls);
 
 // marks_service.cc. Adds those of the methods about marks that name no student.
@@ -82,7 +83,7 @@ absl::StatusOr<v1::GetBatchMarksResponse> GetBatchMarks(const GradingParts& part
 absl::StatusOr<v1::GetGradebookResponse> GetGradebook(const GradingParts& parts, Call& call,
                                                       const v1::GetGradebookRequest& request);
 
-// The student, with the site and the id that they last handed in under.
+// The student, with the site and the id of their row, or else of their last hand-in.
 v1::LinkHolder WhoIs(const std::string& student, const marks::Standing& standing);
 
 // blizzard.v1.WorkerService: the workers' side of the queue of jobs, as Grader is the servers'.

@@ -87,8 +87,10 @@ v1::LinkHolder WhoIs(const std::string& student, const marks::Standing& standing
   v1::LinkHolder person;
   person.set_student(student);
   if (standing.submissions.empty()) return person;
-  person.set_site(standing.submissions.back().hand_in.site());
-  person.set_site_id(standing.submissions.back().hand_in.site_id());
+  const marks::HandIn& hand_in =
+      (standing.row ? standing.row->counted : standing.submissions.back()).hand_in;
+  person.set_site(hand_in.site());
+  person.set_site_id(hand_in.site_id());
   return person;
 }
 

@@ -73,7 +73,7 @@ std::string CaseFile::Name() const {
 absl::Status CaseFiles::CheckNotAmong(const std::string& output) const {
   const std::string real = source.tree().RealPath(output);
   if (real.empty()) return absl::OkStatus();
-  const std::string name = output.substr(output.rfind('/') + 1);
+  const std::string name = BaseName(output);
   const auto is_it = [&](const FileRef& file) {
     return (file.name == name || real.ends_with(file.name)) &&
            source.tree().RealPath(file.path()) == real;

@@ -219,11 +219,11 @@ class Scorer {
     return all;
   }
 
-  Scored Current(DataFolder& data) {
+  Scored Later(DataFolder& data) {
     std::vector<Scored> parts;
     if (data.below.contains("sample"))
       parts.push_back(OneGroup(GroupOf(data.below["sample"], true), 0, /*all_or_nothing=*/false));
-    if (data.below.contains("secret")) parts.push_back(CurrentSecret(data.below["secret"]));
+    if (data.below.contains("secret")) parts.push_back(LaterSecret(data.below["secret"]));
     Scored all = Joined(parts);
     // A group that has no tests has none that fail.
     for (v1::Group& group : all.groups) {
@@ -340,11 +340,11 @@ class Scorer {
     return required_[GroupName(folder.name)] = names;
   }
 
-  Scored CurrentSecret(DataFolder& secret) {
+  Scored LaterSecret(DataFolder& secret) {
     const double most = MaxScore(secret).value_or(100);
     const std::string aggregation = Aggregation(secret, "sum");
     const std::set<std::string> required = Required(secret);
-    const std::vector<Scored> parts = CurrentGroups(secret, most);
+    const std::vector<Scored> parts = LaterGroups(secret, most);
     Scored all = Joined(parts);
     if (parts.empty()) {
       all = OneGroup(GroupOf(secret, /*with_below=*/true), most, aggregation != "sum");
@@ -356,7 +356,7 @@ class Scorer {
   }
 
   // None unless some folder in `secret` has a file that makes it a group.
-  std::vector<Scored> CurrentGroups(DataFolder& secret, double most) {
+  std::vector<Scored> LaterGroups(DataFolder& secret, double most) {
     const auto is_group = [](const auto& each) { return each.second.file.has_value(); };
     if (std::ranges::none_of(secret.below, is_group)) return {};
     if (!secret.tests.empty() || !std::ranges::all_of(secret.below, is_group))
@@ -401,7 +401,7 @@ absl::Status ReadKattisScoring(const YamlFile& problem, const Package& package,
     scorer.Refuse(problem.Place(objective), "a score that should be low");
   // A draft of the later format may still have the legacy keys.
   const bool is_legacy = !has_current_scores && (package.is_legacy || has_legacy_scores);
-  const Scored scored = is_legacy ? scorer.Legacy(data, {}) : scorer.Current(data);
+  const Scored scored = is_legacy ? scorer.Legacy(data, {}) : scorer.Later(data);
   settings.unscorable = scorer.refusal();
   if (settings.unscorable.ok())
     settings.marking.mutable_groups()->Add(scored.groups.begin(), scored.groups.end());

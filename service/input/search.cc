@@ -21,12 +21,12 @@ namespace blizzard::service {
 namespace {
 
 // A package has a file that marks it, and a folder for its tests.
-struct Package {
+struct PackageLayout {
   std::string_view mark;
   std::string_view tests;
 };
 
-constexpr std::array<Package, 5> kPackages = {{
+constexpr std::array<PackageLayout, 5> kPackages = {{
     {"problem.yaml", "data/"},          // Kattis
     {"domjudge-problem.ini", "data/"},  // DOMjudge
     {"problem.yaml", "testdata/"},      // Hydro
@@ -63,7 +63,7 @@ bool HoldsValidatorTests(std::string_view name) {
 void KeepOnlyTests(const Folder& folder, std::deque<std::string_view>& names) {
   const auto has = [&names](std::string_view name) { return std::ranges::count(names, name) > 0; };
   if (std::ranges::any_of(kPackages,
-                          [&](const Package& p) { return has(p.mark) && has(p.tests); })) {
+                          [&](const PackageLayout& p) { return has(p.mark) && has(p.tests); })) {
     std::erase_if(names, std::not_fn(MayBeTestFolder));
   }
   if (has("data/")) {
@@ -190,7 +190,7 @@ class PathSearch {
     }
     const bool is_folder = tree_.IsFolder(path);
     const std::string whole = is_folder ? AsFolder(path) : path;
-    const std::string name = whole.substr(whole.rfind('/') + 1);
+    const std::string name = BaseName(whole);
     if (++times_given_[CanonicalPath(whole.substr(0, whole.size() - name.size())) + name] >
         kMaxVisits)
       return absl::InvalidArgumentError(path + " is given more than " +
@@ -213,7 +213,7 @@ class PathSearch {
 
  private:
   absl::Status AddFile(const std::string& path) {
-    const std::string above = path.substr(0, path.rfind('/') + 1);
+    const std::string above = FolderOf(path);
     const Folder folder = {&tree_, above, CanonicalPath(above)};
     const std::string name = path.substr(above.size());
     const FileRole role = RoleOfFile(name, RoleOfFolder(folder.canonical_path));

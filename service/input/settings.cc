@@ -3,7 +3,6 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
@@ -46,8 +45,6 @@ std::vector<Folder> TopFolders(const std::string& path, const CaseFiles& tests) 
   return folders;
 }
 
-constexpr std::array kSettingsNames = {"assignment.yaml", "assignment.yml"};
-
 // Where the tests have settings of their own.
 struct SettingsPlaces {
   std::vector<Folder> packages;
@@ -61,7 +58,7 @@ SettingsPlaces FindSettings(const CaseFiles& tests) {
   SettingsPlaces found;
   for (const std::string& path : tests.paths) {
     for (const Folder& folder : TopFolders(path, tests)) {
-      for (const char* name : kSettingsNames) {
+      for (const char* name : kAssignmentFiles) {
         if (folder.tree->Has(folder.path + name))
           found.files.emplace_back(folder.tree, folder.path + name);
       }
@@ -75,14 +72,14 @@ SettingsPlaces FindSettings(const CaseFiles& tests) {
   }
   // In a list of files, it may lie beside the archive.
   if (tests.source.is_snapshot() || tests.paths.empty() || tests.paths.back().empty()) return found;
-  for (const char* name : kSettingsNames) {
+  for (const char* name : kAssignmentFiles) {
     if (tree.Has(name)) found.files = {{&tree, name}};
   }
   return found;
 }
 
 // For some of a problem's tests, the nearest settings in the folders above them. Without its
-// checker or tolerance, a right program would fail.
+// rules, checker or tolerance, a right program would fail.
 SettingsPlaces FindSettingsAbove(const CaseFiles& tests) {
   const Tree& tree = tests.source.tree();
   const std::string start = tree.RealPath(tests.paths.front());
@@ -90,7 +87,7 @@ SettingsPlaces FindSettingsAbove(const CaseFiles& tests) {
   std::string folder = start;
   for (int level = 0; level < kLevelsToSettings && folder.size() > 1; ++level) {
     folder.erase(folder.rfind('/', folder.size() - 2) + 1);
-    for (const char* name : kSettingsNames) {
+    for (const char* name : kAssignmentFiles) {
       if (tree.Has(folder + name)) found.files.emplace_back(&tree, folder + name);
     }
     if (start.starts_with(folder + "data/") && IsKattisPackage({&tree, folder}))
@@ -119,7 +116,7 @@ absl::StatusOr<Settings> ReadSettings(const v1::File* file, const CaseFiles& tes
   Settings settings = {.zone = zone};
   const bool has_engine = ProblemOf(rules).engine().has_value();
   SettingsPlaces places = FindSettings(tests);
-  const bool looks_above = places.empty() && !has_engine && !paths.empty();
+  const bool looks_above = places.empty() && !paths.empty();
   if (looks_above) places = FindSettingsAbove(tests);
   const auto& found = places.files;
   RETURN_IF_ERROR(ReadPackage(places.packages, tests, has_engine, settings));
@@ -143,9 +140,6 @@ absl::StatusOr<Settings> ReadSettings(const v1::File* file, const CaseFiles& tes
   } else if (found.size() > 1) {
     return absl::InvalidArgumentError(absl::StrCat("there are both ", found[0].second, " and ",
                                                    found[1].second, "; choose with --assignment"));
-  } else if (!paths.empty() && tree.Has(AsFolder(paths[0]) + "../assignment.yaml")) {
-    say("warning: " + AsFolder(paths[0]) +
-        "../assignment.yaml is not at the top of these tests; --assignment would use it");
   }
   if (had_checker && !settings.checker)
     say("warning: compare takes the place of the package's output validator");
@@ -165,7 +159,7 @@ absl::StatusOr<Files> ReadStatement(const StatementPlace& place) {
   };
   const std::optional<Diagnostic> error = add(place.path, place.path);
   if (!error) {
-    const std::string folder = place.path.substr(0, place.path.rfind('/') + 1);
+    const std::string folder = FolderOf(place.path);
     for (const std::string& picture : PicturesIn(files[0])) {
       if (!PictureType(picture).empty()) add(folder + picture, picture);
     }

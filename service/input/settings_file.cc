@@ -30,8 +30,9 @@ class SettingsReader {
   SettingsReader(TextFile& file, const Tree& tree, const std::string& path, Settings& settings)
       : file_(file),
         tree_(tree),
-        folder_(path.substr(0, path.rfind('/') + 1)),
+        folder_(FolderOf(path)),
         settings_(settings),
+        zone_(settings.zone),
         run_(settings.run),
         marking_(settings.marking) {}
 
@@ -269,9 +270,8 @@ class SettingsReader {
 
   std::optional<absl::Time> Deadline(const YamlEntry& entry) {
     const std::string text = file_.Text(entry);
-    const std::optional<absl::Time> time =
-        ReadDeadline(text, settings_.zone.value_or(absl::UTCTimeZone()));
-    if (!settings_.zone && time != ReadDeadline(text, absl::FixedTimeZone(3600)))
+    const std::optional<absl::Time> time = ReadDeadline(text, zone_.value_or(absl::UTCTimeZone()));
+    if (!zone_ && time != ReadDeadline(text, absl::FixedTimeZone(3600)))
       file_.Refuse(entry,
                    entry.key + " needs an offset such as +09:00, or the request a time_zone");
     if (!time)
@@ -341,6 +341,7 @@ class SettingsReader {
   const Tree& tree_;
   const std::string folder_;
   Settings& settings_;
+  const std::optional<absl::TimeZone> zone_;  // The caller's, since `due` replaces the settings'.
   v1::RunSettings& run_;
   v1::Marking& marking_;
 };

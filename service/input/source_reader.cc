@@ -30,7 +30,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMaxSourceMib = 4;
+constexpr size_t kMaxSourceMib = kMaxSourceBytes >> 20;
 constexpr size_t kMaxSourceFiles = 256;
 constexpr size_t kMaxSourceFolders = 4096;
 constexpr size_t kMaxArchives = 8;

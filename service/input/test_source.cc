@@ -70,7 +70,6 @@ absl::Status TestSource::ReadAs(v1::Rules rules, const Options& options) {
 }
 
 v1::Rules TestSource::RulesFound() const {
-  if (!settings_.ok()) return v1::RULES_BOJ;
   if (settings_->rules != v1::RULES_UNSPECIFIED) return settings_->rules;
   const std::optional<Package>& package = settings_->package;
   const bool is_other = package && !package->names_the_puzzle && !LookLikeBoards(*files_);
@@ -87,6 +86,7 @@ absl::StatusOr<TestSource> TestSource::Open(SentFiles files, const Options& opti
   const bool is_by_name =
       !is_named && absl::IsNotFound(found) && tests.ReadAs(v1::RULES_ANSWERS, options).ok();
   if (!is_named && (found.ok() || is_by_name)) {
+    RETURN_IF_ERROR(tests.settings_.status());  // They might have named other rules.
     tests.reading_.set_rules(tests.RulesFound());
     if (!HasEngine(tests.rules())) {
       found = tests.ReadAs(tests.rules(), options);
@@ -95,7 +95,6 @@ absl::StatusOr<TestSource> TestSource::Open(SentFiles files, const Options& opti
   }
   std::ranges::for_each(notes, say);
   if (HasEngine(tests.rules()) && (found.ok() ? !HasValidBoard(tests.files()) : is_by_name)) {
-    if (!is_named) RETURN_IF_ERROR(tests.settings_.status());
     say("no test is a board of the puzzle; to judge another problem by its answer files, add "
         "--rules answers");
   }

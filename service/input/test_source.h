@@ -35,7 +35,7 @@ class TestSource {
   };
 
   // `say` is told what was passed over. Errors are INVALID_ARGUMENT, or the machine's. Settings
-  // that cannot be read are none yet, if the tests are boards or the caller has named the problem.
+  // that cannot be read are none yet, if the caller has named the problem.
   static absl::StatusOr<TestSource> Open(SentFiles files, const Options& options,
                                          const MessageSink& say);
 

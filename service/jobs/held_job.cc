@@ -53,7 +53,7 @@ const Language* HeldJob::language() const {
 }
 
 std::string HeldJob::HuntLanguage(const marks::Outcome& outcome, const store::Runs& runs) const {
-  const bool is_wanted = job_.is_hunt() || job_.finds_board || revision_->WantsHunt(job_.hand_in);
+  const bool is_wanted = job_.is_hunt() || job_.wants_hunt || revision_->WantsHunt(job_.hand_in);
   if (!is_wanted || language() == nullptr || !revision_->LacksHunt(outcome, runs)) return "";
   return store::ForHunts(NameForWorkers(language()->name));
 }

@@ -225,6 +225,7 @@ class SolutionJudge {
     ASSIGN_OR_RETURN(const int stored, CountStored(connection, request.batch_id(), identity));
     if (stored > 0) say_("not running again the " + Counted(stored, "case") + " already stored");
     RETURN_IF_ERROR(BuildAndShowErrors(*solution_, say_));
+    if (is_autograder_) RETURN_IF_ERROR(RunVisibleTests());
     request.mutable_labels()->insert(identity.begin(), identity.end());
     *request.mutable_groups() = marking_.groups();
 

@@ -12,7 +12,7 @@
 #include "proto/report.h"
 #include "proto/rpc/connection.h"
 
-// The functions of a LocalWork, each in the file of its name.
+// The functions of a LocalWork.
 namespace blizzard::service {
 
 const LocalWork& ThisMachine();

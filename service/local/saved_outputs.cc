@@ -44,7 +44,7 @@ std::string SharedFolder(const CaseFiles& tests) {
     const std::string name = file.Name();
     shared.erase(std::ranges::mismatch(shared, name).in1, shared.end());
   }
-  return shared.substr(0, shared.rfind('/') + 1);
+  return FolderOf(shared);
 }
 
 // Also compares the paths, since a file inside an archive is not on disk.

@@ -3,9 +3,11 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "engine/text/counted.h"
+#include "proto/hand_in.h"
 #include "proto/times.h"
 
 namespace blizzard::marks {
@@ -124,10 +126,19 @@ class Snapshot {
     return hand_ins;
   }
 
-  std::vector<MarkedSubmission*> CandidatesAmong(const std::vector<MarkedSubmission*>& hand_ins) {
-    for (MarkedSubmission& submission : standing_.submissions) {
-      if (submission.id() == standing_.decisions.submission_id()) return {&submission};
+  // Or its last correction. Null if they have chosen none.
+  MarkedSubmission* ChosenByStaff() {
+    MarkedSubmission* chosen = nullptr;
+    for (MarkedSubmission& each : standing_.submissions) {
+      if (each.id() == standing_.decisions.submission_id() ||
+          (chosen != nullptr && each.hand_in.corrects_id() == chosen->id()))
+        chosen = &each;
     }
+    return chosen;
+  }
+
+  std::vector<MarkedSubmission*> CandidatesAmong(const std::vector<MarkedSubmission*>& hand_ins) {
+    if (MarkedSubmission* const chosen = ChosenByStaff()) return {chosen};
     std::vector<MarkedSubmission*> candidates;
     const bool best_counts = revision_.marking.counts() == v1::Marking::COUNTS_BEST;
     for (MarkedSubmission* submission : hand_ins) {
@@ -155,10 +166,9 @@ class Snapshot {
   }
 
   // Empty if it only has fewer points under `counts: best`.
-  std::string WhyPassedOver(const MarkedSubmission& latest) const {
+  std::string WhyPassedOver(const MarkedSubmission& latest) {
     const std::string it = "the later submission " + latest.id();
-    if (standing_.decisions.submission_id() == standing_.row->counted.id())
-      return "the staff chose this over " + it;
+    if (ChosenByStaff() != nullptr) return "the staff chose this over " + it;
     if (latest.outcome.has_review())
       return it + " has no mark: " + latest.outcome.review().message();
     if (!Compiles(latest)) return it + " does not compile";
@@ -286,6 +296,36 @@ MarkedSubmission AsGraded(const AssignmentFacts& assignment, const StudentFacts&
     return AsFailed(assignment, hand_in, outcome);
   const Viewpoint then = {outcome.revision(), MicrosOf(outcome.end_time())};
   return *MarkStudent(assignment, student, then).Find(hand_in.id());
+}
+
+std::vector<SubmissionFacts> SpareSubmissions(const AssignmentFacts& assignment,
+                                              StudentFacts student, int shown_revision,
+                                              const std::string& imported_id) {
+  std::set<std::string> kept = {imported_id};
+  for (v1::Event& event : student.events) event.mutable_decision()->clear_withdraw();
+  std::vector<std::string> first_candidates;
+  for (const int revision : {shown_revision, assignment.newest_revision()}) {
+    const Standing standing = MarkStudent(assignment, student, {revision});
+    first_candidates.push_back(standing.candidates.front());
+    for (const MarkedSubmission& each : standing.submissions) {
+      const bool is_open =
+          std::ranges::count(standing.candidates, each.id()) > 0 &&
+          (!each.has_mark() || each.pending.regrade_failed || each.outcome.revision() < revision);
+      if (each.counts || each.is_waiting() || is_open) kept.insert(each.id());
+      // A correction has the place of the one that it corrects.
+      if (!each.hand_in.corrects_id().empty()) kept.insert({each.id(), each.hand_in.corrects_id()});
+    }
+  }
+  // The first candidate is what keeps earlier submissions from counting.
+  for (const std::string& first : first_candidates) {
+    const auto is_earlier = [&](auto& id) {
+      return student.Find(id) != nullptr && SubmissionNumber(id) < SubmissionNumber(first);
+    };
+    if (std::ranges::any_of(kept, is_earlier)) kept.insert(first);
+  }
+  std::erase_if(student.submissions,
+                [&kept](const auto& each) { return kept.contains(each.hand_in.id()); });
+  return std::move(student.submissions);
 }
 
 bool DiffersFromFormat4(const GradebookRow& row) {

@@ -63,8 +63,7 @@ std::unique_ptr<GradebookFormat> MakeGradebookFormat(const Sheet& sheet, bool co
   return name == "table" ? GradebookTable(colour && !is_file) : GradebookInSheet(sheet);
 }
 
-}  // namespace
-
+// "canvas" or "moodle" if the request asks for that site's upload, and otherwise empty.
 std::string UploadFormatOf(const v1::ExportGradebookRequest& request) {
   for (const char* site : {"canvas", "moodle"}) {
     if (request.format() == site || std::ranges::count(request.options().file_formats(), site) > 0)
@@ -72,6 +71,8 @@ std::string UploadFormatOf(const v1::ExportGradebookRequest& request) {
   }
   return "";
 }
+
+}  // namespace
 
 ClassReport::ClassReport(const v1::ExportGradebookRequest& request, const Sheet& sheet,
                          const ReportSink& sink)
@@ -127,7 +128,7 @@ absl::Status ClassReport::Begin(const v1::GetGradebookResponse& book) {
   return absl::OkStatus();
 }
 
-void ClassReport::AddFiles(const Mark& mark, const v1::GetFeedbackResponse* feedback) {
+void ClassReport::AddFiles(const ReportRow& mark, const v1::GetFeedbackResponse* feedback) {
   const std::string& student = mark.submission.student();
   const std::string stem = PageStem(student);
   std::string name = stem;
@@ -162,7 +163,7 @@ double ClassReport::PointsForSite(const v1::Submission& row) {
 }
 
 // Leaves to a person the cell of a row that is not settled, or of a student who is excused.
-void ClassReport::ChooseCells(const People::Places& people, Mark& mark) {
+void ClassReport::ChooseCells(const People::Places& people, ReportRow& mark) {
   const v1::Submission& row = mark.submission;
   const bool is_provisional = (row.regrade_failed() || IsWaiting(row)) && !row.overridden();
   if (!HasMark(row) || row.has_review() || is_provisional || people.empty()) return;
@@ -197,7 +198,7 @@ void ClassReport::WarnAbout(const v1::Submission& row) {
   }
 }
 
-absl::Status ClassReport::Add(Mark mark, const v1::GetFeedbackResponse* feedback) {
+absl::Status ClassReport::Add(ReportRow mark, const v1::GetFeedbackResponse* feedback) {
   if (feedback != nullptr || !mark.files.empty()) AddFiles(mark, feedback);
   const People::Places people =
       class_list_ ? class_list_->Place(mark.submission) : People::Places();

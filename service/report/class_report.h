@@ -20,20 +20,16 @@
 
 namespace blizzard::service {
 
-// "canvas" or "moodle" if the request asks for that site's upload, and otherwise empty.
-std::string UploadFormatOf(const v1::ExportGradebookRequest& request);
-
 // A report on a class: its gradebook, a course site's upload, feedback pages and sources.
 class ClassReport {
  public:
-  // Checks the formats against `roster`, which is the request's, or for an upload the stored one's
-  // export. Without it, the class is `stored`, if that has anyone. All but `roster` must outlive
-  // the report.
+  // Checks the formats against `roster`, which is the request's. Without it, the class is `stored`,
+  // if that has anyone. All but `roster` must outlive the report.
   static absl::StatusOr<ClassReport> Open(const v1::ExportGradebookRequest& request,
                                           std::optional<Roster> roster, const People& stored,
                                           const ReportSink& sink);
 
-  // What each row's Mark must have.
+  // What each ReportRow must have.
   bool ShowsCases() const { return writer_.Any(&GradebookFormat::ShowsCases); }
   bool ShowsFiles() const {
     return request_.sources() || writer_.Any(&GradebookFormat::ShowsFiles);
@@ -43,7 +39,7 @@ class ClassReport {
   absl::Status Begin(const v1::GetGradebookResponse& book);
 
   // `feedback` may be null.
-  absl::Status Add(Mark mark, const v1::GetFeedbackResponse* feedback);
+  absl::Status Add(ReportRow mark, const v1::GetFeedbackResponse* feedback);
 
   // Adds those on the roster who handed in nothing.
   absl::Status Finish();
@@ -53,8 +49,8 @@ class ClassReport {
               const ReportSink& sink);
 
   void Say(const std::string& note) { writer_.part().add_notes(EscapeNonUtf8(note)); }
-  void AddFiles(const Mark& mark, const v1::GetFeedbackResponse* feedback);
-  void ChooseCells(const People::Places& people, Mark& mark);
+  void AddFiles(const ReportRow& mark, const v1::GetFeedbackResponse* feedback);
+  void ChooseCells(const People::Places& people, ReportRow& mark);
   double PointsForSite(const v1::Submission& row);
   void WarnAbout(const v1::Submission& row);
 

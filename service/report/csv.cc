@@ -100,7 +100,7 @@ class CsvGradebook final : public GradebookFormat {
     }
   }
 
-  void Add(const Mark& mark, std::string& out) override {
+  void Add(const ReportRow& mark, std::string& out) override {
     const v1::Submission& row = mark.submission;
     const bool graded = !row.verdicts().empty();
     const bool failed = row.has_first_failure();
@@ -147,7 +147,7 @@ class FilledSheet final : public GradebookFormat {
  public:
   explicit FilledSheet(Sheet sheet) : sheet_(std::move(sheet)) {}
 
-  void Add(const Mark& mark, std::string& /*out*/) override {
+  void Add(const ReportRow& mark, std::string& /*out*/) override {
     const std::string points = absl::StrReplaceAll(PointsText(mark.site_points),
                                                    {{".", sheet_.decimal_comma ? "," : "."}});
     for (const size_t place : mark.roster_rows) sheet_.rows[place][sheet_.mark_column] = points;

@@ -60,7 +60,7 @@ class GradebookFormat {
   // Called before the first row.
   virtual void Begin(const v1::Assignment& /*assignment*/) {}
 
-  virtual void Add(const Mark& mark, std::string& out) = 0;
+  virtual void Add(const ReportRow& mark, std::string& out) = 0;
   virtual void Finish(const v1::ClassSummary& summary, std::string& out) = 0;
   virtual std::string Ending(const v1::ClassSummary& /*summary*/) const { return ""; }
 };

@@ -47,7 +47,7 @@ class MarkTable final : public GradebookFormat {
     columns_.emplace(shows_points_ ? "lrrrrrl" : "lrrrrl", colour_).AddHeader(titles);
   }
 
-  void Add(const Mark& mark, std::string& /*out*/) override {
+  void Add(const ReportRow& mark, std::string& /*out*/) override {
     const v1::Submission& row = mark.submission;
     if (row.has_review()) {
       to_review_.Add(

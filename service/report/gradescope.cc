@@ -55,17 +55,18 @@ class Gradescope final : public CaseFormat {
     if (result.verdict() == v1::VERDICT_SKIPPED) ++skipped_;
     // With groups it would have no points, and only keep Gradescope from showing the total.
     if (has_groups_ && visibility == "hidden") return;
-    AddEntry({{"name", NameOf(result)},
-              {"score", passed && is_a_point ? 1 : 0},
-              {"max_score", is_a_point ? 1 : 0},
-              {"status", passed ? "passed" : "failed"},
-              {"output", Explanation(result)},
-              {"visibility", visibility}},
-             out);
+    tests_.Add({{"name", NameOf(result)},
+                {"score", passed && is_a_point ? 1 : 0},
+                {"max_score", is_a_point ? 1 : 0},
+                {"status", passed ? "passed" : "failed"},
+                {"output", Explanation(result)},
+                {"visibility", visibility}},
+               out);
   }
 
   void Finish(const Summary& summary, std::string& out) override {
-    for (const v1::GroupPoints& group : summary.marks().groups()) AddEntry(GroupEntry(group), out);
+    for (const v1::GroupPoints& group : summary.marks().groups())
+      tests_.Add(GroupEntry(group), out);
     std::string output =
         summary.complete() ? "" : "Judging did not finish, so this score is not final.";
     if (summary.feedback()) output += FeedbackText(*summary.feedback());
@@ -74,22 +75,16 @@ class Gradescope final : public CaseFormat {
                       ", because time ran out.");
     }
     const double score = (has_groups_ ? summary.marks() : ungrouped_.WithPoints()).points();
-    absl::StrAppend(&out, started_ ? "\n" : "{\"tests\":[", "],",
-                    Dump(TopLevel(score, output)).substr(1), "\n");
+    tests_.Finish(TopLevel(score, output), out);
   }
 
   std::string Ending(const Summary& summary) const override { return FinishCopy(*this, summary); }
 
  private:
-  void AddEntry(const Json& entry, std::string& out) {
-    out += std::exchange(started_, true) ? ",\n" : "{\"tests\":[\n";
-    out += Dump(entry);
-  }
-
   const std::string visibility_;
   bool has_groups_ = false;
   marks::VerdictTally ungrouped_{v1::Marking()};
-  bool started_ = false;
+  JsonList tests_{"tests", /*document=*/true};
   int64_t skipped_ = 0;
 };
 

@@ -13,6 +13,13 @@
 namespace blizzard::service {
 namespace {
 
+// For what a report has many of. Growing an object copies every member, and so does a braced list.
+Json ObjectOf(size_t usual_keys) {
+  Json json = Json::object();
+  json.get_ref<Json::object_t&>().reserve(usual_keys);
+  return json;
+}
+
 Json DiagnosticJson(const v1::Diagnostic& diagnostic, const v1::CaseResult& result) {
   Json json = {{"code", diagnostic.code()}, {"message", diagnostic.message()}};
   if (const std::string& file = FileOf(diagnostic, result); !file.empty()) json["file"] = file;
@@ -26,9 +33,10 @@ Json DiagnosticJson(const v1::Diagnostic& diagnostic, const v1::CaseResult& resu
 }
 
 Json RunJson(const v1::RunFigures& run) {
-  Json json = {{"cpu_seconds", run.cpu_seconds()},
-               {"wall_seconds", run.wall_seconds()},
-               {"peak_memory_kib", run.peak_memory_kib()}};
+  Json json = ObjectOf(5);
+  json["cpu_seconds"] = run.cpu_seconds();
+  json["wall_seconds"] = run.wall_seconds();
+  json["peak_memory_kib"] = run.peak_memory_kib();
   if (run.has_exit_code()) json["exit_code"] = run.exit_code();
   if (run.has_signal()) json["signal"] = run.signal();
   if (run.exceeded() != v1::RunFigures::LIMIT_UNSPECIFIED) {
@@ -96,7 +104,7 @@ class JsonGradebook final : public GradebookFormat {
 
   bool ShowsCases() const override { return true; }
 
-  void Add(const Mark& mark, std::string& out) override {
+  void Add(const ReportRow& mark, std::string& out) override {
     const v1::Submission& row = mark.submission;
     const bool graded = !row.verdicts().empty();
     const auto if_graded = [graded](const Json& value) { return graded ? value : Json(); };
@@ -179,8 +187,7 @@ class JsonGradebook final : public GradebookFormat {
 }  // namespace
 
 Json ToJson(const v1::CaseResult& result) {
-  Json json = Json::object();
-  json.get_ref<Json::object_t&>().reserve(9);  // Growing would copy every member.
+  Json json = ObjectOf(9);
   json["index"] = result.index();
   json["name"] = result.name();
   json["verdict"] = VerdictName(result.verdict());

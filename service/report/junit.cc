@@ -145,7 +145,7 @@ class JunitGradebook final : public GradebookFormat {
  public:
   bool ShowsCases() const override { return true; }
 
-  void Add(const Mark& mark, std::string& out) override {
+  void Add(const ReportRow& mark, std::string& out) override {
     JunitSuite suite;
     const v1::Submission& row = mark.submission;
     for (const v1::CaseResult& result : mark.cases) suite.Add(row.student(), result);

@@ -11,7 +11,6 @@
 #include <chrono>
 
 #include "engine/text/utf8.h"
-#include "proto/rpc/connection.h"
 
 namespace blizzard::service {
 namespace {
@@ -117,7 +116,8 @@ absl::StatusOr<std::string> JsonBridge::Call(const BridgedCall& call, const std:
          grpc::CompletionQueue::TIMEOUT) {
     if (caller_is_gone()) context.TryCancel();
   }
-  if (!status.ok()) return FromGrpc(status);
+  if (!status.ok())
+    return absl::Status(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
   grpc::Slice bytes;
   if (!reply.DumpToSingleSlice(&bytes).ok()) return absl::InternalError("the call has no reply");
   return std::string(bytes.begin(), bytes.end());

@@ -27,7 +27,7 @@ std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_j
                               [files](const Call& call) { return files.For(call); }};
   const ApiParts api = {course, files, on_judged};
   const Service judge = JudgeService(pool_, max_calls, on_judged, api.files);
-  Service batches = BatchService(*store_, pool_, max_calls, on_judged);
+  Service batches = BatchService(*store_, max_calls);
   AddDiagnoseBatch(batches, *store_);
   AddBatchFiles(batches, api);
   AddBatchReports(batches, api);
@@ -43,14 +43,14 @@ std::vector<Service> Backend::Services(int max_calls, const ResultObserver& on_j
           FileService(*store_, max_calls)};
 }
 
-void Backend::StartWork(const WorkerOptions& batches, const GraderOptions& submissions) {
-  workers_.emplace(*store_, pool_, batches);
+void Backend::StartWork(const BackgroundOptions& batches, const GraderOptions& submissions) {
+  background_.emplace(*store_, pool_, batches);
   grader_.emplace(jobs_, revisions_, pool_, submissions);
 }
 
 void Backend::StopWork() {
   grader_.reset();
-  workers_.reset();
+  background_.reset();
 }
 
 }  // namespace blizzard::service

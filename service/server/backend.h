@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "service/batch/workers.h"
+#include "service/batch/background.h"
 #include "service/course/links.h"
 #include "service/grading/revision.h"
 #include "service/jobs/grader.h"
@@ -36,7 +36,7 @@ class Backend {
                                 const LinkOptions& links = {}, bool reads_disk = false);
 
   // Until this is called, nothing that is stored gets judged. StopWork waits for the threads.
-  void StartWork(const WorkerOptions& batches = {}, const GraderOptions& submissions = {});
+  void StartWork(const BackgroundOptions& batches = {}, const GraderOptions& submissions = {});
   void StopWork();
 
   store::Store& store() { return *store_; }
@@ -50,7 +50,7 @@ class Backend {
   store::JobQueue jobs_;
   RevisionCache revisions_;
   RosterCache rosters_;
-  std::optional<Workers> workers_;
+  std::optional<Background> background_;
   std::optional<Grader> grader_;
 };
 

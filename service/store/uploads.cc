@@ -83,7 +83,8 @@ absl::Status WrongDigest() {
 
 absl::Status NotUploaded() {
   return absl::FailedPreconditionError(
-      "no file with this digest has been uploaded whole, or it has been deleted; upload it again");
+      std::string("no file with this digest has been uploaded whole, or it has been deleted; ") +
+      kUploadAgain);
 }
 
 }  // namespace

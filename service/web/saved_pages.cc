@@ -118,7 +118,7 @@ class HtmlGradebook final : public GradebookFormat {
     csv_format_->Begin(assignment);
   }
 
-  void Add(const Mark& mark, std::string& out) override {
+  void Add(const ReportRow& mark, std::string& out) override {
     out += std::exchange(start_, "");
     csv_format_->Add(mark, *csv_.mutable_text());
     v1::Submission& row = *book_.add_rows() = mark.submission;

@@ -1,19 +1,23 @@
-"""Measures a course's totals, and a decision about one student in a small class and a large one."""
+"""Measures a course's totals, and a decision and a regrade in a small class and a large one."""
 
 import contextlib
 import json
 import statistics
+import sys
 import tempfile
 from pathlib import Path
 
 from api import Api
 from class_bench import running
+from cpu_time import cpu_seconds
 from postgres import Cluster
-from programs import Server, Worker, blizzard, write
+from programs import Server, Worker, blizzard, empty_board, write
 from run_bench import seconds
+from speed_bench import cpu_so_far
 
 STUDENTS, WEEKS, TESTS = 1_000, 15, 30
 CLASSES = (100, 10_000)
+REGRADED = (1_000, 10_000)
 PROGRAMS = ["print(0)", "print(4)", "print(12)"]  # Students share runs, so the set-up is quick.
 
 
@@ -61,19 +65,46 @@ def show_decision(folder, kind, databases):
         print(f"{kind:<28}{small:>14.2f}{large:>14.2f}{large / small:>14.2f}")
 
 
-def main():
+def regrade(folder, server, turn):
+    """One test is new. The CPU time is the client's, the server's and the worker's."""
+    write(folder, {"more/1.in": empty_board(turn + 1)})
+    with running(Worker(folder, server.flag, "--languages=python")) as worker:
+        before = cpu_so_far(server.process) + cpu_so_far(worker.process)
+        client = cpu_seconds(lambda: server.run(
+            "assign", "0", "--tests=tests", "--tests=more", "--wait", cwd=folder))
+        return client + cpu_so_far(server.process) + cpu_so_far(worker.process) - before
+
+
+def show_regrade(folder):
+    with contextlib.ExitStack() as stack:
+        servers = [stack.enter_context(course_of(folder, f"{size}.db", size, weeks=1))
+                   for size in REGRADED]
+        rounds = [[regrade(folder, server, turn) for server in servers] for turn in range(3)]
+        for server, size in zip(servers, REGRADED):
+            assert Api(server).GetGradebook(assignment_id="0").summary.revision == 4
+            assert [row["total"] for row in server.rows("0").values()] == [TESTS + 1] * size
+    small, large = map(statistics.median, zip(*rounds))
+    print(f"\n{'A regrade, CPU s':<28}{REGRADED[0]:>14,}{REGRADED[1]:>14,}{'ratio':>14}")
+    print(f"{'SQLite':<28}{small:>14.2f}{large:>14.2f}{large / small:>14.2f}  (target <= 11)")
+
+
+def main(parts):
     with tempfile.TemporaryDirectory() as name, Cluster() as cluster:
         folder = Path(name)
         blizzard("generate", "--output", folder / "all", "--count=88")
         write(folder / "tests", {path.name: path.read_text()
                                  for path in sorted((folder / "all").glob("*.in"))[:TESTS]})
-        print(f"\n{f'Totals of {STUDENTS:,} by {WEEKS}, s':<28}{'CSV':>14}{'JSON':>14}")
-        show_totals(folder, "SQLite", "totals.db")
-        show_totals(folder, "PostgreSQL", cluster.new_database())
-        print(f"\n{'A decision, ms':<28}{CLASSES[0]:>14,}{CLASSES[1]:>14,}{'ratio':>14}")
-        show_decision(folder, "SQLite", ["small.db", "large.db"])
-        show_decision(folder, "PostgreSQL", [cluster.new_database() for _ in CLASSES])
+        if "totals" in parts:
+            print(f"\n{f'Totals of {STUDENTS:,} by {WEEKS}, s':<28}{'CSV':>14}{'JSON':>14}")
+            show_totals(folder, "SQLite", "totals.db")
+            show_totals(folder, "PostgreSQL", cluster.new_database())
+        if "decision" in parts:
+            print(f"\n{'A decision, ms':<28}{CLASSES[0]:>14,}{CLASSES[1]:>14,}{'ratio':>14}")
+            show_decision(folder, "SQLite", ["small.db", "large.db"])
+            show_decision(folder, "PostgreSQL", [cluster.new_database() for _ in CLASSES])
+        if "regrade" in parts:
+            show_regrade(folder)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ["totals", "decision", "regrade"])

@@ -26,7 +26,7 @@ def row(name, measured, target="", detail=""):
         limit = float(target.split()[1])
         met = measured >= limit if target.startswith(">=") else measured <= limit
         verdict = "met" if met else "MISSED"
-    print(f"{name:<52}{measured:>8.1f}  {target:<7}{verdict:<8}{detail}", flush=True)
+    print(f"{name:<52}{measured:>8.2f}  {target:<7}{verdict:<8}{detail}", flush=True)
 
 
 def show_machine():
@@ -121,10 +121,10 @@ def show_programs(folder):
 
     judge = ("judge", cases, "--format=jsonl")
     submit = ("submit", cases, "--wait", "--format=jsonl")
-    paths = [("blizzard solve", ">= 35", lambda: measure(folder, "solve", cases).cpu),
-             ("blizzard judge --server", ">= 28", lambda: on_running_server(*judge)),
+    paths = [("blizzard solve", ">= 45", lambda: measure(folder, "solve", cases).cpu),
+             ("blizzard judge --server", ">= 30", lambda: on_running_server(*judge)),
              ("  with the server's start and stop", "", lambda: on_new_server(*judge)),
-             ("blizzard submit --wait", ">= 20", lambda: on_running_server(*submit)),
+             ("blizzard submit --wait", ">= 22", lambda: on_running_server(*submit)),
              ("  with the server's start and stop", "", lambda: on_new_server(*submit))]
     baseline, times = [], [[] for _ in paths]
     try:

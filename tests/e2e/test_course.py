@@ -104,6 +104,17 @@ def test_a_namesake_on_a_sites_list_is_not_the_stored_student(here):
     assert totals() == {"Su_1001": "1"}
 
 
+def test_a_stored_worksheet_makes_nobody_late_or_a_draft_in_another_assignment(here):
+    here("roster", "sheet.csv", files={
+        "sheet.csv": "Identifier,Full name,ID number,Status,Grade\n"
+                     "Participant 5,Su,1001,Submitted for grading - 2 hours late,\n"
+                     "Participant 6,Jo,1002,Draft (not submitted),\n"})
+    done = here("grade", "class", "--tests", CASE, "--no-sandbox", "--id=w", "--format=csv",
+                files={"class/1001.py": RIGHT, "class/1002.py": RIGHT})
+    assert [(row["points"], row["late"], row["review"]) for row in table(done.stdout)] == [
+        ("1", "false", "")] * 2
+
+
 def test_a_list_that_is_not_stored_serves_one_command(tmp_path):
     write(tmp_path, {"list.csv": "Nr,Wer\n20260001,Su\n20260002,Jo\n", "class/20260001.py": RIGHT})
     grade = ["grade", "class", "--tests", CASE, "--no-sandbox", "--roster=list.csv"]

@@ -154,6 +154,10 @@ def test_a_program_cannot_keep_a_hidden_input_for_a_visible_run(tmp_path):
     hidden, visible = report["tests"]
     assert "got 7777" in hidden["output"] and "Your program printed" in report["output"]
     assert "7777" not in visible["output"] + report["output"]
+    (tmp_path / "kept").unlink()
+    stored = blizzard("judge", "t", "--run", keeps, "--format=gradescope", "--jobs=1", "--db=a.db",
+                      cwd=tmp_path, code=1).stdout
+    assert ["7777" in test["output"] for test in json.loads(stored)["tests"]] == [True, False]
 
 
 def test_a_killed_autograder_leaves_a_report(tmp_path):

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from api import Api
 from programs import SAMPLE, blizzard, empty_board, results, write
 from solutions import grade
 
@@ -95,6 +96,27 @@ def test_patterns_as_people_write_them_in_an_archive_with_a_top_folder(folder, p
 def test_a_mistake_is_refused_with_its_line(folder, text, message):
     done = run(write(folder, {"tests/assignment.yaml": text}), code=2)
     assert "tests/assignment.yaml" + message in done.stderr and done.stdout == ""
+
+
+@pytest.mark.parametrize("on_server", [False, True])
+def test_the_rules_hold_for_a_part_of_the_tests_and_a_typo_does_not_change_them(
+        tmp_path, start_server, on_server):
+    run = start_server().run if on_server else blizzard
+    write(tmp_path / "t", {"part/a.in": "3 1\n0 0 0\n3 0 0\n0 0 0\n2 1\n", "part/a.ans": "3",
+                           "assignment.yaml": "rules: codetree"})
+    for path in ("t", "t/part", "t/part/a.in"):
+        assert "1 accepted" in run("judge", path, cwd=tmp_path).stdout
+    write(tmp_path / "t", {"assignment.yaml": "rules: codetree\ntime_limt: 2"})
+    assert "assignment.yaml:2" in run("judge", "t", cwd=tmp_path, code=2).stderr
+
+
+def test_each_time_has_the_local_offset_of_its_own_day(folder, start_server):
+    write(folder / "tests", {"assignment.yaml": "due: 2026-10-30 23:59\nclose: 2026-11-06 23:59"})
+    server = start_server()
+    server.run("assign", "w", "--tests", folder / "tests", env={"TZ": "America/New_York"})
+    marking = Api(server).GetAssignment(assignment_id="w").assignment.marking
+    assert (marking.due.ToJsonString(), marking.close.ToJsonString()) == (
+        "2026-10-31T03:59:00Z", "2026-11-07T04:59:00Z")
 
 
 def test_a_test_in_no_group_draws_a_warning(folder):

@@ -16,41 +16,6 @@ namespace {
 // How much one transaction deletes. It needs as much room in the log, even on a full disk.
 constexpr int64_t kBytesTogether = 2 << 20;
 
-// The submissions that can be deleted. It keeps those that count now or in a regrade under way,
-// those that may count once they are graded, and the one that reading the class's folder again
-// would otherwise hand in anew. It also keeps any whose deletion would make a kept one count.
-std::vector<marks::SubmissionFacts> SpareSubmissions(Transaction& transaction,
-                                                     const AssignmentRow& row,
-                                                     StudentRecord record) {
-  std::set<std::string> kept;
-  if (const int imported = LastImported(transaction, row.key, record.student.student); imported > 0)
-    kept.insert(std::to_string(imported));
-  for (v1::Event& event : record.student.events) event.mutable_decision()->clear_withdraw();
-  std::vector<std::string> first_candidates;
-  for (const int revision : {row.assignment.marks_revision(), row.assignment.revision()}) {
-    const marks::Standing standing = record.Mark({revision});
-    first_candidates.push_back(standing.candidates.front());
-    for (const marks::MarkedSubmission& each : standing.submissions) {
-      const bool is_open =
-          std::ranges::count(standing.candidates, each.id()) > 0 &&
-          (!each.has_mark() || each.pending.regrade_failed || each.outcome.revision() < revision);
-      if (each.counts || each.is_waiting() || is_open) kept.insert(each.id());
-      // A correction has the place of the one that it corrects.
-      if (!each.hand_in.corrects_id().empty()) kept.insert({each.id(), each.hand_in.corrects_id()});
-    }
-  }
-  // The first candidate is what keeps earlier submissions from counting.
-  for (const std::string& first : first_candidates) {
-    const auto is_earlier = [&](auto& id) {
-      return SubmissionNumber(id) < SubmissionNumber(first);
-    };
-    if (std::ranges::any_of(kept, is_earlier)) kept.insert(first);
-  }
-  std::erase_if(record.student.submissions,
-                [&kept](const auto& each) { return kept.contains(each.hand_in.id()); });
-  return std::move(record.student.submissions);
-}
-
 // Returns the bytes that it was charged.
 int64_t DeleteSubmission(Transaction& transaction, const AssignmentRow& row,
                          const marks::SubmissionFacts& submission) {
@@ -117,7 +82,9 @@ absl::StatusOr<v1::FreeSpaceResponse> GradingStore::FreeSpace(const AssignmentNa
     ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student));
     if (record.student.submissions.empty())
       return absl::InvalidArgumentError(student + " has no submission");
-    const auto spare = SpareSubmissions(transaction, row, std::move(record));
+    const auto spare = marks::SpareSubmissions(
+        record.assignment, std::move(record.student), row.assignment.marks_revision(),
+        std::to_string(LastImported(transaction, row.key, student)));
     v1::FreeSpaceResponse step;
     if (spare.empty()) return step;
     row.Touch(transaction.now());

@@ -182,7 +182,7 @@ class CreateCall {
   // The same files have come again. Whatever the student's mark still lacks is queued.
   void Revisit(int number) {
     const marks::Standing standing = record_.Mark();
-    JobOptions options = {.finds_board = request_.find_failing_board()};
+    JobOptions options = {.wants_hunt = request_.find_failing_board()};
     // Whoever deletes a student's batch wants new runs, under the id that has become free.
     if (!hand_in_.by_link() && HasLostItsBatch(*standing.Find(std::to_string(number)))) {
       RecordRejudging(transaction_, row_, record_, "the student's batch was deleted",
@@ -190,7 +190,7 @@ class CreateCall {
       options.version = 1;
     }
     QueueCandidates(transaction_, row_, record_, options, /*retry_failed=*/true);
-    if (!options.finds_board || !standing.row) return;
+    if (!options.wants_hunt || !standing.row) return;
     options.regrade = true;
     const marks::MarkedSubmission& counted = standing.row->counted;
     if (counted.outcome.has_first_failure() && counted.has_mark())
@@ -241,7 +241,7 @@ class CreateCall {
     v1::Assignment& assignment = row_.assignment;
     const int number = assignment.submission_count() + 1;
     QueueOne(transaction_, row_, hand_in_.student(), number,
-             {.finds_board = request_.find_failing_board()});
+             {.wants_hunt = request_.find_failing_board()});
     assignment.set_submission_count(number);
     if (latest_ == 0) assignment.set_student_count(assignment.student_count() + 1);
 

@@ -32,7 +32,7 @@ Job JobFrom(Transaction& transaction, const Row& row) {
              .required_language = row.String("language"),
              .revision = row.Int("revision"),
              .regrade = row.Int64("regrade") != 0,
-             .finds_board = row.Int64("finds_board") != 0,
+             .wants_hunt = row.Int64("finds_board") != 0,
              .run_set = row.String("run_set"),
              .failures = row.Int("failures"),
              .fault = row.String("fault")};

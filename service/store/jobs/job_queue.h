@@ -70,7 +70,7 @@ struct Job {
   int revision;                   // The assignment's, when the lease began.
 
   bool regrade;
-  bool finds_board;     // As CreateSubmissionRequest.find_failing_board.
+  bool wants_hunt;      // As CreateSubmissionRequest.find_failing_board.
   std::string run_set;  // Where its present or last worker has stored runs, if it has.
   int failures;         // Leases that were lost, or that ended in a fault.
   std::string fault;    // What the last of those reported, if anything.

@@ -84,7 +84,7 @@ absl::StatusOr<bool> EndJob(Transaction& transaction, const Job& job, std::optio
   record(row, *removed);
   // Damage among the student's other facts must not keep this job from ending.
   if (const auto facts = StudentRecord::Read(transaction, row, removed->student); facts.ok()) {
-    QueueCandidates(transaction, row, *facts, {.finds_board = job.finds_board},
+    QueueCandidates(transaction, row, *facts, {.wants_hunt = job.wants_hunt},
                     /*retry_failed=*/false);
     if (removed->workers_queue != kWorkersQueue)
       Reserve(transaction, row, facts->student, 0, removed->workers_queue);
@@ -98,7 +98,7 @@ void FollowWithHunt(Transaction& transaction, const AssignmentRow& row, const Jo
                     const RemovedJob& removed, const std::string& language) {
   if (language.empty()) return;
   QueueHunt(transaction, row, removed.student, job.lease.submission, language,
-            job.finds_board ? removed.workers_queue : kWorkersQueue);
+            job.wants_hunt ? removed.workers_queue : kWorkersQueue);
 }
 
 // A result is never refused for a quota. A regrade is the staff's doing, so its student is not

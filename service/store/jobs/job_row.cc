@@ -45,7 +45,7 @@ void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& s
       "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?8, ?11) ON CONFLICT DO NOTHING RETURNING "
       "1",
       {row.key, number, row.name.owner, Blob{student},
-       options.version > 0 ? options.version : version + 1, regrade, options.finds_board ? 1 : 0,
+       options.version > 0 ? options.version : version + 1, regrade, options.wants_hunt ? 1 : 0,
        absl::ToUnixMicros(transaction.now()), kServersQueue, std::ssize(others) + regrade,
        kWorkersQueue});
   if (!added) return;

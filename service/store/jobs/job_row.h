@@ -32,7 +32,7 @@ void QueueLatest(Transaction& transaction, AssignmentRow& row);
 
 struct JobOptions {
   bool regrade = false;
-  bool finds_board = false;
+  bool wants_hunt = false;
   int version = 0;  // The N of its batch ID/STUDENT~N, or 0 for the student's next.
 };
 

@@ -37,7 +37,8 @@ constexpr std::chrono::seconds kVacuumInterval(10);
 
 constexpr std::string_view kVacuum =
     "VACUUM chunks, cases, queue, batches, batch_terms, assignments, revisions, tests, students, "
-    "submissions, requests, sources, results, runs, jobs, uploads, upload_pieces, reserve";
+    "submissions, requests, sources, results, runs, run_sets, builds, jobs, failed_jobs, "
+    "events, links, trials, test_files, uploads, upload_pieces, reserve";
 
 // Even a vacuum needs a few new pages. So one table holds 1 MiB, to be given up on a full disk.
 constexpr std::string_view kTakeBallast =

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "blizzard/v1/batch_service.grpc.pb.h"
+#include "service/batch/background.h"
 #include "service/batch/batch_service.h"
-#include "service/batch/workers.h"
 #include "service/rpc/host.h"
 #include "service/store/sql/sqlite.h"
 #include "tests/support/batches.h"
@@ -31,7 +31,7 @@ Request About(const std::string& id = "b") {
   return request;
 }
 
-// Nothing is judged until StartWorkers.
+// Nothing is judged until StartBackground.
 class BatchRpc : public testing::Test {
  protected:
   template <typename Request, typename Reply>
@@ -44,7 +44,7 @@ class BatchRpc : public testing::Test {
     return reply;
   }
 
-  void StartWorkers() { workers_.emplace(*store_, pool_, WorkerOptions()); }
+  void StartBackground() { background_.emplace(*store_, pool_, BackgroundOptions()); }
 
   std::string CountsAfter(int seconds) {
     auto request = About<v1::GetBatchRequest>();
@@ -53,20 +53,28 @@ class BatchRpc : public testing::Test {
     return test::Counts(Call(&Stub::GetBatch, request).batch());
   }
 
+  Service Batches() {
+    Service service = BatchService(*store_, 8);
+    service.methods["SubmitCases"] = Unary<v1::SubmitCasesRequest, v1::SubmitCasesResponse>(
+        [this](auto& call, const auto& request) {
+          return SubmitCases(*store_, pool_, {}, call, request, {});
+        });
+    return service;
+  }
+
   test::TempFolder folder_;
   ThreadPool pool_{2};
   std::unique_ptr<store::Store> store_ =
       store::Store::Open(store::OpenSqlite(folder_ / "db").value()).value();
-  std::optional<Workers> workers_;
-  std::unique_ptr<Host> host_ =
-      Host::Start("127.0.0.1:0", {BatchService(*store_, pool_, 8)}).value();
+  std::optional<Background> background_;
+  std::unique_ptr<Host> host_ = Host::Start("127.0.0.1:0", {Batches()}).value();
   Stub stub_{grpc::CreateChannel(host_->address(), grpc::InsecureChannelCredentials())};
 };
 
 TEST_F(BatchRpc, GetBatchWaitsForTheEndOrItsLimit) {
   Call(&Stub::SubmitCases, Chunk(0, 3, kClose));
   EXPECT_EQ(CountsAfter(0), "RUNNING 3 PENDING");
-  StartWorkers();
+  StartBackground();
   EXPECT_EQ(CountsAfter(300), "COMPLETED 2 ACCEPTED 1 WRONG_ANSWER");
 }
 
@@ -94,7 +102,7 @@ TEST_F(BatchRpc, ATokenLeadsToLateFailuresAndServesOnlyItsOwnQuery) {
   request.set_page_token(page.next_page_token());
   ASSERT_NE(request.page_token(), "");
 
-  StartWorkers();
+  StartBackground();
   CountsAfter(300);
   page = Call(&Stub::ListCaseResults, request);
   EXPECT_EQ(test::Letters(page.results()), "2W 5W");
@@ -121,7 +129,7 @@ TEST_F(BatchRpc, WatchResumesFromAnIndexAndFollowsTheUpload) {
   ASSERT_TRUE(stream->Read(&reply));
   EXPECT_EQ(test::Counts(reply.batch()), "OPEN 3 PENDING");
 
-  StartWorkers();
+  StartBackground();
   Call(&Stub::SubmitCases, Chunk(3, 5, kClose));
   v1::WatchBatchResponse all;
   while (stream->Read(&reply)) all.mutable_results()->MergeFrom(reply.results());
@@ -191,7 +199,7 @@ TEST_F(BatchRpc, RepliesFitAMessageWhateverWasStored) {
   v1::SubmitCasesRequest huge = Chunk(0, 1, kClose);
   huge.mutable_cases(0)->mutable_text()->resize((4 << 20) - 40, ' ');
   Call(&Stub::SubmitCases, huge);
-  StartWorkers();
+  StartBackground();
   EXPECT_EQ(CountsAfter(300), "COMPLETED 1 INVALID_INPUT");
 
   auto request = About<v1::GetCaseResultRequest>();

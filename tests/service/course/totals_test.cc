@@ -174,6 +174,17 @@ TEST_P(TotalsTest, TwoRowsThatCouldBeOnePersonsAreLeftToTheStaff) {
   EXPECT_EQ(Rows(), "kim 1/3 #2");
 }
 
+TEST_P(TotalsTest, ALinkOfOneWhoHasLeftSaysThatItTakesNoHandIn) {
+  ASSERT_TRUE(Store("ID,Name\n1001,kim\n1002,lee").ok());
+  ASSERT_TRUE(Store("ID,Name\n1002,lee").ok());
+  Put(1);
+  const auto may_hand_in = [this](const char* student) {
+    return Call<v1::GetLinkResponse>(v1::GetLinkRequest(), student).value().may_hand_in();
+  };
+  EXPECT_TRUE(may_hand_in("lee_1002"));
+  EXPECT_FALSE(may_hand_in("kim_1001"));
+}
+
 TEST_P(TotalsTest, ALinkSeesItsOwnRowOnceTheAssignmentOpens) {
   Put(3, absl::StrCat("marking {opens {seconds: ", now() + 100, "}}"));
   HandIn("lee", "passes 3");

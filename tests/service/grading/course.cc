@@ -83,6 +83,10 @@ void CourseTest::SetUp() {
   const GradingParts parts = {*store_, *grading_, revisions_.emplace(*grading_), pool_,
                               jobs_.emplace(*store_, kLease)};
   services_ = {GradingService(parts, 1), WorkerService(parts, 1)};
+  services_[0].methods["CreateSubmission"] = Handle(parts, CreateSubmission);
+  services_[0].methods["PutAssignment"] =
+      Unary<v1::PutAssignmentRequest, v1::PutAssignmentResponse>(
+          [parts](auto& call, const auto& request) { return PutAssignment(parts, call, request); });
   AddMarks(services_[0], parts);
   const CourseParts course = {parts, rosters_.emplace(*grading_)};
   AddRoster(services_[0], course);

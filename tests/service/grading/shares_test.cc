@@ -170,6 +170,18 @@ TEST_P(SharesTest, FreeingSpaceLeavesACorrectionInItsPlace) {
   EXPECT_EQ(Rows(), "kim 4/4 #3");
 }
 
+TEST_P(SharesTest, AChosenSubmissionCountsWithItsCorrectedTime) {
+  Put(4, "marking {due {seconds: 7} late_penalty: 50}");
+  HandIn("kim", "passes 2", "unless_unchanged: true hand_in_time {seconds: 9}");
+  HandIn("kim", "passes 4", "hand_in_time {seconds: 6}");
+  ASSERT_TRUE(Decide("kim", "submission_id: '1'").ok());
+  WorkAll();
+  ASSERT_EQ(Rows(), "kim 1/4 #1");
+  HandIn("kim", "passes 2", "unless_unchanged: true hand_in_time {seconds: 5}");
+  WorkAll();
+  EXPECT_EQ(Rows(), "kim 2/4 #3");
+}
+
 TEST_P(SharesTest, WhatRegradesStoredIsRefundedWithItsSubmission) {
   Put(50);
   HandIn("kim", "passes 99");

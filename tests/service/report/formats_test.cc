@@ -63,8 +63,8 @@ std::string Render(const std::unique_ptr<CaseFormat>& format, const Results& res
   return text;
 }
 
-Mark MarkOf(const std::string& student, const Results& results) {
-  Mark mark = {test::Marked(results), results};
+ReportRow MarkOf(const std::string& student, const Results& results) {
+  ReportRow mark = {test::Marked(results), results};
   mark.submission.set_student(student);
   mark.submission.set_max_points(results.size());
   return mark;
@@ -73,8 +73,9 @@ Mark MarkOf(const std::string& student, const Results& results) {
 // One student with full marks, and one whose name is a formula and whose program crashes. Unless it
 // is `complete`, a third is still waiting.
 std::string RenderClass(const std::unique_ptr<GradebookFormat>& format, bool complete = true) {
-  std::vector<Mark> marks = {MarkOf("a", Judged({test::SampleCase("1"), test::SampleCase("2")})),
-                             MarkOf("=b<", Judged({test::SampleCase("1"), Crashing("2")}))};
+  std::vector<ReportRow> marks = {
+      MarkOf("a", Judged({test::SampleCase("1"), test::SampleCase("2")})),
+      MarkOf("=b<", Judged({test::SampleCase("1"), Crashing("2")}))};
   v1::Submission& crashed = marks[1].submission;
   crashed.set_language("c");
   crashed.set_batch_id("w/b");
@@ -84,7 +85,7 @@ std::string RenderClass(const std::unique_ptr<GradebookFormat>& format, bool com
   if (!complete) marks.emplace_back().submission.set_student("waits");
   std::string text;
   ClassTally tally(/*revision=*/0, /*test_count=*/2, /*max_points=*/2, {"1", "2"});
-  for (const Mark& mark : marks) {
+  for (const ReportRow& mark : marks) {
     tally.Add(mark.submission);
     format->Add(mark, text);
   }

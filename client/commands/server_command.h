@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_CLIENT_COMMANDS_BATCH_COMMAND_H_
-#define BLIZZARD_CLIENT_COMMANDS_BATCH_COMMAND_H_
+#ifndef BLIZZARD_CLIENT_COMMANDS_SERVER_COMMAND_H_
+#define BLIZZARD_CLIENT_COMMANDS_SERVER_COMMAND_H_
 
 #include <absl/status/statusor.h>
 
@@ -16,7 +16,7 @@
 namespace blizzard::client {
 
 // What the commands that need a server share.
-class BatchCommand : public Command {
+class ServerCommand : public Command {
  protected:
   // --server and the flags that go with it.
   void DeclareConnection(Flags& flags);
@@ -24,8 +24,8 @@ class BatchCommand : public Command {
   // The argument ID. One that the schema does not allow is wrong usage.
   static void DeclareId(Flags& flags, std::string& id);
 
-  // --format, for showing batches.
-  static void DeclareBatchFormat(Flags& flags, std::string& format);
+  // --format, for a listing.
+  static void DeclareListingFormat(Flags& flags, std::string& format);
 
   absl::StatusOr<Connection> Connect(Console& console, Need need = Need::kExistingData) const;
   const ServiceOptions& connection_options() const { return connection_options_; }
@@ -44,4 +44,4 @@ bool ChooseCase(const std::optional<std::string>& name, int index, auto& request
 
 }  // namespace blizzard::client
 
-#endif  // BLIZZARD_CLIENT_COMMANDS_BATCH_COMMAND_H_
+#endif  // BLIZZARD_CLIENT_COMMANDS_SERVER_COMMAND_H_

@@ -1,5 +1,5 @@
-#ifndef BLIZZARD_SERVICE_BATCH_WORKERS_H_
-#define BLIZZARD_SERVICE_BATCH_WORKERS_H_
+#ifndef BLIZZARD_SERVICE_BATCH_BACKGROUND_H_
+#define BLIZZARD_SERVICE_BATCH_BACKGROUND_H_
 
 #include <absl/time/time.h>
 
@@ -15,7 +15,7 @@
 
 namespace blizzard::service {
 
-struct WorkerOptions {
+struct BackgroundOptions {
   // With two, one can wait on the database while the pool judges for the other.
   int count = 2;
 
@@ -40,11 +40,11 @@ struct WorkerOptions {
 // expired batches, one that probes the database, and one that listens to it for other replicas'
 // changes. They keep retrying if the database fails.
 // Destroying this stops them, once they have finished the chunks that they hold.
-class Workers {
+class Background {
  public:
   // `store` and `pool` must outlive it.
-  Workers(store::Store& store, ThreadPool& pool, const WorkerOptions& options);
-  ~Workers();
+  Background(store::Store& store, ThreadPool& pool, const BackgroundOptions& options);
+  ~Background();
 
  private:
   void JudgeQueue(const std::stop_token& stop);
@@ -56,10 +56,10 @@ class Workers {
   store::Store& store_;
   store::ChunkQueue queue_;
   ThreadPool& pool_;
-  const WorkerOptions options_;
+  const BackgroundOptions options_;
   std::vector<std::jthread> threads_;
 };
 
 }  // namespace blizzard::service
 
-#endif  // BLIZZARD_SERVICE_BATCH_WORKERS_H_
+#endif  // BLIZZARD_SERVICE_BATCH_BACKGROUND_H_

@@ -1,4 +1,4 @@
-#include "service/batch/workers.h"
+#include "service/batch/background.h"
 
 #include "blizzard/codes.h"
 #include "engine/text/counted.h"
@@ -21,7 +21,7 @@ void LogChunk(Level level, const char* event, const store::LeasedChunk& lease,
 
 }  // namespace
 
-Workers::Workers(store::Store& store, ThreadPool& pool, const WorkerOptions& options)
+Background::Background(store::Store& store, ThreadPool& pool, const BackgroundOptions& options)
     : store_(store), queue_(store), pool_(pool), options_(options) {
   for (int i = 0; i < options.count; ++i) {
     threads_.emplace_back([this](const std::stop_token& stop) { JudgeQueue(stop); });
@@ -31,17 +31,17 @@ Workers::Workers(store::Store& store, ThreadPool& pool, const WorkerOptions& opt
   threads_.emplace_back([this](const std::stop_token& stop) { Relay(stop); });
 }
 
-Workers::~Workers() {
+Background::~Background() {
   for (std::jthread& thread : threads_) thread.request_stop();
 }
 
-void Workers::JudgeQueue(const std::stop_token& stop) {
+void Background::JudgeQueue(const std::stop_token& stop) {
   WorkThroughQueue(
       "working on the queue", queue_.Watch(), [this] { return queue_.Claim(options_.lease); },
       [&](const store::LeasedChunk& lease) { return JudgeChunk(lease, stop); }, stop);
 }
 
-absl::Status Workers::JudgeChunk(const store::LeasedChunk& lease, const std::stop_token& stop) {
+absl::Status Background::JudgeChunk(const store::LeasedChunk& lease, const std::stop_token& stop) {
   const auto fail = [&](const std::string& why) {
     LogChunk(Level::kError, "chunk failed", lease, {"error", why});
     const v1::Diagnostic error = ToProto({.code = codes::kJudgeFailed, .message = why});
@@ -67,7 +67,7 @@ absl::Status Workers::JudgeChunk(const store::LeasedChunk& lease, const std::sto
   return recorded.status();
 }
 
-void Workers::Sweep(const std::stop_token& stop) {
+void Background::Sweep(const std::stop_token& stop) {
   TroubleLog log("clearing away batches");
   while (!stop.stop_requested()) {
     absl::StatusOr<bool> worked = store_.Purge();
@@ -77,7 +77,7 @@ void Workers::Sweep(const std::stop_token& stop) {
   }
 }
 
-void Workers::Probe(const std::stop_token& stop) {
+void Background::Probe(const std::stop_token& stop) {
   TroubleLog log("reaching the database");
   TroubleLog disk_log("finding room on the disk");
   for (bool was_healthy = log.Check(store_.health()); !stop.stop_requested(); Pause(stop)) {
@@ -88,7 +88,7 @@ void Workers::Probe(const std::stop_token& stop) {
   }
 }
 
-void Workers::Relay(const std::stop_token& stop) {
+void Background::Relay(const std::stop_token& stop) {
   TroubleLog log("listening for other replicas' changes");
   while (!stop.stop_requested()) {
     if (!log.Check(store_.RelayChanges(kPause, stop))) Pause(stop);

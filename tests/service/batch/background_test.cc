@@ -1,4 +1,4 @@
-#include "service/batch/workers.h"
+#include "service/batch/background.h"
 
 #include <atomic>
 #include <chrono>
@@ -11,8 +11,8 @@
 namespace blizzard::store {
 namespace {
 
+using service::Background;
 using service::ThreadPool;
-using service::Workers;
 using test::Chunk;
 using test::kClose;
 using test::kKeepOpen;
@@ -29,7 +29,7 @@ void AwaitEnd(Store& store, const BatchName& name) {
 // With leases that are over at once, all four workers race for every chunk.
 TEST_P(StoreTest, RacingWorkersRecordEachCaseOnce) {
   ThreadPool pool(2);
-  const Workers workers(*store_, pool, {.count = 4, .lease = {}, .max_leases = 1000});
+  const Background workers(*store_, pool, {.count = 4, .lease = {}, .max_leases = 1000});
   for (int first = 0; first < 300; first += 10) Submit(Chunk(first, first + 10, first < 290));
   AwaitEnd(*store_, kBatch);
   EXPECT_EQ(Counts(), "COMPLETED 200 ACCEPTED 100 WRONG_ANSWER");
@@ -57,7 +57,7 @@ void RaceOnce(Store& store, const BatchName& name, int chunks, bool cancel) {
 TEST_P(StoreTest, CancelAndDeleteRaceWithWorkers) {
   {
     ThreadPool pool(2);
-    const Workers workers(*store_, pool, {.count = 3});
+    const Background workers(*store_, pool, {.count = 3});
     std::vector<std::jthread> callers;
     for (const char* id : {"x", "y", "z"}) {
       callers.emplace_back([this, id] {
@@ -82,7 +82,7 @@ TEST_P(StoreTest, AChunkThatNeverFinishesOrIsDamagedFailsAlone) {
   Submit(Chunk(4, 5, kClose));
   Sql("UPDATE chunks SET cases = 'damaged' WHERE first_index = 4");
   ThreadPool pool(1);
-  const Workers workers(*store_, pool, {.max_leases = 3});
+  const Background workers(*store_, pool, {.max_leases = 3});
   AwaitEnd(*store_, kBatch);
   EXPECT_EQ(Counts(), "FAILED 1 ACCEPTED 1 WRONG_ANSWER 3 JUDGE_ERROR");
   EXPECT_EQ(List(), "0J 1J 2W 3A 4J");
@@ -97,7 +97,7 @@ TEST_P(StoreTest, AFullDiskDoesNotUseUpAChunksLeases) {
     return absl::ResourceExhaustedError("full");
   };
   ThreadPool pool(1);
-  const Workers workers(*store_, pool, {.count = 1, .max_leases = 1});
+  const Background workers(*store_, pool, {.count = 1, .max_leases = 1});
   AwaitEnd(*store_, kBatch);
   EXPECT_EQ(Counts(), "COMPLETED 2 ACCEPTED");
 }

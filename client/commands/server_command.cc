@@ -1,4 +1,4 @@
-#include "client/commands/batch_command.h"
+#include "client/commands/server_command.h"
 
 #include "client/commands/shared_flags.h"
 #include "client/terminal/listing.h"
@@ -7,20 +7,20 @@
 
 namespace blizzard::client {
 
-void BatchCommand::DeclareConnection(Flags& flags) {
+void ServerCommand::DeclareConnection(Flags& flags) {
   DeclareServer(flags, connection_options_, kDefaultAddress);
 }
 
-void BatchCommand::DeclareId(Flags& flags, std::string& id) {
+void ServerCommand::DeclareId(Flags& flags, std::string& id) {
   flags.Required({"ID", "", "The batch's id, as submit printed it"}, id);
   flags.Check("ID", CheckBatchId);
 }
 
-void BatchCommand::DeclareBatchFormat(Flags& flags, std::string& format) {
+void ServerCommand::DeclareListingFormat(Flags& flags, std::string& format) {
   flags.Choice({"--format", "FORMAT", "How to print"}, ListingFormats(), format);
 }
 
-absl::StatusOr<Connection> BatchCommand::Connect(Console& console, Need need) const {
+absl::StatusOr<Connection> ServerCommand::Connect(Console& console, Need need) const {
   return client::Connect(connection_options_, need, console);
 }
 
