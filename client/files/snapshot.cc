@@ -183,6 +183,8 @@ class DiskWalk {
   // They may give the rules, or say how to check outputs, even if these are only some of the
   // problem's tests.
   void AddSettingsAbove(std::string folder) {
+    const auto is_there = [&](const char* name) { return !RealPath(folder + '/' + name).empty(); };
+    if (std::ranges::any_of(kAssignmentFiles, is_there)) return;
     for (int level = 0; level < kLevelsToSettings && folder.size() > 1; ++level) {
       folder.erase(folder.rfind('/', folder.size() - 2) + 1);
       if (!searched_for_settings_.insert(folder).second) continue;
@@ -242,7 +244,7 @@ class DiskWalk {
     }
   }
 
-  // The folders that may hold the matching inputs or answers, as docs/layouts.md describes.
+  // The folders that may hold the matching inputs or answers, as docs/rules.md describes.
   void FindNeighbours(const std::string& typed, bool is_given) {
     const std::string folder = CanonicalFolder(typed, RealPath);
     const auto add_role_folders = [this](const std::string& above, const std::string& below,

@@ -11,7 +11,7 @@ namespace blizzard::lab {
 // In the default set.
 inline constexpr int kBoundaryCount = 76;
 
-// The cases that a long search ended with. docs/test-sets.md says how to search on.
+// The cases that a long search ended with. docs/contributing.md says how to search on.
 std::vector<EditableCase> Corpus();
 
 struct SearchOptions {

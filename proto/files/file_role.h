@@ -8,7 +8,7 @@
 #include <string_view>
 
 // What the names of files and folders say about them. The service finds tests by these rules, and
-// the client sends no file that they rule out. docs/layouts.md describes them.
+// the client sends no file that they rule out. docs/rules.md describes them.
 namespace blizzard {
 
 inline constexpr std::string_view kStandardInput = "-";

@@ -76,7 +76,17 @@ struct Hunt {
 };
 
 // Searches for the ways in which a solution fails, shrinks a case of each, and finds out what it
-// can of why. docs/mistakes.md describes the stages.
+// can of why. Its stages are:
+//
+//  1. Search: a tiny case for each known mistake, the default set, and then more of every family.
+//  It
+//     goes on for a while after the first failure, to meet other kinds.
+//  2. Shrink N, then M, then the marbles, while the case stays legal and fails in the same way.
+//  3. Compare: check for a set-up mistake, and run cases that tell apart the known ones that fit.
+//  4. Generalize: if none fits, look for what the wrong answers have in common.
+//  5. Watch: trace the program on each small case, and run C and C++ under the sanitizers.
+//
+// A run that has begun is never cut short, so a stage may overrun by one.
 class Hunter {
  public:
   // Receives the share of the current stage's time that has been used, from 0 to 1.

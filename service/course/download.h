@@ -35,7 +35,7 @@ struct Student {
   bool has_time() const { return late || handed_in || site_time; }
 };
 
-// A class's submissions, in a folder or an archive, as docs/grading.md describes.
+// A class's submissions, in a folder or an archive, as docs/course.md describes.
 struct Download {
   // `files` must outlive it. `site` is one of CourseSites(), "none", or empty to tell by the names.
   // What is or holds a reserved path is passed over, as are class lists and reports. `say` is told

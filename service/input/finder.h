@@ -15,7 +15,7 @@ namespace blizzard::service {
 enum class Roles : uint8_t { kByContent, kByNameAlone };
 
 // Sets the inputs of `tests` from its source, each with its answer files, in any layout of
-// docs/layouts.md. An answer file without an input and a folder that cannot be searched are entries
+// docs/rules.md. An answer file without an input and a folder that cannot be searched are entries
 // too, so that they show in the results. `say` is told what was passed over that may have been
 // meant as a case.
 //

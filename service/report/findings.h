@@ -8,8 +8,7 @@
 #include "service/analysis/hunter.h"
 #include "service/analysis/stress.h"
 
-// What `audit` and `hunt` found, for a terminal and as JSON. docs/test-sets.md and docs/mistakes.md
-// list the keys.
+// What `audit` and `hunt` found, for a terminal and as JSON. docs/reports.md lists the keys.
 namespace blizzard::service {
 
 struct HuntReport {

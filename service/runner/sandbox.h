@@ -14,7 +14,7 @@
 namespace blizzard::service {
 
 // What a program sees inside bubblewrap.
-// docs/grading.md says what the isolation promises.
+// docs/solutions.md says what the isolation promises.
 class Sandbox {
  public:
   // Where a solution's own folder appears.

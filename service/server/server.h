@@ -13,7 +13,7 @@
 
 namespace blizzard::service {
 
-// docs/operations.md explains each.
+// --help explains each.
 struct ServerOptions {
   std::string listen = kDefaultAddress;
   std::optional<std::string> http_listen;

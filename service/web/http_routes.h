@@ -11,7 +11,7 @@
 
 #include "service/rpc/json_bridge.h"
 
-// What the HTTP port says to each request. docs/pages.md describes it for callers.
+// What the HTTP port says to each request. docs/api.md describes it for callers.
 namespace blizzard::service {
 
 // A message's 4 MiB, with its bytes in base64.

@@ -79,7 +79,7 @@ def test_the_manuals_set_up_grades_a_class_through_a_server_and_a_worker(system,
 
     tokens = dict(line.split()[:2]
                   for line in (system / "/etc/blizzard/tokens").read_text().splitlines())
-    system.run(blocks("operations.md", "Workers")[1].replace("SECRET", tokens["*"]))
+    system.run(blocks("operations.md", "Workers")[0].replace("SECRET", tokens["*"]))
     worker = start_unit(system, network, "blizzard-worker", "working for judge.example.edu")
 
     write(system / "/root", {"token.txt": tokens["algorithms"]})

@@ -55,7 +55,7 @@ def test_the_sandbox_works_under_bubblewraps_apparmor_profile(guest):
                 "print(20 * (len(open('/dev/stdin').read()) > 9))",
         "a.c": 'int main() { char a[99] = ""; read(open("/proc/self/attr/current", 0), a, 99);\n'
                'write(2, a, strlen(a)); puts(getchar() > 0 ? "20" : "0"); }'})
-    load = blocks("grading.md", "The sandbox")[0].split("\n", 1)[1]
+    load = blocks("solutions.md", "The sandbox")[0].split("\n", 1)[1]
     judge = """
         for user in root daemon; do for source in a.py a.c; do
           runuser -u $user -- blizzard judge 1.in --source $source --sandbox \\

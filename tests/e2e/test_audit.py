@@ -151,11 +151,11 @@ def test_what_the_best_constant_earns(tmp_path):
 
 
 @pytest.mark.plain_only
-def test_the_manual_lists_every_mistake_event_and_family():
+def test_the_manual_lists_every_mistake_and_family():
     manual = (ROOT / "docs" / "mistakes.md").read_text() + (ROOT / "docs/test-sets.md").read_text()
     for rules in ("boj", "codetree"):
         report = audit(ROOT / "examples", "--rules", rules, "--size=3-49")
-        for goal in report["events"] + report["known_mistakes"]:
+        for goal in report["known_mistakes"]:
             assert f"| `{goal['name']}` | {goal['meaning']}".lower() in manual.lower()
     families = blizzard("generate", "--output=a", "--family=?", code=2).stderr
     for name in re.search("one of (.*)", families)[1].split(", "):

@@ -67,12 +67,12 @@ def test_sighup_without_tokens_does_no_harm(server):
     server.run("batches")
 
 
-def test_every_flag_has_a_variable_and_a_place_in_the_manual():
+def test_every_flag_has_a_variable():
     text = blizzard("--help", program="blizzard-server").stdout.split("Examples:")[0]
     flags = set(re.findall(r"^  --([\w-]+)", text, re.M)) - {"version"}
     assert len(flags) == 20
     for flag in flags:
-        assert "BLIZZARD_" + flag.upper().replace("-", "_") in text and f"| `--{flag}" in MANUAL
+        assert "BLIZZARD_" + flag.upper().replace("-", "_") in text
 
 
 def test_a_flag_overrides_its_variable(start_server):

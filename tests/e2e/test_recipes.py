@@ -1,4 +1,4 @@
-"""The relocatable archive, and the commands in docs/pipelines.md and docs/checker.md as they stand.
+"""The relocatable archive, and the commands in docs/pipelines.md and docs/test-sets.md as they stand.
 
 The machines here are imitations. `./dev test --deploy` runs the same recipes on bare systems.
 """
@@ -225,7 +225,7 @@ def test_each_library_in_the_archive_has_its_notice(archive):
 
 def test_validators_in_a_kattis_package(tmp_path):
     write(tmp_path, {"1.in": SAMPLE, "1.ans": "20\n"})
-    shell(blocks("checker.md", "In a Kattis or DOMjudge package")[0], tmp_path)
+    shell(blocks("test-sets.md", "Inside other judges")[0], tmp_path)
     for role in ("input", "output"):
         shell("./build", tmp_path / f"{role}_validators" / "blizzard")
     shell("input_validators/blizzard/run < 1.in", tmp_path, code=42)

@@ -1,4 +1,4 @@
-"""What docs/grading.md promises of the sandbox, tried on files and a port made here."""
+"""What docs/solutions.md promises of the sandbox, tried on files and a port made here."""
 
 import os
 import shutil

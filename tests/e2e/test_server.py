@@ -9,6 +9,8 @@ import pytest
 
 from programs import DATA, SAMPLE, blizzard, field, finish, json_lines, start, write
 
+LONG_NAME = "x" * 240  # So that a report outgrows what gRPC buffers.
+
 
 @pytest.mark.parametrize("version", ["v1", "v1alpha"])
 def test_health_and_reflection(server, version):
@@ -81,7 +83,7 @@ def test_sigterm_does_not_wait_for_ever_on_an_idle_stream(start_server):
 
 def long_judge(server, tmp_path, *flags):
     """Starts a run, and returns once it is under way and held up by its unread output."""
-    write(tmp_path, {"all.in": SAMPLE * 30_000})
+    write(tmp_path, {LONG_NAME + ".in": SAMPLE * 30_000})
     client = start("judge", tmp_path, server.flag, *flags, bufsize=0, encoding=None)
     return client, client.stdout.read(1)
 
@@ -101,7 +103,7 @@ def test_judge_carries_on_after_a_restart(server, tmp_path):
     done = finish(client, 0)
     assert b"retrying" in done.stderr
     names = [case["name"] for case in json_lines((first + done.stdout).decode())]
-    assert names == [f"all#{n}" for n in range(1, 30_001)]
+    assert names == [f"{LONG_NAME}#{n}" for n in range(1, 30_001)]
 
 
 def test_a_run_cut_short_is_exit_3_and_says_so_in_valid_json(server, tmp_path):

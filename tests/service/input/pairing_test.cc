@@ -1,4 +1,4 @@
-// Finding cases and pairing them with their answers, on real folders: docs/layouts.md.
+// Finding cases and pairing them with their answers, on real folders: docs/rules.md.
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
