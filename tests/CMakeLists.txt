@@ -137,8 +137,8 @@ add_suite(client LIBRARIES blizzard_client blizzard_local SOURCES
   client/rpc/reports_test.cc
   client/terminal/report_output_test.cc)
 
-add_library(fuzz_targets STATIC fuzz/engine_targets.cc fuzz/heap_meter.cc fuzz/program_targets.cc
-  fuzz/recording_target.cc)
+add_library(fuzz_targets STATIC fuzz/course_targets.cc fuzz/engine_targets.cc fuzz/heap_meter.cc
+  fuzz/program_targets.cc fuzz/recording_target.cc)
 target_link_libraries(fuzz_targets PUBLIC blizzard_batch blizzard_course blizzard_lab blizzard_rpc
   test_support yaml-cpp)
 add_suite(fuzz LIBRARIES fuzz_targets SOURCES fuzz/replay_test.cc)

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "client/files/send.h"
+#include "proto/limits.h"
 #include "proto/rpc/batch_calls.h"
 #include "proto/rpc/retry.h"
 #include "proto/support/status_macros.h"

@@ -19,6 +19,7 @@
 #include "engine/text/counted.h"
 #include "proto/files/file_name.h"
 #include "proto/files/file_role.h"
+#include "proto/limits.h"
 #include "proto/support/status_macros.h"
 #include "service/files/archive.h"
 #include "service/files/composed_name.h"

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "proto/files/packing.h"
+#include "proto/limits.h"
 #include "proto/sha256.h"
 #include "service/store/disk_use.h"
 #include "service/store/grading/assignment_row.h"

@@ -1,13 +1,16 @@
 """Loads a server on loopback with 64 clients, of which some misbehave, for some seconds.
 
-They use its gRPC and HTTP ports, and hand in programs to two workers. One worker is killed halfway.
+They use its gRPC and HTTP ports, upload files, and hand in programs to two workers, for the puzzle
+and for a problem with a checker. One worker is killed halfway.
 
 It fails unless memory, threads and descriptors level off, every answer is right or a stated
 error, and all that was acknowledged is there after a kill.
 """
 
+import base64
 import collections
 import contextlib
+import hashlib
 import itertools
 import os
 import random
@@ -23,7 +26,8 @@ from pathlib import Path
 import grpc
 
 import web
-from programs import DATA, Server, Worker, generate_stubs
+from problems import SPLIT_RIGHT, SPLIT_WRONG, split_problem
+from programs import DATA, Server, Worker, generate_stubs, write
 
 CLIENTS = 64
 CASES = [(path.read_text(), int(path.with_suffix(".ans").read_text()))
@@ -39,7 +43,7 @@ class Client:
         from blizzard.v1 import judge_service_pb2, judge_service_pb2_grpc
         self.server, self.address, self.random = server, server.address, random.Random(number)
         self.student = f"student-{number}"
-        self.marks = {}  # The points of each acknowledged submission, by id.
+        self.marks = {}  # The points of each acknowledged submission, by assignment and id.
         self.b, self.j = batch_service_pb2, judge_service_pb2
         self.stubs = (batch_service_pb2_grpc.BatchServiceStub,
                       judge_service_pb2_grpc.JudgeServiceStub)
@@ -131,21 +135,48 @@ class Client:
         assert status == 200, reply
         return reply
 
-    def points_of(self, submission_id):
+    def points_of(self, assignment, submission_id):
         while True:
-            found = self.post("GradingService/GetSubmission", assignmentId="soak",
+            found = self.post("GradingService/GetSubmission", assignmentId=assignment,
                               submissionId=submission_id, wait="20s")["submission"]
             if "points" in found:
                 return found["points"]
             assert found["state"] != "STATE_FAILED", found
 
+    def hand_in(self, assignment, code, points):
+        code += f"\n# {next(self.ids)}, so that no stored run serves it"
+        made = self.post("GradingService/CreateSubmission", assignmentId=assignment,
+                         student=self.student, **web.submission_of(code))["submission"]
+        self.marks[assignment, made["id"]] = points
+        assert self.points_of(assignment, made["id"]) == points
+
     def do_hand_in(self):
         score = self.random.choice(TESTS)[1]
-        code = f"print({score})  # {next(self.ids)}, so that no stored run serves it"
-        made = self.post("GradingService/CreateSubmission", assignmentId="soak",
-                         student=self.student, **web.submission_of(code))["submission"]
-        self.marks[made["id"]] = [right for _, right in TESTS].count(score)
-        assert self.points_of(made["id"]) == self.marks[made["id"]]
+        self.hand_in("soak", f"print({score})", [right for _, right in TESTS].count(score))
+
+    def do_hand_in_for_checker(self):
+        self.hand_in("split", *self.random.choice([(SPLIT_RIGHT, 2), (SPLIT_WRONG, 0)]))
+
+    def do_upload(self):
+        """In two pieces. It may give up after the first, or send a second that does not fit."""
+        name, (cases, scores) = next(self.ids), self.draw(300)
+        content = "".join([f"# {name}\n", *(case["text"] for case in cases)]).encode()
+        digest, half = hashlib.sha256(content).hexdigest(), len(content) // 2
+
+        def send(offset, data):
+            return web.post(self.server, "FileService/UploadFile", {
+                "digest": digest, "size": len(content), "offset": offset,
+                "data": base64.b64encode(data).decode()})
+
+        assert send(0, content[:half]) == (200, {"storedSize": str(half)})
+        ending = self.random.choice(["whole", "whole", "spoilt", "given up"])
+        if ending == "spoilt":
+            assert send(half, bytes(len(content) - half))[0] == 400
+        elif ending == "whole":
+            assert send(half, content[half:])[0] == 200
+            self.post("BatchService/SubmitCases", batchId=name,
+                      files=[{"name": "all.in", "digest": digest}])
+            self.kept[name] = scores
 
     def do_http_read(self):
         cases, scores = self.draw(50)
@@ -175,6 +206,7 @@ class Client:
         done = collections.Counter()
         actions = {"judge": 8, "store_and_read": 8, "cancel_and_delete": 3, "malformed": 4,
                    "oversized": 1, "stall_and_drop": 1, "raw_socket": 1, "hand_in": 0.2,
+                   "hand_in_for_checker": 0.1, "upload": 2,
                    "http_read": 4, "http_malformed": 1, "http_stall_and_drop": 1}
         while time.monotonic() < until:
             [action] = self.random.choices([*actions], actions.values())
@@ -186,9 +218,10 @@ class Client:
     def count_kept(self):
         self.connect()
         for name, scores in self.kept.items():
-            page = self.batches.ListCaseResults(self.b.ListCaseResultsRequest(batch_id=name))
+            page = self.batches.ListCaseResults(
+                self.b.ListCaseResultsRequest(batch_id=name, page_size=1000))
             assert [result.score for result in page.results] == scores, name
-        assert {name: self.points_of(name) for name in self.marks} == self.marks
+        assert {key: self.points_of(*key) for key in self.marks} == self.marks
         return sum(map(len, self.kept.values()))
 
 
@@ -221,6 +254,7 @@ def soak(server, start_worker, seconds):
     clients = [Client(server, number) for number in range(CLIENTS)]
     clients[0].post("GradingService/PutAssignment", assignmentId="soak",
                     tests=[{"name": str(i), "text": text} for i, (text, _) in enumerate(TESTS)])
+    server.run("assign", "split", "--tests", write(server.folder / "split", split_problem()))
     before, samples = usage(server, worker), []
     until = time.monotonic() + seconds
     with ThreadPoolExecutor(CLIENTS) as pool:

@@ -1,5 +1,5 @@
-// Gives every fuzz target the test data, with tests/data/fuzz, where inputs that once broke a
-// promise are kept.
+// Gives every fuzz target the test data, with tests/data/fuzz, which has seeds and the inputs
+// that once broke a promise.
 
 #include <gtest/gtest.h>
 

@@ -12,12 +12,14 @@ namespace blizzard::fuzz {
 
 using Targets = std::map<std::string, void (*)(std::string_view bytes)>;
 
+Targets CourseTargets();
 Targets EngineTargets();
 Targets ProgramTargets();
 Targets RecordingTargets();
 
 inline Targets AllTargets() {
   Targets targets = EngineTargets();
+  targets.merge(CourseTargets());
   targets.merge(ProgramTargets());
   targets.merge(RecordingTargets());
   return targets;
