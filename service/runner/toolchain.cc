@@ -47,6 +47,9 @@ constexpr const char* kWholeLibrary = "bits/stdc++.h";
 // It takes about 130 MiB, and must not take the room that builds need.
 constexpr int64_t kMinFreeBytes = int64_t{1} << 30;
 
+// Precompiling costs about what it would have saved in this many builds.
+constexpr int kBuildsBeforeHeader = 4;
+
 constexpr supervisor::Limits kPrecompileLimits = {
     .cpu_seconds = 60, .wall_seconds = 240, .memory_kib = 2 << 20, .output_bytes = 1 << 20};
 
@@ -234,7 +237,7 @@ std::string PrecompiledHeader::FolderFor(const Sources& sources) {
   };
   if (!tools_->IsPlainGcc() || std::ranges::none_of(sources.files, includes_it)) return "";
   std::unique_lock lock(mutex_);
-  if (++asked_ == 2) {
+  if (++asked_ == kBuildsBeforeHeader + 1) {
     // Other builds go on without it meanwhile.
     lock.unlock();
     std::unique_ptr<ScratchFolder> made = Make();

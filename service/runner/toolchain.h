@@ -100,7 +100,7 @@ class PrecompiledHeader {
   static std::shared_ptr<PrecompiledHeader> For(const std::shared_ptr<const Toolchain>& tools);
 
   // The folder in which the build of `sources` should look for headers, or empty for none. The
-  // header costs several builds, so it is made only once a second program could use it.
+  // header costs several builds, so it is made only once several programs could have used it.
   std::string FolderFor(const Sources& sources);
 
  private:

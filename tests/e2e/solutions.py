@@ -55,3 +55,8 @@ needs_sandbox = pytest.mark.skipif(not bubblewrap_works(), reason="bubblewrap ca
 both_ways = pytest.mark.parametrize(
     "sandbox", [["--no-sandbox"], pytest.param(["--sandbox"], marks=needs_sandbox)],
     ids=["open", "sandboxed"])
+
+
+def earlier_builds(count):
+    """Students whose quick builds count towards making the precompiled header."""
+    return {f"class/0-{i}.cpp": f"// {i}: bits/stdc++.h\nint main() {{}}" for i in range(count)}

@@ -3,7 +3,7 @@
 import pytest
 
 from programs import write
-from solutions import attempt, grade, needs_sandbox, outcomes
+from solutions import attempt, earlier_builds, grade, needs_sandbox, outcomes
 
 pytestmark = needs_sandbox
 
@@ -79,6 +79,7 @@ def test_a_compile_bomb_is_built_once_while_the_others_go_on(tmp_path):
     """The script notes each build, and the bomb's goes on only once the other program has run."""
     ran, log = tmp_path / "ran", tmp_path / "log"
     write(tmp_path, {
+        **earlier_builds(3),
         "class/a.cpp": '#include <bits/stdc++.h>\nint main() { puts("20"); }',
         "class/b.cpp": '#include <bits/stdc++.h>\n#include "/dev/zero"',
         "class/c.cpp": f'#include <cstdio>\nint main() {{ fopen("{ran}", "w"); puts("20"); }}',
@@ -88,5 +89,6 @@ def test_a_compile_bomb_is_built_once_while_the_others_go_on(tmp_path):
     (tmp_path / "bin/g++").chmod(0o755)
     rows = grade(tmp_path / "class", "--jobs=2", "--no-sandbox",
                  f"--build-command=cpp={tmp_path}/bin/g++ -o {{program}} {{sources}}")
-    assert outcomes(rows) == {"a": "accepted", "b": "compile_error", "c": "accepted"}
+    assert outcomes(rows).items() >= {"a": "accepted", "b": "compile_error",
+                                      "c": "accepted"}.items()
     assert log.read_text() == "b\n"

@@ -3,7 +3,7 @@
 import pytest
 
 from programs import DATA, SAMPLE, SANITIZED, empty_board, results, write
-from solutions import grade, needs_sandbox
+from solutions import earlier_builds, grade, needs_sandbox
 
 pytestmark = needs_sandbox
 
@@ -136,7 +136,7 @@ def test_the_precompiled_header_changes_no_program_and_no_message(tmp_path):
         "g.cpp": "// No bits/stdc++.h here.\nstd::vector<int> v;\nint main() {}"}
     write(tmp_path, {**{f"class/{name}": text for name, text in students.items()},
                      "class/0.cpp": head + (DATA / "programs/cpp-right.cpp").read_text(),
-                     "1.in": SAMPLE})
+                     **earlier_builds(3), "1.in": SAMPLE})
 
     def outcome(case):
         return case["verdict"], case.get("claimed"), case["run"].get("standard_error")
@@ -151,10 +151,10 @@ def test_the_precompiled_header_changes_no_program_and_no_message(tmp_path):
 
 
 @pytest.mark.plain_only
-def test_gcc_uses_the_precompiled_header_from_the_second_program_on(tmp_path):
+def test_gcc_uses_the_precompiled_header_from_the_fifth_program_on(tmp_path):
     """With -H, GCC marks a precompiled header that it uses with "!"."""
     write(tmp_path, {**{f"class/{i}.cpp": f"#include <bits/stdc++.h>\nint main() {{ return {i}; }}"
-                        for i in range(3)},
+                        for i in range(3)}, **earlier_builds(3),
                      "bin/g++": f'#!/bin/sh\n/usr/bin/g++ -H "$@" 2>>{tmp_path}/log'})
     (tmp_path / "bin/g++").chmod(0o755)
     grade(tmp_path / "class", "--jobs=1", "--no-sandbox",

@@ -104,7 +104,7 @@ std::map<int64_t, marks::Progress> ReadProgress(Transaction& transaction, Assign
   for (const Row& job : transaction.Run(
            absl::StrCat("SELECT submission, queue, lease, leased_until, fault, (",
                         SelectWorkers("?2"),
-                        " LIMIT 1) AS has_worker, language FROM jobs WHERE assignment = ?1 "
+                        " LIMIT 1) AS has_worker, language FROM jobs WHERE +assignment = ?1 "
                         "AND student BETWEEN ?3 AND ?4 ORDER BY student"),
            {key, absl::ToUnixMicros(transaction.now()), first, last})) {
     progress[job.Int64("submission")] = ProgressOf(job, transaction.now());

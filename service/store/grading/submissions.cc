@@ -198,7 +198,7 @@ class CreateCall {
     // A server may be about to end one of these without the search.
     transaction_.Run(
         "UPDATE jobs SET finds_board = 1, queue = ?3, lease = 0, leased_until = 0 "
-        "WHERE student = ?2 AND assignment = ?1 AND finds_board = 0",
+        "WHERE student = ?2 AND +assignment = ?1 AND finds_board = 0",
         {row_.key, student_, kServersQueue});
     transaction_.Announce(kServersQueue);
   }

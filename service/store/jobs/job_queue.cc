@@ -247,7 +247,7 @@ absl::StatusOr<bool> JobQueue::EndTurn(const Job& job, const std::string& owner)
     const int64_t now = absl::ToUnixMicros(transaction.now());
     if (!job.is_hunt()) {
       transaction.Run(
-          "UPDATE jobs SET turn = turn + 1, since = ?3 WHERE student = ?2 AND assignment = ?1",
+          "UPDATE jobs SET turn = turn + 1, since = ?3 WHERE student = ?2 AND +assignment = ?1",
           {lease.assignment, Blob{job.hand_in.student()}, now});
     }
     const bool released = transaction.Any(

@@ -30,7 +30,7 @@ void QueueOne(Transaction& transaction, AssignmentRow& row, const std::string& s
               const JobOptions& options) {
   // BETWEEN pins the index, as transaction.h explains.
   const Rows others = transaction.Run(
-      "SELECT version FROM jobs WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 AND " +
+      "SELECT version FROM jobs WHERE student BETWEEN ?2 AND ?2 AND +assignment = ?1 AND " +
           IsNoHunt() + " ORDER BY student",
       {row.key, Blob{student}});
   const Rows stored =
@@ -71,12 +71,12 @@ void QueueCandidates(Transaction& transaction, AssignmentRow& row, const Student
 
 void RestartJobs(Transaction& transaction, AssignmentKey key, const std::string& student) {
   const std::string restart =
-      "UPDATE jobs SET queue = ?2, lease = 0, leased_until = 0, failures = 0, fault = '' "
-      "WHERE assignment = ?1";
+      "UPDATE jobs SET queue = ?2, lease = 0, leased_until = 0, failures = 0, fault = '' WHERE ";
   if (student.empty()) {
-    transaction.Run(restart, {key, kServersQueue});
+    transaction.Run(restart + "assignment = ?1", {key, kServersQueue});
   } else {
-    transaction.Run(restart + " AND student = ?3", {key, kServersQueue, Blob{student}});
+    transaction.Run(restart + "student = ?3 AND +assignment = ?1",
+                    {key, kServersQueue, Blob{student}});
   }
   transaction.Announce(kServersQueue);
 }
@@ -86,7 +86,7 @@ void Reserve(Transaction& transaction, const AssignmentRow& row, const marks::St
   // BETWEEN pins the index, as transaction.h explains.
   for (const Row& job :
        transaction.SelectForUpdate("SELECT submission, queue, leased_until FROM jobs "
-                                   "WHERE student BETWEEN ?2 AND ?2 AND assignment = ?1 AND "
+                                   "WHERE student BETWEEN ?2 AND ?2 AND +assignment = ?1 AND "
                                    "submission > 0 ORDER BY student",
                                    {row.key, Blob{student.student}})) {
     const int64_t number = job.Int64("submission");
@@ -122,7 +122,7 @@ std::optional<RemovedJob> RemoveJob(Transaction& transaction, AssignmentRow& row
   transaction.Announce(TopicOf(row.name, number));
   transaction.Run(
       "UPDATE jobs SET turn = turn - 1, since = ?3 "
-      "WHERE student = ?2 AND assignment = ?1 AND turn > 0",
+      "WHERE student = ?2 AND +assignment = ?1 AND turn > 0",
       {row.key, Blob{job.String("student")}, absl::ToUnixMicros(transaction.now())});
   return RemovedJob{job.Int("version"), job.String("student"), job.String("workers_queue")};
 }

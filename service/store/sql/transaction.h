@@ -27,6 +27,9 @@ namespace blizzard::store {
 // Some queries say `x BETWEEN ?2 AND ?2 ORDER BY x` where `x = ?2` would do. That pins the index:
 // only the one on x gives that order. With `=`, PostgreSQL takes rows that are newer than its
 // statistics to be few, and may walk any other index that starts with the same column.
+//
+// `+x = ?1` keeps a query off the indexes that start with x. SQLite has no statistics, and would
+// walk all of an assignment's jobs by their primary key to find one student's.
 class Transaction {
  public:
   Transaction(Database& database, Access access);

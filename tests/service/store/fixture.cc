@@ -79,6 +79,8 @@ std::vector<Backend> AllBackends() { return {{"sqlite", SqliteIn}, {"postgres", 
 INSTANTIATE_TEST_SUITE_P(On, StoreTest, testing::ValuesIn(AllBackends()),
                          testing::PrintToStringParamName());
 
+INSTANTIATE_TEST_SUITE_P(On, SqliteTest, testing::Values(AllBackends().front()),
+                         testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(On, PostgresTest, testing::Values(Backend{"postgres", PostgresFor}),
                          testing::PrintToStringParamName());
 

@@ -75,8 +75,9 @@ class StoreTest : public testing::TestWithParam<Backend> {
   std::optional<ChunkQueue> queue_;
 };
 
-// For what concerns PostgreSQL alone.
+// For what concerns one database alone.
 class PostgresTest : public StoreTest {};
+class SqliteTest : public StoreTest {};
 
 }  // namespace blizzard::store
 

@@ -1,4 +1,6 @@
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <gmock/gmock.h>
 
 #include <functional>
 #include <map>
@@ -81,6 +83,26 @@ TEST_P(PostgresTest, NoQueryReadsMoreAsTheTablesGrow) {
   allowed["gradebook"] *= 10;
   grow_to(150);
   for (const auto& [name, read] : measure()) EXPECT_LE(read, 2 * allowed[name] + 5) << name;
+}
+
+TEST_P(SqliteTest, NoStatementAboutOneStudentWalksTheClass) {
+  int checked = 0;
+  interceptor_ = [&](std::string_view sql, const auto& run) {
+    const std::string text(sql);
+    if (absl::StrContains(text, " student = ?") || absl::StrContains(text, " student BETWEEN ?")) {
+      std::string plan;
+      for (const Rows steps = run("EXPLAIN QUERY PLAN " + text).value(); const Row& step : steps)
+        plan += step.String("detail");
+      EXPECT_THAT(plan, testing::ContainsRegex("student[=>]")) << text;
+      ++checked;
+    }
+    return run(sql);
+  };
+  Class week(*store_);
+  ASSERT_TRUE(week.Put(1).ok() && week.HandIn("kim").ok() && week.JudgeAll().ok());
+  ASSERT_TRUE(week.Put(2).ok() && week.JudgeAll().ok());
+  EXPECT_GT(checked, 10);
+  interceptor_ = nullptr;
 }
 
 }  // namespace
