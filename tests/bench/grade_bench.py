@@ -1,14 +1,12 @@
-"""Compares the CPU time of `grade` with release 1.0.0's, and with a bare loop over the programs."""
+"""Compares the CPU time of `grade` with that of a bare loop over the programs."""
 
 import re
 import shlex
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import course
-import old_release
 from cpu_time import cpu_seconds
 from programs import BIN, blizzard, json_lines, write
 
@@ -38,9 +36,9 @@ def write_class(folder, suffixes):
     return folder
 
 
-def grade(client, students, tests):
+def grade(students, tests):
     rows = json_lines(subprocess.check_output(
-        [client, "grade", students, "--tests", tests, "--format=jsonl"], env=SYSTEM_TOOLS,
+        [BIN / "blizzard", "grade", students, "--tests", tests, "--format=jsonl"], env=SYSTEM_TOOLS,
         stderr=subprocess.DEVNULL, text=True))
     assert [row["passed"] for row in rows] == [TESTS] * len(list(students.iterdir()))
 
@@ -56,27 +54,18 @@ def bare_loop(students, tests):
             assert printed.split() == test.with_suffix(".ans").read_bytes().split()
 
 
-def show(label, ours, theirs, ratio, target):
-    print(f"{label:<36}{ours:>10.1f}{theirs:>10.1f}{ratio:>10.2f}  {target}", flush=True)
-
-
-def main(parts):
-    print(f"\n{f'CPU seconds, {TESTS} tests':<36}{'grade':>10}{'other':>10}{'ratio':>10}  target")
+def main():
     with tempfile.TemporaryDirectory() as name:
         tests = Path(name, "tests")
         blizzard("generate", "--output", tests, f"--count={TESTS}")
-        if "release" in parts:
-            students = write_class(Path(name, "cpp"), [".cpp"] * 40)
-            ours, theirs = (cpu_seconds(lambda: grade(client, students, tests))
-                            for client in (BIN / "blizzard", old_release.program("blizzard")))
-            show("40 in C++, against release 1.0.0", ours, theirs, theirs / ours, ">= 2")
-        if "loop" in parts:
-            students = write_class(Path(name, "mixed"),
-                                   [".cpp"] * 8 + [".py"] * 6 + [".c"] * 3 + [".java"] * 3)
-            ours = cpu_seconds(lambda: grade(BIN / "blizzard", students, tests))
-            theirs = cpu_seconds(lambda: bare_loop(students, tests))
-            show("20 mixed, against a bare loop", ours, theirs, ours / theirs, "<= 1.1")
+        students = write_class(Path(name, "mixed"),
+                               [".cpp"] * 8 + [".py"] * 6 + [".c"] * 3 + [".java"] * 3)
+        ours = cpu_seconds(lambda: grade(students, tests))
+        theirs = cpu_seconds(lambda: bare_loop(students, tests))
+    print(f"\n20 mixed programs on {TESTS} tests")
+    print(f"CPU seconds: {ours:.1f} against {theirs:.1f} in a bare loop, a ratio of "
+          f"{ours / theirs:.2f}  (target <= 1.1)")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["release", "loop"])
+    main()

@@ -1,11 +1,13 @@
 """The Debian package, installed by apt on a system that has nothing else."""
 
+import json
 import re
 import shutil
 import subprocess
 
 import pytest
 
+from problems import SPLIT_RIGHT, SPLIT_WRONG, split_problem, under
 from programs import wait_until, write
 from recipes import CLASS, blocks
 from roots import built
@@ -66,7 +68,29 @@ def test_a_purge_keeps_the_data_and_leaves_no_unit_enabled(system):
         "/var/lib/blizzard/blizzard.db\n")
 
 
-def test_the_manuals_set_up_grades_a_class_through_a_server_and_a_worker(system, network):
+def check_the_three_uses(run):
+    assert run("blizzard submit tests --id first") == "first\n"
+    run("blizzard judge tests --output junit.xml")
+    assert 'tests="3" failures="0"' in run("cat junit.xml")
+    case = json.loads(run("blizzard results first --wait --case full-board --format jsonl"))
+    assert (case["verdict"], case["score"]) == ("accepted", 18)
+
+
+def check_a_course_of_two_weeks(system, run):
+    """The puzzle, and then a problem with a checker."""
+    write(system / "/root", {
+        **under("split", split_problem()), "list.csv": "ID,Name\n1001,Su\n1002,Jo\n",
+        "week-1/1001.py": "print(14)", "week-1/1002.py": "print(1)",
+        "week-2/1001.py": SPLIT_WRONG, "week-2/1002.py": SPLIT_RIGHT})
+    run("blizzard delete week-3 --force && blizzard roster list.csv")
+    for week, tests in (("week-1", "tests"), ("week-2", "split")):
+        run(f"blizzard grade {week} --tests {tests} --id {week} --remote")
+    rows = json.loads(run("blizzard gradebook --format json"))["students"]
+    assert {row["student"]: (row["points"], row["max_points"]) for row in rows} == {
+        "Su_1001": (1, 5), "Jo_1002": (2, 5)}
+
+
+def test_the_manuals_set_up_serves_batches_and_a_course_with_a_worker(system, network):
     system.install("ca-certificates", "g++", "python3", "default-jdk-headless", "nodejs")
     system.add_class()
     network.join(system, "judge.example.edu")
@@ -88,3 +112,11 @@ def test_the_manuals_set_up_grades_a_class_through_a_server_and_a_worker(system,
                        + call[call.index("--server"):])
     wait_until(lambda: worker.log().count("outcome=finished") == len(CLASS) + 1)
     assert system.run("blizzard --version").split()[1] == built("*.deb").name.split("_")[1]
+
+    def as_staff(script):
+        return system.run(script, cwd="/root", env={
+            "BLIZZARD_SERVER": "judge.example.edu:50051", "BLIZZARD_TLS": "true",
+            "BLIZZARD_TOKEN": tokens["algorithms"]})
+
+    check_the_three_uses(as_staff)
+    check_a_course_of_two_weeks(system, as_staff)
