@@ -33,7 +33,7 @@ void DeclareGradebook(Flags& flags, GradebookFlags& options) {
   flags.Text({"--column", "NAME", "The roster's column for the marks, if it has several"},
              options.column);
   flags.Switch("--deduct-late",
-               "In Canvas's upload, take off the late penalty, and do not leave that to Canvas",
+               "In Canvas's upload, take off the penalty even where Canvas has called it late",
                options.deduct_late);
   flags.Text({"--feedback", "DIR", "Write a page for each student, safe to hand out"},
              options.feedback);

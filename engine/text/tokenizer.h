@@ -105,7 +105,9 @@ class Tokenizer {
       const size_t begin = end;
       for (; end < text_.size() && end - begin < 4 && IsDigit(text_[end]); ++end)
         value = 10 * value + text_[end] - '0';
-      return end > begin && end < text_.size() && text_[end++] == after ? value : -1;
+      if (end == begin || end == text_.size() || text_[end] != after) return -1;
+      ++end;
+      return value;
     };
     const int first = number_before(' ');
     const int second = first < 0 ? -1 : number_before('\n');

@@ -62,11 +62,11 @@ void AddMutants(const MutantTally& mutants, bool all, bool colour, std::string& 
 
 void AddSolutions(const JuryReport& jury, bool colour, std::string& out) {
   Columns columns("llrl", colour);
-  columns.AddHeader({"SOLUTION", "ITS VERDICT", "SLOWEST", "DETAIL"});
+  columns.AddHeader({"SOLUTION", "OUTCOME", "SLOWEST", "DETAIL"});
   for (const auto& [name, expected, earned, detail, cpu_seconds] : jury.solutions) {
     const Columns::Cell outcome = !earned   ? Columns::Cell{"not run", Colour::kYellow}
-                                  : *earned ? Columns::Cell{"earned", Colour::kGreen}
-                                            : Columns::Cell{"not earned", Colour::kRed};
+                                  : *earned ? Columns::Cell{"as expected", Colour::kGreen}
+                                            : Columns::Cell{"not as expected", Colour::kRed};
     columns.Add({{name}, outcome, {earned ? TimeText(cpu_seconds) : "-"}, {detail}});
   }
   EndSection(columns, out);

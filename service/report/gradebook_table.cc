@@ -33,7 +33,7 @@ class MarkTable final : public GradebookFormat {
         passed_over_("lrl", colour),
         to_review_("lll", colour) {
     passed_over_.AddHeader({"EARLIER VERSION COUNTS", "SUBMISSION", "WHY"});
-    moved_.AddHeader({"MOVED IN THE REGRADE", "FROM", "TO"});
+    moved_.AddHeader({"WHO HAS MOVED", "FROM", "TO"});
     to_review_.AddHeader({"TO REVIEW", "REASON", "DETAIL"});
   }
 

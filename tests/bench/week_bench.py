@@ -67,7 +67,7 @@ def show_site(folder, site, suffixes):
     size, spells = map(int, head.split())
     passed.write_text("\n".join([f"{size} {spells + 1}", *rest, "1 1\n"]))
     cpu, wall, table = grade_and_check()
-    moved = table.split("MOVED IN THE REGRADE")[1].split("\n\n")[0].splitlines()[1:]
+    moved = table.split("WHO HAS MOVED")[1].split("\n\n")[0].splitlines()[1:]
     assert [line.split()[0] for line in moved] == ["김철수_1010"]
     print(f"{site:<16}{first_cpu:>12.1f}{first_wall:>12.1f}{cpu:>16.1f}{wall:>12.1f}"
           f"{cpu / first_cpu:>12.3f}")

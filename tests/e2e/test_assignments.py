@@ -92,7 +92,7 @@ def test_a_regrade_runs_only_what_changed_and_shows_who_moved(course):
     write(course, {"tests/2.in": TEN})
     done, runs = grade_here(course, "--output=marks.csv")
     assert runs == "ab"
-    assert done.stdout.split("\n\n")[1].split() == "MOVED IN THE REGRADE FROM TO b 1/2 0/2".split()
+    assert done.stdout.split("\n\n")[1].split() == "WHO HAS MOVED FROM TO b 1/2 0/2".split()
     assert (course / "marks.csv").read_text().endswith(
         ",w/b~2,ignores_input,0,2,1,false,,,2,false\n")
     (course / "tests/2.in").unlink()

@@ -1,4 +1,4 @@
-"""The relocatable archive, and the commands in docs/pipelines.md and docs/test-sets.md as they stand.
+"""The relocatable archive, and the commands of docs/pipelines.md and docs/test-sets.md.
 
 The machines here are imitations. `./dev test --deploy` runs the same recipes on bare systems.
 """
