@@ -16,8 +16,8 @@ inline std::vector<std::string> RulesNames() { return {"boj", "codetree", "answe
 // RULES_UNSPECIFIED for any other word.
 inline v1::Rules RulesNamed(const std::string& name) {
   v1::Rules rules = v1::RULES_UNSPECIFIED;
-  v1::Rules_Parse("RULES_" + absl::AsciiStrToUpper(name), &rules);
-  return rules;
+  return v1::Rules_Parse("RULES_" + absl::AsciiStrToUpper(name), &rules) ? rules
+                                                                         : v1::RULES_UNSPECIFIED;
 }
 
 }  // namespace blizzard

@@ -74,6 +74,7 @@ part_conda() {
 part_deploy() {
   ((EUID == 0)) || { say "this part needs root, for debootstrap and for mounts"; exit 2; }
   install debootstrap debian-archive-keyring e2fsprogs iproute2 lintian qemu-system-x86
+  conda_prefix "$root/build-deploy/node" 'nodejs>=22'  # It stands in for the one from nodejs.org.
   package
   run_pytest deploy "$@"
 }

@@ -47,7 +47,7 @@ void NameOwnFile(const Sources& program, Placed& placed) {
 
 void NameOwnFiles(const Sources& program, std::string& hunt) {
   v1::Diagnosis diagnosis;
-  diagnosis.ParseFromString(hunt);
+  if (!diagnosis.ParseFromString(hunt)) return hunt.clear();
   for (v1::Failure& failure : *diagnosis.mutable_failures()) {
     NameOwnFile(program, failure);
     NameOwnFile(program, *failure.mutable_result()->mutable_run());

@@ -8,7 +8,7 @@ import pytest
 
 from programs import ROOT, SAMPLE, write
 from recipes import CLASS, blocks
-from roots import built
+from roots import CACHE, built
 
 CERTIFICATE = """openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem \\
                    -subj /CN=judge.example.edu -addext subjectAltName=DNS:judge.example.edu"""
@@ -63,7 +63,13 @@ def test_gradescope(new_root):
     with zipfile.ZipFile(built("*-gradescope.zip")) as archive:
         archive.extractall(system / "/autograder/source")  # This loses the modes.
     shutil.copytree(ROOT / "examples", system / "/autograder/source/tests")
-    system.run("install source/run_autograder . && bash source/setup.sh", cwd="/autograder")
+    # This system's Node.js is as old as Ubuntu 22.04's. A folder takes the place of the site.
+    system.mounts["/node"] = CACHE / "node"
+    system.run("mkdir -p /site/latest-v22.x && cd /site/latest-v22.x && "
+               "tar -c -C / node/bin/node node/lib | gzip -1 > node-linux-x64.tar.gz && "
+               "sha256sum *.gz > SHASUMS256.txt")
+    system.run("install source/run_autograder . && bash source/setup.sh", cwd="/autograder",
+               env={"NODEJS_ORG_MIRROR": "file:///site"})
 
     def score(name, source):
         shutil.rmtree(system / "/autograder/submission", ignore_errors=True)
