@@ -213,6 +213,7 @@ def test_audit_tries_the_setters_wrong_programs_and_fills_for_them(tmp_path):
     closed = [hole for file in report["filled"] for hole in file["closes"]]
     assert str(sly) in closed and str(caught) not in closed
     text = blizzard(*audit, code=1).stdout
-    assert re.search(r"caught\.c +earned .* wrong_answer", text)
+    assert re.search(r"caught\.c +as expected .* wrong_answer", text)
     assert re.search(r"sly\.c +not as expected .* passes every test", text)
-    assert re.search(r"sly\.c +earned .* runtime_error", blizzard(*audit, tmp_path / "more").stdout)
+    assert re.search(r"sly\.c +as expected .* runtime_error",
+                     blizzard(*audit, tmp_path / "more").stdout)
