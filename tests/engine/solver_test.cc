@@ -18,6 +18,12 @@
 namespace blizzard {
 namespace {
 
+std::vector<const kernel::Loops*> AvailableLoops() {
+  std::vector all = {&kernel::PortableLoops(), kernel::VectorLoops(), kernel::Avx512Loops()};
+  std::erase(all, nullptr);
+  return all;
+}
+
 testing::AssertionResult EveryKernelGives(const Puzzle& puzzle, const Outcome& expected) {
   for (const Kernel kernel : AvailableKernels()) {
     if (const Outcome got = Solve(puzzle, kernel); got != expected) {
@@ -28,9 +34,11 @@ testing::AssertionResult EveryKernelGives(const Puzzle& puzzle, const Outcome& e
     }
   }
   // Solve keeps the smallest boards from the kernels, and drops marbles from the larger.
-  if (SolveWithin(puzzle, {}, kernel::PortableLoops()) == expected)
-    return testing::AssertionSuccess();
-  return testing::AssertionFailure() << "whole lines give another outcome";
+  for (const kernel::Loops* loops : AvailableLoops()) {
+    if (SolveWithin(puzzle, {}, *loops) != expected)
+      return testing::AssertionFailure() << loops->name << " gives another outcome on whole lines";
+  }
+  return testing::AssertionSuccess();
 }
 
 testing::AssertionResult AgreesWithReference(const Puzzle& puzzle) {
@@ -196,9 +204,7 @@ TEST(Solver, IsRightOrGivesUpWithAnyHorizon) {
       horizons[spell] = random.Between(0, 2) == 0 ? capacity : std::min(near / 2 * 2, capacity);
     }
     const Outcome expected = Simulate(puzzle);
-    for (const kernel::Loops* loops :
-         {&kernel::PortableLoops(), kernel::VectorLoops(), kernel::Avx512Loops()}) {
-      if (loops == nullptr) continue;
+    for (const kernel::Loops* loops : AvailableLoops()) {
       const std::optional<Outcome> outcome = SolveWithin(puzzle, horizons, *loops);
       ASSERT_EQ(outcome.value_or(expected), expected) << loops->name << '\n' << WriteCase(puzzle);
       solved += outcome && loops == &kernel::PortableLoops() ? 1 : 0;
