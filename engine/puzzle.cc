@@ -173,7 +173,7 @@ Checked<Puzzle> Puzzle::Create(int size, std::vector<uint8_t> cells, std::vector
   return Puzzle(size, std::move(cells), std::move(spells), rules);
 }
 
-Puzzle::Puzzle(int size, std::vector<uint8_t> cells, std::vector<Spell> spells, Rules rules)
+Puzzle::Puzzle(int size, std::vector<uint8_t>&& cells, std::vector<Spell>&& spells, Rules rules)
     : size_(size), rules_(rules), cells_(std::move(cells)), spells_(std::move(spells)) {
   const size_t count = cells_.size();
   cells_.resize(2 * count - 1);

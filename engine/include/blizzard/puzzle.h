@@ -73,7 +73,7 @@ class Puzzle {
   bool starts_at_rest() const { return starts_at_rest_; }
 
  private:
-  Puzzle(int size, std::vector<uint8_t> cells, std::vector<Spell> spells, Rules rules);
+  Puzzle(int size, std::vector<uint8_t>&& cells, std::vector<Spell>&& spells, Rules rules);
 
   int size_;
   Rules rules_;
