@@ -300,8 +300,8 @@ MarkedSubmission AsGraded(const AssignmentFacts& assignment, const StudentFacts&
 
 std::vector<SubmissionFacts> SpareSubmissions(const AssignmentFacts& assignment,
                                               StudentFacts student, int shown_revision,
-                                              const std::string& imported_id) {
-  std::set<std::string> kept = {imported_id};
+                                              int imported) {
+  std::set<std::string> kept;
   for (v1::Event& event : student.events) event.mutable_decision()->clear_withdraw();
   std::vector<std::string> first_candidates;
   for (const int revision : {shown_revision, assignment.newest_revision()}) {
@@ -311,7 +311,8 @@ std::vector<SubmissionFacts> SpareSubmissions(const AssignmentFacts& assignment,
       const bool is_open =
           std::ranges::count(standing.candidates, each.id()) > 0 &&
           (!each.has_mark() || each.pending.regrade_failed || each.outcome.revision() < revision);
-      if (each.counts || each.is_waiting() || is_open) kept.insert(each.id());
+      if (each.counts || each.is_waiting() || is_open || SubmissionNumber(each.id()) == imported)
+        kept.insert(each.id());
       // A correction has the place of the one that it corrects.
       if (!each.hand_in.corrects_id().empty()) kept.insert({each.id(), each.hand_in.corrects_id()});
     }

@@ -51,11 +51,11 @@ MarkedSubmission AsGraded(const AssignmentFacts& assignment, const StudentFacts&
 
 // The submissions that can be deleted, of a student who has some. It keeps those that count under
 // `shown_revision` or in a regrade under way, those that may count once they are graded, and
-// `imported_id`, which reading the class's folder again would otherwise hand in anew. It also keeps
-// any whose deletion would make a kept one count.
+// the one numbered `imported`, which reading the class's folder again would otherwise hand in anew.
+// It also keeps any whose deletion would make a kept one count.
 std::vector<SubmissionFacts> SpareSubmissions(const AssignmentFacts& assignment,
                                               StudentFacts student, int shown_revision,
-                                              const std::string& imported_id);
+                                              int imported);
 
 // Whether a row can have had another mark in database formats before 5. In those, the latest
 // submission always counted, and a disturbed run kept its verdict.

@@ -82,9 +82,9 @@ absl::StatusOr<v1::FreeSpaceResponse> GradingStore::FreeSpace(const AssignmentNa
     ASSIGN_OR_RETURN(StudentRecord record, StudentRecord::Read(transaction, row, student));
     if (record.student.submissions.empty())
       return absl::InvalidArgumentError(student + " has no submission");
-    const auto spare = marks::SpareSubmissions(
-        record.assignment, std::move(record.student), row.assignment.marks_revision(),
-        std::to_string(LastImported(transaction, row.key, student)));
+    const auto spare = marks::SpareSubmissions(record.assignment, std::move(record.student),
+                                               row.assignment.marks_revision(),
+                                               LastImported(transaction, row.key, student));
     v1::FreeSpaceResponse step;
     if (spare.empty()) return step;
     row.Touch(transaction.now());
