@@ -35,6 +35,8 @@ void DeclareGradebook(Flags& flags, GradebookFlags& options) {
   flags.Switch("--deduct-late",
                "In Canvas's upload, take off the penalty even where Canvas has called it late",
                options.deduct_late);
+  flags.Switch("--no-scaling", "In a site's upload, do not scale the points to the site's maximum",
+               options.no_scaling);
   flags.Text({"--feedback", "DIR", "Write a page for each student, safe to hand out"},
              options.feedback);
   flags.Text(
@@ -66,6 +68,7 @@ absl::StatusOr<ReportOutput> GradebookFlags::Open(const Connection& connection,
   if (sources) output.OnFiles(std::bind_front(SaveFiles, *sources));
   *request.mutable_roster_columns() = roster_columns;
   request.set_deduct_late(deduct_late);
+  request.set_no_scaling(no_scaling);
   request.set_sources(sources.has_value());
   request.set_column(EscapeNonUtf8(column.value_or("")));
   request.set_fail_under(fail_under);

@@ -25,6 +25,7 @@ struct GradebookFlags {
   std::optional<std::string> column;
   v1::RosterColumns roster_columns;
   bool deduct_late = false;
+  bool no_scaling = false;
   std::optional<std::string> feedback;
   std::optional<std::string> sources;
 

@@ -218,7 +218,8 @@ absl::Status ExportCourse(const CourseParts& parts, Call& call,
                           const v1::ExportGradebookRequest& request, const ReportSink& sink) {
   const bool is_of_class = request.has_at() || request.has_only() || request.has_roster() ||
                            !request.column().empty() || request.fail_under() > 0 ||
-                           request.feedback() || request.sources() || request.deduct_late();
+                           request.feedback() || request.sources() || request.deduct_late() ||
+                           request.no_scaling();
   RETURN_IF_ERROR(FirstError(
       {Require(!is_of_class,
                "without an assignment's id, a gradebook takes only its formats and --wait"),
@@ -250,6 +251,7 @@ void AddGradebookReports(Service& grading_service, const ApiParts& parts) {
         reply.mutable_text()->swap(*report.mutable_text());
         reply.mutable_notes()->Swap(report.mutable_notes());
         reply.mutable_files()->Swap(report.mutable_files());
+        reply.mutable_file_texts()->Swap(report.mutable_file_texts());
         reply.set_outcome(report.outcome());
         return reply;
       });

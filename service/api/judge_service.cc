@@ -110,6 +110,7 @@ struct Judging {
                                   : Report(first_index, call, request, std::move(sent), sink);
                      }));
     reply.set_text(std::move(*report.mutable_text()));
+    reply.mutable_file_texts()->Swap(report.mutable_file_texts());
     *reply.mutable_notes() = report.notes();
     reply.set_outcome(report.outcome());
     return reply;

@@ -1,6 +1,7 @@
 #include "service/course/mark_column.h"
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -137,7 +138,7 @@ absl::StatusOr<MarkColumn> MarkColumn::Find(Roster& roster, const std::string& w
   for (const Roster::Row& row : roster.rows) {
     if (absl::StrContains(row[0], "Points Possible")) most = row[column.index];
   }
-  column.max_points = NumberIn(most);
+  column.max_points = NumberIn(most).value_or(0);
   column.decimal_comma = !is_canvas && absl::StrContains(most, ',');
   return column;
 }

@@ -1,7 +1,6 @@
 #ifndef BLIZZARD_SERVICE_COURSE_MARK_COLUMN_H_
 #define BLIZZARD_SERVICE_COURSE_MARK_COLUMN_H_
 
-#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -12,7 +11,7 @@ namespace blizzard::service {
 // Where the marks go in a course site's export, and what the site says they are out of.
 struct MarkColumn {
   size_t index;
-  std::optional<double> max_points;
+  double max_points = 0;  // 0 if the export does not say.
   bool decimal_comma = false;
 
   // The column called `wanted`, or else the only one that can be meant. A gradebook that has no

@@ -120,10 +120,10 @@ absl::Status ClassReport::Begin(const v1::GetGradebookResponse& book) {
   summary_.set_review_count(0);  // The roster may give more rows a review.
   const v1::Assignment& assignment = book.assignment();
   writer_.Write([&](GradebookFormat& format, std::string& /*text*/) { format.Begin(assignment); });
-  if (column_ && column_->max_points.value_or(assignment.max_points()) != assignment.max_points()) {
-    Say(absl::StrCat("warning: the course site marks this out of ", column_->max_points.value_or(0),
-                     ", but the tests are worth ", assignment.max_points(),
-                     " points; groups in assignment.yaml set the points"));
+  if (column_ && IsScaled(assignment.max_points())) {
+    Say(absl::StrCat("the marks are scaled from ", PointsText(assignment.max_points()),
+                     " to the site's maximum of ", PointsText(column_->max_points),
+                     "; --no-scaling writes them as they are"));
   }
   return absl::OkStatus();
 }
@@ -149,17 +149,24 @@ void ClassReport::AddFiles(const ReportRow& mark, const v1::GetFeedbackResponse*
   }
 }
 
+bool ClassReport::IsScaled(double max_points) const {
+  return !request_.no_scaling() && max_points > 0 && column_->max_points > 0 &&
+         max_points != column_->max_points;
+}
+
 // Canvas applies the course's late policy to an imported score too.
 double ClassReport::PointsForSite(const v1::Submission& row) {
+  const double scale = IsScaled(row.max_points()) ? column_->max_points / row.max_points() : 1;
+  const double points = marks::Rounded(row.points() * scale);
   if (roster_->site != "canvas" || row.site() != "canvas" || !row.handed_in_late() ||
       row.late_deduction() == 0 || request_.deduct_late())
-    return row.points();
-  const double points = marks::Rounded(row.points() + row.late_deduction());
+    return points;
+  const double on_time = marks::Rounded((row.points() + row.late_deduction()) * scale);
   Say(absl::StrCat(
-      row.student(), " is late, and goes in with ", PointsText(points),
+      row.student(), " is late, and goes in with ", PointsText(on_time),
       " for Canvas's late policy to deduct from; if the course has none, --deduct-late writes ",
-      PointsText(row.points())));
-  return points;
+      PointsText(points)));
+  return on_time;
 }
 
 // Leaves to a person the cell of a row that is not settled, or of a student who is excused.

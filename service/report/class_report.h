@@ -51,6 +51,7 @@ class ClassReport {
   void Say(const std::string& note) { writer_.part().add_notes(EscapeNonUtf8(note)); }
   void AddFiles(const ReportRow& mark, const v1::GetFeedbackResponse* feedback);
   void ChooseCells(const People::Places& people, ReportRow& mark);
+  bool IsScaled(double max_points) const;
   double PointsForSite(const v1::Submission& row);
   void WarnAbout(const v1::Submission& row);
 

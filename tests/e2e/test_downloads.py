@@ -183,9 +183,12 @@ def test_a_list_of_names_shows_who_is_missing_and_who_is_unknown(small):
 TWO_COLUMNS = "Student,ID,Section,A (1),B (2)\nPoints Possible,,,5,10\nKim,11,x,,\n"
 
 
-def test_the_column_is_named_and_a_different_maximum_is_pointed_out(small):
-    done = small(TWO_COLUMNS, "--format=canvas", "--column=b")
-    assert done.stdout.split()[-1] == "Kim,11,x,,1" and "marks this out of 10" in done.stderr
+def test_the_named_column_gets_marks_out_of_its_own_maximum(small):
+    flags = ["--format=canvas", "--column=b"]
+    assert small(TWO_COLUMNS, *flags, "--no-scaling").stdout.split()[-1] == "Kim,11,x,,1"
+    assert small(TWO_COLUMNS.replace(",10", ",0"), *flags).stdout.split()[-1] == "Kim,11,x,,1"
+    done = small(TWO_COLUMNS, *flags)
+    assert done.stdout.split()[-1] == "Kim,11,x,,10" and "scaled from 1 to" in done.stderr
     assert "review lee_12: the roster has no" in done.stderr
 
 
@@ -249,7 +252,12 @@ def test_moodles_overrides_drafts_locks_and_comments(moodle, tmp_path):
 
 def test_a_moodle_teams_mark_goes_to_its_members(moodle, tmp_path):
     moodle(course.TEAMS, ["Team A_7"])
-    assert uploaded(tmp_path) == ["", "1", "1"]
+    assert uploaded(tmp_path) == ["", "3", "3"]
+
+
+def test_no_mark_is_over_moodles_maximum_where_it_would_be_dropped(moodle, tmp_path):
+    moodle(WORKSHEET.replace("1.00", "0.50"), ["A_1", "B_2"])
+    assert uploaded(tmp_path)[:2] == ["0.5", "0.25"]
 
 
 @pytest.mark.parametrize("sheet, why", [(WORKSHEET.replace("Maximum grade", "Scale"), "on a scale"),
@@ -265,3 +273,5 @@ def test_canvas_deducts_for_lateness_and_we_do_not(small, tmp_path):
     done = small(EXPORT, *flags)
     assert done.stdout.split()[-1] == "박영희,13,A,1" and "--deduct-late writes 0.5" in done.stderr
     assert small(EXPORT, *flags, "--deduct-late").stdout.split()[-1] == "박영희,13,A,0.5"
+    done = small(EXPORT.replace(",,,1", ",,,30"), *flags)
+    assert done.stdout.split()[-1] == "박영희,13,A,30" and "--deduct-late writes 15" in done.stderr

@@ -56,7 +56,8 @@ def test_every_command_has_its_calls():
 @pytest.mark.parametrize("form", ["table", "json", "jsonl", "csv", "junit", "html", "gradescope"])
 def test_judge_submit_and_results(server, tmp_path, tests, form):
     api = Api(server)
-    judged = api.Judge(files=tests, format=form)
+    judged = api.Judge(files=tests, format=form, options={"file_formats": [form]})
+    assert list(judged.file_texts) == [("\ufeff" if form == "csv" else "") + judged.text]
     assert judged.text == run(server, "judge", "t.zip", "--format", form, cwd=tmp_path, code=1)
     assert list(judged.notes) == [
         "passed over t.zip/notes.txt: it does not look like a case; give it as a path to see why"]
@@ -142,6 +143,8 @@ def test_assign_handin_grade_gradebook_links_and_hunt(start_server, start_worker
     assert upload.text == run(server, "grade", "class.zip", "--tests=t.zip", "--id=w", "--remote",
                               "--roster=r.csv", "--format=canvas", "--deduct-late", **here)
     assert api.GetAssignment(assignment_id="w").assignment.submission_count == len(entries) == 2
+    both = api.ExportGradebook(assignment_id="w", format="json", options={"file_formats": ["csv"]})
+    assert list(both.file_texts) == [run(server, "gradebook", "w", "--format=csv")]
     server.run("gradebook", "w", "--feedback=pages", **here)
     assert {file.name: file.content for file in upload.files} == {
         **saved(folder / "pages"), "kim_1/src/main.py": b"print(20)", "lee_2/main.py": b"print(20)"}
