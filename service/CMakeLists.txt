@@ -18,8 +18,7 @@ add_library(blizzard_base STATIC
   files/statement.cc)
 target_link_libraries(blizzard_base PUBLIC blizzard_schema
                       PRIVATE blizzard_decoder blizzard_text_file ICU::i18n ICU::uc OpenSSL::Crypto
-                              ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY} PkgConfig::microhttpd
-                              PkgConfig::libre2)
+                              ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY} PkgConfig::libre2)
 
 add_library(blizzard_judge STATIC
   judge/cores.cc

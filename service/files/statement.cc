@@ -2,11 +2,12 @@
 
 #include <cmark-gfm-core-extensions.h>
 #include <cmark-gfm.h>
-#include <microhttpd.h>
 #include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cstdint>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
@@ -119,10 +120,15 @@ bool IsPdf(const v1::File& file) { return absl::EndsWithIgnoreCase(file.name(), 
 
 bool IsPath(std::string_view url) { return url.find(':') == std::string_view::npos; }
 
-// A picture's address, with each %XX as its byte.
+// A picture's address, with each %XX as its byte. The server's HTTP library could do this, but
+// loading that adds an eighth to the start of every command.
 std::string PathOf(cmark_node* image) {
   std::string path = cmark_node_get_url(image);
-  path.resize(MHD_http_unescape(path.data()));
+  for (size_t at = 0; at + 2 < path.size(); ++at) {
+    const char* const end = &path[at + 3];
+    if (uint8_t byte = 0; path[at] == '%' && std::from_chars(end - 2, end, byte, 16).ptr == end)
+      path.replace(at, 3, 1, static_cast<char>(byte));
+  }
   return path;
 }
 

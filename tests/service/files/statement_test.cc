@@ -42,6 +42,11 @@ TEST(StatementTest, KeepsWhatWasWrittenButComments) {
   EXPECT_THAT(Rendered("![a](figures/%61.png)"), HasSubstr("src=\"data:image/png;base64,UE5H\""));
 }
 
+TEST(StatementTest, DecodesAPicturesAddressOnceAndKeepsStrayPercentSigns) {
+  EXPECT_THAT(Rendered("![a](figures%2fa.pn%67)"), HasSubstr("base64,UE5H"));
+  EXPECT_THAT(Rendered("![a](%2561%-1%6x%ED%95%A9%6)"), HasSubstr("\"%61%-1%6x합%6\" is missing"));
+}
+
 TEST(StatementTest, LeavesOutACommentWhereverItStands) {
   for (const char* text :
        {"<div><!-- trap --></div>", "<br>\n<!-- trap -->", "a <!-- b -- trap -->",
