@@ -129,7 +129,7 @@ def test_each_member_of_a_team_gets_its_mark_in_the_totals(here):
     done = here("grade", "class", "--names=moodle", "--tests", CASE, "--no-sandbox", "--id=w",
                 "--roster=sheet.csv", "--format=moodle", files={
                     "sheet.csv": course.TEAMS, "class/Team A_7_assignsubmission_file/a.py": RIGHT})
-    assert [row["Grade"] for row in table(done.stdout)] == ["", "1", "1"]
+    assert [row["Grade"] for row in table(done.stdout)] == ["", "3", "3"]  # Out of 3 there.
     assert [row["points"] for row in table(here("gradebook", "--format=csv").stdout)] == [
         "0", "1", "1"]
     assert "IDENTICAL" not in here("gradebook", "w").stdout
