@@ -133,20 +133,29 @@ class Scheduler::Job {
       ready_.push_back(std::move(part));
       changed_.notify_all();
     };
+    // After the first run that is stopped at a limit, no other starts until it has been handed
+    // over. That may end the solution's turn, and would otherwise wait for one more long run.
+    std::atomic<bool> paused = false;
     const auto run = [&](int i) {
+      if (paused || finished[i]) return;
       const absl::Status ran =
           i >= to_skip ? AddAttempt(solution, chunk.cases[i], kit_) : absl::OkStatus();
       Record(ran);
+      const bool met_limit =
+          chunk.cases[i].attempt().run().exceeded() != v1::RunFigures::LIMIT_UNSPECIFIED;
+      if (met_limit && !has_met_limit_.exchange(true)) paused = true;
       finished[i] = ran.ok();
     };
-    // The second function is called on this thread, every few milliseconds.
-    seat_->slot.ForEach(count, run, [&] {
-      const bool due = std::chrono::steady_clock::now() - queued_at >= kHandOverInterval;
-      if (due) queue_finished();
-      return !Status().ok();
-    });
-    RETURN_IF_ERROR(Status());
-    queue_finished();
+    do {
+      // The second function is called on this thread, every few milliseconds.
+      seat_->slot.ForEach(count, run, [&] {
+        const bool due = std::chrono::steady_clock::now() - queued_at >= kHandOverInterval;
+        if (due) queue_finished();
+        return !Status().ok();
+      });
+      RETURN_IF_ERROR(Status());
+      queue_finished();
+    } while (paused.exchange(false));
     return absl::OkStatus();
   }
 
@@ -190,6 +199,7 @@ class Scheduler::Job {
   const int skip_;
   const TestKit kit_;
   DiagnosticRerun rerun_{kit_};
+  std::atomic<bool> has_met_limit_ = false;
   std::stop_token stop_;  // Only `thread_` uses it.
 
   std::mutex mutex_;

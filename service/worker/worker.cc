@@ -31,6 +31,12 @@ constexpr std::chrono::seconds kHandBackTime(2);
 constexpr double kSlowRunSeconds = 0.5;
 constexpr std::chrono::seconds kHuntTurn(1);
 
+// Waiting for a core does not count. But a program with many processes waits for itself, and then
+// only its CPU time shows that it is slow.
+bool IsSlow(const v1::RunFigures& run) {
+  return std::max(run.cpu_seconds(), run.wall_seconds() - run.waited_seconds()) > kSlowRunSeconds;
+}
+
 std::string NewWorkerName() {
   std::array<char, 65> host = {};
   gethostname(host.data(), host.size() - 1);
@@ -306,8 +312,7 @@ absl::Status Worker::RunRound(Task& task, const std::shared_ptr<Scheduler::Seat>
       report.set_compiler_messages(solution->build_failure().substr(0, kMaxCompilerMessageBytes));
     bool is_slow = std::chrono::steady_clock::now() - task.turn_began > set_up_.longest_turn;
     for (v1::Case& test : chunk->cases) {
-      const v1::RunFigures& figures = test.attempt().run();
-      is_slow = is_slow || figures.wall_seconds() - figures.waited_seconds() > kSlowRunSeconds;
+      is_slow = is_slow || IsSlow(test.attempt().run());
       Report::Run& run = *report.add_runs();
       run.set_input_id(test.source().file());
       if (test.has_attempt()) run.mutable_attempt()->Swap(test.mutable_attempt());

@@ -239,12 +239,21 @@ def test_a_quick_program_waits_for_about_one_run_of_those_that_sleep(server, sta
     assert not any(api.now(each).HasField("points") for each in sleepers)
 
 
+MANY_PROCESSES = """import os
+for _ in range(20):
+    if os.fork() == 0:
+        while time.process_time() < 0.03: pass
+        os._exit(0)
+for _ in range(20): os.wait()"""
+
+
 @pytest.mark.plain_only
-def test_slow_programs_that_take_turns_are_marked_rightly(server, start_worker):
+@pytest.mark.parametrize("slow", ["time.sleep(0.6)", MANY_PROCESSES], ids=["waits", "forks"])
+def test_slow_programs_that_take_turns_are_marked_rightly(server, start_worker, slow):
     api = Api(server)
     api.put(*map(empty_board, range(1, 5)))
     worker = start_worker(*server.flags, "--jobs=1")
-    source = "import time\ntime.sleep(0.6)\nprint(int(input() == '3 %d'))"
+    source = f"import time\n{slow}\nprint(int(input() == '3 %d'))"
     handed = [api.hand_in(f"s{i}", source % (i + 1)) for i in range(2)]
     assert [(each.points, each.first_failure.name) for each in map(api.graded, handed)] == [
         (3, "t0"), (3, "t1")]

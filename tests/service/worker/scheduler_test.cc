@@ -106,6 +106,39 @@ TEST(Scheduler, StopsWhenNobodyReads) {
   EXPECT_LE(echo->runs, kCasesInChunk);
 }
 
+// Runs out of time on every case, and notes its runs in order. It needs a scheduler of one job.
+class Endless final : public Solution {
+ public:
+  Labels Identify() const override { return {}; }
+
+  absl::StatusOr<Execution> Attempt(const v1::Case& test, const Bytes& /*input*/) const override {
+    runs.push_back(test.name());
+    Execution run;
+    run.attempt.set_end(v1::Attempt::END_TIME_LIMIT);
+    run.attempt.mutable_run()->set_cpu_seconds(1);
+    run.attempt.mutable_run()->set_exceeded(v1::RunFigures::LIMIT_CPU_TIME);
+    return run;
+  }
+  std::optional<Execution> RunAgain(const Bytes& /*input*/, Rerun /*how*/) const override {
+    runs.emplace_back("again");
+    return std::nullopt;
+  }
+
+  mutable std::vector<std::string> runs;
+};
+
+TEST(Scheduler, FinishesWithTheFirstRunThatMeetsALimitBeforeItStartsAnother) {
+  const auto endless = std::make_shared<Endless>();
+  Scheduler scheduler(1);
+  const ChunkSource source = scheduler.Start(endless, NumberedCases());
+  Chunk chunk = source().value();
+  EXPECT_EQ(chunk.cases.size(), 1);
+  while (!chunk.last) chunk = source().value();
+  std::vector<std::string> expected = {"0", "again"};
+  for (int i = 1; i < kStreamChunks * kCasesInChunk; ++i) expected.push_back(std::to_string(i));
+  EXPECT_EQ(endless->runs, expected);
+}
+
 // Fits the disk only by itself, and stays there until it is destroyed.
 class Large final : public Solution {
  public:
