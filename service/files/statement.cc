@@ -123,11 +123,13 @@ bool IsPath(std::string_view url) { return url.find(':') == std::string_view::np
 // A picture's address, with each %XX as its byte. The server's HTTP library could do this, but
 // loading that adds an eighth to the start of every command.
 std::string PathOf(cmark_node* image) {
-  std::string path = cmark_node_get_url(image);
-  for (size_t at = 0; at + 2 < path.size(); ++at) {
-    const char* const end = &path[at + 3];
-    if (uint8_t byte = 0; path[at] == '%' && std::from_chars(end - 2, end, byte, 16).ptr == end)
-      path.replace(at, 3, 1, static_cast<char>(byte));
+  std::string path;
+  for (std::string_view rest = cmark_node_get_url(image); !rest.empty();) {
+    uint8_t byte = 0;
+    const bool is_escape = rest.size() >= 3 && rest[0] == '%' &&
+                           std::from_chars(&rest[1], &rest[1] + 2, byte, 16).ptr == &rest[1] + 2;
+    path += is_escape ? static_cast<char>(byte) : rest[0];
+    rest.remove_prefix(is_escape ? 3 : 1);
   }
   return path;
 }
