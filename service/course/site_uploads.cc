@@ -87,29 +87,42 @@ void TakeFromBlackboard(const SiteUploads& uploads, const MessageSink& say, Stud
   }
 }
 
+// A name that is taken gets the student's folder appended, so that no two students share one.
+void NameAfterSubmitters(const YamlEntry& submission, YamlFile& file,
+                         std::set<std::string>& taken_names, Student& student) {
+  std::vector<std::string> names;
+  std::vector<std::string> ids;
+  for (const YamlEntry& person : YamlFile::List(submission[":submitters"])) {
+    const std::string id = person[":sid"].is_set() ? file.Text(person[":sid"]) : "";
+    names.push_back(ComposedName(person[":name"].value.Scalar()) + (id.empty() ? "" : '_' + id));
+    if (!id.empty()) ids.push_back(id);
+  }
+  student.site_id = absl::StrJoin(ids, ",");
+  std::string name = absl::StrJoin(names, ", ");
+  if (name.empty() || name == submission.key) return;
+  while (!taken_names.insert(name).second) absl::StrAppend(&name, "_", submission.key);
+  student.name = name;
+}
+
 // Names each student after the submitters, and adds those whose folders are missing.
 absl::Status ReadGradescopeMetadata(const Tree& tree, const std::string& top,
                                     std::vector<Student>& students) {
   if (!tree.Has(top + kGradescopeMetadata)) return absl::OkStatus();
   YamlFile file(*tree.Open(top + kGradescopeMetadata), /*max_bytes=*/64 << 20);
-  std::set<std::string> taken_names;
+  const std::vector<YamlEntry> submissions = file.Map(file.top());
   std::map<std::string, size_t> by_folder;
   for (size_t i = 0; i < students.size(); ++i) by_folder[students[i].name] = i;
-  for (const YamlEntry& submission : file.Map(file.top())) {
-    const auto [place, is_new] = by_folder.emplace(submission.key, students.size());
-    if (is_new) students.push_back({.name = submission.key});
-    Student& student = students[place->second];
-    std::vector<std::string> names;
-    std::vector<std::string> ids;
-    for (const YamlEntry& person : YamlFile::List(submission[":submitters"])) {
-      const std::string id = person[":sid"].is_set() ? file.Text(person[":sid"]) : "";
-      names.push_back(ComposedName(person[":name"].value.Scalar()) + (id.empty() ? "" : '_' + id));
-      if (!id.empty()) ids.push_back(id);
-    }
-    const std::string name = absl::StrJoin(names, ", ");
-    if (!name.empty())
-      student.name = taken_names.insert(name).second ? name : name + '_' + submission.key;
-    student.site_id = absl::StrJoin(ids, ",");
+  for (const YamlEntry& submission : submissions) {
+    if (submission.key.empty()) file.Refuse(submission, "the key must name a submission's folder");
+    if (by_folder.emplace(submission.key, students.size()).second)
+      students.push_back({.name = submission.key});
+  }
+  RETURN_IF_ERROR(file.status());
+  std::set<std::string> taken_names;
+  for (const Student& student : students) taken_names.insert(student.name);
+  for (const YamlEntry& submission : submissions) {
+    Student& student = students[by_folder[submission.key]];
+    NameAfterSubmitters(submission, file, taken_names, student);
     student.handed_in = ReadTime(submission[":created_at"].value.Scalar(), absl::UTCTimeZone());
   }
   return file.status();

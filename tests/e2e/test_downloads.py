@@ -112,6 +112,21 @@ def test_gradescope_and_a_teams_marks(tmp_path):
         "submission_1001", "submission_1003"]
 
 
+def test_gradescopes_metadata_gives_each_student_a_name_of_their_own(tmp_path):
+    names = ["Han", "Han_submission_3", "Han", "submission_5"]
+    metadata = "".join(f'submission_{number}:\n  :submitters:\n  - :name: {name}\n'
+                       for number, name in enumerate(names, 1))
+    files = {"submission_1/a.py": RIGHT, "submission_2/a.py": "print(0)",
+             "submission_3/a.py": RIGHT, "submission_4/a.py": "print(0)",
+             "submission_5/a.py": RIGHT, "submission_metadata.yml": metadata}
+    assert summary(grade_zip(tmp_path, files)) == {
+        "Han": 1, "Han_submission_3": 0, "Han_submission_3_submission_3": 1,
+        "submission_5_submission_4": 0, "submission_5": 1}
+    write(tmp_path / "class", {**files, "submission_metadata.yml": metadata + '"":\n'})
+    refused = blizzard("grade", "class", "--tests", CASE, "--no-sandbox", cwd=tmp_path, code=2)
+    assert "submission_metadata.yml:13: the key must name a submission's folder" in refused.stderr
+
+
 @pytest.mark.parametrize("names, expected", [
     (["hw_3_2025001_kim.py", "hw_3_2025002_lee.py"], ["hw_3_2025001_kim", "hw_3_2025002_lee"]),
     (["kim_2025_3_a.py", "lee_2025_3_a.py"], ["kim_2025_3_a", "lee_2025_3_a"]),
