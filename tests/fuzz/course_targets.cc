@@ -72,7 +72,8 @@ void FuzzComparison(std::string_view bytes) {
   lenient.set_ignore_case(true);
   lenient.set_float_absolute_tolerance(1e-6);
   lenient.set_float_relative_tolerance(1e-6);
-  const bool same = tokens(parts[0]) == tokens(parts[1]);
+  const size_t text_start = parts[1].starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  const bool same = tokens(parts[0]) == tokens(parts[1].substr(text_start));
   Require(accepts(parts[1], {}) == same, "an output is right if it has the answer's tokens");
   Require(accepts(parts[1], lenient) || !same, "a tolerance rejects nothing more");
   Require(accepts(absl::StrJoin(tokens(parts[0]), "\n"), lenient), "the answer itself is right");
